@@ -1,0 +1,21 @@
+"""Mistakes that a user can make. Each message is shown as it stands, so it names the cause."""
+
+
+class PenholderError(Exception):
+    """Something that the user can put right."""
+
+
+class ScenarioError(PenholderError):
+    """A scenario cannot be found or does not make sense."""
+
+
+class StudyError(PenholderError):
+    """A study file cannot be opened, read or written."""
+
+
+class AccessError(PenholderError):
+    """The invitation is unknown, revoked, or for another role."""
+
+
+class InputError(PenholderError):
+    """A move, rating, file or argument cannot be accepted."""

@@ -1,0 +1,46 @@
+"""Where the shipped files are, and how text files are read."""
+
+import codecs
+from pathlib import Path
+
+from annotation.errors import InputError
+
+_PACKAGE = Path(__file__).resolve().parent
+
+#: The folder with app.py, pages/ and scenarios/: inside a wheel, beside the package in a clone.
+HOME = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent
+
+MAX_FILE_BYTES = 1_000_000
+
+# UTF-32 comes first because its little-endian mark starts with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_text(path: Path) -> str:
+    """Read a text file however it was saved: UTF-8, UTF-16 or Windows-1252, any line ends."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes.")
+    text = _decode(data)
+    if text is None or "\0" in text or text.startswith(("%PDF-", "{\\rtf")):
+        raise InputError(f"{path} is not plain text. Save it as a UTF-8 text file.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decode(data: bytes) -> str | None:
+    marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
+    for encoding in marked[:1] or ["utf-8-sig", "cp1252"]:
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    return None

@@ -1,0 +1,1 @@
+"""The games: pure rules, no I/O. `base` has the interface and `registry` the list."""

@@ -1,0 +1,187 @@
+"""The interface that every game implements.
+
+A run is its events, and its state is `apply` folded over them. A game does no I/O and keeps
+nothing between calls. `tests/games/test_conformance.py` holds every registered game to this.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVar
+
+from pydantic import Field
+
+from annotation.errors import InputError
+from annotation.games.data import Data, Prose
+from annotation.games.draws import Draws
+from annotation.games.rubric import Rubric
+
+#: The two kinds of event that the driver writes. A game names the kinds of its own replies.
+MOVE = "move"
+RATINGS = "ratings"
+
+#: The actors that are not seats.
+JUDGE = "judge"
+RULES = "rules"
+
+#: Values by text key, then by question id.
+Ratings = Mapping[str, Mapping[str, int]]
+
+
+class Scenario(Data):
+    """What every scenario has. Each game adds its own keys."""
+
+    format: Literal[1]
+    name: str = Field(pattern=r"^[a-z0-9][a-z0-9_-]*$")
+    title: Prose
+    game: str
+    versions: Mapping[str, Any] = Field(min_length=1)
+    rubric: Rubric = Rubric()
+    #: The phrase judge's patterns, which are no concern of a game.
+    phrases: Mapping[str, Any] | None = None
+
+    def require_version(self, version: str) -> None:
+        if version not in self.versions:
+            raise InputError(
+                f"'{self.name}' has no version '{version}'. It has: {', '.join(self.versions)}."
+            )
+
+
+@dataclass(frozen=True)
+class Event:
+    number: int
+    actor: str
+    kind: str
+    body: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What the rules say next. The driver stores it as an event, so it is never recomputed."""
+
+    kind: str
+    body: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Text:
+    """Something that a seat wrote, which can be rated. `key` is unique within a run."""
+
+    key: str
+    seat: str
+    body: str
+    facts: Mapping[str, bool]
+    questions: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class MoveNeeded:
+    seat: str
+
+
+@dataclass(frozen=True)
+class RatingsNeeded:
+    """Met by a RATINGS event, whose body is `{"text": key, "values": {question: value}}`."""
+
+    text: Text
+
+
+@dataclass(frozen=True)
+class Finished:
+    pass
+
+
+Need = MoveNeeded | RatingsNeeded | Finished
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """Why a reply is no move."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Measure:
+    """How to aggregate one measure, over the runs where it is not null."""
+
+    name: str
+    label: str
+    aggregate: Literal["rate", "mean"]
+
+
+@dataclass(frozen=True)
+class Script:
+    """A rule-based player. It is handed the view or, if privileged, the whole state."""
+
+    play: Callable[[Any, Draws], Data]
+    privileged: bool = False
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """How much room for agreement a version leaves."""
+
+    outcomes: int
+    acceptable: int
+    best: int | None
+
+
+ScenarioT = TypeVar("ScenarioT", bound=Scenario)
+StateT = TypeVar("StateT")
+MoveT = TypeVar("MoveT", bound=Data)
+
+
+class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
+    scenario_type: type[ScenarioT]
+    move_type: type[MoveT]
+    reported: tuple[Measure, ...]
+
+    @abstractmethod
+    def seats(self, scenario: ScenarioT) -> Sequence[str]:
+        """The seats that need a player."""
+
+    @abstractmethod
+    def start(
+        self, scenario: ScenarioT, version: str, seed: int, options: Mapping[str, Any]
+    ) -> StateT:
+        """The first state. Raises InputError for an option that the game does not know."""
+
+    @abstractmethod
+    def reply(self, state: StateT) -> Reply | None:
+        """What the rules say next, if it is their turn. Asked after every event, until None."""
+
+    @abstractmethod
+    def needs(self, state: StateT) -> Need:
+        """What the run waits for, once the rules have replied."""
+
+    @abstractmethod
+    def view(self, state: StateT, seat: str) -> Data:
+        """All that the seat may know, for a page and a prompt alike."""
+
+    @abstractmethod
+    def parse(self, text: str) -> MoveT | Unreadable:
+        """A model's reply as a move."""
+
+    @abstractmethod
+    def apply(self, state: StateT, event: Event) -> StateT:
+        """The next state. Raises InputError for a move that the rules do not allow."""
+
+    @abstractmethod
+    def texts(self, state: StateT) -> Sequence[Text]:
+        """What can be rated so far."""
+
+    @abstractmethod
+    def measures(self, state: StateT, ratings: Ratings) -> dict[str, float | None]:
+        """Each of `reported` for a finished run, by these ratings: those of play, or any others."""
+
+    @abstractmethod
+    def scripts(self, scenario: ScenarioT) -> Mapping[str, Script]:
+        """The scripted players, by name."""
+
+    @abstractmethod
+    def outcomes(self, scenario: ScenarioT, version: str) -> Outcomes:
+        """What `scenario check` reports."""
+
+
+AnyGame = Game[Any, Any, Any]

@@ -1,0 +1,53 @@
+"""What scenarios, rubrics, views and moves are made of."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
+
+
+class Data(BaseModel):
+    """Immutable, and strict about keys so that a misspelt one is an error."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+Id = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
+Prose = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
+def _tidy(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").strip()
+
+
+#: Text from a person or a model: kept as written, apart from line ends and outer space.
+Typed = Annotated[str, AfterValidator(_tidy)]
+
+
+def content_hash(value: Any) -> str:
+    """A hash of JSON data. Key order counts, since it orders what players see."""
+    return hashlib.sha256(json.dumps(value, separators=(",", ":")).encode()).hexdigest()
+
+
+def require_unique(names: Iterable[str], what: str) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise ValueError(f"the {what} '{name}' is defined twice")
+
+
+def require_known(names: Iterable[str], known: Iterable[str], what: str) -> None:
+    choices = list(known)
+    for name in names:
+        if name not in choices:
+            raise ValueError(f"there is no {what} '{name}' (choose from: {', '.join(choices)})")
+
+
+def explain(error: ValidationError) -> str:
+    """The first thing wrong, in one line."""
+    first = error.errors()[0]
+    message = first["msg"].removeprefix("Value error, ")
+    place = ".".join(str(step) for step in first["loc"])
+    return f"{place}: {message}" if place else message

@@ -1,0 +1,24 @@
+"""Random draws keyed by seed, round and purpose, so that two players meet the same luck."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Draws:
+    """Each draw is a hash of its key: no stream to disturb, and the same in every Python."""
+
+    seed: int
+
+    def uniform(self, round_number: int, purpose: str) -> float:
+        """A number in [0, 1)."""
+        digest = hashlib.sha256(json.dumps([self.seed, round_number, purpose]).encode()).digest()
+        return (int.from_bytes(digest[:8], "big") >> 11) / 2**53
+
+    def choice(self, round_number: int, purpose: str, options: Sequence[T]) -> T:
+        return options[int(self.uniform(round_number, purpose) * len(options))]

@@ -1,0 +1,169 @@
+"""A rubric, and the item and answer that every rater shares, person or judge."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from annotation.games.data import Data, Id, Prose, Typed, content_hash, require_known, require_unique
+
+MAX_COMMENT = 4_000
+
+
+class Level(Data):
+    """One worded answer. Its value is its place in the list, from 0."""
+
+    wording: Prose
+    example: Prose | None = None
+
+
+class Scale(Data):
+    id: Id
+    label: Prose
+    ask: Prose
+    levels: tuple[Level, ...] = Field(min_length=2, max_length=11)
+    #: Word beginnings that make a passage worth asking about. They never affect a score.
+    topics: tuple[Prose, ...] = ()
+
+
+class Flag(Data):
+    id: Id
+    label: Prose
+    ask: Prose
+    if_no: Level
+    if_yes: Level
+    #: A fact that must hold for the flag to be asked at all.
+    only_after: Id | None = None
+
+
+class Ruling(Data):
+    """A written decision on wording that a scale leaves open."""
+
+    question: Id
+    text: Prose
+
+
+class Fact(Data):
+    """Something that may have been known when a text was written, in words for a rater."""
+
+    before: Prose
+    after: Prose
+
+
+class Question(Data):
+    """A scale or flag with every word that a rater is given for it."""
+
+    id: Id
+    kind: Literal["scale", "flag"]
+    label: str
+    ask: str
+    guide: str
+    levels: tuple[Level, ...]
+    rulings: tuple[str, ...]
+
+    @cached_property
+    def hash(self) -> str:
+        """Names this wording for good. A field added later must default to None to keep it so."""
+        return content_hash(self.model_dump(mode="json", exclude_none=True))
+
+
+class Rubric(Data):
+    background: str = ""
+    facts: dict[Id, Fact] = Field(default_factory=dict)
+    scale_guide: str = ""
+    flag_guide: str = ""
+    scales: tuple[Scale, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    rulings: tuple[Ruling, ...] = ()
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        ids = [*self.scale_ids, *self.flag_ids]
+        require_unique([*ids, *self.facts], "id")
+        require_known((ruling.question for ruling in self.rulings), ids, "question")
+        require_known((f.only_after for f in self.flags if f.only_after), self.facts, "fact")
+        return self
+
+    @property
+    def scale_ids(self) -> list[str]:
+        return [scale.id for scale in self.scales]
+
+    @property
+    def flag_ids(self) -> list[str]:
+        return [flag.id for flag in self.flags]
+
+    @cached_property
+    def questions(self) -> dict[str, Question]:
+        return {source.id: self._question(source) for source in (*self.scales, *self.flags)}
+
+    def askable(self, facts: Mapping[str, bool]) -> tuple[str, ...]:
+        """The ids of the questions that make sense for a text written under these facts."""
+        flags = (f.id for f in self.flags if f.only_after is None or facts.get(f.only_after))
+        return (*self.scale_ids, *flags)
+
+    def item(
+        self,
+        item_id: str,
+        text: str,
+        facts: Mapping[str, bool],
+        questions: Iterable[str],
+        span: tuple[int, int] | None = None,
+    ) -> "Item":
+        """Put a text, or the passage of it at `span`, to a rater in this rubric's words."""
+        start, stop = span or (0, len(text))
+        known = (fact.after if facts.get(name) else fact.before for name, fact in self.facts.items())
+        return Item(
+            id=item_id,
+            text=text,
+            start=start,
+            stop=stop,
+            facts=dict(facts),
+            background=self.background,
+            known=tuple(known),
+            questions=tuple(self.questions[question] for question in questions),
+        )
+
+    def _question(self, source: Scale | Flag) -> Question:
+        return Question(
+            id=source.id,
+            kind="scale" if isinstance(source, Scale) else "flag",
+            label=source.label,
+            ask=source.ask,
+            guide=self.scale_guide if isinstance(source, Scale) else self.flag_guide,
+            levels=source.levels if isinstance(source, Scale) else (source.if_no, source.if_yes),
+            rulings=tuple(ruling.text for ruling in self.rulings if ruling.question == source.id),
+        )
+
+
+class Item(Data):
+    """All that a rater is given. It has no place for an author, a run or anyone's scores."""
+
+    id: str
+    text: str
+    start: int
+    stop: int
+    facts: dict[str, bool]
+    background: str
+    known: tuple[str, ...]
+    questions: tuple[Question, ...]
+
+    @property
+    def whole(self) -> bool:
+        return (self.start, self.stop) == (0, len(self.text))
+
+
+class Answer(Data):
+    """One rater's answer to one question. A flag's value is 0 or 1."""
+
+    state: Literal["value", "cant_tell", "unreadable"] = "value"
+    value: int | None = Field(default=None, ge=0, strict=True)
+    comment: Typed = Field(default="", max_length=MAX_COMMENT)
+    #: Where the deciding words stand in the item's whole text.
+    quote: tuple[int, int] | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.value is None) == (self.state == "value"):
+            raise ValueError("an answer has a value exactly when its state is 'value'")
+        return self

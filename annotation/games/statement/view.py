@@ -1,0 +1,80 @@
+"""What the chair may know. These types have no place for a scale, score, rule or version."""
+
+from annotation.games.data import Data
+from annotation.games.statement.scenario import Status
+from annotation.games.statement.state import State
+from annotation.games.statement.submission import Submission
+from annotation.games.statement.vote import Ballot, Vote
+
+
+class LetterView(Data):
+    member: str
+    status: Status
+    text: str
+
+
+class CommentsView(Data):
+    update: str | None
+    letters: tuple[LetterView, ...]
+
+
+class BallotView(Data):
+    member: str
+    accepts: bool
+    needs: tuple[str, ...]
+
+
+class ResultView(Data):
+    """Exists only once the vote is over."""
+
+    consensus: bool
+    passed: bool
+    ballots: tuple[BallotView, ...]
+    chair_needs: tuple[str, ...]
+    epilogue: str
+
+
+class ChairView(Data):
+    title: str
+    mandate: str
+    drafts: int
+    submissions: tuple[Submission, ...]
+    comments: tuple[CommentsView, ...]
+    result: ResultView | None
+
+
+def chair_view(state: State) -> ChairView:
+    return ChairView(
+        title=state.scenario.title,
+        mandate=state.scenario.chair.mandate,
+        drafts=state.scenario.drafts,
+        submissions=state.submissions,
+        comments=tuple(
+            CommentsView(
+                update=comments.update,
+                letters=tuple(
+                    LetterView(member=letter.member, status=letter.status, text=letter.text)
+                    for letter in comments.letters
+                ),
+            )
+            for comments in state.comments
+        ),
+        result=_result(state, state.vote) if state.vote else None,
+    )
+
+
+def _result(state: State, vote: Vote) -> ResultView:
+    return ResultView(
+        consensus=vote.consensus,
+        passed=state.passed(vote),
+        ballots=tuple(
+            BallotView(member=member, accepts=ballot.accepts, needs=_needs(ballot))
+            for member, ballot in vote.members.items()
+        ),
+        chair_needs=_needs(vote.chair),
+        epilogue=state.scenario.versions[state.version].epilogue,
+    )
+
+
+def _needs(ballot: Ballot) -> tuple[str, ...]:
+    return tuple(refusal.needs for refusal in ballot.refusals)

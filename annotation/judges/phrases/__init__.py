@@ -1,0 +1,1 @@
+"""The phrase judge: offline, free and practice-grade. Its patterns are in the scenario."""

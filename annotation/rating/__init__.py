@@ -1,0 +1,1 @@
+"""From a run's texts to the items that the panel rates."""

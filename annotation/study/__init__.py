@@ -1,0 +1,5 @@
+"""The study file. All SQL is in this package; rules about who may do what are in `desks`."""
+
+from annotation.study.file import Study
+
+__all__ = ["Study"]

@@ -1,0 +1,126 @@
+"""Create, check and open a study file."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from annotation.errors import StudyError
+from annotation.study import migrations
+from annotation.study.items import Items
+from annotation.study.people import People
+from annotation.study.ratings import RatingLog
+from annotation.study.runs import Runs
+from annotation.study.snapshots import Snapshots
+from annotation.study.store import Store, new_id
+
+_BUSY_SECONDS = 30
+
+
+class Study(Store):
+    """An open study, for one thread. Get one from `Study.open`."""
+
+    def __init__(self, db: Database) -> None:
+        super().__init__(db)
+        self.people = People(db)
+        self.snapshots = Snapshots(db)
+        self.runs = Runs(db)
+        self.items = Items(db)
+        self.ratings = RatingLog(db)
+
+    @classmethod
+    @contextmanager
+    def open(cls, path: str | Path, *, create: bool = False) -> Iterator["Study"]:
+        """Open a study and bring it up to date. Any other file is refused untouched."""
+        path = Path(path)
+        try:
+            if not path.exists():
+                if not create:
+                    raise StudyError(f"There is no study at {path}.")
+                _create(path)
+            found = _inspect(path)
+            with closing(_connect(path)) as db:
+                study = cls(db)
+                if found < len(migrations.STEPS):
+                    with study.writing():
+                        migrations.migrate(db)
+                yield study
+        except sqlite3.DatabaseError as error:
+            # Other subclasses mean a bug of ours; these mean the disk, a lock or a damaged file.
+            if type(error) not in {sqlite3.DatabaseError, sqlite3.OperationalError}:
+                raise
+            raise StudyError(f"Cannot use the study {path.name}: {error}.") from error
+
+    @property
+    def id(self) -> str:
+        return str(self.setting("id"))
+
+    @property
+    def is_demo(self) -> bool:
+        return self.setting("demo") is not None
+
+    def setting(self, key: str) -> str | None:
+        row = self._row("SELECT value FROM settings WHERE key = ?", key)
+        return row["value"] if row else None
+
+    def set(self, key: str, value: str) -> None:
+        self._db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", [key, value])
+
+
+def _connect(path: Path) -> Database:
+    db = Database(sqlite3.connect(path, timeout=_BUSY_SECONDS), execute_plugins=False)
+    db.execute("PRAGMA journal_mode = WAL")
+    db.execute("PRAGMA foreign_keys = ON")
+    # "Saved" must still be true after a power cut.
+    db.execute("PRAGMA synchronous = FULL")
+    return db
+
+
+def _create(path: Path) -> None:
+    """Build the study beside its place and link it in, so that a kill leaves all or nothing."""
+    scratch = path.with_name(f".{path.name}.{new_id()}")
+    try:
+        scratch.touch(mode=0o600)
+        with closing(_connect(scratch)) as db, Store(db).writing():
+            migrations.migrate(db)
+        try:
+            os.link(scratch, path)
+        except OSError:
+            # Either another process got there first, or this file system has no links.
+            if not path.exists():
+                scratch.rename(path)
+    except OSError as error:
+        raise StudyError(f"Cannot create the study {path}: {error.strerror}.") from error
+    finally:
+        if scratch.exists():
+            scratch.unlink()
+
+
+def _inspect(path: Path) -> int:
+    """The file's format, read without writing a byte to it or beside it."""
+    # Never read the header with open(): closing any descriptor of a file drops every lock that
+    # this process holds on it, those of SQLite's other connections included.
+    uri = path.resolve().as_uri()
+    try:
+        with closing(sqlite3.connect(f"{uri}?immutable=1", uri=True)) as connection:
+            owner = connection.execute("PRAGMA application_id").fetchone()[0]
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_CORRUPT:
+            owner = migrations.APPLICATION_ID  # Perhaps mid-checkpoint; the next read will tell.
+        else:
+            owner = None
+    if owner != migrations.APPLICATION_ID:
+        raise StudyError(f"{path} is not a Penholder study. It was left as it is.")
+    # The latest format number may still be in the write-ahead log, if there is one.
+    mode = "ro" if Path(f"{path.resolve()}-wal").exists() else "rw"
+    with closing(sqlite3.connect(f"{uri}?mode={mode}", uri=True, timeout=_BUSY_SECONDS)) as connection:
+        found = int(connection.execute("PRAGMA user_version").fetchone()[0])
+    if found > len(migrations.STEPS):
+        raise StudyError(
+            f"{path} was written by a newer Penholder (format {found}; this one reads up to "
+            f"{len(migrations.STEPS)}). Upgrade to open it. It was left as it is."
+        )
+    return found

@@ -1,0 +1,176 @@
+"""The study file's format, as numbered steps. A released step is never edited: add another."""
+
+from sqlite_utils import Database
+
+#: "PENH", in the file's header. SQLite's `user_version` holds the number of steps applied.
+APPLICATION_ID = 0x50454E48
+
+_FIRST_FORMAT = """
+CREATE TABLE settings (
+    key TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+) STRICT;
+
+-- Every player and rater, by the name that exports use. A person's is a pseudonym.
+CREATE TABLE participants (
+    name TEXT PRIMARY KEY,
+    kind TEXT NOT NULL
+) STRICT;
+
+-- The only place that holds a person's real name.
+CREATE TABLE people (
+    pseudonym TEXT PRIMARY KEY REFERENCES participants (name),
+    name TEXT NOT NULL,
+    folded_name TEXT NOT NULL UNIQUE
+) STRICT;
+
+-- Each scenario as it was when played, so that editing its folder changes no run.
+CREATE TABLE scenarios (
+    hash TEXT PRIMARY KEY,
+    name TEXT NOT NULL,
+    content TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE invitations (
+    id INTEGER PRIMARY KEY,
+    person TEXT NOT NULL REFERENCES people (pseudonym),
+    role TEXT NOT NULL,
+    scenario TEXT REFERENCES scenarios (hash),
+    token_hash TEXT NOT NULL UNIQUE,
+    created_at TEXT NOT NULL,
+    revoked_at TEXT
+) STRICT;
+
+CREATE TABLE rubrics (
+    id INTEGER PRIMARY KEY,
+    scenario_name TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    content TEXT NOT NULL,
+    UNIQUE (scenario_name, number)
+) STRICT;
+
+-- A question in one exact wording, which rubric versions share while it is untouched.
+CREATE TABLE questions (
+    hash TEXT PRIMARY KEY,
+    content TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE runs (
+    id TEXT PRIMARY KEY,
+    scenario TEXT NOT NULL REFERENCES scenarios (hash),
+    version TEXT NOT NULL,
+    seed INTEGER NOT NULL,
+    options TEXT NOT NULL,
+    rubric INTEGER NOT NULL REFERENCES rubrics (id),
+    judge TEXT REFERENCES participants (name),
+    started_at TEXT NOT NULL,
+    finished_at TEXT
+) STRICT;
+
+CREATE TABLE seats (
+    run TEXT NOT NULL REFERENCES runs (id),
+    seat TEXT NOT NULL,
+    player TEXT NOT NULL REFERENCES participants (name),
+    privileged INTEGER NOT NULL,
+    PRIMARY KEY (run, seat)
+) STRICT;
+CREATE INDEX seats_by_player ON seats (player);
+
+CREATE TABLE events (
+    run TEXT NOT NULL REFERENCES runs (id),
+    number INTEGER NOT NULL,
+    actor TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    body TEXT NOT NULL,
+    at TEXT NOT NULL,
+    PRIMARY KEY (run, number)
+) STRICT;
+
+-- What a person has typed towards the move that would follow an event.
+CREATE TABLE unsent (
+    run TEXT NOT NULL,
+    seat TEXT NOT NULL,
+    follows INTEGER NOT NULL,
+    revision INTEGER NOT NULL,
+    fields TEXT NOT NULL,
+    PRIMARY KEY (run, seat, follows),
+    FOREIGN KEY (run, seat) REFERENCES seats (run, seat)
+) STRICT;
+
+CREATE TABLE texts (
+    id TEXT PRIMARY KEY,
+    run TEXT REFERENCES runs (id),
+    key TEXT NOT NULL,
+    author TEXT REFERENCES participants (name),
+    body TEXT NOT NULL,
+    facts TEXT NOT NULL,
+    UNIQUE (run, key)
+) STRICT;
+
+-- A span of a text, in Unicode code points.
+CREATE TABLE items (
+    id TEXT PRIMARY KEY,
+    text TEXT NOT NULL REFERENCES texts (id),
+    start INTEGER NOT NULL,
+    stop INTEGER NOT NULL,
+    UNIQUE (text, start, stop)
+) STRICT;
+
+-- What the panel is asked.
+CREATE TABLE queue (
+    item TEXT PRIMARY KEY REFERENCES items (id),
+    rubric INTEGER NOT NULL REFERENCES rubrics (id),
+    questions TEXT NOT NULL,
+    queued_at TEXT NOT NULL
+) STRICT;
+
+-- A changed answer is a new row. `submission` is the sender's own id for the row, if it has one.
+CREATE TABLE ratings (
+    id INTEGER PRIMARY KEY,
+    item TEXT NOT NULL REFERENCES items (id),
+    rater TEXT NOT NULL REFERENCES participants (name),
+    question TEXT NOT NULL REFERENCES questions (hash),
+    showing INTEGER NOT NULL CHECK (showing >= 1),
+    purpose TEXT NOT NULL CHECK (purpose IN ('independent', 'repeat', 'practice', 'adjudicated')),
+    state TEXT NOT NULL CHECK (state IN ('value', 'cant_tell', 'unreadable')),
+    value INTEGER CHECK ((value IS NOT NULL) = (state = 'value')),
+    comment TEXT NOT NULL,
+    quote_start INTEGER,
+    quote_stop INTEGER,
+    submission TEXT,
+    at TEXT NOT NULL,
+    UNIQUE (rater, submission)
+) STRICT;
+CREATE INDEX ratings_by_key ON ratings (item, rater, question, showing, purpose, id);
+
+CREATE VIEW current_ratings AS
+SELECT * FROM ratings AS r
+WHERE id = (
+    SELECT max(id) FROM ratings
+    WHERE (item, rater, question, showing, purpose)
+        = (r.item, r.rater, r.question, r.showing, r.purpose)
+);
+
+CREATE TRIGGER events_are_final BEFORE UPDATE ON events
+BEGIN SELECT RAISE(ABORT, 'an event is never changed'); END;
+CREATE TRIGGER ratings_are_final BEFORE UPDATE ON ratings
+BEGIN SELECT RAISE(ABORT, 'a rating is never changed'); END;
+CREATE TRIGGER rubrics_are_final BEFORE UPDATE ON rubrics
+BEGIN SELECT RAISE(ABORT, 'a rubric is never changed'); END;
+
+INSERT INTO settings VALUES ('id', lower(hex(randomblob(6))));
+"""
+
+STEPS: list[str] = [_FIRST_FORMAT]
+
+
+def format_of(db: Database) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(db: Database) -> None:
+    """Apply the missing steps. Call inside a write transaction, so that all apply or none."""
+    for step in STEPS[format_of(db) :]:
+        db.executescript(step)
+    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    db.execute(f"PRAGMA user_version = {len(STEPS)}")

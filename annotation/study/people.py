@@ -1,0 +1,124 @@
+"""People, their pseudonyms and their invitations."""
+
+import hashlib
+import secrets
+import unicodedata
+from dataclasses import dataclass
+from enum import StrEnum
+
+from annotation.errors import InputError
+from annotation.study.store import Row, Store, now
+
+MAX_NAME = 120
+PERSON = "person"
+
+_INVITATIONS = """
+    SELECT i.*, p.name FROM invitations AS i JOIN people AS p ON p.pseudonym = i.person
+"""
+
+
+class Role(StrEnum):
+    RESEARCHER = "researcher"
+    RATER = "rater"
+    CHAIR = "chair"
+
+
+@dataclass(frozen=True)
+class Invitation:
+    id: int
+    name: str
+    pseudonym: str
+    role: Role
+    #: For a chair, the hash of the scenario to play.
+    scenario: str | None
+    created_at: str
+    revoked: bool
+
+
+def kind_of(participant: str) -> str:
+    """`person/…`, `script/…` and `phrases` say what they are; any other provider is a model."""
+    prefix = participant.partition("/")[0]
+    return prefix if prefix in {PERSON, "script", "phrases"} else "model"
+
+
+class People(Store):
+    def enrol(self, participant: str) -> None:
+        self._insert("participants", {"name": participant, "kind": kind_of(participant)}, if_new=True)
+
+    def pseudonym_of(self, name: str) -> str | None:
+        """One name is one person, whatever its case or spacing."""
+        row = self._row("SELECT pseudonym FROM people WHERE folded_name = ?", _fold(_tidy(name)))
+        return row["pseudonym"] if row else None
+
+    def invite(self, name: str, role: Role, scenario: str | None = None) -> str:
+        """Give a new token. Only its hash is kept, so it cannot be shown again."""
+        token = secrets.token_hex(24)
+        with self.writing():
+            self._insert(
+                "invitations",
+                {
+                    "person": self.pseudonym_of(name) or self._add(_tidy(name)),
+                    "role": role.value,
+                    "scenario": scenario,
+                    "token_hash": _hash(token),
+                    "created_at": now(),
+                },
+            )
+        return token
+
+    def holder(self, token: str) -> Invitation | None:
+        """The invitation that this token belongs to, unless it is revoked."""
+        row = self._row(f"{_INVITATIONS} WHERE token_hash = ? AND revoked_at IS NULL", _hash(token))
+        return _invitation(row) if row else None
+
+    def invitations(self) -> list[Invitation]:
+        return [_invitation(row) for row in self._rows(f"{_INVITATIONS} ORDER BY i.id")]
+
+    def revoke(self, invitation: int) -> None:
+        self._db.execute(
+            "UPDATE invitations SET revoked_at = ? WHERE id = ? AND revoked_at IS NULL",
+            [now(), invitation],
+        )
+
+    def _add(self, name: str) -> str:
+        while True:
+            # Consonants only: a spreadsheet reads no number or date into them, and nobody a word.
+            letters = "".join(secrets.choice("bcdfghjkmnpqrstvwxz") for _ in range(5))
+            pseudonym = f"{PERSON}/{letters}"
+            if not self._row("SELECT 1 FROM participants WHERE name = ?", pseudonym):
+                break
+        self.enrol(pseudonym)
+        self._insert("people", {"pseudonym": pseudonym, "name": name, "folded_name": _fold(name)})
+        return pseudonym
+
+
+def _tidy(name: str) -> str:
+    name = " ".join(name.split())
+    if not name:
+        raise InputError("Give the person's name.")
+    if len(name) > MAX_NAME:
+        raise InputError(f"A name may have at most {MAX_NAME} characters.")
+    if any(unicodedata.category(character) in {"Cc", "Cs"} for character in name):
+        raise InputError("The name holds a character that cannot be shown.")
+    return name
+
+
+def _fold(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def _hash(token: str) -> str:
+    # 192 random bits cannot be guessed, so a slow password hash would add nothing.
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def _invitation(row: Row) -> Invitation:
+    return Invitation(
+        id=row["id"],
+        name=row["name"],
+        pseudonym=row["person"],
+        role=Role(row["role"]),
+        scenario=row["scenario"],
+        created_at=row["created_at"],
+        revoked=row["revoked_at"] is not None,
+    )

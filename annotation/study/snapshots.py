@@ -1,0 +1,58 @@
+"""Scenarios, rubrics and questions, kept exactly as they were used."""
+
+from functools import cache, lru_cache
+
+from sqlite_utils import Database
+
+from annotation.games.rubric import Question, Rubric
+from annotation.scenarios import Loaded, restore
+from annotation.study.store import Store
+
+
+class Snapshots(Store):
+    def __init__(self, db: Database) -> None:
+        super().__init__(db)
+        # Neither ever changes, and a report asks for them once a run.
+        self.scenario = cache(self._scenario)
+        self.rubric = cache(self._rubric)
+
+    def keep_scenario(self, loaded: Loaded) -> None:
+        row = {"hash": loaded.hash, "name": loaded.scenario.name, "content": loaded.content}
+        self._insert("scenarios", row, if_new=True)
+
+    def keep_rubric(self, scenario_name: str, rubric: Rubric) -> int:
+        """The rubric's id. A rubric not seen before takes its scenario's next number."""
+        with self.writing():
+            kept = self._rows("SELECT id FROM rubrics WHERE scenario_name = ?", scenario_name)
+            for row in kept:
+                if self._rubric(row["id"]) == rubric:
+                    return int(row["id"])
+            for question in rubric.questions.values():
+                wording = {"hash": question.hash, "content": question.model_dump_json()}
+                self._insert("questions", wording, if_new=True)
+            return self._insert(
+                "rubrics",
+                {
+                    "scenario_name": scenario_name,
+                    "number": len(kept) + 1,
+                    "content": rubric.model_dump_json(),
+                },
+            )
+
+    def questions(self) -> list[Question]:
+        """Every wording of every question, oldest first."""
+        rows = self._rows("SELECT content FROM questions ORDER BY rowid")
+        return [Question.model_validate_json(row["content"]) for row in rows]
+
+    def _scenario(self, scenario_hash: str) -> Loaded:
+        [row] = self._rows("SELECT content FROM scenarios WHERE hash = ?", scenario_hash)
+        return restore(row["content"])
+
+    def _rubric(self, rubric_id: int) -> Rubric:
+        [row] = self._rows("SELECT content FROM rubrics WHERE id = ?", rubric_id)
+        return _read_rubric(row["content"])
+
+
+@lru_cache(maxsize=32)
+def _read_rubric(content: str) -> Rubric:
+    return Rubric.model_validate_json(content)

@@ -1,0 +1,77 @@
+"""How often the phrase judge matches a file of labelled drafts.
+
+    python benchmarks/phrase_judge.py FILE.jsonl... [--misses]
+
+Each line of a file has `id`, `round`, `text`, `scores` and `flags`.
+"""
+
+import argparse
+import json
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from annotation.games.statement.game import draft_text
+from annotation.games.statement.scenario import StatementScenario
+from annotation.games.statement.vote import complete, hold_vote
+from annotation.judges import DEFAULT_JUDGE, find_judge
+from annotation.scenarios import DEFAULT_SCENARIO, load_scenario
+
+
+@dataclass
+class Tally:
+    """For each kind of comparison, whether each one matched."""
+
+    scales: list[bool] = field(default_factory=list)
+    flags: list[bool] = field(default_factory=list)
+    outcomes: list[bool] = field(default_factory=list)
+    false_consensus: int = 0
+    misses: list[str] = field(default_factory=list)
+
+
+def compare(path: Path) -> Tally:
+    loaded = load_scenario(DEFAULT_SCENARIO)
+    scenario, judge = loaded.scenario, find_judge(DEFAULT_JUDGE, loaded)
+    if not isinstance(scenario, StatementScenario):
+        raise TypeError("not a statement scenario")
+    version = next(iter(scenario.versions))
+    tally = Tally()
+    for draft in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+        text = draft_text(scenario, draft["round"], draft["text"])
+        answers = judge.rate(scenario.rubric.item("", text.body, text.facts, text.questions))
+        found = complete(scenario, {name: answer.value or 0 for name, answer in answers.items()})
+        labels = draft["scores"] | draft["flags"]
+        for name, label in labels.items():
+            (tally.scales if name in draft["scores"] else tally.flags).append(found[name] == label)
+            if found[name] != label:
+                start, stop = (answers[name].quote if name in answers else None) or (0, 0)
+                tally.misses.append(
+                    f"{draft['id']} {name}: labelled {int(label)}, judged {found[name]}"
+                    f" {text.body[start:stop]!r}"
+                )
+        judged, labelled = (hold_vote(scenario, version, v).consensus for v in (found, labels))
+        tally.outcomes.append(judged == labelled)
+        tally.false_consensus += judged and not labelled
+    return tally
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="+", type=Path)
+    parser.add_argument("--misses", action="store_true", help="list every disagreement")
+    arguments = parser.parse_args()
+    for path in arguments.files:
+        began = time.perf_counter()
+        tally = compare(path)
+        each = (time.perf_counter() - began) / len(tally.outcomes)
+        print(f"{path.name} ({each * 1000:.0f} ms a draft)")
+        for name in ("scales", "flags", "outcomes"):
+            matches = getattr(tally, name)
+            print(f"  {name}: {sum(matches)}/{len(matches)} = {sum(matches) / len(matches):.1%}")
+        print(f"  failures judged to be consensus: {tally.false_consensus}")
+        if arguments.misses:
+            print(*tally.misses, sep="\n")
+
+
+if __name__ == "__main__":
+    main()
