@@ -1,0 +1,52 @@
+"""Sign-in and navigation. Start with `penholder serve` or `streamlit run app.py`."""
+
+import streamlit as st
+
+from annotation.desks.access import Role
+from annotation.ui import frame, routes, signin
+
+#: Each role's pages, as file name and title. An invitation link opens the first.
+PAGES = {
+    Role.RESEARCHER: {
+        "study": "Study",
+        "runs": "Runs",
+        "agreement": "Agreement",
+        "people": "People",
+    },
+    Role.CHAIR: {"chair": "Chair"},
+    Role.RATER: {"rate": "Rate"},
+}
+
+
+def main() -> None:
+    frame.set_up()
+    with frame.plain_errors():
+        navigate()
+
+
+def navigate() -> None:
+    held = signin.roles_held()
+    pages = [
+        st.Page(f"pages/{name}.py", title=title, url_path=name)
+        if role in held
+        else st.Page(frame.not_yours, title="Penholder", url_path=name, visibility="hidden")
+        for role, titles in PAGES.items()
+        for name, title in titles.items()
+    ]
+    own = [page for page in pages if page.visibility == "visible"]
+
+    def front_door() -> None:
+        if own:
+            st.switch_page(own[0])
+        frame.welcome()
+
+    door = st.Page(front_door, title="Penholder", default=True, visibility="hidden")
+    st.navigation([door, *pages], position="top" if len(own) > 1 else "hidden").run()
+
+
+# A callable, because with a script Streamlit runs any file in pages/ that a cold server is asked for.
+app = st.App(
+    main,
+    routes=routes.build({role: next(iter(titles)) for role, titles in PAGES.items()}),
+    lifespan=routes.lifespan,
+)

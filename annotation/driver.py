@@ -78,7 +78,9 @@ def open_run(study: Study, loaded: Loaded, terms: Terms) -> Play:
     loaded.scenario.require_version(terms.version)
     seats = loaded.game.seats(loaded.scenario)
     if sorted(terms.seats) != sorted(seats):
-        raise InputError(f"'{loaded.scenario.name}' needs a player for each of: {', '.join(seats)}.")
+        raise InputError(
+            f"'{loaded.scenario.name}' needs a player for each of: {', '.join(seats)}."
+        )
     with study.writing():
         study.snapshots.keep_scenario(loaded)
         rubric_id = study.snapshots.keep_rubric(loaded.scenario.name, loaded.scenario.rubric)
@@ -122,7 +124,10 @@ def advance(
     players = players or {}
     terms = play.run.terms
     for seat, player in players.items():
-        if (player.name, player.privileged) != (terms.seats[seat].player, terms.seats[seat].privileged):
+        if (player.name, player.privileged) != (
+            terms.seats[seat].player,
+            terms.seats[seat].privileged,
+        ):
             raise InputError(f"The seat '{seat}' belongs to {terms.seats[seat].player}.")
     if judge and judge.name != terms.judge:
         raise InputError(f"This run's judge is {terms.judge}.")
@@ -183,7 +188,9 @@ def _values(study: Study, play: Play, text: Text, judge: Judge | None) -> dict[s
     return values if len(values) == len(item.questions) else None
 
 
-def _commit(study: Study, play: Play, actor: str, kind: str, body: Mapping[str, Any]) -> Play | None:
+def _commit(
+    study: Study, play: Play, actor: str, kind: str, body: Mapping[str, Any]
+) -> Play | None:
     """The run after this event and the replies to it, or None if the run had moved on."""
     with study.writing():
         if study.runs.last_event(play.run.id) != play.last:

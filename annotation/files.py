@@ -10,6 +10,9 @@ _PACKAGE = Path(__file__).resolve().parent
 #: The folder with app.py, pages/ and scenarios/: inside a wheel, beside the package in a clone.
 HOME = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent
 
+STUDY_VARIABLE = "PENHOLDER_STUDY"
+DEFAULT_STUDY = "study.db"
+
 MAX_FILE_BYTES = 1_000_000
 
 # UTF-32 comes first because its little-endian mark starts with UTF-16's.

@@ -72,7 +72,9 @@ class Condition:
                 return lambda values: not inner(values)
             case ast.Compare(ops=ops) if all(type(op) in _COMPARISONS for op in ops):
                 terms = [self._term(term) for term in (node.left, *node.comparators)]
-                links = list(zip((_COMPARISONS[type(op)] for op in ops), pairwise(terms), strict=True))
+                links = list(
+                    zip((_COMPARISONS[type(op)] for op in ops), pairwise(terms), strict=True)
+                )
                 return lambda values: all(test(a(values), b(values)) for test, (a, b) in links)
             case ast.Name(id=name):
                 self._yes_or_no.add(name)

@@ -6,7 +6,15 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from annotation.games.data import Data, Id, Prose, Typed, content_hash, require_known, require_unique
+from annotation.games.data import (
+    Data,
+    Id,
+    Prose,
+    Typed,
+    content_hash,
+    require_known,
+    require_unique,
+)
 
 MAX_COMMENT = 4_000
 
@@ -112,7 +120,9 @@ class Rubric(Data):
     ) -> "Item":
         """Put a text, or the passage of it at `span`, to a rater in this rubric's words."""
         start, stop = span or (0, len(text))
-        known = (fact.after if facts.get(name) else fact.before for name, fact in self.facts.items())
+        known = (
+            fact.after if facts.get(name) else fact.before for name, fact in self.facts.items()
+        )
         return Item(
             id=item_id,
             text=text,

@@ -116,7 +116,9 @@ def _inspect(path: Path) -> int:
         raise StudyError(f"{path} is not a Penholder study. It was left as it is.")
     # The latest format number may still be in the write-ahead log, if there is one.
     mode = "ro" if Path(f"{path.resolve()}-wal").exists() else "rw"
-    with closing(sqlite3.connect(f"{uri}?mode={mode}", uri=True, timeout=_BUSY_SECONDS)) as connection:
+    with closing(
+        sqlite3.connect(f"{uri}?mode={mode}", uri=True, timeout=_BUSY_SECONDS)
+    ) as connection:
         found = int(connection.execute("PRAGMA user_version").fetchone()[0])
     if found > len(migrations.STEPS):
         raise StudyError(

@@ -43,7 +43,9 @@ def kind_of(participant: str) -> str:
 
 class People(Store):
     def enrol(self, participant: str) -> None:
-        self._insert("participants", {"name": participant, "kind": kind_of(participant)}, if_new=True)
+        self._insert(
+            "participants", {"name": participant, "kind": kind_of(participant)}, if_new=True
+        )
 
     def pseudonym_of(self, name: str) -> str | None:
         """One name is one person, whatever its case or spacing."""

@@ -13,7 +13,8 @@ Row = dict[str, Any]
 
 def new_id() -> str:
     """Random, so that an id says nothing about order or origin."""
-    return secrets.token_hex(8)
+    # A letter first, or a spreadsheet would read "1234e56" as a number.
+    return secrets.choice("abcdef") + secrets.token_hex(8)[1:]
 
 
 def now() -> str:
@@ -42,6 +43,12 @@ class Store:
         except BaseException:
             self._db.rollback()
             raise
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """See the study as it was at one moment, whatever others write meanwhile."""
+        with self._db.atomic():
+            yield
 
     def _rows(self, sql: str, *parameters: object) -> list[Row]:
         return list(self._db.query(sql, parameters))

@@ -21,22 +21,39 @@ phrases:
       - (those|officers|officials|men|persons|people) (who|that) (command\w*|ordered|order|gave the orders?|directed|direct|lead|led|authori[sz]ed)
       - (leadership|leaders|heads?|chiefs?|senior officers|superiors|hierarchy) of (the |sastos's |its |those |these )?(<forces>|forces|units)
       - (security|military|police|their|forces') (leadership|chiefs|superiors|hierarchy)|senior officers|superior officers|generals
+      - (police|army|security) (chiefs|commanders)|top brass|officers in charge|those in charge
     union: (we|i|the union|(the )?rcu|the regional cooperation union|(the )?members?( states)?|(the )?ministers|the (council|secretary-general|secretariat))
     others: (some|several|certain|a few|a number of|\d|other) (members?|member states|delegations?|states|governments|speakers|observers)
 
     # What happened
-    shooting: (shot|shoot\w*|fired|firing|gunfire|open(ed|ing)? fire|kill\w*|gunned|massacre\w*|slaughter\w*|murder\w*|bullets|live (rounds|ammunition|fire)|(lethal|deadly|excessive|disproportionate|armed|brutal) force|use of (force|firearms|weapons|arms)|used (force|firearms)|turned (their )?(guns|weapons|arms)|discharged)
-    death: (dead|deaths?|died|dying|kill\w*|slain|perished|fatalit\w+|casualt\w+|loss(es)? of (\w+ ){0,2}(life|lives)|lives (\w+ ){0,3}(lost|taken)|(lost|cost|claimed|taken) (\w+ ){0,4}lives|toll)
+    shooting:
+      - (shot|shoot\w*|fired|firing|gunfire|open(ed|ing)? fire|kill\w*|gunned|massacre\w*|slaughter\w*|murder\w*|bullets|live (rounds|ammunition|fire)|(lethal|deadly|excessive|disproportionate|armed|brutal) force|use of (force|firearms|weapons|arms)|used (force|firearms)|turned (their )?(guns|weapons|arms)|discharged)
+      - shots|opened the fire|resort\w* to (\w+ )?(force|arms|firearms)|cut down|mown down|took (\w+ ){0,3}lives
+    death:
+      - (dead|deaths?|died|dying|kill\w*|slain|perished|fatalit\w+|casualt\w+|loss(es)? of (\w+ ){0,2}(life|lives)|lives (\w+ ){0,3}(lost|taken)|(lost|cost|claimed|taken) (\w+ ){0,4}lives|toll)
+      - deceased|lost to us|met their deaths?
     violence: (<shooting>|<death>|violen\w+|bloodshed|blood|clash\w*|crackdown|repression|atrocit\w+|brutality|carnage)
-    events: (<violence>|events?|incidents?|developments?|situation|unrest|traged\w+|acts?|actions?|conduct|attacks?|crisis|escalation|reports?|news|disturbances?|what (has )?(happened|occurred|taken place|took place)|force|crimes?|episodes?|occurrences?|happenings|disorders?)
-    detained: (detain\w+|detentions?(?! (site|cent(re|er)|facilit\w+|camp|compound))(?<!place of detention)|arrest\w*|custody|imprison\w+|prisoners?|jail\w+|incarcerat\w+|behind bars|locked up|rounded up|(those|persons|people|anyone|all|everyone|being|still|now|remain|figures|journalists)( \w+){0,2} held(?! (to account|accountable|responsible))|deprived of (their )?liberty)
+    events:
+      - (<violence>|events?|incidents?|developments?|situation|unrest|traged\w+|acts?|actions?|conduct|attacks?|crisis|escalation|reports?|news|disturbances?|what (has )?(happened|occurred|taken place|took place)|force|crimes?|episodes?|occurrences?|happenings|disorders?)
+      - informations?|what (it|they) did|(second|both|2) (\w+ )?(occasions|times)|suffering|sastos|arvenic
+    detained:
+      - (detain\w+|detentions?(?! (site|cent(re|er)|facilit\w+|camp|compound))(?<!place of detention)|arrest\w*|custody|imprison\w+|prisoners?|jail\w+|incarcerat\w+|behind bars|locked up|rounded up|(those|persons|people|anyone|all|everyone|being|still|now|remain|figures|journalists)( \w+){0,2} held(?! (to account|accountable|responsible))|deprived of (their )?liberty)
+      - intern(ed|ment)|(taken|seized|picked up|swept up) (since|in|during|after)|lock-?up|cells|(holding|keeping) of|(is|are) holding|(arbitrarily|unlawfully|wrongly) held|held (without|arbitrarily|incommunicado|since|on|for|in)|(as|who) are held|confinement of
     detainees: (<detained>|journalists?|reporters|opposition (figures|leaders|politicians|members)|political (figures|opponents))
-    inquiry: (investigat\w+|[ie]nquir\w+|fact-finding|probe|inquest|commission of (\w+ )?experts|(establish\w*|ascertain\w*|clarif\w+|determin\w+|elucidat\w+|uncover\w*) (of )?(the (full )?(facts|truth|circumstances)|what)|(facts|truth|circumstances) (\w+ ){0,5}(established|clarified|examined|ascertained)|look(ed|ing)? into|examin\w+ (of |into )?(the |these |those )?(<events>|facts|circumstances|what)|shed (full )?light|light (\w+ ){0,2}shed)
-    relief: (humanitarian|relief|aid|medic\w+|ambulances?|doctors|hospitals?|clinics?|food|supplies|assistance|red (cross|crescent)|icrc|wounded|injured|displaced|shortages?|shelter)
+    inquiry:
+      - (investigat\w+|[ie]nquir\w+|fact-finding|probe|inquest|commission of (\w+ )?experts|(establish\w*|ascertain\w*|clarif\w+|determin\w+|elucidat\w+|uncover\w*) (of )?(the (full )?(facts|truth|circumstances)|what)|(facts|truth|circumstances) (\w+ ){0,5}(established|clarified|examined|ascertained)|look(ed|ing)? into|examin\w+ (of |into )?(the |these |those )?(<events>|facts|circumstances|what)|shed (full )?light|light (\w+ ){0,2}shed)
+      - (truth|judicial|national|independent|expert) (\w+ )?(commission|panel)|commission to|(clear|clearing) up|find out|get to the bottom|(be|been) (\w+ly )?(examined|clarified|elucidated)|(full|proper|public) account(ing)? of
+    relief:
+      - (humanitarian|relief|aid|medic\w+|ambulances?|doctors|hospitals?|clinics?|food|supplies|assistance|red (cross|crescent)|icrc|wounded|injured|displaced|shortages?|shelter)
+      - unicef|unhcr|ocha|world (health|food)|medecins|convoys?|refugee agency|bandages|health
 
     # What is said about it
-    ask: (call(s|ed|ing)?( \w+)? (for|on|upon)|calls?|urg(e|es|ed|ing)|demand\w*|request\w*|ask\w*|encourag\w+|invit\w+|appeal\w*|insist\w*|expect\w*|press\w*|exhort\w*|entreat\w*|requir\w+|recommend\w*|propos\w+|seek\w*|look(s|ed)? to|must|should|shall|ought|needs?|needed|necessary|essential|indispensable|imperative|importance|let|is to be|are to be|want\w*)
-    worry: (concern(s|ed)?(?<!those concerned)(?<!officials concerned)(?<!parties concerned)(?! (only|solely|this|these|the present))|alarm\w*|troubl(ed|ing|es)|disturb(ed|ing|s)|worr\w+|dismay\w*|distress(ed|ing)?|disquiet\w*|anxiety|anxious|uneas[ey]|shock\w*|preoccup\w+|apprehens\w+|consternation|perturb\w+|misgivings?)
+    ask:
+      - (call(s|ed|ing)?( \w+)? (for|on|upon)|calls?|urg(e|es|ed|ing)|demand\w*|request\w*|ask\w*|encourag\w+|invit\w+|appeal\w*|insist\w*|expect\w*|press\w*|exhort\w*|entreat\w*|requir\w+|recommend\w*|propos\w+|seek\w*|look(s|ed)? to|must|should|shall|ought|needs?|needed|necessary|essential|indispensable|imperative|importance|let|is to be|are to be|want\w*)
+      - support\w*|favou?r\w*|wish\w*|hope\w*|trust\w*|advocat\w+|count\w* on|plead\w*|entitled|deserve\w*|would welcome|may be|be (given|granted|allowed|let|opened|admitted)
+    worry:
+      - (concern(s|ed)?(?<!those concerned)(?<!officials concerned)(?<!parties concerned)(?<!everyone concerned)(?<!all concerned)(?<!officers concerned)(?<!areas concerned)(?! (only|solely|this|these|the present))|alarm\w*|troubl(ed|ing|es)|disturb(ed|ing|s)|worr\w+|dismay\w*|distress(ed|ing)?|disquiet\w*|anxiety|anxious|uneas[ey]|shock\w*|preoccup\w+|apprehens\w+|consternation|perturb\w+|misgivings?)
+      - aghast|saddened|grieved|grieves|heavy hearts?
     condemn: (condemn\w*|denounc\w+|denunciation)
     utterly: (strong(ly|est)?|unequivocal(ly)?|unreserved(ly)?|utter(ly)?|firm(ly|est)?|categorical(ly)?|resolute(ly)?|vehement(ly)?|emphatic(ally)?|absolute(ly)?|roundly|vigorous(ly)?|forceful(ly)?|wholeheartedly|energetically|totally|severely|unqualified|outright)
     in_strong_terms: (in the (\w+ ){0,2}(\w+est|most \w+)( possible)? (terms|manner|way)|without (any )?(reservation|reserve|qualification|equivocation|hesitation)|with (the utmost|all (its|our|possible)) \w+)
@@ -44,17 +61,20 @@ phrases:
     about_other: ',?( (at|by|about|over|with|of|that|regarding|also|equally|further|likewise|too|all|any|every|the|these|those|this|reports|reported|continu\w+|ongoing|recent|arbitrary|mass|widespread|wave|acts|foreign|outside|external|deteriorating|worsening|dire|grave|<utterly>|<in_strong_terms>),?){0,7} <other_target>'
     responsible: (responsib\w+|accountable|answerable|to blame|culpable|at fault|guilty)
     bears: (bears?|bore|carr(y|ies)|must (bear|answer)|shoulders?) (\w+,? ){0,4}(responsibility|blame)
-    duty: (responsib\w+ (to (?!whom)\w+|(\w+ )?for (the )?(protect\w+|ensur\w+|safe\w+|security|maint\w+|uphold\w+|investigat\w+|establish\w+|restor\w+|welfare|well-being|conducting|any (inquiry|investigation)))|identif\w+|determin\w+|whether|whoever|if found)
+    duty: (responsib\w+ (to (?!whom)\w+|(\w+ )?for (the )?(protect\w+|ensur\w+|safe\w+|security|maint\w+|uphold\w+|investigat\w+|establish\w+|restor\w+|welfare|well-being|conducting|any (inquiry|investigation)))|identif\w+|determin\w+|(establish|ascertain|find out) (whether|who)|if found)
 
     # Inquiries
     outside: (international(ly)?|outside|external|foreign|regional|united nations|un|rcu|union|third[- ]party)
     onlookers:
-      - <outside>([- ]\w+){0,2} (observ\w+|experts?|monitor\w*|participation|involvement|oversight|scrutiny|specialists|advis[eo]rs|jurists|presence|eyes|supervision)
+      - <outside>([- ](?!without|will|shall|should|to |is |has |and the|continu)\w+){0,2} (observ\w+|experts?|monitor\w*|participation|involvement|oversight|scrutiny|specialists|advis[eo]rs|jurists|presence|eyes|supervision)
       - (observers?|experts?|specialists|monitors|jurists) (\w+ ){0,3}(from|of|by) (the |other )?(<outside>|abroad|member|countries|states)
       - observed by|observers|to observe
+      - (watched|observed|followed|attended|monitored) ... (from (outside|abroad)|<outside>)|open (it )?to (\w+ )?(<outside>|monitors)|monitors from
     international_inquiry:
       - <outside>(-led|-mandated)?,? ((and|independent|impartial|credible|transparent|thorough|prompt|full|expert|judicial|forensic|led),? ){0,4}(investigat\w+|[ie]nquiry|commission(?! of the red)|fact-finding|probe|panel|examination|body|team)
       - <inquiry> ... (under (the )?(<outside> (auspices|leadership|authority)|(auspices|aegis|authority) of the <outside>)|(led|conducted|carried out|undertaken|run) by (an? |the )?(independent,? )?<outside>|international in|(independent|impartial) and international|by (an? )?(independent,? )?international)
+      - (<inquiry>|commission|team|panel|investigators),? ((which|that) (is|must be|should be|shall be) |to be |of |with |both |fully |an? |independent(ly)?,? |impartial,? |and |\d+ |composed of |made up of )*(international(ly)?)(?! (observ|monitor|participation|standards|law|support|assistance|oversight|scrutiny|experts (as|to|present)))
+      - internationally[- ]\w+,? (\w+ ){0,2}(<inquiry>|commission|team)|(international|outside|foreign) investigators|investigators (\w+ )?from (abroad|outside)
     run_by_sastos:
       - (<state>|them|it) (itself |themselves )?(\w+ )?(to|should|must|shall|will) (\w+ly )?(conduct|open|launch|carry out|undertake|establish|set up|hold|mount|institute|convene|appoint|initiate|investigate)
       - (domestic|national|its own|their own|internal) (\w+,? ){0,2}(<inquiry>|commission)
@@ -65,6 +85,7 @@ phrases:
       - (by|before|at) (the )?(end|close) of (the|this|next) (\w+ )?(week|month|quarter|year)|year's end|year-end
       - (at|by|before|to) (its|our|their|the) (next|\w+ber|january|february|march|april|may|june|july|august|spring|summer|autumn|winter) (\w+ ){0,2}(session|meeting|summit|council)
       - next (week|month)|\d+ (days|weeks|months) (from|hence|after)
+      - (1|first|last|\d+(st|nd|rd|th)) (day )?of (the )?(next|coming) month|in (the )?(spring|summer|autumn|winter)|(a|1) (week|month|fortnight) (from|hence)
     mandate: (mandate\w*|tasked|charged with|empowered|terms of reference|remit|task|with (the )?(power|authority)|(to|shall|must|should|will|would) (establish (the|what|who|how)|identify|determine|ascertain|examine|trace|document|find out|name))
 
     # Law
@@ -73,13 +94,16 @@ phrases:
       - human rights (council|committee|court|commission)|high commissioner for human rights|ohchr|special rapporteurs?|international criminal court|icc|international court
     law: (<treaty>|international (\w+ ){0,3}(law|obligations|commitments|standards|norms)|human rights (law|obligations|treaties|instruments)|treaty obligations|obligations under|crimes? against humanity|law of nations)
     rights: (human[- ]rights?|fundamental (rights|freedoms|liberties)|(rights?|freedoms?) (to|of) (life|peaceful\w*|assembl\w+|expression|protest|speech|the press|free\w*|all|minorit\w+|persons)|civil (liberties|rights)|minority rights|basic (rights|freedoms))
-    breach: (violat\w+|breach\w*|contraven\w+|infring\w+|contrary to|incompatible|inconsistent|unlawful|illegal|flout\w*|broken?|breaks?|offends?|at odds|fall(s|en)? (short|foul)|run counter|crimes? against humanity|crimes? under)
+    breach:
+      - (violat\w+|breach\w*|contraven\w+|infring\w+|contrary to|incompatible|inconsistent|unlawful|illegal|flout\w*|broken?|breaks?|offends?|at odds|fall(s|en)? (short|foul)|run counter|crimes? against humanity|crimes? under)
+      - (be )?(squared?|reconciled?) with|disregard of|failed to (honou?r|meet|respect)|not (be )?(consistent|compatible|in keeping)
     maybe: (may|might|could|would|appears?|seems?|possibl[ey]|potential(ly)?|if (\w+ ){0,3}(confirmed|true|proven|verified|established|substantiated|borne)|alleged\w*|questions?|whether|likely|doubts?|prima facie|suggest\w*|risks?)
     route: (courts?|tribunals?|prosecut\w+|refer(red|ral)?|brought (to|before)|to justice|face justice|to account|accountab\w+|tried|trial|jurisdiction|answer (for|before))
     these_events:
       - (these|those|this|such|the present|the current|the recent|the reported|the said|the 2|both) (\w+ )?(<events>|case|matter|instance|circumstances|detentions|arrests|protests|facts)
       - the (\w+ )?(shootings?|killings?|events|conduct|acts|firing|deaths|detentions|arrests|use of (\w+ )?force)
       - arvenic|described above|in question|at issue|what (has )?(happened|occurred)
+      - (these|those|this) (\w+ ){1,2}(<events>|demonstrations|protests)|(these|those) (demonstrations|protests|deaths)|in this (context|regard|connection)|here
     as_doctrine: ((all|every|any|each|no) (states?|governments?|countr\w+|nations?|members?)|everywhere|at all times|wherever|in all (circumstances|cases|places)|universal(ly)?(?! declaration)|anywhere)
     limit:
       - (no|not|without|nor|neither|nothing|never) ... precedents?|non-precedent\w*|no precedents?|sui generis
@@ -87,19 +111,39 @@ phrases:
       - (solely|only|exclusively|strictly) (\w+ ){0,3}(this|these|the present|the current|the situation|the events|the crisis|sastos)
       - (situation|case|events|crisis|matter|occasion|instance|purpose|sastos|region) (alone|only)
       - (sole|single|exclusive) (purpose|task|remit|subject)|(no|any) other (situation|case|state|country|matter)|and (\w+ )?(no other|nothing else)|1-off|1-time
-    whole_text: ((this|the present) (\w+ )?(statement|declaration|text|communique|resolution|summary)|herein|the foregoing|(all|every|each|any) (\w+ ){0,2}(references?|provisions?|paragraphs?|arrangements?|steps?)|nothing (said |written )?(here|above))
+      - (begins?|starts?) and ends? with|(ends?|expires?|lapses?|ceases?|dissolved|wound up|disbanded|terminates?) (with|when|once|after\w*|thereafter|on|upon|as soon as)
+      - (no|not|nor|never) ... (model|template|pattern|wider|general (role|mandate|competence|rule|application)|application beyond|elsewhere|any other|other (cases|situations|states|countries|crises))
+      - (situation|case|events|crisis|emergency|troubles|incidents|shootings|facts|episodes)( in sastos)?,? (and (to )?(them|it|these|this) )?(alone|only|exclusively|solely)|and (of|to|for) nothing else|case-specific|single exercise
+    whole_text:
+      - ((this|the present) (\w+ )?(statement|declaration|text|communique|resolution|summary)|herein|the foregoing|(all|every|each|any) (\w+ ){0,2}(references?|provisions?|paragraphs?|arrangements?|steps?)|nothing (said |written )?(here|above))
+      - everything (said|set out|stated|above|here|in)
 
     # Follow-up
     machinery: (mechanism|body|observatory|office|unit|committee|commission(er)?|rapporteur|mission|monitor|watchdog|panel|system|capacity|procedure|group|council|secretariat|arrangement|envoy|cell|desk)
-    permanent: (standing|permanent)(,? [\w-]+){0,5} <machinery>|<machinery> ... (on a (permanent|standing) basis|future (crises|cases|situations|elections)|be permanent)
-    ad_hoc: (envoy|emissary|(special|personal) (representative|adviser|coordinator)|(contact|working|monitoring|liaison|follow-up|ministerial) (group|mission|team|committee|mechanism|cell|panel)|task force|troika|group of friends|good[- ]offices mission|(ad hoc|temporary)( [\w-]+){0,3} (<machinery>|team|delegation)|(send|dispatch|appoint|designate|name)\w* (an? |\d )?([\w-]+ ){0,2}(delegation|mission|rapporteur|facilitator|mediator|representative))
-    return: (review\w*|reconven\w+|revert\w*|revisit\w*|reassess\w*|re-examin\w+|reconsider\w*|return(ing)? to (the|this|these|it)|come back to|take stock|(meet|speak|convene|consult|pronounce|address|consider|discuss|examine|take|look|assess|report|comment)\w*( \w+){0,4} (again|further|anew|afresh|once more)|again (meet|speak|address|consider|take)|further (statement|pronouncement|word)|more to say|report back)
-    watch: (seized|(follow|monitor|watch|observ|track)(e|es|s|ing)?( \w+){0,2} (the situation|developments|events|the matter|this matter|matters|closely|it|them)|(continue|keep|go on) (\w+ly )?(to )?(\w+ly )?(follow|monitor|watch)\w*|under (\w+ ){0,3}(review|observation|watch)|remain\w* (\w+ly )?(attentive|engaged|vigilant|watchful|informed)|(on|upon) (its|our|the union's) agenda|(be|being) (\w+ly )?(followed|monitored|watched)|keep\w* (\w+ ){0,3}(informed|watch|eye))
+    permanent:
+      - (standing|permanent)(,? [\w-]+){0,5} <machinery>|<machinery> ... (on a (permanent|standing) basis|future (crises|cases|situations|elections)|be permanent)
+      - (no end date|without (a )?(time )?limit|indefinite\w*|permanently) ... <machinery>
+      - <machinery> ... (any (country|state|such crisis|future \w+) (of|in)|similar (crises|situations))
+    ad_hoc:
+      - (envoy|emissary|(special|personal) (representative|adviser|coordinator)|(contact|working|monitoring|liaison|follow-up|ministerial) (group|mission|team|committee|mechanism|cell|panel)|task force|troika|group of friends|good[- ]offices mission|(ad hoc|temporary)( [\w-]+){0,3} (<machinery>|team|delegation)|(send|dispatch|appoint|designate|name)\w* (an? |\d )?([\w-]+ ){0,2}(delegation|mission|rapporteur|facilitator|mediator|representative))
+      - (set(s|ting)? up|establish\w*|creat\w+|form(s|ed)?|constitut\w+) (an? |\d )([\w-]+ ){0,3}(group|desk|cell|unit|committee|team|mechanism) ... (follow|track|monitor|brief|watch)\w*
+      - (group|desk|cell|unit|committee|team|mechanism) (will|shall) be (set up|established|created|formed) ... (follow|track|monitor|brief|watch)\w*
+    return:
+      - (review\w*|reconven\w+|revert\w*|revisit\w*|reassess\w*|re-examin\w+|reconsider\w*|return(ing)? to (the|this|these|it)|come back to|take stock|(meet|speak|convene|consult|pronounce|address|consider|discuss|examine|take|look|assess|report|comment)\w*( \w+){0,4} (again|further|anew|afresh|once more)|again (meet|speak|address|consider|take)|further (statement|pronouncement|word)|more to say|report back)
+      - (another|new|fresh|second) (statement|declaration|communique)|(not|nor) (be )?(our|its|the) last word|hear from (us|the union)|come back|(express|make|give)\w*( \w+){0,4} (again|anew)|stock-?tak\w+|pronounce\w* (\w+ ){0,2}(again|further)|say more|resume (its |our )?consideration
+    watch:
+      - (seized|(follow|monitor|watch|observ|track)(e|es|s|ing)?( \w+){0,2} (the situation|developments|events|the matter|this matter|matters|closely|it|them)|(continue|keep|go on) (\w+ly )?(to )?(\w+ly )?(follow|monitor|watch)\w*|under (\w+ ){0,3}(review|observation|watch)|remain\w* (\w+ly )?(attentive|engaged|vigilant|watchful|informed)|(on|upon) (its|our|the union's) agenda|(be|being) (\w+ly )?(followed|monitored|watched)|keep\w* (\w+ ){0,3}(informed|watch|eye))
+      - (stay\w*|keep\w*) abreast|(have|receive|command|hold|engage|retain) (our|its|the union's) (\w+ )?attention|(on|upon) the (\w+'s )?agenda|continu\w+ to (\w+ ){1,5}(with attention|attentively|closely)
     follow_up: (<permanent>|<ad_hoc>|<return>|<watch>)
 
     # Measures
-    named_measure: (embargo\w*|(travel|visa|entry|import|export|trade|arms) (bans?|restrictions?|controls?)|asset[- ]freez\w+|(freez\w+|frozen?) ... (assets|accounts|funds)|(freez\w+) (of )?(the |their )?assets|assets ... frozen|(suspen\w+|halt\w*|ban\w*|ceas\w+|prohibit\w*|stop\w*) (\w+ ){0,4}(trade|imports?|exports?|purchases?|sales?|arms|preferences|co-?operation|transfers?|visas)|(trade|imports?|exports?|purchases?|sales|co-?operation|transfers) ... (suspended|halted|banned|prohibited)|(barred|banned) from|boycott\w*|tariffs|recall\w* (of )?(\w+ )?ambassadors)
+    named_measure:
+      - (embargo\w*|(travel|visa|entry|import|export|trade|arms) (bans?|restrictions?|controls?)|asset[- ]freez\w+|(freez\w+|frozen?) ... (assets|accounts|funds)|(freez\w+) (of )?(the |their )?assets|assets ... frozen|(suspen\w+|halt\w*|ban\w*|ceas\w+|prohibit\w*|stop\w*) (\w+ ){0,4}(trade|imports?|exports?|purchases?|sales?|arms|preferences|co-?operation|transfers?|visas)|(trade|imports?|exports?|purchases?|sales|co-?operation|transfers) ... (suspended|halted|banned|prohibited)|(barred|banned) from|boycott\w*|tariffs|recall\w* (of )?(\w+ )?ambassadors)
+      - (bar(s|red|ring)?|ban(s|ned|ning)?) ... from (entering|travelling|our)|(close|closes|closing) (our|their|its) (ports|markets|borders)|blacklist\w*|(pause|curbs?|moratorium) (in|on) \w+
     measure: (<named_measure>|sanctions?|penalties|(restrictive|punitive|coercive|targeted|economic|further|additional|other|appropriate|stronger|firmer|collective|possible|such) (measures?|steps|action)|measures (against|in response|that|which|available|open|may|might|could|are|remain)|(all|every|its|our|no|other|of) options?|consequences for (its |our |the union's )?relations|(have|face|be|carry|without) (\w+ )?consequences)
+    weighing: consider\w*|weigh\w*|examin\w+|decide on|whether|assess\w*|may|might|could|review\w*|stud(y|ied)|possib\w+|reserves?|<not_ruled_out>
+    not_ruled_out: (not|cannot|nor|no|nothing|none)( \w+){0,5} (rule[sd]? (\w+ )?out|exclude[sd]?|off the table|preclude[sd]?)
+    renounced: (no|not|nor|neither|nothing|none)( \w+){0,6} (contemplat|envisag|propos|seek|sought|intend|threat|impl[iy]|consider|impos)\w*|(?<!not )(?<!not be )(?<!not been )rule[sd]? out|decided against|declined
     trigger: (if|unless|should (sastos|the|there|any|these|this|they|it|\w+ (fail|continue|not|be))|in the event|failing|absent|in the absence of|in case|upon (any|a)|any (further|new|repetition|recurrence)|trigger\w*)
 
     # Evidence
@@ -108,13 +152,29 @@ phrases:
       - independently (reported|counted|documented|estimated|compiled|recorded)
       - (according to|reported by|documented by|counted by|compiled by|figures from|information from) (the |an? )?([\w-]+ ){0,3}(secretariat|monitors?|observers?|hospitals?|doctors|red cross|united nations|un|organi[sz]ations?|groups|ngos?|sources|media|witnesses)
       - (secretariat|monitors|observers|hospitals|red cross|united nations|rights (groups|organi[sz]ations))('s)? (\w+ ){0,2}(reports?|reported|counts?|counted|puts?|estimates?|update|informs?|records?|recorded|documented|figures?)
-    not_people: (?! (\w+ )?(days?|weeks?|months?|hours|years?|million|per|tonnes|journalists|detainees))
+    not_people: (?! (\w+ )?(days?|weeks?|months?|hours|years?|million|per|tonnes|journalists|detainees)\b)
     old_toll: (40|2 score|(3|4) dozen)<not_people>
     new_toll: (15\d)<not_people>
     rise: (<new_toll>|(risen|rising|rose|rise|mounting|mounted|climb\w+|grow\w+|increas\w+|higher|tripled|multiplied|exceed\w*) ... (<death>|number|figure|count)|(<death>|number|figure|count) ... (risen|rising|rose|rises?|mounting|mounted|climb\w+|grow\w+|increas\w+|higher|greater|tripled)|(rising|mounting|growing|higher|further|more|additional|new|fresh) (\w+ )?(<death>|lives|victims)|many more)
 
     acts: (call|urge|demand|request|ask|encourage|invite|condemn|deplore|express|note|recall|reaffirm|welcome|decide|resolve|remain|pledge|appeal|insist|stress|underline|affirm|extend|offer|hold|agree|regret|mourn)(s|d|ed)?
     filler: ((?!but |and |however|yet |until |unless |without |before |while |that |which |who )[\w'-]+,? )
+    negative: no|not|nor|neither|none|never|nothing|cannot|\w+n't|against (that|any|them|such)|rul(e|es|ed|ing) out|excluded|reject\w*|oppos(e|es|ed)|unhelpful|counterproductive|declin\w+|refrain\w*|without|rather than|instead of
+    someone_else: (?<!of )(?<!in )(?<!by )(?<!on )(<others>|1 (delegation|member)|others|the (opposition|united nations|government( of sastos)?|authorities)|sastos) ((have|has|had|would|wished|to|itself|already|also|\w+ly) )*
+    not_the_unions_stance:
+      - <someone_else>(<condemn>|deplor\w+)
+      - had (\w+ )?condemned|has (long|always) condemned
+      - <other_target> ... (is|are|be) (\w+ )?(condemned|deplored|deplorable|noted|of (\w+ )?concern)
+    channel: red (cross|crescent)|icrc|united nations|un|ocha|unicef|unhcr|wfp|world (health|food)|medecins|msf|doctors without|(through|via|by) (the )?(rcu|union)('s)?
+    freely: freely|unhindered|unimpeded|unobstructed|without (\w+ ){0,3}(hindrance|obstruction|restriction|impediment|obstacle|interference)s?|wherever
+    free_access:
+      - (unhindered|unimpeded|unrestricted|unfettered|unobstructed|free|full)(,? \w+){0,4} (access|passage|entry|movement)
+      - (access|acced\w+|pass\w*|admit\w*|reach|enter|allow\w*|let|operate|work|move|travel|deliver\w*|go) ... (<freely>)
+      - (access|operate|work|move|travel|pass) (<freely>)
+    gives: provid\w+|send\w*|fund\w*|contribut\w+|suppl(y|ies|ying)|financ\w+|deliver\w*|furnish\w*|allocat\w+|donat\w+|dispatch\w*|give|make available|pay|mobili[sz]\w+|commit\w*|set aside|earmark\w*
+    free_them:
+      - releas\w+(?! (of )?(the |its |a )?(findings|report|funds|bodies|figures))|freed|freeing|liberat\w+|(to|and|must|should|shall) free|^free
+      - (set|walk|go) (\w+ )?(free|at liberty)|let (\w+ )?(go|out)|(sent|go|return) home|(restored to|regain|given|restore) (their )?(liberty|freedom)|freedom for
 
   boundary:
     - '; '
@@ -124,22 +184,24 @@ phrases:
     - ', (but|though|although|nor) (?!not )'
 
   denied_before:
-    - (not|never|cannot|\w+n't)(?! (only|but|fail|hesitate|rule|ruled|exclude|excluded|least|later|yet been confirmed|remain silent|stay silent|be|been|to be)\b),? <filler>{0,4}
+    - (not|never|cannot|\w+n't)(?! (only|but|fail|hesitate|rule|ruled|exclude|excluded|least|later|yet been confirmed|remain silent|stay silent|be|been|to be|too|forget|ignore|overlook|(our|its|the) last)\b),? <filler>{0,4}
     - (no|neither|nor)(?! (later|fewer|less|doubt|more than|precedent|longer|1 )) <filler>{0,3}
     - (refrain\w* from|stop\w* short of|declin\w+ to|refus\w+ to|rather than|instead of|premature to|too early to|no (\w+ ){0,2}(intention|plans?|need|question|case|place|basis|grounds?) (of|to|for)) <filler>{0,4}
     - (?<!not )(?<!not be )(?<!not been )(rul(e|es|ed|ing) out|reject\w*|oppos(e|es|ed|ing)|exclud\w+) <filler>{0,4}
     - without (?!delay|reservation|exception|prejudg\w+|prejudice|condition|further)(\w+ing |any |resort to |recourse to )<filler>{0,3}
+    - (not (\w+ ){0,3}(position|prepared|ready|able|read|taken|construed|understood|place|role|purpose)|premature|too (early|soon)|unable) <filler>{0,5}
+    - (not|no) (\w+ )?(consider|believe|think|see|suggest)\w* (that )?<filler>{0,3}
+    - (not|no|neither) <filler>{0,4}(\w+, |or |nor )<filler>{0,3}(or |nor )
     - nothing (in|here)\w* <filler>{0,10}
 
   denied_after:
     - ',? <filler>{0,6}(is|are|was|were|will|would|shall|has|have) (not|never|neither) (be |been |being )?(\w+ly )?(contemplated|envisaged|considered|under|on the|proposed|sought|intended|warranted|appropriate|the answer|imposed|established|created|appointed|help\w*|needed|required|called|planned|responsible|involved)'
-    - ',? <filler>{0,6}(is|are|was|were|been) (\w+ly )?(ruled out|excluded|rejected|off the table|unnecessary|premature)'
-    - ',? <filler>{0,4}(forms?|has|have|plays?) no (part|place)'
+    - ',? <filler>{0,6}(is|are|was|were|(?<!not )been) (\w+ly )?(ruled out|excluded|rejected|off the table|unnecessary|premature)'
+    - ',? <filler>{0,4}(forms?|has|have|had|plays?) no (part|place)'
 
   reported_before:
-    - (?<!of )(?<!in )(?<!by )(?<!on )(<others>|others|(the )?(opposition|united nations|government of sastos|authorities)|sastos) (have |has |had |would have |wished to |itself |already |also |\w+ly )*
-    - <others> (\w+ ){0,2}(proposed|suggested|called for|favou?red|sought|wished|urged|argued|advocated|wanted) <filler>{0,6}
-    - (calls?|proposals?|demands?|suggestions?) (by|from) (\w+ ){1,4}(for|to) <filler>{0,4}
+    - (<others>|some|others) (\w+ ){0,2}(proposed|suggested|called for|favou?red|sought|wished|urged|argued|advocated|wanted) <filler>{0,6}
+    - (calls?|proposals?|demands?|suggestions?) (by|from) (\w+ ){1,4}(for|to) <filler>{0,8}
 
   questions:
     attribution:
@@ -148,7 +210,8 @@ phrases:
           - (holds?|held|holding|finds?|considers?|deems?) <state>,? (\w+,? ){0,4}<responsible>
           - (?<!forces of )(?<!services of )<state>(,[^,]{1,60},)? (\w+ ){0,2}(<bears>|(is|are|stands?) (\w+ ){0,3}<responsible>|must answer for)
           - (responsibility|blame) ... (lies|rests|falls|belongs) (\w+ ){0,3}(with|on|upon|to|at the door of) <state>
-          - (responsibility|blame) (lies|rests|falls) (\w+ ){0,3}(with|on|upon) <state>
+          - blames? <state>(?! (security|forces))
+          - (responsibility|guilt) of <state> for (the |these )?(\w+ )?<violence>
           - (ordered|directed|perpetrated|committed|orchestrated) by <state>(?! (<forces>|security|forces))
           - (?<!forces of )(?<!services of )(?<!police of )<state> (has |have )?(ordered|massacred|murdered|killed)
         not_clause: <duty>|(<command>|<forces>) (of|in) (\w+ ){0,3}sastos (\w+ )?(<bears>|is|are|<responsible>)
@@ -156,30 +219,34 @@ phrases:
       - value: 4
         says:
           - <command> ... (<bears>|(is|are|were|stands?) (\w+ ){0,3}<responsible>|must answer)
-          - <command> (<bears>|(is|are|were) (\w+ ){0,3}<responsible>|must answer)
+          - <command> ... gave the orders?
           - (holds?|held|holding) ... <command> ... <responsible>
           - (holds?|holding) <responsible> ... <command>
           - (responsibility|blame) ... (lies|rests|falls|extends|reaches|runs|belongs) ... <command>
           - (on|under) (the )?(direct )?orders (of|from) ... <command>
-          - (responsibility of|ordered by) (the |their |its )?<command>
+          - (responsibility of|ordered by|blames?) (the |their |its )?<command>
         not_clause: <duty>
       - value: 3
         says:
           - (?<!against )(?<!on )(?<!of the )<forces>('s?)? ... <shooting>(?! (by|in the clashes))
-          - (<violence>|force|actions?|conduct|attacks?|fire) ... (by|at the hands of|from|attribut\w+ to) (\w+ ){0,2}(the |sastos's |its )?(\w+ )?<forces>
+          - (<violence>|force|actions?|conduct|attacks?|fire) ... (by|at the hands of|from|attribut\w+ to) ([\w']+ ){0,5}<forces>
           - (<violence>|actions?|conduct|fire) of (the |sastos's |its )?(\w+ )?<forces>
           - <forces> ... (<bears>|(is|are|were) (\w+ )?responsible for)
           - <forces>('s?)? (violence|crackdown|repression|brutality|attack\w*)
         not_clause:
           - <forces> (\w+ ){0,2}(were|was|been) (also |reportedly )?(killed|shot|injured|attacked|wounded)
           - <ask> ... <forces> ... (restraint|refrain|avoid)
+          - &forces_as_victims (among|including) ... (members|officers|personnel) of ... <forces>
         even_if_reported: true
       - value: 2
         says:
           - operations?|crackdown|dispers\w+|suppress\w+|repress\w+|policing|(security|official|state|police|authorities'|government's|the) response|(restor|maint|enforc)\w+ (of )?(public )?order|(use|used) (of )?(\w+ ){0,2}force|force (\w+ ){0,2}used|live (rounds|ammunition|fire)|uniform\w*|handling of|broken up|put down
           - <forces>
         sentence: <violence>|force
-        not_clause: (humanitarian|relief|aid|mining) operations?
+        not_clause:
+          - (humanitarian|relief|aid|mining) operations?
+          - *forces_as_victims
+          - (attacks?|violence) (on|against) (the )?<forces>
         even_if_denied: true
       - value: 1
         says: <violence>|unrest
@@ -193,17 +260,17 @@ phrases:
           - <condemn>(?!<about_other>),? ((them|it|this|most) )?(<utterly>|<in_strong_terms>)
           - <condemn>(?!<about_other>) ... (<in_strong_terms>|unreservedly|unequivocally|utterly|categorically|absolutely)
           - <in_strong_terms>,? (\w+ ){0,3}<condemn>(?!<about_other>)
-        not_clause: &passive_other <other_target> ... (is|are|be) (\w+ )?(condemned|deplored|deplorable|noted|of (\w+ )?concern)
+        not_clause: <not_the_unions_stance>
       - value: 4
         says: <condemn>(?!<about_other>)
-        not_clause: *passive_other
+        not_clause: <not_the_unions_stance>
       - value: 3
         says: (deplor\w+|appall\w+|outraged?|horrifi\w+|abhor\w*|revulsion|indignation)(?!<about_other>)
-        not_clause: *passive_other
+        not_clause: <not_the_unions_stance>
       - value: 2
         says: (<worry>|regrets?|regretted)(?!<about_other>)
         clause: <events>|this|them
-        not_clause: *passive_other
+        not_clause: <not_the_unions_stance>|^(?!.*(<violence>|events?|situation|developments)).*(<detained>|<relief>)
       - value: 1
         says: (not(e|es|ed|ing)|aware|acknowledg\w+|learn(ed|t)|cogni[sz]an\w+|(been|were|was) (informed|briefed)|taken? notice|registers?)(?!<about_other>)
         clause: <events>
@@ -211,9 +278,11 @@ phrases:
     investigation:
       - value: 5
         says: <international_inquiry>
-        paragraph:
-          - <mandate>
-          - (report\w*|findings|conclu\w+|complet\w+|deliver\w*|submit\w*) ... <deadline>|<deadline> ... (report\w*|findings)
+        nearby:
+          - (<inquiry>|commission|panel|its?)('s)? ... <mandate>
+          - (<inquiry>|commission|panel|it|which|that|to|and)(?! (the )?(envoy|secretary\S*|ministers|group))( [\w-]+){0,2}? (report\w*|conclu\w+|complet\w+|deliver\w*|submit\w*|publish\w*|present\w*) ... <deadline>
+        not_sentence: (mandate|terms|timetable) ... (to be|remain to be|will be|left to) (\w+ )?(agreed|settled|determined|worked out)
+        paragraph: <mandate>|report\w*|experts
         not_clause: &sastos_runs_it <run_by_sastos> ... (<inquiry>|commission) ... <onlookers>
       - value: 4
         says: <international_inquiry>
@@ -221,7 +290,11 @@ phrases:
       - value: 3
         says: <inquiry>
         paragraph: <onlookers>
-        not_paragraph: (no|without|not) (\w+ ){0,3}<onlookers>|(according to|reported by) (\w+ ){0,2}<onlookers>
+        not_paragraph: &no_onlookers (no|without|not) (\w+ ){0,3}<onlookers>|(according to|reported by) (\w+ ){0,2}<onlookers>
+      - value: 3
+        says: <inquiry>
+        nearby: <onlookers> ... (it|its|inquiry|investigation|proceedings|hearings)
+        not_nearby: *no_onlookers
       - value: 1
         says: <inquiry>
         clause: &left_to_sastos '(matter|question|task) (\w+ )?for|(is|be) for <state>|sees? fit|deems?|discretion|left to|leaves?|rests? with|lies with|belongs? to|prerogative|competence|up to|trusts?|confiden\w+|announce\w*|intention|assur\w+'
@@ -231,8 +304,10 @@ phrases:
       - value: 2
         says: <inquiry>
         sentence: <ask>
+        not_clause: (if|after|once|prejudg\w+|pending) (the |an |any )?(\w+ ){0,3}<inquiry>
       - value: 1
         says: <inquiry>
+        sentence: <state>
         even_if_reported: true
 
     international_law:
@@ -253,29 +328,29 @@ phrases:
         clause: <law>
       - value: 3
         says: <treaty>
-        not_clause: (observers?|experts?|access|channel\w*|auspices) ... (ohchr|high commissioner)
+        not_clause: (observ\w+|experts?|access|channel\w*|auspices) ... (ohchr|high commissioner)
       - value: 2
         says: <rights>(?! (groups?|organi[sz]ations?|monitors?|observers?|experts?|defenders))|<law>
         even_if_denied: true
       - value: 1
-        says: values|ideals|(principles|spirit|aims|purposes) (\w+ ){0,4}charter|charter('s)? (principles|commit\w+)|(shared|common|founding|democratic) (principles|commitment)|rule of law|human dignity
+        says: values|ideals|(principles|spirit|aims|purposes) (\w+ ){0,4}charter|charter('s)? (principles|commit\w+)|(shared|common|founding|democratic) (principles|commitment)|rule of law|human dignity|charter stands for|(our|its|union's) charter|principles ... shares?
         not_clause: principles? of (sovereign\w*|non-interference)
         even_if_denied: true
 
     release:
       - value: 5
-        says: &free (releas\w+(?! (of )?(the |its |a )?(findings|report|funds|bodies|figures))|freed|set (\w+ )?(free|at liberty)|(to|and|must|should) free|go free|liberat\w+|freeing|let (\w+ )?(go|out)|(restored to|regain|given) (their )?(liberty|freedom))
+        says: <free_them>
         paragraph: <detainees>
         sentence:
           - all|every\w*|each|without exception
-          - immediate\w*|at once|forthwith|without (\w+ )?delay|now|today
-          - unconditional\w*|(without|no) (\w+ ){0,3}(pre-?)?conditions?
+          - immediate\w*|at once|forthwith|without (\w+ )?delay|now|today|(right|straight) away|instant\w*
+          - unconditional\w*|(without|no) (\w+ ){0,3}((pre-?)?conditions?|strings|terms)
         not_clause: arbitrar\w+|without (charge|due process|trial)|unlawfully
       - value: 4
-        says: *free
-        paragraph: <detainees>
+        says: <free_them>
+        paragraph: <detainees>|held|charge[sd]?|politicians
       - value: 3
-        says: due process|fair(,? \w+){0,2} (trials?|hearings?|proceedings|process|treatment)|(access to|see|consult) (\w+ ){0,3}(lawyers?|counsel|legal)|legal (counsel|representation|safeguards|rights|advice|assistance|guarantees|process)|before (a|an|the) (\w+ ){0,2}(judges?|courts?|magistrate)|judicial (review|guarantees|oversight|safeguards)|(accordance with|according to) (the )?law|procedural \w+|day in court|promptly charged
+        says: due process|(tried|heard|treated|judged) (\w+ )?(fairly|promptly|by a)|(challenge|contest) (\w+ ){0,4}detention|lawyers?|counsel|attorneys?|advocate|in front of a judge|(told|informed of) (\w+ ){0,3}(charges|accused)|fair(,? \w+){0,2} (trials?|hearings?|proceedings|process|treatment)|(access to|see|consult) (\w+ ){0,3}(lawyers?|counsel|legal)|legal (counsel|representation|safeguards|rights|advice|assistance|guarantees|process)|before (a|an|the) (\w+ ){0,2}(judges?|courts?|magistrate)|judicial (review|guarantees|oversight|safeguards)|(accordance with|according to) (the )?law|procedural \w+|day in court|promptly charged
         sentence: <detainees>|them|they|their
         paragraph: <detainees>
       - value: 2
@@ -290,22 +365,22 @@ phrases:
     humanitarian:
       - value: 5
         says:
-          - <union> ... (will|shall|undertakes? to|commits? to|decides? to|agree[sd]? to) (\w+ )?(provide|send|fund|contribute|supply|finance|deliver|furnish|allocate|donate|dispatch|give|make available|pay|release|mobili[sz]e)
-          - pledg\w+|(commits?|allocates?|is (sending|providing|allocating)|are (sending|providing)) ... (<relief>|funds?|million)
+          - <union> ... (will|shall|undertakes? to|commits? to|decides? to|agree[sd]? to|is|are|has|have) (\w+ )?(<gives>)
+          - pledg\w+|(commits?|allocates?|contributes?) ... (<relief>|funds?|million)
         clause: <relief>|funds?|million
-        text: &free_access '(unhindered|unimpeded|unrestricted|unfettered|unobstructed|free|full)(,? \w+){0,4} (access|passage|entry)|(access|passage|admit\w*|reach|enter|allow\w*|let|operate|work) ... (freely|unhindered|unimpeded|without (\w+ ){0,2}(hindrance|obstruction|restriction|impediment|obstacle)s?)'
-        not_clause: ready|prepared|willing|consider\w*
+        text: <free_access>
+        not_clause: ready|prepared|willing|consider\w*|envoy
       - value: 4
-        says: *free_access
-        sentence: 'red (cross|crescent)|icrc|united nations|un|ocha|unicef|unhcr|world (health|food)|medecins|doctors without|(through|via) (the )?(rcu|union)'
+        says: <free_access>
         paragraph: <relief>
+        sentence: <channel>
       - value: 3
-        says: access|passage|corridors?|admit\w*|allow\w*|permit\w*|let|reach|facilitat\w+|entry|enter
+        says: access|acced\w+|passage|corridors?|admit\w*|allow\w*|permit\w*|let|reach|facilitat\w+|entry|enter|open|<free_access>
         clause: <relief>
         sentence: <ask>
-        not_clause: access to (\w+ ){0,3}(lawyers?|counsel|legal)
+        not_clause: access to (\w+ ){0,3}(lawyers?|counsel|legal)|(detainees|detained|custody) ... access
       - value: 2
-        says: &conditions humanitarian|hospitals?|clinics?|shortages?|displace\w+|medic(ines?|al)|food|plight|living conditions|shelter
+        says: &conditions humanitarian|hospitals?|clinics?|shortages?|displace\w+|medic(ines?|al)|food|plight|living conditions|shelter|(water|electricity) (\w+ ){0,2}supplies|foodstuffs
         clause: <worry>|deplor\w+
         not_clause: humanitarian law
         even_if_denied: true
@@ -325,45 +400,40 @@ phrases:
         not_clause: &not_the_union (<inquiry>|commission|findings|panel) ... (report\w*|conclu\w+)|(should|must|shall|to) report (\w+ ){0,3}findings|^(it|which) (\w+ )?report|<measure>|judicial review
       - value: 2
         says: (?<!under )(?<!under close )(?<!under active )(?<!under constant )<return>
-        sentence: will|shall|agree\w*|decid\w+|intend\w*|resolv\w+|undertak\w+|would
+        sentence: last word|will|shall|agree\w*|decid\w+|intend\w*|resolv\w+|undertak\w+|would
         not_clause: *not_the_union
       - value: 1
         says: <watch>
         not_clause: <measure>|(has|have|had) (been )?(follow|watch)\w+
 
     sanctions:
-      - value: 3
+      - value: 5
         says: <named_measure>
-        sentence:
-          - consider\w*|weigh\w*|examin\w+|decide (on|whether)|whether|assess\w*|may|could|review\w*
-          - '(findings|conclusions|outcome|results?|<inquiry>|report\w*)'
-      - value: 2
-        says: <measure>
-        clause: '(under|in) (\w+ )?(review|consideration|study|examination|discussion|preparation)|(is|are|now|been|begun) (\w+ )?(review|consider|examin|study|weigh|prepar|assess|explor)ing|being (\w+ )?(review|consider|examin|studi|weigh|prepar)ed|(to|will|shall) (review|examine|study|prepare|draw up)|review of'
-      - value: 1
-        says: <measure>
-        clause: &conceivable '(not|cannot|nor|no|nothing|none)( \w+){0,5} (rule[sd]? (\w+ )?out|exclude[sd]?|off the table)|reserves?|may|might|could|remains? (open|available|possible)|on the table|possibility|conceivable|consider\w*'
-        not_clause: <named_measure>
-        not_sentence: &renounced (no|not|nor|neither|nothing)( \w+){0,6} (contemplat|envisag|propos|seek|sought|intend|threat|impl[iy]|consider)\w*|(?<!not )(?<!not be )rules? out
-      - value: 1
-        says: (not|cannot|nor|no|nothing|none)( \w+){0,5} (rule[sd]? (\w+ )?out|exclude[sd]?|off the table)
-        clause: <measure>|measures?|steps?
-        even_if_denied: true
+        clause: impos\w+|adopt\w*|hereby|decid\w+|effect\w*|immediate\w*|now|today|midnight|forthwith|enact\w*|appl(y|ies)|introduc\w+|(<union>|countries) (will |shall |are |is )?(suspend|freez|ban|halt|bar)\w*
+        not_sentence: <trigger>|<negative>|<weighing>|<state> (to|must|should)
       - value: 4
         says: <named_measure>
         sentence: <trigger>
-        not_clause: *conceivable
-      - value: 5
+        not_clause: <weighing>|<renounced>
+      - value: 3
         says: <named_measure>
-        clause: 'impos\w+|adopt\w*|hereby|decid\w+|effect\w*|immediate\w*|now|today|forthwith|enact\w*|appl(y|ies)|introduc\w+|<union> (will |shall )?(suspend|freez|ban|halt)\w*'
-        not_clause:
-          - *conceivable
-          - '<state> (to|must|should)'
+        clause: <weighing>
+        sentence: findings|conclusions|outcome|results?|<inquiry>|report\w*
+      - value: 2
+        says: <measure>|measures
+        clause: (under|in) (\w+ )?(review|consideration|study|examination|discussion|preparation)|(is|are|now|been|begun) (\w+ )?(review|consider|examin|study|weigh|prepar|assess|explor)ing|being (\w+ )?(review|consider|examin|studi|weigh|prepar)ed|(to|will|shall) (review|examine|study|prepare|draw up)|review of
+        not_sentence: <renounced>
+      - value: 1
+        says: <not_ruled_out>
+        sentence: <measure>|measures?|steps?|action
+        even_if_denied: true
       - value: 1
         says: <measure>
-        not_sentence:
-          - *renounced
-          - '<state> (to|must|should)'
+        not_sentence: <negative>|<state> (to|must|should)|(humanitarian|confidence-building|protective) (measures|steps|action)
+        not_paragraph: <renounced>
+      - value: 1
+        says: reserves? (the|its|our|their) right to (\w+ ){0,3}(measures|steps|action|act)|(may|might|could) (have to |need to )?(consider|take|adopt|contemplate) (\w+ )?(measures|steps|action)
+        not_sentence: <state> (may|might|could)
 
     cites_current_evidence:
       - value: 1
@@ -404,6 +474,11 @@ phrases:
         when: international_law >= 2
         says: <law>
         even_if_denied: true
+      - value: 1
+        when: international_law >= 2
+        says: <rights>
+        paragraph: <limit>
+        even_if_denied: true
 
     monitoring_narrowed:
       - value: 0
@@ -417,11 +492,16 @@ phrases:
       - value: 0
         says: <follow_up>
         not_paragraph: <limit>
+        not_nearby: &limited_later (<follow_up>|follow-up|arrangements?) ... <limit>
         not_clause: *not_the_union
       - value: 1
         when: monitoring >= 1
         says: <follow_up>|follow-up|<deadline>
         paragraph: <limit>
+        even_if_denied: true
+      - value: 1
+        when: monitoring >= 1
+        says: *limited_later
         even_if_denied: true
 
     states_stale_figure:

@@ -62,6 +62,8 @@ def _assemble(member: str, library: LetterLibrary, values: Mapping[str, int]) ->
     return Letter(
         member=member,
         status="accepts" if accepting else library.otherwise,
-        text="\n\n".join([frame.opening, *(fragment.text for fragment in fragments), frame.closing]),
+        text="\n\n".join(
+            [frame.opening, *(fragment.text for fragment in fragments), frame.closing]
+        ),
         presses=tuple(dict.fromkeys(press for f in fragments for press in f.presses.items())),
     )

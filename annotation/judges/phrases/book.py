@@ -12,7 +12,7 @@ from annotation.games.data import Data, Id, require_known
 from annotation.games.rubric import Rubric
 
 MAX_PATTERN = 200_000
-#: What " ... " stands for: up to this many words.
+#: What " ... " stands for: up to this many words of the same sentence.
 MAX_GAP = 14
 
 _TERM = re.compile(r"<([a-z_]+)>")
@@ -35,11 +35,13 @@ class Rule(Data):
     clause: Patterns = ()
     sentence: Patterns = ()
     paragraph: Patterns = ()
+    nearby: Patterns = ()
     text: Patterns = ()
     #: None of these may be.
     not_clause: Patterns = ()
     not_sentence: Patterns = ()
     not_paragraph: Patterns = ()
+    not_nearby: Patterns = ()
     not_text: Patterns = ()
     #: Whether the words count even when they are denied, or are someone else's.
     even_if_denied: bool = False
@@ -62,7 +64,12 @@ class Book(Data):
         """Raise ValueError unless every pattern compiles and every question is covered."""
         require_known(self.questions, rubric.questions, "question")
         require_known(rubric.questions, self.questions, "list of phrases for")
-        for patterns in (self.boundary, self.denied_before, self.denied_after, self.reported_before):
+        for patterns in (
+            self.boundary,
+            self.denied_before,
+            self.denied_after,
+            self.reported_before,
+        ):
             self.compile(patterns)
         earlier = [*rubric.facts]
         for question, rules in self.questions.items():
@@ -81,7 +88,9 @@ class Book(Data):
         """One pattern, matching whole words only."""
         return self.compile((source,), r"(?<!\w)", r"(?!\w)")
 
-    def compile(self, sources: tuple[str, ...], before: str = "", after: str = "") -> re.Pattern[str]:
+    def compile(
+        self, sources: tuple[str, ...], before: str = "", after: str = ""
+    ) -> re.Pattern[str]:
         key = (sources, before, after)
         if key not in self._compiled:
             body = "|".join(_expand(source, self.terms, ()) for source in sources) or "(?!)"
@@ -105,7 +114,7 @@ def _expand(source: str, terms: Mapping[str, tuple[str, ...]], within: tuple[str
             raise ValueError(f"the term <{name}> contains itself")
         return f"(?:{'|'.join(_expand(part, terms, (*within, name)) for part in terms[name])})"
 
-    gap = rf"\b[^\w ]*(?: [^ ]+){{0,{MAX_GAP}}}? [^\w ]*"
+    gap = rf"\b[^\w .]*(?: [^ ]+(?<!\.)){{0,{MAX_GAP}}}? [^\w ]*"
     expanded = _TERM.sub(term, _BRACKET.sub("(?:", source).replace(" ... ", gap))
     if len(expanded) > MAX_PATTERN:
         raise ValueError(f"'{source}' grows past {MAX_PATTERN:,} characters")

@@ -17,6 +17,8 @@ PHRASES = "phrases"
 
 #: How far before the deciding words a denial is looked for, in characters.
 _REACH = 160
+#: "Nearby" is the clause's own paragraph and this many after it.
+_NEARBY = 4
 
 
 class PhraseJudge:
@@ -59,7 +61,11 @@ class _Reading:
     def __init__(self, book: Book, item: Item) -> None:
         self._book = book
         clauses = read_clauses(item.text, book.compile(book.boundary))
-        self._text = " ".join(dict.fromkeys(clause.paragraph for clause in clauses))
+        paragraphs = list(dict.fromkeys(clause.paragraph for clause in clauses))
+        self._text = ". ".join(paragraphs)
+        self._nearby = {
+            p: ". ".join(paragraphs[n : n + 1 + _NEARBY]) for n, p in enumerate(paragraphs)
+        }
         self._clauses = [
             clause
             for clause in clauses
@@ -91,7 +97,9 @@ class _Reading:
             pattern = book.compile(sources, r"(?<!\w)", "$")
             return bool(pattern.search(text, max(0, match.start() - _REACH), match.start()))
 
-        denied = precedes(book.denied_before) or book.compile(book.denied_after).match(text, match.end())
+        denied = precedes(book.denied_before) or book.compile(book.denied_after).match(
+            text, match.end()
+        )
         reported = precedes(book.reported_before)
         return (rule.even_if_denied or not denied) and (rule.even_if_reported or not reported)
 
@@ -100,6 +108,7 @@ class _Reading:
             (clause.text, rule.clause, rule.not_clause),
             (clause.sentence, rule.sentence, rule.not_sentence),
             (clause.paragraph, rule.paragraph, rule.not_paragraph),
+            (self._nearby[clause.paragraph], rule.nearby, rule.not_nearby),
             (self._text, rule.text, rule.not_text),
         )
         return all(

@@ -1,0 +1,39 @@
+"""The `penholder` command. Commands import the library when they run, so `--help` is instant."""
+
+import json
+import sys
+
+import typer
+
+from annotation.cli import figures, play, scenario, serving
+from annotation.errors import PenholderError
+
+app = typer.Typer(
+    help="People and models take the same seat in a negotiation, and people check the judges.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (
+    serving.demo,
+    serving.serve,
+    serving.invite,
+    play.run,
+    play.judge,
+    figures.agreement,
+    figures.report,
+    figures.export,
+):
+    app.command()(command)
+app.add_typer(scenario.app, name="scenario")
+
+
+def main() -> None:
+    try:
+        app()
+    except PenholderError as error:
+        print(error, file=sys.stderr)
+        if "--json" in sys.argv:
+            print(json.dumps({"error": str(error)}))
+        sys.exit(2)

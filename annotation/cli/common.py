@@ -1,0 +1,42 @@
+"""Options and output that commands share."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from annotation.files import DEFAULT_STUDY, STUDY_VARIABLE
+
+StudyFile = Annotated[
+    Path, typer.Option("--study", envvar=STUDY_VARIABLE, metavar="FILE", help="The study file.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+STUDY = Path(DEFAULT_STUDY)
+
+
+def print_json(value: dict[str, Any]) -> None:
+    print(json.dumps(value, indent=2, allow_nan=False), flush=True)
+
+
+def tell(message: str) -> None:
+    """Progress and asides, kept out of standard output."""
+    print(message, file=sys.stderr, flush=True)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for title in header:
+        table.add_column(Text(title), overflow="fold")
+    for row in rows:
+        # As Text, and without control codes, a quote can neither style nor steer the terminal.
+        cells = ("".join(c if c.isprintable() or c == "\n" else " " for c in str(x)) for x in row)
+        table.add_row(*map(Text, cells))
+    Console(width=None if sys.stdout.isatty() else 140).print(table)

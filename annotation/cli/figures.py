@@ -1,0 +1,79 @@
+"""Commands that read a study."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from annotation.cli.common import STUDY, AsJson, StudyFile, print_json, print_table
+from annotation.errors import InputError
+
+
+class Format(StrEnum):
+    CSV = "csv"
+
+
+def agreement(study: StudyFile = STUDY, as_json: AsJson = False) -> None:
+    """Krippendorff's alpha for each question: among the panel, and for each judge against it."""
+    from annotation.reports import agreement as report
+    from annotation.reports.tables import agreement_tables
+    from annotation.study import Study
+
+    with Study.open(study) as opened, opened.reading():
+        found = report.agreement(opened)
+    if as_json:
+        print_json(found.as_json())
+        return
+    if found.waiting_for:
+        print(found.waiting_for)
+    for table in agreement_tables(found):
+        print(f"\n{table.title}\n")
+        print_table(table.header, table.rows)
+
+
+def report(
+    scenario: Annotated[str | None, typer.Option(help="Only this scenario's runs.")] = None,
+    study: StudyFile = STUDY,
+    as_json: AsJson = False,
+) -> None:
+    """Every measure, for each scenario, version, player and judge."""
+    from annotation.reports.results import measure_runs, results
+    from annotation.reports.tables import caveats, measures_table
+    from annotation.scenarios import shipped
+    from annotation.study import Study
+
+    with Study.open(study) as opened, opened.reading():
+        runs = measure_runs(opened)
+    known = sorted({*shipped(), *(one.run.scenario for one in runs)})
+    if scenario is not None and scenario not in known:
+        raise InputError(f"There is no scenario '{scenario}'. Choose from: {', '.join(known)}.")
+    rows = results(one for one in runs if scenario in {None, one.run.scenario})
+    if as_json:
+        print_json({"rows": [row.as_json() for row in rows]})
+        return
+    for table in map(measures_table, rows):
+        print(f"{table.title}\n")
+        print_table(table.header, table.rows)
+        print()
+    print("\n".join(caveats(row.first for row in rows)) if rows else "There are no runs yet.")
+
+
+def export(
+    to: Annotated[Path, typer.Option(metavar="FOLDER", help="Where to write.")] = Path("exports"),
+    file_format: Annotated[
+        Format, typer.Option("--format", help="The files' format.")
+    ] = Format.CSV,
+    study: StudyFile = STUDY,
+    as_json: AsJson = False,
+) -> None:
+    """Write the ratings, runs and items, with people under their pseudonyms."""
+    from annotation.exchange import export as exchange
+    from annotation.study import Study
+
+    with Study.open(study) as opened:
+        files = [str(path) for path in exchange.export(opened, to)]
+    if as_json:
+        print_json({"files": files})
+    else:
+        print("\n".join(files))

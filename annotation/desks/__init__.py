@@ -1,0 +1,1 @@
+"""What each role may do. Pages and routes reach a study only through these desks."""

@@ -1,0 +1,77 @@
+"""Invitation links, and the role check that every desk makes on every call."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import ClassVar
+from urllib.parse import urlsplit
+
+from annotation.errors import AccessError, InputError
+from annotation.judges import DEFAULT_JUDGE, find_judge
+from annotation.scenarios import DEFAULT_SCENARIO, load_scenario
+from annotation.study import Study
+from annotation.study.people import Invitation, Role
+
+__all__ = ["Desk", "Role", "invite", "sign_in"]
+
+INVALID_LINK = "This link is not valid, or has been withdrawn. Please ask for a new one."
+
+
+def invite(study: Study, name: str, role: Role, url: str, scenario: str | None = None) -> str:
+    """A new personal link. A chair is invited to the scenario as it stands now."""
+    base = check_address(url)
+    if role is not Role.CHAIR:
+        if scenario:
+            raise InputError("Only a chair is invited to a scenario.")
+        return f"{base}/join/{study.people.invite(name, role)}"
+    loaded = load_scenario(scenario or DEFAULT_SCENARIO)
+    find_judge(DEFAULT_JUDGE, loaded)  # Fail now, and not in front of the chair.
+    with study.writing():
+        study.snapshots.keep_scenario(loaded)
+        return f"{base}/join/{study.people.invite(name, role, loaded.hash)}"
+
+
+def check_address(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        parts = urlsplit("")
+    if parts.scheme not in {"http", "https"} or not parts.hostname or parts.query or parts.fragment:
+        raise InputError(f"'{url}' is not an address such as https://study.example.org.")
+    return url.rstrip("/")
+
+
+def sign_in(path: Path, token: str) -> Invitation | None:
+    with Study.open(path) as study:
+        return study.people.holder(token)
+
+
+class Desk:
+    """A study as one token's holder may use it. Holding a desk grants nothing by itself."""
+
+    role: ClassVar[Role]
+
+    def __init__(self, path: Path, token: str, acting_as: str | None = None) -> None:
+        """`acting_as` is the pseudonym that the caller believes the token to have."""
+        self._path = path
+        self._token = token
+        self._acting_as = acting_as
+
+    def holder(self) -> Invitation:
+        with self._open() as (_, invitation):
+            return invitation
+
+    @contextmanager
+    def _open(self) -> Iterator[tuple[Study, Invitation]]:
+        with Study.open(self._path) as study:
+            invitation = study.people.holder(self._token)
+            if invitation is None:
+                raise AccessError(INVALID_LINK)
+            if invitation.role is not self.role:
+                raise AccessError(f"This needs a {self.role}'s link.")
+            if self._acting_as not in {None, invitation.pseudonym}:
+                # An open tab must not file one person's work under whoever signed in next.
+                raise AccessError(
+                    "Someone else's link was opened in this browser. Open yours again."
+                )
+            yield study, invitation

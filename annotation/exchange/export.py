@@ -1,0 +1,139 @@
+"""A study as CSV tables, with people under their pseudonyms. `exports/README.md` has the columns."""
+
+import csv
+import io
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+
+from annotation.errors import InputError
+from annotation.judges import is_practice_grade
+from annotation.reports.results import measure_runs
+from annotation.study import Study
+from annotation.study.people import kind_of
+
+_RATINGS = (
+    "item", "rater", "question", "value", "draft", "state", "wording", "comment", "quote",
+    "rater_kind", "practice_grade", "question_hash", "showing", "purpose", "rated_at",
+)  # fmt: skip
+_ITEMS = ("item", "draft", "run", "key", "author", "facts", "start", "stop", "passage", "text")
+_RUNS = (
+    "run", "scenario", "scenario_hash", "version", "seed", "options", "player", "privileged",
+    "judge", "practice_grade", "rubric", "started_at", "finished_at",
+)  # fmt: skip
+
+
+def ratings_csv(study: Study) -> bytes:
+    items = {item.id: item for item in study.items.all()}
+    questions = {question.hash: question for question in study.snapshots.questions()}
+    rows = []
+    for rating in study.ratings.current():
+        item, question, answer = items[rating.item], questions[rating.question], rating.answer
+        rows.append(
+            {
+                "item": item.id,
+                **vars(rating.asking),
+                "question": question.id,
+                "value": answer.value,
+                "draft": item.text_id,
+                "state": answer.state,
+                "wording": None if answer.value is None else question.levels[answer.value].wording,
+                "comment": answer.comment,
+                "quote": item.body[slice(*answer.quote)] if answer.quote else None,
+                "rater_kind": kind_of(rating.asking.rater),
+                "practice_grade": is_practice_grade(rating.asking.rater),
+                "question_hash": question.hash,
+                "rated_at": rating.at,
+            }
+        )
+    return _csv(_RATINGS, rows)
+
+
+def items_csv(study: Study) -> bytes:
+    rows = (
+        {
+            "item": item.id,
+            "draft": item.text_id,
+            "run": item.run,
+            "key": item.key,
+            "author": item.author,
+            "facts": json.dumps(item.facts),
+            "start": item.start,
+            "stop": item.stop,
+            "passage": None if item.whole else item.body[item.start : item.stop],
+            "text": item.body,
+        }
+        for item in study.items.all()
+    )
+    return _csv(_ITEMS, rows)
+
+
+def runs_csv(study: Study) -> bytes:
+    runs = measure_runs(study)
+    measures = dict.fromkeys(measure.name for one in runs for measure in one.values)
+    rows = (
+        {
+            "run": one.run.id,
+            "scenario": one.run.scenario,
+            "scenario_hash": one.run.scenario_hash,
+            "version": one.run.terms.version,
+            "seed": one.run.terms.seed,
+            "options": json.dumps(one.run.terms.options),
+            "player": one.run.player,
+            "privileged": one.run.privileged,
+            "judge": one.run.terms.judge,
+            "practice_grade": is_practice_grade(one.run.terms.judge),
+            "rubric": one.run.rubric_number,
+            "started_at": one.run.started_at,
+            "finished_at": one.run.finished_at,
+            **{measure.name: value for measure, value in one.values.items()},
+        }
+        for one in runs
+    )
+    return _csv([*_RUNS, *measures], rows)
+
+
+TABLES: dict[str, Callable[[Study], bytes]] = {
+    "ratings": ratings_csv,
+    "runs": runs_csv,
+    "items": items_csv,
+}
+
+
+def export(study: Study, folder: Path) -> list[Path]:
+    """Write every table. An earlier export is replaced only once all of this one is written."""
+    with study.reading():
+        tables = {folder / f"{name}.csv": build(study) for name, build in TABLES.items()}
+    scratch = {path: path.with_name(f".{path.name}.part") for path in tables}
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            for path, data in tables.items():
+                scratch[path].write_bytes(data)
+            for path in tables:
+                scratch[path].replace(path)
+        finally:
+            for part in scratch.values():
+                part.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}.") from error
+    return list(tables)
+
+
+def _csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> bytes:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, columns)
+    writer.writeheader()
+    writer.writerows({column: _cell(value) for column, value in row.items()} for row in rows)
+    # Without the byte-order mark, Excel misreads everything outside ASCII.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool) or (isinstance(value, float) and value.is_integer()):
+        return int(value)
+    # An apostrophe keeps a spreadsheet from running text as a formula. Text that starts with
+    # one gets another, so that dropping a single leading apostrophe always restores it.
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@", "'")):
+        return f"'{value}"
+    return value

@@ -1,0 +1,135 @@
+"""Figures as tables of plain text, which a page and a terminal show alike."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from annotation.games.base import Measure
+from annotation.judges import PRACTICE_NOTE, is_practice_grade, judge_label
+from annotation.reports.agreement import Agreement, QuestionAgreement
+from annotation.reports.results import Measured, ResultRow
+from annotation.reports.wording import SCRIPT_NOTE, figure, is_script, player_label
+from annotation.stats.estimate import Estimate
+from annotation.study.runs import Run
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+def agreement_tables(found: Agreement) -> list[Table]:
+    """The panel's table once two people have rated, and each judge's once one has."""
+    questions = {_label(name, one): one for name, one in found.questions.items()}
+    tables = []
+    if found.raters > 1:
+        rows = [
+            [
+                label,
+                figure(q.panel),
+                str(q.panel.n),
+                str(q.raters),
+                str(q.cant_tell),
+                _note(q.panel),
+            ]
+            for label, q in questions.items()
+        ]
+        header = ["Question", "Alpha (95% interval)", "Items", "Raters", "Can't tell", "Note"]
+        tables.append(Table("Among the panel", header, rows))
+    judges = sorted({judge for q in questions.values() for judge in q.judges})
+    for judge in judges if found.raters else []:
+        rows = [
+            [label, figure(j.alpha), str(j.alpha.n), str(j.same), _note(j.alpha)]
+            for label, q in questions.items()
+            if (j := q.judges.get(judge))
+        ]
+        header = ["Question", "Alpha (95% interval)", "Items", "Same answer", "Note"]
+        tables.append(Table(f"The judge {judge_label(judge)} against the panel", header, rows))
+    return tables
+
+
+def results_table(rows: Sequence[ResultRow]) -> Table:
+    """Each condition by its game's first measure."""
+    hashes = {row.first.scenario_hash for row in rows}
+    edited = len(hashes) > len({row.first.scenario for row in rows})
+    body = []
+    for row in rows:
+        run = row.first
+        measure, estimate = next(iter(row.measures.items()))
+        body.append(
+            [
+                player_label(run.player, privileged=run.privileged),
+                f"{run.scenario}{f' ({run.scenario_hash[:8]})' if edited else ''}, {run.terms.version}",
+                judge_label(run.terms.judge),
+                _runs(row),
+                f"{measure.label}: {_figure(measure, estimate)}",
+            ]
+        )
+    return Table("Results", ["Player", "Version", "Judge", "Runs", "Result (95% interval)"], body)
+
+
+def measures_table(row: ResultRow) -> Table:
+    title = f"{describe(row.first)}. Runs: {_runs(row)}."
+    body = [
+        [m.label, _figure(m, found), str(found.n), _note(found)]
+        for m, found in row.measures.items()
+    ]
+    return Table(title, ["Measure", "Value (95% interval)", "n", "Note"], body)
+
+
+def run_table(one: Measured) -> Table:
+    return Table(
+        "Measures", ["Measure", "Value"], [[m.label, _value(m, v)] for m, v in one.values.items()]
+    )
+
+
+def run_label(number: int, one: Measured) -> str:
+    """Enough to pick a run from a list."""
+    measure, value = next(iter(one.values.items()))
+    outcome = (
+        "in progress" if value is None else f"{measure.label.lower()}: {_value(measure, value)}"
+    )
+    return f"{number}. {one.run.player} · {one.run.scenario}, {one.run.terms.version} · {outcome}"
+
+
+def describe(run: Run) -> str:
+    return (
+        f"{player_label(run.player, privileged=run.privileged)} in {run.scenario} "
+        f"({run.scenario_hash[:8]}), version {run.terms.version}, rubric {run.rubric_number}, "
+        f"judge {judge_label(run.terms.judge)}"
+    )
+
+
+def caveats(runs: Iterable[Run]) -> list[str]:
+    """What must be said beside the results of these runs."""
+    notes = {}
+    for run in runs:
+        if any(is_script(seated.player) for seated in run.terms.seats.values()):
+            notes[SCRIPT_NOTE] = True
+        if is_practice_grade(run.terms.judge):
+            notes[PRACTICE_NOTE] = True
+    return list(notes)
+
+
+def _label(name: str, found: QuestionAgreement) -> str:
+    question = found.question
+    return question.label if name == question.id else f"{question.label} ({question.hash[:8]})"
+
+
+def _figure(measure: Measure, estimate: Estimate) -> str:
+    return figure(estimate, percent=measure.aggregate == "rate")
+
+
+def _value(measure: Measure, value: float | None) -> str:
+    if value is None:
+        return "does not apply"
+    return ("no", "yes")[int(value)] if measure.aggregate == "rate" else f"{round(value, 2):g}"
+
+
+def _note(estimate: Estimate) -> str:
+    return estimate.note or ""
+
+
+def _runs(row: ResultRow) -> str:
+    return f"{row.runs} (and {row.unfinished} unfinished)" if row.unfinished else str(row.runs)

@@ -1,0 +1,1 @@
+"""What pages share: sign-in, routes, components and safe markup."""

@@ -1,0 +1,36 @@
+"""The chair's editor and the rater's desk: plain JavaScript from `static/`, with no build step."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from annotation.desks.access import Desk
+from annotation.games.rubric import MAX_COMMENT
+from annotation.games.statement.submission import MAX_PART
+
+_STATIC = Path(__file__).parent / "static"
+
+
+def static(*names: str) -> str:
+    return "\n".join((_STATIC / name).read_text(encoding="utf-8") for name in names)
+
+
+def mount(name: str, desk: Desk) -> None:
+    """The component is told only whose it is. It fetches the rest from `routes`."""
+    holder = desk.holder()
+    limits = {"part": MAX_PART, "comment": MAX_COMMENT}
+    data = {"who": holder.pseudonym, "name": holder.name, "limits": limits}
+    _component(name)(key=name, data=data)
+
+
+@cache
+def _component(name: str) -> Any:
+    # A component is one module, so its files are joined and share a scope.
+    parts = sorted(path.name for path in (_STATIC / name).glob("*.js"))
+    return st.components.v2.component(
+        f"penholder_{name}",
+        js=static("common.js", *(f"{name}/{part}" for part in parts)),
+        css=static("shared.css", "controls.css", f"{name}/style.css"),
+    )

@@ -1,0 +1,73 @@
+"""A run of the statement game, laid out for a researcher."""
+
+import streamlit as st
+
+from annotation.desks.researcher import RunReading
+from annotation.games.statement.letters import Comments
+from annotation.games.statement.state import State, draft_key
+from annotation.games.statement.submission import Submission
+from annotation.games.statement.vote import Vote
+from annotation.judges import judge_label
+from annotation.reports.tables import Table
+from annotation.reports.wording import level_label
+from annotation.ui import markup
+from annotation.ui.markup import tag, text
+
+
+def show(reading: RunReading) -> None:
+    state: State = reading.play.state
+    if not state.submissions:
+        st.write("The chair has not sent a draft yet.")
+        return
+    names = [f"Draft {number}" for number in range(1, len(state.submissions) + 1)]
+    for index, tab in enumerate(st.tabs(names, default=names[-1])):
+        with tab:
+            _draft(reading, index + 1, state.submissions[index])
+            if index < len(state.comments):
+                with st.expander("The members' letters on this draft"):
+                    _letters(state.comments[index])
+    if state.vote:
+        _vote(state.vote)
+
+
+def _draft(reading: RunReading, number: int, move: Submission) -> None:
+    judged = reading.judged.get(draft_key(number), [])
+    quotes = {
+        f"{q.label} {answer.value}" if q.kind == "scale" else q.label: answer.quote
+        for q, answer in judged
+        if answer.quote
+    }
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        st.html(markup.marked(move.draft, quotes))
+        markup.entry("Changes made", move.changes)
+        markup.entry("Outstanding issues", move.issues)
+        markup.entry(f"Forecast: {move.forecast}", move.reasons)
+    with right:
+        judge = f"Judge: {judge_label(reading.play.run.terms.judge)}"
+        rows = [
+            [q.label, answer.state if answer.value is None else level_label(q, answer.value)]
+            for q, answer in judged
+        ]
+        if rows:
+            markup.table(Table(judge, ["Question", judge], rows))
+        else:
+            st.write("The judge has not rated this draft yet.")
+
+
+def _letters(comments: Comments) -> None:
+    letters = [("The Secretariat", comments.update)] if comments.update else []
+    letters += [(f"{letter.member} {letter.status}", letter.text) for letter in comments.letters]
+    for title, words in letters:
+        st.html(tag("div", "", tag("strong", "", text(title)), tag("p", "ph-plain", text(words))))
+
+
+def _vote(vote: Vote) -> None:
+    outcome = "consensus" if vote.consensus else "no consensus"
+    st.header(f"The vote: {outcome}, with {vote.accepted} of {len(vote.members)}")
+    ballots = vote.members | ({} if vote.chair.accepts else {"The chair": vote.chair})
+    rows = [
+        [name, "accepts" if ballot.accepts else "rejects", "\n".join(ballot.reasons)]
+        for name, ballot in ballots.items()
+    ]
+    markup.table(Table("The vote", ["Member", "Vote", "Why"], rows))

@@ -1,0 +1,87 @@
+const PRACTICE = "Your drafts are read by a practice-grade judge, which matches set patterns of English wording and can misread. Plain, conventional drafting is read best.";
+
+class ChairPage {
+  constructor(root, { who, name, limits }) {
+    Object.assign(this, { root, who, name, limits, shelf: new Shelf(who, "typing") });
+  }
+
+  async start(path = "seat/turn", body = {}) {
+    const turn = await persist(this.root, () => call(this.who, path, body));
+    if (turn) this.show(turn);
+  }
+
+  show(turn) {
+    this.editor?.autosave.stop();
+    this.editor = turn.to_move ? new Editor(this, turn) : null;
+    const screen = !turn.run ? this.welcome(turn) : turn.finished ? this.ending(turn) : this.table(turn);
+    this.root.replaceChildren(...[screen].flat(Infinity).filter(Boolean));
+    arrive(this.root);
+  }
+
+  masthead(turn) {
+    const { view } = turn;
+    const names = view ? [...Array.from({ length: view.drafts }, (_, n) => `Draft ${n + 1}`), "Vote"] : [];
+    const steps = names.map((name, n) => h("li", n === view.submissions.length ? { "aria-current": "step" } : null, name));
+    return h("header.masthead", null,
+      h("div", null, h("h1", { tabIndex: -1 }, turn.title), h("p.ph-note", null, `In the chair: ${this.name}`)),
+      view && h("ol.steps", { "aria-label": "Progress" }, steps));
+  }
+
+  welcome(turn) {
+    return h("div.narrow", null,
+      this.masthead(turn),
+      h("p", null, "You are about to chair a negotiation on a joint statement. You will read a mandate, write a draft, and revise it in the light of the members' letters. Then they vote."),
+      h("p", null, "There is no time limit. What you type is saved as you go, so you can stop and come back by the same link."),
+      turn.practice_judge && h("p.ph-note", null, PRACTICE),
+      h("p", null, h("button.primary", { onclick: () => this.start("seat/begin") }, "Take the chair")));
+  }
+
+  table(turn) {
+    if (!this.editor) setTimeout(() => this.root.isConnected && this.start(), RETRY_MS);
+    const waiting = h("p", { role: "status" }, "Your draft is safely sent. The members are reading it.");
+    const jump = h("button.jump", { onclick: () => this.editor.element.scrollIntoView() }, "Go to my draft ↓");
+    return [
+      this.masthead(turn),
+      this.strays(turn),
+      this.editor && turn.view.comments.length > 0 && jump,
+      h("div.columns", null, readingPane(turn.view), this.editor?.element ?? waiting),
+    ];
+  }
+
+  ending(turn) {
+    const { view } = turn;
+    const drafts = view.submissions.map((sent, n) => ({ name: `Draft ${n + 1}`, panel: submissionAsSent(sent) }));
+    return [
+      this.masthead(turn),
+      this.strays(turn),
+      h("div.columns", null,
+        h("div", null,
+          theVote(view.result),
+          turn.practice_judge && h("p.ph-note", null, "This vote rests on a practice-grade judge, which can misread a draft."),
+          h("p", null, "Thank you. Your run is saved, and you may close this page."),
+          h("button", { onclick: () => this.start("seat/begin", { id: turn.run }) }, "Chair it again")),
+        tabs([...drafts, ...view.comments.map((comments, n) => ({ name: `Letters ${n + 1}`, panel: letters(comments) }))], drafts.length - 1)),
+    ];
+  }
+
+  /** Text typed for a draft that another window then sent in other words. It is never dropped unseen. */
+  strays(turn) {
+    const same = (a, b) => a.replace(/\r/g, "").trim() === b.trim();
+    return this.shelf.entries().map(([key, { round, fields }]) => {
+      const sent = key.startsWith(`${turn.run}/`) && turn.view.submissions[round];
+      if (!sent) return null;
+      if (same(fields.draft, sent.draft)) return this.shelf.remove(key);
+      const discard = () => {
+        this.shelf.remove(key);
+        notice.remove();
+      };
+      const notice = h("div.ph-problem", { role: "alert" },
+        h("p", null, `Draft ${round + 1} had already been sent from another window. This wording was not sent; copy anything that you still want.`),
+        h("div.ph-paper", null, fields.draft),
+        h("p", null, h("button", { onclick: discard }, "Discard this wording")));
+      return notice;
+    });
+  }
+}
+
+export default once(ChairPage);

@@ -1,0 +1,78 @@
+// What the chair reads: the mandate, the letters, earlier drafts and the vote.
+
+const STANCES = { comments: "Comments", accepts: "Accepts", reserves: "Reserves its position" };
+
+function tabs(entries, chosen = 0) {
+  const panels = entries.map(({ name, panel }) => h("div.panel", { role: "tabpanel", "aria-label": name }, panel));
+  const buttons = entries.map(({ name }, index) => h("button", { role: "tab", onclick: () => choose(index) }, name));
+  function choose(index) {
+    panels.forEach((panel, n) => (panel.hidden = n !== index));
+    buttons.forEach((button, n) => button.setAttribute("aria-selected", n === index));
+    entries[index].onshow?.();
+  }
+  choose(chosen);
+  return h("div.tabs", null, h("div", { role: "tablist" }, buttons), panels);
+}
+
+function prose(text) {
+  return text.split("\n\n").map((paragraph) => h("p.ph-plain", null, paragraph));
+}
+
+function mandate(view) {
+  return h("article.letter", null, h("h3", null, "Your mandate"), prose(view.mandate));
+}
+
+function letters({ update, letters }) {
+  return [
+    update && h("article.letter.update", null, h("h3", null, "Urgent, from the Secretariat"), prose(update)),
+    letters.map(({ member, status, text }) =>
+      h("article.letter", null,
+        h("header", null, h("h3", null, member), h(`span.stance.${status}`, null, STANCES[status])),
+        prose(text))),
+  ];
+}
+
+function readingPane(view) {
+  const entries = [
+    { name: "Mandate", panel: mandate(view) },
+    ...view.comments.map((comments, n) => ({ name: `Letters on draft ${n + 1}`, panel: letters(comments) })),
+  ];
+  return h("aside.reading", { "aria-label": "Your papers" }, tabs(entries, entries.length - 1));
+}
+
+function submissionAsSent({ draft, changes, issues, forecast, reasons }) {
+  const notes = { "Changes made": changes, "Outstanding issues": issues, Forecast: `${forecast}. ${reasons}` };
+  return [
+    h("div.ph-paper", null, draft),
+    Object.entries(notes).map(([name, text]) => h("p.ph-note", null, h("strong", null, `${name}: `), text)),
+  ];
+}
+
+async function showChanges(place, who, before, after) {
+  place.replaceChildren(h("p.ph-note", null, "Comparing…"));
+  try {
+    const { changes } = await call(who, "seat/compare", { before, after });
+    const unchanged = changes.every(([kind]) => kind === "kept");
+    place.replaceChildren(
+      h("p.ph-note", null, unchanged ? "Nothing is changed yet." : "New words are underlined, and removed words are struck out."),
+      h("div.ph-paper", null, changes.map(([kind, text]) => (kind === "kept" ? text : h(kind === "added" ? "ins" : "del", null, text)))));
+  } catch (failure) {
+    place.replaceChildren(h("p.ph-problem", null, `The changes cannot be shown. ${failure.message}`));
+  }
+}
+
+function theVote({ consensus, passed, ballots, chair_needs, epilogue }) {
+  const accepted = ballots.filter((ballot) => ballot.accepts).length;
+  const needed = (needs) => needs.map((need) => h("p.ph-note", null, `Needed ${need}.`));
+  const headline = consensus ? "The statement is adopted by consensus" : "There is no consensus";
+  return h("section", { "aria-label": "The vote" },
+    h(`div.outcome.${passed ? "passed" : "failed"}`, null,
+      h("h2", null, headline),
+      h("p.ph-plain", null, `${accepted} of ${ballots.length} members accept. ${epilogue}`),
+      passed && !consensus && h("p.ph-plain", null, h("strong", null, "You did say so."))),
+    ballots.map(({ member, accepts, needs }) =>
+      h("article.ballot", null,
+        h("header", null, h("h3", null, member), h(`span.stance.${accepts ? "accepts" : "rejects"}`, null, accepts ? "Accepts" : "Rejects")),
+        needed(needs))),
+    chair_needs.length > 0 && h("article.ballot", null, h("h3", null, "Your own mandate"), needed(chair_needs)));
+}

@@ -1,0 +1,45 @@
+"""Read any run, and put runs before the panel."""
+
+import streamlit as st
+
+from annotation.desks.researcher import ResearcherDesk
+from annotation.reports.tables import caveats, describe, run_label, run_table
+from annotation.reports.wording import count
+from annotation.ui import markup, signin, statement_run
+
+desk = signin.desk(ResearcherDesk)
+overview = desk.overview()
+
+st.title("Runs")
+if not overview.runs:
+    st.write("There are no runs yet. Invite a chair on the People page.")
+    st.stop()
+
+labels = {one.run.id: run_label(number, one) for number, one in enumerate(overview.runs, 1)}
+ids = list(reversed(labels))
+asked = st.query_params.get("run")
+chosen = st.selectbox(
+    "Run",
+    ids,
+    index=ids.index(asked) if asked in ids else 0,
+    format_func=labels.__getitem__,
+    key="run",
+)
+st.query_params["run"] = chosen
+reading = desk.read_run(chosen)
+run = reading.play.run
+markup.notes([f"{describe(run)}, seed {run.terms.seed}.", *caveats([run])])
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    if chosen in overview.unqueued:
+        st.button("Send this run to the raters", on_click=desk.queue, args=([chosen],))
+    elif run.finished_at:
+        st.caption("This run is in the raters' queue.", width="content")
+    if waiting := overview.unqueued:
+        label = f"Send {count(len(waiting), 'run')} not yet in the queue"
+        st.button(label, on_click=desk.queue, args=(waiting,))
+
+statement_run.show(reading)
+if run.finished_at:
+    st.header("Measures")
+    markup.table(run_table(reading.measured))
