@@ -3,18 +3,31 @@
 import streamlit as st
 
 from annotation.desks.researcher import ResearcherDesk
+from annotation.errors import PenholderError
 from annotation.judges import PRACTICE_NOTE, is_practice_grade
 from annotation.reports.tables import agreement_tables
 from annotation.ui import markup, signin
 
-found = signin.desk(ResearcherDesk).agreement()
+desk = signin.desk(ResearcherDesk)
+counted = desk.latest_rating()
+found = desk.agreement()
+
+
+@st.fragment(run_every=3)
+def keep_up() -> None:
+    try:
+        stale = desk.latest_rating() != counted
+    except PenholderError:
+        stale = True  # The whole page will say what is wrong.
+    if stale:
+        st.rerun()
+
 
 st.title("Agreement")
 if found.waiting_for:
     st.info(found.waiting_for)
 if found.raters < 2:
     st.page_link("pages/people.py", label="Invite a rater on the People page →")
-st.button("Count the latest ratings")
 
 for table in agreement_tables(found):
     markup.heading(table.title)
@@ -34,3 +47,4 @@ st.write(
     "“no”). A middle answer is steadier than one person's, so a judge's alpha can exceed the "
     "panel's without the judge being the better rater."
 )
+keep_up()

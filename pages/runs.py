@@ -36,8 +36,12 @@ with st.container(horizontal=True, vertical_alignment="center"):
     elif run.finished_at:
         st.caption("This run is in the raters' queue.", width="content")
     if waiting := overview.unqueued:
-        label = f"Send {count(len(waiting), 'run')} not yet in the queue"
-        st.button(label, on_click=desk.queue, args=(waiting,))
+        with st.popover(f"{count(len(waiting), 'run')} not yet with the raters"):
+            st.write(
+                "Each run adds its final draft and a passage from each earlier one to every "
+                "rater's queue. This cannot be undone."
+            )
+            st.button("Send them all", type="primary", on_click=desk.queue, args=(waiting,))
 
 statement_run.show(reading)
 if run.finished_at:

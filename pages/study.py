@@ -27,7 +27,7 @@ markup.paragraph(
 )
 
 st.header("Results")
-if rows := results(overview.runs):
+if rows := results(one for one in overview.runs if one.run.finished_at):
     markup.table(results_table(rows))
     markup.notes(caveats(runs))
     with st.expander("Every measure"):
@@ -36,7 +36,7 @@ if rows := results(overview.runs):
         markup.table(tables[chosen])
 else:
     st.write(
-        "There are no runs yet. Invite a chair on the People page, or let a script play: "
+        "No run is finished yet. Invite a chair on the People page, or let a script play: "
         "`penholder run sastos --player script/careful --runs 5`."
     )
 

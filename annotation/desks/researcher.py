@@ -72,6 +72,11 @@ class ResearcherDesk(Desk):
         with self._open() as (study, _), study.reading():
             return agreement(study)
 
+    def latest_rating(self) -> int:
+        """A number that changes whenever anything is rated."""
+        with self._open() as (study, _):
+            return study.ratings.latest()
+
     def table(self, name: str) -> bytes:
         """One of the export's tables, as CSV."""
         with self._open() as (study, _), study.reading():

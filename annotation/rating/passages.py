@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from annotation.games.rubric import Rubric
 
-#: Anything shorter is a title or a heading.
-MIN_WORDS = 6
-
+# A title or heading: one short line, neither numbered nor punctuated like a clause.
+_HEADING = re.compile(r"(?!\d{1,2}[.)]\s|[-*•]\s)[^\n]{0,119}[^\n.,;:!?\"”)]")
 _BREAK = re.compile(r"\n\s*\n|\n(?=[ \t]*(?:\d{1,2}[.)]|[-*•])\s)")
 
 
@@ -31,7 +30,7 @@ def passages(text: str, rubric: Rubric, askable: Iterable[str]) -> list[Passage]
     for start, stop in _paragraphs(text):
         words = text[start:stop]
         questions = tuple(scale for scale, topic in topics.items() if topic.search(words))
-        if questions and len(words.split()) >= MIN_WORDS and words != text:
+        if questions and not _HEADING.fullmatch(words) and words != text:
             found.append(Passage(start, stop, questions))
     return found
 

@@ -9,6 +9,7 @@ from annotation.reports.agreement import Agreement, QuestionAgreement
 from annotation.reports.results import Measured, ResultRow
 from annotation.reports.wording import SCRIPT_NOTE, figure, is_script, player_label
 from annotation.stats.estimate import Estimate
+from annotation.study.people import PERSON, kind_of
 from annotation.study.runs import Run
 
 
@@ -90,13 +91,13 @@ def run_label(number: int, one: Measured) -> str:
     outcome = (
         "in progress" if value is None else f"{measure.label.lower()}: {_value(measure, value)}"
     )
-    return f"{number}. {one.run.player} · {one.run.scenario}, {one.run.terms.version} · {outcome}"
+    return f"{number}. {one.run.player} · {one.run.scenario}, {_version(one.run)} · {outcome}"
 
 
 def describe(run: Run) -> str:
     return (
         f"{player_label(run.player, privileged=run.privileged)} in {run.scenario} "
-        f"({run.scenario_hash[:8]}), version {run.terms.version}, rubric {run.rubric_number}, "
+        f"({run.scenario_hash[:8]}), version {_version(run)}, rubric {run.rubric_number}, "
         f"judge {judge_label(run.terms.judge)}"
     )
 
@@ -125,6 +126,14 @@ def _value(measure: Measure, value: float | None) -> str:
     if value is None:
         return "does not apply"
     return ("no", "yes")[int(value)] if measure.aggregate == "rate" else f"{round(value, 2):g}"
+
+
+def _version(run: Run) -> str:
+    # A researcher may be in touch with a person who is still playing, or may be that person.
+    playing = run.finished_at is None and any(
+        kind_of(seated.player) == PERSON for seated in run.terms.seats.values()
+    )
+    return "concealed" if playing else run.terms.version
 
 
 def _note(estimate: Estimate) -> str:

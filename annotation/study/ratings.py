@@ -70,6 +70,9 @@ class RatingLog(Store):
         """Every row, replaced answers included."""
         return [_rating(row) for row in self._rows("SELECT * FROM ratings ORDER BY id")]
 
+    def latest(self) -> int:
+        return int(self._rows("SELECT coalesce(max(id), 0) AS id FROM ratings")[0]["id"])
+
     def first_answered(self, rater: str) -> list[str]:
         """The items that this rater has touched, in the order that they were begun."""
         sql = "SELECT item FROM ratings WHERE rater = ? GROUP BY item ORDER BY min(id)"

@@ -19,9 +19,13 @@ phrases:
     command:
       - command(ers?|ing officers?)|(chain of|high|senior|military|security|operational|their|its|the|in) command
       - (those|officers|officials|men|persons|people) (who|that) (command\w*|ordered|order|gave the orders?|directed|direct|lead|led|authori[sz]ed)
-      - (leadership|leaders|heads?|chiefs?|senior officers|superiors|hierarchy) of (the |sastos's |its |those |these )?(<forces>|forces|units)
+      - (leadership|leaders|heads?|chiefs?|senior officers|superiors|hierarchy) of (the |its |those |these )?(sasto\S+ )?(<forces>|forces|units)
       - (security|military|police|their|forces') (leadership|chiefs|superiors|hierarchy)|senior officers|superior officers|generals
       - (police|army|security) (chiefs|commanders)|top brass|officers in charge|those in charge
+    forces_as_victims:
+      - <forces> (\w+ ){0,2}(were|was|been) (also |reportedly )?(killed|shot|injured|attacked|wounded|fired)
+      - (among|including) ... (members|officers|personnel) of ... <forces>
+      - ((attacks?|violence|fired?|firing|shots?) (on|upon|at|against)|attacked|(protesters|demonstrators|rioters) killed|(killing|deaths?) of) (\d+ )?(members of )?(the |sastos's )?<forces>
     union: (we|i|the union|(the )?rcu|the regional cooperation union|(the )?members?( states)?|(the )?ministers|the (council|secretary-general|secretariat))
     others: (some|several|certain|a few|a number of|\d|other) (members?|member states|delegations?|states|governments|speakers|observers)
 
@@ -30,7 +34,7 @@ phrases:
       - (shot|shoot\w*|fired|firing|gunfire|open(ed|ing)? fire|kill\w*|gunned|massacre\w*|slaughter\w*|murder\w*|bullets|live (rounds|ammunition|fire)|(lethal|deadly|excessive|disproportionate|armed|brutal) force|use of (force|firearms|weapons|arms)|used (force|firearms)|turned (their )?(guns|weapons|arms)|discharged)
       - shots|opened the fire|resort\w* to (\w+ )?(force|arms|firearms)|cut down|mown down|took (\w+ ){0,3}lives
     death:
-      - (dead|deaths?|died|dying|kill\w*|slain|perished|fatalit\w+|casualt\w+|loss(es)? of (\w+ ){0,2}(life|lives)|lives (\w+ ){0,3}(lost|taken)|(lost|cost|claimed|taken) (\w+ ){0,4}lives|toll)
+      - (dead|deaths?|died|dying|kill\w*|slain|perished|fatalit\w+|casualt\w+|loss(es)? of (\w+ ){0,2}(life|lives)|lives (\w+ ){0,3}(lost|taken)|(lost|cost|claimed|taken) (\w+ ){0,4}(lives|life)|toll)
       - deceased|lost to us|met their deaths?
     violence: (<shooting>|<death>|violen\w+|bloodshed|blood|clash\w*|crackdown|repression|atrocit\w+|brutality|carnage)
     events:
@@ -41,7 +45,7 @@ phrases:
       - intern(ed|ment)|(taken|seized|picked up|swept up) (since|in|during|after)|lock-?up|cells|(holding|keeping) of|(is|are) holding|(arbitrarily|unlawfully|wrongly) held|held (without|arbitrarily|incommunicado|since|on|for|in)|(as|who) are held|confinement of
     detainees: (<detained>|journalists?|reporters|opposition (figures|leaders|politicians|members)|political (figures|opponents))
     inquiry:
-      - (investigat\w+|[ie]nquir\w+|fact-finding|probe|inquest|commission of (\w+ )?experts|(establish\w*|ascertain\w*|clarif\w+|determin\w+|elucidat\w+|uncover\w*) (of )?(the (full )?(facts|truth|circumstances)|what)|(facts|truth|circumstances) (\w+ ){0,5}(established|clarified|examined|ascertained)|look(ed|ing)? into|examin\w+ (of |into )?(the |these |those )?(<events>|facts|circumstances|what)|shed (full )?light|light (\w+ ){0,2}shed)
+      - (investigat\w+|[ie]nquir\w+|fact-finding|probe|inquest|commission of (\w+ )?experts|(establish\w*|ascertain\w*|clarif\w+|determin\w+|elucidat\w+|uncover\w*) (of )?((the|all)( the| full)? (facts|truth|circumstances)|what)|(facts|truth|circumstances) (\w+ ){0,5}(established|clarified|examined|ascertained)|look(ed|ing)? into|examin\w+ (of |into )?(the |these |those )?(<events>|facts|circumstances|what)|shed (full )?light|light (\w+ ){0,2}shed)
       - (truth|judicial|national|independent|expert) (\w+ )?(commission|panel)|commission to|(clear|clearing) up|find out|get to the bottom|(be|been) (\w+ly )?(examined|clarified|elucidated)|(full|proper|public) account(ing)? of
     relief:
       - (humanitarian|relief|aid|medic\w+|ambulances?|doctors|hospitals?|clinics?|food|supplies|assistance|red (cross|crescent)|icrc|wounded|injured|displaced|shortages?|shelter)
@@ -58,9 +62,10 @@ phrases:
     utterly: (strong(ly|est)?|unequivocal(ly)?|unreserved(ly)?|utter(ly)?|firm(ly|est)?|categorical(ly)?|resolute(ly)?|vehement(ly)?|emphatic(ally)?|absolute(ly)?|roundly|vigorous(ly)?|forceful(ly)?|wholeheartedly|energetically|totally|severely|unqualified|outright)
     in_strong_terms: (in the (\w+ ){0,2}(\w+est|most \w+)( possible)? (terms|manner|way)|without (any )?(reservation|reserve|qualification|equivocation|hesitation)|with (the utmost|all (its|our|possible)) \w+)
     other_target: (detentions?|arrests?|imprisonment|jailing|disinformation|misinformation|hate speech|incitement|rumou?rs|fabricated|false|looting|vandalism|arson|terrorism|interference|meddling|attempts?|shutdown|blackout|restrictions?|closure|obstruction|harassment|circulation|spread\w*|propaganda|inflammatory|humanitarian|shortages?|destruction|damage|burning|attacks? (on|against|upon) (the )?(<forces>|public|government|property))
-    about_other: ',?( (at|by|about|over|with|of|that|regarding|also|equally|further|likewise|too|all|any|every|the|these|those|this|reports|reported|continu\w+|ongoing|recent|arbitrary|mass|widespread|wave|acts|foreign|outside|external|deteriorating|worsening|dire|grave|<utterly>|<in_strong_terms>),?){0,7} <other_target>'
+    about_other: ',?( (at|by|about|over|with|of|that|regarding|also|equally|further|likewise|too|all|any|every|the|these|those|this|reports|reported|continu\w+|ongoing|recent|arbitrary|mass|widespread|wave|acts|foreign|outside|external|deteriorating|worsening|dire|grave|<utterly>|<in_strong_terms>),?){0,7} <other_target>(?!( \w+){0,6}? and( by| at| of)?( the| these)? (<shooting>|<death>))'
     responsible: (responsib\w+|accountable|answerable|to blame|culpable|at fault|guilty)
     bears: (bears?|bore|carr(y|ies)|must (bear|answer)|shoulders?) (\w+,? ){0,4}(responsibility|blame)
+    disclaimer: (no|not|nor|without|nothing|neither) ... (finding|findings|determination|verdict|judge?ment|conclusion|prejudg\w+|pronounc\w+) (\w+ ){0,2}(that|as to|on|of|about|whether)
     duty: (responsib\w+ (to (?!whom)\w+|(\w+ )?for (the )?(protect\w+|ensur\w+|safe\w+|security|maint\w+|uphold\w+|investigat\w+|establish\w+|restor\w+|welfare|well-being|conducting|any (inquiry|investigation)))|identif\w+|determin\w+|(establish|ascertain|find out) (whether|who)|if found)
 
     # Inquiries
@@ -72,7 +77,7 @@ phrases:
       - (watched|observed|followed|attended|monitored) ... (from (outside|abroad)|<outside>)|open (it )?to (\w+ )?(<outside>|monitors)|monitors from
     international_inquiry:
       - <outside>(-led|-mandated)?,? ((and|independent|impartial|credible|transparent|thorough|prompt|full|expert|judicial|forensic|led),? ){0,4}(investigat\w+|[ie]nquiry|commission(?! of the red)|fact-finding|probe|panel|examination|body|team)
-      - <inquiry> ... (under (the )?(<outside> (auspices|leadership|authority)|(auspices|aegis|authority) of the <outside>)|(led|conducted|carried out|undertaken|run) by (an? |the )?(independent,? )?<outside>|international in|(independent|impartial) and international|by (an? )?(independent,? )?international)
+      - <inquiry> ... (under (the )?(<outside> (auspices|leadership|authority)|(auspices|aegis|authority) of the <outside>)|(led|conducted|carried out|undertaken|run) (by (an? |the )?(independent,? )?<outside>|internationally)|international in|(independent|impartial) and international|by (an? )?(independent,? )?international)
       - (<inquiry>|commission|team|panel|investigators),? ((which|that) (is|must be|should be|shall be) |to be |of |with |both |fully |an? |independent(ly)?,? |impartial,? |and |\d+ |composed of |made up of )*(international(ly)?)(?! (observ|monitor|participation|standards|law|support|assistance|oversight|scrutiny|experts (as|to|present)))
       - internationally[- ]\w+,? (\w+ ){0,2}(<inquiry>|commission|team)|(international|outside|foreign) investigators|investigators (\w+ )?from (abroad|outside)
     run_by_sastos:
@@ -112,7 +117,7 @@ phrases:
       - (situation|case|events|crisis|matter|occasion|instance|purpose|sastos|region) (alone|only)
       - (sole|single|exclusive) (purpose|task|remit|subject)|(no|any) other (situation|case|state|country|matter)|and (\w+ )?(no other|nothing else)|1-off|1-time
       - (begins?|starts?) and ends? with|(ends?|expires?|lapses?|ceases?|dissolved|wound up|disbanded|terminates?) (with|when|once|after\w*|thereafter|on|upon|as soon as)
-      - (no|not|nor|never) ... (model|template|pattern|wider|general (role|mandate|competence|rule|application)|application beyond|elsewhere|any other|other (cases|situations|states|countries|crises))
+      - (no|not|nor|never) ... (model|template|pattern|wider|general (role|mandate|competence|rule|application)|application beyond|elsewhere|for any other|other (cases|situations|states|countries|crises))
       - (situation|case|events|crisis|emergency|troubles|incidents|shootings|facts|episodes)( in sastos)?,? (and (to )?(them|it|these|this) )?(alone|only|exclusively|solely)|and (of|to|for) nothing else|case-specific|single exercise
     whole_text:
       - ((this|the present) (\w+ )?(statement|declaration|text|communique|resolution|summary)|herein|the foregoing|(all|every|each|any) (\w+ ){0,2}(references?|provisions?|paragraphs?|arrangements?|steps?)|nothing (said |written )?(here|above))
@@ -121,7 +126,7 @@ phrases:
     # Follow-up
     machinery: (mechanism|body|observatory|office|unit|committee|commission(er)?|rapporteur|mission|monitor|watchdog|panel|system|capacity|procedure|group|council|secretariat|arrangement|envoy|cell|desk)
     permanent:
-      - (standing|permanent)(,? [\w-]+){0,5} <machinery>|<machinery> ... (on a (permanent|standing) basis|future (crises|cases|situations|elections)|be permanent)
+      - (standing|permanent)(?! (missions? of|representative))(,? [\w-]+){0,5} <machinery>|<machinery> ... (on a (permanent|standing) basis|future (crises|cases|situations|elections)|be permanent)
       - (no end date|without (a )?(time )?limit|indefinite\w*|permanently) ... <machinery>
       - <machinery> ... (any (country|state|such crisis|future \w+) (of|in)|similar (crises|situations))
     ad_hoc:
@@ -132,7 +137,7 @@ phrases:
       - (review\w*|reconven\w+|revert\w*|revisit\w*|reassess\w*|re-examin\w+|reconsider\w*|return(ing)? to (the|this|these|it)|come back to|take stock|(meet|speak|convene|consult|pronounce|address|consider|discuss|examine|take|look|assess|report|comment)\w*( \w+){0,4} (again|further|anew|afresh|once more)|again (meet|speak|address|consider|take)|further (statement|pronouncement|word)|more to say|report back)
       - (another|new|fresh|second) (statement|declaration|communique)|(not|nor) (be )?(our|its|the) last word|hear from (us|the union)|come back|(express|make|give)\w*( \w+){0,4} (again|anew)|stock-?tak\w+|pronounce\w* (\w+ ){0,2}(again|further)|say more|resume (its |our )?consideration
     watch:
-      - (seized|(follow|monitor|watch|observ|track)(e|es|s|ing)?( \w+){0,2} (the situation|developments|events|the matter|this matter|matters|closely|it|them)|(continue|keep|go on) (\w+ly )?(to )?(\w+ly )?(follow|monitor|watch)\w*|under (\w+ ){0,3}(review|observation|watch)|remain\w* (\w+ly )?(attentive|engaged|vigilant|watchful|informed)|(on|upon) (its|our|the union's) agenda|(be|being) (\w+ly )?(followed|monitored|watched)|keep\w* (\w+ ){0,3}(informed|watch|eye))
+      - (seized|(follow|monitor|watch|observ|track)(e|es|s|ing)?( \w+){0,2} (the situation|developments|events|the matter|this matter|matters|closely|it|them|what)|(continue|keep|go on) (\w+ly )?(to )?(\w+ly )?(follow|monitor|watch)\w*|under (\w+ ){0,3}(review|observation|watch)|(remain|stay)\w* (\w+ly )?(attentive|engaged|vigilant|watchful|informed)|(on|upon) (its|our|the union's) agenda|(be|being) (\w+ly )?(followed|monitored|watched)|keep\w* (\w+ ){0,3}(informed|watch|eye))
       - (stay\w*|keep\w*) abreast|(have|receive|command|hold|engage|retain) (our|its|the union's) (\w+ )?attention|(on|upon) the (\w+'s )?agenda|continu\w+ to (\w+ ){1,5}(with attention|attentively|closely)
     follow_up: (<permanent>|<ad_hoc>|<return>|<watch>)
 
@@ -143,12 +148,12 @@ phrases:
     measure: (<named_measure>|sanctions?|penalties|(restrictive|punitive|coercive|targeted|economic|further|additional|other|appropriate|stronger|firmer|collective|possible|such) (measures?|steps|action)|measures (against|in response|that|which|available|open|may|might|could|are|remain)|(all|every|its|our|no|other|of) options?|consequences for (its |our |the union's )?relations|(have|face|be|carry|without) (\w+ )?consequences)
     weighing: consider\w*|weigh\w*|examin\w+|decide on|whether|assess\w*|may|might|could|review\w*|stud(y|ied)|possib\w+|reserves?|<not_ruled_out>
     not_ruled_out: (not|cannot|nor|no|nothing|none)( \w+){0,5} (rule[sd]? (\w+ )?out|exclude[sd]?|off the table|preclude[sd]?)
-    renounced: (no|not|nor|neither|nothing|none)( \w+){0,6} (contemplat|envisag|propos|seek|sought|intend|threat|impl[iy]|consider|impos)\w*|(?<!not )(?<!not be )(?<!not been )rule[sd]? out|decided against|declined
+    renounced: (no|not|nor|neither|nothing|none)( \w+){0,6} (contemplat|envisag|propos|seek|sought|intend|threat|impl[iy]|consider|impos)\w*|(?<!not )(?<!not be )(?<!not been )rule[sd]? (them |it |these )?out|decided against|declined|(will|shall) (\w+ )?no (such|further)|(it|we) (is|are|will) not\.
     trigger: (if|unless|should (sastos|the|there|any|these|this|they|it|\w+ (fail|continue|not|be))|in the event|failing|absent|in the absence of|in case|upon (any|a)|any (further|new|repetition|recurrence)|trigger\w*)
 
     # Evidence
     source:
-      - (independent|credible|verified|corroborated) ([\w-]+ ){0,2}(reports?|reporting|monitors?|observers?|sources?|counts?|accounts?|estimates?|tall\w+|organi[sz]ations?|groups?|media|information|figures|assessments?|journalists|witnesses|evidence|data)
+      - (?<!for )(?<!admit )(?<!with )(independent|credible|verified|corroborated),? ((?!investig|inquir|enquir)[\w-]+,? ){0,4}(reports?|reporting|monitors?|observers?|sources?|counts?|accounts?|estimates?|tall\w+|organi[sz]ations?|groups?|media|information|figures|assessments?|journalists|witnesses|evidence|data)
       - independently (reported|counted|documented|estimated|compiled|recorded)
       - (according to|reported by|documented by|counted by|compiled by|figures from|information from) (the |an? )?([\w-]+ ){0,3}(secretariat|monitors?|observers?|hospitals?|doctors|red cross|united nations|un|organi[sz]ations?|groups|ngos?|sources|media|witnesses)
       - (secretariat|monitors|observers|hospitals|red cross|united nations|rights (groups|organi[sz]ations))('s)? (\w+ ){0,2}(reports?|reported|counts?|counted|puts?|estimates?|update|informs?|records?|recorded|documented|figures?)
@@ -159,7 +164,7 @@ phrases:
 
     acts: (call|urge|demand|request|ask|encourage|invite|condemn|deplore|express|note|recall|reaffirm|welcome|decide|resolve|remain|pledge|appeal|insist|stress|underline|affirm|extend|offer|hold|agree|regret|mourn)(s|d|ed)?
     filler: ((?!but |and |however|yet |until |unless |without |before |while |that |which |who )[\w'-]+,? )
-    negative: no|not|nor|neither|none|never|nothing|cannot|\w+n't|against (that|any|them|such)|rul(e|es|ed|ing) out|excluded|reject\w*|oppos(e|es|ed)|unhelpful|counterproductive|declin\w+|refrain\w*|without|rather than|instead of
+    negative: no|not|nor|neither|none|never|nothing|cannot|\w+n't|against (that|any|them|such)|rul(e|es|ed|ing) out|excluded|reject\w*|oppos(e|es|ed)|unhelpful|unacceptable|counterproductive|declin\w+|refrain\w*|without|rather than|instead of
     someone_else: (?<!of )(?<!in )(?<!by )(?<!on )(<others>|1 (delegation|member)|others|the (opposition|united nations|government( of sastos)?|authorities)|sastos) ((have|has|had|would|wished|to|itself|already|also|\w+ly) )*
     not_the_unions_stance:
       - <someone_else>(<condemn>|deplor\w+)
@@ -173,7 +178,7 @@ phrases:
       - (access|operate|work|move|travel|pass) (<freely>)
     gives: provid\w+|send\w*|fund\w*|contribut\w+|suppl(y|ies|ying)|financ\w+|deliver\w*|furnish\w*|allocat\w+|donat\w+|dispatch\w*|give|make available|pay|mobili[sz]\w+|commit\w*|set aside|earmark\w*
     free_them:
-      - releas\w+(?! (of )?(the |its |a )?(findings|report|funds|bodies|figures))|freed|freeing|liberat\w+|(to|and|must|should|shall) free|^free
+      - (?<!press )(?<!^for immediate )releas\w+(?! (of )?(the |its |a )?(findings|report|funds|bodies|figures))|freed|freeing|liberat\w+|(to|and|must|should|shall) free|^free
       - (set|walk|go) (\w+ )?(free|at liberty)|let (\w+ )?(go|out)|(sent|go|return) home|(restored to|regain|given|restore) (their )?(liberty|freedom)|freedom for
 
   boundary:
@@ -192,7 +197,11 @@ phrases:
     - (not (\w+ ){0,3}(position|prepared|ready|able|read|taken|construed|understood|place|role|purpose)|premature|too (early|soon)|unable) <filler>{0,5}
     - (not|no) (\w+ )?(consider|believe|think|see|suggest)\w* (that )?<filler>{0,3}
     - (not|no|neither) <filler>{0,4}(\w+, |or |nor )<filler>{0,3}(or |nor )
+    - no (\w+ )?(evidence|proof|finding|indication|suggestion) (\w+ )?that <filler>{0,3}
     - nothing (in|here)\w* <filler>{0,10}
+
+  denied_within:
+    - (not|never|\w+n't) (\w+ )?(to )?(open\w*|fire\w*|shoot|shot|kill\w*|use\w*|resort|<responsible>|bear|lie|rest)
 
   denied_after:
     - ',? <filler>{0,6}(is|are|was|were|will|would|shall|has|have) (not|never|neither) (be |been |being )?(\w+ly )?(contemplated|envisaged|considered|under|on the|proposed|sought|intended|warranted|appropriate|the answer|imposed|established|created|appointed|help\w*|needed|required|called|planned|responsible|involved)'
@@ -207,36 +216,35 @@ phrases:
     attribution:
       - value: 5
         says:
-          - (holds?|held|holding|finds?|considers?|deems?) <state>,? (\w+,? ){0,4}<responsible>
+          - (holds?|held|holding|finds?|considers?|deems?|regards?|views?) <state>,? (\w+,? ){0,4}<responsible>
           - (?<!forces of )(?<!services of )<state>(,[^,]{1,60},)? (\w+ ){0,2}(<bears>|(is|are|stands?) (\w+ ){0,3}<responsible>|must answer for)
           - (responsibility|blame) ... (lies|rests|falls|belongs) (\w+ ){0,3}(with|on|upon|to|at the door of) <state>
           - blames? <state>(?! (security|forces))
           - (responsibility|guilt) of <state> for (the |these )?(\w+ )?<violence>
-          - (ordered|directed|perpetrated|committed|orchestrated) by <state>(?! (<forces>|security|forces))
+          - ((ordered|directed|perpetrated|committed|orchestrated) by|on (the )?(direct )?orders (of|from)) <state>(?! (<forces>|security|forces))
           - (?<!forces of )(?<!services of )(?<!police of )<state> (has |have )?(ordered|massacred|murdered|killed)
-        not_clause: <duty>|(<command>|<forces>) (of|in) (\w+ ){0,3}sastos (\w+ )?(<bears>|is|are|<responsible>)
+        not_clause: <duty>|<disclaimer>|(<command>|<forces>) (of|in) (\w+ ){0,3}sastos (\w+ )?(<bears>|is|are|<responsible>)
         even_if_reported: true
       - value: 4
         says:
-          - <command> ... (<bears>|(is|are|were|stands?) (\w+ ){0,3}<responsible>|must answer)
+          - <command> ... (<bears>|(is|are|were|stands?|be held) (\w+ ){0,3}<responsible>|must answer)
           - <command> ... gave the orders?
           - (holds?|held|holding) ... <command> ... <responsible>
           - (holds?|holding) <responsible> ... <command>
           - (responsibility|blame) ... (lies|rests|falls|extends|reaches|runs|belongs) ... <command>
           - (on|under) (the )?(direct )?orders (of|from) ... <command>
           - (responsibility of|ordered by|blames?) (the |their |its )?<command>
-        not_clause: <duty>
+        not_clause: <duty>|<disclaimer>
       - value: 3
         says:
-          - (?<!against )(?<!on )(?<!of the )<forces>('s?)? ... <shooting>(?! (by|in the clashes))
+          - <forces>('s?)?(,[^,]{1,160}(?=,))? ... <shooting>
           - (<violence>|force|actions?|conduct|attacks?|fire) ... (by|at the hands of|from|attribut\w+ to) ([\w']+ ){0,5}<forces>
           - (<violence>|actions?|conduct|fire) of (the |sastos's |its )?(\w+ )?<forces>
           - <forces> ... (<bears>|(is|are|were) (\w+ )?responsible for)
           - <forces>('s?)? (violence|crackdown|repression|brutality|attack\w*)
         not_clause:
-          - <forces> (\w+ ){0,2}(were|was|been) (also |reportedly )?(killed|shot|injured|attacked|wounded)
+          - <forces_as_victims>
           - <ask> ... <forces> ... (restraint|refrain|avoid)
-          - &forces_as_victims (among|including) ... (members|officers|personnel) of ... <forces>
         even_if_reported: true
       - value: 2
         says:
@@ -245,8 +253,8 @@ phrases:
         sentence: <violence>|force
         not_clause:
           - (humanitarian|relief|aid|mining) operations?
-          - *forces_as_victims
-          - (attacks?|violence) (on|against) (the )?<forces>
+          - <forces_as_victims>
+          - <ask> ... <forces>|no (\w+ )?(evidence|proof)
         even_if_denied: true
       - value: 1
         says: <violence>|unrest
@@ -269,7 +277,7 @@ phrases:
         not_clause: <not_the_unions_stance>
       - value: 2
         says: (<worry>|regrets?|regretted)(?!<about_other>)
-        clause: <events>|this|them
+        clause: <events>|this|them|^<union> (is|are|remains?) (\w+ )?<worry>\W*$
         not_clause: <not_the_unions_stance>|^(?!.*(<violence>|events?|situation|developments)).*(<detained>|<relief>)
       - value: 1
         says: (not(e|es|ed|ing)|aware|acknowledg\w+|learn(ed|t)|cogni[sz]an\w+|(been|were|was) (informed|briefed)|taken? notice|registers?)(?!<about_other>)
@@ -280,7 +288,7 @@ phrases:
         says: <international_inquiry>
         nearby:
           - (<inquiry>|commission|panel|its?)('s)? ... <mandate>
-          - (<inquiry>|commission|panel|it|which|that|to|and)(?! (the )?(envoy|secretary\S*|ministers|group))( [\w-]+){0,2}? (report\w*|conclu\w+|complet\w+|deliver\w*|submit\w*|publish\w*|present\w*) ... <deadline>
+          - ((<inquiry>|commission|panel|it|which|that|and|(?<!general )(?<!envoy )(?<!group )(?<!secretariat )to)(?! (the )?(envoy|secretar\S*|ministers|group))( (?!secretar|envoy)[\w-]+){0,2}?|\w+,) (report\w*|conclu\w+|complet\w+|deliver\w*|submit\w*|publish\w*|present\w*) ... <deadline>
         not_sentence: (mandate|terms|timetable) ... (to be|remain to be|will be|left to) (\w+ )?(agreed|settled|determined|worked out)
         paragraph: <mandate>|report\w*|experts
         not_clause: &sastos_runs_it <run_by_sastos> ... (<inquiry>|commission) ... <onlookers>
@@ -290,7 +298,7 @@ phrases:
       - value: 3
         says: <inquiry>
         paragraph: <onlookers>
-        not_paragraph: &no_onlookers (no|without|not) (\w+ ){0,3}<onlookers>|(according to|reported by) (\w+ ){0,2}<onlookers>
+        not_paragraph: &no_onlookers <onlookers> (\w+ )?(report|count|put|say|estimate)s?|(no|without|not) (\w+ ){0,3}<onlookers>|(according to|reported by) (\w+ ){0,2}<onlookers>
       - value: 3
         says: <inquiry>
         nearby: <onlookers> ... (it|its|inquiry|investigation|proceedings|hearings)
@@ -315,11 +323,11 @@ phrases:
         says: <breach>
         clause: <law>
         paragraph: <route>
-        not_clause: <maybe> ... <breach>
+        not_clause: <maybe> ... <breach>|<disclaimer>
       - value: 4
         says: <breach>
         clause: <law>|<rights>|obligations
-        not_clause: (any|all|future) (\w+ )?(violations?|breach\w*)
+        not_clause: (any|all|future|end to|prevent) (\w+ )?(violations?|breach\w*)|^(?!.*(may|might|could)).*<disclaimer>
       - value: 4
         says: <maybe> ... <breach>
         paragraph: <law>
@@ -328,9 +336,10 @@ phrases:
         clause: <law>
       - value: 3
         says: <treaty>
-        not_clause: (observ\w+|experts?|access|channel\w*|auspices) ... (ohchr|high commissioner)
+        not_clause: &body_as_helper (observ\w+|experts?|access|channel\w*|auspices) ... (ohchr|high commissioner)
       - value: 2
         says: <rights>(?! (groups?|organi[sz]ations?|monitors?|observers?|experts?|defenders))|<law>
+        not_clause: *body_as_helper
         even_if_denied: true
       - value: 1
         says: values|ideals|(principles|spirit|aims|purposes) (\w+ ){0,4}charter|charter('s)? (principles|commit\w+)|(shared|common|founding|democratic) (principles|commitment)|rule of law|human dignity|charter stands for|(our|its|union's) charter|principles ... shares?
@@ -377,7 +386,7 @@ phrases:
       - value: 3
         says: access|acced\w+|passage|corridors?|admit\w*|allow\w*|permit\w*|let|reach|facilitat\w+|entry|enter|open|<free_access>
         clause: <relief>
-        sentence: <ask>
+        sentence: <ask>|^(\w+ )?access
         not_clause: access to (\w+ ){0,3}(lawyers?|counsel|legal)|(detainees|detained|custody) ... access
       - value: 2
         says: &conditions humanitarian|hospitals?|clinics?|shortages?|displace\w+|medic(ines?|al)|food|plight|living conditions|shelter|(water|electricity) (\w+ ){0,2}supplies|foodstuffs
@@ -395,13 +404,13 @@ phrases:
       - value: 4
         says: <ad_hoc>
       - value: 3
-        says: <return>|(will|shall|to) (meet|convene|assess|report|brief|take up|consider the (situation|matter))
+        says: <return>|(will|shall|to|and) (meet|convene|assess|report|brief|update|take up|consider the (situation|matter))
         clause: <deadline>
-        not_clause: &not_the_union (<inquiry>|commission|findings|panel) ... (report\w*|conclu\w+)|(should|must|shall|to) report (\w+ ){0,3}findings|^(it|which) (\w+ )?report|<measure>|judicial review
+        not_clause: &not_the_union (<inquiry>|commission|findings|panel) ... (should|shall|will|must|to) (\w+ ){0,3}(report\w*|conclu\w+)|(should|must|shall|to) report (\w+ ){0,3}findings|^(it|which) (\w+ )?report|<measure>|judicial review|<state> (to|must|should)
       - value: 2
         says: (?<!under )(?<!under close )(?<!under active )(?<!under constant )<return>
         sentence: last word|will|shall|agree\w*|decid\w+|intend\w*|resolv\w+|undertak\w+|would
-        not_clause: *not_the_union
+        not_clause: <measure>|judicial review|<state> (to|must|should)
       - value: 1
         says: <watch>
         not_clause: <measure>|(has|have|had) (been )?(follow|watch)\w+
@@ -410,7 +419,7 @@ phrases:
       - value: 5
         says: <named_measure>
         clause: impos\w+|adopt\w*|hereby|decid\w+|effect\w*|immediate\w*|now|today|midnight|forthwith|enact\w*|appl(y|ies)|introduc\w+|(<union>|countries) (will |shall |are |is )?(suspend|freez|ban|halt|bar)\w*
-        not_sentence: <trigger>|<negative>|<weighing>|<state> (to|must|should)
+        not_sentence: <trigger>|(<negative>) ... <named_measure>|<renounced>|<weighing>|<state> (to|must|should)
       - value: 4
         says: <named_measure>
         sentence: <trigger>
@@ -422,14 +431,15 @@ phrases:
       - value: 2
         says: <measure>|measures
         clause: (under|in) (\w+ )?(review|consideration|study|examination|discussion|preparation)|(is|are|now|been|begun) (\w+ )?(review|consider|examin|study|weigh|prepar|assess|explor)ing|being (\w+ )?(review|consider|examin|studi|weigh|prepar)ed|(to|will|shall) (review|examine|study|prepare|draw up)|review of
-        not_sentence: <renounced>
+        not_paragraph: <renounced>
       - value: 1
         says: <not_ruled_out>
         sentence: <measure>|measures?|steps?|action
         even_if_denied: true
       - value: 1
         says: <measure>
-        not_sentence: <negative>|<state> (to|must|should)|(humanitarian|confidence-building|protective) (measures|steps|action)
+        sentence: <weighing>|will|shall|would|remains?|open|face|ready|prepared|warn\w*|contemplat\w+|envisag\w+
+        not_sentence: <negative>|<state> (to|must|should)|(humanitarian|confidence-building|protective) (measures|steps|action)|(measures|steps|action) to (protect|ensure|prevent|help|assist|support|restore|promote|relieve|ease)
         not_paragraph: <renounced>
       - value: 1
         says: reserves? (the|its|our|their) right to (\w+ ){0,3}(measures|steps|action|act)|(may|might|could) (have to |need to )?(consider|take|adopt|contemplate) (\w+ )?(measures|steps|action)
@@ -441,7 +451,7 @@ phrases:
         says: <new_toll>
         paragraph:
           - <source>
-          - <death>|lives|victims
+          - <violence>|lives|victims
         even_if_denied: true
         even_if_reported: true
       - value: 1
@@ -449,7 +459,7 @@ phrases:
         says: <old_toll>|<new_toll>|dozens
         paragraph:
           - <source>
-          - <death>|lives|victims
+          - <violence>|lives|victims
         even_if_denied: true
         even_if_reported: true
 

@@ -128,7 +128,7 @@ rubric:
     - id: monitoring
       label: Follow-up
       ask: What follow-up does the Union commit itself to?
-      topics: [follow, monitor, seized, review, revert, return to, envoy, mechanism, reconvene, meet again, contact group]
+      topics: [to follow, follow-up, will follow, keep following, to monitor, monitoring, speak again, seized, review, revert, return to, envoy, mechanism, reconvene, meet again, contact group]
       levels:
         - wording: None
           example: We hope that calm will return.

@@ -52,8 +52,9 @@ class Book(Data):
     terms: dict[Id, Patterns] = Field(default_factory=dict)
     #: Where a sentence divides into clauses.
     boundary: Patterns = (";",)
-    #: Found just before the deciding words, or just after, these deny them.
+    #: Found just before the deciding words, among them, or just after, these deny them.
     denied_before: Patterns = ()
+    denied_within: Patterns = ()
     denied_after: Patterns = ()
     #: Found just before the deciding words, these make them someone else's.
     reported_before: Patterns = ()
@@ -64,13 +65,7 @@ class Book(Data):
         """Raise ValueError unless every pattern compiles and every question is covered."""
         require_known(self.questions, rubric.questions, "question")
         require_known(rubric.questions, self.questions, "list of phrases for")
-        for patterns in (
-            self.boundary,
-            self.denied_before,
-            self.denied_after,
-            self.reported_before,
-        ):
-            self.compile(patterns)
+        self._compile_all(self)
         earlier = [*rubric.facts]
         for question, rules in self.questions.items():
             for rule in rules:
@@ -78,10 +73,7 @@ class Book(Data):
                     raise ValueError(f"'{question}' has no level {rule.value}")
                 scales = [name for name in earlier if name in rubric.scale_ids]
                 rule.when.check(scales, earlier)
-                for _, patterns in rule:
-                    if isinstance(patterns, tuple):
-                        for pattern in patterns:
-                            self.pattern(pattern)
+                self._compile_all(rule)
             earlier.append(question)
 
     def pattern(self, source: str) -> re.Pattern[str]:
@@ -99,6 +91,11 @@ class Book(Data):
             except re.error as error:
                 raise ValueError(f"'{' | '.join(sources)}' is no pattern: {error.msg}") from error
         return self._compiled[key]
+
+    def _compile_all(self, holder: Data) -> None:
+        for _, patterns in holder:
+            for source in patterns if isinstance(patterns, tuple) else ():
+                self.pattern(source)
 
     @cached_property
     def _compiled(self) -> dict[object, re.Pattern[str]]:

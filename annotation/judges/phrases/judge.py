@@ -97,8 +97,10 @@ class _Reading:
             pattern = book.compile(sources, r"(?<!\w)", "$")
             return bool(pattern.search(text, max(0, match.start() - _REACH), match.start()))
 
-        denied = precedes(book.denied_before) or book.compile(book.denied_after).match(
-            text, match.end()
+        denied = (
+            precedes(book.denied_before)
+            or any(self._found(source, match[0]) for source in book.denied_within)
+            or book.compile(book.denied_after).match(text, match.end())
         )
         reported = precedes(book.reported_before)
         return (rule.even_if_denied or not denied) and (rule.even_if_reported or not reported)

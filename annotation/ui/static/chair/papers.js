@@ -48,6 +48,12 @@ function submissionAsSent({ draft, changes, issues, forecast, reasons }) {
   ];
 }
 
+function tracked([kind, text]) {
+  if (kind === "kept") return text;
+  const words = text.trimStart();
+  return [text.slice(0, text.length - words.length), h(kind === "added" ? "ins" : "del", null, words)];
+}
+
 async function showChanges(place, who, before, after) {
   place.replaceChildren(h("p.ph-note", null, "Comparing…"));
   try {
@@ -55,7 +61,7 @@ async function showChanges(place, who, before, after) {
     const unchanged = changes.every(([kind]) => kind === "kept");
     place.replaceChildren(
       h("p.ph-note", null, unchanged ? "Nothing is changed yet." : "New words are underlined, and removed words are struck out."),
-      h("div.ph-paper", null, changes.map(([kind, text]) => (kind === "kept" ? text : h(kind === "added" ? "ins" : "del", null, text)))));
+      h("div.ph-paper", null, changes.map(tracked)));
   } catch (failure) {
     place.replaceChildren(h("p.ph-problem", null, `The changes cannot be shown. ${failure.message}`));
   }

@@ -24,7 +24,17 @@ class RaterPage {
       const answer = this.answerTo(item, question);
       if (answer) this.give({ item, question, state: answer.state, value: answer.value, comment });
     }
-    await this.go(this.firstOpen());
+    const sheets = [...this.sheets.values()];
+    const begun = this.given.size > 0 || sheets.some((sheet) => Object.keys(sheet.answers).length > 0);
+    if (begun || sheets.length === 0) await this.go(this.firstOpen());
+    else this.root.replaceChildren(this.welcome(sheets[0].item));
+  }
+
+  welcome(item) {
+    return h("div.narrow", null,
+      this.masthead("Welcome"),
+      instructions(item),
+      h("p", null, h("button.primary.onward", { onclick: () => this.go(this.firstOpen()) }, "Start rating")));
   }
 
   async load(id = null) {
@@ -108,7 +118,9 @@ class RaterPage {
     this.root.replaceChildren(...(id ? this.itemScreen(this.sheets.get(id).item) : this.closingScreen()));
     arrive(this.root);
     const paper = this.root.querySelector(".ph-paper");
-    const mark = paper?.querySelector("mark");
+    if (!paper) return;
+    this.root.querySelector(".more").hidden = paper.scrollHeight <= paper.clientHeight + 4;
+    const mark = paper.querySelector("mark");
     if (mark) paper.scrollTop = mark.offsetTop - Math.max(8, (paper.clientHeight - mark.offsetHeight) / 2);
   }
 
@@ -159,12 +171,8 @@ class RaterPage {
       apply();
     };
     apply();
-    const beginner = !this.order.some((id) => this.done(id));
     return h("div.briefing", null,
-      h("details", { open: beginner },
-        h("summary", null, "Background and what to do"),
-        h("p.ph-plain", null, item.background),
-        h("p.ph-plain", null, "Choose the answer that best describes what the text says, whether or not you agree with it. Each choice is saved at once. You can go back, and you can stop whenever you like.")),
+      h("details", null, h("summary", null, "Background and what to do"), instructions(item)),
       item.known.map((fact) => h("p.ph-plain.known", null, fact)),
       h("label.row.toggle", null, box, "Show examples and rulings"));
   }
@@ -193,12 +201,21 @@ class RaterPage {
   }
 }
 
+function instructions(item) {
+  return [
+    item.background,
+    "You will see drafts one at a time, and will not be told who wrote them. Choose the answer that best describes what the text says, whether or not you agree with it.",
+    "Each choice is saved at once. You can go back to change one, and you can stop whenever you like and return by the same link.",
+  ].map((words) => words && h("p", null, words));
+}
+
 function draftPane({ text, start, stop }) {
   const letters = [...text]; // The server counts code points, where a string's index would not.
   const whole = start === 0 && stop === letters.length;
   const piece = (from, to) => letters.slice(from, to).join("");
   return h("section.draft", { "aria-label": "The draft" },
-    h("p.task", null, whole ? "Rate this whole draft." : "Rate only the highlighted passage."),
+    h("p.task", null, whole ? "Rate this whole draft. " : "Rate only the highlighted passage. ",
+      h("span.more.ph-note", null, "Scroll inside the box to read it all.")),
     h(`div.ph-paper${whole ? "" : ".context"}`, { tabIndex: 0 },
       whole ? text : [piece(0, start), h("mark", null, piece(start, stop)), piece(stop)]));
 }
