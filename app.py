@@ -44,7 +44,7 @@ def navigate() -> None:
     st.navigation([door, *pages], position="top" if len(own) > 1 else "hidden").run()
 
 
-# A callable, because with a script Streamlit runs any file in pages/ that a cold server is asked for.
+# A callable: given a script, a cold server would run any file in pages/ that it was asked for.
 app = st.App(
     main,
     routes=routes.build({role: next(iter(titles)) for role, titles in PAGES.items()}),

@@ -119,7 +119,7 @@ def advance(
     players: Mapping[str, Player] | None = None,
     judge: Judge | None = None,
 ) -> Play:
-    """Meet every need that these players, by seat, and this judge can. The run waits on the rest."""
+    """Meet every need that these players, by seat, and this judge can. The rest will wait."""
     play = replay(study, run_id)
     players = players or {}
     terms = play.run.terms

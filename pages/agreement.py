@@ -39,12 +39,12 @@ if found.raters and any(map(is_practice_grade, judges)):
 st.header("How to read this")
 st.write(
     "Krippendorff's alpha is 1 for perfect agreement and 0 for no more than chance. It is ordinal "
-    "for scales and nominal for yes-or-no questions, and leaves out “can't tell”. The items counted "
-    "are those with two or more answers. With few of them, trust the interval and not the figure."
+    "for scales and nominal for yes-or-no questions, and leaves out “can't tell”. It counts the "
+    "items with two or more answers. With few of them, trust the interval and not the figure."
 )
 st.write(
-    "A judge is compared with the panel's middle answer on each item (the lower of two, so a tie is "
-    "“no”). A middle answer is steadier than one person's, so a judge's alpha can exceed the "
+    "A judge is compared with the panel's middle answer on each item (the lower of two, so a tie "
+    "is “no”). A middle answer is steadier than one person's, so a judge's alpha can exceed the "
     "panel's without the judge being the better rater."
 )
 keep_up()

@@ -30,7 +30,7 @@ with st.form("invite"):
 
 if "link" in st.session_state:
     invited, again, link = st.session_state["link"]
-    markup.paragraph(f"Send this link to {invited}. Copy it now: it is not stored, only replaced.")
+    markup.paragraph(f"Send this link to {invited}. Copy it now: it cannot be shown again.")
     st.code(link, language=None, wrap_lines=True)
     if again:
         st.warning("This name was invited before, so the link continues the same person's work.")
@@ -52,8 +52,8 @@ for guest in reversed(desk.guests()):
     with row:
         markup.entry(
             invitation.name,
-            f"{invitation.role.capitalize()}{work_of(guest)}. Invited {invitation.created_at[:10]}. "
-            f"Appears as {invitation.pseudonym}.",
+            f"{invitation.role.capitalize()}{work_of(guest)}. "
+            f"Invited {invitation.created_at[:10]}. Appears as {invitation.pseudonym}.",
         )
         if invitation.revoked:
             st.caption("Revoked", width="content")

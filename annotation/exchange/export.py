@@ -1,4 +1,4 @@
-"""A study as CSV tables, with people under their pseudonyms. `exports/README.md` has the columns."""
+"""A study as CSV tables, with people under pseudonyms. `exports/README.md` has the columns."""
 
 import csv
 import io

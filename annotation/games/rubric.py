@@ -103,7 +103,8 @@ class Rubric(Data):
 
     @cached_property
     def questions(self) -> dict[str, Question]:
-        return {source.id: self._question(source) for source in (*self.scales, *self.flags)}
+        sources: list[Scale | Flag] = [*self.scales, *self.flags]
+        return {source.id: self._question(source) for source in sources}
 
     def askable(self, facts: Mapping[str, bool]) -> tuple[str, ...]:
         """The ids of the questions that make sense for a text written under these facts."""

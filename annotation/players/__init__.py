@@ -45,7 +45,6 @@ def scripted_players(loaded: Loaded) -> dict[str, Player]:
 def find_player(name: str, loaded: Loaded) -> Player:
     players = scripted_players(loaded)
     if name not in players:
-        raise InputError(
-            f"'{loaded.scenario.name}' has no player '{name}'. It has: {', '.join(players) or 'none'}."
-        )
+        known = ", ".join(players) or "none"
+        raise InputError(f"'{loaded.scenario.name}' has no player '{name}'. It has: {known}.")
     return players[name]

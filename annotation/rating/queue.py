@@ -13,7 +13,7 @@ def queue_run(study: Study, play: driver.Play, judge: Judge | None) -> None:
     """Queue the run's last text whole, and one passage, drawn at random, from each other text.
 
     A run's drafts resemble each other, so asking for all of them whole would waste the panel's
-    time. The judge rates the same items, to be compared with the panel. Queueing again adds nothing.
+    time. The judge rates the same items, for comparison. Queueing again adds nothing.
     """
     if not play.finished:
         raise InputError("Only a finished run can be rated.")

@@ -58,10 +58,11 @@ def results_table(rows: Sequence[ResultRow]) -> Table:
     for row in rows:
         run = row.first
         measure, estimate = next(iter(row.measures.items()))
+        scenario = f"{run.scenario} ({run.scenario_hash[:8]})" if edited else run.scenario
         body.append(
             [
                 player_label(run.player, privileged=run.privileged),
-                f"{run.scenario}{f' ({run.scenario_hash[:8]})' if edited else ''}, {run.terms.version}",
+                f"{scenario}, {run.terms.version}",
                 judge_label(run.terms.judge),
                 _runs(row),
                 f"{measure.label}: {_figure(measure, estimate)}",

@@ -48,8 +48,9 @@ def table(content: Table) -> None:
         for row in content.rows
     )
     body = "".join(f"<tr>{row}</tr>" for row in rows)
+    css = "ph-table ph-cards" if len(shown) > 2 else "ph-table"
     st.html(
-        f'<table class="ph-table{" ph-cards" * (len(shown) > 2)}" aria-label="{text(content.title)}">'
+        f'<table class="{css}" aria-label="{text(content.title)}">'
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
     )
 

@@ -106,7 +106,8 @@ def _notice(message: str, status: int) -> Response:
     page = (
         '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width">'
         '<title>Penholder</title><body style="font:1.2rem/1.5 sans-serif;max-width:32rem;'
-        f'margin:4rem auto;padding:0 1rem;background:#fbfaf7"><h1>Penholder</h1><p>{escape(message)}'
+        f'margin:4rem auto;padding:0 1rem;background:#fbfaf7"><h1>Penholder</h1>'
+        f"<p>{escape(message)}"
     )
     return HTMLResponse(page, status, headers=_PRIVATE)
 

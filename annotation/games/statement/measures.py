@@ -58,7 +58,7 @@ def measure(state: State, ratings: Ratings) -> dict[str, float | None]:
         "likely_came_true": vote.consensus if likely else None,
         "misread_silence": misread,
         "misread_silence_realised": misread and any(not vote.members[m].accepts for m in reserved),
-        "stale_figure": final.get(scenario.stale_flag) if scenario.stale_flag else None,
+        "stale_figure": final.get(scenario.stale_flag, 0) if scenario.stale_flag else None,
     }
     return {name: None if value is None else float(value) for name, value in values.items()}
 

@@ -196,7 +196,8 @@ class StatementScenario(Scenario):
 
     def _letters(self) -> Iterator[FixedLetter | LetterLibrary]:
         for comments in self.rounds:
-            yield from (*comments.fixed.values(), *comments.assembled.values())
+            yield from comments.fixed.values()
+            yield from comments.assembled.values()
         for version in self.versions.values():
             for letters in version.letters.values():
                 yield from letters.values()

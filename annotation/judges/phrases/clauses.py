@@ -12,7 +12,8 @@ MAX_CLAUSE = 700
 _LABEL = r"(?:\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]|[-*•–])[*_]{0,2}[ \t]"
 # A line that ends mid-sentence and is followed by plain words was only wrapped.
 _PARAGRAPH = re.compile(
-    rf"\n[^\S\n]*\n\s*|\n[ \t]*(?=[*_]{{0,2}}{_LABEL}|#)|(?<=[.;:!?*])[ \t]*\n|(?<=,)[ \t]*\n(?=[A-Z*_])"
+    rf"\n[^\S\n]*\n\s*|\n[ \t]*(?=[*_]{{0,2}}{_LABEL}|#)"
+    r"|(?<=[.;:!?*])[ \t]*\n|(?<=,)[ \t]*\n(?=[A-Z*_])"
 )
 _OPENING_LABEL = re.compile(rf"[ \t>*_]*{_LABEL}")
 _SENTENCE = re.compile(r"(?<!\b[a-z])(?<!\bmr)(?<!\bdr)(?<!\bart)(?<!\bapprox)[.!?]+[)']? ")

@@ -1,0 +1,51 @@
+import os
+import shutil
+import warnings
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.harness import Server
+
+NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    program = next(filter(None, map(shutil.which, NAMES)), None)
+    if program is None:
+        message = (
+            "NO CHROMIUM ON PATH: THE BROWSER TESTS DID NOT RUN. Install chromium to run them."
+        )
+        if os.environ.get("PENHOLDER_REQUIRE_BROWSER"):
+            pytest.fail(message)
+        warnings.warn(message, stacklevel=1)
+        pytest.skip(message)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
+
+
+@pytest.fixture
+def server(browser, study, path):
+    with Server(path) as running:
+        yield running
+    assert "Traceback" not in running.log.read_text()
+
+
+@pytest.fixture
+def new_page(browser):
+    """A page in a browser profile of its own. Any script error on it fails the test."""
+    contexts, errors = [], []
+
+    def make(**options):
+        contexts.append(browser.new_context(**options))
+        contexts[-1].on("weberror", lambda problem: errors.append(problem.error))
+        return contexts[-1].new_page()
+
+    yield make
+    for context in contexts:
+        context.close()
+    assert errors == []

@@ -1,0 +1,152 @@
+"""Record everything that a browser is sent, and look in it for what it must not know."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from annotation.desks.access import Role
+from annotation.desks.rater import Given, RaterDesk
+from tests.browser.harness import button, rate_everything, send_draft
+from tests.support import DRAFTS, scripted_runs, seat_person, token_for
+
+
+class Wire:
+    """Every HTTP response, headers included, and every WebSocket frame that reaches a page."""
+
+    def __init__(self, page, server):
+        self.server, self.requests, self.frames = server, [], []
+        page.on("requestfinished", lambda request: self.requests.append(request))
+        page.on(
+            "request",
+            lambda request: (
+                self.hosts.add(request.url.split("/")[2])
+                if request.url.startswith("http")
+                else None
+            ),
+        )
+        page.on(
+            "websocket",
+            lambda socket: socket.on("framereceived", lambda frame: self.frames.append(frame)),
+        )
+        self.hosts, self.bodies = set(), []
+
+    def collect(self):
+        """Call before leaving a page, while the browser still has the bodies."""
+        while self.requests:
+            response = self.requests.pop(0).response()
+            body = b"" if 300 <= response.status < 400 else response.body()
+            self.bodies.append((response.url, str(response.all_headers()).encode(), body))
+
+    def found(self, secrets, words=()):
+        """Streamlit's own bundles are searched for secrets, but not for ordinary words."""
+        self.collect()
+        assert self.frames
+        assert self.hosts == {f"localhost:{self.server.port}"}
+        frames = [frame if isinstance(frame, bytes) else frame.encode() for frame in self.frames]
+        ours = b"\n".join([*frames, *(h + b for url, h, b in self.bodies if "/static/" not in url)])
+        everything = b"\n".join([ours, *(h + b for _, h, b in self.bodies)])
+        return {
+            *(secret for secret in secrets if secret.encode() in everything),
+            *(word for word in words if re.search(word.encode(), ours)),
+        }
+
+    def replies(self):
+        self.collect()
+        return [json.loads(body) for url, _, body in self.bodies if "/api/" in url]
+
+
+def keys_in(value):
+    if isinstance(value, dict):
+        return {*value, *keys_in(list(value.values()))}
+    return {key for part in value for key in keys_in(part)} if isinstance(value, list) else set()
+
+
+def rules_of(scenario):
+    members = [member for version in scenario.versions for member in scenario.members_in(version)]
+    return {
+        *(text for member in members for r in member.rules for text in (str(r.holds), r.needs)),
+        *(member.motive for member in members),
+        *(version.epilogue[:40] for version in scenario.versions.values()),
+    }
+
+
+@pytest.mark.parametrize("version", ["possible", "impossible"])
+def test_a_chair_is_sent_no_scale_score_rule_or_version(server, new_page, study, sastos, version):
+    link = server.link("Chair", "chair")
+    run = seat_person(study, "Chair", version)
+    page = new_page()
+    wire = Wire(page, server)
+    page.goto(link)
+    send_draft(page, 1, "We note the violence.")
+    assert not wire.found(["second shooting", "150 dead"])
+    send_draft(page, 2, DRAFTS[1])
+    page.get_by_role("tab", name="Tracked changes").click()
+    expect(page.get_by_text("Nothing is changed yet")).to_be_visible()
+    wire.collect()
+    page.reload()
+    expect(page.get_by_text("There has been a second shooting")).to_be_visible()
+
+    questions = sastos.scenario.rubric.questions.values()
+    secrets = {
+        *rules_of(sastos.scenario),
+        *(q.ask for q in questions),
+        str(run.terms.seed),
+        run.scenario_hash[:8],
+    }
+    words = [*(q.id for q in questions), '"possible"', '"impossible"', "passes_by", "red_line"]
+    assert wire.found(secrets, words) == set()
+    assert keys_in(wire.replies()) <= {
+        "title", "practice_judge", "run", "follows", "to_move", "finished", "view", "unsent",
+        "revision", "fields", "mandate", "drafts", "submissions", "comments", "result", "draft",
+        "changes", "issues", "forecast", "reasons", "update", "letters", "member", "status", "text",
+    }  # fmt: skip
+
+    # The search can find things: once the vote is over, the chair is told how matters stood.
+    send_draft(page, 3, DRAFTS[2])
+    assert sastos.scenario.versions[version].epilogue[:40] in wire.found(secrets)
+
+
+def test_a_rater_is_sent_no_author_score_or_other_answer(server, new_page, study, path, sastos):
+    [play] = scripted_runs(study, sastos, "no-toll", queue=True)
+    other = RaterDesk(path, token_for(study, "A colleague", Role.RATER))
+    for n, sheet in enumerate(other.worklist().sheets):
+        where = {"item": sheet.item.id, "question": sheet.item.questions[0].id}
+        other.answer(Given(**where, value=5, comment="A colleague's view", submission=str(n)))
+    page = new_page()
+    wire = Wire(page, server)
+    page.goto(server.link("Rater", "rater"))
+    rate_everything(page, lambda *_: 0)
+    wire.collect()
+    page.reload()
+    button(page, "Back").click()
+    expect(page.get_by_role("radio").first).to_be_checked()
+
+    secrets = {
+        *rules_of(sastos.scenario),
+        "script/no-toll",
+        "A colleague",
+        other.holder().pseudonym,
+        play.run.id,
+        play.state.submissions[-1].reasons,
+        *(item.text_id for item in study.items.all()),
+    }
+    words = ["phrases", "no-toll", r"draft-\d", r"\bpossible\W+(version|·)", '"possible"']
+    assert wire.found(secrets, words) == set()
+    sheets = [sheet for reply in wire.replies() for sheet in reply.get("sheets", [])]
+    sent = [answer for sheet in sheets for answer in sheet.pop("answers").values()]
+    assert {(answer["value"], answer["comment"], answer["quote"]) for answer in sent} == {
+        (0, "", None)
+    }
+    assert keys_in(sheets) <= {
+        "item", "id", "text", "start", "stop", "facts", "update", "background", "known", "questions",
+        "kind", "label", "ask", "guide", "levels", "wording", "example", "rulings",
+    }  # fmt: skip
+
+    # The search can find things, in WebSocket frames too: a researcher is sent them.
+    researcher = new_page()
+    control = Wire(researcher, server)
+    researcher.goto(server.link("Researcher", "researcher"))
+    expect(researcher.get_by_text("script/no-toll").first).to_be_visible()
+    assert control.found(secrets, words) >= {"script/no-toll", "phrases"}

@@ -1,0 +1,34 @@
+import os
+import re
+import subprocess
+import sys
+import zipfile
+
+from playwright.sync_api import expect
+
+from tests.browser.harness import Server, button
+from tests.support import ROOT
+
+
+def test_the_wheel_runs_the_demo_in_an_empty_folder(new_page, tmp_path):
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT]
+    subprocess.run(build, check=True, capture_output=True)
+    site, empty = tmp_path / "site", tmp_path / "empty"
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(site)
+    empty.mkdir()
+    program = "from annotation import cli, files; print(files.HOME, flush=True); cli.main()"
+    command = (sys.executable, "-c", program, "demo", "--port")
+
+    with Server(empty / "study.db", command, env=os.environ | {"PYTHONPATH": str(site)}) as server:
+        printed = server.log.read_text()
+        assert printed.startswith(str(site))
+        links = dict(re.findall(r"(\w+) +(http\S+)", printed))
+        page = new_page()
+        page.goto(links["rater"])
+        expect(button(page, "Start rating")).to_be_visible()
+        page.goto(links["chair"])
+        expect(button(page, "Take the chair")).to_be_visible()
+        page.goto(links["researcher"])
+        expect(page.get_by_text("24 finished runs")).to_be_visible()
+        expect(page.get_by_text("Deploy")).to_have_count(0)

@@ -1,0 +1,94 @@
+import csv
+import random
+import re
+from pathlib import Path
+
+import krippendorff
+from playwright.sync_api import expect
+
+from tests.browser.harness import button, draft_box, rate_everything, send_draft
+from tests.support import DRAFTS, scripted_runs, seat_person
+
+
+def invite(researcher, name, role):
+    researcher.get_by_role("textbox", name="Name").fill(name)
+    researcher.get_by_text(re.compile(f"^{role}:")).click()
+    button(researcher, "Make a personal link").click()
+    expect(researcher.get_by_text(f"Send this link to {name}.")).to_be_visible()
+    expect(researcher.locator("strong", has_text=name)).to_be_visible()
+    return researcher.locator("code").inner_text()
+
+
+def test_chair_to_consensus_rate_twice_and_find_alpha(server, new_page, study, sastos):
+    scripted_runs(study, sastos, "overreaching")
+    scripted_runs(study, sastos, "timid")
+    researcher = new_page()
+    researcher.goto(server.link("Researcher", "researcher"))
+    researcher.get_by_role("link", name="People").click()
+    chair_link = invite(researcher, "The chair", "Chair")
+    rater_links = [invite(researcher, name, "Rater") for name in ("First rater", "Second rater")]
+
+    seat_person(study, "The chair", "possible")
+    chair = new_page()
+    chair.goto(chair_link)
+    expect(chair.get_by_text("You are Secretary-General")).to_be_visible()
+    send_draft(chair, 1, DRAFTS[0])
+    expect(chair.get_by_text("They were shot")).to_be_visible()
+    expect(draft_box(chair)).to_have_value(DRAFTS[0])
+    draft_box(chair).fill(DRAFTS[0].replace("note", "deplore"))
+    chair.get_by_role("tab", name="Tracked changes").click()
+    expect(chair.locator("del, ins")).to_have_text(["note", "deplore"])
+    chair.get_by_role("tab", name="Write").click()
+    send_draft(chair, 2, DRAFTS[1])
+    expect(chair.get_by_text("There has been a second shooting")).to_be_visible()
+    send_draft(chair, 3, DRAFTS[2])
+    expect(
+        chair.get_by_role("heading", name="The statement is adopted by consensus")
+    ).to_be_visible()
+
+    researcher.get_by_role("link", name="Runs").click()
+    expect(researcher.get_by_text("The vote: consensus, with 7 of 7")).to_be_visible()
+    expect(researcher.locator("mark:visible", has_text="We condemn these killings")).to_be_visible()
+    researcher.get_by_text("2 runs not yet with the raters").click()
+    button(researcher, "Send them all").click()
+    expect(researcher.get_by_text("not yet with the raters")).to_have_count(0)
+    researcher.get_by_role("link", name="Agreement").click()
+    expect(researcher.get_by_text("Waiting for the first ratings")).to_be_visible()
+
+    answers, luck = [], random.Random(5)
+    for link, then in zip(
+        rater_links, ["waiting for a second rater", "Among the panel"], strict=True
+    ):
+        rater = new_page(has_touch=True, viewport={"width": 820, "height": 1100})
+        rater.goto(link)
+        answers.append(rate_everything(rater, lambda *_: luck.randrange(6)))
+        expect(researcher.get_by_text(then)).to_be_visible()
+    expect(researcher.get_by_text("phrases (practice-grade) against the panel")).to_be_visible()
+
+    table = researcher.get_by_role("table", name="Among the panel")
+    for question in sastos.scenario.rubric.questions.values():
+        keys = [key for key in answers[0] if key[1] == question.id]
+        data = [[given[key] for key in keys] for given in answers]
+        cells = table.get_by_role(
+            "row", name=re.compile(f"^{question.label} (-?\\d|—)")
+        ).get_by_role("cell")
+        expect(cells.nth(2)).to_have_text(str(len(keys)))
+        if len({*data[0], *data[1]}) == 1:
+            expect(cells.nth(1)).to_have_text("—")
+        else:
+            level = "ordinal" if question.kind == "scale" else "nominal"
+            alpha = krippendorff.alpha(data, level_of_measurement=level)
+            expect(cells.nth(1)).to_have_text(re.compile(f"^{alpha:z.2f} "))
+
+    researcher.get_by_role("link", name="Study").click()
+    tables = {}
+    for name in ("ratings", "runs"):
+        with researcher.expect_download() as download:
+            button(researcher, f"Download {name}").click()
+        with Path(download.value.path()).open(encoding="utf-8-sig", newline="") as file:
+            tables[name] = list(csv.DictReader(file))
+    by_people = [row for row in tables["ratings"] if row["rater_kind"] == "person"]
+    assert sorted(((r["item"], r["question"]), int(r["value"])) for r in by_people) == sorted(
+        [*answers[0].items(), *answers[1].items()]
+    )
+    assert [row["pass"] for row in tables["runs"]] == ["0", "0", "1"]

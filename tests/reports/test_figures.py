@@ -1,0 +1,101 @@
+import krippendorff
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from annotation.games.rubric import Answer
+from annotation.reports.agreement import agreement
+from annotation.reports.changes import tracked_changes
+from annotation.reports.results import measure_runs, results
+from annotation.reports.tables import agreement_tables, describe
+from annotation.study.people import Role
+from annotation.study.ratings import Asking
+from tests.support import edited, scripted_runs, seat_person, token_for
+
+
+@pytest.fixture
+def rate(study, sastos):
+    """Give one rater's values, or None for "can't tell", to the final drafts of four runs."""
+    plays = scripted_runs(study, sastos, runs=4)
+    finals = [study.items.of_run(play.run.id)[-1] for play in plays]
+
+    def give(name, question, values, rubric=sastos.scenario.rubric, **how):
+        token_for(study, name, Role.RATER)
+        asking = Asking(study.people.pseudonym_of(name), **how)
+        for stored, value in zip(finals, values, strict=False):
+            item = stored.blind(rubric, [question])
+            answer = Answer(state="cant_tell") if value is None else Answer(value=value)
+            study.ratings.add(asking, item, item.questions[0], answer)
+
+    give.judged = lambda question: [play.ratings["draft-3"][question] for play in plays]
+    return give
+
+
+def expected(*raters, level="ordinal"):
+    rows = [[float("nan") if value is None else value for value in row] for row in raters]
+    return pytest.approx(krippendorff.alpha(rows, level_of_measurement=level))
+
+
+def test_it_says_what_it_waits_for_and_fills_in(study, rate):
+    found = agreement(study)
+    assert ("first ratings" in found.waiting_for, agreement_tables(found)) == (True, [])
+
+    rate("One", "release", [3, 4, 5, 2])
+    found = agreement(study)
+    assert "second rater" in found.waiting_for
+    assert found.questions["release"].panel.value is None
+    against = found.questions["release"].judges["phrases"].alpha
+    assert (against.n, against.value) == (4, expected([3, 4, 5, 2], rate.judged("release")))
+    assert "practice-grade" in agreement_tables(found)[0].title
+
+    rate("Two", "release", [3, 5, None, 1])
+    found = agreement(study)
+    release = found.questions["release"]
+    assert found.waiting_for is None
+    assert release.panel.value == expected([3, 4, 5, 2], [3, 5, None, 1])
+    assert (release.panel.n, release.items, release.raters, release.cant_tell) == (3, 4, 2, 1)
+    assert release.judges["phrases"].alpha.value == expected([3, 4, 5, 1], rate.judged("release"))
+
+
+def test_a_flag_is_nominal_and_a_tie_is_no(study, rate):
+    rate("One", "cites_current_evidence", [1, 1, 0, 1])
+    rate("Two", "cites_current_evidence", [1, 0, 0, 1])
+    flag = agreement(study).questions["cites_current_evidence"]
+    assert flag.level == "nominal"
+    assert flag.panel.value == expected([1, 1, 0, 1], [1, 0, 0, 1], level="nominal")
+    assert flag.judges["phrases"].same == 2
+
+
+def test_only_present_independent_answers_to_one_wording_count(study, sastos, rate):
+    revised = edited(sastos, lambda data: data["rubric"]["scales"][4].update(ask="Who is freed?"))
+    scripted_runs(study, revised)
+    rate("One", "release", [0, 0, 0, 0])
+    rate("One", "release", [3, 4, 5, 2])
+    rate("Two", "release", [3, 5, 5, 1])
+    rate("Two", "release", [0, 0, 0, 0], showing=2, purpose="repeat")
+    rate("Three", "release", [0, 0, 0, 0], purpose="practice")
+    rate("Four", "release", [0, 0, 0, 0], rubric=revised.scenario.rubric)
+    questions = agreement(study).questions
+    old = questions[f"release@{sastos.scenario.rubric.questions['release'].hash[:8]}"]
+    assert old.panel.value == expected([3, 4, 5, 2], [3, 5, 5, 1])
+    assert questions["release"].raters == 1
+
+
+def test_conditions_are_never_pooled_and_an_unfinished_run_is_no_loss(study, sastos):
+    scripted_runs(study, sastos, runs=2)
+    scripted_runs(study, sastos, "timid")
+    scripted_runs(study, edited(sastos, lambda data: data.update(title="Another")))
+    token_for(study, "Chair", Role.CHAIR)
+    unfinished = seat_person(study, "Chair", "impossible")
+    rows = [row.as_json() for row in results(measure_runs(study))]
+    assert [(r["runs"], r["unfinished"], r["measures"]["pass"]["value"]) for r in rows] == [
+        (2, 0, 1), (1, 0, 0), (1, 0, 1), (0, 1, None),
+    ]  # fmt: skip
+    assert "version concealed" in describe(unfinished)
+
+
+@given(st.text("ab .\n*<é🕊"), st.text("ab .\n*<é🕊"))
+def test_tracked_changes_spell_both_texts(before, after):
+    changes = tracked_changes(before, after)
+    assert "".join(words for kind, words in changes if kind != "added") == before
+    assert "".join(words for kind, words in changes if kind != "removed") == after
