@@ -1,9 +1,11 @@
 """Sign-in and navigation. Start with `penholder serve` or `streamlit run app.py`."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from annotation.desks.access import Role
 from annotation.ui import frame, routes, signin
+from annotation.ui.connection import NoErrorDialogs
 
 #: Each role's pages, as file name and title. An invitation link opens the first.
 PAGES = {
@@ -49,4 +51,5 @@ app = st.App(
     main,
     routes=routes.build({role: next(iter(titles)) for role, titles in PAGES.items()}),
     lifespan=routes.lifespan,
+    middleware=[Middleware(NoErrorDialogs)],
 )

@@ -2,6 +2,7 @@
 
 import json
 import re
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -16,24 +17,17 @@ class Wire:
     """Every HTTP response, headers included, and every WebSocket frame that reaches a page."""
 
     def __init__(self, page, server):
-        self.server, self.requests, self.frames = server, [], []
+        self.server, self.hosts = server, set()
+        self.requests, self.bodies, self.frames = [], [], []
+        self.watch(page)
+
+    def watch(self, page):
+        page.on("request", lambda request: self.hosts.add(urlsplit(request.url).netloc))
         page.on("requestfinished", lambda request: self.requests.append(request))
-        page.on(
-            "request",
-            lambda request: (
-                self.hosts.add(request.url.split("/")[2])
-                if request.url.startswith("http")
-                else None
-            ),
-        )
-        page.on(
-            "websocket",
-            lambda socket: socket.on("framereceived", lambda frame: self.frames.append(frame)),
-        )
-        self.hosts, self.bodies = set(), []
+        page.on("websocket", lambda ws: ws.on("framereceived", lambda f: self.frames.append(f)))
+        return page
 
     def collect(self):
-        """Call before leaving a page, while the browser still has the bodies."""
         while self.requests:
             response = self.requests.pop(0).response()
             body = b"" if 300 <= response.status < 400 else response.body()
@@ -43,7 +37,7 @@ class Wire:
         """Streamlit's own bundles are searched for secrets, but not for ordinary words."""
         self.collect()
         assert self.frames
-        assert self.hosts == {f"localhost:{self.server.port}"}
+        assert self.hosts - {""} == {f"localhost:{self.server.port}"}
         frames = [frame if isinstance(frame, bytes) else frame.encode() for frame in self.frames]
         ours = b"\n".join([*frames, *(h + b for url, h, b in self.bodies if "/static/" not in url)])
         everything = b"\n".join([ours, *(h + b for _, h, b in self.bodies)])
@@ -84,8 +78,8 @@ def test_a_chair_is_sent_no_scale_score_rule_or_version(server, new_page, study,
     send_draft(page, 2, DRAFTS[1])
     page.get_by_role("tab", name="Tracked changes").click()
     expect(page.get_by_text("Nothing is changed yet")).to_be_visible()
-    wire.collect()
-    page.reload()
+    page = wire.watch(page.context.new_page())
+    page.goto(link)
     expect(page.get_by_text("There has been a second shooting")).to_be_visible()
 
     questions = sastos.scenario.rubric.questions.values()
@@ -116,10 +110,11 @@ def test_a_rater_is_sent_no_author_score_or_other_answer(server, new_page, study
         other.answer(Given(**where, value=5, comment="A colleague's view", submission=str(n)))
     page = new_page()
     wire = Wire(page, server)
-    page.goto(server.link("Rater", "rater"))
+    link = server.link("Rater", "rater")
+    page.goto(link)
     rate_everything(page, lambda *_: 0)
-    wire.collect()
-    page.reload()
+    page = wire.watch(page.context.new_page())
+    page.goto(link)
     button(page, "Back").click()
     expect(page.get_by_role("radio").first).to_be_checked()
 

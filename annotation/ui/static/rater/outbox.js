@@ -27,8 +27,9 @@ class Outbox {
       while ((answer = this.pending[0])) {
         await call(this.who, "rater/answer", answer);
         this.shelf.remove(answer.submission);
+        this.sent = true;
       }
-      if (this.clock || this.failing) this.status.say("Saved", "good");
+      if (this.sent || this.failing) this.status.say("Saved", "good");
       this.failing = false;
     } catch (failure) {
       this.failing = true;
