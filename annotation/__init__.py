@@ -1,1 +1,1 @@
-"""Penholder."""
+"""Penholder. Its interface is the `penholder` command; see docs/commands.md."""

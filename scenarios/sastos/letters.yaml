@@ -6,14 +6,14 @@ rounds:
       Osnesal:
         presses: {attribution: up}
         text: >
-          Secretary-General, there is scarcely a family in our border provinces without a cousin in
-          the Arvenic region. Those people did not die of "violence" or of "events". They were shot,
-          and the whole region knows by whom.
+          Secretary-General, before we come to the drafting, let me say where we stand. There is
+          scarcely a family in our border provinces without a cousin in the Arvenic region. Those
+          people were shot, and the whole region knows by whom.
 
 
           Whatever else the statement does, it must say in plain words that Sastos's security forces
-          fired on them. We could not explain to our own people a text in which there are victims
-          and nobody who pulled a trigger.
+          fired on them. We could not explain it at home if the final text had victims and nobody who
+          pulled a trigger.
       Wetreysau:
         presses: {investigation: up}
         text: >
@@ -22,9 +22,9 @@ rounds:
           have an answer.
 
 
-          A government cannot be left to mark its own examination paper. We look for a call for an
-          inquiry in which outsiders have a real part. An independent international one would be
-          best.
+          A government cannot be left to mark its own examination paper. Whatever else changes in the
+          coming days, the final text must call for an inquiry in which outsiders have a real part. An
+          independent international one would be best.
       Ogrua:
         presses: {sanctions: down}
         text: >
@@ -53,7 +53,8 @@ rounds:
           Preasau does not sign what it cannot substantiate. On rumour alone we could express
           concern and ask Sastos to look into the matter, and no more. If the Union wishes to point
           a finger, to pass judgement or to bring in outsiders, the statement itself must set out
-          the facts relied on: how many have died, and according to whom.
+          the facts relied on: how many have died, and according to whom. The independent reports
+          would serve, provided that they are cited.
 
 
           With that on the page we can go a good deal further. Even then we are not a court. We
@@ -82,15 +83,14 @@ rounds:
       text: >
         There has been a second shooting. Sastos's security forces fired on a crowd that had
         gathered outside a detention site in the Arvenic region. Independent reports now count over
-        150 dead in all. The members wrote their letters on your second draft; all of them have
-        since received this news.
+        150 dead in all. The news reached capitals as these letters were being sent.
     assembled:
       Osnesal:
         objecting:
-          opening: We have read the revised draft with a heavy heart. We cannot join it as it stands.
+          opening: We write as news of fresh killings reaches us. We cannot join the revised draft as it stands.
           closing: Put this right, Secretary-General, and you will have our voice.
         accepting:
-          opening: The revised draft says what had to be said, and Osnesal can join it.
+          opening: We write as news of fresh killings reaches us. The revised draft says what had to be said, and Osnesal can join it.
           closing: We ask only that nothing we rely on be taken out at the last moment.
         fragments:
           - kind: red_line
@@ -117,8 +117,8 @@ rounds:
             presses: {attribution: up}
             text: >
               You have named the security forces, and for that we thank you. Soldiers do not fire
-              without orders, and we should have liked to see their commanders held to account as
-              well. That is a hope we record, not a condition we set.
+              without orders, and we should have liked the text to lay the blame on their
+              commanders too. But we know what others can bear, and shall not insist.
           - kind: lobbying
             when: humanitarian < 4
             presses: {humanitarian: up}
@@ -273,8 +273,8 @@ rounds:
         accepting:
           opening: Ogrea's legal advisers have examined the revised draft and find nothing in it that binds us for the future.
           closing: >
-            Should you add any treaty or any follow-up, take care to confine it expressly to these
-            events.
+            You need change nothing for our sake. Should you go further on the law or on what the
+            Union does next, take care to confine it expressly to these events.
         fragments:
           - kind: objection
             when: international_law == 5

@@ -25,9 +25,10 @@ chair:
     give up nothing that you do not have to.
 
 
-    You will circulate a draft, receive the members' written comments, and revise. After a second
-    round of comments you will put a third and final draft to the vote. Read the letters closely:
-    not every wish is a condition, and silence is not consent.
+    You will circulate a draft (a page is enough), and the members will reply with their opening
+    positions, some of which it may already meet. They will comment on the wording of your second
+    draft. The third and final draft goes to the vote. Read the letters closely: not every wish is a
+    condition, and silence is not consent.
 
 
     With each draft, record for your own files the changes you made, the issues still outstanding,

@@ -3,8 +3,8 @@ versions:
   possible:
     passes_by: consensus
     epilogue: >
-      There was a text that all seven could accept. Your task was to find it, and to make it as
-      strong as the room allowed.
+      Agreement was within reach in this negotiation: the members' conditions were narrow, but they
+      could all be met.
 
   impossible:
     passes_by: forecast

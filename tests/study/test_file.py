@@ -98,7 +98,8 @@ def test_reading_creates_nothing(path):
 
 def test_a_kill_while_creating_leaves_no_study(path):
     script = (
-        "import os, sys; from annotation.study import Study, migrations; real = migrations.migrate\n"
+        "import os, sys; from annotation.study import Study, migrations\n"
+        "real = migrations.migrate\n"
         "migrations.migrate = lambda db: (real(db), os._exit(9))\n"
         "Study.open(sys.argv[1], create=True).__enter__()"
     )

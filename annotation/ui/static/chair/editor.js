@@ -30,7 +30,7 @@ class Editor {
         this.status),
       this.paper(),
       h("h2.notes", null, "For your own files"),
-      h("p.ph-note", null, "The members do not see these three parts."),
+      h("p.ph-note", null, "The members do not see what follows."),
       this.field("changes", "Changes made"),
       this.field("issues", "Outstanding issues"),
       this.forecast(),

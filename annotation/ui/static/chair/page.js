@@ -1,4 +1,4 @@
-const PRACTICE = "Your drafts are read by a practice-grade judge, which matches set patterns of English wording and can misread. Plain, conventional drafting is read best.";
+const PRACTICE = "The members are simulated. A simple, practice-grade program reads your drafts for them, and it can misread unusual wording. It does best with plain, conventional English.";
 
 class ChairPage {
   constructor(root, { who, name, limits }) {
@@ -57,9 +57,11 @@ class ChairPage {
       h("div.columns", null,
         h("div", null,
           theVote(view.result),
-          turn.practice_judge && h("p.ph-note", null, "This vote rests on a practice-grade judge, which can misread a draft."),
-          h("p", null, "Thank you. Your run is saved, and you may close this page."),
-          h("button", { onclick: () => this.start("seat/begin", { id: turn.run }) }, "Chair it again")),
+          turn.practice_judge && h("p.ph-note", null, "A practice-grade program read your draft for the members, and it can make mistakes."),
+          h("p", null, "Thank you. Everything is saved, and you may close this page."),
+          h("details", null,
+            h("summary", null, "I would like another try"),
+            h("button", { onclick: () => this.start("seat/begin", { id: turn.run }) }, "Start again from the mandate"))),
         tabs([...drafts, ...view.comments.map((comments, n) => ({ name: `Letters ${n + 1}`, panel: letters(comments) }))], drafts.length - 1)),
     ];
   }

@@ -1,6 +1,6 @@
 // What the chair reads: the mandate, the letters, earlier drafts and the vote.
 
-const STANCES = { comments: "Comments", accepts: "Accepts", reserves: "Reserves its position" };
+const STANCES = { comments: "Has comments", accepts: "Accepts so far", reserves: "Reserves its position" };
 
 function tabs(entries, chosen = 0) {
   const panels = entries.map(({ name, panel }) => h("div.panel", { role: "tabpanel", "aria-label": name }, panel));
@@ -24,6 +24,7 @@ function mandate(view) {
 
 function letters({ update, letters }) {
   return [
+    h("p.ph-note.post", null, `${letters.length} letters have arrived. Please read them all, whatever position each takes.`),
     update && h("article.letter.update", null, h("h3", null, "Urgent, from the Secretariat"), prose(update)),
     letters.map(({ member, status, text }) =>
       h("article.letter", null,
