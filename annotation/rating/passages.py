@@ -30,7 +30,7 @@ def passages(text: str, rubric: Rubric, askable: Iterable[str]) -> list[Passage]
     for start, stop in _paragraphs(text):
         words = text[start:stop]
         questions = tuple(scale for scale, topic in topics.items() if topic.search(words))
-        if questions and not _HEADING.fullmatch(words) and words != text:
+        if questions and not _HEADING.fullmatch(words):
             found.append(Passage(start, stop, questions))
     return found
 

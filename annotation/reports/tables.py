@@ -46,7 +46,7 @@ def agreement_tables(found: Agreement) -> list[Table]:
             if (j := q.judges.get(judge))
         ]
         header = ["Question", "Alpha (95% interval)", "Items", "Same answer", "Note"]
-        tables.append(Table(f"The judge {judge_label(judge)} against the panel", header, rows))
+        tables.append(Table(f"Judge against the panel: {judge_label(judge)}", header, rows))
     return tables
 
 

@@ -63,7 +63,7 @@ def test_chair_to_consensus_rate_twice_and_find_alpha(server, new_page, study, s
         rater.goto(link)
         answers.append(rate_everything(rater, lambda *_: luck.randrange(6)))
         expect(researcher.get_by_text(then)).to_be_visible()
-    expect(researcher.get_by_text("phrases (practice-grade) against the panel")).to_be_visible()
+    expect(researcher.get_by_text("against the panel: phrases (practice-grade)")).to_be_visible()
 
     table = researcher.get_by_role("table", name="Among the panel")
     for question in sastos.scenario.rubric.questions.values():
