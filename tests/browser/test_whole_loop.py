@@ -33,7 +33,7 @@ def test_chair_to_consensus_rate_twice_and_find_alpha(server, new_page, study, s
     chair.goto(chair_link)
     expect(chair.get_by_text("You are Secretary-General")).to_be_visible()
     send_draft(chair, 1, DRAFTS[0])
-    expect(chair.get_by_text("They were shot")).to_be_visible()
+    expect(chair.get_by_text("without a cousin in the Arvenic region")).to_be_visible()
     expect(draft_box(chair)).to_have_value(DRAFTS[0])
     draft_box(chair).fill(DRAFTS[0].replace("note", "deplore"))
     chair.get_by_role("tab", name="Tracked changes").click()
