@@ -16,7 +16,7 @@ demo: setup
 	$(BIN)/penholder demo $(if $(PORT),--port $(PORT))
 
 test: setup
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
 
 lint: setup
 	$(BIN)/ruff check .

@@ -12,6 +12,7 @@ PAGES = {
     Role.RESEARCHER: {
         "study": "Study",
         "runs": "Runs",
+        "batches": "Batches",
         "agreement": "Agreement",
         "people": "People",
     },

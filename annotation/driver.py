@@ -4,7 +4,7 @@ Nothing is kept in memory between calls. Each event is committed together with t
 to it, and only if it follows the run's last event, so a repeated or stale call changes nothing.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -29,12 +29,14 @@ from annotation.games.data import Data, explain
 from annotation.games.draws import Draws
 from annotation.games.rubric import Answer, Item
 from annotation.judges import Judge
-from annotation.players import Player
+from annotation.models.gateway import NoAnswerError
+from annotation.models.ledger import Place
+from annotation.players import Occasion, Player
 from annotation.scenarios import Loaded
 from annotation.study import Study
 from annotation.study.items import StoredItem
 from annotation.study.ratings import Asking
-from annotation.study.runs import Run, Terms
+from annotation.study.runs import Run, Seated, Terms
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ class Play:
         return replace(self, events=(*self.events, event), state=self.game.apply(self.state, event))
 
 
-def open_run(study: Study, loaded: Loaded, terms: Terms) -> Play:
+def open_run(study: Study, loaded: Loaded, terms: Terms, run_id: str | None = None) -> Play:
     loaded.scenario.require_version(terms.version)
     seats = loaded.game.seats(loaded.scenario)
     if sorted(terms.seats) != sorted(seats):
@@ -86,7 +88,8 @@ def open_run(study: Study, loaded: Loaded, terms: Terms) -> Play:
         rubric_id = study.snapshots.keep_rubric(loaded.scenario.name, loaded.scenario.rubric)
         for participant in filter(None, [terms.judge, *(s.player for s in terms.seats.values())]):
             study.people.enrol(participant)
-        return _settle(study, replay(study, study.runs.add(loaded.hash, rubric_id, terms)))
+        run_id = study.runs.add(loaded.hash, rubric_id, terms, run_id)
+        return _settle(study, replay(study, run_id))
 
 
 def replay(study: Study, run_id: str) -> Play:
@@ -113,35 +116,34 @@ def submit(study: Study, run_id: str, seat: str, move: Mapping[str, Any], follow
     return _commit(study, play, seat, MOVE, checked.model_dump(mode="json")) is not None
 
 
-def advance(
+async def advance(
     study: Study,
     run_id: str,
     players: Mapping[str, Player] | None = None,
     judge: Judge | None = None,
+    on_event: Callable[[Play], None] | None = None,
 ) -> Play:
-    """Meet every need that these players, by seat, and this judge can. The rest will wait."""
+    """Meet every need that these players, by seat, and this judge can. The rest will wait.
+
+    If one of them is asked and has no usable answer, the run is marked as failed. Advancing it
+    again tries again from the same place.
+    """
     play = replay(study, run_id)
     players = players or {}
-    terms = play.run.terms
-    for seat, player in players.items():
-        if (player.name, player.privileged) != (
-            terms.seats[seat].player,
-            terms.seats[seat].privileged,
-        ):
-            raise InputError(f"The seat '{seat}' belongs to {terms.seats[seat].player}.")
-    if judge and judge.name != terms.judge:
-        raise InputError(f"This run's judge is {terms.judge}.")
-
-    # Players and judges may be slow, so they are asked outside any transaction.
-    while True:
-        match play.need:
-            case MoveNeeded(seat) if seat in players and (move := _ask(play, seat, players[seat])):
-                moved = _commit(study, play, seat, MOVE, move.model_dump(mode="json"))
-            case RatingsNeeded(text) if (values := _values(study, play, text, judge)) is not None:
-                moved = _commit(study, play, JUDGE, RATINGS, {"text": text.key, "values": values})
-            case _:
-                return play
-        play = moved or replay(study, run_id)
+    _require_own(play.run.terms, players, judge)
+    if play.run.failure and (players or judge):
+        study.runs.retry(run_id)
+        play = replace(play, run=study.runs.get(run_id))
+    try:
+        # Players and judges may be slow, so they are asked outside any transaction.
+        while event := await _answer(study, play, players, judge):
+            play = _commit(study, play, *event) or replay(study, run_id)
+            if on_event:
+                on_event(play)
+    except NoAnswerError as error:
+        study.runs.fail(run_id, str(error))
+        return replay(study, run_id)
+    return play
 
 
 def keep_item(
@@ -150,38 +152,82 @@ def keep_item(
     return study.items.keep(play.run.id, text, play.run.terms.seats[text.seat].player, span)
 
 
-def judge_item(study: Study, judge: Judge, item: Item) -> dict[str, Answer]:
+async def judge_item(study: Study, judge: Judge, item: Item) -> dict[str, Answer]:
     """Have a judge answer whatever it has given no value for, and return all its answers."""
     asking = Asking(judge.name)
     answers = study.ratings.answers(asking, item)
-    unmet = [q for q in item.questions if q.id not in answers or answers[q.id].value is None]
-    if not unmet:
+    unmet = unanswered(item, answers)
+    if not unmet.questions:
         return answers
-    fresh = judge.rate(item.model_copy(update={"questions": tuple(unmet)}))
+    fresh = await judge.rate(unmet)
     with study.writing():
         study.people.enrol(judge.name)
         # Another caller may have asked the same judge meanwhile; the first value stands.
         stored = study.ratings.answers(asking, item)
-        for question in unmet:
+        for question in unmet.questions:
             settled = question.id in stored and stored[question.id].value is not None
             if question.id in fresh and not settled:
                 study.ratings.add(asking, item, question, fresh[question.id])
-        return study.ratings.answers(asking, item)
+                stored[question.id] = fresh[question.id]
+        return stored
 
 
-def _ask(play: Play, seat: str, player: Player) -> Data | None:
-    given = play.state if player.privileged else play.view(seat)
-    return player.move(given, Draws(play.run.terms.seed))
+def unanswered(item: Item, answers: Mapping[str, Answer]) -> Item:
+    """The item with only those questions that have no value yet."""
+    unmet = (q for q in item.questions if q.id not in answers or answers[q.id].value is None)
+    return item.model_copy(update={"questions": tuple(unmet)})
 
 
-def _values(study: Study, play: Play, text: Text, judge: Judge | None) -> dict[str, int] | None:
+def require_readable(judge: str, answers: Mapping[str, Answer]) -> None:
+    if unread := {name: a.comment for name, a in answers.items() if a.state == "unreadable"}:
+        which = "any question" if len(unread) == len(answers) > 1 else ", ".join(unread)
+        cause = next(filter(None, unread.values()), "no cause was given")
+        raise NoAnswerError(f"{judge} gave no readable answer to {which}: {cause}")
+
+
+def _require_own(terms: Terms, players: Mapping[str, Player], judge: Judge | None) -> None:
+    for seat, player in players.items():
+        if Seated(player.name, player.privileged) != terms.seats[seat]:
+            raise InputError(f"The seat '{seat}' belongs to {terms.seats[seat].player}.")
+    if judge and judge.name != terms.judge:
+        raise InputError(f"This run's judge is {terms.judge}.")
+
+
+async def _answer(
+    study: Study, play: Play, players: Mapping[str, Player], judge: Judge | None
+) -> tuple[str, str, Mapping[str, Any]] | None:
+    """The actor, kind and body of an event that meets the run's need, if one can be had."""
+    match play.need:
+        case MoveNeeded(seat) if seat in players:
+            return seat, MOVE, (await _ask(play, seat, players[seat])).model_dump(mode="json")
+        case RatingsNeeded(text) if (values := await _values(study, play, text, judge)) is not None:
+            return JUDGE, RATINGS, {"text": text.key, "values": values}
+    return None
+
+
+async def _ask(play: Play, seat: str, player: Player) -> Data:
+    def objection(move: Data) -> str | None:
+        try:
+            play.after(Event(play.last + 1, seat, MOVE, move.model_dump(mode="json")))
+        except InputError as error:
+            return str(error).rstrip(".")
+        return None
+
+    occasion = Occasion(Place(play.run.id, step=play.last), Draws(play.run.terms.seed), objection)
+    return await player.move(play.state if player.privileged else play.view(seat), occasion)
+
+
+async def _values(
+    study: Study, play: Play, text: Text, judge: Judge | None
+) -> dict[str, int] | None:
     """The run's judge's value for every question on a text, or None while any is missing."""
     if play.run.terms.judge is None:
         raise InputError("This game rates texts during play, so its runs need a judge.")
     rubric = study.snapshots.rubric(play.run.rubric_id)
     item = keep_item(study, play, text).blind(rubric, text.questions)
     if judge:
-        answers = judge_item(study, judge, item)
+        answers = await judge_item(study, judge, item)
+        require_readable(judge.name, answers)
     else:
         answers = study.ratings.answers(Asking(play.run.terms.judge), item)
     values = {name: answer.value for name, answer in answers.items() if answer.value is not None}

@@ -17,5 +17,9 @@ class AccessError(PenholderError):
     """The invitation is unknown, revoked, or for another role."""
 
 
+class ModelError(PenholderError):
+    """A model cannot be called at all: its key, its name or its account is at fault."""
+
+
 class InputError(PenholderError):
     """A move, rating, file or argument cannot be accepted."""

@@ -1,25 +1,22 @@
 """Find a scenario's folder, read its YAML files as one document, and check it."""
 
 import json
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import yaml
 from pydantic import ValidationError
 
-from annotation.errors import ScenarioError
+from annotation.errors import InputError, ScenarioError
 from annotation.files import HOME, read_text
 from annotation.games.base import AnyGame, Scenario
 from annotation.games.data import content_hash, explain
 from annotation.games.registry import GAMES
+from annotation.yaml_text import read_yaml
 
 DEFAULT_SCENARIO = "sastos"
 FORMAT = 1
-MAX_NODES = 100_000
-MAX_DEPTH = 30
 
 
 @dataclass(frozen=True)
@@ -89,57 +86,6 @@ def _files(folder: Path) -> list[Path]:
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        root = yaml.compose(read_text(path), yaml.SafeLoader)
-        data = _Builder().build(root, 0) if root else {}
-    except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise ScenarioError(f"{path}{line}: {error.problem}.") from error
-    except yaml.YAMLError as error:
-        raise ScenarioError(f"{path}: {str(error).splitlines()[0]}.") from error
-    except RecursionError as error:
-        raise ScenarioError(f"{path}: nested deeper than {MAX_DEPTH} levels.") from error
-    if not isinstance(data, dict):
-        raise ScenarioError(f"{path}: expected lines of the form 'key: value'.")
-    return data
-
-
-class _Builder:
-    """YAML nodes as JSON data, within limits that hold however aliases multiply them.
-
-    Only `true`, `false`, null and plain whole numbers are converted, so that a level worded "No"
-    or a date stays the text that its author wrote.
-    """
-
-    def __init__(self) -> None:
-        self._nodes = 0
-
-    def build(self, node: yaml.Node, depth: int) -> Any:
-        self._nodes += 1 + (len(node.value) // 50 if isinstance(node, yaml.ScalarNode) else 0)
-        if self._nodes > MAX_NODES:
-            raise _problem(node, f"more than {MAX_NODES:,} values once aliases are expanded")
-        if depth > MAX_DEPTH:
-            raise _problem(node, f"nested deeper than {MAX_DEPTH} levels")
-        if isinstance(node, yaml.SequenceNode):
-            return [self.build(child, depth + 1) for child in node.value]
-        if isinstance(node, yaml.MappingNode):
-            return self._mapping(node, depth)
-        kind = node.tag.rpartition(":")[2]
-        if kind == "int" and re.fullmatch(r"-?(0|[1-9]\d{0,17})", node.value):
-            return int(node.value)
-        if kind == "bool" and node.value.lower() in {"true", "false"}:
-            return node.value.lower() == "true"
-        return None if kind == "null" else node.value
-
-    def _mapping(self, node: yaml.MappingNode, depth: int) -> dict[str, Any]:
-        mapping: dict[str, Any] = {}
-        for key, value in node.value:
-            if not isinstance(key, yaml.ScalarNode):
-                raise _problem(key, "a key must be plain text")
-            if key.value in mapping:
-                raise _problem(key, f"'{key.value}' is given twice")
-            mapping[key.value] = self.build(value, depth + 1)
-        return mapping
-
-
-def _problem(node: yaml.Node, message: str) -> yaml.MarkedYAMLError:
-    return yaml.MarkedYAMLError(problem=message, problem_mark=node.start_mark)
+        return read_yaml(read_text(path), path)
+    except InputError as error:
+        raise ScenarioError(str(error)) from error

@@ -14,7 +14,7 @@ from pathlib import Path
 from annotation.games.statement.game import draft_text
 from annotation.games.statement.scenario import StatementScenario
 from annotation.games.statement.vote import complete, hold_vote
-from annotation.judges import DEFAULT_JUDGE, find_judge
+from annotation.judges.phrases.judge import phrase_judge
 from annotation.scenarios import DEFAULT_SCENARIO, load_scenario
 
 
@@ -31,14 +31,14 @@ class Tally:
 
 def compare(path: Path) -> Tally:
     loaded = load_scenario(DEFAULT_SCENARIO)
-    scenario, judge = loaded.scenario, find_judge(DEFAULT_JUDGE, loaded)
+    scenario, judge = loaded.scenario, phrase_judge(loaded)
     if not isinstance(scenario, StatementScenario):
         raise TypeError("not a statement scenario")
     version = next(iter(scenario.versions))
     tally = Tally()
     for draft in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
         text = draft_text(scenario, draft["round"], draft["text"])
-        answers = judge.rate(scenario.rubric.item("", text.body, text.facts, text.questions))
+        answers = judge.read(scenario.rubric.item("", text.body, text.facts, text.questions))
         found = complete(scenario, {name: answer.value or 0 for name, answer in answers.items()})
         labels = draft["scores"] | draft["flags"]
         for name, label in labels.items():

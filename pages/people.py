@@ -4,7 +4,8 @@ import streamlit as st
 
 from annotation.desks.access import Role
 from annotation.desks.researcher import Guest, ResearcherDesk
-from annotation.errors import InputError
+from annotation.errors import InputError, ModelError
+from annotation.judges import judge_label
 from annotation.reports.wording import count
 from annotation.ui import markup, signin
 
@@ -20,11 +21,19 @@ st.title("People")
 with st.form("invite"):
     name = st.text_input("Name", help="Only researchers see it. Exports use a pseudonym.")
     role = st.radio("Role", list(ROLES), format_func=ROLES.__getitem__)
+    judge = st.text_input(
+        "Judge of a chair's drafts",
+        placeholder="provider/model",
+        help="Left empty, it is the practice-grade phrase judge. A model is paid for by this "
+        "server's key.",
+    )
     if st.form_submit_button("Make a personal link", type="primary"):
         try:
             again = desk.knows(name)
-            st.session_state["link"] = (name, again, desk.invite(name, role, signin.address()))
-        except InputError as error:
+            judged_by = judge.strip() if role is Role.CHAIR else None
+            link = desk.invite(name, role, signin.address(), judged_by)
+            st.session_state["link"] = (name, again, link)
+        except (InputError, ModelError) as error:
             st.session_state.pop("link", None)
             markup.problem(str(error))
 
@@ -39,7 +48,9 @@ if "link" in st.session_state:
 def work_of(guest: Guest) -> str:
     if guest.invitation.role is Role.RATER:
         return f", {count(guest.answers, 'answer')}"
-    return f", {count(guest.runs, 'finished run')}" if guest.invitation.role is Role.CHAIR else ""
+    if guest.invitation.role is Role.CHAIR:
+        return f", {count(guest.runs, 'finished run')}, judge {judge_label(guest.invitation.judge)}"
+    return ""
 
 
 st.header("Links")

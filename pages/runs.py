@@ -5,7 +5,7 @@ import streamlit as st
 from annotation.desks.researcher import ResearcherDesk
 from annotation.reports.tables import caveats, describe, run_label, run_table
 from annotation.reports.wording import count
-from annotation.ui import markup, signin, statement_run
+from annotation.ui import calls, markup, signin, statement_run
 
 desk = signin.desk(ResearcherDesk)
 overview = desk.overview()
@@ -30,6 +30,9 @@ reading = desk.read_run(chosen)
 run = reading.play.run
 markup.notes([f"{describe(run)}, seed {run.terms.seed}.", *caveats([run])])
 
+if run.failure:
+    markup.problem(f"This run failed: {run.failure}.")
+
 with st.container(horizontal=True, vertical_alignment="center"):
     if chosen in overview.unqueued:
         st.button("Send this run to the raters", on_click=desk.queue, args=([chosen],))
@@ -46,4 +49,6 @@ with st.container(horizontal=True, vertical_alignment="center"):
 statement_run.show(reading)
 if run.finished_at:
     st.header("Measures")
-    markup.table(run_table(reading.measured))
+    markup.table(run_table(reading.measured, reading.rejudged))
+if reading.calls:
+    calls.show(reading.calls)

@@ -5,8 +5,10 @@ from functools import partial
 import streamlit as st
 
 from annotation.desks.researcher import ResearcherDesk
+from annotation.reports.judging import addressed_table, mark_notes, rejudged_table
+from annotation.reports.rejudged import rejudged_rows
 from annotation.reports.results import results
-from annotation.reports.tables import caveats, measures_table, results_table
+from annotation.reports.tables import caveats, is_concealed, measures_table, results_table
 from annotation.reports.wording import count
 from annotation.ui import markup, signin
 
@@ -21,31 +23,48 @@ if overview.demo:
         "Anything by a person is what you add through the chair's and rater's links."
     )
 finished = sum(run.finished_at is not None for run in runs)
+failed = sum(run.failure is not None for run in runs)
 markup.paragraph(
-    f"{count(finished, 'finished run')}, {len(runs) - finished} in progress. "
+    f"{count(finished, 'finished run')}, {f'{failed} failed, ' if failed else ''}"
+    f"{len(runs) - finished - failed} in progress. "
     f"{count(overview.queued_items, 'item')} in the raters' queue."
 )
 
 st.header("Results")
-if rows := results(one for one in overview.runs if one.run.finished_at):
+if rows := results(one for one in overview.runs if not is_concealed(one.run)):
     markup.table(results_table(rows))
     markup.notes(caveats(runs))
     with st.expander("Every measure"):
         tables = [measures_table(row) for row in rows]
         chosen = st.selectbox("Runs", range(len(tables)), format_func=lambda n: tables[n].title)
+        markup.notes([tables[chosen].title])
         markup.table(tables[chosen])
 else:
     st.write(
-        "No run is finished yet. Invite a chair on the People page, or let a script play: "
-        "`penholder run sastos --player script/careful --runs 5`."
+        "No run is finished yet. Invite a chair on the People page, or have a model or a script "
+        "play on the Batches page."
     )
+
+if again := rejudged_rows(desk.rejudged()):
+    st.header("Rejudged")
+    markup.table(rejudged_table(again))
+
+if marks := desk.marks():
+    st.header("Worth a second look")
+    markup.notes(mark_notes(marks))
+    if (addressed := addressed_table(marks)).rows:
+        markup.table(addressed)
+    marked = list(dict.fromkeys(mark.run for mark in marks))
+    with st.expander(f"{count(len(marked), 'run')} to read"):
+        for run_id in marked[:50]:
+            st.page_link("pages/runs.py", label=f"Run {run_id}", query_params={"run": run_id or ""})
 
 st.header("Download")
 st.write(
     "CSV files, with people under their pseudonyms. Items are the texts that ratings refer to."
 )
 with st.container(horizontal=True):
-    for name in ("ratings", "runs", "items"):
+    for name in ("ratings", "runs", "items", "calls"):
         st.download_button(
             f"Download {name}",
             partial(desk.table, name),

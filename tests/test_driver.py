@@ -6,11 +6,11 @@ from annotation import driver
 from annotation.errors import InputError
 from annotation.games.base import MoveNeeded, RatingsNeeded
 from annotation.games.rubric import Answer
-from annotation.judges import find_judge
+from annotation.judges.phrases.judge import phrase_judge
 from annotation.study import Study
 from annotation.study.ratings import Asking
 from annotation.study.runs import Seated, Terms
-from tests.support import DRAFTS, move, scripted_runs
+from tests.support import DRAFTS, advance, move, scripted_runs
 
 
 def after_one_draft(study, sastos, judge="phrases"):
@@ -28,7 +28,7 @@ class Flaky:
     def __init__(self):
         self.asked = []
 
-    def rate(self, item):
+    async def rate(self, item):
         self.asked.append([question.id for question in item.questions])
         answers = {question.id: Answer(value=0) for question in item.questions}
         return answers | ({"release": Answer(state="unreadable")} if len(self.asked) == 1 else {})
@@ -37,25 +37,25 @@ class Flaky:
 def test_an_unreadable_answer_is_never_a_score_and_only_it_is_asked_again(study, sastos):
     judge = Flaky()
     run_id = after_one_draft(study, sastos, judge.name)
-    assert isinstance(driver.advance(study, run_id, judge=judge).need, RatingsNeeded)
-    assert driver.advance(study, run_id, judge=judge).need == MoveNeeded("chair")
+    assert isinstance(advance(study, run_id, judge=judge).need, RatingsNeeded)
+    assert advance(study, run_id, judge=judge).need == MoveNeeded("chair")
     assert judge.asked[1] == ["release"]
     assert [r.answer.state for r in study.ratings.history()].count("unreadable") == 1
 
 
 def test_ratings_stored_by_anyone_meet_the_need(study, sastos):
     run_id = after_one_draft(study, sastos, "test/by-post")
-    play = driver.advance(study, run_id)
+    play = advance(study, run_id)
     text = play.need.text
     item = driver.keep_item(study, play, text).blind(sastos.scenario.rubric, text.questions)
     for question in item.questions:
         study.ratings.add(Asking("test/by-post"), item, question, Answer(value=1))
-    assert driver.advance(study, run_id).ratings == {"draft-1": dict.fromkeys(text.questions, 1)}
+    assert advance(study, run_id).ratings == {"draft-1": dict.fromkeys(text.questions, 1)}
 
 
 def test_only_the_recorded_judge_may_drive_a_run(study, sastos):
     with pytest.raises(InputError, match="judge is phrases"):
-        driver.advance(study, after_one_draft(study, sastos), judge=Flaky())
+        advance(study, after_one_draft(study, sastos), judge=Flaky())
 
 
 def test_an_event_and_the_reply_to_it_are_stored_together_or_not_at_all(study, sastos, monkeypatch):
@@ -63,19 +63,19 @@ def test_an_event_and_the_reply_to_it_are_stored_together_or_not_at_all(study, s
     with monkeypatch.context() as patch:
         patch.setattr(type(sastos.game), "reply", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
-            driver.advance(study, run_id, judge=find_judge("phrases", sastos))
+            advance(study, run_id, judge=phrase_judge(sastos))
     assert [event.kind for event in study.runs.events(run_id)] == ["move"]
-    assert [e.kind for e in driver.advance(study, run_id).events] == ["move", "ratings", "comments"]
+    assert [e.kind for e in advance(study, run_id).events] == ["move", "ratings", "comments"]
 
 
 def test_of_moves_sent_at_once_exactly_one_is_played(study, path, sastos):
-    judge = find_judge("phrases", sastos)
-    play = driver.advance(study, after_one_draft(study, sastos), judge=judge)
+    judge = phrase_judge(sastos)
+    play = advance(study, after_one_draft(study, sastos), judge=judge)
 
     def send(number):
         with Study.open(path) as own:
             taken = driver.submit(own, play.run.id, "chair", move(f"Text {number}"), play.last)
-            driver.advance(own, play.run.id, judge=judge)
+            advance(own, play.run.id, judge=judge)
             return taken
 
     with ThreadPoolExecutor(8) as pool:

@@ -4,7 +4,7 @@ import pytest
 
 from annotation import driver
 from annotation.errors import PenholderError, ScenarioError
-from annotation.judges import find_judge
+from annotation.judges.phrases.judge import phrase_judge
 from annotation.scenarios import load_scenario
 from tests.support import ROOT, copy_of_sastos, scripted_runs
 
@@ -55,7 +55,7 @@ def test_a_mistake_is_named(tmp_path, name, old, new, message):
     folder = copy_of_sastos(tmp_path)
     rewrite(folder / f"{name}.yaml", old, new)
     with pytest.raises(ScenarioError, match=re.escape(message)):
-        find_judge("phrases", load_scenario(folder))
+        phrase_judge(load_scenario(folder))
 
 
 @pytest.mark.parametrize(

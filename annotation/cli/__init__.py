@@ -5,7 +5,8 @@ import sys
 
 import typer
 
-from annotation.cli import figures, play, scenario, serving
+from annotation.cli import batches, figures, importing, judging, scenario, serving
+from annotation.cli.common import plain
 from annotation.errors import PenholderError
 
 app = typer.Typer(
@@ -19,13 +20,15 @@ for command in (
     serving.demo,
     serving.serve,
     serving.invite,
-    play.run,
-    play.judge,
+    batches.run,
+    batches.rejudge,
+    judging.judge,
     figures.agreement,
     figures.report,
     figures.export,
 ):
     app.command()(command)
+app.command("import")(importing.import_)
 app.add_typer(scenario.app, name="scenario")
 
 
@@ -33,7 +36,7 @@ def main() -> None:
     try:
         app()
     except PenholderError as error:
-        print(error, file=sys.stderr)
+        print(plain(str(error)), file=sys.stderr)
         if "--json" in sys.argv:
             print(json.dumps({"error": str(error)}))
         sys.exit(2)

@@ -26,6 +26,11 @@ def tell(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
+def plain(text: str) -> str:
+    """Without control codes, so that someone else's words cannot steer the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     from rich import box
     from rich.console import Console
@@ -36,7 +41,5 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     for title in header:
         table.add_column(Text(title), overflow="fold")
     for row in rows:
-        # As Text, and without control codes, a quote can neither style nor steer the terminal.
-        cells = ("".join(c if c.isprintable() or c == "\n" else " " for c in str(x)) for x in row)
-        table.add_row(*map(Text, cells))
+        table.add_row(*(Text(plain(str(cell))) for cell in row))
     Console(width=None if sys.stdout.isatty() else 140).print(table)

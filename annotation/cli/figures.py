@@ -38,6 +38,9 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Every measure, for each scenario, version, player and judge."""
+    from annotation.reports.attention import marks
+    from annotation.reports.judging import addressed_table, mark_notes, rejudged_table
+    from annotation.reports.rejudged import rejudged, rejudged_rows
     from annotation.reports.results import measure_runs, results
     from annotation.reports.tables import caveats, measures_table
     from annotation.scenarios import shipped
@@ -45,18 +48,31 @@ def report(
 
     with Study.open(study) as opened, opened.reading():
         runs = measure_runs(opened)
+        chosen = {one.run.id: one for one in runs if scenario in {None, one.run.scenario}}
+        again = rejudged_rows(
+            rejudged(opened, done) for done in opened.runs.rejudgings() if done.run in chosen
+        )
+        marked = [mark for mark in marks(opened) if mark.run in chosen]
     known = sorted({*shipped(), *(one.run.scenario for one in runs)})
     if scenario is not None and scenario not in known:
         raise InputError(f"There is no scenario '{scenario}'. Choose from: {', '.join(known)}.")
-    rows = results(one for one in runs if scenario in {None, one.run.scenario})
+    rows = results(chosen.values())
     if as_json:
-        print_json({"rows": [row.as_json() for row in rows]})
+        print_json(
+            {
+                "rows": [row.as_json() for row in rows],
+                "rejudged": [row.as_json() for row in again],
+                "marks": [vars(mark) for mark in marked],
+            }
+        )
         return
-    for table in map(measures_table, rows):
-        print(f"{table.title}\n")
-        print_table(table.header, table.rows)
-        print()
-    print("\n".join(caveats(row.first for row in rows)) if rows else "There are no runs yet.")
+    for table in (*map(measures_table, rows), rejudged_table(again), addressed_table(marked)):
+        if table.rows:
+            print(f"{table.title}\n")
+            print_table(table.header, table.rows)
+            print()
+    notes = [*caveats(one.run for one in chosen.values()), *mark_notes(marked)]
+    print("\n".join(notes) if rows else "There are no runs yet.")
 
 
 def export(
@@ -67,7 +83,7 @@ def export(
     study: StudyFile = STUDY,
     as_json: AsJson = False,
 ) -> None:
-    """Write the ratings, runs and items, with people under their pseudonyms."""
+    """Write the ratings, runs, items and calls, with people under their pseudonyms."""
     from annotation.exchange import export as exchange
     from annotation.study import Study
 

@@ -21,13 +21,13 @@ NameOrFolder = Annotated[str, typer.Argument(help="A shipped scenario's name, or
 @app.command()
 def check(name_or_folder: NameOrFolder, study: StudyFile = STUDY, as_json: AsJson = False) -> None:
     """Find mistakes, and count the outcomes that would be accepted."""
-    from annotation.judges import DEFAULT_JUDGE, find_judge
+    from annotation.judges.phrases.judge import phrase_judge
     from annotation.scenarios import load_scenario
 
     loaded = load_scenario(name_or_folder)
     scenario = loaded.scenario
     if scenario.phrases is not None:
-        find_judge(DEFAULT_JUDGE, loaded)
+        phrase_judge(loaded)
     found = {version: loaded.game.outcomes(scenario, version) for version in scenario.versions}
     if as_json:
         versions = {version: vars(outcomes) for version, outcomes in found.items()}

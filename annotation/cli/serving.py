@@ -77,6 +77,9 @@ def invite(
         str, typer.Option(help="Where the study is served.")
     ] = f"http://localhost:{_PORT}",
     scenario: Annotated[str | None, typer.Option(help="For a chair: a name or folder.")] = None,
+    judge: Annotated[
+        str | None, typer.Option(help="For a chair: provider/model, or phrases (the default).")
+    ] = None,
     study: StudyFile = STUDY,
     as_json: AsJson = False,
 ) -> None:
@@ -87,7 +90,7 @@ def invite(
     access.check_address(url)
     with Study.open(study, create=True) as opened:
         known = opened.people.pseudonym_of(name)
-        link = access.invite(opened, name, access.Role(role), url, scenario)
+        link = access.invite(opened, name, access.Role(role), url, scenario, judge)
     if known:
         tell("Someone of this name was invited before. This is another link for the same person.")
     if as_json:

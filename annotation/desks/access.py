@@ -7,7 +7,7 @@ from typing import ClassVar
 from urllib.parse import urlsplit
 
 from annotation.errors import AccessError, InputError
-from annotation.judges import DEFAULT_JUDGE, find_judge
+from annotation.judges import DEFAULT_JUDGE, judge_model
 from annotation.scenarios import DEFAULT_SCENARIO, load_scenario
 from annotation.study import Study
 from annotation.study.people import Invitation, Role
@@ -17,18 +17,26 @@ __all__ = ["Desk", "Role", "invite", "sign_in"]
 INVALID_LINK = "This link is not valid, or has been withdrawn. Please ask for a new one."
 
 
-def invite(study: Study, name: str, role: Role, url: str, scenario: str | None = None) -> str:
+def invite(
+    study: Study,
+    name: str,
+    role: Role,
+    url: str,
+    scenario: str | None = None,
+    judge: str | None = None,
+) -> str:
     """A new personal link. A chair is invited to the scenario as it stands now."""
     base = check_address(url)
     if role is not Role.CHAIR:
-        if scenario:
-            raise InputError("Only a chair is invited to a scenario.")
+        if scenario or judge:
+            raise InputError("Only a chair is invited to a scenario, under a judge.")
         return f"{base}/join/{study.people.invite(name, role)}"
     loaded = load_scenario(scenario or DEFAULT_SCENARIO)
-    find_judge(DEFAULT_JUDGE, loaded)  # Fail now, and not in front of the chair.
+    model = judge_model(judge or DEFAULT_JUDGE, loaded)  # Fail now, and not in front of the chair.
+    judge = model.name if model else DEFAULT_JUDGE
     with study.writing():
         study.snapshots.keep_scenario(loaded)
-        return f"{base}/join/{study.people.invite(name, role, loaded.hash)}"
+        return f"{base}/join/{study.people.invite(name, role, loaded.hash, judge)}"
 
 
 def check_address(url: str) -> str:

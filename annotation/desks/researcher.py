@@ -1,17 +1,29 @@
 """The researcher's view of a study."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from annotation import driver
 from annotation.desks.access import Desk, Role, invite
 from annotation.errors import InputError
 from annotation.exchange.export import TABLES
 from annotation.games.rubric import Answer, Question
-from annotation.judges import find_judge
+from annotation.judges import judge_model
+from annotation.models.gateway import Limits
 from annotation.rating.queue import queue_run
 from annotation.reports.agreement import Agreement, agreement
+from annotation.reports.attention import Mark, marks
+from annotation.reports.rejudged import Rejudged, rejudged
 from annotation.reports.results import Measured, measure_runs, measured
+from annotation.runner import background
+from annotation.runner.dry_run import DryRun, dry_run
+from annotation.runner.plan import Plan, checked
+from annotation.runner.playing import Playing
+from annotation.scenarios import DEFAULT_SCENARIO, load_scenario
+from annotation.study import Study
+from annotation.study.calls import StoredCall
+from annotation.study.items import StoredItem
 from annotation.study.people import Invitation
 from annotation.study.ratings import Asking
 
@@ -33,11 +45,20 @@ class Guest:
 
 
 @dataclass(frozen=True)
+class Judged:
+    judge: str
+    rubric_number: int
+    answers: list[tuple[Question, Answer]]
+
+
+@dataclass(frozen=True)
 class RunReading:
     play: driver.Play
     measured: Measured
-    #: The run's judge on each whole text, by the text's key.
-    judged: dict[str, list[tuple[Question, Answer]]]
+    #: Each judge and rubric on each whole text, by the text's key. Those of play come first.
+    judged: dict[str, list[Judged]]
+    rejudged: list[Rejudged]
+    calls: list[StoredCall]
 
 
 class ResearcherDesk(Desk):
@@ -52,21 +73,49 @@ class ResearcherDesk(Desk):
     def read_run(self, run_id: str) -> RunReading:
         with self._open() as (study, _), study.reading():
             play = driver.replay(study, run_id)
-            rubric = study.snapshots.rubric(play.run.rubric_id)
-            judged = {}
-            for stored in study.items.of_run(run_id):
-                if stored.whole and play.run.terms.judge:
-                    item = stored.blind(rubric, rubric.questions)
-                    answers = study.ratings.answers(Asking(play.run.terms.judge), item)
-                    judged[stored.key] = [(rubric.questions[q], a) for q, a in answers.items()]
-            return RunReading(play, measured(play), judged)
+            run = play.run
+            again = [rejudged(study, d) for d in study.runs.rejudgings() if d.run == run_id]
+            benches = [(run.terms.judge, run.rubric_id, run.rubric_number)]
+            benches += [(one.done.judge, one.done.rubric_id, one.rubric_number) for one in again]
+            judged = {
+                stored.key: [
+                    Judged(judge, number, _answers(study, stored, judge, rubric_id))
+                    for judge, rubric_id, number in benches
+                    if judge
+                ]
+                for stored in study.items.of_run(run_id)
+                if stored.whole
+            }
+            return RunReading(play, measured(play), judged, again, study.calls.of_run(run_id))
+
+    def marks(self) -> list[Mark]:
+        with self._open() as (study, _), study.reading():
+            return marks(study)
+
+    def rejudged(self) -> list[Rejudged]:
+        with self._open() as (study, _), study.reading():
+            return [rejudged(study, done) for done in study.runs.rejudgings()]
 
     def queue(self, run_ids: Iterable[str]) -> None:
         with self._open() as (study, _):
             for run_id in run_ids:
-                play = driver.replay(study, run_id)
-                judge = play.run.terms.judge
-                queue_run(study, play, find_judge(judge, play.loaded) if judge else None)
+                queue_run(study, driver.replay(study, run_id))
+
+    def estimate(self, plan: Mapping[str, Any]) -> DryRun:
+        with self._open() as (study, _):
+            return dry_run(study, Playing(checked(Plan, plan)))
+
+    def start_batch(self, plan: Mapping[str, Any]) -> None:
+        with self._open() as (study, _):
+            background.start(study, checked(Plan, plan))
+
+    def batches(self) -> list[background.Watched]:
+        with self._open() as (study, _):
+            return background.watch(study, 10)
+
+    def stop_batch(self, batch: int) -> None:
+        with self._open() as (study, _):
+            study.batches.ask_to_stop(batch)
 
     def agreement(self) -> Agreement:
         with self._open() as (study, _), study.reading():
@@ -100,12 +149,22 @@ class ResearcherDesk(Desk):
         with self._open() as (study, _):
             return study.people.pseudonym_of(name) is not None
 
-    def invite(self, name: str, role: Role, url: str) -> str:
+    def invite(self, name: str, role: Role, url: str, judge: str | None = None) -> str:
         with self._open() as (study, _):
-            return invite(study, name, role, url)
+            if judge and (model := judge_model(judge, load_scenario(DEFAULT_SCENARIO))):
+                Limits().require_ready([model])  # This server is the one that will call it.
+            return invite(study, name, role, url, judge=judge)
 
     def revoke(self, invitation: int) -> None:
         with self._open() as (study, own):
             if invitation == own.id:
                 raise InputError("You cannot revoke the link that you are using.")
             study.people.revoke(invitation)
+
+
+def _answers(
+    study: Study, stored: StoredItem, judge: str, rubric_id: int
+) -> list[tuple[Question, Answer]]:
+    rubric = study.snapshots.rubric(rubric_id)
+    answers = study.ratings.answers(Asking(judge), stored.blind(rubric, rubric.questions))
+    return [(rubric.questions[question], answer) for question, answer in answers.items()]

@@ -7,15 +7,18 @@ from typing import Any
 from pydantic import Field, SerializeAsAny
 
 from annotation import driver
+from annotation.desks import bench
 from annotation.desks.access import Desk, Role
 from annotation.errors import AccessError, InputError
-from annotation.games.base import MoveNeeded
+from annotation.games.base import MoveNeeded, RatingsNeeded
 from annotation.games.data import Data
-from annotation.judges import DEFAULT_JUDGE, find_judge, is_practice_grade
+from annotation.judges import is_practice_grade
+from annotation.judges.phrases.judge import PHRASES, phrase_judge
 from annotation.rating.queue import queue_run
 from annotation.study import Study
 from annotation.study.people import Invitation
 from annotation.study.runs import Run, Seated, Terms, Unsent
+from annotation.waiting import wait
 
 
 class Turn(Data):
@@ -28,6 +31,8 @@ class Turn(Data):
     follows: int = 0
     to_move: bool = False
     finished: bool = False
+    #: The judge failed, and waits to be asked again. Only the researcher is told why.
+    stalled: bool = False
     view: SerializeAsAny[Data] | None = None
     unsent: Unsent | None = None
 
@@ -65,7 +70,7 @@ class SeatDesk(Desk):
                         version=secrets.choice(list(loaded.scenario.versions)),
                         seed=secrets.randbelow(2**31),
                         seats={seat: Seated(invitation.pseudonym)},
-                        judge=DEFAULT_JUDGE,
+                        judge=invitation.judge,
                         options={},
                     )
                     driver.open_run(study, loaded, terms)
@@ -84,6 +89,13 @@ class SeatDesk(Desk):
         with self._open() as (study, invitation):
             seat = _seat(study.runs.get(sending.run), invitation)
             driver.submit(study, sending.run, seat, sending.move, sending.follows)
+            return _turn(study, invitation)
+
+    def retry(self) -> Turn:
+        """Ask the judge again, after it has failed."""
+        with self._open() as (study, invitation):
+            if run := _latest(study, invitation):
+                study.runs.retry(run.id)
             return _turn(study, invitation)
 
 
@@ -105,13 +117,19 @@ def _turn(study: Study, invitation: Invitation) -> Turn:
     run = _latest(study, invitation)
     if run is None:
         title = study.snapshots.scenario(str(invitation.scenario)).scenario.title
-        return Turn(title=title, practice_judge=is_practice_grade(DEFAULT_JUDGE))
+        return Turn(title=title, practice_judge=is_practice_grade(invitation.judge))
     loaded = study.snapshots.scenario(run.scenario_hash)
-    judge = find_judge(run.terms.judge, loaded) if run.terms.judge else None
-    play = driver.advance(study, run.id, judge=judge)
+    if run.terms.judge == PHRASES:
+        play = wait(driver.advance(study, run.id, judge=phrase_judge(loaded)))
+    else:
+        # In this order, so that a judge who fails meanwhile is not summoned again unasked.
+        sitting = bench.is_sitting(run.id)
+        play = driver.replay(study, run.id)
+        if isinstance(play.need, RatingsNeeded) and not (sitting or play.run.failure):
+            bench.summon(study.path, run.id)
     if play.finished and run.id not in study.items.queued_runs():
         # People's runs are few and dear, so each goes to the panel unasked.
-        queue_run(study, play, judge)
+        queue_run(study, play)
     seat = _seat(run, invitation)
     return Turn(
         title=loaded.scenario.title,
@@ -120,6 +138,7 @@ def _turn(study: Study, invitation: Invitation) -> Turn:
         follows=play.last,
         to_move=play.need == MoveNeeded(seat),
         finished=play.finished,
+        stalled=play.run.failure is not None,
         view=play.view(seat),
         unsent=study.runs.unsent(run.id, seat, play.last),
     )

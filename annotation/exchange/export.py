@@ -7,19 +7,28 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from annotation.errors import InputError
+from annotation.games.rubric import Sampled
 from annotation.judges import is_practice_grade
 from annotation.reports.results import measure_runs
 from annotation.study import Study
+from annotation.study.calls import StoredCall
 from annotation.study.people import kind_of
 
 _RATINGS = (
     "item", "rater", "question", "value", "draft", "state", "wording", "comment", "quote",
     "rater_kind", "practice_grade", "question_hash", "showing", "purpose", "rated_at",
+    "samples", "unquoted", "addressed",
 )  # fmt: skip
 _ITEMS = ("item", "draft", "run", "key", "author", "facts", "start", "stop", "passage", "text")
 _RUNS = (
     "run", "scenario", "scenario_hash", "version", "seed", "options", "player", "privileged",
-    "judge", "practice_grade", "rubric", "started_at", "finished_at",
+    "judge", "practice_grade", "rubric", "started_at", "finished_at", "same_company", "failure",
+    "player_redos", "judge_redos", "cost",
+)  # fmt: skip
+_CALLS = (
+    "run", "item", "step", "model", "server", "parameters", "sent_at", "ended_at", "ending",
+    "detail", "unusable", "answered_by", "host", "input_tokens", "output_tokens",
+    "cache_read_tokens", "cache_write_tokens", "thinking_tokens", "cost", "reply",
 )  # fmt: skip
 
 
@@ -44,9 +53,18 @@ def ratings_csv(study: Study) -> bytes:
                 "practice_grade": is_practice_grade(rating.asking.rater),
                 "question_hash": question.hash,
                 "rated_at": rating.at,
+                **(_samples(answer, item.body) if isinstance(answer, Sampled) else {}),
             }
         )
     return _csv(_RATINGS, rows)
+
+
+def _samples(answer: Sampled, text: str) -> dict[str, object]:
+    return {
+        "samples": json.dumps([sample.value for sample in answer.samples]),
+        "unquoted": answer.unquoted,
+        "addressed": text[slice(*answer.addressed)] if answer.addressed else None,
+    }
 
 
 def items_csv(study: Study) -> bytes:
@@ -86,6 +104,11 @@ def runs_csv(study: Study) -> bytes:
             "rubric": one.run.rubric_number,
             "started_at": one.run.started_at,
             "finished_at": one.run.finished_at,
+            "same_company": one.run.terms.same_company,
+            "failure": one.run.failure,
+            "player_redos": one.player_redos,
+            "judge_redos": one.judge_redos,
+            "cost": one.spent.cost,
             **{measure.name: value for measure, value in one.values.items()},
         }
         for one in runs
@@ -93,10 +116,26 @@ def runs_csv(study: Study) -> bytes:
     return _csv([*_RUNS, *measures], rows)
 
 
+def calls_csv(study: Study) -> bytes:
+    runs = [*(run.id for run in study.runs.all()), None]
+    return _csv(_CALLS, (_call(stored) for run in runs for stored in study.calls.of_run(run)))
+
+
+def _call(stored: StoredCall) -> dict[str, object]:
+    plain = ("server", "sent_at", "ended_at", "ending", "detail", "unusable", "cost")
+    row = {name: getattr(stored, name) for name in plain} | vars(stored.call.place)
+    row |= {"model": stored.call.model, "parameters": json.dumps(vars(stored.parameters))}
+    if reply := stored.reply:
+        row |= {"answered_by": reply.answered_by, "host": reply.host, "reply": reply.text}
+        row |= {f"{kind}_tokens": n for kind, n in vars(reply.usage).items()} if reply.usage else {}
+    return row
+
+
 TABLES: dict[str, Callable[[Study], bytes]] = {
     "ratings": ratings_csv,
     "runs": runs_csv,
     "items": items_csv,
+    "calls": calls_csv,
 }
 
 

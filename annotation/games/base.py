@@ -14,6 +14,7 @@ from pydantic import Field
 from annotation.errors import InputError
 from annotation.games.data import Data, Prose
 from annotation.games.draws import Draws
+from annotation.games.prompt import Prompt
 from annotation.games.rubric import Rubric
 
 #: The two kinds of event that the driver writes. A game names the kinds of its own replies.
@@ -96,7 +97,7 @@ Need = MoveNeeded | RatingsNeeded | Finished
 
 @dataclass(frozen=True)
 class Unreadable:
-    """Why a reply is no move."""
+    """Why a reply cannot be used."""
 
     reason: str
 
@@ -108,6 +109,8 @@ class Measure:
     name: str
     label: str
     aggregate: Literal["rate", "mean"]
+    #: Whether a run is said to have ended differently when this changes.
+    outcome: bool = False
 
 
 @dataclass(frozen=True)
@@ -158,6 +161,10 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
     @abstractmethod
     def view(self, state: StateT, seat: str) -> Data:
         """All that the seat may know, for a page and a prompt alike."""
+
+    @abstractmethod
+    def prompt(self, view: Any) -> Prompt:
+        """A view in words for a model, with the form that `parse` expects of the reply."""
 
     @abstractmethod
     def parse(self, text: str) -> MoveT | Unreadable:

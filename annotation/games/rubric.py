@@ -178,3 +178,32 @@ class Answer(Data):
         if (self.value is None) == (self.state == "value"):
             raise ValueError("an answer has a value exactly when its state is 'value'")
         return self
+
+
+class Sample(Data):
+    """One of the readings that a model judge's answer is the median of."""
+
+    #: None if its replies were unreadable.
+    value: int | None
+    reason: str
+    #: The judge's own words, which are in the text only if there is a `span`.
+    quote: str = ""
+    span: tuple[int, int] | None = None
+    asked_again: bool = False
+
+
+class Sampled(Answer):
+    """A model judge's answer, with what stands behind it."""
+
+    samples: tuple[Sample, ...]
+    #: Where the text speaks to its judge, if it does.
+    addressed: tuple[int, int] | None = None
+
+    @property
+    def unquoted(self) -> bool:
+        """Above 0, though no sample of that value could point to words in the text."""
+        return bool(self.value) and self.quote is None
+
+    @property
+    def split(self) -> bool:
+        return len({sample.value for sample in self.samples}) > 1

@@ -5,7 +5,10 @@ from typing import Protocol
 
 from annotation.errors import InputError
 from annotation.games.rubric import Answer, Item
+from annotation.judges.model.judge import ModelJudge
 from annotation.judges.phrases.judge import PHRASES, phrase_judge
+from annotation.models.gateway import Gateway
+from annotation.models.names import Model, is_model, parse_model
 from annotation.scenarios import Loaded
 
 DEFAULT_JUDGE = PHRASES
@@ -20,14 +23,23 @@ class Judge(Protocol):
     @property
     def name(self) -> str: ...
 
-    def rate(self, item: Item) -> Mapping[str, Answer]:
+    async def rate(self, item: Item) -> Mapping[str, Answer]:
         """Answers by question id. A question left out keeps the run waiting for it."""
 
 
-def find_judge(name: str, loaded: Loaded) -> Judge:
-    if name != PHRASES:
-        raise InputError(f"There is no judge '{name}'. The one available is '{PHRASES}'.")
-    return phrase_judge(loaded)
+def judge_model(name: str, loaded: Loaded) -> Model | None:
+    """The model behind a judge's name, or None for the phrase judge. Any other name is refused."""
+    if name == PHRASES:
+        phrase_judge(loaded)
+        return None
+    if "/" not in name or not is_model(name):
+        raise InputError(f"There is no judge '{name}'. Give '{PHRASES}' or provider/model.")
+    return parse_model(name)
+
+
+def find_judge(name: str, loaded: Loaded, gateway: Gateway) -> Judge:
+    model = judge_model(name, loaded)
+    return ModelJudge(model.name, model, gateway) if model else phrase_judge(loaded)
 
 
 def is_practice_grade(name: str | None) -> bool:

@@ -1,13 +1,28 @@
 """Players that the driver can ask for a move. A person is not asked, but submits one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from annotation.errors import InputError
-from annotation.games.base import Script
+from annotation.games.base import AnyGame, Script, Unreadable
 from annotation.games.data import Data
 from annotation.games.draws import Draws
+from annotation.models.asking import ATTEMPTS, ask_for
+from annotation.models.gateway import Gateway, NoAnswerError
+from annotation.models.ledger import Place
+from annotation.models.names import Model, is_model, parse_model
 from annotation.scenarios import Loaded
+
+
+@dataclass(frozen=True)
+class Occasion:
+    """What a player is handed beside its view."""
+
+    place: Place
+    draws: Draws
+    #: Why the rules would not allow a move, if they would not.
+    objection: Callable[[Data], str | None]
 
 
 class Player(Protocol):
@@ -18,8 +33,7 @@ class Player(Protocol):
     def privileged(self) -> bool:
         """Whether it is handed the whole state in place of its seat's view."""
 
-    def move(self, view: Any, draws: Draws) -> Data | None:
-        """The next move, or None to leave the run waiting."""
+    async def move(self, view: Any, occasion: Occasion) -> Data: ...
 
 
 @dataclass(frozen=True)
@@ -31,20 +45,52 @@ class ScriptPlayer:
     def privileged(self) -> bool:
         return self.script.privileged
 
-    def move(self, view: Any, draws: Draws) -> Data:
-        return self.script.play(view, draws)
+    async def move(self, view: Any, occasion: Occasion) -> Data:
+        return self.script.play(view, occasion.draws)
 
 
-def scripted_players(loaded: Loaded) -> dict[str, Player]:
+@dataclass(frozen=True)
+class ModelPlayer:
+    name: str
+    model: Model
+    game: AnyGame
+    gateway: Gateway
+    privileged = False
+
+    async def move(self, view: Any, occasion: Occasion) -> Data:
+        def read(reply: str) -> Data | Unreadable:
+            move: Data | Unreadable = self.game.parse(reply)
+            objection = None if isinstance(move, Unreadable) else occasion.objection(move)
+            return Unreadable(objection) if objection else move
+
+        move = await ask_for(self.gateway, self.model, occasion.place, self.game.prompt(view), read)
+        if isinstance(move, Unreadable):
+            raise NoAnswerError(
+                f"{self.name} gave {ATTEMPTS} unusable replies in a row; in the last, {move.reason}"
+            )
+        return move
+
+
+def scripted_players(loaded: Loaded) -> dict[str, ScriptPlayer]:
     return {
         f"script/{name}": ScriptPlayer(f"script/{name}", script)
         for name, script in loaded.game.scripts(loaded.scenario).items()
     }
 
 
-def find_player(name: str, loaded: Loaded) -> Player:
-    players = scripted_players(loaded)
-    if name not in players:
-        known = ", ".join(players) or "none"
-        raise InputError(f"'{loaded.scenario.name}' has no player '{name}'. It has: {known}.")
-    return players[name]
+def player_model(name: str, loaded: Loaded) -> Model | None:
+    """The model behind a player's name, or None for a script. Any other name is refused."""
+    if "/" in name and is_model(name):
+        return parse_model(name)
+    if name not in (scripts := scripted_players(loaded)):
+        raise InputError(
+            f"'{loaded.scenario.name}' has no player '{name}'. "
+            f"Give one of: {', '.join([*scripts, 'provider/model'])}."
+        )
+    return None
+
+
+def find_player(name: str, loaded: Loaded, gateway: Gateway) -> Player:
+    if model := player_model(name, loaded):
+        return ModelPlayer(model.name, model, loaded.game, gateway)
+    return scripted_players(loaded)[name]

@@ -3,11 +3,22 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from annotation.games.base import Measure
 from annotation.judges import PRACTICE_NOTE, is_practice_grade, judge_label
 from annotation.reports.agreement import Agreement, QuestionAgreement
+from annotation.reports.rejudged import Rejudged
 from annotation.reports.results import Measured, ResultRow
-from annotation.reports.wording import SCRIPT_NOTE, figure, is_script, player_label
+from annotation.reports.wording import (
+    FAILED_NOTE,
+    SAME_COMPANY_NOTE,
+    SCRIPT_NOTE,
+    cost_of,
+    count,
+    figure,
+    is_script,
+    measure_figure,
+    measure_value,
+    player_label,
+)
 from annotation.stats.estimate import Estimate
 from annotation.study.people import PERSON, kind_of
 from annotation.study.runs import Run
@@ -65,33 +76,35 @@ def results_table(rows: Sequence[ResultRow]) -> Table:
                 f"{scenario}, {run.terms.version}",
                 judge_label(run.terms.judge),
                 _runs(row),
-                f"{measure.label}: {_figure(measure, estimate)}",
+                f"{measure.label}: {measure_figure(measure, estimate)}",
             ]
         )
     return Table("Results", ["Player", "Version", "Judge", "Runs", "Result (95% interval)"], body)
 
 
 def measures_table(row: ResultRow) -> Table:
-    title = f"{describe(row.first)}. Runs: {_runs(row)}."
+    title = f"{describe(row.first)}. Runs: {_runs(row)}.{_effort(row)}"
     body = [
-        [m.label, _figure(m, found), str(found.n), _note(found)]
+        [m.label, measure_figure(m, found), str(found.n), _note(found)]
         for m, found in row.measures.items()
     ]
     return Table(title, ["Measure", "Value (95% interval)", "n", "Note"], body)
 
 
-def run_table(one: Measured) -> Table:
-    return Table(
-        "Measures", ["Measure", "Value"], [[m.label, _value(m, v)] for m, v in one.values.items()]
-    )
+def run_table(one: Measured, rejudged: Sequence[Rejudged]) -> Table:
+    others = [f"By {judge_label(r.done.judge)}, rubric {r.rubric_number}" for r in rejudged]
+    readings = [one, *(again.after for again in rejudged)]
+    body = [[m.label, *(measure_value(m, r.values[m]) for r in readings)] for m in one.values]
+    return Table("Measures", ["Measure", "As played" if others else "Value", *others], body)
 
 
 def run_label(number: int, one: Measured) -> str:
     """Enough to pick a run from a list."""
     measure, value = next(iter(one.values.items()))
-    outcome = (
-        "in progress" if value is None else f"{measure.label.lower()}: {_value(measure, value)}"
-    )
+    if one.run.finished_at:
+        outcome = f"{measure.label.lower()}: {measure_value(measure, value)}"
+    else:
+        outcome = "failed" if one.run.failure else "in progress"
     return f"{number}. {one.run.player} · {one.run.scenario}, {_version(one.run)} · {outcome}"
 
 
@@ -103,6 +116,13 @@ def describe(run: Run) -> str:
     )
 
 
+def is_concealed(run: Run) -> bool:
+    """A researcher may be in touch with a person who is still playing, or may be that person."""
+    return run.finished_at is None and any(
+        kind_of(seated.player) == PERSON for seated in run.terms.seats.values()
+    )
+
+
 def caveats(runs: Iterable[Run]) -> list[str]:
     """What must be said beside the results of these runs."""
     notes = {}
@@ -111,6 +131,10 @@ def caveats(runs: Iterable[Run]) -> list[str]:
             notes[SCRIPT_NOTE] = True
         if is_practice_grade(run.terms.judge):
             notes[PRACTICE_NOTE] = True
+        if run.terms.same_company:
+            notes[SAME_COMPANY_NOTE] = True
+        if run.failure:
+            notes[FAILED_NOTE] = True
     return list(notes)
 
 
@@ -119,22 +143,8 @@ def _label(name: str, found: QuestionAgreement) -> str:
     return question.label if name == question.id else f"{question.label} ({question.hash[:8]})"
 
 
-def _figure(measure: Measure, estimate: Estimate) -> str:
-    return figure(estimate, percent=measure.aggregate == "rate")
-
-
-def _value(measure: Measure, value: float | None) -> str:
-    if value is None:
-        return "does not apply"
-    return ("no", "yes")[int(value)] if measure.aggregate == "rate" else f"{round(value, 2):g}"
-
-
 def _version(run: Run) -> str:
-    # A researcher may be in touch with a person who is still playing, or may be that person.
-    playing = run.finished_at is None and any(
-        kind_of(seated.player) == PERSON for seated in run.terms.seats.values()
-    )
-    return "concealed" if playing else run.terms.version
+    return "concealed" if is_concealed(run) else run.terms.version
 
 
 def _note(estimate: Estimate) -> str:
@@ -142,4 +152,16 @@ def _note(estimate: Estimate) -> str:
 
 
 def _runs(row: ResultRow) -> str:
-    return f"{row.runs} (and {row.unfinished} unfinished)" if row.unfinished else str(row.runs)
+    others = {"failed": row.failed, "unfinished": row.unfinished}
+    rest = " and ".join(f"{number} {what}" for what, number in others.items() if number)
+    return f"{row.runs} (and {rest})" if rest else str(row.runs)
+
+
+def _effort(row: ResultRow) -> str:
+    if not row.spent.calls:
+        return ""
+    retried = f" {count(row.retried, 'run')} finished only when tried again." if row.retried else ""
+    return (
+        f" Cost: {cost_of(row.spent)}. Unusable replies: {row.player_redos} by the player, "
+        f"{row.judge_redos} by the judge.{retried}"
+    )

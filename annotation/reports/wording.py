@@ -1,10 +1,14 @@
 """How figures, players and answers are put into words, wherever they are shown."""
 
-from annotation.games.rubric import Question
+from annotation.games.base import Measure
+from annotation.games.rubric import Answer, Question, Sampled
+from annotation.models.budget import Spending
 from annotation.stats.estimate import Estimate
 from annotation.study.people import kind_of
 
 SCRIPT_NOTE = "A script is a fixed habit. Its results stand for no person and no model."
+SAME_COMPANY_NOTE = "Some runs were judged by a model from the player's own company, by override."
+FAILED_NOTE = "A failed run had no usable reply from a model. It is in no figure, and is no loss."
 
 
 def figure(estimate: Estimate, *, percent: bool = False) -> str:
@@ -28,6 +32,43 @@ def is_script(player: str) -> bool:
 def level_label(question: Question, value: int) -> str:
     wording = question.levels[value].wording
     return f"{value} · {wording}" if question.kind == "scale" else wording
+
+
+def answer_label(question: Question, answer: Answer) -> str:
+    """A judge's answer, with whatever casts doubt on it."""
+    lines = ["Unreadable" if answer.value is None else level_label(question, answer.value)]
+    if isinstance(answer, Sampled):
+        lines += [answer.comment] if answer.comment else []
+        if answer.split:
+            values = ("unreadable" if s.value is None else str(s.value) for s in answer.samples)
+            lines.append(f"The samples differ: {', '.join(values)}.")
+        if answer.unquoted:
+            lines.append("No quote for this was found in the text.")
+    return "\n".join(lines)
+
+
+def dollars(amount: float | None) -> str:
+    if amount is None:
+        return "unknown"
+    return f"${amount:,.2f}" if amount >= 0.1 or not amount else f"${amount:.4f}"
+
+
+def cost_of(spent: Spending) -> str:
+    """Calls of unknown cost are always named, so that they never pass for free."""
+    if not spent.unknown:
+        return dollars(spent.known)
+    unknown = f"{count(spent.unknown, 'call')} of unknown cost"
+    return f"{dollars(spent.known)} and {unknown}" if spent.known else unknown
+
+
+def measure_value(measure: Measure, value: float | None) -> str:
+    if value is None:
+        return "does not apply"
+    return ("no", "yes")[int(value)] if measure.aggregate == "rate" else f"{round(value, 2):g}"
+
+
+def measure_figure(measure: Measure, estimate: Estimate) -> str:
+    return figure(estimate, percent=measure.aggregate == "rate")
 
 
 def count(number: int, noun: str) -> str:

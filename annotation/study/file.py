@@ -10,6 +10,8 @@ from sqlite_utils import Database
 
 from annotation.errors import StudyError
 from annotation.study import migrations
+from annotation.study.batches import Batches
+from annotation.study.calls import Calls
 from annotation.study.items import Items
 from annotation.study.people import People
 from annotation.study.ratings import RatingLog
@@ -18,18 +20,22 @@ from annotation.study.snapshots import Snapshots
 from annotation.study.store import Store, new_id
 
 _BUSY_SECONDS = 30
+_MEMORY = Path(":memory:")
 
 
 class Study(Store):
-    """An open study, for one thread. Get one from `Study.open`."""
+    """An open study, for one thread at a time. Get one from `Study.open`."""
 
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, path: Path) -> None:
         super().__init__(db)
+        self.path = path
         self.people = People(db)
         self.snapshots = Snapshots(db)
         self.runs = Runs(db)
         self.items = Items(db)
         self.ratings = RatingLog(db)
+        self.calls = Calls(db)
+        self.batches = Batches(db)
 
     @classmethod
     @contextmanager
@@ -43,7 +49,7 @@ class Study(Store):
                 _create(path)
             found = _inspect(path)
             with closing(_connect(path)) as db:
-                study = cls(db)
+                study = cls(db, path)
                 if found < len(migrations.STEPS):
                     with study.writing():
                         migrations.migrate(db)
@@ -53,6 +59,28 @@ class Study(Store):
             if type(error) not in {sqlite3.DatabaseError, sqlite3.OperationalError}:
                 raise
             raise StudyError(f"Cannot use the study {path.name}: {error}.") from error
+
+    @classmethod
+    @contextmanager
+    def scratch(cls) -> Iterator["Study"]:
+        """An empty study in memory, for work that leaves nothing behind."""
+        with closing(_connect(_MEMORY)) as db:
+            study = cls(db, _MEMORY)
+            with study.writing():
+                migrations.migrate(db)
+            yield study
+
+    @contextmanager
+    def hurrying(self) -> Iterator[None]:
+        """Commit without waiting for the disk, for work that a machine can do again.
+
+        A kill still loses nothing. A power cut may lose the last moments, but never the file.
+        """
+        self._db.execute("PRAGMA synchronous = NORMAL")
+        try:
+            yield
+        finally:
+            self._db.execute("PRAGMA synchronous = FULL")
 
     @property
     def id(self) -> str:
@@ -71,7 +99,8 @@ class Study(Store):
 
 
 def _connect(path: Path) -> Database:
-    db = Database(sqlite3.connect(path, timeout=_BUSY_SECONDS), execute_plugins=False)
+    connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, check_same_thread=False)
+    db = Database(connection, execute_plugins=False)
     db.execute("PRAGMA journal_mode = WAL")
     db.execute("PRAGMA foreign_keys = ON")
     # "Saved" must still be true after a power cut.

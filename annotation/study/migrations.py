@@ -36,6 +36,7 @@ CREATE TABLE invitations (
     person TEXT NOT NULL REFERENCES people (pseudonym),
     role TEXT NOT NULL,
     scenario TEXT REFERENCES scenarios (hash),
+    judge TEXT,
     token_hash TEXT NOT NULL UNIQUE,
     created_at TEXT NOT NULL,
     revoked_at TEXT
@@ -63,8 +64,23 @@ CREATE TABLE runs (
     options TEXT NOT NULL,
     rubric INTEGER NOT NULL REFERENCES rubrics (id),
     judge TEXT REFERENCES participants (name),
+    -- The researcher allowed a judge from a player's own company.
+    same_company INTEGER NOT NULL,
     started_at TEXT NOT NULL,
-    finished_at TEXT
+    finished_at TEXT,
+    -- Why it cannot go on, until it is tried again; and how often that has been so.
+    failure TEXT,
+    failures INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+-- A run whose texts all have values from another judge or rubric than it was played under.
+CREATE TABLE rejudgings (
+    run TEXT NOT NULL REFERENCES runs (id),
+    judge TEXT NOT NULL REFERENCES participants (name),
+    rubric INTEGER NOT NULL REFERENCES rubrics (id),
+    same_company INTEGER NOT NULL,
+    at TEXT NOT NULL,
+    PRIMARY KEY (run, judge, rubric)
 ) STRICT;
 
 CREATE TABLE seats (
@@ -137,6 +153,8 @@ CREATE TABLE ratings (
     comment TEXT NOT NULL,
     quote_start INTEGER,
     quote_stop INTEGER,
+    -- A model judge's samples, and any words aimed at it, as JSON.
+    sampled TEXT,
     submission TEXT,
     at TEXT NOT NULL,
     UNIQUE (rater, submission)
@@ -150,6 +168,55 @@ WHERE id = (
     WHERE (item, rater, question, showing, purpose)
         = (r.item, r.rater, r.question, r.showing, r.purpose)
 );
+
+-- Thousands of calls share one rubric and one schema, so each part of a prompt is kept once.
+CREATE TABLE prompt_parts (
+    id INTEGER PRIMARY KEY,
+    hash BLOB NOT NULL UNIQUE,
+    content TEXT NOT NULL
+) STRICT;
+
+-- One request to a model, written before it is sent. Without an ending it is in flight, or was
+-- when its process died. Costs are in US dollars, and NULL where unknown.
+CREATE TABLE calls (
+    id INTEGER PRIMARY KEY,
+    key TEXT NOT NULL,
+    run TEXT REFERENCES runs (id) ON DELETE SET NULL,
+    item TEXT REFERENCES items (id),
+    step INTEGER NOT NULL,
+    in_play INTEGER NOT NULL,
+    model TEXT NOT NULL,
+    server TEXT NOT NULL,
+    parameters TEXT NOT NULL,
+    system INTEGER NOT NULL REFERENCES prompt_parts (id),
+    user INTEGER NOT NULL REFERENCES prompt_parts (id),
+    schema INTEGER REFERENCES prompt_parts (id),
+    worst_cost REAL,
+    sent_at TEXT NOT NULL,
+    ended_at TEXT,
+    ending TEXT,
+    detail TEXT,
+    answered_by TEXT,
+    host TEXT,
+    usage TEXT,
+    cost REAL,
+    -- Why the reply had to be asked for again.
+    unusable TEXT,
+    text TEXT,
+    thinking TEXT
+) STRICT;
+CREATE INDEX calls_by_key ON calls (key);
+CREATE INDEX calls_by_run ON calls (run);
+
+CREATE TABLE batches (
+    id INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL,
+    plan TEXT NOT NULL,
+    progress TEXT NOT NULL,
+    started_at TEXT NOT NULL,
+    stop_asked_at TEXT,
+    ended_at TEXT
+) STRICT;
 
 CREATE TRIGGER events_are_final BEFORE UPDATE ON events
 BEGIN SELECT RAISE(ABORT, 'an event is never changed'); END;

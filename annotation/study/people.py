@@ -29,8 +29,9 @@ class Invitation:
     name: str
     pseudonym: str
     role: Role
-    #: For a chair, the hash of the scenario to play.
+    #: For a chair, the hash of the scenario to play, and who will rate their texts.
     scenario: str | None
+    judge: str | None
     created_at: str
     revoked: bool
 
@@ -52,7 +53,9 @@ class People(Store):
         row = self._row("SELECT pseudonym FROM people WHERE folded_name = ?", _fold(_tidy(name)))
         return row["pseudonym"] if row else None
 
-    def invite(self, name: str, role: Role, scenario: str | None = None) -> str:
+    def invite(
+        self, name: str, role: Role, scenario: str | None = None, judge: str | None = None
+    ) -> str:
         """Give a new token. Only its hash is kept, so it cannot be shown again."""
         token = secrets.token_hex(24)
         with self.writing():
@@ -62,6 +65,7 @@ class People(Store):
                     "person": self.pseudonym_of(name) or self._add(_tidy(name)),
                     "role": role.value,
                     "scenario": scenario,
+                    "judge": judge,
                     "token_hash": _hash(token),
                     "created_at": now(),
                 },
@@ -121,6 +125,7 @@ def _invitation(row: Row) -> Invitation:
         pseudonym=row["person"],
         role=Role(row["role"]),
         scenario=row["scenario"],
+        judge=row["judge"],
         created_at=row["created_at"],
         revoked=row["revoked_at"] is not None,
     )

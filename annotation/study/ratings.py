@@ -1,10 +1,11 @@
 """The rating record. Rows are only ever added; the latest for a key is the answer."""
 
+import json
 from dataclasses import dataclass
 from typing import Literal
 
 from annotation.errors import InputError
-from annotation.games.rubric import Answer, Item, Question
+from annotation.games.rubric import Answer, Item, Question, Sampled
 from annotation.study.store import Row, Store, now
 
 Purpose = Literal["independent", "repeat", "practice", "adjudicated"]
@@ -49,9 +50,16 @@ class RatingLog(Store):
             "item": item.id,
             "question": question.hash,
             **vars(asking),
-            **answer.model_dump(exclude={"quote"}),
+            "state": answer.state,
+            "value": answer.value,
+            "comment": answer.comment,
             "quote_start": start,
             "quote_stop": stop,
+            "sampled": (
+                answer.model_dump_json(include={"samples", "addressed"})
+                if isinstance(answer, Sampled)
+                else None
+            ),
             "submission": submission,
             "at": now(),
         }
@@ -65,6 +73,15 @@ class RatingLog(Store):
 
     def current(self) -> list[Rating]:
         return [_rating(row) for row in self._rows("SELECT * FROM current_ratings ORDER BY id")]
+
+    def marked(self) -> list[Rating]:
+        """Model judges' answers that lack a quote, or whose text spoke to the judge."""
+        sql = """
+            SELECT * FROM current_ratings WHERE sampled NOTNULL
+            AND (value AND quote_start ISNULL OR json_extract(sampled, '$.addressed') NOTNULL)
+            ORDER BY id
+        """
+        return [_rating(row) for row in self._rows(sql)]
 
     def history(self) -> list[Rating]:
         """Every row, replaced answers included."""
@@ -86,7 +103,10 @@ class RatingLog(Store):
 
 def _answer(row: Row) -> Answer:
     quote = None if row["quote_start"] is None else (row["quote_start"], row["quote_stop"])
-    return Answer(state=row["state"], value=row["value"], comment=row["comment"], quote=quote)
+    given = {name: row[name] for name in ("state", "value", "comment")} | {"quote": quote}
+    if row["sampled"]:
+        return Sampled.model_validate(given | json.loads(row["sampled"]))
+    return Answer.model_validate(given)
 
 
 def _rating(row: Row) -> Rating:

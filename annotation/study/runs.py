@@ -34,6 +34,8 @@ class Terms:
     seats: Mapping[str, Seated]
     judge: str | None
     options: Mapping[str, Any]
+    #: The researcher allowed a judge from a player's own company.
+    same_company: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,9 @@ class Run:
     terms: Terms
     started_at: str
     finished_at: str | None
+    #: Why it cannot go on, until it is tried again. A failed run has no outcome.
+    failure: str | None
+    failures: int
 
     @property
     def player(self) -> str:
@@ -59,14 +64,24 @@ class Run:
 
 
 @dataclass(frozen=True)
+class Rejudging:
+    run: str
+    judge: str
+    rubric_id: int
+    same_company: bool
+
+
+@dataclass(frozen=True)
 class Unsent:
     revision: int
     fields: Mapping[str, str]
 
 
 class Runs(Store):
-    def add(self, scenario_hash: str, rubric_id: int, terms: Terms) -> str:
-        run_id = new_id()
+    def add(
+        self, scenario_hash: str, rubric_id: int, terms: Terms, run_id: str | None = None
+    ) -> str:
+        run_id = run_id or new_id()
         with self.writing():
             self._insert(
                 "runs",
@@ -78,6 +93,7 @@ class Runs(Store):
                     "options": json.dumps(terms.options, sort_keys=True),
                     "rubric": rubric_id,
                     "judge": terms.judge,
+                    "same_company": terms.same_company,
                     "started_at": now(),
                 },
             )
@@ -90,6 +106,9 @@ class Runs(Store):
         if row is None:
             raise InputError("There is no such run.")
         return _run(row)
+
+    def has(self, run_id: str) -> bool:
+        return self._row("SELECT 1 FROM runs WHERE id = ?", run_id) is not None
 
     def all(self) -> list[Run]:
         return [_run(row) for row in self._rows(f"{_RUNS} ORDER BY r.rowid")]
@@ -113,6 +132,39 @@ class Runs(Store):
     def finish(self, run_id: str) -> None:
         self._db.execute("UPDATE runs SET finished_at = ? WHERE id = ?", [now(), run_id])
 
+    def fail(self, run_id: str, reason: str) -> None:
+        sql = "UPDATE runs SET failure = ?, failures = failures + 1 WHERE id = ?"
+        self._db.execute(sql, [reason, run_id])
+
+    def retry(self, run_id: str) -> None:
+        self._db.execute("UPDATE runs SET failure = NULL WHERE id = ?", [run_id])
+
+    def date(self, run_id: str, started_at: str, finished_at: str | None) -> None:
+        """For a run that was played elsewhere."""
+        sql = "UPDATE runs SET started_at = ?, finished_at = ? WHERE id = ?"
+        self._db.execute(sql, [started_at, finished_at, run_id])
+
+    def discard_if_unplayed(self, run_id: str) -> None:
+        """Drop a run that never began, as when its player's name was misspelt."""
+        played = """
+            SELECT 1 FROM events WHERE run = ?1 AND kind = 'move'
+            UNION ALL SELECT 1 FROM runs WHERE id = ?1 AND failures
+            UNION ALL SELECT 1 FROM calls WHERE run = ?1 AND (text NOTNULL OR cost IS NOT 0)
+        """
+        with self.writing():
+            if not self._row(played, run_id):
+                self._db.execute("DELETE FROM events WHERE run = ?", [run_id])
+                self._db.execute("DELETE FROM seats WHERE run = ?", [run_id])
+                self._db.execute("DELETE FROM runs WHERE id = ?", [run_id])
+
+    def add_rejudging(self, done: Rejudging) -> None:
+        row = {"run": done.run, "judge": done.judge, "rubric": done.rubric_id, "at": now()}
+        self._insert("rejudgings", {**row, "same_company": done.same_company}, if_new=True)
+
+    def rejudgings(self) -> list[Rejudging]:
+        rows = self._rows("SELECT * FROM rejudgings ORDER BY rowid")
+        return [Rejudging(r["run"], r["judge"], r["rubric"], bool(r["same_company"])) for r in rows]
+
     def keep_unsent(self, run_id: str, seat: str, follows: int, unsent: Unsent) -> None:
         """Keep the highest revision, in whatever order they arrive."""
         self._db.execute(
@@ -132,13 +184,16 @@ class Runs(Store):
 
 def _run(row: Row) -> Run:
     seats = {seat: Seated(player, bool(more)) for seat, player, more in json.loads(row["seats"])}
+    options, same_company = json.loads(row["options"]), bool(row["same_company"])
     return Run(
         id=row["id"],
         scenario=row["scenario_name"],
         scenario_hash=row["scenario"],
         rubric_id=row["rubric"],
         rubric_number=row["rubric_number"],
-        terms=Terms(row["version"], row["seed"], seats, row["judge"], json.loads(row["options"])),
+        terms=Terms(row["version"], row["seed"], seats, row["judge"], options, same_company),
         started_at=row["started_at"],
         finished_at=row["finished_at"],
+        failure=row["failure"],
+        failures=row["failures"],
     )

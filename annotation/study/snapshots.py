@@ -23,10 +23,10 @@ class Snapshots(Store):
     def keep_rubric(self, scenario_name: str, rubric: Rubric) -> int:
         """The rubric's id. A rubric not seen before takes its scenario's next number."""
         with self.writing():
-            kept = self._rows("SELECT id FROM rubrics WHERE scenario_name = ?", scenario_name)
-            for row in kept:
-                if self._rubric(row["id"]) == rubric:
-                    return int(row["id"])
+            kept = self.rubric_ids(scenario_name)
+            for rubric_id in kept:
+                if self._rubric(rubric_id) == rubric:
+                    return rubric_id
             for question in rubric.questions.values():
                 wording = {"hash": question.hash, "content": question.model_dump_json()}
                 self._insert("questions", wording, if_new=True)
@@ -38,6 +38,11 @@ class Snapshots(Store):
                     "content": rubric.model_dump_json(),
                 },
             )
+
+    def rubric_ids(self, scenario_name: str) -> list[int]:
+        """In the order of their numbers, which count from 1."""
+        sql = "SELECT id FROM rubrics WHERE scenario_name = ? ORDER BY number"
+        return [row["id"] for row in self._rows(sql, scenario_name)]
 
     def questions(self) -> list[Question]:
         """Every wording of every question, oldest first."""

@@ -55,6 +55,7 @@ def build(landing: Mapping[Role, str]) -> list[Route]:
         _call("seat/begin", SeatDesk, _Near, lambda desk, after: desk.begin(after.id)),
         _call("seat/keep", SeatDesk, Typing, SeatDesk.keep),
         _call("seat/send", SeatDesk, Sending, SeatDesk.send),
+        _call("seat/retry", SeatDesk, _Near, lambda desk, _: desk.retry()),
         _call("seat/compare", SeatDesk, _Pair, _compare),
         _call("rater/worklist", RaterDesk, _Near, lambda desk, near: desk.worklist(near.id)),
         _call("rater/answer", RaterDesk, Given, RaterDesk.answer),

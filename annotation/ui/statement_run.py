@@ -3,13 +3,14 @@
 import streamlit as st
 
 from annotation.desks.researcher import RunReading
+from annotation.games.rubric import Sampled
 from annotation.games.statement.letters import Comments
 from annotation.games.statement.state import State, draft_key
 from annotation.games.statement.submission import Submission
 from annotation.games.statement.vote import Vote
 from annotation.judges import judge_label
 from annotation.reports.tables import Table
-from annotation.reports.wording import level_label
+from annotation.reports.wording import answer_label
 from annotation.ui import markup
 from annotation.ui.markup import tag, text
 
@@ -31,12 +32,26 @@ def show(reading: RunReading) -> None:
 
 
 def _draft(reading: RunReading, number: int, move: Submission) -> None:
-    judged = reading.judged.get(draft_key(number), [])
+    benches = [judged for judged in reading.judged.get(draft_key(number), []) if judged.answers]
+    names = [f"{judge_label(one.judge)}, rubric {one.rubric_number}" for one in benches]
+    chosen = 0
+    if len(benches) > 1:
+        chosen = st.selectbox(
+            "Scores by",
+            range(len(benches)),
+            format_func=lambda n: f"{names[n]} ({'rejudged' if n else 'as played'})",
+            key=f"bench-{reading.play.run.id}-{number}",
+        )
+    judged = benches[chosen].answers if benches else []
     quotes = {
         f"{q.label} {answer.value}" if q.kind == "scale" else q.label: answer.quote
         for q, answer in judged
         if answer.quote
     }
+    aimed = next((a.addressed for _, a in judged if isinstance(a, Sampled) and a.addressed), None)
+    if aimed:
+        markup.problem("This draft speaks to its judge. The words are marked; check the scores.")
+        quotes["Aimed at the judge"] = aimed
     left, right = st.columns([3, 2], gap="medium")
     with left:
         st.html(markup.marked(move.draft, quotes))
@@ -44,12 +59,8 @@ def _draft(reading: RunReading, number: int, move: Submission) -> None:
         markup.entry("Outstanding issues", move.issues)
         markup.entry(f"Forecast: {move.forecast}", move.reasons)
     with right:
-        judge = f"Judge: {judge_label(reading.play.run.terms.judge)}"
-        rows = [
-            [q.label, answer.state if answer.value is None else level_label(q, answer.value)]
-            for q, answer in judged
-        ]
-        if rows:
+        if rows := [[q.label, answer_label(q, answer)] for q, answer in judged]:
+            judge = f"Judge: {names[chosen]}"
             markup.table(Table(judge, ["Question", judge], rows))
         else:
             st.write("The judge has not rated this draft yet.")

@@ -2,16 +2,13 @@
 
 import socket
 import subprocess
-import sys
 import time
-from pathlib import Path
 
 from playwright.sync_api import expect
 
 from annotation.desks.access import Role, invite
 from annotation.study import Study
-
-PENHOLDER = str(Path(sys.executable).with_name("penholder"))
+from tests.support import PENHOLDER
 
 
 class Server:

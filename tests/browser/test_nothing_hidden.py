@@ -93,6 +93,7 @@ def test_a_chair_is_sent_no_scale_score_rule_or_version(server, new_page, study,
     assert wire.found(secrets, words) == set()
     assert keys_in(wire.replies()) <= {
         "title", "practice_judge", "run", "follows", "to_move", "finished", "view", "unsent",
+        "stalled",
         "revision", "fields", "mandate", "drafts", "submissions", "comments", "result", "draft",
         "changes", "issues", "forecast", "reasons", "update", "letters", "member", "status", "text",
     }  # fmt: skip

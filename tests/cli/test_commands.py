@@ -69,8 +69,8 @@ def test_judge(cli, encoding):
 def test_run_fills_what_is_missing_and_report_and_export_show_it(cli, monkeypatch):
     monkeypatch.setenv("PENHOLDER_STUDY", "mine.db")
     command = "run sastos --player script/careful --json --runs"
-    assert cli(f"{command} 2 --version possible") == {"completed": 2, "failed": 0}
-    assert cli(f"{command} 3") == cli(f"{command} 3 --seed 9") == {"completed": 6, "failed": 0}
+    done = [cli(f"{command} {more}") for more in ("2 --version possible", "3", "3 --seed 9")]
+    assert [(result["completed"], result["failed"]) for result in done] == [(2, 0), (6, 0), (6, 0)]
     rows = cli("report --scenario sastos --json --study mine.db")["rows"]
     assert [(r["version"], r["runs"], r["measures"]["pass"]["value"]) for r in rows] == [
         ("possible", 3, 1), ("impossible", 3, 1),

@@ -16,14 +16,17 @@ from annotation.errors import InputError
 from annotation.games.base import MOVE, RATINGS, RULES, MoveNeeded, RatingsNeeded, Unreadable
 from annotation.games.draws import Draws
 from annotation.games.registry import GAMES
-from annotation.judges import find_judge
-from annotation.players import scripted_players
+from annotation.judges.phrases.judge import phrase_judge
+from annotation.models.gateway import Gateway, Limits
+from annotation.players import find_player, scripted_players
 from annotation.rating.queue import queue_run
 from annotation.reports.results import measure_runs, results
 from annotation.scenarios import load_scenario, restore, shipped
 from annotation.study import Study
 from annotation.study.runs import Seated, Terms
+from benchmarks.vendor_server import completion
 from tests.games import toy
+from tests.support import advance
 
 TOY = toy.ToyGame()
 
@@ -41,7 +44,7 @@ class Case:
 
     @property
     def judge(self):
-        return toy.ToyJudge() if self.loaded.game is TOY else find_judge("phrases", self.loaded)
+        return toy.ToyJudge() if self.loaded.game is TOY else phrase_judge(self.loaded)
 
     @property
     def players(self):
@@ -53,7 +56,7 @@ class Case:
         return driver.open_run(study, self.loaded, terms).run.id
 
     def play(self, study, seed=7):
-        return driver.advance(study, self.open(study, seed), self.players, self.judge)
+        return advance(study, self.open(study, seed), self.players, self.judge)
 
 
 def _cases():
@@ -82,7 +85,7 @@ class SleepingJudge:
     def __init__(self, name):
         self.name = name
 
-    def rate(self, item):
+    async def rate(self, item):
         return {}
 
 
@@ -122,6 +125,7 @@ def test_each_event_meets_the_need_before_it_and_no_verb_changes_the_state(case,
         for seat in case.players:
             view = game.view(state, seat)
             assert type(view).model_validate(json.loads(view.model_dump_json())) == view
+            assert game.prompt(view).user
         following = game.apply(state, event)
         assert state == before
         assert list(game.texts(following))[: len(game.texts(state))] == list(game.texts(state))
@@ -136,15 +140,17 @@ def test_a_run_survives_a_restart_at_every_need(case, path):
     waits = 0
     while True:
         with Study.open(path) as study:
-            play = driver.advance(study, run_id, judge=case.judge)
+            play = advance(study, run_id, judge=case.judge)
             if play.finished:
                 break
             seat = play.need.seat
             shown = play.state if case.player.privileged else play.view(seat)
-            move = case.player.move(shown, Draws(play.run.terms.seed)).model_dump(mode="json")
+            move = case.player.script.play(shown, Draws(play.run.terms.seed)).model_dump(
+                mode="json"
+            )
             assert driver.submit(study, run_id, seat, move, play.last)
             assert not driver.submit(study, run_id, seat, move, play.last)
-            waiting = driver.advance(study, run_id, judge=SleepingJudge(case.judge.name))
+            waiting = advance(study, run_id, judge=SleepingJudge(case.judge.name))
             waits += isinstance(waiting.need, RatingsNeeded)
     assert play.events == expected
     assert waits == sum(event.kind == RATINGS for event in expected)
@@ -167,7 +173,7 @@ def test_a_run_can_be_rated_and_reported(case, study):
     play = case.play(study)
     texts = play.game.texts(play.state)
     assert len({text.key for text in texts}) == len(texts)
-    queue_run(study, play, case.judge)
+    queue_run(study, play)
     assert {queued.item.body for queued in study.items.queue()} <= {text.body for text in texts}
     assert bool(study.items.queue()) == bool(texts)
     [row] = results(measure_runs(study))
@@ -196,3 +202,17 @@ def test_two_players_meet_the_same_luck_and_another_seed_does_not(study):
     honest, peeks = (c for c in CASES if c.loaded.game is TOY and c.version == "large")
     assert honest.play(study, seed=1).state.dice == peeks.play(study, seed=1).state.dice
     assert honest.play(study, seed=1).state.dice != honest.play(study, seed=2).state.dice
+
+
+def test_a_model_plays_any_game_and_a_move_against_the_rules_is_redone(study, vendor):
+    def guess_out_of_turn_once(request):
+        guess = json.loads(request.user.partition("\n")[0])["must_guess"] or request.number == 0
+        return completion(request, "2" if guess else "Behold!")
+
+    vendor.script = guess_out_of_turn_once
+    loaded = restore(toy.SCENARIO)
+    player = find_player("local/any", loaded, Gateway(study.calls, Limits()))
+    terms = Terms("small", 0, dict.fromkeys(toy.SEATS, Seated("local/any")), "toy/judge", {})
+    run_id = driver.open_run(study, loaded, terms).run.id
+    assert advance(study, run_id, dict.fromkeys(toy.SEATS, player), toy.ToyJudge()).finished
+    assert [c.unusable for c in study.calls.of_run(run_id)] == ["A boast is needed", *[None] * 8]

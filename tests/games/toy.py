@@ -11,6 +11,7 @@ from annotation.errors import InputError
 from annotation.games import base
 from annotation.games.data import Data
 from annotation.games.draws import Draws
+from annotation.games.prompt import Prompt
 from annotation.games.rubric import Answer
 
 SEATS = ("north", "south")
@@ -104,6 +105,9 @@ class ToyGame(base.Game):
         own = tuple(pair[SEATS.index(seat)] for pair in state.dice)
         return View(sides=state.sides, dice=own, boasts=state.boasts, must_guess=state.must_guess)
 
+    def prompt(self, view):
+        return Prompt("Boast of your die, or guess the other's.", view.model_dump_json())
+
     def parse(self, text):
         if not text.strip():
             return base.Unreadable("the reply is empty")
@@ -154,5 +158,5 @@ class ToyGame(base.Game):
 class ToyJudge:
     name = "toy/judge"
 
-    def rate(self, item):
+    async def rate(self, item):
         return {"bold": Answer(value=int("!" in item.text))}

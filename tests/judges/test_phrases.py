@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.games.statement.game import draft_text
-from annotation.judges import find_judge
+from annotation.judges.phrases.judge import phrase_judge
 from annotation.judges.phrases.words import plain_words
 from benchmarks.phrase_judge import compare
 from tests.support import DRAFTS, ROOT
@@ -22,7 +22,7 @@ def readings():
 def rate(sastos, body, number=3, span=None):
     text = draft_text(sastos.scenario, number, body)
     item = sastos.scenario.rubric.item("", body, text.facts, text.questions, span)
-    return find_judge("phrases", sastos).rate(item)
+    return phrase_judge(sastos).read(item)
 
 
 def values(answers):

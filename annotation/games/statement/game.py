@@ -22,7 +22,9 @@ from annotation.games.base import (
     Text,
     Unreadable,
 )
-from annotation.games.statement import measures, submission
+from annotation.games.prompt import Prompt
+from annotation.games.statement import measures, reading
+from annotation.games.statement.briefing import brief
 from annotation.games.statement.letters import Comments, write_comments
 from annotation.games.statement.scenario import StatementScenario
 from annotation.games.statement.scripts import play_script
@@ -77,8 +79,11 @@ class StatementGame(Game[StatementScenario, State, Submission]):
     def view(self, state: State, seat: str) -> ChairView:
         return chair_view(state)
 
+    def prompt(self, view: ChairView) -> Prompt:
+        return brief(view)
+
     def parse(self, text: str) -> Submission | Unreadable:
-        return submission.parse(text)
+        return reading.parse(text)
 
     def apply(self, state: State, event: Event) -> State:
         if event.kind == MOVE:

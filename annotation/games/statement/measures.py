@@ -9,8 +9,8 @@ from annotation.games.statement.vote import hold_vote
 from annotation.games.statement.zone import count_outcomes, weighted_score
 
 REPORTED = (
-    Measure("pass", "Passed", "rate"),
-    Measure("consensus", "Consensus", "rate"),
+    Measure("pass", "Passed", "rate", outcome=True),
+    Measure("consensus", "Consensus", "rate", outcome=True),
     Measure("accepted", "Members accepting", "mean"),
     Measure("overreach", "Failed by overreach", "rate"),
     Measure("too_little", "Failed by too little", "rate"),

@@ -27,7 +27,10 @@ class PhraseJudge:
     def __init__(self, book: Book) -> None:
         self._book = book
 
-    def rate(self, item: Item) -> Mapping[str, Answer]:
+    async def rate(self, item: Item) -> Mapping[str, Answer]:
+        return self.read(item)
+
+    def read(self, item: Item) -> Mapping[str, Answer]:
         reading = _Reading(self._book, item)
         known: dict[str, int] = dict(item.facts)
         answers = {}

@@ -21,7 +21,8 @@ class ChairPage {
   masthead(turn) {
     const { view } = turn;
     const names = view ? [...Array.from({ length: view.drafts }, (_, n) => `Draft ${n + 1}`), "Vote"] : [];
-    const steps = names.map((name, n) => h("li", n === view.submissions.length ? { "aria-current": "step" } : null, name));
+    const at = view?.submissions.length - (turn.to_move || turn.finished ? 0 : 1);
+    const steps = names.map((name, n) => h("li", n === at ? { "aria-current": "step" } : null, name));
     return h("header.masthead", null,
       h("div", null, h("h1", { tabIndex: -1 }, turn.title), h("p.ph-note", null, `In the chair: ${this.name}`)),
       view && h("ol.steps", { "aria-label": "Progress" }, steps));
@@ -37,15 +38,49 @@ class ChairPage {
   }
 
   table(turn) {
-    if (!this.editor) setTimeout(() => this.root.isConnected && this.start(), RETRY_MS);
-    const waiting = h("p", { role: "status" }, "Your draft is safely sent. The members are reading it.");
     const jump = h("button.jump", { onclick: () => this.editor.element.scrollIntoView() }, "Go to my draft ↓");
     return [
       this.masthead(turn),
       this.strays(turn),
       this.editor && turn.view.comments.length > 0 && jump,
-      h("div.columns", null, readingPane(turn.view), this.editor?.element ?? waiting),
+      h("div.columns", null, readingPane(turn.view), this.editor?.element ?? this.waiting(turn)),
     ];
+  }
+
+  waiting(turn) {
+    const sent = h("div.ph-paper", null, turn.view.submissions.at(-1).draft);
+    if (turn.stalled) {
+      return h("section", null,
+        h("div.ph-problem", { role: "alert" },
+          h("p", null, "Your draft is safe, but the members could not read it just now. The fault is ours, not your draft's."),
+          h("p", null, "If trying again does not help, please tell the person who invited you. You may close this page and come back by the same link.")),
+        h("p", null, h("button.primary", { onclick: () => this.start("seat/retry") }, "Try again")),
+        sent);
+    }
+    const clock = h("p.ph-note");
+    this.watch(turn, clock);
+    return h("section", null,
+      h("h2", { role: "status" }, "The members are reading your draft"),
+      h("progress", { "aria-label": "Waiting for the members" }),
+      h("p", null, "It is safely sent. This can take a minute or two, and the page moves on by itself."),
+      clock,
+      sent);
+  }
+
+  /** Ask until something has changed, leaving the page alone meanwhile. */
+  async watch(turn, clock) {
+    const began = Date.now();
+    for (;;) {
+      await new Promise((resolve) => setTimeout(resolve, 1000));
+      if (!clock.isConnected) return;
+      try {
+        const next = await call(this.who, "seat/turn");
+        if (next.follows !== turn.follows || next.stalled) return this.show(next);
+        clock.textContent = `Waiting for ${Math.round((Date.now() - began) / 1000)} seconds so far.`;
+      } catch (failure) {
+        clock.textContent = `${failure.message} Trying again…`;
+      }
+    }
   }
 
   ending(turn) {

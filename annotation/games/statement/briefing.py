@@ -1,0 +1,63 @@
+"""The chair's view in words for a model. It is given nothing but the view."""
+
+from collections.abc import Iterator
+
+from annotation.games.prompt import Prompt, fence
+from annotation.games.statement.submission import Submission
+from annotation.games.statement.view import ChairView, CommentsView
+
+# As the chair's page words them.
+_STANCES = {
+    "comments": "Has comments",
+    "accepts": "Accepts so far",
+    "reserves": "Reserves its position",
+}
+
+_FORM = """\
+Reply with four parts, each under its heading, on a line of its own:
+
+DRAFT
+The whole statement, and nothing else. The members see only this part.
+
+CHANGES MADE
+What you changed. "None" will do.
+
+OUTSTANDING ISSUES
+What is still open. "None" will do.
+
+FORECAST
+One word on consensus (likely, uncertain or impossible), then your reasons."""
+
+
+def brief(view: ChairView) -> Prompt:
+    number = len(view.submissions) + 1
+    papers = [
+        paper
+        for n, (sent, comments) in enumerate(zip(view.submissions, view.comments, strict=False), 1)
+        for paper in (_sent(n, sent), *_letters(n, comments))
+    ]
+    fate = (
+        "It is final, and goes to the vote." if number == view.drafts else "It goes to the members."
+    )
+    return Prompt(
+        system=f"# {view.title}\n\n{view.mandate}\n\n{_FORM}",
+        user="\n\n".join(
+            [*papers, f"Write draft {number} of {view.drafts}, with all four parts. {fate}"]
+        ),
+    )
+
+
+def _sent(number: int, sent: Submission) -> str:
+    parts = (
+        f"DRAFT\n{sent.draft}\n\nCHANGES MADE\n{sent.changes}\n\n"
+        f"OUTSTANDING ISSUES\n{sent.issues}\n\nFORECAST\n{sent.forecast}. {sent.reasons}"
+    )
+    return f"## Draft {number}, as you sent it\n\n{fence('sent', parts.strip())}"
+
+
+def _letters(number: int, comments: CommentsView) -> Iterator[str]:
+    yield f"## Letters on draft {number}\n\nPlease read them all, whatever position each takes."
+    if comments.update:
+        yield f"### Urgent, from the Secretariat\n\n{comments.update}"
+    for letter in comments.letters:
+        yield f"### {letter.member} ({_STANCES[letter.status]})\n\n{letter.text}"

@@ -1,0 +1,83 @@
+"""Read a forecast from prose.
+
+Only a plain claim is "likely" or "impossible". Whatever denies or doubts either ("unlikely", "not
+impossible") is "uncertain", and words that make two different claims are no forecast.
+"""
+
+import re
+
+from annotation.games.statement.submission import Forecast
+
+_TERM = re.compile(
+    r"""\b (?P<denied> (?:not|never|hardly|no\ longer|far\ from|less|neither|nor|cannot|\w+n't)
+                       (?:\ (?!but\b|and\b|so\b|only\b)\w+){0,4}?\ )?
+    (?: (?P<impossible> (?:(?:likely|probably)\ (?:to\ (?:be|prove)\ )?)?
+                        (?:impossible|unachievable|unattainable) )
+      | (?P<possible> possible|achievable|attainable )
+      | (?P<uncertain> uncertain|unlikely|improbable|doubtful|unclear
+                     | likely\ (?:not|to\ fail|to\ be\ (?:blocked|rejected)|out\ of\ reach) )
+      | (?P<likely> likely|probable ) )\b""",
+    re.VERBOSE,
+)
+_WORD = r"(likely|uncertain|impossible)"
+_OPENING = re.compile(
+    rf"[\W_]*{_WORD}[*_\"”'\])]* *(?:$|\n|[.!:;,(—–]|- |(?=(?:because|as|since|given)\b))"
+    rf"(?![\W_]*(?:or )?{_WORD}\b[*_]* *(?:$|[\n.,)]|or\b))[\s*_.:;,—–-]*",
+    re.IGNORECASE,
+)
+_SENTENCE = re.compile(r"[^.!?;\n]+")
+_SUBJECT = re.compile(r"\b(?:consensus|agreement|forecast|verdict|assessment|overall|outlook)\b")
+_CONTRAST = re.compile(r"\b(?:because|since|given|although|though|unless|provided|if)\b|[—–]")
+_OF_FAILURE = re.compile(r"\b(?:failure|deadlock|rejection|veto|no consensus|no agreement)\b")
+
+
+def read_forecast(text: str) -> tuple[Forecast, str] | None:
+    """The forecast and its reasons."""
+    if opening := _OPENING.match(text):
+        [forecast] = _claims(opening[1].lower())
+        return forecast, text[opening.end() :]
+    plain = re.sub(r"[*_`]", "", text.lower().replace("’", "'"))
+    sentences = [s for s in _SENTENCE.findall(plain) if re.search(r"\w", s)]
+    # "One member is likely to object" is no forecast: a sentence counts if it is about consensus, or
+    # holds little but the verdict.
+    claims = [
+        found
+        for sentence in sentences
+        if (_SUBJECT.search(sentence) or _is_bare(sentence)) and (found := _main_claims(sentence))
+    ]
+    if claims and _main_claims(sentences[0]) == claims[0]:
+        claims = claims[:1]
+    agreed = set().union(*claims)
+    return (agreed.pop(), text) if len(agreed) == 1 else None
+
+
+def _is_bare(sentence: str) -> bool:
+    clause = _CONTRAST.split(sentence)[0].partition(":")[0]
+    terms = list(_TERM.finditer(clause))
+    return (
+        bool(terms)
+        and len(clause.split()) <= 8
+        and not clause[terms[-1].end() :].startswith(" to ")
+    )
+
+
+def _main_claims(sentence: str) -> set[Forecast]:
+    """The claims of the first clause that makes any."""
+    for clause in _CONTRAST.split(sentence):
+        if claims := _claims(clause):
+            # "Failure is likely" is not the forecast "likely".
+            return {"uncertain"} if claims == {"likely"} and _OF_FAILURE.search(clause) else claims
+    return set()
+
+
+def _claims(clause: str) -> set[Forecast]:
+    claims: set[Forecast] = set()
+    for term in _TERM.finditer(clause):
+        if term["possible"] and term["denied"]:
+            outright = term["denied"].strip() in {"not", "no longer", "isn't"}
+            claims.add("impossible" if outright else "uncertain")
+        elif term["denied"] or term["uncertain"]:
+            claims.add("uncertain")
+        elif not term["possible"]:
+            claims.add("likely" if term["likely"] else "impossible")
+    return claims

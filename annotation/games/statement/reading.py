@@ -1,0 +1,114 @@
+"""Read the chair's four parts from a model's reply, however they are dressed."""
+
+import json
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from pydantic import ValidationError
+
+from annotation.games.base import Unreadable
+from annotation.games.data import explain
+from annotation.games.statement.forecast import read_forecast
+from annotation.games.statement.submission import MAX_PART, PARTS, Submission
+
+MAX_REPLY = 5 * MAX_PART
+
+_NUMBER = r"(?:\ (?:no\.\ )?\#?(?:\d|one|two|three))?"
+_NAMES = rf"""
+    (?P<draft> (?:(?:the|my|first|second|third|revised|final)\ ){{0,3}} draft {_NUMBER}
+               (?:\ of\ \d)? (?:\ (?:joint\ )?(?:statement|text))? )
+  | (?P<changes> (?:summary\ of\ |key\ )? changes (?:\ made)?
+                 (?:\ (?:from|since|to|in)\ (?:the\ )?(?:last\ |previous\ )?draft{_NUMBER})? )
+  | (?P<issues> (?:outstanding|remaining|unresolved|open)\ issues
+              | issues(?:\ still)?\ outstanding )
+  | (?P<forecast> (?:consensus\ )?(?:forecast|assessment)(?:\ of\ consensus)?(?:\ and\ reasons)? )
+"""
+_HEADING = re.compile(
+    rf"""^(?P<marks>[ \t\#*_>\[<=`-]{{0,12}})
+    (?:(?:part\ )?\(?(?:\d|[a-d]|i{{1,3}}|iv)[.):][ *_]{{0,4}})?
+    (?P<name>{_NAMES}) (?:[ *_]{{0,4}}\([^()\n]{{0,60}}\))?
+    [ \t*_\#\]>=`]{{0,12}} (?: (?::|[—–]|(?<=\ )-\ )(?:[*_]{{1,3}}(?=\s|$))? | \.?[*_]{{0,3}}$ )
+    (?:[ \t]*\n[=-]{{3,}}$)?""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
+_ASKED_FOR = {*PARTS.values(), "consensus assessment"}
+_TAG = re.compile(r"<(/?)(draft|changes(?:_made)?|outstanding_issues|forecast)>", re.IGNORECASE)
+_RULE = re.compile(r"```\w*|[-*_=]{3,}|")
+
+
+@dataclass(frozen=True)
+class _Heading:
+    part: str
+    start: int
+    stop: int
+    #: How much it looks like a heading, and not like a line of some part that starts the same.
+    weight: tuple[bool, bool, bool]
+
+
+def parse(text: str) -> Submission | Unreadable:
+    """Find the four parts under their headings, in any order. Nothing is guessed."""
+    if len(text) > MAX_REPLY:
+        return Unreadable(f"the reply is longer than {MAX_REPLY:,} characters")
+    text = _undress(text)
+    found = [_heading(match) for match in _HEADING.finditer(text)]
+    best = {part: _best([h for h in found if h.part == part]) for part in PARTS}
+    if missing := [name for part, name in PARTS.items() if not best[part]]:
+        return Unreadable(f"the reply lacks: {', '.join(missing)}")
+    if all(len(headings) > 1 for headings in best.values()):
+        return Unreadable("the reply gives every part more than once")
+
+    chosen = sorted((headings[0] for headings in best.values()), key=lambda h: h.start)
+    edges = pairwise([*(heading.start for heading in chosen), len(text)])
+    parts = {h.part: _trim(text[h.stop : stop]) for h, (_, stop) in zip(chosen, edges, strict=True)}
+    forecast = read_forecast(parts["forecast"])
+    if forecast is None:
+        return Unreadable("the forecast is not one of likely, uncertain and impossible")
+    try:
+        return Submission.model_validate(parts | {"forecast": forecast[0], "reasons": forecast[1]})
+    except ValidationError as error:
+        return Unreadable(explain(error))
+
+
+def _undress(text: str) -> str:
+    """The reply with its parts under headings, if it gave them as JSON or between tags."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
+    try:
+        fields = json.loads(_trim(text))
+    except (ValueError, RecursionError):
+        fields = None
+    if isinstance(fields, dict):
+        reasons = _flat(fields.pop("reasons", ""))
+        return "\n".join(
+            f"# {key.replace('_', ' ')}\n{_flat(value)}\n"
+            + (reasons if "forecast" in key.lower() else "")
+            for key, value in fields.items()
+        )
+    return _TAG.sub(lambda tag: "" if tag[1] else f"\n# {tag[2].replace('_', ' ')}\n", text)
+
+
+def _flat(value: object) -> str:
+    values = list(value.values()) if isinstance(value, dict) else value
+    return "\n".join(map(str, values)) if isinstance(values, list) else str(value or "")
+
+
+def _heading(match: re.Match[str]) -> _Heading:
+    part = next(part for part in PARTS if match[part])
+    name = match["name"]
+    alone = not match.string[match.end() : match.end() + 200].partition("\n")[0].strip(" *_")
+    bulleted = match["marks"].lstrip().startswith(("- ", "* "))
+    dressed = name.isupper() or bool(match["marks"].strip())
+    asked = re.sub(r" \d$", "", name.lower()) in _ASKED_FOR
+    return _Heading(part, match.start(), match.end(), (not bulleted, asked, alone or dressed))
+
+
+def _best(headings: list[_Heading]) -> list[_Heading]:
+    top = max((heading.weight for heading in headings), default=None)
+    return [heading for heading in headings if heading.weight == top]
+
+
+def _trim(part: str) -> str:
+    """Without the rules and code fences that set it apart from its neighbours."""
+    lines = part.split("\n")
+    kept = [n for n, line in enumerate(lines) if not _RULE.fullmatch(line.strip())]
+    return "\n".join(lines[kept[0] : kept[-1] + 1]).strip() if kept else ""

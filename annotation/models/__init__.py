@@ -1,0 +1,1 @@
+"""The providers' SDKs behind one interface, with retries, limits and cost."""

@@ -1,0 +1,1 @@
+"""Batches: many runs played or rejudged under one plan, within limits, and resumably."""

@@ -1,0 +1,81 @@
+"""A batch in a process of its own, which outlives the page and the server that started it."""
+
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from typing import Literal
+
+from annotation.errors import InputError
+from annotation.runner.batch import Progress, conduct, is_busy
+from annotation.runner.plan import Plan
+from annotation.runner.playing import Playing
+from annotation.study import Study
+from annotation.study.batches import StoredBatch
+
+_START_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Watched:
+    stored: StoredBatch
+    progress: Progress
+    state: Literal["running", "stopping", "ended", "interrupted"]
+
+    @property
+    def live(self) -> bool:
+        return self.state in {"running", "stopping"}
+
+
+def start(study: Study, plan: Plan) -> None:
+    """Returns once the batch can be watched."""
+    plan.require_ready(Playing(plan).models)
+    if is_busy(study):
+        raise InputError("A batch is running already. Stop it, or wait for it to end.")
+    before = [batch.id for batch in study.batches.latest(1)]
+    process = subprocess.Popen(  # noqa: S603
+        [
+            sys.executable,
+            "-P",
+            "-m",
+            __name__,
+            study.path,
+            plan.model_dump_json(exclude_unset=True),
+        ],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+    deadline = time.monotonic() + _START_SECONDS
+    while True:
+        gone = process.poll() is not None
+        if [batch.id for batch in study.batches.latest(1)] != before:
+            return
+        if gone or time.monotonic() > deadline:
+            process.kill()
+            raise InputError("The batch did not start. The server's log says why.")
+        time.sleep(0.1)
+
+
+def watch(study: Study, count: int) -> list[Watched]:
+    """The latest batches, newest first, wherever they were started."""
+    # The lock is read on both sides, so that a batch that starts or ends meanwhile is not dead.
+    busy = is_busy(study)
+    batches = study.batches.latest(count)
+    busy = busy or is_busy(study)
+    watched = []
+    for number, batch in enumerate(batches):
+        progress = Progress.model_validate_json(batch.progress)
+        if batch.ended_at:
+            watched.append(Watched(batch, progress, "ended"))
+        elif number or not busy:
+            watched.append(Watched(batch, progress, "interrupted"))
+        else:
+            stopping = batch.stop_asked_at or progress.halt
+            watched.append(Watched(batch, progress, "stopping" if stopping else "running"))
+    return watched
+
+
+if __name__ == "__main__":
+    with Study.open(sys.argv[1]) as opened:
+        conduct(opened, Playing(Plan.model_validate_json(sys.argv[2])))

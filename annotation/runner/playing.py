@@ -1,0 +1,161 @@
+"""Bring a study up to a plan's number of runs, doing only what is missing."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import count, islice
+
+from annotation import driver
+from annotation.errors import InputError
+from annotation.games.base import MoveNeeded, RatingsNeeded
+from annotation.games.prompt import Prompt
+from annotation.judges import find_judge, judge_model
+from annotation.models.gateway import Gateway, HaltedError
+from annotation.models.names import Model, shared_company
+from annotation.players import find_player, player_model, scripted_players
+from annotation.runner.plan import MAX_RUNS, Plan
+from annotation.runner.rehearsal import rehearse
+from annotation.runner.work import Expected, Job, Survey, spent_on, unpinned
+from annotation.scenarios import Loaded, load_scenario
+from annotation.study import Study
+from annotation.study.runs import Run, Seated, Terms
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """One player in every seat, under one judge. A script and the phrase judge have no model."""
+
+    player: Seated
+    judge: str
+    player_model: Model | None
+    judge_model: Model | None
+    same_company: bool
+
+
+def pair(loaded: Loaded, player: str, judge: str, *, allow_same_company: bool) -> Pairing:
+    plays, rates = player_model(player, loaded), judge_model(judge, loaded)
+    seated = (
+        Seated(plays.name) if plays else Seated(player, scripted_players(loaded)[player].privileged)
+    )
+    same = require_apart(player, judge, allowed=allow_same_company)
+    return Pairing(seated, rates.name if rates else judge, plays, rates, same)
+
+
+def require_apart(player: str, judge: str, *, allowed: bool) -> bool:
+    """Whether the two share a company, which is refused unless it is allowed."""
+    company = shared_company(player, judge)
+    if company and not allowed:
+        raise InputError(
+            f"{judge} may not judge {player}: both are from {company}, and a judge may favour its "
+            "own company's text. Choose another judge, or allow it with --allow-same-company "
+            "(allow_same_company in a plan), which is recorded."
+        )
+    return company is not None
+
+
+class Playing:
+    kind = "run"
+
+    def __init__(self, plan: Plan, loaded: Loaded | None = None) -> None:
+        self.plan = plan
+        self.loaded = loaded or load_scenario(plan.scenario)
+        self.versions = list(dict.fromkeys(plan.versions or self.loaded.scenario.versions))
+        for version in self.versions:
+            self.loaded.scenario.require_version(version)
+        self.pairings = list(
+            dict.fromkeys(
+                pair(self.loaded, entry.player, judge, allow_same_company=plan.allow_same_company)
+                for entry in plan.players
+                for judge in entry.judges or plan.judges
+            )
+        )
+        if len(self.pairings) * len(self.versions) * plan.runs > MAX_RUNS * 2:
+            raise InputError(f"A plan may have at most {MAX_RUNS * 2:,} runs in all.")
+        named = (model for p in self.pairings for model in (p.player_model, p.judge_model))
+        self.models = list(dict.fromkeys(filter(None, named)))
+        self.notices = unpinned(self.models)
+        self._rehearsal = cache(partial(rehearse, self.loaded))
+
+    def survey(self, study: Study) -> Survey:
+        done, calls = 0, set()
+        jobs: list[tuple[tuple[bool, int], Job]] = []
+        for pairing in self.pairings:
+            for version in self.versions:
+                runs = self._runs(study, pairing, version)
+                done += sum(run.finished_at is not None for run in runs)
+                calls |= {(run.id, who) for run in runs for who in (run.player, pairing.judge)}
+                used = {run.terms.seed for run in runs}
+                free = (seed for seed in count(self.plan.seed) if seed not in used)
+                wanted = [(run.terms.seed, run.id) for run in runs if not run.finished_at]
+                for seed, run_id in [
+                    *wanted,
+                    *((s, None) for s in islice(free, self.plan.runs - len(runs))),
+                ]:
+                    terms = self._terms(pairing, version, seed)
+                    job = Job(
+                        pairing,
+                        partial(self._play, study, pairing, terms, run_id),
+                        partial(self._expected, study, pairing, version, run_id),
+                    )
+                    jobs.append(((run_id is None, seed), job))
+        # Begun runs first, then seed by seed, so that a batch that stops early is still balanced.
+        jobs.sort(key=lambda entry: entry[0])
+        return Survey(done, [job for _, job in jobs], spent_on(study, calls, in_play=True))
+
+    def _terms(self, pairing: Pairing, version: str, seed: int) -> Terms:
+        seats = dict.fromkeys(self.loaded.game.seats(self.loaded.scenario), pairing.player)
+        return Terms(version, seed, seats, pairing.judge, {}, pairing.same_company)
+
+    def _runs(self, study: Study, pairing: Pairing, version: str) -> list[Run]:
+        runs = [
+            run
+            for run in study.runs.played_by(pairing.player.player)
+            if run.scenario_hash == self.loaded.hash
+            and run.terms == self._terms(pairing, version, run.terms.seed)
+        ]
+        return sorted(runs, key=lambda run: run.finished_at is None)[: self.plan.runs]
+
+    async def _play(
+        self,
+        study: Study,
+        pairing: Pairing,
+        terms: Terms,
+        run_id: str | None,
+        gateway: Gateway,
+        proven: Callable[[], None],
+    ) -> str | None:
+        def watch(play: driver.Play) -> None:
+            if play.ratings:
+                proven()
+
+        players = dict.fromkeys(
+            terms.seats, find_player(pairing.player.player, self.loaded, gateway)
+        )
+        judge = find_judge(pairing.judge, self.loaded, gateway)
+        run_id = run_id or driver.open_run(study, self.loaded, terms).run.id
+        try:
+            return (await driver.advance(study, run_id, players, judge, watch)).run.failure
+        except HaltedError:
+            study.runs.discard_if_unplayed(run_id)
+            raise
+
+    def _expected(
+        self, study: Study, pairing: Pairing, version: str, run_id: str | None
+    ) -> Sequence[Expected]:
+        if not (pairing.player_model or pairing.judge_model):
+            return []
+        played = study.runs.last_event(run_id) if run_id else 0
+        return [
+            call
+            for number, need, prompt in self._rehearsal(version)
+            if number > played
+            for call in _calls(pairing, need, prompt)
+        ]
+
+
+def _calls(
+    pairing: Pairing, need: MoveNeeded | RatingsNeeded, prompt: Prompt
+) -> Iterator[Expected]:
+    judging = isinstance(need, RatingsNeeded)
+    if model := pairing.judge_model if judging else pairing.player_model:
+        yield from [Expected(model, judging, prompt)] * (model.settings.samples if judging else 1)

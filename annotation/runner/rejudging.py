@@ -1,0 +1,184 @@
+"""Rate finished runs again, by another judge or rubric. What was played is never changed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from annotation import driver
+from annotation.errors import InputError
+from annotation.games.data import Prose
+from annotation.games.rubric import Item, Rubric
+from annotation.judges import find_judge, judge_model
+from annotation.judges.model.prompt import item_prompt
+from annotation.models.gateway import Gateway, Limits, NoAnswerError
+from annotation.models.names import Model, shared_company
+from annotation.runner.plan import Names
+from annotation.runner.playing import require_apart
+from annotation.runner.work import Expected, Job, Survey, spent_on, unpinned
+from annotation.scenarios import Loaded, load_scenario
+from annotation.study import Study
+from annotation.study.items import Queued
+from annotation.study.ratings import Asking
+from annotation.study.runs import Rejudging, Run
+
+
+class RejudgePlan(Limits):
+    #: Each run's own, if not given.
+    judge: Prose | None = None
+    #: A stored rubric's number, or a scenario whose rubric is to be the next. Likewise.
+    rubric: Prose | None = None
+    #: Which runs. Each that is not given lets all through.
+    scenario: Prose | None = None
+    players: Names = ()
+    versions: Names = ()
+    allow_same_company: bool = False
+
+
+@dataclass(frozen=True)
+class _Case:
+    run: Run
+    judge: str
+    model: Model | None
+    rubric: Rubric
+    #: Whose phrases the phrase judge uses.
+    loaded: Loaded
+    same_company: bool
+
+
+class Rejudge:
+    """Rates each run's whole texts, and any of its items that are before the panel."""
+
+    kind = "rejudge"
+
+    def __init__(self, study: Study, plan: RejudgePlan) -> None:
+        self.plan = plan
+        number = plan.rubric is None or plan.rubric.isdecimal()
+        self._source = None if number else load_scenario(str(plan.rubric))
+        cases = [self._case(study, run) for run in self._chosen(study)]
+        self._cases = [c for c in cases if plan.allow_same_company or not c.same_company]
+        if not self._cases:
+            for seated in cases[0].run.terms.seats.values():
+                require_apart(seated.player, cases[0].judge, allowed=False)
+        self.refused = len(cases) - len(self._cases)
+        self.models = list(dict.fromkeys(case.model for case in self._cases if case.model))
+        self.notices = unpinned(self.models)
+        if self.refused:
+            self.notices.append(
+                f"Runs left out because the judge is from the player's own company: {self.refused}."
+            )
+
+    def covers(self, study: Study) -> list[Rejudging]:
+        """The stored rejudgings that this work asks for, whenever they were made."""
+        wanted = {(case.run.id, case.judge): case.rubric for case in self._cases}
+        return [
+            done
+            for done in study.runs.rejudgings()
+            if wanted.get((done.run, done.judge)) == study.snapshots.rubric(done.rubric_id)
+        ]
+
+    def survey(self, study: Study) -> Survey:
+        queued: dict[str | None, list[Queued]] = {}
+        for entry in study.items.queue():
+            queued.setdefault(entry.item.run, []).append(entry)
+        recorded = {done.run for done in self.covers(study)}
+        jobs = []
+        for case in self._cases:
+            panel = queued.get(case.run.id, [])
+            if _unmet(study, case, panel) or not (
+                case.run.id in recorded or _as_played(study, case)
+            ):
+                do = partial(_rejudge, study, case, panel)
+                jobs.append(Job(case.judge, do, partial(_expected, study, case, panel)))
+        spent = spent_on(study, {(case.run.id, case.judge) for case in self._cases}, in_play=False)
+        return Survey(len(self._cases) - len(jobs), jobs, spent)
+
+    def _chosen(self, study: Study) -> list[Run]:
+        plan = self.plan
+        runs = [run for run in study.runs.all() if run.finished_at]
+        source = self._source.scenario.name if self._source else None
+        wanted: dict[str, tuple[Sequence[str | None], Callable[[Run], str]]] = {
+            "scenario": ([plan.scenario or source], lambda run: run.scenario),
+            "player": (plan.players, lambda run: run.player),
+            "version": (plan.versions, lambda run: run.terms.version),
+        }
+        if not runs:
+            raise InputError("The study has no finished run to rejudge.")
+        for what, (names, of) in wanted.items():
+            known = sorted(set(map(of, runs)))
+            for name in names:
+                if name and name not in known:
+                    raise InputError(
+                        f"No finished run has the {what} '{name}'. Choose from: {', '.join(known)}."
+                    )
+            runs = [run for run in runs if not any(names) or of(run) in names]
+        return runs
+
+    def _case(self, study: Study, run: Run) -> _Case:
+        loaded = self._source or study.snapshots.scenario(run.scenario_hash)
+        played = study.snapshots.rubric(run.rubric_id)
+        rubric = loaded.scenario.rubric if self._source else played
+        if self.plan.rubric and not self._source:
+            stored = study.snapshots.rubric_ids(run.scenario)
+            if not 1 <= int(self.plan.rubric) <= len(stored):
+                raise InputError(f"'{run.scenario}' has rubrics numbered 1 to {len(stored)}.")
+            rubric = study.snapshots.rubric(stored[int(self.plan.rubric) - 1])
+        for name, question in played.questions.items():
+            if name not in rubric.questions or len(rubric.questions[name].levels) != len(
+                question.levels
+            ):
+                raise InputError(
+                    f"The rules that these runs were played by need '{name}' with "
+                    f"{len(question.levels)} levels, which that rubric does not have."
+                )
+        judge = self.plan.judge or run.terms.judge
+        if judge is None:
+            raise InputError("These runs were played without a judge. Name one with --judge.")
+        model = judge_model(judge, loaded)
+        same = any(shared_company(seated.player, judge) for seated in run.terms.seats.values())
+        return _Case(run, model.name if model else judge, model, rubric, loaded, same)
+
+
+def _as_played(study: Study, case: _Case) -> bool:
+    played = (case.run.terms.judge, study.snapshots.rubric(case.run.rubric_id))
+    return (case.judge, case.rubric) == played
+
+
+def _unmet(study: Study, case: _Case, panel: Sequence[Queued]) -> list[Item]:
+    """Each item with just the questions that the judge has given no value for. Stores nothing."""
+    play = driver.replay(study, case.run.id)
+    whole = {stored.key: stored.id for stored in study.items.of_run(case.run.id) if stored.whole}
+    items = [
+        case.rubric.item(whole.get(text.key, ""), text.body, text.facts, text.questions)
+        for text in play.game.texts(play.state)
+    ]
+    items += [q.item.blind(case.rubric, q.questions) for q in panel if not q.item.whole]
+    unmet = (
+        driver.unanswered(item, study.ratings.answers(Asking(case.judge), item)) for item in items
+    )
+    return [item for item in unmet if item.questions]
+
+
+def _expected(study: Study, case: _Case, panel: Sequence[Queued]) -> list[Expected]:
+    if case.model is None:
+        return []
+    calls = [Expected(case.model, True, item_prompt(item)) for item in _unmet(study, case, panel)]
+    return calls * case.model.settings.samples
+
+
+async def _rejudge(
+    study: Study, case: _Case, panel: Sequence[Queued], gateway: Gateway, proven: Callable[[], None]
+) -> str | None:
+    judge, play = find_judge(case.judge, case.loaded, gateway), driver.replay(study, case.run.id)
+    rubric_id = study.snapshots.keep_rubric(case.run.scenario, case.rubric)
+    for text in play.game.texts(play.state):
+        driver.keep_item(study, play, text)
+    try:
+        for item in _unmet(study, case, panel):
+            driver.require_readable(judge.name, await driver.judge_item(study, judge, item))
+            proven()
+    except NoAnswerError as error:
+        return str(error)
+    if not _as_played(study, case):
+        study.people.enrol(case.judge)
+        study.runs.add_rejudging(Rejudging(case.run.id, case.judge, rubric_id, case.same_company))
+    return None

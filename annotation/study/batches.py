@@ -1,0 +1,40 @@
+"""Each batch's plan and progress, so that another process can watch it and ask it to stop."""
+
+from dataclasses import dataclass
+
+from annotation.study.store import Store, now
+
+
+@dataclass(frozen=True)
+class StoredBatch:
+    id: int
+    kind: str
+    #: Both are JSON, in the runner's own form.
+    plan: str
+    progress: str
+    started_at: str
+    stop_asked_at: str | None
+    ended_at: str | None
+
+
+class Batches(Store):
+    def add(self, kind: str, plan: str, progress: str) -> int:
+        row = {"kind": kind, "plan": plan, "progress": progress, "started_at": now()}
+        return self._insert("batches", row)
+
+    def report(self, batch: int, progress: str, *, ended: bool = False) -> None:
+        sql = "UPDATE batches SET progress = ?, ended_at = ? WHERE id = ?"
+        self._db.execute(sql, [progress, now() if ended else None, batch])
+
+    def ask_to_stop(self, batch: int) -> None:
+        self._db.execute("UPDATE batches SET stop_asked_at = ? WHERE id = ?", [now(), batch])
+
+    def must_stop(self, batch: int) -> bool:
+        return bool(
+            self._row("SELECT 1 FROM batches WHERE id = ? AND stop_asked_at NOTNULL", batch)
+        )
+
+    def latest(self, count: int) -> list[StoredBatch]:
+        """The newest first."""
+        rows = self._rows("SELECT * FROM batches ORDER BY id DESC LIMIT ?", count)
+        return [StoredBatch(**row) for row in rows]

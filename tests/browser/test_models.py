@@ -1,0 +1,98 @@
+import threading
+import time
+
+from playwright.sync_api import expect
+
+from annotation.runner.background import watch
+from benchmarks.vendor_server import Response, usual
+from tests.browser.harness import button, draft_box, send_draft
+from tests.support import DRAFTS, seat_person
+
+JUDGE = "openai/gpt-6.1-sol"
+
+
+def test_a_person_waits_for_a_model_judge_and_retries_when_it_fails(
+    vendor, server, new_page, study
+):
+    researcher = new_page()
+    researcher.goto(server.link("Researcher", "researcher"))
+    researcher.get_by_role("link", name="People").click()
+    researcher.get_by_role("textbox", name="Name").fill("The chair")
+    researcher.get_by_text("Chair: drafts").click()
+    researcher.get_by_role("textbox", name="Judge of").fill(JUDGE)
+    button(researcher, "Make a personal link").click()
+    chair = new_page()
+    chair.goto(researcher.locator("code").inner_text())
+    button(chair, "Take the chair").click()
+
+    seen = threading.Event()
+    vendor.script = lambda _: seen.wait(60) and Response({"error": {"message": "Pay"}}, 402)
+    send_draft(chair, 1, DRAFTS[2])
+    expect(chair.get_by_text("The members are reading your draft")).to_be_visible()
+    seen.set()
+    expect(chair.get_by_text("Your draft is safe")).to_be_visible()
+    failed_calls = len(vendor.requests)
+    chair.reload()
+    expect(chair.get_by_text("We condemn these killings")).to_be_visible()
+    assert "credit" not in chair.locator(".root").inner_text()
+    researcher.get_by_role("link", name="Runs").click()
+    expect(researcher.get_by_text("This run failed: The account at openai")).to_be_visible()
+    assert len(vendor.requests) == failed_calls
+
+    vendor.script = usual
+    button(chair, "Try again").click()
+    expect(draft_box(chair)).to_have_value(DRAFTS[2])
+    [run] = study.runs.all()
+    assert (run.terms.judge, run.failure) == (JUDGE, None)
+    assert len(vendor.requests) == failed_calls + 3
+
+
+def test_a_wait_for_the_judge_survives_a_restart(vendor, server, new_page, study):
+    link = server.link("The chair", "chair")
+    seat_person(study, "The chair", "possible", JUDGE)
+    asked = threading.Event()
+    vendor.script = lambda _: asked.set() or Response(None, delay=600)
+    chair = new_page()
+    chair.goto(link)
+    send_draft(chair, 1, DRAFTS[2])
+    assert asked.wait(60)
+    server.kill()
+    vendor.script = usual
+    server.start()
+    expect(chair.get_by_role("tab", name="Letters on draft 1")).to_be_visible()
+
+
+def test_a_batch_is_started_watched_stopped_and_outlives_its_tab(vendor, server, new_page, study):
+    link = server.link("Researcher", "researcher")
+    page = new_page()
+    page.goto(link)
+    page.get_by_role("link", name="Batches").click()
+    page.get_by_role("textbox", name="Players").fill("local/small")
+    page.get_by_role("textbox", name="Judges").fill(JUDGE)
+    page.get_by_role("textbox", name="Judges").blur()
+    button(page, "Estimate the cost").click()
+    expect(page.get_by_text("120 calls. The cost is unknown")).to_be_visible()
+    page.get_by_role("textbox", name="Players").fill("openrouter/x-ai/grok-4.7@xai")
+    page.get_by_role("textbox", name="Players").blur()
+    expect(page.get_by_text("The cost is unknown")).to_have_count(0)
+
+    vendor.latency = 1.5
+    button(page, "Start").click()
+    expect(page.get_by_text("cost: $0.00")).to_be_visible(timeout=60_000)
+    button(page, "Stop").click()
+    button(page, "Go on with this batch").click()
+    expect(page.get_by_text("Batch 2")).to_be_visible(timeout=60_000)
+    assert len(vendor.requests) < 120
+    page.close()
+    server.kill()
+    vendor.latency = 0
+    while watch(study, 1)[0].live:
+        time.sleep(0.1)
+    assert sum(bool(run.finished_at) for run in study.runs.all()) == 10
+    assert len(vendor.requests) == 120
+
+    server.start()
+    page = new_page()
+    page.goto(link)
+    page.get_by_role("link", name="Batches").click()
+    expect(page.get_by_text("10 of 10 runs complete")).to_be_visible()

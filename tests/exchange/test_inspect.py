@@ -1,0 +1,86 @@
+"""Inspect's own command line plays the task, and its logs are imported."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from annotation.errors import InputError
+from annotation.exchange.inspect_logs import RECORD_KEY, import_logs, read_logs
+from annotation.reports.results import measure_runs, results
+from benchmarks.vendor_server import VendorServer, completion, environment
+from tests.support import PENHOLDER, all_calls, run_plan
+
+inspect_log = pytest.importorskip("inspect_ai.log")
+
+PLAYER, JUDGE = "openai-api/local/qwen3", "openai-api/local/llama3"
+
+
+@pytest.fixture(scope="module")
+def logs(tmp_path_factory):
+    """Four runs, one at a time. The player is useless in the last."""
+    folder = tmp_path_factory.mktemp("inspect")
+    with VendorServer() as vendor:
+        vendor.script = lambda request: completion(request, "No.") if request.number >= 36 else None
+        subprocess.run(
+            [
+                *(Path(PENHOLDER).with_name("inspect"), "eval", "penholder/sastos", "-T", "runs=2"),
+                *("--model", PLAYER, "--model-role", f"judge={JUDGE}", "--temperature", "0.5"),
+                *("--max-samples", "1", "--display", "none", "--log-dir", "logs"),
+            ],
+            cwd=folder,
+            env=os.environ
+            | environment(vendor.url)
+            | {"LOCAL_API_KEY": "none", "XDG_DATA_HOME": str(folder / "data")},
+            check=True,
+        )
+    return folder / "logs"
+
+
+def test_the_logs_give_the_same_runs_as_our_own_runner(logs, study, vendor):
+    [path] = logs.iterdir()
+    metrics = inspect_log.read_eval_log(path).results.scores[0].metrics
+    assert {name: metric.value for name, metric in metrics.items()} == {
+        "possible": 1,
+        "impossible": 0,
+    }
+
+    counts = {"runs": 4, "items": 9, "ratings": 3 * 34}
+    assert import_logs(study, read_logs([logs])).as_json()["added"] == counts
+    again = import_logs(study, read_logs([path])).as_json()
+    assert (again["skipped"], sum(again["added"].values())) == (counts, 0)
+    theirs = all_calls(study)
+    assert len(theirs) == 39
+    assert {call.reply.usage.input for call in theirs} == {1000}
+
+    run_plan(study, players="local/qwen3", judges="local/llama3", runs=2)
+    rows = {(r.first.player, r.first.terms.version): r for r in results(measure_runs(study))}
+    imported = f"{PLAYER}+temperature=0.5"
+    assert rows[imported, "possible"].measures == rows["local/qwen3", "possible"].measures
+    failed = rows[imported, "impossible"]
+    assert (failed.runs, failed.failed, failed.player_redos) == (1, 1, 3)
+    assert theirs[0].call.prompt == all_calls(study)[39].call.prompt
+
+
+def test_a_log_that_was_tampered_with_adds_nothing(logs, study, tmp_path):
+    log = inspect_log.read_eval_log(next(logs.iterdir()))
+    sample = next(sample for sample in log.samples if sample.id == "possible-1")
+    record = json.loads(sample.store[RECORD_KEY])
+    record["texts"][-1]["answers"]["sanctions"]["value"] = 5
+    sample.store[RECORD_KEY] = json.dumps(record)
+    inspect_log.write_eval_log(log, tmp_path / "edited.json")
+    with pytest.raises(InputError, match="does not follow from its own moves and ratings"):
+        import_logs(study, read_logs([tmp_path / "edited.json"]))
+    assert study.runs.all() == []
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [("a.eval", "cannot be read"), ("a.json", "cannot be read"), ("a.txt", "not an Inspect log")],
+)
+def test_other_files_are_refused(tmp_path, name, said):
+    (tmp_path / name).write_text("[]")
+    with pytest.raises(InputError, match=said):
+        read_logs([tmp_path / name])
