@@ -77,6 +77,7 @@ def from_fields() -> dict[str, Any]:
     scenario = left.selectbox("Scenario", shipped())
     known = list(load_scenario(scenario).scenario.versions)
     versions = right.multiselect("Versions", known, placeholder="All")
+    left, right = st.columns(2)
     names = "One a line: provider/model, or script/careful."
     players = left.text_area("Players", help=names, placeholder="anthropic/claude-opus-5-5")
     judges = right.text_area(

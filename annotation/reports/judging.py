@@ -47,7 +47,7 @@ def changes_table(runs: Sequence[Rejudged]) -> Table:
 
 def addressed_table(marks: Sequence[Mark]) -> Table:
     found = {(m.run or "", m.text): m.detail[:300] for m in marks if m.kind == "addressed"}
-    body = [[run, text, words] for (run, text), words in found.items()]
+    body = [[run, text, words] for (run, text), words in sorted(found.items())]
     return Table("Texts that speak to the judge", ["Run", "Text", "Words"], body)
 
 

@@ -50,7 +50,7 @@ class ChairPage {
   waiting(turn) {
     const sent = h("div.ph-paper", null, turn.view.submissions.at(-1).draft);
     if (turn.stalled) {
-      return h("section", null,
+      return h("section.waiting", null,
         h("div.ph-problem", { role: "alert" },
           h("p", null, "Your draft is safe, but the members could not read it just now. The fault is ours, not your draft's."),
           h("p", null, "If trying again does not help, please tell the person who invited you. You may close this page and come back by the same link.")),
@@ -59,7 +59,7 @@ class ChairPage {
     }
     const clock = h("p.ph-note");
     this.watch(turn, clock);
-    return h("section", null,
+    return h("section.waiting", null,
       h("h2", { role: "status" }, "The members are reading your draft"),
       h("progress", { "aria-label": "Waiting for the members" }),
       h("p", null, "It is safely sent. This can take a minute or two, and the page moves on by itself."),
