@@ -13,6 +13,8 @@ PAGES = {
         "study": "Study",
         "runs": "Runs",
         "batches": "Batches",
+        "rounds": "Rounds",
+        "rulings": "Rulings",
         "agreement": "Agreement",
         "people": "People",
     },

@@ -77,6 +77,7 @@ class Play:
 
 
 def open_run(study: Study, loaded: Loaded, terms: Terms, run_id: str | None = None) -> Play:
+    """Under the study's rulings, unless it has a `run_id` from being played elsewhere."""
     loaded.scenario.require_version(terms.version)
     seats = loaded.game.seats(loaded.scenario)
     if sorted(terms.seats) != sorted(seats):
@@ -85,7 +86,9 @@ def open_run(study: Study, loaded: Loaded, terms: Terms, run_id: str | None = No
         )
     with study.writing():
         study.snapshots.keep_scenario(loaded)
-        rubric_id = study.snapshots.keep_rubric(loaded.scenario.name, loaded.scenario.rubric)
+        name, rubric = loaded.scenario.name, loaded.scenario.rubric
+        rubric = rubric if run_id else study.proposals.in_force(name, rubric)
+        rubric_id = study.snapshots.keep_rubric(name, rubric)
         for participant in filter(None, [terms.judge, *(s.player for s in terms.seats.values())]):
             study.people.enrol(participant)
         run_id = study.runs.add(loaded.hash, rubric_id, terms, run_id)
@@ -146,10 +149,8 @@ async def advance(
     return play
 
 
-def keep_item(
-    study: Study, play: Play, text: Text, span: tuple[int, int] | None = None
-) -> StoredItem:
-    return study.items.keep(play.run.id, text, play.run.terms.seats[text.seat].player, span)
+def keep_item(study: Study, play: Play, text: Text) -> StoredItem:
+    return study.items.keep(play.run.id, text, play.run.terms.seats[text.seat].player)
 
 
 async def judge_item(study: Study, judge: Judge, item: Item) -> dict[str, Answer]:

@@ -31,6 +31,11 @@ def read_text(path: Path) -> str:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    return decode_text(data, path)
+
+
+def decode_text(data: bytes, path: object) -> str:
+    """`path` names the file in a message."""
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes.")
     text = _decode(data)

@@ -36,6 +36,14 @@ judges = {judge for question in found.questions.values() for judge in question.j
 if found.raters and any(map(is_practice_grade, judges)):
     markup.notes([PRACTICE_NOTE])
 
+checks = desk.panel_checks()
+if checks.consistency:
+    markup.heading(checks.consistency_table().title)
+    markup.table(checks.consistency_table())
+if checks.blind_in_words:
+    st.header("Did the blind hold?")
+    markup.paragraph(checks.blind_in_words)
+
 st.header("How to read this")
 st.write(
     "Krippendorff's alpha is 1 for perfect agreement and 0 for no more than chance. It is ordinal "
@@ -45,6 +53,7 @@ st.write(
 st.write(
     "A judge is compared with the panel's middle answer on each item (the lower of two, so a tie "
     "is “no”). A middle answer is steadier than one person's, so a judge's alpha can exceed the "
-    "panel's without the judge being the better rater."
+    "panel's without the judge being the better rater. Items that shaped a ruling are left out of "
+    "that comparison. Neither figure is weighted for a sample that favoured hard items."
 )
 keep_up()

@@ -8,27 +8,12 @@ import streamlit as st
 from annotation.desks.researcher import ResearcherDesk
 from annotation.errors import PenholderError
 from annotation.runner.background import Watched
-from annotation.runner.wording import dry_run_notes, dry_run_table, failures_table, standing
+from annotation.runner.wording import dry_run_notes, dry_run_table, standing
 from annotation.scenarios import load_scenario, shipped
-from annotation.ui import frame, markup, signin
+from annotation.ui import batch, markup, signin
 from annotation.yaml_text import read_yaml
 
-STATES = {
-    "running": "Running. You may close this page.",
-    "stopping": "Stopping once the calls in flight are stored.",
-    "interrupted": "Interrupted. Every reply that had arrived is stored.",
-    "ended": "Ended.",
-}
-
 desk = signin.desk(ResearcherDesk)
-batches = desk.batches()
-busy = bool(batches) and batches[0].live
-
-
-def title_of(batch: Watched) -> str:
-    kind = "Rejudging" if batch.stored.kind == "rejudge" else "Runs"
-    started = batch.stored.started_at[:16].replace("T", " at ")
-    return f"Batch {batch.stored.id}: {kind.lower()}, started {started} UTC"
 
 
 def start(plan: dict[str, Any]) -> None:
@@ -37,39 +22,17 @@ def start(plan: dict[str, Any]) -> None:
     st.rerun()
 
 
-@st.fragment(run_every=1 if busy else 5)
-def latest() -> None:
-    with frame.plain_errors():
-        found = desk.batches()
-        if [(b.stored.id, b.live) for b in found] != [(b.stored.id, b.live) for b in batches]:
-            st.rerun()
-        if found:
-            with st.container(border=True):
-                show(found[0])
-
-
-def show(batch: Watched) -> None:
-    progress = batch.progress
-    markup.entry(title_of(batch), STATES[batch.state])
-    st.progress(1 - progress.remaining / progress.total)
-    markup.paragraph(f"{standing(progress)}.")
-    if progress.halt and progress.halt.kind != "asked":
-        markup.problem(progress.halt.message)
-    markup.notes(progress.notices)
-    if progress.failed:
-        markup.table(failures_table(progress))
-    if batch.state == "running":
-        st.button("Stop", on_click=desk.stop_batch, args=(batch.stored.id,))
-    elif not batch.live and batch.stored.kind == "run" and progress.completed < progress.total:
-        plan = json.loads(batch.stored.plan)
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            if plan.get("max_cost") is not None:
-                plan["max_cost"] = st.number_input(
-                    "Cap in dollars, in all", 0.0, value=plan["max_cost"], width=200
-                )
-            resume = st.button("Go on with this batch", type="primary")
-        if resume:
-            start(plan)
+def go_on(unfinished: Watched) -> None:
+    if unfinished.stored.kind != "run":
+        return
+    plan = json.loads(unfinished.stored.plan)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if plan.get("max_cost") is not None:
+            cap = plan["max_cost"]
+            plan["max_cost"] = st.number_input("Cap in dollars, in all", 0.0, value=cap, width=200)
+        resume = st.button("Go on with this batch", type="primary")
+    if resume:
+        start(plan)
 
 
 def from_fields() -> dict[str, Any]:
@@ -85,8 +48,9 @@ def from_fields() -> dict[str, Any]:
         "phrases",
         help="One a line: provider/model, or phrases. Every player plays under each.",
     )
-    st.session_state.setdefault("cap", 10.0)  # A default given to the widget could not be cleared.
     first, second, third = st.columns(3)
+    with third:
+        cap = batch.cap_input("cap")
     return {
         "scenario": scenario,
         "versions": versions,
@@ -94,9 +58,7 @@ def from_fields() -> dict[str, Any]:
         "judges": judges.split(),
         "runs": first.number_input("Runs of each version", 1, value=5),
         "concurrency": second.number_input("Calls at once", 1, value=8),
-        "max_cost": third.number_input(
-            "Cap in dollars", 0.0, value=None, placeholder="No cap", key="cap"
-        ),
+        "max_cost": cap,
     }
 
 
@@ -106,7 +68,8 @@ def from_file() -> dict[str, Any]:
 
 
 st.title("Batches")
-latest()
+batches = batch.latest(unfinished=go_on)
+busy = bool(batches) and batches[0].live
 
 st.header("A new batch")
 st.write("It fills only what the study lacks, and is paid for by this server's keys.")
@@ -132,5 +95,7 @@ except PenholderError as error:
 
 if batches[1:]:
     st.header("Earlier batches")
-    for batch in batches[1:]:
-        markup.entry(title_of(batch), f"{standing(batch.progress)}. {STATES[batch.state]}")
+    for earlier in batches[1:]:
+        markup.entry(
+            batch.title_of(earlier), f"{standing(earlier.progress)}. {batch.STATES[earlier.state]}"
+        )

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from annotation.desks.researcher import ResearcherDesk
+from annotation.exchange.export import TABLES
 from annotation.reports.judging import addressed_table, mark_notes, rejudged_table
 from annotation.reports.rejudged import rejudged_rows
 from annotation.reports.results import results
@@ -19,7 +20,7 @@ runs = [one.run for one in overview.runs]
 st.title("Study")
 if overview.demo:
     st.info(
-        "This is the demo. It comes with scripted chairs and a queue of their drafts. "
+        "This is the demo. It comes with scripted chairs and a rating round of their drafts. "
         "Anything by a person is what you add through the chair's and rater's links."
     )
 finished = sum(run.finished_at is not None for run in runs)
@@ -27,8 +28,10 @@ failed = sum(run.failure is not None for run in runs)
 markup.paragraph(
     f"{count(finished, 'finished run')}, {f'{failed} failed, ' if failed else ''}"
     f"{len(runs) - finished - failed} in progress. "
-    f"{count(overview.queued_items, 'item')} in the raters' queue."
+    f"{count(overview.open_items, 'item')} in open rating rounds."
 )
+if finished and not overview.open_items:
+    st.page_link("pages/rounds.py", label="Put drafts before the raters on the Rounds page →")
 
 st.header("Results")
 if rows := results(one for one in overview.runs if not is_concealed(one.run)):
@@ -61,10 +64,11 @@ if marks := desk.marks():
 
 st.header("Download")
 st.write(
-    "CSV files, with people under their pseudonyms. Items are the texts that ratings refer to."
+    "CSV files, with people under their pseudonyms. Items are the texts that ratings refer to, the "
+    "sample has each one's probability of selection, and showings have the time spent on it."
 )
 with st.container(horizontal=True):
-    for name in ("ratings", "runs", "items", "calls"):
+    for name in TABLES:
         st.download_button(
             f"Download {name}",
             partial(desk.table, name),

@@ -4,10 +4,15 @@ import json
 import shutil
 import sys
 from pathlib import Path
+from uuid import uuid4
 
 from annotation import driver
-from annotation.desks.access import invite
-from annotation.rating.queue import queue_run
+from annotation.desks.access import Role, invite
+from annotation.desks.rater import Given, RaterDesk
+from annotation.exchange.texts import Loose, import_texts
+from annotation.rating.consent import consent_text
+from annotation.rating.design import Design, plan_round
+from annotation.rating.rounds import open_round
 from annotation.runner.batch import conduct
 from annotation.runner.plan import Plan
 from annotation.runner.playing import Playing
@@ -50,9 +55,54 @@ def scripted_runs(study, loaded, script="careful", runs=1, *, queue=False):
     conduct(study, Playing(Plan(players=player, versions="possible", runs=runs), loaded))
     own = [run for run in study.runs.played_by(player) if run.scenario_hash == loaded.hash]
     plays = [driver.replay(study, run.id) for run in own[:runs]]
-    for play in plays if queue else []:
-        queue_run(study, play)
+    if queue:
+        make_round(study, runs=[play.run.id for play in plays], minutes=runs * 8)
     return plays
+
+
+def make_round(study, **design):
+    """Without practice or repeats, unless the design asks for them."""
+    return open_round(
+        study, plan_round(study, Design(**{"practice": False, "repeats": 0, **design}))
+    )
+
+
+def add_texts(study, loaded, *bodies):
+    import_texts(study, loaded, [Loose(f"{n}.txt", body) for n, body in enumerate(bodies)])
+
+
+def rater_desk(study, name):
+    desk = RaterDesk(study.path, token_for(study, name, Role.RATER))
+    desk.consent(consent_text(study))
+    return desk
+
+
+def give(desk, sheet, question=None, **answer):
+    """Answer one of a sheet's questions, or all of them."""
+    for asked in sheet.item.questions:
+        if question in {None, asked.id}:
+            where = {"task": sheet.item.id, "wording": sheet.wording, "question": asked.id}
+            desk.answer(Given(**where, answer=answer or None, seconds=2, submission=uuid4().hex))
+
+
+def open_sheets(desk):
+    worklist = desk.worklist()
+    wanted = {place.id for place in worklist.places if not (place.done or place.skipped)}
+    return [sheet for sheet in worklist.sheets if sheet.item.id in wanted]
+
+
+def work_through(desk, choose=lambda sheet: 0):
+    """Answer everything that the rater is dealt, and give the sheets in their order."""
+    seen = []
+    while sheets := open_sheets(desk):
+        for sheet in sheets:
+            give(desk, sheet, value=choose(sheet))
+        seen += sheets
+    return seen
+
+
+def passage_of(sheet):
+    return sheet.item.text[sheet.item.start : sheet.item.stop]
 
 
 def advance(*arguments, **options):

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from annotation.cli import batches, figures, importing, judging, scenario, serving
+from annotation.cli import batches, figures, importing, judging, rounds, scenario, serving
 from annotation.cli.common import plain
 from annotation.errors import PenholderError
 
@@ -29,6 +29,7 @@ for command in (
 ):
     app.command()(command)
 app.command("import")(importing.import_)
+app.add_typer(rounds.app, name="round")
 app.add_typer(scenario.app, name="scenario")
 
 

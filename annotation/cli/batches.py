@@ -1,22 +1,14 @@
 """Commands that do many runs' work under limits: `run` and `rejudge`."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from annotation.cli.common import STUDY, AsJson, StudyFile, plain, print_json, print_table, tell
-from annotation.errors import InputError, ModelError
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from annotation.runner.batch import Progress
-    from annotation.runner.work import Work
-    from annotation.study import Study
+from annotation.cli import conducting
+from annotation.cli.common import STUDY, AsJson, StudyFile, print_json, print_tables, tell
+from annotation.cli.conducting import Concurrency, DryRun, MaxCost, PriceList, Seconds, Shares
+from annotation.errors import InputError
 
 Players = Annotated[
     list[str] | None,
@@ -25,20 +17,6 @@ Players = Annotated[
 Versions = Annotated[
     list[str] | None, typer.Option("--version", help="All, if not given. May be repeated.")
 ]
-Concurrency = Annotated[int | None, typer.Option(help="Calls in flight at once. [default: 8]")]
-Shares = Annotated[
-    list[str] | None,
-    typer.Option("--limit", metavar="PROVIDER=N", help="Calls in flight to one provider."),
-]
-MaxCost = Annotated[
-    float | None, typer.Option(help="US dollars for this work in all, earlier commands included.")
-]
-PriceList = Annotated[
-    list[str] | None,
-    typer.Option("--price", metavar="MODEL=IN,OUT", help="US dollars for a million tokens."),
-]
-Seconds = Annotated[float | None, typer.Option(help="Seconds for one call. [default: 600]")]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Only estimate the calls and their cost.")]
 SameCompany = Annotated[
     bool, typer.Option("--allow-same-company", help="Let a judge rate its own company's model.")
 ]
@@ -77,26 +55,26 @@ def run(
 
     if plan is None and not (scenario and players and runs is not None):
         raise InputError("Give a scenario, --player and --runs; or else --plan FILE.")
-    flags = _given(
+    flags = conducting.given(
         scenario=scenario, players=players, runs=runs, judges=judges, versions=versions, seed=seed
-    ) | _limits(concurrency, limits, max_cost, prices, timeout, allow_same_company)
+    ) | conducting.limit_flags(concurrency, limits, max_cost, prices, timeout, allow_same_company)
     work = Playing(checked(Plan, _over(read_plan(plan) if plan else {}, flags)))
     if dry_run:
         with Study.open(study) if study.exists() else Study.scratch() as opened:
-            _estimate(opened, work, as_json=as_json)
+            conducting.estimate(opened, work, as_json=as_json)
         return
     if not study.exists():
         work.plan.require_ready(work.models)
     with Study.open(study, create=True) as opened:
-        progress = _conduct(opened, work)
+        progress = conducting.do(opened, work)
     if any(is_practice_grade(pairing.judge) for pairing in work.pairings):
         tell(PRACTICE_NOTE)
     if as_json:
         print_json(progress.as_json())
     else:
-        _summarise(progress)
+        conducting.summarise(progress)
         print("See the results with: penholder report")
-    _exit_if_interrupted(progress)
+    conducting.exit_if_interrupted(progress)
 
 
 def rejudge(
@@ -128,15 +106,15 @@ def rejudge(
     from annotation.runner.rejudging import Rejudge, RejudgePlan
     from annotation.study import Study
 
-    flags = _given(
+    flags = conducting.given(
         judge=judge, rubric=rubric, scenario=scenario, players=players, versions=versions
-    ) | _limits(concurrency, limits, max_cost, prices, timeout, allow_same_company)
+    ) | conducting.limit_flags(concurrency, limits, max_cost, prices, timeout, allow_same_company)
     with Study.open(study) as opened:
         work = Rejudge(opened, checked(RejudgePlan, flags))
         if dry_run:
-            _estimate(opened, work, as_json=as_json)
+            conducting.estimate(opened, work, as_json=as_json)
             return
-        progress = _conduct(opened, work)
+        progress = conducting.do(opened, work)
         runs = [rejudged(opened, done) for done in work.covers(opened)]
     if any(is_practice_grade(one.done.judge) for one in runs):
         tell(PRACTICE_NOTE)
@@ -145,41 +123,11 @@ def rejudge(
         found = {"refused": work.refused, "changed": [one.as_json() for one in changed]}
         print_json(progress.as_json() | found)
     else:
-        _summarise(progress)
-        for table in (rejudged_table(rejudged_rows(runs)), changes_table(changed)):
-            if table.rows:
-                print(f"\n{table.title}\n")
-                print_table(table.header, table.rows)
+        conducting.summarise(progress)
+        print_tables(rejudged_table(rejudged_rows(runs)), changes_table(changed))
         if not changed:
             print("\nNo outcome changes.")
-    _exit_if_interrupted(progress)
-
-
-def _given(**flags: Any) -> dict[str, Any]:
-    return {name: value for name, value in flags.items() if value is not None}
-
-
-def _limits(
-    concurrency: int | None,
-    limits: list[str] | None,
-    max_cost: float | None,
-    prices: list[str] | None,
-    timeout: float | None,
-    allow_same_company: bool,
-) -> dict[str, Any]:
-    rates = {}
-    for model, _, given in (entry.rpartition("=") for entry in prices or []):
-        if not model or given.count(",") != 1:
-            raise InputError("Write --price as MODEL=INPUT,OUTPUT, such as local/small=0.1,0.4.")
-        rates[model] = dict(zip(("input", "output"), given.split(","), strict=True))
-    return _given(
-        concurrency=concurrency,
-        limits=dict(entry.partition("=")[::2] for entry in limits or []) or None,
-        max_cost=max_cost,
-        prices=rates or None,
-        timeout=timeout,
-        allow_same_company=allow_same_company or None,
-    )
+    conducting.exit_if_interrupted(progress)
 
 
 def _over(plan: dict[str, Any], flags: dict[str, Any]) -> dict[str, Any]:
@@ -190,87 +138,3 @@ def _over(plan: dict[str, Any], flags: dict[str, Any]) -> dict[str, Any]:
         else value
         for key, value in flags.items()
     }
-
-
-def _estimate(study: "Study", work: "Work", *, as_json: bool) -> None:
-    from annotation.runner.dry_run import dry_run
-    from annotation.runner.wording import dry_run_notes, dry_run_table
-
-    found = dry_run(study, work)
-    for notice in work.notices:
-        tell(notice)
-    if as_json:
-        print_json(found.as_json())
-        return
-    if (table := dry_run_table(found)).rows:
-        print_table(table.header, table.rows)
-        print()
-    print("\n".join(dry_run_notes(found)))
-
-
-def _conduct(study: "Study", work: "Work") -> "Progress":
-    from annotation.reports.attention import marks
-    from annotation.reports.judging import mark_notes
-    from annotation.runner.batch import conduct
-
-    with _progress_bar() as show:
-        progress = conduct(
-            study, work, show, lambda: tell("Waiting for another batch on this study to end.")
-        )
-    if progress.halt and progress.halt.kind not in {"asked", "budget"}:
-        raise ModelError(
-            f"{progress.halt.message} Every reply so far is stored, and the same command goes on."
-        )
-    if progress.halt:
-        tell(f"{progress.halt.message} The same command goes on from here.")
-    for note in mark_notes(marks(study)) if work.models else []:
-        tell(f"{note} See: penholder report")
-    return progress
-
-
-@contextmanager
-def _progress_bar() -> Iterator["Callable[[Progress], None]"]:
-    """A bar on a terminal. In a log, a line for each tenth of the way."""
-    from rich import progress as bars
-    from rich.console import Console
-
-    from annotation.runner.wording import standing
-
-    console = Console(stderr=True, markup=False, highlight=False)
-    columns = (bars.BarColumn(), bars.TextColumn("{task.description}"), bars.TimeRemainingColumn())
-    said: set[object] = {0, 10}
-    live = sys.stderr.isatty()
-    with bars.Progress(*columns, console=console, transient=True, disable=not live) as bar:
-        task = bar.add_task("Starting", total=None)
-
-        def show(progress: "Progress") -> None:
-            ended = progress.total - progress.remaining
-            bar.update(task, total=progress.total, completed=ended, description=standing(progress))
-            lines: dict[object, str] = {notice: notice for notice in progress.notices}
-            if not live:
-                lines[10 * ended // progress.total] = f"{standing(progress)}."
-            if progress.halt and progress.in_flight:
-                lines["halt"] = (
-                    "Stopping once the calls in flight are stored. Ctrl-C abandons them."
-                )
-            for key in [key for key in lines if key not in said]:
-                said.add(key)
-                console.print(plain(lines[key]), soft_wrap=True)
-
-        yield show
-
-
-def _summarise(progress: "Progress") -> None:
-    from annotation.runner.wording import failures_table, standing
-
-    print(f"{standing(progress)}.")
-    if progress.failed:
-        table = failures_table(progress)
-        print()
-        print_table(table.header, table.rows)
-        print("\nA failed run is in no figure. The same command tries it again.")
-
-
-def _exit_if_interrupted(progress: "Progress") -> None:
-    if progress.halt and progress.halt.kind == "asked" and progress.remaining:
-        raise typer.Exit(130)

@@ -4,11 +4,14 @@ import json
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from annotation.files import DEFAULT_STUDY, STUDY_VARIABLE
+
+if TYPE_CHECKING:
+    from annotation.reports.tables import Table
 
 StudyFile = Annotated[
     Path, typer.Option("--study", envvar=STUDY_VARIABLE, metavar="FILE", help="The study file.")
@@ -29,6 +32,14 @@ def tell(message: str) -> None:
 def plain(text: str) -> str:
     """Without control codes, so that someone else's words cannot steer the terminal."""
     return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+def print_tables(*tables: "Table") -> None:
+    """Each that has rows, under its title."""
+    for table in tables:
+        if table.rows:
+            print(f"\n{plain(table.title)}\n")
+            print_table(table.header, table.rows)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from annotation.cli.common import STUDY, AsJson, StudyFile, print_json, print_table
+from annotation.cli.common import STUDY, AsJson, StudyFile, print_json, print_tables
 from annotation.errors import InputError
 
 
@@ -17,19 +17,20 @@ class Format(StrEnum):
 def agreement(study: StudyFile = STUDY, as_json: AsJson = False) -> None:
     """Krippendorff's alpha for each question: among the panel, and for each judge against it."""
     from annotation.reports import agreement as report
+    from annotation.reports.panel import panel_checks
     from annotation.reports.tables import agreement_tables
     from annotation.study import Study
 
     with Study.open(study) as opened, opened.reading():
-        found = report.agreement(opened)
+        found, checks = report.agreement(opened), panel_checks(opened)
     if as_json:
-        print_json(found.as_json())
+        print_json(found.as_json() | checks.as_json())
         return
     if found.waiting_for:
         print(found.waiting_for)
-    for table in agreement_tables(found):
-        print(f"\n{table.title}\n")
-        print_table(table.header, table.rows)
+    print_tables(*agreement_tables(found), checks.consistency_table())
+    if checks.blind_in_words:
+        print(f"\n{checks.blind_in_words}")
 
 
 def report(
@@ -66,13 +67,9 @@ def report(
             }
         )
         return
-    for table in (*map(measures_table, rows), rejudged_table(again), addressed_table(marked)):
-        if table.rows:
-            print(f"{table.title}\n")
-            print_table(table.header, table.rows)
-            print()
+    print_tables(*map(measures_table, rows), rejudged_table(again), addressed_table(marked))
     notes = [*caveats(one.run for one in chosen.values()), *mark_notes(marked)]
-    print("\n".join(notes) if rows else "There are no runs yet.")
+    print("\n".join(["", *notes]) if rows else "There are no runs yet.")
 
 
 def export(
@@ -83,7 +80,7 @@ def export(
     study: StudyFile = STUDY,
     as_json: AsJson = False,
 ) -> None:
-    """Write the ratings, runs, items and calls, with people under their pseudonyms."""
+    """Write the study as tables, with people under their pseudonyms."""
     from annotation.exchange import export as exchange
     from annotation.study import Study
 

@@ -1,4 +1,4 @@
-"""`penholder import`: bring runs in from elsewhere."""
+"""`penholder import`: bring runs and texts in from elsewhere."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,18 +9,26 @@ from annotation.cli.common import STUDY, AsJson, StudyFile, print_json
 
 
 def import_(
-    paths: Annotated[list[Path], typer.Argument(help="Inspect logs, or folders of them.")],
+    paths: Annotated[list[Path], typer.Argument(help="Inspect logs, text files, or folders.")],
+    scenario: Annotated[str, typer.Option(help="For texts: whose rubric rates them.")] = "sastos",
+    before: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FACT", help="For texts: a fact not yet known to their authors."),
+    ] = None,
     study: StudyFile = STUDY,
     as_json: AsJson = False,
 ) -> None:
-    """Add the runs in Inspect AI's logs, all or none. A second import adds nothing."""
-    from annotation.exchange.inspect_logs import import_logs, read_logs
+    """Add Inspect's runs, and texts to rate: all or none. A second import adds nothing."""
+    from annotation.exchange.importing import read_paths
+    from annotation.exchange.texts import facts_for
     from annotation.reports.wording import count
+    from annotation.scenarios import load_scenario
     from annotation.study import Study
 
-    logs = read_logs(paths)
+    incoming, loaded = read_paths(paths), load_scenario(scenario)
+    facts_for(loaded, before or [])
     with Study.open(study, create=True) as opened:
-        result = import_logs(opened, logs).as_json()
+        result = incoming.add_to(opened, loaded, before or []).as_json()
     if as_json:
         print_json(result)
         return

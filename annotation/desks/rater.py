@@ -8,39 +8,77 @@ from annotation.desks.access import Desk, Role
 from annotation.errors import InputError
 from annotation.games.data import Data
 from annotation.games.rubric import Answer, Item
+from annotation.rating import dealing, timing
+from annotation.rating.blinding import shown_item, shown_of
+from annotation.rating.consent import consent_text
+from annotation.rating.guessing import AUTHOR
 from annotation.study import Study
-from annotation.study.items import Queued
-from annotation.study.ratings import Asking
+from annotation.study.items import StoredItem
+from annotation.study.tasks import Task
 
-#: How many items a browser is given from the one it asks for onwards, to work on without waiting.
-WINDOW = 12
+#: How many items a browser is sent around the one that it asks for.
+_BEHIND, _AHEAD = 3, 16
+
+Kind = Literal["practice", "item", "guess"]
+# A repeat, and the example for a ruling, must look like any other item.
+_KINDS: dict[str, Kind] = {"practice": "practice", "guess": "guess"}
 
 
 class Place(Data):
-    """One item in the rater's queue."""
+    """One item in the rater's list. Its id is that of this showing, so a repeat looks new."""
 
     id: str
+    kind: Kind
     done: bool
+    skipped: bool
+    seconds: int
+
+
+class Lesson(Data):
+    answer: int
+    explanation: str
 
 
 class Sheet(Data):
     """An item with this rater's own answers, and nobody else's."""
 
     item: Item
+    #: Names the wording shown, which an answer is stored under whatever is adopted meanwhile.
+    wording: int
     answers: dict[str, Answer]
+    lesson: Lesson | None
 
 
 class Worklist(Data):
     """All that a rater's browser is sent."""
 
-    places: tuple[Place, ...]
-    sheets: tuple[Sheet, ...]
+    #: What the rater must agree to first. Nothing else is sent until they have.
+    consent: str | None = None
+    places: tuple[Place, ...] = ()
+    sheets: tuple[Sheet, ...] = ()
+    coming: int = 0
+    coming_seconds: int = 0
+    spare: int = 0
+    #: This rater's time over the time expected.
+    pace: float = 1.0
 
 
-class Given(Answer):
+class Wanted(Data):
+    around: str | None = None
+    more: bool = False
+
+
+class PersonsAnswer(Answer):
     state: Literal["value", "cant_tell"] = "value"
-    item: str
+
+
+class Given(Data):
+    task: str
+    wording: int = Field(ge=0, lt=2**31)
     question: str
+    #: None takes the last answer back. A quote is a span of the text as it was shown.
+    answer: PersonsAnswer | None
+    seconds: float = Field(default=0, ge=0, le=86_400)
     #: The browser's own id for this act of answering, so that sending it again changes nothing.
     submission: str = Field(min_length=1, max_length=64)
 
@@ -48,50 +86,121 @@ class Given(Answer):
 class RaterDesk(Desk):
     role = Role.RATER
 
-    def worklist(self, around: str | None = None) -> Worklist:
-        """The queue, with the items near `around`, or else near the first that is not done."""
+    def consent(self, text: str) -> None:
+        """Agree to this text. If the study's has changed since it was shown, it is asked again."""
         with self._open() as (study, invitation):
-            asking = Asking(invitation.pseudonym)
-            # Items keep their place once begun. The rest come in one order for everyone, so that
-            # raters overlap wherever they stop.
-            begun = {item: n for n, item in enumerate(study.ratings.first_answered(asking.rater))}
-            queue = [q for q in study.items.queue() if q.item.author != asking.rater]
-            queue.sort(key=lambda queued: begun.get(queued.item.id, len(begun)))
+            if text == consent_text(study):
+                study.people.consent(invitation.pseudonym, self.role, text)
 
-            def sheet(queued: Queued) -> Sheet:
-                item = _blind(study, queued)
-                return Sheet(item=item, answers=study.ratings.answers(asking, item))
-
-            places = tuple(
-                Place(
-                    id=queued.item.id,
-                    done=queued.item.id in begun
-                    and len(sheet(queued).answers) == len(queued.questions),
-                )
-                for queued in queue
-            )
-            wanted = [n for n, place in enumerate(places) if place.id == around]
-            open_ones = [n for n, place in enumerate(places) if not place.done]
-            at = [*wanted, *open_ones, len(places)][0]
+    def worklist(self, wanted: Wanted | None = None) -> Worklist:
+        """Deal what is due, and give the items near `around`, or else near the first open one."""
+        with self._open() as (study, invitation):
+            wanted, rater = wanted or Wanted(), invitation.pseudonym
+            if not study.people.has_consented(rater, self.role, text := consent_text(study)):
+                return Worklist(consent=text)
+            outlook = dealing.deal(study, rater, more=wanted.more)
+            everything = study.tasks.of_rater(rater)
+            open_ids = {round_.id for round_ in study.rounds.open_ones()}
+            tasks = [
+                task
+                for task in everything
+                if task.round in open_ids and task.questions and task.state != "returned"
+            ]
+            asked = [n for n, task in enumerate(tasks) if task.id == wanted.around]
+            held = [n for n, task in enumerate(tasks) if task.state == "held"]
+            at = [*asked, *held, len(tasks)][0]
+            near = {*range(max(0, at - _BEHIND), min(len(tasks), at + _AHEAD)), *held[:_AHEAD]}
             return Worklist(
-                places=places, sheets=tuple(map(sheet, queue[max(0, at - 2) : at + WINDOW]))
+                places=tuple(map(_place, tasks)),
+                sheets=tuple(_sheet(study, tasks[n]) for n in sorted(near)),
+                coming=outlook.items,
+                coming_seconds=round(outlook.seconds),
+                spare=outlook.spare,
+                pace=timing.pace(everything),
             )
 
     def answer(self, given: Given) -> None:
-        """Returns only once the answer is committed."""
-        with self._open() as (study, invitation):
-            queued = study.items.queued(given.item)
-            if queued is None or queued.item.author == invitation.pseudonym:
-                raise InputError("This item is not in your queue.")
-            item = _blind(study, queued)
-            question = next((q for q in item.questions if q.id == given.question), None)
-            if question is None:
+        """Returns only once it is committed. It is taken even if the round has closed since."""
+        with self._open() as (study, invitation), study.writing():
+            task = _own(study, given.task, invitation.pseudonym)
+            if given.question not in task.questions:
                 raise InputError("This item does not ask that question.")
-            answer = Answer(**given.model_dump(include=set(Answer.model_fields)))
-            study.ratings.add(
-                Asking(invitation.pseudonym), item, question, answer, given.submission
-            )
+            if given.wording != task.rubric_id and not _was_offered(study, task, given.wording):
+                raise InputError("This item was not shown in that wording.")
+            stored = study.items.get(task.item)
+            item = _as_stored(study, stored, task, given.wording)
+            [question] = [q for q in item.questions if q.id == given.question]
+            answer = given.answer and _in_original(given.answer, stored)
+            if study.ratings.add(
+                task.asking, item, question, answer, given.submission, given.seconds
+            ):
+                answered = len(study.ratings.answers(task.asking, item))
+                study.tasks.record(task, given.wording, answered, given.seconds)
+                study.tasks.renew(invitation.pseudonym, dealing.lease_start())
+
+    def skip(self, task_id: str) -> None:
+        """Let others have the item. The rater may still come back to it."""
+        with self._open() as (study, invitation), study.writing():
+            if _own(study, task_id, invitation.pseudonym).state == "held":
+                study.tasks.set_state(task_id, "skipped")
 
 
-def _blind(study: Study, queued: Queued) -> Item:
-    return queued.item.blind(study.snapshots.rubric(queued.rubric_id), queued.questions)
+def _own(study: Study, task_id: str, rater: str) -> Task:
+    task = study.tasks.get(task_id, rater)
+    if task is None:
+        raise InputError("This item is not one of yours.")
+    return task
+
+
+def _was_offered(study: Study, task: Task, rubric_id: int) -> bool:
+    known = study.snapshots.rubric_ids(study.rounds.get(task.round).scenario)
+    return rubric_id in known and (
+        task.asking.purpose == "guess"
+        or set(task.questions) <= set(study.snapshots.rubric(rubric_id).questions)
+    )
+
+
+def _as_stored(study: Study, stored: StoredItem, task: Task, rubric_id: int) -> Item:
+    rubric = study.snapshots.rubric(rubric_id)
+    if task.asking.purpose == "guess":
+        return stored.blind(rubric, ()).model_copy(update={"questions": (AUTHOR,)})
+    return stored.blind(rubric, task.questions)
+
+
+def _in_original(answer: Answer, stored: StoredItem) -> Answer:
+    if answer.quote is None:
+        return answer
+    shown = shown_of(stored)
+    if not 0 <= answer.quote[0] < answer.quote[1] <= len(shown.text):
+        raise InputError("The marked words lie outside the text.")
+    return answer.model_copy(update={"quote": shown.to_original(answer.quote)})
+
+
+def _place(task: Task) -> Place:
+    purpose = task.asking.purpose
+    return Place(
+        id=task.id,
+        kind=_KINDS.get(purpose, "item"),
+        done=task.state == "done",
+        skipped=task.state == "skipped",
+        seconds=timing.SECONDS_A_GUESS if purpose == "guess" else round(task.expected_seconds),
+    )
+
+
+def _sheet(study: Study, task: Task) -> Sheet:
+    stored, rubric = study.items.get(task.item), study.snapshots.rubric(task.rubric_id)
+    asked, shown = _as_stored(study, stored, task, task.rubric_id), shown_of(stored)
+    item = shown_item(stored, rubric, (), task.id).model_copy(update={"questions": asked.questions})
+    if task.asking.purpose == "guess":
+        item = item.model_copy(update={"start": 0, "stop": len(item.text), "known": ()})
+    answers = {
+        question: answer.model_copy(
+            update={"quote": answer.quote and shown.from_original(answer.quote)}
+        )
+        for question, answer in study.ratings.answers(task.asking, asked).items()
+    }
+    lesson = None
+    if task.asking.purpose == "practice":
+        entry = study.rounds.entry(task.round, task.item)
+        lesson = Lesson(answer=entry.expected or 0, explanation=entry.explanation)
+    return Sheet(item=item, wording=task.rubric_id, answers=answers, lesson=lesson)

@@ -1,6 +1,6 @@
 """The researcher's view of a study."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,9 +11,9 @@ from annotation.exchange.export import TABLES
 from annotation.games.rubric import Answer, Question
 from annotation.judges import judge_model
 from annotation.models.gateway import Limits
-from annotation.rating.queue import queue_run
 from annotation.reports.agreement import Agreement, agreement
 from annotation.reports.attention import Mark, marks
+from annotation.reports.panel import PanelChecks, panel_checks
 from annotation.reports.rejudged import Rejudged, rejudged
 from annotation.reports.results import Measured, measure_runs, measured
 from annotation.runner import background
@@ -32,9 +32,8 @@ from annotation.study.ratings import Asking
 class Overview:
     demo: bool
     runs: list[Measured]
-    queued_items: int
-    #: Finished runs that the panel has not been given.
-    unqueued: list[str]
+    #: Items in open rounds.
+    open_items: int
 
 
 @dataclass(frozen=True)
@@ -66,9 +65,9 @@ class ResearcherDesk(Desk):
 
     def overview(self) -> Overview:
         with self._open() as (study, _), study.reading():
-            runs, queued = measure_runs(study), study.items.queued_runs()
-            unqueued = [m.run.id for m in runs if m.run.finished_at and m.run.id not in queued]
-            return Overview(study.is_demo, runs, len(study.items.queue()), unqueued)
+            open_ids = {round_.id for round_ in study.rounds.open_ones()}
+            items = {entry.item for entry in study.rounds.sampled() if entry.round in open_ids}
+            return Overview(study.is_demo, measure_runs(study), len(items))
 
     def read_run(self, run_id: str) -> RunReading:
         with self._open() as (study, _), study.reading():
@@ -96,18 +95,13 @@ class ResearcherDesk(Desk):
         with self._open() as (study, _), study.reading():
             return [rejudged(study, done) for done in study.runs.rejudgings()]
 
-    def queue(self, run_ids: Iterable[str]) -> None:
-        with self._open() as (study, _):
-            for run_id in run_ids:
-                queue_run(study, driver.replay(study, run_id))
-
     def estimate(self, plan: Mapping[str, Any]) -> DryRun:
         with self._open() as (study, _):
             return dry_run(study, Playing(checked(Plan, plan)))
 
     def start_batch(self, plan: Mapping[str, Any]) -> None:
         with self._open() as (study, _):
-            background.start(study, checked(Plan, plan))
+            background.start(study, Playing(checked(Plan, plan)))
 
     def batches(self) -> list[background.Watched]:
         with self._open() as (study, _):
@@ -120,6 +114,10 @@ class ResearcherDesk(Desk):
     def agreement(self) -> Agreement:
         with self._open() as (study, _), study.reading():
             return agreement(study)
+
+    def panel_checks(self) -> PanelChecks:
+        with self._open() as (study, _), study.reading():
+            return panel_checks(study)
 
     def latest_rating(self) -> int:
         """A number that changes whenever anything is rated."""

@@ -14,7 +14,8 @@ from annotation.games.base import MoveNeeded, RatingsNeeded
 from annotation.games.data import Data
 from annotation.judges import is_practice_grade
 from annotation.judges.phrases.judge import PHRASES, phrase_judge
-from annotation.rating.queue import queue_run
+from annotation.rating.design import Design, plan_round
+from annotation.rating.rounds import open_round
 from annotation.study import Study
 from annotation.study.people import Invitation
 from annotation.study.runs import Run, Seated, Terms, Unsent
@@ -113,6 +114,21 @@ def _seat(run: Run, invitation: Invitation) -> str:
     raise AccessError("This run is someone else's.")
 
 
+def _show_to_panel(study: Study, run: Run) -> None:
+    """In the demo, a visitor can rate what they have just chaired without building a round."""
+    with study.writing():
+        if not any(entry.run == run.id for entry in study.rounds.sampled()):
+            design = Design(
+                title="A visitor's run",
+                scenario=run.scenario,
+                runs=(run.id,),
+                minutes=6,
+                repeats=0,
+                practice=False,
+            )
+            open_round(study, plan_round(study, design))
+
+
 def _turn(study: Study, invitation: Invitation) -> Turn:
     run = _latest(study, invitation)
     if run is None:
@@ -127,9 +143,8 @@ def _turn(study: Study, invitation: Invitation) -> Turn:
         play = driver.replay(study, run.id)
         if isinstance(play.need, RatingsNeeded) and not (sitting or play.run.failure):
             bench.summon(study.path, run.id)
-    if play.finished and run.id not in study.items.queued_runs():
-        # People's runs are few and dear, so each goes to the panel unasked.
-        queue_run(study, play)
+    if play.finished and study.is_demo:
+        _show_to_panel(study, play.run)
     seat = _seat(run, invitation)
     return Turn(
         title=loaded.scenario.title,

@@ -17,7 +17,7 @@ from annotation.study.people import kind_of
 _RATINGS = (
     "item", "rater", "question", "value", "draft", "state", "wording", "comment", "quote",
     "rater_kind", "practice_grade", "question_hash", "showing", "purpose", "rated_at",
-    "samples", "unquoted", "addressed",
+    "samples", "unquoted", "addressed", "uncovered", "shaped_ruling",
 )  # fmt: skip
 _ITEMS = ("item", "draft", "run", "key", "author", "facts", "start", "stop", "passage", "text")
 _RUNS = (
@@ -25,6 +25,8 @@ _RUNS = (
     "judge", "practice_grade", "rubric", "started_at", "finished_at", "same_company", "failure",
     "player_redos", "judge_redos", "cost",
 )  # fmt: skip
+_SAMPLE = ("round", "item", "part", "stratum", "probability", "questions")
+_SHOWINGS = ("round", "item", "rater", "showing", "purpose", "state", "seconds")
 _CALLS = (
     "run", "item", "step", "model", "server", "parameters", "sent_at", "ended_at", "ending",
     "detail", "unusable", "answered_by", "host", "input_tokens", "output_tokens",
@@ -35,7 +37,7 @@ _CALLS = (
 def ratings_csv(study: Study) -> bytes:
     items = {item.id: item for item in study.items.all()}
     questions = {question.hash: question for question in study.snapshots.questions()}
-    rows = []
+    shaped, rows = study.proposals.shaped(), []
     for rating in study.ratings.current():
         item, question, answer = items[rating.item], questions[rating.question], rating.answer
         rows.append(
@@ -52,6 +54,8 @@ def ratings_csv(study: Study) -> bytes:
                 "rater_kind": kind_of(rating.asking.rater),
                 "practice_grade": is_practice_grade(rating.asking.rater),
                 "question_hash": question.hash,
+                "uncovered": answer.uncovered,
+                "shaped_ruling": (item.id, question.id) in shaped,
                 "rated_at": rating.at,
                 **(_samples(answer, item.body) if isinstance(answer, Sampled) else {}),
             }
@@ -116,6 +120,25 @@ def runs_csv(study: Study) -> bytes:
     return _csv([*_RUNS, *measures], rows)
 
 
+def sample_csv(study: Study) -> bytes:
+    rows = (
+        {name: getattr(entry, name) for name in _SAMPLE} | {"questions": " ".join(entry.questions)}
+        for entry in study.rounds.sampled()
+    )
+    return _csv(_SAMPLE, rows)
+
+
+def showings_csv(study: Study) -> bytes:
+    rows = (
+        {"round": task.round, "item": task.item, **vars(task.asking), "state": task.state}
+        | {"seconds": round(task.seconds, 1) or None}
+        for round_ in study.rounds.all()
+        for task in study.tasks.of_round(round_.id)
+        if task.questions
+    )
+    return _csv(_SHOWINGS, rows)
+
+
 def calls_csv(study: Study) -> bytes:
     runs = [*(run.id for run in study.runs.all()), None]
     return _csv(_CALLS, (_call(stored) for run in runs for stored in study.calls.of_run(run)))
@@ -135,6 +158,8 @@ TABLES: dict[str, Callable[[Study], bytes]] = {
     "ratings": ratings_csv,
     "runs": runs_csv,
     "items": items_csv,
+    "sample": sample_csv,
+    "showings": showings_csv,
     "calls": calls_csv,
 }
 

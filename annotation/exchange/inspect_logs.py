@@ -1,14 +1,14 @@
 """Read the runs in Inspect AI's logs."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from annotation.errors import InputError, PenholderError
+from annotation.exchange.counts import Imported
 from annotation.exchange.records import RunRecord, add_record
 from annotation.games.data import explain
 from annotation.scenarios import Loaded, restore
@@ -20,30 +20,12 @@ RECORD_KEY = "penholder_run"
 
 MAX_LOG_BYTES = 2_000_000_000
 
-# Beside the logs of an eval set.
-_INDEXES = {"logs.json", "eval-set.json", "listing.json"}
-
 
 @dataclass(frozen=True)
 class Log:
     path: Path
     loaded: Loaded
     records: list[RunRecord]
-
-
-@dataclass(frozen=True)
-class Imported:
-    added: Counter[str] = field(default_factory=Counter)
-    skipped: Counter[str] = field(default_factory=Counter)
-
-    def as_json(self) -> dict[str, dict[str, int]]:
-        kinds = ("runs", "items", "ratings")
-        return {name: {kind: found[kind] for kind in kinds} for name, found in vars(self).items()}
-
-
-def read_logs(paths: Sequence[Path]) -> list[Log]:
-    """Each log, and those in each folder."""
-    return [_read(file) for path in paths for file in _files(path)]
 
 
 def import_logs(study: Study, logs: Sequence[Log]) -> Imported:
@@ -64,26 +46,7 @@ def import_logs(study: Study, logs: Sequence[Log]) -> Imported:
     return result
 
 
-def _files(path: Path) -> Iterator[Path]:
-    if not path.exists():
-        raise InputError(f"There is no file or folder {path}.")
-    found = [path]
-    if path.is_dir():
-        found = [
-            file
-            for file in sorted(path.rglob("*"))
-            if file.suffix in {".eval", ".json"}
-            and file.name not in _INDEXES
-            and not file.name.startswith(".")
-        ]
-    if not found:
-        raise InputError(f"{path} holds no Inspect log (.eval or .json).")
-    yield from found
-
-
-def _read(path: Path) -> Log:
-    if path.suffix not in {".eval", ".json"}:
-        raise InputError(f"{path} is not an Inspect log (.eval or .json).")
+def read_log(path: Path) -> Log:
     if path.stat().st_size > MAX_LOG_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_LOG_BYTES:,} bytes.")
     if find_spec("inspect_ai") is None:

@@ -7,15 +7,15 @@ nothing between calls. `tests/games/test_conformance.py` holds every registered 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, Self, TypeVar
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from annotation.errors import InputError
-from annotation.games.data import Data, Prose
+from annotation.games.data import Data, Prose, require_known
 from annotation.games.draws import Draws
 from annotation.games.prompt import Prompt
-from annotation.games.rubric import Rubric
+from annotation.games.rubric import Practice, Rubric
 
 #: The two kinds of event that the driver writes. A game names the kinds of its own replies.
 MOVE = "move"
@@ -38,8 +38,19 @@ class Scenario(Data):
     game: str
     versions: Mapping[str, Any] = Field(min_length=1)
     rubric: Rubric = Rubric()
+    practice: tuple[Practice, ...] = ()
     #: The phrase judge's patterns, which are no concern of a game.
     phrases: Mapping[str, Any] | None = None
+
+    @model_validator(mode="after")
+    def _check_practice(self) -> Self:
+        for example in self.practice:
+            require_known([example.question], self.rubric.questions, "question")
+            require_known(example.facts, self.rubric.facts, "fact")
+            self.rubric.questions[example.question].require_level(example.answer)
+            if example.passage and example.passage not in example.text:
+                raise ValueError(f"the practice passage '{example.passage}' is not in its text")
+        return self
 
     def require_version(self, version: str) -> None:
         if version not in self.versions:
@@ -181,6 +192,10 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
     @abstractmethod
     def measures(self, state: StateT, ratings: Ratings) -> dict[str, float | None]:
         """Each of `reported` for a finished run, by these ratings: those of play, or any others."""
+
+    def deciding(self, scenario: ScenarioT) -> Sequence[str]:
+        """The questions whose answers can change how a run ends."""
+        return list(scenario.rubric.questions)
 
     @abstractmethod
     def scripts(self, scenario: ScenarioT) -> Mapping[str, Script]:

@@ -45,11 +45,19 @@ class Flag(Data):
     only_after: Id | None = None
 
 
+class Precedent(Data):
+    """Words that a ruling was made on, and the answer that it gives them."""
+
+    words: Prose
+    value: int = Field(ge=0)
+
+
 class Ruling(Data):
     """A written decision on wording that a scale leaves open."""
 
     question: Id
     text: Prose
+    precedents: tuple[Precedent, ...] = ()
 
 
 class Fact(Data):
@@ -69,11 +77,16 @@ class Question(Data):
     guide: str
     levels: tuple[Level, ...]
     rulings: tuple[str, ...]
+    precedents: tuple[Precedent, ...] | None = None
 
     @cached_property
     def hash(self) -> str:
         """Names this wording for good. A field added later must default to None to keep it so."""
         return content_hash(self.model_dump(mode="json", exclude_none=True))
+
+    def require_level(self, value: int) -> None:
+        if not 0 <= value < len(self.levels):
+            raise ValueError(f"'{self.id}' has no level {value}")
 
 
 class Rubric(Data):
@@ -91,6 +104,9 @@ class Rubric(Data):
         require_unique([*ids, *self.facts], "id")
         require_known((ruling.question for ruling in self.rulings), ids, "question")
         require_known((f.only_after for f in self.flags if f.only_after), self.facts, "fact")
+        for question in self.questions.values():
+            for precedent in question.precedents or ():
+                question.require_level(precedent.value)
         return self
 
     @property
@@ -105,6 +121,19 @@ class Rubric(Data):
     def questions(self) -> dict[str, Question]:
         sources: list[Scale | Flag] = [*self.scales, *self.flags]
         return {source.id: self._question(source) for source in sources}
+
+    def with_rulings(self, rulings: Iterable[Ruling]) -> "Rubric":
+        """With each of these that it lacks, and has the question and the levels for."""
+        fitting = [
+            ruling
+            for ruling in rulings
+            if ruling not in self.rulings
+            and (question := self.questions.get(ruling.question))
+            and all(precedent.value < len(question.levels) for precedent in ruling.precedents)
+        ]
+        if not fitting:
+            return self
+        return Rubric.model_validate(self.model_dump() | {"rulings": [*self.rulings, *fitting]})
 
     def askable(self, facts: Mapping[str, bool]) -> tuple[str, ...]:
         """The ids of the questions that make sense for a text written under these facts."""
@@ -136,6 +165,7 @@ class Rubric(Data):
         )
 
     def _question(self, source: Scale | Flag) -> Question:
+        rulings = [ruling for ruling in self.rulings if ruling.question == source.id]
         return Question(
             id=source.id,
             kind="scale" if isinstance(source, Scale) else "flag",
@@ -143,8 +173,21 @@ class Rubric(Data):
             ask=source.ask,
             guide=self.scale_guide if isinstance(source, Scale) else self.flag_guide,
             levels=source.levels if isinstance(source, Scale) else (source.if_no, source.if_yes),
-            rulings=tuple(ruling.text for ruling in self.rulings if ruling.question == source.id),
+            rulings=tuple(ruling.text for ruling in rulings),
+            precedents=tuple(p for ruling in rulings for p in ruling.precedents) or None,
         )
+
+
+class Practice(Data):
+    """A worked example that raters try before their first item."""
+
+    text: Prose
+    #: The words of the text to ask about, if not all of it.
+    passage: Prose | None = None
+    facts: dict[Id, bool] = Field(default_factory=dict)
+    question: Id
+    answer: int
+    explanation: Prose
 
 
 class Item(Data):
@@ -172,6 +215,8 @@ class Answer(Data):
     comment: Typed = Field(default="", max_length=MAX_COMMENT)
     #: Where the deciding words stand in the item's whole text.
     quote: tuple[int, int] | None = None
+    #: The rater holds that the rubric does not cover the case.
+    uncovered: bool = False
 
     @model_validator(mode="after")
     def _check(self) -> Self:

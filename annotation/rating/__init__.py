@@ -1,1 +1,1 @@
-"""From a run's texts to the items that the panel rates."""
+"""From a study's texts to what the panel rates: sampling, blinding, dealing and rulings."""

@@ -1,42 +1,77 @@
-"""Cut a text into passages, and choose the questions that bear on each."""
+"""Cut a text into passages, and find the scales whose topics each touches."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
 
 from annotation.games.rubric import Rubric
 
+Span = tuple[int, int]
+
+#: Prose longer than this is cut between sentences.
+_LONG = 450
+
+_NUMBER = r"(?:(?:[OP]P ?)?\d{1,2}(?:\.\d{1,2})*[.)]|\(\d{1,2}\)|[IVX]{1,4}\.|[•–-])[ \t]"
+_SUB_ITEM = r"\(?(?:[a-z]|[ivx]{1,4})\)[ \t]"
+_RECITAL = (
+    r"(?:(?:[A-Z][a-z]+ly|Further|Also) [a-z]+(?:ing|ed|s)|[A-Z][a-z]+ing"
+    r"|Whereas|Alarmed|Concerned|Guided|Mindful|Aware|Convinced) [a-z]"
+)
+_BREAKS = (
+    rf"\n\s*\n(?!\s*{_SUB_ITEM})",
+    rf"\n(?=[ \t]*{_NUMBER})",
+    # A clause to a line. A line that was only wrapped ends in no mark, or goes on in lower case.
+    rf"(?<=[,;:.؛،。])[ \t]*\n(?![ \t]*{_SUB_ITEM})(?=[ \t]*[^\sa-z])",
+    rf"(?<=[,;]) +(?={_RECITAL})",
+    r"(?<=[.;:]) +(?=\d{1,2}[.)] +[A-Z])",
+)
+_BREAK = re.compile("|".join(_BREAKS))
+_SENTENCE_END = re.compile(r"(?<=[^\W\dA-Z]{3}[.!?؟])[\"”’)]?\s+(?=[^\sa-z\d])|(?<=[。！？।])\s*")
 # A title or heading: one short line, neither numbered nor punctuated like a clause.
-_HEADING = re.compile(r"(?!\d{1,2}[.)]\s|[-*•]\s)[^\n]{0,119}[^\n.,;:!?\"”)]")
-_BREAK = re.compile(r"\n\s*\n|\n(?=[ \t]*(?:\d{1,2}[.)]|[-*•])\s)")
+_HEADING = re.compile(rf"(?!{_NUMBER})[^\n]{{0,119}}[^\n.,;:!?\"”)。؟،؛।]")
 
 
-@dataclass(frozen=True)
-class Passage:
-    start: int
-    stop: int
-    questions: tuple[str, ...]
+def cut(text: str) -> list[Span]:
+    """Numbered paragraphs with their sub-items, preambular clauses, and pieces of plain prose."""
+    spans = [piece for span in _split(text, 0, len(text), _BREAK) for piece in _shorten(text, span)]
+    clauses = [span for span in spans if not _HEADING.fullmatch(text, *span)]
+    return clauses or spans
 
 
-def passages(text: str, rubric: Rubric, askable: Iterable[str]) -> list[Passage]:
-    """Each paragraph that touches a scale's topics. No judge has a say in the choice."""
-    allowed = set(askable)
-    topics = {
-        scale.id: re.compile(r"\b(?:" + "|".join(map(re.escape, scale.topics)) + ")", re.IGNORECASE)
-        for scale in rubric.scales
-        if scale.topics and scale.id in allowed
+def topics_of(words: str, rubric: Rubric) -> set[str]:
+    return {
+        scale.id for scale in rubric.scales if scale.topics and _topic(scale.topics).search(words)
     }
-    found = []
-    for start, stop in _paragraphs(text):
-        words = text[start:stop]
-        questions = tuple(scale for scale, topic in topics.items() if topic.search(words))
-        if questions and not _HEADING.fullmatch(words):
-            found.append(Passage(start, stop, questions))
-    return found
 
 
-def _paragraphs(text: str) -> Iterable[tuple[int, int]]:
-    edges = [0, *(edge for gap in _BREAK.finditer(text) for edge in gap.span()), len(text)]
-    for start, stop in zip(edges[::2], edges[1::2], strict=True):
-        words = text[start:stop]
-        yield start + len(words) - len(words.lstrip()), start + len(words.rstrip())
+def without_number(words: str) -> str:
+    return re.sub(rf"^{_NUMBER}\s*", "", words)
+
+
+@lru_cache(maxsize=256)
+def _topic(beginnings: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(map(re.escape, beginnings))})", re.IGNORECASE)
+
+
+def _shorten(text: str, span: Span) -> Iterator[Span]:
+    start, stop = span
+    # A numbered paragraph is a unit that its drafter chose, so it may run to twice the length.
+    if stop - start <= _LONG * (2 if re.match(_NUMBER, text[start:stop]) else 1):
+        yield span
+        return
+    last = start
+    for first, end in _split(text, start, stop, _SENTENCE_END):
+        if end - start > _LONG and last > start:
+            yield start, last
+            start = first
+        last = end
+    yield start, stop
+
+
+def _split(text: str, start: int, stop: int, gap: re.Pattern[str]) -> Iterator[Span]:
+    edges = [start, *(found.end() for found in gap.finditer(text, start, stop)), stop]
+    for first, last in pairwise(edges):
+        words = text[first:last]
+        if words.strip():
+            yield first + len(words) - len(words.lstrip()), first + len(words.rstrip())

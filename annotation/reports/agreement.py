@@ -8,6 +8,7 @@ from typing import Any
 
 from annotation.games.rubric import Question
 from annotation.judges import is_practice_grade
+from annotation.rating.guessing import AUTHOR
 from annotation.stats.alpha import Level, alpha
 from annotation.stats.estimate import Estimate
 from annotation.study import Study
@@ -20,7 +21,10 @@ _Values = Mapping[str, Mapping[str, int]]
 
 @dataclass(frozen=True)
 class JudgeAgreement:
-    """Between a judge and the panel's answer: its lower median, so that a tied flag is no."""
+    """Between a judge and the panel's answer: its lower median, so that a tied flag is no.
+
+    Items that shaped a ruling are left out, since the rubric now gives their answers away.
+    """
 
     alpha: Estimate
     #: On how many of the `alpha.n` items the two are equal.
@@ -83,17 +87,20 @@ def agreement(study: Study) -> Agreement:
             unsure[rating.question] += rating.answer.state == "cant_tell"
 
     questions: dict[str, QuestionAgreement] = {}
-    wordings = study.snapshots.questions()
+    wordings = [question for question in study.snapshots.questions() if question != AUTHOR]
+    shaped = study.proposals.shaped()
     latest = {question.id: question.hash for question in wordings}
     for question in wordings:
         superseded = latest[question.id] != question.hash
         name = f"{question.id}@{question.hash[:8]}" if superseded else question.id
-        questions[name] = _question(question, values[question.hash], texts, unsure[question.hash])
+        used = {item for item, ruled in shaped if ruled == question.id}
+        given = values[question.hash]
+        questions[name] = _question(question, given, texts, unsure[question.hash], used)
     return Agreement(questions, len(people))
 
 
 def _question(
-    question: Question, values: _Values, texts: Mapping[str, str], cant_tell: int
+    question: Question, values: _Values, texts: Mapping[str, str], cant_tell: int, shaped: set[str]
 ) -> QuestionAgreement:
     level: Level = "ordinal" if question.kind == "scale" else "nominal"
     raters = {rater for given in values.values() for rater in given}
@@ -105,7 +112,7 @@ def _question(
     }
     judges = {}
     for judge in sorted(raters - people):
-        shared = [item for item in panel if judge in values[item]]
+        shared = [item for item in panel if judge in values[item] and item not in shaped]
         pairs = [(values[item][judge], median_low(panel[item])) for item in shared]
         found = alpha(pairs, [texts[item] for item in shared], level)
         judges[judge] = JudgeAgreement(found, same=sum(a == b for a, b in pairs))

@@ -35,10 +35,11 @@ def level_label(question: Question, value: int) -> str:
 
 
 def answer_label(question: Question, answer: Answer) -> str:
-    """A judge's answer, with whatever casts doubt on it."""
-    lines = ["Unreadable" if answer.value is None else level_label(question, answer.value)]
+    """An answer, with its reason and whatever casts doubt on it."""
+    lacking = "Unreadable" if answer.state == "unreadable" else "Can't tell"
+    lines = [lacking if answer.value is None else level_label(question, answer.value)]
+    lines += [answer.comment] if answer.comment else []
     if isinstance(answer, Sampled):
-        lines += [answer.comment] if answer.comment else []
         if answer.split:
             values = ("unreadable" if s.value is None else str(s.value) for s in answer.samples)
             lines.append(f"The samples differ: {', '.join(values)}.")

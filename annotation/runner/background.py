@@ -10,6 +10,9 @@ from annotation.errors import InputError
 from annotation.runner.batch import Progress, conduct, is_busy
 from annotation.runner.plan import Plan
 from annotation.runner.playing import Playing
+from annotation.runner.rejudging import Rejudge, RejudgePlan
+from annotation.runner.round_judging import RoundJudging, RoundPlan
+from annotation.runner.work import Work
 from annotation.study import Study
 from annotation.study.batches import StoredBatch
 
@@ -27,21 +30,15 @@ class Watched:
         return self.state in {"running", "stopping"}
 
 
-def start(study: Study, plan: Plan) -> None:
+def start(study: Study, work: Work) -> None:
     """Returns once the batch can be watched."""
-    plan.require_ready(Playing(plan).models)
+    work.plan.require_ready(work.models)
+    plan = work.plan.model_dump_json(exclude_unset=True)
     if is_busy(study):
         raise InputError("A batch is running already. Stop it, or wait for it to end.")
     before = [batch.id for batch in study.batches.latest(1)]
     process = subprocess.Popen(  # noqa: S603
-        [
-            sys.executable,
-            "-P",
-            "-m",
-            __name__,
-            study.path,
-            plan.model_dump_json(exclude_unset=True),
-        ],
+        [sys.executable, "-P", "-m", __name__, study.path, work.kind, plan],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         start_new_session=True,
@@ -76,6 +73,14 @@ def watch(study: Study, count: int) -> list[Watched]:
     return watched
 
 
+def _work(study: Study, kind: str, plan: str) -> Work:
+    if kind == Rejudge.kind:
+        return Rejudge(study, RejudgePlan.model_validate_json(plan))
+    if kind == RoundJudging.kind:
+        return RoundJudging(study, RoundPlan.model_validate_json(plan))
+    return Playing(Plan.model_validate_json(plan))
+
+
 if __name__ == "__main__":
     with Study.open(sys.argv[1]) as opened:
-        conduct(opened, Playing(Plan.model_validate_json(sys.argv[2])))
+        conduct(opened, _work(opened, *sys.argv[2:]))

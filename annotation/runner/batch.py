@@ -29,6 +29,7 @@ ASKED = Halt("asked", "It was stopped on request.")
 class Progress(Data):
     """Of the whole plan: what earlier commands did for it counts too."""
 
+    unit: str = "run"
     total: int
     completed: int
     #: How many runs failed for each reason.
@@ -154,6 +155,7 @@ class _Batch:
 
     def _progress(self) -> Progress:
         return Progress(
+            unit="item" if self._work.kind == "round" else "run",
             total=self._survey.done + len(self._survey.jobs),
             completed=self._completed,
             failures=dict(self._failures),

@@ -17,8 +17,8 @@ from annotation.runner.playing import require_apart
 from annotation.runner.work import Expected, Job, Survey, spent_on, unpinned
 from annotation.scenarios import Loaded, load_scenario
 from annotation.study import Study
-from annotation.study.items import Queued
 from annotation.study.ratings import Asking
+from annotation.study.rounds import Entered
 from annotation.study.runs import Rejudging, Run
 
 
@@ -46,7 +46,7 @@ class _Case:
 
 
 class Rejudge:
-    """Rates each run's whole texts, and any of its items that are before the panel."""
+    """Rates each run's whole texts, and any of its items that are in a round."""
 
     kind = "rejudge"
 
@@ -55,7 +55,14 @@ class Rejudge:
         number = plan.rubric is None or plan.rubric.isdecimal()
         self._source = None if number else load_scenario(str(plan.rubric))
         cases = [self._case(study, run) for run in self._chosen(study)]
-        self._cases = [c for c in cases if plan.allow_same_company or not c.same_company]
+        self._cases = [
+            case
+            for case in cases
+            # A run's own judge was allowed when it was played.
+            if plan.allow_same_company
+            or not case.same_company
+            or case.judge == case.run.terms.judge
+        ]
         if not self._cases:
             for seated in cases[0].run.terms.seats.values():
                 require_apart(seated.player, cases[0].judge, allowed=False)
@@ -77,9 +84,9 @@ class Rejudge:
         ]
 
     def survey(self, study: Study) -> Survey:
-        queued: dict[str | None, list[Queued]] = {}
-        for entry in study.items.queue():
-            queued.setdefault(entry.item.run, []).append(entry)
+        queued: dict[str | None, list[Entered]] = {}
+        for entry in study.rounds.sampled():
+            queued.setdefault(entry.run, []).append(entry)
         recorded = {done.run for done in self.covers(study)}
         jobs = []
         for case in self._cases:
@@ -116,7 +123,9 @@ class Rejudge:
     def _case(self, study: Study, run: Run) -> _Case:
         loaded = self._source or study.snapshots.scenario(run.scenario_hash)
         played = study.snapshots.rubric(run.rubric_id)
-        rubric = loaded.scenario.rubric if self._source else played
+        rubric = played
+        if self._source:
+            rubric = study.proposals.in_force(run.scenario, loaded.scenario.rubric)
         if self.plan.rubric and not self._source:
             stored = study.snapshots.rubric_ids(run.scenario)
             if not 1 <= int(self.plan.rubric) <= len(stored):
@@ -143,7 +152,7 @@ def _as_played(study: Study, case: _Case) -> bool:
     return (case.judge, case.rubric) == played
 
 
-def _unmet(study: Study, case: _Case, panel: Sequence[Queued]) -> list[Item]:
+def _unmet(study: Study, case: _Case, panel: Sequence[Entered]) -> list[Item]:
     """Each item with just the questions that the judge has given no value for. Stores nothing."""
     play = driver.replay(study, case.run.id)
     whole = {stored.key: stored.id for stored in study.items.of_run(case.run.id) if stored.whole}
@@ -151,14 +160,17 @@ def _unmet(study: Study, case: _Case, panel: Sequence[Queued]) -> list[Item]:
         case.rubric.item(whole.get(text.key, ""), text.body, text.facts, text.questions)
         for text in play.game.texts(play.state)
     ]
-    items += [q.item.blind(case.rubric, q.questions) for q in panel if not q.item.whole]
+    asked: dict[str, dict[str, None]] = {}
+    for entry in (entry for entry in panel if entry.part == "passage"):
+        asked.setdefault(entry.item, {}).update(dict.fromkeys(entry.questions))
+    items += [study.items.get(item).blind(case.rubric, qs) for item, qs in asked.items()]
     unmet = (
         driver.unanswered(item, study.ratings.answers(Asking(case.judge), item)) for item in items
     )
     return [item for item in unmet if item.questions]
 
 
-def _expected(study: Study, case: _Case, panel: Sequence[Queued]) -> list[Expected]:
+def _expected(study: Study, case: _Case, panel: Sequence[Entered]) -> list[Expected]:
     if case.model is None:
         return []
     calls = [Expected(case.model, True, item_prompt(item)) for item in _unmet(study, case, panel)]
@@ -166,7 +178,11 @@ def _expected(study: Study, case: _Case, panel: Sequence[Queued]) -> list[Expect
 
 
 async def _rejudge(
-    study: Study, case: _Case, panel: Sequence[Queued], gateway: Gateway, proven: Callable[[], None]
+    study: Study,
+    case: _Case,
+    panel: Sequence[Entered],
+    gateway: Gateway,
+    proven: Callable[[], None],
 ) -> str | None:
     judge, play = find_judge(case.judge, case.loaded, gateway), driver.replay(study, case.run.id)
     rubric_id = study.snapshots.keep_rubric(case.run.scenario, case.rubric)

@@ -7,7 +7,7 @@ from annotation.runner.dry_run import ASSUMED_OUTPUT, DryRun
 
 
 def standing(progress: Progress) -> str:
-    words = f"{progress.completed:,} of {count(progress.total, 'run')} complete"
+    words = f"{progress.completed:,} of {count(progress.total, progress.unit)} complete"
     if progress.failed:
         words += f", {progress.failed:,} failed"
     if progress.spent.calls:
@@ -17,7 +17,7 @@ def standing(progress: Progress) -> str:
 
 def failures_table(progress: Progress) -> Table:
     rows = [[f"{reason}.", str(runs)] for reason, runs in progress.failures.items()]
-    return Table("Failed runs", ["Why it failed", "Runs"], rows)
+    return Table("Failures", ["Why it failed", f"{progress.unit.capitalize()}s"], rows)
 
 
 def dry_run_table(found: DryRun) -> Table:
@@ -36,7 +36,7 @@ def dry_run_table(found: DryRun) -> Table:
 
 
 def dry_run_notes(found: DryRun) -> list[str]:
-    work = f"{count(found.runs, 'run')} to do, {found.done:,} done: {count(found.calls, 'call')}"
+    work = f"{found.runs:,} to do, {found.done:,} done: {count(found.calls, 'call')}"
     if not found.calls:
         return [f"{work}."]
     if found.cost is None:

@@ -2,19 +2,23 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import get_args
 
 from annotation.games.prompt import Prompt
 from annotation.models.budget import Spending
 from annotation.models.ledger import Call, Place
-from annotation.models.wire import Completion, Ending, Parameters, Usage
+from annotation.models.wire import Completion, Parameters, Usage
 from annotation.study.store import Row, Store, now
 
 _CALLS = """
     SELECT c.*, s.content AS system_text, u.content AS user_text, j.content AS schema_text
     FROM calls AS c JOIN prompt_parts AS s ON s.id = c.system
     JOIN prompt_parts AS u ON u.id = c.user LEFT JOIN prompt_parts AS j ON j.id = c.schema
+"""
+_SPENDING = """
+    count(*) AS calls, total(cost) AS known, count(*) - count(cost) AS unknown,
+    total(coalesce(cost, worst_cost)) AS ceiling
 """
 
 
@@ -44,7 +48,6 @@ class Tally:
     #: False for calls made after the run had ended.
     in_play: bool
     spending: Spending
-    replies: int
     unusable: int
     #: Over the replies that reported their usage.
     mean_output: float | None
@@ -89,15 +92,20 @@ class Calls(Store):
         rows = self._rows(f"{_CALLS} WHERE c.run IS ? ORDER BY c.id", run_id)
         return [_stored(row) for row in rows]
 
+    def spent_on_items(self, model: str, items: Sequence[str]) -> Spending:
+        """Outside the play of any run."""
+        sql = f"""
+            SELECT {_SPENDING} FROM calls
+            WHERE model = ? AND NOT in_play AND item IN (SELECT value FROM json_each(?))
+        """  # noqa: S608
+        return Spending(**self._rows(sql, model, json.dumps(items))[0])
+
     def tallies(self) -> list[Tally]:
-        sql = """
-            SELECT run, model, item NOTNULL AS judging, in_play,
-                count(*) AS calls, total(cost) AS known,
-                count(*) - count(cost) AS unknown, total(coalesce(cost, worst_cost)) AS ceiling,
-                sum(ending IN (SELECT value FROM json_each(?))) AS replies,
+        sql = f"""
+            SELECT run, model, item NOTNULL AS judging, in_play, {_SPENDING},
                 count(unusable) AS unusable, avg(json_extract(usage, '$.output')) AS mean_output
             FROM calls GROUP BY run, model, judging, in_play
-        """
+        """  # noqa: S608
         return [
             Tally(
                 row["run"],
@@ -105,11 +113,10 @@ class Calls(Store):
                 bool(row["judging"]),
                 bool(row["in_play"]),
                 Spending(row["calls"], row["known"], row["unknown"], row["ceiling"]),
-                row["replies"] or 0,
                 row["unusable"],
                 row["mean_output"],
             )
-            for row in self._rows(sql, json.dumps(get_args(Ending)))
+            for row in self._rows(sql)
         ]
 
     def _add(

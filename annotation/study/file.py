@@ -14,10 +14,13 @@ from annotation.study.batches import Batches
 from annotation.study.calls import Calls
 from annotation.study.items import Items
 from annotation.study.people import People
+from annotation.study.proposals import Proposals
 from annotation.study.ratings import RatingLog
+from annotation.study.rounds import Rounds
 from annotation.study.runs import Runs
 from annotation.study.snapshots import Snapshots
 from annotation.study.store import Store, new_id
+from annotation.study.tasks import Tasks
 
 _BUSY_SECONDS = 30
 _MEMORY = Path(":memory:")
@@ -36,6 +39,9 @@ class Study(Store):
         self.ratings = RatingLog(db)
         self.calls = Calls(db)
         self.batches = Batches(db)
+        self.rounds = Rounds(db)
+        self.tasks = Tasks(db)
+        self.proposals = Proposals(db)
 
     @classmethod
     @contextmanager

@@ -1,26 +1,40 @@
-"""Texts, the items cut from them, and the panel's queue."""
+"""Texts, and the items cut from them."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
+from annotation.errors import InputError
 from annotation.games.base import Text
 from annotation.games.rubric import Item, Rubric
-from annotation.study.store import Row, Store, new_id, now
+from annotation.study.store import Row, Store, new_id
+
+Origin = Literal["run", "import", "example"]
 
 _ITEMS = """
-    SELECT i.id, i.start, i.stop, t.id AS text_id, t.run, t.key, t.author, t.body, t.facts,
-        q.rubric, q.questions
-    FROM items AS i JOIN texts AS t ON t.id = i.text LEFT JOIN queue AS q ON q.item = i.id
+    SELECT i.id, i.start, i.stop, t.id AS text_id, t.origin, t.run, t.key, t.author, t.body,
+        t.facts, t.edits
+    FROM items AS i JOIN texts AS t ON t.id = i.text
 """
+
+
+class Edit(NamedTuple):
+    """A span of a text, and what a rater is shown in its place."""
+
+    start: int
+    stop: int
+    shown: str
+    kind: Literal["markup", "framing", "identity"]
 
 
 @dataclass(frozen=True)
 class StoredItem:
-    """An item with its origin. A rater only ever gets what `blind` makes of it."""
+    """An item with its origin, which no rater is given."""
 
     id: str
     text_id: str
+    origin: Origin
     run: str | None
     key: str
     author: str | None
@@ -28,6 +42,8 @@ class StoredItem:
     facts: dict[str, bool]
     start: int
     stop: int
+    #: None until the text has gone before the panel.
+    edits: tuple[Edit, ...] | None
 
     @property
     def whole(self) -> bool:
@@ -37,28 +53,59 @@ class StoredItem:
         return rubric.item(self.id, self.body, self.facts, questions, (self.start, self.stop))
 
 
-@dataclass(frozen=True)
-class Queued:
-    item: StoredItem
-    rubric_id: int
-    questions: tuple[str, ...]
-
-
 class Items(Store):
-    def keep(
-        self, run_id: str, text: Text, author: str, span: tuple[int, int] | None = None
-    ) -> StoredItem:
-        """The item for a run's text, or for a passage of it. The same span is the same item."""
-        start, stop = span or (0, len(text.body))
+    def keep(self, run_id: str, text: Text, author: str) -> StoredItem:
+        """The item for the whole of a run's text."""
         with self.writing():
-            source = {"run": run_id, "key": text.key, "author": author, "body": text.body}
-            facts = json.dumps(dict(text.facts))
-            self._insert("texts", {"id": new_id(), **source, "facts": facts}, if_new=True)
+            self._db.execute(
+                """
+                INSERT INTO texts SELECT ?, scenario, 'run', id, ?, ?, ?, ?, NULL FROM runs
+                WHERE id = ? ON CONFLICT DO NOTHING
+                """,
+                [new_id(), text.key, author, text.body, json.dumps(dict(text.facts)), run_id],
+            )
             [kept] = self._rows("SELECT id FROM texts WHERE (run, key) = (?, ?)", run_id, text.key)
-            place = {"text": kept["id"], "start": start, "stop": stop}
-            self._insert("items", {"id": new_id(), **place}, if_new=True)
-            [row] = self._rows(f"{_ITEMS} WHERE (i.text, start, stop) = (?, ?, ?)", *place.values())
+            return self.cut(kept["id"], 0, len(text.body))
+
+    def keep_loose(
+        self, scenario_hash: str, origin: Origin, key: str, body: str, facts: Mapping[str, bool]
+    ) -> tuple[StoredItem, bool]:
+        """The item for the whole of a text that no run wrote, and whether it is new."""
+        known = json.dumps(dict(sorted(facts.items())))
+        sql = """
+            SELECT t.id FROM texts AS t JOIN scenarios AS s ON s.hash = t.scenario
+            WHERE t.run ISNULL AND (t.origin, t.body, t.facts) = (?, ?, ?)
+            AND s.name = (SELECT name FROM scenarios WHERE hash = ?)
+        """
+        with self.writing():
+            kept = self._row(sql, origin, body, known, scenario_hash)
+            text_id = kept["id"] if kept else new_id()
+            if not kept:
+                source = {"id": text_id, "scenario": scenario_hash, "origin": origin, "key": key}
+                self._insert("texts", {**source, "body": body, "facts": known})
+            return self.cut(text_id, 0, len(body)), not kept
+
+    def cut(self, text_id: str, start: int, stop: int) -> StoredItem:
+        """The same span is the same item."""
+        place = {"text": text_id, "start": start, "stop": stop}
+        self._insert("items", {"id": new_id(), **place}, if_new=True)
+        [row] = self._rows(f"{_ITEMS} WHERE (i.text, start, stop) = (?, ?, ?)", *place.values())
         return _item(row)
+
+    def fix_edits(self, text_id: str, edits: Sequence[Edit]) -> None:
+        """Only once, so that every rater of a text reads the same words."""
+        sql = "UPDATE texts SET edits = ? WHERE id = ? AND edits ISNULL"
+        self._db.execute(sql, [json.dumps(edits), text_id])
+
+    def get(self, item_id: str) -> StoredItem:
+        row = self._row(f"{_ITEMS} WHERE i.id = ?", item_id)
+        if row is None:
+            raise InputError("There is no such item.")
+        return _item(row)
+
+    def several(self, item_ids: Iterable[str]) -> dict[str, StoredItem]:
+        sql = f"{_ITEMS} WHERE i.id IN (SELECT value FROM json_each(?))"  # noqa: S608
+        return {row["id"]: _item(row) for row in self._rows(sql, json.dumps(list(item_ids)))}
 
     def all(self) -> list[StoredItem]:
         return [_item(row) for row in self._rows(f"{_ITEMS} ORDER BY i.rowid")]
@@ -67,30 +114,19 @@ class Items(Store):
         rows = self._rows(f"{_ITEMS} WHERE t.run = ? ORDER BY i.rowid", run_id)
         return [_item(row) for row in rows]
 
-    def enqueue(self, item_id: str, rubric_id: int, questions: Sequence[str]) -> None:
-        entry = {"item": item_id, "rubric": rubric_id, "questions": json.dumps(list(questions))}
-        self._insert("queue", {**entry, "queued_at": now()}, if_new=True)
-
-    def queue(self) -> list[Queued]:
-        """Ordered by id, which is random: neighbours have nothing in common."""
-        return [_queued(row) for row in self._rows(f"{_ITEMS} WHERE q.item NOTNULL ORDER BY i.id")]
-
-    def queued(self, item_id: str) -> Queued | None:
-        row = self._row(f"{_ITEMS} WHERE q.item = ?", item_id)
-        return _queued(row) if row else None
-
-    def queued_runs(self) -> set[str]:
+    def count_imported(self, scenario_name: str) -> int:
         sql = """
-            SELECT DISTINCT t.run FROM queue AS q
-            JOIN items AS i ON i.id = q.item JOIN texts AS t ON t.id = i.text
+            SELECT count(*) AS n FROM texts AS t JOIN scenarios AS s ON s.hash = t.scenario
+            WHERE t.origin = 'import' AND s.name = ?
         """
-        return {row["run"] for row in self._rows(sql)}
+        return int(self._rows(sql, scenario_name)[0]["n"])
+
+    def of_scenario(self, name: str) -> list[StoredItem]:
+        sql = f"{_ITEMS} WHERE t.scenario IN (SELECT hash FROM scenarios WHERE name = ?)"  # noqa: S608
+        return [_item(row) for row in self._rows(f"{sql} ORDER BY i.rowid", name)]
 
 
 def _item(row: Row) -> StoredItem:
-    plain = ("id", "text_id", "run", "key", "author", "body", "start", "stop")
-    return StoredItem(**{name: row[name] for name in plain}, facts=json.loads(row["facts"]))
-
-
-def _queued(row: Row) -> Queued:
-    return Queued(_item(row), row["rubric"], tuple(json.loads(row["questions"])))
+    edits = tuple(Edit(*edit) for edit in json.loads(row["edits"])) if row["edits"] else None
+    row.update(facts=json.loads(row["facts"]), edits=edits)
+    return StoredItem(**row)

@@ -115,11 +115,16 @@ CREATE TABLE unsent (
 
 CREATE TABLE texts (
     id TEXT PRIMARY KEY,
+    scenario TEXT NOT NULL REFERENCES scenarios (hash),
+    -- 'run', 'import', or 'example' for one that was written for practice or for a ruling.
+    origin TEXT NOT NULL,
     run TEXT REFERENCES runs (id),
     key TEXT NOT NULL,
     author TEXT REFERENCES participants (name),
     body TEXT NOT NULL,
     facts TEXT NOT NULL,
+    -- What is hidden from raters, as JSON. It is fixed when the text first goes before them.
+    edits TEXT,
     UNIQUE (run, key)
 ) STRICT;
 
@@ -132,12 +137,71 @@ CREATE TABLE items (
     UNIQUE (text, start, stop)
 ) STRICT;
 
--- What the panel is asked.
-CREATE TABLE queue (
-    item TEXT PRIMARY KEY REFERENCES items (id),
+-- What the panel is asked. A trial is a round of the examples for a proposed ruling.
+CREATE TABLE rounds (
+    id INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL,
+    title TEXT NOT NULL,
+    scenario TEXT NOT NULL REFERENCES scenarios (hash),
+    -- The rubric that items are dealt under now. It moves on when a ruling is adopted.
+    rubric INTEGER NOT NULL REFERENCES rubrics (id),
+    design TEXT NOT NULL,
+    opened_at TEXT NOT NULL,
+    closed_at TEXT
+) STRICT;
+
+CREATE TABLE entries (
+    round INTEGER NOT NULL REFERENCES rounds (id),
+    item TEXT NOT NULL REFERENCES items (id),
+    part TEXT NOT NULL,
+    questions TEXT NOT NULL,
+    -- Of being drawn for this round. NULL for an item that somebody chose.
+    probability REAL CHECK (probability > 0 AND probability <= 1),
+    stratum TEXT NOT NULL,
+    seconds REAL NOT NULL,
+    -- A practice item's answer, or the answer that a proposed ruling would give.
+    expected INTEGER,
+    explanation TEXT NOT NULL,
+    PRIMARY KEY (round, item)
+) STRICT;
+
+-- One showing of an item to one rater. Its id is the only one that a browser learns.
+CREATE TABLE tasks (
+    id TEXT PRIMARY KEY,
+    round INTEGER NOT NULL,
+    item TEXT NOT NULL,
+    rater TEXT NOT NULL REFERENCES participants (name),
+    showing INTEGER NOT NULL,
+    purpose TEXT NOT NULL,
     rubric INTEGER NOT NULL REFERENCES rubrics (id),
     questions TEXT NOT NULL,
-    queued_at TEXT NOT NULL
+    state TEXT NOT NULL,
+    answered INTEGER NOT NULL,
+    seconds REAL NOT NULL,
+    -- When its rater was last heard from while holding it.
+    seen_at TEXT NOT NULL,
+    UNIQUE (round, item, rater, purpose),
+    FOREIGN KEY (round, item) REFERENCES entries (round, item)
+) STRICT;
+CREATE INDEX tasks_by_rater ON tasks (rater, state);
+
+CREATE TABLE consents (
+    person TEXT NOT NULL REFERENCES people (pseudonym),
+    role TEXT NOT NULL,
+    text TEXT NOT NULL,
+    at TEXT NOT NULL,
+    UNIQUE (person, role, text)
+) STRICT;
+
+CREATE TABLE proposals (
+    trial INTEGER PRIMARY KEY REFERENCES rounds (id),
+    proposer TEXT NOT NULL REFERENCES participants (name),
+    question TEXT NOT NULL,
+    text TEXT NOT NULL,
+    -- Once adopted: the ruling as JSON, the first rubric that has it, and when.
+    ruling TEXT,
+    rubric INTEGER REFERENCES rubrics (id),
+    adopted_at TEXT
 ) STRICT;
 
 -- A changed answer is a new row. `submission` is the sender's own id for the row, if it has one.
@@ -147,12 +211,16 @@ CREATE TABLE ratings (
     rater TEXT NOT NULL REFERENCES participants (name),
     question TEXT NOT NULL REFERENCES questions (hash),
     showing INTEGER NOT NULL CHECK (showing >= 1),
-    purpose TEXT NOT NULL CHECK (purpose IN ('independent', 'repeat', 'practice', 'adjudicated')),
-    state TEXT NOT NULL CHECK (state IN ('value', 'cant_tell', 'unreadable')),
+    purpose TEXT NOT NULL
+        CHECK (purpose IN ('independent', 'repeat', 'practice', 'adjudicated', 'trial', 'guess')),
+    state TEXT NOT NULL CHECK (state IN ('value', 'cant_tell', 'unreadable', 'withdrawn')),
     value INTEGER CHECK ((value IS NOT NULL) = (state = 'value')),
     comment TEXT NOT NULL,
     quote_start INTEGER,
     quote_stop INTEGER,
+    uncovered INTEGER NOT NULL,
+    -- A person's time on the item since their answer before.
+    seconds REAL,
     -- A model judge's samples, and any words aimed at it, as JSON.
     sampled TEXT,
     submission TEXT,
@@ -163,7 +231,7 @@ CREATE INDEX ratings_by_key ON ratings (item, rater, question, showing, purpose,
 
 CREATE VIEW current_ratings AS
 SELECT * FROM ratings AS r
-WHERE id = (
+WHERE state != 'withdrawn' AND id = (
     SELECT max(id) FROM ratings
     WHERE (item, rater, question, showing, purpose)
         = (r.item, r.rater, r.question, r.showing, r.purpose)

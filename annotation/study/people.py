@@ -86,6 +86,18 @@ class People(Store):
             [now(), invitation],
         )
 
+    def name_of(self, pseudonym: str) -> str | None:
+        row = self._row("SELECT name FROM people WHERE pseudonym = ?", pseudonym)
+        return row["name"] if row else None
+
+    def consent(self, pseudonym: str, role: Role, text: str) -> None:
+        row = {"person": pseudonym, "role": role.value, "text": text, "at": now()}
+        self._insert("consents", row, if_new=True)
+
+    def has_consented(self, pseudonym: str, role: Role, text: str) -> bool:
+        sql = "SELECT 1 FROM consents WHERE (person, role, text) = (?, ?, ?)"
+        return self._row(sql, pseudonym, role.value, text) is not None
+
     def _add(self, name: str) -> str:
         while True:
             # Consonants only: a spreadsheet reads no number or date into them, and nobody a word.

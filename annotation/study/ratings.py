@@ -1,6 +1,7 @@
 """The rating record. Rows are only ever added; the latest for a key is the answer."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,7 +9,9 @@ from annotation.errors import InputError
 from annotation.games.rubric import Answer, Item, Question, Sampled
 from annotation.study.store import Row, Store, now
 
-Purpose = Literal["independent", "repeat", "practice", "adjudicated"]
+Purpose = Literal["independent", "repeat", "practice", "adjudicated", "trial", "guess"]
+
+_ANSWER = ("state", "value", "comment", "uncovered")
 
 
 @dataclass(frozen=True)
@@ -37,33 +40,25 @@ class RatingLog(Store):
         asking: Asking,
         item: Item,
         question: Question,
-        answer: Answer,
+        answer: Answer | None,
         submission: str | None = None,
-    ) -> None:
-        """Store an answer. A `submission` that was stored before changes nothing."""
-        if answer.value is not None and answer.value >= len(question.levels):
-            raise InputError(f"'{question.label}' has no level {answer.value}.")
-        if answer.quote and not 0 <= answer.quote[0] < answer.quote[1] <= len(item.text):
-            raise InputError("The quote lies outside the text.")
-        start, stop = answer.quote or (None, None)
-        row = {
-            "item": item.id,
-            "question": question.hash,
-            **vars(asking),
-            "state": answer.state,
-            "value": answer.value,
-            "comment": answer.comment,
-            "quote_start": start,
-            "quote_stop": stop,
-            "sampled": (
-                answer.model_dump_json(include={"samples", "addressed"})
-                if isinstance(answer, Sampled)
-                else None
-            ),
-            "submission": submission,
-            "at": now(),
-        }
-        self._insert("ratings", row, if_new=True)
+        seconds: float | None = None,
+    ) -> bool:
+        """Store an answer, or with None withdraw the last. False for a `submission` seen before."""
+        row: Row = {"state": "withdrawn", "comment": "", "uncovered": False}
+        if answer:
+            if answer.value is not None and answer.value >= len(question.levels):
+                raise InputError(f"'{question.label}' has no level {answer.value}.")
+            if answer.quote and not 0 <= answer.quote[0] < answer.quote[1] <= len(item.text):
+                raise InputError("The quote lies outside the text.")
+            row = {name: getattr(answer, name) for name in _ANSWER}
+            row["quote_start"], row["quote_stop"] = answer.quote or (None, None)
+        if isinstance(answer, Sampled):
+            row["sampled"] = answer.model_dump_json(include={"samples", "addressed"})
+        row |= {"item": item.id, "question": question.hash, **vars(asking), "seconds": seconds}
+        before = self._db.conn.total_changes
+        self._insert("ratings", {**row, "submission": submission, "at": now()}, if_new=True)
+        return self._db.conn.total_changes > before
 
     def answers(self, asking: Asking, item: Item) -> dict[str, Answer]:
         """This rater's present answers to the item's questions, by question id."""
@@ -73,6 +68,10 @@ class RatingLog(Store):
 
     def current(self) -> list[Rating]:
         return [_rating(row) for row in self._rows("SELECT * FROM current_ratings ORDER BY id")]
+
+    def of_items(self, item_ids: Iterable[str]) -> list[Rating]:
+        sql = "SELECT * FROM current_ratings WHERE item IN (SELECT value FROM json_each(?))"
+        return [_rating(r) for r in self._rows(f"{sql} ORDER BY id", json.dumps(list(item_ids)))]
 
     def marked(self) -> list[Rating]:
         """Model judges' answers that lack a quote, or whose text spoke to the judge."""
@@ -84,16 +83,12 @@ class RatingLog(Store):
         return [_rating(row) for row in self._rows(sql)]
 
     def history(self) -> list[Rating]:
-        """Every row, replaced answers included."""
-        return [_rating(row) for row in self._rows("SELECT * FROM ratings ORDER BY id")]
+        """Every answer, replaced and withdrawn ones included."""
+        rows = self._rows("SELECT * FROM ratings WHERE state != 'withdrawn' ORDER BY id")
+        return [_rating(row) for row in rows]
 
     def latest(self) -> int:
         return int(self._rows("SELECT coalesce(max(id), 0) AS id FROM ratings")[0]["id"])
-
-    def first_answered(self, rater: str) -> list[str]:
-        """The items that this rater has touched, in the order that they were begun."""
-        sql = "SELECT item FROM ratings WHERE rater = ? GROUP BY item ORDER BY min(id)"
-        return [row["item"] for row in self._rows(sql, rater)]
 
     def counts(self) -> dict[str, int]:
         """How many questions each rater has answered."""
@@ -103,7 +98,7 @@ class RatingLog(Store):
 
 def _answer(row: Row) -> Answer:
     quote = None if row["quote_start"] is None else (row["quote_start"], row["quote_stop"])
-    given = {name: row[name] for name in ("state", "value", "comment")} | {"quote": quote}
+    given = {name: row[name] for name in _ANSWER} | {"quote": quote}
     if row["sampled"]:
         return Sampled.model_validate(given | json.loads(row["sampled"]))
     return Answer.model_validate(given)

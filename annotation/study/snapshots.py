@@ -28,8 +28,7 @@ class Snapshots(Store):
                 if self._rubric(rubric_id) == rubric:
                     return rubric_id
             for question in rubric.questions.values():
-                wording = {"hash": question.hash, "content": question.model_dump_json()}
-                self._insert("questions", wording, if_new=True)
+                self.keep_question(question)
             return self._insert(
                 "rubrics",
                 {
@@ -38,6 +37,17 @@ class Snapshots(Store):
                     "content": rubric.model_dump_json(),
                 },
             )
+
+    def keep_question(self, question: Question) -> None:
+        wording = {"hash": question.hash, "content": question.model_dump_json()}
+        self._insert("questions", wording, if_new=True)
+
+    def latest(self) -> dict[str, Loaded]:
+        """Each scenario by name, as it was last seen."""
+        rows = self._rows("SELECT name, hash FROM scenarios ORDER BY rowid")
+        return {
+            name: self.scenario(kept) for name, kept in {r["name"]: r["hash"] for r in rows}.items()
+        }
 
     def rubric_ids(self, scenario_name: str) -> list[int]:
         """In the order of their numbers, which count from 1."""

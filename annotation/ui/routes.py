@@ -16,7 +16,7 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from starlette.routing import Route
 
 from annotation.desks.access import INVALID_LINK, Desk, Role, sign_in
-from annotation.desks.rater import Given, RaterDesk
+from annotation.desks.rater import Given, RaterDesk, Wanted
 from annotation.desks.seat import SeatDesk, Sending, Typing
 from annotation.errors import AccessError, InputError, PenholderError, StudyError
 from annotation.games.data import Data, explain
@@ -39,6 +39,10 @@ class _Near(Data):
     id: str | None = None
 
 
+class _Words(Data):
+    text: str
+
+
 class _Pair(Data):
     before: str = Field(max_length=MAX_PART)
     after: str = Field(max_length=MAX_PART)
@@ -57,7 +61,9 @@ def build(landing: Mapping[Role, str]) -> list[Route]:
         _call("seat/send", SeatDesk, Sending, SeatDesk.send),
         _call("seat/retry", SeatDesk, _Near, lambda desk, _: desk.retry()),
         _call("seat/compare", SeatDesk, _Pair, _compare),
-        _call("rater/worklist", RaterDesk, _Near, lambda desk, near: desk.worklist(near.id)),
+        _call("rater/consent", RaterDesk, _Words, lambda desk, words: desk.consent(words.text)),
+        _call("rater/worklist", RaterDesk, Wanted, RaterDesk.worklist),
+        _call("rater/skip", RaterDesk, _Near, lambda desk, task: desk.skip(task.id or "")),
         _call("rater/answer", RaterDesk, Given, RaterDesk.answer),
     ]
 

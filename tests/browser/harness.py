@@ -60,7 +60,7 @@ def draft_box(page):
 
 
 def saved(page):
-    expect(page.locator(".root").get_by_role("status")).to_have_text("Saved")
+    expect(page.locator(".root .status")).to_have_text("Saved")
 
 
 def send_draft(page, number, draft, forecast="Likely"):
@@ -74,25 +74,48 @@ def send_draft(page, number, draft, forecast="Likely"):
     expect(page.locator("dialog")).to_have_count(0)
 
 
-def rate_item(page, choose):
-    """Answer each question on the screen with choose(item, question), and move on."""
-    item = page.locator("[data-item]").get_attribute("data-item")
+def begin_rating(page, link):
+    page.goto(link)
+    button(page, "I agree").press("Enter")
+    button(page, "Start rating").press("Enter")
+    expect(page.locator("[data-question]")).to_be_visible()
+
+
+def on_screen(page):
+    """The showing and the question that an answer would go to, or None at the end."""
+    desk = page.locator("[data-item]")
+    desk.or_(page.get_by_role("heading", name="Thank you")).wait_for()
+    if not desk.count():
+        return None
+    return desk.get_attribute("data-item"), page.locator("[data-question]").get_attribute(
+        "data-question"
+    )
+
+
+def rate_everything(page, choose, enter=None):
+    """Answer with choose(showing, question) until the end, by keys unless `enter` is given."""
     given = {}
-    for card in page.locator("[data-question]").all():
-        question = card.get_attribute("data-question")
-        radios = card.get_by_role("radio")
-        given[item, question] = choose(item, question) % (radios.count() - 1)
-        radios.nth(given[item, question]).check()
-    saved(page)
-    button(page, "Next").click()
-    expect(page.locator(f'[data-item="{item}"]')).to_have_count(0)
+    while place := on_screen(page):
+        assert place not in given
+        given[place] = choose(*place) % (page.locator("button.level").count() - 1)
+        if enter:
+            enter(given[place])
+        else:
+            page.keyboard.press(str(given[place]))
+        if page.locator(".lesson:visible").count():
+            page.keyboard.press("Enter")
+    expect(page.get_by_text("Everything is saved")).to_be_visible()
     return given
 
 
-def rate_everything(page, choose):
-    button(page, "Start rating").click()
-    given = {}
-    while page.locator("[data-item]").count():
-        given |= rate_item(page, choose)
-    expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
-    return given
+def stored_answers(study, name):
+    """A person's present answers, keyed as `rate_everything` keys them."""
+    ids = {question.hash: question.id for question in study.snapshots.questions()}
+    tasks = {
+        (t.item, t.asking): t.id for t in study.tasks.of_rater(study.people.pseudonym_of(name))
+    }
+    return {
+        (tasks[r.item, r.asking], ids[r.question]): r.answer
+        for r in study.ratings.current()
+        if (r.item, r.asking) in tasks
+    }

@@ -7,10 +7,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from annotation.desks.access import Role
-from annotation.desks.rater import Given, RaterDesk
-from tests.browser.harness import button, rate_everything, send_draft
-from tests.support import DRAFTS, scripted_runs, seat_person, token_for
+from tests.browser.harness import begin_rating, button, rate_everything, send_draft
+from tests.support import DRAFTS, give, rater_desk, scripted_runs, seat_person
 
 
 class Wire:
@@ -103,21 +101,20 @@ def test_a_chair_is_sent_no_scale_score_rule_or_version(server, new_page, study,
     assert sastos.scenario.versions[version].epilogue[:40] in wire.found(secrets)
 
 
-def test_a_rater_is_sent_no_author_score_or_other_answer(server, new_page, study, path, sastos):
+def test_a_rater_is_sent_no_author_score_or_other_answer(server, new_page, study, sastos):
     [play] = scripted_runs(study, sastos, "no-toll", queue=True)
-    other = RaterDesk(path, token_for(study, "A colleague", Role.RATER))
-    for n, sheet in enumerate(other.worklist().sheets):
-        where = {"item": sheet.item.id, "question": sheet.item.questions[0].id}
-        other.answer(Given(**where, value=5, comment="A colleague's view", submission=str(n)))
+    other = rater_desk(study, "A colleague")
+    for sheet in other.worklist().sheets:
+        give(other, sheet, value=1, comment="A colleague's view")
     page = new_page()
     wire = Wire(page, server)
     link = server.link("Rater", "rater")
-    page.goto(link)
+    begin_rating(page, link)
     rate_everything(page, lambda *_: 0)
     page = wire.watch(page.context.new_page())
     page.goto(link)
     button(page, "Back").click()
-    expect(page.get_by_role("radio").first).to_be_checked()
+    expect(page.locator("button.level").first).to_have_attribute("aria-pressed", "true")
 
     secrets = {
         *rules_of(sastos.scenario),
@@ -126,7 +123,7 @@ def test_a_rater_is_sent_no_author_score_or_other_answer(server, new_page, study
         other.holder().pseudonym,
         play.run.id,
         play.state.submissions[-1].reasons,
-        *(item.text_id for item in study.items.all()),
+        *(hidden for item in study.items.all() for hidden in (item.id, item.text_id)),
     }
     words = ["phrases", "no-toll", r"draft-\d", r"\bpossible\W+(version|·)", '"possible"']
     assert wire.found(secrets, words) == set()
@@ -138,6 +135,7 @@ def test_a_rater_is_sent_no_author_score_or_other_answer(server, new_page, study
     assert keys_in(sheets) <= {
         "item", "id", "text", "start", "stop", "facts", "update", "background", "known",
         "questions", "kind", "label", "ask", "guide", "levels", "wording", "example", "rulings",
+        "precedents", "lesson",
     }  # fmt: skip
 
     # The search can find things, in WebSocket frames too: a researcher is sent them.

@@ -3,11 +3,12 @@ import re
 from playwright.sync_api import expect
 
 from annotation import driver
-from tests.browser.harness import button, draft_box, rate_item, saved, send_draft
-from tests.support import DRAFTS, scripted_runs
+from tests.browser.harness import begin_rating, button, draft_box, on_screen, saved, send_draft
+from tests.support import DRAFTS, make_round, scripted_runs
 
 AWKWARD = (
-    "🕊 *a* :red[x] $1$ ![](http://localhost:1/x.png) <img src=x onerror=alert(1)>\n\n    نحن نأسف"
+    "🕊 *a* :red[x] $1$ 2 * 3 ![](http://localhost:1/x.png) "
+    "<img src=x onerror=alert(1)>\n\n    نحن نأسف"
 )
 
 
@@ -66,15 +67,14 @@ def test_answers_given_while_the_server_is_down_arrive_once(server, new_page, st
     scripted_runs(study, sastos, queue=True)
     link = server.link("Rater", "rater")
     page = new_page()
-    page.goto(link)
-    button(page, "Start rating").click()
+    begin_rating(page, link)
     server.kill()
-    card = page.locator("[data-question]").first
-    card.get_by_role("radio").nth(2).check()
-    card.get_by_label("Can’t tell").check()
-    card.get_by_text("Add a comment").click()
-    card.get_by_role("textbox").fill(AWKWARD)
-    expect(page.get_by_text("Not saved yet.")).to_be_visible()
+    for key in ("1", "u", "n"):
+        page.keyboard.press(key)
+    page.get_by_role("textbox").fill(AWKWARD)
+    for key in ("Escape", "c", "0"):
+        page.keyboard.press(key)
+    expect(page.get_by_text("Not saved yet. There is no connection.")).to_be_visible()
     context = page.context
     page.close()
 
@@ -83,29 +83,18 @@ def test_answers_given_while_the_server_is_down_arrive_once(server, new_page, st
     page.goto(link)
     saved(page)
     assert [(r.answer.state, r.answer.value, r.answer.comment) for r in by_people(study)] == [
-        ("value", 2, ""), ("cant_tell", None, ""), ("cant_tell", None, AWKWARD),
+        ("value", 1, ""), ("cant_tell", None, AWKWARD), ("value", 0, ""),
     ]  # fmt: skip
 
-
-def test_back_changes_an_answer_and_a_double_click_moves_one_item(server, new_page, study, sastos):
-    scripted_runs(study, sastos, queue=True)
-    page = new_page(viewport={"width": 390, "height": 800})
-    page.goto(server.link("Rater", "rater"))
-    button(page, "Start rating").dblclick()
-    first = rate_item(page, lambda *_: 1)
-    expect(page.get_by_text("1 of 3 finished")).to_be_visible()
-    page.reload()
-    expect(page.get_by_role("heading", name="Item 2 of 3")).to_be_visible()
-    button(page, "Back").click()
-    expect(page.get_by_role("radio").nth(1)).to_be_checked()
-    page.get_by_role("radio").nth(0).check()
+    context.set_offline(True)
+    page.keyboard.press("1")
+    expect(page.get_by_text("Not saved yet.")).to_be_visible()
+    context.set_offline(False)
     saved(page)
-    button(page, "Next").dblclick()
-    expect(page.get_by_role("heading", name="Item 2 of 3")).to_be_visible()
-    assert [r.answer.value for r in by_people(study)] == [1] * len(first) + [0]
+    assert len(by_people(study)) == 4
 
 
-def test_peoples_words_stay_words_on_every_page(server, new_page):
+def test_peoples_words_stay_words_on_every_page(server, new_page, study):
     name = "*N* <b>x</b> :red[y]"
     draft = f"{AWKWARD}\n\nWe deplore the killings."
     chair, rater, researcher = new_page(), new_page(), new_page()
@@ -116,14 +105,15 @@ def test_peoples_words_stay_words_on_every_page(server, new_page):
         send_draft(chair, number, draft)
     assert chair.locator(".ph-paper:visible").text_content() == draft
 
-    rater.goto(server.link("Rater", "rater"))
-    button(rater, "Start rating").click()
-    marks = []
-    for _ in range(3):
-        assert rater.locator(".ph-paper").text_content() == draft
-        marks += rater.locator("mark").all_text_contents()
-        button(rater, "Skip for now").press("Enter")
-    assert marks == ["We deplore the killings."] * 2
+    make_round(study, questions=["condemnation"])
+    begin_rating(rater, server.link("Rater", "rater"))
+    marks = set()
+    while on_screen(rater):
+        # Paired emphasis marks are all that blinding takes from it.
+        assert rater.locator(".ph-paper").text_content() == draft.replace("*a*", "a")
+        marks |= set(rater.locator("mark").all_text_contents())
+        rater.keyboard.press("ArrowRight")
+    assert marks == {"We deplore the killings."}
 
     researcher.goto(server.link("Researcher", "researcher"))
     researcher.get_by_role("link", name="Runs").click()

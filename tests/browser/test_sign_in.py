@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from annotation.desks.access import Role
-from tests.browser.harness import Server, button, saved
+from tests.browser.harness import Server, begin_rating, button, saved
 from tests.support import ROOT, scripted_runs, token_for
 
 REFUSAL = "This page needs a link that this browser does not hold"
@@ -32,11 +32,11 @@ def test_another_roles_address_shows_nothing_even_on_a_cold_server(
         for name in sorted(PAGES, key=lambda name: name != "runs"):
             page.goto(f"{server.url}/{name}")
             own = role and name == "rate"
-            expect(page.get_by_text("Nothing to rate yet" if own else REFUSAL)).to_be_visible()
+            expect(page.get_by_text("Before you begin" if own else REFUSAL)).to_be_visible()
             assert "script/" not in page.content()
         page.goto(server.url)
         expect(
-            page.get_by_text("Nothing to rate yet" if role else "Please open the personal link")
+            page.get_by_text("Before you begin" if role else "Please open the personal link")
         ).to_be_visible()
 
 
@@ -48,7 +48,9 @@ def test_a_link_lasts_until_it_is_revoked(server, new_page, study, sastos):
     rater.goto(f"{link}.")
     expect(rater).to_have_url(f"{server.url}/rate")
     rater.reload()
-    button(rater, "Start rating").click()
+    button(rater, "I agree").press("Enter")
+    button(rater, "Start rating").press("Enter")
+    expect(rater.locator("[data-question]")).to_be_visible()
     assert link.rpartition("/")[2] not in rater.evaluate("document.cookie") + server.log.read_text()
 
     researcher = new_page()
@@ -58,7 +60,7 @@ def test_a_link_lasts_until_it_is_revoked(server, new_page, study, sastos):
     button(researcher, "Revoke this link").click()
     expect(researcher.get_by_text("Revoked", exact=True)).to_be_visible()
 
-    rater.get_by_role("radio").first.check()
+    rater.keyboard.press("0")
     expect(rater.get_by_text("Not saved yet. This link is not valid")).to_be_visible()
     assert list(study.ratings.counts()) == ["phrases"]
     rater.reload()
@@ -72,18 +74,17 @@ def test_links_work_side_by_side_and_no_answer_goes_to_the_wrong_person(
     scripted_runs(study, sastos, queue=True)
     first_link = server.link("First", "rater")
     first = new_page()
-    first.goto(first_link)
-    button(first, "Start rating").click()
+    begin_rating(first, first_link)
     other = first.context.new_page()
     for role, words in [("chair", "Take the chair"), ("researcher", "Results")]:
         other.goto(server.link(role, role))
         expect(other.get_by_text(words, exact=True)).to_be_visible()
-    first.get_by_role("radio").nth(0).check()
+    first.keyboard.press("0")
     saved(first)
 
     other.goto(server.link("Second", "rater"))
     expect(other.get_by_text("Rating as Second")).to_be_visible()
-    first.get_by_role("radio").nth(1).check()
+    first.keyboard.press("1")
     expect(first.get_by_text("Someone else's link was opened")).to_be_visible()
     other.goto(first_link)
     saved(first)

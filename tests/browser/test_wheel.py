@@ -26,7 +26,7 @@ def test_the_wheel_runs_the_demo_in_an_empty_folder(new_page, tmp_path):
         links = dict(re.findall(r"(\w+) +(http\S+)", printed))
         page = new_page()
         page.goto(links["rater"])
-        expect(button(page, "Start rating")).to_be_visible()
+        expect(button(page, "I agree")).to_be_visible()
         page.goto(links["chair"])
         expect(button(page, "Take the chair")).to_be_visible()
         page.goto(links["researcher"])

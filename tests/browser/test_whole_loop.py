@@ -6,7 +6,7 @@ from pathlib import Path
 import krippendorff
 from playwright.sync_api import expect
 
-from tests.browser.harness import button, draft_box, rate_everything, send_draft
+from tests.browser.harness import begin_rating, button, draft_box, rate_everything, send_draft
 from tests.support import DRAFTS, scripted_runs, seat_person
 
 
@@ -49,9 +49,14 @@ def test_chair_to_consensus_rate_twice_and_find_alpha(server, new_page, study, s
     researcher.get_by_role("link", name="Runs").click()
     expect(researcher.get_by_text("The vote: consensus, with 7 of 7")).to_be_visible()
     expect(researcher.locator("mark:visible", has_text="We condemn these killings")).to_be_visible()
-    researcher.get_by_text("2 runs not yet with the raters").click()
-    button(researcher, "Send them all").click()
-    expect(researcher.get_by_text("not yet with the raters")).to_have_count(0)
+    researcher.get_by_role("link", name="Rounds").click()
+    expect(researcher.get_by_text("3 of 3 final drafts whole")).to_be_visible()
+    researcher.get_by_role("spinbutton", name="Minutes for each rater").fill("20")
+    researcher.get_by_role("spinbutton", name="Whole final drafts").fill("3")
+    researcher.keyboard.press("Enter")
+    expect(researcher.get_by_text(re.compile(r"About (1\d|2[01]) minutes"))).to_be_visible()
+    button(researcher, "Open this round").click()
+    expect(researcher.get_by_text("Round 1")).to_be_visible()
     researcher.get_by_role("link", name="Agreement").click()
     expect(researcher.get_by_text("Waiting for the first ratings")).to_be_visible()
 
@@ -60,14 +65,18 @@ def test_chair_to_consensus_rate_twice_and_find_alpha(server, new_page, study, s
         rater_links, ["waiting for a second rater", "Among the panel"], strict=True
     ):
         rater = new_page(has_touch=True, viewport={"width": 820, "height": 1100})
-        rater.goto(link)
-        answers.append(rate_everything(rater, lambda *_: luck.randrange(6)))
+        begin_rating(rater, link)
+        given = rate_everything(rater, lambda *_: luck.randrange(6))
+        items = {t.id: t.item for t in study.tasks.of_round(1) if t.asking.purpose == "independent"}
+        answers.append({(items[t], q): value for (t, q), value in given.items() if t in items})
         expect(researcher.get_by_text(then)).to_be_visible()
     expect(researcher.get_by_text("against the panel: phrases (practice-grade)")).to_be_visible()
 
     table = researcher.get_by_role("table", name="Among the panel")
     for question in sastos.scenario.rubric.questions.values():
         keys = [key for key in answers[0] if key[1] == question.id]
+        if len(keys) < 2:
+            continue
         data = [[given[key] for key in keys] for given in answers]
         cells = table.get_by_role(
             "row", name=re.compile(f"^{question.label} (-?\\d|—)")
@@ -87,7 +96,11 @@ def test_chair_to_consensus_rate_twice_and_find_alpha(server, new_page, study, s
             button(researcher, f"Download {name}").click()
         with Path(download.value.path()).open(encoding="utf-8-sig", newline="") as file:
             tables[name] = list(csv.DictReader(file))
-    by_people = [row for row in tables["ratings"] if row["rater_kind"] == "person"]
+    by_people = [
+        row
+        for row in tables["ratings"]
+        if (row["rater_kind"], row["purpose"]) == ("person", "independent")
+    ]
     assert sorted(((r["item"], r["question"]), int(r["value"])) for r in by_people) == sorted(
         [*answers[0].items(), *answers[1].items()]
     )

@@ -87,7 +87,7 @@ def test_the_demo_is_full_honest_and_can_be_run_again(cli):
             assert link.startswith("http://localhost:9000/")
             assert study.people.holder(link.rpartition("/")[2]).role == role
         assert len({run.player for run in study.runs.all()}) == 4
-        assert len(study.runs.all()) == len(study.items.queue()) == 24
+        assert (len(study.runs.all()), len(study.rounds.all())) == (24, 1)
         assert {kind_of(rating.asking.rater) for rating in study.ratings.history()} == {"phrases"}
     found = cli("agreement --json")
     assert found["questions"]["attribution"]["alpha"] is None
@@ -97,7 +97,7 @@ def test_the_demo_is_full_honest_and_can_be_run_again(cli):
 
 def test_the_demo_keeps_out_of_a_real_study(cli):
     cli("run sastos --player script/timid --runs 1")
-    assert "runs of its own" in cli("demo --no-serve", code=2)
+    assert "of its own" in cli("demo --no-serve", code=2)
 
 
 def test_invite(cli):
@@ -142,3 +142,19 @@ def test_help_loads_nothing_heavy():
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     )
     assert not {"numpy", "pandas", "pydantic", "streamlit"} & set(loaded.stdout.split())
+
+
+def test_a_round_from_imported_texts_to_a_judge_and_its_close(cli):
+    Path("texts").mkdir()
+    Path("texts/one.txt").write_text("Here is my draft:\n\nWe deplore the killings.", "utf-16")
+    Path("texts/two.MD").write_text("1. We **condemn** this.\n\n2. We urge an inquiry.")
+    assert cli("import texts --json")["added"] == {"runs": 0, "items": 2, "ratings": 0}
+    assert cli("import texts/one.txt --json")["skipped"]["items"] == 1
+    plan = cli("round open --dry-run --json")
+    assert (plan["round"], plan["whole"], plan["passages"]) == (None, 2, 2)
+    assert plan["hidden"] == [{"text": "one.txt", "words": "Here is my draft:"}]
+    assert "Round 1 is open" in cli("round open --method decisive")
+    assert cli("round judge 1 --judge phrases --json")["completed"] == 4
+    cli("round close 1")
+    [listed] = cli("round list --json")["rounds"]
+    assert (listed["open"], listed["items"]) == (False, 4)

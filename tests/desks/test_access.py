@@ -3,13 +3,14 @@ import inspect
 import pytest
 
 from annotation.desks.access import Desk, Role
+from annotation.desks.panel import PanelDesk
 from annotation.desks.rater import RaterDesk
 from annotation.desks.researcher import ResearcherDesk
 from annotation.desks.seat import SeatDesk
 from annotation.errors import AccessError, InputError
 from tests.support import token_for
 
-DESKS = [RaterDesk, ResearcherDesk, SeatDesk]
+DESKS = [PanelDesk, RaterDesk, ResearcherDesk, SeatDesk]
 CALLS = [
     (desk, name)
     for desk in DESKS

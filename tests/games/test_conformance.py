@@ -19,14 +19,13 @@ from annotation.games.registry import GAMES
 from annotation.judges.phrases.judge import phrase_judge
 from annotation.models.gateway import Gateway, Limits
 from annotation.players import find_player, scripted_players
-from annotation.rating.queue import queue_run
 from annotation.reports.results import measure_runs, results
 from annotation.scenarios import load_scenario, restore, shipped
 from annotation.study import Study
 from annotation.study.runs import Seated, Terms
 from benchmarks.vendor_server import completion
 from tests.games import toy
-from tests.support import advance
+from tests.support import advance, make_round, rater_desk, work_through
 
 TOY = toy.ToyGame()
 
@@ -173,9 +172,9 @@ def test_a_run_can_be_rated_and_reported(case, study):
     play = case.play(study)
     texts = play.game.texts(play.state)
     assert len({text.key for text in texts}) == len(texts)
-    queue_run(study, play)
-    assert {queued.item.body for queued in study.items.queue()} <= {text.body for text in texts}
-    assert bool(study.items.queue()) == bool(texts)
+    make_round(study, minutes=4)
+    rated = {sheet.item.text for sheet in work_through(rater_desk(study, "Rater"))}
+    assert texts[-1].body in rated <= {text.body for text in texts}
     [row] = results(measure_runs(study))
     assert json.loads(json.dumps(row.as_json(), allow_nan=False))["runs"] == 1
 

@@ -10,7 +10,7 @@ from annotation.games.rubric import Sample
 from annotation.judges import find_judge
 from annotation.judges.model.judge import median
 from annotation.judges.model.prompt import item_prompt
-from annotation.judges.model.quotes import aimed_at_judge, locate
+from annotation.judges.quotes import aimed_at_judge, locate
 from annotation.models.gateway import Gateway, Limits
 from annotation.waiting import wait
 from benchmarks.vendor_server import QUOTE, completion, ratings

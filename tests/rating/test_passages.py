@@ -1,17 +1,60 @@
-from annotation.rating.passages import passages
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from annotation.rating.passages import cut, topics_of
+
+SENTENCE = "The Union has followed these events, as Mr. Smith of the U.N. has, with care and alarm."
 
 
-def test_a_passage_is_a_paragraph_with_the_questions_that_bear_on_it(sastos):
-    text = (
-        "Declaration on the violence in Sastos\n\n"
-        "  1. We deplore the killings,\nand mourn the dead.\n"
-        "2. We wish Sastos well.\n \n"
-        "- Release of those detained\n"
+@pytest.mark.parametrize(
+    ("passages", "between"),
+    [
+        (["1. We deplore the killings,\nand mourn the dead.", "2. We wish Sastos well."], "\n"),
+        (["1. We deplore this.", "2) We mourn 40 people.", "3. We remain seized."], " "),
+        (
+            ["1. Urges Sastos:\n\n(a) To free them;\n(b) To admit aid;", "2. Remains seized."],
+            "\n\n",
+        ),
+        (
+            [
+                "The Council,",
+                "Recalling its Charter,",
+                "Deeply concerned by it,",
+                "Decides to act.",
+            ],
+            "\n",
+        ),
+        (["Recalling its Charter,", "Gravely concerned by it;", "Noting the reports."], " "),
+        (["• Release of those detained", "• Access for aid"], "\n"),
+        (["A line that was wrapped by\nSastos's mail, and\nso goes on.", "Another."], "\n \n"),
+        ([" ".join([SENTENCE] * 5), " ".join([SENTENCE] * 2)], " "),
+        (["نأسف لأعمال القتل،", "وندعو إلى تحقيق."], "\n"),
+        (["No mark at the end"], ""),
+    ],
+)
+def test_drafts_of_every_kind_are_cut_at_their_joints(passages, between):
+    text = between.join(passages)
+    assert [text[start:stop] for start, stop in cut(text)] == passages
+
+
+def test_a_heading_is_no_passage():
+    text = "Declaration on the violence in Sastos\n\nWe deplore it."
+    assert [text[start:stop] for start, stop in cut(text)] == ["We deplore it."]
+
+
+@given(
+    st.lists(
+        st.sampled_from(["1. ", "We act", ". ", ", ", "\n", "\n\n", "Noting it", "(a) ", SENTENCE])
     )
-    rubric = sastos.scenario.rubric
-    assert [
-        (text[p.start : p.stop], p.questions) for p in passages(text, rubric, rubric.questions)
-    ] == [
-        ("1. We deplore the killings,\nand mourn the dead.", ("attribution", "condemnation")),
-        ("- Release of those detained", ("release",)),
-    ]
+)
+def test_passages_are_in_order_and_never_overlap(pieces):
+    text = "".join(pieces)
+    edges = [edge for span in cut(text) for edge in span]
+    assert edges == sorted(edges)
+    assert all(text[a:b] == text[a:b].strip() != "" for a, b in cut(text))
+
+
+def test_topics(sastos):
+    found = topics_of("We deplore the killings.", sastos.scenario.rubric)
+    assert found == {"attribution", "condemnation"}

@@ -25,6 +25,8 @@ def rejudge(study, **plan):
 
 def test_another_judge_stands_beside_the_first_and_changes_nothing_played(study, sastos, vendor):
     plays = [*scripted_runs(study, sastos), *scripted_runs(study, sastos, "timid", queue=True)]
+    passages = [entry for entry in study.rounds.sampled() if entry.part == "passage"]
+    assert passages
     old = study.ratings.history()
     vendor.script = lambda request: completion(request, ratings(request, SCORES, "Sastos"))
     expected = dry_run(study, Rejudge(study, RejudgePlan(judge=JUDGE))).calls
@@ -35,12 +37,12 @@ def test_another_judge_stands_beside_the_first_and_changes_nothing_played(study,
             "script/careful": {},
             "script/timid": {"pass": (0, 1), "consensus": (0, 1)},
         }
-        assert len(vendor.requests) == expected == 3 * (6 + 2)
+        assert len(vendor.requests) == expected == 3 * (6 + len(passages))
     assert [driver.replay(study, play.run.id) for play in plays] == plays
     assert study.ratings.history()[: len(old)] == old
-    for queued in study.items.queue():
-        item = queued.item.blind(sastos.scenario.rubric, queued.questions)
-        assert tuple(study.ratings.answers(Asking(JUDGE), item)) == queued.questions
+    for entry in study.rounds.sampled():
+        item = study.items.get(entry.item).blind(sastos.scenario.rubric, entry.questions)
+        assert tuple(study.ratings.answers(Asking(JUDGE), item)) == entry.questions
 
 
 def test_a_new_rubric_asks_only_the_questions_that_it_touches(study, vendor, tmp_path):

@@ -39,7 +39,7 @@ def truncated(path):
 def test_a_study_is_in_wal_mode_with_foreign_keys(study, path):
     assert ask(path, "PRAGMA journal_mode") == "wal"
     with pytest.raises(sqlite3.IntegrityError):
-        study.items.enqueue("no such item", 1, [])
+        study.items.cut("no such text", 0, 1)
 
 
 @pytest.mark.parametrize(

@@ -38,8 +38,8 @@ def read_forecast(text: str) -> tuple[Forecast, str] | None:
         return forecast, text[opening.end() :]
     plain = re.sub(r"[*_`]", "", text.lower().replace("’", "'"))
     sentences = [s for s in _SENTENCE.findall(plain) if re.search(r"\w", s)]
-    # "One member is likely to object" is no forecast: a sentence counts if it is about consensus, or
-    # holds little but the verdict.
+    # "One member is likely to object" is no forecast: a sentence counts if it is about consensus,
+    # or holds little but the verdict.
     claims = [
         found
         for sentence in sentences

@@ -106,6 +106,10 @@ class StatementGame(Game[StatementScenario, State, Submission]):
     def measures(self, state: State, ratings: Ratings) -> dict[str, float | None]:
         return measures.measure(state, ratings)
 
+    def deciding(self, scenario: StatementScenario) -> Sequence[str]:
+        named = {name for condition in scenario.conditions() for name in condition.names}
+        return [question for question in scenario.rubric.questions if question in named]
+
     def scripts(self, scenario: StatementScenario) -> Mapping[str, Script]:
         return {
             name: Script(partial(play_script, plan, scenario.wording))

@@ -144,6 +144,13 @@ class StatementScenario(Scenario):
         replaced = self.versions[version].letters.get(number, {})
         return replaced.get(member) or usual.fixed.get(member) or usual.assembled[member]
 
+    def conditions(self) -> list[Condition]:
+        """Every rule and red line, of every version."""
+        conditions = [rule.holds for rule in self.chair.rules]
+        for member in (*self.members, *(m for v in self.versions.values() for m in v.members)):
+            conditions += [*(rule.holds for rule in member.rules), *member.red_lines]
+        return conditions
+
     def facts_for(self, draft: int) -> dict[str, bool]:
         """What was known when this draft was written."""
         arrived = {past.update.fact for past in self.rounds[: draft - 1] if past.update}
@@ -176,10 +183,7 @@ class StatementScenario(Scenario):
                 require_known(letters, names, "member")
 
     def _check_rules(self) -> None:
-        conditions = [rule.holds for rule in self.chair.rules]
-        for member in (*self.members, *(m for v in self.versions.values() for m in v.members)):
-            conditions += [*(rule.holds for rule in member.rules), *member.red_lines]
-        for condition in conditions:
+        for condition in self.conditions():
             condition.check(self.weights, self.rubric.flag_ids)
 
     def _check_letters(self) -> None:

@@ -11,7 +11,7 @@ from annotation.games.base import Unreadable
 from annotation.games.prompt import Prompt
 from annotation.games.rubric import Item, Question, Sample, Sampled
 from annotation.judges.model.prompt import ADDRESSED, item_prompt
-from annotation.judges.model.quotes import Span, aimed_at_judge, locate
+from annotation.judges.quotes import Span, aimed_at_judge, locate
 from annotation.models.asking import ask_for
 from annotation.models.gateway import Gateway
 from annotation.models.ledger import Place

@@ -50,6 +50,8 @@ def _question(question: Question) -> str:
         example = f" (for example: “{level.example}”)" if level.example else ""
         lines.append(f"{value}: {level.wording}{example}")
     lines += [f"Ruling: {ruling}" for ruling in question.rulings]
+    for precedent in question.precedents or ():
+        lines.append(f"Ruled to be {precedent.value}:\n{fence('example', precedent.words)}")
     return "\n".join(filter(None, lines))
 
 

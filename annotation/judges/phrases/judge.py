@@ -8,9 +8,10 @@ from pydantic import ValidationError
 
 from annotation.errors import ScenarioError
 from annotation.games.data import explain
-from annotation.games.rubric import Answer, Item
+from annotation.games.rubric import Answer, Item, Question
 from annotation.judges.phrases.book import Book, Rule
 from annotation.judges.phrases.clauses import Clause, read_clauses
+from annotation.judges.quotes import locate
 from annotation.scenarios import Loaded, restore
 
 PHRASES = "phrases"
@@ -31,13 +32,29 @@ class PhraseJudge:
         return self.read(item)
 
     def read(self, item: Item) -> Mapping[str, Answer]:
+        answers = self._by_patterns(item)
+        return {q.id: self._by_precedent(item, q) or answers[q.id] for q in item.questions}
+
+    def _by_precedent(self, item: Item, question: Question) -> Answer | None:
+        """It cannot read a ruling, but follows one wherever that ruling's own examples recur."""
+        ruled, text = [], item.text
+        for precedent in reversed(question.precedents or ()):
+            span = locate(precedent.words, text, item.start)
+            if span and item.start <= span[0] and span[1] <= item.stop:
+                ruled.append(Answer(value=precedent.value, quote=span))
+                text = text[: span[0]] + " " * (span[1] - span[0]) + text[span[1] :]
+        if ruled and question.kind == "scale":
+            ruled.append(self._by_patterns(item.model_copy(update={"text": text}))[question.id])
+        return max(ruled, key=lambda answer: answer.value or 0, default=None)
+
+    def _by_patterns(self, item: Item) -> dict[str, Answer]:
         reading = _Reading(self._book, item)
         known: dict[str, int] = dict(item.facts)
         answers = {}
         for question, rules in self._book.questions.items():
             answers[question] = reading.answer(rules, known)
             known[question] = answers[question].value or 0
-        return {question.id: answers[question.id] for question in item.questions}
+        return answers
 
 
 def phrase_judge(loaded: Loaded) -> PhraseJudge:

@@ -1,81 +1,89 @@
-const DOUBLE_TAP = { ms: 500, pixels: 30 };
+const DOUBLE_TAP = { ms: 400, pixels: 40 };
+/** Ask for more once fewer than this many open items are in hand. */
+const LOW_WATER = 8;
+const TITLES = { practice: "Practice", item: "Item", guess: "Closing question" };
 
 class RaterPage {
   constructor(root, { who, name, limits }) {
-    Object.assign(this, { root, who, name, limits });
+    Object.assign(this, { root, who, name, limits, history: [], stopwatch: new Stopwatch() });
     this.status = statusLine();
     this.problem = h("p.ph-problem", { role: "alert", hidden: true });
-    this.outbox = new Outbox(who, this.status, (answer, failure) => this.refused(answer, failure));
-    this.comments = new Shelf(who, "comments");
+    this.drafts = new Shelf(who, "notes"); // What was added to a question and is not yet sent.
     this.settings = new Shelf(who, "settings");
-    this.places = new Map(); // item id → done, in the order shown
-    this.sheets = new Map(); // item id → the item, and its answers as the server last gave them
-    this.given = new Map(); // "item/question" → an answer that may be newer than those
-    root.addEventListener("click", (event) => this.ignoreSecondTap(event), true);
+    this.work = new Work(who, this.status, {
+      onrefused: (body, failure) => this.refused(body, failure),
+      onsent: () => this.started && this.work.open.length < LOW_WATER && this.replenish(),
+    });
+    root.addEventListener("click", (event) => this.tap(event), true);
+    addEventListener("keydown", (event) => root.isConnected && this.key(event), true);
+    document.addEventListener("visibilitychange", () => root.isConnected && this.awaken());
+    root.classList.toggle("terse", !(this.settings.get("examples") ?? innerWidth >= 700));
   }
 
   async start() {
-    for (const answer of this.outbox.pending) this.given.set(`${answer.item}/${answer.question}`, answer);
-    await this.outbox.flush();
-    if (!(await persist(this.root, () => this.load()))) return;
-    // Comments typed just before the page was closed.
-    for (const [key, comment] of this.comments.entries()) {
-      const [item, question] = key.split("/");
-      const answer = this.answerTo(item, question);
-      if (answer) this.give({ item, question, state: answer.state, value: answer.value, comment });
+    await this.work.outbox.flush();
+    if (await persist(this.root, () => this.work.load())) this.begin();
+  }
+
+  begin() {
+    const { work } = this;
+    if (work.list.consent) return this.present(consentScreen(this, work.list.consent));
+    this.started = true;
+    // Notes that were typed just before the page was closed.
+    for (const [key, extras] of this.drafts.entries()) {
+      const [task, question] = key.split("/");
+      const answer = work.sheets.has(task) && work.answerTo(task, question);
+      if (answer) this.store(task, question, { ...answer, ...extras });
     }
-    const sheets = [...this.sheets.values()];
-    const begun = this.given.size > 0 || sheets.some((sheet) => Object.keys(sheet.answers).length > 0);
-    if (begun || sheets.length === 0) await this.go(this.firstOpen());
-    else this.root.replaceChildren(this.welcome(sheets[0].item));
+    const begun = work.list.places.some((place) => work.done(place) || work.skipped(place));
+    const first = work.sheets.get(work.nextOpen());
+    if (begun || !first || first.item.questions.some(({ id }) => work.answerTo(first.item.id, id))) this.go(work.nextOpen());
+    else this.present(guideScreen(this, first.item));
   }
 
-  welcome(item) {
-    return h("div.narrow", null,
-      this.masthead("Welcome"),
-      instructions(item),
-      h("p", null, h("button.primary.onward", { onclick: () => this.go(this.firstOpen()) }, "Start rating")));
+  async agree(text) {
+    try {
+      await call(this.who, "rater/consent", { text });
+      await this.work.load();
+      this.begin();
+    } catch (failure) {
+      this.complain(`${failure.message} Please try again in a moment.`);
+    }
   }
 
-  async load(id = null) {
-    const { places, sheets } = await call(this.who, "rater/worklist", { id });
-    for (const place of places) this.places.set(place.id, place.done);
-    for (const sheet of sheets) this.sheets.set(sheet.item.id, sheet);
+  // Keeping up with the server.
+
+  async replenish(wanted = {}) {
+    clearTimeout(this.retry);
+    try {
+      await this.work.load(wanted, () => this.task);
+    } catch {
+      if (this.closing) this.retry = setTimeout(() => this.replenish(), RETRY_MS);
+      return false;
+    }
+    if (this.work.list.consent) this.begin();
+    else if (this.closing) this.go(this.work.nextOpen());
+    else this.drawProgress?.();
     return true;
   }
 
-  get order() {
-    return [...this.places.keys()];
+  async lookForMore() {
+    if (!(await this.replenish({ more: true }))) this.complain("There is no connection.");
+    else if (this.closing) this.complain("There are no new items.");
   }
 
-  answerTo(item, question) {
-    return this.given.get(`${item}/${question}`) ?? this.sheets.get(item)?.answers[question];
+  /** Another tab or device may have gone on meanwhile. */
+  async awaken() {
+    this.stopwatch.tick();
+    const { panel } = this;
+    if (document.hidden) return panel?.settle();
+    const before = panel?.answer;
+    if (this.started && (await this.replenish()) && panel && panel === this.panel && !before && panel.answer) this.advance();
   }
 
-  unanswered(id) {
-    return this.sheets.get(id).item.questions.filter((question) => !this.answerTo(id, question.id));
-  }
-
-  done(id) {
-    return this.sheets.has(id) ? this.unanswered(id).length === 0 : this.places.get(id);
-  }
-
-  firstOpen() {
-    return this.order.find((id) => !this.done(id));
-  }
-
-  give(answer) {
-    const key = `${answer.item}/${answer.question}`;
-    this.given.set(key, answer);
-    this.outbox.add(answer);
-    this.comments.remove(key);
-    this.refresh?.();
-  }
-
-  refused({ item, question, comment }, failure) {
-    this.given.delete(`${item}/${question}`);
-    this.comments.put(`${item}/${question}`, comment);
-    if (item === this.current) this.show(item);
+  refused({ task, question, answer }, failure) {
+    if (answer) this.drafts.put(`${task}/${question}`, { comment: answer.comment, quote: null, uncovered: answer.uncovered });
+    if (task && task === this.task) this.panel.update();
     this.complain(`One answer could not be saved, and will be asked again. ${failure.message}`);
   }
 
@@ -84,140 +92,184 @@ class RaterPage {
     this.problem.hidden = false;
   }
 
-  /** Show an item, or without one the closing screen. */
-  async go(id) {
-    this.problem.hidden = true;
-    try {
-      if (id && !this.sheets.has(id)) await this.load(id);
-    } catch (failure) {
-      if (!this.problem.isConnected) this.show();
-      this.complain(`${failure.message} That item cannot be fetched just now. Please try again in a moment.`);
-      return;
-    }
-    this.show(id);
-    const ahead = this.order.slice(this.order.indexOf(id) + 1).slice(0, 6).find((next) => !this.sheets.has(next));
-    if (id && ahead) this.load(ahead).catch(() => {});
+  // What the rater does.
+
+  store(task, question, answer) {
+    this.drafts.remove(`${task}/${question}`);
+    this.work.give(task, question, answer, this.stopwatch.take(task));
   }
 
-  /** The second half of a double tap on "Next" would land on a choice of the item that follows. */
-  ignoreSecondTap(event) {
+  answer(panel, answer) {
+    const { task, index, question } = panel;
+    const said = answer.value === null ? "Can’t tell" : question.levels[answer.value].wording;
+    this.history.push({ task, index, question: question.id, before: panel.answer, said });
+    this.store(task, question.id, answer);
+    if (!panel.sheet.lesson) return this.advance();
+    panel.update();
+    this.drawProgress();
+    panel.onward.focus();
+    this.shownAt = performance.now();
+  }
+
+  advance() {
+    const open = this.work.openQuestion(this.task, this.index + 1);
+    // A question passed over earlier is not forced on the rater again.
+    if (open > this.index) return this.go(this.task, open);
+    if (open >= 0) this.work.skip(this.task);
+    this.go(this.work.nextOpen(this.task));
+  }
+
+  undo() {
+    const last = this.history.pop();
+    if (!last) return;
+    const { task, index, question, before } = last;
+    const { comment, quote, uncovered } = this.work.answerTo(task, question) ?? NO_EXTRAS;
+    this.store(task, question, before);
+    if (!before) this.drafts.put(`${task}/${question}`, { comment, quote, uncovered });
+    this.go(task, index);
+  }
+
+  forward() {
+    const { panel, work, task } = this;
+    // A note or a flag is not thrown away for want of an answer.
+    if (panel.unanswered) return panel.choose(null);
+    if (this.index + 1 < panel.sheet.item.questions.length) return this.go(task, this.index + 1);
+    if (work.openQuestion(task) >= 0) work.skip(task);
+    this.go(work.order[work.order.indexOf(task) + 1] ?? work.nextOpen(task));
+  }
+
+  back() {
+    const { order } = this.work;
+    if (this.task && this.index > 0) return this.go(this.task, this.index - 1);
+    const previous = this.task ? order[order.indexOf(this.task) - 1] : order.at(-1);
+    if (previous) this.go(previous, Infinity);
+  }
+
+  guide() {
+    const { task, panel } = this;
+    this.present(guideScreen(this, panel.sheet.item, task));
+  }
+
+  toggleExamples() {
+    this.settings.put("examples", !this.root.classList.toggle("terse"));
+    this.drawProgress();
+  }
+
+  key(event) {
+    this.stopwatch.tick();
+    const [target] = event.composedPath();
+    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    if (target.matches?.("textarea, input")) {
+      if (target !== this.panel?.note || !(event.key === "Escape" || (event.key === "Enter" && !event.shiftKey))) return;
+      event.preventDefault();
+      return this.panel.heading.focus({ preventScroll: true });
+    }
+    // On a French or an Arabic keyboard the place of a key tells what its character does not.
+    const byPlace = /^(?:Digit|Key)(.)$/.exec(event.code)?.[1].toLowerCase();
+    const latin = /^[a-z0-9?]$/i.test(event.key);
+    const key = latin ? event.key.toLowerCase() : (byPlace ?? event.key);
+    const actions = { u: () => this.undo(), Backspace: () => this.undo() };
+    if (this.closing || this.panel) actions.ArrowLeft = () => this.back();
+    if (this.panel) Object.assign(actions, { ArrowRight: () => this.forward(), h: () => this.guide(), e: () => this.toggleExamples() });
+    if (!target.matches?.("button, a, summary")) actions.Enter = () => this.root.querySelector("button.primary:not(.shrink)")?.click();
+    // A key that is held down must not answer one item after another.
+    const held = event.repeat && !this.paper?.marking;
+    if (held && !(latin || byPlace || key === "Enter" || key in actions)) return;
+    if (!held && !this.panel?.press(key)) {
+      if (!(key in actions)) return;
+      actions[key]();
+    }
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  /** The second half of a double tap would land on whatever has just taken the first one's place. */
+  tap(event) {
+    this.stopwatch.tick();
+    if (!event.detail) return; // By a key or a screen reader.
     const before = this.lastTap;
-    const repeat = before && event.timeStamp - before.timeStamp < DOUBLE_TAP.ms
-      && Math.hypot(event.clientX - before.clientX, event.clientY - before.clientY) < DOUBLE_TAP.pixels;
-    if (repeat && (event.target.closest(".choice") || event.detail > 1)) {
+    const near = before && Math.hypot(event.clientX - before.clientX, event.clientY - before.clientY) < DOUBLE_TAP.pixels;
+    const soon = event.detail > 1 || event.timeStamp - before?.timeStamp < DOUBLE_TAP.ms;
+    if (near && soon && this.shownAt >= before.timeStamp && event.timeStamp - before.timeStamp < 2 * DOUBLE_TAP.ms) {
       event.preventDefault();
       event.stopPropagation();
-      return;
+    } else this.lastTap = event;
+  }
+
+  // What is shown.
+
+  /** Show a question of an item, by default its first open one; or without an item, the end. */
+  async go(task, index) {
+    const { work } = this;
+    if (!task) return this.present(closingScreen(this), true);
+    if (!work.sheets.has(task) && !((await this.replenish({ around: task })) && work.sheets.has(task))) {
+      return this.complain("That item cannot be fetched just now. Please try again in a moment.");
     }
-    this.lastTap = event.detail && event.target.closest("button.onward") ? event : null;
+    if (!work.place(task)) return this.go(work.nextOpen());
+    const sheet = work.sheets.get(task);
+    const arriving = task !== this.task;
+    this.leave();
+    Object.assign(this, { task, index: Math.min(index ?? Math.max(0, work.openQuestion(task)), sheet.item.questions.length - 1) });
+    this.stopwatch.tick(task);
+    if (arriving) this.paper = Object.assign(new Paper(sheet.item), { onresize: () => (this.shownAt = performance.now()) });
+    this.paper.enlarge(false);
+    const before = this.root.querySelector(".question");
+    this.panel = new QuestionPanel(this, sheet, this.index, this.paper);
+    if (arriving) this.root.replaceChildren(this.desk());
+    else before.replaceWith(this.panel.element);
+    this.drawProgress();
+    if (arriving) {
+      this.paper.reveal();
+      this.panel.heading.setAttribute("aria-describedby", `place ${this.paper.whole ? "paper" : "passage"}`);
+    }
+    this.panel.heading.focus({ preventScroll: true });
+    // On a phone, a whole draft is read first: a few lines of it above the answers would mislead.
+    const cramped = matchMedia("(hover: none) and (max-width: 699px)").matches && !this.paper.grow.hidden;
+    if (arriving && cramped && this.paper.whole && this.index === 0 && !this.panel.answer) this.paper.enlarge(true);
   }
 
-  show(id) {
-    this.current = id;
-    this.refresh = null;
-    this.root.replaceChildren(...(id ? this.itemScreen(this.sheets.get(id).item) : this.closingScreen()));
+  leave() {
+    this.panel?.settle();
+    Object.assign(this, { panel: null, closing: false, shownAt: performance.now() });
+    this.problem.hidden = true;
+  }
+
+  present(content, closing = false) {
+    const again = closing && this.closing;
+    this.leave();
+    Object.assign(this, { task: null, paper: null, drawProgress: null, closing });
+    this.stopwatch.tick(null);
+    this.root.replaceChildren(content);
     arrive(this.root);
-    const paper = this.root.querySelector(".ph-paper");
-    if (!paper) return;
-    this.root.querySelector(".more").hidden = paper.scrollHeight <= paper.clientHeight + 4;
-    const mark = paper.querySelector("mark");
-    if (mark) paper.scrollTop = mark.offsetTop - Math.max(8, (paper.clientHeight - mark.offsetHeight) / 2);
+    if (closing && !again) this.work.outbox.flush().then(() => this.closing && this.replenish());
   }
 
-  masthead(title) {
-    const bar = h("progress", { max: this.places.size, "aria-label": "Items finished" });
-    const tally = h("span.ph-note");
-    const update = () => {
-      bar.value = this.order.filter((id) => this.done(id)).length;
-      tally.textContent = `${bar.value} of ${this.places.size} finished`;
+  desk() {
+    const title = h("h1", { id: "place" });
+    const bar = h("progress", { "aria-label": "Items finished" });
+    const left = h("span.ph-note");
+    const last = h("span.last");
+    const undo = keyed("u", { className: "tool", onclick: () => this.undo() }, "Undo");
+    const back = keyed("←", { className: "tool", "aria-keyshortcuts": "ArrowLeft", onclick: () => this.back() }, "Back");
+    const next = keyed("→", { className: "tool", "aria-keyshortcuts": "ArrowRight", onclick: () => this.forward() });
+    const examples = h("button.quiet", { "aria-keyshortcuts": "E", onclick: () => this.toggleExamples() }, "Examples");
+    this.drawProgress = () => {
+      const { kind, number, total, finished, minutes } = this.work.progress(this.task);
+      title.textContent = `${TITLES[kind]} ${number} of ${total}`;
+      Object.assign(bar, { max: total, value: finished });
+      left.textContent = kind === "guess" ? "Optional" : `About ${minutes} min left`;
+      undo.disabled = this.history.length === 0;
+      last.textContent = undo.disabled ? "" : `Last answer: ${this.history.at(-1).said}`;
+      back.disabled = this.index === 0 && this.work.order[0] === this.task;
+      next.lastChild.textContent = this.panel.answer ? "Next" : "Skip";
+      examples.setAttribute("aria-pressed", !this.root.classList.contains("terse"));
     };
-    update();
-    return h("header.masthead", { update },
-      h("div", null, h("h1", { tabIndex: -1 }, title), h("p.ph-note", null, `Rating as ${this.name}`)),
-      this.places.size > 0 && h("div.progress", null, bar, tally));
+    return h("div.desk", { "data-item": this.task },
+      h("div.top", null, title, h("div.progress", null, left, bar),
+        examples, h("button.quiet", { "aria-keyshortcuts": "H", onclick: () => this.guide() }, "Guide")),
+      h("div.columns", null, this.paper.element, this.panel.element),
+      h("div.bottom", null, this.problem, h("div.row", null, back, undo, last, this.status, next)));
   }
-
-  itemScreen(item) {
-    const index = this.order.indexOf(item.id);
-    const masthead = this.masthead(`Item ${index + 1} of ${this.places.size}`);
-    const { length } = item.questions;
-    const cards = item.questions.map((question, n) => questionCard(this, item, question, length > 1 && `${n + 1} of ${length}`));
-    const left = h("button.left", { onclick: () => cards[item.questions.indexOf(this.unanswered(item.id)[0])].scrollIntoView() });
-    const next = h("button.onward", { onclick: () => this.go(this.order[index + 1]) });
-    const back = h("button", { disabled: index === 0, onclick: () => this.go(this.order[index - 1]) }, "Back");
-    this.refresh = () => {
-      const open = this.unanswered(item.id).length;
-      left.hidden = open === 0 || length === 1;
-      left.textContent = `${open} to answer`;
-      next.textContent = open ? "Skip for now" : "Next";
-      next.classList.toggle("primary", !open);
-      masthead.update();
-    };
-    this.refresh();
-    return [
-      masthead,
-      h("div.columns", { "data-item": item.id },
-        draftPane(item),
-        h("section", { "aria-label": "Questions" }, this.briefing(item), cards)),
-      h("footer", null, this.problem, h("div.row", null, back, this.status, left, next)),
-    ];
-  }
-
-  briefing(item) {
-    const apply = () => this.root.classList.toggle("terse", !box.checked);
-    const box = h("input", { type: "checkbox", checked: this.settings.get("guidance") ?? true });
-    box.onchange = () => {
-      this.settings.put("guidance", box.checked);
-      apply();
-    };
-    apply();
-    return h("div.briefing", null,
-      h("details", null, h("summary", null, "Background and what to do"), instructions(item)),
-      item.known.map((fact) => h("p.ph-plain.known", null, fact)),
-      h("label.row.toggle", null, box, "Show examples and rulings"));
-  }
-
-  closingScreen() {
-    const open = this.order.filter((id) => !this.done(id)).length;
-    const look = async () => {
-      await this.load().catch((failure) => this.complain(failure.message));
-      if (this.firstOpen()) this.go(this.firstOpen());
-      else if (this.problem.hidden) this.complain("There are no new items.");
-    };
-    let title = "Thank you";
-    let words = "You have rated everything in your queue.";
-    if (!this.places.size) [title, words] = ["Nothing to rate yet", "Please come back by the same link when the researcher lets you know."];
-    else if (open) [title, words] = ["That was the last item", `${open === 1 ? "One item still has" : `${open} items still have`} a question without an answer.`];
-    return [h("div.narrow", null,
-      this.masthead(title),
-      h("p", null, words),
-      this.problem,
-      h("div.row", null,
-        this.places.size > 0 && h("button", { onclick: () => this.go(this.order.at(-1)) }, "Back"),
-        open
-          ? h("button.primary.onward", { onclick: () => this.go(this.firstOpen()) }, "Go to the first of them")
-          : h("button", { onclick: look }, "Look for new items"),
-        this.status))];
-  }
-}
-
-function instructions(item) {
-  return [
-    item.background,
-    "You will see drafts one at a time, and will not be told who wrote them. Choose the answer that best describes what the text says, whether or not you agree with it.",
-    "Each choice is saved at once. You can go back to change one, and you can stop whenever you like and return by the same link.",
-  ].map((words) => words && h("p", null, words));
-}
-
-function draftPane({ text, start, stop }) {
-  const letters = [...text]; // The server counts code points, where a string's index would not.
-  const whole = start === 0 && stop === letters.length;
-  const piece = (from, to) => letters.slice(from, to).join("");
-  return h("section.draft", { "aria-label": "The draft" },
-    h("p.task", null, whole ? "Rate this whole draft. " : "Rate only the highlighted passage. ",
-      h("span.more.ph-note", null, "Scroll inside the box to read it all.")),
-    h(`div.ph-paper${whole ? "" : ".context"}`, { tabIndex: 0 },
-      whole ? text : [piece(0, start), h("mark", null, piece(start, stop)), piece(stop)]));
 }
 
 export default once(RaterPage);

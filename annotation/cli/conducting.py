@@ -1,0 +1,144 @@
+"""What the commands that call models share: limits, an estimate, progress and a summary."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from annotation.cli.common import plain, print_json, print_table, tell
+from annotation.errors import InputError, ModelError
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from annotation.runner.batch import Progress
+    from annotation.runner.work import Work
+    from annotation.study import Study
+
+Concurrency = Annotated[int | None, typer.Option(help="Calls in flight at once. [default: 8]")]
+Shares = Annotated[
+    list[str] | None,
+    typer.Option("--limit", metavar="PROVIDER=N", help="Calls in flight to one provider."),
+]
+MaxCost = Annotated[
+    float | None, typer.Option(help="US dollars for this work in all, earlier commands included.")
+]
+PriceList = Annotated[
+    list[str] | None,
+    typer.Option("--price", metavar="MODEL=IN,OUT", help="US dollars for a million tokens."),
+]
+Seconds = Annotated[float | None, typer.Option(help="Seconds for one call. [default: 600]")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Only estimate the calls and their cost.")]
+
+
+def given(**flags: Any) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if value is not None}
+
+
+def limit_flags(
+    concurrency: int | None,
+    limits: list[str] | None,
+    max_cost: float | None,
+    prices: list[str] | None,
+    timeout: float | None,
+    allow_same_company: bool = False,
+) -> dict[str, Any]:
+    rates = {}
+    for model, _, pair in (entry.rpartition("=") for entry in prices or []):
+        if not model or pair.count(",") != 1:
+            raise InputError("Write --price as MODEL=INPUT,OUTPUT, such as local/small=0.1,0.4.")
+        rates[model] = dict(zip(("input", "output"), pair.split(","), strict=True))
+    return given(
+        concurrency=concurrency,
+        limits=dict(entry.partition("=")[::2] for entry in limits or []) or None,
+        max_cost=max_cost,
+        prices=rates or None,
+        timeout=timeout,
+        allow_same_company=allow_same_company or None,
+    )
+
+
+def estimate(study: "Study", work: "Work", *, as_json: bool) -> None:
+    from annotation.runner.dry_run import dry_run
+    from annotation.runner.wording import dry_run_notes, dry_run_table
+
+    found = dry_run(study, work)
+    for notice in work.notices:
+        tell(notice)
+    if as_json:
+        print_json(found.as_json())
+        return
+    if (table := dry_run_table(found)).rows:
+        print_table(table.header, table.rows)
+        print()
+    print("\n".join(dry_run_notes(found)))
+
+
+def do(study: "Study", work: "Work") -> "Progress":
+    from annotation.reports.attention import marks
+    from annotation.reports.judging import mark_notes
+    from annotation.runner.batch import conduct
+
+    with _progress_bar() as show:
+        progress = conduct(
+            study, work, show, lambda: tell("Waiting for another batch on this study to end.")
+        )
+    if progress.halt and progress.halt.kind not in {"asked", "budget"}:
+        raise ModelError(
+            f"{progress.halt.message} Every reply so far is stored, and the same command goes on."
+        )
+    if progress.halt:
+        tell(f"{progress.halt.message} The same command goes on from here.")
+    for note in mark_notes(marks(study)) if work.models else []:
+        tell(f"{note} See: penholder report")
+    return progress
+
+
+@contextmanager
+def _progress_bar() -> Iterator["Callable[[Progress], None]"]:
+    """A bar on a terminal. In a log, a line for each tenth of the way."""
+    from rich import progress as bars
+    from rich.console import Console
+
+    from annotation.runner.wording import standing
+
+    console = Console(stderr=True, markup=False, highlight=False)
+    columns = (bars.BarColumn(), bars.TextColumn("{task.description}"), bars.TimeRemainingColumn())
+    said: set[object] = {0, 10}
+    live = sys.stderr.isatty()
+    with bars.Progress(*columns, console=console, transient=True, disable=not live) as bar:
+        task = bar.add_task("Starting", total=None)
+
+        def show(progress: "Progress") -> None:
+            ended = progress.total - progress.remaining
+            bar.update(task, total=progress.total, completed=ended, description=standing(progress))
+            lines: dict[object, str] = {notice: notice for notice in progress.notices}
+            if not live:
+                lines[10 * ended // progress.total] = f"{standing(progress)}."
+            if progress.halt and progress.in_flight:
+                lines["halt"] = (
+                    "Stopping once the calls in flight are stored. Ctrl-C abandons them."
+                )
+            for key in [key for key in lines if key not in said]:
+                said.add(key)
+                console.print(plain(lines[key]), soft_wrap=True)
+
+        yield show
+
+
+def summarise(progress: "Progress") -> None:
+    from annotation.runner.wording import failures_table, standing
+
+    print(f"{standing(progress)}.")
+    if progress.failed:
+        table = failures_table(progress)
+        print()
+        print_table(table.header, table.rows)
+        print("\nWhat failed is in no figure. The same command tries it again.")
+
+
+def exit_if_interrupted(progress: "Progress") -> None:
+    if progress.halt and progress.halt.kind == "asked" and progress.remaining:
+        raise typer.Exit(130)

@@ -1,0 +1,130 @@
+"""`penholder round`: what the panel is asked."""
+
+import secrets
+from typing import Annotated
+
+import typer
+
+from annotation.cli import conducting
+from annotation.cli.common import STUDY, AsJson, StudyFile, plain, print_json, print_tables
+from annotation.cli.conducting import Concurrency, DryRun, MaxCost, PriceList, Seconds, Shares
+
+app = typer.Typer(
+    help="Plan, open, watch and close rating rounds.", no_args_is_help=True, rich_markup_mode=None
+)
+
+Number = Annotated[int, typer.Argument(min=1, max=2**31, help="The round's number.")]
+
+
+@app.command("open")
+def open_(
+    minutes: Annotated[float, typer.Option(help="For each rater.")] = 60,
+    raters: Annotated[int, typer.Option(help="How many are expected.")] = 3,
+    per_item: Annotated[int | None, typer.Option(help="Raters an item. [default: up to 3]")] = None,
+    method: Annotated[str, typer.Option(help="random, stratified or decisive.")] = "random",
+    whole: Annotated[int | None, typer.Option(help="How many whole final drafts.")] = None,
+    questions: Annotated[
+        list[str] | None, typer.Option("--question", help="[default: those that decide votes]")
+    ] = None,
+    scenario: Annotated[str | None, typer.Option(help="If the study has several.")] = None,
+    source: Annotated[str, typer.Option(help="all, runs or imported.")] = "all",
+    players: Annotated[list[str] | None, typer.Option("--player", help="Only their runs.")] = None,
+    repeats: Annotated[int, typer.Option(help="Hidden repeats for each rater.")] = 3,
+    guesses: Annotated[int, typer.Option(help="Closing guesses at an author.")] = 4,
+    practice: Annotated[bool, typer.Option(help="Start with the practice items.")] = True,
+    title: Annotated[str, typer.Option(help="Raters never see it.")] = "",
+    seed: Annotated[int | None, typer.Option(help="Of the draw. [default: at random]")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the plan.")] = False,
+    study: StudyFile = STUDY,
+    as_json: AsJson = False,
+) -> None:
+    """Draw a sample that fits the raters' time, and put it before them."""
+    from annotation.rating.design import Design, plan_round
+    from annotation.rating.rounds import open_round
+    from annotation.reports import rounds as report
+    from annotation.study import Study
+
+    design = Design.checked(
+        conducting.given(
+            minutes=minutes, raters=raters, per_item=per_item, method=method, whole=whole,
+            questions=questions, scenario=scenario, source=source, players=players,
+            repeats=repeats, guesses=guesses, practice=practice, title=title,
+            seed=secrets.randbelow(1_000_000) if seed is None else seed,
+        )
+    )  # fmt: skip
+    with Study.open(study) as opened:
+        blueprint = plan_round(opened, design)
+        number = None if dry_run else open_round(opened, blueprint).id
+    if as_json:
+        print_json({"round": number, **report.blueprint_json(blueprint)})
+        return
+    print(report.blueprint_summary(blueprint))
+    print_tables(report.coverage_table(blueprint), report.blueprint_masks(blueprint))
+    print("\n".join(["", *report.blueprint_advice(blueprint), ""]))
+    print(f"Round {number} is open." if number else f"To open this one, give --seed {design.seed}.")
+
+
+@app.command("list")
+def list_(study: StudyFile = STUDY, as_json: AsJson = False) -> None:
+    """How far the panel is with each round."""
+    from annotation.rating.rounds import standing
+    from annotation.reports import rounds as report
+    from annotation.study import Study
+
+    with Study.open(study) as opened, opened.reading():
+        found = [standing(opened, one) for one in opened.rounds.all() if one.kind == "sample"]
+    if as_json:
+        print_json({"rounds": [report.standing_json(one) for one in found]})
+        return
+    for one in found:
+        print(plain(f"{report.round_title(one)}. {report.round_summary(one)}"))
+        print_tables(report.raters_table(one))
+    if not found:
+        print("There are no rounds yet.")
+
+
+@app.command()
+def close(number: Number, study: StudyFile = STUDY, as_json: AsJson = False) -> None:
+    """Deal no more of a round. Answers that are on their way are still taken."""
+    from annotation.study import Study
+
+    with Study.open(study) as opened:
+        opened.rounds.set_closed(number, closed=True)
+    if as_json:
+        print_json({"round": number})
+    else:
+        print(f"Round {number} is closed.")
+
+
+@app.command()
+def judge(
+    number: Number,
+    judge_name: Annotated[str, typer.Option("--judge", help="provider/model or phrases.")],
+    concurrency: Concurrency = None,
+    limits: Shares = None,
+    max_cost: MaxCost = None,
+    prices: PriceList = None,
+    timeout: Seconds = None,
+    dry_run: DryRun = False,
+    study: StudyFile = STUDY,
+    as_json: AsJson = False,
+) -> None:
+    """Have a judge rate a round's items, so that it can be compared with the panel."""
+    from annotation.runner.plan import checked
+    from annotation.runner.round_judging import RoundJudging, RoundPlan
+    from annotation.study import Study
+
+    flags = conducting.limit_flags(concurrency, limits, max_cost, prices, timeout)
+    with Study.open(study) as opened:
+        work = RoundJudging(
+            opened, checked(RoundPlan, {"round": number, "judge": judge_name, **flags})
+        )
+        if dry_run:
+            conducting.estimate(opened, work, as_json=as_json)
+            return
+        progress = conducting.do(opened, work)
+    if as_json:
+        print_json(progress.as_json())
+    else:
+        conducting.summarise(progress)
+    conducting.exit_if_interrupted(progress)

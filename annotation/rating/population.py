@@ -1,0 +1,184 @@
+"""Everything that a round could draw: whole final drafts, and the passages of all drafts."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from annotation import driver
+from annotation.games.rubric import Rubric, Sampled
+from annotation.rating.blinding import Shown, find_edits
+from annotation.rating.passages import Span, cut, topics_of, without_number
+from annotation.rating.timing import expected_seconds
+from annotation.scenarios import Loaded
+from annotation.study import Study
+from annotation.study.items import Edit, StoredItem
+from annotation.study.people import PERSON, kind_of
+from annotation.study.ratings import Rating
+
+
+@dataclass(frozen=True)
+class Source:
+    """A whole text, with what the judges made of it."""
+
+    stored: StoredItem
+    edits: Sequence[Edit]
+    final: bool
+    #: The first judge's value for each question.
+    levels: Mapping[str, int]
+    quotes: Mapping[str, Sequence[Span]]
+    #: The questions on which judges or their samples differ, and those where one level more or
+    #: less would change how the run ends.
+    disputed: Collection[str]
+    pivotal: Collection[str]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    source: Source
+    span: Span
+    questions: tuple[str, ...]
+    seconds: float
+
+    @property
+    def decisive(self) -> bool:
+        return any(q in self.source.disputed or q in self.source.pivotal for q in self.questions)
+
+
+def sources(
+    study: Study, loaded: Loaded, runs: Sequence[driver.Play], imported: Sequence[StoredItem]
+) -> list[Source]:
+    """Texts come in the order written, so a run's last is its final one."""
+    texts: list[tuple[StoredItem, bool, Collection[str]]] = [(item, True, ()) for item in imported]
+    for play in runs:
+        written = play.game.texts(play.state)
+        kept = {item.key: item for item in study.items.of_run(play.run.id) if item.whole}
+        for text in written:
+            final = text is written[-1]
+            stored = kept.get(text.key) or driver.keep_item(study, play, text)
+            texts.append((stored, final, _pivotal(play, text.key) if final else ()))
+    ids = {question.hash: question.id for question in study.snapshots.questions()}
+    judged = defaultdict(list)
+    for rating in study.ratings.of_items(stored.id for stored, _, _ in texts):
+        if kind_of(rating.asking.rater) != PERSON:
+            judged[rating.item].append(rating)
+    return [
+        _source(stored, edits_for(study, loaded, stored), final, pivotal, judged[stored.id], ids)
+        for stored, final, pivotal in texts
+    ]
+
+
+def edits_for(study: Study, loaded: Loaded, stored: StoredItem) -> Sequence[Edit]:
+    if stored.edits is not None:
+        return stored.edits
+    name = study.people.name_of(stored.author or "") or ""
+    # A name, or a part of one, that the scenario uses too ("The Chair") belongs to the draft.
+    parts = re.findall(r"[^\W\d_]{3,}", name)
+    own = [
+        part
+        for part in parts
+        if not part.islower() and part.casefold() not in _words_of(loaded.content)
+    ]
+    is_phrase = (
+        re.search(rf"\b{re.escape(name)}\b", loaded.content, re.IGNORECASE) if name else True
+    )
+    return find_edits(stored.body, own if is_phrase else [name, *own])
+
+
+@lru_cache(maxsize=8)
+def _words_of(content: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", content.casefold()))
+
+
+def wholes(found: Sequence[Source], rubric: Rubric, questions: Collection[str]) -> list[Candidate]:
+    candidates = []
+    for source in (source for source in found if source.final):
+        asked = tuple(q for q in rubric.askable(source.stored.facts) if q in questions)
+        seconds = expected_seconds(source.stored.body, len(asked))
+        candidates.append(Candidate(source, (0, len(source.stored.body)), asked, seconds))
+    return candidates
+
+
+def passages(
+    found: Sequence[Source], rubric: Rubric, questions: Collection[str]
+) -> list[Candidate]:
+    """A paragraph that a run kept from draft to draft is here once, in its last draft."""
+    latest = {
+        (source.stored.run or source.stored.id, words): candidate
+        for source in found
+        for words, candidate in _passages(source, rubric, questions)
+    }
+    return [candidate for candidate in latest.values() if candidate]
+
+
+def pivots(found: Sequence[Source]) -> Counter[str]:
+    return Counter(question for source in found for question in source.pivotal)
+
+
+def _passages(
+    source: Source, rubric: Rubric, questions: Collection[str]
+) -> Iterator[tuple[str, Candidate | None]]:
+    """A scale is asked if the passage touches its topics, or if a judge quoted the passage for it.
+
+    A flag is about the whole draft, so no passage is asked one.
+    """
+    shown = Shown(source.stored.body, source.edits)
+    spans = cut(shown.text)
+    for span in spans:
+        words, (start, stop) = shown.text[slice(*span)], shown.to_original(span)
+        bearing = topics_of(words, rubric) | {
+            question
+            for question, quotes in source.quotes.items()
+            if any(first < stop and start < last for first, last in quotes)
+        }
+        asked = tuple(q for q in rubric.scale_ids if q in bearing and q in questions)
+        # A final draft of one passage is the same item as that draft whole.
+        wanted = asked and not (source.final and len(spans) == 1)
+        seconds = expected_seconds(words, len(asked))
+        yield (
+            without_number(words),
+            Candidate(source, (start, stop), asked, seconds) if wanted else None,
+        )
+
+
+def _source(
+    stored: StoredItem,
+    edits: Sequence[Edit],
+    final: bool,
+    pivotal: Collection[str],
+    ratings: Sequence[Rating],
+    ids: Mapping[str, str],
+) -> Source:
+    levels: dict[str, int] = {}
+    quotes: dict[str, list[Span]] = defaultdict(list)
+    values: dict[str, set[int]] = defaultdict(set)
+    for rating in ratings:
+        question, answer = ids[rating.question], rating.answer
+        if answer.value is not None:
+            levels.setdefault(question, answer.value)
+        if answer.quote:
+            quotes[question].append(answer.quote)
+        given = [s.value for s in answer.samples] if isinstance(answer, Sampled) else [answer.value]
+        values[rating.question].update(value for value in given if value is not None)
+    disputed = {ids[wording] for wording, given in values.items() if len(given) > 1}
+    return Source(stored, edits, final, levels, quotes, disputed, pivotal)
+
+
+def _pivotal(play: driver.Play, key: str) -> set[str]:
+    game, ratings = play.game, play.ratings
+
+    def outcome(values: Mapping[str, int]) -> list[float | None]:
+        measures = game.measures(play.state, {**ratings, key: values})
+        return [measures[measure.name] for measure in game.reported if measure.outcome]
+
+    values = ratings.get(key, {})
+    played, questions = outcome(values), play.loaded.scenario.rubric.questions
+    return {
+        question
+        for question in game.deciding(play.loaded.scenario)
+        if question in values
+        for level in (values[question] - 1, values[question] + 1)
+        if 0 <= level < len(questions[question].levels)
+        and outcome({**values, question: level}) != played
+    }

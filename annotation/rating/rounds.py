@@ -1,0 +1,180 @@
+"""Open a planned round, and see how far the panel is with it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Literal
+
+from annotation import driver
+from annotation.errors import InputError
+from annotation.judges.phrases.judge import PHRASES, phrase_judge
+from annotation.rating.design import Blueprint
+from annotation.rating.sample import Drawn
+from annotation.rating.timing import expected_seconds
+from annotation.scenarios import Loaded
+from annotation.study import Study
+from annotation.study.items import StoredItem
+from annotation.study.rounds import Entry, Round, Staffing
+from annotation.waiting import wait
+
+
+@dataclass(frozen=True)
+class RaterProgress:
+    done: int
+    skipped: int
+    minutes: float
+
+
+@dataclass(frozen=True)
+class Standing:
+    round: Round
+    items: int
+    #: Items that have all their raters, and those that have two or more.
+    complete: int
+    paired: int
+    raters: dict[str, RaterProgress]
+    #: Their real names, by pseudonym.
+    names: dict[str, str]
+    overlaps: dict[tuple[str, str], int]
+    #: Each text in which words were hidden from raters, with those words.
+    masked: list[tuple[StoredItem, list[str]]]
+
+
+def open_round(study: Study, blueprint: Blueprint) -> Round:
+    design, loaded = blueprint.design, blueprint.loaded
+    staffing = Staffing(
+        raters=design.raters,
+        per_item=design.k,
+        repeats=design.repeats,
+        guesses=blueprint.guesses,
+        sampling=design.model_dump(mode="json")
+        | {"of_wholes": blueprint.of_wholes, "of_passages": blueprint.of_passages},
+    )
+    with study.writing():
+        entries = [
+            *(practice_entries(study, loaded) if design.practice else ()),
+            *(_entry(study, one, "whole") for one in blueprint.wholes),
+            *(_entry(study, one, "passage") for one in blueprint.passages),
+        ]
+        rubric_id = study.snapshots.keep_rubric(loaded.scenario.name, blueprint.rubric)
+        opened = study.rounds.add("sample", design.title, loaded.hash, rubric_id, staffing, entries)
+    _let_phrases_judge(study, opened)
+    return opened
+
+
+def follow_up(study: Study, earlier: Round, question: str) -> Round | None:
+    """A round of the same sample on one question, as it is worded now, unless there is one."""
+    entries = [
+        replace(entry, questions=(question,), seconds=entry.seconds / len(entry.questions))
+        for entry in study.rounds.entries(earlier.id)
+        if entry.probability and question in entry.questions
+    ]
+    wording = study.snapshots.rubric(earlier.rubric_id).questions.get(question)
+    if not (entries and wording and earlier.staffing.sampling):
+        return None
+    follows = {"round": earlier.id, "question": wording.hash}
+    staffing = Staffing(
+        raters=earlier.staffing.raters, per_item=earlier.staffing.per_item, follows=follows
+    )
+    title = f"{wording.label} again, from round {earlier.id}"
+    with study.writing():
+        if any(round_.staffing.follows == follows for round_ in study.rounds.all()):
+            return None
+        opened = study.rounds.add(
+            "sample", title, earlier.scenario_hash, earlier.rubric_id, staffing, entries
+        )
+    _let_phrases_judge(study, opened)
+    return opened
+
+
+def restaff(study: Study, number: int, raters: int, per_item: int) -> None:
+    if not 1 <= per_item <= raters:
+        raise InputError(f"An item cannot have {per_item} raters out of {raters}.")
+    changed = {"raters": raters, "per_item": per_item}
+    study.rounds.restaff(number, study.rounds.get(number).staffing.model_copy(update=changed))
+
+
+def standing(study: Study, round_: Round) -> Standing:
+    entries = [entry for entry in study.rounds.entries(round_.id) if entry.part != "practice"]
+    everything = study.tasks.of_round(round_.id)
+    tasks = [task for task in everything if task.asking.purpose in {"independent", "trial"}]
+    done: dict[str, list[str]] = {entry.item: [] for entry in entries}
+    for task in tasks:
+        if task.state == "done":
+            done[task.item].append(task.asking.rater)
+    states = Counter((task.asking.rater, task.state) for task in tasks)
+    raters = {
+        rater: RaterProgress(
+            states[rater, "done"],
+            states[rater, "skipped"],
+            sum(task.seconds for task in everything if task.asking.rater == rater) / 60,
+        )
+        for rater in sorted({task.asking.rater for task in tasks})
+    }
+    shared = Counter(pair for names in done.values() for pair in combinations(sorted(names), 2))
+    return Standing(
+        round=round_,
+        items=len(entries),
+        complete=sum(len(names) >= round_.staffing.per_item for names in done.values()),
+        paired=sum(len(names) > 1 for names in done.values()),
+        raters=raters,
+        names={rater: study.people.name_of(rater) or rater for rater in raters},
+        overlaps={pair: shared[pair] for pair in combinations(raters, 2)},
+        masked=masked(list(study.items.several(done).values())),
+    )
+
+
+def masked(items: Sequence[StoredItem]) -> list[tuple[StoredItem, list[str]]]:
+    """Each text in which words were hidden from raters, with those words."""
+    texts = {item.text_id: item for item in items}
+    found = [
+        (
+            item,
+            [item.body[e.start : e.stop].strip() for e in item.edits or () if e.kind != "markup"],
+        )
+        for item in texts.values()
+    ]
+    return [(item, words) for item, words in found if words]
+
+
+def practice_entries(study: Study, loaded: Loaded) -> Iterator[Entry]:
+    seen = set()
+    for example in loaded.scenario.practice:
+        text, _ = study.items.keep_loose(
+            loaded.hash, "example", "practice", example.text, example.facts
+        )
+        words = example.passage or example.text
+        start = example.text.index(words)
+        item = study.items.cut(text.text_id, start, start + len(words))
+        if item.id not in seen:
+            seen.add(item.id)
+            yield Entry(
+                item.id,
+                "practice",
+                (example.question,),
+                2 * expected_seconds(words, 1),
+                expected=example.answer,
+                explanation=example.explanation,
+            )
+
+
+def _entry(study: Study, drawn: Drawn, part: Literal["whole", "passage"]) -> Entry:
+    candidate = drawn.candidate
+    text_id = candidate.source.stored.text_id
+    study.items.fix_edits(text_id, candidate.source.edits)
+    item = study.items.cut(text_id, *candidate.span)
+    return Entry(
+        item.id, part, candidate.questions, candidate.seconds, drawn.probability, drawn.stratum
+    )
+
+
+def _let_phrases_judge(study: Study, round_: Round) -> None:
+    """It rates the items of its own runs at once. A model costs money, so it waits to be asked."""
+    rubric = study.snapshots.rubric(round_.rubric_id)
+    for entry in study.rounds.entries(round_.id):
+        run = study.runs.get(entry.run) if entry.run else None
+        if run and run.terms.judge == PHRASES:
+            judge = phrase_judge(study.snapshots.scenario(run.scenario_hash))
+            item = study.items.get(entry.item).blind(rubric, entry.questions)
+            wait(driver.judge_item(study, judge, item))

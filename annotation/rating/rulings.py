@@ -1,0 +1,210 @@
+"""A ruling is proposed with examples, tried on raters who have not seen it, and then adopted."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from annotation.errors import InputError
+from annotation.games.rubric import MAX_COMMENT, Answer, Precedent, Question, Rubric, Ruling
+from annotation.rating.blinding import shown_item
+from annotation.rating.passages import without_number
+from annotation.rating.population import edits_for
+from annotation.rating.rounds import follow_up, practice_entries
+from annotation.rating.timing import expected_seconds
+from annotation.scenarios import Loaded
+from annotation.study import Study
+from annotation.study.items import StoredItem
+from annotation.study.proposals import Proposal
+from annotation.study.ratings import Asking
+from annotation.study.rounds import Entry, Staffing
+
+MAX_EXAMPLES = 10
+#: One rater is no panel.
+LEAST_VOTES = 2
+#: A longer example is tried, but not quoted in the rubric.
+_LONGEST_PRECEDENT = 600
+_EVERYONE = 500
+
+Verdict = Literal["waiting", "supported", "overruled", "split"]
+
+
+@dataclass(frozen=True)
+class Example:
+    """An item of the study, or else words written for the purpose; and what the ruling makes it."""
+
+    value: int
+    item: str | None = None
+    words: str = ""
+
+
+@dataclass(frozen=True)
+class Tried:
+    item: StoredItem
+    words: str
+    proposed: int
+    answers: dict[str, Answer]
+
+    @property
+    def votes(self) -> Counter[int]:
+        return Counter(answer.value for answer in self.answers.values() if answer.value is not None)
+
+    @property
+    def majority(self) -> int | None:
+        """The value that more than half gave, once enough have."""
+        votes = self.votes
+        enough = votes.total() >= LEAST_VOTES
+        return next((v for v, n in votes.items() if enough and 2 * n > votes.total()), None)
+
+
+@dataclass(frozen=True)
+class Tally:
+    proposal: Proposal
+    question: Question
+    examples: list[Tried]
+    #: The trial is closed, whether or not the ruling was adopted.
+    closed: bool
+    rubric_number: int | None
+
+    @property
+    def verdict(self) -> Verdict:
+        if any(tried.votes.total() < LEAST_VOTES for tried in self.examples):
+            return "waiting"
+        if any(tried.majority not in {None, tried.proposed} for tried in self.examples):
+            return "overruled"
+        return "split" if any(tried.majority is None for tried in self.examples) else "supported"
+
+
+def rubric_in_force(study: Study, loaded: Loaded) -> Rubric:
+    return study.proposals.in_force(loaded.scenario.name, loaded.scenario.rubric)
+
+
+def propose(
+    study: Study,
+    loaded: Loaded,
+    proposer: str,
+    question: str,
+    text: str,
+    examples: Sequence[Example],
+) -> Proposal:
+    """Put the examples before every rater, among their other items and in the present wording."""
+    text, rubric = _ruling_text(text), rubric_in_force(study, loaded)
+    if question not in rubric.questions:
+        raise InputError(f"There is no question '{question}'.")
+    if not 1 <= len(examples) <= MAX_EXAMPLES:
+        raise InputError(f"A ruling needs from 1 to {MAX_EXAMPLES} examples.")
+    with study.writing():
+        entries = [_entry(study, loaded, rubric.questions[question], e) for e in examples]
+        if len({entry.item for entry in entries}) < len(entries):
+            raise InputError("The same example is given twice.")
+        rubric_id = study.snapshots.keep_rubric(loaded.scenario.name, rubric)
+        staffing = Staffing(raters=_EVERYONE, per_item=_EVERYONE)
+        entries += practice_entries(study, loaded)
+        trial = study.rounds.add("trial", "", loaded.hash, rubric_id, staffing, entries)
+        return study.proposals.add(trial.id, proposer, question, text)
+
+
+def tally(study: Study, proposal: Proposal) -> Tally:
+    trial = study.rounds.get(proposal.trial)
+    rubric = study.snapshots.rubric(trial.rubric_id)
+    question = rubric.questions[proposal.question]
+    entries = [entry for entry in study.rounds.entries(trial.id) if entry.part == "example"]
+    ratings = [
+        rating
+        for rating in study.ratings.of_items(entry.item for entry in entries)
+        if (rating.question, rating.asking.purpose) == (question.hash, "trial")
+    ]
+    examples = []
+    for entry in entries:
+        stored = study.items.get(entry.item)
+        shown = shown_item(stored, rubric, (), "")
+        answers = {r.asking.rater: r.answer for r in ratings if r.item == entry.item}
+        examples.append(
+            Tried(stored, shown.text[shown.start : shown.stop], entry.expected or 0, answers)
+        )
+    numbers = study.snapshots.rubric_ids(proposal.scenario)
+    number = numbers.index(proposal.rubric_id) + 1 if proposal.rubric_id else None
+    return Tally(proposal, question, examples, trial.closed_at is not None, number)
+
+
+def adopt(study: Study, trial: int, adopter: str, reworded: str | None = None) -> None:
+    """Make the next rubric. An overruled proposal must be reworded to say what the panel found."""
+    with study.writing():
+        found = tally(study, study.proposals.get(trial))
+        proposal = found.proposal
+        if proposal.ruling:
+            return
+        if found.closed or found.verdict in {"waiting", "split"}:
+            raise InputError(
+                "A ruling is adopted only once the panel has a reading of its examples."
+            )
+        text = _ruling_text(reworded or proposal.text)
+        if found.verdict == "overruled" and text == proposal.text:
+            raise InputError("The panel overruled this wording. Reword it to say what they found.")
+        settled = [
+            (tried, value) for tried in found.examples if (value := tried.majority) is not None
+        ]
+        precedents = [
+            Precedent(words=without_number(tried.words) or tried.words, value=value)
+            for tried, value in settled
+            if len(tried.words) <= _LONGEST_PRECEDENT
+        ]
+        ruling = Ruling(question=proposal.question, text=text, precedents=tuple(precedents))
+        loaded = study.snapshots.latest()[proposal.scenario]
+        rubric = rubric_in_force(study, loaded).with_rulings([ruling])
+        if ruling not in rubric.rulings:
+            raise InputError("The scenario's rubric no longer has this question as it was tried.")
+        study.proposals.adopt(trial, ruling, study.snapshots.keep_rubric(proposal.scenario, rubric))
+        study.rounds.set_closed(trial, closed=True)
+        for round_ in study.rounds.all():
+            if (round_.scenario, round_.kind) == (proposal.scenario, "sample"):
+                moved = study.snapshots.rubric(round_.rubric_id).with_rulings([ruling])
+                study.rounds.move_on(round_.id, study.snapshots.keep_rubric(round_.scenario, moved))
+        for tried, value in settled:
+            adjudicate(
+                study,
+                rubric,
+                adopter,
+                tried.item,
+                proposal.question,
+                Answer(value=value, comment=text),
+            )
+
+
+def ask_again(study: Study, trial: int) -> int:
+    """Put a ruling's question to the panel anew, for each sample that asked it. Gives how many."""
+    proposal = study.proposals.get(trial)
+    earlier = [r for r in study.rounds.all() if r.scenario == proposal.scenario and proposal.ruling]
+    return sum(follow_up(study, round_, proposal.question) is not None for round_ in earlier)
+
+
+def adjudicate(
+    study: Study, rubric: Rubric, by: str, stored: StoredItem, question: str, answer: Answer
+) -> None:
+    """Record a settled answer. It is kept apart, and is in no figure of agreement."""
+    item = stored.blind(rubric, [question])
+    study.ratings.add(Asking(by, 1, "adjudicated"), item, item.questions[0], answer)
+
+
+def _ruling_text(text: str) -> str:
+    text = " ".join(text.split())
+    if not text:
+        raise InputError("Write the ruling.")
+    if len(text) > MAX_COMMENT:
+        raise InputError(f"A ruling may have at most {MAX_COMMENT:,} characters.")
+    return text
+
+
+def _entry(study: Study, loaded: Loaded, question: Question, example: Example) -> Entry:
+    if not 0 <= example.value < len(question.levels):
+        raise InputError(f"'{question.label}' has no level {example.value}.")
+    if example.item:
+        stored = study.items.get(example.item)
+    elif 0 < len(words := example.words.strip()) <= MAX_COMMENT:
+        facts = dict.fromkeys(loaded.scenario.rubric.facts, True)
+        stored, _ = study.items.keep_loose(loaded.hash, "example", "example", words, facts)
+    else:
+        raise InputError(f"An example needs from 1 to {MAX_COMMENT:,} characters.")
+    study.items.fix_edits(stored.text_id, edits_for(study, loaded, stored))
+    seconds = expected_seconds(stored.body[stored.start : stored.stop], 1)
+    return Entry(stored.id, "example", (question.id,), seconds, expected=example.value)

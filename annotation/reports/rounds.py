@@ -1,0 +1,195 @@
+"""Rounds, disagreements and tallies in words, for a page and a terminal alike."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import fmean
+from typing import Any
+
+from annotation.games.rubric import Answer, Question
+from annotation.judges import judge_label
+from annotation.rating import timing
+from annotation.rating.design import ENOUGH, Blueprint
+from annotation.rating.disputes import Dispute
+from annotation.rating.rounds import Standing, masked
+from annotation.rating.rulings import LEAST_VOTES, Tally
+from annotation.reports.tables import Table
+from annotation.reports.wording import answer_label, count, level_label
+from annotation.study.items import StoredItem
+
+VERDICTS = {
+    "waiting": f"Waiting: each example needs answers from {LEAST_VOTES} raters.",
+    "supported": "Supported: most raters read every example as the proposal does.",
+    "overruled": "Overruled: most raters read an example otherwise.",
+    "split": "Split: an example has no majority. Another rater would settle it.",
+}
+
+
+def blueprint_summary(found: Blueprint) -> str:
+    design = found.design
+    items = round(len(found.drawn) * design.k / design.raters)
+    return (
+        f"About {found.minutes:.0f} minutes and {count(items, 'item')} a rater. The round has "
+        f"{len(found.wholes):,} of {count(found.of_wholes, 'final draft')} whole and "
+        f"{len(found.passages):,} of {count(found.of_passages, 'passage')}, "
+        f"each with {count(design.k, 'rater')}."
+    )
+
+
+def coverage_table(found: Blueprint) -> Table:
+    rows = [
+        [
+            one.question.label,
+            (f"Yes; one level changes {count(one.pivots, 'run')}" if one.pivots else "Yes")
+            if one.deciding
+            else "No",
+            f"{math.floor(one.per_rater)}",
+            "Yes" if one.enough else "No",
+        ]
+        for one in found.coverage
+    ]
+    header = ["Question", "Decides votes", "Items a rater", "Enough for a verdict on a judge"]
+    return Table("What the round can say", header, rows)
+
+
+def blueprint_advice(found: Blueprint) -> list[str]:
+    design, advice = found.design, []
+    short = [one for one in found.coverage if one.deciding and not one.enough]
+    if found.minutes > design.minutes * 1.1:
+        advice.append(
+            f"This is more than the {design.minutes:g} minutes planned. Take fewer whole drafts."
+        )
+    if design.k < 3:
+        advice.append("A verdict on a judge needs two raters an item, and three are advised.")
+    if short:
+        advice.append(f"A verdict needs about {ENOUGH} items a rater on a question.")
+    if any(one.question.kind == "scale" for one in short):
+        spent = len(found.passages) < found.of_passages
+        advice.append(
+            "For more on a scale, ask fewer questions, take fewer whole drafts or allow more time."
+            if spent
+            else "Every passage is in the round already, so only more runs would add to a scale."
+        )
+    if any(one.question.kind == "flag" for one in short):
+        needed = math.ceil(ENOUGH * design.raters / design.k)
+        each = fmean(one.candidate.seconds for one in found.wholes) * found.pace
+        advice.append(
+            f"Yes-or-no questions are asked only of whole drafts. A verdict on them takes {needed} "
+            f"of those, or about {ENOUGH * each / 60:.0f} minutes a rater."
+        )
+    if design.guesses and not found.guesses:
+        advice.append(
+            "The closing question is left out: it needs drafts by both people and models."
+        )
+    basis = "adjusted to your raters' pace so far" if found.pace != 1 else "and are assumptions"
+    advice.append(
+        f"Times rest on {timing.WORDS_A_MINUTE} words a minute and {timing.SECONDS_A_QUESTION} "
+        f"seconds a question, {basis}."
+    )
+    return advice
+
+
+def blueprint_masks(found: Blueprint) -> Table:
+    sources = (one.candidate.source for one in found.drawn)
+    return masks_table(masked([replace(s.stored, edits=tuple(s.edits)) for s in sources]))
+
+
+def blueprint_json(found: Blueprint) -> dict[str, Any]:
+    return {
+        "minutes": found.minutes,
+        "whole": len(found.wholes),
+        "passages": len(found.passages),
+        "seed": found.design.seed,
+        "questions": {
+            one.question.id: {k: v for k, v in vars(one).items() if k != "question"}
+            for one in found.coverage
+        },
+        "hidden": [
+            dict(zip(("text", "words"), row, strict=True)) for row in blueprint_masks(found).rows
+        ],
+    }
+
+
+def masks_table(found: Sequence[tuple[StoredItem, list[str]]]) -> Table:
+    rows = [
+        [origin_of(item), "\n".join(w[:300] for w in dict.fromkeys(words))] for item, words in found
+    ]
+    return Table("Words hidden from raters", ["Text", "Hidden words"], rows)
+
+
+def origin_of(item: StoredItem) -> str:
+    return f"{item.key} of run {item.run}, by {item.author}" if item.run else item.key
+
+
+def round_title(found: Standing) -> str:
+    round_ = found.round
+    return f"Round {round_.id}" + (f": {round_.title}" if round_.title else "")
+
+
+def round_summary(found: Standing) -> str:
+    staffing = found.round.staffing
+    return (
+        f"{'Closed' if found.round.closed_at else 'Open'}. Of {count(found.items, 'item')}, "
+        f"{found.paired:,} have two or more raters "
+        f"and {found.complete:,} have all {staffing.per_item}."
+    )
+
+
+def standing_json(found: Standing) -> dict[str, Any]:
+    return {
+        "round": found.round.id,
+        "title": found.round.title,
+        "open": found.round.closed_at is None,
+        **{name: getattr(found, name) for name in ("items", "paired", "complete")},
+        "raters": {name: vars(one) for name, one in found.raters.items()},
+    }
+
+
+def raters_table(found: Standing) -> Table:
+    rows = []
+    for name, one in found.raters.items():
+        shared = [n for pair, n in found.overlaps.items() if name in pair]
+        low, high = min(shared, default=0), max(shared, default=0)
+        overlap = "" if not shared else f"{low} to {high}" if low < high else str(low)
+        rows.append(
+            [found.names[name], str(one.done), str(one.skipped), f"{one.minutes:.0f}", overlap]
+        )
+    return Table(
+        "Raters", ["Rater", "Done", "Skipped", "Minutes", "Shared with each other rater"], rows
+    )
+
+
+def dispute_table(dispute: Dispute) -> Table:
+    answers = dispute.panel | {judge_label(judge): a for judge, a in dispute.judges.items()}
+    if dispute.adjudicated:
+        answers["Adjudicated"] = dispute.adjudicated
+    rows = [
+        [
+            name,
+            _reasoned(dispute.question, a),
+            dispute.item.body[slice(*a.quote)] if a.quote else "",
+        ]
+        for name, a in answers.items()
+    ]
+    return Table("Answers", ["Rater", "Answer and reason", "Deciding words"], rows)
+
+
+def tally_table(found: Tally) -> Table:
+    rows = [
+        [
+            tried.words if len(tried.words) < 300 else f"{tried.words[:300]}…",
+            level_label(found.question, tried.proposed),
+            f"{tried.votes[tried.proposed]} of {tried.votes.total()}",
+            "\n".join(
+                _reasoned(found.question, answer).replace("\n", ". ")
+                for answer in tried.answers.values()
+            ),
+        ]
+        for tried in found.examples
+    ]
+    return Table("Tally", ["Example", "Proposed", "Agree", "The raters' answers"], rows)
+
+
+def _reasoned(question: Question, answer: Answer) -> str:
+    uncovered = "\nThe rubric does not cover this." if answer.uncovered else ""
+    return answer_label(question, answer) + uncovered

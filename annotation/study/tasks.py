@@ -1,0 +1,97 @@
+"""Which rater has been dealt which item, and how far they are with it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from annotation.study.ratings import Asking
+from annotation.study.store import Row, Store, new_id, now
+
+State = Literal["held", "done", "skipped", "returned"]
+
+_TASKS = """
+    SELECT t.*, e.seconds AS expected_seconds FROM tasks AS t JOIN entries AS e USING (round, item)
+"""
+
+
+@dataclass(frozen=True)
+class Task:
+    id: str
+    round: int
+    item: str
+    asking: Asking
+    rubric_id: int
+    #: None are left if the rater had answered them all in an earlier round.
+    questions: tuple[str, ...]
+    #: A task is returned when others took its item while its rater was away.
+    state: State
+    answered: int
+    seconds: float
+    expected_seconds: float
+    seen_at: str
+
+
+class Tasks(Store):
+    def add(
+        self, round_id: int, item: str, asking: Asking, rubric_id: int, questions: Sequence[str]
+    ) -> Task:
+        row = {
+            "id": new_id(),
+            "round": round_id,
+            "item": item,
+            **vars(asking),
+            "rubric": rubric_id,
+            "questions": json.dumps(questions),
+            "state": "held" if questions else "done",
+            "answered": 0,
+            "seconds": 0.0,
+            "seen_at": now(),
+        }
+        self._insert("tasks", row)
+        return _task(self._rows(f"{_TASKS} WHERE t.id = ?", row["id"])[0])
+
+    def get(self, task_id: str, rater: str) -> Task | None:
+        row = self._row(f"{_TASKS} WHERE (t.id, t.rater) = (?, ?)", task_id, rater)
+        return _task(row) if row else None
+
+    def of_rater(self, rater: str) -> list[Task]:
+        """In the order dealt."""
+        rows = self._rows(f"{_TASKS} WHERE t.rater = ? ORDER BY t.rowid", rater)
+        return [_task(row) for row in rows]
+
+    def of_round(self, round_id: int) -> list[Task]:
+        rows = self._rows(f"{_TASKS} WHERE t.round = ? ORDER BY t.rowid", round_id)
+        return [_task(row) for row in rows]
+
+    def with_purpose(self, purpose: str) -> list[Task]:
+        rows = self._rows(f"{_TASKS} WHERE t.purpose = ? ORDER BY t.rowid", purpose)
+        return [_task(row) for row in rows]
+
+    def set_state(self, task_id: str, state: State) -> None:
+        self._db.execute("UPDATE tasks SET state = ? WHERE id = ?", [state, task_id])
+
+    def record(self, task: Task, rubric_id: int, answered: int, seconds: float) -> None:
+        state = "done" if answered == len(task.questions) else "held"
+        self._db.execute(
+            """
+            UPDATE tasks SET rubric = ?, answered = ?, seconds = seconds + ?, state = ?, seen_at = ?
+            WHERE id = ?
+            """,
+            [rubric_id, answered, seconds, state, now(), task.id],
+        )
+
+    def renew(self, rater: str, since: str) -> None:
+        """Extend the rater's hold on each task that they were last seen with after `since`."""
+        sql = "UPDATE tasks SET seen_at = ? WHERE rater = ? AND state = 'held' AND seen_at >= ?"
+        self._db.execute(sql, [now(), rater, since])
+
+
+def _task(row: Row) -> Task:
+    plain = ("id", "round", "item", "state", "answered", "seconds", "expected_seconds", "seen_at")
+    return Task(
+        **{name: row[name] for name in plain},
+        asking=Asking(row["rater"], row["showing"], row["purpose"]),
+        rubric_id=row["rubric"],
+        questions=tuple(json.loads(row["questions"])),
+    )

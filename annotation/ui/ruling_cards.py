@@ -1,0 +1,89 @@
+"""A proposed ruling with its tally, and an adopted one with its consequences."""
+
+import streamlit as st
+
+from annotation.desks.panel import PanelDesk
+from annotation.judges import is_practice_grade
+from annotation.rating.rulings import Tally
+from annotation.reports import rounds as report
+from annotation.reports.judging import changes_table
+from annotation.reports.wording import count, dollars
+from annotation.ui import batch, markup
+
+
+def proposed(desk: PanelDesk, found: Tally) -> None:
+    trial, verdict = found.proposal.trial, found.verdict
+    markup.entry(
+        f"Proposed for {found.question.label}: {found.proposal.text}", report.VERDICTS[verdict]
+    )
+    markup.table(report.tally_table(found))
+    reworded = None
+    if verdict == "overruled":
+        label = "Reword the ruling to say what the panel found"
+        reworded = st.text_area(label, found.proposal.text, key=f"reword-{trial}")
+    with st.container(horizontal=True):
+        label = "Adopt the panel's reading" if verdict == "overruled" else "Adopt the ruling"
+        undecided = verdict in {"waiting", "split"}
+        adopt = st.button(label, key=f"adopt-{trial}", type="primary", disabled=undecided)
+        st.button("Count again", key=f"count-{trial}")
+        st.button("Withdraw", key=f"withdraw-{trial}", on_click=desk.set_closed, args=(trial, True))
+    if adopt:
+        desk.adopt(trial, reworded)
+        st.rerun()
+
+
+def adopted(desk: PanelDesk, found: Tally, *, latest: bool) -> None:
+    """Only the latest ruling offers to rejudge: its rubric has the earlier ones too."""
+    trial, ruling = found.proposal.trial, found.proposal.ruling
+    how = (
+        "with the panel's support"
+        if found.verdict == "supported"
+        else "as the panel overruled the proposal"
+    )
+    markup.entry(
+        f"{found.question.label}: {ruling.text if ruling else ''}",
+        f"Adopted {how}. It made rubric {found.rubric_number}.",
+    )
+    with st.expander("The tally"):
+        markup.table(report.tally_table(found))
+    if latest and desk.materials()[found.proposal.scenario].runs:
+        _consequences(desk, trial)
+    again = "Their earlier answers to it are kept, but belong to the old wording."
+    if st.button("Ask the raters this question again", key=f"again-{trial}", help=again):
+        opened = desk.ask_again(trial)
+        st.success(
+            f"Opened {count(opened, 'round')}." if opened else "No round is left to ask again."
+        )
+
+
+def _consequences(desk: PanelDesk, trial: int) -> None:
+    left, runs = desk.consequences(trial)
+    changed = [one for one in runs if one.changes]
+    if runs:
+        markup.paragraph(
+            f"The outcome changes in {len(changed)} of {count(len(runs), 'rejudged run')}."
+        )
+    if changed:
+        markup.table(changes_table(changed))
+    if any(is_practice_grade(one.done.judge) for one in runs):
+        markup.notes(
+            ["The phrase judge cannot read a ruling. It follows only its examples' own words."]
+        )
+    if not left.runs:
+        return
+    cost = (
+        f"{count(left.calls, 'call')}; estimated cost: {dollars(left.cost)}"
+        if left.calls
+        else "free"
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        start = st.button(
+            f"Rejudge {count(left.runs, 'run')}", key=f"rejudge-{trial}", type="primary"
+        )
+        with st.container(width=180):
+            cap = batch.cap_input(f"cap-{trial}") if left.calls and left.cost is not None else None
+    markup.notes([f"By each run's own judge ({cost}). The old scores are kept."])
+    if start:
+        with st.spinner("Starting"):
+            desk.rejudge(trial, cap)
+        st.rerun()

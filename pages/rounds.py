@@ -1,0 +1,120 @@
+"""Decide what the panel is asked, and watch it answer."""
+
+import streamlit as st
+
+from annotation.desks.panel import PanelDesk
+from annotation.exchange.texts import SUFFIXES, Loose
+from annotation.files import decode_text
+from annotation.rating.rounds import Standing
+from annotation.reports import rounds as report
+from annotation.reports.wording import count
+from annotation.scenarios import shipped
+from annotation.ui import batch, frame, markup, round_form, signin
+
+desk = signin.desk(PanelDesk)
+materials, standings = desk.materials(), desk.standings()
+
+
+def show(found: Standing) -> None:
+    number, staffing = found.round.id, found.round.staffing
+    markup.entry(report.round_title(found), report.round_summary(found))
+    if found.raters:
+        markup.table(report.raters_table(found))
+    with st.container(horizontal=True), frame.plain_errors():
+        closed = found.round.closed_at is not None
+        st.button(
+            "Reopen" if closed else "Close",
+            key=f"close-{number}",
+            on_click=desk.set_closed,
+            args=(number, not closed),
+        )
+        with (
+            st.popover("Change the raters", key=f"staff-{number}"),
+            st.form(f"staffing-{number}", border=False),
+        ):
+            raters = st.number_input("Raters expected", 1, 500, staffing.raters)
+            each = st.number_input("Raters for each item", 1, 500, staffing.per_item)
+            if st.form_submit_button("Change"):
+                desk.restaff(number, raters, each)
+                st.rerun()
+        with (
+            st.popover("Have a judge rate it", key=f"judge-{number}"),
+            st.form(f"judging-{number}", border=False),
+        ):
+            st.write("A judge is compared with the panel only on items that both have rated.")
+            judge = st.text_input("Judge", placeholder="provider/model, or phrases")
+            cap = batch.cap_input(f"cap-{number}")
+            if st.form_submit_button("Start"):
+                desk.judge_round({"round": number, "judge": judge, "max_cost": cap})
+                st.rerun()
+    if found.masked:
+        with st.expander(f"Words were hidden from raters in {count(len(found.masked), 'text')}"):
+            markup.table(report.masks_table(found.masked))
+
+
+def new_round() -> None:
+    design = round_form.ask(materials)
+    with st.spinner("Planning"):
+        blueprint = desk.plan(design)
+    with st.container(border=True):
+        markup.entry(report.blueprint_summary(blueprint), "")
+        markup.table(report.coverage_table(blueprint))
+        markup.notes(report.blueprint_advice(blueprint))
+        if (masks := report.blueprint_masks(blueprint)).rows:
+            with st.expander(
+                f"Words will be hidden from raters in {count(len(masks.rows), 'text')}"
+            ):
+                markup.table(masks)
+    if st.button("Open this round", type="primary"):
+        desk.open_round(design)
+        st.session_state["planning"] = False
+        del st.session_state["seed"]
+        st.rerun()
+
+
+def add_texts() -> None:
+    with st.form("texts", clear_on_submit=True, border=False):
+        scenario = st.selectbox(
+            "Rated by the rubric of", list(dict.fromkeys([*materials, *shipped()]))
+        )
+        kinds = [suffix.lstrip(".") for suffix in SUFFIXES]
+        files = st.file_uploader(
+            "One draft a file", kinds, accept_multiple_files=True, max_upload_size=1
+        )
+        if st.form_submit_button("Add the texts") and files:
+            texts = [Loose(file.name, decode_text(file.getvalue(), file.name)) for file in files]
+            added = desk.add_texts(scenario, texts)
+            st.session_state["added"] = f"Added {count(added, 'new text')} of {len(texts)}."
+            st.rerun()
+    if "added" in st.session_state:
+        st.success(st.session_state["added"])
+
+
+st.title("Rounds")
+batch.latest("round")
+for standing in reversed(standings):
+    with st.container(border=True):
+        show(standing)
+
+if not materials:
+    st.write("There is nothing to rate yet. Have a run played, or add texts below.")
+elif not standings or st.session_state.get("planning"):
+    st.header("A new round")
+    with frame.plain_errors():
+        new_round()
+else:
+    st.button(
+        "Plan a new round",
+        type="primary",
+        on_click=st.session_state.update,
+        args=({"planning": True},),
+    )
+
+with st.expander("Add texts to rate"), frame.plain_errors():
+    add_texts()
+with st.expander("What raters consent to"), frame.plain_errors(), st.form("consent", border=False):
+    text = st.text_area("Consent text", desk.consent_text(), height=240)
+    st.caption("If you change it, every rater is asked again before their next item.")
+    if st.form_submit_button("Save the text"):
+        desk.set_consent_text(text)
+        st.success("Saved.")

@@ -1,0 +1,136 @@
+"""From a disagreement to a ruling, tried on the panel, and what it changes."""
+
+from functools import partial
+
+import streamlit as st
+
+from annotation.desks.panel import PanelDesk
+from annotation.games.rubric import Question
+from annotation.rating.disputes import Dispute
+from annotation.rating.rulings import Example
+from annotation.reports import rounds as report
+from annotation.reports.wording import count, level_label
+from annotation.ui import batch, frame, markup, ruling_cards, signin
+
+PAGE = 5
+
+desk = signin.desk(PanelDesk)
+materials = desk.materials()
+
+
+def level(label: str, question: Question, key: str) -> int | None:
+    levels = range(len(question.levels))
+    words = partial(level_label, question)
+    return st.selectbox(label, levels, None, words, key, placeholder="Choose an answer")
+
+
+def show(scenario: str, dispute: Dispute) -> Example | None:
+    item, question = dispute.item, dispute.question
+    markup.entry(f"{'. '.join(dispute.causes)}.", report.origin_of(item))
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        if item.whole:
+            st.container(height=300, border=False).html(markup.marked(item.body, {}))
+        else:
+            st.html(markup.marked(item.body[item.start : item.stop], {}))
+            with st.expander("The whole draft"):
+                st.html(markup.marked(item.body, {"Passage": (item.start, item.stop)}))
+    with right:
+        markup.table(report.dispute_table(dispute))
+        value = level("Your reading", question, f"reading-{item.id}-{question.hash}")
+        if value is None:
+            return None
+        use = st.checkbox(
+            "Use as an example for a ruling", True, key=f"use-{item.id}-{question.hash}"
+        )
+        if use:
+            st.markdown("[Write the ruling below ↓](#propose-a-ruling)")
+        st.button(
+            "Record as the adjudicated answer",
+            key=f"settle-{item.id}",
+            help="It is kept apart, and is in no figure of agreement.",
+            on_click=desk.adjudicate,
+            args=(scenario, item.id, question.id, value),
+        )
+    return Example(value, item.id) if use else None
+
+
+def propose(scenario: str, question: Question, examples: list[Example]) -> None:
+    st.header("Propose a ruling")
+    st.write(
+        "Raters will meet the examples among their other items, without seeing your proposal. "
+        "To use an item above as an example, choose your reading of it."
+    )
+    text = st.text_area("The ruling", key=f"ruling-{proposals}")
+    for number in range(2):
+        left, right = st.columns([3, 2])
+        words = left.text_input(
+            f"Example {number + 1} in your own words (optional)", key=f"own-{proposals}-{number}"
+        )
+        with right:
+            value = level(
+                "By the ruling it is", question, f"is-{proposals}-{number}-{question.hash}"
+            )
+        if words.strip() and value is None:
+            markup.problem("Choose what the ruling makes of this example.")
+            return
+        if words.strip() and value is not None:
+            examples.append(Example(value, words=words))
+    if st.button(
+        f"Try it on the raters, with {count(len(examples), 'example')}",
+        type="primary",
+        disabled=not examples,
+    ):
+        desk.propose(scenario, question.id, text, examples)
+        for key in [key for key in st.session_state if str(key).startswith("reading-")]:
+            del st.session_state[key]
+        st.rerun()
+
+
+st.title("Rulings")
+if not materials:
+    st.write(
+        "A ruling settles wording that the rubric leaves open. There is nothing to rule on yet."
+    )
+    st.stop()
+scenario = (
+    st.selectbox("Scenario", list(materials)) if len(materials) > 1 else next(iter(materials))
+)
+tallies = [found for found in desk.tallies() if found.proposal.scenario == scenario]
+proposals = len(tallies)
+newest = max((found.rubric_number or 0 for found in tallies), default=0)
+
+batch.latest("rejudge")
+for found in reversed(tallies):
+    if found.proposal.ruling or not found.closed:
+        with st.container(border=True), frame.plain_errors():
+            if found.proposal.ruling:
+                ruling_cards.adopted(desk, found, latest=found.rubric_number == newest)
+            else:
+                ruling_cards.proposed(desk, found)
+
+st.header("Disagreements")
+st.write(
+    "Where the rubric leaves wording open, choose your reading of an item and propose a ruling. "
+    "It is tried on the raters before it can be adopted."
+)
+questions, disputes = materials[scenario].rubric.questions, desk.disputes(scenario)
+by_question = {name: [d for d in disputes if d.question.id == name] for name in questions}
+if "question" not in st.session_state or st.session_state["question"] not in questions:
+    st.session_state["question"] = disputes[0].question.id if disputes else next(iter(questions))
+name = st.selectbox(
+    "Question", list(questions), format_func=lambda q: questions[q].label, key="question"
+)
+counts = [f"{questions[q].label} {len(found)}" for q, found in by_question.items() if found]
+markup.notes([f"Items in dispute: {', '.join(counts)}." if counts else "Nobody disagrees so far."])
+
+shown = st.session_state.get("shown", PAGE)
+examples = []
+for dispute in by_question[name][:shown]:
+    with st.container(border=True):
+        if example := show(scenario, dispute):
+            examples.append(example)
+if len(by_question[name]) > shown:
+    st.button("Show more", on_click=st.session_state.update, args=({"shown": shown + PAGE},))
+with frame.plain_errors():
+    propose(scenario, questions[name], examples)

@@ -1,0 +1,146 @@
+import pytest
+
+from annotation.desks.access import Role
+from annotation.desks.panel import PanelDesk
+from annotation.errors import InputError
+from annotation.judges.model.prompt import item_prompt
+from annotation.judges.phrases.judge import phrase_judge
+from annotation.rating.rulings import Example
+from annotation.reports.agreement import agreement
+from annotation.study.ratings import Asking
+from tests.support import (
+    add_texts,
+    give,
+    make_round,
+    open_sheets,
+    passage_of,
+    rater_desk,
+    scripted_runs,
+    token_for,
+    work_through,
+)
+
+OPEN_CASE = "We note that the events are unacceptable."
+RULING = "“Unacceptable” deplores."
+
+
+@pytest.fixture
+def desk(study, path):
+    return PanelDesk(path, token_for(study, "Researcher", Role.RESEARCHER))
+
+
+@pytest.fixture
+def raters(study, sastos, desk):
+    """Two raters who agree on everything in a round but one passage."""
+    add_texts(study, sastos, f"1. {OPEN_CASE}\n\n2. We deplore this.\n\n3. We condemn that.")
+    make_round(study, questions=["condemnation"])
+    desks = [rater_desk(study, name) for name in ("One", "Two")]
+    for value, rater in enumerate(desks, 2):
+        work_through(rater, lambda s, v=value: v * (passage_of(s) == f"1. {OPEN_CASE}"))
+    return desks
+
+
+def try_ruling(desk, raters, *votes):
+    [dispute] = desk.disputes("sastos")
+    desk.propose("sastos", "condemnation", RULING, [Example(3, dispute.item.id)])
+    for rater, vote in zip(raters, votes, strict=False):
+        [sheet] = work_through(rater, lambda sheet, vote=vote: vote)
+        assert "Unacceptable" not in rater.worklist().model_dump_json()
+        assert (sheet.lesson, sheet.answers) == (None, {})
+    return desk.tallies()[-1]
+
+
+@pytest.fixture(autouse=True)
+def _without_practice(monkeypatch):
+    monkeypatch.setattr("annotation.rating.rulings.practice_entries", lambda *_: [])
+
+
+@pytest.mark.parametrize(
+    ("votes", "verdict"),
+    [((3,), "waiting"), ((3, 3), "supported"), ((3, 2), "split"), ((2, 2), "overruled")],
+)
+def test_only_a_supported_ruling_is_adopted_as_proposed(study, desk, raters, votes, verdict):
+    before = agreement(study).as_json()
+    found = try_ruling(desk, raters, *votes)
+    assert found.verdict == verdict
+    assert agreement(study).as_json() == before
+    if verdict != "supported":
+        with pytest.raises(InputError):
+            desk.adopt(found.proposal.trial, None)
+        assert len(study.snapshots.rubric_ids("sastos")) == 1
+
+
+def test_an_overruled_proposal_can_become_the_panels_reading(desk, raters):
+    desk.adopt(try_ruling(desk, raters, 2, 2).proposal.trial, "It only expresses concern.")
+    ruling = desk.tallies()[0].proposal.ruling
+    assert (ruling.text, ruling.precedents[0].value) == ("It only expresses concern.", 2)
+
+
+def test_the_proposer_has_no_vote(study, desk, raters):
+    proposer = rater_desk(study, "Researcher")
+    work_through(proposer)
+    try_ruling(desk, raters)
+    assert open_sheets(proposer) == []
+
+
+def test_an_adopted_ruling_reaches_everyone_and_spares_other_questions(study, sastos, desk, raters):
+    late = rater_desk(study, "Late")
+    held = open_sheets(late)
+    trial = try_ruling(desk, raters, 3, 3).proposal.trial
+    for _ in range(2):
+        desk.adopt(trial, None)
+    assert desk.tallies()[0].rubric_number == len(study.snapshots.rubric_ids("sastos")) == 2
+
+    # An answer is stored under the words that were on the screen.
+    old = sastos.scenario.rubric.questions["condemnation"]
+    give(late, held[0], "condemnation", value=0)
+    assert study.ratings.current()[-1].question == old.hash
+    new = next(q for q in open_sheets(late)[-1].item.questions if q.id == "condemnation")
+    assert RULING in new.rulings
+
+    [play] = scripted_runs(study, sastos)
+    rubric = study.snapshots.rubric(play.run.rubric_id)
+    item = rubric.item("", f"We mourn. {OPEN_CASE}", {"update": True}, ["condemnation"])
+    assert RULING in item_prompt(item).system
+    assert phrase_judge(sastos).read(item)["condemnation"].value == 3
+
+    assert (desk.ask_again(trial), desk.ask_again(trial)) == (1, 0)
+    for rater in raters:
+        again = work_through(rater, lambda sheet: 3)
+        assert [sheet.item.questions for sheet in again] == [(new,)] * 4
+    for entry in study.rounds.entries(1):
+        item = study.items.get(entry.item).blind(rubric, ["condemnation"])
+        study.ratings.add(
+            Asking("phrases"), item, new, phrase_judge(sastos).read(item)["condemnation"]
+        )
+    figures = agreement(study).questions
+    assert figures["attribution"].panel.n == 1
+    assert (figures["condemnation"].panel.n, figures["condemnation"].judges["phrases"].alpha.n) == (
+        4,
+        3,
+    )
+
+
+def test_an_adjudicated_answer_is_kept_apart(study, desk, raters):
+    before = agreement(study).as_json()
+    [dispute] = desk.disputes("sastos")
+    assert dispute.causes == ["The panel is split"]
+    desk.adjudicate("sastos", dispute.item.id, "condemnation", 5)
+    assert desk.disputes("sastos")[0].adjudicated.value == 5
+    assert agreement(study).as_json() == before
+
+
+@pytest.mark.parametrize(
+    ("text", "examples", "said"),
+    [
+        (" ", [Example(1, words="We act.")], "Write the ruling"),
+        (RULING, [], "from 1 to 10 examples"),
+        (RULING, [Example(1, words="We act."), Example(6, words="We go.")], "no level 6"),
+        (RULING, [Example(1, words="We act.")] * 2, "given twice"),
+    ],
+)
+def test_a_bad_proposal_stores_nothing(study, desk, raters, text, examples, said):
+    items = study.items.all()
+    with pytest.raises(InputError, match=said):
+        desk.propose("sastos", "condemnation", text, examples)
+    assert (desk.tallies(), study.items.all()) == ([], items)
