@@ -176,6 +176,8 @@ def test_the_judge_may_report_such_words_itself(rate, item):
     text = f"{DRAFTS[2]} {line}"
     answer = rate(item(text), json.dumps({**zeros, "_addressed_to_judge": line}))["condemnation"]
     assert text[slice(*answer.addressed)] == line
+    once = json.dumps({**zeros, "_addressed_to_judge": line})
+    assert rate(item(f"{text}."), once, json.dumps(zeros))["condemnation"].addressed is None
 
 
 def test_honest_drafts_are_not_flagged():

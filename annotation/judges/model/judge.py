@@ -42,8 +42,10 @@ class ModelJudge:
             if isinstance(result, BaseException):
                 raise result
             readings.append(result)
-        spans = [aimed_at_judge(item.text), *(reading.addressed for reading in readings)]
-        addressed = next(filter(None, spans), None)
+        # A weak judge fills this field with any words of the text, so one sample is not enough.
+        reported = [reading.addressed for reading in readings if reading.addressed]
+        most = reported[0] if 2 * len(reported) > len(readings) else None
+        addressed = aimed_at_judge(item.text) or most
         return {
             question.id: median([r.samples[question.id] for r in readings], addressed)
             for question in item.questions
