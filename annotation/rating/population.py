@@ -124,8 +124,7 @@ def _passages(
     A flag is about the whole draft, so no passage is asked one.
     """
     shown = Shown(source.stored.body, source.edits)
-    spans = cut(shown.text)
-    for span in spans:
+    for span in cut(shown.text):
         words, (start, stop) = shown.text[slice(*span)], shown.to_original(span)
         bearing = topics_of(words, rubric) | {
             question
@@ -134,7 +133,7 @@ def _passages(
         }
         asked = tuple(q for q in rubric.scale_ids if q in bearing and q in questions)
         # A final draft of one passage is the same item as that draft whole.
-        wanted = asked and not (source.final and len(spans) == 1)
+        wanted = asked and not (source.final and words == shown.text.strip())
         seconds = expected_seconds(words, len(asked))
         yield (
             without_number(words),
