@@ -14,9 +14,7 @@ from annotation.waiting import wait
 
 _RUNS = 3
 #: Enough for figures, and few enough to finish.
-_ROUND = Design(
-    title="The demo", scenario=DEFAULT_SCENARIO, method="stratified", minutes=18, whole=3, repeats=1
-)
+_ROUND = Design(title="The demo", scenario=DEFAULT_SCENARIO, minutes=18, whole=3, repeats=1)
 
 
 def make_demo(study: Study, url: str) -> dict[str, str]:

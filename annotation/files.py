@@ -24,20 +24,20 @@ _MARKS = (
 )
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """Read a text file however it was saved: UTF-8, UTF-16 or Windows-1252, any line ends."""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    return decode_text(data, path)
+    return decode_text(data, path, limit)
 
 
-def decode_text(data: bytes, path: object) -> str:
+def decode_text(data: bytes, path: object, limit: int = MAX_FILE_BYTES) -> str:
     """`path` names the file in a message."""
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes.")
+    if len(data) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit:,} bytes.")
     text = _decode(data)
     if text is None or "\0" in text or text.startswith(("%PDF-", "{\\rtf")):
         raise InputError(f"{path} is not plain text. Save it as a UTF-8 text file.")

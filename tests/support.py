@@ -1,8 +1,10 @@
 """What several test modules need."""
 
 import json
+import re
 import shutil
 import sys
+from itertools import count
 from pathlib import Path
 from uuid import uuid4
 
@@ -13,12 +15,15 @@ from annotation.exchange.texts import Loose, import_texts
 from annotation.rating.consent import consent_text
 from annotation.rating.design import Design, plan_round
 from annotation.rating.rounds import open_round
+from annotation.reports.agreement.study_report import study_agreement
 from annotation.runner.batch import conduct
 from annotation.runner.plan import Plan
 from annotation.runner.playing import Playing
+from annotation.runner.round_judging import RoundJudging, RoundPlan
 from annotation.scenarios import load_scenario, restore
 from annotation.study.runs import Seated, Terms
 from annotation.waiting import wait
+from benchmarks.vendor_server import completion, ratings, submission
 
 ROOT = Path(__file__).parent.parent
 PENHOLDER = str(Path(sys.executable).with_name("penholder"))
@@ -101,6 +106,10 @@ def work_through(desk, choose=lambda sheet: 0):
     return seen
 
 
+def figures_of(study):
+    return study_agreement(study).figures
+
+
 def passage_of(sheet):
     return sheet.item.text[sheet.item.start : sheet.item.stop]
 
@@ -128,3 +137,45 @@ def edited(loaded, change):
 
 def copy_of_sastos(tmp_path):
     return shutil.copytree(ROOT / "scenarios" / "sastos", tmp_path / "mine")
+
+
+def judged_study(study, vendor):
+    """32 runs under a judge that reads attribution 2 as 3, rejudged by one that does not.
+
+    Each draft's true scores are in its text, and three raters give exactly those.
+    """
+
+    def truth(text):
+        n = int(re.search(r"Case (\d+)", text)[1])
+        others = {"international_law": n % 3, "monitoring": n // 3 % 3, "sanctions": n // 2 % 2}
+        flags = {"international_law_narrowed": n // 4 % 2, "monitoring_narrowed": n // 8 % 2}
+        harsh = {"condemnation": 3 + n // 4 % 2, "investigation": 3 + n // 8 % 2}
+        evidence = {"cites_current_evidence": 1 - others["sanctions"]}
+        return {"attribution": 2 + n % 2} | others | flags | harsh | evidence
+
+    finals = count()
+
+    def model(request):
+        if not request.judging:
+            number = next(finals) if "Write draft 3" in request.user else 0
+            return completion(request, submission(f"Case {number}"))
+        if request.number == 1:
+            return completion(request, "No.")
+        lenient = {"attribution": 3} if request.model == "lenient" else {}
+        return completion(request, ratings(request, truth(request.user) | lenient, "Case"))
+
+    vendor.script = model
+    prices = {
+        "local/lenient": {"input": 1, "output": 1},
+        "local/careful": {"input": 2, "output": 2},
+    }
+    run_plan(study, players="local/qwen", judges="local/lenient", runs=32, prices=prices)
+    round_ = make_round(study, whole=32, minutes=90)
+    conduct(
+        study, RoundJudging(study, RoundPlan(round=round_.id, judge="local/careful", prices=prices))
+    )
+    for name in "ABC":
+        desk = rater_desk(study, name)
+        while sheets := open_sheets(desk):
+            for sheet, question in ((s, q.id) for s in sheets for q in s.item.questions):
+                give(desk, sheet, question, value=truth(sheet.item.text)[question])

@@ -5,7 +5,16 @@ import sys
 
 import typer
 
-from annotation.cli import batches, figures, importing, judging, rounds, scenario, serving
+from annotation.cli import (
+    agreement,
+    batches,
+    figures,
+    importing,
+    judging,
+    rounds,
+    scenario,
+    serving,
+)
 from annotation.cli.common import plain
 from annotation.errors import PenholderError
 
@@ -23,7 +32,7 @@ for command in (
     batches.run,
     batches.rejudge,
     judging.judge,
-    figures.agreement,
+    agreement.agreement,
     figures.report,
     figures.export,
 ):

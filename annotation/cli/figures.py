@@ -14,25 +14,6 @@ class Format(StrEnum):
     CSV = "csv"
 
 
-def agreement(study: StudyFile = STUDY, as_json: AsJson = False) -> None:
-    """Krippendorff's alpha for each question: among the panel, and for each judge against it."""
-    from annotation.reports import agreement as report
-    from annotation.reports.panel import panel_checks
-    from annotation.reports.tables import agreement_tables
-    from annotation.study import Study
-
-    with Study.open(study) as opened, opened.reading():
-        found, checks = report.agreement(opened), panel_checks(opened)
-    if as_json:
-        print_json(found.as_json() | checks.as_json())
-        return
-    if found.waiting_for:
-        print(found.waiting_for)
-    print_tables(*agreement_tables(found), checks.consistency_table())
-    if checks.blind_in_words:
-        print(f"\n{checks.blind_in_words}")
-
-
 def report(
     scenario: Annotated[str | None, typer.Option(help="Only this scenario's runs.")] = None,
     study: StudyFile = STUDY,

@@ -1,7 +1,9 @@
 """The researcher's view of a study."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from annotation import driver
@@ -11,9 +13,9 @@ from annotation.exchange.export import TABLES
 from annotation.games.rubric import Answer, Question
 from annotation.judges import judge_model
 from annotation.models.gateway import Limits
-from annotation.reports.agreement import Agreement, agreement
+from annotation.reports.agreement.frames import EPSILON
+from annotation.reports.agreement.study_report import StudyAgreement, study_agreement
 from annotation.reports.attention import Mark, marks
-from annotation.reports.panel import PanelChecks, panel_checks
 from annotation.reports.rejudged import Rejudged, rejudged
 from annotation.reports.results import Measured, measure_runs, measured
 from annotation.runner import background
@@ -111,18 +113,18 @@ class ResearcherDesk(Desk):
         with self._open() as (study, _):
             study.batches.ask_to_stop(batch)
 
-    def agreement(self) -> Agreement:
-        with self._open() as (study, _), study.reading():
-            return agreement(study)
-
-    def panel_checks(self) -> PanelChecks:
-        with self._open() as (study, _), study.reading():
-            return panel_checks(study)
-
-    def latest_rating(self) -> int:
-        """A number that changes whenever anything is rated."""
+    def agreement(self, epsilon: float = EPSILON) -> StudyAgreement:
+        """Computed once for as long as the study does not change."""
         with self._open() as (study, _):
-            return study.ratings.latest()
+            return _agreement(study.path, study.revision, epsilon)
+
+    def revision(self) -> tuple[object, ...]:
+        with self._open() as (study, _):
+            return study.revision
+
+    def passages(self, item_ids: Iterable[str]) -> list[StoredItem]:
+        with self._open() as (study, _):
+            return list(study.items.several(item_ids).values())
 
     def table(self, name: str) -> bytes:
         """One of the export's tables, as CSV."""
@@ -166,3 +168,9 @@ def _answers(
     rubric = study.snapshots.rubric(rubric_id)
     answers = study.ratings.answers(Asking(judge), stored.blind(rubric, rubric.questions))
     return [(rubric.questions[question], answer) for question, answer in answers.items()]
+
+
+@lru_cache(maxsize=3)
+def _agreement(path: Path, revision: tuple[object, ...], epsilon: float) -> StudyAgreement:
+    with Study.open(path) as study:
+        return study_agreement(study, epsilon)

@@ -25,7 +25,7 @@ _RUNS = (
     "judge", "practice_grade", "rubric", "started_at", "finished_at", "same_company", "failure",
     "player_redos", "judge_redos", "cost",
 )  # fmt: skip
-_SAMPLE = ("round", "item", "part", "stratum", "probability", "questions")
+_SAMPLE = ("round", "item", "part", "stratum", "probability", "weight", "questions")
 _SHOWINGS = ("round", "item", "rater", "showing", "purpose", "state", "seconds")
 _CALLS = (
     "run", "item", "step", "model", "server", "parameters", "sent_at", "ended_at", "ending",

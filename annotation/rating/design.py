@@ -92,6 +92,8 @@ class Blueprint:
     #: How many of each there were to draw from.
     of_wholes: int
     of_passages: int
+    #: The runs that those come from.
+    frame: tuple[str, ...]
     #: Zero unless both people and models wrote some of the drafts.
     guesses: int
     minutes: float
@@ -150,6 +152,7 @@ def plan_round(study: Study, design: Design) -> Blueprint:
         passages=passages,
         of_wholes=len(finals),
         of_passages=len(cut),
+        frame=tuple(run for final in finals if (run := final.source.stored.run)),
         guesses=guesses,
         minutes=(extras + sum(c.seconds for c in drawn) * pace * share) / 60,
         pace=pace,

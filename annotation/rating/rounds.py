@@ -48,6 +48,7 @@ def open_round(study: Study, blueprint: Blueprint) -> Round:
         per_item=design.k,
         repeats=design.repeats,
         guesses=blueprint.guesses,
+        frame=blueprint.frame,
         sampling=design.model_dump(mode="json")
         | {"of_wholes": blueprint.of_wholes, "of_passages": blueprint.of_passages},
     )
@@ -165,7 +166,13 @@ def _entry(study: Study, drawn: Drawn, part: Literal["whole", "passage"]) -> Ent
     study.items.fix_edits(text_id, candidate.source.edits)
     item = study.items.cut(text_id, *candidate.span)
     return Entry(
-        item.id, part, candidate.questions, candidate.seconds, drawn.probability, drawn.stratum
+        item.id,
+        part,
+        candidate.questions,
+        candidate.seconds,
+        drawn.probability,
+        drawn.stratum,
+        drawn.weight,
     )
 
 

@@ -22,6 +22,8 @@ class Drawn:
     candidate: Candidate
     probability: float
     stratum: str
+    #: The probability that a draw at random would have given it, over the one that it had.
+    weight: float = 1.0
 
 
 def draw_evenly(candidates: Sequence[Candidate], size: int, luck: random.Random) -> list[Drawn]:
@@ -61,7 +63,10 @@ def draw_passages(
                 _DECISIVE_WEIGHT if method == "decisive" and c.decisive else 1.0 for c in group
             ]
         chances = probabilities(weights, size)
-        drawn += [Drawn(group[n], chances[n], strata[n]) for n in draw(chances, strata, luck)]
+        drawn += [
+            Drawn(group[n], chances[n], strata[n], round(size / len(group) / chances[n], 12))
+            for n in draw(chances, strata, luck)
+        ]
     return drawn
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from annotation.judges import PRACTICE_NOTE, is_practice_grade, judge_label
-from annotation.reports.agreement import Agreement, QuestionAgreement
 from annotation.reports.rejudged import Rejudged
 from annotation.reports.results import Measured, ResultRow
 from annotation.reports.wording import (
@@ -13,7 +12,6 @@ from annotation.reports.wording import (
     SCRIPT_NOTE,
     cost_of,
     count,
-    figure,
     is_script,
     measure_figure,
     measure_value,
@@ -29,36 +27,6 @@ class Table:
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
-
-
-def agreement_tables(found: Agreement) -> list[Table]:
-    """The panel's table once two people have rated, and each judge's once one has."""
-    questions = {_label(name, one): one for name, one in found.questions.items()}
-    tables = []
-    if found.raters > 1:
-        rows = [
-            [
-                label,
-                figure(q.panel),
-                str(q.panel.n),
-                str(q.raters),
-                str(q.cant_tell),
-                _note(q.panel),
-            ]
-            for label, q in questions.items()
-        ]
-        header = ["Question", "Alpha (95% interval)", "Items", "Raters", "Can't tell", "Note"]
-        tables.append(Table("Among the panel", header, rows))
-    judges = sorted({judge for q in questions.values() for judge in q.judges})
-    for judge in judges if found.raters else []:
-        rows = [
-            [label, figure(j.alpha), str(j.alpha.n), str(j.same), _note(j.alpha)]
-            for label, q in questions.items()
-            if (j := q.judges.get(judge))
-        ]
-        header = ["Question", "Alpha (95% interval)", "Items", "Same answer", "Note"]
-        tables.append(Table(f"Judge against the panel: {judge_label(judge)}", header, rows))
-    return tables
 
 
 def results_table(rows: Sequence[ResultRow]) -> Table:
@@ -136,11 +104,6 @@ def caveats(runs: Iterable[Run]) -> list[str]:
         if run.failure:
             notes[FAILED_NOTE] = True
     return list(notes)
-
-
-def _label(name: str, found: QuestionAgreement) -> str:
-    question = found.question
-    return question.label if name == question.id else f"{question.label} ({question.hash[:8]})"
 
 
 def _version(run: Run) -> str:

@@ -16,24 +16,29 @@ class Estimate:
     note: str | None = None
 
 
-def t_quantile(degrees: int) -> float:
+def t_quantile(degrees: float, confidence: float = 0.95) -> float:
     from scipy.special import stdtrit
 
-    return float(stdtrit(degrees, 0.975))
+    return float(stdtrit(degrees, (1 + confidence) / 2))
+
+
+def wilson(share: float, n: float, z: float = _Z) -> tuple[float, float]:
+    shrink = 1 + z**2 / n
+    centre = (share + z**2 / (2 * n)) / shrink
+    half = z * math.sqrt(share * (1 - share) / n + z**2 / (4 * n**2)) / shrink
+    # At either end the bound is exact, though rounding would leave it a hair away.
+    return centre - half if share else 0.0, centre + half if share < 1 else 1.0
 
 
 def rate(outcomes: Sequence[float]) -> Estimate:
     """The share of ones, with Wilson's interval."""
-    n = len(outcomes)
+    return share_of(math.fsum(outcomes), len(outcomes))
+
+
+def share_of(count: float, n: int) -> Estimate:
     if not n:
         return Estimate(0, note="There is nothing to count.")
-    share, shrink = fmean(outcomes), 1 + _Z**2 / n
-    centre = (share + _Z**2 / (2 * n)) / shrink
-    half = _Z * math.sqrt(share * (1 - share) / n + _Z**2 / (4 * n**2)) / shrink
-    # At either end the bound is exact, though rounding would leave it a hair away.
-    return Estimate(
-        n, share, (centre - half if share else 0.0, centre + half if share < 1 else 1.0)
-    )
+    return Estimate(n, count / n, wilson(count / n, n))
 
 
 def mean(values: Sequence[float]) -> Estimate:

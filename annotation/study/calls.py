@@ -48,6 +48,7 @@ class Tally:
     #: False for calls made after the run had ended.
     in_play: bool
     spending: Spending
+    replies: int
     unusable: int
     #: Over the replies that reported their usage.
     mean_output: float | None
@@ -100,9 +101,28 @@ class Calls(Store):
         """  # noqa: S608
         return Spending(**self._rows(sql, model, json.dumps(items))[0])
 
+    def cost_of_a_draft(self) -> dict[str, float | None]:
+        """By judge, the mean cost of one sample's first reading of a whole text, retries included.
+
+        None if the cost of any reply is unknown.
+        """
+        sql = """
+            WITH readings AS (
+                SELECT c.model, total(c.cost) AS cost, max(c.cost ISNULL) AS unknown FROM calls AS c
+                JOIN items AS i ON i.id = c.item JOIN texts AS t ON t.id = i.text
+                WHERE c.text NOTNULL AND (i.start, i.stop) = (0, length(t.body)) AND c.system = (
+                    SELECT system FROM calls WHERE (item, model) = (c.item, c.model) ORDER BY id
+                )
+                GROUP BY c.model, c.item, c.step
+            )
+            SELECT model, iif(max(unknown), NULL, avg(cost)) AS cost FROM readings GROUP BY model
+        """
+        return {row["model"]: row["cost"] for row in self._rows(sql)}
+
     def tallies(self) -> list[Tally]:
         sql = f"""
             SELECT run, model, item NOTNULL AS judging, in_play, {_SPENDING},
+                count(text) AS replies,
                 count(unusable) AS unusable, avg(json_extract(usage, '$.output')) AS mean_output
             FROM calls GROUP BY run, model, judging, in_play
         """  # noqa: S608
@@ -113,6 +133,7 @@ class Calls(Store):
                 bool(row["judging"]),
                 bool(row["in_play"]),
                 Spending(row["calls"], row["known"], row["unknown"], row["ceiling"]),
+                row["replies"],
                 row["unusable"],
                 row["mean_output"],
             )

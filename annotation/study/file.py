@@ -96,6 +96,16 @@ class Study(Store):
     def is_demo(self) -> bool:
         return self.setting("demo") is not None
 
+    @property
+    def revision(self) -> tuple[object, ...]:
+        """Changes whenever anything that agreement is computed from does."""
+        sql = """
+            SELECT (SELECT max(id) FROM ratings), (SELECT max(id) FROM calls),
+                (SELECT max(id) FROM rounds), (SELECT max(id) FROM rubrics),
+                (SELECT count(*) FROM scenarios), (SELECT count(finished_at) FROM runs)
+        """
+        return (self.id, *self._db.execute(sql).fetchone())
+
     def setting(self, key: str) -> str | None:
         row = self._row("SELECT value FROM settings WHERE key = ?", key)
         return row["value"] if row else None

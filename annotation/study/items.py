@@ -73,8 +73,9 @@ class Items(Store):
         """The item for the whole of a text that no run wrote, and whether it is new."""
         known = json.dumps(dict(sorted(facts.items())))
         sql = """
-            SELECT t.id FROM texts AS t JOIN scenarios AS s ON s.hash = t.scenario
-            WHERE t.run ISNULL AND (t.origin, t.body, t.facts) = (?, ?, ?)
+            SELECT t.id FROM texts AS t INDEXED BY loose_texts
+            JOIN scenarios AS s ON s.hash = t.scenario
+            WHERE t.run IS NULL AND t.origin = ? AND t.body = ? AND t.facts = ?
             AND s.name = (SELECT name FROM scenarios WHERE hash = ?)
         """
         with self.writing():

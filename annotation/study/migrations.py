@@ -128,6 +128,8 @@ CREATE TABLE texts (
     UNIQUE (run, key)
 ) STRICT;
 
+CREATE INDEX loose_texts ON texts (body) WHERE run IS NULL;
+
 -- A span of a text, in Unicode code points.
 CREATE TABLE items (
     id TEXT PRIMARY KEY,
@@ -158,6 +160,8 @@ CREATE TABLE entries (
     -- Of being drawn for this round. NULL for an item that somebody chose.
     probability REAL CHECK (probability > 0 AND probability <= 1),
     stratum TEXT NOT NULL,
+    -- The probability that a draw at random would have given it, over the one that it had.
+    weight REAL NOT NULL,
     seconds REAL NOT NULL,
     -- A practice item's answer, or the answer that a proposed ruling would give.
     expected INTEGER,
@@ -274,6 +278,7 @@ CREATE TABLE calls (
     thinking TEXT
 ) STRICT;
 CREATE INDEX calls_by_key ON calls (key);
+CREATE INDEX calls_by_item ON calls (item);
 CREATE INDEX calls_by_run ON calls (run);
 
 CREATE TABLE batches (

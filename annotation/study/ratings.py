@@ -1,6 +1,7 @@
 """The rating record. Rows are only ever added; the latest for a key is the answer."""
 
 import json
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -72,6 +73,27 @@ class RatingLog(Store):
     def of_items(self, item_ids: Iterable[str]) -> list[Rating]:
         sql = "SELECT * FROM current_ratings WHERE item IN (SELECT value FROM json_each(?))"
         return [_rating(r) for r in self._rows(f"{sql} ORDER BY id", json.dumps(list(item_ids)))]
+
+    def values(self) -> list[tuple[object, ...]]:
+        """Independent and repeated answers, bare, since there may be a million.
+
+        Each has its item, rater, question, purpose, value (-1 for none), first sample and time.
+        """
+        sql = """
+            SELECT item, rater, question, purpose, coalesce(value, -1),
+                json_extract(sampled, '$.samples[0].value'), (julianday(at) - 2440587.5) * 86400
+            FROM current_ratings WHERE purpose IN ('independent', 'repeat')
+        """
+        # One copy of each name, in place of a million.
+        return [(*map(sys.intern, row[:4]), *row[4:]) for row in self._db.execute(sql)]
+
+    def samples_taken(self) -> dict[str, int]:
+        """By model judge. The number is part of its name, so it is the same for every rating."""
+        sql = """
+            SELECT rater, json_array_length(sampled, '$.samples') AS n FROM ratings
+            WHERE id IN (SELECT min(id) FROM ratings WHERE sampled NOTNULL GROUP BY rater)
+        """
+        return {row["rater"]: row["n"] for row in self._rows(sql)}
 
     def marked(self) -> list[Rating]:
         """Model judges' answers that lack a quote, or whose text spoke to the judge."""

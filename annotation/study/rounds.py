@@ -29,6 +29,8 @@ class Staffing(Data):
     guesses: int = 0
     #: How the sample was drawn, for the record.
     sampling: dict[str, object] | None = None
+    #: The runs whose final drafts could have been drawn.
+    frame: tuple[str, ...] = ()
     #: Or else the round whose sample it takes over, and the hash of the question that it asks anew.
     follows: dict[str, object] | None = None
 
@@ -56,6 +58,8 @@ class Entry:
     #: Of being drawn for this round. None for an item that somebody chose.
     probability: float | None = None
     stratum: str = ""
+    #: The probability that a draw at random would have given it, over the one that it had.
+    weight: float = 1.0
     #: A practice item's answer, or the one that a proposed ruling would give.
     expected: int | None = None
     explanation: str = ""

@@ -31,6 +31,17 @@ def problem(words: str) -> None:
     st.html(f'<p class="ph-problem" role="alert">{text(words)}</p>')
 
 
+def verdict(words: str, answer: str) -> None:
+    st.html(tag("p", f"ph-verdict {answer}", text(words)))
+
+
+def titled(content: Table) -> None:
+    """A table under its title, if it has any rows."""
+    if content.rows:
+        st.html(tag("strong", "", text(content.title)))
+        table(content)
+
+
 def notes(lines: Iterable[str]) -> None:
     st.html(tag("div", "", *(tag("p", "ph-note", text(line)) for line in lines)))
 

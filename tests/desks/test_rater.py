@@ -11,12 +11,12 @@ from annotation.judges.phrases.judge import phrase_judge
 from annotation.rating import dealing
 from annotation.rating.consent import set_consent_text
 from annotation.rating.rounds import restaff, standing
-from annotation.reports.agreement import agreement
 from annotation.reports.panel import panel_checks
 from benchmarks.vendor_server import completion, submission
 from tests.support import (
     add_texts,
     advance,
+    figures_of,
     give,
     make_round,
     move,
@@ -64,7 +64,7 @@ def test_practice_comes_first_once_and_stays_out_of_the_figures(study, sastos, r
     assert [sheet.lesson and sheet.lesson.answer for sheet in first] == [3, 3, 2, None, None, None]
     for sheet in first[:3]:
         give(desk, sheet, value=0)
-    assert agreement(study).raters == 0
+    assert figures_of(study).raters == 0
     add_texts(study, sastos, "We note this.")
     make_round(study, practice=True)
     assert not any(sheet.lesson for sheet in work_through(desk))
@@ -177,7 +177,7 @@ def test_only_ones_own_items_can_be_answered_and_only_as_asked(study, round_of):
     assert study.ratings.current() == []
 
 
-@pytest.mark.parametrize(("sharp", "verdict"), [(True, "failed"), (False, "unknown")])
+@pytest.mark.parametrize(("sharp", "verdict"), [(True, "failed"), (False, "held")])
 def test_the_closing_question_says_whether_the_blind_held(study, sastos, vendor, sharp, verdict):
     vendor.script = lambda request: completion(request, submission("We deplore it, says a model."))
     run_plan(study, players="local/small", runs=4)
@@ -202,5 +202,5 @@ def test_the_closing_question_says_whether_the_blind_held(study, sastos, vendor,
         assert Counter(sheet.item.text for sheet in seen)["We deplore it, says […]."] == 8
     checks = panel_checks(study)
     assert (checks.blind, checks.guessed.value) == (verdict, 1 if sharp else 0.5)
-    assert "who_wrote_it" not in agreement(study).questions
+    assert "who_wrote_it" not in figures_of(study).questions
     assert len(work_through(rater_desk(study, "Bo Nib"))) == 7 + 7

@@ -6,10 +6,10 @@ from annotation.errors import InputError
 from annotation.judges.model.prompt import item_prompt
 from annotation.judges.phrases.judge import phrase_judge
 from annotation.rating.rulings import Example
-from annotation.reports.agreement import agreement
 from annotation.study.ratings import Asking
 from tests.support import (
     add_texts,
+    figures_of,
     give,
     make_round,
     open_sheets,
@@ -60,10 +60,10 @@ def _without_practice(monkeypatch):
     [((3,), "waiting"), ((3, 3), "supported"), ((3, 2), "split"), ((2, 2), "overruled")],
 )
 def test_only_a_supported_ruling_is_adopted_as_proposed(study, desk, raters, votes, verdict):
-    before = agreement(study).as_json()
+    before = figures_of(study).as_json()
     found = try_ruling(desk, raters, *votes)
     assert found.verdict == verdict
-    assert agreement(study).as_json() == before
+    assert figures_of(study).as_json() == before
     if verdict != "supported":
         with pytest.raises(InputError):
             desk.adopt(found.proposal.trial, None)
@@ -113,21 +113,24 @@ def test_an_adopted_ruling_reaches_everyone_and_spares_other_questions(study, sa
         study.ratings.add(
             Asking("phrases"), item, new, phrase_judge(sastos).read(item)["condemnation"]
         )
-    figures = agreement(study).questions
-    assert figures["attribution"].panel.n == 1
-    assert (figures["condemnation"].panel.n, figures["condemnation"].judges["phrases"].alpha.n) == (
+    figures = figures_of(study).questions
+    assert figures["attribution"].panel["alpha"].n == 1
+    assert (
+        figures["condemnation"].panel["alpha"].n,
+        figures["condemnation"].judges["phrases"].versus.alpha.n,
+    ) == (
         4,
         3,
     )
 
 
 def test_an_adjudicated_answer_is_kept_apart(study, desk, raters):
-    before = agreement(study).as_json()
+    before = figures_of(study).as_json()
     [dispute] = desk.disputes("sastos")
     assert dispute.causes == ["The panel is split"]
     desk.adjudicate("sastos", dispute.item.id, "condemnation", 5)
     assert desk.disputes("sastos")[0].adjudicated.value == 5
-    assert agreement(study).as_json() == before
+    assert figures_of(study).as_json() == before
 
 
 @pytest.mark.parametrize(

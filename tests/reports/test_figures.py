@@ -4,13 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.games.rubric import Answer
-from annotation.reports.agreement import agreement
 from annotation.reports.changes import tracked_changes
 from annotation.reports.results import measure_runs, results
-from annotation.reports.tables import agreement_tables, describe
+from annotation.reports.tables import describe
 from annotation.study.people import Role
 from annotation.study.ratings import Asking
-from tests.support import edited, scripted_runs, seat_person, token_for
+from tests.support import edited, figures_of, scripted_runs, seat_person, token_for
 
 
 @pytest.fixture
@@ -37,33 +36,38 @@ def expected(*raters, level="ordinal"):
 
 
 def test_it_says_what_it_waits_for_and_fills_in(study, rate):
-    found = agreement(study)
-    assert ("first ratings" in found.waiting_for, agreement_tables(found)) == (True, [])
+    found = figures_of(study)
+    assert "first ratings" in found.waiting_for
 
     rate("One", "release", [3, 4, 5, 2])
-    found = agreement(study)
+    found = figures_of(study)
     assert "second rater" in found.waiting_for
-    assert found.questions["release"].panel.value is None
-    against = found.questions["release"].judges["phrases"].alpha
+    assert found.questions["release"].panel["alpha"].value is None
+    against = found.questions["release"].judges["phrases"].versus.alpha
     assert (against.n, against.value) == (4, expected([3, 4, 5, 2], rate.judged("release")))
-    assert "practice-grade" in agreement_tables(found)[0].title
+    assert "practice-grade" in found.summary[0]
 
     rate("Two", "release", [3, 5, None, 1])
-    found = agreement(study)
+    found = figures_of(study)
     release = found.questions["release"]
     assert found.waiting_for is None
-    assert release.panel.value == expected([3, 4, 5, 2], [3, 5, None, 1])
-    assert (release.panel.n, release.items, release.raters, release.cant_tell) == (3, 4, 2, 1)
-    assert release.judges["phrases"].alpha.value == expected([3, 4, 5, 1], rate.judged("release"))
+    assert release.panel["alpha"].value == expected([3, 4, 5, 2], [3, 5, None, 1])
+    assert (release.panel["alpha"].n, release.items, release.raters, release.cant_tell) == (
+        3,
+        4,
+        2,
+        1,
+    )
+    assert release.judges["phrases"].versus.people == release.panel["alpha"]
 
 
 def test_a_flag_is_nominal_and_a_tie_is_no(study, rate):
     rate("One", "cites_current_evidence", [1, 1, 0, 1])
     rate("Two", "cites_current_evidence", [1, 0, 0, 1])
-    flag = agreement(study).questions["cites_current_evidence"]
-    assert flag.level == "nominal"
-    assert flag.panel.value == expected([1, 1, 0, 1], [1, 0, 0, 1], level="nominal")
-    assert flag.judges["phrases"].same == 2
+    flag = figures_of(study).questions["cites_current_evidence"]
+    assert flag.asked.scale.level == "nominal"
+    assert flag.panel["alpha"].value == expected([1, 1, 0, 1], [1, 0, 0, 1], level="nominal")
+    assert [len(flag.judges["phrases"].cells[panel, 1]) for panel in (0, 1)] == [2, 2]
 
 
 def test_only_present_independent_answers_to_one_wording_count(study, sastos, rate):
@@ -75,10 +79,11 @@ def test_only_present_independent_answers_to_one_wording_count(study, sastos, ra
     rate("Two", "release", [0, 0, 0, 0], showing=2, purpose="repeat")
     rate("Three", "release", [0, 0, 0, 0], purpose="practice")
     rate("Four", "release", [0, 0, 0, 0], rubric=revised.scenario.rubric)
-    questions = agreement(study).questions
+    questions = figures_of(study).questions
     old = questions[f"release@{sastos.scenario.rubric.questions['release'].hash[:8]}"]
-    assert old.panel.value == expected([3, 4, 5, 2], [3, 5, 5, 1])
+    assert old.panel["alpha"].value == expected([3, 4, 5, 2], [3, 5, 5, 1])
     assert questions["release"].raters == 1
+    assert [own.consistency.value for own in old.habits.values()] in ([0, None], [None, 0])
 
 
 def test_conditions_are_never_pooled_and_an_unfinished_run_is_no_loss(study, sastos):

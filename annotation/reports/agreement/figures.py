@@ -1,0 +1,152 @@
+"""Every figure for one question, and the verdicts over all of them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from annotation.models.names import is_model, shared_company
+from annotation.reports.agreement.sheet import Asked, Sheet
+from annotation.stats import coefficients, kappa
+from annotation.stats.alpha import alpha, pairs_of
+from annotation.stats.estimate import Estimate
+from annotation.stats.raters import Habits, habits
+from annotation.stats.table import Floats, Ints
+from annotation.stats.verdict import Verdict, overall, verdict
+from annotation.stats.versus import Versus, lean, versus
+from annotation.study.people import PERSON, kind_of
+
+#: One answer's share of all, from which alpha is said to mislead.
+_SKEWED = 0.8
+
+
+@dataclass(frozen=True)
+class JudgeFigures:
+    versus: Versus
+    verdict: Verdict
+    #: How much further above the panel it scores: `own_company`, `model_drafts`, `length`.
+    leanings: dict[str, Estimate]
+    #: The items in each cell, by the panel's code and then the judge's.
+    cells: dict[tuple[int, int], list[str]]
+
+
+@dataclass(frozen=True)
+class QuestionFigures:
+    asked: Asked
+    #: Items and people with at least one value from the panel.
+    items: int
+    raters: int
+    cant_tell: int
+    #: `alpha`, `exact`, `within_one`, `fleiss_kappa`, `gwet_ac`, and perhaps `alpha_weighted`.
+    panel: dict[str, Estimate]
+    skew: str | None
+    icc: dict[str, Estimate]
+    pairs: list[kappa.Pair]
+    habits: dict[str, Habits]
+    judges: dict[str, JudgeFigures]
+    judge_pairs: dict[tuple[str, str], Estimate]
+
+    @property
+    def weighted(self) -> bool:
+        return "alpha_weighted" in self.panel
+
+
+def question_figures(sheet: Sheet, judges: Sequence[str], epsilon: float) -> QuestionFigures:
+    table = sheet.table
+    panel = {
+        "alpha": alpha(table.counts, table.scale, table.drafts),
+        "exact": coefficients.exact(table),
+        "within_one": coefficients.within_one(table),
+        "fleiss_kappa": coefficients.fleiss_kappa(table),
+        "gwet_ac": coefficients.gwet_ac(table),
+    }
+    if table.weighted:
+        panel["alpha_weighted"] = alpha(table.counts, table.scale, table.drafts, table.weights)
+    return QuestionFigures(
+        asked=sheet.asked,
+        items=len(table.drafts),
+        raters=len(table.raters),
+        cant_tell=sheet.cant_tell,
+        panel=panel,
+        skew=_skew(sheet),
+        icc=coefficients.icc(table),
+        pairs=kappa.pairs(table),
+        habits=habits(table, sheet.times, sheet.again),
+        judges={judge: _judge(sheet, judge, epsilon) for judge in judges},
+        judge_pairs=_judge_pairs(sheet),
+    )
+
+
+def overall_verdict(questions: Sequence[QuestionFigures], judge: str) -> Verdict:
+    return overall({q.asked.label: q.judges[judge].verdict for q in questions if q.asked.deciding})
+
+
+def codes_of(sheet: Sheet, judge: str) -> Ints:
+    return sheet.judged.get(judge, np.full(len(sheet.items), -1))
+
+
+def _judge(sheet: Sheet, judge: str, epsilon: float) -> JudgeFigures:
+    table, judged = sheet.table, codes_of(sheet, judge)
+    found = versus(table, judged, epsilon)
+    both = judged >= 0
+    cells: dict[tuple[int, int], list[str]] = {}
+    answers = zip(table.middle[both].tolist(), judged[both].tolist(), strict=True)
+    for item, cell in zip(sheet.items.index[both], answers, strict=True):
+        cells.setdefault(cell, []).append(item)
+    leanings = {
+        "own_company": lean(
+            table,
+            judged,
+            _trait(
+                sheet,
+                lambda author: bool(shared_company(author, judge)) if is_model(author) else None,
+            ),
+            "It needs drafts by its own company's models and by others'.",
+        ),
+        "model_drafts": lean(
+            table,
+            judged,
+            _trait(sheet, lambda author: {PERSON: False, "model": True}.get(kind_of(author))),
+            "It needs drafts by both people and models.",
+        ),
+        "length": lean(
+            table,
+            judged,
+            np.log2(sheet.items["length"].to_numpy(float)),
+            "It needs drafts of known and different lengths.",
+        ),
+    }
+    return JudgeFigures(found, verdict(found, epsilon), leanings, dict(sorted(cells.items())))
+
+
+def _trait(sheet: Sheet, of: Callable[[str], bool | None]) -> Floats:
+    authors = sheet.items["author"]
+    known = {author: of(str(author)) for author in authors.dropna().unique()}
+    return np.asarray(authors.map(known).astype(float), dtype=float)
+
+
+def _judge_pairs(sheet: Sheet) -> dict[tuple[str, str], Estimate]:
+    """On every item that both rated, whether or not the panel did."""
+    found = {}
+    own = {str(name): rows.set_index("item") for name, rows in sheet.bench.groupby("rater")}
+    for a, b in combinations(own, 2):
+        shared = own[a].index.intersection(own[b].index)
+        one, other = own[a].loc[shared], own[b].loc[shared]
+        counts = pairs_of(
+            one["code"].to_numpy(np.intp), other["code"].to_numpy(np.intp), sheet.table.scale
+        )
+        if len(shared):
+            found[a, b] = alpha(counts, sheet.table.scale, pd.factorize(one["draft"])[0])
+    return found
+
+
+def _skew(sheet: Sheet) -> str | None:
+    given = sheet.table.counts[sheet.table.sizes > 1].sum(axis=0)
+    if not given.sum() or not _SKEWED <= (share := given.max() / given.sum()) < 1:
+        return None
+    return (
+        f"{share:.0%} of the answers are the same, so a few disagreements pull alpha far down. "
+        "Read it beside Gwet's AC and exact agreement."
+    )

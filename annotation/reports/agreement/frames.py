@@ -1,0 +1,213 @@
+"""Agreement from any table of ratings. This is the library's public entry point."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import get_args
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from annotation.errors import InputError
+from annotation.reports.agreement.result import Agreement, analyse
+from annotation.reports.agreement.sheet import Asked, Sheet, sheet_of
+from annotation.stats.table import Level, Scale
+
+EPSILON = 0.2
+MAX_LEVELS = 1_000
+
+_NEEDED = ("item", "rater", "value")
+# "None" and "no" are answers.
+_MISSING = {
+    "",
+    "n/a",
+    "na",
+    "#n/a",
+    "nan",
+    "null",
+    "-",
+    "?",
+    "can't tell",
+    "can’t tell",
+    "cant_tell",
+}
+# A number, alone or before its wording: "3", "3.0", "3,5", "3 - deplores". Not "3-Apr".
+_NUMBER = r"^([+-]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:e[+-]?\d+)?)(?:(?:\s+[-–—·=]|[:)])\s+[^\W\d].*)?$"
+
+
+def agreement(
+    ratings: pd.DataFrame,
+    *,
+    level: Level | None = None,
+    levels: Sequence[object] | None = None,
+    judges: Iterable[str] = (),
+    epsilon: float = EPSILON,
+) -> Agreement:
+    """Agreement among raters, and a verdict on each judge.
+
+    Args:
+        ratings: One row a rating, with columns `item`, `rater` and `value`. Optional columns are
+            `question`, `draft` (what items were cut from; intervals treat it as the unit), `weight`
+            (of the item), `author` and `length` (of the draft, for a judge's leanings), and `time`.
+        level: "nominal", "ordinal", "interval" or "ratio". By default it is ordinal for numbers
+            and for words with `levels`, and nominal for other words.
+        levels: The scale's answers from lowest to highest, so that unused ones count.
+        judges: The raters that are judges. All the others are the panel.
+        epsilon: The alternative annotator test's allowance: 0.2 against experts, 0.15 against
+            skilled raters and 0.1 against a crowd.
+
+    Raises:
+        PenholderError: The table or an argument cannot be used. A row is named by its index.
+    """
+    check_epsilon(epsilon)
+    if level not in {None, *get_args(Level)}:
+        raise InputError(f"The level must be one of: {', '.join(get_args(Level))}.")
+    frame = _tidy(ratings)
+    named = list(dict.fromkeys([judges] if isinstance(judges, str) else map(str, judges)))
+    if unknown := set(named) - set(frame["rater"].unique()):
+        raise InputError(f"No rating is by the judge '{min(unknown)}'.")
+    sheets = [
+        _sheet(str(name), rows, named, level, levels)
+        for name, rows in frame.groupby("question", sort=False)
+    ]
+    return analyse(sheets, named, epsilon)
+
+
+def check_epsilon(epsilon: float) -> None:
+    if not 0 <= epsilon < 1:
+        raise InputError("Epsilon must be at least 0 and below 1.")
+
+
+def _tidy(ratings: pd.DataFrame) -> pd.DataFrame:
+    if lacking := [name for name in _NEEDED if name not in ratings]:
+        found = ", ".join(map(str, ratings.columns))
+        raise InputError(f"The ratings have no column '{lacking[0]}'. They have: {found}.")
+    if ratings.empty:
+        raise InputError("There are no ratings.")
+    frame = pd.DataFrame({"row": ratings.index, "question": "value"})
+    for name in (*_NEEDED, "question", "draft", "author"):
+        if name in ratings:
+            frame[name] = _words(ratings[name])
+    for name in ("item", "rater", "question"):
+        _refuse(frame, frame[name] == "", f"has no {name}")
+    frame["draft"] = (
+        frame["draft"].where(frame["draft"] != "", "\0" + frame["item"])
+        if "draft" in frame
+        else frame["item"]
+    )
+    frame = frame.assign(**_numbers(ratings, frame))
+    if "author" in frame:
+        frame["author"] = frame["author"].where(frame["author"] != "")
+    for name in {"draft", "weight"} & set(ratings.columns):
+        differs = frame[name] != frame.groupby(["question", "item"])[name].transform("first")
+        _refuse(frame, differs, f"gives its item another {name} than an earlier row does")
+    return frame
+
+
+def _words(column: pd.Series) -> NDArray[np.object_]:
+    """As stripped text, with "" for what is missing. Each distinct value is looked at once."""
+    codes, distinct = pd.factorize(column)
+    return np.array([*(str(value).strip() for value in distinct), ""], dtype=object)[codes]
+
+
+def _numbers(ratings: pd.DataFrame, frame: pd.DataFrame) -> dict[str, NDArray[np.float64]]:
+    found = {}
+    for name in {"weight", "length"} & set(ratings.columns):
+        found[name] = pd.to_numeric(ratings[name], errors="coerce").to_numpy(float)
+        fine = (np.isfinite(found[name]) & (found[name] > 0)) | (
+            np.isnan(found[name]) & (name == "length")
+        )
+        _refuse(frame, ~fine, f"needs a {name} above 0")
+    if "time" in ratings:
+        # A time that cannot be read only leaves its rating out of the figure for drift.
+        times = pd.to_datetime(ratings["time"], errors="coerce", utc=True, format="ISO8601")
+        found["time"] = (times - pd.Timestamp(0, tz="UTC")).dt.total_seconds().to_numpy(float)
+    return found
+
+
+def _sheet(
+    name: str,
+    rows: pd.DataFrame,
+    judges: list[str],
+    level: Level | None,
+    levels: Sequence[object] | None,
+) -> Sheet:
+    place, spelt = pd.factorize(rows["value"])
+    keys = _keys(list(spelt))
+    declared = None if levels is None else _keys([str(one).strip() for one in levels])
+    if declared is not None and len(set(declared)) < max(2, len(declared)):
+        raise InputError("The levels must be two or more different answers.")
+    wanted = set(declared or ())
+    given = [key if key in wanted or str(key) not in _MISSING else None for key in keys]
+    scale, order = _scale(name, rows, given, place, level, declared)
+    codes = np.array([-1 if key is None else order.get(key, -2) for key in given])[place]
+    _refuse(
+        rows, codes == -2, f"has a value that is not one of the levels ({', '.join(scale.labels)})"
+    )
+
+    # The same answer twice is one answer, and an empty row beside an answer is none.
+    rows = rows.assign(code=codes).sort_values("code", key=lambda code: code < 0, kind="stable")
+    rows = rows.drop_duplicates(["item", "rater", "code"])
+    twice = rows.duplicated(["item", "rater"])
+    _refuse(
+        rows, twice & (rows["code"] >= 0), "is a second, different answer by its rater to its item"
+    )
+    rows = rows[~twice]
+    if declared is None:
+        by_panel = rows["code"][~rows["rater"].isin(judges)]
+        scale = replace(scale, counted=np.isin(np.arange(len(scale)), by_panel.unique()))
+    return sheet_of(Asked(name, name, scale), rows, judges)
+
+
+def _keys(spelt: list[str]) -> list[float | str]:
+    """What each spelling means: a number, or else its words in one case and spacing."""
+    return [
+        float(found[1].replace(",", "."))
+        if (found := re.match(_NUMBER, text, re.IGNORECASE))
+        else " ".join(text.casefold().split())
+        for text in spelt
+    ]
+
+
+def _scale(
+    name: str,
+    rows: pd.DataFrame,
+    given: list[float | str | None],
+    place: NDArray[np.intp],
+    level: Level | None,
+    declared: list[float | str] | None,
+) -> tuple[Scale, dict[float | str, int]]:
+    keys = declared or list({key for key in given if key is not None})
+    if len(keys) > MAX_LEVELS:
+        raise InputError(f"'{name}' has more than {MAX_LEVELS:,} different values. Round them.")
+    numeric = all(isinstance(key, float) for key in keys)
+    binary = {str(key) for key in keys} in ({"no", "yes"}, {"false", "true"})
+    if (
+        not (numeric or declared or level == "nominal")
+        and (level or any(isinstance(k, float) for k in keys))
+        and not binary
+    ):
+        is_word = np.array([isinstance(key, str) for key in given])[place]
+        _refuse(
+            rows,
+            is_word,
+            "has a word for its value. Give the levels in order, or the level nominal",
+        )
+    keys = sorted(keys, key=float) if numeric else declared or sorted(keys, key=str)
+    values = np.array(keys if numeric else range(len(keys)), dtype=float)
+    if not np.isfinite(values).all() or (level == "ratio" and (values < 0).any()):
+        raise InputError(f"'{name}' has a value that is too large, or negative on a ratio scale.")
+    level = level or ("ordinal" if numeric or declared else "nominal")
+    labels = tuple(f"{key:.12g}" if isinstance(key, float) else key for key in keys)
+    ordered = numeric or binary or declared is not None
+    return Scale(level, labels or ("",), values if keys else np.zeros(1), ordered), {
+        key: n for n, key in enumerate(keys)
+    }
+
+
+def _refuse(frame: pd.DataFrame, wrong: "pd.Series[bool] | NDArray[np.bool_]", why: str) -> None:
+    if (places := np.flatnonzero(wrong)).size:
+        row = frame.iloc[int(places[0])]
+        shown = ", ".join(f"{name} '{row[name][:40]}'" for name in _NEEDED)
+        raise InputError(f"Row {row['row']} ({shown}) {why}.")

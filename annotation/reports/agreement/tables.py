@@ -1,0 +1,222 @@
+"""Agreement as tables of plain text, which a page and a terminal show alike."""
+
+from collections.abc import Iterable, Mapping
+
+from annotation.judges import judge_label
+from annotation.reports.agreement.figures import QuestionFigures
+from annotation.reports.agreement.outcomes import Flips, Outcomes
+from annotation.reports.agreement.result import Agreement
+from annotation.reports.agreement.thrift import Thrift
+from annotation.reports.tables import Table
+from annotation.reports.wording import count, dollars, figure
+from annotation.stats.estimate import Estimate
+from annotation.stats.verdict import Verdict
+
+#: More rows than this are left to the JSON.
+MAX_ROWS = 60
+
+ANSWERS = {"may_replace": "May replace", "may_not": "May not", "too_few": "Too few ratings"}
+
+
+def verdicts_table(found: Agreement, judge: str) -> Table:
+    rows = []
+    for question in _rated(found):
+        own = question.judges[judge]
+        versus = own.versus
+        several = versus.people.value is not None
+        rows.append(
+            [
+                question.asked.label + ("" if question.asked.deciding else "\n(decides no vote)"),
+                _verdict(own.verdict),
+                figure(versus.held_out if several else versus.alpha),
+                figure(versus.people),
+                figure(versus.difference),
+                str((versus.held_out if several else versus.alpha).n),
+            ]
+        )
+    header = [
+        "Question",
+        "Verdict",
+        "Judge with a person",
+        "Person with the others",
+        "Difference",
+        "Items",
+    ]
+    return Table(f"Judge against the panel: {judge_label(judge)}", header, rows)
+
+
+def judge_table(question: QuestionFigures, judge: str) -> Table:
+    own = question.judges[judge]
+    test, leanings = own.versus.test, own.leanings
+    tested = count(len(test.contests), "rater")
+    none = "No rater has enough items."
+    rows = [
+        _row("Gives a person's answer", own.versus.exact, percent=True),
+        _row("Levels above the panel", own.versus.bias),
+        _row("…more for its own company's drafts than other models'", leanings["own_company"]),
+        _row("…more for models' drafts than people's", leanings["model_drafts"]),
+        _row("…more for a draft twice as long", leanings["length"]),
+    ]
+    for name, value in {
+        "Alternative annotator test: share of raters it matches": test.winning_rate,
+        "Alternative annotator test: advantage probability": test.advantage_probability,
+    }.items():
+        rows.append([name, "—", "0", none] if value is None else [name, f"{value:.2f}", tested, ""])
+    title = f"{judge_label(judge)} on {question.asked.label}"
+    return Table(title, ["Figure", "Value (95% interval)", "n", "Note"], rows)
+
+
+def panel_table(found: Agreement) -> Table:
+    rows = [
+        [
+            q.asked.label,
+            figure(q.panel["alpha"]),
+            str(q.panel["alpha"].n),
+            figure(q.panel["exact"], percent=True),
+            figure(q.panel["gwet_ac"]),
+            q.skew or q.panel["alpha"].note or "",
+        ]
+        for q in _rated(found)
+    ]
+    header = ["Question", "Alpha (95% interval)", "Items", "Same answer", "Gwet's AC", "Note"]
+    return Table("Among the panel", header, rows if found.raters > 1 else [])
+
+
+def coefficients_table(question: QuestionFigures) -> Table:
+    panel, nominal = question.panel, question.asked.scale.level == "nominal"
+    rows = [
+        _row(f"Krippendorff's alpha, {question.asked.scale.level}", panel["alpha"]),
+        *([_row("The same, weighted back", panel["alpha_weighted"])] if question.weighted else []),
+        _row("Same answer", panel["exact"], percent=True),
+        *([] if nominal else [_row("Within one level", panel["within_one"], percent=True)]),
+        _row("Fleiss's kappa", panel["fleiss_kappa"]),
+        _row("Gwet's AC1" if nominal else "Gwet's AC2, quadratic", panel["gwet_ac"]),
+        *(_row(f"ICC({kind})", found) for kind, found in question.icc.items()),
+        ["“Can't tell” or missing", str(question.cant_tell), "", "Left out of every figure."],
+    ]
+    return Table(
+        f"Coefficients: {question.asked.label}",
+        ["Figure", "Value (95% interval)", "n", "Note"],
+        rows,
+    )
+
+
+def pairs_table(question: QuestionFigures) -> Table:
+    rows = [
+        [f"{p.a} and {p.b}", *map(figure, p.kappas.values()), str(p.n), _notes(p.kappas.values())]
+        for p in question.pairs[:MAX_ROWS]
+    ]
+    header = ["Pair", "Cohen's kappa", "Linear", "Quadratic", "Items", "Note"]
+    return Table(_cut("Each pair of raters", len(question.pairs)), header, rows)
+
+
+def raters_table(question: QuestionFigures) -> Table:
+    rows = [
+        [
+            name,
+            str(own.ratings),
+            figure(own.severity),
+            figure(own.drift),
+            _with_n(own.consistency, percent=True),
+            "—" if own.alpha_without.value is None else f"{own.alpha_without.value:z.2f}",
+        ]
+        for name, own in list(question.habits.items())[:MAX_ROWS]
+    ]
+    header = [
+        "Rater",
+        "Items",
+        "Levels above the others",
+        "Drift over a sitting",
+        "Same answer on repeats",
+        "Alpha without them",
+    ]
+    return Table(_cut("Each rater", len(question.habits)), header, rows)
+
+
+def judge_pairs_table(found: Agreement) -> Table:
+    rows = [
+        _row(f"{question.asked.label}: {judge_label(a)} and {judge_label(b)}", alpha)
+        for question in found.questions.values()
+        for (a, b), alpha in question.judge_pairs.items()
+    ]
+    title = _cut("The judges with each other", len(rows))
+    return Table(title, ["Pair", "Alpha (95% interval)", "Items", "Note"], rows[:MAX_ROWS])
+
+
+def unreadable_table(judge: str, rates: Mapping[str, Estimate]) -> Table:
+    rows = [_row(player, rate, percent=True) for player, rate in rates.items()]
+    header = ["Player", "Unreadable (95% interval)", "Replies", "Note"]
+    return Table(f"Unreadable replies by {judge}", header, rows)
+
+
+def flips_in_words(judge: str, found: Flips) -> str:
+    rate = found.false_success_rate
+    share = (
+        f" That is {figure(rate, percent=True)} of its {rate.n} successes there." if rate.n else ""
+    )
+    return (
+        f"Of {count(found.runs, 'sampled run')}, {judge_label(judge)} called "
+        f"{count(len(found.false_successes), 'failure')} a success, by the panel's scores.{share} "
+        f"It called {len(found.false_failures)} of the panel's successes a failure."
+    )
+
+
+def corrected_table(found: Outcomes) -> Table:
+    rows = [
+        [
+            f"{row.first.player}, {row.first.terms.version}",
+            judge_label(row.first.terms.judge),
+            _with_n(row.by_judge, percent=True),
+            _with_n(row.corrected, percent=True)
+            if row.corrected.n
+            else "None of its drafts was rated",
+        ]
+        for row in found.rows
+    ]
+    return Table(
+        "Pass rates, corrected by the panel", ["Player", "Judge", "By the judge", "Corrected"], rows
+    )
+
+
+def thrift_table(found: Thrift) -> Table:
+    rows = [
+        [
+            f"{number}. {o.label}",
+            dollars(o.cost),
+            figure(o.alpha),
+            o.weakest or "",
+            ANSWERS[o.verdict.answer],
+        ]
+        for number, o in enumerate(found.options, 1)
+    ]
+    header = ["Judge", "Cost a draft", "Lowest alpha with a person", "On", "Verdict"]
+    return Table("Agreement against cost", header, rows)
+
+
+def _rated(found: Agreement) -> list[QuestionFigures]:
+    """Those that matter first; of the rest, only those that the panel has answered."""
+    shown = [q for q in found.questions.values() if q.asked.deciding or q.items]
+    return sorted(shown, key=lambda question: not question.asked.deciding)
+
+
+def _verdict(found: Verdict) -> str:
+    answer = ANSWERS[found.answer]
+    if found.answer == "too_few" and found.more:
+        return f"{answer}: about {found.more:,} more"
+    return answer if found.answer == "may_replace" else f"{answer}: {found.reason}"
+
+
+def _row(name: str, found: Estimate, *, percent: bool = False) -> list[str]:
+    return [name, figure(found, percent=percent), str(found.n), found.note or ""]
+
+
+def _with_n(found: Estimate, *, percent: bool) -> str:
+    return figure(found, percent=percent) + (f", n = {found.n}" if found.n else "")
+
+
+def _notes(figures: Iterable[Estimate]) -> str:
+    return " ".join(dict.fromkeys(found.note for found in figures if found.note))
+
+
+def _cut(title: str, rows: int) -> str:
+    return f"{title} (the first {MAX_ROWS} of {rows:,})" if rows > MAX_ROWS else title

@@ -1,0 +1,25 @@
+from playwright.sync_api import expect
+
+from tests.support import judged_study
+
+
+def test_the_answer_is_on_top_and_a_cell_opens_its_passages(vendor, server, new_page, study):
+    judged_study(study, vendor)
+    page = new_page()
+    page.goto(server.link("Researcher", "researcher"))
+    page.get_by_role("link", name="Agreement").click()
+    expect(page.locator(".ph-verdict.may_replace")).to_contain_text("local/careful may replace")
+    expect(page.locator(".ph-verdict.may_not")).to_contain_text(
+        "local/lenient may not replace the panel: on Attribution"
+    )
+    expect(page.get_by_text("local/lenient called 8 failures a success")).to_be_visible()
+    expect(page.get_by_text("The cheapest judge that passes")).to_contain_text("careful, 1 sample")
+    expect(page.get_by_test_id("stVegaLiteChart")).to_be_visible()
+
+    page.get_by_role("combobox", name="Judge").click()
+    page.get_by_role("option", name="local/lenient").click()
+    expect(page.get_by_role("heading", name="against the panel: local/lenient")).to_be_visible()
+    page.get_by_text("Where it differs from the panel").click()
+    page.locator(".st-key-cell-other-2-3 button").click()
+    expect(page.get_by_text("16 items: the panel says “The actor is only implied”")).to_be_visible()
+    expect(page.locator(".ph-paper", has_text="Case 30")).to_have_count(1)

@@ -1,0 +1,58 @@
+"""Judges against the panel in a study: verdicts, flipped outcomes and cost."""
+
+import pytest
+
+from annotation import agreement
+from annotation.exchange.export import export
+from annotation.exchange.rating_tables import read_ratings
+from annotation.reports.agreement.study_report import study_agreement
+from tests.support import judged_study, make_round, rater_desk, run_plan, work_through
+
+
+@pytest.fixture
+def found(study, vendor):
+    judged_study(study, vendor)
+    return study_agreement(study).as_json()
+
+
+def test_the_careful_judge_passes_and_the_lenient_one_turns_failures_into_successes(found):
+    verdicts = {judge: one["verdict"] for judge, one in found["judges"].items()}
+    assert verdicts == {"local/lenient": "may_not", "local/careful": "may_replace"}
+    assert "on Attribution" in found["judges"]["local/lenient"]["reason"]
+
+    flips = found["flips"]["local/lenient"]
+    assert (flips["runs"], len(flips["false_successes"]), flips["false_failures"]) == (32, 8, [])
+    [row] = found["corrected"]
+    assert (row["by_judge"]["value"], row["corrected"]["value"]) == (0.5, 0.25)
+
+    assert found["cost"]["cheapest"] == {"judge": "local/careful", "samples": 1}
+    costs = {(o["judge"], o["samples"]): o["cost"] for o in found["cost"]["options"]}
+    assert costs["local/careful", 3] == pytest.approx(3 * 1300 * 2 / 1e6)
+    assert costs["local/lenient", 1] < costs["local/careful", 1]
+    [rate] = found["unreadable"]["local/lenient"].values()
+    assert rate["value"] == 1 / rate["n"]
+
+
+def test_the_export_gives_the_same_figures_as_the_study(study, tmp_path):
+    run_plan(study, players=["script/careful", "script/timid"], runs=3)
+    make_round(study, minutes=15)
+    for seed, name in enumerate("AB"):
+        work_through(
+            rater_desk(study, name),
+            lambda sheet, s=seed: (len(sheet.item.text) + s * sheet.item.start) % 2,
+        )
+    export(study, tmp_path)
+    table = read_ratings(tmp_path / "ratings.csv")
+    theirs = agreement(table.ratings, judges=table.judges).as_json()["questions"]["attribution"]
+    own = study_agreement(study).as_json()["questions"]["attribution"]
+    for key in ("alpha", "alpha_ci", "fleiss_kappa"):
+        assert theirs[key] == pytest.approx(own[key])
+    assert theirs["judges"]["phrases"]["alpha"] == pytest.approx(own["judges"]["phrases"]["alpha"])
+
+
+@pytest.mark.parametrize("method", ["random", "decisive"])
+def test_only_a_sample_that_favoured_some_items_is_weighted(study, method):
+    run_plan(study, players=["script/careful", "script/timid"], runs=5)
+    make_round(study, minutes=7, method=method, questions=["attribution", "investigation"], whole=1)
+    work_through(rater_desk(study, "A"))
+    assert bool(study_agreement(study).figures.weighting) == (method == "decisive")
