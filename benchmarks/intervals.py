@@ -102,7 +102,7 @@ def pass_rate(
 
 
 def main() -> None:
-    luck, within = np.random.default_rng(0), True
+    luck, within = np.random.default_rng(1), True
     print(
         "| Figure (its true value) | 100 items | 30 items | 100 from 20 drafts |\n|---|---|---|---|"
     )

@@ -170,7 +170,7 @@ def judged_study(study, vendor):
         "local/careful": {"input": 2, "output": 2},
     }
     run_plan(study, players="local/qwen", judges="local/lenient", runs=32, prices=prices)
-    round_ = make_round(study, whole=32, minutes=90)
+    round_ = make_round(study, whole=32, minutes=1)
     conduct(
         study, RoundJudging(study, RoundPlan(round=round_.id, judge="local/careful", prices=prices))
     )

@@ -44,7 +44,7 @@ def gwet_ac(table: Table) -> Estimate:
     agreed, shares, n = _sums(table, credit)
     spread = (shares * (1 - shares)).sum(axis=1)
     return _beyond_chance(
-        agreed, credit[np.ix_(counted, counted)].sum() * spread / (q * (q - 1)), n
+        agreed, credit[np.ix_(counted, counted)].sum() * spread / (q * (q - 1)), n, heavy_tails=True
     )
 
 
@@ -110,7 +110,11 @@ def _sums(table: Table, credit: Floats) -> tuple[Floats, Floats, int]:
     return divide(sums[:, 0], sums[:, 1]), divide(sums[:, 3:], sums[:, 2:3]), int(paired.sum())
 
 
-def _beyond_chance(agreed: Floats, chance: Floats, n: int) -> Estimate:
+def _beyond_chance(
+    agreed: Floats, chance: Floats, n: int, *, heavy_tails: bool = False
+) -> Estimate:
     if n < 2:
         return Estimate(n, note=_NO_PAIRS)
-    return interval(divide(agreed - chance, 1 - chance), n, "correlation", ONE_VALUE)
+    return interval(
+        divide(agreed - chance, 1 - chance), n, "correlation", ONE_VALUE, heavy_tails=heavy_tails
+    )

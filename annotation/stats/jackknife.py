@@ -48,8 +48,21 @@ def standard_error(replicates: Floats) -> float:
     return math.sqrt((len(others) - 1) * float(np.var(others)))
 
 
+def _degrees(replicates: Floats) -> float:
+    """Satterthwaite's degrees of freedom: fewer when a few drafts make most of the error."""
+    gaps = replicates[1:] - replicates[1:].mean()
+    excess = max(0.0, float((gaps**4).mean() / (gaps**2).mean() ** 2) - 3)
+    return 2 / (2 / (len(gaps) - 1) + excess / len(gaps))
+
+
 def interval(
-    replicates: Floats, n: int, shape: Shape, undefined: str, confidence: float = 0.95
+    replicates: Floats,
+    n: int,
+    shape: Shape,
+    undefined: str,
+    confidence: float = 0.95,
+    *,
+    heavy_tails: bool = False,
 ) -> Estimate:
     """From a statistic on all the data, followed by its value without each draft."""
     value, drafts = float(replicates[0]), len(replicates) - 1
@@ -59,8 +72,9 @@ def interval(
         return Estimate(n, value, note=f"An interval needs items from {MIN_DRAFTS} or more drafts.")
     if not np.isfinite(replicates).all():
         return Estimate(n, value, note="No interval: all the variation comes from one draft.")
-    error, t = standard_error(replicates), t_quantile(drafts - 1, confidence)
+    error = standard_error(replicates)
     flat = error < 1e-10
+    t = t_quantile(_degrees(replicates) if heavy_tails and not flat else drafts - 1, confidence)
     if shape == "share":
         # Wilson's, on as many independent items as would give this error.
         value = min(1.0, max(0.0, value))

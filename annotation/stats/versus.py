@@ -43,7 +43,7 @@ def versus(table: Table, judged: Ints, epsilon: float, significance: float = 0.0
         )
         its = _with_a_person(table, judged, several)
         held_out, people = (interval(found, n, "correlation", ONE_VALUE) for found in (its, theirs))
-        difference = interval(its - theirs, n, "plain", ONE_VALUE, confidence)
+        difference = interval(its - theirs, n, "plain", ONE_VALUE, confidence, heavy_tails=True)
     alpha = Estimate(int(both.sum()), note=TOO_FEW)
     if alpha.n > 1:
         alpha = interval(_with_a_person(table, judged, both), alpha.n, "correlation", ONE_VALUE)

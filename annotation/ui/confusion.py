@@ -37,7 +37,7 @@ def show(desk: ResearcherDesk, question: QuestionFigures, judge: str) -> None:
                         on_click=st.session_state.update,
                         args=({key: (panel, given)},),
                     )
-    markup.notes([". ".join(f"{value}: {label}" for value, label in enumerate(labels))])
+    markup.notes(f"{value}: {label}" for value, label in enumerate(labels))
     if (chosen := st.session_state.get(key)) not in cells:
         return
     items = cells[chosen]

@@ -56,4 +56,4 @@ def cost_chart(found: Thrift) -> alt.LayerChart | None:
     joins = base.mark_line(color="#b4b2aa", strokeDash=[3, 3]).encode(detail="judge:N")
     bars = base.mark_rule(color="#555e6b").encode(y=alt.Y("low:Q", title=title), y2="high:Q")
     numbers = base.mark_text(dx=13, dy=-9, fontSize=13).encode(text="number:N")
-    return alt.LayerChart(layer=[joins, bars, points, numbers], height=320)
+    return alt.LayerChart(layer=[joins, bars, points, numbers], height=420)

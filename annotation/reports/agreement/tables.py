@@ -32,6 +32,9 @@ def verdicts_table(found: Agreement, judge: str) -> Table:
                 figure(versus.people),
                 figure(versus.difference),
                 str((versus.held_out if several else versus.alpha).n),
+                _notes(
+                    e for e in (versus.alpha, versus.people) if e.value is None and versus.alpha.n
+                ),
             ]
         )
     header = [
@@ -41,6 +44,7 @@ def verdicts_table(found: Agreement, judge: str) -> Table:
         "Person with the others",
         "Difference",
         "Items",
+        "Note",
     ]
     return Table(f"Judge against the panel: {judge_label(judge)}", header, rows)
 
@@ -117,8 +121,9 @@ def raters_table(question: QuestionFigures) -> Table:
             str(own.ratings),
             figure(own.severity),
             figure(own.drift),
-            _with_n(own.consistency, percent=True),
+            _with_n(own.consistency, percent=True) if own.consistency.n else "No repeats",
             "—" if own.alpha_without.value is None else f"{own.alpha_without.value:z.2f}",
+            _notes(e for e in (own.severity, own.drift, own.alpha_without) if e.value is None),
         ]
         for name, own in list(question.habits.items())[:MAX_ROWS]
     ]
@@ -129,6 +134,7 @@ def raters_table(question: QuestionFigures) -> Table:
         "Drift over a sitting",
         "Same answer on repeats",
         "Alpha without them",
+        "Note",
     ]
     return Table(_cut("Each rater", len(question.habits)), header, rows)
 
