@@ -1,5 +1,7 @@
 """Agreement in a panel, other than alpha: percentages, Fleiss's kappa, Gwet's AC and the ICCs."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from annotation.stats import jackknife
@@ -29,7 +31,10 @@ def within_one(table: Table) -> Estimate:
 def fleiss_kappa(table: Table) -> Estimate:
     """Fleiss (1971), with Gwet's (2014) means over items where their numbers of raters differ."""
     agreed, shares, n = _sums(table, np.eye(len(table.scale)))
-    return _beyond_chance(agreed, (shares**2).sum(axis=1), n)
+    if n < 2:
+        return Estimate(n, note=_NO_PAIRS)
+    chance = (shares**2).sum(axis=1)
+    return interval(divide(agreed - chance, 1 - chance), n, "correlation", ONE_VALUE)
 
 
 def gwet_ac(table: Table) -> Estimate:
@@ -43,9 +48,17 @@ def gwet_ac(table: Table) -> Estimate:
         credit = 1 - ((scale.values[:, None] - scale.values) / np.ptp(scale.values[counted])) ** 2
     agreed, shares, n = _sums(table, credit)
     spread = (shares * (1 - shares)).sum(axis=1)
-    return _beyond_chance(
-        agreed, credit[np.ix_(counted, counted)].sum() * spread / (q * (q - 1)), n, heavy_tails=True
-    )
+    chance = credit[np.ix_(counted, counted)].sum() * spread / (q * (q - 1))
+    if n < 2:
+        return Estimate(n, note=_NO_PAIRS)
+    values = divide(agreed - chance, 1 - chance)
+    found = interval(values, n, "correlation", ONE_VALUE, heavy_tails=True)
+    if found.ci is None:
+        return found
+    # A small sample understates the spread of answers, and so overstates AC by about this much.
+    bias = (len(values) - 2) * float(values[1:].mean() - values[0])
+    low, high = found.ci[0] - bias, min(1.0, found.ci[1] - bias)
+    return replace(found, ci=(min(low, float(values[0])), max(high, float(values[0]))))
 
 
 def icc(table: Table) -> dict[str, Estimate]:
@@ -108,13 +121,3 @@ def _sums(table: Table, credit: Floats) -> tuple[Floats, Floats, int]:
     features = np.column_stack([_agreement(table, credit), paired, np.ones(len(paired)), shares])
     sums = leave_out(features, table.drafts)
     return divide(sums[:, 0], sums[:, 1]), divide(sums[:, 3:], sums[:, 2:3]), int(paired.sum())
-
-
-def _beyond_chance(
-    agreed: Floats, chance: Floats, n: int, *, heavy_tails: bool = False
-) -> Estimate:
-    if n < 2:
-        return Estimate(n, note=_NO_PAIRS)
-    return interval(
-        divide(agreed - chance, 1 - chance), n, "correlation", ONE_VALUE, heavy_tails=heavy_tails
-    )
