@@ -3,7 +3,9 @@
 import socket
 import subprocess
 import time
+from contextlib import suppress
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from annotation.desks.access import Role, invite
@@ -81,31 +83,53 @@ def begin_rating(page, link):
     expect(page.locator("[data-question]")).to_be_visible()
 
 
+_DESK = """(root) => {
+  const desk = root.querySelector("[data-item]");
+  if (!desk) return root.querySelector("h1")?.textContent === "Thank you" ? { over: true } : null;
+  const { question } = desk.querySelector("[data-question]").dataset;
+  const levels = desk.querySelectorAll("button.level").length - 1;
+  const practice = desk.querySelector("h1").textContent.startsWith("Practice");
+  return { item: desk.dataset.item, question, levels, practice };
+}"""
+
+
+def _desk(page):
+    while not (found := page.locator(".root").evaluate(_DESK)):
+        page.locator("[data-item]").or_(page.get_by_role("heading", name="Thank you")).wait_for()
+    return None if found.get("over") else found
+
+
 def on_screen(page):
     """The showing and the question that an answer would go to, or None at the end."""
-    desk = page.locator("[data-item]")
-    desk.or_(page.get_by_role("heading", name="Thank you")).wait_for()
-    if not desk.count():
-        return None
-    return desk.get_attribute("data-item"), page.locator("[data-question]").get_attribute(
-        "data-question"
-    )
+    desk = _desk(page)
+    return desk and (desk["item"], desk["question"])
 
 
 def rate_everything(page, choose, enter=None):
     """Answer with choose(showing, question) until the end, by keys unless `enter` is given."""
     given = {}
-    while place := on_screen(page):
+    while desk := _desk(page):
+        place = desk["item"], desk["question"]
         assert place not in given
-        given[place] = choose(*place) % (page.locator("button.level").count() - 1)
+        given[place] = choose(*place) % desk["levels"]
         if enter:
             enter(given[place])
         else:
             page.keyboard.press(str(given[place]))
-        if page.locator(".lesson:visible").count():
+        if desk["practice"]:
             page.keyboard.press("Enter")
     expect(page.get_by_text("Everything is saved")).to_be_visible()
     return given
+
+
+def select(box, option):
+    """A list closes when the page moves under it, as one that is still being drawn does."""
+    for _ in range(10):
+        box.click()
+        with suppress(PlaywrightTimeout):
+            return box.page.get_by_role("option", name=option).click(timeout=3_000)
+        box.page.keyboard.press("Escape")
+    raise AssertionError(f"There is no option '{option}'.")
 
 
 def stored_answers(study, name):

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from benchmarks.vendor_server import SCORES, completion, ratings, submission
-from tests.browser.harness import begin_rating, button, rate_everything
+from tests.browser.harness import begin_rating, button, rate_everything, select
 from tests.support import run_plan
 
 CLAUSE = "Uniformed men shot the protesters."
@@ -38,8 +38,8 @@ def test_from_a_disagreement_to_a_ruling_a_new_rubric_and_a_changed_outcome(
 
     researcher.get_by_role("link", name="Rulings").click()
     expect(researcher.get_by_text("The panel is split").first).to_be_visible()
-    researcher.get_by_role("combobox", name="Your reading").last.click()
-    researcher.get_by_role("option", name="2 · The actor is only implied").click()
+    expect(button(researcher, "Try it on the raters, with 0 examples")).to_be_visible()
+    select(researcher.get_by_role("combobox", name="Your reading").last, "2 · The actor is only")
     expect(button(researcher, "Try it on the raters, with 1 example")).to_be_visible()
     researcher.get_by_role("textbox", name="The ruling").fill(RULING)
     researcher.get_by_role("textbox", name="The ruling").blur()

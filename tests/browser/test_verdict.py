@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.browser.harness import select
 from tests.support import judged_study
 
 
@@ -16,8 +17,7 @@ def test_the_answer_is_on_top_and_a_cell_opens_its_passages(vendor, server, new_
     expect(page.get_by_text("The cheapest judge that passes")).to_contain_text("careful, 1 sample")
     expect(page.get_by_test_id("stVegaLiteChart")).to_be_visible()
 
-    page.get_by_role("combobox", name="Judge").click()
-    page.get_by_role("option", name="local/lenient").click()
+    select(page.get_by_role("combobox", name="Judge"), "local/lenient")
     expect(page.get_by_role("heading", name="against the panel: local/lenient")).to_be_visible()
     page.get_by_text("Where it differs from the panel").click()
     page.locator(".st-key-cell-other-2-3 button").click()
