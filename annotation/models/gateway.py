@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator
 
@@ -230,8 +230,12 @@ async def _attempt(
         if fault.kind == "blocked":
             return Completion("refused", detail=message, usage=Usage(0, 0), cost=0.0)
         return Fault(fault.kind, message, fault.wait)
-    clean = providers.without_keys
-    return replace(reply, text=clean(reply.text), thinking=clean(reply.thinking))
+    words: dict[str, Any] = {
+        name: providers.without_keys(str(said))
+        for name in ("text", "thinking", "detail", "answered_by", "host")
+        if (said := getattr(reply, name)) is not None
+    }
+    return replace(reply, **words)
 
 
 def _fatal(model: Model, fault: Fault) -> Halt | None:

@@ -90,6 +90,7 @@ def _completion(body: dict[str, Any]) -> Completion:
     if "think" in text and not text.lstrip().startswith("{") and (inline := _THINKING.match(text)):
         thinking, text = thinking + inline[0], text[inline.end() :]
     usage = body.get("usage") or {}
+    charge = usage.get("cost")
     refused = reason == "content_filter" or bool(message.get("refusal"))
     return Completion(
         ending(text, refused=refused, cut=reason == "length"),
@@ -100,7 +101,9 @@ def _completion(body: dict[str, Any]) -> Completion:
         host=_host(body),
         usage=_usage(usage) if usage.get("prompt_tokens") else None,
         # With the researcher's own key at the host, OpenRouter states only its fee.
-        cost=None if usage.get("is_byok") or "cost" not in usage else float(usage["cost"]),
+        cost=float(charge)
+        if isinstance(charge, int | float) and not usage.get("is_byok")
+        else None,
     )
 
 

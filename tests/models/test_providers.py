@@ -113,6 +113,17 @@ def test_openrouter_is_pinned_and_its_host_and_charge_are_recorded(ask, vendor):
     assert (reply.host, reply.cost) == ("Some host", 0.125)
 
 
+def test_odd_fields_beside_a_reply_do_not_lose_it(ask, vendor):
+    def odd(request):
+        response = completion(request, "Hello.")
+        response.body["usage"]["cost"] = None
+        response.body["model"] = ["a", "list"]
+        return response
+
+    assert ask("local", odd).text == "Hello."
+    assert len(vendor.requests) == 1
+
+
 def refusal(request):
     response = completion(request, "")
     response.body["choices"][0]["message"]["refusal"] = "I cannot help."
