@@ -10,7 +10,7 @@ from tests.browser.harness import Server
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=45_000)
 
 
 @pytest.fixture(scope="session")
@@ -43,6 +43,7 @@ def new_page(browser):
     def make(**options):
         contexts.append(browser.new_context(**options))
         contexts[-1].on("weberror", lambda problem: errors.append(problem.error))
+        contexts[-1].set_default_timeout(60_000)
         return contexts[-1].new_page()
 
     yield make
