@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from annotation.cli.common import STUDY, AsJson, StudyFile, plain, print_json, print_tables
+from annotation.cli.common import (
+    STUDY,
+    AsJson,
+    StudyFile,
+    comma_separated,
+    plain,
+    print_json,
+    print_tables,
+)
 from annotation.errors import InputError
 
 if TYPE_CHECKING:
@@ -51,10 +59,16 @@ def agreement(
     from annotation.reports.agreement import frames
 
     table = read_ratings(file)
-    options: dict[str, Any] = {"level": level and level.value, "levels": _listed(levels)}
+    options: dict[str, Any] = {
+        "level": level and level.value,
+        "levels": comma_separated(levels) if levels else None,
+    }
     try:
         found = frames.agreement(
-            table.ratings, judges=_listed(judges) or table.judges, epsilon=epsilon, **options
+            table.ratings,
+            judges=comma_separated(judges or "") or table.judges,
+            epsilon=epsilon,
+            **options,
         )
     except InputError as error:
         raise InputError(f"{file}: {error}") from error
@@ -62,10 +76,6 @@ def agreement(
         print_json(found.as_json())
     else:
         _show(found, detail=detail or len(found.questions) == 1)
-
-
-def _listed(text: str | None) -> list[str] | None:
-    return [part.strip() for part in text.split(",") if part.strip()] if text else None
 
 
 def _of_study(path: Path, epsilon: float, *, detail: bool, as_json: bool) -> None:

@@ -20,6 +20,10 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 STUDY = Path(DEFAULT_STUDY)
 
 
+def comma_separated(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",") if part.strip()]
+
+
 def print_json(value: dict[str, Any]) -> None:
     print(json.dumps(value, indent=2, allow_nan=False), flush=True)
 

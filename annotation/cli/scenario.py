@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from annotation.cli.common import STUDY, AsJson, StudyFile, print_json, print_table
+from annotation.cli.common import STUDY, AsJson, StudyFile, comma_separated, print_json, print_table
 from annotation.errors import InputError
 
 if TYPE_CHECKING:
@@ -93,13 +93,15 @@ def statement_scenario(scenario: object) -> "StatementScenario":
 def _values(rubric: "Rubric", scores: str, flags: str) -> dict[str, int]:
     from annotation.games.data import require_known
 
-    pairs = [[side.strip() for side in pair.partition("=")[::2]] for pair in _listed(scores)]
+    pairs = [
+        [side.strip() for side in pair.partition("=")[::2]] for pair in comma_separated(scores)
+    ]
     try:
         require_known((name for name, _ in pairs), rubric.scale_ids, "scale")
-        require_known(_listed(flags), rubric.flag_ids, "flag")
+        require_known(comma_separated(flags), rubric.flag_ids, "flag")
     except ValueError as error:
         raise InputError(f"Cannot vote: {error}.") from error
-    values = dict.fromkeys(_listed(flags), 1)
+    values = dict.fromkeys(comma_separated(flags), 1)
     for name, level in pairs:
         levels = [str(number) for number in range(len(rubric.questions[name].levels))]
         if level not in levels:
@@ -110,7 +112,3 @@ def _values(rubric: "Rubric", scores: str, flags: str) -> dict[str, int]:
             raise InputError(f"'{name}' is given twice in --scores.")
         values[name] = int(level)
     return values
-
-
-def _listed(text: str) -> list[str]:
-    return [part.strip() for part in text.split(",") if part.strip()]
