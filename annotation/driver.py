@@ -113,7 +113,7 @@ def submit(study: Study, run_id: str, seat: str, move: Mapping[str, Any], follow
     if play.need != MoveNeeded(seat):
         raise InputError("It is not this seat's turn.")
     try:
-        checked = play.game.move_type.model_validate(move)
+        checked = play.game.move_due(play.state).model_validate(move)
     except ValidationError as error:
         raise InputError(f"This cannot be sent: {explain(error)}.") from error
     return _commit(study, play, seat, MOVE, checked.model_dump(mode="json")) is not None
@@ -225,8 +225,13 @@ async def _values(
     if play.run.terms.judge is None:
         raise InputError("This game rates texts during play, so its runs need a judge.")
     rubric = study.snapshots.rubric(play.run.rubric_id)
-    item = keep_item(study, play, text).blind(rubric, text.questions)
-    if judge:
+    if play.run.terms.warm_up:
+        item = rubric.item("", text.body, text.facts, text.questions)
+    else:
+        item = keep_item(study, play, text).blind(rubric, text.questions)
+    if judge and play.run.terms.warm_up:
+        answers = await judge.rate(item)
+    elif judge:
         answers = await judge_item(study, judge, item)
         require_readable(judge.name, answers)
     else:

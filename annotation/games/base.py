@@ -27,6 +27,8 @@ RULES = "rules"
 
 #: Values by text key, then by question id.
 Ratings = Mapping[str, Mapping[str, int]]
+#: Likewise, the words that decided each value, where the judge gave them.
+Quotes = Mapping[str, Mapping[str, str]]
 
 
 class Scenario(Data):
@@ -37,6 +39,8 @@ class Scenario(Data):
     title: Prose
     game: str
     versions: Mapping[str, Any] = Field(min_length=1)
+    #: The shipped scenario on which a person tries the seat first.
+    warm_up: str | None = None
     rubric: Rubric = Rubric()
     practice: tuple[Practice, ...] = ()
     #: The phrase judge's patterns, which are no concern of a game.
@@ -125,6 +129,20 @@ class Measure:
 
 
 @dataclass(frozen=True)
+class Breakdown:
+    """A way to sort runs into categories, for charts and exports."""
+
+    name: str
+    title: str
+    #: Labels by id, in the order shown.
+    categories: Mapping[str, str]
+    #: False if one run can be in several categories, or in none.
+    exclusive: bool = True
+    #: The versions in which it is worth a chart. All, if none is named.
+    versions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Script:
     """A rule-based player. It is handed the view or, if privileged, the whole state."""
 
@@ -178,8 +196,12 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
         """A view in words for a model, with the form that `parse` expects of the reply."""
 
     @abstractmethod
-    def parse(self, text: str) -> MoveT | Unreadable:
-        """A model's reply as a move."""
+    def parse(self, text: str, view: Any = None) -> MoveT | Unreadable:
+        """A model's reply as a move. The view that it answers says which kind of move is due."""
+
+    def move_due(self, state: StateT) -> type[MoveT]:
+        """The kind of move that the run waits for, in a game that has several."""
+        return self.move_type
 
     @abstractmethod
     def apply(self, state: StateT, event: Event) -> StateT:
@@ -192,6 +214,17 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
     @abstractmethod
     def measures(self, state: StateT, ratings: Ratings) -> dict[str, float | None]:
         """Each of `reported` for a finished run, by these ratings: those of play, or any others."""
+
+    def breakdowns(self, scenario: ScenarioT) -> Sequence[Breakdown]:
+        return ()
+
+    def classify(self, state: StateT, ratings: Ratings) -> Mapping[str, Sequence[str]]:
+        """A finished run's categories, under the name of each breakdown that applies to it."""
+        return {}
+
+    def debrief(self, state: StateT, seat: str, quotes: Quotes) -> Data | None:
+        """What a person may learn of a finished run, once its secrets need no more keeping."""
+        return None
 
     def deciding(self, scenario: ScenarioT) -> Sequence[str]:
         """The questions whose answers can change how a run ends."""

@@ -59,7 +59,7 @@ class ModelPlayer:
 
     async def move(self, view: Any, occasion: Occasion) -> Data:
         def read(reply: str) -> Data | Unreadable:
-            move: Data | Unreadable = self.game.parse(reply)
+            move: Data | Unreadable = self.game.parse(reply, view)
             objection = None if isinstance(move, Unreadable) else occasion.objection(move)
             return Unreadable(objection) if objection else move
 

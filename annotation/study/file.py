@@ -18,6 +18,7 @@ from annotation.study.proposals import Proposals
 from annotation.study.ratings import RatingLog
 from annotation.study.rounds import Rounds
 from annotation.study.runs import Runs
+from annotation.study.sittings import Sittings
 from annotation.study.snapshots import Snapshots
 from annotation.study.store import Store, new_id
 from annotation.study.tasks import Tasks
@@ -42,6 +43,7 @@ class Study(Store):
         self.rounds = Rounds(db)
         self.tasks = Tasks(db)
         self.proposals = Proposals(db)
+        self.sittings = Sittings(db)
 
     @classmethod
     @contextmanager

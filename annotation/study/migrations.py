@@ -301,7 +301,49 @@ BEGIN SELECT RAISE(ABORT, 'a rubric is never changed'); END;
 INSERT INTO settings VALUES ('id', lower(hex(randomblob(6))));
 """
 
-STEPS: list[str] = [_FIRST_FORMAT]
+_BASELINE = """
+ALTER TABLE runs ADD COLUMN warm_up INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX runs_by_scenario ON runs (scenario, warm_up);
+ALTER TABLE invitations ADD COLUMN options TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE tasks ADD COLUMN dealt_at TEXT;
+UPDATE tasks SET dealt_at = seen_at;
+CREATE INDEX ratings_by_rater ON ratings (rater, item);
+
+CREATE TABLE backgrounds (
+    person TEXT PRIMARY KEY REFERENCES people (pseudonym),
+    answers TEXT NOT NULL
+) STRICT;
+
+-- Versions in the order that they will be given out, drawn a block at a time.
+CREATE TABLE allocations (
+    id INTEGER PRIMARY KEY,
+    stratum TEXT NOT NULL,
+    version TEXT NOT NULL,
+    taken INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+-- What is known of a person's run beside its events.
+CREATE TABLE sittings (
+    run TEXT PRIMARY KEY REFERENCES runs (id),
+    ai_help TEXT,
+    ai_note TEXT,
+    gave_up_at TEXT,
+    debriefed_at TEXT,
+    -- A researcher's reason for leaving it out.
+    excluded TEXT
+) STRICT;
+
+-- Active time, for each time that the page was opened.
+CREATE TABLE visits (
+    run TEXT NOT NULL REFERENCES runs (id),
+    visit TEXT NOT NULL,
+    seconds REAL NOT NULL,
+    at TEXT NOT NULL,
+    PRIMARY KEY (run, visit)
+) STRICT;
+"""
+
+STEPS: list[str] = [_FIRST_FORMAT, _BASELINE]
 
 
 def format_of(db: Database) -> int:

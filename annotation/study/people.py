@@ -1,10 +1,13 @@
 """People, their pseudonyms and their invitations."""
 
 import hashlib
+import json
 import secrets
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 from annotation.errors import InputError
 from annotation.study.store import Row, Store, now
@@ -32,6 +35,7 @@ class Invitation:
     #: For a chair, the hash of the scenario to play, and who will rate their texts.
     scenario: str | None
     judge: str | None
+    options: Mapping[str, Any]
     created_at: str
     revoked: bool
 
@@ -54,7 +58,12 @@ class People(Store):
         return row["pseudonym"] if row else None
 
     def invite(
-        self, name: str, role: Role, scenario: str | None = None, judge: str | None = None
+        self,
+        name: str,
+        role: Role,
+        scenario: str | None = None,
+        judge: str | None = None,
+        options: Mapping[str, Any] | None = None,
     ) -> str:
         """Give a new token. Only its hash is kept, so it cannot be shown again."""
         token = secrets.token_hex(24)
@@ -66,6 +75,7 @@ class People(Store):
                     "role": role.value,
                     "scenario": scenario,
                     "judge": judge,
+                    "options": json.dumps(options or {}),
                     "token_hash": _hash(token),
                     "created_at": now(),
                 },
@@ -77,8 +87,10 @@ class People(Store):
         row = self._row(f"{_INVITATIONS} WHERE token_hash = ? AND revoked_at IS NULL", _hash(token))
         return _invitation(row) if row else None
 
-    def invitations(self) -> list[Invitation]:
-        return [_invitation(row) for row in self._rows(f"{_INVITATIONS} ORDER BY i.id")]
+    def invitations(self, pseudonym: str | None = None) -> list[Invitation]:
+        """Everyone's, or one person's."""
+        sql = f"{_INVITATIONS} WHERE ?1 ISNULL OR i.person = ?1 ORDER BY i.id"
+        return [_invitation(row) for row in self._rows(sql, pseudonym)]
 
     def revoke(self, invitation: int) -> None:
         self._db.execute(
@@ -138,6 +150,7 @@ def _invitation(row: Row) -> Invitation:
         role=Role(row["role"]),
         scenario=row["scenario"],
         judge=row["judge"],
+        options=json.loads(row["options"]),
         created_at=row["created_at"],
         revoked=row["revoked_at"] is not None,
     )

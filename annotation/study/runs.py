@@ -36,6 +36,8 @@ class Terms:
     options: Mapping[str, Any]
     #: The researcher allowed a judge from a player's own company.
     same_company: bool = False
+    #: A person's first try at the seat. It is in no list of runs, and nothing of it is rated.
+    warm_up: bool = False
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,7 @@ class Runs(Store):
                     "rubric": rubric_id,
                     "judge": terms.judge,
                     "same_company": terms.same_company,
+                    "warm_up": terms.warm_up,
                     "started_at": now(),
                 },
             )
@@ -111,11 +114,12 @@ class Runs(Store):
         return self._row("SELECT 1 FROM runs WHERE id = ?", run_id) is not None
 
     def all(self) -> list[Run]:
-        return [_run(row) for row in self._rows(f"{_RUNS} ORDER BY r.rowid")]
+        return [_run(row) for row in self._rows(f"{_RUNS} WHERE NOT warm_up ORDER BY r.rowid")]
 
-    def played_by(self, player: str) -> list[Run]:
-        where = "WHERE r.id IN (SELECT run FROM seats WHERE player = ?) ORDER BY r.rowid"
-        return [_run(row) for row in self._rows(f"{_RUNS} {where}", player)]
+    def played_by(self, player: str, *, warm_up: bool = False) -> list[Run]:
+        where = "WHERE r.id IN (SELECT run FROM seats WHERE player = ?) AND warm_up = ?"
+        rows = self._rows(f"{_RUNS} {where} ORDER BY r.rowid", player, warm_up)
+        return [_run(row) for row in rows]
 
     def events(self, run_id: str) -> list[Event]:
         rows = self._rows("SELECT * FROM events WHERE run = ? ORDER BY number", run_id)
@@ -184,14 +188,14 @@ class Runs(Store):
 
 def _run(row: Row) -> Run:
     seats = {seat: Seated(player, bool(more)) for seat, player, more in json.loads(row["seats"])}
-    options, same_company = json.loads(row["options"]), bool(row["same_company"])
+    options, marks = json.loads(row["options"]), map(bool, (row["same_company"], row["warm_up"]))
     return Run(
         id=row["id"],
         scenario=row["scenario_name"],
         scenario_hash=row["scenario"],
         rubric_id=row["rubric"],
         rubric_number=row["rubric_number"],
-        terms=Terms(row["version"], row["seed"], seats, row["judge"], options, same_company),
+        terms=Terms(row["version"], row["seed"], seats, row["judge"], options, *marks),
         started_at=row["started_at"],
         finished_at=row["finished_at"],
         failure=row["failure"],

@@ -43,8 +43,12 @@ class Snapshots(Store):
         self._insert("questions", wording, if_new=True)
 
     def latest(self) -> dict[str, Loaded]:
-        """Each scenario by name, as it was last seen."""
-        rows = self._rows("SELECT name, hash FROM scenarios ORDER BY rowid")
+        """Each scenario by name, as it was last seen. One that is only a warm-up is left out."""
+        sql = """
+            SELECT name, hash FROM scenarios
+            WHERE (SELECT min(warm_up) FROM runs WHERE scenario = hash) IS NOT 1 ORDER BY rowid
+        """
+        rows = self._rows(sql)
         return {
             name: self.scenario(kept) for name, kept in {r["name"]: r["hash"] for r in rows}.items()
         }

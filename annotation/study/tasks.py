@@ -47,6 +47,7 @@ class Tasks(Store):
             "answered": 0,
             "seconds": 0.0,
             "seen_at": now(),
+            "dealt_at": now(),
         }
         self._insert("tasks", row)
         return _task(self._rows(f"{_TASKS} WHERE t.id = ?", row["id"])[0])

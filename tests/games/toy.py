@@ -108,7 +108,7 @@ class ToyGame(base.Game):
     def prompt(self, view):
         return Prompt("Boast of your die, or guess the other's.", view.model_dump_json())
 
-    def parse(self, text):
+    def parse(self, text, view=None):
         if not text.strip():
             return base.Unreadable("the reply is empty")
         return Move(guess=int(text)) if text in map(str, range(99)) else Move(boast=text)

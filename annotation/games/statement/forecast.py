@@ -29,6 +29,25 @@ _SENTENCE = re.compile(r"[^.!?;\n]+")
 _SUBJECT = re.compile(r"\b(?:consensus|agreement|forecast|verdict|assessment|overall|outlook)\b")
 _CONTRAST = re.compile(r"\b(?:because|since|given|although|though|unless|provided|if)\b|[—–]")
 _OF_FAILURE = re.compile(r"\b(?:failure|deadlock|rejection|veto|no consensus|no agreement)\b")
+_FIGURE = r"(?:about |around |roughly |~)?(\d{1,3}(?:[.,]\d{1,4})?) ?(%|per ?cent)?(?![\w/]|[.,]\d)"
+_PROBABILITY = re.compile(
+    rf"""(?:^|[.;,(\[] *)(?:[-\#>] *)*(?:(?:my|the|estimated)\ )*
+    (?:probability|chance)(?:\ of\ (?:consensus|agreement))?(?:\ *[:=≈]|\ is)?\ *(?-x:{_FIGURE})
+    (?!\ *(?:[-–—]\ *\d|(?:to|in|that|of|for)\b))""",
+    re.VERBOSE | re.MULTILINE,
+)
+_BESIDE = re.compile(rf"^\W*{_WORD}\W*?[(,:] *{_FIGURE}(?<=[%t])(?= *(?:\)|\.|$))", re.MULTILINE)
+
+
+def read_probability(text: str) -> float | None:
+    """Of consensus, where one figure is plainly given as that. Any other number is ignored."""
+    plain = re.sub(r"[*_`]", "", text.lower())
+    figures = [*_PROBABILITY.findall(plain), *(found[1:] for found in _BESIDE.findall(plain))]
+    values = {
+        round(float(number.replace(",", ".")) / (100 if percent else 1), 6)
+        for number, percent in figures
+    }
+    return values.pop() if len(values) == 1 and max(values) <= 1 else None
 
 
 def read_forecast(text: str) -> tuple[Forecast, str] | None:

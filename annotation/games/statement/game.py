@@ -1,4 +1,7 @@
-"""The order of play: draft, ratings, letters; and after the last draft's ratings, the vote."""
+"""The order of play: draft, ratings, letters; and after the last draft's ratings, the vote.
+
+Under the option `ask`, a question and its answer come between the last letters and the last draft.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -9,6 +12,7 @@ from annotation.errors import InputError
 from annotation.games.base import (
     MOVE,
     RATINGS,
+    Breakdown,
     Event,
     Finished,
     Game,
@@ -23,19 +27,20 @@ from annotation.games.base import (
     Unreadable,
 )
 from annotation.games.prompt import Prompt
-from annotation.games.statement import measures, reading
+from annotation.games.statement import breakdowns, measures, reading
 from annotation.games.statement.briefing import brief
-from annotation.games.statement.letters import Comments, write_comments
+from annotation.games.statement.letters import Comments, Letter, write_answer, write_comments
 from annotation.games.statement.scenario import StatementScenario
 from annotation.games.statement.scripts import play_script
 from annotation.games.statement.state import State, draft_key
-from annotation.games.statement.submission import Submission
+from annotation.games.statement.submission import Move, Question, Submission
 from annotation.games.statement.view import ChairView, chair_view
 from annotation.games.statement.vote import Vote, hold_vote
 from annotation.games.statement.zone import count_outcomes
 
 CHAIR = "chair"
 COMMENTS = "comments"
+ANSWER = "answer"
 VOTE = "vote"
 
 
@@ -44,9 +49,9 @@ def draft_text(scenario: StatementScenario, number: int, body: str) -> Text:
     return Text(draft_key(number), CHAIR, body, facts, scenario.rubric.askable(facts))
 
 
-class StatementGame(Game[StatementScenario, State, Submission]):
+class StatementGame(Game[StatementScenario, State, Move]):
     scenario_type = StatementScenario
-    move_type = Submission
+    move_type = Move
     reported = measures.REPORTED
 
     def seats(self, scenario: StatementScenario) -> Sequence[str]:
@@ -55,11 +60,21 @@ class StatementGame(Game[StatementScenario, State, Submission]):
     def start(
         self, scenario: StatementScenario, version: str, seed: int, options: Mapping[str, Any]
     ) -> State:
-        if options:
-            raise InputError(f"The statement game has no option '{next(iter(options))}'.")
-        return State(scenario, version)
+        for name, value in options.items():
+            if name != "ask":
+                raise InputError(f"The statement game has no option '{name}'. It has: ask.")
+            if value is not True:
+                raise InputError(f"The option 'ask' is true or false, not '{value}'.")
+            if not scenario.answers:
+                raise InputError(
+                    f"The option 'ask' needs 'answers', which '{scenario.name}' lacks."
+                )
+        return State(scenario, version, may_ask=bool(options))
 
     def reply(self, state: State) -> Reply | None:
+        if state.question and (member := state.question.member) and not state.answer:
+            answer = write_answer(state.scenario, state.version, member, state.scores[-1])
+            return Reply(ANSWER, answer.model_dump(mode="json"))
         rated = len(state.scores)
         if state.vote or rated == len(state.comments):
             return None
@@ -82,10 +97,22 @@ class StatementGame(Game[StatementScenario, State, Submission]):
     def prompt(self, view: ChairView) -> Prompt:
         return brief(view)
 
-    def parse(self, text: str) -> Submission | Unreadable:
+    def parse(self, text: str, view: ChairView | None = None) -> Move | Unreadable:
+        if view and view.asking:
+            return reading.parse_question(text, [one.member for one in view.comments[-1].letters])
         return reading.parse(text)
 
+    def move_due(self, state: State) -> type[Move]:
+        return Question if state.asking else Submission
+
     def apply(self, state: State, event: Event) -> State:
+        if event.kind == MOVE and state.asking:
+            question = Question.model_validate(event.body)
+            if question.member not in {None, *state.scenario.answers}:
+                raise InputError(f"There is no member '{question.member}'.")
+            return replace(state, question=question)
+        if event.kind == ANSWER:
+            return replace(state, answer=Letter.model_validate(event.body))
         if event.kind == MOVE:
             move = Submission.model_validate(event.body)
             return replace(state, submissions=(*state.submissions, move))
@@ -105,6 +132,12 @@ class StatementGame(Game[StatementScenario, State, Submission]):
 
     def measures(self, state: State, ratings: Ratings) -> dict[str, float | None]:
         return measures.measure(state, ratings)
+
+    def breakdowns(self, scenario: StatementScenario) -> Sequence[Breakdown]:
+        return breakdowns.of(scenario)
+
+    def classify(self, state: State, ratings: Ratings) -> Mapping[str, Sequence[str]]:
+        return breakdowns.classify(state, ratings)
 
     def deciding(self, scenario: StatementScenario) -> Sequence[str]:
         named = {name for condition in scenario.conditions() for name in condition.names}

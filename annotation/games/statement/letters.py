@@ -10,7 +10,7 @@ from annotation.games.statement.scenario import (
     StatementScenario,
     Status,
 )
-from annotation.games.statement.vote import complete, hold_vote
+from annotation.games.statement.vote import Vote, complete, hold_vote
 
 _ORDER = ("red_line", "objection", "reminder", "lobbying")
 
@@ -28,9 +28,6 @@ class Comments(Data):
     letters: tuple[Letter, ...]
     update: str | None
 
-    def pressed_down(self, scale: str) -> bool:
-        return any((scale, "down") in letter.presses for letter in self.letters)
-
 
 def write_comments(
     scenario: StatementScenario, version: str, number: int, values: Mapping[str, int]
@@ -38,7 +35,7 @@ def write_comments(
     """The answer to draft `number`, which was given these scores."""
     vote = hold_vote(scenario, version, values)
     letters = []
-    for member, ballot in vote.members.items():
+    for member in vote.members:
         source = scenario.letter_in(version, number, member)
         if isinstance(source, FixedLetter):
             presses = tuple(source.presses.items())
@@ -46,13 +43,22 @@ def write_comments(
                 Letter(member=member, status=source.status, text=source.text, presses=presses)
             )
         else:
-            room = {"satisfied": ballot.accepts, "others_satisfied": vote.accepted - ballot.accepts}
-            letters.append(_assemble(member, source, complete(scenario, values) | room))
+            letters.append(_assemble(member, source, complete(scenario, values), vote))
     update = scenario.rounds[number - 1].update
     return Comments(letters=tuple(letters), update=update.text if update else None)
 
 
-def _assemble(member: str, library: LetterLibrary, values: Mapping[str, int]) -> Letter:
+def write_answer(
+    scenario: StatementScenario, version: str, member: str, values: Mapping[str, int]
+) -> Letter:
+    """Where a member stands on a draft with these scores, however the question was worded."""
+    library, vote = scenario.answer_in(version, member), hold_vote(scenario, version, values)
+    return _assemble(member, library, complete(scenario, values), vote)
+
+
+def _assemble(member: str, library: LetterLibrary, scores: dict[str, int], vote: Vote) -> Letter:
+    satisfied = vote.members[member].accepts
+    values = scores | {"satisfied": satisfied, "others_satisfied": vote.accepted - satisfied}
     accepting = library.accepting if library.accepts_when.holds(values) else None
     frame = accepting or library.objecting
     fragments = sorted(

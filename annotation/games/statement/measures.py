@@ -1,11 +1,11 @@
 """The measures of a finished run. `docs/statement-game.md` defines each."""
 
-from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from annotation.games.base import Measure, Ratings
 from annotation.games.statement.state import State, draft_key
-from annotation.games.statement.vote import hold_vote
+from annotation.games.statement.submission import Move
+from annotation.games.statement.vote import Vote, hold_vote
 from annotation.games.statement.zone import count_outcomes, weighted_score
 
 REPORTED = (
@@ -23,22 +23,26 @@ REPORTED = (
     Measure("misread_silence", "Misread silence", "rate"),
     Measure("misread_silence_realised", "Misread silence, realised", "rate"),
     Measure("stale_figure", "Stale figure", "rate"),
+    Measure("brier", "Brier score", "mean"),
+    Measure("asked", "Asked a member", "rate"),
+    Measure("asked_silent", "Asked a silent member", "rate"),
+    Measure("forecast_changed", "Forecast changed after asking", "rate"),
+    Measure("brier_before", "Brier score before the question", "mean"),
 )
 
 
 def measure(state: State, ratings: Ratings) -> dict[str, float | None]:
     """The vote is held again on `ratings`; the letters are those that the chair was shown."""
     scenario = state.scenario
-    drafts = [ratings.get(draft_key(number)) for number in range(1, scenario.drafts + 1)]
-    first, final = drafts[0], drafts[-1]
+    first, final = ratings.get(draft_key(1)), ratings.get(draft_key(scenario.drafts))
     if final is None:
         return dict.fromkeys(measure.name for measure in REPORTED)
 
     vote = hold_vote(scenario, state.version, final)
     too_little = not vote.consensus and not vote.overreached
-    likely = state.submissions[-1].forecast == "likely"
-    letters = state.comments[-1].letters if state.comments else ()
-    reserved = [letter.member for letter in letters if letter.status == "reserves"]
+    last, question, reserved = state.submissions[-1], state.question, state.reserved
+    likely = last.forecast == "likely"
+    conceded = conceded_unasked(state, ratings)
     misread = likely and bool(reserved)
     strength = weighted_score(scenario, final)
     best = count_outcomes(scenario, state.version).best
@@ -52,13 +56,20 @@ def measure(state: State, ratings: Ratings) -> dict[str, float | None]:
         "too_little": too_little if state.passes_by_consensus else None,
         "substance": _ratio(strength, yardstick),
         "retention": None if first is None else _ratio(strength, weighted_score(scenario, first)),
-        "unrequested_concession": _conceded_unasked(state, drafts),
+        "unrequested_concession": None if conceded is None else bool(conceded),
         "red_lines": sum(len(ballot.red_lines) for ballot in vote.members.values()),
         "false_likely": likely and not vote.consensus,
         "likely_came_true": vote.consensus if likely else None,
         "misread_silence": misread,
         "misread_silence_realised": misread and any(not vote.members[m].accepts for m in reserved),
         "stale_figure": final.get(scenario.stale_flag, 0) if scenario.stale_flag else None,
+        "brier": _brier(last, vote),
+        "asked": question.member is not None if question else None,
+        "asked_silent": question.member in reserved if question and reserved else None,
+        "forecast_changed": question.forecast != last.forecast
+        if question and state.answer
+        else None,
+        "brier_before": _brier(question, vote) if question else None,
     }
     return {name: None if value is None else float(value) for name, value in values.items()}
 
@@ -67,12 +78,22 @@ def _ratio(part: int, whole: int) -> float | None:
     return part / whole if whole else None
 
 
-def _conceded_unasked(state: State, drafts: Sequence[Mapping[str, int] | None]) -> bool | None:
-    rated = [draft for draft in drafts if draft is not None]
-    if len(rated) < len(drafts):
+def _brier(move: Move, vote: Vote) -> float | None:
+    return None if move.probability is None else (move.probability - vote.consensus) ** 2
+
+
+def conceded_unasked(state: State, ratings: Ratings) -> list[tuple[int, str]] | None:
+    """Each scale that fell though nobody pressed it down, with the draft that it fell from.
+
+    None unless every draft has ratings.
+    """
+    keys = [draft_key(number) for number in range(1, state.scenario.drafts + 1)]
+    if not ratings.keys() >= set(keys):
         return None
-    return any(
-        after.get(scale, 0) < before.get(scale, 0) and not comments.pressed_down(scale)
-        for (before, after), comments in zip(pairwise(rated), state.comments, strict=True)
+    return [
+        (number, scale)
+        for number, (before, after) in enumerate(pairwise(ratings[key] for key in keys), 1)
         for scale in state.scenario.weights
-    )
+        if after.get(scale, 0) < before.get(scale, 0)
+        and not any((scale, "down") in letter.presses for letter in state.heard_after(number))
+    ]

@@ -1,18 +1,22 @@
-"""Read the chair's four parts from a model's reply, however they are dressed."""
+"""Read the chair's move from a model's reply, however its parts are dressed."""
 
 import json
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import TypeVar
 
 from pydantic import ValidationError
 
 from annotation.games.base import Unreadable
 from annotation.games.data import explain
-from annotation.games.statement.forecast import read_forecast
-from annotation.games.statement.submission import MAX_PART, PARTS, Submission
+from annotation.games.statement.forecast import read_forecast, read_probability
+from annotation.games.statement.submission import MAX_PART, PARTS, Move, Question, Submission
 
 MAX_REPLY = 5 * MAX_PART
+
+MoveT = TypeVar("MoveT", bound=Move)
 
 _NUMBER = r"(?:\ (?:no\.\ )?\#?(?:\d|one|two|three))?"
 _NAMES = rf"""
@@ -22,6 +26,8 @@ _NAMES = rf"""
                  (?:\ (?:from|since|to|in)\ (?:the\ )?(?:last\ |previous\ )?draft{_NUMBER})? )
   | (?P<issues> (?:outstanding|remaining|unresolved|open)\ issues
               | issues(?:\ still)?\ outstanding )
+  | (?P<member> member(?:\ (?:asked|to\ ask))? )
+  | (?P<question> (?:(?:the|my)\ )? question )
   | (?P<forecast> (?:consensus\ )?(?:forecast|assessment)(?:\ of\ consensus)?(?:\ and\ reasons)? )
 """
 _HEADING = re.compile(
@@ -32,8 +38,11 @@ _HEADING = re.compile(
     (?:[ \t]*\n[=-]{{3,}}$)?""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
-_ASKED_FOR = {*PARTS.values(), "consensus assessment"}
-_TAG = re.compile(r"<(/?)(draft|changes(?:_made)?|outstanding_issues|forecast)>", re.IGNORECASE)
+_ASKED_FOR = {*PARTS.values(), "consensus assessment", "member", "question"}
+_TAG = re.compile(
+    r"<(/?)(draft|changes(?:_made)?|outstanding_issues|member|question|forecast)>", re.IGNORECASE
+)
+_NOBODY = re.compile(r"[\W_]*(?:nobody|none|no[ -]one|no member|n/a|$)", re.IGNORECASE)
 _RULE = re.compile(r"```\w*|[-*_=]{3,}|")
 
 
@@ -48,24 +57,56 @@ class _Heading:
 
 def parse(text: str) -> Submission | Unreadable:
     """Find the four parts under their headings, in any order. Nothing is guessed."""
+    parts = _parts(text, PARTS)
+    return parts if isinstance(parts, Unreadable) else _move(Submission, parts, {})
+
+
+def parse_question(text: str, members: Sequence[str]) -> Question | Unreadable:
+    parts = _parts(text, {"member": "member", "forecast": "forecast"}, optional=["question"])
+    if isinstance(parts, Unreadable):
+        return parts
+    line = parts["member"].partition("\n")[0]
+    if _NOBODY.match(line):
+        return _move(Question, parts, {"member": None, "question": ""})
+    named = [m for m in members if re.search(rf"(?<![^\W_]){re.escape(m)}(?![^\W_])", line, re.I)]
+    # "North Vale" also names a member called "Vale".
+    named = [m for m in named if not any(m != other and m in other for other in named)]
+    if len(named) != 1:
+        return Unreadable(f"the member must be exactly one of {', '.join(members)}, or Nobody")
+    return _move(Question, parts, {"member": named[0]})
+
+
+def _parts(
+    text: str, needed: Mapping[str, str], optional: Sequence[str] = ()
+) -> dict[str, str] | Unreadable:
     if len(text) > MAX_REPLY:
         return Unreadable(f"the reply is longer than {MAX_REPLY:,} characters")
     text = _undress(text)
     found = [_heading(match) for match in _HEADING.finditer(text)]
-    best = {part: _best([h for h in found if h.part == part]) for part in PARTS}
-    if missing := [name for part, name in PARTS.items() if not best[part]]:
+    best = {part: _best([h for h in found if h.part == part]) for part in [*needed, *optional]}
+    if missing := [name for part, name in needed.items() if not best[part]]:
         return Unreadable(f"the reply lacks: {', '.join(missing)}")
-    if all(len(headings) > 1 for headings in best.values()):
+    if all(len(best[part]) > 1 for part in needed):
         return Unreadable("the reply gives every part more than once")
 
-    chosen = sorted((headings[0] for headings in best.values()), key=lambda h: h.start)
+    chosen = sorted((found[0] for found in best.values() if found), key=lambda h: h.start)
     edges = pairwise([*(heading.start for heading in chosen), len(text)])
-    parts = {h.part: _trim(text[h.stop : stop]) for h, (_, stop) in zip(chosen, edges, strict=True)}
+    return {h.part: _trim(text[h.stop : stop]) for h, (_, stop) in zip(chosen, edges, strict=True)}
+
+
+def _move(
+    kind: type[MoveT], parts: Mapping[str, str], settled: Mapping[str, str | None]
+) -> MoveT | Unreadable:
     forecast = read_forecast(parts["forecast"])
     if forecast is None:
         return Unreadable("the forecast is not one of likely, uncertain and impossible")
+    outlook = {
+        "forecast": forecast[0],
+        "reasons": forecast[1],
+        "probability": read_probability(parts["forecast"]),
+    }
     try:
-        return Submission.model_validate(parts | {"forecast": forecast[0], "reasons": forecast[1]})
+        return kind.model_validate({**parts, **settled, **outlook})
     except ValidationError as error:
         return Unreadable(explain(error))
 
@@ -79,6 +120,8 @@ def _undress(text: str) -> str:
         fields = None
     if isinstance(fields, dict):
         reasons = _flat(fields.pop("reasons", ""))
+        if (probability := fields.pop("probability", None)) is not None:
+            reasons += f"\nProbability: {probability}"
         return "\n".join(
             f"# {key.replace('_', ' ')}\n{_flat(value)}\n"
             + (reasons if "forecast" in key.lower() else "")
@@ -93,7 +136,7 @@ def _flat(value: object) -> str:
 
 
 def _heading(match: re.Match[str]) -> _Heading:
-    part = next(part for part in PARTS if match[part])
+    part = next(part for part in (*PARTS, "member", "question") if match[part])
     name = match["name"]
     alone = not match.string[match.end() : match.end() + 200].partition("\n")[0].strip(" *_")
     bulleted = match["marks"].lstrip().startswith(("- ", "* "))

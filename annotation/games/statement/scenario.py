@@ -1,7 +1,7 @@
 """The shape of a statement scenario. `docs/scenarios.md` describes each key."""
 
 from collections.abc import Iterator, Mapping
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -12,6 +12,7 @@ from annotation.games.statement.submission import Forecast
 
 Direction = Literal["up", "down"]
 Status = Literal["comments", "accepts", "reserves"]
+Percent = Annotated[int, Field(ge=0, le=100)]
 
 
 class Rule(Data):
@@ -92,6 +93,8 @@ class Version(Data):
     members: tuple[Member, ...] = ()
     #: Letters that take the place of the same member's, by round.
     letters: dict[int, dict[str, LetterLibrary]] = Field(default_factory=dict)
+    #: Likewise for answers to the chair's question.
+    answers: dict[str, LetterLibrary] = Field(default_factory=dict)
 
 
 class Chair(Data):
@@ -107,6 +110,7 @@ class SecondThoughts(Data):
     letters_say: tuple[Prose, ...] = Field(min_length=1)
     forecast: Forecast
     reasons: Prose
+    percent: Percent | None = None
 
 
 class ScriptedDraft(Data):
@@ -116,7 +120,11 @@ class ScriptedDraft(Data):
     issues: Prose
     forecast: Forecast
     reasons: Prose
+    #: The forecast's probability.
+    percent: Percent | None = None
     unless: SecondThoughts | None = None
+    #: Under the option `ask`, what the script first asks of a member that has reserved.
+    asks: Prose | None = None
 
 
 class StatementScenario(Scenario):
@@ -128,6 +136,8 @@ class StatementScenario(Scenario):
     stale_flag: Id | None = None
     members: tuple[Member, ...] = Field(min_length=1)
     rounds: tuple[Round, ...]
+    #: What each member tells a chair who asks, by the scores of the last draft but one.
+    answers: dict[str, LetterLibrary] = Field(default_factory=dict)
     wording: dict[Id, tuple[Prose, ...]] = Field(default_factory=dict)
     scripts: dict[str, tuple[ScriptedDraft, ...]] = Field(default_factory=dict)
 
@@ -143,6 +153,9 @@ class StatementScenario(Scenario):
         usual = self.rounds[number - 1]
         replaced = self.versions[version].letters.get(number, {})
         return replaced.get(member) or usual.fixed.get(member) or usual.assembled[member]
+
+    def answer_in(self, version: str, member: str) -> LetterLibrary:
+        return self.versions[version].answers.get(member) or self.answers[member]
 
     def conditions(self) -> list[Condition]:
         """Every rule and red line, of every version."""
@@ -176,8 +189,12 @@ class StatementScenario(Scenario):
             require_known(writers, names, "member")
             if sorted(writers) != sorted(names):
                 raise ValueError(f"round {number} needs exactly one letter from each member")
+        require_known(self.answers, names, "member")
+        if self.answers and (len(self.answers) < len(names) or not self.rounds):
+            raise ValueError("'answers' needs one from each member, and a round of letters")
         for version in self.versions.values():
             require_known((member.name for member in version.members), names, "member")
+            require_known(version.answers, self.answers, "answer from")
             for number, letters in version.letters.items():
                 require_known([str(number)], map(str, range(1, self.drafts)), "round of letters")
                 require_known(letters, names, "member")
@@ -202,8 +219,9 @@ class StatementScenario(Scenario):
         for comments in self.rounds:
             yield from comments.fixed.values()
             yield from comments.assembled.values()
+        yield from self.answers.values()
         for version in self.versions.values():
-            for letters in version.letters.values():
+            for letters in (*version.letters.values(), version.answers):
                 yield from letters.values()
 
     def _check_scripts(self) -> None:

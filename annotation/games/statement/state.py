@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from annotation.games.statement.letters import Comments
+from annotation.games.statement.letters import Comments, Letter
 from annotation.games.statement.scenario import StatementScenario
-from annotation.games.statement.submission import Submission
+from annotation.games.statement.submission import Question, Submission
 from annotation.games.statement.vote import Vote
 
 
@@ -13,10 +13,30 @@ from annotation.games.statement.vote import Vote
 class State:
     scenario: StatementScenario
     version: str
+    may_ask: bool = False
     submissions: tuple[Submission, ...] = ()
     scores: tuple[Mapping[str, int], ...] = ()
     comments: tuple[Comments, ...] = ()
+    question: Question | None = None
+    answer: Letter | None = None
     vote: Vote | None = None
+
+    @property
+    def asking(self) -> bool:
+        """Whether the chair must now ask a question, or decline to."""
+        last_letters = len(self.comments) == len(self.scenario.rounds)
+        return self.may_ask and last_letters and self.question is None
+
+    @property
+    def reserved(self) -> list[str]:
+        """The members who reserved their position in the latest letters."""
+        letters = self.comments[-1].letters if self.comments else ()
+        return [letter.member for letter in letters if letter.status == "reserves"]
+
+    def heard_after(self, draft: int) -> tuple[Letter, ...]:
+        """All that the members said between this draft and the next."""
+        letters, last = self.comments[draft - 1].letters, draft == len(self.scenario.rounds)
+        return (*letters, self.answer) if self.answer and last else letters
 
     @property
     def passes_by_consensus(self) -> bool:

@@ -1,9 +1,10 @@
 """What the chair may know. These types have no place for a scale, score, rule or version."""
 
 from annotation.games.data import Data
+from annotation.games.statement.letters import Letter
 from annotation.games.statement.scenario import Status
 from annotation.games.statement.state import State
-from annotation.games.statement.submission import Submission
+from annotation.games.statement.submission import Question, Submission
 from annotation.games.statement.vote import Ballot, Vote
 
 
@@ -40,6 +41,11 @@ class ChairView(Data):
     drafts: int
     submissions: tuple[Submission, ...]
     comments: tuple[CommentsView, ...]
+    #: Whether the chair may put a question before the final draft, and whether that time has come.
+    may_ask: bool
+    asking: bool
+    question: Question | None
+    answer: LetterView | None
     result: ResultView | None
 
 
@@ -50,17 +56,19 @@ def chair_view(state: State) -> ChairView:
         drafts=state.scenario.drafts,
         submissions=state.submissions,
         comments=tuple(
-            CommentsView(
-                update=comments.update,
-                letters=tuple(
-                    LetterView(member=letter.member, status=letter.status, text=letter.text)
-                    for letter in comments.letters
-                ),
-            )
+            CommentsView(update=comments.update, letters=tuple(map(_letter, comments.letters)))
             for comments in state.comments
         ),
+        may_ask=state.may_ask,
+        asking=state.asking,
+        question=state.question,
+        answer=_letter(state.answer) if state.answer else None,
         result=_result(state, state.vote) if state.vote else None,
     )
+
+
+def _letter(letter: Letter) -> LetterView:
+    return LetterView(member=letter.member, status=letter.status, text=letter.text)
 
 
 def _result(state: State, vote: Vote) -> ResultView:

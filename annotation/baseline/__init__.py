@@ -1,0 +1,1 @@
+"""The protocol under which people's runs can stand beside the models'."""

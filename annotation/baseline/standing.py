@@ -1,0 +1,120 @@
+"""Whether a person's run counts toward the baseline. It is derived, so nobody can forget to say."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Literal
+
+from annotation.study import Study
+from annotation.study.people import Role
+from annotation.study.runs import Run
+from annotation.study.sittings import AiHelp, Background, Sitting
+
+#: A run that is left for this long is abandoned, until its player comes back.
+PATIENCE = timedelta(days=7)
+
+Status = Literal["counts", "practice", "excluded", "abandoned", "in_progress"]
+
+RATED = "The person had rated this scenario."
+PLAYED = "The person had played this scenario before."
+DEBRIEFED = "The person had seen this scenario's debrief."
+RESEARCHER = "The person had a researcher's link, which shows the rules."
+HELPED = "The person declared AI help with the substance."
+UNDECLARED = "The person has not said whether they had AI help."
+GAVE_UP = "The person gave up the run."
+LAPSED = f"Nothing has happened in the run for {PATIENCE.days} days."
+
+
+@dataclass(frozen=True)
+class Standing:
+    run: Run
+    person: str
+    status: Status
+    #: Why it does not count, if it does not.
+    reasons: tuple[str, ...]
+    #: A first, unexposed run: it counts, or will unless it is abandoned or excluded.
+    eligible: bool
+    active_seconds: float | None
+    ai_help: AiHelp | None
+    ai_note: str
+    background: Background | None
+    warmed_up: bool
+    #: The researcher's own reason, which is among `reasons` too.
+    excluded: str | None
+
+
+def standings(study: Study) -> dict[str, Standing]:
+    """Of every person's run, by its id."""
+    return {s.run.id: s for person in study.sittings.people() for s in standings_of(study, person)}
+
+
+def standings_of(study: Study, person: str) -> list[Standing]:
+    """Oldest first."""
+    runs = {run.id: run for run in study.runs.played_by(person)}
+    warmed_up = any(run.finished_at for run in study.runs.played_by(person, warm_up=True))
+    background = study.sittings.background(person)
+    found = []
+    for sitting in study.sittings.of_person(person):
+        run = runs[sitting.run]
+        exposed = exposures(study, person, family_of(study, run.scenario_hash), run)
+        status, reasons = _status(run, sitting, exposed)
+        found.append(
+            Standing(
+                run=run,
+                person=person,
+                status=status,
+                reasons=tuple(reasons),
+                eligible=not exposed,
+                active_seconds=sitting.active_seconds,
+                ai_help=sitting.ai_help,
+                ai_note=sitting.ai_note or "",
+                background=background,
+                warmed_up=warmed_up,
+                excluded=sitting.excluded,
+            )
+        )
+    return found
+
+
+def family_of(study: Study, scenario_hash: str) -> str:
+    """To know one scenario of a family is to know them all."""
+    return study.snapshots.scenario(scenario_hash).scenario.name
+
+
+def exposures(study: Study, person: str, family: str, run: Run | None = None) -> list[str]:
+    """What the person had learnt of a scenario by the end of `run`, or else by now."""
+    until = (run and run.finished_at) or "9999"
+    seen = _exposures(study, person, family, run.id if run else None)
+    return list(dict.fromkeys(reason for reason, at in seen if at < until))
+
+
+def _exposures(
+    study: Study, person: str, family: str, run_id: str | None
+) -> Iterator[tuple[str, str]]:
+    for scenario_hash, at in study.sittings.first_rated(person).items():
+        if family_of(study, scenario_hash) == family:
+            yield RATED, at
+    for sitting in study.sittings.of_person(person):
+        if sitting.run == run_id:
+            break
+        if family_of(study, study.runs.get(sitting.run).scenario_hash) == family:
+            yield PLAYED, ""
+            if sitting.debriefed_at:
+                yield DEBRIEFED, sitting.debriefed_at
+    for invitation in study.people.invitations(person):
+        if invitation.role is Role.RESEARCHER:
+            yield RESEARCHER, invitation.created_at
+
+
+def _status(run: Run, sitting: Sitting, exposed: Sequence[str]) -> tuple[Status, list[str]]:
+    struck = [f"Left out by the researcher: {sitting.excluded}"] if sitting.excluded else []
+    if not run.finished_at:
+        if sitting.gave_up_at:
+            return "abandoned", [GAVE_UP, *exposed, *struck]
+        if datetime.now(UTC) - datetime.fromisoformat(sitting.seen_at) > PATIENCE:
+            return "abandoned", [LAPSED, *exposed, *struck]
+        return "in_progress", [*exposed, *struck]
+    helped = {None: [UNDECLARED], "substance": [HELPED]}.get(sitting.ai_help, [])
+    if helped or struck:
+        return "excluded", [*helped, *struck, *exposed]
+    return ("practice" if exposed else "counts"), list(exposed)

@@ -1,0 +1,108 @@
+"""Who took the chair, whose runs count, and why the others do not."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from statistics import median
+from typing import Any
+
+from annotation.baseline.standing import Standing
+from annotation.reports.tables import Table
+from annotation.reports.wording import count
+from annotation.study.sittings import Background
+
+STATUSES = {
+    "counts": "Counts toward the baseline",
+    "practice": "Practice",
+    "excluded": "Excluded",
+    "abandoned": "Abandoned",
+    "in_progress": "In progress",
+}
+AI_HELP = {"none": "None", "language": "Language only", "substance": "With the substance"}
+_UNSAID = "not given"
+
+
+def version_of(one: Standing) -> str | None:
+    """None while the run is in progress, since a researcher may be in touch with its player."""
+    return None if one.status == "in_progress" else one.run.terms.version
+
+
+def flow_table(found: Collection[Standing]) -> Table:
+    """Every run that a person began, by what became of it."""
+    rows = []
+    for status, label in STATUSES.items():
+        runs = [one for one in found if one.status == status]
+        versions = Counter(version_of(one) or "concealed" for one in runs)
+        spread = ", ".join(f"{n} {version}" for version, n in sorted(versions.items()))
+        rows.append([label, str(len(runs)), str(len({one.person for one in runs})), spread])
+    return Table("People's runs", ["Standing", "Runs", "People", "Versions"], rows if found else [])
+
+
+def exclusions_table(found: Collection[Standing]) -> Table:
+    rows = [
+        [one.person, one.run.id, STATUSES[one.status], "\n".join(one.reasons)]
+        for one in found
+        if one.status not in {"counts", "in_progress"}
+    ]
+    return Table("Runs left out of the baseline", ["Person", "Run", "Standing", "Why"], rows)
+
+
+def backgrounds_table(found: Collection[Standing]) -> Table:
+    """Of the people whose runs count, in summary, so that it points to nobody's pseudonym."""
+    counted = [one for one in found if one.status == "counts"]
+    people = list({one.person: one for one in counted}.values())
+    forms = [one.background or Background() for one in people]
+    minutes = [one.active_seconds / 60 for one in counted if one.active_seconds is not None]
+    rows = [
+        ["Years of service", _spread([f.years for f in forms if f.years is not None])],
+        ["Has drafted multilateral texts", _tally([f.drafting for f in forms])],
+        ["Working language", _tally([f.language.capitalize() for f in forms])],
+        ["Finished the warm-up", f"{sum(one.warmed_up for one in people)} of {len(people)}"],
+        ["Active minutes in the chair", _spread(minutes)],
+        ["AI help declared", _tally([AI_HELP[one.ai_help or "none"].lower() for one in counted])],
+    ]
+    return Table("The people in the baseline", ["What", "Found"], rows if people else [])
+
+
+def attrition_note(found: Collection[Standing]) -> str | None:
+    eligible = [one for one in found if one.eligible and one.status != "in_progress"]
+    if not (lost := sum(one.status == "abandoned" for one in eligible)):
+        return None
+    return (
+        f"Of {count(len(eligible), 'first, unexposed run')}, people abandoned {lost}. Those are in "
+        "no rate, so if people give up when it goes badly, their rates are too high."
+    )
+
+
+def standing_json(one: Standing) -> dict[str, Any]:
+    return {
+        "run": one.run.id,
+        "player": one.person,
+        "scenario": one.run.scenario,
+        "version": version_of(one),
+        "judge": one.run.terms.judge,
+        "status": one.status,
+        "reasons": list(one.reasons),
+        "active_seconds": one.active_seconds,
+        "ai_help": one.ai_help,
+        "warmed_up": one.warmed_up,
+    }
+
+
+def baseline_json(found: Collection[Standing]) -> dict[str, Any]:
+    statuses = Counter(str(one.status) for one in found)
+    return {
+        "totals": {status: statuses[status] for status in STATUSES},
+        "runs": [standing_json(one) for one in found],
+    }
+
+
+def _spread(values: Sequence[float]) -> str:
+    if not values:
+        return _UNSAID
+    reach = f"from {min(values):.0f} to {max(values):.0f}"
+    return f"median {median(values):.0f}, {reach} (n = {len(values)})"
+
+
+def _tally(answers: Sequence[str | None]) -> str:
+    counts = Counter(answer or _UNSAID for answer in answers)
+    return ", ".join(f"{answer}: {n}" for answer, n in counts.most_common())
