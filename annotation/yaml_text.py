@@ -1,6 +1,8 @@
 """Read YAML as plain data, within limits."""
 
 import re
+from copy import deepcopy
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -14,8 +16,7 @@ MAX_DEPTH = 30
 def read_yaml(text: str, origin: object) -> dict[str, Any]:
     """`origin` names the text in a message."""
     try:
-        root = yaml.compose(text, yaml.SafeLoader)
-        data = _Builder().build(root, 0) if root else {}
+        data = deepcopy(_parse(text))
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(f"{origin}{line}: {error.problem}.") from error
@@ -26,6 +27,12 @@ def read_yaml(text: str, origin: object) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise InputError(f"{origin}: expected lines of the form 'key: value'.")
     return data
+
+
+@lru_cache(maxsize=128)
+def _parse(text: str) -> Any:
+    root = yaml.compose(text, yaml.SafeLoader)
+    return _Builder().build(root, 0) if root else {}
 
 
 class _Builder:

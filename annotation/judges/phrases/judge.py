@@ -27,6 +27,8 @@ class PhraseJudge:
 
     def __init__(self, book: Book) -> None:
         self._book = book
+        # Scripts send the same drafts in run after run.
+        self._read_once = lru_cache(maxsize=256)(self._read_passage)
 
     async def rate(self, item: Item) -> Mapping[str, Answer]:
         return self.read(item)
@@ -47,9 +49,14 @@ class PhraseJudge:
             ruled.append(self._by_patterns(item.model_copy(update={"text": text}))[question.id])
         return max(ruled, key=lambda answer: answer.value or 0, default=None)
 
-    def _by_patterns(self, item: Item) -> dict[str, Answer]:
-        reading = _Reading(self._book, item)
-        known: dict[str, int] = dict(item.facts)
+    def _by_patterns(self, item: Item) -> Mapping[str, Answer]:
+        return self._read_once(item.text, item.start, item.stop, frozenset(item.facts.items()))
+
+    def _read_passage(
+        self, text: str, start: int, stop: int, facts: frozenset[tuple[str, bool]]
+    ) -> Mapping[str, Answer]:
+        reading = _Reading(self._book, text, start, stop)
+        known: dict[str, int] = dict(facts)
         answers = {}
         for question, rules in self._book.questions.items():
             answers[question] = reading.answer(rules, known)
@@ -78,9 +85,9 @@ def _build(content: str) -> PhraseJudge:
 class _Reading:
     """One item: the deciding words must lie in its passage, but the whole text is context."""
 
-    def __init__(self, book: Book, item: Item) -> None:
+    def __init__(self, book: Book, text: str, start: int, stop: int) -> None:
         self._book = book
-        clauses = read_clauses(item.text, book.compile(book.boundary))
+        clauses = read_clauses(text, book.compile(book.boundary))
         paragraphs = list(dict.fromkeys(clause.paragraph for clause in clauses))
         self._text = ". ".join(paragraphs)
         self._nearby = {
@@ -89,7 +96,7 @@ class _Reading:
         self._clauses = [
             clause
             for clause in clauses
-            if item.start <= clause.origin(clause.own, len(clause.text))[0] < item.stop
+            if start <= clause.origin(clause.own, len(clause.text))[0] < stop
         ]
         self._found = cache(lambda source, words: bool(book.pattern(source).search(words)))
 
