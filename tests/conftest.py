@@ -1,3 +1,6 @@
+import secrets
+import shutil
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -15,6 +18,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "cold: `server` is the installed program, not a fork")
 
 
 @pytest.fixture(autouse=True)
@@ -44,7 +51,15 @@ def path(tmp_path):
     return tmp_path / "study.db"
 
 
+@pytest.fixture(scope="session")
+def empty_study_file(tmp_path_factory):
+    """Copying a study takes a fraction of the time that its migrations do."""
+    with Study.open(tmp_path_factory.mktemp("empty") / "study.db", create=True) as opened:
+        return opened.path
+
+
 @pytest.fixture
-def study(path):
-    with Study.open(path, create=True) as opened:
+def study(path, empty_study_file):
+    with Study.open(shutil.copy(empty_study_file, path)) as opened:
+        opened.set("id", secrets.token_hex(6))
         yield opened

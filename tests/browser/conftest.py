@@ -6,8 +6,16 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.harness import Server
+from tests.support import PENHOLDER
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+# The headless shell is the same engine without a window, and opens a page for far less.
+NAMES = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+)
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 expect.set_options(timeout=45_000)
@@ -29,8 +37,9 @@ def browser():
 
 
 @pytest.fixture
-def server(browser, study, path):
-    with Server(path) as running:
+def server(browser, study, path, request):
+    cold = request.node.get_closest_marker("cold")
+    with Server(path, (PENHOLDER, "serve", "--port") if cold else None) as running:
         yield running
     assert "Traceback" not in running.log.read_text()
 

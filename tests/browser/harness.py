@@ -10,11 +10,13 @@ from playwright.sync_api import expect
 
 from annotation.desks.access import Role, invite
 from annotation.study import Study
-from tests.support import PENHOLDER
+from tests.forks import Forked
 
 
 class Server:
-    def __init__(self, path, command=(PENHOLDER, "serve", "--port"), **popen):
+    """A forked `penholder serve`, or else a cold `command`, to which the port is appended."""
+
+    def __init__(self, path, command=None, **popen):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.path, self.command, self.popen = path, command, popen
@@ -29,11 +31,14 @@ class Server:
         self.kill()
 
     def start(self):
-        with self.log.open("a") as log:
-            command = [*self.command, str(self.port)]
-            self.process = subprocess.Popen(
-                command, cwd=self.path.parent, stdout=log, stderr=log, **self.popen
-            )
+        port, folder = str(self.port), self.path.parent
+        if self.command:
+            with self.log.open("a") as log:
+                self.process = subprocess.Popen(
+                    [*self.command, port], cwd=folder, stdout=log, stderr=log, **self.popen
+                )
+        else:
+            self.process = Forked(["serve", "--port", port], folder, self.log, self.log)
         # Only a socket is opened, so that a test's own request is the first that the server sees.
         for _ in range(1200):
             assert self.process.poll() is None, self.log.read_text()

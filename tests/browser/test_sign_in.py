@@ -40,6 +40,7 @@ def test_another_roles_address_shows_nothing_even_on_a_cold_server(
         ).to_be_visible()
 
 
+@pytest.mark.cold
 def test_a_link_lasts_until_it_is_revoked(server, new_page, study, sastos):
     scripted_runs(study, sastos, queue=True)
     link = server.link("Rater", "rater")

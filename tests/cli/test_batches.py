@@ -2,37 +2,14 @@
 
 import json
 import signal
-import subprocess
 import threading
 from collections import Counter
 
-import pytest
-
 from annotation.study import Study
 from benchmarks.vendor_server import KEYS, Response, completion, usual
-from tests.support import DRAFTS, PENHOLDER, all_calls
+from tests.support import DRAFTS, all_calls
 
 RUN = "run sastos --player openai/gpt-6.1-sol --judge openrouter/x-ai/grok-4.7@xai --runs 2 --json"
-
-
-@pytest.fixture
-def start(tmp_path):
-    def start(command):
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        return subprocess.Popen([PENHOLDER, *command.split()], cwd=tmp_path, **pipes)
-
-    return start
-
-
-@pytest.fixture
-def finish(start):
-    def finish(command, code=0):
-        process = start(command)
-        out, err = process.communicate(timeout=120)
-        assert (process.returncode, "Traceback" in err) == (code, False), err
-        return (json.loads(out) if "--json" in command else out), err
-
-    return finish
 
 
 def at_request(vendor, number):
@@ -57,7 +34,7 @@ def test_after_kills_only_the_calls_in_flight_are_repeated(start, finish, vendor
         assert reached.wait(120)
         process.kill()
         process.communicate()
-    assert finish(RUN)[0]["completed"] == 4
+    assert finish(RUN, cold=True)[0]["completed"] == 4
     with Study.open(path) as study:
         calls = all_calls(study)
         assert len(study.runs.all()) == 4

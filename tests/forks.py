@@ -1,0 +1,77 @@
+"""Run `penholder` in a real process of its own, without the seconds that its imports take.
+
+The process is forked from an idle parent that has imported `tests/preloaded.py`. It sees the
+test's environment and none of its patches.
+"""
+
+import multiprocessing
+import os
+import runpy
+import sys
+from pathlib import Path
+
+from annotation.cli import main
+
+# The system libraries of macOS do not survive a fork, so there each process starts afresh.
+_CONTEXT = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+_CONTEXT.set_forkserver_preload([__name__, "tests.preloaded"])
+
+
+class Forked:
+    """Like a `subprocess.Popen` whose output is appended to the files `out` and `err`."""
+
+    def __init__(self, arguments, cwd, out, err):
+        self._files = Path(out), Path(err)
+        for file in self._files:
+            file.touch()
+        self._process = _CONTEXT.Process(
+            target=_run, args=(arguments, cwd, self._files, dict(os.environ)), daemon=True
+        )
+        self._process.start()
+
+    @property
+    def returncode(self):
+        return self._process.exitcode
+
+    def poll(self):
+        return self.returncode
+
+    def send_signal(self, number):
+        if self.returncode is None:
+            os.kill(self._process.pid, number)
+
+    def kill(self):
+        self._process.kill()
+
+    def wait(self, timeout=None):
+        self._process.join(timeout)
+        if self.returncode is None:
+            raise TimeoutError(self._files[1].read_text())
+        return self.returncode
+
+    def communicate(self, timeout=None):
+        self.wait(timeout)
+        return tuple(file.read_text() for file in self._files)
+
+
+def _run(arguments, cwd, files, environment):
+    for stream, file in zip((sys.stdout, sys.stderr), files, strict=True):
+        with file.open("a") as opened:
+            os.dup2(opened.fileno(), stream.fileno())
+    os.chdir(cwd)
+    _set_environment(environment)
+    os.execve = _run_module_in_place
+    sys.argv = ["penholder", *arguments]
+    main()
+
+
+def _run_module_in_place(_program, command, environment):
+    """`serve` ends by becoming `python -m streamlit`, which would throw the imports away."""
+    _set_environment(environment)
+    sys.argv = command[command.index("-m") + 1 :]
+    runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
+
+
+def _set_environment(environment):
+    os.environ.clear()
+    os.environ.update(environment)
