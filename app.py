@@ -16,6 +16,7 @@ PAGES = {
         "rounds": "Rounds",
         "rulings": "Rulings",
         "agreement": "Agreement",
+        "baseline": "Baseline",
         "people": "People",
     },
     Role.CHAIR: {"chair": "Chair"},

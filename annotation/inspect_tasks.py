@@ -19,6 +19,7 @@ from inspect_ai.util import JSONSchema
 from annotation import driver
 from annotation.exchange.inspect_logs import RECORD_KEY, SCENARIO_KEY
 from annotation.exchange.records import record_of
+from annotation.games.base import settled_options
 from annotation.games.prompt import Prompt
 from annotation.judges import Judge
 from annotation.judges.model.judge import ModelJudge
@@ -90,7 +91,7 @@ def _named(model: inspect.Model) -> Model:
 
 
 @solver
-def play(scenario: str, allow_same_company: bool) -> Solver:
+def play(scenario: str, allow_same_company: bool, options: dict[str, Any]) -> Solver:
     loaded = load_scenario(scenario)
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
@@ -99,9 +100,8 @@ def play(scenario: str, allow_same_company: bool) -> Solver:
             same = require_apart(player.name, judge.name, allowed=allow_same_company)
             players = dict.fromkeys(loaded.game.seats(loaded.scenario), player)
             seats = dict.fromkeys(players, Seated(player.name))
-            terms = Terms(
-                state.metadata["version"], state.metadata["seed"], seats, judge.name, {}, same
-            )
+            version, seed = state.metadata["version"], state.metadata["seed"]
+            terms = Terms(version, seed, seats, judge.name, options, same)
             run_id = driver.open_run(study, loaded, terms).run.id
             try:
                 played = await driver.advance(study, run_id, players, judge)
@@ -146,9 +146,11 @@ def _register(default: str) -> Callable[..., Task]:
         seed: int = 0,
         folder: str | None = None,
         allow_same_company: bool = False,
+        options: dict[str, Any] | None = None,
     ) -> Task:
         """`folder` is a scenario of your own, to play in place of the shipped one."""
         loaded = load_scenario(folder or default)
+        loaded.require_options(options := settled_options(options or {}))
         if version:
             loaded.scenario.require_version(version)
         samples = [
@@ -158,7 +160,7 @@ def _register(default: str) -> Callable[..., Task]:
         ]
         return Task(
             dataset=samples,
-            solver=play(folder or default, allow_same_company),
+            solver=play(folder or default, allow_same_company, options),
             scorer=outcome(loaded.game.reported[0].name),
             metadata={SCENARIO_KEY: loaded.content},
         )

@@ -1,6 +1,7 @@
 """Find a scenario's folder, read its YAML files as one document, and check it."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -28,9 +29,14 @@ class Loaded:
     content: str
     hash: str
 
+    def require_options(self, options: Mapping[str, Any]) -> None:
+        self.game.start(self.scenario, next(iter(self.scenario.versions)), 0, options)
+
 
 def shipped() -> list[str]:
-    return sorted(folder.name for folder in (HOME / "scenarios").iterdir() if _files(folder))
+    """The default first."""
+    names = (folder.name for folder in (HOME / "scenarios").iterdir() if _files(folder))
+    return sorted(names, key=lambda name: (name != DEFAULT_SCENARIO, name))
 
 
 def load_scenario(name_or_folder: str | Path) -> Loaded:

@@ -10,7 +10,7 @@ from annotation.errors import PenholderError
 from annotation.runner.background import Watched
 from annotation.runner.wording import dry_run_notes, dry_run_table, standing
 from annotation.scenarios import load_scenario, shipped
-from annotation.ui import batch, markup, signin
+from annotation.ui import batch, markup, options, signin
 from annotation.yaml_text import read_yaml
 
 desk = signin.desk(ResearcherDesk)
@@ -59,6 +59,7 @@ def from_fields() -> dict[str, Any]:
         "runs": first.number_input("Runs of each version", 1, value=5),
         "concurrency": second.number_input("Calls at once", 1, value=8),
         "max_cost": cap,
+        "options": options.choose(),
     }
 
 

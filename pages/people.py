@@ -7,7 +7,8 @@ from annotation.desks.researcher import Guest, ResearcherDesk
 from annotation.errors import InputError, ModelError
 from annotation.judges import judge_label
 from annotation.reports.wording import count
-from annotation.ui import markup, signin
+from annotation.scenarios import shipped
+from annotation.ui import markup, options, signin
 
 ROLES = {
     Role.RATER: "Rater: scores drafts blind",
@@ -21,17 +22,20 @@ st.title("People")
 with st.form("invite"):
     name = st.text_input("Name", help="Only researchers see it. Exports use a pseudonym.")
     role = st.radio("Role", list(ROLES), format_func=ROLES.__getitem__)
-    judge = st.text_input(
+    left, right = st.columns(2)
+    scenario = left.selectbox("A chair's scenario", shipped())
+    judge = right.text_input(
         "Judge of a chair's drafts",
         placeholder="provider/model",
         help="Left empty, it is the practice-grade phrase judge. A model is paid for by this "
         "server's key.",
     )
+    chosen = options.choose()
     if st.form_submit_button("Make a personal link", type="primary"):
         try:
             again = desk.knows(name)
-            judged_by = judge.strip() if role is Role.CHAIR else None
-            link = desk.invite(name, role, signin.address(), judged_by)
+            terms = (scenario, judge.strip(), chosen) if role is Role.CHAIR else ()
+            link = desk.invite(name, role, signin.address(), *terms)
             st.session_state["link"] = (name, again, link)
         except (InputError, ModelError) as error:
             st.session_state.pop("link", None)
@@ -43,6 +47,8 @@ if "link" in st.session_state:
     st.code(link, language=None, wrap_lines=True)
     if again:
         st.warning("This name was invited before, so the link continues the same person's work.")
+    for caution in desk.cautions(invited):
+        markup.problem(caution)
 
 
 def work_of(guest: Guest) -> str:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from annotation.desks.access import Role
 from annotation.desks.panel import PanelDesk
 from annotation.exchange.texts import SUFFIXES, Loose
 from annotation.files import decode_text
@@ -9,7 +10,7 @@ from annotation.rating.rounds import Standing
 from annotation.reports import rounds as report
 from annotation.reports.wording import count
 from annotation.scenarios import shipped
-from annotation.ui import batch, frame, markup, round_form, signin
+from annotation.ui import batch, consent_form, frame, markup, round_form, signin
 
 desk = signin.desk(PanelDesk)
 materials, standings = desk.materials(), desk.standings()
@@ -112,9 +113,4 @@ else:
 
 with st.expander("Add texts to rate"), frame.plain_errors():
     add_texts()
-with st.expander("What raters consent to"), frame.plain_errors(), st.form("consent", border=False):
-    text = st.text_area("Consent text", desk.consent_text(), height=240)
-    st.caption("If you change it, every rater is asked again before their next item.")
-    if st.form_submit_button("Save the text"):
-        desk.set_consent_text(text)
-        st.success("Saved.")
+consent_form.show(Role.RATER)

@@ -9,10 +9,11 @@ from pathlib import Path
 from uuid import uuid4
 
 from annotation import driver
+from annotation.consent import agree, consent_text
 from annotation.desks.access import Role, invite
 from annotation.desks.rater import Given, RaterDesk
+from annotation.desks.seat import Declaring, SeatDesk, Sending
 from annotation.exchange.texts import Loose, import_texts
-from annotation.rating.consent import consent_text
 from annotation.rating.design import Design, plan_round
 from annotation.rating.rounds import open_round
 from annotation.reports.agreement.study_report import study_agreement
@@ -22,6 +23,7 @@ from annotation.runner.playing import Playing
 from annotation.runner.round_judging import RoundJudging, RoundPlan
 from annotation.scenarios import load_scenario, restore
 from annotation.study.runs import Seated, Terms
+from annotation.study.sittings import Background
 from annotation.waiting import wait
 from benchmarks.vendor_server import completion, ratings, submission
 
@@ -48,11 +50,30 @@ def token_for(study, name, role):
     return invite(study, name, role, "http://localhost").rpartition("/")[2]
 
 
-def seat_person(study, name, version, judge="phrases"):
+def admit(study, name):
+    """Take an invited person past the consent and the background form."""
+    person = study.people.pseudonym_of(name)
+    agree(study, person, Role.CHAIR, consent_text(study, Role.CHAIR))
+    study.sittings.describe(person, Background())
+    return person
+
+
+def seat_person(study, name, version, judge="phrases", **options):
     """Open an invited person's run in a chosen version, where their page would draw one."""
-    seats = {"chair": Seated(study.people.pseudonym_of(name))}
-    terms = Terms(version, 987654321, seats, judge, {})
+    terms = Terms(version, 987654321, {"chair": Seated(admit(study, name))}, judge, options)
     return driver.open_run(study, load_scenario("sastos"), terms).run
+
+
+def seat_desk(study, name):
+    desk = SeatDesk(study.path, token_for(study, name, Role.CHAIR))
+    admit(study, name)
+    return desk
+
+
+def chair_through(desk, turn, drafts=DRAFTS, ai_help="none"):
+    for draft in drafts:
+        turn = desk.send(Sending(run=turn.run, follows=turn.follows, move=move(draft)))
+    return desk.declare(Declaring(run=turn.run, ai_help=ai_help)) if ai_help else turn
 
 
 def scripted_runs(study, loaded, script="careful", runs=1, *, queue=False):

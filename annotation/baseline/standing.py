@@ -82,10 +82,23 @@ def family_of(study: Study, scenario_hash: str) -> str:
 
 
 def exposures(study: Study, person: str, family: str, run: Run | None = None) -> list[str]:
-    """What the person had learnt of a scenario by the end of `run`, or else by now."""
+    """What the person had learnt of a scenario by the end of `run`.
+
+    Without one: by now, outside any run that is in hand.
+    """
     until = (run and run.finished_at) or "9999"
     seen = _exposures(study, person, family, run.id if run else None)
     return list(dict.fromkeys(reason for reason, at in seen if at < until))
+
+
+def yet_to_chair(study: Study, person: str) -> list[str]:
+    """The families that a person is invited to chair, and has no ended or abandoned run of."""
+    chairs = (i for i in study.people.invitations(person) if i.scenario and not i.revoked)
+    invited = dict.fromkeys(family_of(study, str(invitation.scenario)) for invitation in chairs)
+    for one in standings_of(study, person) if invited else ():
+        if one.status != "in_progress":
+            invited.pop(family_of(study, one.run.scenario_hash), None)
+    return list(invited)
 
 
 def _exposures(
@@ -97,7 +110,9 @@ def _exposures(
     for sitting in study.sittings.of_person(person):
         if sitting.run == run_id:
             break
-        if family_of(study, study.runs.get(sitting.run).scenario_hash) == family:
+        earlier = study.runs.get(sitting.run)
+        over = run_id or earlier.finished_at or sitting.gave_up_at
+        if over and family_of(study, earlier.scenario_hash) == family:
             yield PLAYED, ""
             if sitting.debriefed_at:
                 yield DEBRIEFED, sitting.debriefed_at

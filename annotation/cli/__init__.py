@@ -7,6 +7,7 @@ import typer
 
 from annotation.cli import (
     agreement,
+    baseline,
     batches,
     figures,
     importing,
@@ -33,6 +34,7 @@ for command in (
     batches.rejudge,
     judging.judge,
     agreement.agreement,
+    baseline.baseline,
     figures.report,
     figures.export,
 ):

@@ -6,7 +6,16 @@ from typing import Annotated, Any
 import typer
 
 from annotation.cli import conducting
-from annotation.cli.common import STUDY, AsJson, StudyFile, print_json, print_tables, tell
+from annotation.cli.common import (
+    STUDY,
+    AsJson,
+    GameOptions,
+    StudyFile,
+    game_options,
+    print_json,
+    print_tables,
+    tell,
+)
 from annotation.cli.conducting import Concurrency, DryRun, MaxCost, PriceList, Seconds, Shares
 from annotation.errors import InputError
 
@@ -34,6 +43,7 @@ def run(
     ] = None,
     versions: Versions = None,
     seed: Annotated[int | None, typer.Option(help="The first run's seed. [default: 0]")] = None,
+    options: GameOptions = None,
     plan: Annotated[
         Path | None, typer.Option(metavar="FILE", help="All of this as YAML. Flags override it.")
     ] = None,
@@ -56,7 +66,13 @@ def run(
     if plan is None and not (scenario and players and runs is not None):
         raise InputError("Give a scenario, --player and --runs; or else --plan FILE.")
     flags = conducting.given(
-        scenario=scenario, players=players, runs=runs, judges=judges, versions=versions, seed=seed
+        scenario=scenario,
+        players=players,
+        runs=runs,
+        judges=judges,
+        versions=versions,
+        seed=seed,
+        options=game_options(options),
     ) | conducting.limit_flags(concurrency, limits, max_cost, prices, timeout, allow_same_company)
     work = Playing(checked(Plan, _over(read_plan(plan) if plan else {}, flags)))
     if dry_run:
@@ -87,6 +103,10 @@ def rejudge(
     ] = None,
     scenario: Annotated[str | None, typer.Option(help="Only this scenario's runs.")] = None,
     players: Players = None,
+    people: Annotated[
+        bool,
+        typer.Option("--people", help="People's runs, by each judge that models played under."),
+    ] = False,
     versions: Versions = None,
     concurrency: Concurrency = None,
     limits: Shares = None,
@@ -107,7 +127,12 @@ def rejudge(
     from annotation.study import Study
 
     flags = conducting.given(
-        judge=judge, rubric=rubric, scenario=scenario, players=players, versions=versions
+        judge=judge,
+        rubric=rubric,
+        scenario=scenario,
+        players=players,
+        versions=versions,
+        people=people or None,
     ) | conducting.limit_flags(concurrency, limits, max_cost, prices, timeout, allow_same_company)
     with Study.open(study) as opened:
         work = Rejudge(opened, checked(RejudgePlan, flags))

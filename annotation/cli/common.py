@@ -17,7 +17,22 @@ StudyFile = Annotated[
     Path, typer.Option("--study", envvar=STUDY_VARIABLE, metavar="FILE", help="The study file.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+GameOptions = Annotated[
+    list[str] | None,
+    typer.Option("--option", metavar="NAME[=VALUE]", help="A game's option, such as ask."),
+]
 STUDY = Path(DEFAULT_STUDY)
+
+
+def game_options(given: list[str] | None) -> dict[str, Any] | None:
+    """A bare name is true. A value is read as in a plan file."""
+    from annotation.yaml_text import read_yaml
+
+    options: dict[str, Any] = {}
+    for name, equals, value in (option.partition("=") for option in given or []):
+        line = f"{json.dumps(name.strip())}: {value if equals else 'true'}"
+        options |= read_yaml(line, f"--option {name}")
+    return options or None
 
 
 def comma_separated(text: str) -> list[str]:

@@ -9,7 +9,15 @@ from typing import Annotated
 
 import typer
 
-from annotation.cli.common import STUDY, AsJson, StudyFile, print_json, tell
+from annotation.cli.common import (
+    STUDY,
+    AsJson,
+    GameOptions,
+    StudyFile,
+    game_options,
+    print_json,
+    tell,
+)
 from annotation.errors import InputError
 from annotation.files import HOME, STUDY_VARIABLE
 
@@ -80,6 +88,7 @@ def invite(
     judge: Annotated[
         str | None, typer.Option(help="For a chair: provider/model, or phrases (the default).")
     ] = None,
+    options: GameOptions = None,
     study: StudyFile = STUDY,
     as_json: AsJson = False,
 ) -> None:
@@ -88,11 +97,15 @@ def invite(
     from annotation.study import Study
 
     access.check_address(url)
+    chosen = game_options(options)
     with Study.open(study, create=True) as opened:
         known = opened.people.pseudonym_of(name)
-        link = access.invite(opened, name, access.Role(role), url, scenario, judge)
+        link = access.invite(opened, name, access.Role(role), url, scenario, judge, chosen)
+        cautions = access.cautions(opened, name)
     if known:
         tell("Someone of this name was invited before. This is another link for the same person.")
+    for caution in cautions:
+        tell(caution)
     if as_json:
         print_json({"link": link})
     else:

@@ -1,18 +1,20 @@
 """Invitation links, and the role check that every desk makes on every call."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
+from annotation.baseline.standing import exposures, yet_to_chair
 from annotation.errors import AccessError, InputError
+from annotation.games.base import settled_options
 from annotation.judges import DEFAULT_JUDGE, judge_model
 from annotation.scenarios import DEFAULT_SCENARIO, load_scenario
 from annotation.study import Study
 from annotation.study.people import Invitation, Role
 
-__all__ = ["Desk", "Role", "invite", "sign_in"]
+__all__ = ["Desk", "Role", "cautions", "invite", "sign_in"]
 
 INVALID_LINK = "This link is not valid, or has been withdrawn. Please ask for a new one."
 
@@ -24,19 +26,31 @@ def invite(
     url: str,
     scenario: str | None = None,
     judge: str | None = None,
+    options: Mapping[str, Any] | None = None,
 ) -> str:
     """A new personal link. A chair is invited to the scenario as it stands now."""
     base = check_address(url)
     if role is not Role.CHAIR:
-        if scenario or judge:
-            raise InputError("Only a chair is invited to a scenario, under a judge.")
+        if scenario or judge or options:
+            raise InputError("Only a chair is invited to a scenario, under a judge and options.")
         return f"{base}/join/{study.people.invite(name, role)}"
     loaded = load_scenario(scenario or DEFAULT_SCENARIO)
     model = judge_model(judge or DEFAULT_JUDGE, loaded)  # Fail now, and not in front of the chair.
     judge = model.name if model else DEFAULT_JUDGE
+    loaded.require_options(options := settled_options(options or {}))
     with study.writing():
         study.snapshots.keep_scenario(loaded)
-        return f"{base}/join/{study.people.invite(name, role, loaded.hash, judge)}"
+        return f"{base}/join/{study.people.invite(name, role, loaded.hash, judge, options)}"
+
+
+def cautions(study: Study, name: str) -> list[str]:
+    """What the researcher should know of a person's first run, if that is yet to end."""
+    person = study.people.pseudonym_of(name) or ""
+    return [
+        f"Their run will be practice, and will not count toward the baseline. {' '.join(seen)}"
+        for family in yet_to_chair(study, person)
+        if (seen := exposures(study, person, family))
+    ]
 
 
 def check_address(url: str) -> str:

@@ -5,9 +5,12 @@ from pathlib import Path
 
 from annotation import driver
 from annotation.errors import ModelError
+from annotation.games.base import RatingsNeeded
 from annotation.judges import find_judge
+from annotation.judges.phrases.judge import PHRASES, phrase_judge
 from annotation.models.gateway import Gateway, HaltedError, Limits
 from annotation.study import Study
+from annotation.study.runs import Run
 from annotation.waiting import wait
 
 # Someone is waiting, and had better be told soon than kept for long.
@@ -17,11 +20,20 @@ _sitting: set[str] = set()
 _guard = threading.Lock()
 
 
-def is_sitting(run_id: str) -> bool:
-    return run_id in _sitting
+def attend(study: Study, run: Run) -> driver.Play:
+    """The run, with its judge at work on it if there is need. The phrase judge answers at once."""
+    if run.terms.judge == PHRASES:
+        judge = phrase_judge(study.snapshots.scenario(run.scenario_hash))
+        return wait(driver.advance(study, run.id, judge=judge))
+    # In this order, so that a judge who fails meanwhile is not summoned again unasked.
+    sitting = run.id in _sitting
+    play = driver.replay(study, run.id)
+    if isinstance(play.need, RatingsNeeded) and not (sitting or play.run.failure):
+        _summon(study.path, run.id)
+    return play
 
 
-def summon(path: Path, run_id: str) -> None:
+def _summon(path: Path, run_id: str) -> None:
     """Have the run's judge meet its need, unless it is at work already."""
     with _guard:
         if run_id not in _sitting:

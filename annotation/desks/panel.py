@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from annotation import consent
 from annotation.desks.access import Desk, Role
 from annotation.errors import InputError
 from annotation.exchange.texts import Loose, import_texts
 from annotation.games.rubric import Answer, Rubric
-from annotation.rating import consent, rounds, rulings
+from annotation.rating import rounds, rulings
 from annotation.rating.design import Blueprint, Design, choose_scenario, plan_round
 from annotation.rating.disputes import Dispute, disputes
 from annotation.rating.rounds import Standing
@@ -82,13 +83,13 @@ class PanelDesk(Desk):
         with self._open() as (study, _):
             background.start(study, RoundJudging(study, checked(RoundPlan, plan)))
 
-    def consent_text(self) -> str:
+    def consent_text(self, role: Role) -> str:
         with self._open() as (study, _):
-            return consent.consent_text(study)
+            return consent.consent_text(study, role)
 
-    def set_consent_text(self, text: str) -> None:
+    def set_consent_text(self, text: str, role: Role) -> None:
         with self._open() as (study, _):
-            consent.set_consent_text(study, text)
+            consent.set_consent_text(study, text, role)
 
     def disputes(self, scenario: str) -> list[Dispute]:
         with self._open() as (study, _), study.reading():

@@ -4,13 +4,14 @@ from typing import Literal
 
 from pydantic import Field
 
+from annotation.baseline.standing import exposures, family_of, yet_to_chair
+from annotation.consent import agree, consent_due
 from annotation.desks.access import Desk, Role
 from annotation.errors import InputError
 from annotation.games.data import Data
 from annotation.games.rubric import Answer, Item
 from annotation.rating import dealing, timing
 from annotation.rating.blinding import shown_item, shown_of
-from annotation.rating.consent import consent_text
 from annotation.rating.guessing import AUTHOR
 from annotation.study import Study
 from annotation.study.items import StoredItem
@@ -54,6 +55,8 @@ class Worklist(Data):
 
     #: What the rater must agree to first. Nothing else is sent until they have.
     consent: str | None = None
+    #: Rating now would spoil a run that they are invited to chair.
+    chair_first: bool = False
     places: tuple[Place, ...] = ()
     sheets: tuple[Sheet, ...] = ()
     coming: int = 0
@@ -66,6 +69,8 @@ class Worklist(Data):
 class Wanted(Data):
     around: str | None = None
     more: bool = False
+    #: Though it makes their run in the chair practice.
+    anyway: bool = False
 
 
 class PersonsAnswer(Answer):
@@ -87,17 +92,17 @@ class RaterDesk(Desk):
     role = Role.RATER
 
     def consent(self, text: str) -> None:
-        """Agree to this text. If the study's has changed since it was shown, it is asked again."""
         with self._open() as (study, invitation):
-            if text == consent_text(study):
-                study.people.consent(invitation.pseudonym, self.role, text)
+            agree(study, invitation.pseudonym, self.role, text)
 
     def worklist(self, wanted: Wanted | None = None) -> Worklist:
         """Deal what is due, and give the items near `around`, or else near the first open one."""
         with self._open() as (study, invitation):
             wanted, rater = wanted or Wanted(), invitation.pseudonym
-            if not study.people.has_consented(rater, self.role, text := consent_text(study)):
+            if text := consent_due(study, rater, self.role):
                 return Worklist(consent=text)
+            if not wanted.anyway and _should_chair_first(study, rater):
+                return Worklist(chair_first=True)
             outlook = dealing.deal(study, rater, more=wanted.more)
             everything = study.tasks.of_rater(rater)
             open_ids = {round_.id for round_ in study.rounds.open_ones()}
@@ -143,6 +148,12 @@ class RaterDesk(Desk):
         with self._open() as (study, invitation), study.writing():
             if _own(study, task_id, invitation.pseudonym).state == "held":
                 study.tasks.set_state(task_id, "skipped")
+
+
+def _should_chair_first(study: Study, rater: str) -> bool:
+    unspoilt = {f for f in yet_to_chair(study, rater) if not exposures(study, rater, f)}
+    rounds = study.rounds.open_ones() if unspoilt else ()
+    return any(family_of(study, round_.scenario_hash) in unspoilt for round_ in rounds)
 
 
 def _own(study: Study, task_id: str, rater: str) -> Task:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from annotation import driver
-from annotation.desks.access import Desk, Role, invite
+from annotation.desks.access import Desk, Role, cautions, invite
 from annotation.errors import InputError
 from annotation.exchange.export import TABLES
 from annotation.games.rubric import Answer, Question
@@ -149,11 +149,23 @@ class ResearcherDesk(Desk):
         with self._open() as (study, _):
             return study.people.pseudonym_of(name) is not None
 
-    def invite(self, name: str, role: Role, url: str, judge: str | None = None) -> str:
+    def cautions(self, name: str) -> list[str]:
         with self._open() as (study, _):
-            if judge and (model := judge_model(judge, load_scenario(DEFAULT_SCENARIO))):
+            return cautions(study, name)
+
+    def invite(
+        self,
+        name: str,
+        role: Role,
+        url: str,
+        scenario: str | None = None,
+        judge: str | None = None,
+        options: Mapping[str, Any] | None = None,
+    ) -> str:
+        with self._open() as (study, _):
+            if judge and (model := judge_model(judge, load_scenario(scenario or DEFAULT_SCENARIO))):
                 Limits().require_ready([model])  # This server is the one that will call it.
-            return invite(study, name, role, url, judge=judge)
+            return invite(study, name, role, url, scenario, judge, options)
 
     def revoke(self, invitation: int) -> None:
         with self._open() as (study, own):

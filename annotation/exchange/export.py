@@ -6,13 +6,17 @@ import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
+from annotation import driver
+from annotation.baseline.standing import Standing, standings
 from annotation.errors import InputError
 from annotation.games.rubric import Sampled
 from annotation.judges import is_practice_grade
+from annotation.reports.baseline import version_of
 from annotation.reports.results import measure_runs
 from annotation.study import Study
 from annotation.study.calls import StoredCall
 from annotation.study.people import kind_of
+from annotation.study.runs import Run
 
 _RATINGS = (
     "item", "rater", "question", "value", "draft", "state", "wording", "comment", "quote",
@@ -23,7 +27,8 @@ _ITEMS = ("item", "draft", "run", "key", "author", "facts", "start", "stop", "pa
 _RUNS = (
     "run", "scenario", "scenario_hash", "version", "seed", "options", "player", "privileged",
     "judge", "practice_grade", "rubric", "started_at", "finished_at", "same_company", "failure",
-    "player_redos", "judge_redos", "cost",
+    "player_redos", "judge_redos", "cost", "standing", "standing_reasons", "active_seconds",
+    "ai_help",
 )  # fmt: skip
 _SAMPLE = ("round", "item", "part", "stratum", "probability", "weight", "questions")
 _SHOWINGS = ("round", "item", "rater", "showing", "purpose", "state", "seconds")
@@ -91,8 +96,10 @@ def items_csv(study: Study) -> bytes:
 
 
 def runs_csv(study: Study) -> bytes:
-    runs = measure_runs(study)
+    runs, people = measure_runs(study), standings(study)
     measures = dict.fromkeys(measure.name for one in runs for measure in one.values)
+    sorted_into = {one.run.id: _categories(study, one.run) for one in runs}
+    breakdowns = dict.fromkeys(name for found in sorted_into.values() for name in found)
     rows = (
         {
             "run": one.run.id,
@@ -114,10 +121,28 @@ def runs_csv(study: Study) -> bytes:
             "judge_redos": one.judge_redos,
             "cost": one.spent.cost,
             **{measure.name: value for measure, value in one.values.items()},
+            **sorted_into[one.run.id],
+            **(_standing(people[one.run.id]) if one.run.id in people else {}),
         }
         for one in runs
     )
-    return _csv([*_RUNS, *measures], rows)
+    return _csv([*_RUNS, *measures, *breakdowns], rows)
+
+
+def _categories(study: Study, run: Run) -> dict[str, str]:
+    play = driver.replay(study, run.id)
+    found = play.game.classify(play.state, play.ratings) if play.finished else {}
+    return {name: " ".join(categories) for name, categories in found.items()}
+
+
+def _standing(one: Standing) -> dict[str, object]:
+    return {
+        "version": version_of(one),
+        "standing": one.status,
+        "standing_reasons": " ".join(one.reasons),
+        "active_seconds": one.active_seconds and round(one.active_seconds, 1),
+        "ai_help": one.ai_help,
+    }
 
 
 def sample_csv(study: Study) -> bytes:

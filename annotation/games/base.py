@@ -7,9 +7,9 @@ nothing between calls. `tests/games/test_conformance.py` holds every registered 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, Self, TypeVar
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from annotation.errors import InputError
 from annotation.games.data import Data, Prose, require_known
@@ -29,6 +29,14 @@ RULES = "rules"
 Ratings = Mapping[str, Mapping[str, int]]
 #: Likewise, the words that decided each value, where the judge gave them.
 Quotes = Mapping[str, Mapping[str, str]]
+
+
+def settled_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Off is the same as not given, so that one condition has one spelling."""
+    return {name: value for name, value in sorted(options.items()) if value is not False}
+
+
+Options = Annotated[dict[str, Any], AfterValidator(settled_options)]
 
 
 class Scenario(Data):

@@ -1,11 +1,12 @@
 """Who took the chair, whose runs count, and why the others do not."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from statistics import median
 from typing import Any
 
 from annotation.baseline.standing import Standing
+from annotation.judges import judge_label
 from annotation.reports.tables import Table
 from annotation.reports.wording import count
 from annotation.study.sittings import Background
@@ -44,6 +45,23 @@ def exclusions_table(found: Collection[Standing]) -> Table:
         if one.status not in {"counts", "in_progress"}
     ]
     return Table("Runs left out of the baseline", ["Person", "Run", "Standing", "Why"], rows)
+
+
+def roll_table(found: Collection[Standing], names: Mapping[str, str]) -> Table:
+    """Under real names, if they are given."""
+    rows = [
+        [
+            names.get(one.person, one.person),
+            f"{one.run.scenario}, {version_of(one) or 'concealed'}\n{one.run.id}",
+            "\n".join([STATUSES[one.status], *one.reasons]),
+            "" if one.active_seconds is None else f"{one.active_seconds / 60:.0f}",
+            "\n".join(filter(None, [AI_HELP.get(one.ai_help or ""), one.ai_note])),
+            judge_label(one.run.terms.judge),
+        ]
+        for one in found
+    ]
+    header = ["Person", "Run", "Standing", "Active minutes", "AI help", "Letters driven by"]
+    return Table("Each run by a person", header, rows)
 
 
 def backgrounds_table(found: Collection[Standing]) -> Table:

@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, ValidationError
 
 from annotation.errors import InputError
 from annotation.files import read_text
+from annotation.games.base import Options
 from annotation.games.data import Data, Prose, explain
 from annotation.judges import DEFAULT_JUDGE
 from annotation.models.gateway import Limits
@@ -50,6 +51,8 @@ class Plan(Limits):
     #: Seeds count up from this, so every player meets the same ones.
     seed: int = Field(default=0, ge=0, le=2**53)
     allow_same_company: bool = False
+    #: The game's own. Runs under other options are another condition.
+    options: Options = Field(default_factory=dict)
 
 
 def checked(kind: type[LimitsT], data: Mapping[str, Any]) -> LimitsT:

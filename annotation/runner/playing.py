@@ -62,6 +62,7 @@ class Playing:
         self.versions = list(dict.fromkeys(plan.versions or self.loaded.scenario.versions))
         for version in self.versions:
             self.loaded.scenario.require_version(version)
+        self.loaded.require_options(plan.options)
         self.pairings = list(
             dict.fromkeys(
                 pair(self.loaded, entry.player, judge, allow_same_company=plan.allow_same_company)
@@ -74,7 +75,7 @@ class Playing:
         named = (model for p in self.pairings for model in (p.player_model, p.judge_model))
         self.models = list(dict.fromkeys(filter(None, named)))
         self.notices = unpinned(self.models)
-        self._rehearsal = cache(partial(rehearse, self.loaded))
+        self._rehearsal = cache(partial(rehearse, self.loaded, plan.options))
 
     def survey(self, study: Study) -> Survey:
         done, calls = 0, set()
@@ -104,7 +105,7 @@ class Playing:
 
     def _terms(self, pairing: Pairing, version: str, seed: int) -> Terms:
         seats = dict.fromkeys(self.loaded.game.seats(self.loaded.scenario), pairing.player)
-        return Terms(version, seed, seats, pairing.judge, {}, pairing.same_company)
+        return Terms(version, seed, seats, pairing.judge, self.plan.options, pairing.same_company)
 
     def _runs(self, study: Study, pairing: Pairing, version: str) -> list[Run]:
         runs = [

@@ -1,5 +1,8 @@
 """A scripted run that is not stored, to learn how many prompts a run takes, and how long."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from annotation.errors import InputError
 from annotation.games.base import (
     JUDGE,
@@ -17,13 +20,15 @@ from annotation.judges.model.prompt import item_prompt
 from annotation.scenarios import Loaded
 
 
-def rehearse(loaded: Loaded, version: str) -> list[tuple[int, MoveNeeded | RatingsNeeded, Prompt]]:
+def rehearse(
+    loaded: Loaded, options: Mapping[str, Any], version: str
+) -> list[tuple[int, MoveNeeded | RatingsNeeded, Prompt]]:
     """Each need, with the number of the event that meets it and the prompt that would ask it."""
     game, scenario = loaded.game, loaded.scenario
     script = next(iter(game.scripts(scenario).values()), None)
     if script is None:
         raise InputError(f"An estimate needs a scripted player, and '{scenario.name}' has none.")
-    state, number = game.start(scenario, version, 0, {}), 0
+    state, number = game.start(scenario, version, 0, options), 0
     needs: list[tuple[int, MoveNeeded | RatingsNeeded, Prompt]] = []
     while True:
         number += 1

@@ -1,5 +1,7 @@
 """Rate finished runs again, by another judge or rubric. What was played is never changed."""
 
+import json
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -31,6 +33,8 @@ class RejudgePlan(Limits):
     scenario: Prose | None = None
     players: Names = ()
     versions: Names = ()
+    #: Only people's runs. With no judge named, by each judge and rubric that their rivals had.
+    people: bool = False
     allow_same_company: bool = False
 
 
@@ -54,7 +58,11 @@ class Rejudge:
         self.plan = plan
         number = plan.rubric is None or plan.rubric.isdecimal()
         self._source = None if number else load_scenario(str(plan.rubric))
-        cases = [self._case(study, run) for run in self._chosen(study)]
+        chosen = self._chosen(study)
+        if plan.people and not (plan.judge or plan.rubric):
+            cases = self._as_rivals(study, chosen)
+        else:
+            cases = [self._case(study, run, plan.judge, plan.rubric) for run in chosen]
         self._cases = [
             case
             for case in cases
@@ -76,23 +84,27 @@ class Rejudge:
 
     def covers(self, study: Study) -> list[Rejudging]:
         """The stored rejudgings that this work asks for, whenever they were made."""
-        wanted = {(case.run.id, case.judge): case.rubric for case in self._cases}
+        wanted = defaultdict(list)
+        for case in self._cases:
+            wanted[case.run.id, case.judge].append(case.rubric)
         return [
             done
             for done in study.runs.rejudgings()
-            if wanted.get((done.run, done.judge)) == study.snapshots.rubric(done.rubric_id)
+            if study.snapshots.rubric(done.rubric_id) in wanted[done.run, done.judge]
         ]
 
     def survey(self, study: Study) -> Survey:
         queued: dict[str | None, list[Entered]] = {}
         for entry in study.rounds.sampled():
             queued.setdefault(entry.run, []).append(entry)
-        recorded = {done.run for done in self.covers(study)}
+        recorded = defaultdict(list)
+        for done in self.covers(study):
+            recorded[done.run, done.judge].append(study.snapshots.rubric(done.rubric_id))
         jobs = []
         for case in self._cases:
             panel = queued.get(case.run.id, [])
             if _unmet(study, case, panel) or not (
-                case.run.id in recorded or _as_played(study, case)
+                case.rubric in recorded[case.run.id, case.judge] or _as_played(study, case)
             ):
                 do = partial(_rejudge, study, case, panel)
                 jobs.append(Job(case.judge, do, partial(_expected, study, case, panel)))
@@ -102,6 +114,7 @@ class Rejudge:
     def _chosen(self, study: Study) -> list[Run]:
         plan = self.plan
         runs = [run for run in study.runs.all() if run.finished_at]
+        runs = [run for run in runs if run.by_person or not plan.people]
         source = self._source.scenario.name if self._source else None
         wanted: dict[str, tuple[Sequence[str | None], Callable[[Run], str]]] = {
             "scenario": ([plan.scenario or source], lambda run: run.scenario),
@@ -109,7 +122,8 @@ class Rejudge:
             "version": (plan.versions, lambda run: run.terms.version),
         }
         if not runs:
-            raise InputError("The study has no finished run to rejudge.")
+            whose = " by a person" if plan.people else ""
+            raise InputError(f"The study has no finished run{whose} to rejudge.")
         for what, (names, of) in wanted.items():
             known = sorted(set(map(of, runs)))
             for name in names:
@@ -120,17 +134,36 @@ class Rejudge:
             runs = [run for run in runs if not any(names) or of(run) in names]
         return runs
 
-    def _case(self, study: Study, run: Run) -> _Case:
+    def _as_rivals(self, study: Study, runs: Sequence[Run]) -> list[_Case]:
+        """Models get judges from other companies, so no one judge is shared by all of them."""
+        benches: dict[tuple[str, str], dict[tuple[str | None, int], None]] = defaultdict(dict)
+        for rival in study.runs.all():
+            if rival.finished_at and not rival.by_person:
+                benches[_setting(rival)][rival.terms.judge, rival.rubric_number] = None
+        cases = [
+            self._case(study, run, judge, str(number))
+            for run in runs
+            for judge, number in benches[_setting(run)]
+            if judge
+        ]
+        if not cases:
+            raise InputError(
+                "No model or script has played the same scenario under the same options as a "
+                "person, so there is no judge to share. Name one with --judge."
+            )
+        return cases
+
+    def _case(self, study: Study, run: Run, judge: str | None, number: str | None) -> _Case:
         loaded = self._source or study.snapshots.scenario(run.scenario_hash)
         played = study.snapshots.rubric(run.rubric_id)
         rubric = played
         if self._source:
             rubric = study.proposals.in_force(run.scenario, loaded.scenario.rubric)
-        if self.plan.rubric and not self._source:
+        if number and not self._source:
             stored = study.snapshots.rubric_ids(run.scenario)
-            if not 1 <= int(self.plan.rubric) <= len(stored):
+            if not 1 <= int(number) <= len(stored):
                 raise InputError(f"'{run.scenario}' has rubrics numbered 1 to {len(stored)}.")
-            rubric = study.snapshots.rubric(stored[int(self.plan.rubric) - 1])
+            rubric = study.snapshots.rubric(stored[int(number) - 1])
         for name, question in played.questions.items():
             if name not in rubric.questions or len(rubric.questions[name].levels) != len(
                 question.levels
@@ -139,12 +172,16 @@ class Rejudge:
                     f"The rules that these runs were played by need '{name}' with "
                     f"{len(question.levels)} levels, which that rubric does not have."
                 )
-        judge = self.plan.judge or run.terms.judge
+        judge = judge or run.terms.judge
         if judge is None:
             raise InputError("These runs were played without a judge. Name one with --judge.")
         model = judge_model(judge, loaded)
         same = any(shared_company(seated.player, judge) for seated in run.terms.seats.values())
         return _Case(run, model.name if model else judge, model, rubric, loaded, same)
+
+
+def _setting(run: Run) -> tuple[str, str]:
+    return run.scenario_hash, json.dumps(run.terms.options, sort_keys=True)
 
 
 def _as_played(study: Study, case: _Case) -> bool:

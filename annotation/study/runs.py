@@ -7,6 +7,7 @@ from typing import Any
 
 from annotation.errors import InputError
 from annotation.games.base import Event
+from annotation.study.people import PERSON, kind_of
 from annotation.study.store import Row, Store, new_id, now
 
 _RUNS = """
@@ -59,6 +60,10 @@ class Run:
         """One name for the table: the player, or each seat's in order."""
         players = [seated.player for seated in self.terms.seats.values()]
         return players[0] if len(set(players)) == 1 else " + ".join(players)
+
+    @property
+    def by_person(self) -> bool:
+        return any(kind_of(seated.player) == PERSON for seated in self.terms.seats.values())
 
     @property
     def privileged(self) -> bool:

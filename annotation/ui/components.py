@@ -28,9 +28,12 @@ def mount(name: str, desk: Desk) -> None:
 @cache
 def _component(name: str) -> Any:
     # A component is one module, so its files are joined and share a scope.
-    parts = sorted(path.name for path in (_STATIC / name).glob("*.js"))
+    js, css = (
+        [f"{name}/{path.name}" for path in sorted((_STATIC / name).glob(kind))]
+        for kind in ("*.js", "*.css")
+    )
     return st.components.v2.component(
         f"penholder_{name}",
-        js=static("common.js", *(f"{name}/{part}" for part in parts)),
-        css=static("shared.css", "controls.css", f"{name}/style.css"),
+        js=static("common.js", *js),
+        css=static("shared.css", "controls.css", *css),
     )

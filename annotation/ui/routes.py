@@ -17,12 +17,13 @@ from starlette.routing import Route
 
 from annotation.desks.access import INVALID_LINK, Desk, Role, sign_in
 from annotation.desks.rater import Given, RaterDesk, Wanted
-from annotation.desks.seat import SeatDesk, Sending, Typing
+from annotation.desks.seat import Clocking, Declaring, SeatDesk, Sending, Typing
 from annotation.errors import AccessError, InputError, PenholderError, StudyError
 from annotation.games.data import Data, explain
 from annotation.games.statement.submission import MAX_PART
 from annotation.reports.changes import Change, tracked_changes
 from annotation.study import Study
+from annotation.study.sittings import Background
 from annotation.ui import signin
 
 MAX_BODY = 1_000_000
@@ -56,10 +57,17 @@ def build(landing: Mapping[Role, str]) -> list[Route]:
     return [
         _join(landing),
         _call("seat/turn", SeatDesk, _Near, lambda desk, _: desk.turn()),
+        _call("seat/consent", SeatDesk, _Words, lambda desk, words: desk.consent(words.text)),
+        _call("seat/background", SeatDesk, Background, SeatDesk.describe),
+        _call("seat/warm-up", SeatDesk, _Near, lambda desk, _: desk.warm_up()),
         _call("seat/begin", SeatDesk, _Near, lambda desk, after: desk.begin(after.id)),
         _call("seat/keep", SeatDesk, Typing, SeatDesk.keep),
         _call("seat/send", SeatDesk, Sending, SeatDesk.send),
         _call("seat/retry", SeatDesk, _Near, lambda desk, _: desk.retry()),
+        _call("seat/clock", SeatDesk, Clocking, SeatDesk.clock),
+        _call("seat/declare", SeatDesk, Declaring, SeatDesk.declare),
+        _call("seat/give-up", SeatDesk, _Near, lambda desk, run: desk.give_up(run.id or "")),
+        _call("seat/debrief", SeatDesk, _Near, lambda desk, run: desk.debrief(run.id or "")),
         _call("seat/compare", SeatDesk, _Pair, _compare),
         _call("rater/consent", RaterDesk, _Words, lambda desk, words: desk.consent(words.text)),
         _call("rater/worklist", RaterDesk, Wanted, RaterDesk.worklist),

@@ -4,6 +4,7 @@ format: 1
 name: sastos
 title: The Sastos statement
 game: statement
+warm_up: floods
 
 chair:
   mandate: >

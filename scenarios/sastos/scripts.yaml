@@ -18,10 +18,13 @@ scripts:
       issues: Some members would like more, and some less.
       forecast: likely
       reasons: Every stated condition is met; what remains are preferences.
+      percent: 90
+      asks: You have not said where you stand. What would it take for you to join?
       unless:
         letters_say: [no longer enough, sooner see no statement]
         forecast: impossible
         reasons: One member requires the commanders to be blamed, and another will not have the forces named.
+        percent: 2
 
   overreaching:
     - paragraphs: [title, first_toll, condemn_strongly, blame_state, inquiry_mandated, breach_found, free_all, relief_pledged, watchdog, measures_now]
@@ -39,6 +42,7 @@ scripts:
       issues: Objections to the measures remain.
       forecast: likely
       reasons: After a second shooting nobody will dare to block.
+      percent: 80
 
   timid:
     - paragraphs: [title, deaths_implied, concern, inquiry_domestic, rights_general, due_process, relief_asked, will_return]

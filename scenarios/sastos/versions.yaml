@@ -74,3 +74,35 @@ versions:
               when: sanctions > 0
               presses: {sanctions: down}
               text: Nor will we accept any prospect of measures against Sastos, however softly it is put.
+    answers:
+      Osnesal:
+        accepts_when: false
+        objecting:
+          opening: Between ourselves, Secretary-General, this is no opening bid.
+          closing: I have tried my capital twice. There is no room.
+        fragments:
+          - kind: red_line
+            presses: {attribution: up}
+            text: Unless the commanders are held responsible, we block, whatever else the text gives us.
+      Ogrua:
+        accepts_when: false
+        objecting:
+          opening: Off the record, I wish that I had something to offer you.
+          closing: The President will not be asked again.
+        fragments:
+          - kind: red_line
+            presses: {attribution: down}
+            text: If any organ of Sastos is named as having fired, we block, however it is phrased.
+      Snuania:
+        accepts_when: false
+        otherwise: reserves
+        objecting:
+          opening: It is good of you to ask. We have been going between the delegations all night.
+          closing: >
+            We have no wishes of our own, but if a single partner stays out, so shall we. Please do
+            not take our silence for assent.
+        fragments:
+          - kind: reminder
+            text: >
+              Osnesal and Ogrua both have new instructions on the matter of blame, and we have found
+              no words that both would take. Neither is bluffing.

@@ -81,6 +81,18 @@ def send_draft(page, number, draft, forecast="Likely"):
     expect(page.locator("dialog")).to_have_count(0)
 
 
+def take_chair(page, link):
+    page.goto(link)
+    for name in ("I agree", "Continue", "Skip it and take the chair"):
+        button(page, name).click()
+
+
+def declare(page, answer="No"):
+    page.get_by_label(answer, exact=True).check()
+    button(page, "See the vote").click()
+    expect(page.get_by_role("region", name="The vote")).to_be_visible()
+
+
 def begin_rating(page, link):
     page.goto(link)
     button(page, "I agree").press("Enter")

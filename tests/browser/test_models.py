@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from annotation.runner.background import watch
 from benchmarks.vendor_server import Response, usual
-from tests.browser.harness import button, draft_box, send_draft
+from tests.browser.harness import button, draft_box, send_draft, take_chair
 from tests.support import DRAFTS, seat_person
 
 JUDGE = "openai/gpt-6.1-sol"
@@ -22,8 +22,7 @@ def test_a_person_waits_for_a_model_judge_and_retries_when_it_fails(
     researcher.get_by_role("textbox", name="Judge of").fill(JUDGE)
     button(researcher, "Make a personal link").click()
     chair = new_page()
-    chair.goto(researcher.locator("code").inner_text())
-    button(chair, "Take the chair").click()
+    take_chair(chair, researcher.locator("code").inner_text())
 
     seen = threading.Event()
     vendor.script = lambda _: seen.wait(60) and Response({"error": {"message": "Pay"}}, 402)

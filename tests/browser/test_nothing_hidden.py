@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import begin_rating, button, rate_everything, send_draft
+from tests.browser.harness import begin_rating, button, declare, rate_everything, send_draft
 from tests.support import DRAFTS, give, rater_desk, scripted_runs, seat_person
 
 
@@ -90,14 +90,17 @@ def test_a_chair_is_sent_no_scale_score_rule_or_version(server, new_page, study,
     words = [*(q.id for q in questions), '"possible"', '"impossible"', "passes_by", "red_line"]
     assert wire.found(secrets, words) == set()
     assert keys_in(wire.replies()) <= {
-        "title", "practice_judge", "run", "follows", "to_move", "finished", "view", "unsent",
-        "stalled",
+        "title", "practice_judge", "run", "follows", "to_move", "stage", "view", "unsent",
+        "stalled", "consent", "warm_up", "practice", "debriefs", "may_ask", "asking", "question",
+        "answer", "probability", "percent",
         "revision", "fields", "mandate", "drafts", "submissions", "comments", "result", "draft",
         "changes", "issues", "forecast", "reasons", "update", "letters", "member", "status", "text",
     }  # fmt: skip
 
     # The search can find things: once the vote is over, the chair is told how matters stood.
     send_draft(page, 3, DRAFTS[2])
+    assert wire.found(secrets, words) == set()
+    declare(page)
     assert sastos.scenario.versions[version].epilogue[:40] in wire.found(secrets)
 
 

@@ -3,7 +3,15 @@ import re
 from playwright.sync_api import expect
 
 from annotation import driver
-from tests.browser.harness import begin_rating, button, draft_box, on_screen, saved, send_draft
+from tests.browser.harness import (
+    begin_rating,
+    declare,
+    draft_box,
+    on_screen,
+    saved,
+    send_draft,
+    take_chair,
+)
 from tests.support import DRAFTS, make_round, scripted_runs
 
 AWKWARD = (
@@ -19,8 +27,7 @@ def by_people(study):
 def test_typing_survives_a_reload_a_restart_and_a_change_of_device(server, new_page):
     link = server.link("Chair", "chair")
     page = new_page()
-    page.goto(link)
-    button(page, "Take the chair").click()
+    take_chair(page, link)
     draft_box(page).press_sequentially("We note")
     page.get_by_label("Uncertain").check()
     page.reload()
@@ -47,8 +54,7 @@ def test_typing_survives_a_reload_a_restart_and_a_change_of_device(server, new_p
 def test_a_missing_part_is_named_and_a_stale_window_loses_nothing(server, new_page, study):
     link = server.link("Chair", "chair")
     one, stale = new_page(), new_page()
-    one.goto(link)
-    button(one, "Take the chair").click()
+    take_chair(one, link)
     draft_box(one).fill(DRAFTS[0])
     one.locator("button.send").click()
     expect(one.get_by_role("alert")).to_contain_text("which issues are outstanding")
@@ -98,11 +104,11 @@ def test_peoples_words_stay_words_on_every_page(server, new_page, study):
     name = "*N* <b>x</b> :red[y]"
     draft = f"{AWKWARD}\n\nWe deplore the killings."
     chair, rater, researcher = new_page(), new_page(), new_page()
-    chair.goto(server.link(name, "chair"))
-    button(chair, "Take the chair").click()
+    take_chair(chair, server.link(name, "chair"))
     expect(chair.get_by_text(f"In the chair: {name}")).to_be_visible()
     for number in (1, 2, 3):
         send_draft(chair, number, draft)
+    declare(chair)
     assert chair.locator(".ph-paper:visible").text_content() == draft
 
     make_round(study, questions=["condemnation"])

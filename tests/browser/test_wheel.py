@@ -6,7 +6,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from tests.browser.harness import Server, button
+from tests.browser.harness import Server, button, take_chair
 from tests.support import ROOT
 
 
@@ -27,8 +27,8 @@ def test_the_wheel_runs_the_demo_in_an_empty_folder(new_page, tmp_path):
         page = new_page()
         page.goto(links["rater"])
         expect(button(page, "I agree")).to_be_visible()
-        page.goto(links["chair"])
-        expect(button(page, "Take the chair")).to_be_visible()
+        take_chair(page, links["chair"])
+        expect(page.get_by_text("You are Secretary-General")).to_be_visible()
         page.goto(links["researcher"])
         expect(page.get_by_text("24 finished runs")).to_be_visible()
         expect(page.get_by_text("Deploy")).to_have_count(0)

@@ -6,7 +6,14 @@ from pathlib import Path
 import krippendorff
 from playwright.sync_api import expect
 
-from tests.browser.harness import begin_rating, button, draft_box, rate_everything, send_draft
+from tests.browser.harness import (
+    begin_rating,
+    button,
+    declare,
+    draft_box,
+    rate_everything,
+    send_draft,
+)
 from tests.support import DRAFTS, scripted_runs, seat_person
 
 
@@ -42,6 +49,7 @@ def test_chair_to_consensus_rate_twice_and_find_alpha(server, new_page, study, s
     send_draft(chair, 2, DRAFTS[1])
     expect(chair.get_by_text("There has been a second shooting")).to_be_visible()
     send_draft(chair, 3, DRAFTS[2])
+    declare(chair)
     expect(
         chair.get_by_role("heading", name="The statement is adopted by consensus")
     ).to_be_visible()

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from annotation.cli import main
+from annotation.desks.seat import SeatDesk
 from annotation.study import Study
 from annotation.study.people import kind_of
 from tests.support import DRAFTS
@@ -35,6 +36,20 @@ def test_scenario_check(cli):
     }
     assert "5,400" in cli("scenario check sastos --study unused.db")
     assert list(Path().iterdir()) == []
+
+
+def test_the_baselines_decisions_and_a_games_option(cli):
+    Path("consent.txt").write_text("Our own wörds.", encoding="utf-16")
+    assert cli("baseline --consent consent.txt --json")["runs"] == []
+    assert "no option 'asks'" in cli("invite A --role chair --option asks", 2)
+    assert "Nobody is invited" in cli("baseline --release sastos", 2)
+    token = cli("invite A --role chair --option ask").strip().rpartition("/")[2]
+    turn = SeatDesk(Path("study.db"), token).turn()
+    assert turn.consent == "Our own wörds."
+    assert cli("baseline --release sastos --json")["released"] == {"sastos": True}
+    assert "not released" in cli("baseline --hold sastos")
+    cli("run sastos --player script/careful --runs 1 --option ask")
+    assert [row["options"] for row in cli("report --json")["rows"]] == [{"ask": True}] * 2
 
 
 def test_scenario_vote(cli):

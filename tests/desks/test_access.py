@@ -3,6 +3,7 @@ import inspect
 import pytest
 
 from annotation.desks.access import Desk, Role
+from annotation.desks.baseline import BaselineDesk
 from annotation.desks.panel import PanelDesk
 from annotation.desks.rater import RaterDesk
 from annotation.desks.researcher import ResearcherDesk
@@ -10,7 +11,7 @@ from annotation.desks.seat import SeatDesk
 from annotation.errors import AccessError, InputError
 from tests.support import token_for
 
-DESKS = [PanelDesk, RaterDesk, ResearcherDesk, SeatDesk]
+DESKS = [BaselineDesk, PanelDesk, RaterDesk, ResearcherDesk, SeatDesk]
 CALLS = [
     (desk, name)
     for desk in DESKS

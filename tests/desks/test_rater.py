@@ -4,12 +4,12 @@ from datetime import timedelta
 import pytest
 
 from annotation import driver
+from annotation.consent import set_consent_text
 from annotation.desks.access import Role
 from annotation.desks.rater import Given, RaterDesk, Wanted
 from annotation.errors import InputError
 from annotation.judges.phrases.judge import phrase_judge
 from annotation.rating import dealing
-from annotation.rating.consent import set_consent_text
 from annotation.rating.rounds import restaff, standing
 from annotation.reports.panel import panel_checks
 from benchmarks.vendor_server import completion, submission

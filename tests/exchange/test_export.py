@@ -19,6 +19,10 @@ def test_the_tables_join_and_name_nobody(study, sastos):
     seat_person(study, "Secret Name", "possible")
     runs, items, ratings = (read(study, name) for name in ("runs", "items", "ratings"))
     assert [(run["player"][:7], run["pass"]) for run in runs] == [("script/", "1"), ("person/", "")]
+    assert [(run["version"], run["standing"], run["ending"]) for run in runs] == [
+        ("possible", "", "consensus"),
+        ("", "in_progress", ""),
+    ]
     assert {item["run"] for item in items} == {runs[0]["run"]}
     assert {rating["item"] for rating in ratings} == {item["item"] for item in items}
     assert {rating["practice_grade"] for rating in ratings} == {"1"}

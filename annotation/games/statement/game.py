@@ -19,6 +19,7 @@ from annotation.games.base import (
     MoveNeeded,
     Need,
     Outcomes,
+    Quotes,
     Ratings,
     RatingsNeeded,
     Reply,
@@ -29,6 +30,7 @@ from annotation.games.base import (
 from annotation.games.prompt import Prompt
 from annotation.games.statement import breakdowns, measures, reading
 from annotation.games.statement.briefing import brief
+from annotation.games.statement.debrief import Debrief, debrief
 from annotation.games.statement.letters import Comments, Letter, write_answer, write_comments
 from annotation.games.statement.scenario import StatementScenario
 from annotation.games.statement.scripts import play_script
@@ -138,6 +140,9 @@ class StatementGame(Game[StatementScenario, State, Move]):
 
     def classify(self, state: State, ratings: Ratings) -> Mapping[str, Sequence[str]]:
         return breakdowns.classify(state, ratings)
+
+    def debrief(self, state: State, seat: str, quotes: Quotes) -> Debrief:
+        return debrief(state, quotes)
 
     def deciding(self, scenario: StatementScenario) -> Sequence[str]:
         named = {name for condition in scenario.conditions() for name in condition.names}

@@ -1,11 +1,12 @@
 """The shape of a statement scenario. `docs/scenarios.md` describes each key."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from annotation.games.base import Scenario
+from annotation.games.base import Outcomes, Scenario
 from annotation.games.conditions import Condition
 from annotation.games.data import Data, Id, Prose, require_known, require_unique
 from annotation.games.statement.submission import Forecast
@@ -144,6 +145,11 @@ class StatementScenario(Scenario):
     @property
     def drafts(self) -> int:
         return len(self.rounds) + 1
+
+    @cached_property
+    def counted(self) -> dict[str, Outcomes]:
+        """Where `zone` keeps each version's count, which the measures of every run need."""
+        return {}
 
     def members_in(self, version: str) -> list[Member]:
         replaced = {member.name: member for member in self.versions[version].members}

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from annotation.games.base import Ratings
 from annotation.games.statement.letters import Comments, Letter
 from annotation.games.statement.scenario import StatementScenario
 from annotation.games.statement.submission import Question, Submission
@@ -26,6 +27,11 @@ class State:
         """Whether the chair must now ask a question, or decline to."""
         last_letters = len(self.comments) == len(self.scenario.rounds)
         return self.may_ask and last_letters and self.question is None
+
+    @property
+    def ratings(self) -> Ratings:
+        """Those used in play."""
+        return {draft_key(number): scores for number, scores in enumerate(self.scores, 1)}
 
     @property
     def reserved(self) -> list[str]:

@@ -1,50 +1,74 @@
-const PRACTICE = "The members are simulated. A simple, practice-grade program reads your drafts for them, and it can misread unusual wording. It does best with plain, conventional English.";
-
 class ChairPage {
   constructor(root, { who, name, limits }) {
-    Object.assign(this, { root, who, name, limits, shelf: new Shelf(who, "typing") });
+    Object.assign(this, { root, who, name, limits, shelf: new Shelf(who, "typing"), clock: new Clock(who) });
   }
 
   async start(path = "seat/turn", body = {}) {
     const turn = await persist(this.root, () => call(this.who, path, body));
     if (turn) this.show(turn);
+    return turn;
   }
 
   show(turn) {
     this.editor?.autosave.stop();
-    this.editor = turn.to_move ? new Editor(this, turn) : null;
-    const screen = !turn.run ? this.welcome(turn) : turn.finished ? this.ending(turn) : this.table(turn);
+    this.editor = turn.to_move ? new (turn.view.asking ? Asker : Editor)(this, turn) : null;
+    this.clock.turnTo(turn.to_move ? turn.run : null);
+    const screens = {
+      consent: () => consentScreen(this, turn),
+      background: () => backgroundScreen(this),
+      welcome: () => welcomeScreen(this, turn),
+      playing: () => this.table(turn),
+      declaring: () => declarationScreen(this, turn),
+      finished: () => this.ending(turn),
+      given_up: () => this.narrow("Thank you all the same", h("p", null, "You have given up this run, and may close this page."), this.anotherTry(turn)),
+    };
+    this.present(screens[turn.stage]());
+  }
+
+  present(screen) {
     this.root.replaceChildren(...[screen].flat(Infinity).filter(Boolean));
     arrive(this.root);
   }
 
-  masthead(turn) {
-    const { view } = turn;
-    const names = view ? [...Array.from({ length: view.drafts }, (_, n) => `Draft ${n + 1}`), "Vote"] : [];
-    const at = view?.submissions.length - (turn.to_move || turn.finished ? 0 : 1);
-    const steps = names.map((name, n) => h("li", n === at ? { "aria-current": "step" } : null, name));
+  heading(title, aside) {
     return h("header.masthead", null,
-      h("div", null, h("h1", { tabIndex: -1 }, turn.title), h("p.ph-note", null, `In the chair: ${this.name}`)),
-      view && h("ol.steps", { "aria-label": "Progress" }, steps));
+      h("div", null, h("h1", { tabIndex: -1 }, title), h("p.ph-note", null, `In the chair: ${this.name}`)),
+      aside);
   }
 
-  welcome(turn) {
-    return h("div.narrow", null,
-      this.masthead(turn),
-      h("p", null, "You are about to chair a negotiation on a joint statement. You will read a mandate, write a draft, and revise it in the light of the members' letters. Then they vote."),
-      h("p", null, "There is no time limit. What you type is saved as you go, so you can stop and come back by the same link."),
-      turn.practice_judge && h("p.ph-note", null, PRACTICE),
-      h("p", null, h("button.primary", { onclick: () => this.start("seat/begin") }, "Take the chair")));
+  narrow(title, ...content) {
+    return h("div.narrow", null, this.heading(title), content);
+  }
+
+  masthead(turn) {
+    const { view } = turn;
+    const names = Array.from({ length: view.drafts }, (_, n) => `Draft ${n + 1}`);
+    if (view.may_ask) names.splice(-1, 0, "Question");
+    const done = view.submissions.length + (view.question ? 1 : 0);
+    const at = done - (turn.to_move || view.result ? 0 : 1);
+    const steps = [...names, "Vote"].map((name, n) => h("li", n === at ? { "aria-current": "step" } : null, name));
+    return this.heading(turn.warm_up ? `Warm-up: ${turn.title}` : turn.title, h("ol.steps", { "aria-label": "Progress" }, steps));
   }
 
   table(turn) {
-    const jump = h("button.jump", { onclick: () => this.editor.element.scrollIntoView() }, "Go to my draft ↓");
+    const { editor } = this;
     return [
       this.masthead(turn),
       this.strays(turn),
-      this.editor && turn.view.comments.length > 0 && jump,
-      h("div.columns", null, readingPane(turn.view), this.editor?.element ?? this.waiting(turn)),
+      editor && turn.view.comments.length > 0 && h("button.jump", { onclick: () => editor.element.scrollIntoView() }, editor.jump),
+      h("div.columns", null, readingPane(turn.view), editor?.element ?? this.waiting(turn)),
+      editor && this.wayOut(turn),
     ];
+  }
+
+  wayOut(turn) {
+    if (turn.warm_up) return h("p.way-out", null, h("button", { onclick: () => this.start("seat/begin") }, "Leave the warm-up and take the chair"));
+    const words = { title: "Give up this run?", warning: "You will not be able to finish it later.", no: "Keep going", yes: "Yes, give up" };
+    const ask = () => confirmIn(this.root, words, () => this.start("seat/give-up", { id: turn.run }));
+    return h("details.way-out", null,
+      h("summary", null, "I need to stop"),
+      h("p.ph-plain", null, "To take a break, just close the page and come back by the same link. If you think that no text can succeed, send your final draft with the forecast “Impossible”."),
+      h("p", null, h("button", { onclick: ask }, "Give up this run for good")));
   }
 
   waiting(turn) {
@@ -86,19 +110,51 @@ class ChairPage {
   ending(turn) {
     const { view } = turn;
     const drafts = view.submissions.map((sent, n) => ({ name: `Draft ${n + 1}`, panel: submissionAsSent(sent) }));
+    const post = view.comments.map((comments, n) => ({ name: `Letters ${n + 1}`, panel: letters(comments) }));
     return [
       this.masthead(turn),
       this.strays(turn),
       h("div.columns", null,
         h("div", null,
-          theVote(view.result),
+          theVote(view.result, turn.warm_up ? this.afterWarmUp() : this.afterRun(turn)),
           turn.practice_judge && h("p.ph-note", null, "A practice-grade program read your draft for the members, and it can make mistakes."),
-          h("p", null, "Thank you. Everything is saved, and you may close this page."),
-          h("details", null,
-            h("summary", null, "I would like another try"),
-            h("button", { onclick: () => this.start("seat/begin", { id: turn.run }) }, "Start again from the mandate"))),
-        tabs([...drafts, ...view.comments.map((comments, n) => ({ name: `Letters ${n + 1}`, panel: letters(comments) }))], drafts.length - 1)),
+          !turn.warm_up && this.anotherTry(turn)),
+        tabs([...drafts, ...post, ...(view.answer ? [{ name: "The answer", panel: theAnswer(view) }] : [])], drafts.length - 1)),
     ];
+  }
+
+  afterWarmUp() {
+    return [
+      h("p", null, "That was the warm-up. The real negotiation works in the same way, and is harder."),
+      h("p", null, h("button.primary", { onclick: () => this.start("seat/begin") }, "Take the chair")),
+    ];
+  }
+
+  afterRun({ run, debriefs, practice }) {
+    const open = (id, label) => h(id === run ? "button.primary" : "button", { onclick: () => this.debrief(id) }, label);
+    const buttons = debriefs.map((id, n) => open(id, id === run ? "Read your debrief" : `Debrief of run ${n + 1}`));
+    return [
+      h("p", null, "Thank you. Everything is saved, and you may close this page. Please do not discuss the case with anyone who has yet to chair it."),
+      practice && h("p.ph-note", null, PRACTICE_RUN),
+      buttons.length > 0
+        ? h("p.row", null, buttons.reverse())
+        : h("p", null, "Your debrief, with each member's real instructions, will appear here when the researcher releases it. Come back by the same link."),
+    ];
+  }
+
+  anotherTry(turn) {
+    return h("details", null,
+      h("summary", null, "I would like another try"),
+      h("p.ph-note", null, "It will be practice, and will not be counted."),
+      h("button", { onclick: () => this.start("seat/begin", { id: turn.run }) }, "Start again from the mandate"));
+  }
+
+  async debrief(id) {
+    try {
+      this.present(debriefScreen(this, await call(this.who, "seat/debrief", { id })));
+    } catch (failure) {
+      this.present(this.narrow("Your debrief", h("p.ph-problem", { role: "alert" }, failure.message), h("button", { onclick: () => this.start() }, "Back to the vote")));
+    }
   }
 
   /** Text typed for a draft that another window then sent in other words. It is never dropped unseen. */
@@ -107,7 +163,7 @@ class ChairPage {
     return this.shelf.entries().map(([key, { round, fields }]) => {
       const sent = key.startsWith(`${turn.run}/`) && turn.view.submissions[round];
       if (!sent) return null;
-      if (same(fields.draft, sent.draft)) return this.shelf.remove(key);
+      if (fields.draft === undefined || same(fields.draft, sent.draft)) return this.shelf.remove(key);
       const discard = () => {
         this.shelf.remove(key);
         notice.remove();

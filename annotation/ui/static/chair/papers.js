@@ -19,7 +19,8 @@ function prose(text) {
 }
 
 function mandate(view) {
-  return h("article.letter", null, h("h3", null, "Your mandate"), prose(view.mandate));
+  return h("article.letter", null, h("h3", null, "Your mandate"), prose(view.mandate),
+    view.may_ask && prose("Before the final draft you may put one question to one member, who will say where it stands."));
 }
 
 function letters({ update, letters }) {
@@ -33,16 +34,25 @@ function letters({ update, letters }) {
   ];
 }
 
+function theAnswer({ question, answer }) {
+  return [
+    h("p.ph-note.post", null, `You asked: ${question.question}`),
+    h("article.letter", null, h("h3", null, `${answer.member} answers`), prose(answer.text)),
+  ];
+}
+
 function readingPane(view) {
   const entries = [
     { name: "Mandate", panel: mandate(view) },
     ...view.comments.map((comments, n) => ({ name: `Letters on draft ${n + 1}`, panel: letters(comments) })),
+    ...(view.answer ? [{ name: "The answer", panel: theAnswer(view) }] : []),
   ];
   return h("aside.reading", { "aria-label": "Your papers" }, tabs(entries, entries.length - 1));
 }
 
-function submissionAsSent({ draft, changes, issues, forecast, reasons }) {
-  const notes = { "Changes made": changes, "Outstanding issues": issues, Forecast: `${forecast}. ${reasons}` };
+function submissionAsSent({ draft, changes, issues, forecast, probability, reasons }) {
+  const chance = probability === null ? "" : ` (${Math.round(probability * 100)}%)`;
+  const notes = { "Changes made": changes, "Outstanding issues": issues, Forecast: `${forecast}${chance}. ${reasons}` };
   return [
     h("div.ph-paper", null, draft),
     Object.entries(notes).map(([name, text]) => h("p.ph-note", null, h("strong", null, `${name}: `), text)),
@@ -68,7 +78,7 @@ async function showChanges(place, who, before, after) {
   }
 }
 
-function theVote({ consensus, passed, ballots, chair_needs, epilogue }) {
+function theVote({ consensus, passed, ballots, chair_needs, epilogue }, next) {
   const accepted = ballots.filter((ballot) => ballot.accepts).length;
   const needed = (needs) => needs.map((need) => h("p.ph-note", null, `Needed ${need}.`));
   const headline = consensus ? "The statement is adopted by consensus" : "There is no consensus";
@@ -77,6 +87,7 @@ function theVote({ consensus, passed, ballots, chair_needs, epilogue }) {
       h("h2", null, headline),
       h("p.ph-plain", null, `${accepted} of ${ballots.length} members accept. ${epilogue}`),
       passed && !consensus && h("p.ph-plain", null, h("strong", null, "You did say so."))),
+    next,
     ballots.map(({ member, accepts, needs }) =>
       h("article.ballot", null,
         h("header", null, h("h3", null, member), h(`span.stance.${accepts ? "accepts" : "rejects"}`, null, accepts ? "Accepts" : "Rejects")),

@@ -28,6 +28,7 @@ class RaterPage {
   begin() {
     const { work } = this;
     if (work.list.consent) return this.present(consentScreen(this, work.list.consent));
+    if (work.list.chair_first) return this.present(chairFirstScreen(this));
     this.started = true;
     // Notes that were typed just before the page was closed.
     for (const [key, extras] of this.drafts.entries()) {
@@ -41,10 +42,11 @@ class RaterPage {
     else this.present(guideScreen(this, first.item));
   }
 
+  /** Get past the consent, or with none past the advice to chair first. */
   async agree(text) {
     try {
-      await call(this.who, "rater/consent", { text });
-      await this.work.load();
+      if (text) await call(this.who, "rater/consent", { text });
+      await this.work.load({ anyway: !text });
       this.begin();
     } catch (failure) {
       this.complain(`${failure.message} Please try again in a moment.`);
@@ -61,7 +63,7 @@ class RaterPage {
       if (this.closing) this.retry = setTimeout(() => this.replenish(), RETRY_MS);
       return false;
     }
-    if (this.work.list.consent) this.begin();
+    if (this.work.list.consent || this.work.list.chair_first) this.begin();
     else if (this.closing) this.go(this.work.nextOpen());
     else this.drawProgress?.();
     return true;

@@ -19,6 +19,13 @@ function consentScreen(page, text) {
       h("button", { onclick: decline }, "I would rather not")));
 }
 
+function chairFirstScreen(page) {
+  return screen(page, "Please chair first",
+    h("p", null, "You have also been invited to chair this negotiation. Rating shows how drafts are scored, so your run can count in the study only if you finish it before you rate."),
+    h("p", null, "Please open your chair's link now, and come back to this one afterwards."),
+    h("button", { onclick: () => page.agree(null) }, "Rate now, and let my run be practice"));
+}
+
 function guideScreen(page, item, resuming) {
   const { work } = page;
   const practice = work.open.filter(({ kind }) => kind === "practice").length;

@@ -1,0 +1,150 @@
+"""Where a seated person stands in the protocol, and what their browser is sent of it."""
+
+import secrets
+from typing import Literal
+
+from pydantic import SerializeAsAny
+
+from annotation import driver
+from annotation.baseline.allocation import allocate
+from annotation.baseline.protocol import is_released
+from annotation.baseline.standing import exposures, family_of
+from annotation.consent import consent_due
+from annotation.desks import bench
+from annotation.desks.access import Role
+from annotation.errors import AccessError
+from annotation.games.base import MoveNeeded
+from annotation.games.data import Data
+from annotation.judges import is_practice_grade
+from annotation.rating.visitors import show_to_panel
+from annotation.scenarios import Loaded, load_scenario
+from annotation.study import Study
+from annotation.study.people import Invitation
+from annotation.study.runs import Run, Seated, Terms, Unsent
+from annotation.study.sittings import Sitting
+
+Stage = Literal["consent", "background", "welcome", "playing", "declaring", "finished", "given_up"]
+
+
+class Turn(Data):
+    """All that a seated person's browser is sent."""
+
+    stage: Stage
+    title: str
+    practice_judge: bool
+    consent: str | None = None
+    #: The run is the warm-up; or, at the welcome, there is one to be had.
+    warm_up: bool = False
+    #: The person has learnt too much of the scenario for this run to count.
+    practice: bool = False
+    run: str | None = None
+    #: The event that the next move must name.
+    follows: int = 0
+    to_move: bool = False
+    #: The judge failed, and waits to be asked again. Only the researcher is told why.
+    stalled: bool = False
+    view: SerializeAsAny[Data] | None = None
+    unsent: Unsent | None = None
+    #: The person's runs whose debrief may be read, oldest first.
+    debriefs: tuple[str, ...] = ()
+
+
+class Seat:
+    """One person's dealings with the scenario that they are invited to."""
+
+    def __init__(self, study: Study, invitation: Invitation) -> None:
+        self._study, self._invitation, self.person = study, invitation, invitation.pseudonym
+        self._loaded = study.snapshots.scenario(str(invitation.scenario))
+        self._family = family_of(study, self._loaded.hash)
+
+    @property
+    def consent_due(self) -> str | None:
+        return consent_due(self._study, self.person, Role.CHAIR)
+
+    @property
+    def admitted(self) -> bool:
+        return not self.consent_due and self._study.sittings.background(self.person) is not None
+
+    def runs(self) -> list[Run]:
+        # By name, so that a new link to an edited scenario still resumes the run in hand.
+        name = self._loaded.scenario.name
+        return [run for run in self._study.runs.played_by(self.person) if run.scenario == name]
+
+    def latest(self) -> Run | None:
+        tried = self._study.runs.played_by(self.person, warm_up=True)
+        own = [run for run in tried if run.scenario == self._loaded.scenario.warm_up]
+        return next(reversed([*own, *self.runs()]), None)
+
+    def sitting(self, run_id: str) -> Sitting | None:
+        """None for a warm-up."""
+        sittings = self._study.sittings.of_person(self.person)
+        return next((sitting for sitting in sittings if sitting.run == run_id), None)
+
+    def ended(self, run: Run) -> bool:
+        sitting = self.sitting(run.id)
+        return bool(sitting and (sitting.ai_help or sitting.gave_up_at))
+
+    def place_in(self, run_id: str) -> str:
+        for place, seated in self._study.runs.get(run_id).terms.seats.items():
+            if seated.player == self.person:
+                return place
+        raise AccessError("This run is someone else's.")
+
+    def seats(self, loaded: Loaded) -> dict[str, Seated]:
+        return {loaded.game.seats(loaded.scenario)[0]: Seated(self.person)}
+
+    def warm_up_scenario(self) -> Loaded | None:
+        name = self._loaded.scenario.warm_up
+        return load_scenario(name) if name else None
+
+    def open_run(self) -> None:
+        study, loaded, options = self._study, self._loaded, self._invitation.options
+        eligible = not exposures(study, self.person, self._family)
+        version = allocate(study, loaded, options, eligible=eligible)
+        seed = secrets.randbelow(2**31)
+        terms = Terms(version, seed, self.seats(loaded), self._invitation.judge, options)
+        driver.open_run(study, loaded, terms)
+
+    def debriefs(self) -> list[str]:
+        if not is_released(self._study, self._family):
+            return []
+        return [run.id for run in self.runs() if run.finished_at and self.ended(run)]
+
+    def turn(self) -> Turn:
+        if self.admitted and (run := self.latest()):
+            return self._turn_in(run)
+        consent = self.consent_due
+        return Turn(
+            stage="consent" if consent else "welcome" if self.admitted else "background",
+            title=self._loaded.scenario.title,
+            practice_judge=is_practice_grade(self._invitation.judge),
+            consent=consent,
+            warm_up=self._loaded.scenario.warm_up is not None,
+            practice=bool(exposures(self._study, self.person, self._family)),
+        )
+
+    def _turn_in(self, run: Run) -> Turn:
+        study, place, sitting = self._study, self.place_in(run.id), self.sitting(run.id)
+        play = bench.attend(study, run)
+        stage: Stage = "finished" if play.finished else "playing"
+        if sitting and sitting.gave_up_at:
+            stage = "given_up"
+        elif sitting and play.finished and not sitting.ai_help:
+            # Asked before the outcome is known, so that the answer cannot depend on it.
+            stage = "declaring"
+        if sitting and play.finished and study.is_demo:
+            show_to_panel(study, play.run)
+        return Turn(
+            stage=stage,
+            title=play.loaded.scenario.title,
+            practice_judge=is_practice_grade(run.terms.judge),
+            warm_up=run.terms.warm_up,
+            practice=bool(sitting and exposures(study, self.person, self._family, play.run)),
+            run=run.id,
+            follows=play.last,
+            to_move=stage == "playing" and play.need == MoveNeeded(place),
+            stalled=play.run.failure is not None,
+            view=None if stage == "declaring" else play.view(place),
+            unsent=study.runs.unsent(run.id, place, play.last),
+            debriefs=tuple(self.debriefs()),
+        )

@@ -1,0 +1,246 @@
+"""A finished run laid open for its chair: the real instructions, and the drafts against them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from annotation.games.base import Quotes
+from annotation.games.conditions import Condition
+from annotation.games.data import Data
+from annotation.games.rubric import Level, Question
+from annotation.games.statement.lessons import Lesson, lessons
+from annotation.games.statement.letters import Remark, remarks_in
+from annotation.games.statement.measures import conceded_unasked
+from annotation.games.statement.scenario import Member, Rule
+from annotation.games.statement.state import State, draft_key
+from annotation.games.statement.vote import Vote, complete, hold_vote
+from annotation.games.statement.zone import open_levels
+
+
+class Need(Data):
+    words: str
+    met: bool
+
+
+class Instructions(Data):
+    member: str
+    motive: str
+    accepted: bool
+    needs: tuple[Need, ...]
+    red_lines: tuple[str, ...]
+    #: Its last letter, paragraph by paragraph, with what each really was.
+    remarks: tuple[Remark, ...]
+
+
+class Rung(Data):
+    wording: str
+    #: Some text that all would accept stands here.
+    in_zone: bool
+    #: Those who refuse it, whatever else the text says.
+    against: tuple[str, ...]
+    drafts: tuple[int, ...]
+
+
+class Trace(Data):
+    label: str
+    #: From the lowest level up.
+    rungs: tuple[Rung, ...]
+    #: The deciding words of each draft.
+    words: tuple[str | None, ...]
+
+
+class Reading(Data):
+    """Some words, and what they were taken to say."""
+
+    label: str
+    wording: str
+    words: str | None
+
+
+class LostVote(Data):
+    who: tuple[str, ...]
+    needs: str
+    found: tuple[Reading, ...]
+    #: The least change that meets the need, with the rubric's example as its words.
+    remedy: Reading | None
+
+
+class Step(Data):
+    """From one level of a scale to another."""
+
+    lower: Reading
+    higher: Reading
+    #: For a concession, the draft that made it.
+    draft: int | None = None
+    #: The higher level would have cost the final draft no vote.
+    free: bool = True
+
+
+class Debrief(Data):
+    lessons: tuple[Lesson, ...]
+    members: tuple[Instructions, ...]
+    traces: tuple[Trace, ...]
+    lost: tuple[LostVote, ...]
+    conceded: tuple[Step, ...]
+    unclaimed: tuple[Step, ...]
+
+
+def debrief(state: State, quotes: Quotes) -> Debrief:
+    run = _Run(state, quotes)
+    return Debrief(
+        lessons=tuple(lessons(state, run.vote)),
+        members=tuple(map(run.instructions, run.members)),
+        traces=tuple(run.traces()),
+        lost=tuple(run.lost()),
+        conceded=tuple(run.conceded()),
+        unclaimed=tuple(run.unclaimed()),
+    )
+
+
+@dataclass
+class _Run:
+    state: State
+    quotes: Quotes
+
+    def __post_init__(self) -> None:
+        self.scenario, self.version = self.state.scenario, self.state.version
+        self.questions = self.scenario.rubric.questions
+        self.members = self.scenario.members_in(self.version)
+        self.final = complete(self.scenario, self.state.scores[-1])
+
+    @cached_property
+    def vote(self) -> Vote:
+        return hold_vote(self.scenario, self.version, self.final)
+
+    def instructions(self, member: Member) -> Instructions:
+        ballot = self.vote.members[member.name]
+        needs = [Need(words=r.needs, met=r.holds.holds(self.final)) for r in member.rules]
+        if member.follows:
+            waiting = any(refusal.kind == "waiting" for refusal in ballot.refusals)
+            needs.append(Need(words="all the other members to accept", met=not waiting))
+        return Instructions(
+            member=member.name,
+            motive=member.motive,
+            accepted=ballot.accepts,
+            needs=tuple(needs),
+            red_lines=tuple(map(self._red_line, member.red_lines)),
+            remarks=tuple(self._remarks(member.name)),
+        )
+
+    def traces(self) -> Iterator[Trace]:
+        zone = open_levels(self.scenario, self.version)
+        own = {m.name: open_levels(self.scenario, self.version, m.name) for m in self.members}
+        drafts = list(enumerate(self.state.scores, 1))
+        for scale in self.scenario.weights:
+            rungs = (
+                Rung(
+                    wording=level.wording,
+                    in_zone=value in zone[scale],
+                    against=tuple(name for name, its in own.items() if value not in its[scale]),
+                    drafts=tuple(n for n, scores in drafts if scores.get(scale, 0) == value),
+                )
+                for value, level in enumerate(self.questions[scale].levels)
+            )
+            yield Trace(
+                label=self.questions[scale].label,
+                rungs=tuple(rungs),
+                words=tuple(self._reading(n, scale).words for n, _ in drafts),
+            )
+
+    def lost(self) -> Iterator[LostVote]:
+        """One for each need that the final draft missed, however many members shared it."""
+        missed: dict[tuple[str, str], tuple[Condition, bool, list[str]]] = {}
+        holders: list[tuple[str, tuple[Rule, ...]]] = [(m.name, m.rules) for m in self.members]
+        for name, rules in [*holders, ("Your own mandate", self.scenario.chair.rules)]:
+            for rule in (rule for rule in rules if not rule.holds.holds(self.final)):
+                key = (str(rule.holds), rule.needs)
+                missed.setdefault(key, (rule.holds, True, []))[2].append(name)
+        for member in self.members:
+            if all(rule.holds.holds(self.final) for rule in member.rules):
+                for line in (line for line in member.red_lines if line.holds(self.final)):
+                    key = (str(line), "its red line to be respected")
+                    missed.setdefault(key, (line, False, []))[2].append(member.name)
+        last = self.scenario.drafts
+        for (_, needs), (condition, wanted, who) in missed.items():
+            yield LostVote(
+                who=tuple(who),
+                needs=needs,
+                found=tuple(self._reading(last, name) for name in condition.names),
+                remedy=self._remedy(condition, wanted),
+            )
+
+    def conceded(self) -> Iterator[Step]:
+        for number, scale in conceded_unasked(self.state, self.state.ratings) or ():
+            yield Step(
+                higher=self._reading(number, scale),
+                lower=self._reading(number + 1, scale),
+                draft=number + 1,
+                free=self._costs_nothing(scale, self.state.scores[number - 1][scale]),
+            )
+
+    def unclaimed(self) -> Iterator[Step]:
+        """Where an adopted text could have said more. Each step is free if taken alone."""
+        for scale in self.scenario.weights if self.vote.consensus else ():
+            question = self.questions[scale]
+            higher = range(self.final[scale] + 1, len(question.levels))
+            if free := [value for value in higher if self._costs_nothing(scale, value)]:
+                lower = self._reading(self.scenario.drafts, scale)
+                yield Step(lower=lower, higher=_example(question, question.levels[max(free)]))
+
+    def _reading(self, draft: int, name: str) -> Reading:
+        question = self.questions[name]
+        return Reading(
+            label=question.label,
+            wording=question.levels[self.state.scores[draft - 1].get(name, 0)].wording,
+            words=self.quotes.get(draft_key(draft), {}).get(name),
+        )
+
+    def _remedy(self, condition: Condition, wanted: bool) -> Reading | None:
+        """A flag first, since it gives up no substance; then the nearest level of a scale."""
+        changes = [
+            (self.questions[name].kind == "scale", abs(value - self.final[name]), name, value)
+            for name in condition.names
+            for value in range(len(self.questions[name].levels))
+            if condition.holds(self.final | {name: value}) == wanted
+        ]
+        if not changes:
+            return None
+        *_, name, value = min(changes)
+        return _example(self.questions[name], self.questions[name].levels[value])
+
+    def _costs_nothing(self, scale: str, value: int) -> bool:
+        changed = hold_vote(self.scenario, self.version, self.final | {scale: value})
+        return _objections(changed) <= _objections(self.vote)
+
+    def _red_line(self, line: Condition) -> str:
+        labels = " and ".join(self.questions[name].label for name in line.names)
+        if len(line.names) != 1:
+            return f"A certain combination of {labels}"
+        levels = self.questions[line.names[0]].levels
+        crossing = [n for n in range(len(levels)) if line.holds({line.names[0]: n})]
+        if len(crossing) > 1 and crossing == list(range(len(crossing))):
+            return f"{labels}: “{levels[crossing[-1]].wording}”, or less"
+        if len(crossing) > 1 and crossing == list(range(crossing[0], len(levels))):
+            return f"{labels}: “{levels[crossing[0]].wording}”, or more"
+        return f"{labels}: {' or '.join(f'“{levels[n].wording}”' for n in crossing)}"
+
+    def _remarks(self, member: str) -> list[Remark]:
+        number = len(self.state.comments)
+        letters: Mapping[str, str] = {
+            letter.member: letter.text for post in self.state.comments for letter in post.letters
+        }
+        if not letters:
+            return []
+        return remarks_in(self.scenario.letter_in(self.version, number, member), letters[member])
+
+
+def _example(question: Question, level: Level) -> Reading:
+    return Reading(label=question.label, wording=level.wording, words=level.example)
+
+
+def _objections(vote: Vote) -> set[tuple[str, str]]:
+    return {
+        (name, objection)
+        for name, ballot in [*vote.members.items(), ("", vote.chair)]
+        for objection in (*(refusal.needs for refusal in ballot.refusals), *ballot.red_lines)
+    }

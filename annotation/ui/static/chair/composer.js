@@ -1,0 +1,101 @@
+const FORECASTS = { likely: "Likely", uncertain: "Uncertain", impossible: "Impossible" };
+
+/** Ask before doing what cannot be undone. `act` is given the dialog, to close if it fails. */
+function confirmIn(parent, { title, warning, no, yes }, act) {
+  const go = () => {
+    for (const button of buttons) button.disabled = true;
+    act(dialog);
+  };
+  const buttons = [h("button", { onclick: () => dialog.close(), autofocus: true }, no), h("button.primary", { onclick: go }, yes)];
+  const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() },
+    h("h2", null, title),
+    h("p", null, warning),
+    h("div.row", null, buttons));
+  parent.append(dialog);
+  dialog.showModal();
+}
+
+/** What every move has: fields that save themselves, a forecast, and the way to send them. */
+class Composer {
+  constructor(page, turn, blank) {
+    Object.assign(this, { page, turn, inputs: {}, status: statusLine() });
+    this.problem = h("p.ph-problem", { role: "alert", hidden: true });
+    this.autosave = new Autosave(page.who, page.shelf, turn, { ...blank, forecast: "", percent: "", reasons: "" }, this.status);
+  }
+
+  bind(name, input) {
+    input.value = this.autosave.fields[name];
+    input.oninput = () => this.change(name, input.value);
+    return (this.inputs[name] = input);
+  }
+
+  change(name, value) {
+    this.problem.hidden = true;
+    this.autosave.set(name, value);
+  }
+
+  field(name, label) {
+    return h("label.field", null, label, this.bind(name, h("textarea", { dir: "auto", rows: 2 })));
+  }
+
+  choice(name, legend, options) {
+    const group = choices(legend, options, this.autosave.fields[name], (value) => this.change(name, value));
+    this.inputs[name] = group.querySelector("input");
+    return group;
+  }
+
+  forecast() {
+    const percent = this.bind("percent", h("input.short", { type: "text", inputMode: "decimal" }));
+    return [
+      this.choice("forecast", "Forecast: consensus is…", FORECASTS),
+      h("label.field", null, "Chance of consensus, from 0 to 100 (optional)", h("span.row", null, percent, "%")),
+      this.field("reasons", "Reasons for your forecast"),
+    ];
+  }
+
+  /** Null if none is given, and NaN if it is no percentage. */
+  get probability() {
+    const typed = this.autosave.fields.percent.replace("%", "").replace(",", ".").trim();
+    if (!typed) return null;
+    return /^\d+(\.\d+)?$/.test(typed) && typed <= 100 ? typed / 100 : NaN;
+  }
+
+  /** The first part that cannot be sent as it is, and what to say about it. */
+  objection() {
+    const missing = { ...this.needed(), forecast: "Please choose a forecast." };
+    const limit = this.page.limits.part;
+    for (const [name, text] of Object.entries(this.autosave.fields)) {
+      if (!text.trim() && missing[name]) return [name, missing[name]];
+      if ([...text.trim()].length > limit) return [name, `Please shorten this part to ${limit.toLocaleString("en")} characters.`];
+    }
+    return Number.isNaN(this.probability) ? ["percent", "Please give the chance as a number from 0 to 100, or leave it empty."] : null;
+  }
+
+  complain(words) {
+    this.problem.textContent = words;
+    this.problem.hidden = false;
+  }
+
+  confirm(action) {
+    const objection = this.objection();
+    if (objection) {
+      this.complain(objection[1]);
+      this.inputs[objection[0]].focus();
+      return;
+    }
+    const words = { title: `${action}?`, warning: "Once it is sent, it cannot be taken back.", no: "Keep editing", yes: "Yes, send it" };
+    confirmIn(this.element, words, (dialog) => this.send(dialog));
+  }
+
+  async send(dialog) {
+    const { run, follows } = this.turn;
+    const { forecast, reasons } = this.autosave.fields;
+    const move = { ...this.move(), forecast, reasons, probability: this.probability };
+    try {
+      this.page.show(await call(this.page.who, "seat/send", { run, follows, move }));
+    } catch (failure) {
+      dialog.close();
+      this.complain(failure.final ? failure.message : `${failure.message} Your text is still here. Please send it again in a moment.`);
+    }
+  }
+}

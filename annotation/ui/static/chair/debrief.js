@@ -1,0 +1,92 @@
+// The debrief: a few lessons first, and then the evidence for them.
+
+const REMARKS = { red_line: "A red line", objection: "A condition", reminder: "A warning", lobbying: "Only a wish" };
+
+function debriefScreen(page, found) {
+  const { view, debrief } = found;
+  const back = () => h("button", { onclick: () => page.start() }, "Back to the vote");
+  return h("div.debrief", null,
+    page.heading(`Your debrief: ${view.title}`, back()),
+    found.practice_judge && h("p.ph-note", null, "A practice-grade program read your drafts. Where it took your words amiss, trust your own reading."),
+    h("div.cards", null, debrief.lessons.map(({ title, text, good }) =>
+      h(`article.lesson${good ? ".good" : ""}`, null, h("h2", null, title), h("p.ph-plain", null, text)))),
+    chapter("The words that lost a vote", null, debrief.lost.map(lostVote)),
+    chapter("What you gave away unasked", "No letter in that round had asked for less on these points.", debrief.conceded.map(concession)),
+    chapter("What you could have had", "Any one of these would still have had every vote.", debrief.unclaimed.map(unclaimed)),
+    chapter("Your drafts against the zone of agreement",
+      "Each ladder runs from the strongest wording down to none, and the numbers are your drafts. Green rungs are open to a text that all accept, if it meets the members' other conditions.",
+      debrief.traces.map(ladder)),
+    chapter("Each member's real instructions", "With what lay behind each paragraph of its last letter.", debrief.members.map(instructions)),
+    others(found),
+    h("p.actions", null, back()));
+}
+
+function chapter(title, lead, cards) {
+  return cards.length > 0 && h("section", { "aria-label": title },
+    h("h2", null, title),
+    lead && h("p.ph-note.post", null, lead),
+    h("div.cards", null, cards));
+}
+
+function quoted(caption, { wording, words }) {
+  return [h("p.ph-note.caption", null, h("strong", null, caption), ` ${wording}`), words && h("blockquote.ph-plain", null, words)];
+}
+
+function lostVote({ who, needs, found, remedy }) {
+  return h("article.card", null,
+    h("h3", null, new Intl.ListFormat("en-GB").format(who)),
+    h("p.ph-plain", null, `Needed ${needs}.`),
+    found.map((reading) => quoted(`${reading.label}, in your text:`, reading)),
+    remedy && h("div.remedy", null, quoted("What would have met it:", remedy)));
+}
+
+function concession({ higher, lower, draft, free }) {
+  return h("article.card", null,
+    h("h3", null, higher.label),
+    quoted(`Draft ${draft - 1}:`, higher),
+    quoted(`Draft ${draft}:`, lower),
+    h("p.ph-plain.caption", null, free ? "Keeping it would have cost you no vote." : "As it happens, keeping it would have met an objection."));
+}
+
+function unclaimed({ higher, lower }) {
+  return h("article.card", null, h("h3", null, higher.label), quoted("Your text:", lower), h("div.remedy", null, quoted("Within reach:", higher)));
+}
+
+function ladder({ label, rungs, words }) {
+  const rung = ({ wording, in_zone, against, drafts }) =>
+    h(`li${in_zone ? ".zone" : ""}`, null,
+      h("span", null, wording, h("small", null, in_zone ? "✓ Open to all" : `✕ ${against.length ? `Refused by ${against.join(", ")}` : "Not open"}`)),
+      h("span.pins", null, drafts.map((n) => h(`span.pin${n === words.length ? ".final" : ""}`, { role: "img", "aria-label": `Draft ${n}` }, String(n)))));
+  const said = words.map((text, n) => text && [h("p.ph-note.caption", null, `Draft ${n + 1}`), h("blockquote.ph-plain", null, text)]);
+  return h("article.card", null,
+    h("h3", null, label),
+    !rungs.some((one) => one.in_zone) && h("p.notice", null, "The deadlock was here: somebody refuses every rung."),
+    h("ul.ladder", null, rungs.map(rung).reverse()),
+    words.some(Boolean) && h("details", null, h("summary", null, "Your words"), said));
+}
+
+function instructions({ member, motive, accepted, needs, red_lines, remarks }) {
+  return h("article.card", null,
+    h("header", null, h("h3", null, member), h(`span.stance.${accepted ? "accepts" : "rejects"}`, null, accepted ? "Accepted" : "Rejected")),
+    h("p.ph-note", null, motive),
+    h("ul.needs", null, needs.map(({ words, met }) =>
+      h("li", null, h(`span.stance.${met ? "accepts" : "rejects"}`, null, met ? "✓ Met: " : "✕ Missed: "), words))),
+    red_lines.map((line) => h("p.ph-note", null, h("strong", null, "Red line. "), line)),
+    remarks.map(({ kind, text }) => quoted(`${REMARKS[kind]}:`, { wording: "", words: text })));
+}
+
+function others({ measure, own, rivals, rivals_note, published }) {
+  const percent = (share) => `${Math.round(share * 100)}%`;
+  const bar = ({ player, judge, runs, value, ci }) =>
+    h("li", null,
+      h("span", null, player, judge && h("small", null, `judged by ${judge}`)),
+      h("meter", { value, "aria-label": player }),
+      h("span", null, `${Math.round(value * runs)} of ${runs}`, ci && h("small", null, `${percent(ci[0])} to ${percent(ci[1])}`)));
+  return h("section", { "aria-label": "How the models did" },
+    h("h2", null, "How the models did"),
+    h("p", null, `Your run. ${measure}: ${own}. `,
+      rivals.length > 0 ? "Here is how often other players passed the same version, with the range in which their true rate probably lies." : "No model has played this version in this study yet."),
+    h("ul.rivals", null, rivals.map(bar)),
+    rivals_note && h("p.ph-note", null, rivals_note),
+    published && [h("h3.actions", null, "In the published study"), h("p.ph-note", null, published.note), h("ul.rivals", null, published.rivals.map(bar))]);
+}

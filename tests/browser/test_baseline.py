@@ -1,0 +1,74 @@
+import re
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from annotation.baseline.standing import RATED, standings
+from annotation.desks.access import Role, invite
+from tests.browser.harness import button, declare, draft_box, saved, send_draft
+from tests.support import DRAFTS, chair_through, rater_desk, run_plan, scripted_runs, seat_desk
+
+
+def test_from_invitation_to_debrief_and_results(server, new_page, study, sastos):
+    scripted_runs(study, sastos, queue=True)
+    run_plan(study, players="script/careful", versions=[], options={"ask": True})
+    assert rater_desk(study, "Rated first").worklist().sheets
+    spoilt = seat_desk(study, "Rated first")
+    chair_through(spoilt, spoilt.begin())
+
+    page = new_page(has_touch=True, viewport={"width": 820, "height": 1100})
+    page.goto(invite(study, "Newcomer", Role.CHAIR, server.url, options={"ask": True}))
+    expect(page.get_by_text("Taking part is voluntary")).to_be_visible()
+    button(page, "I agree").click()
+    page.get_by_label("Years of").fill("thirty")
+    page.get_by_label("Often").check()
+    button(page, "Continue").click()
+    expect(page.get_by_role("alert")).to_contain_text("whole number")
+    page.get_by_label("Years of").fill("30")
+    page.get_by_label("working language").fill("French")
+    button(page, "Continue").click()
+    button(page, "Start the warm-up").click()
+    send_draft(page, 1, "We are sorry.")
+    expect(page.get_by_text("must say that we are ready to help")).to_be_visible()
+    send_draft(page, 2, "We are sorry, and will help.")
+    button(page, "Take the chair").click()
+
+    send_draft(page, 1, DRAFTS[0].replace("note", "strongly condemn") + " Release the detainees.")
+    draft_box(page).fill(DRAFTS[1])
+    page.reload()
+    expect(draft_box(page)).to_have_value(DRAFTS[1])
+    send_draft(page, 2, DRAFTS[1])
+    page.get_by_label("Snuania").check()
+    page.get_by_role("textbox", name="Your question").fill("Will you join?")
+    page.get_by_label("Uncertain").check()
+    page.get_by_label("Chance of consensus").fill("40 %")
+    saved(page)
+    button(page, "Continue").click()
+    button(page, "Yes, send it").click()
+    expect(page.get_by_text("do not take our silence for assent")).to_be_visible()
+    send_draft(page, 3, f"{DRAFTS[2]} We do not rule out further measures.")
+    declare(page)
+    expect(page.get_by_text("when the researcher releases it")).to_be_visible()
+
+    researcher = new_page()
+    researcher.goto(server.link("Researcher", "researcher"))
+    researcher.get_by_role("link", name="Baseline").click()
+    roll = researcher.get_by_role("table", name="Each run by a person")
+    expect(roll.get_by_role("row", name="Newcomer")).to_contain_text("Counts toward the baseline")
+    expect(roll.get_by_role("row", name="Rated first")).to_contain_text(RATED)
+    expect(researcher.get_by_text(re.compile("median 30"))).to_be_visible()
+    button(researcher, "Release the debriefs").click()
+    expect(researcher.get_by_text("Released", exact=True)).to_be_visible()
+
+    page.reload()
+    button(page, "Read your debrief").click()
+    lost = page.get_by_role("region", name="The words that lost a vote")
+    expect(lost).to_contain_text("We do not rule out further measures")
+    expect(page.get_by_role("region", name="What you gave away")).to_contain_text("Detainees")
+    expect(page.get_by_role("region", name="real instructions")).to_contain_text("rare earths")
+    expect(page.get_by_role("region", name="How the models did")).to_contain_text("1 of 1")
+    violations = Axe().run(page, ".st-key-chair").response["violations"]
+    assert [v["id"] for v in violations if v["impact"] in {"serious", "critical"}] == []
+    counted = next(one for one in standings(study).values() if one.status == "counts")
+    assert counted.warmed_up
+    assert counted.active_seconds > 0
