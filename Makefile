@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install
 # The tests start dozens of processes, and each would compile everything anew.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -7,18 +8,21 @@ unexport PYTHONDONTWRITEBYTECODE
 
 setup: .venv/installed
 
-.venv/installed: requirements.txt pyproject.toml
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Penholder needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement requirements.txt
-	$(BIN)/pip install --quiet --no-deps --editable .
+
+.venv/installed: requirements.txt pyproject.toml | $(BIN)/pip
+	$(INSTALL) --quiet --requirement requirements.txt
+	$(INSTALL) --quiet --no-deps --editable .
 	touch $@
 
 demo: setup
 	$(BIN)/penholder demo $(if $(PORT),--port $(PORT))
 
+# Tests are dealt one by one, and the browser's come first, so the workers finish together.
 test: setup
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadgroup
 
 lint: setup
 	$(BIN)/ruff check .

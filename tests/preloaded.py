@@ -22,6 +22,7 @@ MODULES = (
     "uvicorn",
 )
 
+gc.disable()
 for module in MODULES:
     import_module(module)
 for loaded in map(load_scenario, shipped()):
@@ -30,3 +31,4 @@ for loaded in map(load_scenario, shipped()):
 
 # Streamlit collects garbage after every run of a page, and would walk all of the above.
 gc.freeze()
+gc.enable()

@@ -15,6 +15,7 @@ from benchmarks.vendor_server import VendorServer, completion, environment
 from tests.support import PENHOLDER, all_calls, run_plan
 
 inspect_log = pytest.importorskip("inspect_ai.log")
+pytestmark = pytest.mark.xdist_group("inspect")  # One worker makes the logs, once.
 
 PLAYER, JUDGE = "openai-api/local/qwen3", "openai-api/local/llama3"
 
