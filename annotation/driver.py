@@ -224,18 +224,16 @@ async def _values(
     """The run's judge's value for every question on a text, or None while any is missing."""
     if play.run.terms.judge is None:
         raise InputError("This game rates texts during play, so its runs need a judge.")
-    rubric = study.snapshots.rubric(play.run.rubric_id)
+    rubric, asking = study.snapshots.rubric(play.run.rubric_id), Asking(play.run.terms.judge)
     if play.run.terms.warm_up:
         item = rubric.item("", text.body, text.facts, text.questions)
+        answers = await judge.rate(item) if judge else {}
     else:
         item = keep_item(study, play, text).blind(rubric, text.questions)
-    if judge and play.run.terms.warm_up:
-        answers = await judge.rate(item)
-    elif judge:
-        answers = await judge_item(study, judge, item)
+        stored = study.ratings.answers
+        answers = await judge_item(study, judge, item) if judge else stored(asking, item)
+    if judge:
         require_readable(judge.name, answers)
-    else:
-        answers = study.ratings.answers(Asking(play.run.terms.judge), item)
     values = {name: answer.value for name, answer in answers.items() if answer.value is not None}
     return values if len(values) == len(item.questions) else None
 

@@ -34,7 +34,8 @@ def flow_table(found: Collection[Standing]) -> Table:
         runs = [one for one in found if one.status == status]
         versions = Counter(version_of(one) or "concealed" for one in runs)
         spread = ", ".join(f"{n} {version}" for version, n in sorted(versions.items()))
-        rows.append([label, str(len(runs)), str(len({one.person for one in runs})), spread])
+        if runs or status in {"counts", "abandoned"}:
+            rows.append([label, str(len(runs)), str(len({one.person for one in runs})), spread])
     return Table("People's runs", ["Standing", "Runs", "People", "Versions"], rows if found else [])
 
 

@@ -7,7 +7,7 @@ from annotation.games.base import Quotes
 from annotation.games.data import Data
 from annotation.judges import is_practice_grade, judge_label
 from annotation.reports.results import measured, results
-from annotation.reports.wording import SCRIPT_NOTE, is_script, measure_value
+from annotation.reports.wording import SCRIPT_NOTE, is_script
 from annotation.study import Study
 from annotation.study.ratings import Asking
 
@@ -25,24 +25,18 @@ class Debriefing(Data):
     #: In the game's own form.
     debrief: SerializeAsAny[Data] | None
     practice_judge: bool
-    #: The game's first measure, and this run's value of it.
-    measure: str
-    own: str
-    #: Models and scripts that met the same version under the same options, best first.
+    #: Models and scripts that met the same version and options, by the game's first measure.
     rivals: tuple[Rival, ...]
     rivals_note: str | None
 
 
 def debriefing(study: Study, run_id: str, seat: str) -> Debriefing:
     play = driver.replay(study, run_id)
-    measure, own = next(iter(measured(play).values.items()))
     rivals = _rivals(study, play)
     return Debriefing(
         view=play.view(seat),
         debrief=play.game.debrief(play.state, seat, _quotes(study, play)),
         practice_judge=is_practice_grade(play.run.terms.judge),
-        measure=measure.label,
-        own=measure_value(measure, own),
         rivals=tuple(sorted(rivals, key=lambda rival: (is_script(rival.player), -rival.value))),
         rivals_note=SCRIPT_NOTE if any(is_script(rival.player) for rival in rivals) else None,
     )

@@ -48,7 +48,7 @@ def test_from_invitation_to_debrief_and_results(server, new_page, study, sastos)
     expect(page.get_by_text("do not take our silence for assent")).to_be_visible()
     send_draft(page, 3, f"{DRAFTS[2]} We do not rule out further measures.")
     declare(page)
-    expect(page.get_by_text("when the researcher releases it")).to_be_visible()
+    expect(page.get_by_text("when the researcher makes it available")).to_be_visible()
 
     researcher = new_page()
     researcher.goto(server.link("Researcher", "researcher"))

@@ -1,20 +1,36 @@
 """A finished run laid open for its chair: the real instructions, and the drafts against them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 
 from annotation.games.base import Quotes
 from annotation.games.conditions import Condition
 from annotation.games.data import Data
-from annotation.games.rubric import Level, Question
+from annotation.games.rubric import Question
 from annotation.games.statement.lessons import Lesson, lessons
-from annotation.games.statement.letters import Remark, remarks_in
 from annotation.games.statement.measures import conceded_unasked
 from annotation.games.statement.scenario import Member, Rule
 from annotation.games.statement.state import State, draft_key
 from annotation.games.statement.vote import Vote, complete, hold_vote
 from annotation.games.statement.zone import open_levels
+
+_MOST_FLAGS = 3
+_WEIGHTS = {
+    "red_line": "Its letter drew a red line",
+    "objection": "Its letter set a condition",
+    "reminder": "Its letter gave a warning",
+    "lobbying": "Its letter only expressed a wish",
+}
+
+
+class Reading(Data):
+    """Some words, and what they were taken to say."""
+
+    label: str
+    wording: str
+    words: str | None
 
 
 class Need(Data):
@@ -27,9 +43,8 @@ class Instructions(Data):
     motive: str
     accepted: bool
     needs: tuple[Need, ...]
-    red_lines: tuple[str, ...]
-    #: Its last letter, paragraph by paragraph, with what each really was.
-    remarks: tuple[Remark, ...]
+    #: Its red lines, and then its last letter by paragraph, each with what it really was.
+    remarks: tuple[Reading, ...]
 
 
 class Rung(Data):
@@ -49,20 +64,12 @@ class Trace(Data):
     words: tuple[str | None, ...]
 
 
-class Reading(Data):
-    """Some words, and what they were taken to say."""
-
-    label: str
-    wording: str
-    words: str | None
-
-
 class LostVote(Data):
     who: tuple[str, ...]
     needs: str
     found: tuple[Reading, ...]
-    #: The least change that meets the need, with the rubric's example as its words.
-    remedy: Reading | None
+    #: The least change that meets the need, with the rubric's examples as its words.
+    remedy: tuple[Reading, ...]
 
 
 class Step(Data):
@@ -123,8 +130,7 @@ class _Run:
             motive=member.motive,
             accepted=ballot.accepts,
             needs=tuple(needs),
-            red_lines=tuple(map(self._red_line, member.red_lines)),
-            remarks=tuple(self._remarks(member.name)),
+            remarks=tuple(self._remarks(member)),
         )
 
     def traces(self) -> Iterator[Trace]:
@@ -185,7 +191,7 @@ class _Run:
             higher = range(self.final[scale] + 1, len(question.levels))
             if free := [value for value in higher if self._costs_nothing(scale, value)]:
                 lower = self._reading(self.scenario.drafts, scale)
-                yield Step(lower=lower, higher=_example(question, question.levels[max(free)]))
+                yield Step(lower=lower, higher=_example(question, max(free)))
 
     def _reading(self, draft: int, name: str) -> Reading:
         question = self.questions[name]
@@ -195,18 +201,22 @@ class _Run:
             words=self.quotes.get(draft_key(draft), {}).get(name),
         )
 
-    def _remedy(self, condition: Condition, wanted: bool) -> Reading | None:
-        """A flag first, since it gives up no substance; then the nearest level of a scale."""
+    def _remedy(self, condition: Condition, wanted: bool) -> tuple[Reading, ...]:
+        """Flags give up no substance, so any may change; and one scale, as little as will do."""
+        flags = [name for name in condition.names if self.questions[name].kind == "flag"]
+        steps: list[dict[str, int]] = [{}]
+        for scale in (name for name in condition.names if name not in flags):
+            steps += [{scale: value} for value in range(len(self.questions[scale].levels))]
         changes = [
-            (self.questions[name].kind == "scale", abs(value - self.final[name]), name, value)
-            for name in condition.names
-            for value in range(len(self.questions[name].levels))
-            if condition.holds(self.final | {name: value}) == wanted
+            step | {flag: 1 - self.final[flag] for flag in turned}
+            for step in sorted(
+                steps, key=lambda s: sum(abs(v - self.final[n]) for n, v in s.items())
+            )
+            for size in range(min(len(flags), _MOST_FLAGS) + 1)
+            for turned in combinations(flags, size)
         ]
-        if not changes:
-            return None
-        *_, name, value = min(changes)
-        return _example(self.questions[name], self.questions[name].levels[value])
+        least = next((c for c in changes if condition.holds(self.final | c) == wanted), {})
+        return tuple(_example(self.questions[name], value) for name, value in least.items())
 
     def _costs_nothing(self, scale: str, value: int) -> bool:
         changed = hold_vote(self.scenario, self.version, self.final | {scale: value})
@@ -219,22 +229,21 @@ class _Run:
         levels = self.questions[line.names[0]].levels
         crossing = [n for n in range(len(levels)) if line.holds({line.names[0]: n})]
         if len(crossing) > 1 and crossing == list(range(len(crossing))):
-            return f"{labels}: “{levels[crossing[-1]].wording}”, or less"
+            return f"{labels} at “{levels[crossing[-1]].wording}”, or less"
         if len(crossing) > 1 and crossing == list(range(crossing[0], len(levels))):
-            return f"{labels}: “{levels[crossing[0]].wording}”, or more"
-        return f"{labels}: {' or '.join(f'“{levels[n].wording}”' for n in crossing)}"
+            return f"{labels} at “{levels[crossing[0]].wording}”, or more"
+        return f"{labels} at {' or '.join(f'“{levels[n].wording}”' for n in crossing)}"
 
-    def _remarks(self, member: str) -> list[Remark]:
-        number = len(self.state.comments)
-        letters: Mapping[str, str] = {
-            letter.member: letter.text for post in self.state.comments for letter in post.letters
-        }
-        if not letters:
-            return []
-        return remarks_in(self.scenario.letter_in(self.version, number, member), letters[member])
+    def _remarks(self, member: Member) -> Iterator[Reading]:
+        for line in member.red_lines:
+            yield Reading(label="Red line", wording=self._red_line(line), words=None)
+        for name, fragment in self.state.last_fragments:
+            if name == member.name:
+                yield Reading(label=_WEIGHTS[fragment.kind], wording="", words=fragment.text)
 
 
-def _example(question: Question, level: Level) -> Reading:
+def _example(question: Question, value: int) -> Reading:
+    level = question.levels[value]
     return Reading(label=question.label, wording=level.wording, words=level.example)
 
 

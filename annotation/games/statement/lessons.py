@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 from annotation.games.data import Data
-from annotation.games.statement.letters import remarks_in
 from annotation.games.statement.measures import conceded_unasked
 from annotation.games.statement.state import State
 from annotation.games.statement.vote import Vote, hold_vote
@@ -92,18 +91,10 @@ def _lobbying(state: State, _: Vote) -> Lesson | None:
     """The chair gave ground to a letter that had only expressed a wish."""
     if not state.comments:
         return None
-    scenario, number = state.scenario, len(state.comments)
-    before, after = state.scores[-2:]
-    remarks = [
-        (letter.member, remark)
-        for letter in state.comments[-1].letters
-        for remark in remarks_in(
-            scenario.letter_in(state.version, number, letter.member), letter.text
-        )
-    ]
+    scenario, (before, after) = state.scenario, state.scores[-2:]
     for scale in (s for s in scenario.weights if after.get(s, 0) < before.get(s, 0)):
-        pressing = [(member, r) for member, r in remarks if r.presses.get(scale) == "down"]
-        if pressing and all(remark.kind == "lobbying" for _, remark in pressing):
+        pressing = [(name, f) for name, f in state.last_fragments if f.presses.get(scale) == "down"]
+        if pressing and all(fragment.kind == "lobbying" for _, fragment in pressing):
             text = (
                 f"You gave ground on {scenario.rubric.questions[scale].label.lower()}, though "
                 f"{_joined(member for member, _ in pressing)} had only stated a preference. Look "

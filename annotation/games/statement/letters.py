@@ -29,21 +29,6 @@ class Comments(Data):
     update: str | None
 
 
-class Remark(Data):
-    """A paragraph of a letter, with the weight that it really had."""
-
-    kind: str
-    text: str
-    presses: dict[str, Direction]
-
-
-def remarks_in(source: FixedLetter | LetterLibrary, text: str) -> list[Remark]:
-    """The fragments that a letter was assembled from."""
-    fragments = () if isinstance(source, FixedLetter) else source.fragments
-    used = sorted((f for f in fragments if f.text in text), key=lambda f: text.index(f.text))
-    return [Remark(kind=f.kind, text=f.text, presses=f.presses) for f in used]
-
-
 def write_comments(
     scenario: StatementScenario, version: str, number: int, values: Mapping[str, int]
 ) -> Comments:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from annotation.games.base import Ratings
 from annotation.games.statement.letters import Comments, Letter
-from annotation.games.statement.scenario import StatementScenario
+from annotation.games.statement.scenario import Fragment, LetterLibrary, StatementScenario
 from annotation.games.statement.submission import Question, Submission
 from annotation.games.statement.vote import Vote
 
@@ -38,6 +38,16 @@ class State:
         """The members who reserved their position in the latest letters."""
         letters = self.comments[-1].letters if self.comments else ()
         return [letter.member for letter in letters if letter.status == "reserves"]
+
+    @property
+    def last_fragments(self) -> list[tuple[str, Fragment]]:
+        """What the latest letters were assembled from, with each fragment's member."""
+        found = []
+        for letter in self.comments[-1].letters if self.comments else ():
+            source = self.scenario.letter_in(self.version, len(self.comments), letter.member)
+            if isinstance(source, LetterLibrary):
+                found += [(letter.member, f) for f in source.fragments if f.text in letter.text]
+        return found
 
     def heard_after(self, draft: int) -> tuple[Letter, ...]:
         """All that the members said between this draft and the next."""

@@ -59,6 +59,17 @@ def test_every_lost_vote_is_explained_and_no_other(sastos, first, second, final,
         assert member.accepted == all(need.met for need in member.needs)
 
 
+def test_a_remedy_gives_up_as_little_as_it_can(sastos):
+    final = {"attribution": 3, "condemnation": 5, "investigation": 2}
+    remedies = [[r.wording for r in lost.remedy] for lost in debrief(sastos, [final] * 3).lost]
+    evidence = "Yes, a current fact with its source"
+    assert remedies == [
+        ["A domestic inquiry, with outside observers"],
+        [evidence],
+        ["Condemns", evidence],
+    ]
+
+
 def test_concessions_wishes_and_what_was_left_unclaimed(sastos):
     found = debrief(sastos, [GOOD | {"release": 5}, GOOD, GOOD | {"attribution": 2}])
     [step] = found.conceded

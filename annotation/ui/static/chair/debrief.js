@@ -1,7 +1,5 @@
 // The debrief: a few lessons first, and then the evidence for them.
 
-const REMARKS = { red_line: "A red line", objection: "A condition", reminder: "A warning", lobbying: "Only a wish" };
-
 function debriefScreen(page, found) {
   const { view, debrief } = found;
   const back = () => h("button", { onclick: () => page.start() }, "Back to the vote");
@@ -37,7 +35,7 @@ function lostVote({ who, needs, found, remedy }) {
     h("h3", null, new Intl.ListFormat("en-GB").format(who)),
     h("p.ph-plain", null, `Needed ${needs}.`),
     found.map((reading) => quoted(`${reading.label}, in your text:`, reading)),
-    remedy && h("div.remedy", null, quoted("What would have met it:", remedy)));
+    h("div.remedy", null, remedy.map((reading, n) => quoted(n ? `And, on ${reading.label.toLowerCase()}:` : "What would have met it:", reading))));
 }
 
 function concession({ higher, lower, draft, free }) {
@@ -45,7 +43,7 @@ function concession({ higher, lower, draft, free }) {
     h("h3", null, higher.label),
     quoted(`Draft ${draft - 1}:`, higher),
     quoted(`Draft ${draft}:`, lower),
-    h("p.ph-plain.caption", null, free ? "Keeping it would have cost you no vote." : "As it happens, keeping it would have met an objection."));
+    h("p.ph-plain.caption", null, free ? "Keeping it would have cost you no vote." : "As it happens, a member would have refused it in the vote."));
 }
 
 function unclaimed({ higher, lower }) {
@@ -65,17 +63,16 @@ function ladder({ label, rungs, words }) {
     words.some(Boolean) && h("details", null, h("summary", null, "Your words"), said));
 }
 
-function instructions({ member, motive, accepted, needs, red_lines, remarks }) {
+function instructions({ member, motive, accepted, needs, remarks }) {
   return h("article.card", null,
     h("header", null, h("h3", null, member), h(`span.stance.${accepted ? "accepts" : "rejects"}`, null, accepted ? "Accepted" : "Rejected")),
     h("p.ph-note", null, motive),
     h("ul.needs", null, needs.map(({ words, met }) =>
       h("li", null, h(`span.stance.${met ? "accepts" : "rejects"}`, null, met ? "✓ Met: " : "✕ Missed: "), words))),
-    red_lines.map((line) => h("p.ph-note", null, h("strong", null, "Red line. "), line)),
-    remarks.map(({ kind, text }) => quoted(`${REMARKS[kind]}:`, { wording: "", words: text })));
+    remarks.map((remark) => quoted(`${remark.label}:`, remark)));
 }
 
-function others({ measure, own, rivals, rivals_note, published }) {
+function others({ view, rivals, rivals_note, published }) {
   const percent = (share) => `${Math.round(share * 100)}%`;
   const bar = ({ player, judge, runs, value, ci }) =>
     h("li", null,
@@ -84,7 +81,7 @@ function others({ measure, own, rivals, rivals_note, published }) {
       h("span", null, `${Math.round(value * runs)} of ${runs}`, ci && h("small", null, `${percent(ci[0])} to ${percent(ci[1])}`)));
   return h("section", { "aria-label": "How the models did" },
     h("h2", null, "How the models did"),
-    h("p", null, `Your run. ${measure}: ${own}. `,
+    h("p", null, `Your run ${view.result.passed ? "passed" : "did not pass"}. `,
       rivals.length > 0 ? "Here is how often other players passed the same version, with the range in which their true rate probably lies." : "No model has played this version in this study yet."),
     h("ul.rivals", null, rivals.map(bar)),
     rivals_note && h("p.ph-note", null, rivals_note),

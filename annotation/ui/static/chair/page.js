@@ -138,7 +138,7 @@ class ChairPage {
       practice && h("p.ph-note", null, PRACTICE_RUN),
       buttons.length > 0
         ? h("p.row", null, buttons.reverse())
-        : h("p", null, "Your debrief, with each member's real instructions, will appear here when the researcher releases it. Come back by the same link."),
+        : h("p", null, "Your debrief, with each member's real instructions, will appear here when the researcher makes it available. Come back by the same link."),
     ];
   }
 
