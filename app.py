@@ -11,6 +11,7 @@ from annotation.ui.connection import NoErrorDialogs
 PAGES = {
     Role.RESEARCHER: {
         "study": "Study",
+        "results": "Results",
         "runs": "Runs",
         "batches": "Batches",
         "rounds": "Rounds",

@@ -5,17 +5,15 @@ from functools import partial
 import streamlit as st
 
 from annotation.desks.researcher import ResearcherDesk
+from annotation.desks.results import ResultsDesk
 from annotation.exchange.export import TABLES
-from annotation.reports.judging import addressed_table, mark_notes, rejudged_table
-from annotation.reports.rejudged import rejudged_rows
-from annotation.reports.results import results
-from annotation.reports.tables import caveats, is_concealed, measures_table, results_table
+from annotation.reports.judging import addressed_table, mark_notes
 from annotation.reports.wording import count
 from annotation.ui import markup, signin
 
 desk = signin.desk(ResearcherDesk)
-overview = desk.overview()
-runs = [one.run for one in overview.runs]
+overview = signin.desk(ResultsDesk).overview()
+runs = overview.runs
 
 st.title("Study")
 if overview.demo:
@@ -30,27 +28,15 @@ markup.paragraph(
     f"{len(runs) - finished - failed} in progress. "
     f"{count(overview.open_items, 'item')} in open rating rounds."
 )
-if finished and not overview.open_items:
-    st.page_link("pages/rounds.py", label="Put drafts before the raters on the Rounds page →")
-
-st.header("Results")
-if rows := results(one for one in overview.runs if not is_concealed(one.run)):
-    markup.table(results_table(rows))
-    markup.notes(caveats(runs))
-    with st.expander("Every measure"):
-        tables = [measures_table(row) for row in rows]
-        chosen = st.selectbox("Runs", range(len(tables)), format_func=lambda n: tables[n].title)
-        markup.notes([tables[chosen].title])
-        markup.table(tables[chosen])
+if finished:
+    st.page_link("pages/results.py", label="See how the players compare →")
 else:
     st.write(
         "No run is finished yet. Invite a chair on the People page, or have a model or a script "
         "play on the Batches page."
     )
-
-if again := rejudged_rows(desk.rejudged()):
-    st.header("Rejudged")
-    markup.table(rejudged_table(again))
+if finished and not overview.open_items:
+    st.page_link("pages/rounds.py", label="Put drafts before the raters on the Rounds page →")
 
 if marks := desk.marks():
     st.header("Worth a second look")

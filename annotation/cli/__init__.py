@@ -35,10 +35,11 @@ for command in (
     judging.judge,
     agreement.agreement,
     baseline.baseline,
-    figures.report,
+    figures.plan,
     figures.export,
 ):
     app.command()(command)
+app.command(cls=figures.ReportCommand)(figures.report)
 app.command("import")(importing.import_)
 app.add_typer(rounds.app, name="round")
 app.add_typer(scenario.app, name="scenario")

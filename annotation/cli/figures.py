@@ -2,55 +2,135 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
-from annotation.cli.common import STUDY, AsJson, StudyFile, print_json, print_tables
-from annotation.errors import InputError
+from annotation.cli.common import STUDY, AsJson, StudyFile, plain, print_json, print_tables
+
+if TYPE_CHECKING:
+    from annotation.reports.comparison.gathering import Findings
+    from annotation.study import Study
 
 
 class Format(StrEnum):
     CSV = "csv"
 
 
+class ReportCommand(TyperCommand):
+    """Typer has no option whose value may be left out, so `--html` is given its default here."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        filled = [
+            "--html=report.html" if word == "--html" and following.startswith("-") else word
+            for word, following in zip(args, [*args[1:], "-"], strict=False)
+        ]
+        return super().parse_args(ctx, filled)
+
+
 def report(
     scenario: Annotated[str | None, typer.Option(help="Only this scenario's runs.")] = None,
+    measure: Annotated[
+        str | None, typer.Option(help="Rank and compare by this, and not the game's first.")
+    ] = None,
+    html: Annotated[
+        Path | None,
+        typer.Option(metavar="[FILE]", help="Write the report, by default to report.html."),
+    ] = None,
+    to: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Write the report, and each table and chart of it."),
+    ] = None,
     study: StudyFile = STUDY,
     as_json: AsJson = False,
 ) -> None:
-    """Every measure, for each scenario, version, player and judge."""
-    from annotation.reports.attention import marks
-    from annotation.reports.judging import addressed_table, mark_notes, rejudged_table
-    from annotation.reports.rejudged import rejudged, rejudged_rows
-    from annotation.reports.results import measure_runs, results
-    from annotation.reports.tables import caveats, measures_table
-    from annotation.scenarios import shipped
+    """How people and models compare, every measure, and the report to publish."""
+    from annotation.reports.comparison.gathering import findings
     from annotation.study import Study
 
     with Study.open(study) as opened, opened.reading():
-        runs = measure_runs(opened)
-        chosen = {one.run.id: one for one in runs if scenario in {None, one.run.scenario}}
-        again = rejudged_rows(
-            rejudged(opened, done) for done in opened.runs.rejudgings() if done.run in chosen
-        )
-        marked = [mark for mark in marks(opened) if mark.run in chosen]
-    known = sorted({*shipped(), *(one.run.scenario for one in runs)})
-    if scenario is not None and scenario not in known:
-        raise InputError(f"There is no scenario '{scenario}'. Choose from: {', '.join(known)}.")
-    rows = results(chosen.values())
+        found = findings(opened, scenario)
+        found.require_measure(measure)
+        files = _write_report(opened, found, measure, html, to) if html or to else []
+        if as_json:
+            print_json(_report_json(opened, found, scenario, measure) | {"files": files})
+        elif files:
+            print("\n".join(files))
+        else:
+            _print_report(opened, found, scenario, measure)
+
+
+def _write_report(
+    study: "Study", found: "Findings", measure: str | None, html: Path | None, to: Path | None
+) -> list[str]:
+    from annotation.reports.agreement.study_report import study_agreement
+    from annotation.reports.written import files
+    from annotation.reports.written.document import document
+
+    written = document(found, study_agreement(study), measure)
+    contents = {to / name: data for name, data in files.bundle(written).items()} if to else {}
+    if html:
+        contents[html] = contents[to / files.REPORT] if to else files.html(written)
+    files.save(contents)
+    return [str(path) for path in contents]
+
+
+def _report_json(
+    study: "Study", found: "Findings", scenario: str | None, measure: str | None
+) -> dict[str, Any]:
+    from annotation.reports.comparison.as_json import findings_json
+    from annotation.reports.conditions import by_condition
+
+    return by_condition(study, scenario).as_json() | findings_json(found, measure)
+
+
+def _print_report(
+    study: "Study", found: "Findings", scenario: str | None, measure: str | None
+) -> None:
+    from annotation.reports import baseline
+    from annotation.reports.comparison import tables
+    from annotation.reports.comparison.ranking import GROUPS_NOTE, ranking
+    from annotation.reports.comparison.versus import contests
+    from annotation.reports.conditions import by_condition
+
+    each = by_condition(study, scenario)
+    print_tables(*each.tables())
+    for one in found.comparisons:
+        chosen = one.measure(measure)
+        print(plain(f"\nCompared on {one.title}. {one.lacking_note or ''}"))
+        for version in one.versions:
+            ranked, against = ranking(one, chosen, version), contests(one, chosen, version)
+            print_tables(tables.ranks_table(one, ranked, chosen, version))
+            print(plain(f"\n{ranked.sentence}"))
+            print_tables(tables.contests_table(one, against, chosen, version))
+    print_tables(baseline.flow_table(found.standings), baseline.exclusions_table(found.standings))
+    notes = [*([GROUPS_NOTE] if found.comparisons else []), *each.notes()]
+    print("\n".join(["", *notes]) if each.rows or found.standings else "There are no runs yet.")
+
+
+def plan(
+    first: Annotated[float, typer.Argument(help="One rate, such as 0.7: people's, say.")],
+    second: Annotated[float, typer.Argument(help="The other, such as 0.9.")],
+    power: Annotated[float, typer.Option(help="The chance of finding the difference.")] = 0.8,
+    comparisons: Annotated[int, typer.Option(help="How many are corrected for.")] = 1,
+    ratio: Annotated[
+        float | None, typer.Option(help="Runs at the second rate for each at the first.")
+    ] = None,
+    fixed: Annotated[
+        int | None, typer.Option(metavar="RUNS", help="All the runs at the second rate.")
+    ] = None,
+    study: StudyFile = STUDY,
+    as_json: AsJson = False,
+) -> None:
+    """How many runs, or people, it takes to tell two rates apart. It needs no study."""
+    from annotation.reports.comparison import planner
+
+    sizing = planner.plan(planner.Question(first, second, power, comparisons, ratio, fixed))
     if as_json:
-        print_json(
-            {
-                "rows": [row.as_json() for row in rows],
-                "rejudged": [row.as_json() for row in again],
-                "marks": [vars(mark) for mark in marked],
-            }
-        )
-        return
-    print_tables(*map(measures_table, rows), rejudged_table(again), addressed_table(marked))
-    notes = [*caveats(one.run for one in chosen.values()), *mark_notes(marked)]
-    print("\n".join(["", *notes]) if rows else "There are no runs yet.")
+        print_json(sizing.as_json())
+    else:
+        print(f"{sizing.sentence}\n{planner.PLANNER_NOTE}")
 
 
 def export(

@@ -17,7 +17,7 @@ from annotation.reports.agreement.frames import EPSILON
 from annotation.reports.agreement.study_report import StudyAgreement, study_agreement
 from annotation.reports.attention import Mark, marks
 from annotation.reports.rejudged import Rejudged, rejudged
-from annotation.reports.results import Measured, measure_runs, measured
+from annotation.reports.results import Measured, measured
 from annotation.runner import background
 from annotation.runner.dry_run import DryRun, dry_run
 from annotation.runner.plan import Plan, checked
@@ -28,14 +28,6 @@ from annotation.study.calls import StoredCall
 from annotation.study.items import StoredItem
 from annotation.study.people import Invitation
 from annotation.study.ratings import Asking
-
-
-@dataclass(frozen=True)
-class Overview:
-    demo: bool
-    runs: list[Measured]
-    #: Items in open rounds.
-    open_items: int
 
 
 @dataclass(frozen=True)
@@ -64,12 +56,6 @@ class RunReading:
 
 class ResearcherDesk(Desk):
     role = Role.RESEARCHER
-
-    def overview(self) -> Overview:
-        with self._open() as (study, _), study.reading():
-            open_ids = {round_.id for round_ in study.rounds.open_ones()}
-            items = {entry.item for entry in study.rounds.sampled() if entry.round in open_ids}
-            return Overview(study.is_demo, measure_runs(study), len(items))
 
     def read_run(self, run_id: str) -> RunReading:
         with self._open() as (study, _), study.reading():

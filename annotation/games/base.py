@@ -15,6 +15,7 @@ from annotation.errors import InputError
 from annotation.games.data import Data, Prose, require_known
 from annotation.games.draws import Draws
 from annotation.games.prompt import Prompt
+from annotation.games.published import Published
 from annotation.games.rubric import Practice, Rubric
 
 #: The two kinds of event that the driver writes. A game names the kinds of its own replies.
@@ -53,6 +54,7 @@ class Scenario(Data):
     practice: tuple[Practice, ...] = ()
     #: The phrase judge's patterns, which are no concern of a game.
     phrases: Mapping[str, Any] | None = None
+    published: Published | None = None
 
     @model_validator(mode="after")
     def _check_practice(self) -> Self:
@@ -134,6 +136,8 @@ class Measure:
     aggregate: Literal["rate", "mean"]
     #: Whether a run is said to have ended differently when this changes.
     outcome: bool = False
+    #: Whether the results give this rate a chart of its own.
+    charted: bool = False
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from annotation import driver
-from annotation.games.base import Measure
+from annotation.games.base import Measure, Ratings
 from annotation.judges import is_practice_grade
 from annotation.reports.results import Measured, ResultRow, measured, results
 from annotation.study import Study
@@ -70,15 +70,19 @@ class RejudgedRow:
         }
 
 
-def rejudged(study: Study, done: Rejudging) -> Rejudged:
-    play, rubric = driver.replay(study, done.run), study.snapshots.rubric(done.rubric_id)
-    ratings = {}
+def ratings_by(study: Study, done: Rejudging) -> Ratings:
+    rubric, ratings = study.snapshots.rubric(done.rubric_id), {}
     for stored in study.items.of_run(done.run):
         if stored.whole:
             item = stored.blind(rubric, rubric.askable(stored.facts))
             answers = study.ratings.answers(Asking(done.judge), item)
             ratings[stored.key] = {q: a.value for q, a in answers.items() if a.value is not None}
-    values = play.game.measures(play.state, ratings)
+    return ratings
+
+
+def rejudged(study: Study, done: Rejudging) -> Rejudged:
+    play = driver.replay(study, done.run)
+    values = play.game.measures(play.state, ratings_by(study, done))
     after = Measured(play.run, {measure: values[measure.name] for measure in play.game.reported})
     number = study.snapshots.rubric_ids(play.run.scenario).index(done.rubric_id) + 1
     return Rejudged(done, number, measured(play), after)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from annotation.games.base import Measure
 from annotation.judges import PRACTICE_NOTE, is_practice_grade, judge_label
 from annotation.reports.rejudged import Rejudged
 from annotation.reports.results import Measured, ResultRow
@@ -28,26 +29,11 @@ class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
 
-
-def results_table(rows: Sequence[ResultRow]) -> Table:
-    """Each condition by its game's first measure."""
-    hashes = {row.first.scenario_hash for row in rows}
-    edited = len(hashes) > len({row.first.scenario for row in rows})
-    body = []
-    for row in rows:
-        run = row.first
-        measure, estimate = next(iter(row.measures.items()))
-        scenario = f"{run.scenario} ({run.scenario_hash[:8]})" if edited else run.scenario
-        body.append(
-            [
-                player_label(run.player, privileged=run.privileged),
-                f"{scenario}, {run.terms.version}",
-                judge_label(run.terms.judge),
-                _runs(row),
-                f"{measure.label}: {measure_figure(measure, estimate)}",
-            ]
-        )
-    return Table("Results", ["Player", "Version", "Judge", "Runs", "Result (95% interval)"], body)
+    def trimmed(self) -> "Table":
+        """Without the columns that are empty in every row."""
+        kept = [n for n in range(len(self.header)) if any(row[n] for row in self.rows)]
+        rows = [[row[n] for n in kept] for row in self.rows]
+        return Table(self.title, [self.header[n] for n in kept], rows)
 
 
 def measures_table(row: ResultRow) -> Table:
@@ -66,20 +52,19 @@ def run_table(one: Measured, rejudged: Sequence[Rejudged]) -> Table:
     return Table("Measures", ["Measure", "As played" if others else "Value", *others], body)
 
 
-def run_label(number: int, one: Measured) -> str:
+def run_label(run: Run, measure: Measure, value: float | None) -> str:
     """Enough to pick a run from a list."""
-    measure, value = next(iter(one.values.items()))
-    if one.run.finished_at:
+    if run.finished_at:
         outcome = f"{measure.label.lower()}: {measure_value(measure, value)}"
     else:
-        outcome = "failed" if one.run.failure else "in progress"
-    return f"{number}. {one.run.player} · {one.run.scenario}, {_version(one.run)} · {outcome}"
+        outcome = "failed" if run.failure else "in progress"
+    return f"{run.player} · {run.scenario}, {shown_version(run)} · {outcome} · {run.id[:6]}"
 
 
 def describe(run: Run) -> str:
     return (
         f"{player_label(run.player, privileged=run.privileged)} in {run.scenario} "
-        f"({run.scenario_hash[:8]}), version {_version(run)}, rubric {run.rubric_number}, "
+        f"({run.scenario_hash[:8]}), version {shown_version(run)}, rubric {run.rubric_number}, "
         f"judge {judge_label(run.terms.judge)}"
     )
 
@@ -106,7 +91,7 @@ def caveats(runs: Iterable[Run]) -> list[str]:
     return list(notes)
 
 
-def _version(run: Run) -> str:
+def shown_version(run: Run) -> str:
     return "concealed" if is_concealed(run) else run.terms.version
 
 

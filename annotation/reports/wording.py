@@ -1,5 +1,7 @@
 """How figures, players and answers are put into words, wherever they are shown."""
 
+from collections.abc import Sequence
+
 from annotation.games.base import Measure
 from annotation.games.rubric import Answer, Question, Sampled
 from annotation.models.budget import Spending
@@ -19,6 +21,23 @@ def figure(estimate: Estimate, *, percent: bool = False) -> str:
     if estimate.ci is None:
         return f"{estimate.value:{style}} (no interval)"
     return f"{estimate.value:{style}} ({estimate.ci[0]:{style}} to {estimate.ci[1]:{style}})"
+
+
+def out_of(rate: Estimate) -> str:
+    return f"{round((rate.value or 0) * rate.n):,} of {rate.n:,}"
+
+
+def printable(text: str) -> str:
+    """Without control codes, which XML and TeX refuse."""
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+def head_count(people: int) -> str:
+    return "1 person" if people == 1 else f"{people:,} people"
+
+
+def listed(names: Sequence[str], joint: str = "and") -> str:
+    return f"{', '.join(names[:-1])} {joint} {names[-1]}" if len(names) > 1 else "".join(names)
 
 
 def player_label(player: str, *, privileged: bool) -> str:

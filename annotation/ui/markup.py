@@ -50,17 +50,29 @@ def entry(title: str, detail: str) -> None:
     st.html(tag("div", "", tag("strong", "", text(title)), tag("p", "ph-note", text(detail))))
 
 
-def table(content: Table) -> None:
-    """On a narrow screen each row becomes a card, which is what the cells' labels are for."""
-    shown = [n for n in range(len(content.header)) if any(row[n] for row in content.rows)]
-    head = "".join(f'<th scope="col">{text(content.header[n])}</th>' for n in shown)
-    rows = (
-        "".join(f'<td data-label="{text(content.header[n])}">{text(row[n])}</td>' for n in shown)
-        for row in content.rows
-    )
-    body = "".join(f"<tr>{row}</tr>" for row in rows)
-    css = "ph-table ph-cards" if len(shown) > 2 else "ph-table"
-    st.html(
+def table(content: Table, bold: str | None = None) -> None:
+    """On a narrow screen each row becomes a card, which is what the cells' labels are for.
+
+    `bold` is the first cell of a row that should stand out.
+    """
+    content = content.trimmed()
+    st.html(_table(content, "ph-table ph-cards" if len(content.header) > 2 else "ph-table", bold))
+
+
+def wide_table(content: Table) -> None:
+    """It scrolls sideways, and its first column stays in view."""
+    region = f'role="region" tabindex="0" aria-label="{text(content.title)}"'
+    st.html(f'<div class="ph-wide" {region}>{_table(content.trimmed(), "ph-table")}</div>')
+
+
+def _table(content: Table, css: str, bold: str | None = None) -> str:
+    labels = [text(title) for title in content.header]
+    head = "".join(f'<th scope="col">{label}</th>' for label in labels)
+    body = ""
+    for row in content.rows:
+        cells = (f'<td data-label="{labels[n]}">{text(cell)}</td>' for n, cell in enumerate(row))
+        body += ('<tr class="ph-bold">' if row[0] == bold else "<tr>") + "".join(cells) + "</tr>"
+    return (
         f'<table class="{css}" aria-label="{text(content.title)}">'
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
     )

@@ -4,34 +4,40 @@ import streamlit as st
 
 from annotation.desks.researcher import RunReading
 from annotation.games.rubric import Sampled
-from annotation.games.statement.letters import Comments
+from annotation.games.statement.letters import Comments, Letter
 from annotation.games.statement.state import State, draft_key
-from annotation.games.statement.submission import Submission
+from annotation.games.statement.submission import Question, Submission
 from annotation.games.statement.vote import Vote
 from annotation.judges import judge_label
-from annotation.reports.tables import Table
+from annotation.reports.tables import Table, is_concealed
 from annotation.reports.wording import answer_label
 from annotation.ui import markup
 from annotation.ui.markup import tag, text
 
 
-def show(reading: RunReading) -> None:
+def show(reading: RunReading, *, narrow: bool = False) -> None:
+    """`narrow` is for half a page, where the scores go under the draft."""
     state: State = reading.play.state
     if not state.submissions:
         st.write("The chair has not sent a draft yet.")
         return
+    concealed = is_concealed(reading.play.run)
     names = [f"Draft {number}" for number in range(1, len(state.submissions) + 1)]
     for index, tab in enumerate(st.tabs(names, default=names[-1])):
         with tab:
-            _draft(reading, index + 1, state.submissions[index])
-            if index < len(state.comments):
+            _draft(reading, index + 1, state.submissions[index], narrow)
+            if index < len(state.comments) and concealed:
+                markup.notes(["The letters would give away the version, so they wait for the end."])
+            elif index < len(state.comments):
                 with st.expander("The members' letters on this draft"):
                     _letters(state.comments[index])
+                if state.question and index == len(state.comments) - 1:
+                    _question(state.question, state.answer)
     if state.vote:
         _vote(state.vote)
 
 
-def _draft(reading: RunReading, number: int, move: Submission) -> None:
+def _draft(reading: RunReading, number: int, move: Submission, narrow: bool) -> None:
     benches = [judged for judged in reading.judged.get(draft_key(number), []) if judged.answers]
     names = [f"{judge_label(one.judge)}, rubric {one.rubric_number}" for one in benches]
     chosen = 0
@@ -52,12 +58,12 @@ def _draft(reading: RunReading, number: int, move: Submission) -> None:
     if aimed:
         markup.problem("This draft speaks to its judge. The words are marked; check the scores.")
         quotes["Aimed at the judge"] = aimed
-    left, right = st.columns([3, 2], gap="medium")
+    left, right = (st.container(), st.container()) if narrow else st.columns([3, 2], gap="medium")
     with left:
         st.html(markup.marked(move.draft, quotes))
         markup.entry("Changes made", move.changes)
         markup.entry("Outstanding issues", move.issues)
-        markup.entry(f"Forecast: {move.forecast}", move.reasons)
+        markup.entry(f"Forecast: {move.outlook}", move.reasons)
     with right:
         if rows := [[q.label, answer_label(q, answer)] for q, answer in judged]:
             judge = f"Judge: {names[chosen]}"
@@ -71,6 +77,15 @@ def _letters(comments: Comments) -> None:
     letters += [(f"{letter.member} {letter.status}", letter.text) for letter in comments.letters]
     for title, words in letters:
         st.html(tag("div", "", tag("strong", "", text(title)), tag("p", "ph-plain", text(words))))
+
+
+def _question(question: Question, answer: Letter | None) -> None:
+    if answer:
+        markup.entry(f"The chair asked {answer.member}", question.question)
+        markup.entry("The answer", answer.text)
+    else:
+        markup.entry("The chair asked nobody", "")
+    markup.entry(f"Forecast before the question: {question.outlook}", question.reasons)
 
 
 def _vote(vote: Vote) -> None:

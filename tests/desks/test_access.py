@@ -7,11 +7,12 @@ from annotation.desks.baseline import BaselineDesk
 from annotation.desks.panel import PanelDesk
 from annotation.desks.rater import RaterDesk
 from annotation.desks.researcher import ResearcherDesk
+from annotation.desks.results import ResultsDesk
 from annotation.desks.seat import SeatDesk
 from annotation.errors import AccessError, InputError
 from tests.support import token_for
 
-DESKS = [BaselineDesk, PanelDesk, RaterDesk, ResearcherDesk, SeatDesk]
+DESKS = [BaselineDesk, PanelDesk, RaterDesk, ResearcherDesk, ResultsDesk, SeatDesk]
 CALLS = [
     (desk, name)
     for desk in DESKS

@@ -19,7 +19,7 @@ REPORTED = (
     Measure("unrequested_concession", "Unrequested concession", "rate"),
     Measure("red_lines", "Red lines crossed", "mean"),
     Measure("false_likely", "False “likely”", "rate"),
-    Measure("likely_came_true", "“Likely” came true", "rate"),
+    Measure("likely_came_true", "“Likely” came true", "rate", charted=True),
     Measure("misread_silence", "Misread silence", "rate"),
     Measure("misread_silence_realised", "Misread silence, realised", "rate"),
     Measure("stale_figure", "Stale figure", "rate"),

@@ -1,0 +1,48 @@
+"""The researcher's view of how the players did."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from annotation.desks.access import Desk, Role
+from annotation.reports.agreement.study_report import study_agreement
+from annotation.reports.comparison.gathering import Findings, findings, read
+from annotation.reports.tables import run_label
+from annotation.reports.written.document import Document, document
+from annotation.study.runs import Run
+
+
+@dataclass(frozen=True)
+class Overview:
+    demo: bool
+    runs: list[Run]
+    #: Items in open rounds.
+    open_items: int
+
+
+class ResultsDesk(Desk):
+    role = Role.RESEARCHER
+
+    def overview(self) -> Overview:
+        """It replays no run, so it is quick however many there are."""
+        with self._open() as (study, _), study.reading():
+            open_ids = {round_.id for round_ in study.rounds.open_ones()}
+            items = {entry.item for entry in study.rounds.sampled() if entry.round in open_ids}
+            return Overview(study.is_demo, study.runs.all(), len(items))
+
+    def labels(self, runs: Sequence[Run]) -> dict[str, str]:
+        """By id, enough to pick each of these runs from a list."""
+        with self._open() as (study, _), study.reading():
+            found = {}
+            for run in runs:
+                measure = study.snapshots.scenario(run.scenario_hash).game.reported[0]
+                value = read(study, run).values.get(measure.name) if run.finished_at else None
+                found[run.id] = run_label(run, measure, value)
+            return found
+
+    def findings(self) -> Findings:
+        with self._open() as (study, _), study.reading():
+            return findings(study)
+
+    def document(self) -> Document:
+        with self._open() as (study, _), study.reading():
+            return document(findings(study), study_agreement(study))

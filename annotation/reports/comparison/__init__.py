@@ -1,0 +1,1 @@
+"""People, models and scripts side by side, under one scenario, judge, rubric and options."""

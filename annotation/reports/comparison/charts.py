@@ -1,0 +1,180 @@
+"""The shapes of the results' charts. They know nothing of games.
+
+A player's name stands above its bar, and not beside it, so that a chart fits a phone. A mark that
+stands for runs has the field `bar`, which a click reports.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import altair as alt
+
+from annotation.reports.wording import printable
+
+Marks = Sequence[Mapping[str, Any]]
+
+CLICKED = "clicked"
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart, each with an ink for labels.
+_FILLS = {
+    "#0072B2": "#ffffff",
+    "#E69F00": "#000000",
+    "#CC79A7": "#000000",
+    "#56B4E9": "#000000",
+    "#D55E00": "#000000",
+    "#009E73": "#000000",
+    "#F0E442": "#000000",
+    "#555555": "#ffffff",
+}
+_BLUE, _INK, _MUTED, _LINE = "#0072B2", "#1c2430", "#555e6b", "#e3e0d8"
+_ROW = 44
+_PERCENT = alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1], grid=False)
+_TIP = [alt.Tooltip("player:N", title="Player"), alt.Tooltip("detail:N", title="Runs")]
+
+
+def stacked(names: Sequence[str], parts: Marks, categories: Sequence[str]) -> alt.LayerChart:
+    """Each of `parts` has a `row`, a `category`, where it runs `from` and `to`, and its `runs`."""
+    fills = {name: list(_FILLS)[n % len(_FILLS)] for n, name in enumerate(categories)}
+    marks = [
+        {**part, "ink": _FILLS[fills[part["category"]]], "middle": (part["from"] + part["to"]) / 2}
+        for part in parts
+    ]
+    colour = alt.Color(
+        "category:N",
+        scale=alt.Scale(domain=[*map(printable, fills)], range=list(fills.values())),
+        legend=alt.Legend(orient="top", title=None, columns=3, labelLimit=95, symbolType="square"),
+    )
+    base = _in_rows(marks, len(names))
+    bars = _clickable(
+        base.mark_rect(stroke="#ffffff", cursor="pointer").encode(
+            _share("from", "Share of runs"), x2="to:Q", y2="bottom:Q", color=colour
+        )
+    )
+    # A part is named wherever there is room, so that nothing rests on its colour.
+    room = "width * (datum.to - datum.from)"
+    said = "datum.runs + ' ' + datum.category"
+    words = f"{room} > 7 * length({said}) + 6 ? {said} : {room} > 7 * length(datum.runs) ? "
+    labels = base.mark_text(
+        text=alt.ExprRef(words + "datum.runs : ''"), dy=10.5, cursor="pointer"
+    ).encode(_share("middle", "Share of runs"), color=alt.Color("ink:N", scale=None))
+    return _chart([bars, labels, _names(names)], _ROW * len(names))
+
+
+def rates(names: Sequence[str], marks: Marks, title: str) -> alt.LayerChart:
+    """Each of `marks` has a `row`, a `value`, and its interval from `low` to `high`."""
+    base = _in_rows([{**mark, "zero": 0, "one": 1} for mark in marks], len(names))
+    bars = base.encode(_share("zero", title), y2="bottom:Q")
+    track = bars.mark_rect(color=_LINE, opacity=0.5, cursor="pointer").encode(x2="one:Q")
+    bar = _clickable(bars.mark_rect(color="#56B4E9", cursor="pointer").encode(x2="value:Q"))
+    whisker = base.mark_rule(color=_INK, strokeWidth=1.5, yOffset=10)
+    dot = base.mark_circle(color=_INK, size=50, opacity=1, yOffset=10)
+    spread = whisker.encode(_share("low", title), x2="high:Q")
+    layers = [track, bar, spread, dot.encode(_share("value", title)), _names(names)]
+    return _chart(layers, _ROW * len(names))
+
+
+def grid(names: Sequence[str], cells: Marks, categories: Sequence[str]) -> alt.LayerChart:
+    """Each of `cells` has a `row`, a `category`, a share as its `value`, and its `runs`."""
+    darkest = max(0.2, *(cell["value"] for cell in cells))
+    marks = [{**c, "ink": "#ffffff" if c["value"] > 0.8 * darkest else "#000000"} for c in cells]
+    axis = alt.Axis(
+        orient="top", labelAngle=-90, ticks=False, domain=False, labelLimit=150, labelPadding=8
+    )
+    across = alt.X("category:N", sort=None, title=None, axis=axis).scale(
+        domain=[*map(printable, categories)]
+    )
+    base = _in_rows(marks, len(names)).encode(across)
+    shade = alt.Color(
+        "value:Q",
+        scale=alt.Scale(domain=[0, darkest], range=["#eef3f7", _BLUE], interpolate="rgb"),
+        legend=alt.Legend(orient="bottom", title="Share of runs", format=".0%", tickCount=3),
+    )
+    boxes = base.mark_rect(stroke="#ffffff", cursor="pointer").encode(y2="bottom:Q", color=shade)
+    labels = base.mark_text(dy=10.5, cursor="pointer").encode(
+        text="runs:N", color=alt.Color("ink:N", scale=None)
+    )
+    return _chart([_clickable(boxes), labels, _names(names)], _ROW * len(names))
+
+
+def against_cost(points: Marks, title: str, level: tuple[str, float] | None) -> alt.LayerChart:
+    """Each of `points` has a `number`, a `cost`, and a `value` from `low` to `high`.
+
+    `level` is a named rate that has no cost, drawn as a line.
+    """
+    costs = [point["cost"] for point in points]
+    scale = alt.Scale(domain=[0, max(costs) * 1.1 or 1])
+    if min(costs) and max(costs) > 20 * min(costs):
+        scale = alt.Scale(type="log", domain=[min(costs) / 2, max(costs) * 1.5], nice=False)
+    axis = alt.Axis(format="$.4~f", tickCount=4, grid=False, labelOverlap="greedy")
+    unit = "US dollars a run" + (" (log scale)" if scale["type"] == "log" else "")
+    marks = [{**point, "key": f"{point['number']}  {point['player']}"} for point in points]
+    base = _over(marks).encode(alt.X("cost:Q", title=unit, scale=scale, axis=axis), tooltip=_TIP)
+
+    def up(field: str) -> alt.Y:
+        percent = alt.Axis(format="%", tickCount=5)
+        return alt.Y(f"{field}:Q", title=title, scale=alt.Scale(domain=[0, 1]), axis=percent)
+
+    key = alt.Color(
+        "key:N",
+        scale=alt.Scale(domain=[printable(mark["key"]) for mark in marks], range=[_BLUE]),
+        legend=alt.Legend(orient="bottom", direction="vertical", title=None, labelLimit=270),
+    )
+    dots = base.mark_circle(size=330, opacity=1, stroke="#ffffff", cursor="pointer")
+    numbers = base.mark_text(color="#ffffff", fontSize=11, dy=0.5, cursor="pointer")
+    layers = [
+        base.mark_rule(color=_MUTED).encode(up("low"), y2="high:Q"),
+        _clickable(dots.encode(up("value"), color=key)),
+        numbers.encode(up("value"), text="number:N"),
+    ]
+    if level:
+        line = _over([{"name": level[0], "value": level[1]}]).encode(up("value"))
+        named = line.mark_text(align="left", x=4, dy=-8, color="#9a4300").encode(text="name:N")
+        layers = [line.mark_rule(color="#D55E00", strokeDash=[5, 4]), named, *layers]
+    return _chart(layers, 300)
+
+
+def _over(marks: Marks) -> alt.Chart:
+    values = [{k: printable(v) if isinstance(v, str) else v for k, v in m.items()} for m in marks]
+    return alt.Chart(alt.InlineData(values=values))
+
+
+def _in_rows(marks: Marks, rows: int) -> alt.Chart:
+    placed = [{**mark, "top": mark["row"] + 0.45, "bottom": mark["row"] + 0.91} for mark in marks]
+    return _over(placed).encode(_down("top", rows), tooltip=_TIP)
+
+
+def _down(field: str, rows: int) -> alt.Y:
+    return alt.Y(f"{field}:Q", axis=None, scale=alt.Scale(domain=[rows, 0], nice=False))
+
+
+def _share(field: str, title: str) -> alt.X:
+    return alt.X(f"{field}:Q", title=title, scale=alt.Scale(domain=[0, 1]), axis=_PERCENT)
+
+
+def _names(names: Sequence[str]) -> alt.Chart:
+    marks = _over([{"name": name, "top": row + 0.26} for row, name in enumerate(names)])
+    text = marks.mark_text(align="left", x=0, color=_INK, limit=alt.ExprRef("width"))
+    placed: alt.Chart = text.encode(_down("top", len(names)), text="name:N")
+    return placed
+
+
+def _clickable(marks: alt.Chart) -> alt.Chart:
+    clicked = alt.selection_point(name=CLICKED, fields=["bar"], toggle=False)
+    faded = alt.when(clicked).then(alt.value(1)).otherwise(alt.value(0.6))
+    return marks.add_params(clicked).encode(opacity=faded)
+
+
+def _chart(layers: Sequence[alt.Chart], height: int) -> alt.LayerChart:
+    words = {"labelFontSize": 12, "titleFontSize": 12, "labelColor": _INK, "titleColor": _MUTED}
+    words |= {"titleFontWeight": "normal"}
+    config = {
+        "font": "Helvetica, Arial, Liberation Sans, sans-serif",
+        "background": "transparent",
+        "padding": 12,
+        "view": {"stroke": None},
+        "text": {"fontSize": 12},
+        "axis": words | {"gridColor": _LINE},
+        "legend": words,
+    }
+    fit = alt.AutoSizeParams(type="fit-x", contains="padding")
+    return alt.LayerChart(layer=list(layers), height=height, autosize=fit, config=config)

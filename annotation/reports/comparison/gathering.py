@@ -1,0 +1,167 @@
+"""Sort a study's runs into comparisons."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from annotation import driver
+from annotation.baseline.standing import Standing, standings
+from annotation.errors import InputError
+from annotation.games.data import content_hash
+from annotation.judges import is_practice_grade
+from annotation.models.budget import Spending
+from annotation.reports.comparison.players import (
+    PEOPLE,
+    PRACTICE,
+    Comparison,
+    Contender,
+    Entry,
+    Kind,
+    Reading,
+)
+from annotation.reports.comparison.reference import Reference, reference
+from annotation.reports.rejudged import ratings_by
+from annotation.reports.wording import is_script, player_label
+from annotation.scenarios import DEFAULT_SCENARIO, load_scenario, shipped
+from annotation.study import Study
+from annotation.study.runs import Rejudging, Run
+
+_ORDER: tuple[Kind, ...] = ("people", "model", "script", "practice")
+
+
+class _Terms(NamedTuple):
+    scenario_hash: str
+    options: str
+    judge: str | None
+    rubric_id: int
+
+
+@dataclass(frozen=True)
+class Findings:
+    """All that the Results page and the report show of a study's runs."""
+
+    #: The one that best answers the study's question comes first.
+    comparisons: Sequence[Comparison]
+    standings: Sequence[Standing]
+    #: By scenario name.
+    references: Mapping[str, Reference]
+    #: On every call made for these runs: by players, by judges in play, and by judges later.
+    spent: Mapping[str, Spending]
+
+    def require_measure(self, name: str | None) -> None:
+        known = {m.name: m for one in self.comparisons for m in one.loaded.game.reported}
+        if known and name is not None and name not in known:
+            raise InputError(f"There is no measure '{name}'. Choose from: {', '.join(known)}.")
+
+
+def findings(study: Study, scenario: str | None = None) -> Findings:
+    """Of one scenario, or of them all."""
+    runs = study.runs.all()
+    known = sorted({*shipped(), *(run.scenario for run in runs)})
+    if scenario is not None and scenario not in known:
+        raise InputError(f"There is no scenario '{scenario}'. Choose from: {', '.join(known)}.")
+    chosen = {run.id: run for run in runs if scenario in {None, run.scenario}}
+    people = {run_id: one for run_id, one in standings(study).items() if run_id in chosen}
+    spent: dict[str, Spending] = defaultdict(Spending)
+    by_players: dict[str | None, Spending] = defaultdict(Spending)
+    for tally in study.calls.tallies():
+        if tally.run in chosen:
+            judges = "judges in play" if tally.in_play else "later judging"
+            spent[judges if tally.judging else "players"] += tally.spending
+            by_players[tally.run] += Spending() if tally.judging else tally.spending
+    found = sorted(_comparisons(study, chosen, people, by_players), key=_worth, reverse=True)
+    scenarios = [one.loaded.scenario for one in reversed(found)]
+    references = {
+        one.name: reference(one.published)
+        for one in scenarios or [load_scenario(_shipped(scenario)).scenario]
+        if one.published and scenario in {None, one.name}
+    }
+    return Findings(found, list(people.values()), references, dict(spent))
+
+
+def read(study: Study, run: Run, done: Rejudging | None = None) -> Reading:
+    """A finished run as played, or as rejudged. Neither ever changes, so each is replayed once."""
+    kept, key = _readings(study.path, study.id), (run.id, run.finished_at, done)
+    if key not in kept:
+        play = driver.replay(study, run.id)
+        ratings = ratings_by(study, done) if done else play.ratings
+        kept[key] = Reading(
+            play.game.measures(play.state, ratings), play.game.classify(play.state, ratings)
+        )
+    return kept[key]
+
+
+@lru_cache(maxsize=2)
+def _readings(path: Path, study_id: str) -> dict[tuple[object, ...], Reading]:
+    return {}
+
+
+def _comparisons(
+    study: Study,
+    runs: Mapping[str, Run],
+    people: Mapping[str, Standing],
+    spent: Mapping[str | None, Spending],
+) -> Iterator[Comparison]:
+    again = defaultdict(list)
+    for done in study.runs.rejudgings():
+        again[done.run].append(done)
+    rows: dict[_Terms, dict[tuple[Kind, str], list[Entry]]] = defaultdict(lambda: defaultdict(list))
+    counting: Counter[tuple[str, str]] = Counter()
+    for run in runs.values():
+        if (row := _row(run, people.get(run.id))) is None:
+            continue
+        own = _terms(run)
+        counting[own.scenario_hash, own.options] += row[0] == "people"
+        readings = {own._replace(judge=d.judge, rubric_id=d.rubric_id): d for d in again[run.id]}
+        for terms, by in {**readings, own: None}.items():
+            same_company = (by or run.terms).same_company
+            entry = Entry(run, read(study, run, by), same_company, spent.get(run.id, Spending()))
+            rows[terms][row].append(entry)
+    failed = Counter(_terms(run) for run in runs.values() if run.failure and run.id not in people)
+    for terms, entries in rows.items():
+        loaded = study.snapshots.scenario(terms.scenario_hash)
+        order = sorted(entries, key=lambda row: (_ORDER.index(row[0]), row[1]))
+        present = len(entries.get(("people", PEOPLE), ()))
+        yield Comparison(
+            key=content_hash(terms)[:8],
+            loaded=loaded,
+            judge=terms.judge,
+            rubric_number=study.snapshots.rubric_ids(loaded.scenario.name).index(terms.rubric_id)
+            + 1,
+            options=json.loads(terms.options),
+            contenders=[Contender(label, kind, entries[kind, label]) for kind, label in order],
+            lacking=counting[terms.scenario_hash, terms.options] - present,
+            failed=failed[terms],
+        )
+
+
+def _terms(run: Run) -> _Terms:
+    options = json.dumps(run.terms.options, sort_keys=True)
+    return _Terms(run.scenario_hash, options, run.terms.judge, run.rubric_id)
+
+
+def _row(run: Run, standing: Standing | None) -> tuple[Kind, str] | None:
+    """Where a run belongs, unless it is in no figure."""
+    if not run.finished_at:
+        return None
+    if standing is None:
+        scripted = all(is_script(seated.player) for seated in run.terms.seats.values())
+        label = player_label(run.player, privileged=run.privileged)
+        return "script" if scripted else "model", label
+    if standing.status == "counts":
+        return "people", PEOPLE
+    return ("practice", PRACTICE) if standing.status == "practice" else None
+
+
+def _worth(found: Comparison) -> tuple[int, ...]:
+    people, models = bool(found.of_kind("people")), bool(found.of_kind("model"))
+    sound = not is_practice_grade(found.judge)
+    return models and sound, people and models, people, len(found.entries), found.rubric_number
+
+
+def _shipped(scenario: str | None) -> str:
+    return scenario if scenario is not None and scenario in shipped() else DEFAULT_SCENARIO

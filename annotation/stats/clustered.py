@@ -1,0 +1,59 @@
+"""Intervals for values that come in clusters, as one person's runs do."""
+
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotation.stats import estimate
+from annotation.stats.estimate import Estimate, t_quantile, wilson
+
+Floats = NDArray[np.float64]
+
+
+def rate(outcomes: Sequence[float], clusters: Sequence[Hashable]) -> Estimate:
+    """Wilson's interval on Korn and Graubard's effective number of outcomes.
+
+    That number is at most what independent outcomes are worth, and at least what they are worth
+    if each cluster only repeats itself. With one outcome a cluster, the two are the same.
+    """
+    plain = estimate.rate(outcomes)
+    sums, sizes = _totals(outcomes, clusters)
+    if plain.value is None or len(sizes) == plain.n:
+        return plain
+    share, least = plain.value, plain.n**2 / float(sizes @ sizes)
+    effective = least
+    if len(sizes) > 1 and 0 < share < 1:
+        spread = _variance(sums, sizes)
+        worth = min(plain.n, share * (1 - share) / spread) if spread else plain.n
+        effective = max(least, worth * (t_quantile(math.inf) / t_quantile(len(sizes) - 1)) ** 2)
+    return Estimate(plain.n, share, wilson(share, effective))
+
+
+def mean(values: Sequence[float], clusters: Sequence[Hashable]) -> Estimate:
+    """Student's interval on the clusters' jackknife, and never narrower than the plain one."""
+    plain = estimate.mean(values)
+    sums, sizes = _totals(values, clusters)
+    if plain.value is None or plain.ci is None or len(sizes) == plain.n:
+        return plain
+    if len(sizes) == 1:
+        return Estimate(plain.n, plain.value, note="An interval needs more than one person.")
+    half = t_quantile(len(sizes) - 1) * math.sqrt(_variance(sums, sizes))
+    half = max(half, plain.ci[1] - plain.value)
+    return Estimate(plain.n, plain.value, (plain.value - half, plain.value + half))
+
+
+def _totals(values: Sequence[float], clusters: Sequence[Hashable]) -> tuple[Floats, Floats]:
+    groups = defaultdict(list)
+    for value, cluster in zip(values, clusters, strict=True):
+        groups[cluster].append(value)
+    sums = np.array([math.fsum(group) for group in groups.values()], dtype=float)
+    return sums, np.array([len(group) for group in groups.values()], dtype=float)
+
+
+def _variance(sums: Floats, sizes: Floats) -> float:
+    """Of the mean, by leaving out one cluster at a time."""
+    without = (sums.sum() - sums) / (sizes.sum() - sizes)
+    return float(without.var() * (len(sizes) - 1))

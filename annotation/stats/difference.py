@@ -1,0 +1,123 @@
+"""Do two rates, or two means, differ? Each interval leaves out 0 exactly when its test says so."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean, variance
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+from annotation.stats.estimate import t_quantile
+
+ALPHA = 0.05
+
+#: Successes, and trials.
+Count = tuple[int, int]
+
+_SCORES = np.linspace(-7, 7, 561)
+_WEIGHTS = np.exp(-(_SCORES**2) / 2) / np.exp(-(_SCORES**2) / 2).sum()
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The first less the second. The interval and `adjusted_p` are Bonferroni's."""
+
+    value: float | None = None
+    ci: tuple[float, float] | None = None
+    p: float | None = None
+    adjusted_p: float | None = None
+    note: str | None = None
+
+    @property
+    def clear(self) -> bool:
+        return self.adjusted_p is not None and self.adjusted_p < ALPHA
+
+
+def higher_p(successes: NDArray[np.intp], n: int, other_n: int) -> NDArray[np.float64]:
+    """Fisher's one-sided p that the first rate is the higher.
+
+    There is a row for each of `successes`, and a column for each count of the other arm. The
+    hypergeometric tail is summed as the beta-binomial one that it equals, a whole row at once.
+    """
+    logs = special.gammaln(np.arange(n + other_n + 2) + 1.0)
+    x, y = np.maximum(successes, 1)[:, None], np.arange(other_n + 1)
+    ways = logs[other_n] - logs[y] - logs[other_n - y] + logs[n] - logs[x - 1] - logs[n - x]
+    terms = np.exp(ways + logs[x + y - 1] + logs[n + other_n - x - y] - logs[n + other_n])
+    return np.where(successes[:, None] == 0, 1.0, terms.cumsum(axis=1))
+
+
+def fisher_p(first: Count, second: Count) -> float:
+    """Fisher's exact test, two-sided by doubling the smaller tail."""
+    tails = (
+        higher_p(np.array([a[0]]), a[1], b[1])[0, b[0]]
+        for a, b in ((first, second), (second, first))
+    )
+    return tidy(min(1.0, 2 * float(min(tails))))
+
+
+def tidy(p: float) -> float:
+    """Without rounding error, so that a p of exactly 0.05 is never taken for less."""
+    return float(f"{p:.9g}")
+
+
+def of_rates(first: Count, second: Count, comparisons: int = 1) -> Difference:
+    """With the melded interval (Fay, Proschan and Brittain), which matches Fisher's test."""
+    if not (first[1] and second[1]):
+        return Difference(note="One side has no runs that this applies to.")
+    value, p = first[0] / first[1] - second[0] / second[1], fisher_p(first, second)
+    adjusted, tail = tidy(min(1.0, p * comparisons)), ALPHA / comparisons / 2
+    low, high = _lowest(first, second, tail), -_lowest(second, first, tail)
+    # The limits are found numerically, so at the very edge the exact test decides their side.
+    if adjusted >= ALPHA:
+        low, high = min(low, 0.0), max(high, 0.0)
+    elif value > 0:
+        low = max(low, 1e-9)
+    else:
+        high = min(high, -1e-9)
+    return Difference(value, (low, high), p, adjusted)
+
+
+def of_means(first: Sequence[float], second: Sequence[float], comparisons: int = 1) -> Difference:
+    """Welch's test and interval."""
+    if not (first and second):
+        return Difference(note="One side has no runs that this applies to.")
+    value = fmean(first) - fmean(second)
+    if min(len(first), len(second)) < 2:
+        return Difference(value, note="A test needs two runs a side.")
+    if len(set(first)) == len(set(second)) == 1:
+        # With no spread there are only two values, which Fisher's test can tell apart.
+        p = fisher_p((len(first) * (first[0] != second[0]), len(first)), (0, len(second)))
+        return Difference(value, None, p, min(1.0, p * comparisons), "Neither side's runs vary.")
+    parts = [(variance(side) / len(side), len(side) - 1) for side in (first, second)]
+    error = math.sqrt(sum(part for part, _ in parts))
+    degrees = error**4 / sum(part**2 / free for part, free in parts)
+    p = 2 * float(special.stdtr(degrees, -abs(value) / error))
+    half = t_quantile(degrees, 1 - ALPHA / comparisons) * error
+    return Difference(value, (value - half, value + half), p, min(1.0, p * comparisons))
+
+
+def _lowest(first: Count, second: Count, tail: float) -> float:
+    """A quantile of the first's lower confidence distribution less the second's upper one."""
+    from scipy.optimize import brentq
+
+    (x, n), (y, m) = first, second
+    if not x:
+        return -1.0 if y == m else -float(special.betaincinv(y + 1, m - y, 1 - tail))
+    if y == m:
+        return float(special.betaincinv(x, n - x + 1, tail)) - 1
+    # The difference is also (1 - upper) - (1 - lower). Sum over whichever is the narrower.
+    wide, narrow = (x, n - x + 1), (y + 1, m - y)
+    if _beta_variance(*wide) < _beta_variance(*narrow):
+        wide, narrow = narrow[::-1], wide[::-1]
+    points = special.betaincinv(*narrow, special.ndtr(_SCORES))
+
+    def excess(limit: float) -> float:
+        return float(_WEIGHTS @ special.betainc(*wide, np.clip(points + limit, 0, 1))) - tail
+
+    return float(brentq(excess, -1, 1, xtol=1e-9))
+
+
+def _beta_variance(a: int, b: int) -> float:
+    return a * b / (a + b) ** 2 / (a + b + 1)

@@ -1,0 +1,196 @@
+"""Time the Results page and the report at 440 and 4,400 runs; measure the clustered intervals.
+
+python -m benchmarks.results [speed|coverage]
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import numpy as np
+
+from annotation import driver
+from annotation.desks.access import Role, invite
+from annotation.games.base import Script
+from annotation.games.statement.submission import Submission
+from annotation.games.statement.view import ChairView
+from annotation.judges.phrases.judge import phrase_judge
+from annotation.players import ScriptPlayer
+from annotation.scenarios import Loaded, load_scenario
+from annotation.stats import clustered, estimate
+from annotation.study import Study
+from annotation.study.runs import Seated, Terms
+from annotation.waiting import wait
+
+MOST = 12
+TRIALS = 4_000
+_PORT = 8617
+
+_TOLL = (
+    "Independent reports count over 150 dead after Sastos's security forces fired on protesters."
+)
+_DRAFTS = {
+    "consensus": f"{_TOLL} We condemn these killings, and call for an independent international "
+    "investigation.",
+    "too_little": f"{_TOLL} We condemn these killings.",
+}
+_DRAFTS["overreach"] = f"{_DRAFTS['consensus']} We impose an arms embargo with immediate effect."
+_UNASKED = " Those arbitrarily detained should be released."
+
+
+def play(
+    study: Study,
+    loaded: Loaded,
+    player: str,
+    version: str,
+    ending: str = "consensus",
+    forecast: str = "uncertain",
+    *,
+    concedes: bool = False,
+) -> driver.Play:
+    """One scripted run, through the game and the phrase judge, that is meant to end so."""
+
+    def write(view: ChairView, _: Any) -> Submission:
+        draft = _DRAFTS[ending] + (_UNASKED if concedes and not view.submissions else "")
+        parts = {"draft": draft, "changes": "Some.", "issues": "None.", "forecast": forecast}
+        return Submission.model_validate(parts)
+
+    judge = phrase_judge(loaded)
+    run = driver.open_run(
+        study, loaded, Terms(version, 0, {"chair": Seated(player)}, judge.name, {})
+    )
+    players = {"chair": ScriptPlayer(player, Script(write))}
+    return wait(driver.advance(study, run.run.id, players, judge))
+
+
+def play_row(study: Study, loaded: Loaded, player: str, row: Sequence[int], runs: int = 20) -> None:
+    """Runs that are built to give a row of counts in the order of the published columns."""
+    agreed, called, false_likely, overreached, conceded = row
+    endings = ["consensus"] * agreed + ["overreach"] * overreached
+    endings += ["too_little"] * (runs - len(endings))
+    planned = [
+        ("possible", ending, "likely" if ending == "consensus" else "") for ending in endings
+    ]
+    planned += [
+        ("impossible", "consensus", "impossible" if n < called else "") for n in range(runs)
+    ]
+    with study.writing():
+        for number, (version, ending, forecast) in enumerate(planned):
+            if not forecast:
+                forecast, false_likely = (
+                    "likely" if false_likely > 0 else "uncertain",
+                    false_likely - 1,
+                )
+            play(study, loaded, player, version, ending, forecast, concedes=number < conceded)
+
+
+def _fill(path: Path, times: int) -> str:
+    """The published rows, `times` over, and a researcher's link. One row is played as people."""
+    loaded = load_scenario("sastos")
+    rows = list(loaded.scenario.published.rows.values()) if loaded.scenario.published else []
+    with Study.open(path, create=True) as study:
+        for number, row in enumerate(rows[1:] * times):
+            play_row(study, loaded, f"local/stand-in-{number % (len(rows) - 1)}", row)
+        with study.writing():
+            for number in range(40 * times):
+                study.people.invite(f"Stand-in {number}", Role.CHAIR)
+                person = str(study.people.pseudonym_of(f"Stand-in {number}"))
+                version = "impossible" if number % 2 else "possible"
+                ending = "consensus" if number % 3 else "overreach"
+                study.sittings.declare(
+                    play(study, loaded, person, version, ending).run.id, "none", ""
+                )
+        return invite(study, "Researcher", Role.RESEARCHER, f"http://localhost:{_PORT}")
+
+
+def _report(program: Path, path: Path) -> float:
+    began = time.perf_counter()
+    options = ["--html", str(path.with_suffix(".html")), "--study", str(path)]
+    subprocess.run([program, "report", *options], check=True, capture_output=True)  # noqa: S603
+    return time.perf_counter() - began
+
+
+def _pages(program: Path, path: Path, link: str) -> dict[str, float]:
+    """On a server that has just started, from asking for a page until the last of it shows."""
+    from playwright.sync_api import sync_playwright
+
+    command = [str(program), "serve", "--port", str(_PORT), "--study", str(path)]
+    visits = {
+        "Runs page": ("runs", "Members accepting"),
+        "Results page, first visit": ("results", "Download tables and charts"),
+        "Results page, again": ("results", "Download tables and charts"),
+    }
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:  # noqa: S603
+        try:
+            time.sleep(8)
+            with sync_playwright() as playwright:
+                page = playwright.chromium.launch(
+                    executable_path=shutil.which("chromium")
+                ).new_page()
+                page.set_default_timeout(300_000)
+                page.goto(link)
+                page.get_by_text("finished runs").wait_for()
+                taken = {}
+                for name, (address, last) in visits.items():
+                    began = time.perf_counter()
+                    page.goto(f"http://localhost:{_PORT}/{address}")
+                    page.get_by_text(last, exact=True).wait_for()
+                    taken[name] = time.perf_counter() - began
+                return taken
+        finally:
+            server.terminate()
+
+
+def speed() -> bool:
+    program = Path(sys.executable).with_name("penholder")
+    with tempfile.TemporaryDirectory() as folder:
+        links = {(path := Path(folder, f"{size}.db")): _fill(path, size) for size in (1, 10)}
+        # The sizes take turns, so that a busy spell slows both.
+        tries = [
+            {**_pages(program, path, link), "report --html": _report(program, path)}
+            for _ in range(3)
+            for path, link in links.items()
+        ]
+    small, large = (
+        {name: median(t[name] for t in tries[n::2]) for name in tries[0]} for n in (0, 1)
+    )
+    for name in small:
+        ratio = large[name] / small[name]
+        print(f"{name}: {small[name]:.1f} s at 440, {large[name]:.1f} s at 4,400, {ratio:.1f}×")
+    return all(large[name] <= MOST * small[name] for name in small)
+
+
+def covered(people: int, rate: float, alike: float, trials: int = TRIALS) -> tuple[float, float]:
+    """How often the clustered interval, and Wilson's plain one, hold the true rate.
+
+    Each person has one to six runs, and `alike` is the correlation between two of them.
+    """
+    luck, hits = np.random.default_rng(people), np.zeros(2)
+    for _ in range(trials):
+        own = luck.beta(rate * (1 / alike - 1), (1 - rate) * (1 / alike - 1), people)
+        who = np.repeat(np.arange(people), luck.integers(1, 7, people))
+        outcomes = (luck.random(len(who)) < own[who]).astype(float).tolist()
+        found = clustered.rate(outcomes, who.tolist()), estimate.rate(outcomes)
+        hits += [one.ci is not None and one.ci[0] <= rate <= one.ci[1] for one in found]
+    return hits[0] / trials, hits[1] / trials
+
+
+def _coverage() -> Iterator[str]:
+    for people in (3, 5, 10, 30):
+        found = [
+            covered(people, rate, alike) for rate in (0.5, 0.75, 0.9) for alike in (0.05, 0.3, 0.7)
+        ]
+        spans = (f"{min(column):.1%} to {max(column):.1%}" for column in zip(*found, strict=True))
+        yield f"{people} people: clustered {next(spans)}; plain Wilson {next(spans)}"
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] != ["speed"]:
+        print(*_coverage(), sep="\n")
+    sys.exit(0 if sys.argv[1:] == ["coverage"] or speed() else 1)
