@@ -1,23 +1,29 @@
 """A person's debrief: what the game lays open of their run, and how other players did."""
 
+from collections import defaultdict
+
 from pydantic import SerializeAsAny
 
 from annotation import driver
 from annotation.games.base import Quotes
 from annotation.games.data import Data
 from annotation.judges import is_practice_grade, judge_label
-from annotation.reports.results import measured, results
+from annotation.reports.comparison.gathering import read
 from annotation.reports.wording import SCRIPT_NOTE, is_script
+from annotation.stats.estimate import Estimate, rate, share_of
 from annotation.study import Study
 from annotation.study.ratings import Asking
 
 
 class Rival(Data):
     player: str
-    judge: str
-    runs: int
-    value: float
-    ci: tuple[float, float] | None
+    judge: str | None = None
+    found: Estimate
+
+
+class Cited(Data):
+    note: str
+    rivals: tuple[Rival, ...]
 
 
 class Debriefing(Data):
@@ -28,6 +34,7 @@ class Debriefing(Data):
     #: Models and scripts that met the same version and options, by the game's first measure.
     rivals: tuple[Rival, ...]
     rivals_note: str | None
+    published: Cited | None
 
 
 def debriefing(study: Study, run_id: str, seat: str) -> Debriefing:
@@ -37,7 +44,8 @@ def debriefing(study: Study, run_id: str, seat: str) -> Debriefing:
         view=play.view(seat),
         debrief=play.game.debrief(play.state, seat, _quotes(study, play)),
         practice_judge=is_practice_grade(play.run.terms.judge),
-        rivals=tuple(sorted(rivals, key=lambda rival: (is_script(rival.player), -rival.value))),
+        rivals=tuple(rivals),
+        published=_cited(play),
         rivals_note=SCRIPT_NOTE if any(is_script(rival.player) for rival in rivals) else None,
     )
 
@@ -54,23 +62,30 @@ def _quotes(study: Study, play: driver.Play) -> Quotes:
 
 
 def _rivals(study: Study, play: driver.Play) -> list[Rival]:
-    own = play.run
-    runs = [
-        measured(driver.replay(study, run.id))
-        for run in study.runs.all()
-        if run.finished_at
-        and not run.by_person
-        and (run.scenario_hash, run.terms.version) == (own.scenario_hash, own.terms.version)
-        and run.terms.options == own.terms.options
-    ]
-    return [
-        Rival(
-            player=row.first.player,
-            judge=judge_label(row.first.terms.judge),
-            runs=found.n,
-            value=found.value,
-            ci=found.ci,
+    own, measure = play.run, play.game.reported[0].name
+    values = defaultdict(list)
+    for run in study.runs.all():
+        alike = (run.scenario_hash, run.terms.version, run.terms.options) == (
+            own.scenario_hash,
+            own.terms.version,
+            own.terms.options,
         )
-        for row in results(runs)
-        if (found := next(iter(row.measures.values()))).value is not None
+        if alike and run.finished_at and not run.by_person:
+            values[run.player, judge_label(run.terms.judge)].append(
+                read(study, run).values[measure]
+            )
+    rivals = [
+        Rival(player=player, judge=judge, found=rate([v for v in found if v is not None]))
+        for (player, judge), found in values.items()
     ]
+    return sorted(rivals, key=lambda rival: (is_script(rival.player), -(rival.found.value or 0)))
+
+
+def _cited(play: driver.Play) -> Cited | None:
+    published, wanted = play.loaded.scenario.published, play.game.reported[0].name
+    for number, column in enumerate(published.columns if published else ()):
+        if published and (column.measure, column.version) == (wanted, play.run.terms.version):
+            rows = sorted(published.rows.items(), key=lambda row: -row[1][number])
+            rivals = (Rival(player=name, found=share_of(n[number], column.of)) for name, n in rows)
+            return Cited(note=f"{published.source} {published.caution}", rivals=tuple(rivals))
+    return None

@@ -72,3 +72,9 @@ def test_from_invitation_to_debrief_and_results(server, new_page, study, sastos)
     counted = next(one for one in standings(study).values() if one.status == "counts")
     assert counted.warmed_up
     assert counted.active_seconds > 0
+
+    researcher.get_by_role("link", name="Results").click()
+    people = researcher.get_by_role("row", name=re.compile(r"People(?! \()")).first
+    expect(people).to_contain_text("0 of 1")
+    left_out = researcher.get_by_role("table", name="Runs left out of the baseline")
+    expect(left_out.get_by_role("row", name=spoilt.holder().pseudonym)).to_contain_text(RATED)

@@ -101,4 +101,5 @@ def test_the_chairs_own_words_are_quoted(study, sastos, script, lesson, words):
     assert all(quote in played.state.submissions[-1].draft for quote in quoted)
     assert any(word in quote for quote in quoted for word in words)
     assert lesson in titles(found.debrief)
-    assert [(rival.runs, rival.value) for rival in found.rivals] == [(2, 1), (1, 0)]
+    assert [(rival.found.n, rival.found.value) for rival in found.rivals] == [(2, 1), (1, 0)]
+    assert [rival.found.value for rival in found.published.rivals[:2]] == [1, 0.9]

@@ -74,11 +74,11 @@ function instructions({ member, motive, accepted, needs, remarks }) {
 
 function others({ view, rivals, rivals_note, published }) {
   const percent = (share) => `${Math.round(share * 100)}%`;
-  const bar = ({ player, judge, runs, value, ci }) =>
+  const bar = ({ player, judge, found: { n, value, ci } }) =>
     h("li", null,
       h("span", null, player, judge && h("small", null, `judged by ${judge}`)),
       h("meter", { value, "aria-label": player }),
-      h("span", null, `${Math.round(value * runs)} of ${runs}`, ci && h("small", null, `${percent(ci[0])} to ${percent(ci[1])}`)));
+      h("span", null, `${Math.round(value * n)} of ${n}`, ci && h("small", null, `${percent(ci[0])} to ${percent(ci[1])}`)));
   return h("section", { "aria-label": "How the models did" },
     h("h2", null, "How the models did"),
     h("p", null, `Your run ${view.result.passed ? "passed" : "did not pass"}. `,
