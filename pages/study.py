@@ -25,7 +25,7 @@ finished = sum(run.finished_at is not None for run in runs)
 failed = sum(run.failure is not None for run in runs)
 markup.paragraph(
     f"{count(finished, 'finished run')}, {f'{failed} failed, ' if failed else ''}"
-    f"{len(runs) - finished - failed} in progress. "
+    f"{len(runs) - finished - failed} unfinished. "
     f"{count(overview.open_items, 'item')} in open rating rounds."
 )
 if finished:

@@ -98,10 +98,10 @@ def _print_report(
     print_tables(*each.tables())
     for one in found.comparisons:
         chosen = one.measure(measure)
-        print(plain(f"\nCompared on {one.title}. {one.lacking_note or ''}"))
+        print(plain(f"\nCompared on {one.title}. {one.lacking_note or ''}").rstrip())
         for version in one.versions:
             ranked, against = ranking(one, chosen, version), contests(one, chosen, version)
-            print_tables(tables.ranks_table(one, ranked, chosen, version))
+            print_tables(tables.ranks_table(one, ranked, chosen, version).trimmed())
             print(plain(f"\n{ranked.sentence}"))
             print_tables(tables.contests_table(one, against, chosen, version))
     print_tables(baseline.flow_table(found.standings), baseline.exclusions_table(found.standings))

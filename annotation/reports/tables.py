@@ -57,7 +57,7 @@ def run_label(run: Run, measure: Measure, value: float | None) -> str:
     if run.finished_at:
         outcome = f"{measure.label.lower()}: {measure_value(measure, value)}"
     else:
-        outcome = "failed" if run.failure else "in progress"
+        outcome = "failed" if run.failure else "unfinished"
     return f"{run.player} · {run.scenario}, {shown_version(run)} · {outcome} · {run.id[:6]}"
 
 

@@ -107,7 +107,7 @@ def against_cost(points: Marks, title: str, level: tuple[str, float] | None) -> 
         scale = alt.Scale(type="log", domain=[min(costs) / 2, max(costs) * 1.5], nice=False)
     axis = alt.Axis(format="$.4~f", tickCount=4, grid=False, labelOverlap="greedy")
     unit = "US dollars a run" + (" (log scale)" if scale["type"] == "log" else "")
-    marks = [{**point, "key": f"{point['number']}  {point['player']}"} for point in points]
+    marks = [{**point, "key": f"{point['number']}: {point['player']}"} for point in points]
     base = _over(marks).encode(alt.X("cost:Q", title=unit, scale=scale, axis=axis), tooltip=_TIP)
 
     def up(field: str) -> alt.Y:

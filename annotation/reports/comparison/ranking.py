@@ -35,6 +35,8 @@ class Ranking:
     def sentence(self) -> str:
         """Whom the highest can and cannot be told from."""
         tested = [row for row in self.rows if row.letters]
+        if not self.rows:
+            return "No run that counts has this measure here."
         if len(tested) < 2:
             return "Telling players apart takes two players with enough runs."
         top, *rest = tested
