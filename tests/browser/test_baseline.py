@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from annotation.baseline.standing import RATED, standings
 from annotation.desks.access import Role, invite
-from tests.browser.harness import button, declare, draft_box, saved, send_draft
+from tests.browser.harness import button, declare, draft_box, saved, select, send_draft
 from tests.support import DRAFTS, chair_through, rater_desk, run_plan, scripted_runs, seat_desk
 
 
@@ -74,6 +74,8 @@ def test_from_invitation_to_debrief_and_results(server, new_page, study, sastos)
     assert counted.active_seconds > 0
 
     researcher.get_by_role("link", name="Results").click()
+    version = researcher.get_by_role("combobox", name="Version")
+    select(version, re.compile(f"^{counted.run.terms.version}", re.IGNORECASE))
     people = researcher.get_by_role("row", name=re.compile(r"People(?! \()")).first
     expect(people).to_contain_text("0 of 1")
     left_out = researcher.get_by_role("table", name="Runs left out of the baseline")
