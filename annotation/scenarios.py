@@ -1,6 +1,7 @@
 """Find a scenario's folder, read its YAML files as one document, and check it."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,6 +19,8 @@ from annotation.yaml_text import read_yaml
 
 DEFAULT_SCENARIO = "sastos"
 FORMAT = 1
+
+_TELLTALE = re.compile(r"^[\"']?(rubric|policy_dimensions)[\"']? *:", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,11 @@ def shipped() -> list[str]:
     """The default first."""
     names = (folder.name for folder in (HOME / "scenarios").iterdir() if _files(folder))
     return sorted(names, key=lambda name: (name != DEFAULT_SCENARIO, name))
+
+
+def is_scenario_folder(path: Path) -> bool:
+    """Whether a folder holds a scenario, ours or the CONSENSUS study's, be it sound or not."""
+    return any(_TELLTALE.search(read_text(file)) for file in _files(path) if file.is_file())
 
 
 def load_scenario(name_or_folder: str | Path) -> Loaded:

@@ -50,6 +50,8 @@ class Scenario(Data):
     versions: Mapping[str, Any] = Field(min_length=1)
     #: The shipped scenario on which a person tries the seat first.
     warm_up: str | None = None
+    #: Proper names that a disguise changes, besides those of the members.
+    names: tuple[Prose, ...] = ()
     rubric: Rubric = Rubric()
     practice: tuple[Practice, ...] = ()
     #: The phrase judge's patterns, which are no concern of a game.
