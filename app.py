@@ -19,6 +19,7 @@ PAGES = {
         "agreement": "Agreement",
         "baseline": "Baseline",
         "people": "People",
+        "data": "Data",
     },
     Role.CHAIR: {"chair": "Chair"},
     Role.RATER: {"rate": "Rate"},

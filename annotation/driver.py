@@ -245,10 +245,11 @@ def _commit(
     with study.writing():
         if study.runs.last_event(play.run.id) != play.last:
             return None
-        return _settle(study, _append(study, play, actor, kind, body))
+        return _settle(study, append(study, play, actor, kind, body))
 
 
-def _append(study: Study, play: Play, actor: str, kind: str, body: Mapping[str, Any]) -> Play:
+def append(study: Study, play: Play, actor: str, kind: str, body: Mapping[str, Any]) -> Play:
+    """One event, with no reply to it. An import uses this to set down what was said elsewhere."""
     event = Event(play.last + 1, actor, kind, body)
     play = play.after(event)
     study.runs.append(play.run.id, event)
@@ -257,7 +258,7 @@ def _append(study: Study, play: Play, actor: str, kind: str, body: Mapping[str, 
 
 def _settle(study: Study, play: Play) -> Play:
     while reply := play.game.reply(play.state):
-        play = _append(study, play, RULES, reply.kind, reply.body)
+        play = append(study, play, RULES, reply.kind, reply.body)
     if play.finished:
         study.runs.finish(play.run.id)
         play = replace(play, run=study.runs.get(play.run.id))

@@ -17,6 +17,7 @@ MAX_FILE_BYTES = 1_000_000
 
 # UTF-32 comes first because its little-endian mark starts with UTF-16's.
 _MARKS = (
+    (codecs.BOM_UTF8, "utf-8-sig"),
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -34,21 +35,25 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     return decode_text(data, path, limit)
 
 
-def decode_text(data: bytes, path: object, limit: int = MAX_FILE_BYTES) -> str:
-    """`path` names the file in a message."""
+def decode_text(
+    data: bytes, path: object, limit: int = MAX_FILE_BYTES, encoding: str | None = None
+) -> str:
+    """`path` names the file in a message. A byte-order mark outranks the `encoding` given."""
     if len(data) > limit:
         raise InputError(f"{path} is larger than the limit of {limit:,} bytes.")
-    text = _decode(data)
+    text = _decode(data, encoding)
     if text is None or "\0" in text or text.startswith(("%PDF-", "{\\rtf")):
         raise InputError(f"{path} is not plain text. Save it as a UTF-8 text file.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _decode(data: bytes) -> str | None:
+def _decode(data: bytes, given: str | None) -> str | None:
     marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
-    for encoding in marked[:1] or ["utf-8-sig", "cp1252"]:
+    for encoding in marked[:1] or ([given] if given else ["utf-8", "cp1252"]):
         try:
             return data.decode(encoding)
-        except UnicodeDecodeError:
+        except UnicodeError:
             continue
+        except LookupError as error:
+            raise InputError(f"There is no encoding '{encoding}'.") from error
     return None

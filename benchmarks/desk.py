@@ -75,7 +75,7 @@ def build(path: Path, ratings: int) -> None:
             product(raters, items, rubric.questions.values()), ratings
         ):
             study.ratings.add(Asking(rater), item, question, Answer(value=0))
-        if study.ratings.latest() != ratings:
+        if sum(study.ratings.counts().values()) != ratings:
             sys.exit("The study is not of the size that would be reported.")
 
 

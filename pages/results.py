@@ -14,6 +14,7 @@ from annotation.reports.comparison.versus import contests, people_in_words
 from annotation.reports.judging import rejudged_table
 from annotation.reports.rejudged import rejudged_rows
 from annotation.reports.written import files
+from annotation.saving import zipped
 from annotation.ui import exhibit, markup, signin
 
 desk = signin.desk(ResultsDesk)
@@ -162,7 +163,7 @@ with st.container(horizontal=True):
     )
     st.download_button(
         "Download tables and charts",
-        lambda: files.zipped(files.bundle(desk.document())),
+        lambda: zipped(files.bundle(desk.document())),
         "report.zip",
         "application/zip",
         on_click="ignore",

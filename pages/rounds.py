@@ -4,12 +4,9 @@ import streamlit as st
 
 from annotation.desks.access import Role
 from annotation.desks.panel import PanelDesk
-from annotation.exchange.texts import SUFFIXES, Loose
-from annotation.files import decode_text
 from annotation.rating.rounds import Standing
 from annotation.reports import rounds as report
 from annotation.reports.wording import count
-from annotation.scenarios import shipped
 from annotation.ui import batch, consent_form, frame, markup, round_form, signin
 
 desk = signin.desk(PanelDesk)
@@ -73,24 +70,6 @@ def new_round() -> None:
         st.rerun()
 
 
-def add_texts() -> None:
-    with st.form("texts", clear_on_submit=True, border=False):
-        scenario = st.selectbox(
-            "Rated by the rubric of", list(dict.fromkeys([*materials, *shipped()]))
-        )
-        kinds = [suffix.lstrip(".") for suffix in SUFFIXES]
-        files = st.file_uploader(
-            "One draft a file", kinds, accept_multiple_files=True, max_upload_size=1
-        )
-        if st.form_submit_button("Add the texts") and files:
-            texts = [Loose(file.name, decode_text(file.getvalue(), file.name)) for file in files]
-            added = desk.add_texts(scenario, texts)
-            st.session_state["added"] = f"Added {count(added, 'new text')} of {len(texts)}."
-            st.rerun()
-    if "added" in st.session_state:
-        st.success(st.session_state["added"])
-
-
 st.title("Rounds")
 batch.latest("round")
 for standing in reversed(standings):
@@ -98,7 +77,7 @@ for standing in reversed(standings):
         show(standing)
 
 if not materials:
-    st.write("There is nothing to rate yet. Have a run played, or add texts below.")
+    st.write("There is nothing to rate yet. Have a run played, or import texts on the Data page.")
 elif not standings or st.session_state.get("planning"):
     st.header("A new round")
     with frame.plain_errors():
@@ -111,6 +90,4 @@ else:
         args=({"planning": True},),
     )
 
-with st.expander("Add texts to rate"), frame.plain_errors():
-    add_texts()
 consent_form.show(Role.RATER)

@@ -1,12 +1,9 @@
-"""Where the study stands, and its data to take away."""
-
-from functools import partial
+"""Where the study stands, and what to do next."""
 
 import streamlit as st
 
 from annotation.desks.researcher import ResearcherDesk
 from annotation.desks.results import ResultsDesk
-from annotation.exchange.export import TABLES
 from annotation.reports.judging import addressed_table, mark_notes
 from annotation.reports.wording import count
 from annotation.ui import markup, signin
@@ -48,17 +45,4 @@ if marks := desk.marks():
         for run_id in marked[:50]:
             st.page_link("pages/runs.py", label=f"Run {run_id}", query_params={"run": run_id or ""})
 
-st.header("Download")
-st.write(
-    "CSV files, with people under their pseudonyms. Items are the texts that ratings refer to, the "
-    "sample has each one's probability of selection, and showings have the time spent on it."
-)
-with st.container(horizontal=True):
-    for name in TABLES:
-        st.download_button(
-            f"Download {name}",
-            partial(desk.table, name),
-            f"{name}.csv",
-            "text/csv",
-            on_click="ignore",
-        )
+st.page_link("pages/data.py", label="Import or export on the Data page →")

@@ -13,6 +13,8 @@ from annotation.consent import agree, consent_text
 from annotation.desks.access import Role, invite
 from annotation.desks.rater import Given, RaterDesk
 from annotation.desks.seat import Declaring, SeatDesk, Sending
+from annotation.exchange.importing import Choices, import_files
+from annotation.exchange.sources import Source
 from annotation.exchange.texts import Loose, import_texts
 from annotation.rating.design import Design, plan_round
 from annotation.rating.rounds import open_round
@@ -95,6 +97,11 @@ def make_round(study, **design):
 
 def add_texts(study, loaded, *bodies):
     import_texts(study, loaded, [Loose(f"{n}.txt", body) for n, body in enumerate(bodies)])
+
+
+def bring(study, *paths, preview=False, **choices):
+    sources = [Source(path, path.name) for path in paths]
+    return import_files(study, sources, Choices(**choices), preview=preview)
 
 
 def rater_desk(study, name):

@@ -101,6 +101,13 @@ def yet_to_chair(study: Study, person: str) -> list[str]:
     return list(invited)
 
 
+def should_chair_first(study: Study, rater: str) -> bool:
+    """Whether rating what is open now would turn a run that could count into practice."""
+    unspoilt = {f for f in yet_to_chair(study, rater) if not exposures(study, rater, f)}
+    rounds = study.rounds.open_ones() if unspoilt else ()
+    return any(family_of(study, round_.scenario_hash) in unspoilt for round_ in rounds)
+
+
 def _exposures(
     study: Study, person: str, family: str, run_id: str | None
 ) -> Iterator[tuple[str, str]]:

@@ -9,8 +9,8 @@ from annotation.cli import (
     agreement,
     baseline,
     batches,
+    exchange,
     figures,
-    importing,
     judging,
     rounds,
     scenario,
@@ -36,11 +36,12 @@ for command in (
     agreement.agreement,
     baseline.baseline,
     figures.plan,
-    figures.export,
+    exchange.export,
+    exchange.workbook,
 ):
     app.command()(command)
 app.command(cls=figures.ReportCommand)(figures.report)
-app.command("import")(importing.import_)
+app.command("import")(exchange.import_)
 app.add_typer(rounds.app, name="round")
 app.add_typer(scenario.app, name="scenario")
 

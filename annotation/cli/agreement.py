@@ -9,13 +9,18 @@ import typer
 from annotation.cli.common import (
     STUDY,
     AsJson,
+    Columns,
+    Encoding,
+    SheetName,
     StudyFile,
-    comma_separated,
+    hints_from,
     plain,
     print_json,
     print_tables,
+    tell,
 )
 from annotation.errors import InputError
+from annotation.spelling import comma_separated
 
 if TYPE_CHECKING:
     from annotation.reports.agreement.result import Agreement
@@ -32,7 +37,7 @@ class LevelName(StrEnum):
 def agreement(
     file: Annotated[
         Path | None,
-        typer.Argument(help="A table of item, rater and value. The study, if not given."),
+        typer.Argument(help="A table or export of ratings. The study, if not given."),
     ] = None,
     level: Annotated[
         LevelName | None, typer.Option(help="[default: ordinal for numbers, nominal for words]")
@@ -41,6 +46,9 @@ def agreement(
     judges: Annotated[str | None, typer.Option(help="The raters that are judges: a,b.")] = None,
     epsilon: Annotated[float, typer.Option(help="0.2 against experts, 0.1 against a crowd.")] = 0.2,
     seed: Annotated[int, typer.Option(help="Changes nothing: no figure is drawn at random.")] = 0,
+    columns: Columns = None,
+    sheet: SheetName = None,
+    encoding: Encoding = None,
     detail: Annotated[
         bool, typer.Option("--detail", help="Every table for every question.")
     ] = False,
@@ -49,29 +57,35 @@ def agreement(
 ) -> None:
     """Do the raters agree, and may a judge replace them?"""
     if file is None:
-        if level or levels or judges:
+        if level or levels or judges or columns or sheet:
             raise InputError(
                 "A study knows its own levels and judges. Those options are for a FILE."
             )
         _of_study(study, epsilon, detail=detail, as_json=as_json)
         return
-    from annotation.exchange.rating_tables import read_ratings
+    from annotation.exchange.rating_tables import ratings_of
+    from annotation.exchange.sources import Source
+    from annotation.exchange.tables import read_table, require_used
     from annotation.reports.agreement import frames
 
-    table = read_ratings(file)
+    hints = hints_from(columns, sheet, encoding)
+    read = read_table(Source(file, str(file), encoding), hints)
+    require_used(hints, [read])
+    table = ratings_of(read, str(file))
     options: dict[str, Any] = {
         "level": level and level.value,
         "levels": comma_separated(levels) if levels else None,
     }
     try:
         found = frames.agreement(
-            table.ratings,
-            judges=comma_separated(judges or "") or table.judges,
+            table.for_agreement(),
+            judges=table.named(comma_separated(judges or "")) or table.judges,
             epsilon=epsilon,
             **options,
         )
     except InputError as error:
         raise InputError(f"{file}: {error}") from error
+    tell(plain(" ".join([f"Read as {table.shape}.", *read.notes, *read.ignored])))
     if as_json:
         print_json(found.as_json())
     else:

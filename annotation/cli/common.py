@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from annotation.files import DEFAULT_STUDY, STUDY_VARIABLE
+from annotation.spelling import comma_separated as comma_separated
 
 if TYPE_CHECKING:
+    from annotation.exchange.columns import Hints
     from annotation.reports.tables import Table
 
 StudyFile = Annotated[
@@ -21,7 +23,34 @@ GameOptions = Annotated[
     list[str] | None,
     typer.Option("--option", metavar="NAME[=VALUE]", help="A game's option, such as ask."),
 ]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column",
+        metavar="HEADER=ROLE",
+        help="Correct a guess. A role is item, rater, question, value, answers, text or ignore.",
+    ),
+]
+SheetName = Annotated[str | None, typer.Option(help="A workbook's sheet, if several have tables.")]
+Encoding = Annotated[
+    str | None, typer.Option(help="Such as cp1251, if a file is not Unicode or Western Windows.")
+]
 STUDY = Path(DEFAULT_STUDY)
+
+
+def hints_from(columns: list[str] | None, sheet: str | None, encoding: str | None) -> "Hints":
+    from annotation.exchange.columns import ROLES, Hints
+
+    roles: dict[str, str] = {}
+    for given in columns or []:
+        header, _, role = (part.strip() for part in given.rpartition("="))
+        # Either way round is plain enough.
+        roles |= (
+            {role: header}
+            if role.lower() not in ROLES and header in ROLES
+            else {header: role.lower()}
+        )
+    return Hints(roles, sheet, encoding)
 
 
 def game_options(given: list[str] | None) -> dict[str, Any] | None:
@@ -33,10 +62,6 @@ def game_options(given: list[str] | None) -> dict[str, Any] | None:
         line = f"{json.dumps(name.strip())}: {value if equals else 'true'}"
         options |= read_yaml(line, f"--option {name}")
     return options or None
-
-
-def comma_separated(text: str) -> list[str]:
-    return [part.strip() for part in text.split(",") if part.strip()]
 
 
 def print_json(value: dict[str, Any]) -> None:

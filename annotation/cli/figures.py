@@ -1,6 +1,5 @@
 """Commands that read a study."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,10 +11,6 @@ from annotation.cli.common import STUDY, AsJson, StudyFile, plain, print_json, p
 if TYPE_CHECKING:
     from annotation.reports.comparison.gathering import Findings
     from annotation.study import Study
-
-
-class Format(StrEnum):
-    CSV = "csv"
 
 
 class ReportCommand(TyperCommand):
@@ -67,12 +62,13 @@ def _write_report(
     from annotation.reports.agreement.study_report import study_agreement
     from annotation.reports.written import files
     from annotation.reports.written.document import document
+    from annotation.saving import save
 
     written = document(found, study_agreement(study), measure)
     contents = {to / name: data for name, data in files.bundle(written).items()} if to else {}
     if html:
         contents[html] = contents[to / files.REPORT] if to else files.html(written)
-    files.save(contents)
+    save(contents)
     return [str(path) for path in contents]
 
 
@@ -131,23 +127,3 @@ def plan(
         print_json(sizing.as_json())
     else:
         print(f"{sizing.sentence}\n{planner.PLANNER_NOTE}")
-
-
-def export(
-    to: Annotated[Path, typer.Option(metavar="FOLDER", help="Where to write.")] = Path("exports"),
-    file_format: Annotated[
-        Format, typer.Option("--format", help="The files' format.")
-    ] = Format.CSV,
-    study: StudyFile = STUDY,
-    as_json: AsJson = False,
-) -> None:
-    """Write the study as tables, with people under their pseudonyms."""
-    from annotation.exchange import export as exchange
-    from annotation.study import Study
-
-    with Study.open(study) as opened:
-        files = [str(path) for path in exchange.export(opened, to)]
-    if as_json:
-        print_json({"files": files})
-    else:
-        print("\n".join(files))

@@ -7,7 +7,6 @@ from typing import Any
 from annotation import consent
 from annotation.desks.access import Desk, Role
 from annotation.errors import InputError
-from annotation.exchange.texts import Loose, import_texts
 from annotation.games.rubric import Answer, Rubric
 from annotation.rating import rounds, rulings
 from annotation.rating.design import Blueprint, Design, choose_scenario, plan_round
@@ -19,7 +18,6 @@ from annotation.runner.dry_run import DryRun, dry_run
 from annotation.runner.plan import checked
 from annotation.runner.rejudging import Rejudge, RejudgePlan
 from annotation.runner.round_judging import RoundJudging, RoundPlan
-from annotation.scenarios import load_scenario
 from annotation.study import Study
 
 
@@ -51,12 +49,6 @@ class PanelDesk(Desk):
                     study.items.count_imported(name),
                 )
             return {name: one for name, one in found.items() if one.runs or one.imported}
-
-    def add_texts(self, scenario: str, texts: Sequence[Loose]) -> int:
-        """How many were new."""
-        with self._open() as (study, _):
-            loaded = study.snapshots.latest().get(scenario) or load_scenario(scenario)
-            return import_texts(study, loaded, texts).added["items"]
 
     def plan(self, design: Mapping[str, Any]) -> Blueprint:
         with self._open() as (study, _):

@@ -4,17 +4,15 @@ from typing import Literal
 
 from pydantic import Field
 
-from annotation.baseline.standing import exposures, family_of, yet_to_chair
+from annotation.baseline.standing import should_chair_first
 from annotation.consent import agree, consent_due
 from annotation.desks.access import Desk, Role
 from annotation.errors import InputError
 from annotation.games.data import Data
 from annotation.games.rubric import Answer, Item
-from annotation.rating import dealing, timing
+from annotation.rating import answering, dealing, timing
 from annotation.rating.blinding import shown_item, shown_of
-from annotation.rating.guessing import AUTHOR
 from annotation.study import Study
-from annotation.study.items import StoredItem
 from annotation.study.tasks import Task
 
 #: How many items a browser is sent around the one that it asks for.
@@ -101,7 +99,7 @@ class RaterDesk(Desk):
             wanted, rater = wanted or Wanted(), invitation.pseudonym
             if text := consent_due(study, rater, self.role):
                 return Worklist(consent=text)
-            if not wanted.anyway and _should_chair_first(study, rater):
+            if not wanted.anyway and should_chair_first(study, rater):
                 return Worklist(chair_first=True)
             outlook = dealing.deal(study, rater, more=wanted.more)
             everything = study.tasks.of_rater(rater)
@@ -128,20 +126,15 @@ class RaterDesk(Desk):
         """Returns only once it is committed. It is taken even if the round has closed since."""
         with self._open() as (study, invitation), study.writing():
             task = _own(study, given.task, invitation.pseudonym)
-            if given.question not in task.questions:
-                raise InputError("This item does not ask that question.")
-            if given.wording != task.rubric_id and not _was_offered(study, task, given.wording):
-                raise InputError("This item was not shown in that wording.")
-            stored = study.items.get(task.item)
-            item = _as_stored(study, stored, task, given.wording)
-            [question] = [q for q in item.questions if q.id == given.question]
-            answer = given.answer and _in_original(given.answer, stored)
-            if study.ratings.add(
-                task.asking, item, question, answer, given.submission, given.seconds
-            ):
-                answered = len(study.ratings.answers(task.asking, item))
-                study.tasks.record(task, given.wording, answered, given.seconds)
-                study.tasks.renew(invitation.pseudonym, dealing.lease_start())
+            answering.record(
+                study,
+                task,
+                given.wording,
+                given.question,
+                given.answer,
+                given.submission,
+                given.seconds,
+            )
 
     def skip(self, task_id: str) -> None:
         """Let others have the item. The rater may still come back to it."""
@@ -150,41 +143,11 @@ class RaterDesk(Desk):
                 study.tasks.set_state(task_id, "skipped")
 
 
-def _should_chair_first(study: Study, rater: str) -> bool:
-    unspoilt = {f for f in yet_to_chair(study, rater) if not exposures(study, rater, f)}
-    rounds = study.rounds.open_ones() if unspoilt else ()
-    return any(family_of(study, round_.scenario_hash) in unspoilt for round_ in rounds)
-
-
 def _own(study: Study, task_id: str, rater: str) -> Task:
-    task = study.tasks.get(task_id, rater)
-    if task is None:
+    task = study.tasks.get(task_id)
+    if task is None or task.asking.rater != rater:
         raise InputError("This item is not one of yours.")
     return task
-
-
-def _was_offered(study: Study, task: Task, rubric_id: int) -> bool:
-    known = study.snapshots.rubric_ids(study.rounds.get(task.round).scenario)
-    return rubric_id in known and (
-        task.asking.purpose == "guess"
-        or set(task.questions) <= set(study.snapshots.rubric(rubric_id).questions)
-    )
-
-
-def _as_stored(study: Study, stored: StoredItem, task: Task, rubric_id: int) -> Item:
-    rubric = study.snapshots.rubric(rubric_id)
-    if task.asking.purpose == "guess":
-        return stored.blind(rubric, ()).model_copy(update={"questions": (AUTHOR,)})
-    return stored.blind(rubric, task.questions)
-
-
-def _in_original(answer: Answer, stored: StoredItem) -> Answer:
-    if answer.quote is None:
-        return answer
-    shown = shown_of(stored)
-    if not 0 <= answer.quote[0] < answer.quote[1] <= len(shown.text):
-        raise InputError("The marked words lie outside the text.")
-    return answer.model_copy(update={"quote": shown.to_original(answer.quote)})
 
 
 def _place(task: Task) -> Place:
@@ -200,7 +163,7 @@ def _place(task: Task) -> Place:
 
 def _sheet(study: Study, task: Task) -> Sheet:
     stored, rubric = study.items.get(task.item), study.snapshots.rubric(task.rubric_id)
-    asked, shown = _as_stored(study, stored, task, task.rubric_id), shown_of(stored)
+    asked, shown = answering.as_stored(study, stored, task, task.rubric_id), shown_of(stored)
     item = shown_item(stored, rubric, (), task.id).model_copy(update={"questions": asked.questions})
     if task.asking.purpose == "guess":
         item = item.model_copy(update={"start": 0, "stop": len(item.text), "known": ()})

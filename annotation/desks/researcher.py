@@ -9,7 +9,6 @@ from typing import Any
 from annotation import driver
 from annotation.desks.access import Desk, Role, cautions, invite
 from annotation.errors import InputError
-from annotation.exchange.export import TABLES
 from annotation.games.rubric import Answer, Question
 from annotation.judges import judge_model
 from annotation.models.gateway import Limits
@@ -111,11 +110,6 @@ class ResearcherDesk(Desk):
     def passages(self, item_ids: Iterable[str]) -> list[StoredItem]:
         with self._open() as (study, _):
             return list(study.items.several(item_ids).values())
-
-    def table(self, name: str) -> bytes:
-        """One of the export's tables, as CSV."""
-        with self._open() as (study, _), study.reading():
-            return TABLES[name](study)
 
     def guests(self) -> list[Guest]:
         with self._open() as (study, _):

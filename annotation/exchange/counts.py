@@ -1,17 +1,69 @@
-"""What an import did."""
+"""What an import did, and what it made of each file."""
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Any
+
+from annotation.reports.tables import Table
+from annotation.reports.wording import count
+
+KINDS = ("runs", "items", "ratings")
 
 
 @dataclass(frozen=True)
+class Understood:
+    """One file, for the user to check."""
+
+    file: str
+    kind: str
+    notes: list[str] = field(default_factory=list)
+    #: A table's headers, each with its role.
+    columns: dict[str, str] = field(default_factory=dict)
+    #: Its first few ratings or texts, as they were read.
+    sample: list[dict[str, str]] = field(default_factory=list)
+
+    def sample_table(self) -> Table:
+        header = [name.capitalize() for name in self.sample[0]] if self.sample else []
+        return Table("It begins", header, [list(row.values()) for row in self.sample])
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A figure that a file states, and that came out otherwise here."""
+
+    file: str
+    run: str
+    measure: str
+    stated: Any
+    recomputed: Any
+
+
+@dataclass
 class Imported:
     added: Counter[str] = field(default_factory=Counter)
     skipped: Counter[str] = field(default_factory=Counter)
+    files: list[Understood] = field(default_factory=list)
+    differences: list[Difference] = field(default_factory=list)
 
-    def __add__(self, other: "Imported") -> "Imported":
-        return Imported(self.added + other.added, self.skipped + other.skipped)
+    def tally(self, kind: str, *, new: bool, number: int = 1) -> None:
+        (self.added if new else self.skipped)[kind] += number
 
-    def as_json(self) -> dict[str, dict[str, int]]:
-        kinds = ("runs", "items", "ratings")
-        return {name: {kind: found[kind] for kind in kinds} for name, found in vars(self).items()}
+    def summary(self, *, preview: bool) -> list[str]:
+        said = {"Would add" if preview else "Added": self.added, "There already": self.skipped}
+        return [
+            f"{what}: {', '.join(count(found[kind], kind[:-1]) for kind in KINDS)}."
+            for what, found in said.items()
+        ]
+
+    def differences_table(self) -> Table:
+        rows = [[d.file, d.measure, str(d.stated), str(d.recomputed)] for d in self.differences]
+        header = ["File", "Figure", "The file says", "Recomputed"]
+        return Table("Where the recomputed results differ from the files' own", header, rows)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "added": {kind: self.added[kind] for kind in KINDS},
+            "skipped": {kind: self.skipped[kind] for kind in KINDS},
+            "files": [vars(one) for one in self.files],
+            "differences": [vars(one) for one in self.differences],
+        }

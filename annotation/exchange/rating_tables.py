@@ -1,109 +1,160 @@
-"""Read a table with one rating a row, from a CSV or TSV file."""
+"""A long or wide table of ratings, as a frame with one rating a row."""
 
-import csv
-import io
 import re
-import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import pandas as pd
 
 from annotation.errors import InputError
-from annotation.files import read_text
+from annotation.exchange.columns import ANSWERS, IGNORE, Table, simple
+from annotation.exchange.formats import restored
+from annotation.spelling import fold
 
-MAX_BYTES = 200_000_000
+#: The id of the one question of a table that names none.
+ONLY_QUESTION = "value"
 
-_HEADER_WITHIN = 20
-_NEEDED = ("item", "rater", "value")
-#: Each column's usual headers, the likeliest first.
-_NAMES = {
-    "item": ("item", "itemid", "unit", "unitid", "subject", "passage", "id"),
-    "rater": ("rater", "raterid", "annotator", "annotatorid", "coder", "observer", "worker"),
-    "value": ("value", "score", "rating", "label", "answer", "code"),
-    "question": ("question", "questionid", "criterion", "dimension"),
-    "time": ("time", "ratedat", "timestamp"),
-    **{name: (name,) for name in ("draft", "weight", "author", "length")},
-    # Of our own export.
-    **{
-        name: (name.replace("_", ""),)
-        for name in ("purpose", "rater_kind", "question_hash", "shaped_ruling")
-    },
-}
+_SUMMARIES = {"mean", "average", "median", "total", "totals", "sum", "count", "grandtotal"}
+# A survey's grid: "How strong is it? [p01]" or "How strong is it? - p01".
+_GRID_CELL = re.compile(r"(.*\S) ?\[(.+)\]|(.*\S) [-–] (.+)")
+_THOUSANDS = r"[1-9]\d{0,2},\d{3}"
+_HINT = "If it goes by another name, say what that column holds (by command: --column HEADER=ROLE)."
 
 
 @dataclass(frozen=True)
 class RatingTable:
-    #: All text, and indexed by line number.
+    #: All text, and indexed by each rating's row in the file.
     ratings: pd.DataFrame
+    #: Such as "a column for each rater".
+    shape: str
     #: The raters that the file itself says are judges.
-    judges: list[str]
+    judges: Sequence[str] = ()
+    survey: bool = False
+
+    @property
+    def exported(self) -> bool:
+        return "question_hash" in self.ratings
+
+    def named(self, raters: Sequence[str]) -> list[str]:
+        """These raters as the table spells them."""
+        spellings = {fold(name): name for name in self.ratings["rater"].unique()}
+        return [spellings.get(fold(name), name) for name in raters]
+
+    def for_agreement(self) -> pd.DataFrame:
+        ratings = self.ratings
+        if self.exported:
+            return _comparable(ratings)
+        only = self.survey and "question" in ratings and ratings["question"].nunique() == 1
+        return ratings.assign(question=ONLY_QUESTION) if only else ratings
 
 
-def read_ratings(path: Path) -> RatingTable:
-    text = read_text(path, MAX_BYTES)
-    skipped, delimiter, columns = _header(path, text)
-    lines = io.StringIO(text)
-    for _ in range(skipped):
-        next(lines)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True)
-    rows, numbers = [], []
-    try:
-        header = next(reader)
-        for row in reader:
-            if row == header or not "".join(row).strip():
-                continue
-            if "".join(row[len(header) :]).strip():
-                raise csv.Error("it has more cells than the header")
-            row += [""] * (len(header) - len(row))
-            rows.append([sys.intern(row[place]) for place in columns.values()])
-            numbers.append(skipped + reader.line_num)
-    except csv.Error as error:
-        raise InputError(f"{path}, row {skipped + reader.line_num}: {error}.") from error
-    ratings = pd.DataFrame(rows, index=numbers, columns=list(columns), dtype=object)
-    return (
-        _exported(ratings)
-        if {"purpose", "rater_kind", "question_hash"} <= set(columns)
-        else RatingTable(ratings, [])
-    )
+def ratings_of(table: Table, name: str) -> RatingTable:
+    table = _without_summaries(table)
+    keys = {role: table.of(role) for role in table.roles if role not in {ANSWERS, IGNORE}}
+    if "text" in keys and "item" not in keys:
+        keys["item"] = keys["text"]
+    if table.survey and "rater" not in keys:
+        keys["rater"] = [f"response {number}" for number in table.numbers]
+        table.notes.append("No column names the rater, so each response is taken as another's.")
+    rows = pd.DataFrame(keys, index=table.numbers, dtype=object)
+    shape, ratings = ("one rating a row", rows) if "value" in keys else _melted(table, rows, name)
+    for role in ("item", "rater"):
+        if role not in ratings:
+            raise InputError(f"{name} has no column '{role}'. It has: {_listed(table)}. {_HINT}")
+    if "question_hash" in ratings:
+        ratings = ratings.map(restored)
+        judges = sorted(ratings["rater"][ratings["rater_kind"] != "person"].unique())
+        return RatingTable(ratings, "our own export", judges)
+    _require_plain_numbers(ratings, name)
+    return RatingTable(_one_spelling(ratings), shape, survey=table.survey)
 
 
-def _header(path: Path, text: str) -> tuple[int, str, dict[str, int]]:
-    """How many lines come before the header, its delimiter, and each known column's place."""
-    best: tuple[int, str, dict[str, int]] = (0, ",", {})
-    for number, line in enumerate(text[:100_000].split("\n")[:_HEADER_WITHIN]):
-        for delimiter in ",;\t|":
-            cells = [
-                re.sub(r"[\W_]", "", cell.casefold())
-                for cell in next(csv.reader([line], delimiter=delimiter), [])
-            ]
-            found = {
-                name: next((usual for usual in names if usual in cells), None)
-                for name, names in _NAMES.items()
-            }
-            columns = {name: cells.index(usual) for name, usual in found.items() if usual}
-            if set(_NEEDED) <= set(columns):
-                if twice := [usual for usual in found.values() if usual and cells.count(usual) > 1]:
-                    raise InputError(f"{path} has two columns called '{twice[0]}'.")
-                return number, delimiter, columns
-            best = max(best, (number, delimiter, columns), key=lambda one: len(one[2]))
-    lacking = next(name for name in _NEEDED if name not in best[2])
-    raise InputError(
-        f"{path} has no column '{lacking}'. It needs one rating a row, under item, rater and value."
-    )
+def _without_summaries(table: Table) -> Table:
+    """Leave out the means and footnotes under a table."""
+    while table.rows:
+        filled = [cell for cell in table.rows[-1] if cell.strip()]
+        note = len(filled) == 1 and table.rows[-1][0].strip() and len(table.header) > 1
+        if not note and simple(filled[0] if filled else "total") not in _SUMMARIES:
+            break
+        table.rows.pop()
+        table.notes.append(f"Row {table.numbers.pop()} holds no rating, and is left out.")
+    return table
 
 
-def _exported(ratings: pd.DataFrame) -> RatingTable:
-    """Our own ratings.csv: its independent answers, with each wording a question of its own."""
+def _melted(table: Table, rows: pd.DataFrame, name: str) -> tuple[str, pd.DataFrame]:
+    lacking = next((role for role in ("item", "rater", "question") if role not in rows), None)
+    if not table.answers or not {"item", "rater"} & set(rows) or lacking is None:
+        role = "value" if {"item", "rater"} & set(rows) else "item"
+        raise InputError(f"{name} has no column '{role}'. It has: {_listed(table)}. {_HINT}")
+    headings = {place: {lacking: table.header[place]} for place in table.answers}
+    if lacking == "item" and "question" not in rows:
+        headings = _grid_cells(table) or headings
+    elif lacking == "rater" and len(headings) < 2:
+        raise InputError(f"{name} has no column 'rater'. It has: {_listed(table)}. {_HINT}")
+    # A comment beside several answers belongs to none of them.
+    shared = rows.drop(columns="comment", errors="ignore") if len(headings) > 1 else rows
+    parts = [shared.assign(**said, value=table.column(n)) for n, said in headings.items()]
+    ratings = pd.concat(parts).sort_index(kind="stable")
+    given = ratings["value"].str.strip() != ""
+    return f"a column for each {lacking}", ratings[given]
+
+
+def _grid_cells(table: Table) -> dict[int, dict[str, str]] | None:
+    """If headers name both question and item, the survey's other questions are no ratings."""
+    found = {place: _GRID_CELL.fullmatch(table.header[place]) for place in table.answers}
+    cells = {
+        place: {"question": one[1] or one[3], "item": one[2] or one[4]}
+        for place, one in found.items()
+        if one
+    }
+    if len({cell["question"] for cell in cells.values()}) == len(cells):
+        return None
+    for place in found.keys() - cells.keys():
+        table.roles[place] = IGNORE
+    table.survey = True
+    return cells
+
+
+def _one_spelling(ratings: pd.DataFrame) -> pd.DataFrame:
+    """Names that differ only in case or spacing are one, in the spelling that came first."""
+    key = [role for role in ("rater", "question", "item") if role in ratings]
+    for role in key:
+        first: dict[str, str] = {}
+        usual = {
+            cell: first.setdefault(fold(cell), " ".join(cell.split()))
+            for cell in ratings[role].unique()
+        }
+        merged = ratings.assign(**{role: ratings[role].map(usual)})
+        if role == "item" and len(first) < len(usual):
+            # Ids such as "aB" and "Ab" are two items, if anyone has rated both.
+            written = ratings.assign(item=ratings["item"].str.strip())
+            merged = min(merged, written, key=lambda frame: frame.duplicated(key).sum())
+        ratings = merged
+    return ratings
+
+
+def _require_plain_numbers(ratings: pd.DataFrame, name: str) -> None:
+    commas = [cell.strip() for cell in ratings["value"].unique() if re.search(r"\d,\d+\s*$", cell)]
+    if commas and all(re.fullmatch(_THOUSANDS, cell) for cell in commas):
+        row = ratings.index[ratings["value"].str.strip() == commas[0]][0]
+        raise InputError(
+            f"{name}, row {row}: '{commas[0]}' may have a decimal comma or a thousands separator. "
+            "Write it with a decimal point, or without the separator."
+        )
+
+
+def _comparable(ratings: pd.DataFrame) -> pd.DataFrame:
+    """Our own export's independent answers, with each wording a question of its own."""
     ratings = ratings[ratings["purpose"] == "independent"]
-    by_judge = ratings["rater_kind"] != "person"
     if "shaped_ruling" in ratings:
-        ratings = ratings[~(by_judge & (ratings["shaped_ruling"] == "1"))]
-    earlier = ratings["question_hash"] != ratings.groupby("question")["question_hash"].transform(
-        "last"
+        ratings = ratings[(ratings["rater_kind"] == "person") | (ratings["shaped_ruling"] != "1")]
+    latest = ratings.groupby("question")["question_hash"].transform("last")
+    earlier = ratings["question"] + "@" + ratings["question_hash"].str[:8]
+    return ratings.assign(
+        question=ratings["question"].where(ratings["question_hash"] == latest, earlier)
     )
-    names = ratings["question"].where(
-        ~earlier, ratings["question"] + "@" + ratings["question_hash"].str[:8]
-    )
-    judges = sorted(ratings["rater"][ratings["rater_kind"] != "person"].unique())
-    return RatingTable(ratings.assign(question=names), judges)
+
+
+def _listed(table: Table) -> str:
+    named = [header[:40] for header in table.header if header]
+    return ", ".join(named[:12]) + (", …" if len(named) > 12 else "") or "nothing"

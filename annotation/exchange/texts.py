@@ -1,27 +1,77 @@
 """Texts that no run wrote, brought in to be rated."""
 
-from collections.abc import Collection, Sequence
+import json
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from annotation.errors import InputError
-from annotation.exchange.counts import Imported
+from annotation.exchange.columns import Table
+from annotation.exchange.formats import restored
+from annotation.exchange.sources import Source
 from annotation.scenarios import Loaded
 from annotation.study import Study
+from annotation.study.items import StoredItem
 
-SUFFIXES = (".txt", ".md")
 MAX_TEXT = 20_000
 
 
 @dataclass(frozen=True)
 class Loose:
+    """`name` is what a table of ratings may call it."""
+
     name: str
     body: str
+    #: Only our own export says these.
+    facts: Mapping[str, bool] | None = None
+    span: tuple[int, int] | None = None
 
-    def __post_init__(self) -> None:
+    def require_fit(self, where: str) -> "Loose":
         if not self.body.strip():
-            raise InputError(f"{self.name} is empty.")
+            raise InputError(f"{where} is empty.")
         if len(self.body) > MAX_TEXT:
-            raise InputError(f"{self.name} is longer than the limit of {MAX_TEXT:,} characters.")
+            raise InputError(f"{where} is longer than the limit of {MAX_TEXT:,} characters.")
+        return self
+
+
+def read_document(source: Source) -> Loose:
+    """Plain text, Markdown, or Word with its tracked changes accepted."""
+    body = source.text if not source.is_zip else _word_text(source)
+    return Loose(source.path.name, body).require_fit(source.name)
+
+
+def _word_text(source: Source) -> str:
+    import mammoth
+
+    try:
+        with source.path.open("rb") as file:
+            raw: str = mammoth.extract_raw_text(file).value
+    except Exception as error:  # It raises whatever its parsers do.
+        raise InputError(f"{source.name} cannot be read as a Word document.") from error
+    return "\n\n".join(paragraph for paragraph in raw.split("\n\n") if paragraph.strip())
+
+
+def texts_of(table: Table, source: Source) -> list[Loose]:
+    texts = []
+    columns = map(table.of, ("item", "text", "facts", "start", "stop"))
+    for number, name, body, facts, *span in zip(table.numbers, *columns, strict=True):
+        where = f"{source.name}, row {number}: the text"
+        if "facts" not in table.roles:
+            name = name.strip() or f"{source.path.name}, row {number}"
+            texts.append(Loose(name, body.replace("\r\n", "\n")).require_fit(where))
+        elif body:
+            texts.append(_exported(name, restored(body), facts, span, where))
+    return texts
+
+
+def _exported(name: str, body: str, facts: str, span: Sequence[str], where: str) -> Loose:
+    try:
+        start, stop = map(int, span)
+        known = {str(fact): bool(holds) for fact, holds in json.loads(facts).items()}
+    except (ValueError, AttributeError, RecursionError) as error:
+        raise InputError(f"{where} has no readable facts, start and stop.") from error
+    if not 0 <= start < stop <= len(body) or body != body.strip():
+        raise InputError(f"{where} no longer fits its start and stop.")
+    return Loose(name, body, known, (start, stop)).require_fit(where)
 
 
 def facts_for(loaded: Loaded, before: Collection[str]) -> dict[str, bool]:
@@ -34,14 +84,21 @@ def facts_for(loaded: Loaded, before: Collection[str]) -> dict[str, bool]:
 
 def import_texts(
     study: Study, loaded: Loaded, texts: Sequence[Loose], before: Collection[str] = ()
-) -> Imported:
-    """A text that the study has already is skipped, whatever its file is called."""
-    result, facts = Imported(), facts_for(loaded, before)
+) -> list[tuple[StoredItem, bool]]:
+    """Each one's item, and whether it is new. The same words are one text, whatever their name."""
+    found, usual = [], facts_for(loaded, before)
     with study.writing():
-        for text in texts:
+        known = study.items.several(text.name for text in texts if text.span)
+        if len(known) < len(texts):
             study.snapshots.keep_scenario(loaded)
-            _, new = study.items.keep_loose(
-                loaded.hash, "import", text.name, text.body.strip(), facts
+        for text in texts:
+            if text.name in known:
+                found.append((known[text.name], False))
+                continue
+            body, facts = text.body.strip(), usual if text.facts is None else text.facts
+            filled = study.items.fill_in(loaded.scenario.name, text.name, body, facts)
+            item, new = study.items.keep_loose(loaded.hash, "import", text.name, body, facts)
+            found.append(
+                (study.items.cut(item.text_id, *text.span) if text.span else item, new or filled)
             )
-            (result.added if new else result.skipped)["items"] += 1
-    return result
+    return found

@@ -38,7 +38,7 @@ def lease_start() -> str:
     return (datetime.now(UTC) - LEASE).isoformat(timespec="milliseconds")
 
 
-def deal(study: Study, rater: str, *, more: bool = False) -> Outlook:
+def deal(study: Study, rater: str, *, more: bool = False, hand: float = HAND) -> Outlook:
     with study.writing():
         rounds = study.rounds.open_ones()
         open_ids = {round_.id for round_ in rounds}
@@ -47,7 +47,7 @@ def deal(study: Study, rater: str, *, more: bool = False) -> Outlook:
         study.tasks.renew(rater, "")
         extra = MORE if more and not any(task.state == "held" for task in own) else 0
         for dealer in dealers:
-            extra = dealer.fill(extra)
+            extra = dealer.fill(extra, hand)
         outlooks = [dealer.outlook() for dealer in dealers]
         # Asked any sooner, the question would set the rater wondering about every draft.
         if not any(task.state == "held" and task.asking.purpose != "guess" for task in own):
@@ -80,13 +80,13 @@ class _Dealer:
                 self._holders[task.item].add(task.asking.rater)
         self._reclaim()
 
-    def fill(self, extra: int) -> int:
+    def fill(self, extra: int, hand: float) -> int:
         """Fill the hand, going up to `extra` beyond the share. Gives what is left of that."""
         if self._available() and len(self._dealt(self._purpose)) < self._share:
             for entry in self._practice:
                 if not any(task.item == entry.item for task in self._own):
                     self._add(entry.item, "practice", entry.questions)
-        while sum(task.state == "held" for task in self._own) < HAND:
+        while sum(task.state == "held" for task in self._own) < hand:
             dealt = len(self._dealt(self._purpose))
             if len(self._dealt("repeat")) < self._repeats_due(dealt) and self._add_repeat():
                 continue

@@ -124,4 +124,6 @@ def _spread(values: Sequence[float]) -> str:
 
 def _tally(answers: Sequence[str | None]) -> str:
     counts = Counter(answer or _UNSAID for answer in answers)
-    return ", ".join(f"{answer}: {n}" for answer, n in counts.most_common())
+    return ", ".join(
+        f"{answer}: {n}" for answer, n in sorted(counts.items(), key=lambda c: (-c[1], c[0]))
+    )

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -20,8 +20,11 @@ from annotation.study.rounds import Rounds
 from annotation.study.runs import Runs
 from annotation.study.sittings import Sittings
 from annotation.study.snapshots import Snapshots
-from annotation.study.store import Store, new_id
+from annotation.study.store import Row, Store, new_id
 from annotation.study.tasks import Tasks
+from annotation.study.transfer import Transfer
+
+FORMAT = len(migrations.STEPS)
 
 _BUSY_SECONDS = 30
 _MEMORY = Path(":memory:")
@@ -44,6 +47,7 @@ class Study(Store):
         self.tasks = Tasks(db)
         self.proposals = Proposals(db)
         self.sittings = Sittings(db)
+        self.transfer = Transfer(db)
 
     @classmethod
     @contextmanager
@@ -70,13 +74,24 @@ class Study(Store):
 
     @classmethod
     @contextmanager
-    def scratch(cls) -> Iterator["Study"]:
-        """An empty study in memory, for work that leaves nothing behind."""
+    def scratch(
+        cls, file_format: int = FORMAT, tables: Mapping[str, Iterable[Row]] | None = None
+    ) -> Iterator["Study"]:
+        """A study in memory, for work that leaves nothing behind. It may start with some rows."""
         with closing(_connect(_MEMORY)) as db:
             study = cls(db, _MEMORY)
-            with study.writing():
-                migrations.migrate(db)
+            study.transfer.load(file_format, tables or {})
             yield study
+
+    @contextmanager
+    def trying(self) -> Iterator[None]:
+        """Write, and then take it all back."""
+        self._db.execute("BEGIN IMMEDIATE")
+        try:
+            yield
+        finally:
+            self._db.rollback()
+            self.snapshots = Snapshots(self._db)
 
     @contextmanager
     def hurrying(self) -> Iterator[None]:
@@ -89,6 +104,11 @@ class Study(Store):
             yield
         finally:
             self._db.execute("PRAGMA synchronous = FULL")
+
+    def save_as(self, path: Path) -> None:
+        """Copy the study as it stands to a new file, whoever is writing to it."""
+        if not _create(path, self._db):
+            raise StudyError(f"{path} exists already. It was left as it is.")
 
     @property
     def id(self) -> str:
@@ -126,24 +146,33 @@ def _connect(path: Path) -> Database:
     return db
 
 
-def _create(path: Path) -> None:
-    """Build the study beside its place and link it in, so that a kill leaves all or nothing."""
+def _create(path: Path, original: Database | None = None) -> bool:
+    """Build the study beside its place and link it in, so that a kill leaves all or nothing.
+
+    False if the place was taken.
+    """
     scratch = path.with_name(f".{path.name}.{new_id()}")
     try:
         scratch.touch(mode=0o600)
-        with closing(_connect(scratch)) as db, Store(db).writing():
-            migrations.migrate(db)
+        with closing(_connect(scratch)) as db:
+            if original:
+                original.conn.backup(db.conn)
+            else:
+                with Store(db).writing():
+                    migrations.migrate(db)
         try:
             os.link(scratch, path)
         except OSError:
             # Either another process got there first, or this file system has no links.
-            if not path.exists():
-                scratch.rename(path)
+            if path.exists():
+                return False
+            scratch.rename(path)
     except OSError as error:
         raise StudyError(f"Cannot create the study {path}: {error.strerror}.") from error
     finally:
         if scratch.exists():
             scratch.unlink()
+    return True
 
 
 def _inspect(path: Path) -> int:

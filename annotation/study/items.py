@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from annotation.errors import InputError
@@ -10,7 +11,8 @@ from annotation.games.base import Text
 from annotation.games.rubric import Item, Rubric
 from annotation.study.store import Row, Store, new_id
 
-Origin = Literal["run", "import", "example"]
+#: A "named" text is known only as a name in a table of ratings, and has no words.
+Origin = Literal["run", "import", "example", "named"]
 
 _ITEMS = """
     SELECT i.id, i.start, i.stop, t.id AS text_id, t.origin, t.run, t.key, t.author, t.body,
@@ -85,6 +87,24 @@ class Items(Store):
                 source = {"id": text_id, "scenario": scenario_hash, "origin": origin, "key": key}
                 self._insert("texts", {**source, "body": body, "facts": known})
             return self.cut(text_id, 0, len(body)), not kept
+
+    def keep_named(self, scenario_hash: str, key: str) -> StoredItem:
+        text = {"id": new_id(), "scenario": scenario_hash, "origin": "named", "key": key}
+        self._insert("texts", {**text, "body": "", "facts": "{}"})
+        return self.cut(text["id"], 0, 0)
+
+    def fill_in(self, scenario_name: str, key: str, body: str, facts: Mapping[str, bool]) -> bool:
+        """Give a named text its words, if there is one of this name, with or without a suffix."""
+        sql = """
+            UPDATE texts SET origin = 'import', body = ?, facts = ?
+            WHERE origin = 'named' AND key IN (?, ?)
+            AND scenario IN (SELECT hash FROM scenarios WHERE name = ?) RETURNING id
+        """
+        known = json.dumps(dict(sorted(facts.items())))
+        filled = self._db.execute(sql, [body, known, key, Path(key).stem, scenario_name]).fetchall()
+        for (text_id,) in filled:
+            self._db.execute("UPDATE items SET stop = ? WHERE text = ?", [len(body), text_id])
+        return bool(filled)
 
     def cut(self, text_id: str, start: int, stop: int) -> StoredItem:
         """The same span is the same item."""

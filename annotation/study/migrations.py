@@ -343,16 +343,18 @@ CREATE TABLE visits (
 ) STRICT;
 """
 
-STEPS: list[str] = [_FIRST_FORMAT, _BASELINE]
+_NAMED_TEXTS = "CREATE INDEX named_texts ON texts (key) WHERE origin = 'named';"
+
+STEPS: list[str] = [_FIRST_FORMAT, _BASELINE, _NAMED_TEXTS]
 
 
 def format_of(db: Database) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
-def migrate(db: Database) -> None:
+def migrate(db: Database, steps: int | None = None) -> None:
     """Apply the missing steps. Call inside a write transaction, so that all apply or none."""
-    for step in STEPS[format_of(db) :]:
+    for step in STEPS[format_of(db) : steps]:
         db.executescript(step)
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    db.execute(f"PRAGMA user_version = {len(STEPS)}")
+    db.execute(f"PRAGMA user_version = {len(STEPS[:steps])}")

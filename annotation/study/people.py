@@ -57,6 +57,21 @@ class People(Store):
         row = self._row("SELECT pseudonym FROM people WHERE folded_name = ?", _fold(_tidy(name)))
         return row["pseudonym"] if row else None
 
+    def register(self, name: str) -> str:
+        """The pseudonym for a name, which is new if the name is."""
+        return self.pseudonym_of(name) or self._add(_tidy(name))
+
+    def register_pseudonym(self, pseudonym: str) -> None:
+        """Someone from another study's export, who has no other name here."""
+        self.enrol(pseudonym)
+        row = {"pseudonym": pseudonym, "name": pseudonym, "folded_name": pseudonym}
+        self._insert("people", row, if_new=True)
+
+    def names(self) -> list[str]:
+        return [
+            row["name"] for row in self._rows("SELECT name FROM people WHERE name != pseudonym")
+        ]
+
     def invite(
         self,
         name: str,
@@ -71,7 +86,7 @@ class People(Store):
             self._insert(
                 "invitations",
                 {
-                    "person": self.pseudonym_of(name) or self._add(_tidy(name)),
+                    "person": self.register(name),
                     "role": role.value,
                     "scenario": scenario,
                     "judge": judge,

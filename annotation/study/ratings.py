@@ -8,6 +8,7 @@ from typing import Literal
 
 from annotation.errors import InputError
 from annotation.games.rubric import Answer, Item, Question, Sampled
+from annotation.study.items import StoredItem
 from annotation.study.store import Row, Store, now
 
 Purpose = Literal["independent", "repeat", "practice", "adjudicated", "trial", "guess"]
@@ -39,18 +40,20 @@ class RatingLog(Store):
     def add(
         self,
         asking: Asking,
-        item: Item,
+        item: Item | StoredItem,
         question: Question,
         answer: Answer | None,
         submission: str | None = None,
         seconds: float | None = None,
+        at: str | None = None,
     ) -> bool:
         """Store an answer, or with None withdraw the last. False for a `submission` seen before."""
         row: Row = {"state": "withdrawn", "comment": "", "uncovered": False}
         if answer:
             if answer.value is not None and answer.value >= len(question.levels):
                 raise InputError(f"'{question.label}' has no level {answer.value}.")
-            if answer.quote and not 0 <= answer.quote[0] < answer.quote[1] <= len(item.text):
+            text = item.text if isinstance(item, Item) else item.body
+            if answer.quote and not 0 <= answer.quote[0] < answer.quote[1] <= len(text):
                 raise InputError("The quote lies outside the text.")
             row = {name: getattr(answer, name) for name in _ANSWER}
             row["quote_start"], row["quote_stop"] = answer.quote or (None, None)
@@ -58,7 +61,7 @@ class RatingLog(Store):
             row["sampled"] = answer.model_dump_json(include={"samples", "addressed"})
         row |= {"item": item.id, "question": question.hash, **vars(asking), "seconds": seconds}
         before = self._db.conn.total_changes
-        self._insert("ratings", {**row, "submission": submission, "at": now()}, if_new=True)
+        self._insert("ratings", {**row, "submission": submission, "at": at or now()}, if_new=True)
         return self._db.conn.total_changes > before
 
     def answers(self, asking: Asking, item: Item) -> dict[str, Answer]:
@@ -108,9 +111,6 @@ class RatingLog(Store):
         """Every answer, replaced and withdrawn ones included."""
         rows = self._rows("SELECT * FROM ratings WHERE state != 'withdrawn' ORDER BY id")
         return [_rating(row) for row in rows]
-
-    def latest(self) -> int:
-        return int(self._rows("SELECT coalesce(max(id), 0) AS id FROM ratings")[0]["id"])
 
     def counts(self) -> dict[str, int]:
         """How many questions each rater has answered."""

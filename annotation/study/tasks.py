@@ -52,8 +52,8 @@ class Tasks(Store):
         self._insert("tasks", row)
         return _task(self._rows(f"{_TASKS} WHERE t.id = ?", row["id"])[0])
 
-    def get(self, task_id: str, rater: str) -> Task | None:
-        row = self._row(f"{_TASKS} WHERE (t.id, t.rater) = (?, ?)", task_id, rater)
+    def get(self, task_id: str) -> Task | None:
+        row = self._row(f"{_TASKS} WHERE t.id = ?", task_id)
         return _task(row) if row else None
 
     def of_rater(self, rater: str) -> list[Task]:
@@ -82,10 +82,13 @@ class Tasks(Store):
             [rubric_id, answered, seconds, state, now(), task.id],
         )
 
-    def renew(self, rater: str, since: str) -> None:
+    def renew(self, rater: str, since: str, until: str | None = None) -> None:
         """Extend the rater's hold on each task that they were last seen with after `since`."""
-        sql = "UPDATE tasks SET seen_at = ? WHERE rater = ? AND state = 'held' AND seen_at >= ?"
-        self._db.execute(sql, [now(), rater, since])
+        sql = """
+            UPDATE tasks SET seen_at = max(seen_at, ?)
+            WHERE rater = ? AND state = 'held' AND seen_at >= ?
+        """
+        self._db.execute(sql, [until or now(), rater, since])
 
 
 def _task(row: Row) -> Task:

@@ -73,6 +73,9 @@ def _draft(reading: RunReading, number: int, move: Submission, narrow: bool) -> 
 
 
 def _letters(comments: Comments) -> None:
+    if comments.verbatim:
+        markup.paragraph(comments.verbatim)
+        return
     letters = [("The Secretariat", comments.update)] if comments.update else []
     letters += [(f"{letter.member} {letter.status}", letter.text) for letter in comments.letters]
     for title, words in letters:

@@ -11,7 +11,7 @@ from annotation.desks.access import Role, cautions
 from annotation.desks.rater import Wanted
 from annotation.desks.seat import Clocking, Declaring, SeatDesk, Sending
 from annotation.errors import AccessError, InputError
-from annotation.exchange.export import TABLES
+from annotation.exchange.tidy import tidy_tables
 from annotation.reports.baseline import attrition_note, baseline_json, exclusions_table
 from annotation.runner.batch import conduct
 from annotation.runner.rejudging import Rejudge, RejudgePlan
@@ -50,12 +50,12 @@ def test_nothing_opens_or_is_recorded_before_consent_and_background(study, path)
 
 def test_the_warm_up_is_in_no_figure_and_spoils_nothing(study):
     desk = seat_desk(study, "Chair")
-    before = {name: build(study) for name, build in TABLES.items()}
+    before = tidy_tables(study)[:-1]
     turn = desk.warm_up()
     assert desk.warm_up().run == turn.run
     turn = chair_through(desk, turn, ["Floods.", "Our sympathy. We stand ready to help."], None)
     assert (turn.stage, turn.warm_up, turn.view.result.consensus) == ("finished", True, True)
-    assert {name: build(study) for name, build in TABLES.items()} == before
+    assert tidy_tables(study)[:-1] == before
     assert list(study.snapshots.latest()) == ["sastos"]
     chair_through(desk, desk.begin())
     [one] = standings(study).values()

@@ -1,7 +1,7 @@
 import csv
 import random
 import re
-from pathlib import Path
+import zipfile
 
 import krippendorff
 from playwright.sync_api import expect
@@ -97,12 +97,12 @@ def test_chair_to_consensus_rate_twice_and_find_alpha(server, new_page, study, s
             alpha = krippendorff.alpha(data, level_of_measurement=level)
             expect(cells.nth(1)).to_have_text(re.compile(f"^{alpha:z.2f} "))
 
-    researcher.get_by_role("link", name="Study").click()
+    researcher.get_by_role("link", name="Data").click()
+    with researcher.expect_download() as download:
+        button(researcher, "Download as CSV").click()
     tables = {}
     for name in ("ratings", "runs"):
-        with researcher.expect_download() as download:
-            button(researcher, f"Download {name}").click()
-        with Path(download.value.path()).open(encoding="utf-8-sig", newline="") as file:
+        with zipfile.Path(download.value.path(), f"{name}.csv").open(encoding="utf-8-sig") as file:
             tables[name] = list(csv.DictReader(file))
     by_people = [
         row

@@ -8,11 +8,10 @@ from pathlib import Path
 import pytest
 
 from annotation.errors import InputError
-from annotation.exchange.importing import read_paths
-from annotation.exchange.inspect_logs import RECORD_KEY, import_logs
+from annotation.exchange.inspect_logs import RECORD_KEY
 from annotation.reports.results import measure_runs, results
 from benchmarks.vendor_server import VendorServer, completion, environment
-from tests.support import PENHOLDER, all_calls, run_plan
+from tests.support import PENHOLDER, all_calls, bring, run_plan
 
 inspect_log = pytest.importorskip("inspect_ai.log")
 pytestmark = pytest.mark.xdist_group("inspect")  # One worker makes the logs, once.
@@ -50,8 +49,8 @@ def test_the_logs_give_the_same_runs_as_our_own_runner(logs, study, vendor):
     }
 
     counts = {"runs": 4, "items": 9, "ratings": 3 * 34}
-    assert import_logs(study, read_paths([logs]).logs).as_json()["added"] == counts
-    again = import_logs(study, read_paths([path]).logs).as_json()
+    assert bring(study, logs).as_json()["added"] == counts
+    again = bring(study, path).as_json()
     assert (again["skipped"], sum(again["added"].values())) == (counts, 0)
     theirs = all_calls(study)
     assert len(theirs) == 39
@@ -74,15 +73,15 @@ def test_a_log_that_was_tampered_with_adds_nothing(logs, study, tmp_path):
     sample.store[RECORD_KEY] = json.dumps(record)
     inspect_log.write_eval_log(log, tmp_path / "edited.json")
     with pytest.raises(InputError, match="does not follow from its own moves and ratings"):
-        import_logs(study, read_paths([tmp_path / "edited.json"]).logs)
+        bring(study, tmp_path / "edited.json")
     assert study.runs.all() == []
 
 
 @pytest.mark.parametrize(
     ("name", "said"),
-    [("a.eval", "cannot be read"), ("a.json", "cannot be read"), ("a.pdf", "not an Inspect log")],
+    [("a.eval", "cannot be read"), ("a.json", "no column 'item'"), ("a.pdf", "cannot be imported")],
 )
-def test_other_files_are_refused(tmp_path, name, said):
+def test_other_files_are_refused(study, tmp_path, name, said):
     (tmp_path / name).write_text("[]")
     with pytest.raises(InputError, match=said):
-        read_paths([tmp_path / name])
+        bring(study, tmp_path / name)

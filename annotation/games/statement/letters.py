@@ -27,6 +27,9 @@ class Comments(Data):
 
     letters: tuple[Letter, ...]
     update: str | None
+    #: For a run that was played elsewhere, all that its chair was sent. The letters then have no
+    #: text, and only record where each member stood by the rules.
+    verbatim: str | None = None
 
 
 def write_comments(

@@ -61,6 +61,12 @@ def parse(text: str) -> Submission | Unreadable:
     return parts if isinstance(parts, Unreadable) else _move(Submission, parts, {})
 
 
+def parts_of(text: str) -> dict[str, str]:
+    """Whichever of the four parts a reply has, for one that cannot be asked for again."""
+    parts = _parts(text, {"draft": "draft"}, optional=list(PARTS))
+    return {} if isinstance(parts, Unreadable) else parts
+
+
 def parse_question(text: str, members: Sequence[str]) -> Question | Unreadable:
     parts = _parts(text, {"member": "member", "forecast": "forecast"}, optional=["question"])
     if isinstance(parts, Unreadable):

@@ -1,6 +1,5 @@
 """Agreement from any table of ratings. This is the library's public entry point."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import get_args
@@ -12,28 +11,13 @@ from numpy.typing import NDArray
 from annotation.errors import InputError
 from annotation.reports.agreement.result import Agreement, analyse
 from annotation.reports.agreement.sheet import Asked, Sheet, sheet_of
+from annotation.spelling import AS_DATE, is_date, meanings, spelt
 from annotation.stats.table import Level, Scale
 
 EPSILON = 0.2
 MAX_LEVELS = 1_000
 
-_NEEDED = ("item", "rater", "value")
-# "None" and "no" are answers.
-_MISSING = {
-    "",
-    "n/a",
-    "na",
-    "#n/a",
-    "nan",
-    "null",
-    "-",
-    "?",
-    "can't tell",
-    "can’t tell",
-    "cant_tell",
-}
-# A number, alone or before its wording: "3", "3.0", "3,5", "3 - deplores". Not "3-Apr".
-_NUMBER = r"^([+-]?(?:\d+(?:[.,]\d*)?|\.\d+)(?:e[+-]?\d+)?)(?:(?:\s+[-–—·=]|[:)])\s+[^\W\d].*)?$"
+NEEDED = ("item", "rater", "value")
 
 
 def agreement(
@@ -80,17 +64,17 @@ def check_epsilon(epsilon: float) -> None:
 
 
 def _tidy(ratings: pd.DataFrame) -> pd.DataFrame:
-    if lacking := [name for name in _NEEDED if name not in ratings]:
+    if lacking := [name for name in NEEDED if name not in ratings]:
         found = ", ".join(map(str, ratings.columns))
         raise InputError(f"The ratings have no column '{lacking[0]}'. They have: {found}.")
     if ratings.empty:
         raise InputError("There are no ratings.")
     frame = pd.DataFrame({"row": ratings.index, "question": "value"})
-    for name in (*_NEEDED, "question", "draft", "author"):
+    for name in (*NEEDED, "question", "draft", "author"):
         if name in ratings:
             frame[name] = _words(ratings[name])
     for name in ("item", "rater", "question"):
-        _refuse(frame, frame[name] == "", f"has no {name}")
+        refuse(frame, frame[name] == "", f"has no {name}")
     frame["draft"] = (
         frame["draft"].where(frame["draft"] != "", "\0" + frame["item"])
         if "draft" in frame
@@ -101,7 +85,7 @@ def _tidy(ratings: pd.DataFrame) -> pd.DataFrame:
         frame["author"] = frame["author"].where(frame["author"] != "")
     for name in {"draft", "weight"} & set(ratings.columns):
         differs = frame[name] != frame.groupby(["question", "item"])[name].transform("first")
-        _refuse(frame, differs, f"gives its item another {name} than an earlier row does")
+        refuse(frame, differs, f"gives its item another {name} than an earlier row does")
     return frame
 
 
@@ -118,7 +102,7 @@ def _numbers(ratings: pd.DataFrame, frame: pd.DataFrame) -> dict[str, NDArray[np
         fine = (np.isfinite(found[name]) & (found[name] > 0)) | (
             np.isnan(found[name]) & (name == "length")
         )
-        _refuse(frame, ~fine, f"needs a {name} above 0")
+        refuse(frame, ~fine, f"needs a {name} above 0")
     if "time" in ratings:
         # A time that cannot be read only leaves its rating out of the figure for drift.
         times = pd.to_datetime(ratings["time"], errors="coerce", utc=True, format="ISO8601")
@@ -133,41 +117,29 @@ def _sheet(
     level: Level | None,
     levels: Sequence[object] | None,
 ) -> Sheet:
-    place, spelt = pd.factorize(rows["value"])
-    keys = _keys(list(spelt))
-    declared = None if levels is None else _keys([str(one).strip() for one in levels])
+    place, spellings = pd.factorize(rows["value"])
+    wordings = None if levels is None else [str(one) for one in levels]
+    declared = None if wordings is None else [spelt(wording).key for wording in wordings]
     if declared is not None and len(set(declared)) < max(2, len(declared)):
         raise InputError("The levels must be two or more different answers.")
-    wanted = set(declared or ())
-    given = [key if key in wanted or str(key) not in _MISSING else None for key in keys]
+    given = meanings(list(spellings), wordings)
+    dates = [isinstance(key, str) and is_date(key) and key not in (declared or ()) for key in given]
+    refuse(rows, np.array(dates)[place], AS_DATE)
     scale, order = _scale(name, rows, given, place, level, declared)
     codes = np.array([-1 if key is None else order.get(key, -2) for key in given])[place]
-    _refuse(
+    refuse(
         rows, codes == -2, f"has a value that is not one of the levels ({', '.join(scale.labels)})"
     )
 
     # The same answer twice is one answer, and an empty row beside an answer is none.
     rows = rows.assign(code=codes).sort_values("code", key=lambda code: code < 0, kind="stable")
     rows = rows.drop_duplicates(["item", "rater", "code"])
-    twice = rows.duplicated(["item", "rater"])
-    _refuse(
-        rows, twice & (rows["code"] >= 0), "is a second, different answer by its rater to its item"
-    )
-    rows = rows[~twice]
+    refuse_two_answers(rows[rows["code"] >= 0], ["item", "rater"])
+    rows = rows.drop_duplicates(["item", "rater"])
     if declared is None:
         by_panel = rows["code"][~rows["rater"].isin(judges)]
         scale = replace(scale, counted=np.isin(np.arange(len(scale)), by_panel.unique()))
     return sheet_of(Asked(name, name, scale), rows, judges)
-
-
-def _keys(spelt: list[str]) -> list[float | str]:
-    """What each spelling means: a number, or else its words in one case and spacing."""
-    return [
-        float(found[1].replace(",", "."))
-        if (found := re.match(_NUMBER, text, re.IGNORECASE))
-        else " ".join(text.casefold().split())
-        for text in spelt
-    ]
 
 
 def _scale(
@@ -182,14 +154,14 @@ def _scale(
     if len(keys) > MAX_LEVELS:
         raise InputError(f"'{name}' has more than {MAX_LEVELS:,} different values. Round them.")
     numeric = all(isinstance(key, float) for key in keys)
-    binary = {str(key) for key in keys} in ({"no", "yes"}, {"false", "true"})
+    binary = {str(key) for key in keys} <= {"no", "yes"}
     if (
         not (numeric or declared or level == "nominal")
         and (level or any(isinstance(k, float) for k in keys))
         and not binary
     ):
         is_word = np.array([isinstance(key, str) for key in given])[place]
-        _refuse(
+        refuse(
             rows,
             is_word,
             "has a word for its value. Give the levels in order, or the level nominal",
@@ -206,8 +178,16 @@ def _scale(
     }
 
 
-def _refuse(frame: pd.DataFrame, wrong: "pd.Series[bool] | NDArray[np.bool_]", why: str) -> None:
+def refuse(frame: pd.DataFrame, wrong: "pd.Series[bool] | NDArray[np.bool_]", why: str) -> None:
     if (places := np.flatnonzero(wrong)).size:
         row = frame.iloc[int(places[0])]
-        shown = ", ".join(f"{name} '{row[name][:40]}'" for name in _NEEDED)
+        shown = ", ".join(f"{name} '{row[name][:40]}'" for name in NEEDED)
         raise InputError(f"Row {row['row']} ({shown}) {why}.")
+
+
+def refuse_two_answers(frame: pd.DataFrame, key: list[str]) -> None:
+    """Of rows that differ in their answers."""
+    if (twice := frame.duplicated(key)).any():
+        first = frame["row"][(frame[key] == frame[key][twice].iloc[0]).all(axis=1)].iloc[0]
+        why = f"is a second, different answer by its rater to its item, after row {first}"
+        refuse(frame, twice, why)

@@ -55,7 +55,7 @@ def rated_in(study: Study) -> Rated:
                 item.id,
                 item.text_id,
                 item.author,
-                len(item.body),
+                len(item.body) or np.nan,
                 harmonic_mean(weights.get(item.id, [1.0])),
             )
             for item in study.items.all()

@@ -1,13 +1,9 @@
 """A document as files: one page of HTML, and each table and chart by itself."""
 
-import io
 import re
-import zipfile
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from textwrap import wrap
 from typing import Any
 
@@ -15,7 +11,6 @@ import jinja2
 import vl_convert
 from markupsafe import Markup
 
-from annotation.errors import InputError
 from annotation.reports.wording import printable
 from annotation.reports.written import formats
 from annotation.reports.written.document import Charted, Document
@@ -43,35 +38,6 @@ def bundle(document: Document) -> dict[str, bytes]:
         found[f"{name}.svg"] = svg.encode()
         found[f"{name}.png"] = vl_convert.svg_to_png(svg, scale=2.5)
     return found
-
-
-def save(contents: Mapping[Path, bytes]) -> None:
-    """Each file is replaced whole or not at all."""
-    for path, data in contents.items():
-        try:
-            if path.exists() and not path.is_file():
-                raise InputError(f"{path} is not a file. Give the report a name such as {REPORT}.")
-            if path.is_file() and _starts_with(path, b"SQLite format 3"):
-                raise InputError(f"{path} is a study. Give the report another name.")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
-                (part := Path(scratch, "part")).write_bytes(data)
-                part.replace(path)
-        except OSError as error:
-            raise InputError(f"Cannot write {path}: {error.strerror}.") from error
-
-
-def _starts_with(path: Path, mark: bytes) -> bool:
-    with path.open("rb") as file:
-        return file.read(len(mark)) == mark
-
-
-def zipped(contents: Mapping[str, bytes]) -> bytes:
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as opened:
-        for name, data in contents.items():
-            opened.writestr(name, data)
-    return archive.getvalue()
 
 
 def _titled(charted: Charted) -> dict[str, Any]:

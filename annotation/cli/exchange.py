@@ -1,0 +1,146 @@
+"""Commands that bring files in and give them out."""
+
+from collections import Counter
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from annotation.cli.common import (
+    STUDY,
+    AsJson,
+    Columns,
+    Encoding,
+    SheetName,
+    StudyFile,
+    hints_from,
+    plain,
+    print_json,
+    print_table,
+    print_tables,
+)
+from annotation.spelling import comma_separated
+
+if TYPE_CHECKING:
+    from annotation.exchange.counts import Imported
+
+_LISTED = 12
+
+
+class Format(StrEnum):
+    CSV = "csv"
+    XLSX = "xlsx"
+    JSONL = "jsonl"
+
+
+def import_(
+    paths: Annotated[list[Path], typer.Argument(help="Files, folders or zip files.")],
+    scenario: Annotated[
+        str | None, typer.Option(help="Whose rubric texts and ratings go by: a name or a folder.")
+    ] = None,
+    question: Annotated[str | None, typer.Option(help="What a table's ratings answer.")] = None,
+    levels: Annotated[
+        str | None, typer.Option(help="For ratings by no scenario's rubric, lowest first: a,b,c.")
+    ] = None,
+    judges: Annotated[str, typer.Option(help="The raters that are judges: a,b.")] = "",
+    before: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FACT", help="For texts: a fact not yet known to their authors."),
+    ] = None,
+    columns: Columns = None,
+    sheet: SheetName = None,
+    encoding: Encoding = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", "--preview", help="Only show what was understood.")
+    ] = False,
+    study: StudyFile = STUDY,
+    as_json: AsJson = False,
+) -> None:
+    """Add runs, texts, ratings or a scenario: all or none. A second import adds nothing."""
+    from annotation.exchange.importing import Choices, import_files
+    from annotation.exchange.sources import Source
+    from annotation.study import Study
+
+    sources = [Source(path, str(path), encoding) for path in paths]
+    choices = Choices(
+        hints=hints_from(columns, sheet, encoding),
+        scenario=scenario,
+        question=question,
+        levels=comma_separated(levels) if levels else None,
+        judges=comma_separated(judges),
+        before=before or (),
+    )
+    # A refusal leaves no new study behind.
+    with Study.open(study) if study.exists() else Study.scratch() as opened:
+        result = import_files(opened, sources, choices, preview=dry_run)
+        if not (dry_run or study.exists()):
+            opened.save_as(study)
+    if as_json:
+        print_json(result.as_json())
+    else:
+        _show(result, preview=dry_run)
+
+
+def _show(result: "Imported", *, preview: bool) -> None:
+    many = len(result.files) > _LISTED
+    for kind, number in Counter(one.kind for one in result.files).items() if many else ():
+        print(f"{number:,} × {kind}")
+    for one in result.files:
+        if many and not one.columns and (one.sample or not one.notes):
+            continue
+        print(plain(" ".join([f"{one.file}: {one.kind}.", *one.notes])))
+        for role in dict.fromkeys(one.columns.values()):
+            print(
+                plain(f"  {role}: {', '.join(h[:40] for h, r in one.columns.items() if r == role)}")
+            )
+        if preview and (sample := one.sample_table()).rows:
+            print()
+            print_table(sample.header, sample.rows)
+    print_tables(result.differences_table())
+    print("\n".join(["", *result.summary(preview=preview)]))
+
+
+def export(
+    to: Annotated[Path, typer.Option(metavar="FOLDER", help="Where to write.")] = Path("exports"),
+    file_format: Annotated[Format, typer.Option("--format", help="Of the tables.")] = Format.CSV,
+    study: StudyFile = STUDY,
+    as_json: AsJson = False,
+) -> None:
+    """Write the study's tables, their codebook and a replication bundle, under pseudonyms."""
+    from annotation.exchange import export as exchange
+    from annotation.study import Study
+
+    with Study.open(study) as opened:
+        files = exchange.export(opened, file_format.value)
+    _give({to / name: data for name, data in files.items()}, as_json=as_json)
+
+
+def workbook(
+    name: Annotated[str, typer.Argument(help="The rater. They need no link.")],
+    to: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="[default: named after their pseudonym]")
+    ] = None,
+    anyway: Annotated[
+        bool, typer.Option("--anyway", help="Though it makes their run in the chair practice.")
+    ] = False,
+    study: StudyFile = STUDY,
+    as_json: AsJson = False,
+) -> None:
+    """Write a rater's share as a blinded workbook. Import it when it comes back."""
+    from annotation.exchange.offline import workbook_for
+    from annotation.study import Study
+
+    with Study.open(study) as opened, opened.writing():
+        file_name, data = workbook_for(opened, name, anyway=anyway)
+        _give({to or Path(file_name): data}, as_json=as_json)
+
+
+def _give(files: dict[Path, bytes], *, as_json: bool) -> None:
+    from annotation.saving import save
+
+    save(files)
+    if as_json:
+        print_json({"files": list(map(str, files))})
+    else:
+        print("\n".join(map(str, files)))

@@ -1,0 +1,169 @@
+"""The replication bundle: a study's records, scenarios, rubrics and prompts, without its names."""
+
+import hashlib
+import io
+import json
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import count
+from typing import Any
+
+import yaml
+
+from annotation.baseline.standing import standings
+from annotation.consent import consent_text
+from annotation.errors import InputError, PenholderError
+from annotation.exchange.counts import Imported
+from annotation.exchange.masking import name_mask
+from annotation.exchange.sources import Source
+from annotation.exchange.tidy import tidy_tables
+from annotation.study import Study
+from annotation.study.file import FORMAT
+from annotation.study.people import Role
+from annotation.study.sittings import Background
+from annotation.study.store import Row
+from annotation.study.transfer import TABLES
+
+BUNDLE = "replication.zip"
+MANIFEST = "penholder.json"
+
+# What people and models wrote, where a name could stand.
+_TYPED = {
+    "events": ("body",),
+    "sittings": ("excluded",),
+    "texts": ("key", "body"),
+    "rounds": ("title", "design"),
+    "ratings": ("comment", "sampled"),
+    "prompt_parts": ("content",),
+    "calls": ("text", "thinking"),
+}
+_README = """\
+This is a replication bundle from Penholder. To have the same report:
+
+    penholder import replication.zip --study new.db
+    penholder report --html --study new.db
+
+records/    every run, rating and call, as JSON Lines; prompts are in prompt_parts.jsonl
+scenarios/  each scenario as it was played; penholder takes any of these folders
+rubrics/    each numbered rubric, with its rulings
+consent/    what people are asked to agree to
+
+Only records/ is read on import. People appear under pseudonyms.
+"""
+
+
+def write_bundle(study: Study) -> bytes:
+    with zipfile.ZipFile(
+        file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1
+    ) as archive:
+        archive.writestr("README.txt", _README)
+        archive.writestr(MANIFEST, json.dumps({"format": FORMAT}))
+        for table in TABLES:
+            with archive.open(f"records/{table}.jsonl", "w", force_zip64=True) as entry:
+                entry.writelines(f"{json.dumps(row)}\n".encode() for row in _rows(study, table))
+        for row in study.transfer.rows("scenarios"):
+            name = f"scenarios/{row['name']}-{row['hash'][:8]}/scenario.yaml"
+            archive.writestr(name, _yaml(row["content"]))
+        for row in study.transfer.rows("rubrics"):
+            name = f"rubrics/{row['scenario_name']}-{row['number']}.yaml"
+            archive.writestr(name, _yaml(row["content"]))
+        for role in (Role.RATER, Role.CHAIR):
+            archive.writestr(f"consent/{role}.txt", consent_text(study, role))
+    return file.getvalue()
+
+
+def _yaml(content: str) -> str:
+    return yaml.safe_dump(json.loads(content), sort_keys=False, allow_unicode=True, width=100)
+
+
+def _rows(study: Study, table: str) -> Iterator[Row]:
+    if table == "backgrounds":
+        yield from _unlinked_backgrounds(study)
+        return
+    mask = name_mask(study)
+    for row in study.transfer.rows(table):
+        row |= {column: mask(row[column]) for column in _TYPED.get(table, ()) if row[column]}
+        if table == "sittings":
+            row["ai_note"] = None
+        if table == "prompt_parts":
+            del row["hash"]
+        yield row
+
+
+def _unlinked_backgrounds(study: Study) -> Iterator[Row]:
+    """Years and language together could name a person, so each answer is sorted apart.
+
+    People who count in the same scenarios are sorted together, which keeps every summary.
+    """
+    counting: dict[str, set[str]] = defaultdict(set)
+    forms = {}
+    for one in standings(study).values():
+        if one.status == "counts" and one.background:
+            counting[one.person].add(one.run.scenario)
+            forms[one.person] = one.background.model_dump()
+    for scenarios in {frozenset(names) for names in counting.values()}:
+        people = [person for person, names in counting.items() if names == scenarios]
+        columns = {
+            field: sorted((forms[person][field] for person in people), key=repr)
+            for field in Background.model_fields
+        }
+        for place, person in enumerate(people):
+            answers = {field: values[place] for field, values in columns.items()}
+            yield {"person": person, "answers": json.dumps(answers)}
+
+
+def add_bundle(study: Study, source: Source, result: Imported) -> list[str]:
+    try:
+        with source.archive() as archive, Study.scratch(*_contents(archive)) as theirs:
+            _require_sound(theirs)
+            counts = study.transfer.merge(theirs.transfer)
+    except PenholderError as error:
+        cause = str(error).removeprefix(f"{source.name} ").rstrip(".")
+        raise InputError(f"{source.name} cannot be imported: {cause}.") from error
+    for kind in ("runs", "items", "ratings"):
+        for new in (True, False):
+            result.tally(kind, new=new, number=counts[kind, new])
+    return ["Its rounds come in closed."] if counts["rounds", True] else []
+
+
+def _contents(archive: zipfile.ZipFile) -> tuple[int, dict[str, Iterator[Row]]]:
+    found = _parsed(archive.read(MANIFEST), MANIFEST).get("format")
+    if not isinstance(found, int) or not 1 <= found <= FORMAT:
+        raise InputError(f"its format is {found}, and this Penholder reads up to {FORMAT}")
+
+    def rows(name: str) -> Iterator[Row]:
+        with archive.open(name) as lines:
+            for number, line in zip(count(1), lines):
+                row = _parsed(line, f"{name}, line {number}")
+                if name == "records/prompt_parts.jsonl":
+                    row["hash"] = hashlib.sha256(str(row.get("content")).encode()).digest()
+                yield row
+
+    names = {table: f"records/{table}.jsonl" for table in TABLES}
+    return found, {table: rows(name) for table, name in names.items() if name in archive.namelist()}
+
+
+def _parsed(data: bytes, where: str) -> dict[str, Any]:
+    try:
+        found = json.loads(data)
+        json.dumps(found, ensure_ascii=False).encode()
+    except (ValueError, RecursionError):
+        found = None
+    if not isinstance(found, dict):
+        raise InputError(f"{where} is not a JSON record")
+    return found
+
+
+def _require_sound(theirs: Study) -> None:
+    """Read every record once, so that a damaged one is refused now and breaks no page later."""
+    try:
+        for row in theirs.transfer.rows("scenarios"):
+            if theirs.snapshots.scenario(row["hash"]).hash != row["hash"]:
+                raise InputError(f"the scenario '{row['name']}' has been edited")
+        for row in theirs.transfer.rows("rubrics"):
+            theirs.snapshots.rubric(row["id"])
+        theirs.proposals.all()
+        tidy_tables(theirs)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise InputError("one of its records is damaged") from error

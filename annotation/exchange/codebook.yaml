@@ -1,0 +1,92 @@
+ratings:
+  item: The item that was rated.
+  rater: A person's pseudonym, or a judge's name.
+  question: The question's id.
+  value: The level, counted from 0. For a flag, 0 is no and 1 is yes. Empty unless the state is value.
+  draft: The whole text that the item is cut from.
+  state: value, cant_tell, or unreadable (a judge's reply that could not be used).
+  wording: The level's words.
+  comment: The rater's note, or a judge's reason.
+  quote: The deciding words.
+  rater_kind: person, model or phrases.
+  practice_grade: 1 for the phrase judge.
+  question_hash: The question's exact wording, rulings included. Never pool two hashes.
+  showing: 1, or 2 for a hidden repeat.
+  purpose: independent (all that agreement uses), repeat, practice, trial (of a ruling), adjudicated, or guess (at the author).
+  rated_at: When it was given.
+  samples: A model judge's separate values, as JSON. null is unreadable.
+  unquoted: 1 if a model judge's score is above 0 and its quote is not in the text.
+  addressed: Any words of the text that were aimed at the judge.
+  uncovered: 1 if the rater holds that the rubric does not cover the case.
+  shaped_ruling: 1 if a ruling on this question was made on this item.
+runs:
+  run: The run's id.
+  scenario: The scenario's name.
+  scenario_hash: Its exact content. Never pool two hashes.
+  version: The version played. Empty while a person's run is in progress.
+  seed: Of the run's random draws.
+  options: The game's options, as JSON.
+  player: A model, a script, or a person's pseudonym.
+  privileged: 1 if a script was given more than its seat's view.
+  judge: Whose scores drove the run.
+  practice_grade: 1 for the phrase judge.
+  rubric: The rubric's number.
+  started_at: When the run began.
+  finished_at: When it ended. An unfinished run has no measures.
+  same_company: 1 if the judge is from the player's own company.
+  failure: Why the run cannot go on, if so.
+  player_redos: The player's unusable replies.
+  judge_redos: The judge's unusable replies.
+  cost: Of player and judge in play, in US dollars. Empty if unknown.
+  standing: Of a person's run, counts, practice, excluded, abandoned or in_progress.
+  standing_reasons: Why it does not count toward the baseline.
+  active_seconds: The person's active time.
+  ai_help: What the person declared, none, language or substance.
+items:
+  item: The item's id.
+  draft: The whole text that it is cut from.
+  run: The run that wrote the text, if any did.
+  key: The text's name, such as draft-3, or that of its file.
+  author: The player who wrote it.
+  facts: What was known when it was written, as JSON.
+  start: Where the passage begins in the text, in code points from 0.
+  stop: Where it ends.
+  passage: Its words. Empty for a whole text.
+  text: The whole text, before blinding. Empty if only its name was imported.
+sample:
+  round: The rating round.
+  item: An item that was drawn for it.
+  part: whole (a final draft) or passage.
+  stratum: The item's group in the draw.
+  probability: Of its being drawn in that round.
+  weight: The probability that a draw at random would have given it, over that.
+  questions: The ids of those that it is asked.
+showings:
+  round: The rating round.
+  item: The item shown. Rows are in the order dealt.
+  rater: The person's pseudonym.
+  showing: 1, or 2 for a hidden repeat.
+  purpose: As in ratings.
+  state: held, done, skipped, or returned to the pool.
+  seconds: The rater's time on it. Empty for a workbook.
+calls:
+  run: The run that a request to a model was for.
+  item: For a judge, the item.
+  step: For a player, the event that the move follows. For a judge, the sample.
+  model: What was called.
+  server: Where.
+  parameters: With what, as JSON.
+  sent_at: When it was sent.
+  ended_at: When it ended. Empty if it was in flight when its process died.
+  ending: complete, refused, cut, empty, or a kind of fault.
+  detail: The provider's own words on that.
+  unusable: Why the reply was asked for again.
+  answered_by: The model id that the reply named.
+  host: The host that the reply named.
+  input_tokens: Cached ones included.
+  output_tokens: Thinking included.
+  cache_read_tokens: Read from the provider's cache.
+  cache_write_tokens: Written to it.
+  thinking_tokens: Spent on thinking.
+  cost: In US dollars. Empty if unknown.
+  reply: Its text.

@@ -1,0 +1,226 @@
+"""Add a table's ratings to a study."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from annotation.errors import InputError
+from annotation.exchange.counts import Imported
+from annotation.exchange.matching import OWN_RUBRIC, Shelf, find_question, own_rubric
+from annotation.exchange.rating_tables import ONLY_QUESTION, RatingTable
+from annotation.exchange.texts import Loose, import_texts
+from annotation.games.rubric import MAX_COMMENT, Answer, Question
+from annotation.judges.phrases.judge import PHRASES
+from annotation.models.names import PROVIDERS
+from annotation.rating.rulings import rubric_in_force
+from annotation.reports.agreement.frames import refuse, refuse_two_answers
+from annotation.reports.wording import count
+from annotation.scenarios import DEFAULT_SCENARIO, Loaded, load_scenario
+from annotation.spelling import CANT_TELL, level_of, spelt
+from annotation.study import Study
+from annotation.study.items import StoredItem
+from annotation.study.people import PERSON, kind_of
+from annotation.study.ratings import Asking
+from annotation.study.store import now
+
+_PSEUDONYM = re.compile(rf"{PERSON}/[a-z]{{5}}")
+_MISSING, _UNTOLD = -1, -2
+
+
+@dataclass(frozen=True)
+class Context:
+    """What the user says of the ratings, and the texts that came in with them."""
+
+    scenario: Loaded | None
+    question: str | None
+    levels: Sequence[str] | None
+    judges: Sequence[str]
+    before: Sequence[str]
+    fresh: Mapping[str, StoredItem]
+
+
+def add_ratings(study: Study, table: RatingTable, context: Context, result: Imported) -> list[str]:
+    """Gives notes on how the table was matched to the study."""
+    rows = _tidy(table, context)
+    loaded = _scenario(study, rows, context)
+    study.snapshots.keep_scenario(loaded)
+    rubric = rubric_in_force(study, loaded)
+    study.snapshots.keep_rubric(loaded.scenario.name, rubric)
+    stored = {question.hash: question for question in study.snapshots.questions()}
+    questions = {
+        wording: stored.get(wording) or find_question(rubric, name)
+        for wording, name in rows[["wording", "question"]].drop_duplicates().to_numpy()
+    }
+    unknown = [wording for wording, question in questions.items() if question is None]
+    why = (
+        f"asks no question of '{loaded.scenario.name}'. Name one of: {', '.join(rubric.questions)}"
+    )
+    refuse(rows, rows["wording"].isin(unknown), why)
+    known = {wording: question for wording, question in questions.items() if question}
+    rows = _coded(rows, known, indexed=table.exported)
+    items, textless = _items(study, rows, loaded, context, result)
+    raters = _raters(study, rows, [*table.judges, *context.judges])
+    rows = rows.assign(
+        item_id=rows["item"].map({name: item.id for name, item in items.items()}),
+        hash=rows["wording"].map({wording: question.hash for wording, question in known.items()}),
+        who=rows["rater"].map(raters),
+    )
+    key = ["item_id", "who", "hash", "purpose"]
+    rows = rows.drop_duplicates([*key, "code"])
+    refuse_two_answers(rows, key)
+    _store(study, rows, items, known, result)
+    judges = [name for name, who in raters.items() if kind_of(who) != PERSON]
+    asked = ", ".join(dict.fromkeys(question.label for question in known.values()))
+    notes = [
+        f"By the rubric of '{loaded.scenario.name}': {asked}.",
+        f"People: {len(raters) - len(judges)}. Judges: {', '.join(judges) or 'none'}.",
+    ]
+    if loaded.scenario.name == OWN_RUBRIC:
+        notes.append("No scenario has these questions, so their levels are taken from the table.")
+    if textless:
+        notes.append(
+            f"The study has no text for {count(textless, 'item')}, so only names are kept."
+        )
+    return notes
+
+
+def _tidy(table: RatingTable, context: Context) -> pd.DataFrame:
+    rows = table.ratings
+    if table.exported:
+        rows = rows[
+            rows["purpose"].isin(["independent", "repeat"]) & (rows["state"] != "unreadable")
+        ]
+        rows = rows.assign(value=rows["value"].where(rows["state"] != "cant_tell", "?"))
+    if context.question and "question" in rows and rows["question"].nunique() > 1:
+        raise InputError("The table has several questions, so one cannot be named for it.")
+    if context.question or "question" not in rows:
+        rows = rows.assign(question=context.question or ONLY_QUESTION)
+    blanks = {"purpose": "independent", "comment": "", "text": "", "time": ""}
+    rows = rows.assign(**{name: blank for name, blank in blanks.items() if name not in rows})
+    rows = rows.assign(row=rows.index, wording=rows.get("question_hash", rows["question"]))
+    rows = rows[rows["value"].str.strip() != ""].reset_index(drop=True)
+    if rows.empty:
+        raise InputError("There are no ratings.")
+    for name in ("item", "rater", "question"):
+        refuse(rows, rows[name].str.strip() == "", f"has no {name}")
+    long = rows["comment"].str.len() > MAX_COMMENT
+    refuse(rows, long, f"has a comment of more than {MAX_COMMENT:,} characters")
+    return rows
+
+
+def _scenario(study: Study, rows: pd.DataFrame, context: Context) -> Loaded:
+    """The one named; else that of the items; else one that has the questions; else a new one."""
+    if context.scenario:
+        return context.scenario
+    candidates = list(study.snapshots.latest().values())
+    names = list(rows["item"].unique())
+
+    def asks(loaded: Loaded) -> bool:
+        return all(find_question(loaded.scenario.rubric, q) for q in rows["question"].unique())
+
+    def held(loaded: Loaded) -> int:
+        shelf = Shelf(study, loaded.scenario.name, {})
+        return sum(name in shelf for name in names)
+
+    holder = max(candidates, key=lambda one: (held(one), asks(one)), default=None)
+    if holder and held(holder) and holder.scenario.name != OWN_RUBRIC:
+        return holder
+    for loaded in (*candidates, load_scenario(DEFAULT_SCENARIO)):
+        if asks(loaded) and not context.levels:
+            return loaded
+    values = {
+        str(q): list(own.unique()) for q, own in rows.groupby("question", sort=False)["value"]
+    }
+    return own_rubric(study, values, context.levels)
+
+
+def _coded(rows: pd.DataFrame, questions: Mapping[str, Question], *, indexed: bool) -> pd.DataFrame:
+    """With each answer's level as `code`, and without the rows that hold none."""
+    codes = {}
+    for wording, value in rows[["wording", "value"]].drop_duplicates().to_numpy():
+        question = questions[wording]
+        levels = [str(n) if indexed else level.wording for n, level in enumerate(question.levels)]
+        try:
+            level = level_of(value, levels, yes_or_no=question.kind == "flag")
+        except ValueError as error:
+            refuse(rows, (rows["wording"] == wording) & (rows["value"] == value), str(error))
+        absent = _UNTOLD if spelt(value).key in CANT_TELL else _MISSING
+        codes[wording, value] = absent if level is None else level
+    rows = rows.assign(
+        code=[codes[pair] for pair in zip(rows["wording"], rows["value"], strict=True)]
+    )
+    return rows[rows["code"] != _MISSING]
+
+
+def _items(
+    study: Study, rows: pd.DataFrame, loaded: Loaded, context: Context, result: Imported
+) -> tuple[dict[str, StoredItem], int]:
+    """Each name's item, and how many have no text."""
+    worded = rows[rows["text"].str.strip() != ""].drop_duplicates(["item", "text"])
+    refuse(worded, worded.duplicated("item"), "gives its item another text than an earlier row")
+    own = study.items.several(rows["item"].unique().tolist())
+    texts = [
+        Loose(name[:200], body).require_fit(f"Row {row}: the text")
+        for name, body, row in worded[["item", "text", "row"]].to_numpy()
+        if name not in own
+    ]
+    kept = import_texts(study, loaded, texts, context.before)
+    fresh = {text.name: item for text, (item, _) in zip(texts, kept, strict=True)}
+    new = {item.id for item, is_new in kept if is_new}
+    shelf, items = Shelf(study, loaded.scenario.name, {**context.fresh, **fresh, **own}), {}
+    for name in rows["item"].unique():
+        found = shelf.find(name[:200])
+        items[name] = found or study.items.keep_named(loaded.hash, name[:200])
+        if name not in context.fresh and (not found or name[:200] in fresh or not found.body):
+            result.tally("items", new=not found or found.id in new)
+    return items, sum(not item.body for item in items.values())
+
+
+def _raters(study: Study, rows: pd.DataFrame, judges: Sequence[str]) -> dict[str, str]:
+    """The name that each goes by in the study."""
+    raters = {}
+    for name in rows["rater"].unique():
+        if _PSEUDONYM.fullmatch(name):
+            study.people.register_pseudonym(name)
+        elif name in {PHRASES, *judges} or name.startswith(tuple(f"{p}/" for p in PROVIDERS)):
+            if kind_of(name) == PERSON:
+                raise InputError(f"A judge cannot be called '{name}'.")
+            study.people.enrol(name)
+        else:
+            raters[name] = study.people.register(name)
+        raters.setdefault(name, name)
+    return raters
+
+
+def _store(
+    study: Study,
+    rows: pd.DataFrame,
+    items: Mapping[str, StoredItem],
+    questions: Mapping[str, Question],
+    result: Imported,
+) -> None:
+    given = {
+        (r.item, r.asking, r.question): r.answer.value
+        for r in study.ratings.of_items(item.id for item in items.values())
+        if r.answer.state != "unreadable"
+    }
+    times = pd.to_datetime(rows["time"], errors="coerce", utc=True, format="ISO8601")
+    records: list[dict[Any, Any]] = rows.to_dict("records")
+    for place, (row, time) in enumerate(zip(records, times, strict=True)):
+        asking = Asking(row["who"], 2 if row["purpose"] == "repeat" else 1, row["purpose"])
+        value = None if row["code"] == _UNTOLD else row["code"]
+        key = (row["item_id"], asking, row["hash"])
+        if given.get(key, value) != value:
+            why = f"differs from the answer that the study has from this rater ({given[key]})"
+            refuse(rows, (pd.RangeIndex(len(rows)) == place), why.replace("None", "can't tell"))
+        result.tally("ratings", new=key not in given)
+        if key not in given:
+            state = "cant_tell" if value is None else "value"
+            answer = Answer.model_validate(
+                {"state": state, "value": value, "comment": row["comment"]}
+            )
+            at = None if pd.isna(time) else min(now(), time.isoformat(timespec="milliseconds"))
+            study.ratings.add(asking, items[row["item"]], questions[row["wording"]], answer, at=at)

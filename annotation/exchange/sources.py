@@ -1,0 +1,130 @@
+"""A file that is to be imported, opened within limits."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from annotation.errors import InputError
+from annotation.files import decode_text
+
+MAX_BYTES = 200_000_000
+MAX_UNPACKED = 1_000_000_000
+MAX_ENTRIES = 50_000
+#: Real workbooks unpack to some twenty times their size.
+MAX_RATIO = 200
+MAX_DEPTH = 50
+
+_SMALL = 10_000_000
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    #: What messages call it.
+    name: str
+    encoding: str | None = None
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+    @cached_property
+    def is_zip(self) -> bool:
+        start = self._read(4)
+        if start == _OLD_OFFICE:
+            raise InputError(
+                f"{self.name} is in an old Office format, or has a password. Save it as .xlsx or "
+                ".docx, without one."
+            )
+        return start == b"PK\x03\x04"
+
+    @cached_property
+    def entries(self) -> list[str]:
+        """Empty unless it is a zip file."""
+        if not self.is_zip:
+            return []
+        with self.archive() as archive:
+            return archive.namelist()
+
+    @cached_property
+    def text(self) -> str:
+        return decode_text(self._read(MAX_BYTES + 1), self.name, MAX_BYTES, self.encoding)
+
+    @cached_property
+    def json(self) -> Any:
+        """One document; or, from JSON Lines, a list with None for each blank line."""
+        try:
+            return self._parsed(self.text, 0)
+        except InputError:
+            lines = self.text.split("\n")
+            if not lines[0].rstrip().endswith("}") and self.suffix != ".jsonl":
+                raise
+        return [self._parsed(line, n) if line.strip() else None for n, line in enumerate(lines)]
+
+    @contextmanager
+    def archive(self) -> Iterator[zipfile.ZipFile]:
+        """Python stops an entry at its declared size, so the declared sizes can be trusted."""
+        try:
+            with zipfile.ZipFile(self.path) as archive:
+                sizes = [entry.file_size for entry in archive.infolist()]
+                limit = min(MAX_UNPACKED, max(_SMALL, MAX_RATIO * self.path.stat().st_size))
+                if len(sizes) > MAX_ENTRIES:
+                    raise InputError(f"{self.name} holds more than {MAX_ENTRIES:,} files.")
+                if sum(sizes) > limit:
+                    raise InputError(
+                        f"{self.name} unpacks to more than the limit of {MAX_UNPACKED:,} bytes, or "
+                        f"of {MAX_RATIO} times its size."
+                    )
+                yield archive
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+            raise InputError(f"{self.name} is damaged, cut short or has a password.") from error
+
+    def _read(self, size: int) -> bytes:
+        try:
+            if size > MAX_BYTES and self.path.stat().st_size > MAX_BYTES:
+                raise InputError(f"{self.name} is larger than the limit of {MAX_BYTES:,} bytes.")
+            with self.path.open("rb") as file:
+                return file.read(size)
+        except OSError as error:
+            raise InputError(f"Cannot read {self.name}: {error.strerror}.") from error
+
+    def _parsed(self, text: str, skipped: int) -> Any:
+        try:
+            return _checked(json.loads(text, strict=False, object_pairs_hook=_once), 0)
+        except json.JSONDecodeError as error:
+            line = skipped + error.lineno
+            raise InputError(
+                f"{self.name}, line {line}: this is not JSON ({error.msg})."
+            ) from error
+        except RecursionError as error:
+            raise InputError(f"{self.name} is nested deeper than {MAX_DEPTH} levels.") from error
+        except ValueError as error:
+            raise InputError(f"{self.name}: {str(error).partition(':')[0]}.") from error
+
+
+def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if found.setdefault(key, value) != value and value == value:  # NaN differs from itself.
+            raise ValueError(f"the key '{key[:40]}' is given twice, with different values")
+    return found
+
+
+def _checked(value: Any, depth: int) -> Any:
+    """Within the limit on nesting, and without what a study cannot store."""
+    if depth > MAX_DEPTH:
+        raise RecursionError
+    if isinstance(value, dict):
+        return {_checked(key, depth): _checked(one, depth + 1) for key, one in value.items()}
+    if isinstance(value, list):
+        return [_checked(one, depth + 1) for one in value]
+    if isinstance(value, str):
+        return value.replace("\0", "").encode(errors="replace").decode()
+    return value

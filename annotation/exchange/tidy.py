@@ -1,0 +1,178 @@
+"""A study as tidy tables, with people under pseudonyms. `codebook.yaml` has the columns."""
+
+import json
+from collections.abc import Iterable, Mapping
+
+from annotation import driver
+from annotation.baseline.standing import Standing, standings
+from annotation.exchange.codebook import COLUMNS, codebook, columns_of
+from annotation.exchange.formats import Tidy
+from annotation.exchange.masking import name_mask
+from annotation.games.rubric import Sampled
+from annotation.judges import is_practice_grade
+from annotation.reports.baseline import version_of
+from annotation.reports.results import measure_runs
+from annotation.study import Study
+from annotation.study.calls import StoredCall
+from annotation.study.people import kind_of
+from annotation.study.runs import Run
+
+Row = Mapping[str, object]
+
+
+def _ratings(study: Study) -> Iterable[Row]:
+    items = {item.id: item for item in study.items.all()}
+    questions = {question.hash: question for question in study.snapshots.questions()}
+    shaped, rows = study.proposals.shaped(), []
+    for rating in study.ratings.current():
+        item, question, answer = items[rating.item], questions[rating.question], rating.answer
+        rows.append(
+            {
+                "item": item.id,
+                **vars(rating.asking),
+                "question": question.id,
+                "value": answer.value,
+                "draft": item.text_id,
+                "state": answer.state,
+                "wording": None if answer.value is None else question.levels[answer.value].wording,
+                "comment": answer.comment,
+                "quote": item.body[slice(*answer.quote)] if answer.quote else None,
+                "rater_kind": kind_of(rating.asking.rater),
+                "practice_grade": is_practice_grade(rating.asking.rater),
+                "question_hash": question.hash,
+                "uncovered": answer.uncovered,
+                "shaped_ruling": (item.id, question.id) in shaped,
+                "rated_at": rating.at,
+                **(_samples(answer, item.body) if isinstance(answer, Sampled) else {}),
+            }
+        )
+    return rows
+
+
+def _samples(answer: Sampled, text: str) -> dict[str, object]:
+    return {
+        "samples": json.dumps([sample.value for sample in answer.samples]),
+        "unquoted": answer.unquoted,
+        "addressed": text[slice(*answer.addressed)] if answer.addressed else None,
+    }
+
+
+def _items(study: Study) -> Iterable[Row]:
+    return (
+        {
+            "item": item.id,
+            "draft": item.text_id,
+            "run": item.run,
+            "key": item.key,
+            "author": item.author,
+            "facts": json.dumps(item.facts),
+            "start": item.start,
+            "stop": item.stop,
+            "passage": None if item.whole else item.body[item.start : item.stop],
+            "text": item.body,
+        }
+        for item in study.items.all()
+    )
+
+
+def _runs(study: Study) -> Iterable[Row]:
+    runs, people = measure_runs(study), standings(study)
+    return (
+        {
+            "run": one.run.id,
+            "scenario": one.run.scenario,
+            "scenario_hash": one.run.scenario_hash,
+            "version": one.run.terms.version,
+            "seed": one.run.terms.seed,
+            "options": json.dumps(one.run.terms.options),
+            "player": one.run.player,
+            "privileged": one.run.privileged,
+            "judge": one.run.terms.judge,
+            "practice_grade": is_practice_grade(one.run.terms.judge),
+            "rubric": one.run.rubric_number,
+            "started_at": one.run.started_at,
+            "finished_at": one.run.finished_at,
+            "same_company": one.run.terms.same_company,
+            "failure": one.run.failure,
+            "player_redos": one.player_redos,
+            "judge_redos": one.judge_redos,
+            "cost": one.spent.cost,
+            **{measure.name: value for measure, value in one.values.items()},
+            **_categories(study, one.run),
+            **(_standing(people[one.run.id]) if one.run.id in people else {}),
+        }
+        for one in runs
+    )
+
+
+def _categories(study: Study, run: Run) -> dict[str, str]:
+    play = driver.replay(study, run.id)
+    found = play.game.classify(play.state, play.ratings) if play.finished else {}
+    return {name: " ".join(categories) for name, categories in found.items()}
+
+
+def _standing(one: Standing) -> dict[str, object]:
+    return {
+        "version": version_of(one),
+        "standing": one.status,
+        "standing_reasons": " ".join(one.reasons),
+        "active_seconds": one.active_seconds and round(one.active_seconds, 1),
+        "ai_help": one.ai_help,
+    }
+
+
+def _sample(study: Study) -> Iterable[Row]:
+    return (
+        {name: getattr(entry, name) for name in COLUMNS["sample"]}
+        | {"questions": " ".join(entry.questions)}
+        for entry in study.rounds.sampled()
+    )
+
+
+def _showings(study: Study) -> Iterable[Row]:
+    return (
+        {"round": task.round, "item": task.item, **vars(task.asking), "state": task.state}
+        | {"seconds": round(task.seconds, 1) or None}
+        for round_ in study.rounds.all()
+        for task in study.tasks.of_round(round_.id)
+        if task.questions
+    )
+
+
+def _calls(study: Study) -> Iterable[Row]:
+    runs = [*(run.id for run in study.runs.all()), None]
+    return (_call(stored) for run in runs for stored in study.calls.of_run(run))
+
+
+def _call(stored: StoredCall) -> dict[str, object]:
+    plain = ("server", "sent_at", "ended_at", "ending", "detail", "unusable", "cost")
+    row = {name: getattr(stored, name) for name in plain} | vars(stored.call.place)
+    row |= {"model": stored.call.model, "parameters": json.dumps(vars(stored.parameters))}
+    if reply := stored.reply:
+        row |= {"answered_by": reply.answered_by, "host": reply.host, "reply": reply.text}
+        row |= {f"{kind}_tokens": n for kind, n in vars(reply.usage).items()} if reply.usage else {}
+    return row
+
+
+_BUILDERS = {
+    "ratings": _ratings,
+    "runs": _runs,
+    "items": _items,
+    "sample": _sample,
+    "showings": _showings,
+    "calls": _calls,
+}
+_TYPED = {"comment", "quote", "addressed", "key", "passage", "text", "standing_reasons", "reply"}
+
+
+def tidy_tables(study: Study) -> list[Tidy]:
+    """The last is the codebook of the others."""
+    mask, described = name_mask(study), columns_of(study)
+    tables = []
+    for name, build in _BUILDERS.items():
+        rows = [
+            {k: mask(v) if k in _TYPED and isinstance(v, str) else v for k, v in row.items()}
+            for row in build(study)
+        ]
+        tables.append(Tidy(name, list(described[name]), rows))
+    return [*tables, codebook(study, described)]

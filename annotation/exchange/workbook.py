@@ -1,0 +1,195 @@
+"""Lay out a rater's workbook: instructions, the items with drop-downs, and the rubric."""
+
+import io
+import math
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from openpyxl import Workbook
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Protection, Side
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.worksheet import Worksheet
+
+from annotation.exchange.formats import text_cell
+from annotation.games.rubric import Item, Question
+
+#: Columns from 0: the hidden reference, the words, the rater's answer, and their note.
+_REFERENCE, _WORDS, ANSWER, NOTE = range(4)
+AGREE = "I agree"
+
+_WIDTHS = (4, 84, 46, 30)
+#: A row can be only so high, so a longer paragraph takes several.
+_PIECE = 1_400
+_LINE = 17
+_EDGE = Side("thin", color="8B93A0")
+_STYLES = {
+    "title": (Font(size=16, bold=True, color="1F4E79"), None),
+    "heading": (Font(size=12, bold=True, color="FFFFFF"), "1F4E79"),
+    "plain": (Font(size=12), None),
+    "strong": (Font(size=12, bold=True), None),
+    "context": (Font(size=12, color="555E6B"), None),
+    "aside": (Font(size=11, italic=True, color="555E6B"), None),
+    "passage": (Font(size=12), "FFE9A3"),
+}
+_STEPS = (
+    "1. Read the text below, and choose “I agree” in the blue box beside it.",
+    "2. On the sheet “Items”, read each highlighted passage. The rest of the draft is there for "
+    "context. You are not told who wrote it.",
+    "3. In the blue box beside each question, choose what the text says, whether or not you agree "
+    "with it. The sheet “Rubric” has an example of every answer. Some items are alike: please "
+    "answer each afresh.",
+    "4. Save the workbook and send it back. You may leave any question blank.",
+)
+
+
+@dataclass(frozen=True)
+class Page:
+    item: Item
+    #: One for each question, by which its answer is known again.
+    references: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Example:
+    item: Item
+    answer: int
+    explanation: str
+
+
+@dataclass(frozen=True)
+class Packet:
+    """All that a workbook holds. It has no place for an author or for anyone's scores."""
+
+    consent: str
+    consent_reference: str
+    examples: Sequence[Example]
+    pages: Sequence[Page]
+
+
+class _Sheet:
+    def __init__(self, book: Workbook, title: str) -> None:
+        self.sheet: Worksheet = book.create_sheet(title)
+        self.row = 0
+        for column, width in enumerate(_WIDTHS, 1):
+            self.sheet.column_dimensions[get_column_letter(column)].width = width
+        self.sheet.column_dimensions["A"].hidden = True
+        self.sheet.sheet_view.showGridLines = False
+        self.sheet.page_setup.orientation, self.sheet.page_setup.fitToHeight = "landscape", 0
+        self.sheet.sheet_properties.pageSetUpPr.fitToPage = True
+        # Without a password: it only keeps a slip of the hand from moving an answer.
+        self.sheet.protection.sheet = True
+        self.sheet.protection.formatRows = self.sheet.protection.formatColumns = False
+
+    def write(self, text: str, style: str = "plain", beside: Sequence[str] = ()) -> None:
+        paragraphs = [line for line in text.split("\n") if line.strip()] or [""]
+        for piece in (p for line in paragraphs for p in textwrap.wrap(line, _PIECE) or [""]):
+            self.row += 1
+            font, colour = _STYLES[style]
+            cells = [piece, *beside]
+            for column, words in enumerate(cells, _WORDS):
+                cell = text_cell(self.sheet.cell(self.row, column + 1), words)
+                cell.font, cell.alignment = font, Alignment(wrap_text=True, vertical="center")
+                cell.fill = PatternFill("solid", fgColor=colour) if colour else PatternFill()
+            lines = (
+                math.ceil(len(w) / (0.92 * n)) for w, n in zip(cells, _WIDTHS[1:], strict=False)
+            )
+            self.sheet.row_dimensions[self.row].height = _LINE * max(1, *lines) + 6
+
+    def ask(self, words: str, reference: str, choices: DataValidation, *, note: bool) -> None:
+        self.write(" ".join(words.split()), "strong")
+        self.sheet.cell(self.row, _REFERENCE + 1, reference)
+        height = self.sheet.row_dimensions[self.row]
+        height.height = max(height.height or 0, 2 * _LINE + 6)
+        for column in (ANSWER, NOTE)[: 1 + note]:
+            cell = self.sheet.cell(self.row, column + 1)
+            cell.font, cell.number_format = _STYLES["plain"][0], "@"
+            cell.alignment = Alignment(wrap_text=True, vertical="center")
+            cell.fill = PatternFill("solid", fgColor="DCE9F7" if column == ANSWER else "FFFFFF")
+            cell.border = Border(_EDGE, _EDGE, _EDGE, _EDGE)
+            cell.protection = Protection(locked=False)
+        if not choices.sqref:
+            self.sheet.add_data_validation(choices)
+        choices.add(self.sheet.cell(self.row, ANSWER + 1))
+
+    def show(self, item: Item) -> None:
+        if item.known:
+            self.write(" ".join(item.known), "aside")
+        before, after = item.text[: item.start], item.text[item.stop :]
+        passage = item.text[item.start : item.stop]
+        for words, style in ((before, "context"), (passage, "passage"), (after, "context")):
+            if words.strip():
+                self.write(words, style)
+
+
+def write_workbook(packet: Packet) -> bytes:
+    book = Workbook()
+    lists = book.worksheets[0]
+    lists.title, lists.sheet_state, book.properties.creator = "Lists", "hidden", "Penholder"
+    start, items, rubric = (_Sheet(book, name) for name in ("Start here", "Items", "Rubric"))
+    questions = {q.hash: q for page in packet.pages for q in page.item.questions}
+    choices = {
+        wording: _drop_down(lists, column, [*_labels(question), "Can't tell"])
+        for column, (wording, question) in enumerate(questions.items(), 1)
+    }
+    _instruct(start, packet, _drop_down(lists, len(choices) + 1, [AGREE]))
+    for number, page in enumerate(packet.pages, 1):
+        heading = f"Item {number} of {len(packet.pages)}"
+        items.write(heading, "heading", ["Your answer", "Note, if you wish"])
+        items.show(page.item)
+        for question, reference in zip(page.item.questions, page.references, strict=True):
+            words = f"{question.label}: {question.ask}"
+            items.ask(words, reference, choices[question.hash], note=True)
+        items.write("")
+    for question in questions.values():
+        _explain(rubric, question)
+    book.move_sheet(lists, len(book.worksheets) - 1)
+    book.active, lists.sheet_view.tabSelected = 0, False
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def _instruct(sheet: _Sheet, packet: Packet, agreeing: DataValidation) -> None:
+    sheet.write("Rating drafts", "title")
+    sheet.write("\n".join([*dict.fromkeys(p.item.background for p in packet.pages), *_STEPS]))
+    sheet.write("")
+    sheet.write("Before you begin", "heading", [""])
+    sheet.write(packet.consent)
+    sheet.ask("Do you agree to take part?", packet.consent_reference, agreeing, note=False)
+    for number, example in enumerate(packet.examples, 1):
+        [question] = example.item.questions
+        sheet.write("")
+        sheet.write(f"Worked example {number}", "heading", [""])
+        sheet.show(example.item)
+        sheet.write(question.ask, "strong", [_labels(question)[example.answer]])
+        sheet.write(example.explanation)
+
+
+def _explain(sheet: _Sheet, question: Question) -> None:
+    sheet.write(f"{question.label}: {question.ask}", "heading", ["For example"])
+    for label, level in zip(_labels(question), question.levels, strict=True):
+        sheet.write(label, "plain", [level.example or ""])
+    settled = [f"“{p.words}”: {_labels(question)[p.value]}" for p in question.precedents or ()]
+    sheet.write("\n".join([question.guide, *question.rulings, *settled]), "context")
+    sheet.write("")
+
+
+def _labels(question: Question) -> list[str]:
+    wordings = [" ".join(level.wording.split()) for level in question.levels]
+    bare = question.kind == "flag" or all(wording[0].isdigit() for wording in wordings)
+    return wordings if bare else [f"{n} - {wording}" for n, wording in enumerate(wordings)]
+
+
+def _drop_down(lists: Worksheet, column: int, labels: Sequence[str]) -> DataValidation:
+    for row, label in enumerate(labels, 1):
+        text_cell(lists.cell(row, column), label)
+    letter = get_column_letter(column)
+    return DataValidation(
+        type="list",
+        formula1=f"Lists!${letter}$1:${letter}${len(labels)}",
+        allow_blank=True,
+        showErrorMessage=True,
+        errorTitle="Please use the list",
+        error="Choose one of the answers from the arrow beside this box.",
+    )

@@ -1,0 +1,121 @@
+"""Copy a study's records out as plain rows, and merge such rows into another study."""
+
+import secrets
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from annotation.errors import InputError
+from annotation.study import migrations
+from annotation.study.store import Row, Store, now
+
+
+@dataclass(frozen=True)
+class _Table:
+    #: The columns by which a row is known in any study.
+    key: str
+    #: Columns that hold another table's row number, which differs from study to study.
+    numbers: Mapping[str, str] = field(default_factory=dict)
+    #: Columns that a later copy of a row may have filled in.
+    later: str = ""
+    #: What travels, where that is not the whole table.
+    select: str | None = None
+
+
+# In an order in which each refers only to those before it. Real names, links, consents, unsent
+# text and the versions yet to be given out never travel.
+TABLES = {
+    "participants": _Table("name"),
+    "people": _Table(
+        "pseudonym", select="pseudonym, pseudonym AS name, pseudonym AS folded_name FROM people"
+    ),
+    "invitations": _Table(
+        "person role created_at",
+        select="""id, person, role, 'none ' || id AS token_hash, created_at,
+            created_at AS revoked_at FROM invitations WHERE role = 'researcher'""",
+    ),
+    "backgrounds": _Table("person"),
+    "scenarios": _Table("hash"),
+    "rubrics": _Table("scenario_name content"),
+    "questions": _Table("hash"),
+    "runs": _Table("id", {"rubric": "rubrics"}, later="finished_at"),
+    "rejudgings": _Table("run judge rubric", {"rubric": "rubrics"}),
+    "seats": _Table("run seat"),
+    "events": _Table("run number at"),
+    "sittings": _Table("run", later="ai_help gave_up_at debriefed_at"),
+    "visits": _Table("run visit"),
+    "texts": _Table("id", later="edits"),
+    "items": _Table("id"),
+    "rounds": _Table("scenario kind opened_at", {"rubric": "rubrics"}),
+    "entries": _Table("round item", {"round": "rounds"}),
+    "tasks": _Table("id", {"round": "rounds", "rubric": "rubrics"}),
+    "proposals": _Table(
+        "trial", {"trial": "rounds", "rubric": "rubrics"}, "ruling rubric adopted_at"
+    ),
+    "ratings": _Table("item rater question showing purpose state value at"),
+    "prompt_parts": _Table("hash"),
+    "calls": _Table("key sent_at", dict.fromkeys(["system", "user", "schema"], "prompt_parts")),
+}
+
+
+class Transfer(Store):
+    def rows(self, table: str) -> Iterator[Row]:
+        select = TABLES[table].select or f"* FROM {table}"
+        yield from self._db.query(f"SELECT {select} ORDER BY rowid")
+
+    def load(self, file_format: int, tables: Mapping[str, Iterable[Row]]) -> None:
+        """Fill a database that has no tables yet, and bring it up to date."""
+        try:
+            with self.writing():
+                migrations.migrate(self._db, file_format)
+                for table in (table for table in TABLES if table in tables):
+                    known = set(self._db.table(table).columns_dict)
+                    for row in tables[table]:
+                        if not row or not row.keys() <= known:
+                            raise InputError(f"its table '{table}' has an unknown column")
+                        self._insert(table, row)
+                migrations.migrate(self._db)
+        except (sqlite3.Error, OverflowError) as error:
+            raise InputError(f"its records do not fit together ({error})") from error
+
+    def merge(self, other: "Transfer") -> Counter[tuple[str, bool]]:
+        """Gives how many rows of each table were new, and how many were not."""
+        counts: Counter[tuple[str, bool]] = Counter()
+        renumbered: dict[str, dict[object, object]] = {}
+        try:
+            for name, table in TABLES.items():
+                key, numbers = table.key.split(), renumbered.setdefault(name, {})
+                own = self._db.execute(f"SELECT rowid, {', '.join(key)} FROM {name}")  # noqa: S608
+                places = {tuple(found): place for place, *found in own}
+                for row in other.rows(name):
+                    row |= {c: renumbered[to].get(row[c]) for c, to in table.numbers.items()}
+                    number = row.pop("id") if isinstance(row.get("id"), int) else None
+                    place = places.get(tuple(row[column] for column in key))
+                    counts[name, place is None] += 1
+                    numbers[number] = (
+                        self._fill(name, place, row) if place else self._add(name, row)
+                    )
+        except sqlite3.IntegrityError as error:
+            raise InputError(f"it disagrees with what the study holds ({error})") from error
+        self._db.execute(
+            "UPDATE runs SET failure = NULL WHERE failure NOTNULL AND finished_at NOTNULL"
+        )
+        return counts
+
+    def _add(self, table: str, row: Row) -> int:
+        if table == "invitations":
+            row["token_hash"] = f"none {secrets.token_hex(16)}"
+        elif table == "rounds":
+            # Or its items would be dealt to this study's raters unasked.
+            row["closed_at"] = row["closed_at"] or now()
+        elif table == "rubrics":
+            sql = "SELECT count(*) + 1 AS n FROM rubrics WHERE scenario_name = ?"
+            row["number"] = self._rows(sql, row["scenario_name"])[0]["n"]
+        return self._insert(table, row)
+
+    def _fill(self, table: str, place: int, row: Row) -> int:
+        for column in (column for column in TABLES[table].later.split() if row[column]):
+            sql = f"UPDATE {table} SET {column} = ? WHERE rowid = ? AND {column} ISNULL"  # noqa: S608
+            self._db.execute(sql, [row[column], place])
+        return place

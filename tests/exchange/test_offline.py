@@ -1,0 +1,105 @@
+import io
+import zipfile
+from datetime import timedelta
+
+import openpyxl
+import pytest
+
+from annotation.errors import InputError
+from annotation.exchange.offline import workbook_for
+from annotation.rating import dealing
+from annotation.study import Study
+from tests.support import (
+    add_texts,
+    bring,
+    make_round,
+    open_sheets,
+    rater_desk,
+    scripted_runs,
+    seat_desk,
+    work_through,
+)
+
+
+def opened(study, name="Offline"):
+    return openpyxl.load_workbook(io.BytesIO(workbook_for(study, name)[1]))
+
+
+def boxes(book, sheet="Items"):
+    """Each answer's cell, with the choices of its drop-down."""
+    for check in book[sheet].data_validations.dataValidation:
+        choices = [
+            cell.value
+            for [cell] in book["Lists"][check.formula1.partition("!")[2].replace("$", "")]
+        ]
+        for cells in check.sqref.ranges:
+            yield book[sheet][cells.coord], choices
+
+
+def filled(book, path, choose=lambda choices: choices[1], agree=True):
+    for cell, choices in boxes(book):
+        cell.value = choose(choices)
+    for cell, [words] in boxes(book, "Start here") if agree else ():
+        cell.value = words
+    book.save(path)
+    return path
+
+
+def test_a_workbook_is_blind_and_comes_back_as_the_raters_own_answers(study, sastos, tmp_path):
+    [play] = scripted_runs(study, sastos, "no-toll")
+    add_texts(study, sastos, '=HYPERLINK("x") We deplore this.\n\n+We urge an inquiry.')
+    round_ = make_round(study, raters=1, minutes=40, repeats=2, practice=True)
+    archive = zipfile.ZipFile(io.BytesIO(workbook_for(study, "Offline")[1]))
+    everything = b"".join(map(archive.read, archive.namelist()))
+    secrets = ["no-toll", "phrases", play.run.id, "Offline", "repeat", "<f>"]
+    secrets += [hidden for item in study.items.all() for hidden in (item.id, item.text_id)]
+    assert [secret for secret in secrets if secret.encode() in everything] == []
+    assert sastos.scenario.rubric.rulings[1].text.partition(",")[0].encode() in everything
+
+    book = opened(study)
+    asked = [t for t in study.tasks.of_round(round_.id) if t.asking.purpose != "practice"]
+    total = sum(len(task.questions) for task in asked)
+    assert len(asked) > dealing.HAND
+    with pytest.raises(InputError, match="has not consented"):
+        bring(study, filled(book, tmp_path / "back.xlsx", agree=False))
+    assert bring(study, filled(book, tmp_path / "back.xlsx")).added == {"ratings": total}
+    own = [r for r in study.ratings.current() if r.asking.rater != "phrases"]
+    assert {(r.answer.value, r.asking.purpose) for r in own} == {(1, "independent"), (1, "repeat")}
+    assert {study.tasks.get(task.id).state for task in asked} == {"done"}
+
+    # One change is one new answer, and the older copy does not undo it.
+    cell, choices = next(boxes(book))
+    cell.value, cell.offset(0, 1).value = choices[-1], "Unclear."
+    book.save(tmp_path / "later.xlsx")
+    assert bring(study, tmp_path / "later.xlsx").added == {"ratings": 1}
+    assert not +bring(study, tmp_path / "back.xlsx", tmp_path / "later.xlsx").added
+    assert study.ratings.current()[-1].answer.model_dump(include={"state", "comment"}) == {
+        "state": "cant_tell",
+        "comment": "Unclear.",
+    }
+
+
+def test_its_items_are_held_and_blanks_stay_open(study, sastos, tmp_path, monkeypatch):
+    scripted_runs(study, sastos)
+    make_round(study, raters=2, per_item=1, minutes=6)
+    book = opened(study)
+    monkeypatch.setattr(dealing, "LEASE", timedelta(days=-7))
+    other = rater_desk(study, "Online")
+    work_through(other)
+    assert other.worklist().spare == 0
+    assert not +bring(study, filled(book, tmp_path / "b.xlsx", lambda _: None)).added
+    assert open_sheets(rater_desk(study, "offline"))
+
+
+def test_refusals(study, sastos, tmp_path):
+    with pytest.raises(InputError, match="No open round"):
+        workbook_for(study, "Offline")
+    scripted_runs(study, sastos, queue=True)
+    seat_desk(study, "Both")
+    with pytest.raises(InputError, match="yet to chair"):
+        workbook_for(study, "Both")
+    book = opened(study)
+    with pytest.raises(InputError, match=r"b.xlsx, row \d+ \('9'\): it has a value that is off"):
+        bring(study, filled(book, tmp_path / "b.xlsx", lambda _: 9))
+    with Study.scratch() as other, pytest.raises(InputError, match="another study"):
+        bring(other, filled(book, tmp_path / "b.xlsx"))
