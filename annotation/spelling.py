@@ -83,8 +83,10 @@ def spelt(text: str) -> Spelt:
     plain = re.sub(r"""^'(?=[\d+-])|^="(.*)"$""", r"\1", plain)
     for form in () if len(plain) > 500 or is_date(plain) else _FORMS:
         if found := form.fullmatch(plain):
-            return Spelt(float(found["number"].replace(",", ".")), found["words"] or "")
-    return Spelt(None, plain)
+            return Spelt(
+                float(found["number"].replace(",", ".")), (found["words"] or "").removesuffix(".")
+            )
+    return Spelt(None, plain if plain in MISSING else plain.removesuffix("."))
 
 
 def meanings(spellings: Sequence[str], levels: Sequence[str] | None) -> list[Key | None]:
@@ -126,10 +128,9 @@ def level_of(text: str, wordings: Sequence[str], *, yes_or_no: bool = False) -> 
         ]
         scale = ", ".join(wordings)
     else:
-        worded = [
-            n for n, wording in enumerate(wordings) if fold(wording) in {given.words, fold(text)}
-        ]
-        if worded and given.words in map(fold, wordings) and given.number not in {None, *worded}:
+        plain = [fold(wording).removesuffix(".") for wording in wordings]
+        worded = [n for n, words in enumerate(plain) if words in {given.words, fold(text)}]
+        if given.words in plain and given.number not in {None, *worded}:
             raise ValueError(f"gives {given.number:g} with the wording of level {worded[0]}")
         number = YES_NO.get(given.words) if yes_or_no and given.number is None else given.number
         places = worded or [n for n in range(len(levels)) if n == number]

@@ -42,6 +42,7 @@ _NO_ANSWERS = {
     "mean", "average", "avg", "median", "mode", "total", "totalscore", "sum", "sd", "stdev", "min",
     "max", "count", "agreement", "majority", "consensus", "annotationid", "updatedat", "leadtime",
     "id", "index", "row", "unnamed0", "email", "emailaddress", "starttime", "completiontime",
+    *_NAMES["comment"].split(), *_NAMES["time"].split(),
 }  # fmt: skip
 _CORE = ("item", "rater", "value")
 _LONG_TEXT = 40
@@ -134,7 +135,8 @@ def table_of(grid: Grid, hints: Hints, name: str) -> Table:
     # A line such as "Rater, Amber" above a wider table is no header.
     at = max(range(len(top)), key=lambda n: (widths[n] >= full, merit(top[n], hints), -n))
     header = [" ".join(cell.split()) for cell in top[at]]
-    kept = [n for n in range(at + 1, len(grid.rows)) if grid.rows[n] != top[at]]
+    below = range(at + 1, len(grid.rows))
+    kept = [n for n in below if grid.rows[n] != top[at] and "".join(grid.rows[n]).strip(" -:")]
     rows, numbers = [grid.rows[n] for n in kept], [grid.numbers[n] for n in kept]
     table = Table(grid.sheet, header, [], rows, numbers)
     if at:
@@ -159,7 +161,19 @@ def assign(table: Table, hints: Hints, name: str) -> Table:
             idle = "value" in roles or place in wordy or simple(header) in _NO_ANSWERS
             described = "text" in roles and "rater" not in roles and not _is_scored(table, place)
             roles[place] = IGNORE if idle or described or not header else ANSWERS
+    _drop_labels(table, free)
     return table
+
+
+def _drop_labels(table: Table, free: Sequence[int]) -> None:
+    """Among raters' or items' columns of numbers, one of other words describes its row."""
+    found = {n: [spelt(cell) for cell in _sample(table, n)] for n in table.answers}
+    numbered = [one for cells in found.values() for one in cells if one.number is not None]
+    if numbered and not {"item", "rater"} <= set(table.roles):
+        known = {*YES_NO, *(one.words for one in numbered)}
+        for place in (n for n in found if n in free and found[n]):
+            if all(one.number is None and one.words not in known for one in found[place]):
+                table.roles[place] = IGNORE
 
 
 def _find_keys(table: Table, free: Sequence[int]) -> None:

@@ -51,7 +51,7 @@ def read_grids(source: Source, as_header: Callable[[Sequence[str]], int]) -> lis
 
 
 def _delimited(source: Source, as_header: Callable[[Sequence[str]], int]) -> Grid:
-    text = source.text.rstrip("\x1a")
+    text = source.data
 
     def merit(delimiter: str) -> tuple[int, int]:
         rows = islice(_reader(text[:1_000_000], delimiter, strict=False), HEADER_WITHIN)

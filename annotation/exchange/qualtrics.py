@@ -17,19 +17,21 @@ _UNANSWERED = "-99"
 def qualtrics_table(grid: Grid, hints: Hints, name: str) -> Table | None:
     """None if the grid is of another kind."""
     tops = [[simple(cell) for cell in row] for row in grid.rows[:HEADER_WITHIN]]
-    at = next((n for n, ids in enumerate(tops) if {"startdate", "responseid"} <= {*ids}), None)
+    at = next(
+        (n for n, ids in enumerate(tops) if "responseid" in ids and len(_OWN & {*ids}) > 2), None
+    )
     if at is None:
         return None
-    ids, worded = tops[at], tops[at + 1 : at + 2] and "startdate" in tops[at + 1]
-    header = [" ".join(cell.split()) for cell in grid.rows[at + bool(worded)]]
+    ids, worded = tops[at], len(tops) > at + 1 and bool(_OWN & {*tops[at + 1]})
+    header = [" ".join(cell.split()) for cell in grid.rows[at + worded]]
     table = Table(grid.sheet, header, [], [], [], survey=True)
     trials = unfinished = 0
-    for number, row in list(zip(grid.numbers, grid.rows, strict=True))[at + 1 + bool(worded) :]:
+    for number, row in list(zip(grid.numbers, grid.rows, strict=True))[at + 1 + worded :]:
         own = {key: fold(cell) for key, cell in zip(ids, row, strict=False) if key in _OWN}
         status = {*own.get("status", "").split(), own.get("distributionchannel", "")}
         if status & {*_NOT_REAL, "spam"}:
             trials += 1
-        elif "importid" not in own.get("startdate", ""):
+        elif not any('"ImportId"' in cell for cell in row):
             unfinished += own.get("finished") in {"0", "false"}
             table.rows.append(["" if cell.strip() == _UNANSWERED else cell for cell in row])
             table.numbers.append(number)

@@ -56,6 +56,8 @@ def ratings_of(table: Table, name: str) -> RatingTable:
     if table.survey and "rater" not in keys:
         keys["rater"] = [f"response {number}" for number in table.numbers]
         table.notes.append("No column names the rater, so each response is taken as another's.")
+    if table.header and not table.rows:
+        raise InputError(f"{name} has no ratings under its header.")
     rows = pd.DataFrame(keys, index=table.numbers, dtype=object)
     shape, ratings = ("one rating a row", rows) if "value" in keys else _melted(table, rows, name)
     for role in ("item", "rater"):
@@ -121,7 +123,7 @@ def _one_spelling(ratings: pd.DataFrame) -> pd.DataFrame:
     for role in key:
         first: dict[str, str] = {}
         usual = {
-            cell: first.setdefault(fold(cell), " ".join(cell.split()))
+            cell: first.setdefault(fold(cell).rstrip("."), " ".join(cell.split()))
             for cell in ratings[role].unique()
         }
         merged = ratings.assign(**{role: ratings[role].map(usual)})

@@ -1,6 +1,7 @@
 """A file that is to be imported, opened within limits."""
 
 import json
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -58,12 +59,18 @@ class Source:
         return decode_text(self._read(MAX_BYTES + 1), self.name, MAX_BYTES, self.encoding)
 
     @cached_property
+    def data(self) -> str:
+        """The text, with the code fence that it was copied in blanked out."""
+        text = self.text.rstrip("\x1a")
+        return re.sub(r"\A```\w*$|^```\s*\Z", "", text, flags=re.M) if text[:3] == "```" else text
+
+    @cached_property
     def json(self) -> Any:
         """One document; or, from JSON Lines, a list with None for each blank line."""
         try:
-            return self._parsed(self.text, 0)
+            return self._parsed(self.data, 0)
         except InputError:
-            lines = self.text.split("\n")
+            lines = self.data.split("\n")
             if not lines[0].rstrip().endswith("}") and self.suffix != ".jsonl":
                 raise
         return [self._parsed(line, n) if line.strip() else None for n, line in enumerate(lines)]

@@ -1,6 +1,7 @@
 """Texts that no run wrote, brought in to be rated."""
 
 import json
+import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -24,6 +25,12 @@ class Loose:
     #: Only our own export says these.
     facts: Mapping[str, bool] | None = None
     span: tuple[int, int] | None = None
+
+    @property
+    def tidied(self) -> str:
+        """The same however it was saved. A span fixes every character in its place."""
+        lines = unicodedata.normalize("NFC", self.body).splitlines()
+        return self.body if self.span else "\n".join(map(str.rstrip, lines)).strip()
 
     def require_fit(self, where: str) -> "Loose":
         if not self.body.strip():
@@ -57,7 +64,7 @@ def texts_of(table: Table, source: Source) -> list[Loose]:
         where = f"{source.name}, row {number}: the text"
         if "facts" not in table.roles:
             name = name.strip() or f"{source.path.name}, row {number}"
-            texts.append(Loose(name, body.replace("\r\n", "\n")).require_fit(where))
+            texts.append(Loose(name, body).require_fit(where))
         elif body:
             texts.append(_exported(name, restored(body), facts, span, where))
     return texts
@@ -95,7 +102,7 @@ def import_texts(
             if text.name in known:
                 found.append((known[text.name], False))
                 continue
-            body, facts = text.body.strip(), usual if text.facts is None else text.facts
+            body, facts = text.tidied, usual if text.facts is None else text.facts
             filled = study.items.fill_in(loaded.scenario.name, text.name, body, facts)
             item, new = study.items.keep_loose(loaded.hash, "import", text.name, body, facts)
             found.append(

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import zipfile
 
 import openpyxl
@@ -104,7 +105,7 @@ def test_no_file_names_a_person_even_where_they_signed(study, vendor):
             if name.endswith((".zip", ".xlsx")):
                 archive = zipfile.ZipFile(io.BytesIO(data))
                 parts = [archive.read(entry) for entry in archive.namelist()]
-            assert not any(b" secret" in p.lower() or b"Hidden Res" in p for p in parts), name
+            assert not re.search(rb"(?i)secret\b|Hidden Res", b"".join(parts)), name
 
 
 @settings(max_examples=6)
@@ -160,7 +161,7 @@ def cells_of(folder):
 
 
 def test_a_full_study_gives_the_same_written_report_and_merges(study, sastos, vendor, tmp_path):
-    run_plan(study, players="local/chair", judges="local/judge", runs=2)
+    run_plan(study, players="local/qwen", judges="local/llama", runs=2)
     token_for(study, "Knows", Role.RESEARCHER)
     for name, years, language in [("Knows", 1, "x"), ("A", 30, "Arabic"), ("B", 5, "French")]:
         chair = seat_desk(study, name)
@@ -182,7 +183,8 @@ def test_a_full_study_gives_the_same_written_report_and_merges(study, sastos, ve
     out = exported(study, tmp_path / "out")
 
     def written(one):
-        return files.html(document(findings(one), study_agreement(one), None))
+        html = files.html(document(findings(one), study_agreement(one), None))
+        return re.sub(rb"(clip|gradient_)\d+", b"", html)  # Vega numbers these as it goes.
 
     with Study.open(tmp_path / "copy.db", create=True) as copy:
         bring(copy, out / BUNDLE)

@@ -38,7 +38,7 @@ def values(study):
 
 def test_texts_of_every_kind_and_their_ratings_in_one_import(study, tmp_path):
     (folder := tmp_path / "in").mkdir()
-    (folder / "a.txt").write_text("We deplore it.", "utf-16")
+    (folder / "a.txt").write_text("We de\u0301plore it. \r\n", "utf-16")
     (folder / "b.md").write_text("# We *note* it.")
     (folder / "c.docx").write_bytes(
         docx(
@@ -62,7 +62,7 @@ def test_texts_of_every_kind_and_their_ratings_in_one_import(study, tmp_path):
     assert study.items.all() == []
     assert bring(study, folder).added == {"items": 6, "ratings": 6}
     assert {item.key: item.body for item in study.items.all()} == {
-        "a.txt": "We deplore it.",
+        "a.txt": "We déplore it.",
         "b.md": "# We *note* it.",
         "c.docx": "We condemn\n\nit.",
         "007": "One, two.\nThree.",

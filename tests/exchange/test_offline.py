@@ -47,6 +47,7 @@ def filled(book, path, choose=lambda choices: choices[1], agree=True):
 
 def test_a_workbook_is_blind_and_comes_back_as_the_raters_own_answers(study, sastos, tmp_path):
     [play] = scripted_runs(study, sastos, "no-toll")
+    scripted_runs(study, sastos)
     add_texts(study, sastos, '=HYPERLINK("x") We deplore this.\n\n+We urge an inquiry.')
     round_ = make_round(study, raters=1, minutes=40, repeats=2, practice=True)
     archive = zipfile.ZipFile(io.BytesIO(workbook_for(study, "Offline")[1]))

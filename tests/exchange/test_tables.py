@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import zipfile
-from datetime import datetime
+from datetime import date
 
 import openpyxl
 import pytest
@@ -168,7 +168,7 @@ def test_a_workbook_as_people_format_it(tmp_path):
     ]
     book["b"]["A1"], book["b"]["B1"] = "unit", "coder"
     book.save(tmp_path / "t.xlsx")
-    with pytest.raises(InputError, match="sheets 'a', 'b'. Name the sheet"):
+    with pytest.raises(InputError, match=r"sheets 'a', 'b'. Name the sheet"):
         frame(tmp_path / "t.xlsx")
     assert len(frame(tmp_path / "t.xlsx", sheet="B")) == 2
 
@@ -180,6 +180,15 @@ def test_a_wrong_guess_can_be_corrected(tmp_path):
     assert answers(path, columns=columns, encoding="cp1251") == {("p1", "Анна"): 1}
 
 
+def test_what_describes_a_row_is_no_rater(tmp_path):
+    (tmp_path / "t.csv").write_text(
+        "```csv\nitem,Model,a,b,Notes,Remarks\n,,-,-\np,gpt,1,2,x,3\n```\n"
+    )
+    assert answers(tmp_path / "t.csv") == {("p", "a"): 1, ("p", "b"): 2}
+    with pytest.raises(InputError, match="no ratings under its header"):
+        frame(write(tmp_path / "t.csv", [["item", "a", "b"]]))
+
+
 def test_ids_that_differ_in_case_are_one_unless_someone_rated_both(tmp_path):
     header = ["item", "rater", "value"]
     assert len(set(frame(write(tmp_path / "t.csv", [header, "aa1", "Ab2"]))["item"])) == 1
@@ -189,7 +198,7 @@ def test_ids_that_differ_in_case_are_one_unless_someone_rated_both(tmp_path):
 @pytest.mark.parametrize(
     ("name", "value", "said"),
     [
-        ("t.xlsx", datetime(2026, 4, 3), "Row 3 .* turned into a date"),
+        ("t.xlsx", date(2026, 4, 3), "Row 3 .* turned into a date"),
         ("t.xlsx", "=B1", "cell C3 has a formula that was never calculated"),
         *(("t.csv", d, "Row 3 .* turned into a date") for d in ("3-Apr", "03.04.26", "3/4/2026")),
         ("t.csv", "3 or 4", "Row 3 .*'3 or 4'"),
@@ -228,7 +237,7 @@ def test_what_is_past_a_limit_is_refused(tmp_path, monkeypatch):
     (tmp_path / "deeper.json").write_text("[" * 100_000)
     (tmp_path / "old.xlsx").write_bytes(b"\xd0\xcf\x11\xe0")
     (tmp_path / "cut.xlsx").write_bytes(
-        write(tmp_path / "big.xlsx", ["abc"] * 9).read_bytes()[:900]
+        write(tmp_path / "big.xlsx", [list("abc")] * 9).read_bytes()[:900]
     )
     with (tmp_path / "huge.csv").open("wb") as file:
         file.truncate(200_000_001)
