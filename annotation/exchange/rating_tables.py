@@ -118,13 +118,13 @@ def _grid_cells(table: Table) -> dict[int, dict[str, str]] | None:
 
 
 def _one_spelling(ratings: pd.DataFrame) -> pd.DataFrame:
-    """Names that differ only in case or spacing are one, in the spelling that came first."""
+    """Names that differ only in case or spacing are one, in their commonest spelling."""
     key = [role for role in ("rater", "question", "item") if role in ratings]
     for role in key:
         first: dict[str, str] = {}
         usual = {
             cell: first.setdefault(fold(cell).rstrip("."), " ".join(cell.split()))
-            for cell in ratings[role].unique()
+            for cell in map(str, ratings[role].value_counts().index)
         }
         merged = ratings.assign(**{role: ratings[role].map(usual)})
         if role == "item" and len(first) < len(usual):
