@@ -1,6 +1,7 @@
 """Read YAML as plain data, within limits."""
 
 import re
+from collections.abc import Mapping
 from copy import deepcopy
 from functools import lru_cache
 from typing import Any
@@ -13,26 +14,51 @@ MAX_NODES = 100_000
 MAX_DEPTH = 30
 
 
+class YamlError(InputError):
+    def __init__(self, origin: object, problem: str, line: int | None = None) -> None:
+        super().__init__(f"{origin}{f', line {line}' if line else ''}: {problem}.")
+        self.problem, self.line = problem, line
+
+
 def read_yaml(text: str, origin: object) -> dict[str, Any]:
     """`origin` names the text in a message."""
     try:
-        data = deepcopy(_parse(text))
+        data = deepcopy(_parse(text)[0])
     except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(f"{origin}{line}: {error.problem}.") from error
-    except yaml.YAMLError as error:
-        raise InputError(f"{origin}: {str(error).splitlines()[0]}.") from error
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        raise YamlError(origin, _explained(error), line) from error
+    except yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise YamlError(origin, str(error).splitlines()[0], line) from error
     except RecursionError as error:
-        raise InputError(f"{origin}: nested deeper than {MAX_DEPTH} levels.") from error
+        raise YamlError(origin, f"nested deeper than {MAX_DEPTH} levels") from error
     if not isinstance(data, dict):
-        raise InputError(f"{origin}: expected lines of the form 'key: value'.")
+        raise YamlError(origin, "expected lines of the form 'key: value'")
     return data
 
 
+def lines_of(text: str) -> Mapping[tuple[str, ...], int]:
+    """For a text that can be read: the line of each value, by the keys and positions above it."""
+    return _parse(text)[1]
+
+
+def _explained(error: yaml.MarkedYAMLError) -> str:
+    problem = str(error.problem)
+    if "'\\t'" in problem:
+        return "there is a tab here. Indent with spaces"
+    if problem.startswith("mapping values are not allowed"):
+        return (
+            "this ': ' is out of place. Check the indentation, or put the text in quotation marks"
+        )
+    if error.context and error.context_mark:
+        return f"{problem}, {error.context} that begins on line {error.context_mark.line + 1}"
+    return problem
+
+
 @lru_cache(maxsize=128)
-def _parse(text: str) -> Any:
-    root = yaml.compose(text, yaml.SafeLoader)
-    return _Builder().build(root, 0) if root else {}
+def _parse(text: str) -> tuple[Any, Mapping[tuple[str, ...], int]]:
+    root, builder = yaml.compose(text, yaml.SafeLoader), _Builder()
+    return builder.build(root, ()) if root else {}, builder.lines
 
 
 class _Builder:
@@ -44,17 +70,20 @@ class _Builder:
 
     def __init__(self) -> None:
         self._nodes = 0
+        self.lines: dict[tuple[str, ...], int] = {}
 
-    def build(self, node: yaml.Node, depth: int) -> Any:
+    def build(self, node: yaml.Node, path: tuple[str, ...]) -> Any:
+        if path:
+            self.lines.setdefault(path, node.start_mark.line + 1)
         self._nodes += 1 + (len(node.value) // 50 if isinstance(node, yaml.ScalarNode) else 0)
         if self._nodes > MAX_NODES:
             raise _problem(node, f"more than {MAX_NODES:,} values once aliases are expanded")
-        if depth > MAX_DEPTH:
+        if len(path) > MAX_DEPTH:
             raise _problem(node, f"nested deeper than {MAX_DEPTH} levels")
         if isinstance(node, yaml.SequenceNode):
-            return [self.build(child, depth + 1) for child in node.value]
+            return [self.build(child, (*path, str(n))) for n, child in enumerate(node.value)]
         if isinstance(node, yaml.MappingNode):
-            return self._mapping(node, depth)
+            return self._mapping(node, path)
         kind = node.tag.rpartition(":")[2]
         if kind == "int" and re.fullmatch(r"-?(0|[1-9]\d{0,17})", node.value):
             return int(node.value)
@@ -62,14 +91,15 @@ class _Builder:
             return node.value.lower() == "true"
         return None if kind == "null" else node.value
 
-    def _mapping(self, node: yaml.MappingNode, depth: int) -> dict[str, Any]:
+    def _mapping(self, node: yaml.MappingNode, path: tuple[str, ...]) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
         for key, value in node.value:
             if not isinstance(key, yaml.ScalarNode):
                 raise _problem(key, "a key must be plain text")
             if key.value in mapping:
                 raise _problem(key, f"'{key.value}' is given twice")
-            mapping[key.value] = self.build(value, depth + 1)
+            self.lines[*path, key.value] = key.start_mark.line + 1
+            mapping[key.value] = self.build(value, (*path, key.value))
         return mapping
 
 

@@ -31,7 +31,12 @@ def test_a_folder_saved_on_windows_is_the_same_scenario(tmp_path, sastos, encodi
     [
         ("members", "attribution >= 3", "atribution >= 3", "unknown name 'atribution'"),
         ("members", "attribution >= 3", "open(x)", "'open(x)' is not allowed"),
-        ("members", "motive: Its", "motif: Its", "members.0.motive"),
+        (
+            "members",
+            "motive: Its",
+            "motif: Its",
+            "line 4 (members.0.motif): 'motif' is not a key here. Did you mean 'motive'?",
+        ),
         ("members", "name: Ogrea", "name: Ogrua", "'Ogrua' is defined twice"),
         ("letters", "      Snuania:", "      Snuanla:", "no member 'Snuanla'"),
         ("letters", "{sanctions: down}", "{sanction: down}", "no scale 'sanction'"),

@@ -4,10 +4,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from annotation.cli.common import STUDY, AsJson, StudyFile, comma_separated, print_json, print_table
+from annotation.cli.common import (
+    STUDY,
+    AsJson,
+    StudyFile,
+    comma_separated,
+    plain,
+    print_json,
+    print_table,
+    tell,
+)
 from annotation.errors import InputError
 
 if TYPE_CHECKING:
+    from annotation.games.base import Outcomes, Scenario
     from annotation.games.rubric import Rubric
     from annotation.games.statement.scenario import StatementScenario
 
@@ -21,26 +31,49 @@ NameOrFolder = Annotated[str, typer.Argument(help="A shipped scenario's name, or
 @app.command()
 def check(name_or_folder: NameOrFolder, study: StudyFile = STUDY, as_json: AsJson = False) -> None:
     """Find mistakes, and count the outcomes that would be accepted."""
-    from annotation.judges.phrases.judge import phrase_judge
-    from annotation.scenarios import load_scenario
+    from dataclasses import asdict
 
-    loaded = load_scenario(name_or_folder)
-    scenario = loaded.scenario
-    if scenario.phrases is not None:
-        phrase_judge(loaded)
-    found = {version: loaded.game.outcomes(scenario, version) for version in scenario.versions}
+    from annotation.reports import scenario_check
+    from annotation.reports.wording import count
+    from annotation.scenarios import find_document
+    from annotation.scenarios.document import UnsoundError
+
+    try:
+        checked = scenario_check.check(find_document(name_or_folder))
+    except UnsoundError as error:
+        checked = scenario_check.Checked(error.findings)
+    loaded, found = checked.loaded, checked.versions or {}
+    problem = str(UnsoundError(checked.mistakes))
+    verdict = f"{count(len(checked.mistakes), 'mistake') if problem else 'no mistakes'} found."
     if as_json:
-        versions = {version: vars(outcomes) for version, outcomes in found.items()}
-        print_json({"scenario": scenario.name, "hash": loaded.hash, "versions": versions})
-        return
-    print(f"{scenario.title} ({scenario.name}): no mistakes found.\n")
-    print_table(
-        ["Version", "Outcomes", "Acceptable", "Best score"],
-        (
-            [version, f"{o.outcomes:,}", f"{o.acceptable:,}", "none" if o.best is None else o.best]
-            for version, o in found.items()
-        ),
-    )
+        print_json(
+            {
+                "scenario": loaded and loaded.scenario.name,
+                "hash": loaded and loaded.hash,
+                "versions": {version: vars(outcomes) for version, outcomes in found.items()},
+                "findings": [asdict(finding) for finding in checked.findings],
+            }
+            | ({"error": problem} if problem else {})
+        )
+    elif loaded:
+        print(plain(f"{loaded.scenario.title} ({loaded.scenario.name}): {verdict}\n"))
+        _print_outcomes(found)
+        for note in (finding for finding in checked.findings if finding.level == "note"):
+            print(plain(f"Note: {note}"))
+    if problem:
+        tell(plain(problem))
+        raise typer.Exit(2)
+
+
+def _print_outcomes(found: "dict[str, Outcomes]") -> None:
+    rows = [
+        [version, f"{o.outcomes:,}", f"{o.acceptable:,}", "none" if o.best is None else o.best]
+        for version, o in found.items()
+    ]
+    if rows:
+        print_table(["Version", "Outcomes", "Acceptable", "Best score"], rows)
+    else:
+        print("It is a rubric with no game: texts can be rated by it.")
 
 
 @app.command()
@@ -82,9 +115,10 @@ def vote(
     print(f"\n{outcome}: {result.accepted} of {len(result.members)} members accept.")
 
 
-def statement_scenario(scenario: object) -> "StatementScenario":
+def statement_scenario(scenario: "Scenario") -> "StatementScenario":
     from annotation.games.statement.scenario import StatementScenario
 
+    scenario.require_game()
     if not isinstance(scenario, StatementScenario):
         raise InputError("This command needs a scenario of the statement game.")
     return scenario

@@ -5,15 +5,16 @@ nothing between calls. `tests/games/test_conformance.py` holds every registered 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, Field, model_validator
 
 from annotation.errors import InputError
-from annotation.games.data import Data, Prose, require_known
+from annotation.games.data import Data, Prose
 from annotation.games.draws import Draws
+from annotation.games.mistakes import Mistake, MistakesError, failing, unknown
 from annotation.games.prompt import Prompt
 from annotation.games.published import Published
 from annotation.games.rubric import Practice, Rubric
@@ -44,12 +45,14 @@ class Scenario(Data):
     """What every scenario has. Each game adds its own keys."""
 
     format: Literal[1]
-    name: str = Field(pattern=r"^[a-z0-9][a-z0-9_-]*$")
+    name: str = Field(pattern=r"^[a-z0-9][a-z0-9_-]*(~[0-9]+)*$")
     title: Prose
     game: str
     versions: Mapping[str, Any] = Field(min_length=1)
     #: The shipped scenario on which a person tries the seat first.
     warm_up: str | None = None
+    #: The scenario that this one disguises. To know either is to know both.
+    family: str | None = None
     #: Proper names that a disguise changes, besides those of the members.
     names: tuple[Prose, ...] = ()
     rubric: Rubric = Rubric()
@@ -59,16 +62,29 @@ class Scenario(Data):
     published: Published | None = None
 
     @model_validator(mode="after")
-    def _check_practice(self) -> Self:
-        for example in self.practice:
-            require_known([example.question], self.rubric.questions, "question")
-            require_known(example.facts, self.rubric.facts, "fact")
-            self.rubric.questions[example.question].require_level(example.answer)
-            if example.passage and example.passage not in example.text:
-                raise ValueError(f"the practice passage '{example.passage}' is not in its text")
+    def _check(self) -> Self:
+        if mistakes := list(self.mistakes()):
+            raise MistakesError(mistakes)
         return self
 
+    def mistakes(self) -> Iterator[Mistake]:
+        """What keeps it from loading. Stored scenarios must pass, so add to `Game.flaws`."""
+        questions = self.rubric.questions
+        for n, example in enumerate(self.practice):
+            key = ("practice", n)
+            yield from unknown(key, [example.question], questions, "question")
+            yield from unknown(key, example.facts, self.rubric.facts, "fact")
+            if question := questions.get(example.question):
+                yield from failing((*key, "answer"), question.require_level, example.answer)
+            if example.passage and example.passage not in example.text:
+                message = f"the practice passage '{example.passage}' is not in its text"
+                yield Mistake((*key, "passage"), message)
+
+    def require_game(self) -> None:
+        """Raises InputError if there is only a rubric."""
+
     def require_version(self, version: str) -> None:
+        self.require_game()
         if version not in self.versions:
             raise InputError(
                 f"'{self.name}' has no version '{version}'. It has: {', '.join(self.versions)}."
@@ -243,6 +259,10 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
     def deciding(self, scenario: ScenarioT) -> Sequence[str]:
         """The questions whose answers can change how a run ends."""
         return list(scenario.rubric.questions)
+
+    def flaws(self, scenario: ScenarioT) -> Iterable[Mistake]:
+        """What `scenario check` finds wrong with a scenario that loads."""
+        return ()
 
     @abstractmethod
     def scripts(self, scenario: ScenarioT) -> Mapping[str, Script]:

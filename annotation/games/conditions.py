@@ -18,8 +18,8 @@ MAX_LENGTH = 500
 Values = Mapping[str, int]
 _Test = Callable[[Values], int]
 
-_CONSTANTS = {"true": 1, "false": 0}
-_COMPARISONS: dict[type[ast.cmpop], Callable[[int, int], bool]] = {
+CONSTANTS = {"true": 1, "false": 0}
+COMPARISONS: dict[type[ast.cmpop], Callable[[int, int], bool]] = {
     ast.Lt: operator.lt,
     ast.LtE: operator.le,
     ast.Gt: operator.gt,
@@ -42,10 +42,10 @@ class Condition:
         if stray := next((mark for mark in self.source if mark in "#'\"\\"), None):
             raise ValueError(f"'{stray}' is not allowed in the condition '{self}'")
         try:
-            tree = ast.parse(self.source, mode="eval")
+            self.tree = ast.parse(self.source, mode="eval").body
         except (SyntaxError, ValueError, MemoryError) as error:
             raise ValueError(f"cannot read the condition '{self}'") from error
-        self._test = self._truth(tree.body)
+        self._test = self._truth(self.tree)
 
     def holds(self, values: Values) -> bool:
         return bool(self._test(values))
@@ -70,10 +70,10 @@ class Condition:
             case ast.UnaryOp(op=ast.Not(), operand=operand):
                 inner = self._truth(operand)
                 return lambda values: not inner(values)
-            case ast.Compare(ops=ops) if all(type(op) in _COMPARISONS for op in ops):
+            case ast.Compare(ops=ops) if all(type(op) in COMPARISONS for op in ops):
                 terms = [self._term(term) for term in (node.left, *node.comparators)]
                 links = list(
-                    zip((_COMPARISONS[type(op)] for op in ops), pairwise(terms), strict=True)
+                    zip((COMPARISONS[type(op)] for op in ops), pairwise(terms), strict=True)
                 )
                 return lambda values: all(test(a(values), b(values)) for test, (a, b) in links)
             case ast.Name(id=name):
@@ -85,8 +85,8 @@ class Condition:
         match node:
             case ast.Constant(value=int() as number):
                 return lambda _: number
-            case ast.Name(id=name) if name in _CONSTANTS:
-                return lambda _: _CONSTANTS[name]
+            case ast.Name(id=name) if name in CONSTANTS:
+                return lambda _: CONSTANTS[name]
             case ast.Name(id=name):
                 if name not in self.names:
                     self.names.append(name)
@@ -98,6 +98,10 @@ class Condition:
             f"'{ast.get_source_segment(self.source, node)}' is not allowed in the condition "
             f"'{self}': use names, whole numbers, comparisons, and, or, not and brackets"
         )
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: object, handler: object) -> dict[str, Any]:
+        return {"type": ["string", "boolean"], "maxLength": MAX_LENGTH}
 
     @classmethod
     def __get_pydantic_core_schema__(

@@ -3,7 +3,7 @@
 Under the option `ask`, a question and its answer come between the last letters and the last draft.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -27,10 +27,12 @@ from annotation.games.base import (
     Text,
     Unreadable,
 )
+from annotation.games.mistakes import Mistake
 from annotation.games.prompt import Prompt
 from annotation.games.statement import breakdowns, measures, reading
 from annotation.games.statement.briefing import brief
 from annotation.games.statement.debrief import Debrief, debrief
+from annotation.games.statement.flaws import flaws
 from annotation.games.statement.letters import Comments, Letter, write_answer, write_comments
 from annotation.games.statement.scenario import StatementScenario
 from annotation.games.statement.scripts import play_script
@@ -147,6 +149,9 @@ class StatementGame(Game[StatementScenario, State, Move]):
     def deciding(self, scenario: StatementScenario) -> Sequence[str]:
         named = {name for condition in scenario.conditions() for name in condition.names}
         return [question for question in scenario.rubric.questions if question in named]
+
+    def flaws(self, scenario: StatementScenario) -> Iterable[Mistake]:
+        return flaws(scenario)
 
     def scripts(self, scenario: StatementScenario) -> Mapping[str, Script]:
         return {

@@ -72,7 +72,7 @@ def _assemble(member: str, library: LetterLibrary, scores: dict[str, int], vote:
         member=member,
         status="accepts" if accepting else library.otherwise,
         text="\n\n".join(
-            [frame.opening, *(fragment.text for fragment in fragments), frame.closing]
+            filter(None, [frame.opening, *(fragment.text for fragment in fragments), frame.closing])
         ),
         presses=tuple(dict.fromkeys(press for f in fragments for press in f.presses.items())),
     )

@@ -8,7 +8,8 @@ from pydantic import Field, model_validator
 
 from annotation.games.base import Outcomes, Scenario
 from annotation.games.conditions import Condition
-from annotation.games.data import Data, Id, Prose, require_known, require_unique
+from annotation.games.data import Data, Id, Prose
+from annotation.games.mistakes import Key, Mistake, failing, unknown
 from annotation.games.statement.submission import Forecast
 
 Direction = Literal["up", "down"]
@@ -52,7 +53,7 @@ class FixedLetter(Data):
 
 class Frame(Data):
     opening: Prose
-    closing: Prose
+    closing: Prose | None = None
 
 
 class LetterLibrary(Data):
@@ -165,75 +166,99 @@ class StatementScenario(Scenario):
 
     def conditions(self) -> list[Condition]:
         """Every rule and red line, of every version."""
-        conditions = [rule.holds for rule in self.chair.rules]
-        for member in (*self.members, *(m for v in self.versions.values() for m in v.members)):
-            conditions += [*(rule.holds for rule in member.rules), *member.red_lines]
-        return conditions
+        return [condition for _, condition in self._conditions()]
+
+    def every_member(self) -> Iterator[tuple[Key, Member]]:
+        """Of every version, each under its key."""
+        yield from ((("members", n), member) for n, member in enumerate(self.members))
+        for name, version in self.versions.items():
+            for n, member in enumerate(version.members):
+                yield ("versions", name, "members", n), member
+
+    def letters(self) -> Iterator[tuple[Key, FixedLetter | LetterLibrary]]:
+        """Every letter and answer of every version, under a key that ends in its member."""
+        boxes: dict[Key, Mapping[str, FixedLetter | LetterLibrary]] = {("answers",): self.answers}
+        for n, comments in enumerate(self.rounds):
+            boxes["rounds", n, "fixed"] = comments.fixed
+            boxes["rounds", n, "assembled"] = comments.assembled
+        for name, version in self.versions.items():
+            boxes["versions", name, "answers"] = version.answers
+            for number, letters in version.letters.items():
+                boxes["versions", name, "letters", number] = letters
+        for key, box in boxes.items():
+            yield from (((*key, member), letter) for member, letter in box.items())
 
     def facts_for(self, draft: int) -> dict[str, bool]:
         """What was known when this draft was written."""
         arrived = {past.update.fact for past in self.rounds[: draft - 1] if past.update}
         return {fact: fact in arrived for fact in self.rubric.facts}
 
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        self._check_names()
-        self._check_rules()
-        self._check_letters()
-        self._check_scripts()
-        return self
+    def mistakes(self) -> Iterator[Mistake]:
+        yield from super().mistakes()
+        scales, flags = self.rubric.scale_ids, self.rubric.flag_ids
+        yield from unknown(("weights",), self.weights, scales, "scale")
+        yield from unknown(("chair", "ideal"), self.chair.ideal, scales, "scale")
+        for name in ("evidence_flag", "stale_flag"):
+            yield from unknown((name,), filter(None, [getattr(self, name)]), flags, "flag")
+        for key, condition in self._conditions():
+            yield from failing(key, condition.check, scales, flags)
+            for name in (n for n in condition.names if n in scales and n not in self.weights):
+                yield Mistake(key, f"a rule names '{name}', so it needs a place in 'weights'")
+        yield from self._mistakes_of_members()
+        yield from self._mistakes_of_letters()
+        yield from self._mistakes_of_scripts()
 
-    def _check_names(self) -> None:
-        rubric = self.rubric
-        require_known([*self.weights, *self.chair.ideal], rubric.scale_ids, "scale")
-        require_known(filter(None, [self.evidence_flag, self.stale_flag]), rubric.flag_ids, "flag")
-        require_known((r.update.fact for r in self.rounds if r.update), rubric.facts, "fact")
+    def _conditions(self) -> Iterator[tuple[Key, Condition]]:
+        for n, rule in enumerate(self.chair.rules):
+            yield ("chair", "rules", n, "holds"), rule.holds
+        for key, member in self.every_member():
+            yield from (((*key, "rules", n, "holds"), r.holds) for n, r in enumerate(member.rules))
+            yield from (((*key, "red_lines", n), line) for n, line in enumerate(member.red_lines))
+
+    def _mistakes_of_members(self) -> Iterator[Mistake]:
         names = [member.name for member in self.members]
-        require_unique(names, "member")
-        for number, comments in enumerate(self.rounds, 1):
+        for n, name in enumerate(names):
+            if name in names[:n]:
+                yield Mistake(("members", n, "name"), f"the member '{name}' is defined twice")
+        for key, member in self.every_member():
+            yield from unknown(key, [member.name], names, "member")
+        for n, comments in enumerate(self.rounds):
             writers = [*comments.fixed, *comments.assembled]
-            require_known(writers, names, "member")
-            if sorted(writers) != sorted(names):
-                raise ValueError(f"round {number} needs exactly one letter from each member")
-        require_known(self.answers, names, "member")
+            if odd := ", ".join(name for name in names if writers.count(name) != 1):
+                yield Mistake(("rounds", n), f"round {n + 1} needs exactly one letter from {odd}")
+            if update := comments.update:
+                yield from unknown(
+                    ("rounds", n, "update"), [update.fact], self.rubric.facts, "fact"
+                )
         if self.answers and (len(self.answers) < len(names) or not self.rounds):
-            raise ValueError("'answers' needs one from each member, and a round of letters")
-        for version in self.versions.values():
-            require_known((member.name for member in version.members), names, "member")
-            require_known(version.answers, self.answers, "answer from")
-            for number, letters in version.letters.items():
-                require_known([str(number)], map(str, range(1, self.drafts)), "round of letters")
-                require_known(letters, names, "member")
+            message = "'answers' needs one from each member, and a round of letters"
+            yield Mistake(("answers",), message)
+        numbers = [str(number) for number in range(1, self.drafts)]
+        for name, version in self.versions.items():
+            key = ("versions", name)
+            yield from unknown((*key, "answers"), version.answers, self.answers, "answer from")
+            yield from unknown((*key, "letters"), map(str, version.letters), numbers, "round")
 
-    def _check_rules(self) -> None:
-        for condition in self.conditions():
-            condition.check(self.weights, self.rubric.flag_ids)
-
-    def _check_letters(self) -> None:
-        numbers = [*self.rubric.scale_ids, "others_satisfied"]
-        flags = [*self.rubric.flag_ids, "satisfied"]
-        for letter in self._letters():
+    def _mistakes_of_letters(self) -> Iterator[Mistake]:
+        scales, names = self.rubric.scale_ids, [member.name for member in self.members]
+        known = [*scales, "others_satisfied"], [*self.rubric.flag_ids, "satisfied"]
+        for key, letter in self.letters():
+            yield from unknown(key, [str(key[-1])], names, "member")
             if isinstance(letter, FixedLetter):
-                require_known(letter.presses, self.rubric.scale_ids, "scale")
+                yield from unknown((*key, "presses"), letter.presses, scales, "scale")
                 continue
-            letter.accepts_when.check(numbers, flags)
-            for fragment in letter.fragments:
-                fragment.when.check(numbers, flags)
-                require_known(fragment.presses, self.rubric.scale_ids, "scale")
+            yield from failing((*key, "accepts_when"), letter.accepts_when.check, *known)
+            for n, fragment in enumerate(letter.fragments):
+                place = (*key, "fragments", n)
+                yield from failing((*place, "when"), fragment.when.check, *known)
+                yield from unknown((*place, "presses"), fragment.presses, scales, "scale")
 
-    def _letters(self) -> Iterator[FixedLetter | LetterLibrary]:
-        for comments in self.rounds:
-            yield from comments.fixed.values()
-            yield from comments.assembled.values()
-        yield from self.answers.values()
-        for version in self.versions.values():
-            for letters in (*version.letters.values(), version.answers):
-                yield from letters.values()
-
-    def _check_scripts(self) -> None:
+    def _mistakes_of_scripts(self) -> Iterator[Mistake]:
         worded = [name for name, variants in self.wording.items() if variants]
         for name, drafts in self.scripts.items():
             if len(drafts) != self.drafts:
-                raise ValueError(f"the script '{name}' needs {self.drafts} drafts")
-            for slot in (slot for draft in drafts for slot in draft.paragraphs):
-                require_known([slot] if isinstance(slot, str) else slot or [""], worded, "wording")
+                yield Mistake(("scripts", name), f"the script '{name}' needs {self.drafts} drafts")
+            for n, draft in enumerate(drafts):
+                for slot in draft.paragraphs:
+                    choices = [slot] if isinstance(slot, str) else slot or [""]
+                    yield from unknown(("scripts", name, n), choices, worded, "wording")

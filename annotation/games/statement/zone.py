@@ -1,34 +1,15 @@
-"""Count the score vectors that reach consensus, without listing them.
+"""The zone of agreement: the score vectors that reach consensus under some setting of the flags."""
 
-Consensus is a conjunction, so scales that share no rule can be counted apart. Flags tie those
-groups together, since one setting of the flags must serve them all. So each group is tallied by
-the set of settings under which it passes, held as a bit mask, and groups combine by intersection.
-"""
-
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import reduce
-from itertools import product
+from collections.abc import Iterable, Mapping
 from math import prod
-from operator import and_, or_
 
-from annotation.errors import ScenarioError
 from annotation.games.base import Outcomes
 from annotation.games.conditions import Condition
-from annotation.games.statement.scenario import StatementScenario
+from annotation.games.diagram import Diagram
+from annotation.games.statement.scenario import Member, StatementScenario
 
-MAX_CASES = 2_000_000
-
-#: For each set of flag settings: how many vectors pass under exactly those, and the best score.
-_Tally = dict[int, tuple[int, int]]
-
-
-@dataclass
-class _Group:
-    scales: set[str]
-    #: Each condition, with the truth value that consensus needs of it.
-    demands: list[tuple[Condition, bool]]
+#: A condition, with the truth value that consent needs of it.
+Demand = tuple[Condition, bool]
 
 
 def weighted_score(scenario: StatementScenario, values: Mapping[str, int]) -> int:
@@ -37,8 +18,18 @@ def weighted_score(scenario: StatementScenario, values: Mapping[str, int]) -> in
 
 def count_outcomes(scenario: StatementScenario, version: str) -> Outcomes:
     if version not in scenario.counted:
-        scenario.counted[version] = _count(scenario, version)
+        scenario.counted[version] = count_without(scenario, version, None)
     return scenario.counted[version]
+
+
+def count_without(scenario: StatementScenario, version: str, absent: str | None) -> Outcomes:
+    """As if one member had no say."""
+    diagram, zone = _zone(scenario, _demands(scenario, version, absent))
+    return Outcomes(
+        outcomes=prod(len(scenario.rubric.questions[scale].levels) for scale in scenario.weights),
+        acceptable=diagram.size(zone, scenario.weights),
+        best=diagram.best(zone, scenario.weights),
+    )
 
 
 def open_levels(
@@ -48,90 +39,73 @@ def open_levels(
 
     Where a deadlock leaves no text acceptable, only the scales that are in it have no level.
     """
-    groups = _groups(scenario, version, member)
-    settings = _settings(scenario, groups)
-    masks: list[dict[tuple[str, int], int]] = []
-    for group in groups:
-        masks.append(defaultdict(int))
-        for scores, mask in _cases(scenario, group, settings):
-            for level in scores.items():
-                masks[-1][level] |= mask
-    passable = (reduce(or_, found.values(), 0) for found in masks)
-    shared = reduce(and_, filter(None, passable), -1)
-    reached = sorted(level for found in masks for level, mask in found.items() if mask & shared)
-    return {scale: [n for name, n in reached if name == scale] for scale in scenario.weights}
+    own = [demands_of(one) for one in scenario.members_in(version) if one.name == member]
+    return levels_under(scenario, own[0] if own else _demands(scenario, version))
 
 
-def _levels(scenario: StatementScenario, scale: str) -> int:
-    return len(scenario.rubric.questions[scale].levels)
+def levels_under(scenario: StatementScenario, demands: list[Demand]) -> dict[str, list[int]]:
+    diagram, zone = _zone(scenario, demands)
+    stuck: set[str] = set()
+    if not zone:
+        sound = []
+        for scales, group in _groups(scenario, demands):
+            if _zone(scenario, group)[1]:
+                sound += group
+            else:
+                stuck |= scales
+        diagram, zone = _zone(scenario, sound)
+    levels = diagram.levels(zone)
+    return {scale: [] if scale in stuck else levels[scale] for scale in scenario.weights}
 
 
-def _settings(scenario: StatementScenario, groups: list[_Group]) -> list[dict[str, int]]:
-    named = {name for group in groups for condition, _ in group.demands for name in condition.names}
-    flags = [flag for flag in scenario.rubric.flag_ids if flag in named]
-    for group in groups:
-        if prod(_levels(scenario, scale) for scale in group.scales) * 2 ** len(flags) > MAX_CASES:
-            raise ScenarioError(
-                f"The rules tie {', '.join(sorted(group.scales))} and {len(flags)} flags into more "
-                f"than {MAX_CASES:,} cases. Split a rule that names many scales into several."
-            )
-    return [dict(zip(flags, bits, strict=True)) for bits in product((0, 1), repeat=len(flags))]
+def demands_of(member: Member) -> list[Demand]:
+    """Following adds none: a member who follows accepts whenever the others do."""
+    return [(r.holds, True) for r in member.rules] + [(line, False) for line in member.red_lines]
 
 
-def _count(scenario: StatementScenario, version: str) -> Outcomes:
-    groups = _groups(scenario, version)
-    settings = _settings(scenario, groups)
-    total: _Tally = {2 ** len(settings) - 1: (1, 0)}
-    for group in groups:
-        cases = _cases(scenario, group, settings)
-        part = _tally((mask, 1, weighted_score(scenario, scores)) for scores, mask in cases)
-        total = _tally(
-            (mask & other, count * more, best + extra)
-            for mask, (count, best) in total.items()
-            for other, (more, extra) in part.items()
-        )
-    return Outcomes(
-        outcomes=prod(_levels(scenario, scale) for scale in scenario.weights),
-        acceptable=sum(count for count, _ in total.values()),
-        best=max((best for _, best in total.values()), default=None),
-    )
+def new_diagram(scenario: StatementScenario, conditions: Iterable[Condition]) -> Diagram:
+    sizes = {name: len(question.levels) for name, question in scenario.rubric.questions.items()}
+    return Diagram(sizes, conditions)
 
 
-def _groups(scenario: StatementScenario, version: str, only: str | None = None) -> list[_Group]:
-    # A member who follows adds nothing by following: it accepts whenever the others do.
-    demands = [(rule.holds, True) for rule in scenario.chair.rules if only is None]
-    for member in (m for m in scenario.members_in(version) if only in {None, m.name}):
-        demands += [(rule.holds, True) for rule in member.rules]
-        demands += [(line, False) for line in member.red_lines]
-    groups = [_Group({scale}, []) for scale in scenario.weights]
-    for condition, wanted in demands:
-        merged = _Group(set(condition.names) & scenario.weights.keys(), [(condition, wanted)])
-        for group in [group for group in groups if group.scales & merged.scales]:
+def meeting(diagram: Diagram, demand: Demand) -> int:
+    condition, wanted = demand
+    holds = diagram.where(condition)
+    return holds if wanted else diagram.outside(holds)
+
+
+def _demands(scenario: StatementScenario, version: str, absent: str | None = None) -> list[Demand]:
+    members = (member for member in scenario.members_in(version) if member.name != absent)
+    chairs = [(rule.holds, True) for rule in scenario.chair.rules]
+    return chairs + [demand for member in members for demand in demands_of(member)]
+
+
+def _zone(scenario: StatementScenario, demands: list[Demand]) -> tuple[Diagram, int]:
+    """Each flag is eliminated from just the demands that name it, the least entangled first."""
+    diagram = new_diagram(scenario, (condition for condition, _ in demands))
+    parts = [(set(demand[0].names), meeting(diagram, demand)) for demand in demands]
+
+    def tied_to(flag: str) -> set[str]:
+        return {name for names, _ in parts if flag in names for name in names}
+
+    flags = scenario.rubric.flag_ids
+    while flags:
+        flags.remove(flag := min(flags, key=lambda name: len(tied_to(name))))
+        joined = diagram.for_some(flag, diagram.all_of(n for names, n in parts if flag in names))
+        parts = [*(part for part in parts if flag not in part[0]), (tied_to(flag) - {flag}, joined)]
+    return diagram, diagram.all_of(node for _, node in parts)
+
+
+def _groups(
+    scenario: StatementScenario, demands: list[Demand]
+) -> list[tuple[set[str], list[Demand]]]:
+    """The demands, parted so that no two groups share a scale."""
+    groups: list[tuple[set[str], list[Demand]]] = []
+    for demand in demands:
+        scales, merged = set(demand[0].names) & scenario.weights.keys(), [demand]
+        for group in [group for group in groups if group[0] & scales]:
             groups.remove(group)
-            merged.scales |= group.scales
-            merged.demands += group.demands
-        groups.append(merged)
+            scales |= group[0]
+            merged += group[1]
+        groups.append((scales, merged))
     return groups
-
-
-def _cases(
-    scenario: StatementScenario, group: _Group, settings: list[dict[str, int]]
-) -> Iterator[tuple[dict[str, int], int]]:
-    scales = sorted(group.scales)
-    for vector in product(*(range(_levels(scenario, scale)) for scale in scales)):
-        scores = dict(zip(scales, vector, strict=True))
-        mask = sum(
-            1 << bit
-            for bit, flags in enumerate(settings)
-            if all(rule.holds(scores | flags) == wanted for rule, wanted in group.demands)
-        )
-        yield scores, mask
-
-
-def _tally(cases: Iterator[tuple[int, int, int]]) -> _Tally:
-    tally: _Tally = {}
-    for mask, count, best in cases:
-        if mask:
-            counted, top = tally.get(mask, (0, best))
-            tally[mask] = (counted + count, max(top, best))
-    return tally

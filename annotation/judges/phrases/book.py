@@ -1,14 +1,15 @@
 """The patterns under a scenario's `phrases` key. `docs/phrase-judge.md` describes the language."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
 from annotation.games.conditions import Condition
-from annotation.games.data import Data, Id, require_known
+from annotation.games.data import Data, Id
+from annotation.games.mistakes import Key, Mistake, failing, unknown
 from annotation.games.rubric import Rubric
 
 MAX_PATTERN = 200_000
@@ -21,7 +22,11 @@ _BRACKET = re.compile(r"(?<!\\)\((?!\?)")
 
 #: One regular expression, or a list of which any may match.
 Patterns = Annotated[
-    tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+    tuple[str, ...],
+    BeforeValidator(
+        lambda value: [value] if isinstance(value, str) else value,
+        json_schema_input_type=str | list[str],
+    ),
 ]
 
 
@@ -63,18 +68,25 @@ class Book(Data):
 
     def check(self, rubric: Rubric) -> None:
         """Raise ValueError unless every pattern compiles and every question is covered."""
-        require_known(self.questions, rubric.questions, "question")
-        require_known(rubric.questions, self.questions, "list of phrases for")
-        self._compile_all(self)
+        for mistake in self.mistakes(rubric):
+            raise ValueError(mistake.message)
+
+    def mistakes(self, rubric: Rubric) -> Iterator[Mistake]:
+        yield from unknown(("questions",), self.questions, rubric.questions, "question")
+        yield from unknown(("questions",), rubric.questions, self.questions, "list of phrases for")
+        found = list(self._uncompiled((), self))
         earlier = [*rubric.facts]
-        for question, rules in self.questions.items():
-            for rule in rules:
-                if rule.value >= len(rubric.questions[question].levels):
-                    raise ValueError(f"'{question}' has no level {rule.value}")
-                scales = [name for name in earlier if name in rubric.scale_ids]
-                rule.when.check(scales, earlier)
-                self._compile_all(rule)
-            earlier.append(question)
+        for name, rules in self.questions.items():
+            scales = [known for known in earlier if known in rubric.scale_ids]
+            for n, rule in enumerate(rules):
+                key = ("questions", name, n)
+                if question := rubric.questions.get(name):
+                    yield from failing((*key, "value"), question.require_level, rule.value)
+                yield from failing((*key, "when"), rule.when.check, scales, earlier)
+                found += self._uncompiled(key, rule)
+            earlier.append(name)
+        # A broken term breaks every pattern that uses it, so it is named in their place.
+        yield from (found and list(self._broken_terms())) or found
 
     def pattern(self, source: str) -> re.Pattern[str]:
         """One pattern, matching whole words only."""
@@ -92,10 +104,20 @@ class Book(Data):
                 raise ValueError(f"'{' | '.join(sources)}' is no pattern: {error.msg}") from error
         return self._compiled[key]
 
-    def _compile_all(self, holder: Data) -> None:
-        for _, patterns in holder:
-            for source in patterns if isinstance(patterns, tuple) else ():
-                self.pattern(source)
+    def _uncompiled(self, key: Key, holder: Data) -> Iterator[Mistake]:
+        for name, patterns in holder:
+            for n, source in enumerate(patterns if isinstance(patterns, tuple) else ()):
+                yield from failing((*key, name, n), self.pattern, source)
+
+    def _broken_terms(self) -> Iterator[Mistake]:
+        broken = {
+            name: mistakes
+            for name, sources in self.terms.items()
+            if (mistakes := list(failing(("terms", name), self.compile, sources)))
+        }
+        uses = {name: set(_TERM.findall("".join(self.terms[name]))) - {name} for name in broken}
+        for name in [name for name in broken if not uses[name] & broken.keys()] or broken:
+            yield from broken[name]
 
     @cached_property
     def _compiled(self) -> dict[object, re.Pattern[str]]:

@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.errors import ScenarioError
 from annotation.games.base import Outcomes
 from annotation.games.statement.vote import hold_vote
 from annotation.games.statement.zone import count_outcomes, weighted_score
@@ -114,9 +113,3 @@ def test_factoring_agrees_with_voting_on_everything_for_any_rules(sastos, rules,
     ]
     expected = Outcomes(216, len(strengths), max(strengths, default=None))
     assert count_outcomes(scenario, "possible") == expected
-
-
-def test_rules_too_entangled_to_count_are_refused(sastos):
-    rule = " or ".join([*(f"{scale} > 4" for scale in WEIGHTS), FLAGS[0]])
-    with pytest.raises(ScenarioError, match="Split a rule"):
-        count_outcomes(with_rules(sastos, WEIGHTS, [rule]), "possible")

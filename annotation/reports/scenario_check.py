@@ -1,0 +1,59 @@
+"""All that can be found wrong with a scenario, each thing at its file and line."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pydantic import ValidationError
+
+from annotation.games.base import Outcomes
+from annotation.games.diagram import TangledError
+from annotation.games.mistakes import Mistake
+from annotation.games.rubric import Rubric
+from annotation.judges.phrases.book import Book
+from annotation.scenarios.document import Document, Finding, UnsoundError, in_order
+from annotation.scenarios.loaded import Loaded, load_document
+from annotation.scenarios.validation import mistakes_in
+
+
+@dataclass(frozen=True)
+class Checked:
+    findings: list[Finding]
+    #: None if a mistake keeps it from being used at all.
+    loaded: Loaded | None = None
+    versions: dict[str, Outcomes] | None = None
+
+    @property
+    def mistakes(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.level == "mistake"]
+
+
+def check(document: Document) -> Checked:
+    findings = [document.finding(Mistake(("phrases", *k), m)) for k, m in _phrases(document.data)]
+    try:
+        loaded = load_document(document)
+    except UnsoundError as error:
+        return Checked([*in_order([*findings, *error.findings]), *document.notes])
+    scenario, game = loaded.scenario, loaded.game
+    try:
+        versions = {version: game.outcomes(scenario, version) for version in scenario.versions}
+    except TangledError as error:
+        return Checked([*findings, document.finding(Mistake(("members",), str(error)))])
+    flaws = map(document.finding, game.flaws(scenario))
+    if document.notes:
+        # Another study's files are a record, which is not ours to have corrected.
+        flaws = map(_as_note, flaws)
+    return Checked([*document.notes, *in_order([*findings, *flaws])], loaded, versions)
+
+
+def _as_note(finding: Finding) -> Finding:
+    return replace(finding, level="note", key="")
+
+
+def _phrases(data: dict[str, Any]) -> Iterator[Mistake]:
+    if not isinstance(phrases := data.get("phrases"), dict):
+        return
+    yield from mistakes_in(phrases, Book)
+    with suppress(ValidationError):  # Each is reported in its own right.
+        yield from Book.model_validate(phrases).mistakes(Rubric.model_validate(data.get("rubric")))

@@ -1,0 +1,78 @@
+"""Find a scenario by name or folder, read its YAML files as one document, and check its form."""
+
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from annotation.errors import InputError, ScenarioError
+from annotation.files import HOME, read_text
+from annotation.scenarios.consensus import is_consensus, translate
+from annotation.scenarios.disguise import disguise, split_seed
+from annotation.scenarios.document import Document, merged, read_documents
+from annotation.scenarios.files import read_folder, yaml_paths
+from annotation.scenarios.loaded import Loaded, load_document, restore
+
+__all__ = [
+    "DEFAULT_SCENARIO",
+    "Loaded",
+    "find_document",
+    "is_scenario_folder",
+    "is_shipped",
+    "load_scenario",
+    "read_document",
+    "restore",
+    "shipped",
+]
+
+DEFAULT_SCENARIO = "sastos"
+
+_TELLTALE = re.compile(r"^[\"']?(rubric|policy_dimensions)[\"']? *:", re.MULTILINE)
+
+
+def shipped() -> list[str]:
+    """The default first."""
+    names = (folder.name for folder in (HOME / "scenarios").iterdir() if yaml_paths(folder))
+    return sorted(names, key=lambda name: (name != DEFAULT_SCENARIO, name))
+
+
+def is_shipped(name: str) -> bool:
+    """In disguise or not."""
+    return split_seed(name)[0] in shipped()
+
+
+def is_scenario_folder(path: Path) -> bool:
+    """Whether a folder holds a scenario, ours or the CONSENSUS study's, be it sound or not."""
+    for file in yaml_paths(path):
+        try:
+            if _TELLTALE.search(read_text(file)):
+                return True
+        except InputError:
+            continue
+    return False
+
+
+def load_scenario(name_or_folder: str | Path) -> Loaded:
+    """A shipped scenario by name, or any other by its folder. With `~7` after it, a disguise."""
+    return load_document(find_document(name_or_folder))
+
+
+def find_document(name_or_folder: str | Path) -> Document:
+    known = name_or_folder in shipped()
+    if files := read_folder(HOME / "scenarios" / name_or_folder if known else Path(name_or_folder)):
+        return read_document(files)
+    original, seed = split_seed(str(name_or_folder))
+    if seed is not None:
+        return Document(json.loads(disguise(load_scenario(original), seed).content))
+    raise ScenarioError(
+        f"'{name_or_folder}' is neither a folder of YAML files nor a shipped scenario "
+        f"({', '.join(shipped())})."
+    )
+
+
+def read_document(files: Mapping[str, bytes]) -> Document:
+    """From each file's name and content."""
+    documents = read_documents(files)
+    if is_consensus(documents):
+        return translate(documents, find_document(DEFAULT_SCENARIO).data)
+    return merged(documents)
