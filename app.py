@@ -14,6 +14,7 @@ PAGES = {
         "results": "Results",
         "runs": "Runs",
         "batches": "Batches",
+        "scenarios": "Scenarios",
         "rounds": "Rounds",
         "rulings": "Rulings",
         "agreement": "Agreement",

@@ -5,12 +5,12 @@ from typing import Any
 
 import streamlit as st
 
+from annotation.desks.designer import DesignerDesk
 from annotation.desks.researcher import ResearcherDesk
 from annotation.errors import PenholderError
 from annotation.runner.background import Watched
 from annotation.runner.wording import dry_run_notes, dry_run_table, standing
-from annotation.scenarios import load_scenario, shipped
-from annotation.ui import batch, markup, options, signin
+from annotation.ui import batch, markup, options, scenario_choice, signin
 from annotation.yaml_text import read_yaml
 
 desk = signin.desk(ResearcherDesk)
@@ -37,8 +37,9 @@ def go_on(unfinished: Watched) -> None:
 
 def from_fields() -> dict[str, Any]:
     left, right = st.columns(2)
-    scenario = left.selectbox("Scenario", shipped())
-    known = list(load_scenario(scenario).scenario.versions)
+    with left:
+        scenario = scenario_choice.choose("Scenario")
+    known = list(signin.desk(DesignerDesk).find(scenario).scenario.versions)
     versions = right.multiselect("Versions", known, placeholder="All")
     left, right = st.columns(2)
     names = "One a line: provider/model, or script/careful."

@@ -4,11 +4,10 @@ import streamlit as st
 
 from annotation.desks.access import Role
 from annotation.desks.researcher import Guest, ResearcherDesk
-from annotation.errors import InputError, ModelError
+from annotation.errors import PenholderError
 from annotation.judges import judge_label
 from annotation.reports.wording import count
-from annotation.scenarios import shipped
-from annotation.ui import markup, options, signin
+from annotation.ui import markup, options, scenario_choice, signin
 
 ROLES = {
     Role.RATER: "Rater: scores drafts blind",
@@ -23,7 +22,8 @@ with st.form("invite"):
     name = st.text_input("Name", help="Only researchers see it. Exports use a pseudonym.")
     role = st.radio("Role", list(ROLES), format_func=ROLES.__getitem__)
     left, right = st.columns(2)
-    scenario = left.selectbox("A chair's scenario", shipped())
+    with left:
+        scenario = scenario_choice.choose("A chair's scenario")
     judge = right.text_input(
         "Judge of a chair's drafts",
         placeholder="provider/model",
@@ -37,7 +37,7 @@ with st.form("invite"):
             terms = (scenario, judge.strip(), chosen) if role is Role.CHAIR else ()
             link = desk.invite(name, role, signin.address(), *terms)
             st.session_state["link"] = (name, again, link)
-        except (InputError, ModelError) as error:
+        except PenholderError as error:
             st.session_state.pop("link", None)
             markup.problem(str(error))
 

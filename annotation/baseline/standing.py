@@ -78,7 +78,8 @@ def standings_of(study: Study, person: str) -> list[Standing]:
 
 def family_of(study: Study, scenario_hash: str) -> str:
     """To know one scenario of a family is to know them all."""
-    return study.snapshots.scenario(scenario_hash).scenario.name
+    scenario = study.snapshots.scenario(scenario_hash).scenario
+    return scenario.family or scenario.name
 
 
 def exposures(study: Study, person: str, family: str, run: Run | None = None) -> list[str]:

@@ -31,28 +31,22 @@ def judge(
     """Score one draft and quote the deciding words. Nothing is stored."""
     from annotation.files import read_text
     from annotation.games.rubric import Sampled
-    from annotation.games.statement.game import draft_text
     from annotation.games.statement.submission import MAX_PART
-    from annotation.games.statement.vote import complete
     from annotation.judges import PRACTICE_NOTE, is_practice_grade
     from annotation.reports.wording import answer_label
     from annotation.scenarios import load_scenario
     from annotation.waiting import wait
 
     loaded = load_scenario(scenario)
-    statement = statement_scenario(loaded.scenario)
-    number = statement.drafts if number is None else number
-    if not 1 <= number <= statement.drafts:
-        raise InputError(f"--round must be from 1 to {statement.drafts}.")
+    rubric, facts = loaded.scenario.rubric, _facts(loaded, number)
     body = read_text(file).strip()
     if not body:
         raise InputError(f"{file} is empty.")
     if len(body) > MAX_PART:
         raise InputError(f"{file} is longer than a draft's limit of {MAX_PART:,} characters.")
 
-    rubric, text = statement.rubric, draft_text(statement, number, body)
-    answers = wait(_rate(judge_name, loaded, rubric.item("", body, text.facts, text.questions)))
-    values = complete(statement, {q: a.value for q, a in answers.items() if a.value is not None})
+    answers = wait(_rate(judge_name, loaded, rubric.item("", body, facts, rubric.askable(facts))))
+    values = dict.fromkeys(rubric.questions, 0) | {q: a.value or 0 for q, a in answers.items()}
     quotes = {q: body[slice(*answer.quote)] for q, answer in answers.items() if answer.quote}
     sampled = {q: answer for q, answer in answers.items() if isinstance(answer, Sampled)}
     aimed = next((body[slice(*a.addressed)] for a in sampled.values() if a.addressed), None)
@@ -81,6 +75,15 @@ def judge(
     )
     if is_practice_grade(judge_name):
         print(f"\n{PRACTICE_NOTE}")
+
+
+def _facts(loaded: "Loaded", number: int | None) -> dict[str, bool]:
+    if number is None and not loaded.scenario.versions:
+        return dict.fromkeys(loaded.scenario.rubric.facts, True)
+    statement = statement_scenario(loaded.scenario)
+    if number is not None and not 1 <= number <= statement.drafts:
+        raise InputError(f"--round must be from 1 to {statement.drafts}.")
+    return statement.facts_for(number or statement.drafts)
 
 
 async def _rate(name: str, loaded: "Loaded", item: "Item") -> "Mapping[str, Answer]":

@@ -1,5 +1,6 @@
-"""`penholder scenario`: check a scenario, and try a vote."""
+"""`penholder scenario`: start, check or disguise a scenario, and try a vote."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -22,10 +23,63 @@ if TYPE_CHECKING:
     from annotation.games.statement.scenario import StatementScenario
 
 app = typer.Typer(
-    help="Check a scenario, or try a vote.", no_args_is_help=True, rich_markup_mode=None
+    help="Start, check or disguise a scenario, or try a vote.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
 )
 
 NameOrFolder = Annotated[str, typer.Argument(help="A shipped scenario's name, or a folder.")]
+NewFolder = Annotated[Path, typer.Argument(help="A folder that is new or empty.")]
+
+
+@app.command()
+def new(
+    folder: NewFolder,
+    rubric_only: Annotated[bool, typer.Option("--rubric-only", help="With no game.")] = False,
+    study: StudyFile = STUDY,
+    as_json: AsJson = False,
+) -> None:
+    """Start a scenario from a small one that works."""
+    from annotation.scenarios.writing import starter
+
+    _write(folder, {"scenario.yaml": starter(folder.resolve().name, game=not rubric_only)}, as_json)
+
+
+@app.command()
+def copy(
+    name_or_folder: NameOrFolder,
+    folder: NewFolder,
+    study: StudyFile = STUDY,
+    as_json: AsJson = False,
+) -> None:
+    """Write a scenario out in our format. For a disguise, name it with a seed: sastos~7."""
+    from annotation.scenarios import load_scenario
+    from annotation.scenarios.writing import written_out
+
+    _write(folder, written_out(load_scenario(name_or_folder)), as_json)
+
+
+@app.command()
+def schema(study: StudyFile = STUDY, as_json: AsJson = False) -> None:
+    """Print the JSON Schema that gives an editor completion."""
+    from annotation.reports import scenario_schema
+
+    print_json(scenario_schema.schema())
+
+
+def _write(folder: Path, texts: dict[str, str], as_json: bool) -> None:
+    import shlex
+
+    from annotation.reports import scenario_schema
+    from annotation.scenarios.files import write_folder
+    from annotation.scenarios.writing import with_schema
+
+    write_folder(folder, files := with_schema(texts, scenario_schema.schema()))
+    if as_json:
+        print_json({"files": [str(folder / name) for name in files]})
+        return
+    print(plain(f"Wrote {', '.join(files)} in {folder}."))
+    print(plain(f"After each change: penholder scenario check {shlex.quote(str(folder))}"))
 
 
 @app.command()

@@ -10,7 +10,7 @@ from annotation.baseline.standing import exposures, yet_to_chair
 from annotation.errors import AccessError, InputError
 from annotation.games.base import settled_options
 from annotation.judges import DEFAULT_JUDGE, judge_model
-from annotation.scenarios import DEFAULT_SCENARIO, load_scenario
+from annotation.scenarios import DEFAULT_SCENARIO
 from annotation.study import Study
 from annotation.study.people import Invitation, Role
 
@@ -34,7 +34,8 @@ def invite(
         if scenario or judge or options:
             raise InputError("Only a chair is invited to a scenario, under a judge and options.")
         return f"{base}/join/{study.people.invite(name, role)}"
-    loaded = load_scenario(scenario or DEFAULT_SCENARIO)
+    loaded = study.snapshots.find(scenario or DEFAULT_SCENARIO)
+    loaded.scenario.require_game()
     model = judge_model(judge or DEFAULT_JUDGE, loaded)  # Fail now, and not in front of the chair.
     judge = model.name if model else DEFAULT_JUDGE
     loaded.require_options(options := settled_options(options or {}))

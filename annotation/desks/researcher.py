@@ -21,7 +21,7 @@ from annotation.runner import background
 from annotation.runner.dry_run import DryRun, dry_run
 from annotation.runner.plan import Plan, checked
 from annotation.runner.playing import Playing
-from annotation.scenarios import DEFAULT_SCENARIO, load_scenario
+from annotation.scenarios import DEFAULT_SCENARIO
 from annotation.study import Study
 from annotation.study.calls import StoredCall
 from annotation.study.items import StoredItem
@@ -84,11 +84,11 @@ class ResearcherDesk(Desk):
 
     def estimate(self, plan: Mapping[str, Any]) -> DryRun:
         with self._open() as (study, _):
-            return dry_run(study, Playing(checked(Plan, plan)))
+            return dry_run(study, Playing.in_study(study, checked(Plan, plan)))
 
     def start_batch(self, plan: Mapping[str, Any]) -> None:
         with self._open() as (study, _):
-            background.start(study, Playing(checked(Plan, plan)))
+            background.start(study, Playing.in_study(study, checked(Plan, plan)))
 
     def batches(self) -> list[background.Watched]:
         with self._open() as (study, _):
@@ -143,7 +143,8 @@ class ResearcherDesk(Desk):
         options: Mapping[str, Any] | None = None,
     ) -> str:
         with self._open() as (study, _):
-            if judge and (model := judge_model(judge, load_scenario(scenario or DEFAULT_SCENARIO))):
+            loaded = study.snapshots.find(scenario or DEFAULT_SCENARIO)
+            if judge and (model := judge_model(judge, loaded)):
                 Limits().require_ready([model])  # This server is the one that will call it.
             return invite(study, name, role, url, scenario, judge, options)
 

@@ -9,9 +9,10 @@ from pydantic import ValidationError
 
 from annotation.games.base import Outcomes
 from annotation.games.diagram import TangledError
-from annotation.games.mistakes import Mistake
+from annotation.games.mistakes import Mistake, unknown
 from annotation.games.rubric import Rubric
 from annotation.judges.phrases.book import Book
+from annotation.scenarios import shipped
 from annotation.scenarios.document import Document, Finding, UnsoundError, in_order
 from annotation.scenarios.loaded import Loaded, load_document
 from annotation.scenarios.validation import mistakes_in
@@ -20,9 +21,10 @@ from annotation.scenarios.validation import mistakes_in
 @dataclass(frozen=True)
 class Checked:
     findings: list[Finding]
-    #: None if a mistake keeps it from being used at all.
     loaded: Loaded | None = None
     versions: dict[str, Outcomes] | None = None
+    #: Its mistakes, if any, make it unfair but do not keep it from being played.
+    usable: bool = False
 
     @property
     def mistakes(self) -> list[Finding]:
@@ -31,6 +33,8 @@ class Checked:
 
 def check(document: Document) -> Checked:
     findings = [document.finding(Mistake(("phrases", *k), m)) for k, m in _phrases(document.data)]
+    if warm_up := document.data.get("warm_up"):
+        findings += map(document.finding, unknown(("warm_up",), [warm_up], shipped(), "warm-up"))
     try:
         loaded = load_document(document)
     except UnsoundError as error:
@@ -44,7 +48,9 @@ def check(document: Document) -> Checked:
     if document.notes:
         # Another study's files are a record, which is not ours to have corrected.
         flaws = map(_as_note, flaws)
-    return Checked([*document.notes, *in_order([*findings, *flaws])], loaded, versions)
+    return Checked(
+        [*document.notes, *in_order([*findings, *flaws])], loaded, versions, not findings
+    )
 
 
 def _as_note(finding: Finding) -> Finding:

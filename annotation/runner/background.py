@@ -78,7 +78,7 @@ def _work(study: Study, kind: str, plan: str) -> Work:
         return Rejudge(study, RejudgePlan.model_validate_json(plan))
     if kind == RoundJudging.kind:
         return RoundJudging(study, RoundPlan.model_validate_json(plan))
-    return Playing(Plan.model_validate_json(plan))
+    return Playing.in_study(study, Plan.model_validate_json(plan))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from annotation.games.base import Options
 from annotation.games.data import Data, Prose, explain
 from annotation.judges import DEFAULT_JUDGE
 from annotation.models.gateway import Limits
-from annotation.scenarios import DEFAULT_SCENARIO, shipped
+from annotation.scenarios import DEFAULT_SCENARIO, is_shipped
 from annotation.yaml_text import read_yaml
 
 LimitsT = TypeVar("LimitsT", bound=Limits)
@@ -65,6 +65,6 @@ def checked(kind: type[LimitsT], data: Mapping[str, Any]) -> LimitsT:
 def read_plan(path: Path) -> dict[str, Any]:
     """A plan file's keys. A scenario's folder is found from the file's own."""
     data = read_yaml(read_text(path), path)
-    if isinstance(scenario := data.get("scenario"), str) and scenario not in shipped():
+    if isinstance(scenario := data.get("scenario"), str) and not is_shipped(scenario):
         data["scenario"] = str(path.parent / scenario)
     return data

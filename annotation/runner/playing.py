@@ -77,6 +77,11 @@ class Playing:
         self.notices = unpinned(self.models)
         self._rehearsal = cache(partial(rehearse, self.loaded, plan.options))
 
+    @classmethod
+    def in_study(cls, study: Study, plan: Plan) -> "Playing":
+        """The plan may name a scenario that only the study has."""
+        return cls(plan, study.snapshots.find(plan.scenario))
+
     def survey(self, study: Study) -> Survey:
         done, calls = 0, set()
         jobs: list[tuple[tuple[bool, int], Job]] = []

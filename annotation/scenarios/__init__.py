@@ -11,10 +11,11 @@ from annotation.scenarios.consensus import is_consensus, translate
 from annotation.scenarios.disguise import disguise, split_seed
 from annotation.scenarios.document import Document, merged, read_documents
 from annotation.scenarios.files import read_folder, yaml_paths
-from annotation.scenarios.loaded import Loaded, load_document, restore
+from annotation.scenarios.loaded import FORMAT, Loaded, load_document, restore
 
 __all__ = [
     "DEFAULT_SCENARIO",
+    "FORMAT",
     "Loaded",
     "find_document",
     "is_scenario_folder",

@@ -5,7 +5,8 @@ from functools import cache, lru_cache
 from sqlite_utils import Database
 
 from annotation.games.rubric import Question, Rubric
-from annotation.scenarios import Loaded, restore
+from annotation.scenarios import Loaded, load_scenario, restore, shipped
+from annotation.scenarios.disguise import disguise, split_seed
 from annotation.study.store import Store
 
 
@@ -52,6 +53,22 @@ class Snapshots(Store):
         return {
             name: self.scenario(kept) for name, kept in {r["name"]: r["hash"] for r in rows}.items()
         }
+
+    def own(self) -> dict[str, Loaded]:
+        """Those kept that are not as shipped, newest first, each as `name@hash`."""
+        rows, names = self._rows("SELECT name, hash FROM scenarios ORDER BY rowid DESC"), shipped()
+        return {
+            f"{row['name']}@{row['hash'][:8]}": self.scenario(row["hash"])
+            for row in rows
+            if row["name"] not in names or row["hash"] != load_scenario(row["name"]).hash
+        }
+
+    def find(self, name: str) -> Loaded:
+        """One of the study's own, or else whatever `load_scenario` takes."""
+        original, seed = split_seed(name)
+        if "@" in original and (kept := self.own().get(original)):
+            return kept if seed is None else disguise(kept, seed)
+        return load_scenario(name)
 
     def rubric_ids(self, scenario_name: str) -> list[int]:
         """In the order of their numbers, which count from 1."""

@@ -1,5 +1,7 @@
 """A run of the statement game, laid out for a researcher."""
 
+from collections.abc import Iterable
+
 import streamlit as st
 
 from annotation.desks.researcher import RunReading
@@ -76,10 +78,18 @@ def _letters(comments: Comments) -> None:
     if comments.verbatim:
         markup.paragraph(comments.verbatim)
         return
-    letters = [("The Secretariat", comments.update)] if comments.update else []
-    letters += [(f"{letter.member} {letter.status}", letter.text) for letter in comments.letters]
-    for title, words in letters:
-        st.html(tag("div", "", tag("strong", "", text(title)), tag("p", "ph-plain", text(words))))
+    if comments.update:
+        _paper("The Secretariat", comments.update)
+    show_letters(comments.letters)
+
+
+def show_letters(letters: Iterable[Letter]) -> None:
+    for letter in letters:
+        _paper(f"{letter.member} {letter.status}", letter.text)
+
+
+def _paper(title: str, words: str) -> None:
+    st.html(tag("div", "", tag("strong", "", text(title)), tag("p", "ph-plain", text(words))))
 
 
 def _question(question: Question, answer: Letter | None) -> None:
@@ -94,9 +104,13 @@ def _question(question: Question, answer: Letter | None) -> None:
 def _vote(vote: Vote) -> None:
     outcome = "consensus" if vote.consensus else "no consensus"
     st.header(f"The vote: {outcome}, with {vote.accepted} of {len(vote.members)}")
+    markup.table(vote_table(vote))
+
+
+def vote_table(vote: Vote) -> Table:
     ballots = vote.members | ({} if vote.chair.accepts else {"The chair": vote.chair})
     rows = [
         [name, "accepts" if ballot.accepts else "rejects", "\n".join(ballot.reasons)]
         for name, ballot in ballots.items()
     ]
-    markup.table(Table("The vote", ["Member", "Vote", "Why"], rows))
+    return Table("The vote", ["Member", "Vote", "Why"], rows)

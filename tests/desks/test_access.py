@@ -4,6 +4,7 @@ import pytest
 
 from annotation.desks.access import Desk, Role
 from annotation.desks.baseline import BaselineDesk
+from annotation.desks.designer import DesignerDesk
 from annotation.desks.exchange import ExchangeDesk
 from annotation.desks.panel import PanelDesk
 from annotation.desks.rater import RaterDesk
@@ -13,7 +14,16 @@ from annotation.desks.seat import SeatDesk
 from annotation.errors import AccessError, InputError
 from tests.support import token_for
 
-DESKS = [BaselineDesk, ExchangeDesk, PanelDesk, RaterDesk, ResearcherDesk, ResultsDesk, SeatDesk]
+DESKS = [
+    BaselineDesk,
+    DesignerDesk,
+    ExchangeDesk,
+    PanelDesk,
+    RaterDesk,
+    ResearcherDesk,
+    ResultsDesk,
+    SeatDesk,
+]
 CALLS = [
     (desk, name)
     for desk in DESKS

@@ -1,0 +1,21 @@
+"""Choose a scenario, in disguise or not."""
+
+import streamlit as st
+
+from annotation.desks.designer import DesignerDesk
+from annotation.ui import signin
+
+
+def choose(label: str, *, playable: bool = True) -> str:
+    """Its name, as desks take it."""
+    left, right = st.columns([3, 2])
+    name = left.selectbox(label, signin.desk(DesignerDesk).choices(playable=playable))
+    seed = right.number_input(
+        "Disguise",
+        0,
+        999_999_999,
+        value=None,
+        placeholder="None",
+        help="Any number. It changes the names and the members’ order, the same way each time.",
+    )
+    return name if seed is None else f"{name}~{seed}"

@@ -1,0 +1,89 @@
+import json
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from annotation.baseline.standing import family_of
+from annotation.games.base import MOVE, RATINGS, Event, Finished, MoveNeeded
+from annotation.games.draws import Draws
+from annotation.judges.model.prompt import item_prompt
+from annotation.judges.phrases.judge import phrase_judge
+from annotation.scenarios import load_scenario, shipped
+from annotation.scenarios.disguise import disguise
+from annotation.scenarios.files import write_folder
+from annotation.scenarios.renaming import Renaming
+from annotation.scenarios.writing import written_out
+from tests.support import scripted_runs
+
+
+def played(loaded, version, script, seed):
+    """The scores and measures of a run, and all that a model would be sent as player or judge."""
+    game, scenario, sent = loaded.game, loaded.scenario, []
+    state = game.start(scenario, version, seed, {})
+    while not isinstance(need := game.needs(state), Finished):
+        if reply := game.reply(state):
+            kind, body = reply.kind, reply.body
+        elif isinstance(need, MoveNeeded):
+            sent.append(game.prompt(view := game.view(state, need.seat)))
+            kind, body = MOVE, game.scripts(scenario)[script].play(view, Draws(seed)).model_dump()
+        else:
+            item = scenario.rubric.item("", need.text.body, need.text.facts, need.text.questions)
+            sent.append(item_prompt(item))
+            values = {q: answer.value for q, answer in phrase_judge(loaded).read(item).items()}
+            kind, body = RATINGS, {"values": values}
+        state = game.apply(state, Event(0, "", kind, body))
+    sent += [game.view(state, "chair"), game.debrief(state, "chair", {})]
+    return (state.scores, game.measures(state, state.ratings)), repr(sent).replace("\\n", " ")
+
+
+@pytest.mark.parametrize("name", shipped())
+@settings(max_examples=8)
+@given(data=st.data(), seed=st.integers(0, 10**6))
+def test_a_disguise_plays_the_same_and_shows_no_original_name(name, data, seed):
+    original = load_scenario(name)
+    scenario = original.scenario
+    version = data.draw(st.sampled_from(list(scenario.versions)))
+    script = data.draw(st.sampled_from(list(scenario.scripts)))
+    before, plain = played(original, version, script, seed)
+    after, sent = played(disguise(original, 7), version, script, seed)
+    assert after == before
+    names = "|".join([*scenario.names, *(member.name for member in scenario.members)])
+    assert re.search(names, plain)
+    assert re.findall(rf"\b(?:{names})\b", sent) == []
+
+
+@given(st.integers(0, 10**9))
+def test_forms_of_a_name_follow_it_in_prose_and_patterns(seed):
+    prose = (
+        "An Arvenic from Arvenia told an RCU envoy of the Regional Cooperation Union that Sastos's "
+        "calm Sastosian forces in Calmora went north. North and SASTOS blame Côte Verte."
+    )
+    names = ["Sastos", "Arvenic", "Regional Cooperation Union", "RCU", "Calmora", "North"]
+    renaming = Renaming([*names, "Côte Verte"], prose, "", Draws(seed))
+    text = renaming.text(prose)
+    assert not re.search(r"(?i:\b(sasto|arven|rcu\b|regional|calmor|côte|verte))|North\b", text)
+    shape = r"An ([AEIO]\w+)ic from \1ia told an ([FHLMNS])CU envoy of the \2\w+ Cooperation Union"
+    assert re.match(shape, text)
+    for pattern in [
+        r"\bsastos's calm sasto\w+",
+        r"(regional )+cooperation",
+        r"north\. north",
+        "rcu",
+    ]:
+        assert re.search(renaming.pattern(pattern), text.lower()), pattern
+
+
+def test_a_disguise_is_its_own_condition_in_the_same_family(study, sastos, tmp_path):
+    hidden = load_scenario("sastos~7")
+    assert len({sastos.hash, hidden.hash, load_scenario("sastos~8").hash}) == 3
+    motives = [[m.motive[:12] for m in one.scenario.members] for one in (sastos, hidden)]
+    assert motives[0] != motives[1]
+    names = [member.name for member in hidden.scenario.members]
+    assert ", ".join(names[:-1]) in hidden.scenario.chair.mandate
+    assert "published" not in json.loads(hidden.content)
+    write_folder(tmp_path / "out", written_out(hidden))
+    assert load_scenario(tmp_path / "out").hash == hidden.hash
+    [play] = scripted_runs(study, hidden)
+    assert (play.run.scenario, family_of(study, hidden.hash)) == ("sastos~7", "sastos")
