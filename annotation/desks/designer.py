@@ -19,7 +19,7 @@ Uploads = Sequence[tuple[str, bytes]]
 class DesignerDesk(Desk):
     role = Role.RESEARCHER
 
-    def choices(self, *, playable: bool = False) -> list[str]:
+    def choices(self, playable: bool = False) -> list[str]:
         """The shipped scenarios, then the study's others."""
         with self._open() as (study, _):
             own = study.snapshots.own().items()

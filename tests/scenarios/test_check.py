@@ -171,7 +171,7 @@ def test_a_rubric_with_no_game_is_rated_and_not_played(study, tmp_path):
     make_round(study, whole=3, minutes=30)
     for name in "AB":
         work_through(rater_desk(study, name), lambda sheet: int("mistake" in sheet.item.text))
-    assert figures_of(study)["ownership"].alpha.value == 1
+    assert figures_of(study).questions["ownership"].alpha.value == 1
     assert findings(study).comparisons == []
     with pytest.raises(InputError, match="cannot be played"):
         invite(study, "C", Role.CHAIR, "http://localhost", str(tmp_path))
