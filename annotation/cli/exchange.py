@@ -91,9 +91,9 @@ def _show(result: "Imported", *, preview: bool) -> None:
             continue
         print(plain(" ".join([f"{one.file}: {one.kind}.", *one.notes])))
         for role in dict.fromkeys(one.columns.values()):
-            print(
-                plain(f"  {role}: {', '.join(h[:40] for h, r in one.columns.items() if r == role)}")
-            )
+            headers = [header for header, own in one.columns.items() if own == role]
+            more = f", and {len(headers) - 6} more" if len(headers) > 6 else ""
+            print(plain(f"  {role}: {', '.join(header[:60] for header in headers[:6])}{more}"))
         if preview and (sample := one.sample_table()).rows:
             print()
             print_table(sample.header, sample.rows)

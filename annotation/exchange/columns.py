@@ -41,6 +41,7 @@ _LAST_RESORTS = {
 _NO_ANSWERS = {
     "mean", "average", "avg", "median", "mode", "total", "totalscore", "sum", "sd", "stdev", "min",
     "max", "count", "agreement", "majority", "consensus", "annotationid", "updatedat", "leadtime",
+    "round", "version", "seed", "turn", "year", "words",
     "id", "index", "row", "unnamed0", "email", "emailaddress", "starttime", "completiontime",
     *_NAMES["comment"].split(), *_NAMES["time"].split(),
 }  # fmt: skip
@@ -104,6 +105,7 @@ class Table:
 
     @property
     def columns(self) -> dict[str, str]:
+        """Each header with its role."""
         return {
             header: role for header, role in zip(self.header, self.roles, strict=True) if header
         }
@@ -111,8 +113,8 @@ class Table:
     @property
     def holds_texts(self) -> bool:
         """Texts with facts about them, and not with ratings."""
-        rated = {"rater", "value"} & set(self.roles) or len(self.answers) > 1
-        return "text" in self.roles and not rated
+        given = len(self.answers) + ("value" in self.roles)
+        return "text" in self.roles and given < (1 if "rater" in self.roles else 2)
 
 
 def simple(header: str) -> str:

@@ -10,7 +10,7 @@ from annotation.errors import InputError
 from annotation.exchange import offline
 from annotation.exchange.bundle import add_bundle
 from annotation.exchange.codebook import COLUMNS, HEADER
-from annotation.exchange.columns import Hints, Table
+from annotation.exchange.columns import IGNORE, Hints, Table
 from annotation.exchange.counts import Imported, Understood
 from annotation.exchange.finding import Kind, find
 from annotation.exchange.inspect_logs import add_log, read_log
@@ -26,6 +26,7 @@ from annotation.study import Study
 from annotation.study.items import StoredItem
 
 _SAMPLE = 5
+_OF_TEXTS = {"item", "text", "facts", "start", "stop"}
 
 #: Adds one file to the study, and gives notes on how that went.
 _Step = Callable[[Study], Sequence[str] | None]
@@ -148,6 +149,8 @@ class _Job:
     def _table(self, source: Source, table: Table) -> None:
         self._tables.append(table)
         understood = self._note(source, "texts to rate" if table.holds_texts else "ratings")
+        if table.holds_texts:
+            table.roles = [role if role in _OF_TEXTS else IGNORE for role in table.roles]
         understood.columns.update(table.columns)
         if table.holds_texts:
             self._texts(understood, texts_of(table, source))

@@ -25,13 +25,13 @@ _PIECE = 1_400
 _LINE = 17
 _EDGE = Side("thin", color="8B93A0")
 _STYLES = {
-    "title": (Font(size=16, bold=True, color="1F4E79"), None),
-    "heading": (Font(size=12, bold=True, color="FFFFFF"), "1F4E79"),
-    "plain": (Font(size=12), None),
-    "strong": (Font(size=12, bold=True), None),
-    "context": (Font(size=12, color="555E6B"), None),
-    "aside": (Font(size=11, italic=True, color="555E6B"), None),
-    "passage": (Font(size=12), "FFE9A3"),
+    "title": (Font("Calibri", size=16, bold=True, color="1F4E79"), None),
+    "heading": (Font("Calibri", size=12, bold=True, color="FFFFFF"), "1F4E79"),
+    "plain": (Font("Calibri", size=12), None),
+    "strong": (Font("Calibri", size=12, bold=True), None),
+    "context": (Font("Calibri", size=12, color="555E6B"), None),
+    "aside": (Font("Calibri", size=11, italic=True, color="555E6B"), None),
+    "passage": (Font("Calibri", size=12), "FFE9A3"),
 }
 _STEPS = (
     "1. Read the text below, and choose “I agree” in the blue box beside it.",

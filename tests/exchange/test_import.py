@@ -48,7 +48,9 @@ def test_texts_of_every_kind_and_their_ratings_in_one_import(study, tmp_path):
     )
     write(folder / "d.csv", [["ID", "Text", "Year"], ["007", "One, two.\nThree.", 2026]], ";")
     write(folder / "e.xlsx", [["Drafts"], ["Name", "Draft"], ["e1", DRAFTS[0]]])
-    (folder / "f.jsonl").write_text('{"id": "f1", "text": "Six.", "scores": {"a": 1}}\n')
+    (folder / "f.jsonl").write_text(
+        '{"id": "f1", "text": "Six.", "round": 3, "label": 1, "a": {"b": 1}}\n'
+    )
     (folder / "~$c.docx").write_text("Word's lock file")
     ratings = [
         ["item", "rater", "Condemnation", "cites_current_evidence"],
