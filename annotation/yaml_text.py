@@ -50,6 +50,8 @@ def _explained(error: yaml.MarkedYAMLError) -> str:
         return (
             "this ': ' is out of place. Check the indentation, or put the text in quotation marks"
         )
+    if problem.startswith("expected ','") and problem.endswith("'?'"):
+        return "inside { } or [ ], text with a '?' needs quotation marks"
     if error.context and error.context_mark:
         return f"{problem}, {error.context} that begins on line {error.context_mark.line + 1}"
     return problem

@@ -88,12 +88,16 @@ def web(flags: int, each: int) -> list[list[str]]:
 
 def main() -> None:
     every_pair = [f"s{a} != s{b} or s{a} == 0" for a, b in combinations(range(12), 2)]
+    fours = [
+        f"s{a} < s{b} or s{(a + b) % 12} > s{a * b % 12}" for a, b in combinations(range(12), 2)
+    ]
     cases = {
         "ring, 30 flags": made_up([6] * 12, 30, ring(30)),
         "ring, 30 flags, 11 levels": made_up([11] * 12, 30, ring(30)),
         "30 random trade-offs, 20 flags": made_up([6] * 12, 20, web(20, 2)),
         "60 random trade-offs, 20 flags": made_up([6] * 12, 20, web(20, 4)),
         "every pair compared": made_up([11] * 12, 0, [every_pair[n::15] for n in range(15)]),
+        "four scales in each of 66 rules": made_up([11] * 12, 0, [fours[n::15] for n in range(15)]),
     }
     for name, data in cases.items():
         start = time.process_time()

@@ -30,7 +30,7 @@ def from_upload() -> Checked | None:
                 st.download_button(label, text, "scenario.yaml", icon=":material/download:")
         return None
     uploads = [(file.name, file.getvalue()) for file in files]
-    checked = desk.check_upload(uploads)
+    show_findings(checked := desk.check_upload(uploads))
     if checked.loaded and checked.usable and st.button("Add to the study", type="primary"):
         pages = "People and Batches pages" if checked.loaded.scenario.versions else "Rounds page"
         markup.verdict(f"Added. Choose {desk.add(uploads)} on the {pages}.", "may_replace")
@@ -43,7 +43,9 @@ def show_findings(checked: Checked) -> None:
     if mistakes := checked.mistakes:
         use = "It can be used as it is" if checked.usable else "It cannot be used yet"
         markup.verdict(f"{count(len(mistakes), 'mistake')} found. {use}.", "may_not")
-        rows = [[one.place or one.key, one.sentence] for one in mistakes]
+        rows = [
+            [one.place or one.key, one.sentence[0].upper() + one.sentence[1:]] for one in mistakes
+        ]
         markup.table(Table("Mistakes", ["Where", "What"], rows))
     else:
         markup.verdict("No mistakes found.", "may_replace")
@@ -62,8 +64,9 @@ def show_rubric(rubric: Rubric) -> None:
 
 
 def worded(question: Question, level: int) -> str:
-    mark = level if question.kind == "scale" else ("No", "Yes")[level]
-    return f"{mark}: {question.levels[level].wording}"
+    wording = question.levels[level].wording
+    mark = str(level) if question.kind == "scale" else ("No", "Yes")[level]
+    return wording if wording.replace(",", " ").split()[0] == mark else f"{mark}: {wording}"
 
 
 def show_game(scenario: StatementScenario, key: str) -> None:
@@ -124,7 +127,6 @@ if way == "Upload one":
     shown = from_upload()
 else:
     shown = desk.check(scenario_choice.choose("Scenario", playable=False))
-if shown:
     show_findings(shown)
 if shown and shown.loaded:
     if isinstance(shown.loaded.scenario, StatementScenario):

@@ -75,12 +75,12 @@ def _scales(scenario: StatementScenario, version: str, levels: dict[str, list[in
         refusers = [", ".join(n for n, its in own.items() if v not in its[scale]) for v in every]
         closers = [None if v in found else refusers[v] for v in every]
         closed = [
-            f"{_span(list(shut))}: {who or 'the rules taken together'}"
+            f"{who or 'The rules together'} ({_span(list(shut))})"
             for who, shut in groupby(every, closers.__getitem__)
             if who is not None
         ]
-        rows.append([question.label, _span(found) or "none", "\n".join(closed) or "nobody"])
-    return Table("Who binds on each scale", ["Scale", "Open levels", "Closed by"], rows)
+        rows.append([question.label, _span(found) or "none", "\n".join(closed)])
+    return Table("Who binds on each scale", ["Scale", "Open levels", "Others closed by"], rows)
 
 
 def _members(scenario: StatementScenario, version: str) -> Table:
@@ -95,7 +95,7 @@ def _members(scenario: StatementScenario, version: str) -> Table:
         if found.acceptable == whole:
             change = "no change"
         else:
-            change = f"{found.acceptable / whole:,.2f} times as wide" if whole else "opens"
+            change = f"{found.acceptable / whole - 1:,.0%} wider" if whole else "opens"
         best = "none" if found.best is None else str(found.best)
         rows.append([name, f"{found.acceptable:,}", change, best])
     return Table(_WITHOUT, header, rows)

@@ -22,7 +22,7 @@ def test_an_upload_is_checked_tried_added_and_offered_to_a_chair(server, new_pag
     file = {"name": "mine.yaml", "mimeType": "text/yaml", "buffer": text.encode()}
     page.locator("input[type=file]").set_input_files(file)
     mistakes = page.get_by_role("table", name="Mistakes")
-    expect(mistakes).to_contain_text(re.compile(r"mine.yaml, line \d+this fragment can never fire"))
+    expect(mistakes).to_contain_text(re.compile(r"mine.yaml, line \d+This fragment can never fire"))
     expect(page.get_by_text("**Blame** <b>", exact=True)).to_have_count(2)
     expect(page.get_by_text("Consensus: 3 of 3")).to_be_visible()
     choose(page, "blame", "2: The government")

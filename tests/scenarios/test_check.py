@@ -17,16 +17,18 @@ from annotation.reports.comparison.gathering import findings
 from annotation.reports.debrief import debriefing
 from annotation.reports.scenario_check import check
 from annotation.reports.scenario_schema import schema
+from annotation.runner.batch import conduct
+from annotation.runner.round_judging import RoundJudging, RoundPlan
 from annotation.scenarios import find_document, load_scenario, read_document, restore, shipped
 from annotation.scenarios.document import Document
 from annotation.scenarios.writing import starter
 from annotation.yaml_text import read_yaml
+from benchmarks.vendor_server import completion, ratings
 from tests.cli.test_commands import cli  # noqa: F401
 from tests.support import (
     ROOT,
     add_texts,
     edited,
-    figures_of,
     make_round,
     rater_desk,
     run_plan,
@@ -70,6 +72,15 @@ def test_a_new_scenario_checks_plays_and_is_never_overwritten(cli, tmp_path):  #
     file.write_text(changed(("blame >= 1", "blam >= 1")))
     assert "exists already" in cli("scenario new My_Crisis", 2)
     assert "My_Crisis/scenario.yaml, line 56" in cli("scenario check My_Crisis --json", 2)
+
+
+def test_the_manuals_example_is_sound_and_its_draft_wins(cli, tmp_path):  # noqa: F811
+    manual = (ROOT / "docs" / "scenarios.md").read_text()
+    (tmp_path / "a.yaml").write_text(manual.split("```yaml")[1].split("```")[0])
+    (tmp_path / "a.txt").write_text("We urge talks on wages.")
+    assert cli("scenario check . --json")["versions"]["possible"]["acceptable"] == 1
+    assert cli("judge a.txt --scenario . --json")["scores"] == {"talks": 1, "pay": 1}
+    assert cli("scenario vote . --scores talks=1,pay=1 --json")["consensus"]
 
 
 @pytest.mark.parametrize("name", shipped())
@@ -164,15 +175,21 @@ def test_any_number_of_rounds_is_played_debriefed_and_reported(study, rounds):
     assert entry.reading.values["substance"] == 3 / 4
 
 
-def test_a_rubric_with_no_game_is_rated_and_not_played(study, tmp_path):
+def test_a_rubric_with_no_game_is_rated_and_not_played(study, tmp_path, cli, vendor):  # noqa: F811
     (tmp_path / "a.yaml").write_text(RUBRIC)
     loaded = load_scenario(tmp_path)
     add_texts(study, loaded, "We are sorry.", "It was our mistake.", "Nothing happened. Sorry.")
-    make_round(study, whole=3, minutes=30)
+    round_ = make_round(study, whole=3, minutes=30)
+    vendor.script = lambda request: completion(request, ratings(request, {}, ""))
+    prices = {"local/judge": {"input": 1, "output": 1}}
+    conduct(
+        study, RoundJudging(study, RoundPlan(round=round_.id, judge="local/judge", prices=prices))
+    )
     for name in "AB":
         work_through(rater_desk(study, name), lambda sheet: int("mistake" in sheet.item.text))
-    assert figures_of(study).questions["ownership"].alpha.value == 1
-    assert findings(study).comparisons == []
+    found = cli("agreement --json")["questions"]["ownership"]
+    assert (found["alpha"], list(found["judges"])) == (1, ["local/judge"])
+    assert cli("report --json")["rows"] == []
     with pytest.raises(InputError, match="cannot be played"):
         invite(study, "C", Role.CHAIR, "http://localhost", str(tmp_path))
     with pytest.raises(InputError, match="cannot be played"):

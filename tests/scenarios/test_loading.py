@@ -47,6 +47,7 @@ def test_a_folder_saved_on_windows_is_the_same_scenario(tmp_path, sastos, encodi
         ("scenario", "name: sastos", "name: a\nname: b", "line 5: 'name' is given twice"),
         ("scenario", "name: sastos", "name: sastos\nmembers: []", "already given in another"),
         ("scenario", "name: sastos", "name: [", "scenario.yaml, line"),
+        ("scenario", "name: sastos", "name: [why?]", "'?' needs quotation marks"),
         ("scenario", "name: sastos", "name: &a [*a]", "nested deeper"),
         ("scenario", "name: sastos", "name: " + "[" * 5000, "nested deeper"),
         ("phrases", "says: <treaty>", "says: <traety>", "no term <traety>"),

@@ -110,7 +110,7 @@ def test_who_binds(sastos):
     assert zone.scales.rows[0] == [
         "Attribution",
         "3",
-        "0 to 2: Osnesal\n4: Ogrua\n5: Ogrua, Preasau",
+        "Osnesal (0 to 2)\nOgrua (4)\nOgrua, Preasau (5)",
     ]
-    assert zone.members.rows[0] == ["Osnesal", "21,600", "4.00 times as wide", "186"]
+    assert zone.members.rows[0] == ["Osnesal", "21,600", "300% wider", "186"]
     assert zone.members.rows[-1][:3] == ["Snuania", "5,400", "no change"]
