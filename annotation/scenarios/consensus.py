@@ -5,6 +5,7 @@ What they leave out is taken from the shipped scenario of the same story, and a 
 
 import re
 from collections.abc import Iterator, Sequence
+from keyword import iskeyword
 from typing import Any
 
 from annotation.games.conditions import Condition
@@ -87,6 +88,9 @@ class _Translation:
             name = step if isinstance(step, str) else value_at(entry, (name_key,))
             if not isinstance(entry, dict) or not isinstance(name, str) or name in seen:
                 message = f"each entry of '{section}' needs its own '{name_key}'"
+                raise UnsoundError([source.finding(Mistake((section, step), message))])
+            if name_key == "id" and (iskeyword(name) or not re.fullmatch("[a-z][a-z0-9_]*", name)):
+                message = f"'{name}' cannot be an id. Use lower-case letters, digits and '_'"
                 raise UnsoundError([source.finding(Mistake((section, step), message))])
             seen.add(name)
             self._point((*ours, n) if ours else (section, name), source, (section, step))

@@ -106,7 +106,7 @@ class RuleReader:
                 yield from self.bounds(value, self._under(key, known))
         elif isinstance(data, str):
             yield from self._spelt(data, known)
-        elif type(data) is int and known.scales:
+        elif type(data) is int and data >= 0 and known.scales:
             yield replace(known, level=data)
 
     def _is_other_matter(self, key: str) -> bool:

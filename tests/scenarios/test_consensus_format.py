@@ -137,6 +137,13 @@ def test_what_cannot_be_read_whole_is_the_shipped_one_and_is_said_to_be(tmp_path
         load_scenario(write_study(tmp_path, f"{MAPS}Other: {{}}"))
 
 
+def test_an_unusable_id_is_named_at_its_line(tmp_path):
+    file = write_study(tmp_path) / "scenario_01.yaml"
+    file.write_text(file.read_text().replace("sanctions", "hard measures"))
+    with pytest.raises(ScenarioError, match=r"line \d+.*'hard measures' cannot be an id"):
+        load_scenario(tmp_path)
+
+
 def test_it_is_played_with_its_own_letters(tmp_path, study):
     assert not is_scenario_folder(tmp_path)
     loaded = load_scenario(write_study(tmp_path))
