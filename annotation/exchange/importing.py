@@ -100,7 +100,8 @@ class _Job:
     @cached_property
     def _named(self) -> Loaded | None:
         if name := self._choices.scenario:
-            return self._study.snapshots.latest().get(name) or load_scenario(name)
+            snapshots = self._study.snapshots
+            return snapshots.latest().get(name) or snapshots.find(name)
         return self._brought[0] if len(self._brought) == 1 else None
 
     @cached_property

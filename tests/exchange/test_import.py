@@ -10,7 +10,9 @@ from annotation.errors import InputError
 from annotation.exchange.columns import Hints
 from annotation.reports.conditions import by_condition
 from annotation.saving import zipped
+from annotation.scenarios import load_scenario
 from tests.exchange.test_tables import write
+from tests.scenarios.test_consensus_format import write_study
 from tests.support import DRAFTS, bring, figures_of, make_round, scripted_runs
 
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
@@ -196,6 +198,14 @@ def test_transcripts_are_recomputed_and_differences_reported(study, sastos, tmp_
     assert [sent.draft for sent in play.state.submissions] == DRAFTS
     assert play.state.comments[1].verbatim == "Their own letters 3."
     assert play.run.finished_at.startswith("2026-10-03T09:00:00")
+
+
+def test_transcripts_go_under_the_scenario_files_that_come_with_them(study, sastos, tmp_path):
+    transcript(tmp_path / "theirs" / "runs" / "1", sastos)
+    found = bring(study, write_study(tmp_path / "theirs"))
+    assert (found.added["runs"], found.differences) == (1, [])
+    [run] = study.runs.all()
+    assert (run.scenario, run.scenario_hash) == ("sastos", load_scenario(tmp_path / "theirs").hash)
 
 
 @pytest.mark.parametrize(
