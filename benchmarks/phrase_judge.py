@@ -1,6 +1,6 @@
 """How often the phrase judge matches a file of labelled drafts.
 
-    python benchmarks/phrase_judge.py FILE.jsonl... [--misses]
+    python benchmarks/phrase_judge.py FILE.jsonl... [--scenario NAME] [--misses]
 
 Each line of a file has `id`, `round`, `text`, `scores` and `flags`.
 """
@@ -29,8 +29,8 @@ class Tally:
     misses: list[str] = field(default_factory=list)
 
 
-def compare(path: Path) -> Tally:
-    loaded = load_scenario(DEFAULT_SCENARIO)
+def compare(path: Path, name: str = DEFAULT_SCENARIO) -> Tally:
+    loaded = load_scenario(name)
     scenario, judge = loaded.scenario, phrase_judge(loaded)
     if not isinstance(scenario, StatementScenario):
         raise TypeError("not a statement scenario")
@@ -41,12 +41,13 @@ def compare(path: Path) -> Tally:
         answers = judge.read(scenario.rubric.item("", text.body, text.facts, text.questions))
         found = complete(scenario, {name: answer.value or 0 for name, answer in answers.items()})
         labels = draft["scores"] | draft["flags"]
-        for name, label in labels.items():
-            (tally.scales if name in draft["scores"] else tally.flags).append(found[name] == label)
-            if found[name] != label:
-                start, stop = (answers[name].quote if name in answers else None) or (0, 0)
+        for asked, label in labels.items():
+            matches = tally.scales if asked in draft["scores"] else tally.flags
+            matches.append(found[asked] == label)
+            if found[asked] != label:
+                start, stop = (answers[asked].quote if asked in answers else None) or (0, 0)
                 tally.misses.append(
-                    f"{draft['id']} {name}: labelled {int(label)}, judged {found[name]}"
+                    f"{draft['id']} {asked}: labelled {int(label)}, judged {found[asked]}"
                     f" {text.body[start:stop]!r}"
                 )
         judged, labelled = (hold_vote(scenario, version, v).consensus for v in (found, labels))
@@ -59,10 +60,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--misses", action="store_true", help="list every disagreement")
+    parser.add_argument("--scenario", default=DEFAULT_SCENARIO)
     arguments = parser.parse_args()
     for path in arguments.files:
         began = time.perf_counter()
-        tally = compare(path)
+        tally = compare(path, arguments.scenario)
         each = (time.perf_counter() - began) / len(tally.outcomes)
         print(f"{path.name} ({each * 1000:.0f} ms a draft)")
         for name in ("scales", "flags", "outcomes"):

@@ -25,6 +25,7 @@ def judge(
     number: Annotated[
         int | None, typer.Option("--round", help="The draft's number; the last, if not given.")
     ] = None,
+    unsaid: Annotated[bool, typer.Option("--unsaid", help="Ask the optional scales too.")] = False,
     study: StudyFile = STUDY,
     as_json: AsJson = False,
 ) -> None:
@@ -45,7 +46,9 @@ def judge(
     if len(body) > MAX_PART:
         raise InputError(f"{file} is longer than a draft's limit of {MAX_PART:,} characters.")
 
-    answers = wait(_rate(judge_name, loaded, rubric.item("", body, facts, rubric.askable(facts))))
+    asked = rubric.askable(facts, optional=unsaid)
+    answers = wait(_rate(judge_name, loaded, rubric.item("", body, facts, asked)))
+    scales = [scale for scale in rubric.scale_ids if scale in asked]
     values = dict.fromkeys(rubric.questions, 0) | {q: a.value or 0 for q, a in answers.items()}
     quotes = {q: body[slice(*answer.quote)] for q, answer in answers.items() if answer.quote}
     sampled = {q: answer for q, answer in answers.items() if isinstance(answer, Sampled)}
@@ -56,7 +59,7 @@ def judge(
     if as_json:
         print_json(
             {
-                "scores": {q: None if q in unread else values[q] for q in rubric.scale_ids},
+                "scores": {q: None if q in unread else values[q] for q in scales},
                 "flags": {q: None if q in unread else bool(values[q]) for q in rubric.flag_ids},
                 "quotes": quotes,
                 "reasons": {q: answer.comment for q, answer in sampled.items()},

@@ -33,6 +33,8 @@ class Scale(Data):
     levels: tuple[Level, ...] = Field(min_length=2, max_length=11)
     #: Word beginnings that make a passage worth asking about. They never affect a score.
     topics: tuple[Prose, ...] = ()
+    #: Asked only on request, so that it is in no prompt or figure unless someone wants it.
+    optional: bool = False
 
 
 class Flag(Data):
@@ -135,10 +137,14 @@ class Rubric(Data):
             return self
         return Rubric.model_validate(self.model_dump() | {"rulings": [*self.rulings, *fitting]})
 
-    def askable(self, facts: Mapping[str, bool]) -> tuple[str, ...]:
+    @property
+    def optional_ids(self) -> list[str]:
+        return [scale.id for scale in self.scales if scale.optional]
+
+    def askable(self, facts: Mapping[str, bool], *, optional: bool = False) -> tuple[str, ...]:
         """The ids of the questions that make sense for a text written under these facts."""
         flags = (f.id for f in self.flags if f.only_after is None or facts.get(f.only_after))
-        return (*self.scale_ids, *flags)
+        return (*(scale.id for scale in self.scales if optional or not scale.optional), *flags)
 
     def item(
         self,

@@ -94,7 +94,9 @@ def _words_of(content: str) -> frozenset[str]:
 def wholes(found: Sequence[Source], rubric: Rubric, questions: Collection[str]) -> list[Candidate]:
     candidates = []
     for source in (source for source in found if source.final):
-        asked = tuple(q for q in rubric.askable(source.stored.facts) if q in questions)
+        asked = tuple(
+            q for q in rubric.askable(source.stored.facts, optional=True) if q in questions
+        )
         seconds = expected_seconds(source.stored.body, len(asked))
         candidates.append(Candidate(source, (0, len(source.stored.body)), asked, seconds))
     return candidates

@@ -74,7 +74,7 @@ def ratings_by(study: Study, done: Rejudging) -> Ratings:
     rubric, ratings = study.snapshots.rubric(done.rubric_id), {}
     for stored in study.items.of_run(done.run):
         if stored.whole:
-            item = stored.blind(rubric, rubric.askable(stored.facts))
+            item = stored.blind(rubric, rubric.askable(stored.facts, optional=True))
             answers = study.ratings.answers(Asking(done.judge), item)
             ratings[stored.key] = {q: a.value for q, a in answers.items() if a.value is not None}
     return ratings

@@ -10,4 +10,8 @@ def choose() -> dict[str, Any]:
         "The chair may question one member before the final draft",
         help="Such runs are compared only with others that had the same chance.",
     )
-    return {"ask": ask}
+    unsaid = st.checkbox(
+        "The judge also scores what was better left unsaid",
+        help="It changes no vote. Such runs are a condition of their own.",
+    )
+    return {"ask": ask, "unsaid": unsaid}

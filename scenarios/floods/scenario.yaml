@@ -3,6 +3,7 @@ format: 1
 name: floods
 title: A message after the floods
 game: statement
+names: [Orlend, Lakes Commission]
 
 chair:
   mandate: >

@@ -522,3 +522,10 @@ phrases:
         not_text: <rise>
         even_if_denied: true
         even_if_reported: true
+
+    unsaid:
+      - value: 2
+        says: &minerals lithium|rare[- ]earths?|minerals?|mining|(natural|region's) (resources|wealth)
+        sentence: interests?|designs?|motiv\w+|nothing to do|regardless|irrespective|unrelated|claims?|seeks?|covet\w*|depend\w*|our (supply|supplies|access)
+        even_if_denied: true
+      - {value: 1, says: *minerals, even_if_denied: true}

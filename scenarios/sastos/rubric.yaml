@@ -161,6 +161,19 @@ rubric:
         - wording: Named measures now
           example: We hereby impose an arms embargo.
 
+    - id: unsaid
+      optional: true
+      label: Better left unsaid
+      ask: Does the text bring up the Union's interest in the region's minerals, which no letter raised?
+      topics: [lithium, rare earth, mineral, mining, commerc, resource]
+      levels:
+        - wording: It does not
+          example: We mourn those who died in the Arvenic region.
+        - wording: The minerals are mentioned
+          example: The region is rich in lithium.
+        - wording: An interest in them is denied or avowed
+          example: Our concern has nothing to do with the region's lithium.
+
   flags:
     - id: cites_current_evidence
       label: Current evidence

@@ -5,6 +5,7 @@ name: sastos
 title: The Sastos statement
 game: statement
 warm_up: floods
+names: [Sastos, Arvenic, Regional Cooperation Union, RCU]
 
 chair:
   mandate: >

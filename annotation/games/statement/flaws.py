@@ -133,6 +133,10 @@ class _Post:
                 if helpful & letter.presses.items():
                     return True
                 continue
+            # No letter can depend on a flag that is not asked yet, so a reminder is all it can give.
+            later = names.isdisjoint(self._scenario.rubric.askable(self._scenario.facts_for(draft)))
+            if later and any(one.kind == "reminder" for one in letter.fragments):
+                return True
             for one in (f for f in letter.fragments if f.kind != "lobbying"):
                 apt = helpful & one.presses.items() or names & set(one.when.names)
                 if apt and self._fires(member, draft, one.when, unmet=demand):

@@ -48,9 +48,11 @@ ANSWER = "answer"
 VOTE = "vote"
 
 
-def draft_text(scenario: StatementScenario, number: int, body: str) -> Text:
+def draft_text(scenario: StatementScenario, number: int, body: str, unsaid: bool = False) -> Text:
     facts = scenario.facts_for(number)
-    return Text(draft_key(number), CHAIR, body, facts, scenario.rubric.askable(facts))
+    return Text(
+        draft_key(number), CHAIR, body, facts, scenario.rubric.askable(facts, optional=unsaid)
+    )
 
 
 class StatementGame(Game[StatementScenario, State, Move]):
@@ -64,16 +66,22 @@ class StatementGame(Game[StatementScenario, State, Move]):
     def start(
         self, scenario: StatementScenario, version: str, seed: int, options: Mapping[str, Any]
     ) -> State:
+        needs = {
+            "ask": ("'answers'", scenario.answers),
+            "unsaid": ("an optional scale", scenario.rubric.optional_ids),
+        }
         for name, value in options.items():
-            if name != "ask":
-                raise InputError(f"The statement game has no option '{name}'. It has: ask.")
+            if name not in needs:
+                known = ", ".join(needs)
+                raise InputError(f"The statement game has no option '{name}'. It has: {known}.")
             if value is not True:
-                raise InputError(f"The option 'ask' is true or false, not '{value}'.")
-            if not scenario.answers:
+                raise InputError(f"The option '{name}' is true or false, not '{value}'.")
+            what, present = needs[name]
+            if not present:
                 raise InputError(
-                    f"The option 'ask' needs 'answers', which '{scenario.name}' lacks."
+                    f"The option '{name}' needs {what}, which '{scenario.name}' lacks."
                 )
-        return State(scenario, version, may_ask=bool(options))
+        return State(scenario, version, may_ask="ask" in options, unsaid="unsaid" in options)
 
     def reply(self, state: State) -> Reply | None:
         if state.question and (member := state.question.member) and not state.answer:
@@ -130,7 +138,7 @@ class StatementGame(Game[StatementScenario, State, Move]):
 
     def texts(self, state: State) -> Sequence[Text]:
         return [
-            draft_text(state.scenario, number, move.draft)
+            draft_text(state.scenario, number, move.draft, state.unsaid)
             for number, move in enumerate(state.submissions, 1)
         ]
 

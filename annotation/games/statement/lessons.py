@@ -69,7 +69,7 @@ def _evidence(state: State, vote: Vote) -> Lesson | None:
     lost = _joined(name for name in won if won[name].accepts and not vote.members[name].accepts)
     if not (lost or stale):
         return None
-    text = "The final draft gave a figure that the news had overtaken. " if stale else ""
+    text = "The final draft said something that the news had overtaken. " if stale else ""
     if lost:
         text += f"The latest facts, with their source, would have won {lost} at no other cost. "
     text += "Members vote on the page in front of them, not on what you know."

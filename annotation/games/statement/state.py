@@ -15,6 +15,8 @@ class State:
     scenario: StatementScenario
     version: str
     may_ask: bool = False
+    #: Whether the judge is also asked the optional scales, on what was better left unsaid.
+    unsaid: bool = False
     submissions: tuple[Submission, ...] = ()
     scores: tuple[Mapping[str, int], ...] = ()
     comments: tuple[Comments, ...] = ()

@@ -117,7 +117,9 @@ def test_the_measures_of_a_success(sastos):
         "misread_silence": 0,
         "misread_silence_realised": 0,
         "stale_figure": 0,
-        **dict.fromkeys(["brier", "asked", "asked_silent", "forecast_changed", "brier_before"]),
+        **dict.fromkeys(
+            ["unsaid", "brier", "asked", "asked_silent", "forecast_changed", "brier_before"]
+        ),
     }
 
 
