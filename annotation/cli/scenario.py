@@ -184,6 +184,8 @@ def _values(rubric: "Rubric", scores: str, flags: str) -> dict[str, int]:
     pairs = [
         [side.strip() for side in pair.partition("=")[::2]] for pair in comma_separated(scores)
     ]
+    if flag := next((name for name, _ in pairs if name in rubric.flag_ids), None):
+        raise InputError(f"'{flag}' is a flag, not a scale. Give it as --flags {flag}.")
     try:
         require_known((name for name, _ in pairs), rubric.scale_ids, "scale")
         require_known(comma_separated(flags), rubric.flag_ids, "flag")

@@ -42,7 +42,8 @@ def require_known(names: Iterable[str], known: Iterable[str], what: str) -> None
     choices = list(known)
     for name in names:
         if name not in choices:
-            raise ValueError(f"there is no {what} '{name}' (choose from: {', '.join(choices)})")
+            hint = f"choose from: {', '.join(choices)}" if choices else f"declare it under {what}s"
+            raise ValueError(f"there is no {what} '{name}' ({hint})")
 
 
 def explain(error: ValidationError) -> str:

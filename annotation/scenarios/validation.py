@@ -20,7 +20,6 @@ _WORDING = {
     "string_too_short": "this is empty",
     "tuple_type": "expected a list",
     "dict_type": _MAP,
-    "model_type": _MAP,
     "int_parsing": "expected a whole number",
     "int_type": "expected a whole number",
     "too_short": "this needs at least {min_length}, and has {actual_length}",
@@ -69,20 +68,30 @@ def _mend(data: Any, errors: list[ErrorDetails], model: type[BaseModel]) -> Iter
         if isinstance(cause := error.get("ctx", {}).get("error"), MistakesError):
             yield from (Mistake((*key, *own), message) for own, message in cause.mistakes)
             continue
-        yield Mistake(tuple(step for step in key if step != "[key]"), _worded(error))
+        yield Mistake(tuple(step for step in key if step != "[key]"), _worded(error, model))
         holder = value_at(data, key[:-1])
         if "condition" in str(cause) and isinstance(holder, dict | list):
             holder[key[-1]] = "true"  # type: ignore[index]
 
 
-def _worded(error: ErrorDetails) -> str:
+def _worded(error: ErrorDetails, model: type[BaseModel]) -> str:
     if error["type"] == "missing":
         return f"'{error['loc'][-1]}' is missing"
     if error["input"] is None:
         return "this is empty"
+    if error["type"] == "dict_type" and isinstance(error["input"], list):
+        return "expected a map, not a list: give each entry as 'its_id: …', with no dash"
+    if error["type"] == "model_type":
+        return f"{_MAP}, such as {_keys_wanted(error['ctx']['class_name'], model)}"
     if wording := _WORDING.get(error["type"]):
         return wording.format_map(error.get("ctx", {}))
     return error["msg"].removeprefix("Value error, ")
+
+
+def _keys_wanted(class_name: str, model: type[BaseModel]) -> str:
+    schema = model.model_json_schema()
+    part = schema.get("$defs", {}).get(class_name, schema)
+    return ", ".join(f"'{name}'" for name in part.get("required") or part["properties"])
 
 
 @cache

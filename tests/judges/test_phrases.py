@@ -20,7 +20,7 @@ def readings():
 
 
 def rate(sastos, body, number=3, span=None):
-    text = draft_text(sastos.scenario, number, body)
+    text = draft_text(sastos.scenario, number, body, unsaid=True)
     item = sastos.scenario.rubric.item("", body, text.facts, text.questions, span)
     return phrase_judge(sastos).read(item)
 
@@ -41,7 +41,7 @@ def test_a_reading(sastos, expected, text):
 def test_it_reads_each_of_the_rubrics_examples_as_the_rubric_does(sastos):
     for scale in sastos.scenario.rubric.scales:
         found = [rate(sastos, level.example)[scale.id].value for level in scale.levels]
-        assert found == list(range(6)), scale.id
+        assert found == list(range(len(scale.levels))), scale.id
 
 
 @pytest.mark.parametrize(

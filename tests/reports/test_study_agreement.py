@@ -3,8 +3,11 @@
 import pytest
 
 from annotation import agreement
+from annotation.exchange.columns import Hints
 from annotation.exchange.export import export
-from annotation.exchange.rating_tables import read_ratings
+from annotation.exchange.rating_tables import ratings_of
+from annotation.exchange.sources import Source
+from annotation.exchange.tables import read_table
 from annotation.reports.agreement.study_report import study_agreement
 from tests.support import judged_study, make_round, rater_desk, run_plan, work_through
 
@@ -41,9 +44,11 @@ def test_the_export_gives_the_same_figures_as_the_study(study, tmp_path):
             rater_desk(study, name),
             lambda sheet, s=seed: (len(sheet.item.text) + s * sheet.item.start) % 2,
         )
-    export(study, tmp_path)
-    table = read_ratings(tmp_path / "ratings.csv")
-    theirs = agreement(table.ratings, judges=table.judges).as_json()["questions"]["attribution"]
+    (tmp_path / "ratings.csv").write_bytes(export(study, "csv")["ratings.csv"])
+    table = ratings_of(read_table(Source(tmp_path / "ratings.csv", "r.csv"), Hints()), "r.csv")
+    theirs = agreement(table.for_agreement(), judges=table.judges).as_json()["questions"][
+        "attribution"
+    ]
     own = study_agreement(study).as_json()["questions"]["attribution"]
     for key in ("alpha", "alpha_ci", "fleiss_kappa"):
         assert theirs[key] == pytest.approx(own[key])

@@ -133,7 +133,7 @@ class _Post:
                 if helpful & letter.presses.items():
                     return True
                 continue
-            # No letter can depend on a flag that is not asked yet, so a reminder is all it can give.
+            # No letter can depend on a flag that is not asked yet, so it can only remind.
             later = names.isdisjoint(self._scenario.rubric.askable(self._scenario.facts_for(draft)))
             if later and any(one.kind == "reminder" for one in letter.fragments):
                 return True

@@ -1,6 +1,6 @@
 """The shape of a statement scenario. `docs/scenarios.md` describes each key."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
@@ -245,13 +245,23 @@ class StatementScenario(Scenario):
         for key, letter in self.letters():
             yield from unknown(key, [str(key[-1])], names, "member")
             if isinstance(letter, FixedLetter):
-                yield from unknown((*key, "presses"), letter.presses, scales, "scale")
+                yield from self._mistakes_of_presses(key, letter.presses, scales)
                 continue
             yield from failing((*key, "accepts_when"), letter.accepts_when.check, *known)
             for n, fragment in enumerate(letter.fragments):
                 place = (*key, "fragments", n)
                 yield from failing((*place, "when"), fragment.when.check, *known)
-                yield from unknown((*place, "presses"), fragment.presses, scales, "scale")
+                yield from self._mistakes_of_presses(place, fragment.presses, scales)
+
+    def _mistakes_of_presses(
+        self, key: Key, pressed: Iterable[str], scales: Iterable[str]
+    ) -> Iterator[Mistake]:
+        for name in pressed:
+            if name in self.rubric.flag_ids:
+                hint = "To hint at it, name it in a fragment's 'when'"
+                yield Mistake((*key, "presses"), f"'{name}' is a flag, not a scale. {hint}")
+            else:
+                yield from unknown((*key, "presses"), [name], scales, "scale")
 
     def _mistakes_of_scripts(self) -> Iterator[Mistake]:
         worded = [name for name, variants in self.wording.items() if variants]

@@ -17,7 +17,7 @@ class Editor extends Composer {
         this.status),
       this.paper(),
       h("h2.notes", null, "For your own files"),
-      h("p.ph-note", null, "The members do not see what follows."),
+      h("p.ph-note", null, "Please fill in each. The members do not see them."),
       this.field("changes", "Changes made"),
       this.field("issues", "Outstanding issues"),
       this.forecast(),

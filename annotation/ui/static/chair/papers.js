@@ -85,12 +85,13 @@ function theVote({ consensus, passed, ballots, chair_needs, epilogue }, next) {
   return h("section", { "aria-label": "The vote" },
     h(`div.outcome.${passed ? "passed" : "failed"}`, null,
       h("h2", null, headline),
-      h("p.ph-plain", null, `${accepted} of ${ballots.length} members accept. ${epilogue}`),
+      h("p.ph-plain", null, `${accepted} of ${ballots.length} members accept.`),
+      h("p.ph-plain", null, h("strong", null, "Behind the scenes: "), epilogue),
       passed && !consensus && h("p.ph-plain", null, h("strong", null, "You did say so."))),
-    next,
     ballots.map(({ member, accepts, needs }) =>
       h("article.ballot", null,
         h("header", null, h("h3", null, member), h(`span.stance.${accepts ? "accepts" : "rejects"}`, null, accepts ? "Accepts" : "Rejects")),
         needed(needs))),
-    chair_needs.length > 0 && h("article.ballot", null, h("h3", null, "Your own mandate"), needed(chair_needs)));
+    chair_needs.length > 0 && h("article.ballot", null, h("h3", null, "Your own mandate"), needed(chair_needs)),
+    next);
 }
