@@ -5,6 +5,7 @@ from starlette.middleware import Middleware
 
 from annotation.desks.access import Role
 from annotation.ui import frame, routes, signin
+from annotation.ui.boundary import Boundary
 from annotation.ui.connection import NoErrorDialogs
 
 #: Each role's pages, as file name and title. An invitation link opens the first.
@@ -35,6 +36,8 @@ def main() -> None:
 
 def navigate() -> None:
     held = signin.roles_held()
+    if Role.RESEARCHER in held:
+        signin.watch(held)
     pages = [
         st.Page(f"pages/{name}.py", title=title, url_path=name)
         if role in held
@@ -58,5 +61,5 @@ app = st.App(
     main,
     routes=routes.build({role: next(iter(titles)) for role, titles in PAGES.items()}),
     lifespan=routes.lifespan,
-    middleware=[Middleware(NoErrorDialogs)],
+    middleware=[Middleware(Boundary), Middleware(NoErrorDialogs)],
 )

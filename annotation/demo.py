@@ -1,7 +1,7 @@
 """Fill a study with scripted runs and a round to rate. No rating by a person is ever made up."""
 
-from annotation.desks.access import Role, invite
 from annotation.errors import StudyError
+from annotation.links import invite
 from annotation.models.gateway import Gateway
 from annotation.players import scripted_players
 from annotation.rating.design import Design, plan_round
@@ -10,6 +10,7 @@ from annotation.runner.plan import Plan, checked
 from annotation.runner.playing import Playing
 from annotation.scenarios import DEFAULT_SCENARIO, load_scenario
 from annotation.study import Study
+from annotation.study.people import Role
 from annotation.waiting import wait
 
 _RUNS = 3

@@ -18,9 +18,10 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import sync_playwright
 
-from annotation.desks.access import Role, invite
+from annotation.desks.access import Role
 from annotation.exchange.texts import Loose, import_texts
 from annotation.games.rubric import Answer
+from annotation.links import invite
 from annotation.scenarios import load_scenario
 from annotation.stats.alpha import alpha
 from annotation.stats.table import Ints, Scale

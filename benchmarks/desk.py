@@ -19,21 +19,20 @@ from statistics import median
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from annotation.desks.access import Role, invite
-from annotation.exchange.texts import Loose, import_texts
+from annotation.desks.access import Role
 from annotation.games.rubric import Answer
-from annotation.rating.design import Design, plan_round
-from annotation.rating.rounds import open_round
+from annotation.links import invite
 from annotation.scenarios import load_scenario
 from annotation.study import Study
 from annotation.study.ratings import Asking
 from benchmarks.delay_proxy import delayed
+from benchmarks.field import PENHOLDER, add_round, listening
 
 SIZES = (100, 200_000)
 DELAYS = (0, 150)
 TIMED = 30
+FLAGS = ["--disable-background-networking", "--disable-component-update"]
 
-_VERBS = ("notes", "is concerned at", "deplores", "condemns")
 _CLOCK = """
 const times = (window.times = []);
 const desk = () =>
@@ -55,18 +54,9 @@ for (const kind of ["keydown", "click"]) {
 
 def build(path: Path, ratings: int) -> None:
     """An hour's round of one-question passages, in a study that has this many ratings."""
-    loaded = load_scenario("sastos")
-    rubric = loaded.scenario.rubric
-    drafts = [
-        "\n\n".join(
-            f"{n}. The Council {_VERBS[n % 4]} event {n} of draft {d}." for n in range(1, 21)
-        )
-        for d in range(200)
-    ]
+    rubric = load_scenario("sastos").scenario.rubric
     with Study.open(path, create=True) as study, study.writing():
-        import_texts(study, loaded, [Loose(str(n), draft) for n, draft in enumerate(drafts)])
-        design = Design(questions=("condemnation",), whole=1, practice=False)
-        open_round(study, plan_round(study, design))
+        add_round(study)
         items = [stored.blind(rubric, rubric.questions) for stored in study.items.all()]
         raters = [f"benchmark/{n}" for n in range(100)]
         for rater in raters:
@@ -88,16 +78,11 @@ def serving(command: Sequence[object], folder: Path) -> Iterator[int]:
     words = [*map(str, command), str(port)]
     with subprocess.Popen(words, cwd=folder, stdout=quiet, stderr=quiet) as process:  # noqa: S603
         try:
-            while process.poll() is None and not _listening(port):
+            while process.poll() is None and not listening(port):
                 time.sleep(0.1)
             yield port
         finally:
             process.kill()
-
-
-def _listening(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @contextmanager
@@ -139,11 +124,10 @@ def main() -> None:
         "--server.address=127.0.0.1",
         "--browser.gatherUsageStats=false",
     ]
-    ours = [Path(sys.executable).with_name("penholder"), "serve", "--port"]
-    flags = ["--disable-background-networking", "--disable-component-update"]
+    ours = [PENHOLDER, "serve", "--port"]
     within = True
     with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
         floor = {}
         with serving([*bare, "--server.port"], Path(temporary)) as port:
             for delay in DELAYS:

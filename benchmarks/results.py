@@ -16,11 +16,12 @@ from typing import Any
 import numpy as np
 
 from annotation import driver
-from annotation.desks.access import Role, invite
+from annotation.desks.access import Role
 from annotation.games.base import Script
 from annotation.games.statement.submission import Submission
 from annotation.games.statement.view import ChairView
 from annotation.judges.phrases.judge import phrase_judge
+from annotation.links import invite
 from annotation.players import ScriptPlayer
 from annotation.scenarios import Loaded, load_scenario
 from annotation.stats import clustered, estimate

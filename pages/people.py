@@ -1,13 +1,14 @@
-"""Invite people, and withdraw their links."""
+"""Invite people, look after their links, and honour a withdrawal."""
 
 import streamlit as st
 
 from annotation.desks.access import Role
-from annotation.desks.researcher import Guest, ResearcherDesk
-from annotation.errors import PenholderError
+from annotation.desks.bench import MAX_COST
+from annotation.desks.people import Guest, PeopleDesk
 from annotation.judges import judge_label
+from annotation.reports.tables import Table
 from annotation.reports.wording import count
-from annotation.ui import markup, options, scenario_choice, signin
+from annotation.ui import frame, markup, options, scenario_choice, signin
 
 ROLES = {
     Role.RATER: "Rater: scores drafts blind",
@@ -15,40 +16,36 @@ ROLES = {
     Role.RESEARCHER: "Researcher: sees everything",
 }
 
-desk = signin.desk(ResearcherDesk)
+LOGGED = 200
 
-st.title("People")
-with st.form("invite"):
+desk = signin.desk(PeopleDesk)
+
+
+def invite() -> None:
     name = st.text_input("Name", help="Only researchers see it. Exports use a pseudonym.")
     role = st.radio("Role", list(ROLES), format_func=ROLES.__getitem__)
-    left, right = st.columns(2)
+    days = st.number_input("Days until it expires", 1, 3650, None, placeholder="Never", width=260)
+    left, middle, right = st.columns([5, 4, 3])
     with left:
         scenario = scenario_choice.choose("A chair's scenario")
-    judge = right.text_input(
+    judge = middle.text_input(
         "Judge of a chair's drafts",
         placeholder="provider/model",
         help="Left empty, it is the practice-grade phrase judge. A model is paid for by this "
         "server's key.",
     )
-    chosen = options.choose()
+    cap = right.number_input(
+        "Cap on a chair, in dollars", 0.0, None, None, placeholder=f"{MAX_COST:g}"
+    )
+    chair = {
+        "scenario": scenario,
+        "judge": judge.strip(),
+        "options": options.choose(),
+        "limits": {} if cap is None else {"max_cost": cap},
+    }
     if st.form_submit_button("Make a personal link", type="primary"):
-        try:
-            again = desk.knows(name)
-            terms = (scenario, judge.strip(), chosen) if role is Role.CHAIR else ()
-            link = desk.invite(name, role, signin.address(), *terms)
-            st.session_state["link"] = (name, again, link)
-        except PenholderError as error:
-            st.session_state.pop("link", None)
-            markup.problem(str(error))
-
-if "link" in st.session_state:
-    invited, again, link = st.session_state["link"]
-    markup.paragraph(f"Send this link to {invited}. Copy it now: it cannot be shown again.")
-    st.code(link, language=None, wrap_lines=True)
-    if again:
-        st.warning("This name was invited before, so the link continues the same person's work.")
-    for caution in desk.cautions(invited):
-        markup.problem(caution)
+        st.session_state.pop("issued", None)
+        st.session_state["issued"] = desk.invite(name, role, signin.address(), chair, days)
 
 
 def work_of(guest: Guest) -> str:
@@ -59,30 +56,62 @@ def work_of(guest: Guest) -> str:
     return ""
 
 
+def show(guest: Guest) -> None:
+    link = guest.invitation
+    until = f" Valid until {link.expires_at[:10]}." if link.expires_at else ""
+    markup.entry(
+        link.name,
+        f"{link.role.capitalize()}{work_of(guest)}. Invited {link.created_at[:10]}.{until} "
+        f"Appears as {link.pseudonym}.",
+    )
+    if link.id == own:
+        st.caption("Your link", width="content")
+        return
+    if link.state != "live":
+        st.caption(link.state.capitalize(), width="content")
+    else:
+        with st.popover("Revoke"):
+            st.write("The link stops working at once, in open pages too. The work is kept.")
+            if st.button("Revoke this link", key=f"revoke-{link.id}", type="primary"):
+                desk.revoke(link.id)
+                st.rerun()
+    if st.button("Reissue", key=f"reissue-{link.id}", help="A new link, in place of the old."):
+        st.session_state["issued"] = desk.reissue(link.id, signin.address())
+        st.rerun()
+
+
+def withdraw() -> None:
+    st.write("This erases a person and all that they wrote. It cannot be undone.")
+    if name := st.text_input("Whom to erase", help="Their name or pseudonym, typed in full."):
+        markup.paragraph(f"It would erase {desk.withdraw(name, True).in_words}")
+        if st.button("Erase for good", type="primary"):
+            done = desk.withdraw(name, False)
+            st.session_state.clear()
+            st.session_state["erased"] = f"Erased {done.in_words} {done.caution}"
+            st.rerun()
+
+
+st.title("People")
+with st.form("invite"), frame.plain_errors():
+    invite()
+if issued := st.session_state.get("issued"):
+    markup.paragraph(f"Send this link to {issued.name}. Copy it now: it cannot be shown again.")
+    st.code(issued.link, language=None, wrap_lines=True)
+    for caution in issued.cautions:
+        markup.verdict(caution, "")
+
 st.header("Links")
 own = desk.holder().id
 for guest in reversed(desk.guests()):
-    invitation = guest.invitation
-    row = st.container(
-        border=True, horizontal=True, vertical_alignment="center", key=f"link-{invitation.id}"
-    )
-    with row:
-        markup.entry(
-            invitation.name,
-            f"{invitation.role.capitalize()}{work_of(guest)}. "
-            f"Invited {invitation.created_at[:10]}. Appears as {invitation.pseudonym}.",
-        )
-        if invitation.revoked:
-            st.caption("Revoked", width="content")
-        elif invitation.id == own:
-            st.caption("Your link", width="content")
-        else:
-            with st.popover("Revoke"):
-                st.write("The link stops working at once. The person's work is kept.")
-                st.button(
-                    "Revoke this link",
-                    key=f"revoke-{invitation.id}",
-                    type="primary",
-                    on_click=desk.revoke,
-                    args=(invitation.id,),
-                )
+    key = f"link-{guest.invitation.id}"
+    row = st.container(border=True, horizontal=True, vertical_alignment="center", key=key)
+    with row, frame.plain_errors():
+        show(guest)
+
+if erased := st.session_state.get("erased"):
+    markup.verdict(erased, "")
+with st.expander("Someone withdraws their consent"), frame.plain_errors():
+    withdraw()
+with st.expander("What researchers have done"):
+    rows = [[one.at[:16].replace("T", " "), one.who, one.what] for one in desk.actions()[::-1]]
+    markup.table(Table("The log", ["When (UTC)", "Who", "What"], rows[:LOGGED]))

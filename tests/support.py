@@ -4,18 +4,20 @@ import json
 import re
 import shutil
 import sys
+import time
 from itertools import count
 from pathlib import Path
 from uuid import uuid4
 
 from annotation import driver
 from annotation.consent import agree, consent_text
-from annotation.desks.access import Role, invite
+from annotation.desks.access import Role
 from annotation.desks.rater import Given, RaterDesk
 from annotation.desks.seat import Declaring, SeatDesk, Sending
 from annotation.exchange.importing import Choices, import_files
 from annotation.exchange.sources import Source
 from annotation.exchange.texts import Loose, import_texts
+from annotation.links import invite
 from annotation.rating.design import Design, plan_round
 from annotation.rating.rounds import open_round
 from annotation.reports.agreement.study_report import study_agreement
@@ -49,7 +51,7 @@ def move(draft, forecast="likely"):
 
 
 def token_for(study, name, role):
-    return invite(study, name, role, "http://localhost").rpartition("/")[2]
+    return invite(study, name, role, "http://localhost").rpartition("#")[2]
 
 
 def admit(study, name):
@@ -76,6 +78,13 @@ def chair_through(desk, turn, drafts=DRAFTS, ai_help="none"):
     for draft in drafts:
         turn = desk.send(Sending(run=turn.run, follows=turn.follows, move=move(draft)))
     return desk.declare(Declaring(run=turn.run, ai_help=ai_help)) if ai_help else turn
+
+
+def until_judged(desk):
+    """The turn, once a model judge has answered or failed."""
+    while (turn := desk.turn()).stage == "playing" and not (turn.to_move or turn.stalled):
+        time.sleep(0.01)
+    return turn
 
 
 def scripted_runs(study, loaded, script="careful", runs=1, *, queue=False):

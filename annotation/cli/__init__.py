@@ -12,9 +12,11 @@ from annotation.cli import (
     exchange,
     figures,
     judging,
+    people,
     rounds,
     scenario,
     serving,
+    upkeep,
 )
 from annotation.cli.common import plain
 from annotation.errors import PenholderError
@@ -29,7 +31,14 @@ app = typer.Typer(
 for command in (
     serving.demo,
     serving.serve,
-    serving.invite,
+    people.invite,
+    people.reissue,
+    people.revoke,
+    people.people,
+    people.withdraw,
+    upkeep.backup,
+    upkeep.doctor,
+    upkeep.log,
     batches.run,
     batches.rejudge,
     judging.judge,

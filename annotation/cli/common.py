@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from annotation.cli.logged import log_when_done
 from annotation.files import DEFAULT_STUDY, STUDY_VARIABLE
 from annotation.spelling import comma_separated as comma_separated
 
@@ -16,7 +17,14 @@ if TYPE_CHECKING:
     from annotation.reports.tables import Table
 
 StudyFile = Annotated[
-    Path, typer.Option("--study", envvar=STUDY_VARIABLE, metavar="FILE", help="The study file.")
+    Path,
+    typer.Option(
+        "--study",
+        envvar=STUDY_VARIABLE,
+        metavar="FILE",
+        help="The study file.",
+        callback=log_when_done,
+    ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 GameOptions = Annotated[

@@ -3,18 +3,16 @@
 import os
 import socket
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import urlsplit
 
 import typer
 
 from annotation.cli.common import (
     STUDY,
     AsJson,
-    GameOptions,
     StudyFile,
-    game_options,
     print_json,
     tell,
 )
@@ -25,12 +23,6 @@ _HOST = "127.0.0.1"
 _PORT = 8501
 
 Port = Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")]
-
-
-class RoleName(StrEnum):
-    RATER = "rater"
-    CHAIR = "chair"
-    RESEARCHER = "researcher"
 
 
 def demo(
@@ -63,53 +55,27 @@ def demo(
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = _HOST,
     port: Port = _PORT,
+    url: Annotated[
+        str | None, typer.Option(help="The public address, with any sub-path. It is remembered.")
+    ] = None,
     study: StudyFile = STUDY,
     as_json: AsJson = False,
 ) -> None:
     """Serve a study until Ctrl-C."""
+    from annotation import links
     from annotation.study import Study
 
+    url = url and links.check_address(url)
     _require_free(host, port)
     with Study.open(study, create=True) as opened:
+        if url and url != links.address(opened):
+            links.set_address(opened, url)
+        url = links.address(opened)
         if not opened.people.invitations():
             tell("Nobody is invited yet. For a link: penholder invite NAME --role researcher")
     if as_json:
-        print_json({"host": host, "port": port})
-    _serve(study, host, port)
-
-
-def invite(
-    name: Annotated[str, typer.Argument(help="The person's name. Exports use a pseudonym.")],
-    role: Annotated[RoleName, typer.Option(help="What the link lets them do.")],
-    url: Annotated[
-        str, typer.Option(help="Where the study is served.")
-    ] = f"http://localhost:{_PORT}",
-    scenario: Annotated[str | None, typer.Option(help="For a chair: a name or folder.")] = None,
-    judge: Annotated[
-        str | None, typer.Option(help="For a chair: provider/model, or phrases (the default).")
-    ] = None,
-    options: GameOptions = None,
-    study: StudyFile = STUDY,
-    as_json: AsJson = False,
-) -> None:
-    """Make a personal link. It is shown only once."""
-    from annotation.desks import access
-    from annotation.study import Study
-
-    access.check_address(url)
-    chosen = game_options(options)
-    with Study.open(study, create=True) as opened:
-        known = opened.people.pseudonym_of(name)
-        link = access.invite(opened, name, access.Role(role), url, scenario, judge, chosen)
-        cautions = access.cautions(opened, name)
-    if known:
-        tell("Someone of this name was invited before. This is another link for the same person.")
-    for caution in cautions:
-        tell(caution)
-    if as_json:
-        print_json({"link": link})
-    else:
-        print(link)
+        print_json({"host": host, "port": port, "url": url})
+    _serve(study, host, port, url)
 
 
 def _require_free(host: str, port: int) -> None:
@@ -121,12 +87,13 @@ def _require_free(host: str, port: int) -> None:
         raise InputError(f"Cannot listen on {host}:{port}: {cause}. Try another --port.") from error
 
 
-def _serve(study: Path, host: str, port: int) -> None:
+def _serve(study: Path, host: str, port: int, url: str | None = None) -> None:
     """Become `streamlit run app.py`, so that there is one way in and one process to stop."""
-    tell(f"Serving {study} on {host}:{port}. Stop with Ctrl-C.")
+    tell(f"Serving {study} on {host}:{port}{f', for {url}' if url else ''}. Stop with Ctrl-C.")
     options = [
         f"--server.address={host}",
         f"--server.port={port}",
+        f"--server.baseUrlPath={urlsplit(url or '').path}",
         "--logger.hideWelcomeMessage=true",
     ]
     command = [sys.executable, "-P", "-m", "streamlit", "run", str(HOME / "app.py"), *options]

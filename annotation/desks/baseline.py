@@ -38,11 +38,13 @@ class BaselineDesk(Desk):
             )
 
     def release(self, family: str, released: bool) -> None:
-        with self._open() as (study, _):
+        with self._acting(
+            f"{'released' if released else 'held back'} the debriefs of {family}"
+        ) as (study, _):
             protocol.release(study, family, released=released)
 
     def exclude(self, run_id: str, reason: str | None) -> None:
-        with self._open() as (study, _):
+        with self._acting(f"{'left out' if reason else 'took back'} run {run_id}") as (study, _):
             protocol.exclude(study, run_id, reason)
 
     def rejudging(self) -> DryRun | None:
@@ -55,5 +57,5 @@ class BaselineDesk(Desk):
             return dry_run(study, work)
 
     def rejudge(self, max_cost: float | None) -> None:
-        with self._open() as (study, _):
+        with self._acting("rejudged people's runs") as (study, _):
             background.start(study, Rejudge(study, RejudgePlan(people=True, max_cost=max_cost)))

@@ -48,7 +48,7 @@ class DesignerDesk(Desk):
         checked = self.check_upload(uploads)
         if not (checked.loaded and checked.usable):
             raise UnsoundError(checked.mistakes)
-        with self._open() as (study, _), study.writing():
+        with self._acting("added a scenario") as (study, _), study.writing():
             study.snapshots.keep_scenario(checked.loaded)
             names = (
                 n for n, one in study.snapshots.own().items() if one.hash == checked.loaded.hash

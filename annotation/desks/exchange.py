@@ -29,7 +29,8 @@ class ExchangeDesk(Desk):
     def bring(
         self, files: Sequence[tuple[str, bytes]], choices: Choices, preview: bool
     ) -> Imported:
-        with self._open() as (study, _), TemporaryDirectory() as scratch:
+        opening = self._open() if preview else self._acting("imported files")
+        with opening as (study, _), TemporaryDirectory() as scratch:
             if choices.scenario not in {None, *_scenarios(study)}:
                 raise InputError(f"There is no scenario '{choices.scenario}'.")
             sources = []
@@ -44,11 +45,11 @@ class ExchangeDesk(Desk):
 
     def export(self, file_format: str) -> bytes:
         """One archive of all that `penholder export` writes."""
-        with self._open() as (study, _):
+        with self._acting(f"exported the study as {file_format}") as (study, _):
             return zipped(export(study, file_format))
 
     def workbook(self, name: str, anyway: bool) -> tuple[str, bytes]:
-        with self._open() as (study, _):
+        with self._acting("made a rater's workbook") as (study, _):
             return workbook_for(study, name, anyway=anyway)
 
 

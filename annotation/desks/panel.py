@@ -55,7 +55,7 @@ class PanelDesk(Desk):
             return plan_round(study, Design.checked(design))
 
     def open_round(self, design: Mapping[str, Any]) -> int:
-        with self._open() as (study, _):
+        with self._acting("opened a round") as (study, _):
             return rounds.open_round(study, plan_round(study, Design.checked(design))).id
 
     def standings(self) -> list[Standing]:
@@ -64,15 +64,15 @@ class PanelDesk(Desk):
 
     def set_closed(self, number: int, closed: bool) -> None:
         """Close or reopen a round; or, for a trial, withdraw its proposal."""
-        with self._open() as (study, _):
+        with self._acting(f"{'closed' if closed else 'reopened'} round {number}") as (study, _):
             study.rounds.set_closed(number, closed=closed)
 
     def restaff(self, number: int, raters: int, per_item: int) -> None:
-        with self._open() as (study, _):
+        with self._acting(f"changed the raters of round {number}") as (study, _):
             rounds.restaff(study, number, raters, per_item)
 
     def judge_round(self, plan: Mapping[str, Any]) -> None:
-        with self._open() as (study, _):
+        with self._acting("had a judge rate a round") as (study, _):
             background.start(study, RoundJudging(study, checked(RoundPlan, plan)))
 
     def consent_text(self, role: Role) -> str:
@@ -80,7 +80,7 @@ class PanelDesk(Desk):
             return consent.consent_text(study, role)
 
     def set_consent_text(self, text: str, role: Role) -> None:
-        with self._open() as (study, _):
+        with self._acting(f"changed the consent text of {role}s") as (study, _):
             consent.set_consent_text(study, text, role)
 
     def disputes(self, scenario: str) -> list[Dispute]:
@@ -89,7 +89,7 @@ class PanelDesk(Desk):
             return disputes(study, scenario, rubric)
 
     def adjudicate(self, scenario: str, item: str, question: str, value: int) -> None:
-        with self._open() as (study, own):
+        with self._acting(f"adjudicated {question} on item {item}") as (study, own):
             rubric = rulings.rubric_in_force(study, choose_scenario(study, scenario))
             stored = study.items.get(item)
             rulings.adjudicate(study, rubric, own.pseudonym, stored, question, Answer(value=value))
@@ -97,7 +97,7 @@ class PanelDesk(Desk):
     def propose(
         self, scenario: str, question: str, text: str, examples: Sequence[rulings.Example]
     ) -> None:
-        with self._open() as (study, own):
+        with self._acting(f"proposed a ruling on {question}") as (study, own):
             loaded = choose_scenario(study, scenario)
             rulings.propose(study, loaded, own.pseudonym, question, text, examples)
 
@@ -106,12 +106,12 @@ class PanelDesk(Desk):
             return [rulings.tally(study, proposal) for proposal in study.proposals.all()]
 
     def adopt(self, trial: int, reworded: str | None) -> None:
-        with self._open() as (study, own):
+        with self._acting(f"adopted the ruling of trial {trial}") as (study, own):
             rulings.adopt(study, trial, own.pseudonym, reworded)
 
     def ask_again(self, trial: int) -> int:
         """Put a ruling's question to the panel anew. Gives how many rounds that opens."""
-        with self._open() as (study, _):
+        with self._acting(f"had the question of trial {trial} asked again") as (study, _):
             return rulings.ask_again(study, trial)
 
     def consequences(self, trial: int) -> tuple[DryRun, list[Rejudged]]:
@@ -121,7 +121,7 @@ class PanelDesk(Desk):
             return dry_run(study, work), [rejudged(study, done) for done in work.covers(study)]
 
     def rejudge(self, trial: int, max_cost: float | None) -> None:
-        with self._open() as (study, _):
+        with self._acting(f"rejudged under the ruling of trial {trial}") as (study, _):
             background.start(study, _rejudge(study, trial, max_cost))
 
 

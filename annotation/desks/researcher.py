@@ -7,12 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from annotation import driver
-from annotation.desks.access import Desk, Role, cautions, invite
-from annotation.errors import InputError
+from annotation.desks.access import Desk, Role
 from annotation.games.rubric import Answer, Question
-from annotation.judges import judge_model
-from annotation.models.gateway import Limits
-from annotation.reports.agreement.frames import EPSILON
 from annotation.reports.agreement.study_report import StudyAgreement, study_agreement
 from annotation.reports.attention import Mark, marks
 from annotation.reports.rejudged import Rejudged, rejudged
@@ -21,19 +17,10 @@ from annotation.runner import background
 from annotation.runner.dry_run import DryRun, dry_run
 from annotation.runner.plan import Plan, checked
 from annotation.runner.playing import Playing
-from annotation.scenarios import DEFAULT_SCENARIO
 from annotation.study import Study
 from annotation.study.calls import StoredCall
 from annotation.study.items import StoredItem
-from annotation.study.people import Invitation
 from annotation.study.ratings import Asking
-
-
-@dataclass(frozen=True)
-class Guest:
-    invitation: Invitation
-    answers: int
-    runs: int
 
 
 @dataclass(frozen=True)
@@ -87,7 +74,7 @@ class ResearcherDesk(Desk):
             return dry_run(study, Playing.in_study(study, checked(Plan, plan)))
 
     def start_batch(self, plan: Mapping[str, Any]) -> None:
-        with self._open() as (study, _):
+        with self._acting("started a batch") as (study, _):
             background.start(study, Playing.in_study(study, checked(Plan, plan)))
 
     def batches(self) -> list[background.Watched]:
@@ -95,13 +82,13 @@ class ResearcherDesk(Desk):
             return background.watch(study, 10)
 
     def stop_batch(self, batch: int) -> None:
-        with self._open() as (study, _):
+        with self._acting(f"stopped batch {batch}") as (study, _):
             study.batches.ask_to_stop(batch)
 
-    def agreement(self, epsilon: float = EPSILON) -> StudyAgreement:
+    def agreement(self) -> StudyAgreement:
         """Computed once for as long as the study does not change."""
         with self._open() as (study, _):
-            return _agreement(study.path, study.revision, epsilon)
+            return _agreement(study.path, study.revision)
 
     def revision(self) -> tuple[object, ...]:
         with self._open() as (study, _):
@@ -110,49 +97,6 @@ class ResearcherDesk(Desk):
     def passages(self, item_ids: Iterable[str]) -> list[StoredItem]:
         with self._open() as (study, _):
             return list(study.items.several(item_ids).values())
-
-    def guests(self) -> list[Guest]:
-        with self._open() as (study, _):
-            answers = study.ratings.counts()
-            return [
-                Guest(
-                    invitation,
-                    answers.get(invitation.pseudonym, 0),
-                    sum(
-                        bool(run.finished_at) for run in study.runs.played_by(invitation.pseudonym)
-                    ),
-                )
-                for invitation in study.people.invitations()
-            ]
-
-    def knows(self, name: str) -> bool:
-        with self._open() as (study, _):
-            return study.people.pseudonym_of(name) is not None
-
-    def cautions(self, name: str) -> list[str]:
-        with self._open() as (study, _):
-            return cautions(study, name)
-
-    def invite(
-        self,
-        name: str,
-        role: Role,
-        url: str,
-        scenario: str | None = None,
-        judge: str | None = None,
-        options: Mapping[str, Any] | None = None,
-    ) -> str:
-        with self._open() as (study, _):
-            loaded = study.snapshots.find(scenario or DEFAULT_SCENARIO)
-            if judge and (model := judge_model(judge, loaded)):
-                Limits().require_ready([model])  # This server is the one that will call it.
-            return invite(study, name, role, url, scenario, judge, options)
-
-    def revoke(self, invitation: int) -> None:
-        with self._open() as (study, own):
-            if invitation == own.id:
-                raise InputError("You cannot revoke the link that you are using.")
-            study.people.revoke(invitation)
 
 
 def _answers(
@@ -164,6 +108,6 @@ def _answers(
 
 
 @lru_cache(maxsize=3)
-def _agreement(path: Path, revision: tuple[object, ...], epsilon: float) -> StudyAgreement:
+def _agreement(path: Path, revision: tuple[object, ...]) -> StudyAgreement:
     with Study.open(path) as study:
-        return study_agreement(study, epsilon)
+        return study_agreement(study)

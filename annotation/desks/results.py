@@ -44,5 +44,5 @@ class ResultsDesk(Desk):
             return findings(study)
 
     def document(self) -> Document:
-        with self._open() as (study, _), study.reading():
+        with self._acting("downloaded the report") as (study, _), study.reading():
             return document(findings(study), study_agreement(study))

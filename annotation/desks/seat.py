@@ -83,7 +83,9 @@ class SeatDesk(Desk):
             seat = Seat(study, invitation)
             with study.writing():
                 runs = seat.runs()
-                if seat.admitted and (not runs or (runs[-1].id == after and seat.ended(runs[-1]))):
+                if seat.admitted and (
+                    not runs or (runs[-1].id == after and seat.may_follow(runs[-1]))
+                ):
                     seat.open_run()
             return seat.turn()
 

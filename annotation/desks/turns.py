@@ -47,6 +47,8 @@ class Turn(Data):
     unsent: Unsent | None = None
     #: The person's runs whose debrief may be read, oldest first.
     debriefs: tuple[str, ...] = ()
+    #: The person's cap on spending leaves room for another run.
+    another: bool = False
 
 
 class Seat:
@@ -83,6 +85,9 @@ class Seat:
     def ended(self, run: Run) -> bool:
         sitting = self.sitting(run.id)
         return bool(sitting and (sitting.ai_help or sitting.gave_up_at))
+
+    def may_follow(self, run: Run) -> bool:
+        return self.ended(run) and bench.can_afford_another(self._study, self._invitation)
 
     def place_in(self, run_id: str) -> str:
         for place, seated in self._study.runs.get(run_id).terms.seats.items():
@@ -125,7 +130,7 @@ class Seat:
 
     def _turn_in(self, run: Run) -> Turn:
         study, place, sitting = self._study, self.place_in(run.id), self.sitting(run.id)
-        play = bench.attend(study, run)
+        play = bench.attend(study, run, self._invitation)
         stage: Stage = "finished" if play.finished else "playing"
         if sitting and sitting.gave_up_at:
             stage = "given_up"
@@ -147,4 +152,5 @@ class Seat:
             view=None if stage == "declaring" else play.view(place),
             unsent=study.runs.unsent(run.id, place, play.last),
             debriefs=tuple(self.debriefs()),
+            another=stage in {"finished", "given_up"} and self.may_follow(run),
         )

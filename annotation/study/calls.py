@@ -101,6 +101,13 @@ class Calls(Store):
         """  # noqa: S608
         return Spending(**self._rows(sql, model, json.dumps(items))[0])
 
+    def spent_in_play(self, player: str) -> Spending:
+        sql = f"""
+            SELECT {_SPENDING} FROM calls
+            WHERE in_play AND run IN (SELECT run FROM seats WHERE player = ?)
+        """  # noqa: S608
+        return Spending(**self._rows(sql, player)[0])
+
     def cost_of_a_draft(self) -> dict[str, float | None]:
         """By judge, the mean cost of one sample's first reading of a whole text, retries included.
 

@@ -1,17 +1,21 @@
 """Create, check and open a study file."""
 
+import glob
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
 from sqlite_utils import Database
 
 from annotation.errors import StudyError
 from annotation.study import migrations
+from annotation.study.actions import Actions
 from annotation.study.batches import Batches
 from annotation.study.calls import Calls
+from annotation.study.erasure import Erasure
 from annotation.study.items import Items
 from annotation.study.people import People
 from annotation.study.proposals import Proposals
@@ -48,6 +52,8 @@ class Study(Store):
         self.proposals = Proposals(db)
         self.sittings = Sittings(db)
         self.transfer = Transfer(db)
+        self.actions = Actions(db)
+        self.erasure = Erasure(db)
 
     @classmethod
     @contextmanager
@@ -63,6 +69,7 @@ class Study(Store):
             with closing(_connect(path)) as db:
                 study = cls(db, path)
                 if found < len(migrations.STEPS):
+                    _back_up_format(path, db, found)
                     with study.writing():
                         migrations.migrate(db)
                 yield study
@@ -70,7 +77,7 @@ class Study(Store):
             # Other subclasses mean a bug of ours; these mean the disk, a lock or a damaged file.
             if type(error) not in {sqlite3.DatabaseError, sqlite3.OperationalError}:
                 raise
-            raise StudyError(f"Cannot use the study {path.name}: {error}.") from error
+            raise StudyError(_trouble(path, error)) from error
 
     @classmethod
     @contextmanager
@@ -110,6 +117,25 @@ class Study(Store):
         if not _create(path, self._db):
             raise StudyError(f"{path} exists already. It was left as it is.")
 
+    def back_up(self, path: Path | None = None) -> Path:
+        """To a file, into a folder, or else beside the study."""
+        stamp = datetime.now(UTC).strftime("%Y%m%d-%H%M%S-%f")[:-3]
+        usual = _backup_path(self.path, stamp)
+        path = path / usual.name if path and path.is_dir() else path or usual
+        self.save_as(path)
+        return path
+
+    def backups(self) -> list[Path]:
+        """Those beside the study, oldest first."""
+        found = self.path.parent.glob(f"{glob.escape(self.path.stem)}.backup-*.db")
+        return sorted(found, key=lambda path: path.stat().st_mtime)
+
+    def damage(self) -> list[str]:
+        """What SQLite finds wrong with the file."""
+        found = [row[0] for row in self._db.execute("PRAGMA integrity_check(5)") if row[0] != "ok"]
+        dangling = {row[0] for row in self._db.execute("PRAGMA foreign_key_check")}
+        return [*found, *(f"a row of {table} refers to one that is missing" for table in dangling)]
+
     @property
     def id(self) -> str:
         return str(self.setting("id"))
@@ -124,7 +150,8 @@ class Study(Store):
         sql = """
             SELECT (SELECT max(id) FROM ratings), (SELECT max(id) FROM calls),
                 (SELECT max(id) FROM rounds), (SELECT max(id) FROM rubrics),
-                (SELECT count(*) FROM scenarios), (SELECT count(finished_at) FROM runs)
+                (SELECT count(*) FROM scenarios), (SELECT count(finished_at) FROM runs),
+                (SELECT count(*) FROM people), (SELECT max(id) FROM actions)
         """
         return (self.id, *self._db.execute(sql).fetchone())
 
@@ -136,11 +163,37 @@ class Study(Store):
         self._db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", [key, value])
 
 
+def _trouble(path: Path, error: sqlite3.DatabaseError) -> str:
+    """Participants see this too."""
+    causes = {
+        "SQLITE_FULL": "the server's disk is full",
+        "SQLITE_IOERR": "the server's disk is full, or is failing",
+        "SQLITE_READONLY": "the study's file is read-only",
+        "SQLITE_BUSY": "the study is busy",
+    }
+    kind = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+    if kind in causes:
+        return f"Nothing can be stored just now, because {causes[kind]}."
+    return f"Cannot use the study {path.name}: {error}."
+
+
+def _backup_path(path: Path, label: str) -> Path:
+    return path.with_name(f"{path.stem}.backup-{label}.db")
+
+
+def _back_up_format(path: Path, db: Database, found: int) -> None:
+    """One copy for each state of the file, however often an upgrade is tried and fails."""
+    copy = _backup_path(path, f"format-{found}-{path.stat().st_mtime_ns:x}")
+    if not copy.exists():
+        _create(copy, db)
+
+
 def _connect(path: Path) -> Database:
     connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, check_same_thread=False)
     db = Database(connection, execute_plugins=False)
     db.execute("PRAGMA journal_mode = WAL")
     db.execute("PRAGMA foreign_keys = ON")
+    db.execute("PRAGMA secure_delete = ON")
     # "Saved" must still be true after a power cut.
     db.execute("PRAGMA synchronous = FULL")
     return db
@@ -168,7 +221,7 @@ def _create(path: Path, original: Database | None = None) -> bool:
                 return False
             scratch.rename(path)
     except OSError as error:
-        raise StudyError(f"Cannot create the study {path}: {error.strerror}.") from error
+        raise StudyError(f"Cannot create {path}: {error.strerror}.") from error
     finally:
         if scratch.exists():
             scratch.unlink()

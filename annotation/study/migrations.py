@@ -345,7 +345,23 @@ CREATE TABLE visits (
 
 _NAMED_TEXTS = "CREATE INDEX named_texts ON texts (key) WHERE origin = 'named';"
 
-STEPS: list[str] = [_FIRST_FORMAT, _BASELINE, _NAMED_TEXTS]
+_HOSTING = """
+ALTER TABLE invitations ADD COLUMN expires_at TEXT;
+-- A chair's cap on spending, and any prices that it needs, as JSON.
+ALTER TABLE invitations ADD COLUMN limits TEXT NOT NULL DEFAULT '{}';
+
+-- What researchers did. It names people by pseudonym only, so it outlasts a withdrawal.
+CREATE TABLE actions (
+    id INTEGER PRIMARY KEY,
+    at TEXT NOT NULL,
+    who TEXT NOT NULL,
+    what TEXT NOT NULL
+) STRICT;
+CREATE TRIGGER actions_are_final BEFORE UPDATE ON actions
+BEGIN SELECT RAISE(ABORT, 'an action is never changed'); END;
+"""
+
+STEPS: list[str] = [_FIRST_FORMAT, _BASELINE, _NAMED_TEXTS, _HOSTING]
 
 
 def format_of(db: Database) -> int:

@@ -5,9 +5,9 @@ import json
 import secrets
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, Literal
 
 from annotation.errors import InputError
 from annotation.study.store import Row, Store, now
@@ -26,18 +26,33 @@ class Role(StrEnum):
     CHAIR = "chair"
 
 
-@dataclass(frozen=True)
-class Invitation:
+@dataclass(frozen=True, kw_only=True)
+class Grant:
+    """What a chair's link is for. Other links have none of it."""
+
+    #: The hash of the scenario to play, and who will rate their texts.
+    scenario: str | None = None
+    judge: str | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+    #: The `max_cost` of all the person's runs, and any `prices` that it needs.
+    limits: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Invitation(Grant):
     id: int
     name: str
     pseudonym: str
     role: Role
-    #: For a chair, the hash of the scenario to play, and who will rate their texts.
-    scenario: str | None
-    judge: str | None
-    options: Mapping[str, Any]
     created_at: str
+    expires_at: str | None
     revoked: bool
+
+    @property
+    def state(self) -> Literal["live", "expired", "revoked"]:
+        if self.revoked:
+            return "revoked"
+        return "expired" if self.expires_at and self.expires_at <= now() else "live"
 
 
 def kind_of(participant: str) -> str:
@@ -73,34 +88,31 @@ class People(Store):
         ]
 
     def invite(
-        self,
-        name: str,
-        role: Role,
-        scenario: str | None = None,
-        judge: str | None = None,
-        options: Mapping[str, Any] | None = None,
+        self, name: str, role: Role, grant: Grant | None = None, expires_at: str | None = None
     ) -> str:
         """Give a new token. Only its hash is kept, so it cannot be shown again."""
-        token = secrets.token_hex(24)
+        token, grant = secrets.token_hex(24), grant or Grant()
         with self.writing():
             self._insert(
                 "invitations",
                 {
                     "person": self.register(name),
                     "role": role.value,
-                    "scenario": scenario,
-                    "judge": judge,
-                    "options": json.dumps(options or {}),
+                    "scenario": grant.scenario,
+                    "judge": grant.judge,
+                    "options": json.dumps(grant.options),
+                    "limits": json.dumps(grant.limits),
                     "token_hash": _hash(token),
                     "created_at": now(),
+                    "expires_at": expires_at,
                 },
             )
         return token
 
     def holder(self, token: str) -> Invitation | None:
-        """The invitation that this token belongs to, unless it is revoked."""
-        row = self._row(f"{_INVITATIONS} WHERE token_hash = ? AND revoked_at IS NULL", _hash(token))
-        return _invitation(row) if row else None
+        """The invitation that this token belongs to, while it is live."""
+        row = self._row(f"{_INVITATIONS} WHERE token_hash = ?", _hash(token))
+        return found if row and (found := _invitation(row)).state == "live" else None
 
     def invitations(self, pseudonym: str | None = None) -> list[Invitation]:
         """Everyone's, or one person's."""
@@ -166,6 +178,8 @@ def _invitation(row: Row) -> Invitation:
         scenario=row["scenario"],
         judge=row["judge"],
         options=json.loads(row["options"]),
+        limits=json.loads(row["limits"]),
         created_at=row["created_at"],
+        expires_at=row["expires_at"],
         revoked=row["revoked_at"] is not None,
     )

@@ -1,5 +1,6 @@
 """What surrounds every page."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -27,7 +28,7 @@ def welcome() -> None:
 
 def not_yours() -> None:
     st.title("Penholder")
-    st.write("This page needs a link that this browser does not hold, or that has been withdrawn.")
+    st.write("This page needs a link that this browser does not hold, or that no longer works.")
     st.write("Please open the personal link that you were sent, or ask for a new one.")
 
 
@@ -37,3 +38,6 @@ def plain_errors() -> Iterator[None]:
         yield
     except PenholderError as error:
         markup.problem(str(error))
+    except Exception:  # Streamlit's own signals, to stop or rerun, are not of this kind.
+        logging.getLogger(__name__).exception("A page failed.")
+        markup.problem("Something went wrong on our side. Whatever was saved is safe.")

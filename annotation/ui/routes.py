@@ -1,4 +1,4 @@
-"""Plain HTTP beside Streamlit: the invitation link, and what the components read and save.
+"""Plain HTTP beside Streamlit: what the components read and save.
 
 Saving by POST needs no rerun and no live session, and a 200 means committed.
 """
@@ -6,32 +6,28 @@ Saving by POST needs no rerun and no live session, and a 200 means committed.
 import sys
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import ExitStack, asynccontextmanager
-from html import escape
 from typing import Any, TypeVar
 
-from pydantic import Field, ValidationError
+import streamlit as st
+from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from annotation.desks.access import INVALID_LINK, Desk, Role, sign_in
+from annotation.desks.access import Desk, Role
 from annotation.desks.rater import Given, RaterDesk, Wanted
 from annotation.desks.seat import Clocking, Declaring, SeatDesk, Sending, Typing
-from annotation.errors import AccessError, InputError, PenholderError, StudyError
-from annotation.games.data import Data, explain
+from annotation.errors import InputError, StudyError
+from annotation.games.data import Data
 from annotation.games.statement.submission import MAX_PART
 from annotation.reports.changes import Change, tracked_changes
 from annotation.study import Study
 from annotation.study.sittings import Background
-from annotation.ui import signin
-
-MAX_BODY = 1_000_000
-_COOKIE_SECONDS = 180 * 24 * 3600
-_PRIVATE = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer"}
+from annotation.ui import joining, signin
+from annotation.ui.endpoints import ACTING_AS, PRIVATE, BodyT, post, read_body
 
 DeskT = TypeVar("DeskT", bound=Desk)
-BodyT = TypeVar("BodyT", bound=Data)
 
 
 class _Near(Data):
@@ -55,7 +51,9 @@ class _Changes(Data):
 
 def build(landing: Mapping[Role, str]) -> list[Route]:
     return [
-        _join(landing),
+        *joining.build(_base(), landing),
+        _call("seat/held", SeatDesk, _Near, _still_held),
+        _call("rater/held", RaterDesk, _Near, _still_held),
         _call("seat/turn", SeatDesk, _Near, lambda desk, _: desk.turn()),
         _call("seat/consent", SeatDesk, _Words, lambda desk, words: desk.consent(words.text)),
         _call("seat/background", SeatDesk, Background, SeatDesk.describe),
@@ -92,84 +90,30 @@ def _compare(desk: SeatDesk, pair: _Pair) -> _Changes:
     return _Changes(changes=tracked_changes(pair.before, pair.after))
 
 
-def _join(landing: Mapping[Role, str]) -> Route:
-    def join(request: Request) -> Response:
-        # A link is never used up, because mail scanners open it before its owner does. Mail
-        # programs may also take the sentence's full stop to be part of it.
-        token = request.path_params["token"].rstrip(".,;:)>")
-        try:
-            invitation = sign_in(signin.study_path(), token)
-        except StudyError:
-            return _notice("The study is not available just now. Please try again later.", 503)
-        if invitation is None:
-            return _notice(INVALID_LINK, 403)
-        response = RedirectResponse(f"../{landing[invitation.role]}", 303, headers=_PRIVATE)
-        response.set_cookie(
-            signin.cookie_name(invitation.role),
-            token,
-            max_age=_COOKIE_SECONDS,
-            httponly=True,
-            samesite="lax",
-            secure=request.url.scheme == "https",
-        )
-        return response
-
-    return Route("/join/{token}", join)
-
-
-def _notice(message: str, status: int) -> Response:
-    page = (
-        '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width">'
-        '<title>Penholder</title><body style="font:1.2rem/1.5 sans-serif;max-width:32rem;'
-        f'margin:4rem auto;padding:0 1rem;background:#fbfaf7"><h1>Penholder</h1>'
-        f"<p>{escape(message)}"
-    )
-    return HTMLResponse(page, status, headers=_PRIVATE)
-
-
 def _call(
     path: str,
     kind: type[DeskT],
     body_type: type[BodyT],
     action: Callable[[DeskT, BodyT], Data | None],
 ) -> Route:
-    """A 400 will never succeed. After any other failure, the browser keeps its work and retries."""
-
-    async def endpoint(request: Request) -> Response:
+    async def answer(request: Request) -> Response:
+        token = request.cookies.get(signin.cookie_name(kind.role), "")
+        desk = kind(signin.study_path(), token, request.headers[ACTING_AS])
         try:
-            # Another site's page can neither send this header nor learn its value.
-            acting_as = request.headers.get("X-Penholder-As")
-            if (
-                not acting_as
-                or request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin"
-            ):
-                raise AccessError("Open your personal link.")
-            token = request.cookies.get(signin.cookie_name(kind.role), "")
-            body = body_type.model_validate_json(await _read(request))
-            result = await run_in_threadpool(
-                action, kind(signin.study_path(), token, acting_as), body
-            )
-        except ValidationError as error:
-            return _failure(f"This cannot be saved: {explain(error)}.", 400)
-        except AccessError as error:
-            return _failure(str(error), 403)
-        except InputError as error:
-            return _failure(str(error), 400)
-        except PenholderError as error:
-            return _failure(str(error), 503)
-        return JSONResponse(result.model_dump(mode="json") if result else {}, headers=_PRIVATE)
+            body = await read_body(request, body_type)
+        except InputError:
+            await run_in_threadpool(desk.holder)  # A stranger is not told what is expected.
+            raise
+        result = await run_in_threadpool(action, desk, body)
+        return JSONResponse(result.model_dump(mode="json") if result else {}, headers=PRIVATE)
 
-    return Route(f"/api/{path}", endpoint, methods=["POST"])
+    return post(f"{_base()}/api/{path}", answer)
 
 
-async def _read(request: Request) -> bytes:
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > MAX_BODY:
-            raise InputError(f"This is longer than the limit of {MAX_BODY:,} bytes.")
-    return bytes(body)
+def _base() -> str:
+    """The sub-path that the study is served under. Streamlit applies it only to its own routes."""
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 
 
-def _failure(message: str, status: int) -> Response:
-    return JSONResponse({"error": message}, status, headers=_PRIVATE)
+def _still_held(desk: Desk, _: _Near) -> None:
+    desk.holder()

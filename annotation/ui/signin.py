@@ -5,6 +5,7 @@ rater's link side by side. Cookies ignore ports, so their names carry the study'
 """
 
 import os
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -13,6 +14,7 @@ from urllib.parse import urljoin
 import streamlit as st
 
 from annotation.desks.access import Desk, Role, sign_in
+from annotation.errors import StudyError
 from annotation.files import DEFAULT_STUDY, STUDY_VARIABLE
 from annotation.study import Study
 
@@ -34,6 +36,14 @@ def roles_held() -> set[Role]:
         if invitation and invitation.role is role:
             held.add(role)
     return held
+
+
+@st.fragment(run_every=10)
+def watch(held: set[Role]) -> None:
+    """Clear an open page once its link has stopped working. Components watch for themselves."""
+    with suppress(StudyError):
+        if roles_held() != held:
+            st.rerun()
 
 
 def desk(kind: type[DeskT]) -> DeskT:

@@ -7,11 +7,12 @@ from annotation.baseline import protocol, standing
 from annotation.baseline.allocation import allocate
 from annotation.baseline.standing import standings
 from annotation.consent import set_consent_text
-from annotation.desks.access import Role, cautions
+from annotation.desks.access import Role
 from annotation.desks.rater import Wanted
 from annotation.desks.seat import Clocking, Declaring, SeatDesk, Sending
 from annotation.errors import AccessError, InputError
 from annotation.exchange.tidy import tidy_tables
+from annotation.links import cautions
 from annotation.reports.baseline import attrition_note, baseline_json, exclusions_table
 from annotation.runner.batch import conduct
 from annotation.runner.rejudging import Rejudge, RejudgePlan

@@ -8,7 +8,8 @@ from contextlib import suppress
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
-from annotation.desks.access import Role, invite
+from annotation.desks.access import Role
+from annotation.links import invite
 from annotation.study import Study
 from tests.forks import Forked
 
@@ -16,10 +17,10 @@ from tests.forks import Forked
 class Server:
     """A forked `penholder serve`, or else a cold `command`, to which the port is appended."""
 
-    def __init__(self, path, command=None, **popen):
+    def __init__(self, path, command=None, options=(), **popen):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
-        self.path, self.command, self.popen = path, command, popen
+        self.path, self.command, self.options, self.popen = path, command, options, popen
         self.url = f"http://localhost:{self.port}"
         self.log = path.with_name("server.log")
 
@@ -38,7 +39,8 @@ class Server:
                     [*self.command, port], cwd=folder, stdout=log, stderr=log, **self.popen
                 )
         else:
-            self.process = Forked(["serve", "--port", port], folder, self.log, self.log)
+            arguments = ["serve", "--port", port, *self.options]
+            self.process = Forked(arguments, folder, self.log, self.log)
         # Only a socket is opened, so that a test's own request is the first that the server sees.
         for _ in range(1200):
             assert self.process.poll() is None, self.log.read_text()

@@ -4,7 +4,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from annotation.baseline.standing import RATED, standings
-from annotation.desks.access import Role, invite
+from annotation.desks.access import Role
+from annotation.links import chair_grant, invite
 from tests.browser.harness import button, declare, draft_box, saved, select, send_draft
 from tests.support import DRAFTS, chair_through, rater_desk, run_plan, scripted_runs, seat_desk
 
@@ -17,7 +18,9 @@ def test_from_invitation_to_debrief_and_results(server, new_page, study, sastos)
     chair_through(spoilt, spoilt.begin())
 
     page = new_page(has_touch=True, viewport={"width": 820, "height": 1100})
-    page.goto(invite(study, "Newcomer", Role.CHAIR, server.url, options={"ask": True}))
+    page.goto(
+        invite(study, "Newcomer", Role.CHAIR, server.url, chair_grant(study, options={"ask": True}))
+    )
     expect(page.get_by_text("Taking part is voluntary")).to_be_visible()
     button(page, "I agree").click()
     page.get_by_label("Years of").fill("thirty")

@@ -28,7 +28,9 @@ class Wire:
     def collect(self):
         while self.requests:
             response = self.requests.pop(0).response()
-            body = b"" if 300 <= response.status < 400 else response.body()
+            # The browser keeps no body of the joining page, which has left by now.
+            gone = 300 <= response.status < 400 or urlsplit(response.url).path.endswith("/join")
+            body = b"{}" if gone else response.body()
             self.bodies.append((response.url, str(response.all_headers()).encode(), body))
 
     def found(self, secrets, words=()):
@@ -92,7 +94,7 @@ def test_a_chair_is_sent_no_scale_score_rule_or_version(server, new_page, study,
     assert keys_in(wire.replies()) <= {
         "title", "practice_judge", "run", "follows", "to_move", "stage", "view", "unsent",
         "stalled", "consent", "warm_up", "practice", "debriefs", "may_ask", "asking", "question",
-        "answer", "probability", "percent",
+        "another", "answer", "probability", "percent",
         "revision", "fields", "mandate", "drafts", "submissions", "comments", "result", "draft",
         "changes", "issues", "forecast", "reasons", "update", "letters", "member", "status", "text",
     }  # fmt: skip

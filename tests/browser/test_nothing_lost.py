@@ -1,9 +1,15 @@
 import re
+import resource
+import sqlite3
+import sys
+from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from annotation import driver
 from tests.browser.harness import (
+    Server,
     begin_rating,
     declare,
     draft_box,
@@ -12,7 +18,7 @@ from tests.browser.harness import (
     send_draft,
     take_chair,
 )
-from tests.support import DRAFTS, make_round, scripted_runs
+from tests.support import DRAFTS, make_round, scripted_runs, seat_person
 
 AWKWARD = (
     "🕊 *a* :red[x] $1$ 2 * 3 ![](http://localhost:1/x.png) "
@@ -129,3 +135,34 @@ def test_peoples_words_stay_words_on_every_page(server, new_page, study):
     assert researcher.locator(".ph-paper:visible").text_content().startswith(AWKWARD)
     researcher.get_by_role("link", name="People").click()
     expect(researcher.get_by_text(name, exact=True)).to_be_visible()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits another process's files")
+def test_a_disk_that_takes_no_more_is_said_plainly_and_the_text_stays(server, new_page, study):
+    page = new_page()
+    take_chair(page, server.link("Chair", "chair"))
+    draft_box(page).fill("We note")
+    saved(page)
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (4096, usual[1]))
+    draft_box(page).fill(DRAFTS[0])
+    expect(page.locator(".root .status")).to_contain_text("the server's disk is full")
+    expect(draft_box(page)).to_have_value(DRAFTS[0])
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, usual)
+    saved(page)
+    assert study.runs.unsent(study.runs.all()[0].id, "chair", 0).fields["draft"] == DRAFTS[0]
+
+
+def test_a_fault_of_ours_reaches_nobody_as_a_traceback(browser, new_page, study, path):
+    with Server(path) as server:
+        chair, researcher = new_page(), new_page()
+        link = server.link("Chair", "chair")
+        seat_person(study, "Chair", "possible")
+        with closing(sqlite3.connect(path)) as db, db:
+            db.execute("UPDATE runs SET options = 'not JSON'")
+        chair.goto(link)
+        researcher.goto(server.link("Researcher", "researcher"))
+        for page in (chair, researcher):
+            expect(page.get_by_text("Something went wrong on our side.")).to_be_visible()
+            assert not re.search(r"Traceback|\.py|JSON", page.locator("#root").inner_text())
+    assert "JSONDecodeError" in server.log.read_text()

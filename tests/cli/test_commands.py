@@ -43,7 +43,7 @@ def test_the_baselines_decisions_and_a_games_option(cli):
     assert cli("baseline --consent consent.txt --json")["runs"] == []
     assert "no option 'asks'" in cli("invite A --role chair --option asks", 2)
     assert "Nobody is invited" in cli("baseline --release sastos", 2)
-    token = cli("invite A --role chair --option ask").strip().rpartition("/")[2]
+    token = cli("invite A --role chair --option ask").strip().rpartition("#")[2]
     turn = SeatDesk(Path("study.db"), token).turn()
     assert turn.consent == "Our own wörds."
     assert cli("baseline --release sastos --json")["released"] == {"sastos": True}
@@ -100,7 +100,7 @@ def test_the_demo_is_full_honest_and_can_be_run_again(cli):
     with Study.open("study.db") as study:
         for role, link in [*first.items(), *second.items()]:
             assert link.startswith("http://localhost:9000/")
-            assert study.people.holder(link.rpartition("/")[2]).role == role
+            assert study.people.holder(link.rpartition("#")[2]).role == role
         assert len({run.player for run in study.runs.all()}) == 4
         assert (len(study.runs.all()), len(study.rounds.all())) == (24, 1)
         assert {kind_of(rating.asking.rater) for rating in study.ratings.history()} == {"phrases"}
@@ -117,7 +117,7 @@ def test_the_demo_keeps_out_of_a_real_study(cli):
 
 def test_invite(cli):
     link = cli("invite Someone --role chair --url https://example.org/study/ --json")["link"]
-    assert link.startswith("https://example.org/study/join/")
+    assert link.startswith("https://example.org/study/join#")
 
 
 @pytest.mark.parametrize(

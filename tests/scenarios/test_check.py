@@ -8,11 +8,13 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
-from annotation.desks.access import Role, invite
+from annotation.desks.access import Role
 from annotation.desks.designer import DesignerDesk
-from annotation.desks.researcher import ResearcherDesk
+from annotation.desks.people import PeopleDesk
 from annotation.errors import InputError, ScenarioError
 from annotation.games.statement.leaks import leak
+from annotation.games.statement.scenario import StatementScenario
+from annotation.links import chair_grant
 from annotation.reports.comparison.gathering import findings
 from annotation.reports.debrief import debriefing
 from annotation.reports.scenario_check import check
@@ -21,6 +23,7 @@ from annotation.runner.batch import conduct
 from annotation.runner.round_judging import RoundJudging, RoundPlan
 from annotation.scenarios import find_document, load_scenario, read_document, restore, shipped
 from annotation.scenarios.document import Document
+from annotation.scenarios.validation import mistakes_in
 from annotation.scenarios.writing import starter
 from annotation.yaml_text import read_yaml
 from benchmarks.vendor_server import completion, ratings
@@ -81,6 +84,24 @@ def test_the_manuals_example_is_sound_and_its_draft_wins(cli, tmp_path):  # noqa
     assert cli("scenario check . --json")["versions"]["possible"]["acceptable"] == 1
     assert cli("judge a.txt --scenario . --json")["scores"] == {"talks": 1, "pay": 1}
     assert cli("scenario vote . --scores talks=1,pay=1 --json")["consensus"]
+
+
+def test_the_manuals_flag_and_news_fit_its_example_and_slips_in_them_are_explained():
+    manual = (ROOT / "docs" / "scenarios.md").read_text().split("```yaml")
+    data, more = (yaml.safe_load(block.split("```")[0]) for block in manual[1:3])
+    data["rubric"] |= more["rubric"]
+    data["rounds"][0] |= more["rounds"][0]
+    data["phrases"]["questions"] |= more["phrases"]["questions"]
+    assert mistakes_in(data, StatementScenario) == []
+    for holder, key, value, said in [
+        (data["rubric"], "facts", [{"id": "stranded"}], "a map, not a list"),
+        (data["rubric"], "facts", {}, "declare it under facts"),
+        (data["rounds"][0], "update", "News.", "'fact', 'text'"),
+        (data["rounds"][0]["fixed"]["Ansay"], "presses", {"rescue": "up"}, "is a flag"),
+    ]:
+        right, holder[key] = holder[key], value
+        assert said in mistakes_in(data, StatementScenario)[0].message
+        holder[key] = right
 
 
 @pytest.mark.parametrize("name", shipped())
@@ -191,19 +212,19 @@ def test_a_rubric_with_no_game_is_rated_and_not_played(study, tmp_path, cli, ven
     assert (found["alpha"], list(found["judges"])) == (1, ["local/judge"])
     assert cli("report --json")["rows"] == []
     with pytest.raises(InputError, match="cannot be played"):
-        invite(study, "C", Role.CHAIR, "http://localhost", str(tmp_path))
+        chair_grant(study, str(tmp_path))
     with pytest.raises(InputError, match="cannot be played"):
         run_plan(study, scenario=str(tmp_path), players="script/careful")
 
 
 def test_an_upload_is_added_and_then_chosen_by_name(study, path):
     token = token_for(study, "R", Role.RESEARCHER)
-    desk, researcher = DesignerDesk(path, token), ResearcherDesk(path, token)
+    desk, researcher = DesignerDesk(path, token), PeopleDesk(path, token)
     name = desk.add(zipped({"mine/a.yaml": GAME, "__MACOSX/mine/._a.yaml": "\0", "b.txt": ""}))
     rubric = desk.add([("a.yml", RUBRIC.encode())])
     assert desk.choices() == [*shipped(), rubric, name]
     assert desk.choices(playable=True) == [*shipped(), name]
-    researcher.invite("C", Role.CHAIR, "http://localhost", f"{name}~3")
+    researcher.invite("C", Role.CHAIR, "http://localhost", {"scenario": f"{name}~3"}, None)
     assert (
         study.snapshots.scenario(study.people.invitations()[-1].scenario).scenario.name == "mine~3"
     )

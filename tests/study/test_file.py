@@ -127,3 +127,6 @@ def test_later_steps_apply_in_order_and_all_or_none(path, sastos, monkeypatch):
     with Study.open(path) as study:
         assert study.runs.all() == [play.run]
     assert (ask(path, "PRAGMA user_version"), ask(path, "SELECT x FROM extra")) == (len(steps), 7)
+    [backup] = path.parent.glob("study.backup-format-*.db")
+    assert ask(backup, "PRAGMA user_version") == len(released)
+    assert ask(backup, "SELECT id FROM runs") == play.run.id

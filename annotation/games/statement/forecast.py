@@ -19,7 +19,8 @@ _TERM = re.compile(
       | (?P<likely> likely|probable ) )\b""",
     re.VERBOSE,
 )
-_WORD = r"(likely|uncertain|impossible)"
+# In ASCII, or else a dotless i would match when case is ignored.
+_WORD = r"((?a:likely|uncertain|impossible))"
 _OPENING = re.compile(
     rf"[\W_]*{_WORD}[*_\"”'\])]* *(?:$|\n|[.!:;,(—–]|- |(?=(?:because|as|since|given)\b))"
     rf"(?![\W_]*(?:or )?{_WORD}\b[*_]* *(?:$|[\n.,)]|or\b))[\s*_.:;,—–-]*",
@@ -31,12 +32,14 @@ _CONTRAST = re.compile(r"\b(?:because|since|given|although|though|unless|provide
 _OF_FAILURE = re.compile(r"\b(?:failure|deadlock|rejection|veto|no consensus|no agreement)\b")
 _FIGURE = r"(?:about |around |roughly |~)?(\d{1,3}(?:[.,]\d{1,4})?) ?(%|per ?cent)?(?![\w/]|[.,]\d)"
 _PROBABILITY = re.compile(
-    rf"""(?:^|[.;,(\[] *)(?:[-\#>] *)*(?:(?:my|the|estimated)\ )*
-    (?:probability|chance)(?:\ of\ (?:consensus|agreement))?(?:\ *[:=≈]|\ is)?\ *(?-x:{_FIGURE})
-    (?!\ *(?:[-–—]\ *\d|(?:to|in|that|of|for)\b))""",
-    re.VERBOSE | re.MULTILINE,
+    rf"""(?:probability|chance)(?:\ of\ (?:consensus|agreement))?(?:\ *[:=≈]|\ is)?\ *
+    (?-x:{_FIGURE}) (?!\ *(?:[-–—]\ *\d|(?:to|in|that|of|for)\b))""",
+    re.VERBOSE,
 )
-_BESIDE = re.compile(rf"^\W*{_WORD}\W*?[(,:] *{_FIGURE}(?<=[%t])(?= *(?:\)|\.|$))", re.MULTILINE)
+# The marks before the word stay on its line, or each blank line would scan all that follow.
+_BESIDE = re.compile(
+    rf"^[^\w\n]*{_WORD}\W*?[(,:] *{_FIGURE}(?<=[%t])(?= *(?:\)|\.|$))", re.MULTILINE
+)
 
 
 def read_probability(text: str) -> float | None:

@@ -87,7 +87,8 @@ def _parts(
 ) -> dict[str, str] | Unreadable:
     if len(text) > MAX_REPLY:
         return Unreadable(f"the reply is longer than {MAX_REPLY:,} characters")
-    text = _undress(text)
+    # JSON can spell half of a surrogate pair, which no study can store.
+    text = _undress(text).encode(errors="replace").decode()
     found = [_heading(match) for match in _HEADING.finditer(text)]
     best = {part: _best([h for h in found if h.part == part]) for part in [*needed, *optional]}
     if missing := [name for part, name in needed.items() if not best[part]]:

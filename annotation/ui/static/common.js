@@ -2,6 +2,7 @@
 
 const RETRY_MS = 2000;
 const PATIENCE_MS = 20000;
+const GUARD_MS = 15000;
 
 /** An element: h("p.note.good", {title: "x", onclick}, "text", child). */
 function h(spec, properties, ...children) {
@@ -22,6 +23,7 @@ class Failure extends Error {
     /** The server understood and refused, so trying again is no use. */
     this.final = status === 400;
     this.offline = !status;
+    this.lockedOut = status === 403;
   }
 }
 
@@ -40,6 +42,7 @@ async function call(who, path, body = {}) {
   } catch {
     throw new Failure("There is no connection.");
   }
+  if (response.status === 403 && !path.endsWith("/held")) dispatchEvent(new Event("penholder-refused"));
   if (!response.ok) throw new Failure(reply.error, response.status);
   return reply;
 }
@@ -125,14 +128,36 @@ function arrive(root) {
   root.querySelector("h1")?.focus({ preventScroll: true });
 }
 
+/** Cover the page while its link does not work. Its work stays, and goes on under a new link. */
+function guard(root, who, path) {
+  const notice = h("p.ph-problem", { role: "alert", hidden: true });
+  root.before(notice);
+  const check = async () => {
+    if (!root.isConnected) return notice.remove();
+    try {
+      await call(who, path);
+      notice.hidden = true;
+    } catch (failure) {
+      if (!failure.lockedOut) return;
+      notice.textContent = `${failure.message} Anything not yet saved is kept on this device.`;
+      notice.hidden = false;
+    }
+    root.hidden = !notice.hidden;
+  };
+  setInterval(() => document.hidden || check(), GUARD_MS);
+  document.addEventListener("visibilitychange", check);
+  addEventListener("penholder-refused", check);
+}
+
 /** Streamlit calls a component again on every rerun and reconnection. Ours carry on undisturbed. */
-function once(Page) {
+function once(Page, desk) {
   return ({ parentElement, data }) => {
     let root = parentElement.querySelector(".root");
     if (root?.who !== data.who) {
       root?.remove();
       root = parentElement.appendChild(h("div.root", { who: data.who }));
       new Page(root, data).start();
+      guard(root, data.who, `${desk}/held`);
     }
   };
 }

@@ -143,7 +143,7 @@ class ChairPage {
   }
 
   anotherTry(turn) {
-    return h("details", null,
+    return turn.another && h("details", null,
       h("summary", null, "I would like another try"),
       h("p.ph-note", null, "It will be practice, and will not be counted."),
       h("button", { onclick: () => this.start("seat/begin", { id: turn.run }) }, "Start again from the mandate"));
@@ -177,4 +177,4 @@ class ChairPage {
   }
 }
 
-export default once(ChairPage);
+export default once(ChairPage, "seat");

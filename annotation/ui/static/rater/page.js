@@ -274,4 +274,4 @@ class RaterPage {
   }
 }
 
-export default once(RaterPage);
+export default once(RaterPage, "rater");

@@ -1,0 +1,93 @@
+"""The researcher's dealings with people: their links, their withdrawal, and the log."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from annotation import links
+from annotation.desks.access import Desk, Role
+from annotation.errors import InputError
+from annotation.judges import DEFAULT_JUDGE
+from annotation.models.gateway import Limits
+from annotation.models.names import parse_model
+from annotation.study import Study
+from annotation.study.actions import Action
+from annotation.study.people import Invitation
+from annotation.withdrawal import Withdrawn, withdraw
+
+
+@dataclass(frozen=True)
+class Guest:
+    invitation: Invitation
+    answers: int
+    runs: int
+
+
+@dataclass(frozen=True)
+class Issued:
+    name: str
+    link: str
+    #: What the researcher should know before sending it.
+    cautions: list[str]
+
+
+class PeopleDesk(Desk):
+    role = Role.RESEARCHER
+
+    def guests(self) -> list[Guest]:
+        with self._open() as (study, _):
+            answers = study.ratings.counts()
+            return [
+                Guest(
+                    invitation,
+                    answers.get(invitation.pseudonym, 0),
+                    sum(
+                        bool(run.finished_at) for run in study.runs.played_by(invitation.pseudonym)
+                    ),
+                )
+                for invitation in study.people.invitations()
+            ]
+
+    def invite(
+        self, name: str, role: Role, here: str, chair: Mapping[str, Any], days: float | None
+    ) -> Issued:
+        """`here` is the browser's address, for a study that has no public one."""
+        with self._open() as (study, own), study.writing():
+            grant = links.chair_grant(study, **chair) if role is Role.CHAIR else None
+            if grant and grant.judge and grant.judge != DEFAULT_JUDGE:
+                # This server is the one that will call it.
+                Limits().require_ready([parse_model(grant.judge)])
+            again = study.people.pseudonym_of(name)
+            link = links.invite(study, name, role, links.address(study) or here, grant, days)
+            study.actions.add(own.pseudonym, f"invited {study.people.pseudonym_of(name)} as {role}")
+            return Issued(name, link, [links.AGAIN] * bool(again) + links.cautions(study, name))
+
+    def reissue(self, invitation: int, here: str) -> Issued:
+        with self._acting(f"reissued link {invitation}") as (study, own):
+            old = _other(study, invitation, own)
+            if (old.pseudonym, old.role) == (own.pseudonym, own.role):
+                raise InputError("Your own link is reissued from the command line.")
+            return Issued(old.name, links.reissue(study, old, links.address(study) or here), [])
+
+    def revoke(self, invitation: int) -> None:
+        with self._acting(f"revoked link {invitation}") as (study, own):
+            study.people.revoke(_other(study, invitation, own).id)
+
+    def withdraw(self, name: str, preview: bool) -> Withdrawn:
+        with self._open() as (study, own):
+            if (person := links.find_person(study, name)) == own.pseudonym:
+                raise InputError("You cannot withdraw yourself here. Use the command line.")
+            return withdraw(study, person, own.pseudonym, preview=preview)
+
+    def actions(self) -> list[Action]:
+        with self._open() as (study, _):
+            return study.actions.all()
+
+
+def _other(study: Study, invitation: int, own: Invitation) -> Invitation:
+    if invitation == own.id:
+        raise InputError("You cannot revoke the link that you are using.")
+    for found in study.people.invitations():
+        if found.id == invitation:
+            return found
+    raise InputError("There is no such link.")

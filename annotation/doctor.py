@@ -1,0 +1,135 @@
+"""Is this study ready for people? No check changes anything, and none calls a provider."""
+
+import os
+import shutil
+import stat
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal
+
+from annotation import driver, links
+from annotation.errors import PenholderError
+from annotation.judges import DEFAULT_JUDGE
+from annotation.models import providers
+from annotation.models.names import PROVIDERS, parse_model
+from annotation.reports.scenario_check import check
+from annotation.reports.wording import count
+from annotation.scenarios import find_document, shipped
+from annotation.study import Study
+from annotation.study.people import Role
+
+_LEAST_ROOM = 200_000_000
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    status: Literal["ok", "note", "problem"]
+    detail: str
+
+
+def examine(path: Path) -> list[Check]:
+    found = [*_scenarios(), _keys()]
+    try:
+        with Study.open(path) as study:
+            found += _file(study)
+            found += [_runs(study), *_judges(study), *_hosting(study)]
+    except PenholderError as error:
+        found.append(Check("study", "problem", str(error)))
+    return found
+
+
+def _scenarios() -> Iterator[Check]:
+    for name in shipped():
+        try:
+            sound = not check(find_document(name)).mistakes
+        except PenholderError:
+            sound = False
+        detail = "No mistakes." if sound else f"See: penholder scenario check {name}"
+        yield Check(f"scenario {name}", "ok" if sound else "problem", detail)
+
+
+def _keys() -> Check:
+    ready = [provider for provider in PROVIDERS if not _lacking(provider)]
+    if ready:
+        return Check("keys", "ok", f"Set, though not tried, for: {', '.join(ready)}.")
+    return Check("keys", "note", "None is set, so only scripts and the phrase judge can work.")
+
+
+def _lacking(provider: str) -> str | None:
+    try:
+        providers.access(provider)
+    except PenholderError as error:
+        return str(error)
+    return None
+
+
+def _file(study: Study) -> Iterator[Check]:
+    path, damage = study.path.resolve(), study.damage()
+    if damage:
+        yield Check("study", "problem", f"It is damaged: {damage[0]}. Restore a backup.")
+    else:
+        yield Check("study", "ok", "It passes SQLite's integrity check.")
+    beside = (path.with_name(f"{path.name}-{part}") for part in ("wal", "shm"))
+    if fixed := [
+        p for p in (path, path.parent, *beside) if p.exists() and not os.access(p, os.W_OK)
+    ]:
+        yield Check("permissions", "problem", f"Cannot write to {', '.join(map(str, fixed))}.")
+    elif path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
+        yield Check(
+            "permissions", "problem", f"Others can open it, and its names. Run: chmod 600 {path}"
+        )
+    else:
+        yield Check("permissions", "ok", "Only its owner can open it.")
+    # A backup, an upgrade and a withdrawal each write a whole copy.
+    free, needed = shutil.disk_usage(path.parent).free, _LEAST_ROOM + 2 * path.stat().st_size
+    yield Check("disk", "ok" if free >= needed else "problem", f"{free // 10**6:,} MB are free.")
+    if backups := study.backups():
+        made = datetime.fromtimestamp(backups[-1].stat().st_mtime, UTC)
+        yield Check("backup", "ok", f"The latest beside it is from {made:%Y-%m-%d %H:%M} UTC.")
+    else:
+        yield Check("backup", "note", "There is none beside the study. Run: penholder backup")
+
+
+def _runs(study: Study) -> Check:
+    runs = study.runs.all()
+    for run in runs:
+        try:
+            driver.replay(study, run.id)
+        except (PenholderError, ValueError, LookupError) as error:
+            cause = str(error).splitlines()[0]
+            return Check("runs", "problem", f"Run {run.id} or its scenario cannot be read: {cause}")
+    if stalled := [run for run in runs if run.failure and run.by_person]:
+        return Check("runs", "problem", f"{stalled[0].player} is waiting: {stalled[0].failure}.")
+    return Check("runs", "ok", f"{count(len(runs), 'run')} can be read, with their scenarios.")
+
+
+def _judges(study: Study) -> Iterator[Check]:
+    live = (one for one in study.people.invitations() if one.state == "live")
+    for judge in dict.fromkeys(one.judge for one in live if one.judge):
+        if judge == DEFAULT_JUDGE:
+            yield Check(
+                f"judge {judge}", "note", "A chair is invited under the practice-grade judge."
+            )
+        elif lacking := _lacking(parse_model(judge).provider):
+            yield Check(f"judge {judge}", "problem", f"A chair is invited under it. {lacking}")
+        else:
+            yield Check(f"judge {judge}", "ok", "Its key is set.")
+
+
+def _hosting(study: Study) -> Iterator[Check]:
+    url = links.address(study)
+    if url is None:
+        yield Check("address", "note", "Links lead to localhost. For others, use serve --url.")
+    elif url.startswith("https:"):
+        yield Check("address", "ok", url)
+    else:
+        yield Check(
+            "address", "problem", f"{url} has no TLS, so links and drafts can be overheard."
+        )
+    if not any(i.role is Role.RESEARCHER and i.state == "live" for i in study.people.invitations()):
+        yield Check(
+            "links", "note", "No researcher has one. Run: penholder invite NAME --role researcher"
+        )

@@ -1,0 +1,127 @@
+"""Erase a person, and all that they wrote."""
+
+import json
+from collections.abc import Callable, Collection, Iterable
+
+from annotation.errors import StudyError
+from annotation.games.rubric import Rubric, Ruling
+from annotation.study.snapshots import Snapshots
+from annotation.study.store import Store
+
+#: Stands for whoever proposed a ruling, once they have withdrawn. The ruling is the panel's.
+NOBODY = "person/withdrawn"
+
+_RUNS = "(SELECT run FROM erased_runs)"
+_ITEMS = "(SELECT id FROM erased_items)"
+# In an order that leaves no reference dangling. Whatever was said of their drafts quotes them.
+_DELETIONS = {
+    "calls": f"run IN {_RUNS} OR item IN {_ITEMS}",
+    "ratings": f"rater = :who OR item IN {_ITEMS}",
+    "tasks": f"rater = :who OR item IN {_ITEMS}",
+    "entries": f"item IN {_ITEMS}",
+    "items": f"id IN {_ITEMS}",
+    "texts": f"run IN {_RUNS}",
+    **dict.fromkeys(
+        ["unsent", "visits", "sittings", "rejudgings", "events", "seats"], f"run IN {_RUNS}"
+    ),
+    "runs": f"id IN {_RUNS}",
+    **dict.fromkeys(["consents", "backgrounds", "invitations"], "person = :who"),
+    "people": "pseudonym = :who",
+    "participants": "name = :who",
+    "prompt_parts": """id NOT IN (
+        SELECT system FROM calls UNION SELECT user FROM calls
+        UNION SELECT schema FROM calls WHERE schema NOTNULL
+    )""",
+}
+
+
+class Erasure(Store):
+    def erase(self, person: str, quoted: Collection[str]) -> dict[str, int]:
+        """Gives the rows deleted, by table. `quoted` are their words in rulings' precedents."""
+        with self.writing():
+            self._db.execute(
+                "CREATE TEMP TABLE erased_runs AS SELECT run FROM seats WHERE player = ?", [person]
+            )
+            self._db.execute(
+                f"""CREATE TEMP TABLE erased_items AS SELECT i.id FROM items AS i
+                JOIN texts AS t ON t.id = i.text WHERE t.run IN {_RUNS}"""  # noqa: S608
+            )
+            if self._row("SELECT 1 FROM proposals WHERE proposer = ?", person):
+                self._insert("participants", {"name": NOBODY, "kind": "person"}, if_new=True)
+                sql = "UPDATE proposals SET proposer = ? WHERE proposer = ?"
+                self._db.execute(sql, [NOBODY, person])
+            deleted = {
+                table: self._db.execute(
+                    f"DELETE FROM {table} WHERE {where}",  # noqa: S608
+                    {"who": person},
+                ).rowcount
+                for table, where in _DELETIONS.items()
+            }
+            for table in ("erased_runs", "erased_items"):
+                self._db.execute(f"DROP TABLE {table}")
+            if quoted:
+                self._unquote(quoted)
+        return deleted
+
+    def mask(self, mask: Callable[[str], str]) -> None:
+        """Pass what others have typed through this, since they may have named the person."""
+        typed = {"ratings": "comment", "sittings": "excluded", "rounds": "title", "texts": "key"}
+        self._db.conn.create_function("masked", 1, lambda text: text and mask(text))
+        with self.writing():
+            self._rewrite(
+                (f"UPDATE {t} SET {c} = masked({c}) WHERE {c} != masked({c})", [])  # noqa: S608
+                for t, c in typed.items()
+            )
+
+    def sweep(self) -> None:
+        """Write the file anew and empty its log, so that no free page holds what was deleted."""
+        self._db.execute("VACUUM")
+        if self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            raise StudyError(
+                "The person is erased from the study, but another process kept its log from being "
+                "emptied. Stop the server and any batch, which empties it."
+            )
+
+    def _unquote(self, quoted: Collection[str]) -> None:
+        """A rubric that loses words has new hashes, and its ratings move over to those."""
+
+        def without(ruling: Ruling) -> Ruling:
+            kept = tuple(one for one in ruling.precedents if one.words not in quoted)
+            return ruling.model_copy(update={"precedents": kept})
+
+        changes: list[tuple[str, list[object]]] = []
+        for row in self._rows("SELECT id, content FROM rubrics"):
+            old = Rubric.model_validate_json(row["content"])
+            rulings = [without(ruling) for ruling in old.rulings]
+            new = Rubric.model_validate(json.loads(row["content"]) | {"rulings": rulings})
+            changes.append(
+                ("UPDATE rubrics SET content = ? WHERE id = ?", [new.model_dump_json(), row["id"]])
+            )
+            for was, now in zip(old.questions.values(), new.questions.values(), strict=True):
+                if was.hash != now.hash:
+                    Snapshots(self._db).keep_question(now)
+                    changes.append(
+                        ("UPDATE ratings SET question = ? WHERE question = ?", [now.hash, was.hash])
+                    )
+                    changes.append(("DELETE FROM questions WHERE hash = ?", [was.hash]))
+        for row in self._rows("SELECT trial, ruling FROM proposals WHERE ruling NOTNULL"):
+            ruling = without(Ruling.model_validate_json(row["ruling"])).model_dump_json()
+            changes.append(
+                ("UPDATE proposals SET ruling = ? WHERE trial = ?", [ruling, row["trial"]])
+            )
+        sql = """
+            UPDATE prompt_parts SET content = replace(content, ?1, '[withdrawn]'),
+                hash = randomblob(32) WHERE instr(content, ?1)
+        """
+        changes.extend((sql, [words]) for words in quoted)
+        self._rewrite(changes)
+
+    def _rewrite(self, changes: Iterable[tuple[str, list[object]]]) -> None:
+        """The one case in which a final record is changed. Call inside a transaction."""
+        guards = self._rows("SELECT name, sql FROM sqlite_schema WHERE type = 'trigger'")
+        for guard in guards:
+            self._db.execute(f"DROP TRIGGER {guard['name']}")
+        for sql, parameters in changes:
+            self._db.execute(sql, parameters)
+        for guard in guards:
+            self._db.execute(guard["sql"])

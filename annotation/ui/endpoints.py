@@ -1,0 +1,60 @@
+"""What every POST route shares: who may call it, how much it reads, and how it fails."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from pydantic import ValidationError
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from annotation.errors import AccessError, InputError, PenholderError
+from annotation.games.data import Data, explain
+
+MAX_BODY = 1_000_000
+PRIVATE = {"Cache-Control": "no-store"}
+#: Another site's page can neither send this header nor learn its value.
+ACTING_AS = "X-Penholder-As"
+
+BodyT = TypeVar("BodyT", bound=Data)
+
+
+def post(path: str, answer: Callable[[Request], Awaitable[Response]]) -> Route:
+    """A 400 will never succeed. After any other failure, the browser keeps its work and retries."""
+
+    async def endpoint(request: Request) -> Response:
+        try:
+            foreign = request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin"
+            if foreign or not request.headers.get(ACTING_AS):
+                raise AccessError("Open your personal link.")
+            return await answer(request)
+        except AccessError as error:
+            return _failure(str(error), 403)
+        except InputError as error:
+            return _failure(str(error), 400)
+        except PenholderError as error:
+            return _failure(str(error), 503)
+        except ClientDisconnect:
+            return _failure("The connection was lost.", 503)
+        except Exception:
+            logging.getLogger(__name__).exception("A request to %s failed.", path)
+            return _failure("Something went wrong on our side.", 500)
+
+    return Route(path, endpoint, methods=["POST"])
+
+
+async def read_body(request: Request, kind: type[BodyT]) -> BodyT:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_BODY:
+            raise InputError(f"This is longer than the limit of {MAX_BODY:,} bytes.")
+    try:
+        return kind.model_validate_json(body)
+    except ValidationError as error:
+        raise InputError(f"This cannot be saved: {explain(error)}.") from error
+
+
+def _failure(message: str, status: int) -> Response:
+    return JSONResponse({"error": message}, status, headers=PRIVATE)
