@@ -1,6 +1,7 @@
 """Find a table's header, and say what each column holds."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
@@ -47,6 +48,8 @@ _NO_ANSWERS = {
 }  # fmt: skip
 _CORE = ("item", "rater", "value")
 _LONG_TEXT = 40
+#: The rows that say what a column holds.
+_SAMPLED = 200
 
 
 @dataclass(frozen=True)
@@ -151,17 +154,20 @@ def assign(table: Table, hints: Hints, name: str) -> Table:
     roles = table.roles = _named(table.header, hints)
     said = {fold(header) for header in hints.columns}
     free = [n for n, header in enumerate(table.header) if fold(header) not in said]
-    wordy = {n for n in range(len(roles)) if _is_wordy(table, n)}
-    for place in (n for n in free if n in wordy and "text" not in roles):
+    cells = Counter(cell for row in table.rows[:_SAMPLED] for cell in row)
+    wordy = {n for n in range(len(roles)) if _is_wordy(table, n, cells)}
+    for place in (n for n in free if n in wordy) if "text" not in roles else ():
         if roles[place] == "draft" or simple(table.header[place]) in {"passage", "statement"}:
             roles[place] = "text"
+            break
     _find_keys(table, free)
+    found, headers = set(roles), Counter(table.header)
     for place, header in enumerate(table.header):
-        if roles[place] in {*_CORE, "question"} and table.header.count(header) > 1:
+        if roles[place] in {*_CORE, "question"} and headers[header] > 1:
             raise InputError(f"{name} has two columns called '{header}'.")
         if not roles[place]:
-            idle = "value" in roles or place in wordy or simple(header) in _NO_ANSWERS
-            described = "text" in roles and "rater" not in roles and not _is_scored(table, place)
+            idle = "value" in found or place in wordy or simple(header) in _NO_ANSWERS
+            described = "text" in found and "rater" not in found and not _is_scored(table, place)
             roles[place] = IGNORE if idle or described or not header else ANSWERS
     _drop_labels(table, free)
     return table
@@ -173,7 +179,7 @@ def _drop_labels(table: Table, free: Sequence[int]) -> None:
     numbered = [one for cells in found.values() for one in cells if one.number is not None]
     if numbered and not {"item", "rater"} <= set(table.roles):
         known = {*YES_NO, *(one.words for one in numbered)}
-        for place in (n for n in found if n in free and found[n]):
+        for place in (n for n in free if found.get(n)):
             if all(one.number is None and one.words not in known for one in found[place]):
                 table.roles[place] = IGNORE
 
@@ -220,17 +226,17 @@ def _named(header: Sequence[str], hints: Hints) -> list[str]:
 
 
 def _sample(table: Table, place: int) -> list[str]:
-    cells = (row[place] for row in table.rows[:200] if place < len(row))
+    cells = (row[place] for row in table.rows[:_SAMPLED] if place < len(row))
     return [cell for cell in cells if not spelt(cell).absent]
 
 
-def _is_wordy(table: Table, place: int) -> bool:
+def _is_wordy(table: Table, place: int, everywhere: Counter[str]) -> bool:
     """Sentences, each unlike the others. Worded answers are long too, but they recur."""
     cells = _sample(table, place)
     if not cells or any(spelt(cell).number is not None for cell in cells):
         return False
-    elsewhere = (cell for row in table.rows[:200] for n, cell in enumerate(row) if n != place)
-    unlike = len(set(cells)) > len(cells) / 2 and set(cells).isdisjoint(elsewhere)
+    here = Counter(cells)
+    unlike = len(here) > len(cells) / 2 and all(everywhere[c] == n for c, n in here.items())
     return unlike and fmean(map(len, cells)) > _LONG_TEXT
 
 

@@ -16,7 +16,9 @@ ONLY_QUESTION = "value"
 
 _SUMMARIES = {"mean", "average", "median", "total", "totals", "sum", "count", "grandtotal"}
 # A survey's grid: "How strong is it? [p01]" or "How strong is it? - p01".
-_GRID_CELL = re.compile(r"(.*\S) ?\[(.+)\]|(.*\S) [-–] (.+)")
+# Looking for the last bracket first saves a search for it from every opening one.
+_GRID_CELL = re.compile(r"(?=.*\]$)(.*\S) ?\[(.+)\]|(.*\S) [-–] (.+)")
+_OF_EXPORT = ("question", "purpose", "state", "rater_kind")
 _THOUSANDS = r"[1-9]\d{0,2},\d{3}"
 _HINT = "If it goes by another name, say what that column holds (by command: --column HEADER=ROLE)."
 
@@ -64,6 +66,11 @@ def ratings_of(table: Table, name: str) -> RatingTable:
         if role not in ratings:
             raise InputError(f"{name} has no column '{role}'. It has: {_listed(table)}. {_HINT}")
     if "question_hash" in ratings:
+        if lost := [role for role in _OF_EXPORT if role not in ratings]:
+            raise InputError(
+                f"{name} looks like an export of ratings, but has no column '{lost[0]}'. Put it "
+                "back, or take out the column 'question_hash'."
+            )
         ratings = ratings.map(restored)
         judges = sorted(ratings["rater"][ratings["rater_kind"] != "person"].unique())
         return RatingTable(ratings, "our own export", judges)
@@ -95,10 +102,21 @@ def _melted(table: Table, rows: pd.DataFrame, name: str) -> tuple[str, pd.DataFr
         raise InputError(f"{name} has no column 'rater'. It has: {_listed(table)}. {_HINT}")
     # A comment beside several answers belongs to none of them.
     shared = rows.drop(columns="comment", errors="ignore") if len(headings) > 1 else rows
-    parts = [shared.assign(**said, value=table.column(n)) for n, said in headings.items()]
-    ratings = pd.concat(parts).sort_index(kind="stable")
-    given = ratings["value"].str.strip() != ""
-    return f"a column for each {lacking}", ratings[given]
+    # Only the cells that are filled: a wide header over short rows implies far more.
+    filled = [
+        (at, place)
+        for at, row in enumerate(table.rows)
+        for place, cell in enumerate(row)
+        if place in headings and cell.strip()
+    ]
+    added = {
+        role: [headings[place][role] for _, place in filled]
+        for role in next(iter(headings.values()))
+    }
+    added["value"] = [table.rows[at][place] for at, place in filled]
+    ratings = shared.iloc[[at for at, _ in filled]]
+    texts = {role: pd.Series(cells, ratings.index, dtype=str) for role, cells in added.items()}
+    return f"a column for each {lacking}", ratings.assign(**texts)
 
 
 def _grid_cells(table: Table) -> dict[int, dict[str, str]] | None:

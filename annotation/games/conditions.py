@@ -6,6 +6,7 @@ comparisons, `and`, `or`, `not` and brackets. Nothing is ever executed.
 
 import ast
 import operator
+import re
 from collections.abc import Callable, Collection, Mapping
 from itertools import pairwise
 from typing import Any
@@ -41,6 +42,9 @@ class Condition:
         # Python's parser would drop a comment or read a string; neither belongs in a condition.
         if stray := next((mark for mark in self.source if mark in "#'\"\\"), None):
             raise ValueError(f"'{stray}' is not allowed in the condition '{self}'")
+        # Python's parser would take "1or", and print a warning of its own.
+        if joined := re.search(r"\b\d[\d_]*\.?[^\W\d_]\w*", self.source):
+            raise ValueError(f"'{joined[0]}' is no number or name in the condition '{self}'")
         try:
             self.tree = ast.parse(self.source, mode="eval").body
         except (SyntaxError, ValueError, MemoryError) as error:
