@@ -102,6 +102,5 @@ def test_a_table_may_have_thousands_of_columns(ratings):
     assert found.loc[3].to_dict() == {"item": "p2", "rater": "r1", "value": "no"}
 
 
-@pytest.mark.xfail(raises=IndexError, reason="qualtrics_table takes both header rows to be as wide")
 def test_a_qualtrics_header_that_is_cut_short_is_refused():
     assert not table(b"StartDate,Status,Finished,ResponseId,Q1\nStart Date,")

@@ -42,7 +42,11 @@ def qualtrics_table(grid: Grid, hints: Hints, name: str) -> Table | None:
     }
     assign(table, Hints({**bookkeeping, **hints.columns}), name)
     for key in ("recipientemail", "externalreference", "responseid"):
-        if "rater" not in table.roles and key in ids and all(table.column(ids.index(key))):
+        if (
+            "rater" not in table.roles
+            and key in ids[: len(header)]
+            and all(table.column(ids.index(key)))
+        ):
             table.roles[ids.index(key)] = "rater"
     table.notes.append(
         f"A Qualtrics export. Previews, tests and spam left out: {trials}. "

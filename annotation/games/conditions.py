@@ -48,7 +48,8 @@ class Condition:
         try:
             self.tree = ast.parse(self.source, mode="eval").body
         except (SyntaxError, ValueError, MemoryError) as error:
-            raise ValueError(f"cannot read the condition '{self}'") from error
+            hint = ". To compare, write ==" if re.search(r"(?<![<>=!])=(?!=)", self.source) else ""
+            raise ValueError(f"cannot read the condition '{self}'{hint}") from error
         self._test = self._truth(self.tree)
 
     def holds(self, values: Values) -> bool:

@@ -111,7 +111,8 @@ def test_the_doctor_finds_what_would_stop_a_study(cli, study, path, sastos, monk
     links.set_address(study, "http://example.org")
     path.chmod(0o644)
     with closing(sqlite3.connect(path)) as db, db:
-        db.executescript("DELETE FROM questions; DELETE FROM events WHERE number = 1")
+        db.execute("DELETE FROM questions")
+        db.execute("INSERT INTO events SELECT id, 99, 'chair', 'move', '{}', '' FROM runs")
     assert problems() == ["study", "permissions", "runs", "judge openai/gpt-4o", "address"]
     cli("doctor", 1)
     cli("doctor --study missing.db", 1)
