@@ -22,6 +22,8 @@ from annotation.study import Study
 
 PENHOLDER = str(Path(sys.executable).with_name("penholder"))
 
+#: Answers after which the page asks for more items.
+_BETWEEN_DEALS = 3
 _VERBS = ("notes", "is concerned at", "deplores", "condemns")
 
 
@@ -120,7 +122,7 @@ class Rater(Visitor):
             due = [(sheet, id_) for sheet, id_ in asked if id_ not in sheet["answers"]] or asked
             self._due = [
                 {"task": sheet["item"]["id"], "wording": sheet["wording"], "question": id_}
-                for sheet, id_ in due[:8]
+                for sheet, id_ in due[:_BETWEEN_DEALS]
             ]
         note, value = uuid4().hex, self.luck.randrange(2)
         given = {"answer": {"value": value, "comment": note}, "seconds": 5, "submission": note}

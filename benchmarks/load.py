@@ -22,7 +22,7 @@ from benchmarks.vendor_server import VendorServer, environment
 
 RATERS = 50
 PACE = (4, 12)
-LONE_ANSWERS = 40
+LONE_ANSWERS = 30
 CROWD_ANSWERS = 15
 #: A model's reply takes this long, with this many asked for at once.
 LATENCY, CONCURRENCY = 2.0, 16

@@ -7,7 +7,8 @@ that share of what the slower of each pair has taken.
 
 import random
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
 
 
 def available(
@@ -20,23 +21,33 @@ def available(
     ]
 
 
-def choose(
-    rater: str,
-    holders: Mapping[str, Collection[str]],
-    items: Iterable[str],
-    per_item: int,
-    raters: int,
-    luck: random.Random,
-) -> str:
-    """One of `items`. `holders` has every item, with those who have rated it or hold it."""
-    taken = Counter(name for names in holders.values() for name in names)
-    shared = Counter(name for names in holders.values() if rater in names for name in names)
-    share = (per_item - 1) / max(1, raters - 1, len({rater, *taken}) - 1)
-    owed = {name: share * min(taken[rater] + 1, n) - shared[name] for name, n in taken.items()}
+class Chooser:
+    """For one rater. `holders` has every item, with those who have rated it or hold it."""
 
-    def merit(item: str) -> tuple[float, int, float]:
-        # The fall in the sum of squares of what is owed. Among equals, finish what is begun.
-        gain = sum(owed[name] - 0.5 for name in holders[item])
-        return round(gain, 9), len(holders[item]), luck.random()
+    def __init__(
+        self, rater: str, holders: Mapping[str, set[str]], per_item: int, raters: int
+    ) -> None:
+        self._rater, self._holders = rater, holders
+        self._taken = Counter(chain.from_iterable(holders.values()))
+        self._shared = Counter(chain.from_iterable(n for n in holders.values() if rater in n))
+        self._share = (per_item - 1) / max(1, raters - 1, len({rater, *self._taken}) - 1)
 
-    return max(items, key=merit)
+    def take(self, items: Sequence[str], luck: random.Random) -> str:
+        """One of `items`, which the rater then holds."""
+        # The fall in the sum of squares of what is owed, in whole numbers so that ties are exact.
+        own = self._taken[self._rater] + 1
+        gain = {
+            name: round(1e9 * (self._share * min(own, taken) - self._shared[name] - 0.5))
+            for name, taken in self._taken.items()
+        }.__getitem__
+        # Among equals, finish what is begun.
+        merits = [
+            (sum(map(gain, names)), len(names)) if names else (0, 0)
+            for names in map(self._holders.__getitem__, items)
+        ]
+        best = max(merits)
+        item = luck.choice([one for one, merit in zip(items, merits, strict=True) if merit == best])
+        self._holders[item].add(self._rater)
+        self._taken[self._rater] += 1
+        self._shared.update(self._holders[item])
+        return item

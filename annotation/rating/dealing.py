@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from statistics import fmean
 
-from annotation.rating.assignment import available, choose
+from annotation.rating.assignment import Chooser, available
 from annotation.rating.guessing import AUTHOR, texts_to_guess
 from annotation.study import Study
 from annotation.study.ratings import Asking, Purpose
@@ -73,12 +73,10 @@ class _Dealer:
             len(self._entries) * self._staffing.per_item / self._staffing.raters
         )
         self._holders: dict[str, set[str]] = {item: set() for item in self._entries}
-        since = lease_start()
-        for task in study.tasks.of_round(round_.id):
-            live = task.state == "done" or (task.state == "held" and task.seen_at >= since)
-            if live and task.asking.purpose == self._purpose:
-                self._holders[task.item].add(task.asking.rater)
+        for item, holder in study.tasks.holders(round_.id, self._purpose, lease_start()):
+            self._holders[item].add(holder)
         self._reclaim()
+        self._open = self._not_barred()
 
     def fill(self, extra: int, hand: float) -> int:
         """Fill the hand, going up to `extra` beyond the share. Gives what is left of that."""
@@ -86,6 +84,8 @@ class _Dealer:
             for entry in self._practice:
                 if not any(task.item == entry.item for task in self._own):
                     self._add(entry.item, "practice", entry.questions)
+        staffing = self._staffing
+        chooser = Chooser(self._rater, self._holders, staffing.per_item, staffing.raters)
         while sum(task.state == "held" for task in self._own) < hand:
             dealt = len(self._dealt(self._purpose))
             if len(self._dealt("repeat")) < self._repeats_due(dealt) and self._add_repeat():
@@ -94,11 +94,7 @@ class _Dealer:
             if not items or (dealt >= self._share and not extra):
                 break
             extra -= dealt >= self._share
-            staffing = self._staffing
-            item = choose(
-                self._rater, self._holders, items, staffing.per_item, staffing.raters, self._luck
-            )
-            self._holders[item].add(self._rater)
+            item = chooser.take(items, self._luck)
             self._add(item, self._purpose, self._unanswered(item))
         return extra
 
@@ -144,9 +140,12 @@ class _Dealer:
         ]
 
     def _available(self) -> list[str]:
-        barred = {item for item, entry in self._entries.items() if entry.author == self._rater}
         # One that is in hand from another round waits, since its answers may carry over.
-        barred |= {t.item for t in self._own if t.round == self._round.id or t.state == "held"}
+        own = {t.item for t in self._own if t.round == self._round.id or t.state == "held"}
+        return [item for item in self._open if item not in own]
+
+    def _not_barred(self) -> list[str]:
+        barred = {item for item, entry in self._entries.items() if entry.author == self._rater}
         if self._round.kind == "trial":
             proposer = self._study.proposals.get(self._round.id).proposer
             barred |= set(self._entries) if proposer == self._rater else set()

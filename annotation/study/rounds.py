@@ -74,6 +74,10 @@ class Entered(Entry):
     run: str | None = None
 
 
+_KEPT = 16
+_read: dict[tuple[object, ...], list[Entered]] = {}
+
+
 class Rounds(Store):
     def add(
         self,
@@ -109,8 +113,15 @@ class Rounds(Store):
         return [_round(row) for row in self._rows(sql)]
 
     def entries(self, number: int) -> list[Entered]:
-        rows = self._rows(f"{_ENTRIES} WHERE e.round = ? ORDER BY e.rowid", number)
-        return [_entry(row) for row in rows]
+        """Read once, since every deal needs them all. Only a withdrawal changes them."""
+        sql = "SELECT count(*), min(item), opened_at FROM entries, rounds WHERE round = ?1 AND id = ?1"
+        key = (number, *self._db.execute(sql, [number]).fetchone())
+        if (found := _read.get(key)) is None:
+            if len(_read) >= _KEPT:
+                _read.clear()
+            rows = self._rows(f"{_ENTRIES} WHERE e.round = ? ORDER BY e.rowid", number)
+            found = _read[key] = [_entry(row) for row in rows]
+        return list(found)
 
     def entry(self, number: int, item: str) -> Entered:
         [row] = self._rows(f"{_ENTRIES} WHERE (e.round, e.item) = (?, ?)", number, item)

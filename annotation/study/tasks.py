@@ -65,6 +65,14 @@ class Tasks(Store):
         rows = self._rows(f"{_TASKS} WHERE t.round = ? ORDER BY t.rowid", round_id)
         return [_task(row) for row in rows]
 
+    def holders(self, round_id: int, purpose: str, since: str) -> list[tuple[str, str]]:
+        """Each item and rater, where they have rated it or were last seen with it after `since`."""
+        sql = """
+            SELECT item, rater FROM tasks WHERE round = ? AND purpose = ?
+            AND (state = 'done' OR state = 'held' AND seen_at >= ?)
+        """
+        return self._db.execute(sql, [round_id, purpose, since]).fetchall()
+
     def with_purpose(self, purpose: str) -> list[Task]:
         rows = self._rows(f"{_TASKS} WHERE t.purpose = ? ORDER BY t.rowid", purpose)
         return [_task(row) for row in rows]

@@ -7,11 +7,17 @@ from itertools import combinations
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotation.rating.assignment import available, choose
+from annotation.rating.assignment import Chooser, available
 
 ITEMS = 120
 #: In items, by raters an item. Three at a time leave fewer ways to even up one pair.
 BOUND = {2: 1.5, 3: 7}
+
+
+def choose(rater, holders, items, per_item, raters, luck):
+    item = Chooser(rater, holders, per_item, raters).take(items, luck)
+    holders[item].remove(rater)  # They may yet skip it.
+    return item
 
 
 def simulate(raters, per_item, seed, pick=choose):
