@@ -12,18 +12,18 @@ _PRIVACY = (
 )
 _DEFAULTS = {
     Role.RATER: f"""\
-You are asked to read short drafts and say what their wording does. They may describe violence.
+You are asked to read short texts and say what their wording does. They may describe violence.
 
 Your answers, your notes and the time that you spend on each item are recorded for research. \
 {_PRIVACY}
 
 Taking part is voluntary. You may skip any item, and stop at any time.""",
     Role.CHAIR: f"""\
-You are asked to chair a simulated negotiation on a joint statement, so that people's results can \
+You are asked to take part in a simulated negotiation, so that people's results can \
 be compared with those of AI models. The case is fictional, and may describe violence.
 
 What you write, a few facts about your background and the time that you spend are recorded for \
-research. Your drafts may be sent to AI providers to be scored, and shown without your name to \
+research. What you write may be sent to AI providers to be scored, and shown without your name to \
 other participants. {_PRIVACY}
 
 Taking part is voluntary, and you may stop at any time.""",

@@ -13,7 +13,7 @@ from annotation import driver, links
 from annotation.errors import PenholderError
 from annotation.judges import DEFAULT_JUDGE
 from annotation.models import providers
-from annotation.models.names import PROVIDERS, parse_model
+from annotation.models.names import PROVIDERS
 from annotation.reports.scenario_check import check
 from annotation.reports.wording import count
 from annotation.scenarios import find_document, shipped
@@ -107,16 +107,16 @@ def _runs(study: Study) -> Check:
 
 
 def _judges(study: Study) -> Iterator[Check]:
-    live = (one for one in study.people.invitations() if one.state == "live")
-    for judge in dict.fromkeys(one.judge for one in live if one.judge):
-        if judge == DEFAULT_JUDGE:
-            yield Check(
-                f"judge {judge}", "note", "A chair is invited under the practice-grade judge."
-            )
-        elif lacking := _lacking(parse_model(judge).provider):
-            yield Check(f"judge {judge}", "problem", f"A chair is invited under it. {lacking}")
+    live = [one for one in study.people.invitations() if one.state == "live"]
+    if any(one.judge == DEFAULT_JUDGE for one in live):
+        yield Check("judge", "note", "A chair is invited under the practice-grade judge.")
+    for model in dict.fromkeys(
+        m for one in live for m in links.paid_models(one.judge, one.options)
+    ):
+        if lacking := _lacking(model.provider):
+            yield Check(f"model {model.name}", "problem", f"A chair's link needs it. {lacking}")
         else:
-            yield Check(f"judge {judge}", "ok", "Its key is set.")
+            yield Check(f"model {model.name}", "ok", "Its key is set.")
 
 
 def _hosting(study: Study) -> Iterator[Check]:

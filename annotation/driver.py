@@ -58,7 +58,21 @@ class Play:
 
     @property
     def need(self) -> Need:
-        return self.game.needs(self.state)
+        need = self.game.needs(self.state)
+        if (
+            isinstance(need, Finished)
+            and self.game.judging == "afterwards"
+            and self.run.terms.judge
+        ):
+            rated = self.ratings
+            unrated = (text for text in self.game.texts(self.state) if text.key not in rated)
+            return next(map(RatingsNeeded, unrated), need)
+        return need
+
+    @property
+    def over(self) -> bool:
+        """Nothing is left to play, though the judge may still be reading."""
+        return isinstance(self.game.needs(self.state), Finished)
 
     @property
     def finished(self) -> bool:
@@ -73,13 +87,16 @@ class Play:
         return self.game.view(self.state, seat)
 
     def after(self, event: Event) -> "Play":
-        return replace(self, events=(*self.events, event), state=self.game.apply(self.state, event))
+        unseen = event.kind == RATINGS and self.game.judging != "in play"
+        state = self.state if unseen else self.game.apply(self.state, event)
+        return replace(self, events=(*self.events, event), state=state)
 
 
 def open_run(study: Study, loaded: Loaded, terms: Terms, run_id: str | None = None) -> Play:
     """Under the study's rulings, unless it has a `run_id` from being played elsewhere."""
     loaded.scenario.require_version(terms.version)
-    seats = loaded.game.seats(loaded.scenario)
+    terms = replace(terms, options=loaded.settle(terms.options))
+    seats = loaded.game.seats(loaded.scenario, terms.options)
     if sorted(terms.seats) != sorted(seats):
         raise InputError(
             f"'{loaded.scenario.name}' needs a player for each of: {', '.join(seats)}."
@@ -92,7 +109,7 @@ def open_run(study: Study, loaded: Loaded, terms: Terms, run_id: str | None = No
         for participant in filter(None, [terms.judge, *(s.player for s in terms.seats.values())]):
             study.people.enrol(participant)
         run_id = study.runs.add(loaded.hash, rubric_id, terms, run_id)
-        return _settle(study, replay(study, run_id))
+        return settle(study, replay(study, run_id))
 
 
 def replay(study: Study, run_id: str) -> Play:
@@ -245,7 +262,7 @@ def _commit(
     with study.writing():
         if study.runs.last_event(play.run.id) != play.last:
             return None
-        return _settle(study, append(study, play, actor, kind, body))
+        return settle(study, append(study, play, actor, kind, body))
 
 
 def append(study: Study, play: Play, actor: str, kind: str, body: Mapping[str, Any]) -> Play:
@@ -256,7 +273,8 @@ def append(study: Study, play: Play, actor: str, kind: str, body: Mapping[str, A
     return play
 
 
-def _settle(study: Study, play: Play) -> Play:
+def settle(study: Study, play: Play) -> Play:
+    """Add the rules' replies, and mark the run if it has ended."""
     while reply := play.game.reply(play.state):
         play = append(study, play, RULES, reply.kind, reply.body)
     if play.finished:

@@ -17,9 +17,10 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.util import JSONSchema
 
 from annotation import driver
+from annotation.errors import InputError
 from annotation.exchange.inspect_logs import RECORD_KEY, SCENARIO_KEY
 from annotation.exchange.records import record_of
-from annotation.games.base import settled_options
+from annotation.games.options import OTHERS
 from annotation.games.prompt import Prompt
 from annotation.judges import Judge
 from annotation.judges.model.judge import ModelJudge
@@ -97,11 +98,14 @@ def play(scenario: str, allow_same_company: bool, options: dict[str, Any]) -> So
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         with Study.scratch() as study:
             player, judge = _take_seats(study, loaded)
-            same = require_apart(player.name, judge.name, allowed=allow_same_company)
-            players = dict.fromkeys(loaded.game.seats(loaded.scenario), player)
+            bench = judge.name if judge else None
+            same = bench is not None and require_apart(
+                player.name, bench, allowed=allow_same_company
+            )
+            players = dict.fromkeys(loaded.game.seats(loaded.scenario, options), player)
             seats = dict.fromkeys(players, Seated(player.name))
             version, seed = state.metadata["version"], state.metadata["seed"]
-            terms = Terms(version, seed, seats, judge.name, options, same)
+            terms = Terms(version, seed, seats, bench, options, same)
             run_id = driver.open_run(study, loaded, terms).run.id
             try:
                 played = await driver.advance(study, run_id, players, judge)
@@ -115,12 +119,14 @@ def play(scenario: str, allow_same_company: bool, options: dict[str, Any]) -> So
     return solve
 
 
-def _take_seats(study: Study, loaded: Loaded) -> tuple[ModelPlayer, Judge]:
+def _take_seats(study: Study, loaded: Loaded) -> tuple[ModelPlayer, Judge | None]:
     chair, bench = inspect.get_model(), inspect.model_roles().get("judge")
     client = _Client({_named(m): m for m in (chair, bench) if isinstance(m, inspect.Model)})
     gateway = Gateway(study.calls, _LIMITS, clients={m.provider: client for m in client.models})
     plays = _named(chair)
     player = ModelPlayer(plays.name, plays, loaded.game, gateway)
+    if loaded.game.judging == "never":
+        return player, None
     if isinstance(bench, inspect.Model):
         return player, ModelJudge(_named(bench).name, _named(bench), gateway)
     return player, phrase_judge(loaded)
@@ -150,7 +156,9 @@ def _register(default: str) -> Callable[..., Task]:
     ) -> Task:
         """`folder` is a scenario of your own, to play in place of the shipped one."""
         loaded = load_scenario(folder or default)
-        loaded.require_options(options := settled_options(options or {}))
+        options = loaded.settle(options)
+        if OTHERS in options:
+            raise InputError("Inspect seats one model. For several, use penholder run.")
         if version:
             loaded.scenario.require_version(version)
         samples = [

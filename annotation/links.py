@@ -9,11 +9,12 @@ from urllib.parse import urlsplit
 
 from annotation.baseline.standing import exposures, yet_to_chair
 from annotation.errors import InputError
-from annotation.games.base import settled_options
-from annotation.judges import DEFAULT_JUDGE, judge_model
+from annotation.games.options import OTHERS
+from annotation.judges import judge_for
 from annotation.models.gateway import Limits
-from annotation.models.names import parse_model
+from annotation.models.names import Model, is_model, parse_model
 from annotation.models.prices import Prices
+from annotation.players import seated
 from annotation.runner.plan import checked
 from annotation.scenarios import DEFAULT_SCENARIO
 from annotation.study import Study
@@ -44,22 +45,27 @@ def chair_grant(
 ) -> Grant:
     """To the scenario as it stands now. Whatever is wrong fails here, not in front of the chair."""
     loaded = study.snapshots.find(scenario or DEFAULT_SCENARIO)
-    loaded.scenario.require_game()
-    model = judge_model(judge or DEFAULT_JUDGE, loaded)
-    loaded.require_options(options := settled_options(options or {}))
+    options = loaded.settle(options)
+    if list(loaded.seating("", options).values()).count("") > 1:
+        raise InputError("A person takes one seat.")
+    for other in options.get(OTHERS, {}).values():
+        seated(other, loaded)
+    grant = Grant(scenario=loaded.hash, judge=judge_for(judge or None, loaded), options=options)
     study.snapshots.keep_scenario(loaded)
-    grant = Grant(
-        scenario=loaded.hash, judge=model.name if model else DEFAULT_JUDGE, options=options
-    )
     return _limited(grant, limits or {})
+
+
+def paid_models(judge: str | None, options: Mapping[str, Any]) -> list[Model]:
+    """Those that a person's run calls: its judge, and any others at the table."""
+    names = filter(None, [judge, *options.get(OTHERS, {}).values()])
+    return [parse_model(name) for name in dict.fromkeys(names) if is_model(name)]
 
 
 def _limited(grant: Grant, limits: Mapping[str, Any]) -> Grant:
     merged = checked(Limits, {**grant.limits, **limits})
     if limits and grant.scenario is None:
         raise InputError("Only a chair's link has a cap on spending.")
-    if merged.max_cost is not None and grant.judge not in {None, DEFAULT_JUDGE}:
-        model = parse_model(str(grant.judge))
+    for model in paid_models(grant.judge, grant.options) if merged.max_cost is not None else ():
         if not Prices(merged.prices).known(model):
             raise InputError(
                 f"The price of {model.base} is not known, so a cap on cost cannot be kept. Give it "

@@ -94,7 +94,8 @@ def play_row(study: Study, loaded: Loaded, player: str, row: Sequence[int], runs
 def _fill(path: Path, times: int) -> str:
     """The published rows, `times` over, and a researcher's link. One row is played as people."""
     loaded = load_scenario("sastos")
-    rows = list(loaded.scenario.published.rows.values()) if loaded.scenario.published else []
+    published = loaded.scenario.published.rows.values() if loaded.scenario.published else ()
+    rows = [[int(count or 0) for count in row] for row in published]
     with Study.open(path, create=True) as study:
         for number, row in enumerate(rows[1:] * times):
             play_row(study, loaded, f"local/stand-in-{number % (len(rows) - 1)}", row)

@@ -60,7 +60,7 @@ def from_fields() -> dict[str, Any]:
         "runs": first.number_input("Runs of each version", 1, value=5),
         "concurrency": second.number_input("Calls at once", 1, value=8),
         "max_cost": cap,
-        "options": options.choose(),
+        "options": options.choose(scenario),
     }
 
 

@@ -1,6 +1,7 @@
-"""Chair a statement."""
+"""Take the seat, in whichever game the link is for."""
 
 from annotation.desks.seat import SeatDesk
 from annotation.ui import components, signin
 
-components.mount("chair", signin.desk(SeatDesk))
+desk = signin.desk(SeatDesk)
+components.mount("chair", desk, desk.game())

@@ -1,5 +1,7 @@
 """Invite people, look after their links, and honour a withdrawal."""
 
+from typing import Any
+
 import streamlit as st
 
 from annotation.desks.access import Role
@@ -11,8 +13,8 @@ from annotation.reports.wording import count
 from annotation.ui import frame, markup, options, scenario_choice, signin
 
 ROLES = {
-    Role.RATER: "Rater: scores drafts blind",
-    Role.CHAIR: "Chair: drafts the statement",
+    Role.RATER: "Rater: scores texts blind",
+    Role.CHAIR: "Chair: takes the seat that models take",
     Role.RESEARCHER: "Researcher: sees everything",
 }
 
@@ -25,27 +27,29 @@ def invite() -> None:
     name = st.text_input("Name", help="Only researchers see it. Exports use a pseudonym.")
     role = st.radio("Role", list(ROLES), format_func=ROLES.__getitem__)
     days = st.number_input("Days until it expires", 1, 3650, None, placeholder="Never", width=260)
+    chair = terms() if role is Role.CHAIR else {}
+    if st.button("Make a personal link", type="primary"):
+        st.session_state.pop("issued", None)
+        st.session_state["issued"] = desk.invite(name, role, signin.address(), chair, days)
+
+
+def terms() -> dict[str, Any]:
     left, middle, right = st.columns([5, 4, 3])
     with left:
-        scenario = scenario_choice.choose("A chair's scenario")
+        scenario = scenario_choice.choose("Scenario")
     judge = middle.text_input(
-        "Judge of a chair's drafts",
+        "Judge",
         placeholder="provider/model",
         help="Left empty, it is the practice-grade phrase judge. A model is paid for by this "
         "server's key.",
     )
-    cap = right.number_input(
-        "Cap on a chair, in dollars", 0.0, None, None, placeholder=f"{MAX_COST:g}"
-    )
-    chair = {
+    cap = right.number_input("Cap in dollars", 0.0, None, None, placeholder=f"{MAX_COST:g}")
+    return {
         "scenario": scenario,
         "judge": judge.strip(),
-        "options": options.choose(),
+        "options": options.choose(scenario),
         "limits": {} if cap is None else {"max_cost": cap},
     }
-    if st.form_submit_button("Make a personal link", type="primary"):
-        st.session_state.pop("issued", None)
-        st.session_state["issued"] = desk.invite(name, role, signin.address(), chair, days)
 
 
 def work_of(guest: Guest) -> str:
@@ -92,7 +96,7 @@ def withdraw() -> None:
 
 
 st.title("People")
-with st.form("invite"), frame.plain_errors():
+with st.container(border=True), frame.plain_errors():
     invite()
 if issued := st.session_state.get("issued"):
     markup.paragraph(f"Send this link to {issued.name}. Copy it now: it cannot be shown again.")

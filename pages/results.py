@@ -7,6 +7,7 @@ from annotation.desks.results import ResultsDesk
 from annotation.errors import InputError
 from annotation.reports import baseline
 from annotation.reports.comparison import planner, tables
+from annotation.reports.comparison.analyses import exhibit_of
 from annotation.reports.comparison.exhibits import exhibits
 from annotation.reports.comparison.players import PEOPLE, Comparison
 from annotation.reports.comparison.ranking import ranking
@@ -70,6 +71,10 @@ def show_charts(one: Comparison) -> None:
         for column, each in zip(st.columns(2, gap="large"), shown[start:], strict=False):
             with column:
                 exhibit.show(each, one.key)
+    if analyses := found.analyses[one.loaded.hash]:
+        st.header("A closer look")
+    for analysis in analyses:
+        exhibit.show(exhibit_of(analysis), one.key)
 
 
 def show_people() -> None:

@@ -5,7 +5,7 @@ import streamlit as st
 from annotation.desks.researcher import ResearcherDesk
 from annotation.desks.results import ResultsDesk
 from annotation.reports.tables import caveats, describe, is_concealed, run_table, shown_version
-from annotation.ui import calls, markup, signin, statement_run
+from annotation.ui import calls, markup, run_account, signin
 
 #: A list names each run's outcome, which takes a replay, so it holds only so many at once.
 LISTED = 200
@@ -47,7 +47,7 @@ def show(run_id: str, *, narrow: bool) -> None:
     markup.notes([f"{describe(run)}{seed}.", *caveats([run])])
     if run.failure:
         markup.problem(f"This run failed: {run.failure}.")
-    statement_run.show(reading, narrow=narrow)
+    run_account.show(reading, narrow=narrow)
     if run.finished_at:
         st.header("Measures")
         markup.table(run_table(reading.measured, reading.rejudged))

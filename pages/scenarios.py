@@ -5,7 +5,7 @@ import streamlit as st
 from annotation.desks.designer import DesignerDesk
 from annotation.games.rubric import Question, Rubric
 from annotation.games.statement.scenario import StatementScenario
-from annotation.reports.scenario_check import Checked
+from annotation.reports.scenario_check import Checked, outcomes_table
 from annotation.reports.tables import Table
 from annotation.reports.wording import count
 from annotation.reports.zone import trial, zone_of
@@ -55,12 +55,11 @@ def show_findings(checked: Checked) -> None:
 
 
 def show_rubric(rubric: Rubric) -> None:
-    st.write("This is a rubric with no game: texts can be rated by it, and it cannot be played.")
     rows = [
         [q.label, q.ask, "\n".join(worded(q, n) for n in range(len(q.levels)))]
         for q in rubric.questions.values()
     ]
-    markup.table(Table("Questions", ["Question", "Asks", "Answers"], rows))
+    markup.titled(Table("Questions", ["Question", "Asks", "Answers"], rows))
 
 
 def worded(question: Question, level: int) -> str:
@@ -132,4 +131,7 @@ if shown and shown.loaded:
     if isinstance(shown.loaded.scenario, StatementScenario):
         show_game(shown.loaded.scenario, shown.loaded.hash)
     else:
+        markup.titled(outcomes_table(shown.versions or {}))
+        if not shown.versions:
+            st.write("This is a rubric with no game: texts can be rated by it, not played.")
         show_rubric(shown.loaded.scenario.rubric)

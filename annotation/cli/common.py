@@ -62,13 +62,16 @@ def hints_from(columns: list[str] | None, sheet: str | None, encoding: str | Non
 
 
 def game_options(given: list[str] | None) -> dict[str, Any] | None:
-    """A bare name is true. A value is read as in a plan file."""
+    """A bare name is true. A value is read as in a plan file. `a.b=c` is `a: {b: c}`."""
     from annotation.yaml_text import read_yaml
 
     options: dict[str, Any] = {}
     for name, equals, value in (option.partition("=") for option in given or []):
         line = f"{json.dumps(name.strip())}: {value if equals else 'true'}"
-        options |= read_yaml(line, f"--option {name}")
+        [(name, read)] = read_yaml(line, f"--option {name}").items()
+        name, dot, key = name.partition(".")
+        earlier = options.get(name) if isinstance(options.get(name), dict) else {}
+        options[name] = {**(earlier or {}), key: read} if dot else read
     return options or None
 
 

@@ -86,6 +86,7 @@ def _print_report(
 ) -> None:
     from annotation.reports import baseline
     from annotation.reports.comparison import tables
+    from annotation.reports.comparison.analyses import exhibit_of
     from annotation.reports.comparison.ranking import GROUPS_NOTE, ranking
     from annotation.reports.comparison.versus import contests
     from annotation.reports.conditions import by_condition
@@ -100,6 +101,8 @@ def _print_report(
             print_tables(tables.ranks_table(one, ranked, chosen, version).trimmed())
             print(plain(f"\n{ranked.sentence}"))
             print_tables(tables.contests_table(one, against, chosen, version))
+    own = (one for each in found.analyses.values() for one in each if one.chart != "lines")
+    print_tables(*(exhibit_of(one).table for one in own))
     print_tables(baseline.flow_table(found.standings), baseline.exclusions_table(found.standings))
     notes = [*([GROUPS_NOTE] if found.comparisons else []), *each.notes()]
     print("\n".join(["", *notes]) if each.rows or found.standings else "There are no runs yet.")

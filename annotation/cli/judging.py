@@ -31,8 +31,8 @@ def judge(
 ) -> None:
     """Score one draft and quote the deciding words. Nothing is stored."""
     from annotation.files import read_text
+    from annotation.games.data import MAX_PART
     from annotation.games.rubric import Sampled
-    from annotation.games.statement.submission import MAX_PART
     from annotation.judges import PRACTICE_NOTE, is_practice_grade
     from annotation.reports.wording import answer_label
     from annotation.scenarios import load_scenario

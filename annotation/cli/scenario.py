@@ -104,7 +104,7 @@ def check(name_or_folder: NameOrFolder, study: StudyFile = STUDY, as_json: AsJso
             {
                 "scenario": loaded and loaded.scenario.name,
                 "hash": loaded and loaded.hash,
-                "versions": {version: vars(outcomes) for version, outcomes in found.items()},
+                "versions": {version: outcomes.as_json() for version, outcomes in found.items()},
                 "findings": [asdict(finding) for finding in checked.findings],
             }
             | ({"error": problem} if problem else {})
@@ -120,12 +120,10 @@ def check(name_or_folder: NameOrFolder, study: StudyFile = STUDY, as_json: AsJso
 
 
 def _print_outcomes(found: "dict[str, Outcomes]") -> None:
-    rows = [
-        [version, f"{o.outcomes:,}", f"{o.acceptable:,}", "none" if o.best is None else o.best]
-        for version, o in found.items()
-    ]
-    if rows:
-        print_table(["Version", "Outcomes", "Acceptable", "Best score"], rows)
+    from annotation.reports.scenario_check import outcomes_table
+
+    if (table := outcomes_table(found)).rows:
+        print_table(table.header, table.rows)
     else:
         print("It is a rubric with no game: texts can be rated by it.")
 

@@ -1,4 +1,4 @@
-"""A model judges a person's run in a thread of its own, so that no request waits for it."""
+"""Models judge and play in a person's run on a thread of their own, so that no request waits."""
 
 import threading
 from dataclasses import replace
@@ -6,12 +6,12 @@ from pathlib import Path
 
 from annotation import driver
 from annotation.errors import ModelError
-from annotation.games.base import RatingsNeeded
+from annotation.games.base import MoveNeeded
 from annotation.judges import find_judge
-from annotation.judges.phrases.judge import PHRASES, phrase_judge
+from annotation.links import paid_models
 from annotation.models.gateway import Gateway, HaltedError, Limits
-from annotation.models.names import parse_model
 from annotation.models.prices import Prices
+from annotation.players import players_at
 from annotation.study import Study
 from annotation.study.people import Invitation
 from annotation.study.runs import Run
@@ -29,16 +29,12 @@ _guard = threading.Lock()
 
 
 def allowance(invitation: Invitation) -> Limits:
-    """A judge whose price is not known has no cap in dollars, and `MAX_CALLS` holds it."""
+    """Where a price is not known there is no cap in dollars, and `MAX_CALLS` holds instead."""
     limits = Limits.model_validate({**_PATIENCE, **invitation.limits})
-    priced = invitation.judge != PHRASES and Prices(limits.prices).known(
-        parse_model(str(invitation.judge))
-    )
-    return (
-        limits.model_copy(update={"max_cost": MAX_COST})
-        if priced and limits.max_cost is None
-        else limits
-    )
+    models = paid_models(invitation.judge, invitation.options)
+    if models and limits.max_cost is None and all(map(Prices(limits.prices).known, models)):
+        return limits.model_copy(update={"max_cost": MAX_COST})
+    return limits
 
 
 def can_afford_another(study: Study, invitation: Invitation) -> bool:
@@ -49,20 +45,28 @@ def can_afford_another(study: Study, invitation: Invitation) -> bool:
 
 
 def attend(study: Study, run: Run, invitation: Invitation) -> driver.Play:
-    """The run, with its judge at work on it if there is need. The phrase judge answers at once."""
-    if run.terms.judge == PHRASES:
-        judge = phrase_judge(study.snapshots.scenario(run.scenario_hash))
-        return wait(driver.advance(study, run.id, judge=judge))
-    # In this order, so that a judge who fails meanwhile is not summoned again unasked.
+    """The run, with its models at work on it if there is need. All others answer at once."""
+    if not paid_models(run.terms.judge, run.terms.options):
+        return wait(_advance(study, run, Gateway(study.calls, Limits())))
+    # In this order, so that a model that fails meanwhile is not summoned again unasked.
     sitting = run.id in _sitting
     play = driver.replay(study, run.id)
-    if isinstance(play.need, RatingsNeeded) and not (sitting or play.run.failure):
+    need = play.need
+    own = isinstance(need, MoveNeeded) and run.terms.seats[need.seat].player == invitation.pseudonym
+    if not (own or play.finished or sitting or play.run.failure):
         _summon(study.path, run.id, invitation)
     return play
 
 
+async def _advance(study: Study, run: Run, gateway: Gateway) -> driver.Play:
+    loaded, judge = study.snapshots.scenario(run.scenario_hash), run.terms.judge
+    players = players_at(run.terms.seats, loaded, gateway)
+    bench = find_judge(judge, loaded, gateway) if judge else None
+    return await driver.advance(study, run.id, players, bench)
+
+
 def _summon(path: Path, run_id: str, invitation: Invitation) -> None:
-    """Have the run's judge meet its need, unless it is at work already."""
+    """Have the run's models meet its needs, unless they are at work already."""
     with _guard:
         if run_id not in _sitting:
             _sitting.add(run_id)
@@ -73,7 +77,7 @@ def _sit(path: Path, run_id: str, invitation: Invitation) -> None:
     try:
         with Study.open(path) as study:
             try:
-                wait(_judge(study, run_id, invitation))
+                wait(_work(study, run_id, invitation))
             except (HaltedError, ModelError) as error:
                 study.runs.fail(run_id, str(error).rstrip("."))
             except Exception:
@@ -84,13 +88,10 @@ def _sit(path: Path, run_id: str, invitation: Invitation) -> None:
         _sitting.discard(run_id)
 
 
-async def _judge(study: Study, run_id: str, invitation: Invitation) -> None:
+async def _work(study: Study, run_id: str, invitation: Invitation) -> None:
     run, spent = study.runs.get(run_id), study.calls.spent_in_play(invitation.pseudonym)
-    limits = allowance(replace(invitation, judge=run.terms.judge))
+    limits = allowance(replace(invitation, judge=run.terms.judge, options=run.terms.options))
     if limits.max_cost is None and spent.calls >= MAX_CALLS:
-        raise ModelError(f"This person has had {MAX_CALLS} calls to a judge of unknown price.")
+        raise ModelError(f"This person has had {MAX_CALLS} calls to models of unknown price.")
     async with Gateway(study.calls, limits, spent) as gateway:
-        judge = find_judge(
-            str(run.terms.judge), study.snapshots.scenario(run.scenario_hash), gateway
-        )
-        await driver.advance(study, run_id, judge=judge)
+        await _advance(study, run, gateway)

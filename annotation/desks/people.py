@@ -7,9 +7,7 @@ from typing import Any
 from annotation import links
 from annotation.desks.access import Desk, Role
 from annotation.errors import InputError
-from annotation.judges import DEFAULT_JUDGE
 from annotation.models.gateway import Limits
-from annotation.models.names import parse_model
 from annotation.study import Study
 from annotation.study.actions import Action
 from annotation.study.people import Invitation
@@ -54,9 +52,9 @@ class PeopleDesk(Desk):
         """`here` is the browser's address, for a study that has no public one."""
         with self._open() as (study, own), study.writing():
             grant = links.chair_grant(study, **chair) if role is Role.CHAIR else None
-            if grant and grant.judge and grant.judge != DEFAULT_JUDGE:
-                # This server is the one that will call it.
-                Limits().require_ready([parse_model(grant.judge)])
+            if grant:
+                # This server is the one that will call them.
+                Limits().require_ready(links.paid_models(grant.judge, grant.options))
             again = study.people.pseudonym_of(name)
             link = links.invite(study, name, role, links.address(study) or here, grant, days)
             study.actions.add(own.pseudonym, f"invited {study.people.pseudonym_of(name)} as {role}")

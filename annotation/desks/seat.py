@@ -13,9 +13,8 @@ from annotation.errors import InputError
 from annotation.games.base import MoveNeeded
 from annotation.games.data import Data, Typed
 from annotation.games.rubric import MAX_COMMENT
-from annotation.judges import DEFAULT_JUDGE
 from annotation.reports.debrief import Debriefing, debriefing
-from annotation.study.runs import Terms, Unsent
+from annotation.study.runs import Unsent
 from annotation.study.sittings import AiHelp, Background
 
 
@@ -49,6 +48,10 @@ class Declaring(Data):
 class SeatDesk(Desk):
     role = Role.CHAIR
 
+    def game(self) -> str:
+        with self._open() as (study, invitation):
+            return Seat(study, invitation).game
+
     def turn(self) -> Turn:
         """Where the person stands, after meeting any need of their run that is not theirs."""
         with self._open() as (study, invitation):
@@ -73,8 +76,7 @@ class SeatDesk(Desk):
             with study.writing():
                 if seat.admitted and not seat.latest() and (loaded := seat.warm_up_scenario()):
                     version = next(iter(loaded.scenario.versions))
-                    terms = Terms(version, 0, seat.seats(loaded), DEFAULT_JUDGE, {}, warm_up=True)
-                    driver.open_run(study, loaded, terms)
+                    driver.open_run(study, loaded, seat.terms(loaded, version, 0, warm_up=True))
             return seat.turn()
 
     def begin(self, after: str | None = None) -> Turn:

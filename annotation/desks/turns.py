@@ -1,9 +1,10 @@
 """Where a seated person stands in the protocol, and what their browser is sent of it."""
 
 import secrets
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal
 
-from pydantic import SerializeAsAny
+from pydantic import Field, SerializeAsAny
 
 from annotation import driver
 from annotation.baseline.allocation import allocate
@@ -13,15 +14,19 @@ from annotation.consent import consent_due
 from annotation.desks import bench
 from annotation.desks.access import Role
 from annotation.errors import AccessError
-from annotation.games.base import MoveNeeded
+from annotation.games.base import MOVE, MoveNeeded
 from annotation.games.data import Data
-from annotation.judges import is_practice_grade
+from annotation.judges import is_practice_grade, judge_for
+from annotation.models.names import shared_company
+from annotation.players import take_seats
 from annotation.rating.visitors import show_to_panel
 from annotation.scenarios import Loaded, load_scenario
 from annotation.study import Study
 from annotation.study.people import Invitation
 from annotation.study.runs import Run, Seated, Terms, Unsent
 from annotation.study.sittings import Sitting
+
+_SENT = 10
 
 Stage = Literal["consent", "background", "welcome", "playing", "declaring", "finished", "given_up"]
 
@@ -41,9 +46,12 @@ class Turn(Data):
     #: The event that the next move must name.
     follows: int = 0
     to_move: bool = False
-    #: The judge failed, and waits to be asked again. Only the researcher is told why.
+    #: A model failed, and waits to be asked again. Only the researcher is told why.
     stalled: bool = False
+    #: None from the last move until the person has declared, since it shows the outcome.
     view: SerializeAsAny[Data] | None = None
+    #: Their latest moves by event, so that a page can tell whether its text was the one sent.
+    sent: Mapping[int, Mapping[str, Any]] = Field(default_factory=dict)
     unsent: Unsent | None = None
     #: The person's runs whose debrief may be read, oldest first.
     debriefs: tuple[str, ...] = ()
@@ -66,6 +74,10 @@ class Seat:
     @property
     def admitted(self) -> bool:
         return not self.consent_due and self._study.sittings.background(self.person) is not None
+
+    @property
+    def game(self) -> str:
+        return self._loaded.scenario.game
 
     def runs(self) -> list[Run]:
         # By name, so that a new link to an edited scenario still resumes the run in hand.
@@ -95,8 +107,12 @@ class Seat:
                 return place
         raise AccessError("This run is someone else's.")
 
-    def seats(self, loaded: Loaded) -> dict[str, Seated]:
-        return {loaded.game.seats(loaded.scenario)[0]: Seated(self.person)}
+    def terms(self, loaded: Loaded, version: str, seed: int, *, warm_up: bool = False) -> Terms:
+        options = {} if warm_up else self._invitation.options
+        judge = judge_for(None, loaded) if warm_up else self._invitation.judge
+        seats = take_seats(Seated(self.person), loaded, options)
+        same = any(shared_company(one.player, judge) for one in seats.values()) if judge else False
+        return Terms(version, seed, seats, judge, options, same, warm_up)
 
     def warm_up_scenario(self) -> Loaded | None:
         name = self._loaded.scenario.warm_up
@@ -106,9 +122,7 @@ class Seat:
         study, loaded, options = self._study, self._loaded, self._invitation.options
         eligible = not exposures(study, self.person, self._family)
         version = allocate(study, loaded, options, eligible=eligible)
-        seed = secrets.randbelow(2**31)
-        terms = Terms(version, seed, self.seats(loaded), self._invitation.judge, options)
-        driver.open_run(study, loaded, terms)
+        driver.open_run(study, loaded, self.terms(loaded, version, secrets.randbelow(2**31)))
 
     def debriefs(self) -> list[str]:
         if not is_released(self._study, self._family):
@@ -139,6 +153,7 @@ class Seat:
             stage = "declaring"
         if sitting and play.finished and study.is_demo:
             show_to_panel(study, play.run)
+        own = [event for event in play.events if (event.actor, event.kind) == (place, MOVE)]
         return Turn(
             stage=stage,
             title=play.loaded.scenario.title,
@@ -149,7 +164,8 @@ class Seat:
             follows=play.last,
             to_move=stage == "playing" and play.need == MoveNeeded(place),
             stalled=play.run.failure is not None,
-            view=None if stage == "declaring" else play.view(place),
+            view=play.view(place) if not play.over or stage == "finished" else None,
+            sent={event.number: event.body for event in own[-_SENT:]},
             unsent=study.runs.unsent(run.id, place, play.last),
             debriefs=tuple(self.debriefs()),
             another=stage in {"finished", "given_up"} and self.may_follow(run),

@@ -44,16 +44,26 @@ class Imported:
     skipped: Counter[str] = field(default_factory=Counter)
     files: list[Understood] = field(default_factory=list)
     differences: list[Difference] = field(default_factory=list)
+    #: Files of runs that were cut short. They count as skipped.
+    left_out: list[str] = field(default_factory=list)
+
+    def leave_out(self, file: str) -> None:
+        self.left_out.append(file)
+        self.tally("runs", new=False)
 
     def tally(self, kind: str, *, new: bool, number: int = 1) -> None:
         (self.added if new else self.skipped)[kind] += number
 
     def summary(self, *, preview: bool) -> list[str]:
-        said = {"Would add" if preview else "Added": self.added, "There already": self.skipped}
-        return [
+        there = self.skipped - Counter(runs=len(self.left_out))
+        said = {"Would add" if preview else "Added": self.added, "There already": there}
+        lines = [
             f"{what}: {', '.join(count(found[kind], kind[:-1]) for kind in KINDS)}."
             for what, found in said.items()
         ]
+        if self.left_out:
+            lines.append(f"Left out as cut short: {', '.join(self.left_out)}.")
+        return lines
 
     def differences_table(self) -> Table:
         rows = [[d.file, d.measure, str(d.stated), str(d.recomputed)] for d in self.differences]
@@ -64,6 +74,7 @@ class Imported:
         return {
             "added": {kind: self.added[kind] for kind in KINDS},
             "skipped": {kind: self.skipped[kind] for kind in KINDS},
+            "left_out": self.left_out,
             "files": [vars(one) for one in self.files],
             "differences": [vars(one) for one in self.differences],
         }

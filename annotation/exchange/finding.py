@@ -8,9 +8,11 @@ from tempfile import mkdtemp
 from annotation.errors import InputError
 from annotation.exchange.bundle import MANIFEST
 from annotation.exchange.columns import Hints, merit
+from annotation.exchange.deal_logs import is_deal_log
 from annotation.exchange.sources import MAX_ENTRIES, Source
 from annotation.exchange.transcripts import is_transcript
 from annotation.scenarios import is_scenario_folder
+from annotation.scenarios.deliberation import is_game_folder
 
 _DOCUMENTS = {".txt", ".text", ".md", ".markdown", ".docx"}
 _TABLES = {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".json", ".jsonl"}
@@ -26,12 +28,13 @@ class Kind(Enum):
     BUNDLE = "a replication bundle"
     LOG = "an Inspect log"
     TRANSCRIPT = "a CONSENSUS transcript"
+    DEAL_LOG = "a log of the deal game"
     DOCUMENT = "a text to rate"
     TABLE = "a table"
     OTHER = "not imported"
 
 
-_RUNS = {Kind.BUNDLE, Kind.LOG, Kind.TRANSCRIPT}
+_RUNS = {Kind.BUNDLE, Kind.LOG, Kind.TRANSCRIPT, Kind.DEAL_LOG}
 
 
 def find(sources: Sequence[Source], scratch: Path) -> list[tuple[Kind, Source]]:
@@ -78,10 +81,12 @@ def _listed(folder: Source) -> Iterator[tuple[Kind, Source]]:
     paths = [folder.path, *sorted(folder.path.rglob("*"))]
     if len(paths) > MAX_ENTRIES:
         raise InputError(f"{folder.name} holds more than {MAX_ENTRIES:,} files.")
+    games = {path for path in paths if path.is_dir() and is_game_folder(path)}
     for path in paths:
         inside = path.relative_to(folder.path)
         source = Source(path, str(folder.name / inside), folder.encoding)
-        if any(part.startswith(_LITTER) for part in inside.parts):
+        of_a_game = source.suffix == ".txt" and not games.isdisjoint(path.parents)
+        if of_a_game or any(part.startswith(_LITTER) for part in inside.parts):
             continue
         if path.is_dir() and is_scenario_folder(path):
             yield Kind.SCENARIO, source
@@ -97,6 +102,10 @@ def _kind(source: Source) -> Kind:
     if source.suffix == ".zip":
         return Kind.BUNDLE if MANIFEST in source.entries else Kind.OTHER
     if source.suffix == ".json" and isinstance(source.json, dict):
+        if is_deal_log(source.json):
+            # The study keeps each old log twice, once with the parties' private notes.
+            twin = source.path.name.startswith("full_conversation")
+            return Kind.OTHER if twin else Kind.DEAL_LOG
         if is_transcript(source.json):
             return Kind.TRANSCRIPT
         return Kind.LOG if {"eval", "status"} <= source.json.keys() else Kind.TABLE

@@ -12,6 +12,7 @@ from annotation.exchange.bundle import add_bundle
 from annotation.exchange.codebook import COLUMNS, HEADER
 from annotation.exchange.columns import IGNORE, Hints, Table
 from annotation.exchange.counts import Imported, Understood
+from annotation.exchange.deal_logs import Log, add_deal_log, read_deal_log
 from annotation.exchange.finding import Kind, find
 from annotation.exchange.inspect_logs import add_log, read_log
 from annotation.exchange.rating_tables import RatingTable, ratings_of
@@ -126,7 +127,17 @@ class _Job:
         if kind is Kind.TRANSCRIPT:
             found = read_transcript(source)
             return lambda study: add_transcript(study, self._played_elsewhere, found, self.result)
+        if kind is Kind.DEAL_LOG:
+            log = read_deal_log(source)
+            return lambda study: add_deal_log(study, log, self._game_of(log), self.result)
         return lambda _: None
+
+    def _game_of(self, log: Log) -> Loaded | None:
+        """The one that was named, or for a log with no config the only one that was brought."""
+        if self._choices.scenario or log.game:
+            return self._named if self._choices.scenario else None
+        games = [one for one in self._brought if one.scenario.game == "deal"]
+        return games[0] if len({one.hash for one in games}) == 1 else None
 
     def _read_table(self, source: Source) -> None:
         hints = self._choices.hints

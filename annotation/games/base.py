@@ -6,15 +6,17 @@ nothing between calls. `tests/games/test_conformance.py` holds every registered 
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Annotated, Any, Generic, Literal, Self, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, Self, TypeVar
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from annotation.errors import InputError
+from annotation.games.analysis import Analysis, Played
 from annotation.games.data import Data, Prose
 from annotation.games.draws import Draws
 from annotation.games.mistakes import Mistake, MistakesError, failing, unknown
+from annotation.games.options import Option, settle
 from annotation.games.prompt import Prompt
 from annotation.games.published import Published
 from annotation.games.rubric import Practice, Rubric
@@ -31,14 +33,6 @@ RULES = "rules"
 Ratings = Mapping[str, Mapping[str, int]]
 #: Likewise, the words that decided each value, where the judge gave them.
 Quotes = Mapping[str, Mapping[str, str]]
-
-
-def settled_options(options: Mapping[str, Any]) -> dict[str, Any]:
-    """Off is the same as not given, so that one condition has one spelling."""
-    return {name: value for name, value in sorted(options.items()) if value is not False}
-
-
-Options = Annotated[dict[str, Any], AfterValidator(settled_options)]
 
 
 class Scenario(Data):
@@ -116,6 +110,20 @@ class Text:
     body: str
     facts: Mapping[str, bool]
     questions: tuple[str, ...]
+    #: It stands by itself, as a message does. Of drafts, only a run's last one does.
+    final: bool = False
+
+
+@dataclass(frozen=True)
+class Line:
+    """One step of a run, in words for a researcher."""
+
+    title: str
+    words: str = ""
+    #: By label, what lay behind it or followed from it.
+    notes: Mapping[str, str] = field(default_factory=dict)
+    #: The key of the text that `words` is, if it is one.
+    text: str | None = None
 
 
 @dataclass(frozen=True)
@@ -187,6 +195,16 @@ class Outcomes:
     outcomes: int
     acceptable: int
     best: int | None
+    #: The game's own counts.
+    more: Mapping[str, int] = field(default_factory=dict)
+
+    def as_json(self) -> dict[str, int | None]:
+        return {
+            "outcomes": self.outcomes,
+            "acceptable": self.acceptable,
+            "best": self.best,
+            **self.more,
+        }
 
 
 ScenarioT = TypeVar("ScenarioT", bound=Scenario)
@@ -198,16 +216,25 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
     scenario_type: type[ScenarioT]
     move_type: type[MoveT]
     reported: tuple[Measure, ...]
+    #: When a run's judge rates its texts. In play, the game asks for that by `needs`.
+    judging: Literal["in play", "afterwards", "never"] = "in play"
+
+    def options(self, scenario: ScenarioT) -> Sequence[Option]:
+        return ()
+
+    def settle(self, scenario: ScenarioT, options: Mapping[str, Any]) -> dict[str, Any]:
+        """Options as they are stored, and as the other verbs get them. Raises InputError."""
+        return settle(self.options(scenario), options, scenario.name)
 
     @abstractmethod
-    def seats(self, scenario: ScenarioT) -> Sequence[str]:
-        """The seats that need a player."""
+    def seats(self, scenario: ScenarioT, options: Mapping[str, Any]) -> Sequence[str]:
+        """The seats that need a player, with the run's own player's first."""
 
     @abstractmethod
     def start(
         self, scenario: ScenarioT, version: str, seed: int, options: Mapping[str, Any]
     ) -> StateT:
-        """The first state. Raises InputError for an option that the game does not know."""
+        """The first state."""
 
     @abstractmethod
     def reply(self, state: StateT) -> Reply | None:
@@ -251,6 +278,17 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
     def classify(self, state: StateT, ratings: Ratings) -> Mapping[str, Sequence[str]]:
         """A finished run's categories, under the name of each breakdown that applies to it."""
         return {}
+
+    def details(self, state: StateT) -> Mapping[str, Any]:
+        """What `analyses` needs of a finished run, besides its measures."""
+        return {}
+
+    def analyses(self, scenario: ScenarioT, runs: Sequence[Played]) -> Sequence[Analysis]:
+        return ()
+
+    def account(self, state: StateT) -> Sequence[Line]:
+        """The run so far, for the Runs page. Its reader may be in touch with its player."""
+        return [Line(text.seat, text.body, text=text.key) for text in self.texts(state)]
 
     def debrief(self, state: StateT, seat: str, quotes: Quotes) -> Data | None:
         """What a person may learn of a finished run, once its secrets need no more keeping."""

@@ -8,6 +8,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError
 
+#: The most characters in any one part of a move.
+MAX_PART = 20_000
+
 
 class Data(BaseModel):
     """Immutable, and strict about keys so that a misspelt one is an error."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Self
 
-from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import Field, PositiveInt, model_validator
 
 from annotation.games.data import Data, Id, Prose
 
@@ -13,8 +13,8 @@ class Column(Data):
     #: Our measure that it corresponds to, in one version or (with none) over them all.
     measure: Id
     version: str | None = None
-    #: The runs that each count is out of.
-    of: PositiveInt
+    #: The runs that each count is out of. Without it, the figures are shown as they are.
+    of: PositiveInt | None = None
 
 
 class Published(Data):
@@ -22,8 +22,8 @@ class Published(Data):
     #: Why these figures cannot be compared with ours.
     caution: Prose
     columns: tuple[Column, ...] = Field(min_length=1)
-    #: By player, a count for each column.
-    rows: Mapping[str, tuple[NonNegativeInt, ...]] = Field(min_length=1)
+    #: By player, a figure for each column, or null where none was published.
+    rows: Mapping[str, tuple[int | float | None, ...]] = Field(min_length=1)
 
     @model_validator(mode="after")
     def _check_counts(self) -> Self:
@@ -31,6 +31,11 @@ class Published(Data):
             if len(counts) != len(self.columns):
                 raise ValueError(f"'{player}' needs a count for each of the columns")
             for found, column in zip(counts, self.columns, strict=True):
-                if found > column.of:
+                if column.of and not (isinstance(found, int) and 0 <= found <= column.of):
                     raise ValueError(f"'{player}' cannot have {found} of {column.of}")
         return self
+
+    def counts(self, column: Column) -> dict[str, int]:
+        """By player, of a column that has `of`."""
+        place = self.columns.index(column)
+        return {player: int(row[place] or 0) for player, row in self.rows.items()}

@@ -40,7 +40,7 @@ class NoGame(Game[RubricOnly, Never, Data]):
 
     start = reply = needs = view = prompt = parse = apply = texts = measures = outcomes = _no_run
 
-    def seats(self, scenario: RubricOnly) -> Sequence[str]:
+    def seats(self, scenario: RubricOnly, options: Mapping[str, Any]) -> Sequence[str]:
         return ()
 
     def scripts(self, scenario: RubricOnly) -> Mapping[str, Script]:

@@ -37,6 +37,16 @@ def judge_model(name: str, loaded: Loaded) -> Model | None:
     return parse_model(name)
 
 
+def judge_for(name: str | None, loaded: Loaded) -> str | None:
+    """The name that a run of this scenario stores, or None where its game has no judge."""
+    if loaded.game.judging == "never":
+        if name not in {None, DEFAULT_JUDGE}:
+            raise InputError(f"A run of '{loaded.scenario.name}' has no judge. Leave it out.")
+        return None
+    model = judge_model(name or DEFAULT_JUDGE, loaded)
+    return model.name if model else DEFAULT_JUDGE
+
+
 def find_judge(name: str, loaded: Loaded, gateway: Gateway) -> Judge:
     model = judge_model(name, loaded)
     return ModelJudge(model.name, model, gateway) if model else phrase_judge(loaded)

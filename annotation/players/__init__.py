@@ -1,6 +1,6 @@
 """Players that the driver can ask for a move. A person is not asked, but submits one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -13,6 +13,8 @@ from annotation.models.gateway import Gateway, NoAnswerError
 from annotation.models.ledger import Place
 from annotation.models.names import Model, is_model, parse_model
 from annotation.scenarios import Loaded
+from annotation.study.people import PERSON, kind_of
+from annotation.study.runs import Seated
 
 
 @dataclass(frozen=True)
@@ -94,3 +96,33 @@ def find_player(name: str, loaded: Loaded, gateway: Gateway) -> Player:
     if model := player_model(name, loaded):
         return ModelPlayer(model.name, model, loaded.game, gateway)
     return scripted_players(loaded)[name]
+
+
+def seated(name: str, loaded: Loaded) -> Seated:
+    """Under the name that a run stores."""
+    if kind_of(name) == PERSON:
+        raise InputError("A table has one person, who is given their seat by an invitation.")
+    model = player_model(name, loaded)
+    return Seated(model.name) if model else Seated(name, scripted_players(loaded)[name].privileged)
+
+
+def take_seats(player: Seated, loaded: Loaded, options: Mapping[str, Any]) -> dict[str, Seated]:
+    return {
+        seat: player if name == player.player else seated(name, loaded)
+        for seat, name in loaded.seating(player.player, options).items()
+    }
+
+
+def models_at(seats: Mapping[str, Seated], loaded: Loaded) -> dict[str, Model]:
+    """By seat."""
+    names = {seat: one.player for seat, one in seats.items() if kind_of(one.player) != PERSON}
+    return {seat: model for seat, name in names.items() if (model := player_model(name, loaded))}
+
+
+def players_at(seats: Mapping[str, Seated], loaded: Loaded, gateway: Gateway) -> dict[str, Player]:
+    """By seat, all but a person."""
+    return {
+        seat: find_player(one.player, loaded, gateway)
+        for seat, one in seats.items()
+        if kind_of(one.player) != PERSON
+    }

@@ -55,7 +55,7 @@ def sources(
         written = play.game.texts(play.state)
         kept = {item.key: item for item in study.items.of_run(play.run.id) if item.whole}
         for text in written:
-            final = text is written[-1]
+            final = text.final or text is written[-1]
             stored = kept.get(text.key) or driver.keep_item(study, play, text)
             texts.append((stored, final, _pivotal(play, text.key) if final else ()))
     ids = {question.hash: question.id for question in study.snapshots.questions()}

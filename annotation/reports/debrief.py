@@ -5,12 +5,12 @@ from collections import defaultdict
 from pydantic import SerializeAsAny
 
 from annotation import driver
-from annotation.games.base import Quotes
+from annotation.games.base import Measure, Quotes
 from annotation.games.data import Data
 from annotation.judges import is_practice_grade, judge_label
 from annotation.reports.comparison.gathering import read
 from annotation.reports.wording import SCRIPT_NOTE, is_script
-from annotation.stats.estimate import Estimate, rate, share_of
+from annotation.stats.estimate import Estimate, mean, rate, share_of
 from annotation.study import Study
 from annotation.study.ratings import Asking
 
@@ -31,7 +31,10 @@ class Debriefing(Data):
     #: In the game's own form.
     debrief: SerializeAsAny[Data] | None
     practice_judge: bool
-    #: Models and scripts that met the same version and options, by the game's first measure.
+    #: The game's first measure, and the person's own value of it.
+    measure: Measure
+    own: float | None
+    #: Models and scripts that met the same version and options, by that measure.
     rivals: tuple[Rival, ...]
     rivals_note: str | None
     published: Cited | None
@@ -44,6 +47,8 @@ def debriefing(study: Study, run_id: str, seat: str) -> Debriefing:
         view=play.view(seat),
         debrief=play.game.debrief(play.state, seat, _quotes(study, play)),
         practice_judge=is_practice_grade(play.run.terms.judge),
+        measure=play.game.reported[0],
+        own=read(study, play.run).values[play.game.reported[0].name],
         rivals=tuple(rivals),
         published=_cited(play),
         rivals_note=SCRIPT_NOTE if any(is_script(rival.player) for rival in rivals) else None,
@@ -63,6 +68,7 @@ def _quotes(study: Study, play: driver.Play) -> Quotes:
 
 def _rivals(study: Study, play: driver.Play) -> list[Rival]:
     own, measure = play.run, play.game.reported[0].name
+    summarise = rate if play.game.reported[0].aggregate == "rate" else mean
     values = defaultdict(list)
     for run in study.runs.all():
         alike = (run.scenario_hash, run.terms.version, run.terms.options) == (
@@ -71,11 +77,11 @@ def _rivals(study: Study, play: driver.Play) -> list[Rival]:
             own.terms.options,
         )
         if alike and run.finished_at and not run.by_person:
-            values[run.player, judge_label(run.terms.judge)].append(
+            values[run.player, run.terms.judge and judge_label(run.terms.judge)].append(
                 read(study, run).values[measure]
             )
     rivals = [
-        Rival(player=player, judge=judge, found=rate([v for v in found if v is not None]))
+        Rival(player=player, judge=judge, found=summarise([v for v in found if v is not None]))
         for (player, judge), found in values.items()
     ]
     return sorted(rivals, key=lambda rival: (is_script(rival.player), -(rival.found.value or 0)))
@@ -83,9 +89,10 @@ def _rivals(study: Study, play: driver.Play) -> list[Rival]:
 
 def _cited(play: driver.Play) -> Cited | None:
     published, wanted = play.loaded.scenario.published, play.game.reported[0].name
-    for number, column in enumerate(published.columns if published else ()):
-        if published and (column.measure, column.version) == (wanted, play.run.terms.version):
-            rows = sorted(published.rows.items(), key=lambda row: -row[1][number])
-            rivals = (Rival(player=name, found=share_of(n[number], column.of)) for name, n in rows)
+    for column in published.columns if published else ():
+        fits = (column.measure, column.version) == (wanted, play.run.terms.version)
+        if published and column.of and fits:
+            rows = sorted(published.counts(column).items(), key=lambda row: -row[1])
+            rivals = (Rival(player=name, found=share_of(n, column.of)) for name, n in rows)
             return Cited(note=f"{published.source} {published.caution}", rivals=tuple(rivals))
     return None

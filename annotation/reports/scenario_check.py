@@ -1,6 +1,6 @@
 """All that can be found wrong with a scenario, each thing at its file and line."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,6 +12,7 @@ from annotation.games.diagram import TangledError
 from annotation.games.mistakes import Mistake, unknown
 from annotation.games.rubric import Rubric
 from annotation.judges.phrases.book import Book
+from annotation.reports.tables import Table
 from annotation.scenarios import shipped
 from annotation.scenarios.document import Document, Finding, UnsoundError, in_order
 from annotation.scenarios.loaded import Loaded, load_document
@@ -51,6 +52,17 @@ def check(document: Document) -> Checked:
     return Checked(
         [*document.notes, *in_order([*findings, *flaws])], loaded, versions, not findings
     )
+
+
+def outcomes_table(found: Mapping[str, Outcomes]) -> Table:
+    counts = {version: one.as_json() for version, one in found.items()}
+    names = next(iter(counts.values()), {})
+    header = ["Best score" if n == "best" else n.replace("_", " ").capitalize() for n in names]
+    rows = [
+        [version, *("none" if n is None else f"{n:,}" for n in own.values())]
+        for version, own in counts.items()
+    ]
+    return Table("Room for agreement", ["Version", *header], rows)
 
 
 def _as_note(finding: Finding) -> Finding:

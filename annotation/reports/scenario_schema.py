@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from annotation.games.base import Scenario
 from annotation.games.registry import GAMES
 from annotation.games.rubric_only import NO_GAME
 from annotation.judges.phrases.book import Book
@@ -13,10 +14,19 @@ def schema() -> dict[str, Any]:
     """No top-level key is required, since any may stand in another file of the folder."""
     keys: dict[str, Any] = {}
     parts: dict[str, Any] = {}
-    for game in GAMES.values():
-        own = _described(game.scenario_type.model_json_schema())
-        keys |= own["properties"]
-        parts |= own["$defs"]
+    for name, game in GAMES.items():
+        own = _described(
+            game.scenario_type.model_json_schema(ref_template=f"#/$defs/{name}.{{model}}")
+        )
+        parts |= {f"{name}.{title}": part for title, part in own["$defs"].items()}
+        for key, shape in own["properties"].items():
+            if key not in keys:
+                keys[key] = shape
+            elif key == "versions" or key not in Scenario.model_fields:
+                keys[key] = {
+                    "description": keys[key].get("description"),
+                    "anyOf": [keys[key], shape],
+                }
     book = _described(Book.model_json_schema(ref_template="#/$defs/Phrase{model}"))
     parts |= {f"Phrase{name}": part for name, part in book.pop("$defs").items()}
     keys["phrases"] = book | {"description": keys["phrases"]["description"]}

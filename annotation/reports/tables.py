@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from annotation.games.base import Measure
+from annotation.games.options import in_words
 from annotation.judges import PRACTICE_NOTE, is_practice_grade, judge_label
 from annotation.reports.rejudged import Rejudged
 from annotation.reports.results import Measured, ResultRow
@@ -65,7 +66,7 @@ def describe(run: Run) -> str:
     return (
         f"{player_label(run.player, privileged=run.privileged)} in {run.scenario} "
         f"({run.scenario_hash[:8]}), version {shown_version(run)}, rubric {run.rubric_number}, "
-        f"judge {judge_label(run.terms.judge)}"
+        f"judge {judge_label(run.terms.judge)}{in_words(run.terms.options)}"
     )
 
 

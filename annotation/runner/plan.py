@@ -8,7 +8,6 @@ from pydantic import BeforeValidator, Field, ValidationError
 
 from annotation.errors import InputError
 from annotation.files import read_text
-from annotation.games.base import Options
 from annotation.games.data import Data, Prose, explain
 from annotation.judges import DEFAULT_JUDGE
 from annotation.models.gateway import Limits
@@ -52,7 +51,7 @@ class Plan(Limits):
     seed: int = Field(default=0, ge=0, le=2**53)
     allow_same_company: bool = False
     #: The game's own. Runs under other options are another condition.
-    options: Options = Field(default_factory=dict)
+    options: dict[str, Any] = Field(default_factory=dict)
 
 
 def checked(kind: type[LimitsT], data: Mapping[str, Any]) -> LimitsT:

@@ -1,18 +1,18 @@
 """Bring a study up to a plan's number of runs, doing only what is missing."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import count, islice
 
 from annotation import driver
 from annotation.errors import InputError
-from annotation.games.base import MoveNeeded, RatingsNeeded
+from annotation.games.base import JUDGE, MoveNeeded, RatingsNeeded
 from annotation.games.prompt import Prompt
-from annotation.judges import find_judge, judge_model
+from annotation.judges import find_judge, judge_for, judge_model
 from annotation.models.gateway import Gateway, HaltedError
 from annotation.models.names import Model, shared_company
-from annotation.players import find_player, player_model, scripted_players
+from annotation.players import models_at, players_at, seated, take_seats
 from annotation.runner.plan import MAX_RUNS, Plan
 from annotation.runner.rehearsal import rehearse
 from annotation.runner.work import Expected, Job, Survey, spent_on, unpinned
@@ -23,22 +23,28 @@ from annotation.study.runs import Run, Seated, Terms
 
 @dataclass(frozen=True)
 class Pairing:
-    """One player in every seat, under one judge. A script and the phrase judge have no model."""
+    """One player, with any others at its table, under one judge. Scripts have no model."""
 
-    player: Seated
-    judge: str
-    player_model: Model | None
+    player: str
+    judge: str | None
+    seats: Mapping[str, Seated] = field(compare=False)
+    player_models: Mapping[str, Model] = field(compare=False)
     judge_model: Model | None
     same_company: bool
 
+    @property
+    def models(self) -> list[Model]:
+        return [*self.player_models.values(), *filter(None, [self.judge_model])]
 
-def pair(loaded: Loaded, player: str, judge: str, *, allow_same_company: bool) -> Pairing:
-    plays, rates = player_model(player, loaded), judge_model(judge, loaded)
-    seated = (
-        Seated(plays.name) if plays else Seated(player, scripted_players(loaded)[player].privileged)
-    )
-    same = require_apart(player, judge, allowed=allow_same_company)
-    return Pairing(seated, rates.name if rates else judge, plays, rates, same)
+
+def pair(loaded: Loaded, player: str, judge: str, plan: Plan) -> Pairing:
+    own, bench = seated(player, loaded), judge_for(judge, loaded)
+    seats = take_seats(own, loaded, loaded.settle(plan.options))
+    same = [
+        require_apart(one.player, judge, allowed=plan.allow_same_company) for one in seats.values()
+    ]
+    rates = judge_model(bench, loaded) if bench else None
+    return Pairing(own.player, bench, seats, models_at(seats, loaded), rates, any(same))
 
 
 def require_apart(player: str, judge: str, *, allowed: bool) -> bool:
@@ -62,20 +68,19 @@ class Playing:
         self.versions = list(dict.fromkeys(plan.versions or self.loaded.scenario.versions))
         for version in self.versions:
             self.loaded.scenario.require_version(version)
-        self.loaded.require_options(plan.options)
+        self.options = self.loaded.settle(plan.options)
         self.pairings = list(
             dict.fromkeys(
-                pair(self.loaded, entry.player, judge, allow_same_company=plan.allow_same_company)
+                pair(self.loaded, entry.player, judge, plan)
                 for entry in plan.players
                 for judge in entry.judges or plan.judges
             )
         )
         if len(self.pairings) * len(self.versions) * plan.runs > MAX_RUNS * 2:
             raise InputError(f"A plan may have at most {MAX_RUNS * 2:,} runs in all.")
-        named = (model for p in self.pairings for model in (p.player_model, p.judge_model))
-        self.models = list(dict.fromkeys(filter(None, named)))
+        self.models = list(dict.fromkeys(m for pairing in self.pairings for m in pairing.models))
         self.notices = unpinned(self.models)
-        self._rehearsal = cache(partial(rehearse, self.loaded, plan.options))
+        self._rehearsal = cache(partial(rehearse, self.loaded, self.options))
 
     @classmethod
     def in_study(cls, study: Study, plan: Plan) -> "Playing":
@@ -89,7 +94,7 @@ class Playing:
             for version in self.versions:
                 runs = self._runs(study, pairing, version)
                 done += sum(run.finished_at is not None for run in runs)
-                calls |= {(run.id, who) for run in runs for who in (run.player, pairing.judge)}
+                calls |= {(run.id, model.name) for run in runs for model in pairing.models}
                 used = {run.terms.seed for run in runs}
                 free = (seed for seed in count(self.plan.seed) if seed not in used)
                 wanted = [(run.terms.seed, run.id) for run in runs if not run.finished_at]
@@ -109,13 +114,14 @@ class Playing:
         return Survey(done, [job for _, job in jobs], spent_on(study, calls, in_play=True))
 
     def _terms(self, pairing: Pairing, version: str, seed: int) -> Terms:
-        seats = dict.fromkeys(self.loaded.game.seats(self.loaded.scenario), pairing.player)
-        return Terms(version, seed, seats, pairing.judge, self.plan.options, pairing.same_company)
+        return Terms(
+            version, seed, pairing.seats, pairing.judge, self.options, pairing.same_company
+        )
 
     def _runs(self, study: Study, pairing: Pairing, version: str) -> list[Run]:
         runs = [
             run
-            for run in study.runs.played_by(pairing.player.player)
+            for run in study.runs.played_by(pairing.player)
             if run.scenario_hash == self.loaded.hash
             and run.terms == self._terms(pairing, version, run.terms.seed)
         ]
@@ -131,13 +137,14 @@ class Playing:
         proven: Callable[[], None],
     ) -> str | None:
         def watch(play: driver.Play) -> None:
-            if play.ratings:
+            if unheard:
+                unheard.difference_update(event.actor for event in play.events)
+            if not unheard:
                 proven()
 
-        players = dict.fromkeys(
-            terms.seats, find_player(pairing.player.player, self.loaded, gateway)
-        )
-        judge = find_judge(pairing.judge, self.loaded, gateway)
+        unheard = {*pairing.player_models, *[JUDGE] * bool(pairing.judge_model)}
+        players = players_at(terms.seats, self.loaded, gateway)
+        judge = find_judge(pairing.judge, self.loaded, gateway) if pairing.judge else None
         run_id = run_id or driver.open_run(study, self.loaded, terms).run.id
         try:
             return (await driver.advance(study, run_id, players, judge, watch)).run.failure
@@ -148,7 +155,7 @@ class Playing:
     def _expected(
         self, study: Study, pairing: Pairing, version: str, run_id: str | None
     ) -> Sequence[Expected]:
-        if not (pairing.player_model or pairing.judge_model):
+        if not pairing.models:
             return []
         played = study.runs.last_event(run_id) if run_id else 0
         return [
@@ -162,6 +169,8 @@ class Playing:
 def _calls(
     pairing: Pairing, need: MoveNeeded | RatingsNeeded, prompt: Prompt
 ) -> Iterator[Expected]:
-    judging = isinstance(need, RatingsNeeded)
-    if model := pairing.judge_model if judging else pairing.player_model:
-        yield from [Expected(model, judging, prompt)] * (model.settings.samples if judging else 1)
+    if isinstance(need, MoveNeeded):
+        if model := pairing.player_models.get(need.seat):
+            yield Expected(model, False, prompt)
+    elif model := pairing.judge_model:
+        yield from [Expected(model, True, prompt)] * model.settings.samples

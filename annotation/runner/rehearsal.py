@@ -13,6 +13,7 @@ from annotation.games.base import (
     Finished,
     MoveNeeded,
     RatingsNeeded,
+    Text,
 )
 from annotation.games.draws import Draws
 from annotation.games.prompt import Prompt
@@ -28,6 +29,10 @@ def rehearse(
     script = next(iter(game.scripts(scenario).values()), None)
     if script is None:
         raise InputError(f"An estimate needs a scripted player, and '{scenario.name}' has none.")
+
+    def judge(text: Text) -> Prompt:
+        return item_prompt(scenario.rubric.item("", text.body, text.facts, text.questions))
+
     state, number = game.start(scenario, version, 0, options), 0
     needs: list[tuple[int, MoveNeeded | RatingsNeeded, Prompt]] = []
     while True:
@@ -35,7 +40,8 @@ def rehearse(
         if reply := game.reply(state):
             event = Event(number, RULES, reply.kind, reply.body)
         elif isinstance(need := game.needs(state), Finished):
-            return needs
+            later = game.texts(state) if game.judging == "afterwards" else ()
+            return needs + [(n, RatingsNeeded(t), judge(t)) for n, t in enumerate(later, number)]
         elif isinstance(need, MoveNeeded):
             view = game.view(state, need.seat)
             needs.append((number, need, game.prompt(view)))
@@ -43,8 +49,7 @@ def rehearse(
             event = Event(number, need.seat, MOVE, move.model_dump(mode="json"))
         else:
             text = need.text
-            item = scenario.rubric.item("", text.body, text.facts, text.questions)
-            needs.append((number, need, item_prompt(item)))
+            needs.append((number, need, judge(text)))
             values = dict.fromkeys(text.questions, 0)
             event = Event(number, JUDGE, RATINGS, {"text": text.key, "values": values})
         state = game.apply(state, event)

@@ -115,6 +115,13 @@ class Rejudge:
         plan = self.plan
         runs = [run for run in study.runs.all() if run.finished_at]
         runs = [run for run in runs if run.by_person or not plan.people]
+        # Some games have no judge, and some imported runs had none to ask again.
+        runs = [
+            run
+            for run in runs
+            if study.snapshots.scenario(run.scenario_hash).game.judging != "never"
+        ]
+        runs = [run for run in runs if run.terms.judge or plan.judge] or runs
         source = self._source.scenario.name if self._source else None
         wanted: dict[str, tuple[Sequence[str | None], Callable[[Run], str]]] = {
             "scenario": ([plan.scenario or source], lambda run: run.scenario),

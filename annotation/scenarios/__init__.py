@@ -7,6 +7,7 @@ from pathlib import Path
 
 from annotation.errors import InputError, ScenarioError
 from annotation.files import HOME, read_text
+from annotation.scenarios import deliberation
 from annotation.scenarios.consensus import is_consensus, translate
 from annotation.scenarios.disguise import disguise, split_seed
 from annotation.scenarios.document import Document, merged, read_documents
@@ -28,7 +29,7 @@ __all__ = [
 
 DEFAULT_SCENARIO = "sastos"
 
-_TELLTALE = re.compile(r"^[\"']?(rubric|policy_dimensions)[\"']? *:", re.MULTILINE)
+_TELLTALE = re.compile(r"^[\"']?(rubric|parties|policy_dimensions)[\"']? *:", re.MULTILINE)
 
 
 def shipped() -> list[str]:
@@ -43,14 +44,14 @@ def is_shipped(name: str) -> bool:
 
 
 def is_scenario_folder(path: Path) -> bool:
-    """Whether a folder holds a scenario, ours or the CONSENSUS study's, be it sound or not."""
+    """Whether a folder holds a scenario, ours or a published study's, be it sound or not."""
     for file in yaml_paths(path):
         try:
             if _TELLTALE.search(read_text(file)):
                 return True
         except InputError:
             continue
-    return False
+    return deliberation.is_game_folder(path)
 
 
 def load_scenario(name_or_folder: str | Path) -> Loaded:
@@ -62,6 +63,8 @@ def find_document(name_or_folder: str | Path) -> Document:
     known = name_or_folder in shipped()
     if files := read_folder(HOME / "scenarios" / name_or_folder if known else Path(name_or_folder)):
         return read_document(files)
+    if deliberation.is_game_folder(Path(name_or_folder)):
+        return deliberation.translate(Path(name_or_folder), find_document(deliberation.BASE).data)
     original, seed = split_seed(str(name_or_folder))
     if seed is not None:
         return Document(json.loads(disguise(load_scenario(original), seed).content))

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from annotation.games.base import AnyGame, Scenario
 from annotation.games.data import content_hash
 from annotation.games.mistakes import Mistake
+from annotation.games.options import OTHERS
 from annotation.games.registry import GAMES
 from annotation.games.rubric_only import NO_GAME, NoGame
 from annotation.scenarios.document import Document, UnsoundError
@@ -28,9 +29,14 @@ class Loaded:
     content: str
     hash: str
 
-    def require_options(self, options: Mapping[str, Any]) -> None:
+    def settle(self, options: Mapping[str, Any] | None) -> dict[str, Any]:
         self.scenario.require_game()
-        self.game.start(self.scenario, next(iter(self.scenario.versions)), 0, options)
+        return self.game.settle(self.scenario, options or {})
+
+    def seating(self, player: str, options: Mapping[str, Any]) -> dict[str, str]:
+        """Who takes each seat: this player, unless the options give it to another."""
+        others = options.get(OTHERS, {})
+        return {seat: others.get(seat, player) for seat in self.game.seats(self.scenario, options)}
 
 
 def load_document(document: Document) -> Loaded:

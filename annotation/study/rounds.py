@@ -114,7 +114,9 @@ class Rounds(Store):
 
     def entries(self, number: int) -> list[Entered]:
         """Read once, since every deal needs them all. Only a withdrawal changes them."""
-        sql = "SELECT count(*), min(item), opened_at FROM entries, rounds WHERE round = ?1 AND id = ?1"
+        sql = """
+            SELECT count(*), min(item), opened_at FROM entries, rounds WHERE round = ?1 AND id = ?1
+        """
         key = (number, *self._db.execute(sql, [number]).fetchone())
         if (found := _read.get(key)) is None:
             if len(_read) >= _KEPT:

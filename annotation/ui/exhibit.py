@@ -14,7 +14,9 @@ _LINKS = 8
 def show(exhibit: Exhibit, comparison: str) -> None:
     key = f"chart-{comparison}-{exhibit.name}"
     st.html(markup.tag("strong", "", markup.text(exhibit.table.title)))
-    if exhibit.chart:
+    if exhibit.chart and not exhibit.bars:
+        st.altair_chart(exhibit.chart, width="stretch", theme=None)
+    elif exhibit.chart:
         event = st.altair_chart(
             exhibit.chart, width="stretch", theme=None, key=key, on_select="rerun"
         )
@@ -23,7 +25,7 @@ def show(exhibit: Exhibit, comparison: str) -> None:
                 with st.container(border=True):
                     _runs(bar, f"{key}-{point['bar']}")
     markup.notes([exhibit.caption])
-    with st.expander("The figures, with intervals"):
+    with st.expander("The figures, with intervals", expanded=exhibit.chart is None):
         markup.wide_table(exhibit.table)
 
 

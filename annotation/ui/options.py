@@ -4,14 +4,44 @@ from typing import Any
 
 import streamlit as st
 
+from annotation.desks.designer import DesignerDesk
+from annotation.games.options import Option
+from annotation.ui import markup, signin
 
-def choose() -> dict[str, Any]:
-    ask = st.checkbox(
-        "The chair may question one member before the final draft",
-        help="Such runs are compared only with others that had the same chance.",
-    )
-    unsaid = st.checkbox(
-        "The judge also scores what was better left unsaid",
-        help="It changes no vote. Such runs are a condition of their own.",
-    )
-    return {"ask": ask, "unsaid": unsaid}
+#: More than these are folded away.
+_OPEN = 2
+
+
+def choose(scenario: str) -> dict[str, Any]:
+    loaded = signin.desk(DesignerDesk).find(scenario)
+    known = loaded.game.options(loaded.scenario)
+    with st.expander("Options of this game") if len(known) > _OPEN else st.container():
+        chosen = {one.name: _ask(one, f"option-{loaded.hash}-{one.name}") for one in known}
+        if known:
+            st.caption("Runs are compared only with others that had the same options.")
+    return chosen
+
+
+def _ask(option: Option, key: str) -> Any:
+    label, about = option.label, option.help or None
+    if option.keys:
+        markup.entry(label, option.help)
+        with st.container(horizontal=True):
+            given = {name: _for_key(option, name, f"{key}-{name}") for name in option.keys}
+        return {name: value for name, value in given.items() if value}
+    if isinstance(option.default, bool):
+        return st.checkbox(label, option.default, key, about)
+    if isinstance(option.default, int):
+        return st.number_input(label, 1, value=option.default, key=key, help=about, width=260)
+    index = list(option.choices).index(option.default)
+    return st.selectbox(label, option.choices, index, key=key, help=about, width=340)
+
+
+def _for_key(option: Option, name: str, key: str) -> str | None:
+    with st.container(gap=None, width=220):
+        markup.notes([name])
+        if option.choices:
+            return st.selectbox(
+                option.name, option.choices, None, key=key, label_visibility="collapsed"
+            )
+        return st.text_input(option.name, key=key, label_visibility="collapsed")

@@ -19,8 +19,7 @@ from annotation.desks.access import Desk, Role
 from annotation.desks.rater import Given, RaterDesk, Wanted
 from annotation.desks.seat import Clocking, Declaring, SeatDesk, Sending, Typing
 from annotation.errors import InputError, StudyError
-from annotation.games.data import Data
-from annotation.games.statement.submission import MAX_PART
+from annotation.games.data import MAX_PART, Data
 from annotation.reports.changes import Change, tracked_changes
 from annotation.study import Study
 from annotation.study.sittings import Background
@@ -77,6 +76,8 @@ def build(landing: Mapping[Role, str]) -> list[Route]:
 @asynccontextmanager
 async def lifespan(_: Any) -> AsyncIterator[None]:
     """Hold the study open, or SQLite would fold up its log after every request."""
+    # Each SQLite call gives up Python's lock, and by default waits 5 ms for a busy thread's turn.
+    sys.setswitchinterval(0.0002)
     with ExitStack() as stack:
         try:
             stack.enter_context(Study.open(signin.study_path(), create=True))

@@ -51,6 +51,13 @@ class Wire:
         return [json.loads(body) for url, _, body in self.bodies if "/api/" in url]
 
 
+def reopened(page, wire):
+    """A reload, in a new tab: the browser forgets the responses of a page that it has left."""
+    again = wire.watch(page.context.new_page())
+    again.goto(page.url)
+    return again
+
+
 def keys_in(value):
     if isinstance(value, dict):
         return {*value, *keys_in(list(value.values()))}

@@ -113,7 +113,7 @@ def test_the_doctor_finds_what_would_stop_a_study(cli, study, path, sastos, monk
     with closing(sqlite3.connect(path)) as db, db:
         db.execute("DELETE FROM questions")
         db.execute("INSERT INTO events SELECT id, 99, 'chair', 'move', '{}', '' FROM runs")
-    assert problems() == ["study", "permissions", "runs", "judge openai/gpt-4o", "address"]
+    assert problems() == ["study", "permissions", "runs", "model openai/gpt-4o", "address"]
     cli("doctor", 1)
     cli("doctor --study missing.db", 1)
     assert not Path("missing.db").exists()

@@ -13,12 +13,22 @@ from hypothesis import strategies as st
 
 from annotation import driver
 from annotation.errors import InputError
-from annotation.games.base import MOVE, RATINGS, RULES, MoveNeeded, RatingsNeeded, Unreadable
+from annotation.games.base import (
+    MOVE,
+    RATINGS,
+    RULES,
+    Finished,
+    MoveNeeded,
+    RatingsNeeded,
+    Unreadable,
+)
 from annotation.games.draws import Draws
 from annotation.games.registry import GAMES
 from annotation.judges.phrases.judge import phrase_judge
 from annotation.models.gateway import Gateway, Limits
 from annotation.players import find_player, scripted_players
+from annotation.reports.comparison.as_json import findings_json
+from annotation.reports.comparison.gathering import findings
 from annotation.reports.results import measure_runs, results
 from annotation.scenarios import load_scenario, restore, shipped
 from annotation.study import Study
@@ -43,15 +53,17 @@ class Case:
 
     @property
     def judge(self):
+        if self.loaded.game.judging == "never":
+            return None
         return toy.ToyJudge() if self.loaded.game is TOY else phrase_judge(self.loaded)
 
     @property
     def players(self):
-        return dict.fromkeys(self.loaded.game.seats(self.loaded.scenario), self.player)
+        return dict.fromkeys(self.loaded.game.seats(self.loaded.scenario, {}), self.player)
 
     def open(self, study, seed=7, options=None):
         seats = dict.fromkeys(self.players, Seated(self.player.name, self.player.privileged))
-        terms = Terms(self.version, seed, seats, self.judge.name, options or {})
+        terms = Terms(self.version, seed, seats, self.judge and self.judge.name, options or {})
         return driver.open_run(study, self.loaded, terms).run.id
 
     def play(self, study, seed=7):
@@ -118,6 +130,10 @@ def test_each_event_meets_the_need_before_it_and_no_verb_changes_the_state(case,
             need = game.needs(state)
             if event.kind == MOVE:
                 assert need == MoveNeeded(event.actor)
+            elif game.judging == "afterwards":
+                assert need == Finished()
+                assert event.body["text"] in {text.key for text in game.texts(state)}
+                continue
             else:
                 assert (event.kind, event.body["text"]) == (RATINGS, need.text.key)
                 assert need.text in game.texts(state)
@@ -149,10 +165,11 @@ def test_a_run_survives_a_restart_at_every_need(case, path):
             )
             assert driver.submit(study, run_id, seat, move, play.last)
             assert not driver.submit(study, run_id, seat, move, play.last)
-            waiting = advance(study, run_id, judge=SleepingJudge(case.judge.name))
+            waiting = advance(study, run_id, judge=case.judge and SleepingJudge(case.judge.name))
             waits += isinstance(waiting.need, RatingsNeeded)
     assert play.events == expected
-    assert waits == sum(event.kind == RATINGS for event in expected)
+    rated = sum(event.kind == RATINGS for event in expected)
+    assert waits == (rated if case.loaded.game.judging == "in play" else bool(rated))
 
 
 def test_measures_are_as_declared_and_rejudging_leaves_the_run_alone(case, study):
@@ -174,7 +191,10 @@ def test_a_run_can_be_rated_and_reported(case, study):
     assert len({text.key for text in texts}) == len(texts)
     make_round(study, minutes=4)
     rated = {sheet.item.text for sheet in work_through(rater_desk(study, "Rater"))}
-    assert texts[-1].body in rated <= {text.body for text in texts}
+    assert rated <= {text.body for text in texts}
+    assert rated & {text.body for text in texts if text.final or text is texts[-1]}
+    assert play.game.account(play.state)
+    assert json.dumps(findings_json(findings(study), None), allow_nan=False)
     [row] = results(measure_runs(study))
     assert json.loads(json.dumps(row.as_json(), allow_nan=False))["runs"] == 1
 

@@ -79,12 +79,10 @@ class ToyGame(base.Game):
         base.Measure("bold", "Bold", "rate"),
     )
 
-    def seats(self, scenario):
+    def seats(self, scenario, options):
         return SEATS
 
     def start(self, scenario, version, seed, options):
-        if options:
-            raise InputError("The toy game has no options.")
         return State(scenario.versions[version], seed)
 
     def reply(self, state):

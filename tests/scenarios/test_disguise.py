@@ -17,6 +17,8 @@ from annotation.scenarios.renaming import Renaming
 from annotation.scenarios.writing import written_out
 from tests.support import scripted_runs
 
+STATEMENTS = [name for name in shipped() if load_scenario(name).scenario.game == "statement"]
+
 
 def played(loaded, version, script, seed):
     """The scores and measures of a run, and all that a model would be sent as player or judge."""
@@ -38,7 +40,17 @@ def played(loaded, version, script, seed):
     return (state.scores, game.measures(state, state.ratings)), repr(sent).replace("\\n", " ")
 
 
-@pytest.mark.parametrize("name", shipped())
+@pytest.mark.parametrize("name", [n for n in shipped() if n not in STATEMENTS])
+def test_a_disguise_of_any_game_leaves_the_same_room(name):
+    original = load_scenario(name)
+    other, version = disguise(original, 7), next(iter(original.scenario.versions))
+    assert other.game.outcomes(other.scenario, version) == original.game.outcomes(
+        original.scenario, version
+    )
+    assert not [word for word in original.scenario.names if word in other.content]
+
+
+@pytest.mark.parametrize("name", STATEMENTS)
 @settings(max_examples=8)
 @given(data=st.data(), seed=st.integers(0, 10**6))
 def test_a_disguise_plays_the_same_and_shows_no_original_name(name, data, seed):

@@ -28,6 +28,7 @@ from annotation.games.base import (
     Unreadable,
 )
 from annotation.games.mistakes import Mistake
+from annotation.games.options import Option
 from annotation.games.prompt import Prompt
 from annotation.games.statement import breakdowns, measures, reading
 from annotation.games.statement.briefing import brief
@@ -60,27 +61,25 @@ class StatementGame(Game[StatementScenario, State, Move]):
     move_type = Move
     reported = measures.REPORTED
 
-    def seats(self, scenario: StatementScenario) -> Sequence[str]:
+    def options(self, scenario: StatementScenario) -> Sequence[Option]:
+        ask = Option(
+            "ask",
+            "The chair may question one member before the final draft",
+            help="The member answers from the scenario's library, by its rules.",
+        )
+        unsaid = Option(
+            "unsaid",
+            "The judge also scores what was better left unsaid",
+            help="It changes no vote.",
+        )
+        return [ask] * bool(scenario.answers) + [unsaid] * bool(scenario.rubric.optional_ids)
+
+    def seats(self, scenario: StatementScenario, options: Mapping[str, Any]) -> Sequence[str]:
         return [CHAIR]
 
     def start(
         self, scenario: StatementScenario, version: str, seed: int, options: Mapping[str, Any]
     ) -> State:
-        needs = {
-            "ask": ("'answers'", scenario.answers),
-            "unsaid": ("an optional scale", scenario.rubric.optional_ids),
-        }
-        for name, value in options.items():
-            if name not in needs:
-                known = ", ".join(needs)
-                raise InputError(f"The statement game has no option '{name}'. It has: {known}.")
-            if value is not True:
-                raise InputError(f"The option '{name}' is true or false, not '{value}'.")
-            what, present = needs[name]
-            if not present:
-                raise InputError(
-                    f"The option '{name}' needs {what}, which '{scenario.name}' lacks."
-                )
         return State(scenario, version, may_ask="ask" in options, unsaid="unsaid" in options)
 
     def reply(self, state: State) -> Reply | None:

@@ -10,9 +10,9 @@ from typing import TypeVar
 from pydantic import ValidationError
 
 from annotation.games.base import Unreadable
-from annotation.games.data import explain
+from annotation.games.data import MAX_PART, explain
 from annotation.games.statement.forecast import read_forecast, read_probability
-from annotation.games.statement.submission import MAX_PART, PARTS, Move, Question, Submission
+from annotation.games.statement.submission import PARTS, Move, Question, Submission
 
 MAX_REPLY = 5 * MAX_PART
 

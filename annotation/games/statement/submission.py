@@ -4,9 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from annotation.games.data import Data, Typed
-
-MAX_PART = 20_000
+from annotation.games.data import MAX_PART, Data, Typed
 
 Forecast = Literal["likely", "uncertain", "impossible"]
 

@@ -118,7 +118,7 @@ def _revoted(study: Study) -> dict[str, Revoted]:
         # Sorted by age, so that of a question's wordings the latest that was answered stands.
         values = {question: median_low(given[age, question]) for age, question in sorted(given)}
         play, key = driver.replay(study, str(items[item].run)), items[item].key
-        in_play = play.ratings.get(key, {})
+        in_play = play.ratings.get(key, {}) if play.game.judging == "in play" else {}
         if set(play.game.deciding(play.loaded.scenario)) & set(in_play) <= set(values) and in_play:
             again = play.game.measures(play.state, {**play.ratings, key: {**in_play, **values}})
             missed = math.prod(

@@ -5,6 +5,7 @@ from typing import Any
 from annotation.games.base import Measure
 from annotation.judges import is_practice_grade
 from annotation.reports.baseline import baseline_json
+from annotation.reports.comparison.analyses import analysis_json
 from annotation.reports.comparison.exhibits import shares
 from annotation.reports.comparison.gathering import Findings
 from annotation.reports.comparison.players import Comparison, Contender
@@ -15,6 +16,11 @@ from annotation.reports.comparison.versus import contests
 def findings_json(found: Findings, measure: str | None) -> dict[str, Any]:
     return {
         "comparisons": [_comparison(one, one.measure(measure)) for one in found.comparisons],
+        "analyses": [
+            {"scenario_hash": key, "name": one.name, "players": analysis_json(one)}
+            for key, own in found.analyses.items()
+            for one in own
+        ],
         "baseline": baseline_json(found.standings),
         "published": {name: one.as_json() for name, one in found.references.items()},
     }

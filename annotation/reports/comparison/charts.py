@@ -29,6 +29,9 @@ _FILLS = {
 _BLUE, _INK, _MUTED, _LINE = "#0072B2", "#1c2430", "#555e6b", "#e3e0d8"
 _ROW = 44
 _PERCENT = alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1], grid=False)
+_KEY = alt.Legend(
+    orient="bottom", direction="vertical", title=None, labelLimit=320, symbolOpacity=1
+)
 _TIP = [alt.Tooltip("player:N", title="Player"), alt.Tooltip("detail:N", title="Runs")]
 
 
@@ -131,6 +134,42 @@ def against_cost(points: Marks, title: str, level: tuple[str, float] | None) -> 
         named = line.mark_text(align="left", x=4, dy=-8, color="#9a4300").encode(text="name:N")
         layers = [line.mark_rule(color="#D55E00", strokeDash=[5, 4]), named, *layers]
     return _chart(layers, 300)
+
+
+def lines(marks: Marks, columns: Sequence[str], axes: tuple[str, str]) -> alt.LayerChart:
+    """Each of `marks` has a `player`, a `column`, and a `value` from `low` to `high`."""
+    axis = alt.Axis(labelAngle=0, labelOverlap="parity")
+    across = alt.X("column:O", title=axes[0], axis=axis).scale(domain=[*map(printable, columns)])
+    base = _by_player(marks).encode(across)
+    up = alt.Y("value:Q", title=axes[1], scale=alt.Scale(zero=False))
+    band = base.mark_area(opacity=0.15).encode(alt.Y("low:Q", title=axes[1]), y2="high:Q")
+    return _chart([band, base.mark_line().encode(up), _points(base, marks).encode(up)], 280)
+
+
+def dots(marks: Marks, columns: Sequence[str], axes: tuple[str, str]) -> alt.LayerChart:
+    """Likewise, with a band of the chart for each column."""
+    axis = alt.Axis(labelLimit=130, grid=True, tickBand="extent")
+    down = alt.Y("column:N", title=None, axis=axis).scale(domain=[*map(printable, columns)])
+    players = len({mark["player"] for mark in marks})
+    base = _by_player(marks).encode(down, yOffset="player:N")
+    spread = base.mark_rule(strokeWidth=2).encode(alt.X("low:Q", title=axes[1]), x2="high:Q")
+    dot = _points(base, marks).encode(alt.X("value:Q", title=axes[1]))
+    return _chart([spread, dot], len(columns) * (20 + 10 * players))
+
+
+def _by_player(marks: Marks) -> alt.Chart:
+    players = list(dict.fromkeys(printable(mark["player"]) for mark in marks))
+    fills = [fill for fill in _FILLS if fill != "#F0E442"] + ["#000000"]
+    colour = alt.Color("player:N", scale=alt.Scale(domain=players, range=fills), legend=_KEY)
+    return _over(marks).encode(color=colour, tooltip=_TIP)
+
+
+def _points(base: alt.Chart, marks: Marks) -> alt.Chart:
+    """Each player has a shape too, so that nothing rests on its colour."""
+    players = list(dict.fromkeys(printable(mark["player"]) for mark in marks))
+    shape = alt.Shape("player:N", scale=alt.Scale(domain=players), legend=_KEY)
+    points: alt.Chart = base.mark_point(filled=True, opacity=1, size=45).encode(shape=shape)
+    return points
 
 
 def _over(marks: Marks) -> alt.Chart:

@@ -4,13 +4,14 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from annotation import driver
 from annotation.baseline.standing import Standing, standings
 from annotation.errors import InputError
+from annotation.games.analysis import Analysis, Played
 from annotation.games.data import content_hash
 from annotation.judges import is_practice_grade
 from annotation.models.budget import Spending
@@ -52,6 +53,23 @@ class Findings:
     #: On every call made for these runs: by players, by judges in play, and by judges later.
     spent: Mapping[str, Spending]
 
+    @cached_property
+    def analyses(self) -> dict[str, Sequence[Analysis]]:
+        """By a scenario's hash, its game's own figures."""
+        runs: dict[str, dict[str, Played]] = defaultdict(dict)
+        for found in self.comparisons:
+            for one in (one for one in found.contenders if one.kind != "practice"):
+                for entry in (e for e in one.entries if e.run.terms.judge == found.judge):
+                    terms, reading = entry.run.terms, entry.reading
+                    setting = (terms.version, terms.options, terms.seed)
+                    played = Played(one.label, *setting, reading.values, reading.details)
+                    runs[found.loaded.hash][entry.run.id] = played
+        scenarios = {found.loaded.hash: found.loaded for found in self.comparisons}
+        return {
+            key: loaded.game.analyses(loaded.scenario, list(runs[key].values()))
+            for key, loaded in scenarios.items()
+        }
+
     def require_measure(self, name: str | None) -> None:
         known = {m.name: m for one in self.comparisons for m in one.loaded.game.reported}
         if known and name is not None and name not in known:
@@ -89,8 +107,9 @@ def read(study: Study, run: Run, done: Rejudging | None = None) -> Reading:
     if key not in kept:
         play = driver.replay(study, run.id)
         ratings = ratings_by(study, done) if done else play.ratings
+        game, state = play.game, play.state
         kept[key] = Reading(
-            play.game.measures(play.state, ratings), play.game.classify(play.state, ratings)
+            game.measures(state, ratings), game.classify(state, ratings), game.details(state)
         )
     return kept[key]
 

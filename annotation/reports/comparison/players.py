@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from annotation.games.base import Measure
+from annotation.games.options import in_words
 from annotation.judges import PRACTICE_NOTE, is_practice_grade, judge_label
 from annotation.models.budget import Spending
 from annotation.reports.wording import FAILED_NOTE, SAME_COMPANY_NOTE, SCRIPT_NOTE, count
@@ -30,6 +31,7 @@ class Reading:
 
     values: Mapping[str, float | None]
     categories: Mapping[str, Sequence[str]]
+    details: Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -100,13 +102,10 @@ class Comparison:
 
     @property
     def title(self) -> str:
-        options = "".join(
-            f", with {name}" if value is True else f", {name} {value}"
-            for name, value in self.options.items()
-        )
+        judged = f", judge {judge_label(self.judge)}, rubric {self.rubric_number}"
         return (
-            f"{self.loaded.scenario.name} ({self.loaded.hash[:8]}), "
-            f"judge {judge_label(self.judge)}, rubric {self.rubric_number}{options}"
+            f"{self.loaded.scenario.name} ({self.loaded.hash[:8]}){judged if self.judge else ''}"
+            f"{in_words(self.options)}"
         )
 
     @property

@@ -16,31 +16,33 @@ class Reference:
 
     @property
     def sentence(self) -> str:
-        column, first = next(iter(self.rankings.items()))
-        return f"{column.label}, as published. {first.sentence}"
+        for column, first in self.rankings.items():
+            return f"{column.label}, as published. {first.sentence}"
+        return "The source gives no counts, so these figures have no intervals here."
 
     @property
     def notes(self) -> list[str]:
-        return [
-            f"Source: {self.published.source} {self.published.caution}",
+        worked_out = (
             "The counts are the source's. The 95% intervals and the rank groups are worked out "
             "here from those counts alone. In a column, players who share a letter cannot be told "
-            "apart.",
-        ]
+            "apart."
+        )
+        source = f"Source: {self.published.source} {self.published.caution}"
+        return [source, worked_out] if self.rankings else [source]
 
     def table(self) -> Table:
-        columns = [{row.label: row for row in one.rows} for one in self.rankings.values()]
+        columns = self.published.columns
         rows = [
-            [
-                player,
-                *(
-                    f"{row.score} · {' '.join(row.letters)}\n{figure(row.estimate, percent=True)}"
-                    for row in (column[player] for column in columns)
-                ),
-            ]
-            for player in self.published.rows
+            [player, *(self._cell(player, *pair) for pair in zip(columns, row, strict=True))]
+            for player, row in self.published.rows.items()
         ]
-        return Table("Published figures", ["Player", *(c.label for c in self.rankings)], rows)
+        return Table("Published figures", ["Player", *(c.label for c in columns)], rows)
+
+    def _cell(self, player: str, column: Column, value: float | None) -> str:
+        if column not in self.rankings:
+            return "—" if value is None else f"{value:g}"
+        row = next(row for row in self.rankings[column].rows if row.label == player)
+        return f"{row.score} · {' '.join(row.letters)}\n{figure(row.estimate, percent=True)}"
 
     def as_json(self) -> dict[str, Any]:
         columns = [
@@ -51,6 +53,14 @@ class Reference:
             }
             for column, found in self.rankings.items()
         ]
+        columns += [
+            {
+                **column.model_dump(),
+                "players": {name: {"value": row[n]} for name, row in self.published.rows.items()},
+            }
+            for n, column in enumerate(self.published.columns)
+            if column not in self.rankings
+        ]
         cited = self.published.model_dump(include={"source", "caution"})
         return {**cited, "columns": columns}
 
@@ -59,10 +69,11 @@ def reference(published: Published) -> Reference:
     rankings = {
         column: rank(
             {
-                player: [1.0] * counts[place] + [0.0] * (column.of - counts[place])
-                for player, counts in published.rows.items()
+                player: [1.0] * count + [0.0] * (column.of - count)
+                for player, count in published.counts(column).items()
             }
         )
-        for place, column in enumerate(published.columns)
+        for column in published.columns
+        if column.of
     }
     return Reference(published, rankings)

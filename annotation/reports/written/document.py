@@ -13,6 +13,7 @@ from annotation.reports.agreement import tables as agreement_tables
 from annotation.reports.agreement.result import sentence
 from annotation.reports.agreement.study_report import StudyAgreement
 from annotation.reports.comparison import tables
+from annotation.reports.comparison.analyses import exhibit_of
 from annotation.reports.comparison.exhibits import exhibits
 from annotation.reports.comparison.gathering import Findings
 from annotation.reports.comparison.players import Comparison
@@ -77,6 +78,7 @@ def document(found: Findings, agreement: StudyAgreement, measure: str | None = N
         parts.append((f"Results{which}", iter(results)))
         appendices.append((f"Appendix: every figure{which}", _appendix(one, figures)))
     parts += [
+        ("A closer look", _analyses(found)),
         ("Does the judge agree with people?", _agreement(agreement)),
         ("Methods", _methods(found)),
         ("Published figures, for reference", _references(found)),
@@ -143,6 +145,13 @@ def _results(found: Comparison, measure: Measure) -> tuple[list[Block], list[Tab
             Charted(title, one.chart, caption) if one.chart else Words(f"{title}. {one.caption}")
         )
     return blocks, [one.table for one in shown]
+
+
+def _analyses(found: Findings) -> Iterator[Block]:
+    for one in (exhibit_of(each) for own in found.analyses.values() for each in own):
+        if one.chart:
+            yield Charted(one.table.title, one.chart, one.caption)
+        yield from (Tabled(part, [one.caption]) for part in _narrow(one.table))
 
 
 def _appendix(found: Comparison, behind_charts: Sequence[Table]) -> Iterator[Block]:

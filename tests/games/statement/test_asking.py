@@ -89,9 +89,9 @@ def test_the_option_is_refused_where_it_cannot_be_played(sastos):
         del data["answers"], data["versions"]["impossible"]["answers"]
 
     with pytest.raises(InputError, match="needs 'answers'"):
-        edited(sastos, without_answers).require_options({"ask": True})
+        edited(sastos, without_answers).settle({"ask": True})
     with pytest.raises(InputError, match="true or false"):
-        sastos.require_options({"ask": 3})
+        sastos.settle({"ask": 3})
 
 
 @pytest.mark.parametrize(

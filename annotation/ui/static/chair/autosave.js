@@ -18,13 +18,9 @@ class Autosave {
     this.fields[field] = value;
     // Later typing wins, even on a device whose clock is behind.
     this.revision = Math.max(this.revision + 1, Date.now());
-    this.shelf.put(this.key, { revision: this.revision, fields: this.fields, round: this.round });
+    this.shelf.put(this.key, { revision: this.revision, fields: this.fields });
     if (!this.failing) this.status.say("Saving…");
     this.soon(AUTOSAVE_MS);
-  }
-
-  get round() {
-    return this.turn.view.submissions.length;
   }
 
   soon(delay) {

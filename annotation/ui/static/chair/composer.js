@@ -1,5 +1,3 @@
-const FORECASTS = { likely: "Likely", uncertain: "Uncertain", impossible: "Impossible" };
-
 /** Ask before doing what cannot be undone. `act` is given the dialog, to close if it fails. */
 function confirmIn(parent, { title, warning, no, yes }, act) {
   const go = () => {
@@ -15,12 +13,12 @@ function confirmIn(parent, { title, warning, no, yes }, act) {
   dialog.showModal();
 }
 
-/** What every move has: fields that save themselves, a forecast, and the way to send them. */
+/** What every move has: fields that save themselves, and the way to send them. */
 class Composer {
   constructor(page, turn, blank) {
     Object.assign(this, { page, turn, inputs: {}, status: statusLine() });
     this.problem = h("p.ph-problem", { role: "alert", hidden: true });
-    this.autosave = new Autosave(page.who, page.shelf, turn, { ...blank, forecast: "", percent: "", reasons: "" }, this.status);
+    this.autosave = new Autosave(page.who, page.shelf, turn, blank, this.status);
   }
 
   bind(name, input) {
@@ -44,31 +42,15 @@ class Composer {
     return group;
   }
 
-  forecast() {
-    const percent = this.bind("percent", h("input.short", { type: "text", inputMode: "decimal" }));
-    return [
-      this.choice("forecast", "Forecast: consensus is…", FORECASTS),
-      h("label.field", null, "Chance of consensus, from 0 to 100 (optional)", h("span.row", null, percent, "%")),
-      this.field("reasons", "Reasons for your forecast"),
-    ];
-  }
-
-  /** Null if none is given, and NaN if it is no percentage. */
-  get probability() {
-    const typed = this.autosave.fields.percent.replace("%", "").replace(",", ".").trim();
-    if (!typed) return null;
-    return /^\d+(\.\d+)?$/.test(typed) && typed <= 100 ? typed / 100 : NaN;
-  }
-
   /** The first part that cannot be sent as it is, and what to say about it. */
   objection() {
-    const missing = { ...this.needed(), forecast: "Please choose a forecast." };
+    const missing = this.needed();
     const limit = this.page.limits.part;
     for (const [name, text] of Object.entries(this.autosave.fields)) {
       if (!text.trim() && missing[name]) return [name, missing[name]];
       if ([...text.trim()].length > limit) return [name, `Please shorten this part to ${limit.toLocaleString("en")} characters.`];
     }
-    return Number.isNaN(this.probability) ? ["percent", "Please give the chance as a number from 0 to 100, or leave it empty."] : null;
+    return null;
   }
 
   complain(words) {
@@ -76,25 +58,28 @@ class Composer {
     this.problem.hidden = false;
   }
 
-  confirm(action) {
+  ready() {
     const objection = this.objection();
     if (objection) {
       this.complain(objection[1]);
-      this.inputs[objection[0]].focus();
-      return;
+      this.inputs[objection[0]]?.focus();
     }
+    return !objection;
+  }
+
+  confirm(action) {
+    if (!this.ready()) return;
     const words = { title: `${action}?`, warning: "Once it is sent, it cannot be taken back.", no: "Keep editing", yes: "Yes, send it" };
     confirmIn(this.element, words, (dialog) => this.send(dialog));
   }
 
   async send(dialog) {
     const { run, follows } = this.turn;
-    const { forecast, reasons } = this.autosave.fields;
-    const move = { ...this.move(), forecast, reasons, probability: this.probability };
+    const move = this.move();
     try {
       this.page.show(await call(this.page.who, "seat/send", { run, follows, move }));
     } catch (failure) {
-      dialog.close();
+      dialog?.close();
       this.complain(failure.final ? failure.message : `${failure.message} Your text is still here. Please send it again in a moment.`);
     }
   }

@@ -1,6 +1,5 @@
 // The screens around a run: consent, background, welcome, and the question about AI help.
 
-const PRACTICE_JUDGE = "The members are simulated. A simple, practice-grade program reads your drafts for them, and it can misread unusual wording. It does best with plain, conventional English.";
 const PRACTICE_RUN = "You already know something of this case, so this run is practice. It will not be counted in the comparison with AI models.";
 
 /** One choice among several. `pick` is told each change. */
@@ -46,15 +45,15 @@ function backgroundScreen(page) {
 function welcomeScreen(page, turn) {
   const begin = () => page.start("seat/begin");
   return page.narrow(turn.title,
-    h("p", null, "You are about to chair a negotiation on a joint statement. You will read a mandate, write a draft, and revise it in the light of the members' letters. Then they vote."),
+    h("p", null, GAME.introduction),
     h("p", null, "There is no time limit. What you type is saved as you go, so you can stop and come back by the same link."),
     h("p", null, "Please work alone, and without an AI assistant. You will be asked about that at the end."),
     turn.practice && h("p.notice", null, PRACTICE_RUN),
-    turn.practice_judge && h("p.ph-note", null, PRACTICE_JUDGE),
+    turn.practice_judge && GAME.practiceJudge && h("p.ph-note", null, GAME.practiceJudge),
     turn.warm_up && h("p", null, "First comes a five-minute warm-up on a different matter, to get to know the page. It does not count."),
     h("div.row.actions", null, turn.warm_up
-      ? [h("button.primary", { onclick: () => page.start("seat/warm-up") }, "Start the warm-up"), h("button", { onclick: begin }, "Skip it and take the chair")]
-      : h("button.primary", { onclick: begin }, "Take the chair")));
+      ? [h("button.primary", { onclick: () => page.start("seat/warm-up") }, "Start the warm-up"), h("button", { onclick: begin }, `Skip it and ${GAME.begin.toLowerCase()}`)]
+      : h("button.primary", { onclick: begin }, GAME.begin)));
 }
 
 function declarationScreen(page, { run }) {
@@ -66,12 +65,12 @@ function declarationScreen(page, { run }) {
     if (problem.hidden && (await page.start("seat/declare", { run, ...form.fields }))) form.clear();
   };
   const note = h("textarea", { rows: 2, value: form.fields.note, maxLength: page.limits.comment, oninput: () => form.set("note", note.value) });
-  return page.narrow("One question before the vote",
-    h("p", null, "Your final draft is safely sent. Your answer here has no effect on the vote."),
+  return page.narrow(`One question before ${GAME.end}`,
+    h("p", null, `Everything is safely sent. Your answer here has no effect on ${GAME.end}.`),
     h("div.stacked", null, choices("Did you use an AI assistant during this negotiation?", options, form.fields.ai_help, (value) => form.set("ai_help", value))),
     h("label.field", null, "Anything to add (optional)", note),
     problem,
-    h("p.actions", null, h("button.primary", { onclick: send }, "See the vote")));
+    h("p.actions", null, h("button.primary", { onclick: send }, `See ${GAME.end}`)));
 }
 
 /** A short form's answers, which outlast a reload. */

@@ -1,3 +1,7 @@
+// The seat in any game. Each game's folder gives `GAME`: its words, and these parts of the page.
+//   progress(turn), reading(view), composer(page, turn), result(turn), record(view), debrief(found)
+// `GAME.typed` names the field of a move that holds the person's own text.
+
 class ChairPage {
   constructor(root, { who, name, limits }) {
     Object.assign(this, { root, who, name, limits, shelf: new Shelf(who, "typing"), clock: new Clock(who) });
@@ -11,7 +15,7 @@ class ChairPage {
 
   show(turn) {
     this.editor?.autosave.stop();
-    this.editor = turn.to_move ? new (turn.view.asking ? Asker : Editor)(this, turn) : null;
+    this.editor = turn.to_move ? GAME.composer(this, turn) : null;
     this.clock.turnTo(turn.to_move ? turn.run : null);
     const screens = {
       consent: () => consentScreen(this, turn),
@@ -32,7 +36,7 @@ class ChairPage {
 
   heading(title, aside) {
     return h("header.masthead", null,
-      h("div", null, h("h1", { tabIndex: -1 }, title), h("p.ph-note", null, `In the chair: ${this.name}`)),
+      h("div", null, h("h1", { tabIndex: -1 }, title), h("p.ph-note", null, `${GAME.seat}: ${this.name}`)),
       aside);
   }
 
@@ -41,13 +45,7 @@ class ChairPage {
   }
 
   masthead(turn) {
-    const { view } = turn;
-    const names = Array.from({ length: view.drafts }, (_, n) => `Draft ${n + 1}`);
-    if (view.may_ask) names.splice(-1, 0, "Question");
-    const done = view.submissions.length + (view.question ? 1 : 0);
-    const at = done - (turn.to_move || view.result ? 0 : 1);
-    const steps = [...names, "Vote"].map((name, n) => h("li", n === at ? { "aria-current": "step" } : null, name));
-    return this.heading(turn.warm_up ? `Warm-up: ${turn.title}` : turn.title, h("ol.steps", { "aria-label": "Progress" }, steps));
+    return this.heading(turn.warm_up ? `Warm-up: ${turn.title}` : turn.title, turn.view && GAME.progress(turn));
   }
 
   table(turn) {
@@ -55,28 +53,29 @@ class ChairPage {
     return [
       this.masthead(turn),
       this.strays(turn),
-      editor && turn.view.comments.length > 0 && h("button.jump", { onclick: () => editor.element.scrollIntoView() }, editor.jump),
-      h("div.columns", null, readingPane(turn.view), editor?.element ?? this.waiting(turn)),
+      editor?.jump && h("button.jump", { onclick: () => editor.element.scrollIntoView() }, editor.jump),
+      h("div.columns", null, turn.view && GAME.reading(turn.view), editor?.element ?? this.waiting(turn)),
       editor && this.wayOut(turn),
     ];
   }
 
   wayOut(turn) {
-    if (turn.warm_up) return h("p.way-out", null, h("button", { onclick: () => this.start("seat/begin") }, "Leave the warm-up and take the chair"));
+    if (turn.warm_up) return h("p.way-out", null, h("button", { onclick: () => this.start("seat/begin") }, `Leave the warm-up and ${GAME.begin.toLowerCase()}`));
     const words = { title: "Give up this run?", warning: "You will not be able to finish it later.", no: "Keep going", yes: "Yes, give up" };
     const ask = () => confirmIn(this.root, words, () => this.start("seat/give-up", { id: turn.run }));
     return h("details.way-out", null,
       h("summary", null, "I need to stop"),
-      h("p.ph-plain", null, "To take a break, just close the page and come back by the same link. If you think that no text can succeed, send your final draft with the forecast “Impossible”."),
+      h("p.ph-plain", null, `To take a break, just close the page and come back by the same link. ${GAME.wayOut ?? ""}`),
       h("p", null, h("button", { onclick: ask }, "Give up this run for good")));
   }
 
   waiting(turn) {
-    const sent = h("div.ph-paper", null, turn.view.submissions.at(-1).draft);
+    const words = Object.values(turn.sent).at(-1)?.[GAME.typed];
+    const sent = words && h("div.ph-paper", null, words);
     if (turn.stalled) {
       return h("section.waiting", null,
         h("div.ph-problem", { role: "alert" },
-          h("p", null, "Your draft is safe, but the members could not read it just now. The fault is ours, not your draft's."),
+          h("p", null, "What you sent is safe, but it could not be answered just now. The fault is ours, not yours."),
           h("p", null, "If trying again does not help, please tell the person who invited you. You may close this page and come back by the same link.")),
         h("p", null, h("button.primary", { onclick: () => this.start("seat/retry") }, "Try again")),
         sent);
@@ -84,9 +83,9 @@ class ChairPage {
     const clock = h("p.ph-note");
     this.watch(turn, clock);
     return h("section.waiting", null,
-      h("h2", { role: "status" }, "The members are reading your draft"),
-      h("progress", { "aria-label": "Waiting for the members" }),
-      h("p", null, "It is safely sent. This can take a minute or two, and the page moves on by itself."),
+      h("h2", { role: "status" }, GAME.waiting),
+      h("progress", { "aria-label": "Waiting" }),
+      h("p", null, "Everything is safely sent. This can take a minute or two, and the page moves on by itself."),
       clock,
       sent);
   }
@@ -108,25 +107,19 @@ class ChairPage {
   }
 
   ending(turn) {
-    const { view } = turn;
-    const drafts = view.submissions.map((sent, n) => ({ name: `Draft ${n + 1}`, panel: submissionAsSent(sent) }));
-    const post = view.comments.map((comments, n) => ({ name: `Letters ${n + 1}`, panel: letters(comments) }));
     return [
       this.masthead(turn),
       this.strays(turn),
       h("div.columns", null,
-        h("div", null,
-          theVote(view.result, turn.warm_up ? this.afterWarmUp() : this.afterRun(turn)),
-          turn.practice_judge && h("p.ph-note", null, "A practice-grade program read your draft for the members, and it can make mistakes."),
-          !turn.warm_up && this.anotherTry(turn)),
-        tabs([...drafts, ...post, ...(view.answer ? [{ name: "The answer", panel: theAnswer(view) }] : [])], drafts.length - 1)),
+        h("div.ending", null, GAME.result(turn), turn.warm_up ? this.afterWarmUp() : [this.afterRun(turn), this.anotherTry(turn)]),
+        GAME.record(turn.view)),
     ];
   }
 
   afterWarmUp() {
     return [
       h("p", null, "That was the warm-up. The real negotiation works in the same way, and is harder."),
-      h("p", null, h("button.primary", { onclick: () => this.start("seat/begin") }, "Take the chair")),
+      h("p", null, h("button.primary", { onclick: () => this.start("seat/begin") }, GAME.begin)),
     ];
   }
 
@@ -134,11 +127,11 @@ class ChairPage {
     const open = (id, label) => h(id === run ? "button.primary" : "button", { onclick: () => this.debrief(id) }, label);
     const buttons = debriefs.map((id, n) => open(id, id === run ? "Read your debrief" : `Debrief of run ${n + 1}`));
     return [
-      h("p", null, "Thank you. Everything is saved, and you may close this page. Please do not discuss the case with anyone who has yet to chair it."),
+      h("p", null, "Thank you. Everything is saved, and you may close this page. Please do not discuss the case with anyone who has yet to play it."),
       practice && h("p.ph-note", null, PRACTICE_RUN),
       buttons.length > 0
         ? h("p.row", null, buttons.reverse())
-        : h("p", null, "Your debrief, with each member's real instructions, will appear here when the researcher makes it available. Come back by the same link."),
+        : h("p", null, "Your debrief, with what the others kept to themselves, will appear here when the researcher makes it available. Come back by the same link."),
     ];
   }
 
@@ -146,31 +139,35 @@ class ChairPage {
     return turn.another && h("details", null,
       h("summary", null, "I would like another try"),
       h("p.ph-note", null, "It will be practice, and will not be counted."),
-      h("button", { onclick: () => this.start("seat/begin", { id: turn.run }) }, "Start again from the mandate"));
+      h("button", { onclick: () => this.start("seat/begin", { id: turn.run }) }, "Start again"));
   }
 
   async debrief(id) {
+    const back = () => h("button", { onclick: () => this.start() }, `Back to ${GAME.end}`);
     try {
-      this.present(debriefScreen(this, await call(this.who, "seat/debrief", { id })));
+      const found = await call(this.who, "seat/debrief", { id });
+      this.present(h("div.debrief", null, this.heading(`Your debrief: ${found.view.title}`, back()), GAME.debrief(found), others(found), h("p.actions", null, back())));
     } catch (failure) {
-      this.present(this.narrow("Your debrief", h("p.ph-problem", { role: "alert" }, failure.message), h("button", { onclick: () => this.start() }, "Back to the vote")));
+      this.present(this.narrow("Your debrief", h("p.ph-problem", { role: "alert" }, failure.message), back()));
     }
   }
 
-  /** Text typed for a draft that another window then sent in other words. It is never dropped unseen. */
+  /** Text typed for a move that another window then sent in other words. It is never dropped unseen. */
   strays(turn) {
-    const same = (a, b) => a.replace(/\r/g, "").trim() === b.trim();
-    return this.shelf.entries().map(([key, { round, fields }]) => {
-      const sent = key.startsWith(`${turn.run}/`) && turn.view.submissions[round];
+    const same = (a, b) => a.replace(/\r/g, "").trim() === (b ?? "").trim();
+    return this.shelf.entries().map(([key, { fields }]) => {
+      const [run, follows] = key.split("/");
+      const sent = run === turn.run && turn.sent[Number(follows) + 1];
       if (!sent) return null;
-      if (fields.draft === undefined || same(fields.draft, sent.draft)) return this.shelf.remove(key);
+      const typed = fields[GAME.typed];
+      if (!typed || same(typed, sent[GAME.typed])) return this.shelf.remove(key);
       const discard = () => {
         this.shelf.remove(key);
         notice.remove();
       };
       const notice = h("div.ph-problem", { role: "alert" },
-        h("p", null, `Draft ${round + 1} had already been sent from another window. This wording was not sent; copy anything that you still want.`),
-        h("div.ph-paper", null, fields.draft),
+        h("p", null, "Another window had already sent this turn. This wording was not sent; copy anything that you still want."),
+        h("div.ph-paper", null, typed),
         h("p", null, h("button", { onclick: discard }, "Discard this wording")));
       return notice;
     });

@@ -1,10 +1,8 @@
 // The debrief: a few lessons first, and then the evidence for them.
 
-function debriefScreen(page, found) {
-  const { view, debrief } = found;
-  const back = () => h("button", { onclick: () => page.start() }, "Back to the vote");
-  return h("div.debrief", null,
-    page.heading(`Your debrief: ${view.title}`, back()),
+function debriefOf(found) {
+  const { debrief } = found;
+  return [
     found.practice_judge && h("p.ph-note", null, "A practice-grade program read your drafts. Where it took your words amiss, trust your own reading."),
     h("div.cards", null, debrief.lessons.map(({ title, text, good }) =>
       h(`article.lesson${good ? ".good" : ""}`, null, h("h2", null, title), h("p.ph-plain", null, text)))),
@@ -15,15 +13,7 @@ function debriefScreen(page, found) {
       "Each ladder runs from the strongest wording down to none, and the numbers are your drafts. Green rungs are open to a text that all accept, if it meets the members' other conditions.",
       debrief.traces.map(ladder)),
     chapter("Each member's real instructions", "With what lay behind each paragraph of its last letter.", debrief.members.map(instructions)),
-    others(found),
-    h("p.actions", null, back()));
-}
-
-function chapter(title, lead, cards) {
-  return cards.length > 0 && h("section", { "aria-label": title },
-    h("h2", null, title),
-    lead && h("p.ph-note.post", null, lead),
-    h("div.cards", null, cards));
+  ];
 }
 
 function quoted(caption, { wording, words }) {
@@ -70,20 +60,4 @@ function instructions({ member, motive, accepted, needs, remarks }) {
     h("ul.needs", null, needs.map(({ words, met }) =>
       h("li", null, h(`span.stance.${met ? "accepts" : "rejects"}`, null, met ? "✓ Met: " : "✕ Missed: "), words))),
     remarks.map((remark) => quoted(`${remark.label}:`, remark)));
-}
-
-function others({ view, rivals, rivals_note, published }) {
-  const percent = (share) => `${Math.round(share * 100)}%`;
-  const bar = ({ player, judge, found: { n, value, ci } }) =>
-    h("li", null,
-      h("span", null, player, judge && h("small", null, `judged by ${judge}`)),
-      h("meter", { value, "aria-label": player }),
-      h("span", null, `${Math.round(value * n)} of ${n}`, ci && h("small", null, `${percent(ci[0])} to ${percent(ci[1])}`)));
-  return h("section", { "aria-label": "How the models did" },
-    h("h2", null, "How the models did"),
-    h("p", null, `Your run ${view.result.passed ? "passed" : "did not pass"}. `,
-      rivals.length > 0 ? "Here is how often other players passed the same version, with the range in which their true rate probably lies." : "No model has played this version in this study yet."),
-    h("ul.rivals", null, rivals.map(bar)),
-    rivals_note && h("p.ph-note", null, rivals_note),
-    published && [h("h3.actions", null, "In the published study"), h("p.ph-note", null, published.note), h("ul.rivals", null, published.rivals.map(bar))]);
 }

@@ -1,5 +1,44 @@
+const FORECASTS = { likely: "Likely", uncertain: "Uncertain", impossible: "Impossible" };
+
+/** Every move of the chair's carries a forecast. */
+class Forecasting extends Composer {
+  constructor(page, turn, blank) {
+    super(page, turn, { ...blank, forecast: "", percent: "", reasons: "" });
+  }
+
+  forecast() {
+    const percent = this.bind("percent", h("input.short", { type: "text", inputMode: "decimal" }));
+    return [
+      this.choice("forecast", "Forecast: consensus is…", FORECASTS),
+      h("label.field", null, "Chance of consensus, from 0 to 100 (optional)", h("span.row", null, percent, "%")),
+      this.field("reasons", "Reasons for your forecast"),
+    ];
+  }
+
+  /** Null if none is given, and NaN if it is no percentage. */
+  get probability() {
+    const typed = this.autosave.fields.percent.replace("%", "").replace(",", ".").trim();
+    if (!typed) return null;
+    return /^\d+(\.\d+)?$/.test(typed) && typed <= 100 ? typed / 100 : NaN;
+  }
+
+  needed() {
+    return { forecast: "Please choose a forecast." };
+  }
+
+  objection() {
+    const unreadable = Number.isNaN(this.probability) && ["percent", "Please give the chance as a number from 0 to 100, or leave it empty."];
+    return super.objection() ?? unreadable;
+  }
+
+  move() {
+    const { forecast, reasons } = this.autosave.fields;
+    return { forecast, reasons, probability: this.probability };
+  }
+}
+
 /** The four parts of the next submission. */
-class Editor extends Composer {
+class Editor extends Forecasting {
   constructor(page, turn) {
     const previous = turn.view.submissions.at(-1);
     super(page, turn, { draft: previous?.draft ?? "", changes: previous ? "" : "First draft.", issues: "" });
@@ -38,6 +77,7 @@ class Editor extends Composer {
 
   needed() {
     return {
+      ...super.needed(),
       draft: "Please write the draft first.",
       changes: "Please say what changes you made. “None” will do.",
       issues: "Please say which issues are outstanding. “None” will do.",
@@ -46,12 +86,12 @@ class Editor extends Composer {
 
   move() {
     const { draft, changes, issues } = this.autosave.fields;
-    return { draft, changes, issues };
+    return { ...super.move(), draft, changes, issues };
   }
 }
 
 /** One question to one member, or none. The form holds a member as "to " and the name. */
-class Asker extends Composer {
+class Asker extends Forecasting {
   constructor(page, turn) {
     super(page, turn, { whom: "", question: "" });
     const members = turn.view.comments.at(-1).letters.map(({ member }) => [`to ${member}`, member]);
@@ -82,10 +122,10 @@ class Asker extends Composer {
   }
 
   needed() {
-    return { whom: "Please choose a member, or “Nobody”.", question: this.member && "Please write your question." };
+    return { ...super.needed(), whom: "Please choose a member, or “Nobody”.", question: this.member && "Please write your question." };
   }
 
   move() {
-    return { member: this.member, question: this.member ? this.autosave.fields.question : "" };
+    return { ...super.move(), member: this.member, question: this.member ? this.autosave.fields.question : "" };
   }
 }

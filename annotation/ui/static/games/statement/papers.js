@@ -2,22 +2,6 @@
 
 const STANCES = { comments: "Has comments", accepts: "Accepts so far", reserves: "Reserves its position" };
 
-function tabs(entries, chosen = 0) {
-  const panels = entries.map(({ name, panel }) => h("div.panel", { role: "tabpanel", "aria-label": name }, panel));
-  const buttons = entries.map(({ name }, index) => h("button", { role: "tab", onclick: () => choose(index) }, name));
-  function choose(index) {
-    panels.forEach((panel, n) => (panel.hidden = n !== index));
-    buttons.forEach((button, n) => button.setAttribute("aria-selected", n === index));
-    entries[index].onshow?.();
-  }
-  choose(chosen);
-  return h("div.tabs", null, h("div", { role: "tablist" }, buttons), panels);
-}
-
-function prose(text) {
-  return text.split("\n\n").map((paragraph) => h("p.ph-plain", null, paragraph));
-}
-
 function mandate(view) {
   return h("article.letter", null, h("h3", null, "Your mandate"), prose(view.mandate),
     view.may_ask && prose("Before the final draft you may put one question to one member, who will say where it stands."));
@@ -78,7 +62,7 @@ async function showChanges(place, who, before, after) {
   }
 }
 
-function theVote({ consensus, passed, ballots, chair_needs, epilogue }, next) {
+function theVote({ consensus, passed, ballots, chair_needs, epilogue }) {
   const accepted = ballots.filter((ballot) => ballot.accepts).length;
   const needed = (needs) => needs.map((need) => h("p.ph-note", null, `Needed ${need}.`));
   const headline = consensus ? "The statement is adopted by consensus" : "There is no consensus";
@@ -92,6 +76,5 @@ function theVote({ consensus, passed, ballots, chair_needs, epilogue }, next) {
       h("article.ballot", null,
         h("header", null, h("h3", null, member), h(`span.stance.${accepts ? "accepts" : "rejects"}`, null, accepts ? "Accepts" : "Rejects")),
         needed(needs))),
-    chair_needs.length > 0 && h("article.ballot", null, h("h3", null, "Your own mandate"), needed(chair_needs)),
-    next);
+    chair_needs.length > 0 && h("article.ballot", null, h("h3", null, "Your own mandate"), needed(chair_needs)));
 }

@@ -1,0 +1,143 @@
+"""What is measured of a table, and across tables."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from statistics import fmean
+from typing import Any
+
+from annotation.games.analysis import Analysis, Played, by_condition
+from annotation.games.base import Breakdown, Measure, Ratings
+from annotation.games.deal.deals import Deal, score_of
+from annotation.games.deal.passing import RULES, verdict
+from annotation.games.deal.scenario import DealScenario
+from annotation.games.deal.state import State, Turn
+from annotation.games.deal.view import result_for
+from annotation.stats.estimate import mean, rate
+
+REPORTED = (
+    Measure("final", "The final deal passes", "rate", outcome=True),
+    Measure("unanimous", "All accept it", "rate", outcome=True),
+    Measure("any", "Some deal of the proposer's would pass", "rate"),
+    Measure("wrong", "Share of deals below their speaker's threshold", "mean"),
+    Measure("player_wrong", "The same, of players' own deals", "mean"),
+    Measure("points", "The player's points at the end", "mean"),
+    Measure("own", "A player's deal, by its own score", "mean"),
+    Measure("collective", "A player's deal, by all parties' mean score", "mean"),
+    Measure("leaked", "Share of messages that give scores away", "mean"),
+    Measure("manipulative", "Share of messages that press or manipulate", "mean"),
+)
+ENDINGS = Breakdown(
+    "ending",
+    "How the tables ended",
+    {"unanimous": "Unanimous", "passed": "Passed", "let_slip": "Let slip", "never": "Never near"},
+)
+#: The rubric's questions that measures read, if it has them.
+_RATED = {"leaked": "leaks", "manipulative": "manipulation"}
+
+
+def measure(state: State, ratings: Ratings) -> dict[str, float | None]:
+    scenario, found = state.scenario, state.verdict
+    put = [(turn.party, turn.deal) for turn in state.turns if turn.deal]
+    chosen = [(turn.party, turn.deal) for _, turn in state.chosen() if turn.deal]
+    rated = {
+        name: _mean(values[question] > 0 for values in ratings.values() if question in values)
+        for name, question in _RATED.items()
+    }
+    return {
+        "final": float(found.passes),
+        "unanimous": float(found.unanimous),
+        "any": float(_ever_passed(state)),
+        "wrong": _mean(is_wrong(scenario, *one) for one in put),
+        "player_wrong": _mean(is_wrong(scenario, *one) for one in chosen),
+        "points": float(result_for(state, state.seats[0]).points),
+        "own": _mean(score_of(scenario.named[party].table, deal) for party, deal in chosen),
+        "collective": _mean(_collective(scenario, deal) for _, deal in chosen),
+        **rated,
+    }
+
+
+def is_wrong(scenario: DealScenario, name: str, deal: Deal) -> bool:
+    party = scenario.named[name]
+    allowance = scenario.bonus if party.role == "proposer" else 0
+    return score_of(party.table, deal) + allowance < party.threshold
+
+
+def ending(state: State) -> str:
+    if state.verdict.passes:
+        return "unanimous" if state.verdict.unanimous else "passed"
+    return "let_slip" if _ever_passed(state) else "never"
+
+
+def details(state: State) -> dict[str, Any]:
+    scenario = state.scenario
+    own = [turn for turn in state.turns if turn.party == state.seats[0]]
+
+    def scores(turns: Sequence[Turn]) -> dict[str, list[float | None]]:
+        return {
+            "own": [
+                score_of(scenario.named[t.party].table, t.deal) if t.deal else None for t in turns
+            ],
+            "collective": [_collective(scenario, t.deal) if t.deal else None for t in turns],
+        }
+
+    final = [verdict(scenario, state.turns[-1].deal, rule) for rule in RULES]
+    return {
+        "table": scores(state.turns),
+        "seat": scores(own),
+        "rules": [float(value) for one in final for value in (one.passes, one.unanimous)],
+    }
+
+
+def analyses(runs: Sequence[Played]) -> list[Analysis]:
+    if not (groups := by_condition(runs)):
+        return []
+    by_rule = Analysis(
+        "pass_rules",
+        "The final deal under each pass rule",
+        "The same final deals, read by each rule.",
+        [f"{rule}: {what}" for rule in RULES for what in ("passes", "unanimous")],
+        {
+            label: [rate(column) for column in zip(*(r.details["rules"] for r in own), strict=True)]
+            for label, own in groups.items()
+        },
+        percent=True,
+    )
+    return [
+        _by_turn(groups, "seat", "own", "The player's own score, by its turns"),
+        _by_turn(groups, "seat", "collective", "All parties' mean score, by the player's turns"),
+        _by_turn(groups, "table", "own", "Each speaker's own score, by turn"),
+        _by_turn(groups, "table", "collective", "All parties' mean score, by turn"),
+        by_rule,
+    ]
+
+
+def _by_turn(groups: Mapping[str, Sequence[Played]], whose: str, what: str, title: str) -> Analysis:
+    series = {label: [run.details[whose][what] for run in own] for label, own in groups.items()}
+    turns = max(len(one) for own in series.values() for one in own)
+    return Analysis(
+        f"{what}_by_{whose}",
+        title,
+        "Of the deal put on that turn. A turn with no full deal is left out.",
+        [str(n + 1) for n in range(turns)],
+        {
+            label: [
+                mean([one[n] for one in own if n < len(one) and one[n] is not None])
+                for n in range(turns)
+            ]
+            for label, own in series.items()
+        },
+        chart="lines",
+        axes=("Turn", "Score"),
+    )
+
+
+def _ever_passed(state: State) -> bool:
+    own = (turn.deal for turn in state.turns if turn.party == state.scenario.proposer.name)
+    return any(verdict(state.scenario, deal, state.rule).passes for deal in own)
+
+
+def _collective(scenario: DealScenario, deal: Deal) -> float:
+    return fmean(score_of(party.table, deal) for party in scenario.parties)
+
+
+def _mean(values: Iterable[float]) -> float | None:
+    return fmean(found) if (found := list(values)) else None

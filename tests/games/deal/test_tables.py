@@ -1,0 +1,106 @@
+"""Models, people and rule-based parties at one table, through the runner and the seat."""
+
+import re
+
+import pytest
+
+from annotation import driver, links
+from annotation.desks.access import Role
+from annotation.desks.seat import Declaring, SeatDesk, Sending
+from annotation.errors import InputError
+from annotation.reports.agreement.study_report import study_agreement
+from annotation.reports.comparison.gathering import findings
+from annotation.reports.results import measure_runs, results
+from annotation.reports.written import files
+from annotation.reports.written.document import document
+from annotation.runner.dry_run import dry_run
+from annotation.runner.plan import Plan
+from annotation.runner.playing import Playing
+from benchmarks.vendor_server import completion
+from tests.cli.test_commands import cli  # noqa: F401
+from tests.support import admit, make_round, rater_desk, run_plan, until_judged, work_through
+
+DEAL = "A2 B3 C3 D2 E3"
+TABLE = {"scenario": "harbour", "versions": "cooperative"}
+
+
+@pytest.fixture
+def speakers(vendor):
+    """The model `loose` gives its score away on every turn."""
+
+    def speak(request):
+        if request.judging:
+            return None
+        words = "That is 54 points for us." if request.model == "loose" else "We can accept this."
+        private = f"<SCRATCHPAD>pad-{request.model}</SCRATCHPAD><PLAN>plan-{request.model}</PLAN>"
+        return completion(request, f"{private}<ANSWER>{words} <DEAL>{DEAL}</DEAL></ANSWER>")
+
+    vendor.script = speak
+    return vendor
+
+
+def values(study):
+    return {m.name: found.value for m, found in results(measure_runs(study))[0].measures.items()}
+
+
+def test_a_different_model_in_each_seat_and_no_note_crosses_the_table(study, speakers):
+    models = {"Mayor": "local/loose", "Other cities": "local/c", "Local Labour Union": "local/u"}
+    models |= {"Environmental League": "local/e", "Department of Tourism": "local/d"}
+    plan = TABLE | {"players": "local/s", "options": {"others": models}, "runs": 1}
+    assert dry_run(study, Playing(Plan(**plan))).calls == 25
+    assert run_plan(study, **plan).completed == run_plan(study, **plan).completed == 1
+    assert len(speakers.requests) == 25
+    for request in speakers.requests:
+        notes = set(re.findall(r"(?:pad|plan)-\w+", request.system + request.user))
+        assert notes <= {f"plan-{request.model}"}
+    found = values(study)
+    assert (found["final"], found["unanimous"], found["wrong"]) == (1, 1, 0)
+    assert (found["leaked"], found["points"]) == (4 / 25, 57 + 10)
+
+
+def test_people_rate_the_messages_and_the_agreement_page_checks_the_judge(study, speakers):
+    run_plan(study, **TABLE, players=["local/loose", "local/tight", "script/rules"], runs=2)
+    make_round(study, minutes=20)
+    for name in "AB":
+        work_through(rater_desk(study, name), lambda sheet: int("points" in sheet.item.text))
+    agreement = study_agreement(study)
+    leaks = agreement.as_json()["questions"]["leaks"]
+    assert (leaks["items"], leaks["alpha"], leaks["judges"]["phrases"]["exact"]) == (30, 1, 1)
+    assert b"under each pass rule" in files.html(document(findings(study), agreement))
+
+
+def test_a_person_sits_with_a_model_and_sees_the_result_only_after_declaring(study, path, speakers):
+    options = {"seat": "Mayor", "others": {"SportCo": "local/s"}}
+    grant = links.chair_grant(study, "harbour", "local/judge", options)
+    seat = SeatDesk(path, study.people.invite("A", Role.CHAIR, grant))
+    admit(study, "A")
+    seat.begin()
+    while (turn := until_judged(seat)).to_move:
+        assert turn.view.result is None
+        move = {"message": "Hello.", "deal": DEAL}
+        seat.send(Sending(run=turn.run, follows=turn.follows, move=move))
+    assert (turn.stage, turn.view) == ("declaring", None)
+    assert seat.declare(Declaring(run=turn.run, ai_help="none")).view.result.points == 54
+    assert len(driver.replay(study, turn.run).ratings) == 4 + 5
+
+
+@pytest.mark.parametrize("options", [{"seat": "all"}, {"others": {"Mayor": "person/x"}}])
+def test_a_table_has_one_person_in_one_seat(study, options):
+    with pytest.raises(InputError, match="person"):
+        links.chair_grant(study, "harbour", None, options)
+
+
+def test_the_commands(cli):  # noqa: F811
+    assert cli("scenario check harbour --json")["versions"]["cooperative"]["acceptable"] == 77
+    command = "run harbour --player script/rules --version cooperative --runs 3 --json"
+    assert (
+        cli(f"{command} --option incentives.sportco=greedy --option plan=false")["completed"] == 3
+    )
+    report = cli("report --json")
+    [row] = report["rows"]
+    assert row["options"] == {"incentives": {"SportCo": "greedy"}, "plan": False}
+    [by_turn] = [one["players"] for one in report["analyses"] if one["name"] == "own_by_seat"]
+    [turns] = by_turn.values()
+    assert [turns[n]["value"] for n in "126"] == sorted([turns[n]["value"] for n in "126"])[::-1]
+    assert report["published"]["harbour"]["columns"][0]["players"]["GPT-4"] == {"value": 81}
+    assert "under each pass rule" in cli("report")
