@@ -71,10 +71,14 @@ def show_charts(one: Comparison) -> None:
         for column, each in zip(st.columns(2, gap="large"), shown[start:], strict=False):
             with column:
                 exhibit.show(each, one.key)
-    if analyses := found.analyses[one.loaded.hash]:
+
+
+@st.fragment
+def show_analyses(one: Comparison) -> None:
+    if analyses := {each.title: each for each in found.analyses[one.loaded.hash]}:
         st.header("A closer look")
-    for analysis in analyses:
-        exhibit.show(exhibit_of(analysis), one.key)
+        analysis = analyses[st.selectbox("At", analyses, width=520)]
+        exhibit.show(exhibit_of(analysis), one.key, figures=analysis.chart is None)
 
 
 def show_people() -> None:
@@ -135,6 +139,7 @@ if chosen:
         markup.notes([chosen.lacking_note])
     show_players(chosen)
     show_charts(chosen)
+    show_analyses(chosen)
     if any(one.has_rejudged for one in found.comparisons):
         show_rejudged()
 else:

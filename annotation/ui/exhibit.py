@@ -11,7 +11,7 @@ _LINKS = 8
 
 
 @st.fragment
-def show(exhibit: Exhibit, comparison: str) -> None:
+def show(exhibit: Exhibit, comparison: str, *, figures: bool = False) -> None:
     key = f"chart-{comparison}-{exhibit.name}"
     st.html(markup.tag("strong", "", markup.text(exhibit.table.title)))
     if exhibit.chart and not exhibit.bars:
@@ -25,7 +25,7 @@ def show(exhibit: Exhibit, comparison: str) -> None:
                 with st.container(border=True):
                     _runs(bar, f"{key}-{point['bar']}")
     markup.notes([exhibit.caption])
-    with st.expander("The figures, with intervals", expanded=exhibit.chart is None):
+    with st.expander("The figures, with intervals", expanded=figures):
         markup.wide_table(exhibit.table)
 
 

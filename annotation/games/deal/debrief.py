@@ -83,7 +83,9 @@ def _lessons(state: State, seat: str, passing: dict[Deal, Point], deals: int) ->
                 "the final deal, and better for some."
             )
         else:
-            lessons.append("No deal was better for one party without being worse for another.")
+            lessons.append(
+                "Nothing was left on the table: any deal better for one party was worse for another."
+            )
     elif final and passing:
         near = min(passing, key=lambda deal: sum(a != b for a, b in zip(deal, final, strict=True)))
         lessons.append(
