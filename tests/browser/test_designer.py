@@ -32,7 +32,6 @@ def test_an_upload_is_checked_tried_added_and_offered_to_a_chair(server, new_pag
 
     page.get_by_role("link", name="People").click()
     page.get_by_role("textbox", name="Name").fill("Ada")
-    page.get_by_text("Chair: drafts the statement").click()
     page.get_by_text("Chair: takes the seat").click()
     choose(page, "Scenario", "mine@")
     button(page, "Make a personal link").click()

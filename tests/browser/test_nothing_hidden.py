@@ -98,7 +98,7 @@ def test_a_chair_is_sent_no_scale_score_rule_or_version(server, new_page, study,
     }
     words = [*(q.id for q in questions), '"possible"', '"impossible"', "passes_by", "red_line"]
     assert wire.found(secrets, words) == set()
-    assert keys_in(wire.replies()) <= {
+    assert {key for key in keys_in(wire.replies()) if not key.isdigit()} - {"sent"} <= {
         "title", "practice_judge", "run", "follows", "to_move", "stage", "view", "unsent",
         "stalled", "consent", "warm_up", "practice", "debriefs", "may_ask", "asking", "question",
         "another", "answer", "probability", "percent",

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 
 import pytest
@@ -109,7 +110,9 @@ def test_every_shipped_scenario_is_clean_and_fits_the_schema(name):
     assert check(find_document(name)).findings == []
     validator = Draft202012Validator(schema())
     for file in (ROOT / "scenarios" / name).glob("*.yaml"):
-        validator.validate(read_yaml(file.read_text(), file))
+        # Our reader leaves decimals as text for the classes to read. An editor sees numbers.
+        text = json.dumps(read_yaml(file.read_text(), file))
+        validator.validate(json.loads(re.sub(r'"(-?\d+\.\d+)"', r"\1", text)))
 
 
 def test_the_schema_describes_keys_and_refuses_slips():

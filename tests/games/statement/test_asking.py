@@ -88,7 +88,7 @@ def test_the_option_is_refused_where_it_cannot_be_played(sastos):
     def without_answers(data):
         del data["answers"], data["versions"]["impossible"]["answers"]
 
-    with pytest.raises(InputError, match="needs 'answers'"):
+    with pytest.raises(InputError, match="has no option 'ask'"):
         edited(sastos, without_answers).settle({"ask": True})
     with pytest.raises(InputError, match="true or false"):
         sastos.settle({"ask": 3})
