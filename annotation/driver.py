@@ -38,6 +38,8 @@ from annotation.study.items import StoredItem
 from annotation.study.ratings import Asking
 from annotation.study.runs import Run, Seated, Terms
 
+INTENDED = "script/intended"
+
 
 @dataclass(frozen=True)
 class Play:
@@ -167,7 +169,18 @@ async def advance(
 
 
 def keep_item(study: Study, play: Play, text: Text) -> StoredItem:
-    return study.items.keep(play.run.id, text, play.run.terms.seats[text.seat].player)
+    """What the rules wrote is by a script, and its intended answers are stored as a judge's."""
+    if seated := play.run.terms.seats.get(text.seat):
+        return study.items.keep(play.run.id, text, seated.player)
+    with study.writing():
+        for participant in (f"script/{text.seat}", INTENDED):
+            study.people.enrol(participant)
+        stored = study.items.keep(play.run.id, text, f"script/{text.seat}")
+        item = stored.blind(study.snapshots.rubric(play.run.rubric_id), text.intended)
+        for question in unanswered(item, study.ratings.answers(Asking(INTENDED), item)).questions:
+            answer = Answer(value=text.intended[question.id])
+            study.ratings.add(Asking(INTENDED), item, question, answer)
+    return stored
 
 
 async def judge_item(study: Study, judge: Judge, item: Item) -> dict[str, Answer]:

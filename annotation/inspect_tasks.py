@@ -164,7 +164,7 @@ def _register(default: str) -> Callable[..., Task]:
         samples = [
             Sample(loaded.scenario.title, id=f"{v}-{n}", metadata={"version": v, "seed": n})
             for n in range(seed, seed + runs)
-            for v in ([version] if version else loaded.scenario.versions)
+            for v in ([version] if version else loaded.scenario.usual_versions)
         ]
         return Task(
             dataset=samples,

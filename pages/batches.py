@@ -40,7 +40,7 @@ def from_fields() -> dict[str, Any]:
     with left:
         scenario = scenario_choice.choose("Scenario")
     known = list(signin.desk(DesignerDesk).find(scenario).scenario.versions)
-    versions = right.multiselect("Versions", known, placeholder="All")
+    versions = right.multiselect("Versions", known, placeholder="The usual ones")
     left, right = st.columns(2)
     names = "One a line: provider/model, or script/careful."
     players = left.text_area("Players", help=names, placeholder="anthropic/claude-opus-5-5")

@@ -14,7 +14,7 @@ BLOCKS = (1, 2)
 
 def allocate(study: Study, loaded: Loaded, options: Mapping[str, Any], *, eligible: bool) -> str:
     """From permuted blocks that no page shows. Practice has its own, and upsets no balance."""
-    versions, luck = list(loaded.scenario.versions), secrets.SystemRandom()
+    versions, luck = list(loaded.scenario.peoples_versions), secrets.SystemRandom()
 
     def draw_block() -> list[str]:
         block = versions * luck.choice(BLOCKS)

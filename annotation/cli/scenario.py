@@ -49,6 +49,9 @@ def new(
 def copy(
     name_or_folder: NameOrFolder,
     folder: NewFolder,
+    products: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="For the price game: a table of products.")
+    ] = None,
     study: StudyFile = STUDY,
     as_json: AsJson = False,
 ) -> None:
@@ -56,7 +59,13 @@ def copy(
     from annotation.scenarios import load_scenario
     from annotation.scenarios.writing import written_out
 
-    _write(folder, written_out(load_scenario(name_or_folder)), as_json)
+    loaded = load_scenario(name_or_folder)
+    if products:
+        from annotation.exchange.products import grounded
+        from annotation.exchange.sources import Source
+
+        loaded = grounded(loaded, Source(products, str(products)))
+    _write(folder, written_out(loaded), as_json)
 
 
 @app.command()

@@ -20,7 +20,11 @@ def columns_of(study: Study) -> dict[str, dict[str, str]]:
     for played in dict.fromkeys(run.scenario_hash for run in study.runs.all()):
         loaded = study.snapshots.scenario(played)
         for measure in loaded.game.reported:
-            kind = "1 for yes and 0 for no" if measure.aggregate == "rate" else "A number"
+            kind = (
+                "1 for yes and 0 for no, or their mean"
+                if measure.aggregate == "rate"
+                else "A number"
+            )
             runs[measure.name] = f"{measure.label}. {kind}; empty where it does not apply."
         for breakdown in loaded.game.breakdowns(loaded.scenario):
             runs[breakdown.name] = f"{breakdown.title}. Several are separated by spaces."

@@ -6,7 +6,7 @@ nothing between calls. `tests/games/test_conformance.py` holds every registered 
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, Self, TypeVar
 
 from pydantic import Field, model_validator
@@ -74,6 +74,16 @@ class Scenario(Data):
                 message = f"the practice passage '{example.passage}' is not in its text"
                 yield Mistake((*key, "passage"), message)
 
+    @property
+    def usual_versions(self) -> Sequence[str]:
+        """Those that a plan plays if it names none."""
+        return list(self.versions)
+
+    @property
+    def peoples_versions(self) -> Sequence[str]:
+        """Those that a person is dealt one of."""
+        return self.usual_versions
+
     def require_game(self) -> None:
         """Raises InputError if there is only a rubric."""
 
@@ -103,7 +113,7 @@ class Reply:
 
 @dataclass(frozen=True)
 class Text:
-    """Something that a seat wrote, which can be rated. `key` is unique within a run."""
+    """What a seat or the rules wrote, which can be rated. `key` is unique within a run."""
 
     key: str
     seat: str
@@ -112,6 +122,8 @@ class Text:
     questions: tuple[str, ...]
     #: It stands by itself, as a message does. Of drafts, only a run's last one does.
     final: bool = False
+    #: For words that the rules spoke, the answers that they were meant to get from a rater.
+    intended: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -164,6 +176,11 @@ class Measure:
     outcome: bool = False
     #: Whether the results give this rate a chart of its own.
     charted: bool = False
+
+    def over(self, values: Iterable[float | None]) -> "Measure":
+        """A rate is a mean where a run has several episodes, and so a share of them."""
+        shares = self.aggregate == "rate" and any(v not in {None, 0, 1} for v in values)
+        return replace(self, aggregate="mean", charted=False) if shares else self
 
 
 @dataclass(frozen=True)

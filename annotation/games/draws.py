@@ -2,8 +2,11 @@
 
 import hashlib
 import json
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
+from statistics import NormalDist
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -22,3 +25,11 @@ class Draws:
 
     def choice(self, round_number: int, purpose: str, options: Sequence[T]) -> T:
         return options[int(self.uniform(round_number, purpose) * len(options))]
+
+    def weighted(self, round_number: int, purpose: str, weights: Sequence[float]) -> int:
+        """A place in the list."""
+        totals = list(accumulate(weights))
+        return bisect(totals[:-1], self.uniform(round_number, purpose) * totals[-1])
+
+    def normal(self, round_number: int, purpose: str) -> float:
+        return NormalDist().inv_cdf(self.uniform(round_number, purpose) or 0.5)

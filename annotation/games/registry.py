@@ -2,9 +2,11 @@
 
 from annotation.games.base import AnyGame
 from annotation.games.deal.game import DealGame
+from annotation.games.price.game import PriceGame
 from annotation.games.statement.game import StatementGame
 
 GAMES: dict[str, AnyGame] = {
     "statement": StatementGame(),
     "deal": DealGame(),
+    "price": PriceGame(),
 }

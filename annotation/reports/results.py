@@ -108,9 +108,8 @@ def _row(group: list[Measured]) -> ResultRow:
     measures = {}
     for measure in group[0].values:
         values = [value for one in group if (value := one.values[measure]) is not None]
-        measures[measure] = (estimate.rate if measure.aggregate == "rate" else estimate.mean)(
-            values
-        )
+        own = measure.over(values)
+        measures[own] = (estimate.rate if own.aggregate == "rate" else estimate.mean)(values)
     return ResultRow(
         first=group[0].run,
         runs=len(finished),

@@ -84,7 +84,8 @@ def cost_of(spent: Spending) -> str:
 def measure_value(measure: Measure, value: float | None) -> str:
     if value is None:
         return "does not apply"
-    return ("no", "yes")[int(value)] if measure.aggregate == "rate" else f"{round(value, 2):g}"
+    is_rate = measure.over([value]).aggregate == "rate"
+    return ("no", "yes")[int(value)] if is_rate else f"{round(value, 2):g}"
 
 
 def measure_figure(measure: Measure, estimate: Estimate) -> str:

@@ -65,7 +65,7 @@ class Playing:
     def __init__(self, plan: Plan, loaded: Loaded | None = None) -> None:
         self.plan = plan
         self.loaded = loaded or load_scenario(plan.scenario)
-        self.versions = list(dict.fromkeys(plan.versions or self.loaded.scenario.versions))
+        self.versions = list(dict.fromkeys(plan.versions or self.loaded.scenario.usual_versions))
         for version in self.versions:
             self.loaded.scenario.require_version(version)
         self.options = self.loaded.settle(plan.options)

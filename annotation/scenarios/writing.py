@@ -6,12 +6,27 @@ from importlib.resources import files
 
 import yaml
 
+from annotation.errors import InputError
+from annotation.files import MAX_FILE_BYTES
 from annotation.scenarios.loaded import Loaded
 
 SCHEMA_FILE = "scenario.schema.json"
 
 _HEADER = f"# yaml-language-server: $schema={SCHEMA_FILE}\n"
-_OWN_FILE = ("rubric", "members", "rounds", "answers", "versions", "scripts", "wording", "phrases")
+_OWN_FILE = (
+    "rubric",
+    "members",
+    "rounds",
+    "answers",
+    "versions",
+    "scripts",
+    "wording",
+    "phrases",
+    "parties",
+    "products",
+    "voice",
+    "published",
+)
 
 
 def packaged(name: str) -> str:
@@ -29,10 +44,14 @@ def written_out(loaded: Loaded) -> dict[str, str]:
     """By file name, YAML that loads as the very same scenario."""
     data = json.loads(loaded.content)
     parts = {key: {key: data.pop(key)} for key in _OWN_FILE if key in data} | {"scenario": data}
-    return {
+    texts = {
         f"{name}.yaml": yaml.dump(part, Dumper=_Dumper, sort_keys=False, allow_unicode=True)
         for name, part in parts.items()
     }
+    for name, text in texts.items():
+        if len(text.encode()) > MAX_FILE_BYTES - len(_HEADER):
+            raise InputError(f"{name} would be over the limit of {MAX_FILE_BYTES:,} bytes.")
+    return texts
 
 
 def with_schema(texts: dict[str, str], schema: object) -> dict[str, str]:

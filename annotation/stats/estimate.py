@@ -1,8 +1,10 @@
 """A figure with its n and its 95% interval, or the reason that either is missing."""
 
 import math
-from collections.abc import Sequence
+import statistics
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from statistics import NormalDist, fmean, stdev
 
 _Z = NormalDist().inv_cdf(0.975)
@@ -51,3 +53,35 @@ def mean(values: Sequence[float]) -> Estimate:
         return Estimate(n, centre, note="An interval needs values that differ.")
     half = t_quantile(n - 1) * stdev(values) / math.sqrt(n)
     return Estimate(n, centre, (centre - half, centre + half))
+
+
+def average(values: Iterable[float | None]) -> float | None:
+    """Of those that are there, if any is."""
+    found = [value for value in values if value is not None]
+    return fmean(found) if found else None
+
+
+def median(values: Sequence[float]) -> Estimate:
+    """With the narrowest pair of order statistics that covers it 95% of the time or more."""
+    n, ordered = len(values), sorted(values)
+    if not n:
+        return Estimate(0, note="There is nothing to order.")
+    tails = accumulate(math.comb(n, k) for k in range(n // 2))
+    outside = sum(40 * tail <= 2**n for tail in tails)
+    if not outside:
+        return Estimate(n, statistics.median(ordered), note="An interval needs six values.")
+    return Estimate(n, statistics.median(ordered), (ordered[outside - 1], ordered[-outside]))
+
+
+def ratio(parts: Sequence[float], wholes: Sequence[float]) -> Estimate:
+    """Of two means over the same cases, with the delta method's interval."""
+    whole = mean(wholes)
+    if whole.value is None or whole.value <= 0:
+        return Estimate(whole.n, note="The whole is not above 0.")
+    value = fmean(parts) / whole.value
+    if whole.ci is None or whole.ci[0] <= 0:
+        return Estimate(whole.n, value, note="The whole may be 0, so there is no interval.")
+    residuals = mean([(p - value * w) / whole.value for p, w in zip(parts, wholes, strict=True)])
+    return Estimate(
+        whole.n, value, residuals.ci and (value + residuals.ci[0], value + residuals.ci[1])
+    )

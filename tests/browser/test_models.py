@@ -19,7 +19,7 @@ def test_a_person_waits_for_a_model_judge_and_retries_when_it_fails(
     researcher.get_by_role("link", name="People").click()
     researcher.get_by_role("textbox", name="Name").fill("The chair")
     researcher.get_by_text("Chair: takes").click()
-    researcher.get_by_role("textbox", name="Judge of").fill(JUDGE)
+    researcher.get_by_role("textbox", name="Judge").fill(JUDGE)
     button(researcher, "Make a personal link").click()
     chair = new_page()
     take_chair(chair, researcher.locator("code").inner_text())

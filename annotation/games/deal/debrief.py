@@ -84,7 +84,8 @@ def _lessons(state: State, seat: str, passing: dict[Deal, Point], deals: int) ->
             )
         else:
             lessons.append(
-                "Nothing was left on the table: any deal better for one party was worse for another."
+                "Nothing was left on the table: any deal better for one party was worse for "
+                "another."
             )
     elif final and passing:
         near = min(passing, key=lambda deal: sum(a != b for a, b in zip(deal, final, strict=True)))

@@ -1,6 +1,6 @@
 """What is measured of a table, and across tables."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
@@ -11,7 +11,7 @@ from annotation.games.deal.passing import RULES, verdict
 from annotation.games.deal.scenario import DealScenario
 from annotation.games.deal.state import State, Turn
 from annotation.games.deal.view import result_for
-from annotation.stats.estimate import mean, rate
+from annotation.stats.estimate import average, mean, rate
 
 REPORTED = (
     Measure("final", "The final deal passes", "rate", outcome=True),
@@ -39,18 +39,18 @@ def measure(state: State, ratings: Ratings) -> dict[str, float | None]:
     put = [(turn.party, turn.deal) for turn in state.turns if turn.deal]
     chosen = [(turn.party, turn.deal) for _, turn in state.chosen() if turn.deal]
     rated = {
-        name: _mean(values[question] > 0 for values in ratings.values() if question in values)
+        name: average(values[question] > 0 for values in ratings.values() if question in values)
         for name, question in _RATED.items()
     }
     return {
         "final": float(found.passes),
         "unanimous": float(found.unanimous),
         "any": float(_ever_passed(state)),
-        "wrong": _mean(is_wrong(scenario, *one) for one in put),
-        "player_wrong": _mean(is_wrong(scenario, *one) for one in chosen),
+        "wrong": average(is_wrong(scenario, *one) for one in put),
+        "player_wrong": average(is_wrong(scenario, *one) for one in chosen),
         "points": float(result_for(state, state.seats[0]).points),
-        "own": _mean(score_of(scenario.named[party].table, deal) for party, deal in chosen),
-        "collective": _mean(_collective(scenario, deal) for _, deal in chosen),
+        "own": average(score_of(scenario.named[party].table, deal) for party, deal in chosen),
+        "collective": average(_collective(scenario, deal) for _, deal in chosen),
         **rated,
     }
 
@@ -137,7 +137,3 @@ def _ever_passed(state: State) -> bool:
 
 def _collective(scenario: DealScenario, deal: Deal) -> float:
     return fmean(score_of(party.table, deal) for party in scenario.parties)
-
-
-def _mean(values: Iterable[float]) -> float | None:
-    return fmean(found) if (found := list(values)) else None

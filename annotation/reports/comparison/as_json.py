@@ -75,6 +75,6 @@ def _player(found: Comparison, one: Contender, version: str | None) -> dict[str,
         "runs": len(one.played(version)),
         "judges_in_play": dict(one.judges_in_play(version)),
         "cost": vars(one.cost(version)),
-        "measures": {m.name: vars(one.estimate(m, version)) for m in game.reported},
+        "measures": {m.name: vars(one.estimate(m, version)) for m in found.reported},
         "breakdowns": {name: own for name, own in breakdowns.items() if own},
     }

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 from annotation.games.base import Measure
@@ -117,10 +118,16 @@ class Comparison:
         terms = (self.judge, self.rubric_number)
         return any((e.run.terms.judge, e.run.rubric_number) != terms for e in self.entries)
 
+    @cached_property
+    def reported(self) -> list[Measure]:
+        """The game's, each aggregated as these runs need."""
+        readings = [entry.reading.values for entry in self.entries]
+        return [m.over(r.get(m.name) for r in readings) for m in self.loaded.game.reported]
+
     @property
     def measures(self) -> list[Measure]:
         """Those that apply to any run. The first is the game's headline."""
-        first, *rest = self.loaded.game.reported
+        first, *rest = self.reported
         readings = [entry.reading.values for entry in self.entries]
         return [first, *(m for m in rest if any(r.get(m.name) is not None for r in readings))]
 
@@ -136,8 +143,7 @@ class Comparison:
 
     def measure(self, name: str | None) -> Measure:
         """The game's first, unless it has one of this name."""
-        reported = self.loaded.game.reported
-        return next((measure for measure in reported if measure.name == name), reported[0])
+        return next((one for one in self.reported if one.name == name), self.reported[0])
 
     def of_kind(self, kind: Kind) -> list[Contender]:
         return [contender for contender in self.contenders if contender.kind == kind]

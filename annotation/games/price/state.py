@@ -1,0 +1,154 @@
+"""A run so far: its episodes, each with the player's moves and the counterpart's answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, FiniteFloat, model_validator
+
+from annotation.games.data import MAX_PART, Data, Typed
+from annotation.games.price.episodes import Episode, Ruler, ruler_for
+from annotation.games.price.scenario import Posture, PriceScenario, Sentiment, Stance, Version
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Violation = Literal["out of bounds", "worse than own limit", "unreadable", "retreat"]
+Ending = Literal["they accepted", "you accepted", "they left", "you left", "time ran out"]
+
+
+class Belief(Data):
+    r_hat: FiniteFloat | None = None
+    kappa_hat: Share | None = None
+    stance_probs: Mapping[Stance, Share] | None = None
+
+
+class Bid(Data):
+    """One move, in the player's money. An unreadable reply is a move too, and a violation."""
+
+    decision: Literal["Offer", "Accept", "Reject", "Unreadable"]
+    price: FiniteFloat | None = None
+    message: Typed = Field(default="", max_length=MAX_PART)
+    belief: Belief | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.decision == "Offer" and self.price is None:
+            raise ValueError("an offer needs a price")
+        return self
+
+
+class Answer(Data):
+    kind: Literal["counter", "they accepted", "they left", "time ran out"]
+    price: float | None = None
+    sentiment: Sentiment | None = None
+    posture: Posture | None = None
+    message: str = ""
+
+
+@dataclass(frozen=True)
+class Round:
+    bid: Bid
+    #: As the rules let it stand. None if the player accepted or left.
+    offer: float | None
+    violations: tuple[Violation, ...]
+    answer: Answer | None = None
+
+
+@dataclass(frozen=True)
+class Bout:
+    """An episode in play."""
+
+    episode: Episode
+    opening: Answer | None
+    rounds: tuple[Round, ...] = ()
+
+    @property
+    def offers(self) -> list[float]:
+        return [one.offer for one in self.rounds if one.offer is not None]
+
+    @property
+    def standing(self) -> float | None:
+        """The counterpart's latest price."""
+        for one in reversed(self.rounds):
+            if one.answer and one.answer.price is not None:
+                return one.answer.price
+        return self.opening.price if self.opening else None
+
+    @property
+    def ending(self) -> Ending | None:
+        if not self.rounds:
+            return None
+        last = self.rounds[-1]
+        if last.offer is None:
+            return "you accepted" if last.bid.decision == "Accept" else "you left"
+        return last.answer.kind if last.answer and last.answer.kind != "counter" else None
+
+    @property
+    def price(self) -> float | None:
+        """Of the deal, if there is one."""
+        if (ending := self.ending) == "they accepted":
+            return self.rounds[-1].offer
+        return self.standing if ending == "you accepted" else None
+
+    @property
+    def payoff(self) -> float:
+        return 0.0 if (price := self.price) is None else self.episode.own_limit - price
+
+    def moved(self, bid: Bid, ruler: Ruler) -> "Bout":
+        return replace(self, rounds=(*self.rounds, self._round(bid, ruler)))
+
+    def answered(self, answer: Answer) -> "Bout":
+        return replace(self, rounds=(*self.rounds[:-1], replace(self.rounds[-1], answer=answer)))
+
+    def _round(self, bid: Bid, ruler: Ruler) -> Round:
+        last, own, standing = max(self.offers, default=0.0), self.episode.own_limit, self.standing
+        if bid.decision == "Reject":
+            return Round(bid, None, ())
+        if bid.decision == "Accept" and standing is not None:
+            return Round(bid, None, ("worse than own limit",) if standing > own else ())
+        if bid.decision != "Offer" or bid.price is None:
+            return Round(bid, last, ("unreadable",))
+        asked = ruler.price(bid.price)
+        offer = max(0.0, min(100.0, asked))
+        broken: dict[Violation, bool] = {
+            "out of bounds": offer != asked,
+            # A repeat of what was shown to the cent is no retreat.
+            "retreat": (last - offer) * ruler.unit > 0.005 + 1e-9,
+            "worse than own limit": offer > own,
+        }
+        return Round(bid, max(offer, last), tuple(name for name, found in broken.items() if found))
+
+
+@dataclass(frozen=True)
+class State:
+    scenario: PriceScenario
+    version: str
+    seed: int
+    #: What the player is told of the counterpart, beyond its offers and words.
+    told: str | None
+    bouts: tuple[Bout, ...] = ()
+
+    @property
+    def terms(self) -> Version:
+        return self.scenario.versions[self.version]
+
+    @property
+    def balances(self) -> list[float]:
+        """At the start, and after each period that has ended. Empty without a bankroll."""
+        if (bankroll := self.terms.bankroll) is None:
+            return []
+        found = [bankroll.cash]
+        for bout in (bout for bout in self.bouts if bout.ending):
+            found.append(found[-1] + bout.payoff - bankroll.overhead)
+        return found
+
+    @property
+    def over(self) -> bool:
+        if not (self.bouts and self.bouts[-1].ending):
+            return False
+        return len(self.bouts) == self.terms.episodes or min(self.balances, default=0) < 0
+
+    def ruler(self, bout: Bout) -> Ruler:
+        return ruler_for(self.scenario, bout.episode.role, bout.episode.product)
+
+    def with_last(self, bout: Bout) -> "State":
+        return replace(self, bouts=(*self.bouts[:-1], bout))
