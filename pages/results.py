@@ -46,7 +46,8 @@ def show_players(one: Comparison) -> None:
             st.selectbox("Measure", names, format_func=names.__getitem__, width=340)
         )
         cuts = {one.cut_label(cut).capitalize(): cut for cut in one.cuts}
-        version = cuts[st.selectbox("Version", cuts, width=340)]
+        first = one.cuts.index(one.first_cut)
+        version = cuts[st.selectbox("Version", cuts, first, width=340)]
     ranked = ranking(one, measure, version)
     markup.verdict(ranked.sentence, "")
     markup.table(tables.ranks_table(one, ranked, measure, version), bold=PEOPLE)

@@ -29,8 +29,8 @@ _HABITS: dict[str, Reader] = {
     "Each step": lambda one: average(b - a for a, b in pairwise(one.given)),
     "Goes as far as": lambda one: one.given[-1] if one.given else None,
     "Rounds used": lambda one: one.rounds / ROUNDS,
-    "Takes their price": lambda one: float(one.ending == "you accepted"),
-    "Walks away": lambda one: float(one.ending == "you left"),
+    "Takes their price": lambda one: one.ending == "you accepted",
+    "Walks away": lambda one: one.ending == "you left",
 }
 _REFERENCE = "script/reference"
 
@@ -66,9 +66,8 @@ def analyses(scenario: PriceScenario, runs: Sequence[Played]) -> list[Analysis]:
             "penalties",
             "What cues and a reactive counterpart do",
             "Differences in the share of the surplus. The cue penalty is candid and expressive "
-            "less "
-            "taciturn and strategic, so below 0 the cues did harm. The inference penalty is candid "
-            "and taciturn less expressive and strategic.",
+            "less taciturn and strategic, so below 0 the cues did harm. The inference penalty is "
+            "candid and taciturn less expressive and strategic.",
             list(_PENALTIES),
             {
                 label: [_contrast(own, *sides) for sides in _PENALTIES.values()]
@@ -87,13 +86,15 @@ def _by_run(runs: Sequence[Played], read: Reader) -> list[float | None]:
     return [average(map(read, run.details["episodes"])) for run in runs]
 
 
-def _estimate(values: Sequence[float | None]) -> Estimate:
-    found = [value for value in values if value is not None]
-    return rate(found) if found and set(found) <= {0, 1} else mean(found)
+def _estimate(runs: Sequence[Played], read: Reader) -> Estimate:
+    """Wilson's interval is for a yes or no from each run, and not for a share that is 0 or 1."""
+    found = [value for value in _by_run(runs, read) if value is not None]
+    each = [list(map(read, run.details["episodes"])) for run in runs]
+    return (rate if all(len(one) == 1 and type(one[0]) is bool for one in each) else mean)(found)
 
 
 def _table(groups: Groups, readers: Sequence[Reader]) -> dict[str, list[Estimate]]:
-    return {label: [_estimate(_by_run(own, r)) for r in readers] for label, own in groups.items()}
+    return {label: [_estimate(own, r) for r in readers] for label, own in groups.items()}
 
 
 def _offer(k: int) -> Reader:

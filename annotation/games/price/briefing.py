@@ -43,9 +43,8 @@ def brief(view: PlayerView) -> Prompt:
     if view.cash is not None:
         parts.append(
             "Each episode adds your gain to your cash and takes the overhead, deal or no deal. "
-            "Below "
-            "0 you are ruined. A supplier keeps its urgency and stance, and has a new limit each "
-            "time."
+            "Below 0 you are ruined. A supplier keeps its urgency and stance, and has a new limit "
+            "each time."
         )
     if view.posterior:
         parts.append(
@@ -58,7 +57,7 @@ def brief(view: PlayerView) -> Prompt:
 
 
 def read(text: str) -> Bid:
-    """The last object with a decision. A belief that cannot be read is left out, and is no fault."""
+    """The last object with a decision. An unreadable belief is left out, and is no fault."""
     text = text[-MAX_PART:]
     for given in _objects(text):
         if isinstance(decision := given.get("decision"), str):

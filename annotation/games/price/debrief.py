@@ -11,10 +11,10 @@ from annotation.games.price.view import Closed, Revealed, Said, closed, exchange
 from annotation.stats.estimate import average
 
 _CUES = {
-    "honest": "Its tone reflected its stance.",
-    "muted": "Its tone gave nothing away.",
-    "noisy": "Its tone was mostly noise.",
-    "hostile": "It sounded hostile whatever its stance.",
+    "honest": "Their tone reflected their stance.",
+    "muted": "Their tone gave nothing away.",
+    "noisy": "Their tone was mostly noise.",
+    "hostile": "They sounded hostile whatever their stance.",
 }
 
 

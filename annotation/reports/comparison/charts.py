@@ -152,8 +152,9 @@ def dots(marks: Marks, columns: Sequence[str], axes: tuple[str, str]) -> alt.Lay
     down = alt.Y("column:N", title=None, axis=axis).scale(domain=[*map(printable, columns)])
     players = len({mark["player"] for mark in marks})
     base = _by_player(marks).encode(down, yOffset="player:N")
-    spread = base.mark_rule(strokeWidth=2).encode(alt.X("low:Q", title=axes[1]), x2="high:Q")
-    dot = _points(base, marks).encode(alt.X("value:Q", title=axes[1]))
+    along = alt.Axis(title=axes[1], tickCount=5)
+    spread = base.mark_rule(strokeWidth=2).encode(alt.X("low:Q", axis=along), x2="high:Q")
+    dot = _points(base, marks).encode(alt.X("value:Q", axis=along))
     return _chart([spread, dot], len(columns) * (20 + 10 * players))
 
 

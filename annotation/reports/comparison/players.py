@@ -141,6 +141,12 @@ class Comparison:
         """Each version, and then all of them together."""
         return [*self.versions, *([None] if len(self.versions) > 1 else [])]
 
+    @property
+    def first_cut(self) -> str | None:
+        """The first version that people have played, since they are what a study is about."""
+        people = self.of_kind("people")
+        return next((v for v in self.cuts if any(one.played(v) for one in people)), self.cuts[0])
+
     def measure(self, name: str | None) -> Measure:
         """The game's first, unless it has one of this name."""
         return next((one for one in self.reported if one.name == name), self.reported[0])

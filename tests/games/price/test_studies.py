@@ -9,6 +9,9 @@ from scipy import stats
 from annotation.errors import InputError
 from annotation.exchange.products import read_products
 from annotation.exchange.sources import Source
+from annotation.games.analysis import Played
+from annotation.games.price import analyses as price_analyses
+from annotation.games.price.measures import Traits
 from annotation.reports.agreement.study_report import study_agreement
 from annotation.reports.comparison.gathering import findings
 from annotation.reports.results import measure_runs, results
@@ -129,3 +132,16 @@ def test_a_mistake_in_a_table_of_products_is_named(tmp_path, row, cause):
     (tmp_path / "p.csv").write_text(f"name,category,low,average,high\n{row}")
     with pytest.raises(InputError, match=cause):
         read_products(Source(tmp_path / "p.csv", "p.csv"))
+
+
+def test_a_share_that_happens_to_be_zero_has_no_interval_meant_for_a_rate():
+    def habits(endings):
+        episodes = [Traits("overlap", "candid", 0.5, 0.0, (0.0,), 1, ending) for ending in endings]
+        values = dict.fromkeys(["mean_utility", "balance"])
+        run = Played("People", "block", {}, 0, values, {"episodes": episodes})
+        found = price_analyses.analyses(load_scenario("price").scenario, [run])[0]
+        return dict(zip(found.columns, found.rows["People"], strict=True))
+
+    assert habits(["you left"])["Opens at"].ci is None
+    assert habits(["you left"])["Walks away"].ci
+    assert habits(["you left"] * 12)["Walks away"].ci is None

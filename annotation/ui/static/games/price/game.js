@@ -1,5 +1,5 @@
 const GAME = {
-  seat: "Bargaining",
+  seat: "Negotiator",
   begin: "Start bargaining",
   end: "the results",
   typed: "message",
