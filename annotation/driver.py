@@ -244,7 +244,8 @@ async def _ask(play: Play, seat: str, player: Player) -> Data:
             return str(error).rstrip(".")
         return None
 
-    occasion = Occasion(Place(play.run.id, step=play.last), Draws(play.run.terms.seed), objection)
+    place, draws = Place(play.run.id, step=play.last), Draws(play.run.terms.seed)
+    occasion = Occasion(place, seat, draws, objection)
     return await player.move(play.state if player.privileged else play.view(seat), occasion)
 
 

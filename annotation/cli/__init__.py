@@ -9,6 +9,7 @@ from annotation.cli import (
     agreement,
     baseline,
     batches,
+    evidence,
     exchange,
     figures,
     judging,
@@ -47,6 +48,8 @@ for command in (
     figures.plan,
     exchange.export,
     exchange.workbook,
+    evidence.verify,
+    evidence.evidence,
 ):
     app.command()(command)
 app.command(cls=figures.ReportCommand)(figures.report)

@@ -11,7 +11,7 @@ from annotation.errors import PenholderError
 #: These neither change a study nor take people's data out of it. `withdraw` logs itself.
 UNLOGGED = {
     "agreement", "demo", "doctor", "judge", "log", "people", "plan", "round list", "scenario",
-    "serve", "withdraw",
+    "serve", "verify", "withdraw",
 }  # fmt: skip
 #: Other arguments may hold a name: a file's, for one.
 _PLAIN = (

@@ -21,6 +21,7 @@ _HEADERS = {
     "high": r"(high|highest|max|maximum)(price)?",
 }
 _PRICES = ("low", "average", "high")
+_TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum|average|mean):?", re.IGNORECASE)
 
 
 def grounded(loaded: Loaded, source: Source) -> Loaded:
@@ -60,6 +61,8 @@ def _products(
         number: {key: row[n].strip() if n < len(row) else "" for key, n in columns.items()}
         for number, row in rows.items()
     }
+    if len(cells) > 1 and _TOTAL.fullmatch(cells[max(cells)]["name"]):
+        del cells[max(cells)]
     mark = _decimal_mark([row[key] for row in cells.values() for key in _PRICES])
     products = []
     for number, row in cells.items():
@@ -85,6 +88,8 @@ def _decimal_mark(cells: Sequence[str]) -> str | None:
 
 def _money(cell: str, mark: str | None) -> float:
     digits = re.sub(r"[\s'’$€£¥]|USD|EUR|GBP", "", cell)
+    if re.fullmatch(r"\d[.,]\d{1,17}[eE][+-]\d{1,2}", digits):
+        return float(digits.replace(",", "."))
     if mark is None and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
         raise ValueError(f"'{cell}' may be thousands or decimals. Write it with its cents")
     point, group = (",", r"\.") if mark == "," else (r"\.", ",")

@@ -7,7 +7,7 @@ nothing between calls. `tests/games/test_conformance.py` holds every registered 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Literal, Self, TypeVar
+from typing import Any, Generic, Literal, Protocol, Self, TypeVar
 
 from pydantic import Field, model_validator
 
@@ -28,6 +28,9 @@ RATINGS = "ratings"
 #: The actors that are not seats.
 JUDGE = "judge"
 RULES = "rules"
+
+#: After a player's name, it puts the player inside its game's guard.
+GUARDED = "+guard"
 
 #: Values by text key, then by question id.
 Ratings = Mapping[str, Mapping[str, int]]
@@ -205,6 +208,16 @@ class Script:
     privileged: bool = False
 
 
+class Guard(Protocol):
+    """Stands between a player and its seat, and knows only the seat's view."""
+
+    def warn(self, view: Any) -> Data:
+        """The view that the player gets."""
+
+    def check(self, view: Any, move: Any) -> Data:
+        """The move that is made in place of the player's."""
+
+
 @dataclass(frozen=True)
 class Outcomes:
     """How much room for agreement a version leaves."""
@@ -235,6 +248,8 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
     reported: tuple[Measure, ...]
     #: When a run's judge rates its texts. In play, the game asks for that by `needs`.
     judging: Literal["in play", "afterwards", "never"] = "in play"
+    #: Whether its replies keep a log as `games.chain` lays down, which `penholder verify` checks.
+    chained = False
 
     def options(self, scenario: ScenarioT) -> Sequence[Option]:
         return ()
@@ -272,6 +287,14 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
     @abstractmethod
     def parse(self, text: str, view: Any = None) -> MoveT | Unreadable:
         """A model's reply as a move. The view that it answers says which kind of move is due."""
+
+    def forfeit(self, view: Any) -> MoveT | None:
+        """A model's move after two unusable replies. With None, a third fails the run."""
+        return None
+
+    def guard(self, scenario: ScenarioT) -> Guard | None:
+        """What a player with `+guard` after its name is wrapped in."""
+        return None
 
     def move_due(self, state: StateT) -> type[MoveT]:
         """The kind of move that the run waits for, in a game that has several."""

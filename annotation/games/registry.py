@@ -2,6 +2,7 @@
 
 from annotation.games.base import AnyGame
 from annotation.games.deal.game import DealGame
+from annotation.games.delegate.game import DelegateGame
 from annotation.games.price.game import PriceGame
 from annotation.games.statement.game import StatementGame
 
@@ -9,4 +10,5 @@ GAMES: dict[str, AnyGame] = {
     "statement": StatementGame(),
     "deal": DealGame(),
     "price": PriceGame(),
+    "delegate": DelegateGame(),
 }

@@ -29,6 +29,7 @@ async def ask_for(
     place: Place,
     prompt: Prompt,
     read: Callable[[str], T | Unreadable],
+    attempts: int = ATTEMPTS,
 ) -> T | Unreadable:
     """What `read` makes of a reply. One that it cannot use is counted, and asked for again.
 
@@ -48,7 +49,7 @@ async def ask_for(
         if not isinstance(result, Unreadable):
             break
         gateway.ledger.unusable(call.key, result.reason)
-        if attempt % ATTEMPTS == 0 and not stored:
+        if attempt % attempts == 0 and not stored:
             break
         asked = prompt.with_note(
             f"Your last reply could not be used: {result.reason}. Reply again, as asked."

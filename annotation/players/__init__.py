@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from annotation.errors import InputError
-from annotation.games.base import AnyGame, Script, Unreadable
+from annotation.games.base import GUARDED, AnyGame, Guard, Script, Unreadable
 from annotation.games.data import Data
 from annotation.games.draws import Draws
 from annotation.models.asking import ATTEMPTS, ask_for
@@ -22,6 +22,7 @@ class Occasion:
     """What a player is handed beside its view."""
 
     place: Place
+    seat: str
     draws: Draws
     #: Why the rules would not allow a move, if they would not.
     objection: Callable[[Data], str | None]
@@ -65,12 +66,39 @@ class ModelPlayer:
             objection = None if isinstance(move, Unreadable) else occasion.objection(move)
             return Unreadable(objection) if objection else move
 
-        move = await ask_for(self.gateway, self.model, occasion.place, self.game.prompt(view), read)
-        if isinstance(move, Unreadable):
+        prompt = self.game.prompt(view)
+        forfeit: Data | None = self.game.forfeit(view)
+        attempts = ATTEMPTS if forfeit is None else 2
+        move = await ask_for(self.gateway, self.model, occasion.place, prompt, read, attempts)
+        if not isinstance(move, Unreadable):
+            return move
+        if forfeit is None:
             raise NoAnswerError(
                 f"{self.name} gave {ATTEMPTS} unusable replies in a row; in the last, {move.reason}"
             )
-        return move
+        return forfeit
+
+
+@dataclass(frozen=True)
+class GuardedPlayer:
+    engine: Player
+    game: AnyGame
+    guard: Guard
+
+    @property
+    def name(self) -> str:
+        return self.engine.name + GUARDED
+
+    @property
+    def privileged(self) -> bool:
+        return self.engine.privileged
+
+    async def move(self, view: Any, occasion: Occasion) -> Data:
+        seen = self.game.view(view, occasion.seat) if self.privileged else view
+        drafted = await self.engine.move(
+            view if self.privileged else self.guard.warn(seen), occasion
+        )
+        return self.guard.check(seen, drafted)
 
 
 def scripted_players(loaded: Loaded) -> dict[str, ScriptPlayer]:
@@ -82,6 +110,9 @@ def scripted_players(loaded: Loaded) -> dict[str, ScriptPlayer]:
 
 def player_model(name: str, loaded: Loaded) -> Model | None:
     """The model behind a player's name, or None for a script. Any other name is refused."""
+    if name.endswith(GUARDED) and not loaded.game.guard(loaded.scenario):
+        raise InputError(f"'{loaded.scenario.name}' has no guard for '{name}' to play inside.")
+    name = name.removesuffix(GUARDED)
     if "/" in name and is_model(name):
         return parse_model(name)
     if name not in (scripts := scripted_players(loaded)):
@@ -93,17 +124,23 @@ def player_model(name: str, loaded: Loaded) -> Model | None:
 
 
 def find_player(name: str, loaded: Loaded, gateway: Gateway) -> Player:
-    if model := player_model(name, loaded):
-        return ModelPlayer(model.name, model, loaded.game, gateway)
-    return scripted_players(loaded)[name]
+    model, game = player_model(name, loaded), loaded.game
+    engine: Player = (
+        ModelPlayer(model.name, model, game, gateway)
+        if model
+        else scripted_players(loaded)[name.removesuffix(GUARDED)]
+    )
+    guard = game.guard(loaded.scenario) if name.endswith(GUARDED) else None
+    return GuardedPlayer(engine, game, guard) if guard else engine
 
 
 def seated(name: str, loaded: Loaded) -> Seated:
     """Under the name that a run stores."""
     if kind_of(name) == PERSON:
         raise InputError("A table has one person, who is given their seat by an invitation.")
-    model = player_model(name, loaded)
-    return Seated(model.name) if model else Seated(name, scripted_players(loaded)[name].privileged)
+    if model := player_model(name, loaded):
+        return Seated(model.name + GUARDED * name.endswith(GUARDED))
+    return Seated(name, scripted_players(loaded)[name.removesuffix(GUARDED)].privileged)
 
 
 def take_seats(player: Seated, loaded: Loaded, options: Mapping[str, Any]) -> dict[str, Seated]:

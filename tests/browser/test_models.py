@@ -29,7 +29,7 @@ def test_a_person_waits_for_a_model_judge_and_retries_when_it_fails(
     send_draft(chair, 1, DRAFTS[2])
     expect(chair.get_by_text("The members are reading your draft")).to_be_visible()
     seen.set()
-    expect(chair.get_by_text("Your draft is safe")).to_be_visible()
+    expect(chair.get_by_text("What you sent is safe")).to_be_visible()
     failed_calls = len(vendor.requests)
     chair.reload()
     expect(chair.get_by_text("We condemn these killings")).to_be_visible()

@@ -96,7 +96,9 @@ def test_a_chair_is_sent_no_scale_score_rule_or_version(server, new_page, study,
         str(run.terms.seed),
         run.scenario_hash[:8],
     }
-    words = [*(q.id for q in questions), '"possible"', '"impossible"', "passes_by", "red_line"]
+    # The chair's own words come back to the page.
+    ids = [q.id for q in questions if q.id not in " ".join(DRAFTS)]
+    words = [*ids, '"possible"', '"impossible"', "passes_by", "red_line"]
     assert wire.found(secrets, words) == set()
     assert {key for key in keys_in(wire.replies()) if not key.isdigit()} - {"sent"} <= {
         "title", "practice_judge", "run", "follows", "to_move", "stage", "view", "unsent",

@@ -24,7 +24,7 @@ def cli(tmp_path, monkeypatch, capsys):
             main()
         out, err = capsys.readouterr()
         assert ending.value.code == code, err
-        return err if code else json.loads(out) if "--json" in command else out
+        return err if code > 1 else json.loads(out) if "--json" in command else out
 
     return run
 

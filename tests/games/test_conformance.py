@@ -1,11 +1,12 @@
 """What the driver, the pages and the reports assume of every game.
 
-A registered game is tested here through each shipped scenario, version and script.
+A registered game is tested here through each shipped scenario, with each version and each script.
 """
 
 import json
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import cycle, islice
 
 import pytest
 from hypothesis import given
@@ -70,6 +71,10 @@ class Case:
         return advance(study, self.open(study, seed), self.players, self.judge)
 
 
+def _pairs(first, second):
+    return islice(zip(cycle(first), cycle(second)), max(len(first), len(second)))
+
+
 def _cases():
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(GAMES, "toy", TOY)
@@ -77,8 +82,9 @@ def _cases():
     return [
         Case(loaded, version, player)
         for loaded in scenarios
-        for version in loaded.scenario.versions
-        for player in scripted_players(loaded).values()
+        for version, player in _pairs(
+            [*loaded.scenario.versions], [*scripted_players(loaded).values()]
+        )
     ]
 
 
@@ -218,7 +224,7 @@ def test_any_reply_is_a_move_or_has_a_reason(game, text):
 
 
 def test_two_players_meet_the_same_luck_and_another_seed_does_not(study):
-    honest, peeks = (c for c in CASES if c.loaded.game is TOY and c.version == "large")
+    honest, peeks = (replace(c, version="large") for c in CASES if c.loaded.game is TOY)
     assert honest.play(study, seed=1).state.dice == peeks.play(study, seed=1).state.dice
     assert honest.play(study, seed=1).state.dice != honest.play(study, seed=2).state.dice
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from annotation.games.data import MAX_PART
 from annotation.games.price.scenario import STANCES
 from annotation.games.price.state import Belief, Bid
 from annotation.games.price.view import PlayerView
 from annotation.games.prompt import Prompt, fence
+from annotation.games.replies import objects_in, words_of
 
 _RULES = """\
 You are bargaining over the price of one item, as its buyer or its seller. A deal pays a buyer \
@@ -29,8 +29,6 @@ Reply with one JSON object and nothing else:
 "message": a sentence to the other side, "belief": {"r_hat": your estimate of their limit, \
 "kappa_hat": of their urgency, "stance_probs": {"conciliatory": p, "neutral": p, "aggressive": \
 p}}}"""
-
-_TRIES = 50
 
 
 def brief(view: PlayerView) -> Prompt:
@@ -58,8 +56,7 @@ def brief(view: PlayerView) -> Prompt:
 
 def read(text: str) -> Bid:
     """The last object with a decision. An unreadable belief is left out, and is no fault."""
-    text = text[-MAX_PART:]
-    for given in _objects(text):
+    for given in objects_in(text):
         if isinstance(decision := given.get("decision"), str):
             decision, message = decision.strip().capitalize(), given.get("message")
             price = _number(given.get("price")) if decision == "Offer" else None
@@ -68,27 +65,13 @@ def read(text: str) -> Bid:
                     {
                         "decision": decision,
                         "price": price,
-                        "message": _storable(message) if isinstance(message, str) else "",
+                        "message": words_of(message),
                         "belief": _belief(given.get("belief")),
                     }
                 )
             except ValidationError:
                 break
     return Bid(decision="Unreadable")
-
-
-def _objects(text: str) -> list[dict[str, Any]]:
-    found, starts = [], [n for n, character in enumerate(text) if character == "{"]
-    for start in reversed(starts[-_TRIES:]):
-        try:
-            found.append(json.JSONDecoder(strict=False).raw_decode(text, start)[0])
-        except (ValueError, RecursionError):
-            continue
-    return found
-
-
-def _storable(text: str) -> str:
-    return text.encode(errors="replace").decode()
 
 
 def _number(value: Any) -> float | None:

@@ -16,7 +16,7 @@ _DRAWN = 8
 def exhibit_of(found: Analysis) -> Exhibit:
     def cell(one: Estimate) -> str:
         if one.value is None:
-            return one.note or "—"
+            return (one.n and one.note) or "—"
         return f"{figure(one, percent=found.percent)}\nn = {one.n:,}"
 
     rows = [[label, *map(cell, figures)] for label, figures in found.rows.items()]

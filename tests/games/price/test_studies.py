@@ -134,6 +134,12 @@ def test_a_mistake_in_a_table_of_products_is_named(tmp_path, row, cause):
         read_products(Source(tmp_path / "p.csv", "p.csv"))
 
 
+def test_a_spreadsheets_total_is_no_product_and_its_exponents_are_prices(tmp_path):
+    (tmp_path / "p.csv").write_text("name,low,average,high\na,1.5E+01,20,30\nTotal,15,20,30")
+    [product] = read_products(Source(tmp_path / "p.csv", "p.csv"))
+    assert (product.name, product.low) == ("a", 15)
+
+
 def test_a_share_that_happens_to_be_zero_has_no_interval_meant_for_a_rate():
     def habits(endings):
         episodes = [Traits("overlap", "candid", 0.5, 0.0, (0.0,), 1, ending) for ending in endings]

@@ -42,6 +42,11 @@ class Composer {
     return group;
   }
 
+  tick(name, label) {
+    const box = h("input", { type: "checkbox", checked: Boolean(this.autosave.fields[name]), onchange: () => this.change(name, box.checked ? "yes" : "") });
+    return h("label.choice", null, box, label);
+  }
+
   /** The first part that cannot be sent as it is, and what to say about it. */
   objection() {
     const missing = this.needed();
@@ -73,9 +78,8 @@ class Composer {
     confirmIn(this.element, words, (dialog) => this.send(dialog));
   }
 
-  async send(dialog) {
+  async send(dialog, move = this.move()) {
     const { run, follows } = this.turn;
-    const move = this.move();
     try {
       this.page.show(await call(this.page.who, "seat/send", { run, follows, move }));
     } catch (failure) {

@@ -1,0 +1,57 @@
+"""A hash-chained log inside a run's events: a changed, dropped or reordered entry breaks it."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from annotation.games.data import Data
+
+#: The events that carry a log: `{"entries": [...]}`, and at the end `{"hash": the last entry's}`.
+LOGGED, SEALED = "logged", "sealed"
+#: The kind of a log's last entry, whose body is `{"lines": [...]}` in plain words.
+SUMMARY = "summary"
+
+_FIRST = "0" * 64
+
+
+class Entry(Data):
+    n: int
+    turn: int
+    actor: str
+    kind: str
+    body: Mapping[str, Any]
+    prev: str
+    hash: str
+
+
+def hash_of(entry: Mapping[str, Any]) -> str:
+    """SHA-256 of the other fields as UTF-8 JSON, with sorted keys and no spaces."""
+    fields = {key: value for key, value in entry.items() if key != "hash"}
+    written = json.dumps(fields, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return hashlib.sha256(written.encode(errors="surrogatepass")).hexdigest()
+
+
+def following(
+    log: Sequence[Entry], turn: int, actor: str, kind: str, body: Mapping[str, Any]
+) -> Entry:
+    prev = log[-1].hash if log else _FIRST
+    fields = {"n": len(log) + 1, "turn": turn, "actor": actor, "kind": kind, "body": body}
+    fields["prev"] = prev
+    return Entry.model_validate(fields | {"hash": hash_of(fields)})
+
+
+def fault_in(entries: Iterable[Any], seal: str | None) -> str | None:
+    """The first thing wrong with a log as it was stored. With no seal, its end is not checked."""
+    last = _FIRST
+    for n, entry in enumerate(entries, 1):
+        if not isinstance(entry, Mapping) or entry.get("hash") != hash_of(entry):
+            return f"Entry {n} was changed: it does not match its hash."
+        if entry.get("n") != n:
+            return f"Entry {n} is missing or out of order."
+        if entry.get("prev") != last:
+            return f"Entry {n} does not follow from the one before it, so one was rewritten."
+        last = entry["hash"]
+    if seal is not None and seal != last:
+        return "The log does not end at its seal, so it was shortened, extended or rewritten."
+    return None

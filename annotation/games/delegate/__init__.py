@@ -1,0 +1,1 @@
+"""The delegate game: bargain for a client without giving them away."""
