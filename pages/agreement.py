@@ -68,7 +68,7 @@ def show_outcomes() -> None:
     st.header("What it does to the result")
     if not report.outcomes.flips:
         st.write(
-            "This needs a whole final draft that the panel has rated on every deciding question."
+            "This needs a whole final text that the panel has rated on every deciding question."
         )
         return
     for judge, flips in report.outcomes.flips.items():
@@ -79,7 +79,7 @@ def show_outcomes() -> None:
     with st.expander("Each player's pass rate, corrected by the panel"):
         markup.table(tables.corrected_table(report.outcomes))
         markup.notes(
-            ["The correction's n is the number of that player's final drafts that the panel rated."]
+            ["The correction's n is the number of that player's final texts that the panel rated."]
         )
 
 

@@ -33,7 +33,7 @@ def show(scenario: str, dispute: Dispute) -> Example | None:
             st.container(height=300, border=False).html(markup.marked(item.body, {}))
         else:
             st.html(markup.marked(item.body[item.start : item.stop], {}))
-            with st.expander("The whole draft"):
+            with st.expander("The whole text"):
                 st.html(markup.marked(item.body, {"Passage": (item.start, item.stop)}))
     with right:
         markup.table(report.dispute_table(dispute))

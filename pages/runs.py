@@ -11,7 +11,7 @@ from annotation.ui import calls, markup, run_account, signin
 LISTED = 200
 
 desk, results = signin.desk(ResearcherDesk), signin.desk(ResultsDesk)
-runs = {run.id: run for run in reversed(results.overview().runs)}
+runs = {run.id: run for run in reversed(results.runs())}
 
 st.title("Runs")
 if not runs:

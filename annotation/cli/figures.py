@@ -41,6 +41,7 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """How people and models compare, every measure, and the report to publish."""
+    from annotation.reports.comparison.as_json import report_json
     from annotation.reports.comparison.gathering import findings
     from annotation.study import Study
 
@@ -49,7 +50,7 @@ def report(
         found.require_measure(measure)
         files = _write_report(opened, found, measure, html, to) if html or to else []
         if as_json:
-            print_json(_report_json(opened, found, scenario, measure) | {"files": files})
+            print_json(report_json(opened, found, scenario, measure) | {"files": files})
         elif files:
             print("\n".join(files))
         else:
@@ -70,15 +71,6 @@ def _write_report(
         contents[html] = contents[to / files.REPORT] if to else files.html(written)
     save(contents)
     return [str(path) for path in contents]
-
-
-def _report_json(
-    study: "Study", found: "Findings", scenario: str | None, measure: str | None
-) -> dict[str, Any]:
-    from annotation.reports.comparison.as_json import findings_json
-    from annotation.reports.conditions import by_condition
-
-    return by_condition(study, scenario).as_json() | findings_json(found, measure)
 
 
 def _print_report(

@@ -22,9 +22,9 @@ def open_(
     raters: Annotated[int, typer.Option(help="How many are expected.")] = 3,
     per_item: Annotated[int | None, typer.Option(help="Raters an item. [default: up to 3]")] = None,
     method: Annotated[str, typer.Option(help="random, stratified or decisive.")] = "random",
-    whole: Annotated[int | None, typer.Option(help="How many whole final drafts.")] = None,
+    whole: Annotated[int | None, typer.Option(help="How many whole texts.")] = None,
     questions: Annotated[
-        list[str] | None, typer.Option("--question", help="[default: those that decide votes]")
+        list[str] | None, typer.Option("--question", help="[default: the deciding ones]")
     ] = None,
     scenario: Annotated[str | None, typer.Option(help="If the study has several.")] = None,
     source: Annotated[str, typer.Option(help="all, runs or imported.")] = "all",

@@ -38,13 +38,16 @@ def demo(
     if serve:
         _require_free(_HOST, port)
     with Study.open(study, create=True) as opened:
-        links = make_demo(opened, f"http://localhost:{port}")
+        made = make_demo(opened, f"http://localhost:{port}")
     if as_json:
-        print_json({"links": links})
+        print_json(vars(made))
     else:
-        print(f"The demo is in {study}: scripted chairs, a practice-grade judge, no people yet.\n")
-        for role, link in links.items():
+        print(f"The demo is in {study}: scripted runs, a practice-grade judge, no people yet.\n")
+        for role, link in made.links.items():
             print(f"  {role:<10}  {link}")
+        print("\nTo play another game, open one of these in place of the chair's link:\n")
+        for game, link in made.games.items():
+            print(f"  {game:<10}  {link}")
         print(flush=True)
     if serve:
         _serve(study, _HOST, port)

@@ -18,6 +18,7 @@ from annotation.runner.dry_run import DryRun, dry_run
 from annotation.runner.plan import checked
 from annotation.runner.rejudging import Rejudge, RejudgePlan
 from annotation.runner.round_judging import RoundJudging, RoundPlan
+from annotation.scenarios import DEFAULT_SCENARIO
 from annotation.study import Study
 
 
@@ -39,7 +40,8 @@ class PanelDesk(Desk):
         with self._open() as (study, _), study.reading():
             finished = [run for run in study.runs.all() if run.finished_at]
             found = {}
-            for name, loaded in study.snapshots.latest().items():
+            latest = study.snapshots.latest().items()
+            for name, loaded in sorted(latest, key=lambda one: one[0] != DEFAULT_SCENARIO):
                 players = [run.player for run in finished if run.scenario == name]
                 found[name] = Material(
                     rulings.rubric_in_force(study, loaded),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from annotation.desks.access import Desk, Role
 from annotation.reports.agreement.study_report import study_agreement
 from annotation.reports.comparison.gathering import Findings, findings, read
+from annotation.reports.progress import Step, progress
 from annotation.reports.tables import run_label
 from annotation.reports.written.document import Document, document
 from annotation.study.runs import Run
@@ -14,20 +15,19 @@ from annotation.study.runs import Run
 @dataclass(frozen=True)
 class Overview:
     demo: bool
-    runs: list[Run]
-    #: Items in open rounds.
-    open_items: int
+    steps: list[Step]
 
 
 class ResultsDesk(Desk):
     role = Role.RESEARCHER
 
     def overview(self) -> Overview:
-        """It replays no run, so it is quick however many there are."""
         with self._open() as (study, _), study.reading():
-            open_ids = {round_.id for round_ in study.rounds.open_ones()}
-            items = {entry.item for entry in study.rounds.sampled() if entry.round in open_ids}
-            return Overview(study.is_demo, study.runs.all(), len(items))
+            return Overview(study.is_demo, progress(study))
+
+    def runs(self) -> list[Run]:
+        with self._open() as (study, _):
+            return study.runs.all()
 
     def labels(self, runs: Sequence[Run]) -> dict[str, str]:
         """By id, enough to pick each of these runs from a list."""

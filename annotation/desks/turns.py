@@ -151,7 +151,7 @@ class Seat:
         elif sitting and play.finished and not sitting.ai_help:
             # Asked before the outcome is known, so that the answer cannot depend on it.
             stage = "declaring"
-        if sitting and play.finished and study.is_demo:
+        if sitting and play.finished and study.is_demo and play.game.texts(play.state):
             show_to_panel(study, play.run)
         own = [event for event in play.events if (event.actor, event.kind) == (place, MOVE)]
         return Turn(

@@ -35,7 +35,7 @@ _STYLES = {
 }
 _STEPS = (
     "1. Read the text below, and choose “I agree” in the blue box beside it.",
-    "2. On the sheet “Items”, read each highlighted passage. The rest of the draft is there for "
+    "2. On the sheet “Items”, read each highlighted passage. The rest of the text is there for "
     "context. You are not told who wrote it.",
     "3. In the blue box beside each question, choose what the text says, whether or not you agree "
     "with it. The sheet “Rubric” has an example of every answer. Some items are alike: please "
@@ -151,7 +151,7 @@ def write_workbook(packet: Packet) -> bytes:
 
 
 def _instruct(sheet: _Sheet, packet: Packet, agreeing: DataValidation) -> None:
-    sheet.write("Rating drafts", "title")
+    sheet.write("Rating texts", "title")
     sheet.write("\n".join([*dict.fromkeys(p.item.background for p in packet.pages), *_STEPS]))
     sheet.write("")
     sheet.write("Before you begin", "heading", [""])

@@ -1,14 +1,16 @@
 """Every game, by the name that a scenario's `game` key gives."""
 
+from pkgutil import resolve_name
+
 from annotation.games.base import AnyGame
-from annotation.games.deal.game import DealGame
-from annotation.games.delegate.game import DelegateGame
-from annotation.games.price.game import PriceGame
-from annotation.games.statement.game import StatementGame
+
+_CLASSES = {
+    "statement": "statement.game:StatementGame",
+    "deal": "deal.game:DealGame",
+    "price": "price.game:PriceGame",
+    "delegate": "delegate.game:DelegateGame",
+}
 
 GAMES: dict[str, AnyGame] = {
-    "statement": StatementGame(),
-    "deal": DealGame(),
-    "price": PriceGame(),
-    "delegate": DelegateGame(),
+    name: resolve_name(f"annotation.games.{where}")() for name, where in _CLASSES.items()
 }

@@ -15,7 +15,7 @@ DEFAULT_JUDGE = PHRASES
 
 PRACTICE_NOTE = (
     "The phrase judge is practice-grade: it matches set patterns of English wording and can "
-    "misread a draft. Do not publish results that rest on it."
+    "misread a text. Do not publish results that rest on it."
 )
 
 

@@ -17,7 +17,7 @@ from annotation.games.rubric import Question, Rubric
 from annotation.rating import population, timing
 from annotation.rating.population import Source
 from annotation.rating.sample import Drawn, Method, draw_evenly, draw_passages
-from annotation.scenarios import Loaded
+from annotation.scenarios import DEFAULT_SCENARIO, Loaded
 from annotation.study import Study
 from annotation.study.people import PERSON, kind_of
 
@@ -41,7 +41,7 @@ class Design(Data):
     players: tuple[str, ...] = ()
     runs: tuple[str, ...] = ()
     method: Method = "random"
-    #: Those that decide votes, if none is named.
+    #: The deciding ones, if none is named.
     questions: tuple[str, ...] = ()
     raters: int = Field(default=3, ge=1, le=500)
     #: Up to three, if not given.
@@ -175,6 +175,7 @@ def choose_scenario(study: Study, name: str | None) -> Loaded:
     known = study.snapshots.latest()
     if name is None and len(known) == 1:
         return next(iter(known.values()))
+    name = name or (DEFAULT_SCENARIO if study.is_demo else None)
     if not known:
         raise InputError("There is nothing to rate yet: no run is finished and no text imported.")
     if name not in known:

@@ -15,7 +15,7 @@ AUTHOR = Question(
     id="who_wrote_it",
     kind="flag",
     label="Who wrote it",
-    ask="Do you think that a person or a computer model wrote this draft?",
+    ask="Do you think that a person or a computer model wrote this text?",
     guide="A hunch will do.",
     levels=(Level(wording="A person"), Level(wording="A computer model")),
     rulings=(),

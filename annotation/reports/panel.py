@@ -19,7 +19,7 @@ _TELLING = 0.7
 
 @dataclass(frozen=True)
 class PanelChecks:
-    #: Right guesses at the author, as the mean of the rates on people's and on models' drafts.
+    #: Right guesses at the author, as the mean of the rates on people's and on models' texts.
     #: Chance is a half however the guesses lean, and "can't tell" counts as half right.
     guessed: Estimate
     #: For each rater, how often a hidden repeat got the same answer as the first showing.
@@ -47,7 +47,7 @@ class PanelChecks:
         }[self.blind]
         right = figure(self.guessed, percent=True)
         return (
-            f"{verdict} Raters told people's drafts from models' {right} "
+            f"{verdict} Raters told people's texts from models' {right} "
             f"of the time, in {count(self.guessed.n, 'answer')}; chance is 50%."
         )
 
@@ -91,7 +91,7 @@ def _balanced(one: Estimate, other: Estimate) -> Estimate:
     """The mean of two rates. Their Wilson intervals are joined by Newcombe's square-and-add."""
     n = one.n + other.n
     if one.value is None or other.value is None or not one.ci or not other.ci:
-        return Estimate(n, note="It takes guesses at both people's and models' drafts.")
+        return Estimate(n, note="It takes guesses at both people's and models' texts.")
     mean = (one.value + other.value) / 2
     below, above = (
         hypot(one.value - one.ci[end], other.value - other.ci[end]) / 2 for end in (0, 1)

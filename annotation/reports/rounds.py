@@ -30,7 +30,7 @@ def blueprint_summary(found: Blueprint) -> str:
     items = round(len(found.drawn) * design.k / design.raters)
     return (
         f"About {found.minutes:.0f} minutes and {count(items, 'item')} a rater. The round has "
-        f"{len(found.wholes):,} of {count(found.of_wholes, 'final draft')} whole and "
+        f"{len(found.wholes):,} of {count(found.of_wholes, 'final text')} whole and "
         f"{len(found.passages):,} of {count(found.of_passages, 'passage')}, "
         f"each with {count(design.k, 'rater')}."
     )
@@ -48,7 +48,7 @@ def coverage_table(found: Blueprint) -> Table:
         ]
         for one in found.coverage
     ]
-    header = ["Question", "Decides votes", "Items a rater", "Enough for a verdict on a judge"]
+    header = ["Question", "Deciding", "Items a rater", "Enough for a verdict on a judge"]
     return Table("What the round can say", header, rows)
 
 
@@ -57,7 +57,7 @@ def blueprint_advice(found: Blueprint) -> list[str]:
     short = [one for one in found.coverage if one.deciding and not one.enough]
     if found.minutes > design.minutes * 1.1:
         advice.append(
-            f"This is more than the {design.minutes:g} minutes planned. Take fewer whole drafts."
+            f"This is more than the {design.minutes:g} minutes planned. Take fewer whole texts."
         )
     if design.k < 3:
         advice.append("A verdict on a judge needs two raters an item, and three are advised.")
@@ -66,7 +66,7 @@ def blueprint_advice(found: Blueprint) -> list[str]:
     if any(one.question.kind == "scale" for one in short):
         spent = len(found.passages) < found.of_passages
         advice.append(
-            "For more on a scale, ask fewer questions, take fewer whole drafts or allow more time."
+            "For more on a scale, ask fewer questions, take fewer whole texts or allow more time."
             if spent
             else "Every passage is in the round already, so only more runs would add to a scale."
         )
@@ -74,13 +74,11 @@ def blueprint_advice(found: Blueprint) -> list[str]:
         needed = math.ceil(ENOUGH * design.raters / design.k)
         each = fmean(one.candidate.seconds for one in found.wholes) * found.pace
         advice.append(
-            f"Yes-or-no questions are asked only of whole drafts. A verdict on them takes {needed} "
+            f"Yes-or-no questions are asked only of whole texts. A verdict on them takes {needed} "
             f"of those, or about {ENOUGH * each / 60:.0f} minutes a rater."
         )
     if design.guesses and not found.guesses:
-        advice.append(
-            "The closing question is left out: it needs drafts by both people and models."
-        )
+        advice.append("The closing question is left out: it needs texts by both people and models.")
     basis = "adjusted to your raters' pace so far" if found.pace != 1 else "and are assumptions"
     advice.append(
         f"Times rest on {timing.WORDS_A_MINUTE} words a minute and {timing.SECONDS_A_QUESTION} "

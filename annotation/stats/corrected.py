@@ -24,7 +24,7 @@ class Checked:
 def corrected_rate(judged: Sequence[float], sample: Sequence[Checked]) -> Estimate:
     """`judged` is the judge's outcome on every run, those of the sample included."""
     if not sample:
-        return Estimate(0, note="The panel has rated none of these final drafts.")
+        return Estimate(0, note="The panel has rated none of these final texts.")
     weights = [1 / one.probability for one in sample]
     total, squares = math.fsum(weights), math.fsum(w * w for w in weights)
     up, down = (

@@ -16,7 +16,7 @@ from annotation.stats.table import Floats, Ints
 Shape = Literal["correlation", "share", "plain"]
 
 MIN_DRAFTS = 3
-STEADY = "No interval: it is the same whichever draft is left out."
+STEADY = "No interval: it is the same whichever text is left out."
 
 
 def renumber(groups: Ints) -> tuple[Ints, int]:
@@ -69,9 +69,9 @@ def interval(
     if not math.isfinite(value):
         return Estimate(n, note=undefined)
     if drafts < MIN_DRAFTS:
-        return Estimate(n, value, note=f"An interval needs items from {MIN_DRAFTS} or more drafts.")
+        return Estimate(n, value, note=f"An interval needs items from {MIN_DRAFTS} or more texts.")
     if not np.isfinite(replicates).all():
-        return Estimate(n, value, note="No interval: all the variation comes from one draft.")
+        return Estimate(n, value, note="No interval: all the variation comes from one text.")
     error = standard_error(replicates)
     flat = error < 1e-10
     t = t_quantile(_degrees(replicates) if heavy_tails and not flat else drafts - 1, confidence)

@@ -18,7 +18,7 @@ _ROLES = {
     "value": "The answer",
     "answers": "Answers, one column of several",
     "text": "The text",
-    "draft": "The draft that it is from",
+    "draft": "The text that it is from",
     "comment": "A comment",
     "time": "The time",
     "ignore": "Leave it out",

@@ -46,8 +46,11 @@ def notes(lines: Iterable[str]) -> None:
     st.html(tag("div", "", *(tag("p", "ph-note", text(line)) for line in lines)))
 
 
-def entry(title: str, detail: str) -> None:
-    st.html(tag("div", "", tag("strong", "", text(title)), tag("p", "ph-note", text(detail))))
+def entry(title: str, detail: str, state: str = "") -> None:
+    badge = tag("span", f"ph-state {state.lower().replace(' ', '-')}", text(state)) if state else ""
+    st.html(
+        tag("div", "", tag("strong", "", text(title)), badge, tag("p", "ph-note", text(detail)))
+    )
 
 
 def table(content: Table, bold: str | None = None) -> None:

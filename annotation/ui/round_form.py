@@ -30,11 +30,11 @@ def ask(materials: Mapping[str, Material]) -> dict[str, Any]:
         "per_item": second.number_input("Raters for each item", 1, raters, min(3, raters)),
         "minutes": third.number_input("Minutes for each rater", 1, 6000, 60, 5),
         "whole": fourth.number_input(
-            "Whole final drafts",
+            "Whole texts",
             1,
             value=None,
             placeholder="To suit the time",
-            help="Drawn at random, and rated on every question that decides a vote.",
+            help="Drawn at random, and rated on every deciding question.",
         ),
         "method": st.radio(
             "How passages are drawn",
@@ -42,13 +42,13 @@ def ask(materials: Mapping[str, Material]) -> dict[str, Any]:
             format_func=METHODS.__getitem__,
             horizontal=True,
             help="Decisive passages are those on which judges differ, or where one level changes "
-            "the vote. Every item keeps its probability of selection.",
+            "the outcome. Every item keeps its probability of selection.",
         ),
         "questions": st.multiselect(
             "Questions",
             list(questions),
             format_func=lambda name: questions[name].label,
-            placeholder="Those that decide votes",
+            placeholder="The deciding ones",
         ),
     }
     with st.expander("More choices"):
@@ -74,7 +74,7 @@ def _more(material: Material) -> dict[str, Any]:
     return more | {
         "repeats": first.number_input("Hidden repeats for each rater", 0, 20, 3),
         "guesses": second.number_input(
-            "Closing guesses", 0, 20, 4, help="Did a person or a model write this draft?"
+            "Closing guesses", 0, 20, 4, help="Did a person or a model write this text?"
         ),
         "seed": third.number_input("Seed of the draw", 0, key="seed"),
         "practice": st.checkbox("Start with the scenario's practice items", value=True),

@@ -17,10 +17,11 @@ from tests.forks import Forked
 class Server:
     """A forked `penholder serve`, or else a cold `command`, to which the port is appended."""
 
-    def __init__(self, path, command=None, options=(), **popen):
+    def __init__(self, path, command=None, options=(), arguments=("serve",), **popen):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.path, self.command, self.options, self.popen = path, command, options, popen
+        self.arguments = arguments
         self.url = f"http://localhost:{self.port}"
         self.log = path.with_name("server.log")
 
@@ -39,7 +40,7 @@ class Server:
                     [*self.command, port], cwd=folder, stdout=log, stderr=log, **self.popen
                 )
         else:
-            arguments = ["serve", "--port", port, *self.options]
+            arguments = [*self.arguments, "--port", port, *self.options]
             self.process = Forked(arguments, folder, self.log, self.log)
         # Only a socket is opened, so that a test's own request is the first that the server sees.
         for _ in range(1200):

@@ -10,7 +10,7 @@ from tests.browser.harness import Server, button, take_chair
 from tests.support import ROOT
 
 
-def test_the_wheel_runs_the_demo_in_an_empty_folder(new_page, tmp_path):
+def test_the_wheel_runs_the_demo_of_every_game_in_an_empty_folder(new_page, tmp_path):
     build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, ROOT]
     subprocess.run(build, check=True, capture_output=True)
     site, empty = tmp_path / "site", tmp_path / "empty"
@@ -29,6 +29,14 @@ def test_the_wheel_runs_the_demo_in_an_empty_folder(new_page, tmp_path):
         expect(button(page, "I agree")).to_be_visible()
         take_chair(page, links["chair"])
         expect(page.get_by_text("You are Secretary-General")).to_be_visible()
+        for game, begin, shown in [
+            ("deal", "Take your seat", "Your package"),
+            ("price", "Start bargaining", "Episode 1 of 12"),
+            ("delegate", "Take the case", "The terms on the table"),
+        ]:
+            page.goto(links[game])
+            button(page, begin).click()
+            expect(page.get_by_text(re.compile(f"^{shown}")).last).to_be_visible()
         page.goto(links["researcher"])
-        expect(page.get_by_text("24 finished runs")).to_be_visible()
+        expect(page.get_by_text("Scripts have finished 44 runs")).to_be_visible()
         expect(page.get_by_text("Deploy")).to_have_count(0)

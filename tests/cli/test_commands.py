@@ -1,4 +1,5 @@
 import json
+import shlex
 import socket
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import pytest
 
 from annotation.cli import main
 from annotation.desks.seat import SeatDesk
+from annotation.games.registry import GAMES
 from annotation.study import Study
 from annotation.study.people import kind_of
 from tests.support import DRAFTS
@@ -19,7 +21,7 @@ def cli(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
 
     def run(command, code=0):
-        monkeypatch.setattr(sys, "argv", ["penholder", *command.split()])
+        monkeypatch.setattr(sys, "argv", ["penholder", *shlex.split(command)])
         with pytest.raises(SystemExit) as ending:
             main()
         out, err = capsys.readouterr()
@@ -101,9 +103,12 @@ def test_the_demo_is_full_honest_and_can_be_run_again(cli):
         for role, link in [*first.items(), *second.items()]:
             assert link.startswith("http://localhost:9000/")
             assert study.people.holder(link.rpartition("#")[2]).role == role
-        assert len({run.player for run in study.runs.all()}) == 4
-        assert (len(study.runs.all()), len(study.rounds.all())) == (24, 1)
+        assert {one.scenario.game for one in study.snapshots.latest().values()} == set(GAMES)
+        assert sum(run.scenario == "sastos" for run in study.runs.all()) == 24
+        assert len(study.rounds.all()) == 1
         assert {kind_of(rating.asking.rater) for rating in study.ratings.history()} == {"phrases"}
+    assert cli("report --json")["comparisons"][0]["scenario"] == "sastos"
+    assert "attribution" in cli("round open --dry-run --json")["questions"]
     found = cli("agreement --json")
     assert found["questions"]["attribution"]["alpha"] is None
     assert found["questions"]["attribution"]["notes"]["alpha"]

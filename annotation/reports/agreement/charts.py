@@ -34,7 +34,7 @@ def cost_chart(found: Thrift) -> alt.LayerChart | None:
     base = alt.Chart(pd.DataFrame(rows)).encode(
         x=alt.X(
             "cost:Q",
-            title="US dollars a draft",
+            title="US dollars a text",
             scale=alt.Scale(domain=[0, reach]),
             axis=alt.Axis(format="$.3~f", tickCount=5),
         ),

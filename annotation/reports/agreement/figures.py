@@ -103,19 +103,19 @@ def _judge(sheet: Sheet, judge: str, epsilon: float) -> JudgeFigures:
                 sheet,
                 lambda author: bool(shared_company(author, judge)) if is_model(author) else None,
             ),
-            "It needs drafts by its own company's models and by others'.",
+            "It needs texts by its own company's models and by others'.",
         ),
         "model_drafts": lean(
             table,
             judged,
             _trait(sheet, lambda author: {PERSON: False, "model": True}.get(kind_of(author))),
-            "It needs drafts by both people and models.",
+            "It needs texts by both people and models.",
         ),
         "length": lean(
             table,
             judged,
             np.log2(sheet.items["length"].to_numpy(float)),
-            "It needs drafts of known and different lengths.",
+            "It needs texts of known and different lengths.",
         ),
     }
     return JudgeFigures(found, verdict(found, epsilon), leanings, dict(sorted(cells.items())))

@@ -26,7 +26,7 @@ def verdicts_table(found: Agreement, judge: str) -> Table:
         several = versus.people.value is not None
         rows.append(
             [
-                question.asked.label + ("" if question.asked.deciding else "\n(decides no vote)"),
+                question.asked.label + ("" if question.asked.deciding else "\n(not deciding)"),
                 _verdict(own.verdict),
                 figure(versus.held_out if several else versus.alpha),
                 figure(versus.people),
@@ -57,9 +57,9 @@ def judge_table(question: QuestionFigures, judge: str) -> Table:
     rows = [
         _row("Gives a person's answer", own.versus.exact, percent=True),
         _row("Levels above the panel", own.versus.bias),
-        _row("…more for its own company's drafts than other models'", leanings["own_company"]),
-        _row("…more for models' drafts than people's", leanings["model_drafts"]),
-        _row("…more for a draft twice as long", leanings["length"]),
+        _row("…more for its own company's texts than other models'", leanings["own_company"]),
+        _row("…more for models' texts than people's", leanings["model_drafts"]),
+        _row("…more for a text twice as long", leanings["length"]),
     ]
     for name, value in {
         "Alternative annotator test: share of raters it matches": test.winning_rate,
@@ -175,7 +175,7 @@ def corrected_table(found: Outcomes) -> Table:
             _with_n(row.by_judge, percent=True),
             _with_n(row.corrected, percent=True)
             if row.corrected.n
-            else "None of its drafts was rated",
+            else "None of its texts was rated",
         ]
         for row in found.rows
     ]
@@ -195,7 +195,7 @@ def thrift_table(found: Thrift) -> Table:
         ]
         for number, o in enumerate(found.options, 1)
     ]
-    header = ["Judge", "Cost a draft", "Lowest alpha with a person", "On", "Verdict"]
+    header = ["Judge", "Cost a text", "Lowest alpha with a person", "On", "Verdict"]
     return Table("Agreement against cost", header, rows)
 
 

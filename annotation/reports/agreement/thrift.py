@@ -50,7 +50,7 @@ class Thrift:
     def in_words(self) -> str:
         tried = f"allowing for the {len(self.options)} tried"
         if best := self.cheapest:
-            choice = f"{best.label}, at {dollars(best.cost)} a draft"
+            choice = f"{best.label}, at {dollars(best.cost)} a text"
             return f"The cheapest judge that passes, {tried}, is {choice}."
         return f"No judge of known cost passes so far, {tried}."
 

@@ -11,6 +11,14 @@ from annotation.reports.comparison.gathering import Findings
 from annotation.reports.comparison.players import Comparison, Contender
 from annotation.reports.comparison.ranking import ranking
 from annotation.reports.comparison.versus import contests
+from annotation.reports.conditions import by_condition
+from annotation.study import Study
+
+
+def report_json(
+    study: Study, found: Findings, scenario: str | None, measure: str | None
+) -> dict[str, Any]:
+    return by_condition(study, scenario).as_json() | findings_json(found, measure)
 
 
 def findings_json(found: Findings, measure: str | None) -> dict[str, Any]:

@@ -4,7 +4,7 @@ class Paper {
     this.item = item;
     this.letters = [...item.text]; // The server counts code points, where a string's index would not.
     this.whole = item.start === 0 && item.stop === this.letters.length;
-    this.box = h(`div.ph-paper${this.whole ? "" : ".context"}`, { id: "paper", tabIndex: 0, role: "region", "aria-label": "The draft" });
+    this.box = h(`div.ph-paper${this.whole ? "" : ".context"}`, { id: "paper", tabIndex: 0, role: "region", "aria-label": "The text" });
     this.task = h("p.task");
     this.grow = h("button.quiet.grow", { onclick: () => this.enlarge(true) }, "Enlarge");
     this.cancel = h("button.quiet.cancel", null, "Cancel");
@@ -49,7 +49,7 @@ class Paper {
   show(quote, caption) {
     this.marking = null;
     this.element.classList.remove("marking");
-    this.task.textContent = caption ?? (this.whole ? "Rate this whole draft." : "Rate only the highlighted passage.");
+    this.task.textContent = caption ?? (this.whole ? "Rate this whole text." : "Rate only the highlighted passage.");
     this.draw(quote ? this.parts(quote).map((part) => [...part, h("u")]) : []);
   }
 

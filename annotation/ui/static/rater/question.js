@@ -78,7 +78,7 @@ class QuestionPanel {
     const { answer, extras } = this;
     const chosen = answer ? (answer.value ?? this.choices.length - 1) : -1;
     this.choices.forEach((choice, n) => choice.setAttribute("aria-pressed", n === chosen));
-    this.paper.show(extras.quote, this.kind === "guess" ? "You have seen this draft before." : null);
+    this.paper.show(extras.quote, this.kind === "guess" ? "You have seen this text before." : null);
     if (this.sheet.lesson && answer) this.teach(answer);
     if (!this.note) return;
     this.gap.setAttribute("aria-pressed", extras.uncovered);

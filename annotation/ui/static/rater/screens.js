@@ -21,7 +21,7 @@ function consentScreen(page, text) {
 
 function chairFirstScreen(page) {
   return screen(page, "Please chair first",
-    h("p", null, "You have also been invited to chair this negotiation. Rating shows how drafts are scored, so your run can count in the study only if you finish it before you rate."),
+    h("p", null, "You have also been invited to chair this negotiation. Rating shows how texts are scored, so your run can count in the study only if you finish it before you rate."),
     h("p", null, "Please open your chair's link now, and come back to this one afterwards."),
     h("button", { onclick: () => page.agree(null) }, "Rate now, and let my run be practice"));
 }
@@ -34,7 +34,7 @@ function guideScreen(page, item, resuming) {
   return screen(page, "How this works",
     h("p", { dir: "auto" }, item.background),
     h("ol.guide", null,
-      h("li", null, "Read the highlighted passage. The rest of the draft is there for context. You are not told who wrote it."),
+      h("li", null, "Read the highlighted passage. The rest of the text is there for context. You are not told who wrote it."),
       h("li", null, "Choose what the text says, whether or not you agree with it. Your choice is saved, and the next question appears."),
       h("li", null, "If you want to mark the deciding words, add a note, or say that the rubric does not cover the case, do so before you choose."),
       h("li", null, "“Undo” takes back a slip. Stop whenever you like, and return by the same link.")),

@@ -1,0 +1,105 @@
+"""Store a study of today's format, with what it reports, for every later release to open.
+
+Its people are stand-ins that follow a rule, and its model is a loopback server.
+"""
+
+import gzip
+import json
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from annotation import driver, links, report, tables
+from annotation.desks.access import Role
+from annotation.desks.seat import Declaring, SeatDesk, Sending
+from annotation.games.draws import Draws
+from annotation.players import scripted_players
+from annotation.reports.agreement.study_report import study_agreement
+from annotation.scenarios import load_scenario
+from annotation.study import Study
+from annotation.study.file import FORMAT
+from benchmarks.vendor_server import VendorServer, environment
+from tests.support import admit, make_round, rater_desk, run_plan, work_through
+
+HERE = Path(__file__).parent
+SCENARIOS = ["sastos", "harbour", "price", "cloud-storage"]
+
+
+def contents(path):
+    """What must never change: every answer, each run's measures, and the panel's agreement."""
+    rows = sorted(
+        report(path)["rows"], key=lambda row: (row["scenario"], row["version"], row["player"])
+    )
+    found = tables(path)
+    with Study.open(path) as study:
+        questions = study_agreement(study).as_json()["questions"]
+    return {
+        "rows": [
+            {k: row[k] for k in ("scenario", "version", "player", "runs")}
+            | {name: one["value"] for name, one in row["measures"].items()}
+            for row in rows
+        ],
+        "sizes": {name: len(frame) for name, frame in found.items() if name != "codebook"},
+        "answers": sorted(
+            found["ratings"][["item", "rater", "question_hash", "value"]]
+            .astype(str)
+            .agg(" ".join, axis=1)
+        ),
+        "alphas": {name: one["alpha"] for name, one in questions.items()},
+    }
+
+
+def play_on(study, desk, turn, moves=10**6):
+    """The person makes the moves that the game's first script would."""
+    while turn.to_move and moves:
+        play, moves = driver.replay(study, turn.run), moves - 1
+        script = next(iter(play.game.scripts(play.loaded.scenario).values()))
+        move = script.play(play.state if script.privileged else turn.view, Draws(0))
+        turn = desk.send(
+            Sending(run=turn.run, follows=turn.follows, move=move.model_dump(mode="json"))
+        )
+    return turn
+
+
+def fill(study):
+    """Gives the tokens of the runs that are left in progress."""
+    for name, loaded in ((name, load_scenario(name)) for name in SCENARIOS):
+        run_plan(study, scenario=name, players=list(scripted_players(loaded)), versions=())
+    run_plan(study, players="local/qwen", judges="local/gemma")
+    run_plan(study, scenario="price", players="script/fixed-0.30", versions="bankroll")
+    run_plan(study, scenario="cloud-storage", players="script/yields+guard", versions="pressuring")
+    tokens = []
+    for name in SCENARIOS:
+        for person in ("Stand-in who finishes", "Stand-in who pauses"):
+            link = links.invite(study, person, Role.CHAIR, grant=links.chair_grant(study, name))
+            desk = SeatDesk(study.path, link.rpartition("#")[2])
+            admit(study, person)
+            if "pauses" in person:
+                play_on(study, desk, desk.begin(), 1)
+                tokens.append(link.rpartition("#")[2])
+            else:
+                desk.declare(Declaring(run=play_on(study, desk, desk.begin()).run, ai_help="none"))
+        make_round(study, scenario=name, minutes=4, raters=2)
+    for n in range(3):
+        work_through(
+            rater_desk(study, f"Stand-in rater {n}"),
+            lambda s, n=n: len(s.item.text) // (n // 2 + 1) % 2,
+        )
+    return tokens
+
+
+def main():
+    frozen = HERE / f"format-{FORMAT}.sqlite.gz"
+    if frozen.exists():
+        raise SystemExit(f"{frozen} exists, and is never replaced.")
+    with TemporaryDirectory() as folder, VendorServer() as vendor:
+        os.environ.update(environment(vendor.url))
+        with Study.open(Path(folder) / "study.db", create=True) as study:
+            tokens, copy = fill(study), study.back_up(Path(folder) / "copy.db")
+        frozen.write_bytes(gzip.compress(copy.read_bytes()))
+        expected = json.dumps({"tokens": tokens, **contents(copy)}).encode()
+    (HERE / f"format-{FORMAT}.json.gz").write_bytes(gzip.compress(expected))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,223 @@
+"""The manual's commands run, page by page and in order, and its links lead somewhere."""
+
+import importlib
+import os
+import re
+import shlex
+import shutil
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+from openpyxl import Workbook, load_workbook
+
+from annotation.cli import app
+from annotation.scenarios import load_scenario
+from annotation.study import Study
+from tests.browser.harness import Server
+from tests.cli.test_commands import cli  # noqa: F401
+from tests.exchange.test_import import transcript
+from tests.exchange.test_offline import filled
+from tests.support import DRAFTS, ROOT, chair_through, seat_desk
+
+PAGES = {
+    str(page.relative_to(ROOT)): page.read_text()
+    for page in [
+        ROOT / "README.md",
+        ROOT / "exports" / "README.md",
+        *sorted(ROOT.glob("docs/*.md")),
+    ]
+}
+_RATINGS = [(f"d{n}", r, n % 4) for n in range(4) for r in ("A", "B", "gpt", "claude")]
+#: The reader's own files.
+FILES = {
+    "consent.txt": "You may stop at any time.",
+    "draft.txt": "We urge talks on wages.",
+    "products.csv": "name,low,average,high\nKettle,20,25,30\n",
+    "ratings.csv": "item,rater,value\n" + "".join(f"{i},{r},{v}\n" for i, r, v in _RATINGS),
+    **{
+        f"{folder}/d{n}.txt": f"{DRAFTS[n % 3]} Case {n}."
+        for folder in ("drafts", "texts")
+        for n in range(4)
+    },
+}
+_MODEL = "run sastos --player openai/gpt-6.1-sol --judge anthropic/claude-sonnet-5-5 --runs 1"
+_SCRIPT = "run sastos --player script/careful --runs 1"
+#: What a page takes for granted.
+BEFORE = {
+    "docs/baseline.md": [_MODEL],
+    "docs/importing.md": [_SCRIPT, "round open", "invite 'A. Rater' --role rater"],
+    "docs/python.md": [_SCRIPT],
+    "docs/results.md": [_SCRIPT],
+    "docs/rounds.md": [_SCRIPT],
+    "docs/statistics.md": [_SCRIPT],
+    "exports/README.md": [_SCRIPT, "export --to ."],
+}
+
+
+def blocks(text, language):
+    return re.findall(rf"^ *```{language}\n(.*?)^ *```", text, re.MULTILINE | re.DOTALL)
+
+
+def commands(text):
+    lines = "".join(blocks(text, "sh")).splitlines()
+    return [words for line in lines if (words := shlex.split(line, comments=True))]
+
+
+def program(*words, cwd, **variables):
+    found = shutil.which(words[0], path=f"{Path(sys.executable).parent}:{os.environ['PATH']}")
+    done = subprocess.run(
+        [found, *words[1:]],
+        cwd=cwd,
+        env=os.environ | variables,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture
+def shell(cli, tmp_path):  # noqa: F811
+    def run(words):
+        match words:
+            case ["penholder", "serve" | "demo", *_]:
+                with Server(tmp_path / "study.db", arguments=words[1:]):
+                    pass
+            case ["penholder", "run", *rest] if {"--plan", "20", "72"} & set(rest):
+                cli(shlex.join([*words[1:], "--runs", "1"]))
+            case ["penholder", *rest]:
+                cli(shlex.join(rest))
+            case ["export", setting]:
+                assert setting.partition("=")[0] in os.environ, "the loopback server stands in"
+            case ["inspect", *_]:
+                program(
+                    *words,
+                    "--limit",
+                    "1",
+                    cwd=tmp_path,
+                    INSPECT_LOG_DIR="logs",
+                    INSPECT_DISPLAY="none",
+                )
+            case ["pip", "install", "."]:
+                offline = ["--no-deps", "--no-index", "--no-build-isolation"]
+                program(*words, *offline, "--target", str(tmp_path / "site"), cwd=ROOT)
+            case ["make", "demo"]:
+                make_demo(tmp_path)
+            case ["make", "test"]:
+                assert "pytest" in program(*words, "--dry-run", cwd=ROOT)
+            case _:
+                pytest.fail(f"No test can run: {words}")
+
+    return run
+
+
+def make_demo(folder):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    variables = os.environ | {"PENHOLDER_STUDY": str(folder / "made.db")}
+    command = [
+        "make",
+        "--assume-old=.venv/installed",
+        "demo",
+        f"PORT={port}",
+        f"BIN={Path(sys.executable).parent}",
+    ]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(
+        command, cwd=ROOT, env=variables, start_new_session=True, **pipes
+    ) as make:
+        try:
+            assert any(f"Serving {folder}" in line for line in make.stdout)
+        finally:
+            os.killpg(make.pid, 9)
+
+
+@pytest.mark.parametrize(
+    "page", [p for p, t in PAGES.items() if commands(t) or blocks(t, "python")]
+)
+def test_a_pages_commands_run(page, shell, vendor, tmp_path):
+    """Batches are cut to one run, and a loopback server stands in for every provider."""
+    text = PAGES[page]
+    for name, content in FILES.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(content)
+    (tmp_path / "docs").mkdir()
+    shutil.copy(ROOT / "docs" / "published-study.yaml", tmp_path / "docs")
+    for command in BEFORE.get(page, ()):
+        shell(["penholder", *shlex.split(command)])
+    for words in commands(text):
+        prepare(words, tmp_path, text)
+        shell(words)
+    for program in blocks(text, "python"):
+        exec(program, {})
+
+
+def prepare(words, folder, text):
+    """What the reader, or someone whom they invited, does between two commands."""
+    match words[1:]:
+        case ["scenario", "check", "ferry"]:
+            (folder / "ferry" / "scenario.yaml").write_text(blocks(text, "yaml")[0])
+        case ["rejudge", "--people"]:
+            with Study.open(folder / "study.db") as study:
+                desk = seat_desk(study, "A stand-in")
+                chair_through(desk, desk.begin())
+        case ["rejudge", "--rubric", name]:
+            shutil.copytree(ROOT / "scenarios" / "sastos", folder / name)
+        case ["import", "runs/"]:
+            transcript(folder / "runs" / "one", load_scenario("sastos"))
+        case ["import", "drafts/", "ratings.xlsx", *_]:
+            book = Workbook()
+            for row in [("item", "rater", "attribution"), ("d0", "A", 1), ("d0", "B", 2)]:
+                book.active.append(row)
+            book.save(folder / "ratings.xlsx")
+        case ["import", "ratings.csv", *_]:
+            (folder / "ratings.csv").write_text("item,Envoy,attribution\nd0,A,1\nd0,B,2\n")
+        case ["import", "a.xlsx"]:
+            filled(load_workbook(folder / "a.xlsx"), folder / "a.xlsx")
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_commands_named_in_prose_exist_with_those_flags(page):
+    named = re.findall(r"`penholder ([^`]+)`", PAGES[page])
+    if page == "docs/commands.md":
+        named += [
+            c
+            for row in re.findall(r"^\| (`.*?`) \|", PAGES[page].split("`S` is")[0], re.MULTILINE)
+            for c in re.findall("`(.*?)`", row)
+        ]
+    for given in named:
+        command, words = typer.main.get_command(app), given.split()
+        while hasattr(command, "commands"):
+            command = command.commands[words.pop(0)]
+        flags = {flag for one in command.params for flag in (*one.opts, *one.secondary_opts)}
+        assert set(re.findall(r"--[a-z-]+", given)) <= flags, given
+
+
+def test_every_command_and_benchmark_is_in_the_manual():
+    for name, command in typer.main.get_command(app).commands.items():
+        for full in [f"{name} {sub}" for sub in getattr(command, "commands", ())] or [name]:
+            assert re.search(f"`{full}[ `]", PAGES["docs/commands.md"]), full
+    named = set(re.findall(r"python -m (benchmarks\.\w+)", PAGES["docs/figures.md"]))
+    programs = {
+        f"benchmarks.{f.stem}" for f in ROOT.glob("benchmarks/*.py") if "__main__" in f.read_text()
+    }
+    assert named == programs
+    for name in named:
+        importlib.import_module(name)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        target = (ROOT / page).parent / path if path else ROOT / page
+        assert target.exists(), path
+        if anchor:
+            titles = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles
+            ], anchor
