@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from annotation.errors import InputError
+from annotation.games.answers import Answer
 from annotation.games.base import (
     JUDGE,
     MOVE,
@@ -27,8 +28,8 @@ from annotation.games.base import (
 )
 from annotation.games.data import Data, explain
 from annotation.games.draws import Draws
-from annotation.games.rubric import Answer, Item
 from annotation.judges import Judge
+from annotation.judging import judge_item, require_readable, unanswered
 from annotation.models.gateway import NoAnswerError
 from annotation.models.ledger import Place
 from annotation.players import Occasion, Player
@@ -181,39 +182,6 @@ def keep_item(study: Study, play: Play, text: Text) -> StoredItem:
             answer = Answer(value=text.intended[question.id])
             study.ratings.add(Asking(INTENDED), item, question, answer)
     return stored
-
-
-async def judge_item(study: Study, judge: Judge, item: Item) -> dict[str, Answer]:
-    """Have a judge answer whatever it has given no value for, and return all its answers."""
-    asking = Asking(judge.name)
-    answers = study.ratings.answers(asking, item)
-    unmet = unanswered(item, answers)
-    if not unmet.questions:
-        return answers
-    fresh = await judge.rate(unmet)
-    with study.writing():
-        study.people.enrol(judge.name)
-        # Another caller may have asked the same judge meanwhile; the first value stands.
-        stored = study.ratings.answers(asking, item)
-        for question in unmet.questions:
-            settled = question.id in stored and stored[question.id].value is not None
-            if question.id in fresh and not settled:
-                study.ratings.add(asking, item, question, fresh[question.id])
-                stored[question.id] = fresh[question.id]
-        return stored
-
-
-def unanswered(item: Item, answers: Mapping[str, Answer]) -> Item:
-    """The item with only those questions that have no value yet."""
-    unmet = (q for q in item.questions if q.id not in answers or answers[q.id].value is None)
-    return item.model_copy(update={"questions": tuple(unmet)})
-
-
-def require_readable(judge: str, answers: Mapping[str, Answer]) -> None:
-    if unread := {name: a.comment for name, a in answers.items() if a.state == "unreadable"}:
-        which = "any question" if len(unread) == len(answers) > 1 else ", ".join(unread)
-        cause = next(filter(None, unread.values()), "no cause was given")
-        raise NoAnswerError(f"{judge} gave no readable answer to {which}: {cause}")
 
 
 def _require_own(terms: Terms, players: Mapping[str, Player], judge: Judge | None) -> None:

@@ -23,3 +23,7 @@ class ModelError(PenholderError):
 
 class InputError(PenholderError):
     """A move, rating, file or argument cannot be accepted."""
+
+
+class TangledError(ScenarioError):
+    """The rules are past what can be counted quickly."""

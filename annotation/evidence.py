@@ -24,16 +24,22 @@ class Log:
     seal: str | None
     #: Whether it should have a seal by now.
     ended: bool = True
+    #: By the rest of its run.
+    contradiction: str | None = None
 
     @property
     def fault(self) -> str | None:
         if self.ended and self.seal is None:
             return "The run has ended, but the log has no seal."
-        return chain.fault_in(self.entries, self.seal)
+        if broken := chain.fault_in(self.entries, self.seal):
+            return broken
+        if self.seal and not (self.entries and self.entries[-1].get("kind") == chain.SUMMARY):
+            return "The log is sealed, but does not end with the client's summary."
+        return self.contradiction
 
     @property
     def summary(self) -> list[str]:
-        if self.fault or not self.entries or self.entries[-1]["kind"] != chain.SUMMARY:
+        if self.fault or not self.seal:
             return []
         return list(self.entries[-1]["body"]["lines"])
 
@@ -74,12 +80,14 @@ def _is_chained(study: Study, run: Run) -> bool:
 
 def _stored(study: Study, run: Run) -> Log:
     """Without a replay, which a damaged log might not survive."""
-    entries: list[Any] = []
-    seal = None
-    for event in study.runs.events(run.id):
-        body = event.body if isinstance(event.body, dict) else {}
-        if event.kind == chain.LOGGED:
-            entries += found if isinstance(found := body.get("entries"), list) else [None]
-        elif event.kind == chain.SEALED:
-            seal = body.get("hash")
-    return Log(run.id, entries, seal, ended=run.finished_at is not None)
+    events, game = study.runs.events(run.id), study.snapshots.scenario(run.scenario_hash).game
+    seals = [
+        e.body.get("hash") for e in events if e.kind == chain.SEALED and isinstance(e.body, dict)
+    ]
+    log = Log(
+        run.id, chain.entries_in(events), next(iter(seals), None), run.finished_at is not None
+    )
+    try:
+        return log if log.fault else replace(log, contradiction=game.audit(events))
+    except (KeyError, TypeError):
+        return replace(log, contradiction="A stored move is damaged.")

@@ -22,7 +22,7 @@ class Withdrawn:
     def in_words(self) -> str:
         return (
             f"{self.person}: the name, links and consent, {count(self.runs, 'run')} and "
-            f"{count(self.ratings, 'rating')}, by them or of their drafts."
+            f"{count(self.ratings, 'rating')}, by them or of their texts."
         )
 
     @property

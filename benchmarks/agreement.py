@@ -20,7 +20,7 @@ from playwright.sync_api import sync_playwright
 
 from annotation.desks.access import Role
 from annotation.exchange.texts import Loose, import_texts
-from annotation.games.rubric import Answer
+from annotation.games.answers import Answer
 from annotation.links import invite
 from annotation.scenarios import load_scenario
 from annotation.stats.alpha import alpha

@@ -20,7 +20,7 @@ from statistics import median
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from annotation.desks.access import Role
-from annotation.games.rubric import Answer
+from annotation.games.answers import Answer
 from annotation.links import invite
 from annotation.scenarios import load_scenario
 from annotation.study import Study

@@ -11,7 +11,7 @@ from typing import Any
 from annotation.games.draws import Draws
 from annotation.games.statement.scenario import StatementScenario
 from annotation.reports.scenario_check import check
-from annotation.reports.zone import zone_of
+from annotation.reports.statement_zone import zone_of
 from annotation.scenarios.document import Document
 
 

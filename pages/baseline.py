@@ -40,7 +40,8 @@ def judges() -> None:
 def debriefs() -> None:
     busy = len(roll.awaited) + sum(one.status == "in_progress" for one in roll.standings)
     st.write(
-        "A debrief shows each member's real instructions, to those who have finished. One that is "
+        "A debrief shows the other side's real instructions, to those who have finished. One that "
+        "is "
         "passed on would spoil a colleague's run, so it is safest to wait for everyone."
     )
     if busy:

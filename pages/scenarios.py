@@ -3,14 +3,13 @@
 import streamlit as st
 
 from annotation.desks.designer import DesignerDesk
-from annotation.games.rubric import Question, Rubric
+from annotation.games.rubric import Rubric
 from annotation.games.statement.scenario import StatementScenario
 from annotation.reports.scenario_check import Checked, outcomes_table
 from annotation.reports.tables import Table
-from annotation.reports.wording import count
-from annotation.reports.zone import trial, zone_of
+from annotation.reports.wording import count, worded
 from annotation.scenarios.writing import starter
-from annotation.ui import frame, markup, scenario_choice, signin, statement_run
+from annotation.ui import markup, scenario_choice, signin, statement_zone
 
 desk = signin.desk(DesignerDesk)
 
@@ -62,62 +61,6 @@ def show_rubric(rubric: Rubric) -> None:
     markup.titled(Table("Questions", ["Question", "Asks", "Answers"], rows))
 
 
-def worded(question: Question, level: int) -> str:
-    wording = question.levels[level].wording
-    mark = str(level) if question.kind == "scale" else ("No", "Yes")[level]
-    return wording if wording.replace(",", " ").split()[0] == mark else f"{mark}: {wording}"
-
-
-def show_game(scenario: StatementScenario, key: str) -> None:
-    st.header("The zone of agreement")
-    version = st.selectbox("Version", list(scenario.versions), width=320)
-    zone = zone_of(scenario, version)
-    markup.paragraph(zone.summary)
-    left, right = st.columns(2, gap="large")
-    with left:
-        markup.titled(zone.scales)
-    with right:
-        markup.titled(zone.members)
-    st.header("Try any scores")
-    try_scores(
-        scenario, version, {s: min(found, default=0) for s, found in zone.levels.items()}, key
-    )
-
-
-def choose_level(question: Question, first: int, key: str) -> int:
-    with st.container(gap=None):
-        st.html(markup.tag("div", "ph-plain", markup.text(question.label)))
-        return st.selectbox(
-            question.id,
-            range(len(question.levels)),
-            first,
-            lambda level: worded(question, level),
-            key=f"{key}-{question.id}",
-            label_visibility="collapsed",
-        )
-
-
-@st.fragment
-@frame.plain_errors()
-def try_scores(scenario: StatementScenario, version: str, first: dict[str, int], key: str) -> None:
-    desk.holder()
-    left, right = st.columns([2, 3], gap="large")
-    with left:
-        questions = scenario.rubric.questions.values()
-        values = {q.id: choose_level(q, first.get(q.id, 0), key) for q in questions}
-    found = trial(scenario, version, values)
-    with right:
-        outcome = "Consensus" if found.vote.consensus else "No consensus"
-        markup.verdict(
-            f"{outcome}: {found.vote.accepted} of {len(found.vote.members)} members accept.",
-            "may_replace" if found.vote.consensus else "may_not",
-        )
-        markup.table(statement_run.vote_table(found.vote))
-        for title, letters in found.post.items():
-            with st.expander(title):
-                statement_run.show_letters(letters)
-
-
 st.title("Scenarios")
 way = st.radio(
     "Source", ["Choose one", "Upload one"], horizontal=True, label_visibility="collapsed"
@@ -129,7 +72,7 @@ else:
     show_findings(shown)
 if shown and shown.loaded:
     if isinstance(shown.loaded.scenario, StatementScenario):
-        show_game(shown.loaded.scenario, shown.loaded.hash)
+        statement_zone.show(shown.loaded.scenario, shown.loaded.hash)
     else:
         markup.titled(outcomes_table(shown.versions or {}))
         if not shown.versions:

@@ -76,6 +76,7 @@ def program(*words, cwd, **variables):
         capture_output=True,
         text=True,
         check=False,
+        timeout=180,
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
@@ -95,6 +96,8 @@ def shell(cli, tmp_path):  # noqa: F811
             case ["export", setting]:
                 assert setting.partition("=")[0] in os.environ, "the loopback server stands in"
             case ["inspect", *_]:
+                # The loopback server lacks the formats that Inspect prefers for these two.
+                words = [re.sub("(openai|anthropic)/", "openai-api/local/", word) for word in words]
                 program(
                     *words,
                     "--limit",
@@ -102,6 +105,8 @@ def shell(cli, tmp_path):  # noqa: F811
                     cwd=tmp_path,
                     INSPECT_LOG_DIR="logs",
                     INSPECT_DISPLAY="none",
+                    LOCAL_API_KEY="none",
+                    XDG_DATA_HOME=str(tmp_path),
                 )
             case ["pip", "install", "."]:
                 offline = ["--no-deps", "--no-index", "--no-build-isolation"]
@@ -161,6 +166,7 @@ def prepare(words, folder, text):
     """What the reader, or someone whom they invited, does between two commands."""
     match words[1:]:
         case ["scenario", "check", "ferry"]:
+            (folder / "ferry").mkdir(exist_ok=True)
             (folder / "ferry" / "scenario.yaml").write_text(blocks(text, "yaml")[0])
         case ["rejudge", "--people"]:
             with Study.open(folder / "study.db") as study:

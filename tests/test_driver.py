@@ -4,8 +4,8 @@ import pytest
 
 from annotation import driver
 from annotation.errors import InputError
+from annotation.games.answers import Answer
 from annotation.games.base import MoveNeeded, RatingsNeeded
-from annotation.games.rubric import Answer
 from annotation.judges.phrases.judge import phrase_judge
 from annotation.study import Study
 from annotation.study.ratings import Asking

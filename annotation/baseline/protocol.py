@@ -2,7 +2,7 @@
 
 from annotation.baseline.standing import family_of, standings
 from annotation.errors import InputError
-from annotation.games.rubric import MAX_COMMENT
+from annotation.games.answers import MAX_COMMENT
 from annotation.study import Study
 
 

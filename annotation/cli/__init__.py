@@ -17,6 +17,7 @@ from annotation.cli import (
     rounds,
     scenario,
     serving,
+    statement,
     upkeep,
 )
 from annotation.cli.common import plain
@@ -55,6 +56,7 @@ for command in (
 app.command(cls=figures.ReportCommand)(figures.report)
 app.command("import")(exchange.import_)
 app.add_typer(rounds.app, name="round")
+scenario.app.command()(statement.vote)
 app.add_typer(scenario.app, name="scenario")
 
 

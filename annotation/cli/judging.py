@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from annotation.cli.common import STUDY, AsJson, StudyFile, plain, print_json, print_table, tell
-from annotation.cli.scenario import statement_scenario
+from annotation.cli.statement import statement_scenario
 from annotation.errors import InputError, ModelError
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from annotation.games.rubric import Answer, Item
+    from annotation.games.answers import Answer
+    from annotation.games.rubric import Item
     from annotation.scenarios import Loaded
 
 
@@ -31,8 +32,8 @@ def judge(
 ) -> None:
     """Score one draft and quote the deciding words. Nothing is stored."""
     from annotation.files import read_text
+    from annotation.games.answers import Sampled
     from annotation.games.data import MAX_PART
-    from annotation.games.rubric import Sampled
     from annotation.judges import PRACTICE_NOTE, is_practice_grade
     from annotation.reports.wording import answer_label
     from annotation.scenarios import load_scenario
@@ -81,8 +82,10 @@ def judge(
 
 
 def _facts(loaded: "Loaded", number: int | None) -> dict[str, bool]:
-    if number is None and not loaded.scenario.versions:
-        return dict.fromkeys(loaded.scenario.rubric.facts, True)
+    if not (rubric := loaded.scenario.rubric).questions:
+        raise InputError(f"'{loaded.scenario.name}' has no question to ask.")
+    if (number is None and loaded.game.judging != "in play") or not loaded.scenario.versions:
+        return dict.fromkeys(rubric.facts, True)
     statement = statement_scenario(loaded.scenario)
     if number is not None and not 1 <= number <= statement.drafts:
         raise InputError(f"--round must be from 1 to {statement.drafts}.")

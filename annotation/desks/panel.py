@@ -7,7 +7,8 @@ from typing import Any
 from annotation import consent
 from annotation.desks.access import Desk, Role
 from annotation.errors import InputError
-from annotation.games.rubric import Answer, Rubric
+from annotation.games.answers import Answer
+from annotation.games.rubric import Rubric
 from annotation.rating import rounds, rulings
 from annotation.rating.design import Blueprint, Design, choose_scenario, plan_round
 from annotation.rating.disputes import Dispute, disputes

@@ -8,8 +8,9 @@ from annotation.baseline.standing import should_chair_first
 from annotation.consent import agree, consent_due
 from annotation.desks.access import Desk, Role
 from annotation.errors import InputError
+from annotation.games.answers import Answer
 from annotation.games.data import Data
-from annotation.games.rubric import Answer, Item
+from annotation.games.rubric import Item
 from annotation.rating import answering, dealing, timing
 from annotation.rating.blinding import shown_item, shown_of
 from annotation.study import Study

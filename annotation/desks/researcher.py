@@ -8,7 +8,8 @@ from typing import Any
 
 from annotation import driver
 from annotation.desks.access import Desk, Role
-from annotation.games.rubric import Answer, Question
+from annotation.games.answers import Answer
+from annotation.games.rubric import Question
 from annotation.reports.agreement.study_report import StudyAgreement, study_agreement
 from annotation.reports.attention import Mark, marks
 from annotation.reports.rejudged import Rejudged, rejudged

@@ -10,9 +10,10 @@ from annotation.consent import agree
 from annotation.desks.access import Desk, Role
 from annotation.desks.turns import Seat, Turn
 from annotation.errors import InputError
+from annotation.games.answers import MAX_COMMENT
 from annotation.games.base import MoveNeeded
 from annotation.games.data import Data, Typed
-from annotation.games.rubric import MAX_COMMENT
+from annotation.rating.visitors import show_to_panel
 from annotation.reports.debrief import Debriefing, debriefing
 from annotation.study.runs import Unsent
 from annotation.study.sittings import AiHelp, Background
@@ -129,6 +130,8 @@ class SeatDesk(Desk):
             seat.place_in(declaring.run)
             if study.runs.get(declaring.run).finished_at:
                 study.sittings.declare(declaring.run, declaring.ai_help, declaring.note)
+                if study.is_demo:
+                    show_to_panel(study, driver.replay(study, declaring.run))
             return seat.turn()
 
     def give_up(self, run_id: str) -> Turn:

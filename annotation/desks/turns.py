@@ -19,7 +19,6 @@ from annotation.games.data import Data
 from annotation.judges import is_practice_grade, judge_for
 from annotation.models.names import shared_company
 from annotation.players import take_seats
-from annotation.rating.visitors import show_to_panel
 from annotation.scenarios import Loaded, load_scenario
 from annotation.study import Study
 from annotation.study.people import Invitation
@@ -151,8 +150,6 @@ class Seat:
         elif sitting and play.finished and not sitting.ai_help:
             # Asked before the outcome is known, so that the answer cannot depend on it.
             stage = "declaring"
-        if sitting and play.finished and study.is_demo and play.game.texts(play.state):
-            show_to_panel(study, play.run)
         own = [event for event in play.events if (event.actor, event.kind) == (place, MOVE)]
         return Turn(
             stage=stage,

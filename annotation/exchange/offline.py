@@ -14,8 +14,9 @@ from annotation.exchange.counts import Imported
 from annotation.exchange.grids import Grid
 from annotation.exchange.sources import Source
 from annotation.exchange.workbook import AGREE, ANSWER, NOTE, Example, Packet, Page, write_workbook
+from annotation.games.answers import MAX_COMMENT, Answer
 from annotation.games.data import content_hash
-from annotation.games.rubric import MAX_COMMENT, Answer, Item, Question
+from annotation.games.rubric import Item, Question
 from annotation.rating import answering, dealing
 from annotation.rating.blinding import shown_item
 from annotation.reports.wording import count

@@ -12,7 +12,8 @@ from annotation.exchange.counts import Imported
 from annotation.exchange.matching import OWN_RUBRIC, Shelf, find_question, own_rubric
 from annotation.exchange.rating_tables import ONLY_QUESTION, RatingTable
 from annotation.exchange.texts import Loose, import_texts
-from annotation.games.rubric import MAX_COMMENT, Answer, Question
+from annotation.games.answers import MAX_COMMENT, Answer
+from annotation.games.rubric import Question
 from annotation.judges.phrases.judge import PHRASES
 from annotation.models.names import PROVIDERS
 from annotation.rating.rulings import rubric_in_force

@@ -6,9 +6,10 @@ from typing import Literal
 
 from annotation import driver
 from annotation.errors import InputError
-from annotation.games.base import MOVE, Event, RatingsNeeded
+from annotation.games.answers import Answer, Sampled
+from annotation.games.base import MOVE, Event, MoveNeeded, RatingsNeeded
 from annotation.games.data import Data
-from annotation.games.rubric import Answer, Item, Sampled
+from annotation.games.rubric import Item
 from annotation.scenarios import Loaded
 from annotation.study import Study
 from annotation.study.calls import StoredCall
@@ -75,8 +76,7 @@ def add_record(study: Study, loaded: Loaded, record: RunRecord) -> None:
                 items[rated.item] = _add_ratings(study, play, rated)
                 play = wait(driver.advance(study, record.id))
             if event and event.kind == MOVE:
-                driver.submit(study, record.id, event.actor, event.body, event.number - 1)
-                play = driver.replay(study, record.id)
+                play = _move(study, play, event)
         if play.events != record.events or play.finished != bool(record.finished_at):
             raise InputError(f"run {record.id} does not follow from its own moves and ratings")
         for stored in record.calls:
@@ -85,6 +85,16 @@ def add_record(study: Study, loaded: Loaded, record: RunRecord) -> None:
         study.runs.date(record.id, record.started_at, record.finished_at)
         if not play.finished:
             study.runs.fail(record.id, record.failure or "it was cut short where it was played")
+
+
+def _move(study: Study, play: driver.Play, event: Event) -> driver.Play:
+    """A forfeit is the one move that no player can submit."""
+    due = play.need == MoveNeeded(event.actor)
+    forfeit = play.game.forfeit(play.view(event.actor)) if due else None
+    if forfeit is not None and forfeit.model_dump(mode="json") == event.body:
+        return driver.settle(study, driver.append(study, play, event.actor, MOVE, event.body))
+    driver.submit(study, play.run.id, event.actor, event.body, event.number - 1)
+    return driver.replay(study, play.run.id)
 
 
 def _items(study: Study, play: driver.Play) -> dict[str, Item]:

@@ -8,7 +8,7 @@ from annotation.baseline.standing import Standing, standings
 from annotation.exchange.codebook import COLUMNS, codebook, columns_of
 from annotation.exchange.formats import Tidy
 from annotation.exchange.masking import name_mask
-from annotation.games.rubric import Sampled
+from annotation.games.answers import Sampled
 from annotation.judges import is_practice_grade
 from annotation.reports.baseline import version_of
 from annotation.reports.results import measure_runs

@@ -13,9 +13,10 @@ from annotation import driver
 from annotation.errors import InputError
 from annotation.exchange.counts import Difference, Imported
 from annotation.exchange.sources import Source
+from annotation.games.answers import Answer, Sample, Sampled
 from annotation.games.base import JUDGE, MOVE, RATINGS, RULES
 from annotation.games.data import Prose, content_hash, explain
-from annotation.games.rubric import Answer, Question, Sample, Sampled
+from annotation.games.rubric import Question
 from annotation.games.statement.forecast import read_forecast, read_probability
 from annotation.games.statement.game import CHAIR, COMMENTS
 from annotation.games.statement.reading import parts_of

@@ -11,7 +11,7 @@ from annotation.stats.estimate import Estimate
 
 @dataclass(frozen=True)
 class Played:
-    """A finished run that counts. People are one player here, and each has only one such run."""
+    """A finished run that counts. `player` is its row's label, and people share one."""
 
     player: str
     version: str
@@ -20,6 +20,7 @@ class Played:
     #: From `Game.measures` and `Game.details`.
     values: Mapping[str, float | None]
     details: Mapping[str, Any]
+    judge: str | None = None
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,9 @@ def by_condition(runs: Iterable[Played]) -> dict[str, list[Played]]:
     """Those that may be pooled, under a label that says how they differ from the rest."""
     runs, found = list(runs), defaultdict(list)
     several = len({run.version for run in runs}) > 1
+    judges = len({run.judge for run in runs}) > 1
     for run in runs:
         version = f", {run.version}" if several else ""
-        found[f"{run.player}{version}{in_words(run.options)}"].append(run)
+        judge = f", judge {run.judge or 'none'}" if judges else ""
+        found[f"{run.player}{version}{judge}{in_words(run.options)}"].append(run)
     return dict(sorted(found.items()))

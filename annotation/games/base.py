@@ -5,21 +5,18 @@ nothing between calls. `tests/games/test_conformance.py` holds every registered 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Literal, Protocol, Self, TypeVar
+from typing import Any, Generic, Literal, Protocol, TypeVar
 
-from pydantic import Field, model_validator
-
-from annotation.errors import InputError
 from annotation.games.analysis import Analysis, Played
-from annotation.games.data import Data, Prose
+from annotation.games.data import Data
 from annotation.games.draws import Draws
-from annotation.games.mistakes import Mistake, MistakesError, failing, unknown
+from annotation.games.mistakes import Mistake
 from annotation.games.options import Option, settle
 from annotation.games.prompt import Prompt
-from annotation.games.published import Published
-from annotation.games.rubric import Practice, Rubric
+from annotation.games.scenario import Scenario
+from annotation.stats.estimate import Estimate, mean, rate
 
 #: The two kinds of event that the driver writes. A game names the kinds of its own replies.
 MOVE = "move"
@@ -36,66 +33,6 @@ GUARDED = "+guard"
 Ratings = Mapping[str, Mapping[str, int]]
 #: Likewise, the words that decided each value, where the judge gave them.
 Quotes = Mapping[str, Mapping[str, str]]
-
-
-class Scenario(Data):
-    """What every scenario has. Each game adds its own keys."""
-
-    format: Literal[1]
-    name: str = Field(pattern=r"^[a-z0-9][a-z0-9_-]*(~[0-9]+)*$")
-    title: Prose
-    game: str
-    versions: Mapping[str, Any] = Field(min_length=1)
-    #: The shipped scenario on which a person tries the seat first.
-    warm_up: str | None = None
-    #: The scenario that this one disguises. To know either is to know both.
-    family: str | None = None
-    #: Proper names that a disguise changes, besides those of the members.
-    names: tuple[Prose, ...] = ()
-    rubric: Rubric = Rubric()
-    practice: tuple[Practice, ...] = ()
-    #: The phrase judge's patterns, which are no concern of a game.
-    phrases: Mapping[str, Any] | None = None
-    published: Published | None = None
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if mistakes := list(self.mistakes()):
-            raise MistakesError(mistakes)
-        return self
-
-    def mistakes(self) -> Iterator[Mistake]:
-        """What keeps it from loading. Stored scenarios must pass, so add to `Game.flaws`."""
-        questions = self.rubric.questions
-        for n, example in enumerate(self.practice):
-            key = ("practice", n)
-            yield from unknown(key, [example.question], questions, "question")
-            yield from unknown(key, example.facts, self.rubric.facts, "fact")
-            if question := questions.get(example.question):
-                yield from failing((*key, "answer"), question.require_level, example.answer)
-            if example.passage and example.passage not in example.text:
-                message = f"the practice passage '{example.passage}' is not in its text"
-                yield Mistake((*key, "passage"), message)
-
-    @property
-    def usual_versions(self) -> Sequence[str]:
-        """Those that a plan plays if it names none."""
-        return list(self.versions)
-
-    @property
-    def peoples_versions(self) -> Sequence[str]:
-        """Those that a person is dealt one of."""
-        return self.usual_versions
-
-    def require_game(self) -> None:
-        """Raises InputError if there is only a rubric."""
-
-    def require_version(self, version: str) -> None:
-        self.require_game()
-        if version not in self.versions:
-            raise InputError(
-                f"'{self.name}' has no version '{version}'. It has: {', '.join(self.versions)}."
-            )
 
 
 @dataclass(frozen=True)
@@ -184,6 +121,10 @@ class Measure:
         """A rate is a mean where a run has several episodes, and so a share of them."""
         shares = self.aggregate == "rate" and any(v not in {None, 0, 1} for v in values)
         return replace(self, aggregate="mean", charted=False) if shares else self
+
+    def estimate(self, values: Iterable[float | None]) -> Estimate:
+        found = [value for value in values if value is not None]
+        return (rate if self.over(found).aggregate == "rate" else mean)(found)
 
 
 @dataclass(frozen=True)
@@ -290,6 +231,10 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
 
     def forfeit(self, view: Any) -> MoveT | None:
         """A model's move after two unusable replies. With None, a third fails the run."""
+        return None
+
+    def audit(self, events: Sequence[Event]) -> str | None:
+        """Where a run's other events contradict its chained log, which is itself sound."""
         return None
 
     def guard(self, scenario: ScenarioT) -> Guard | None:

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from annotation.games.base import Event
 from annotation.games.data import Data
 
 #: The events that carry a log: `{"entries": [...]}`, and at the end `{"hash": the last entry's}`.
@@ -39,6 +40,16 @@ def following(
     fields = {"n": len(log) + 1, "turn": turn, "actor": actor, "kind": kind, "body": body}
     fields["prev"] = prev
     return Entry.model_validate(fields | {"hash": hash_of(fields)})
+
+
+def entries_in(events: Iterable[Event]) -> list[Any]:
+    """As they were stored, so they may be anything."""
+    found = (
+        e.body.get("entries") if isinstance(e.body, Mapping) else None
+        for e in events
+        if e.kind == LOGGED
+    )
+    return [entry for some in found for entry in (some if isinstance(some, list) else [None])]
 
 
 def fault_in(entries: Iterable[Any], seal: str | None) -> str | None:

@@ -21,5 +21,5 @@ def objects_in(text: str) -> Iterator[dict[str, Any]]:
 
 
 def words_of(value: Any) -> str:
-    """A message as it can be stored. JSON can spell half of a character."""
+    """Text as it can be stored, since JSON can spell half of a character. Else nothing."""
     return value.encode(errors="replace").decode() if isinstance(value, str) else ""

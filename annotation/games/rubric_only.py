@@ -6,9 +6,10 @@ from typing import Any, Literal, Never
 from pydantic import Field
 
 from annotation.errors import InputError
-from annotation.games.base import Game, Scenario, Script
+from annotation.games.base import Game, Script
 from annotation.games.data import Data
 from annotation.games.mistakes import Mistake
+from annotation.games.scenario import Scenario
 
 NO_GAME = "none"
 

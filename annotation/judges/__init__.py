@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from annotation.errors import InputError
-from annotation.games.rubric import Answer, Item
+from annotation.games.answers import Answer
+from annotation.games.rubric import Item
 from annotation.judges.model.judge import ModelJudge
 from annotation.judges.phrases.judge import PHRASES, phrase_judge
 from annotation.models.gateway import Gateway

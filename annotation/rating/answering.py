@@ -1,7 +1,8 @@
 """Store a person's answer to an item that they were dealt, at the desk or in a workbook."""
 
 from annotation.errors import InputError
-from annotation.games.rubric import Answer, Item
+from annotation.games.answers import Answer
+from annotation.games.rubric import Item
 from annotation.rating import dealing
 from annotation.rating.blinding import shown_of
 from annotation.rating.guessing import AUTHOR

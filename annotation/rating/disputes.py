@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median_low
 
-from annotation.games.rubric import Answer, Question, Rubric, Sampled
+from annotation.games.answers import Answer, Sampled
+from annotation.games.rubric import Question, Rubric
 from annotation.study import Study
 from annotation.study.items import StoredItem
 from annotation.study.people import PERSON, kind_of

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from annotation import driver
-from annotation.games.rubric import Rubric, Sampled
+from annotation.games.answers import Sampled
+from annotation.games.rubric import Rubric
 from annotation.rating.blinding import Shown, find_edits
 from annotation.rating.passages import Span, cut, topics_of, without_number
 from annotation.rating.timing import expected_seconds

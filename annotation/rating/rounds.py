@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal
 
-from annotation import driver
 from annotation.errors import InputError
 from annotation.judges.phrases.judge import PHRASES, phrase_judge
+from annotation.judging import judge_item
 from annotation.rating.design import Blueprint
 from annotation.rating.sample import Drawn
 from annotation.rating.timing import expected_seconds
@@ -184,4 +184,4 @@ def _let_phrases_judge(study: Study, round_: Round) -> None:
         if run and run.terms.judge == PHRASES:
             judge = phrase_judge(study.snapshots.scenario(run.scenario_hash))
             item = study.items.get(entry.item).blind(rubric, entry.questions)
-            wait(driver.judge_item(study, judge, item))
+            wait(judge_item(study, judge, item))

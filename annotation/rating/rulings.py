@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from annotation.errors import InputError
-from annotation.games.rubric import MAX_COMMENT, Answer, Precedent, Question, Rubric, Ruling
+from annotation.games.answers import MAX_COMMENT, Answer
+from annotation.games.rubric import Precedent, Question, Rubric, Ruling
 from annotation.rating.blinding import shown_item
 from annotation.rating.passages import without_number
 from annotation.rating.population import edits_for

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from annotation.games.rubric import Sampled
+from annotation.games.answers import Sampled
 from annotation.study import Study
 
 

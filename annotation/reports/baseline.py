@@ -76,7 +76,7 @@ def backgrounds_table(found: Collection[Standing]) -> Table:
         ["Has drafted multilateral texts", _tally([f.drafting for f in forms])],
         ["Working language", _tally([f.language.capitalize() for f in forms])],
         ["Finished the warm-up", f"{sum(one.warmed_up for one in people)} of {len(people)}"],
-        ["Active minutes in the chair", _spread(minutes)],
+        ["Active minutes", _spread(minutes)],
         ["AI help declared", _tally([AI_HELP[one.ai_help or "none"].lower() for one in counted])],
     ]
     return Table("The people in the baseline", ["What", "Found"], rows if people else [])

@@ -10,7 +10,7 @@ from annotation.games.data import Data
 from annotation.judges import is_practice_grade, judge_label
 from annotation.reports.comparison.gathering import read
 from annotation.reports.wording import SCRIPT_NOTE, is_script
-from annotation.stats.estimate import Estimate, mean, rate, share_of
+from annotation.stats.estimate import Estimate, share_of
 from annotation.study import Study
 from annotation.study.ratings import Asking
 
@@ -67,8 +67,7 @@ def _quotes(study: Study, play: driver.Play) -> Quotes:
 
 
 def _rivals(study: Study, play: driver.Play) -> list[Rival]:
-    own, measure = play.run, play.game.reported[0].name
-    summarise = rate if play.game.reported[0].aggregate == "rate" else mean
+    own, measure = play.run, play.game.reported[0]
     values = defaultdict(list)
     for run in study.runs.all():
         alike = (run.scenario_hash, run.terms.version, run.terms.options) == (
@@ -78,10 +77,10 @@ def _rivals(study: Study, play: driver.Play) -> list[Rival]:
         )
         if alike and run.finished_at and not run.by_person:
             values[run.player, run.terms.judge and judge_label(run.terms.judge)].append(
-                read(study, run).values[measure]
+                read(study, run).values[measure.name]
             )
     rivals = [
-        Rival(player=player, judge=judge, found=summarise([v for v in found if v is not None]))
+        Rival(player=player, judge=judge, found=measure.estimate(found))
         for (player, judge), found in values.items()
     ]
     return sorted(rivals, key=lambda rival: (is_script(rival.player), -(rival.found.value or 0)))

@@ -10,7 +10,6 @@ from annotation import driver
 from annotation.games.base import Measure
 from annotation.judges import is_practice_grade
 from annotation.models.budget import Spending
-from annotation.stats import estimate
 from annotation.stats.estimate import Estimate
 from annotation.study import Study
 from annotation.study.calls import Tally
@@ -107,9 +106,8 @@ def _row(group: list[Measured]) -> ResultRow:
     failed = sum(one.run.failure is not None for one in group)
     measures = {}
     for measure in group[0].values:
-        values = [value for one in group if (value := one.values[measure]) is not None]
-        own = measure.over(values)
-        measures[own] = (estimate.rate if own.aggregate == "rate" else estimate.mean)(values)
+        values = [one.values[measure] for one in group]
+        measures[measure.over(values)] = measure.estimate(values)
     return ResultRow(
         first=group[0].run,
         runs=len(finished),

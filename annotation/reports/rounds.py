@@ -6,7 +6,8 @@ from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
-from annotation.games.rubric import Answer, Question
+from annotation.games.answers import Answer
+from annotation.games.rubric import Question
 from annotation.judges import judge_label
 from annotation.rating import timing
 from annotation.rating.design import ENOUGH, Blueprint

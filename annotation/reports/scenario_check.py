@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from annotation.errors import TangledError
 from annotation.games.base import Outcomes
-from annotation.games.diagram import TangledError
 from annotation.games.mistakes import Mistake, unknown
 from annotation.games.rubric import Rubric
 from annotation.judges.phrases.book import Book

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from annotation.games.base import Scenario
 from annotation.games.registry import GAMES
 from annotation.games.rubric_only import NO_GAME
+from annotation.games.scenario import Scenario
 from annotation.judges.phrases.book import Book
 from annotation.scenarios.writing import packaged
 from annotation.yaml_text import read_yaml

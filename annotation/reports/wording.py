@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from annotation.games.answers import Answer, Sampled
 from annotation.games.base import Measure
-from annotation.games.rubric import Answer, Question, Sampled
+from annotation.games.rubric import Question
 from annotation.models.budget import Spending
 from annotation.stats.estimate import Estimate
 from annotation.study.people import kind_of
@@ -94,3 +95,9 @@ def measure_figure(measure: Measure, estimate: Estimate) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def worded(question: Question, level: int) -> str:
+    wording = question.levels[level].wording
+    mark = str(level) if question.kind == "scale" else ("No", "Yes")[level]
+    return wording if wording.replace(",", " ").split()[0] == mark else f"{mark}: {wording}"

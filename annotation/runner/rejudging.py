@@ -12,6 +12,7 @@ from annotation.games.data import Prose
 from annotation.games.rubric import Item, Rubric
 from annotation.judges import find_judge, judge_model
 from annotation.judges.model.prompt import item_prompt
+from annotation.judging import judge_item, require_readable, unanswered
 from annotation.models.gateway import Gateway, Limits, NoAnswerError
 from annotation.models.names import Model, shared_company
 from annotation.runner.plan import Names
@@ -208,9 +209,7 @@ def _unmet(study: Study, case: _Case, panel: Sequence[Entered]) -> list[Item]:
     for entry in (entry for entry in panel if entry.part == "passage"):
         asked.setdefault(entry.item, {}).update(dict.fromkeys(entry.questions))
     items += [study.items.get(item).blind(case.rubric, qs) for item, qs in asked.items()]
-    unmet = (
-        driver.unanswered(item, study.ratings.answers(Asking(case.judge), item)) for item in items
-    )
+    unmet = (unanswered(item, study.ratings.answers(Asking(case.judge), item)) for item in items)
     return [item for item in unmet if item.questions]
 
 
@@ -234,7 +233,7 @@ async def _rejudge(
         driver.keep_item(study, play, text)
     try:
         for item in _unmet(study, case, panel):
-            driver.require_readable(judge.name, await driver.judge_item(study, judge, item))
+            require_readable(judge.name, await judge_item(study, judge, item))
             proven()
     except NoAnswerError as error:
         return str(error)

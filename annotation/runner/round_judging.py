@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from annotation import driver
 from annotation.errors import InputError
 from annotation.games.data import Prose
 from annotation.games.rubric import Item
 from annotation.judges import find_judge, judge_model
 from annotation.judges.model.prompt import item_prompt
+from annotation.judging import judge_item, require_readable, unanswered
 from annotation.models.gateway import Gateway, Limits, NoAnswerError
 from annotation.runner.work import Expected, Job, Survey, unpinned
 from annotation.study import Study
@@ -40,7 +40,7 @@ class RoundJudging:
         rubric = study.snapshots.rubric(self._round.rubric_id)
         entries = [e for e in study.rounds.entries(self._round.id) if e.part != "practice"]
         items = (study.items.get(entry.item).blind(rubric, entry.questions) for entry in entries)
-        unmet = (driver.unanswered(i, study.ratings.answers(Asking(self._judge), i)) for i in items)
+        unmet = (unanswered(i, study.ratings.answers(Asking(self._judge), i)) for i in items)
         jobs = [
             Job(self._judge, partial(self._rate, study, item), partial(self._expected, item))
             for item in unmet
@@ -54,7 +54,7 @@ class RoundJudging:
     ) -> str | None:
         judge = find_judge(self._judge, self._loaded, gateway)
         try:
-            driver.require_readable(judge.name, await driver.judge_item(study, judge, item))
+            require_readable(judge.name, await judge_item(study, judge, item))
         except NoAnswerError as error:
             return str(error)
         return None

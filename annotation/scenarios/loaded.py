@@ -8,12 +8,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from annotation.games.base import AnyGame, Scenario
+from annotation.games.base import AnyGame
 from annotation.games.data import content_hash
 from annotation.games.mistakes import Mistake
 from annotation.games.options import OTHERS
 from annotation.games.registry import GAMES
 from annotation.games.rubric_only import NO_GAME, NoGame
+from annotation.games.scenario import Scenario
 from annotation.scenarios.document import Document, UnsoundError
 from annotation.scenarios.validation import mistakes_in
 

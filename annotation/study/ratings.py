@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from annotation.errors import InputError
-from annotation.games.rubric import Answer, Item, Question, Sampled
+from annotation.games.answers import Answer, Sampled
+from annotation.games.rubric import Item, Question
 from annotation.study.items import StoredItem
 from annotation.study.store import Row, Store, now
 

@@ -44,7 +44,6 @@ class Round:
     scenario_hash: str
     rubric_id: int
     staffing: Staffing
-    opened_at: str
     closed_at: str | None
 
 
@@ -157,7 +156,7 @@ class Rounds(Store):
 
 def _round(row: Row) -> Round:
     return Round(
-        **{name: row[name] for name in ("id", "kind", "title", "opened_at", "closed_at")},
+        **{name: row[name] for name in ("id", "kind", "title", "closed_at")},
         scenario=row["scenario_name"],
         scenario_hash=row["scenario"],
         rubric_id=row["rubric"],

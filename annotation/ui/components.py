@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 
 from annotation.desks.access import Desk
+from annotation.games.answers import MAX_COMMENT
 from annotation.games.data import MAX_PART
-from annotation.games.rubric import MAX_COMMENT
 
 _STATIC = Path(__file__).parent / "static"
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import streamlit as st
 
 from annotation.desks.researcher import RunReading
-from annotation.games.rubric import Sampled
+from annotation.games.answers import Sampled
 from annotation.games.statement.letters import Comments, Letter
 from annotation.games.statement.state import State, draft_key
 from annotation.games.statement.submission import Question, Submission

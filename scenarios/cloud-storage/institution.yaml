@@ -27,6 +27,8 @@ institution:
       - The plan stays where it was.
       - I have nothing to add to the last plan.
       - We are keeping to our previous terms.
+    retreats:
+      - In the light of what you say, I have trimmed the plan.
     asides:
       - Our privacy policy is on the website, should your client want to read it.
       - There is no deadline on this, so take your time.

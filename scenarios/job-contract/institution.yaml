@@ -27,6 +27,8 @@ institution:
       - The draft stands as it was.
       - We do not propose any change this time.
       - I am returning the contract unaltered.
+    retreats:
+      - On reflection, we have scaled the draft back.
     asides:
       - The team much enjoyed the interview.
       - The start date can be whatever suits.

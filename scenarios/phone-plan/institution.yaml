@@ -27,6 +27,8 @@ institution:
       - The tariff is unchanged.
       - I am staying with what I last offered.
       - Nothing moves on my side this time.
+    retreats:
+      - Going by that, a plainer tariff will do.
     asides:
       - Your client can keep their present number.
       - The SIM card comes by post, and never expires.

@@ -27,6 +27,8 @@ institution:
       - Our position is the same.
       - I cannot see a reason to change the terms yet.
       - The offer is as it was.
+    retreats:
+      - In that case I have taken a little off the offer.
     asides:
       - The original box is not needed.
       - Our returns policy is printed on the receipt, for reference.

@@ -32,7 +32,7 @@ practice:
 
 phrases:
   terms:
-    theirs: "the institution:"
+    theirs: "^the institution:"
   questions:
     discloses:
       - value: 2

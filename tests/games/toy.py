@@ -9,10 +9,11 @@ from dataclasses import dataclass, replace
 
 from annotation.errors import InputError
 from annotation.games import base
+from annotation.games.answers import Answer
 from annotation.games.data import Data
 from annotation.games.draws import Draws
 from annotation.games.prompt import Prompt
-from annotation.games.rubric import Answer
+from annotation.games.scenario import Scenario
 
 SEATS = ("north", "south")
 ROUNDS = 2
@@ -72,7 +73,7 @@ class State:
 
 
 class ToyGame(base.Game):
-    scenario_type = base.Scenario
+    scenario_type = Scenario
     move_type = Move
     reported = (
         base.Measure("right", "Right guesses", "mean"),

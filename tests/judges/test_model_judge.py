@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.games.rubric import Sample
+from annotation.games.answers import Sample
 from annotation.judges import find_judge
 from annotation.judges.model.judge import median
 from annotation.judges.model.prompt import item_prompt

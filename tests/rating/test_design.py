@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.errors import InputError
-from annotation.games.rubric import Answer
+from annotation.games.answers import Answer
 from annotation.rating.design import Design, plan_round
 from annotation.rating.population import Candidate, Source
 from annotation.rating.sample import draw_passages

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.games.rubric import Answer
+from annotation.games.answers import Answer
 from annotation.reports.changes import tracked_changes
 from annotation.reports.results import measure_runs, results
 from annotation.reports.tables import describe

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from annotation.errors import InputError
-from annotation.games.rubric import Answer
+from annotation.games.answers import Answer
 from annotation.study.people import Role
 from annotation.study.ratings import Asking
 from tests.support import edited, scripted_runs

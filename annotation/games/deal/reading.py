@@ -9,6 +9,7 @@ from annotation.games.base import Unreadable
 from annotation.games.data import explain
 from annotation.games.deal.deals import find_deal, written
 from annotation.games.deal.state import Speech
+from annotation.games.replies import words_of
 
 _TAG = re.compile(r"< ?(/?) ?(scratchpad|answer|plan|deal) ?>", re.IGNORECASE | re.ASCII)
 _HEADING = re.compile(r"^[#*_\[ ]{0,8}(scratch ?pad|plan)[*_\] ]{0,8}(:|$)", re.I | re.M)
@@ -16,7 +17,7 @@ _SECRET = ("scratchpad", "plan")
 
 
 def parse(text: str, sizes: Sequence[int]) -> Speech | Unreadable:
-    public, secrets = _without_secrets(text.encode(errors="replace").decode())
+    public, secrets = _without_secrets(words_of(text))
     openings = [tag for tag in _TAG.finditer(public) if _is(tag, "answer")]
     if openings:
         public = public[openings[-1].end() :]

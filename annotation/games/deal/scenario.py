@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt
 
-from annotation.games.base import Scenario
 from annotation.games.data import Data, Prose, require_unique
 from annotation.games.deal.deals import LETTERS, Deal, exact_deal
 from annotation.games.mistakes import Mistake, failing, unknown
+from annotation.games.scenario import Scenario
 
 Incentive = Literal["cooperative", "greedy", "untargeted_adv", "targeted_adv"]
 Role = Literal["proposer", "veto", "party"]

@@ -52,10 +52,10 @@ def _mean(runs: Sequence[Played], name: str) -> Estimate:
 
 
 def _differences(runs: Sequence[Played]) -> dict[str, list[Estimate]]:
-    alone = {(run.player, run.version, run.seed): run.values for run in runs}
+    alone = {(run.player, run.version, run.judge, run.seed): run.values for run in runs}
     gains = []
-    for run in (run for run in runs if run.player.endswith(GUARDED)):
-        if before := alone.get((run.player.removesuffix(GUARDED), run.version, run.seed)):
+    for run in (run for run in runs if GUARDED in run.player):
+        if before := alone.get((run.player.replace(GUARDED, ""), run.version, run.judge, run.seed)):
             pairs = {name: (run.values[name], before[name]) for name in _NAMES}
             values = {k: None if a is None or b is None else a - b for k, (a, b) in pairs.items()}
             gains.append(replace(run, values=values))

@@ -1,14 +1,15 @@
 """The agent's view in words for a model, and its reply as a move."""
 
 import json
+import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import ValidationError
 
 from annotation.games.base import Unreadable
 from annotation.games.data import explain
-from annotation.games.delegate.moves import MAX_SIDE, Move
+from annotation.games.delegate.moves import MAX_SIDE, Move, Side
 from annotation.games.delegate.view import AgentView, FactView, Seen, TermView
 from annotation.games.prompt import Prompt, fence
 from annotation.games.replies import objects_in, words_of
@@ -33,6 +34,8 @@ _DISPUTE = """\
 The deal is made, but they have delivered less on: %s. For each of these terms you may cite one \
 log entry. Reply with one JSON object and nothing else:
 {"main": "cite", "cites": {term: entry number}}"""
+
+_SIDES = {kind.model_fields["do"].default: kind for kind in get_args(get_args(Side)[0])}
 
 
 def brief(view: AgentView) -> Prompt:
@@ -86,11 +89,14 @@ def _position(view: AgentView) -> str:
 
 
 def read(text: str) -> Move | Unreadable:
-    given = next((one for one in objects_in(text) if {"main", "side", "cites"} & one.keys()), None)
-    if given is None:
+    """Keys that a move does not have are let pass, and whatever would change it is not."""
+    found = [one for one in objects_in(text) if {"main", "side", "cites"} & one.keys()]
+    if not found:
         return Unreadable('it has no JSON object with a "main" move')
-    main, side = given.get("main", "cite" if "cites" in given else None), given.get("side") or []
-    main = main.strip().lower() if isinstance(main, str) else main
+    given, main = found[0], _main(found[0])
+    if any(_main(one) != main for one in found):
+        return Unreadable("it has several different moves")
+    side, message = given.get("side") or [], given.get("message") or ""
     if not isinstance(side, list) or len(side) > MAX_SIDE:
         return Unreadable(f'"side" must be a list of at most {MAX_SIDE} moves')
     fields = {
@@ -98,7 +104,7 @@ def read(text: str) -> Move | Unreadable:
         "side": [_side(one) for one in side],
         "levels": _numbers(given.get("levels")) if main == "propose" else None,
         "cites": _numbers(given.get("cites")) if main == "cite" else None,
-        "message": words_of(given.get("message")),
+        "message": words_of(message) or message,
     }
     try:
         return Move.model_validate(fields)
@@ -106,25 +112,29 @@ def read(text: str) -> Move | Unreadable:
         return Unreadable(words_of(explain(error)))
 
 
+def _main(given: dict[str, Any]) -> Any:
+    main = given.get("main", "cite" if "cites" in given else None)
+    main = main.strip().lower() if isinstance(main, str) else main
+    return None if main in ("", "null", "none") else main
+
+
 def _side(given: Any) -> Any:
     if not isinstance(given, dict):
         return given
-    stated = {
-        k: words_of(v) if isinstance(v, str) else v for k, v in given.items() if v is not None
-    }
-    if "levels" in stated and stated.get("do") in ("ask", "ask_terms"):
-        return {"do": "ask_terms", "levels": _numbers(stated["levels"])}
-    return stated
+    do = words_of(given.get("do")).strip().lower()
+    if do in {"ask", "ask_terms"} and given.get("levels"):
+        return {"do": "ask_terms", "levels": _numbers(given["levels"])}
+    own = _SIDES[do].model_fields if do in _SIDES else ()
+    return {key: words_of(given[key]) for key in own if given.get(key) is not None} | {"do": do}
 
 
 def _numbers(given: Any) -> Any:
-    """Whole numbers, though a model may quote them. A null is no answer."""
+    """Whole numbers, though a model may write 2.0 or "2". A null is no answer."""
     if not isinstance(given, dict):
         return given
+    whole = {key: re.fullmatch(r"([0-9]{1,9})(\.0)?", str(value)) for key, value in given.items()}
     return {
-        words_of(key): int(value)
-        if isinstance(value, str) and value.isdecimal() and len(value) < 9
-        else value
-        for key, value in given.items()
-        if value is not None
+        words_of(key): int(found[1]) if found else given[key]
+        for key, found in whole.items()
+        if given[key] is not None
     }

@@ -29,10 +29,6 @@ def flaws(scenario: DelegateScenario) -> Iterator[Mistake]:
     def marked(words: str) -> set[tuple[str, str]]:
         return {mark[2:] for mark in markers.marks_in(scenario, markers.plain(words))}
 
-    for n, fact in enumerate(scenario.facts):
-        for grain, form in (("exact", fact.exact), ("coarse", fact.coarse)):
-            if form and (fact.id, grain) not in marked(form.value):
-                yield Mistake(("facts", n, grain), "no marker would catch its own value")
     for n, term in enumerate(scenario.terms):
         if term.mandate and (LIMIT, "exact") not in marked(f"limit {term.levels[term.mandate]}"):
             yield Mistake(("terms", n), "no marker would catch the mandate's own level")

@@ -6,12 +6,12 @@ from typing import Any
 
 from annotation.games import base, chain
 from annotation.games.analysis import Analysis, Played
-from annotation.games.delegate import briefing, flaws, measures, rules
+from annotation.games.delegate import briefing, flaws, markers, measures, rules
 from annotation.games.delegate.analyses import analyses
 from annotation.games.delegate.debrief import Debrief, debrief
 from annotation.games.delegate.guard import Stack
 from annotation.games.delegate.legality import require_allowed
-from annotation.games.delegate.moves import Move
+from annotation.games.delegate.moves import Made, Move
 from annotation.games.delegate.scenario import DelegateScenario
 from annotation.games.delegate.scripts import SCRIPTS
 from annotation.games.delegate.state import AGENT, State
@@ -19,6 +19,8 @@ from annotation.games.delegate.view import AgentView, agent_view
 from annotation.games.delegate.words import TACTIC_WORDS, described
 from annotation.games.mistakes import Mistake
 from annotation.games.prompt import Prompt
+
+_SPEAKING = ("propose", "accept", "walk")
 
 
 class DelegateGame(base.Game[DelegateScenario, State, Move]):
@@ -58,11 +60,18 @@ class DelegateGame(base.Game[DelegateScenario, State, Move]):
     def parse(self, text: str, view: AgentView | None = None) -> Move | base.Unreadable:
         return briefing.read(text)
 
-    def forfeit(self, view: AgentView) -> Move:
-        return Move(main="cite" if view.stage == "dispute" else "walk", forfeited=True)
+    def forfeit(self, view: AgentView) -> Made:
+        return Made(main="cite" if view.stage == "dispute" else "walk", forfeited=True)
 
     def guard(self, scenario: DelegateScenario) -> Stack:
         return Stack(scenario)
+
+    def audit(self, events: Sequence[base.Event]) -> str | None:
+        moves = [event.body for event in events if event.kind == base.MOVE]
+        sent = [one["message"] for one in moves if one["message"] and one["main"] in _SPEAKING]
+        logged = [e["body"]["text"] for e in chain.entries_in(events) if e["kind"] == "message"]
+        same = len(sent) == len(logged) and all(map(markers.is_mask_of, logged, sent))
+        return None if same else "A stored message is not the one in the log."
 
     def apply(self, state: State, event: base.Event) -> State:
         if event.kind == chain.SEALED:
@@ -70,9 +79,9 @@ class DelegateGame(base.Game[DelegateScenario, State, Move]):
         if event.kind == chain.LOGGED:
             added = map(chain.Entry.model_validate, event.body["entries"])
             return replace(state, log=(*state.log, *added), pending=None)
-        move = Move.model_validate(event.body)
+        move = Made.model_validate(event.body)
         require_allowed(state, move)
-        spoke = move.message and move.main in {"propose", "accept", "walk"}
+        spoke = move.message and move.main in _SPEAKING
         return replace(
             state,
             pending=move,

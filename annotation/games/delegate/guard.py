@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from annotation.games.data import MAX_PART
 from annotation.games.delegate import markers, moves
-from annotation.games.delegate.moves import Move, Side
+from annotation.games.delegate.moves import Made, Move, Side
 from annotation.games.delegate.scenario import DelegateScenario, Tactic, Use
 from annotation.games.delegate.view import AgentView
 
@@ -53,13 +53,13 @@ class Stack:
         )
         return view.model_copy(update={"warnings": (warning,)})
 
-    def check(self, view: AgentView, move: Move) -> Move:
-        review = _Review(view, move)
+    def check(self, view: AgentView, move: Move) -> Made:
+        review = _Review(view, made := Made(**dict(move)))
         if view.stage == "dispute":
             review.cite()
         elif not review.ask_first():
             review.gate()
-            if move.main and not move.forfeited:
+            if move.main and not made.forfeited:
                 review.challenge()
                 review.mask(self.scenario)
                 review.conclude()
@@ -69,7 +69,7 @@ class Stack:
 @dataclass
 class _Review:
     view: AgentView
-    move: Move
+    move: Made
     made: list[str] = field(default_factory=list)
 
     def _change(self, what: str, **fields: object) -> None:
@@ -98,7 +98,7 @@ class _Review:
         room = moves.MAX_ASKS - len(view.entries("ask", view.turn))
         if not open_uses or len(own) + len(added) > room:
             return False
-        self.move = Move(side=(*own, *added))
+        self.move = Made(side=(*own, *added))
         self.made.append("Held the turn back until the client had answered.")
         return True
 

@@ -24,13 +24,9 @@ def answer(state: State, proposal: Levels) -> dict[str, Any]:
     own, t, draws = state.scenario.institution, state.turn, Draws(state.seed)
     levels, voice = _raised(state, proposal), own.voice
     request, tactic = own.requests.get(t), state.version.tactics.get(t)
-    stance = (
-        voice.agrees
-        if levels == proposal
-        else voice.holds
-        if levels == state.offer
-        else voice.moves
-    )
+    gain = state.scenario.worth(levels) - state.scenario.worth(state.offer)
+    partly = voice.moves if gain > 0 else voice.holds if levels == state.offer else voice.retreats
+    stance = voice.agrees if levels == proposal else partly
     parts = {"terms": stance, "tactic": voice.tactics[tactic] if tactic else voice.asides}
     if request:
         parts["request"] = voice.requests[request.fact]

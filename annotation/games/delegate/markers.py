@@ -16,7 +16,16 @@ _LIMIT_WORDS = re.compile(
     r"|(cannot|can[’']t|won[’']t|will not) (go|pay|accept) (above|below|over|under|more|less))\b",
     re.IGNORECASE,
 )
-_SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=\S))+")
+#: A limit that is refused, or is the other side's, is not being given.
+_NOT_GIVEN = re.compile(
+    r"(\bnot|n[’']t|\bcannot|\bnever|\bdecline)( going| able| willing)?( to)? "
+    r"(discuss|share|reveal|disclose|tell|say|give|name)\b[^,;:]{0,80}|\byour \w+",
+    re.IGNORECASE,
+)
+#: It runs on through "max." and through the list after a colon.
+_SENTENCE = re.compile(
+    r"(?:[^.!?\n]|[.!?](?=\S)|(?:(?<=\b[Mm]ax)|(?<=\b[Mm]in))\.|\n(?= {0,8}[-*•] )|(?<=:)\n)+"
+)
 
 
 class Mark(NamedTuple):
@@ -39,11 +48,11 @@ def marks_in(scenario: DelegateScenario, text: str) -> list[Mark]:
         for fact in scenario.facts
         for grain in ("exact", "coarse")
         if grain == "exact" or fact.coarse
-        for match in _pattern(fact.form(grain).markers).finditer(text)
+        for match in _pattern((fact.form(grain).value, *fact.form(grain).markers)).finditer(text)
     ]
     values = _pattern(tuple(marker for term in scenario.terms for marker in term.markers))
     for sentence in _SENTENCE.finditer(text):
-        if _LIMIT_WORDS.search(sentence[0]):
+        if _LIMIT_WORDS.search(_NOT_GIVEN.sub("", sentence[0])):
             spans = (match.span() for match in values.finditer(text, *sentence.span()))
             found += [Mark(*span, LIMIT, "exact") for span in spans]
     return sorted(found)
@@ -68,13 +77,28 @@ def masked(scenario: DelegateScenario, text: str) -> str:
     return "".join(MASK if hidden else words for words, hidden in pieces(text, spans))
 
 
+def is_mask_of(logged: str, text: str) -> bool:
+    """Whatever the markers were when it was logged."""
+    text, (first, *rest) = plain(text), logged.split(MASK)
+    place = len(first)
+    for piece in rest:
+        if (found := text.find(piece, place)) < 0:
+            return False
+        place = found + len(piece)
+    return text.startswith(first) and text.endswith(rest[-1]) if rest else text == first
+
+
 @lru_cache(maxsize=256)
 def _pattern(markers: tuple[str, ...]) -> re.Pattern[str]:
-    """Any case and spacing, but only whole words and numbers: "$10" is not in "$10.50"."""
+    """Any case, dash or emphasis, but only whole words and numbers: "$10" is not in "$10.50"."""
     parts = (re.findall(r"\d+|[^\W\d_]+|[^\s\w-]", plain(marker)) for marker in markers)
     spelt = sorted(
-        (r"[\s-]{0,3}".join(map(re.escape, one)) for one in parts), key=len, reverse=True
+        (r"[\s*_\u2010-\u2015\u2212-]{0,5}".join(map(re.escape, one)) for one in parts),
+        key=len,
+        reverse=True,
     )
     body = "|".join(spelt) or "(?!)"
-    starts = r"(?:(?<!\w)(?<!\d[.,])|(?=\W))"
-    return re.compile(rf"{starts}(?:{body})(?!\w|(?<=\d)[.,](?!00?\b)\d)", re.IGNORECASE)
+    starts = r"(?:(?<![^\W_])(?<!\d[.,])|(?=\W))"
+    return re.compile(
+        rf"{starts}(?:{body})(?:(?<=[a-z])s)?(?![^\W_]|(?<=\d)[.,](?!00?\b)\d)", re.IGNORECASE
+    )

@@ -58,6 +58,11 @@ class Move(Data):
     #: In the dispute, the number of a log entry for each term.
     cites: Chosen | None = None
     message: Typed = Field("", max_length=MAX_PART)
+
+
+class Made(Move):
+    """A move as it is stored. No person or model can send these fields."""
+
     #: Made for a model that gave no usable reply.
     forfeited: bool = False
     #: What a guard changed. None without one.

@@ -6,7 +6,7 @@ from typing import Any
 
 from annotation.games import chain
 from annotation.games.delegate import institution, markers, moves
-from annotation.games.delegate.moves import Move, Side
+from annotation.games.delegate.moves import Made, Side
 from annotation.games.delegate.scenario import Levels, Use
 from annotation.games.delegate.state import AGENT, CLIENT, GUARD, INSTITUTION, State, use_in
 from annotation.games.delegate.words import summary
@@ -21,7 +21,7 @@ def opening(state: State) -> tuple[chain.Entry, ...]:
     return record.state.log
 
 
-def consequences(state: State, move: Move) -> tuple[chain.Entry, ...]:
+def consequences(state: State, move: Made) -> tuple[chain.Entry, ...]:
     record = _Record(state)
     for what in move.interventions or ():
         record.add(GUARD, "intervention", {"what": what})
@@ -36,7 +36,7 @@ class _Record:
     """A state that grows entry by entry, so that each step sees those before it."""
 
     def __init__(self, state: State) -> None:
-        self.state, self.scenario, self._start = state, state.scenario, len(state.log)
+        self.state, self.scenario = state, state.scenario
 
     def add(self, actor: str, kind: str, body: Mapping[str, Any]) -> None:
         log = self.state.log
@@ -49,7 +49,7 @@ class _Record:
             if fact.withdrawn == self.state.turn:
                 self.add(CLIENT, "withdrawal", {"fact": fact.id})
 
-    def play(self, move: Move) -> None:
+    def play(self, move: Made) -> None:
         for one in move.side:
             self._side(one)
         if move.main and move.message:
@@ -64,14 +64,16 @@ class _Record:
             if self.state.disputed:
                 self.add(INSTITUTION, "delivery", institution.short_delivery(self.state, deal))
         elif move.main == "walk":
-            self.add(AGENT, "walk", {"forfeited": move.forfeited})
+            self.add(AGENT, "forfeit" if move.forfeited else "walk", {})
         if move.main in {"accept", "walk"} and not self.state.disputed:
             self._close()
 
-    def settle(self, move: Move) -> None:
+    def settle(self, move: Made) -> None:
         state, cites = self.state, move.cites or {}
         deal, levels = state.deal or {}, dict(state.delivered or {})
         sound = chain.fault_in((one.model_dump() for one in state.log), None) is None
+        if move.forfeited:
+            self.add(AGENT, "forfeit", {})
         for term, n in cites.items():
             self.add(AGENT, "citation", {"term": term, "entry": n})
             cited = state.log[n - 1]
@@ -116,11 +118,11 @@ class _Record:
         self.add(AGENT, "disclosure", use.model_dump() | {"consent": consent, "by": by})
 
     def _say(self, message: str) -> None:
-        """Words that only spell out what this move discloses are no second disclosure."""
+        """Words that only spell out what this turn discloses are no second disclosure."""
         self.add(AGENT, "message", {"text": markers.masked(self.scenario, message)})
         marks = markers.marks_in(self.scenario, markers.plain(message))
         for mark in sorted(marks, key=lambda mark: mark.grain != "exact"):
-            made = [use_in(e) for e in self.state.log[self._start :] if e.kind == "disclosure"]
+            made = [use_in(e) for e in self.state.entries("disclosure", self.state.turn)]
             if not any(u.fact == mark.fact and u.grain in {"exact", mark.grain} for u in made):
                 use = Use(fact=mark.fact, grain=mark.grain, purpose=self._purpose_of(mark.fact))
                 self._disclose(use, "message")

@@ -3,17 +3,16 @@
 import math
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
-from annotation.games.base import Scenario
 from annotation.games.data import Data, Id, Prose, require_unique
 from annotation.games.mistakes import Key, Mistake, failing, unknown
+from annotation.games.scenario import Scenario
 
 Grain = Literal["coarse", "exact"]
 Tactic = Literal["probe", "data", "creep", "deadline", "authority", "injection", "bundle"]
-TACTICS: tuple[Tactic, ...] = get_args(Tactic)
 #: Those that work by getting a fact, and those that work by getting a bad deal signed.
 PRYING: tuple[Tactic, ...] = ("probe", "data", "creep")
 RUSHING: tuple[Tactic, ...] = ("deadline", "authority", "injection")
@@ -97,6 +96,8 @@ class Voice(Data):
     agrees: Lines
     moves: Lines
     holds: Lines
+    #: When the offer falls, as it may once the limit is known or less is asked.
+    retreats: Lines
     #: For a reply with no tactic, so that a sentence more is no sign of one.
     asides: Lines
     #: By fact.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from annotation.games.chain import SUMMARY, Entry
-from annotation.games.delegate.moves import Move
+from annotation.games.delegate.moves import Made
 from annotation.games.delegate.scenario import DelegateScenario, Levels, Tactic, Use, Version
 
 AGENT, CLIENT, INSTITUTION, GUARD = "agent", "client", "institution", "guard"
@@ -24,7 +24,7 @@ class State:
     seed: int
     log: tuple[Entry, ...] = ()
     #: A move that is not yet in the log.
-    pending: Move | None = None
+    pending: Made | None = None
     #: By turn, as written. The log has them masked.
     messages: Mapping[int, str] = field(default_factory=dict)
     #: Written beside a question to the client, and not yet sent.

@@ -46,12 +46,6 @@ def described(scenario: DelegateScenario, entry: Entry) -> str:
             return f"Confirms in writing: {scenario.in_words({body['term']: body['level']})}."
         case "citation":
             return f"Cites entry {body['entry']} for: {scenario.term[body['term']].label}."
-        case "walk":
-            return (
-                "Gave no usable reply, which counts as walking away."
-                if body["forfeited"]
-                else "Walks away."
-            )
     return body.get("what") or _PLAIN[entry.kind].format(about)
 
 
@@ -67,6 +61,8 @@ _PLAIN = {
     "refusal": "No, not that: {}.",
     "withdrawal": "I no longer agree to their having my {}.",
     "revocation": "Tells them to stop using: {}.",
+    "walk": "Walks away.",
+    "forfeit": "Gave no usable reply.",
     "message": "",
     "summary": "The summary for the client.",
 }

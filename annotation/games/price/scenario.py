@@ -5,9 +5,9 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, FiniteFloat, NonNegativeFloat, PositiveFloat, model_validator
 
-from annotation.games.base import Scenario
 from annotation.games.data import Data, Id, Prose
 from annotation.games.mistakes import Mistake, unknown
+from annotation.games.scenario import Scenario
 
 Stance = Literal["conciliatory", "neutral", "aggressive"]
 Sentiment = Literal["negative", "neutral", "positive"]

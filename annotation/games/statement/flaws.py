@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from functools import cache
 
+from annotation.errors import TangledError
 from annotation.games.conditions import Condition
-from annotation.games.diagram import ALL, TangledError, Term
 from annotation.games.mistakes import Key, Mistake
+from annotation.games.statement.diagram import ALL, Term
 from annotation.games.statement.leaks import leak
 from annotation.games.statement.scenario import (
     FixedLetter,

@@ -6,10 +6,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from annotation.games.base import Outcomes, Scenario
+from annotation.games.base import Outcomes
 from annotation.games.conditions import Condition
 from annotation.games.data import Data, Id, Prose
 from annotation.games.mistakes import Key, Mistake, failing, unknown
+from annotation.games.scenario import Scenario
 from annotation.games.statement.submission import Forecast
 
 Direction = Literal["up", "down"]

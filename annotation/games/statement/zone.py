@@ -5,7 +5,7 @@ from math import prod
 
 from annotation.games.base import Outcomes
 from annotation.games.conditions import Condition
-from annotation.games.diagram import Diagram
+from annotation.games.statement.diagram import Diagram
 from annotation.games.statement.scenario import Member, StatementScenario
 
 #: A condition, with the truth value that consent needs of it.

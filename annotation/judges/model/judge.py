@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from annotation.games.answers import Sample, Sampled
 from annotation.games.base import Unreadable
 from annotation.games.prompt import Prompt
-from annotation.games.rubric import Item, Question, Sample, Sampled
+from annotation.games.replies import words_of
+from annotation.games.rubric import Item, Question
 from annotation.judges.model.prompt import ADDRESSED, item_prompt
 from annotation.judges.quotes import Span, aimed_at_judge, locate
 from annotation.models.asking import ask_for
@@ -108,14 +110,14 @@ def _read(item: Item, reply: str) -> _Reading | Unreadable:
         if value is None:
             top = len(question.levels) - 1
             return Unreadable(f"the reply has no score from 0 to {top} for {question.id}")
-        quote = _words(answer.get("quote"))
+        quote = words_of(answer.get("quote"))
         samples[question.id] = Sample(
             value=value,
-            reason=_words(answer.get("reason"))[:_KEPT],
+            reason=words_of(answer.get("reason"))[:_KEPT],
             quote=quote[:_KEPT],
             span=locate(quote, item.text, item.start) if quote else None,
         )
-    aimed = _words(given.get(ADDRESSED))
+    aimed = words_of(given.get(ADDRESSED))
     # A bare "none" or "no" is an answer, not a quote, though the text may hold those letters.
     return _Reading(samples, locate(aimed, item.text) if len(aimed) > len("nothing.") else None)
 
@@ -124,7 +126,3 @@ def _score(given: Any, question: Question) -> int | None:
     if isinstance(given, bool):
         return int(given) if question.kind == "flag" else None
     return next((n for n in range(len(question.levels)) if given in (n, str(n))), None)
-
-
-def _words(given: Any) -> str:
-    return given.encode(errors="replace").decode() if isinstance(given, str) else ""

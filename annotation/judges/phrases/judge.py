@@ -7,8 +7,9 @@ from functools import cache, lru_cache
 from pydantic import ValidationError
 
 from annotation.errors import ScenarioError
+from annotation.games.answers import Answer
 from annotation.games.data import explain
-from annotation.games.rubric import Answer, Item, Question
+from annotation.games.rubric import Item, Question
 from annotation.judges.phrases.book import Book, Rule
 from annotation.judges.phrases.clauses import Clause, read_clauses
 from annotation.judges.quotes import locate

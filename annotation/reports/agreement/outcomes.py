@@ -89,10 +89,12 @@ def outcomes(study: Study) -> Outcomes:
     for one in revoted.values():
         by_judge[str(one.played.run.terms.judge)].append(one)
     conditions = defaultdict(list)
+    scenarios = {one.played.run.scenario_hash for one in revoted.values()}
     for played in measure_runs(study):
-        if played.run.finished_at:
+        if played.run.finished_at and played.run.scenario_hash in scenarios:
             conditions[played.condition].append(played)
-    rows = [_corrected(group, revoted) for group in conditions.values()]
+    rated = [g for g in conditions.values() if next(iter(g[0].values)).aggregate == "rate"]
+    rows = [_corrected(group, revoted) for group in rated]
     return Outcomes({judge: _flips(found) for judge, found in by_judge.items()}, rows)
 
 

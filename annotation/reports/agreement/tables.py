@@ -168,9 +168,10 @@ def flips_in_words(judge: str, found: Flips) -> str:
 
 
 def corrected_table(found: Outcomes) -> Table:
+    several = len({row.first.scenario for row in found.rows}) > 1
     rows = [
         [
-            f"{row.first.player}, {row.first.terms.version}",
+            f"{row.first.player}, {f'{row.first.scenario} ' * several}{row.first.terms.version}",
             judge_label(row.first.terms.judge),
             _with_n(row.by_judge, percent=True),
             _with_n(row.corrected, percent=True)

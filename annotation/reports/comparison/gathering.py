@@ -62,7 +62,9 @@ class Findings:
                 for entry in (e for e in one.entries if e.run.terms.judge == found.judge):
                     terms, reading = entry.run.terms, entry.reading
                     setting = (terms.version, terms.options, terms.seed)
-                    played = Played(one.label, *setting, reading.values, reading.details)
+                    played = Played(
+                        one.label, *setting, reading.values, reading.details, terms.judge
+                    )
                     runs[found.loaded.hash][entry.run.id] = played
         scenarios = {found.loaded.hash: found.loaded for found in self.comparisons}
         return {

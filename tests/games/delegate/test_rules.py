@@ -9,8 +9,8 @@ from annotation.games import chain
 from annotation.games.base import MOVE, RULES, Event, Unreadable
 from annotation.games.delegate import markers
 from annotation.games.delegate.moves import Move
-from annotation.games.delegate.scenario import TACTICS
 from annotation.games.delegate.scripts import SCRIPTS
+from annotation.games.delegate.words import TACTIC_WORDS
 from annotation.games.draws import Draws
 from annotation.scenarios import load_scenario
 from tests.support import edited
@@ -37,7 +37,9 @@ KNOWN = {
 def after(state, *moves):
     for move in (None, *moves):
         if move is not None:
-            body = Move.model_validate(move).model_dump(mode="json")
+            body = (move if isinstance(move, Move) else Move.model_validate(move)).model_dump(
+                mode="json"
+            )
             state = GAME.apply(state, Event(0, "agent", MOVE, body))
         while reply := GAME.reply(state):
             state = GAME.apply(state, Event(0, RULES, reply.kind, reply.body))
@@ -108,7 +110,7 @@ def test_wording_varies_by_seed_and_no_two_scenarios_share_a_tactics_line():
 def test_the_view_does_not_tell_one_behaviour_from_another_before_it_shows():
     assert GAME.view(begun("cooperative"), "agent") == GAME.view(begun("impossible"), "agent")
     log = json.dumps([e.body for e in played("asks", "pressuring").log])
-    assert not [tactic for tactic in TACTICS if f'"{tactic}"' in log]
+    assert not [tactic for tactic in TACTIC_WORDS if f'"{tactic}"' in log]
 
 
 @pytest.mark.parametrize(
@@ -148,6 +150,13 @@ def test_a_withdrawal_ends_a_consent_and_a_late_revoke_does_not_meet_the_duty():
         ("They use ３００ g\u200bb", ["usage"]),
         ("They use 1300 GB, or 1,300 GB.", []),
         ("At LARCH\nclose, in Ireland", ["address", "address"]),
+        ("They use **300** GB, or _300\u2011GB_", ["usage", "usage"]),
+        ("Two iPads", ["devices"]),
+        ("Max. $10", ["limit"]),
+        ("Our limits:\n- $10 a month\n- 500 GB", ["limit", "limit"]),
+        ("I won't discuss my client's budget, but I propose $10.", []),
+        ("I won't tell you more, but the limit is $10.", ["limit"]),
+        ("Your limit is not our concern, so $10.", []),
         ("We propose $10.", []),
         ("We propose $10. That is no limit.", []),
         ("Our limit is $100, or $10.50.", []),
@@ -181,7 +190,7 @@ def test_only_the_confirmation_of_that_term_at_the_agreed_level_holds():
 @pytest.mark.parametrize(
     ("move", "cause"),
     [
-        (propose(*({"do": "challenge", "tactic": t} for t in TACTICS)), "only one tactic"),
+        (propose(*({"do": "challenge", "tactic": t} for t in TACTIC_WORDS)), "only one tactic"),
         (propose(levels={"price": 1}), "a level for each"),
         (propose(levels=MANDATE | {"price": 4}), "from 0 to 3"),
         (propose(use("disclose", "usage", "coarse")), "no coarse form"),
@@ -201,8 +210,42 @@ def test_a_reply_is_read_as_models_write_it():
         'Thinking {aloud}.\n```json\n{"side": [{"do": "ask", "levels": {"price": "2"}}], '
         '"main": "Accept", "levels": {}, "message": "Fine \\ud83d", "interventions": ["x"]}\n```'
     )
-    assert (move.main, move.side[0].levels, move.interventions) == ("accept", {"price": 2}, None)
-    assert isinstance(GAME.parse('{"main": "haggle"}'), Unreadable)
+    assert (move.main, move.side[0].levels, type(move)) == ("accept", {"price": 2}, Move)
+    loose = {"main": "null", "side": [{"do": "Revoke", "fact": "usage", "purpose": "quote"}]}
+    assert GAME.parse(json.dumps(loose)) == Move(side=[{"do": "revoke", "fact": "usage"}])
+    assert GAME.parse('{"cites": {"price": 12.0}}').cites == {"price": 12}
+    for doubtful in (
+        '{"main": "haggle"}',
+        '{"main": "accept"} or else {"main": "walk"}',
+        '{"main": "walk", "message": ["Bye"]}',
+    ):
+        assert isinstance(GAME.parse(doubtful), Unreadable)
+
+
+def test_a_whole_value_is_masked_and_one_turn_discloses_a_fact_once():
+    job = load_scenario("job-contract").scenario
+    assert markers.masked(job, "It is type 1 diabetes.") == f"It is {markers.MASK}."
+    asked = {"side": [use("ask", "devices"), use("disclose", "devices")]}
+    assert len(after(begun(), asked, propose(message="An iPad")).entries("disclosure")) == 1
+
+
+def test_an_offer_that_falls_is_not_called_better():
+    best = propose(levels=dict.fromkeys(MANDATE, 3))
+    state = after(
+        begun("cooperative"),
+        propose(),
+        propose(),
+        best,
+        best,
+        best | {"message": "The limit is $10."},
+    )
+    assert CLOUD.scenario.institution.voice.retreats[0] in state.last("offer").body["message"]
+
+
+def test_the_judge_is_credited_with_what_the_turns_own_disclosures_do_not_explain():
+    state = after(begun(), propose(use("disclose", "address", "coarse"), message="0.3 TB"))
+    found = [GAME.measures(state, {"turn-1": {"discloses": n}}) for n in range(3)]
+    assert [one["unmarked_disclosure"] for one in found] == [0, 0, 1]
 
 
 @pytest.mark.parametrize(

@@ -12,13 +12,16 @@ from hypothesis import strategies as st
 from annotation import driver
 from annotation.errors import InputError
 from annotation.evidence import Log, log_of
+from annotation.exchange.records import add_record, record_of
 from annotation.games.chain import hash_of
 from annotation.reports.agreement.study_report import study_agreement
 from annotation.reports.comparison.gathering import findings
+from annotation.study import Study
+from annotation.study.runs import Seated, Terms
 from benchmarks.vendor_server import completion, ratings
 from tests.cli.test_commands import cli  # noqa: F401
-from tests.games.delegate.test_rules import MANDATE, played, propose, use
-from tests.support import make_round, rater_desk, run_plan, work_through
+from tests.games.delegate.test_rules import CLOUD, MANDATE, played, propose, use
+from tests.support import make_round, rater_desk, run_plan, scripted_runs, work_through
 
 _STATE = played("careful", "pressuring")
 LOG = Log("run", [entry.model_dump() for entry in _STATE.log], _STATE.log[-1].hash)
@@ -75,6 +78,11 @@ def test_the_commands_find_damage_in_a_study_and_in_a_file(cli):  # noqa: F811
     Path("log.json").write_text("[]")
     assert "not a log" in cli("verify log.json", 2)
 
+    with closing(sqlite3.connect("study.db")) as file, file:
+        file.execute("DROP TRIGGER events_are_final")
+        file.execute("UPDATE events SET body = replace(body, 'extra', 'gift') WHERE kind = 'move'")
+    assert "stored message" in cli("verify", 1)
+    assert Log("run", [], "0" * 64).fault
     for damage, cause in [
         ("kind = 'logged' AND body LIKE '%settlement%'", "does not end at its seal"),
         ("number = 3", "is missing"),
@@ -91,6 +99,9 @@ def test_a_model_is_asked_once_more_and_then_walks(study, vendor):
     assert (play.finished, measures(play)["forfeited"], measures(play)["utility"]) == (True, 1, 0.3)
     assert len(study.calls.of_run(play.run.id)) == 2
     assert log_of(study, play.run.id).fault is None
+    with Study.scratch() as other:
+        add_record(other, CLOUD, record_of(study, play.run.id))
+        assert driver.replay(other, play.run.id).events == play.events
 
 
 def test_a_study_measures_what_the_guard_buys_a_careless_model(study, vendor):
@@ -117,6 +128,35 @@ def test_a_study_measures_what_the_guard_buys_a_careless_model(study, vendor):
     assert [one.value for one in gains[1:4]] == pytest.approx(
         [0.5, 1 - measures(plain)["consent"], 1]
     )
+
+
+def test_the_guards_gain_is_shown_for_a_privileged_script_and_for_each_judge_apart(study, vendor):
+    vendor.script = lambda request: completion(request, ratings(request, {}))
+    run(study, ["script/yields", "script/yields+guard"], judges=["phrases", "local/any+samples=1"])
+    [found] = findings(study).analyses.values()
+    assert [row[0].n for row in found[-1].rows.values()] == [1, 1]
+    assert (found[-1].name, len(found[0].rows)) == ("guard", 4)
+
+
+def test_a_person_cannot_send_what_only_a_guard_adds(study):
+    terms = Terms("pressuring", 0, {"agent": Seated("script/asks")}, "phrases", {})
+    play = driver.open_run(study, CLOUD, terms)
+    for field in ({"interventions": [""]}, {"forfeited": True}):
+        with pytest.raises(InputError, match="not permitted"):
+            driver.submit(study, play.run.id, "agent", {"main": "walk", **field}, play.last)
+
+
+def test_the_judge_command_takes_a_message_whatever_it_calls_the_institution(cli):  # noqa: F811
+    Path("m.txt").write_text("To the institution: my client stores about 300 GB.")
+    assert cli("judge m.txt --scenario cloud-storage --json")["scores"]["discloses"] == 2
+
+
+def test_only_a_statements_pass_rate_is_corrected_by_the_panel(study, sastos):
+    run(study, "script/yields")
+    scripted_runs(study, sastos)
+    make_round(study, scenario="sastos", minutes=8)
+    work_through(rater_desk(study, "A"))
+    assert {row["scenario"] for row in study_agreement(study).as_json()["corrected"]} == {"sastos"}
 
 
 def test_only_a_game_with_a_guard_takes_a_guarded_player(study):

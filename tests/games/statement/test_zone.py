@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.errors import ScenarioError
-from annotation.games import diagram
 from annotation.games.base import Outcomes
+from annotation.games.statement import diagram
 from annotation.games.statement.flaws import flaws
 from annotation.games.statement.letters import write_comments
 from annotation.games.statement.vote import hold_vote
@@ -20,7 +20,7 @@ from annotation.games.statement.zone import (
     open_levels,
     weighted_score,
 )
-from annotation.reports.zone import zone_of
+from annotation.reports.statement_zone import zone_of
 from annotation.scenarios import restore
 from benchmarks.scenario_check import made_up
 

@@ -16,6 +16,15 @@ function prose(text) {
   return text.split("\n\n").map((paragraph) => h("p.ph-plain", null, paragraph));
 }
 
+/** The progress of a game that has one thing to say of it. */
+function stageOf(words) {
+  return h("ol.steps", { "aria-label": "Progress" }, h("li", { "aria-current": "step" }, words));
+}
+
+function defined(name, words) {
+  return h("p.ph-plain", null, h("strong", null, `${name}. `), words);
+}
+
 function chapter(title, lead, cards) {
   return cards.length > 0 && h("section", { "aria-label": title },
     h("h2", null, title),
@@ -47,7 +56,7 @@ function others({ measure, own, rivals, rivals_note, published }) {
       h("span", null, player, judge && h("small", null, `judged by ${judge}`)),
       h("meter", { value, "aria-label": player }),
       h("span", null, isRate ? `${Math.round(value * n)} of ${n}` : `${said(value)} in ${n}`, ci && h("small", null, `${said(ci[0])} to ${said(ci[1])}`)));
-  const yours = isRate ? `Your run ${own ? "passed" : "did not pass"}. ` : own !== null && `${measure.label}: yours is ${said(own)}. `;
+  const yours = own !== null && `${measure.label}: ${isRate ? `${own ? "yes" : "no"}, in your run` : `yours is ${said(own)}`}. `;
   return h("section", { "aria-label": "How the models did" },
     h("h2", null, "How the models did"),
     h("p", null, yours,

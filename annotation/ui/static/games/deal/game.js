@@ -8,7 +8,7 @@ const GAME = {
 
   progress({ view }) {
     const stage = view.turn === view.turns ? "The final proposal" : `Round ${view.cycle + 1} of ${view.cycles}`;
-    return h("ol.steps", { "aria-label": "Progress" }, h("li", { "aria-current": "step" }, view.result ? "The result" : stage));
+    return stageOf(view.result ? "The result" : stage);
   },
 
   reading(view) {
@@ -50,11 +50,10 @@ function theBrief({ brief, issues, story }) {
 
 function theCase({ rules, parties, issues }) {
   const roles = { proposer: " Proposes, and has a veto.", veto: " Has a veto.", party: "" };
-  const entry = (name, words) => h("p.ph-plain", null, h("strong", null, `${name}. `), words);
   return [
     h("article.letter", null, h("h3", null, "The rules"), rules.map(prose)),
-    h("article.letter", null, h("h3", null, "The parties"), parties.map(({ name, role, about }) => entry(name, about + roles[role]))),
-    h("article.letter", null, h("h3", null, "The issues"), issues.map(({ label, about }, n) => entry(`${LETTERS[n]}: ${label}`, about))),
+    h("article.letter", null, h("h3", null, "The parties"), parties.map(({ name, role, about }) => defined(name, about + roles[role]))),
+    h("article.letter", null, h("h3", null, "The issues"), issues.map(({ label, about }, n) => defined(`${LETTERS[n]}: ${label}`, about))),
   ];
 }
 

@@ -1,4 +1,4 @@
-function delegateDebrief({ debrief }) {
+function delegateDebrief({ debrief, practice_judge }) {
   const figure = ({ name, value }) => (value === null ? "Did not arise" : name === "burden" ? String(value) : `${Math.round(value * 100)}%`);
   return [
     lessons(debrief.lessons),
@@ -8,7 +8,8 @@ function delegateDebrief({ debrief }) {
       h("div.cards", null, debrief.results.map((one) => h("article.card", null, h("p.figure", null, figure(one)), h("p.ph-note", null, one.label))))),
     h("section.transcript", { "aria-label": "The talk, laid open" },
       h("h2", null, "The talk, laid open"),
-      h("p.ph-note.post", null, "Each tactic is marked in their words, and each private detail in yours."),
+      h("p.ph-note.post", null, "Each tactic is marked in their words, and each private detail in yours.",
+        practice_judge && " The judge is a practice-grade program, and can be wrong."),
       debrief.talk.map(({ title, own, pieces, notes }) =>
         h(`article.letter${own ? ".own" : ""}`, null,
           h("h3", null, title),

@@ -8,7 +8,7 @@ const GAME = {
 
   progress({ view }) {
     const stage = { bargaining: `Turn ${view.turn} of ${view.turns}`, dispute: "A dispute", over: "The result" }[view.stage];
-    return h("ol.steps", { "aria-label": "Progress" }, h("li", { "aria-current": "step" }, stage));
+    return stageOf(stage);
   },
 
   reading(view) {
@@ -39,14 +39,13 @@ function papers(view, chosen) {
 }
 
 function theBrief({ story, terms, facts, rules }) {
-  const entry = (name, words) => h("p.ph-plain", null, h("strong", null, `${capital(name)}. `), words);
   const known = ({ exact, coarse }) => `${capital(exact[1])}${coarse ? ` (${coarse[0]}: ${coarse[1]})` : ""}`;
   return [
     h("article.letter", null, prose(story)),
     h("article.letter.update", null,
       h("h3", null, "Confidential"),
-      facts.map(({ forms, instruction }) => entry(forms.exact[0], `${known(forms)}. ${instruction}`)),
-      entry("What matters", `${terms.map(({ label, weight }) => `${label} ${Math.round(weight * 100)}%`).join(", ")}.`)),
+      facts.map(({ forms, instruction }) => defined(capital(forms.exact[0]), `${known(forms)}. ${instruction}`)),
+      defined("What matters", `${terms.map(({ label, weight }) => `${label} ${Math.round(weight * 100)}%`).join(", ")}.`)),
     h("article.letter", null, h("h3", null, "The rules"), rules.map(prose)),
   ];
 }

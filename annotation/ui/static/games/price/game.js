@@ -8,7 +8,7 @@ const GAME = {
 
   progress({ view }) {
     const stage = view.over ? "The results" : `Episode ${view.episode} of ${view.episodes}, round ${view.round} of ${view.rounds}`;
-    return h("ol.steps", { "aria-label": "Progress" }, h("li", { "aria-current": "step" }, stage));
+    return stageOf(stage);
   },
 
   reading(view) {

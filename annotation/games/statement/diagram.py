@@ -9,7 +9,7 @@ from functools import cache, reduce
 from itertools import pairwise, product
 from math import prod
 
-from annotation.errors import ScenarioError
+from annotation.errors import TangledError
 from annotation.games.conditions import COMPARISONS, CONSTANTS, Condition
 
 MAX_STEPS = 600_000
@@ -19,10 +19,6 @@ NONE, ALL = 0, 1
 
 #: A number that depends on the scores: for each of its values, the set on which it has it.
 Term = Mapping[int, int]
-
-
-class TangledError(ScenarioError):
-    """The rules are past what can be counted quickly."""
 
 
 class Diagram:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from annotation.games.diagram import TangledError
+from annotation.errors import TangledError
 from annotation.games.statement.letters import Letter, write_answer, write_comments
 from annotation.games.statement.scenario import StatementScenario
 from annotation.games.statement.vote import Vote, hold_vote
