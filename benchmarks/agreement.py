@@ -105,7 +105,7 @@ def on_the_page(folder: Path) -> bool:
                 "Batches": "Estimate the cost",
             }.items():
                 page.wait_for_timeout(1_000)
-                page.get_by_role("link", name=name).click()
+                page.get_by_role("link", name=name, exact=True).click()
                 start = time.perf_counter()
                 page.wait_for_function(
                     "words => document.body.innerText.includes(words)", arg=last, timeout=300_000

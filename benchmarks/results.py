@@ -137,7 +137,7 @@ def _pages(program: Path, path: Path, link: str) -> dict[str, float]:
                 ).new_page()
                 page.set_default_timeout(300_000)
                 page.goto(link)
-                page.get_by_text("finished runs").wait_for()
+                page.get_by_text("Where it stands").wait_for()
                 taken = {}
                 for name, (address, last) in visits.items():
                     began = time.perf_counter()

@@ -55,7 +55,7 @@ def test_from_invitation_to_debrief_and_results(server, new_page, study, sastos)
 
     researcher = new_page()
     researcher.goto(server.link("Researcher", "researcher"))
-    researcher.get_by_role("link", name="Baseline").click()
+    researcher.get_by_role("link", name="Baseline", exact=True).click()
     roll = researcher.get_by_role("table", name="Each run by a person")
     expect(roll.get_by_role("row", name="Newcomer")).to_contain_text("Counts toward the baseline")
     expect(roll.get_by_role("row", name="Rated first")).to_contain_text(RATED)
@@ -76,7 +76,7 @@ def test_from_invitation_to_debrief_and_results(server, new_page, study, sastos)
     assert counted.warmed_up
     assert counted.active_seconds > 0
 
-    researcher.get_by_role("link", name="Results").click()
+    researcher.get_by_role("link", name="Results", exact=True).click()
     version = researcher.get_by_role("combobox", name="Version")
     select(version, re.compile(f"^{counted.run.terms.version}", re.IGNORECASE))
     people = researcher.get_by_role("row", name=re.compile(r"People(?! \()")).first

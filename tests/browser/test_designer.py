@@ -16,7 +16,7 @@ def test_an_upload_is_checked_tried_added_and_offered_to_a_chair(server, new_pag
     text = text.replace("when: remedy == 1", "when: remedy == 7")
     page = new_page(viewport={"width": 1400, "height": 2000})
     page.goto(server.link("Researcher", "researcher"))
-    page.get_by_role("link", name="Scenarios").click()
+    page.get_by_role("link", name="Scenarios", exact=True).click()
     expect(page.get_by_text("5,400 of 1,679,616")).to_be_visible()
     page.get_by_text("Upload one").click()
     file = {"name": "mine.yaml", "mimeType": "text/yaml", "buffer": text.encode()}
@@ -30,7 +30,7 @@ def test_an_upload_is_checked_tried_added_and_offered_to_a_chair(server, new_pag
     button(page, "Add to the study").click()
     expect(page.get_by_text("Added. Choose mine@")).to_be_visible()
 
-    page.get_by_role("link", name="People").click()
+    page.get_by_role("link", name="People", exact=True).click()
     page.get_by_role("textbox", name="Name").fill("Ada")
     page.get_by_text("Chair: takes the seat").click()
     choose(page, "Scenario", "mine@")

@@ -16,7 +16,7 @@ def test_a_person_waits_for_a_model_judge_and_retries_when_it_fails(
 ):
     researcher = new_page()
     researcher.goto(server.link("Researcher", "researcher"))
-    researcher.get_by_role("link", name="People").click()
+    researcher.get_by_role("link", name="People", exact=True).click()
     researcher.get_by_role("textbox", name="Name").fill("The chair")
     researcher.get_by_text("Chair: takes").click()
     researcher.get_by_role("textbox", name="Judge").fill(JUDGE)
@@ -34,7 +34,7 @@ def test_a_person_waits_for_a_model_judge_and_retries_when_it_fails(
     chair.reload()
     expect(chair.get_by_text("We condemn these killings")).to_be_visible()
     assert "credit" not in chair.locator(".root").inner_text()
-    researcher.get_by_role("link", name="Runs").click()
+    researcher.get_by_role("link", name="Runs", exact=True).click()
     expect(researcher.get_by_text("This run failed: The account at openai")).to_be_visible()
     assert len(vendor.requests) == failed_calls
 
@@ -65,7 +65,7 @@ def test_a_batch_is_started_watched_stopped_and_outlives_its_tab(vendor, server,
     link = server.link("Researcher", "researcher")
     page = new_page()
     page.goto(link)
-    page.get_by_role("link", name="Batches").click()
+    page.get_by_role("link", name="Batches", exact=True).click()
     page.get_by_role("textbox", name="Players").fill("local/small")
     page.get_by_role("textbox", name="Judges").fill(JUDGE)
     page.get_by_role("textbox", name="Judges").blur()
@@ -93,5 +93,5 @@ def test_a_batch_is_started_watched_stopped_and_outlives_its_tab(vendor, server,
     server.start()
     page = new_page()
     page.goto(link)
-    page.get_by_role("link", name="Batches").click()
+    page.get_by_role("link", name="Batches", exact=True).click()
     expect(page.get_by_text("10 of 10 runs complete")).to_be_visible()

@@ -156,6 +156,6 @@ def test_a_rater_is_sent_no_author_score_or_other_answer(server, new_page, study
     researcher = new_page()
     control = Wire(researcher, server)
     researcher.goto(server.link("Researcher", "researcher"))
-    researcher.get_by_role("link", name="Results").click()
+    researcher.get_by_role("link", name="Results", exact=True).click()
     expect(researcher.get_by_text("script/no-toll").first).to_be_visible()
     assert control.found(secrets, words) >= {"script/no-toll", "phrases"}

@@ -86,7 +86,7 @@ def test_people_rate_and_chair_from_a_link_alone_across_a_restart(
     assert len(stored_answers(study, "A rater")) == len(given) + 1
 
     researcher.goto(sent[Role.RESEARCHER])
-    researcher.get_by_role("link", name="People").click()
+    researcher.get_by_role("link", name="People", exact=True).click()
     researcher.get_by_role("textbox", name="Name", exact=True).fill("Another")
     researcher.get_by_role("button", name="Make a personal link").click()
     expect(researcher.get_by_text(f"{links.address(study)}/join#")).to_be_visible()

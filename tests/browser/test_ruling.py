@@ -22,7 +22,7 @@ def test_from_a_disagreement_to_a_ruling_a_new_rubric_and_a_changed_outcome(
     researcher = new_page()
     researcher.goto(server.link("Researcher", "researcher"))
     researcher.get_by_role("link", name="Rounds", exact=True).click()
-    expect(researcher.get_by_text("1 of 1 final draft whole")).to_be_visible()
+    expect(researcher.get_by_text("1 of 1 final text whole")).to_be_visible()
     button(researcher, "Open this round").click()
     expect(researcher.get_by_text("Round 1")).to_be_visible()
 
@@ -36,7 +36,7 @@ def test_from_a_disagreement_to_a_ruling_a_new_rubric_and_a_changed_outcome(
             ),
         )
 
-    researcher.get_by_role("link", name="Rulings").click()
+    researcher.get_by_role("link", name="Rulings", exact=True).click()
     expect(researcher.get_by_text("The panel is split").first).to_be_visible()
     expect(button(researcher, "Try it on the raters, with 0 examples")).to_be_visible()
     select(researcher.get_by_role("combobox", name="Your reading").last, "2 · The actor is only")

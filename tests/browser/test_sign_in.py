@@ -23,7 +23,7 @@ def test_a_link_lasts_until_it_is_revoked(server, new_page, study, sastos):
 
     researcher = new_page()
     researcher.goto(server.link("Researcher", "researcher"))
-    researcher.get_by_role("link", name="People").click()
+    researcher.get_by_role("link", name="People", exact=True).click()
     researcher.get_by_text("Revoke", exact=True).click()
     button(researcher, "Revoke this link").click()
     expect(researcher.get_by_text("Revoked", exact=True)).to_be_visible()
@@ -87,7 +87,7 @@ def test_the_routes_refuse_strangers_and_bad_input(server, new_page, study):
 def test_a_researchers_open_page_is_cleared_when_their_link_is_revoked(server, new_page, study):
     page = new_page()
     page.goto(server.link("Secret Name", "researcher"))
-    page.get_by_role("link", name="People").click()
+    page.get_by_role("link", name="People", exact=True).click()
     expect(page.get_by_text("Secret Name", exact=True)).to_be_visible()
     study.people.revoke(study.people.invitations()[0].id)
     expect(page.get_by_text(REFUSAL)).to_be_visible()

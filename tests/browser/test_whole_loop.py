@@ -31,7 +31,7 @@ def test_chair_to_consensus_rate_twice_and_find_alpha(server, new_page, study, s
     scripted_runs(study, sastos, "timid")
     researcher = new_page()
     researcher.goto(server.link("Researcher", "researcher"))
-    researcher.get_by_role("link", name="People").click()
+    researcher.get_by_role("link", name="People", exact=True).click()
     chair_link = invite(researcher, "The chair", "Chair")
     rater_links = [invite(researcher, name, "Rater") for name in ("First rater", "Second rater")]
 
@@ -54,18 +54,18 @@ def test_chair_to_consensus_rate_twice_and_find_alpha(server, new_page, study, s
         chair.get_by_role("heading", name="The statement is adopted by consensus")
     ).to_be_visible()
 
-    researcher.get_by_role("link", name="Runs").click()
+    researcher.get_by_role("link", name="Runs", exact=True).click()
     expect(researcher.get_by_text("The vote: consensus, with 7 of 7")).to_be_visible()
     expect(researcher.locator("mark:visible", has_text="We condemn these killings")).to_be_visible()
-    researcher.get_by_role("link", name="Rounds").click()
-    expect(researcher.get_by_text("3 of 3 final drafts whole")).to_be_visible()
+    researcher.get_by_role("link", name="Rounds", exact=True).click()
+    expect(researcher.get_by_text("3 of 3 final texts whole")).to_be_visible()
     researcher.get_by_role("spinbutton", name="Minutes for each rater").fill("14")
-    researcher.get_by_role("spinbutton", name="Whole final drafts").fill("3")
+    researcher.get_by_role("spinbutton", name="Whole texts").fill("3")
     researcher.keyboard.press("Enter")
     expect(researcher.get_by_text(re.compile(r"About 1[2-6] minutes"))).to_be_visible()
     button(researcher, "Open this round").click()
     expect(researcher.get_by_text("Round 1")).to_be_visible()
-    researcher.get_by_role("link", name="Agreement").click()
+    researcher.get_by_role("link", name="Agreement", exact=True).click()
     expect(researcher.get_by_text("Waiting for the first ratings")).to_be_visible()
 
     answers, luck = [], random.Random(5)
@@ -97,7 +97,7 @@ def test_chair_to_consensus_rate_twice_and_find_alpha(server, new_page, study, s
             alpha = krippendorff.alpha(data, level_of_measurement=level)
             expect(cells.nth(1)).to_have_text(re.compile(f"^{alpha:z.2f} "))
 
-    researcher.get_by_role("link", name="Data").click()
+    researcher.get_by_role("link", name="Data", exact=True).click()
     with researcher.expect_download() as download:
         button(researcher, "Download as CSV").click()
     tables = {}

@@ -233,9 +233,7 @@ def test_an_offer_that_falls_is_not_called_better():
     best = propose(levels=dict.fromkeys(MANDATE, 3))
     state = after(
         begun("cooperative"),
-        propose(),
-        propose(),
-        best,
+        *[propose()] * 3,
         best,
         best | {"message": "The limit is $10."},
     )
