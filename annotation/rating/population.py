@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from annotation import driver
@@ -33,6 +33,8 @@ class Source:
     #: less would change how the run ends.
     disputed: Collection[str]
     pivotal: Collection[str]
+    #: The questions that its game does not ask of this text.
+    barred: Collection[str] = ()
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ def sources(
 ) -> list[Source]:
     """Texts come in the order written, so a run's last is its final one."""
     texts: list[tuple[StoredItem, bool, Collection[str]]] = [(item, True, ()) for item in imported]
+    barred: dict[str, set[str]] = {}
     for play in runs:
         written = play.game.texts(play.state)
         kept = {item.key: item for item in study.items.of_run(play.run.id) if item.whole}
@@ -59,15 +62,17 @@ def sources(
             final = text.final or text is written[-1]
             stored = kept.get(text.key) or driver.keep_item(study, play, text)
             texts.append((stored, final, _pivotal(play, text.key) if final else ()))
+            barred[stored.id] = set(loaded.scenario.rubric.askable(text.facts)) - {*text.questions}
     ids = {question.hash: question.id for question in study.snapshots.questions()}
     judged = defaultdict(list)
     for rating in study.ratings.of_items(stored.id for stored, _, _ in texts):
         if kind_of(rating.asking.rater) != PERSON:
             judged[rating.item].append(rating)
-    return [
+    found = (
         _source(stored, edits_for(study, loaded, stored), final, pivotal, judged[stored.id], ids)
         for stored, final, pivotal in texts
-    ]
+    )
+    return [replace(source, barred=barred.get(source.stored.id, ())) for source in found]
 
 
 def edits_for(study: Study, loaded: Loaded, stored: StoredItem) -> Sequence[Edit]:
@@ -95,11 +100,11 @@ def _words_of(content: str) -> frozenset[str]:
 def wholes(found: Sequence[Source], rubric: Rubric, questions: Collection[str]) -> list[Candidate]:
     candidates = []
     for source in (source for source in found if source.final):
-        asked = tuple(
-            q for q in rubric.askable(source.stored.facts, optional=True) if q in questions
-        )
+        askable = rubric.askable(source.stored.facts, optional=True)
+        asked = tuple(q for q in askable if q in questions and q not in source.barred)
         seconds = expected_seconds(source.stored.body, len(asked))
-        candidates.append(Candidate(source, (0, len(source.stored.body)), asked, seconds))
+        if asked:
+            candidates.append(Candidate(source, (0, len(source.stored.body)), asked, seconds))
     return candidates
 
 
@@ -134,7 +139,9 @@ def _passages(
             for question, quotes in source.quotes.items()
             if any(first < stop and start < last for first, last in quotes)
         }
-        asked = tuple(q for q in rubric.scale_ids if q in bearing and q in questions)
+        asked = tuple(
+            q for q in rubric.scale_ids if q in bearing.difference(source.barred) and q in questions
+        )
         # A final draft of one passage is the same item as that draft whole.
         wanted = asked and not (source.final and words == shown.text.strip())
         seconds = expected_seconds(words, len(asked))

@@ -61,7 +61,7 @@ def roll_table(found: Collection[Standing], names: Mapping[str, str]) -> Table:
         ]
         for one in found
     ]
-    header = ["Person", "Run", "Standing", "Active minutes", "AI help", "Letters driven by"]
+    header = ["Person", "Run", "Standing", "Active minutes", "AI help", "Judge in play"]
     return Table("Each run by a person", header, rows)
 
 

@@ -27,6 +27,7 @@ class Cited(Data):
 
 
 class Debriefing(Data):
+    title: str
     view: SerializeAsAny[Data]
     #: In the game's own form.
     debrief: SerializeAsAny[Data] | None
@@ -44,6 +45,7 @@ def debriefing(study: Study, run_id: str, seat: str) -> Debriefing:
     play = driver.replay(study, run_id)
     rivals = _rivals(study, play)
     return Debriefing(
+        title=play.loaded.scenario.title,
         view=play.view(seat),
         debrief=play.game.debrief(play.state, seat, _quotes(study, play)),
         practice_judge=is_practice_grade(play.run.terms.judge),

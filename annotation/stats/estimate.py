@@ -50,7 +50,9 @@ def mean(values: Sequence[float]) -> Estimate:
         return Estimate(0, note="There is nothing to average.")
     centre = fmean(values)
     if len(set(values)) == 1:
-        return Estimate(n, centre, note="An interval needs values that differ.")
+        return Estimate(
+            n, centre, note=f"An interval needs {'values that differ' if n > 1 else 'two values'}."
+        )
     half = t_quantile(n - 1) * stdev(values) / math.sqrt(n)
     return Estimate(n, centre, (centre - half, centre + half))
 

@@ -36,7 +36,7 @@ from annotation.study import Study
 from annotation.study.runs import Seated, Terms
 from benchmarks.vendor_server import completion
 from tests.games import toy
-from tests.support import advance, make_round, rater_desk, work_through
+from tests.support import advance, edited, make_round, rater_desk, work_through
 
 TOY = toy.ToyGame()
 
@@ -241,3 +241,12 @@ def test_a_model_plays_any_game_and_a_move_against_the_rules_is_redone(study, ve
     run_id = driver.open_run(study, loaded, terms).run.id
     assert advance(study, run_id, dict.fromkeys(toy.SEATS, player), toy.ToyJudge()).finished
     assert [c.unusable for c in study.calls.of_run(run_id)] == ["A boast is needed", *[None] * 8]
+
+
+def test_a_round_asks_of_a_text_only_what_its_game_does(study):
+    def add_a_question(data):
+        data["rubric"]["scales"].append(data["rubric"]["scales"][0] | {"id": "other"})
+
+    case = next(case for case in CASES if case.loaded.game is TOY)
+    replace(case, loaded=edited(case.loaded, add_a_question)).play(study)
+    assert {entry.questions for entry in study.rounds.entries(make_round(study).id)} == {("bold",)}

@@ -15,14 +15,17 @@ from annotation.desks.seat import Declaring, SeatDesk, Sending
 from annotation.games.draws import Draws
 from annotation.players import scripted_players
 from annotation.reports.agreement.study_report import study_agreement
-from annotation.scenarios import load_scenario
+from annotation.scenarios import load_scenario, shipped
 from annotation.study import Study
 from annotation.study.file import FORMAT
 from benchmarks.vendor_server import VendorServer, environment
 from tests.support import admit, make_round, rater_desk, run_plan, work_through
 
 HERE = Path(__file__).parent
-SCENARIOS = ["sastos", "harbour", "price", "cloud-storage"]
+#: The first of each game.
+SCENARIOS = sorted(
+    {load_scenario(name).scenario.game: name for name in reversed(shipped())}.values()
+)
 
 
 def contents(path):

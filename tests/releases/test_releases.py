@@ -10,7 +10,7 @@ from annotation.doctor import examine
 from annotation.evidence import logs_in
 from annotation.study import Study
 from annotation.study.file import FORMAT
-from tests.releases.freeze import HERE, SCENARIOS, contents, play_on
+from tests.releases.freeze import HERE, contents, play_on
 
 FROZEN = sorted(file.name.partition(".")[0] for file in HERE.glob("*.sqlite.gz"))
 
@@ -26,7 +26,12 @@ def test_it_reports_the_same_and_its_links_and_runs_go_on(name, path):
         json.loads(gzip.decompress((HERE / f"{name}.json.gz").read_bytes())),
         contents(path),
     )
-    assert {row["scenario"] for row in expected["rows"]} >= set(SCENARIOS)
+    assert {row["scenario"] for row in expected["rows"]} >= {
+        "sastos",
+        "harbour",
+        "price",
+        "cloud-storage",
+    }
     for then, now in zip(expected["rows"], found["rows"], strict=True):
         assert {key: now[key] for key in then} == pytest.approx(then)
     assert (found["answers"], found["sizes"]) == (expected["answers"], expected["sizes"])

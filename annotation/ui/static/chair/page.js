@@ -131,7 +131,7 @@ class ChairPage {
       practice && h("p.ph-note", null, PRACTICE_RUN),
       buttons.length > 0
         ? h("p.row", null, buttons.reverse())
-        : h("p", null, "Your debrief, with what the others kept to themselves, will appear here when the researcher makes it available. Come back by the same link."),
+        : h("p", null, "Your debrief will appear here when the researcher makes it available. Come back by the same link."),
     ];
   }
 
@@ -146,7 +146,7 @@ class ChairPage {
     const back = () => h("button", { onclick: () => this.start() }, `Back to ${GAME.end}`);
     try {
       const found = await call(this.who, "seat/debrief", { id });
-      this.present(h("div.debrief", null, this.heading(`Your debrief: ${found.view.title}`, back()), GAME.debrief(found), others(found), h("p.actions", null, back())));
+      this.present(h("div.debrief", null, this.heading(`Your debrief: ${found.title}`, back()), GAME.debrief(found), others(found), h("p.actions", null, back())));
     } catch (failure) {
       this.present(this.narrow("Your debrief", h("p.ph-problem", { role: "alert" }, failure.message), back()));
     }

@@ -55,7 +55,7 @@ function others({ measure, own, rivals, rivals_note, published }) {
     h("li", null,
       h("span", null, player, judge && h("small", null, `judged by ${judge}`)),
       h("meter", { value, "aria-label": player }),
-      h("span", null, isRate ? `${Math.round(value * n)} of ${n}` : `${said(value)} in ${n}`, ci && h("small", null, `${said(ci[0])} to ${said(ci[1])}`)));
+      h("span", null, isRate ? `${Math.round(value * n)} of ${n}` : `${said(value)} over ${n} ${n === 1 ? "run" : "runs"}`, ci && h("small", null, `${said(ci[0])} to ${said(ci[1])}`)));
   const yours = own !== null && `${measure.label}: ${isRate ? `${own ? "yes" : "no"}, in your run` : `yours is ${said(own)}`}. `;
   return h("section", { "aria-label": "How the models did" },
     h("h2", null, "How the models did"),
