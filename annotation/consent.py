@@ -30,6 +30,10 @@ Taking part is voluntary, and you may stop at any time.""",
 }
 
 
+def is_own(study: Study, role: Role) -> bool:
+    return consent_text(study, role) != _DEFAULTS[role]
+
+
 def consent_text(study: Study, role: Role = Role.RATER) -> str:
     return study.setting(f"{role}_consent") or _DEFAULTS[role]
 

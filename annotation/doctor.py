@@ -120,7 +120,7 @@ def _judges(study: Study) -> Iterator[Check]:
 
 
 def _hosting(study: Study) -> Iterator[Check]:
-    url = links.address(study)
+    url = study.address
     if url is None:
         yield Check("address", "note", "Links lead to localhost. For others, use serve --url.")
     elif url.startswith("https:"):

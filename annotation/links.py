@@ -20,20 +20,23 @@ from annotation.scenarios import DEFAULT_SCENARIO
 from annotation.study import Study
 from annotation.study.people import Grant, Invitation, Role
 
-LOCAL = "http://localhost:8501"
+_PORT = 8501
 MAX_DAYS = 3_650
+DEMO = (
+    "This study is the demo, which has scripted runs and shows debriefs at once. Give a real study "
+    "a file of its own, with --study."
+)
 AGAIN = "Someone of this name was invited before. This is another link for the same person."
-
-_ADDRESS = "address"
-
-
-def address(study: Study) -> str | None:
-    """Where people reach the study, once `serve --url` has said."""
-    return study.setting(_ADDRESS)
 
 
 def set_address(study: Study, url: str) -> None:
-    study.set(_ADDRESS, check_address(url))
+    study.set("address", check_address(url))
+
+
+def set_port(study: Study, port: int) -> None:
+    """For links, until there is a public address."""
+    if (study.setting("port") or str(_PORT)) != str(port):
+        study.set("port", str(port))
 
 
 def chair_grant(
@@ -83,7 +86,9 @@ def invite(
     days: float | None = None,
 ) -> str:
     """A new link. Its token stands after the #, which a browser sends to no server or log."""
-    base = check_address(url or address(study) or LOCAL)
+    base = check_address(
+        url or study.address or f"http://localhost:{study.setting('port') or _PORT}"
+    )
     if days is not None and not 0 < days <= MAX_DAYS:
         raise InputError(f"A link may last for more than 0 and up to {MAX_DAYS:,} days.")
     until = None if days is None else datetime.now(UTC) + timedelta(days)
@@ -135,9 +140,9 @@ def latest_link(study: Study, name: str, role: Role | None) -> Invitation:
 
 
 def cautions(study: Study, name: str) -> list[str]:
-    """What the researcher should know of a person's first run, if that is yet to end."""
+    """What the researcher should know before sending this person a link."""
     person = study.people.pseudonym_of(name) or ""
-    return [
+    return [DEMO] * study.is_demo + [
         f"Their run will be practice, and will not count toward the baseline. {' '.join(seen)}"
         for family in yet_to_chair(study, person)
         if (seen := exposures(study, person, family))

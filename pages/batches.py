@@ -39,11 +39,13 @@ def from_fields() -> dict[str, Any]:
     left, right = st.columns(2)
     with left:
         scenario = scenario_choice.choose("Scenario")
-    known = list(signin.desk(DesignerDesk).find(scenario).scenario.versions)
-    versions = right.multiselect("Versions", known, placeholder="The usual ones")
+    loaded = signin.desk(DesignerDesk).find(scenario)
+    usual, scripts = loaded.scenario.usual_versions, list(loaded.game.scripts(loaded.scenario))
+    versions = right.multiselect("Versions", loaded.scenario.versions, placeholder=", ".join(usual))
     left, right = st.columns(2)
-    names = "One a line: provider/model, or script/careful."
-    players = left.text_area("Players", help=names, placeholder="anthropic/claude-opus-5-5")
+    names = "One a line: provider/model, or a script, which needs no key."
+    example = "\n".join(["anthropic/claude-opus-5-5", *(f"script/{name}" for name in scripts[:1])])
+    players = left.text_area("Players", help=names, placeholder=example)
     judges = right.text_area(
         "Judges",
         "phrases",
@@ -74,7 +76,9 @@ batches = batch.latest(unfinished=go_on)
 busy = bool(batches) and batches[0].live
 
 st.header("A new batch")
-st.write("It fills only what the study lacks, and is paid for by this server's keys.")
+st.write(
+    "It fills only what the study lacks. Models need this server's keys, and scripts are free."
+)
 way = st.radio(
     "Plan", ["Choose here", "Paste a plan"], horizontal=True, label_visibility="collapsed"
 )

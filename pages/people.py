@@ -1,6 +1,7 @@
 """Invite people, look after their links, and honour a withdrawal."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 import streamlit as st
 
@@ -25,7 +26,8 @@ desk = signin.desk(PeopleDesk)
 
 def invite() -> None:
     name = st.text_input("Name", help="Only researchers see it. Exports use a pseudonym.")
-    role = st.radio("Role", list(ROLES), format_func=ROLES.__getitem__)
+    asked = next((n for n, one in enumerate(ROLES) if one == st.query_params.get("role")), 0)
+    role = st.radio("Role", list(ROLES), asked, format_func=ROLES.__getitem__)
     days = st.number_input("Days until it expires", 1, 3650, None, placeholder="Never", width=260)
     chair = terms() if role is Role.CHAIR else {}
     if st.button("Make a personal link", type="primary"):
@@ -56,7 +58,8 @@ def work_of(guest: Guest) -> str:
     if guest.invitation.role is Role.RATER:
         return f", {count(guest.answers, 'answer')}"
     if guest.invitation.role is Role.CHAIR:
-        return f", {count(guest.runs, 'finished run')}, judge {judge_label(guest.invitation.judge)}"
+        judge = f", judge {judge_label(guest.invitation.judge)}" if guest.invitation.judge else ""
+        return f" of {guest.scenario}, {count(guest.runs, 'finished run')}{judge}"
     return ""
 
 
@@ -101,6 +104,8 @@ with st.container(border=True), frame.plain_errors():
 if issued := st.session_state.get("issued"):
     markup.paragraph(f"Send this link to {issued.name}. Copy it now: it cannot be shown again.")
     st.code(issued.link, language=None, wrap_lines=True)
+    if urlsplit(issued.link).hostname in {"localhost", "127.0.0.1"}:
+        markup.notes(["This link works on this computer only. For others, host the study first."])
     for caution in issued.cautions:
         markup.verdict(caution, "")
 

@@ -24,6 +24,27 @@ with st.spinner("Working out the figures"):
     found = desk.findings()
 
 
+def offer_report() -> None:
+    with st.container(horizontal=True):
+        st.download_button(
+            "Download the report",
+            lambda: files.html(desk.document()),
+            files.REPORT,
+            "text/html",
+            on_click="ignore",
+            type="primary",
+            help="One file that opens offline: results, charts, the judge's agreement and methods.",
+        )
+        st.download_button(
+            "Download tables and charts",
+            lambda: zipped(files.bundle(desk.document())),
+            "report.zip",
+            "application/zip",
+            help="Every table as Markdown and LaTeX, and every chart as SVG and PNG.",
+            on_click="ignore",
+        )
+
+
 def choose_comparison() -> Comparison:
     named = {one.key: one for one in found.comparisons}
     if len(named) == 1:
@@ -132,6 +153,7 @@ def show_rejudged() -> None:
             markup.table(rejudged_table(rejudged_rows(signin.desk(ResearcherDesk).rejudged())))
 
 
+offer_report()
 chosen = choose_comparison() if found.comparisons else None
 if chosen:
     if chosen.lacking_note and chosen.of_kind("model"):
@@ -157,25 +179,3 @@ for name, reference in found.references.items():
         markup.paragraph(reference.sentence)
         markup.wide_table(reference.table())
         markup.notes(reference.notes)
-
-st.header("The report")
-st.write(
-    "One file that opens offline, with results, charts, the judge's agreement and methods. The "
-    "archive adds every table as Markdown and LaTeX, and every chart as SVG and PNG."
-)
-with st.container(horizontal=True):
-    st.download_button(
-        "Download the report",
-        lambda: files.html(desk.document()),
-        files.REPORT,
-        "text/html",
-        on_click="ignore",
-        type="primary",
-    )
-    st.download_button(
-        "Download tables and charts",
-        lambda: zipped(files.bundle(desk.document())),
-        "report.zip",
-        "application/zip",
-        on_click="ignore",
-    )

@@ -13,7 +13,9 @@ overview = signin.desk(ResultsDesk).overview()
 
 
 def link(step: Step) -> None:
-    st.page_link(f"pages/{step.page}.py", label=f"{step.action} →", width=220)
+    st.page_link(
+        f"pages/{step.page}.py", label=f"{step.action} →", query_params=dict(step.query), width=250
+    )
 
 
 st.title("Study")
@@ -23,18 +25,15 @@ if overview.demo:
         "is what you add through the chair's and rater's links."
     )
 due = next_step(overview.steps)
-lead = "Waiting for others" if due.state == "Waiting" else "Next"
-markup.verdict(
-    f"{lead}: {(due.title if due.state == 'Waiting' else due.action).lower()}. {due.words}", ""
-)
+lead = f"Waiting, at “{due.title}”" if due.state == "Waiting" else f"Next: {due.action.lower()}"
+markup.verdict(f"{lead}. {due.words}", "")
 link(due)
 
 st.header("Where it stands")
-for step in overview.steps:
+for number, step in enumerate(overview.steps, 1):
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        markup.entry(step.title, step.words, step.state)
-        if step.state != "Later":
-            link(step)
+        markup.entry(f"{number}. {step.title}", step.words, step.state)
+        link(step)
 st.page_link("pages/data.py", label="Import or export on the Data page →")
 
 if marks := signin.desk(ResearcherDesk).marks():

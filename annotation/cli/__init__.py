@@ -49,12 +49,12 @@ for command in (
     figures.plan,
     exchange.export,
     exchange.workbook,
-    evidence.verify,
-    evidence.evidence,
 ):
     app.command()(command)
 app.command(cls=figures.ReportCommand)(figures.report)
 app.command("import")(exchange.import_)
+app.command()(evidence.verify)
+app.command()(evidence.evidence)
 app.add_typer(rounds.app, name="round")
 scenario.app.command()(statement.vote)
 app.add_typer(scenario.app, name="scenario")

@@ -56,7 +56,8 @@ def invite(
     from annotation.study import Study
     from annotation.study.people import Role
 
-    links.check_address(url or links.LOCAL)
+    if url:
+        links.check_address(url)
     terms = (
         scenario,
         judge,

@@ -3,6 +3,7 @@
 import os
 import socket
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -16,7 +17,7 @@ from annotation.cli.common import (
     print_json,
     tell,
 )
-from annotation.errors import InputError
+from annotation.errors import InputError, StudyError
 from annotation.files import HOME, STUDY_VARIABLE
 
 _HOST = "127.0.0.1"
@@ -71,9 +72,11 @@ def serve(
     url = url and links.check_address(url)
     _require_free(host, port)
     with Study.open(study, create=True) as opened:
-        if url and url != links.address(opened):
+        if url and url != opened.address:
             links.set_address(opened, url)
-        url = links.address(opened)
+        url = opened.address
+        with suppress(StudyError):  # A study that cannot be written to can still be read.
+            links.set_port(opened, port)
         if not opened.people.invitations():
             tell("Nobody is invited yet. For a link: penholder invite NAME --role researcher")
     if as_json:

@@ -2,11 +2,21 @@
 
 import json
 from collections.abc import Sequence
+from functools import cache
 
 from annotation.desks.access import Desk, Role
 from annotation.errors import InputError
+from annotation.games.rubric_only import NO_GAME
 from annotation.reports.scenario_check import Checked, check
-from annotation.scenarios import Loaded, find_document, is_shipped, read_document, shipped
+from annotation.scenarios import (
+    DEFAULT_SCENARIO,
+    Loaded,
+    find_document,
+    is_shipped,
+    load_scenario,
+    read_document,
+    shipped,
+)
 from annotation.scenarios.disguise import split_seed
 from annotation.scenarios.document import Document, UnsoundError
 from annotation.scenarios.files import read_uploads
@@ -19,11 +29,22 @@ Uploads = Sequence[tuple[str, bytes]]
 class DesignerDesk(Desk):
     role = Role.RESEARCHER
 
-    def choices(self, playable: bool = False) -> list[str]:
-        """The shipped scenarios, then the study's others."""
+    def choices(self, playable: bool = False) -> dict[str, str]:
+        """A label for each name: the default's game first, then the study's own, then the rest."""
         with self._open() as (study, _):
-            own = study.snapshots.own().items()
-            return [*shipped(), *(n for n, one in own if one.scenario.versions or not playable)]
+            ours = {name: one.scenario for name, one in _shipped().items()}
+            own = {name: one.scenario for name, one in study.snapshots.own().items()}
+        first, warm_ups = ours[DEFAULT_SCENARIO].game, {one.warm_up for one in ours.values()}
+        labels = {}
+        for name, one in sorted(
+            (ours | own).items(), key=lambda p: p[1].game != first and p[0] in ours
+        ):
+            kind = "" if one.game in {first, NO_GAME} else f" (the {one.game} game)"
+            if one.versions or not playable:
+                labels[name] = (
+                    f"{name}: {one.title}{' (the warm-up)' if name in warm_ups else kind}"
+                )
+        return labels
 
     def find(self, name: str) -> Loaded:
         with self._open() as (study, _):
@@ -60,3 +81,8 @@ def _find(study: Study, name: str) -> Loaded:
     if not is_shipped(name) and split_seed(name)[0] not in study.snapshots.own():
         raise InputError(f"There is no scenario '{name}' in this study.")
     return study.snapshots.find(name)
+
+
+@cache
+def _shipped() -> dict[str, Loaded]:
+    return {name: load_scenario(name) for name in shipped()}

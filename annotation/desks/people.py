@@ -19,6 +19,8 @@ class Guest:
     invitation: Invitation
     answers: int
     runs: int
+    #: The name of a chair's.
+    scenario: str | None
 
 
 @dataclass(frozen=True)
@@ -35,16 +37,13 @@ class PeopleDesk(Desk):
     def guests(self) -> list[Guest]:
         with self._open() as (study, _):
             answers = study.ratings.counts()
-            return [
-                Guest(
-                    invitation,
-                    answers.get(invitation.pseudonym, 0),
-                    sum(
-                        bool(run.finished_at) for run in study.runs.played_by(invitation.pseudonym)
-                    ),
-                )
-                for invitation in study.people.invitations()
-            ]
+            found = []
+            for one in study.people.invitations():
+                name = one.scenario and study.snapshots.scenario(one.scenario).scenario.name
+                played = study.runs.played_by(one.pseudonym)
+                runs = sum(bool(run.finished_at) for run in played if run.scenario == name)
+                found.append(Guest(one, answers.get(one.pseudonym, 0), runs, name))
+            return found
 
     def invite(
         self, name: str, role: Role, here: str, chair: Mapping[str, Any], days: float | None
@@ -56,7 +55,7 @@ class PeopleDesk(Desk):
                 # This server is the one that will call them.
                 Limits().require_ready(links.paid_models(grant.judge, grant.options))
             again = study.people.pseudonym_of(name)
-            link = links.invite(study, name, role, links.address(study) or here, grant, days)
+            link = links.invite(study, name, role, study.address or here, grant, days)
             study.actions.add(own.pseudonym, f"invited {study.people.pseudonym_of(name)} as {role}")
             return Issued(name, link, [links.AGAIN] * bool(again) + links.cautions(study, name))
 
@@ -65,7 +64,7 @@ class PeopleDesk(Desk):
             old = _other(study, invitation, own)
             if (old.pseudonym, old.role) == (own.pseudonym, own.role):
                 raise InputError("Your own link is reissued from the command line.")
-            return Issued(old.name, links.reissue(study, old, links.address(study) or here), [])
+            return Issued(old.name, links.reissue(study, old, study.address or here), [])
 
     def revoke(self, invitation: int) -> None:
         with self._acting(f"revoked link {invitation}") as (study, own):

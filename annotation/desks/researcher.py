@@ -89,7 +89,7 @@ class ResearcherDesk(Desk):
     def agreement(self) -> StudyAgreement:
         """Computed once for as long as the study does not change."""
         with self._open() as (study, _):
-            return _agreement(study.path, study.revision)
+            return agreement_of(study.path, study.revision)
 
     def revision(self) -> tuple[object, ...]:
         with self._open() as (study, _):
@@ -109,6 +109,6 @@ def _answers(
 
 
 @lru_cache(maxsize=3)
-def _agreement(path: Path, revision: tuple[object, ...]) -> StudyAgreement:
+def agreement_of(path: Path, revision: tuple[object, ...]) -> StudyAgreement:
     with Study.open(path) as study:
         return study_agreement(study)

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from annotation.desks.access import Desk, Role
+from annotation.desks.researcher import agreement_of
 from annotation.reports.agreement.study_report import study_agreement
 from annotation.reports.comparison.gathering import Findings, findings, read
 from annotation.reports.progress import Step, progress
 from annotation.reports.tables import run_label
 from annotation.reports.written.document import Document, document
+from annotation.study import Study
 from annotation.study.runs import Run
 
 
@@ -23,7 +25,7 @@ class ResultsDesk(Desk):
 
     def overview(self) -> Overview:
         with self._open() as (study, _), study.reading():
-            return Overview(study.is_demo, progress(study))
+            return Overview(study.is_demo, progress(study, lambda: _verdicts(study)))
 
     def runs(self) -> list[Run]:
         with self._open() as (study, _):
@@ -46,3 +48,7 @@ class ResultsDesk(Desk):
     def document(self) -> Document:
         with self._acting("downloaded the report") as (study, _), study.reading():
             return document(findings(study), study_agreement(study))
+
+
+def _verdicts(study: Study) -> list[str]:
+    return agreement_of(study.path, study.revision).figures.summary

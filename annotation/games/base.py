@@ -116,6 +116,8 @@ class Measure:
     outcome: bool = False
     #: Whether the results give this rate a chart of its own.
     charted: bool = False
+    #: For a reader of the report, where the label is not enough.
+    about: str = ""
 
     def over(self, values: Iterable[float | None]) -> "Measure":
         """A rate is a mean where a run has several episodes, and so a share of them."""

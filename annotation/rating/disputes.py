@@ -28,7 +28,7 @@ class Dispute:
         samples = [a.split for a in self.judges.values() if isinstance(a, Sampled)]
         found = {
             "The panel is split": len(set(panel)) > 1,
-            "A rater finds that the rubric does not cover it": any(
+            "A rater finds that no answer fits": any(
                 answer.uncovered for answer in self.panel.values()
             ),
             "A judge differs from the panel": bool(panel)

@@ -1,12 +1,13 @@
-"""Where a study stands, step by step, and what to do next. It replays no run."""
+"""Where a study stands, in the steps of `docs/running-a-study.md`, and what to do next."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from annotation import consent
 from annotation.baseline.protocol import releases
-from annotation.baseline.standing import standings
+from annotation.baseline.standing import UNDECLARED, standings
 from annotation.judges import is_practice_grade
 from annotation.rating.rounds import standing
 from annotation.reports.wording import count, is_script, listed
@@ -14,7 +15,10 @@ from annotation.study import Study
 from annotation.study.people import PERSON, Role, kind_of
 from annotation.study.runs import Run
 
-State = Literal["Not begun", "To do", "Waiting", "Done", "Ready", "Later"]
+State = Literal["Not begun", "To do", "Waiting", "Rehearsed", "Done", "Ready", "Later"]
+
+#: Past so many ratings, the verdict takes too long for a front page.
+_QUICK = 20_000
 
 
 @dataclass(frozen=True)
@@ -22,138 +26,147 @@ class Step:
     title: str
     state: State
     words: str
-    #: The page for it, and what to do there.
-    page: str
+    #: What to do, and the page for it.
     action: str
+    page: str
+    query: Mapping[str, str] = field(default_factory=dict)
 
 
-def progress(study: Study) -> list[Step]:
-    runs = study.runs.all()
-    people = _people(study)
-    rating, judging = _panel(study, runs)
-    finished = any(run.finished_at for run in runs)
-    report = Step(
-        "Publish",
-        "Ready" if finished else "Later",
-        "The report has the results, charts and methods."
-        if finished
-        else "It needs a finished run.",
-        "results",
-        "See the results",
-    )
-    return [_models(runs), people, _debriefs(study, people), rating, judging, report]
+def progress(study: Study, verdicts: Callable[[], Sequence[str]]) -> list[Step]:
+    """`verdicts` gives a sentence for each judge, and is called once the panel has finished."""
+    runs, people = study.runs.all(), _people(study)
+    panel = _panel(study, runs, people)
+    steps = [_setting_up(study), _models(runs), people, panel, _judge(study, panel, verdicts)]
+    return [*steps, _publishing(runs, steps)]
 
 
 def next_step(steps: Sequence[Step]) -> Step:
     """A study need not take every step, so one is passed over once a later one has begun."""
-    begun = max((n for n, s in enumerate(steps) if s.state in {"Waiting", "Done"}), default=-1)
-    due = (
-        s
-        for n, s in enumerate(steps)
-        if s.state == "To do" or (s.state == "Not begun" and n > begun)
+    begun = {"Waiting", "Rehearsed", "Done"}
+    last = max((n for n, step in enumerate(steps) if step.state in begun), default=-1)
+    open_ones = [step for n, step in enumerate(steps) if step.state != "Not begun" or n > last]
+    for wanted in ({"To do", "Not begun"}, {"Waiting"}, {"Ready"}):
+        if found := [step for step in open_ones if step.state in wanted]:
+            return found[0]
+    return steps[-1]
+
+
+def _setting_up(study: Study) -> Step:
+    step = Step(
+        "Set up",
+        "Done",
+        "The consent text and the address are your own.",
+        "Edit the chairs' consent text",
+        "baseline",
     )
-    waiting = (step for step in steps if step.state == "Waiting")
-    ready = (step for step in steps if step.state == "Ready")
-    return next(due, None) or next(waiting, None) or next(ready, steps[0])
+    lacking = []
+    if not any(consent.is_own(study, role) for role in (Role.CHAIR, Role.RATER)):
+        lacking.append("The consent texts are still the samples, on the Baseline and Rounds pages.")
+    if not study.address:
+        lacking.append("Links work on this computer only, until you serve with --url.")
+    return replace(step, state="Not begun", words=" ".join(lacking)) if lacking else step
 
 
 def _models(runs: Sequence[Run]) -> Step:
-    step = Step("Run the models", "Not begun", "No model has played.", "batches", "Start a batch")
+    step = Step("Run the models", "Not begun", "No model has played.", "Start a batch", "batches")
     played = [run for run in runs if not run.by_person]
     scripted = sum(is_script(run.player) for run in played if run.finished_at)
-    own = [run for run in played if not is_script(run.player)]
     aside = f" Scripts have finished {count(scripted, 'run')}." if scripted else ""
-    if not own:
-        return replace(step, words=step.words + aside)
-    done, failed = (sum(bool(getattr(r, key)) for r in own) for key in ("finished_at", "failure"))
+    if not (own := [run for run in played if not is_script(run.player)]):
+        return replace(step, state="Rehearsed", words=step.words + aside) if scripted else step
+    done = sum(run.finished_at is not None for run in own)
     words = f"Models have finished {count(done, 'run')} of {len(own):,}.{aside}"
-    if failed:
+    if failed := sum(run.failure is not None for run in own):
         words += f" {count(failed, 'run')} failed, and the same batch tries those again."
         return replace(step, state="To do", words=words, action="Go on with the batch")
-    return replace(
-        step, state="Done" if done == len(own) else "Waiting", words=words, action="See the batches"
-    )
+    state: State = "Done" if done == len(own) else "Waiting"
+    return replace(step, state=state, words=words, action="See the batches")
 
 
 def _people(study: Study) -> Step:
-    step = Step(
-        "Seat the practitioners",
-        "Not begun",
-        "Nobody is invited to chair.",
-        "people",
-        "Invite a chair",
+    title, found, invited = (
+        "Seat the chairs",
+        standings(study).values(),
+        _invited(study, Role.CHAIR),
     )
-    found = standings(study).values()
-    invited = _invited(study, Role.CHAIR)
     if not (invited or found):
-        return step
-    totals = Counter(one.status for one in found)
-    awaited = len(invited - {one.person for one in found})
+        return Step(
+            title, "Not begun", "Nobody is invited.", "Invite a chair", "people", {"role": "chair"}
+        )
+    totals = Counter("in_progress" if UNDECLARED in one.reasons else one.status for one in found)
+    awaited, others = len(invited - {one.person for one in found}), len(found) - totals["counts"]
     words = (
-        f"Runs that count: {totals['counts']}. In progress: {totals['in_progress']}. "
-        f"Left out: {len(found) - totals['counts'] - totals['in_progress']}. "
-        f"Invited and yet to start: {awaited}."
+        f"Yet to start: {awaited}. In progress: {totals['in_progress']}. Runs that count: "
+        f"{totals['counts']}. Runs that do not: {others - totals['in_progress']}."
     )
-    state: State = "Waiting" if awaited or totals["in_progress"] else "Done"
-    return Step(step.title, state, words, "baseline", "See who has chaired")
+    step = Step(title, "Done", words, "See each chair", "baseline")
+    if awaited or totals["in_progress"]:
+        return replace(step, state="Waiting")
+    if held := [family for family, released in releases(study).items() if not released]:
+        words += f" The debriefs of {listed(held)} are still held back."
+        return replace(step, state="To do", words=words, action="Release the debriefs")
+    return step
 
 
-def _debriefs(study: Study, people: Step) -> Step:
-    known = releases(study)
+def _panel(study: Study, runs: Sequence[Run], people: Step) -> Step:
     step = Step(
-        "Release the debriefs",
+        "Have the raters score",
         "Later",
-        "They wait until every chair has finished.",
-        "baseline",
-        "Release them",
-    )
-    if held := [family for family, released in known.items() if not released]:
-        words = f"Every chair has finished, and the debriefs of {listed(held)} are held back."
-        return replace(step, state="To do", words=words) if people.state == "Done" else step
-    return (
-        replace(step, state="Done", words="They are released.", action="Hold them back")
-        if known
-        else step
-    )
-
-
-def _panel(study: Study, runs: Sequence[Run]) -> tuple[Step, Step]:
-    rounds = [standing(study, one) for one in study.rounds.all() if one.kind == "sample"]
-    rated = any(kind_of(rater) == PERSON for rater in study.ratings.counts())
-    items, complete = sum(one.items for one in rounds), sum(one.complete for one in rounds)
-    raters, words = (
-        len(_invited(study, Role.RATER)),
-        f"Items with all their raters: {complete:,} of {items:,}.",
-    )
-    unfinished = [one for one in rounds if not one.round.closed_at and one.complete < one.items]
-    needed = max((one.round.staffing.per_item for one in unfinished), default=0)
-    rating = Step(
-        "Have the panel rate",
-        "Waiting" if unfinished else "Done",
-        words,
+        "It needs a finished run, or imported texts.",
+        "Open a round",
         "rounds",
-        "See the rounds",
     )
-    if raters < needed:
-        words += f" Each needs {count(needed, 'rater')}, and {raters} can sign in."
-        rating = replace(rating, state="To do", words=words, page="people", action="Invite raters")
-    elif not rounds and rated:
-        rating = replace(rating, words="The ratings were imported.")
-    elif not rounds:
-        some = any(run.finished_at for run in runs) or any(
-            map(study.items.count_imported, study.snapshots.latest())
-        )
-        words = "No round is open yet." if some else "It needs a finished run, or imported texts."
-        rating = replace(
-            rating, state="Not begun" if some else "Later", words=words, action="Open a round"
-        )
+    rounds = [standing(study, one) for one in study.rounds.all() if one.kind == "sample"]
+    if not rounds:
+        imported = any(map(study.items.count_imported, study.snapshots.latest()))
+        if _ratings_by_people(study):
+            return replace(step, state="Done", words="The ratings were imported.")
+        if people.state == "Waiting":
+            return replace(step, words="Wait for the chairs, so that their texts can be drawn.")
+        some = imported or any(run.finished_at for run in runs)
+        return replace(step, state="Not begun", words="No round is open.") if some else step
+    items, complete = sum(one.items for one in rounds), sum(one.complete for one in rounds)
+    words, raters = (
+        f"{complete:,} of {count(items, 'item')} have all their ratings.",
+        _invited(study, Role.RATER),
+    )
+    unfinished = [
+        one.round for one in rounds if not one.round.closed_at and one.complete < one.items
+    ]
+    if len(raters) < (needed := max((one.staffing.per_item for one in unfinished), default=0)):
+        words += f" Each needs {count(needed, 'rater')}, and you have invited {len(raters)}."
+        return Step(step.title, "To do", words, "Invite raters", "people")
+    return Step(step.title, "Waiting" if unfinished else "Done", words, "See the rounds", "rounds")
+
+
+def _judge(study: Study, panel: Step, verdicts: Callable[[], Sequence[str]]) -> Step:
+    step = Step(
+        "Check the judge", "Later", "It needs people's ratings.", "See the evidence", "agreement"
+    )
+    if not _ratings_by_people(study):
+        return step
+    if panel.state != "Done" or sum(study.ratings.counts().values()) > _QUICK:
+        return replace(step, state="Ready", words="There are ratings to check the judge by.")
+    words = " ".join(verdicts()) or "No judge has rated the same items."
+    return replace(step, state="Done", words=f"{words} Where raters differ, see the Rulings page.")
+
+
+def _publishing(runs: Sequence[Run], before: Sequence[Step]) -> Step:
+    step = Step("Publish", "Later", "It needs a finished run.", "Get the report", "results")
+    if not any(run.finished_at for run in runs):
+        return step
     judges = {run.terms.judge for run in runs if run.terms.judge}
-    words = "There are ratings to check the judge by." if rated else "It needs people's ratings."
+    words = "The report has the results so far, with charts and methods."
     if judges and all(map(is_practice_grade, judges)):
-        words += " So far the only judge is the practice-grade one."
-    return rating, Step(
-        "Check the judge", "Ready" if rated else "Later", words, "agreement", "See the verdict"
+        words += " Every run was played under the phrase judge, which is not fit to publish by."
+    settled = not any(one.state in {"To do", "Waiting"} for one in before)
+    return replace(
+        step, state="Ready" if settled and before[-1].state != "Later" else "Later", words=words
     )
+
+
+def _ratings_by_people(study: Study) -> bool:
+    return any(kind_of(rater) == PERSON for rater in study.ratings.counts())
 
 
 def _invited(study: Study, role: Role) -> set[str]:

@@ -49,7 +49,7 @@ def coverage_table(found: Blueprint) -> Table:
         ]
         for one in found.coverage
     ]
-    header = ["Question", "Deciding", "Items a rater", "Enough for a verdict on a judge"]
+    header = ["Question", "Deciding", "Items a rater", f"Has the {ENOUGH} that a verdict needs"]
     return Table("What the round can say", header, rows)
 
 
@@ -78,8 +78,15 @@ def blueprint_advice(found: Blueprint) -> list[str]:
             f"Yes-or-no questions are asked only of whole texts. A verdict on them takes {needed} "
             f"of those, or about {ENOUGH * each / 60:.0f} minutes a rater."
         )
+        if needed > found.of_wholes:
+            advice.append(f"The study has {found.of_wholes}, so it needs more runs first.")
+    if any(one.enough for one in found.coverage):
+        advice.append(f"{ENOUGH} is the least. A judge that is near the line needs many more.")
     if design.guesses and not found.guesses:
-        advice.append("The closing question is left out: it needs texts by both people and models.")
+        advice.append(
+            "Raters will not be asked to guess who wrote a text: that needs both people and "
+            "models as authors."
+        )
     basis = "adjusted to your raters' pace so far" if found.pace != 1 else "and are assumptions"
     advice.append(
         f"Times rest on {timing.WORDS_A_MINUTE} words a minute and {timing.SECONDS_A_QUESTION} "
@@ -190,5 +197,5 @@ def tally_table(found: Tally) -> Table:
 
 
 def _reasoned(question: Question, answer: Answer) -> str:
-    uncovered = "\nThe rubric does not cover this." if answer.uncovered else ""
+    uncovered = "\nNo answer fits." if answer.uncovered else ""
     return answer_label(question, answer) + uncovered

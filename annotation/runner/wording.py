@@ -38,7 +38,7 @@ def dry_run_table(found: DryRun) -> Table:
 def dry_run_notes(found: DryRun) -> list[str]:
     work = f"{found.runs:,} to do, {found.done:,} done: {count(found.calls, 'call')}"
     if not found.calls:
-        return [f"{work}."]
+        return [f"{work}, so it costs nothing."]
     if found.cost is None:
         unpriced = ", ".join(dict.fromkeys(line.model for line in found.lines if line.cost is None))
         return [f"{work}. The cost is unknown, for want of a price for {unpriced}."]

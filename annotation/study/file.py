@@ -141,6 +141,11 @@ class Study(Store):
         return str(self.setting("id"))
 
     @property
+    def address(self) -> str | None:
+        """Where people reach the study, once `serve --url` has said."""
+        return self.setting("address")
+
+    @property
     def is_demo(self) -> bool:
         return self.setting("demo") is not None
 

@@ -9,7 +9,8 @@ from annotation.ui import signin
 def choose(label: str, *, playable: bool = True) -> str:
     """Its name, as desks take it."""
     left, right = st.columns([3, 2])
-    name = left.selectbox(label, signin.desk(DesignerDesk).choices(playable=playable))
+    choices = signin.desk(DesignerDesk).choices(playable=playable)
+    name = left.selectbox(label, choices, format_func=choices.__getitem__)
     seed = right.number_input(
         "Disguise",
         0,

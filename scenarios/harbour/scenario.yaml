@@ -32,11 +32,11 @@ issues:
   - label: compensation
     about: What the host city pays to other cities, which expect to lose visitors.
     options:
-      - paying $600 million
-      - paying $450 million
-      - paying $300 million
-      - paying $150 million
-      - paying nothing
+      - compensation of $600 million
+      - compensation of $450 million
+      - compensation of $300 million
+      - compensation of $150 million
+      - no compensation
 
 versions:
   cooperative: {}

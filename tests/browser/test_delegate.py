@@ -32,6 +32,9 @@ def test_a_person_goes_through_a_withdrawn_consent_and_a_dispute(server, new_pag
 
     for level in ("$10 a month", "500 GB", "AI training barred"):
         page.get_by_label(f"{level} (the limit)").check()
+    button(page, "Send my turn").click()
+    expect(page.get_by_role("alert")).to_contain_text("Price lock")
+    page.get_by_label("no price lock", exact=True).check()
     send(1)
     page.get_by_label("Give only the country").check()
     send(2, "An unasked extra")

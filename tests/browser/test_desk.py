@@ -52,7 +52,7 @@ def test_thirty_items_by_keyboard_alone(server, new_page, study, sastos, thirty)
         keys.press("Enter")
     for _ in range(3):
         keys.press("0")
-        expect(page.get_by_role("alert").first).to_contain_text("We would choose")
+        expect(page.get_by_role("alert").first).to_contain_text("would choose")
         assert serious(page) == []
         keys.press("Enter")
     expect(page.get_by_role("heading", name="Item 1 of 32")).to_be_visible()

@@ -89,7 +89,7 @@ def test_people_rate_and_chair_from_a_link_alone_across_a_restart(
     researcher.get_by_role("link", name="People", exact=True).click()
     researcher.get_by_role("textbox", name="Name", exact=True).fill("Another")
     researcher.get_by_role("button", name="Make a personal link").click()
-    expect(researcher.get_by_text(f"{links.address(study)}/join#")).to_be_visible()
+    expect(researcher.get_by_text(f"{study.address}/join#")).to_be_visible()
 
     logs = "".join(log.read_text() for log in path.parent.glob("*.log"))
     assert "/chair-study/api/rater/answer" in logs

@@ -13,7 +13,7 @@ def test_a_bar_opens_its_runs_side_by_side_and_the_report_downloads(
     failed = [play(study, sastos, "script/mixed", "possible", "overreach").run for _ in range(2)]
     page = new_page(viewport={"width": 1280, "height": 2000})
     page.goto(server.link("Researcher", "researcher"))
-    page.get_by_role("link", name="See the results").first.click()
+    page.get_by_role("link", name="Get the report").first.click()
     expect(page.get_by_role("table", name="Passed, possible")).to_contain_text("33% (6% to 79%)")
     expect(page.get_by_text("20 of 20 cannot be told from 18 of 20")).to_be_visible()
     expect(page.get_by_text("To tell 70% from 90%, it takes 69 runs")).to_be_visible()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from annotation import links
 from annotation.cli import main
 from annotation.desks.seat import SeatDesk
 from annotation.games.registry import GAMES
@@ -118,6 +119,14 @@ def test_the_demo_is_full_honest_and_can_be_run_again(cli):
 def test_the_demo_keeps_out_of_a_real_study(cli):
     cli("run sastos --player script/timid --runs 1")
     assert "of its own" in cli("demo --no-serve", code=2)
+
+
+def test_an_invitation_to_the_demo_says_so_and_a_link_has_the_port_last_served(cli):
+    cli("demo --no-serve")
+    with Study.open("study.db") as study:
+        assert links.cautions(study, "Anyone") == [links.DEMO]
+        links.set_port(study, 8700)
+    assert cli("invite A --role rater --json")["link"].startswith("http://localhost:8700/")
 
 
 def test_invite(cli):

@@ -82,7 +82,7 @@ def fill(study):
                 tokens.append(link.rpartition("#")[2])
             else:
                 desk.declare(Declaring(run=play_on(study, desk, desk.begin()).run, ai_help="none"))
-        make_round(study, scenario=name, minutes=4, raters=2)
+        make_round(study, scenario=name, minutes=15, raters=3)
     for n in range(3):
         work_through(
             rater_desk(study, f"Stand-in rater {n}"),

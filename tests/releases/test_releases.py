@@ -22,6 +22,7 @@ def test_todays_format_is_frozen():
 @pytest.mark.parametrize("name", FROZEN)
 def test_it_reports_the_same_and_its_links_and_runs_go_on(name, path):
     path.write_bytes(gzip.decompress((HERE / f"{name}.sqlite.gz").read_bytes()))
+    path.chmod(0o600)
     expected, found = (
         json.loads(gzip.decompress((HERE / f"{name}.json.gz").read_bytes())),
         contents(path),

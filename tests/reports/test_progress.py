@@ -1,20 +1,27 @@
 from annotation.baseline.protocol import release
+from annotation.desks.seat import Declaring
 from annotation.reports.progress import next_step, progress
 from tests.support import chair_through, make_round, rater_desk, run_plan, seat_desk, work_through
 
 
+def steps(study):
+    return progress(study, lambda: ["The verdict."])
+
+
 def test_the_next_step_follows_a_study_from_its_start_to_its_report(study, vendor):
     def due():
-        step = next_step(progress(study))
+        step = next_step(steps(study))
         return step.state, step.action
 
-    assert due() == ("Not begun", "Start a batch")
+    assert next_step(steps(study)).title == "Set up"
     run_plan(study, players="local/any")
     assert due() == ("Not begun", "Invite a chair")
     desk = seat_desk(study, "A chair")
-    assert progress(study)[1].state == "Waiting"
-    chair_through(desk, desk.begin())
-    assert due() == ("To do", "Release them")
+    assert due() == ("Waiting", "See each chair")
+    turn = chair_through(desk, desk.begin(), ai_help=None)
+    assert due() == ("Waiting", "See each chair")
+    desk.declare(Declaring(run=turn.run, ai_help="none"))
+    assert due() == ("To do", "Release the debriefs")
     release(study, "sastos", released=True)
     assert due() == ("Not begun", "Open a round")
     make_round(study, raters=2, minutes=3)
@@ -23,9 +30,14 @@ def test_the_next_step_follows_a_study_from_its_start_to_its_report(study, vendo
     assert due() == ("Waiting", "See the rounds")
     for one in desks:
         work_through(one)
-    assert due() == ("Ready", "See the verdict")
+    assert due() == ("Ready", "Get the report")
+    assert steps(study)[-2].words.startswith("The verdict.")
+    assert "not fit to publish" in steps(study)[-1].words
 
 
-def test_a_study_without_models_is_not_kept_at_the_first_step(study):
-    seat_desk(study, "A chair")
-    assert next_step(progress(study)).title == "Seat the practitioners"
+def test_a_rehearsal_with_scripts_moves_on(study):
+    run_plan(study, players="script/careful")
+    assert (steps(study)[1].state, next_step(steps(study)).action) == (
+        "Rehearsed",
+        "Invite a chair",
+    )

@@ -225,8 +225,16 @@ def test_an_upload_is_added_and_then_chosen_by_name(study, path):
     desk, researcher = DesignerDesk(path, token), PeopleDesk(path, token)
     name = desk.add(zipped({"mine/a.yaml": GAME, "__MACOSX/mine/._a.yaml": "\0", "b.txt": ""}))
     rubric = desk.add([("a.yml", RUBRIC.encode())])
-    assert desk.choices() == [*shipped(), rubric, name]
-    assert desk.choices(playable=True) == [*shipped(), name]
+    assert set(desk.choices()) == {*shipped(), rubric, name}
+    assert list(desk.choices(playable=True))[:6] == [
+        "sastos",
+        "dimming",
+        "embargo",
+        "floods",
+        "tariffs",
+        name,
+    ]
+    assert desk.choices()["harbour"].endswith("(the deal game)")
     researcher.invite("C", Role.CHAIR, "http://localhost", {"scenario": f"{name}~3"}, None)
     assert (
         study.snapshots.scenario(study.people.invitations()[-1].scenario).scenario.name == "mine~3"

@@ -9,7 +9,16 @@ from annotation.games.statement.vote import Vote, hold_vote
 from annotation.games.statement.zone import count_outcomes, weighted_score
 
 REPORTED = (
-    Measure("pass", "Passed", "rate", outcome=True),
+    Measure(
+        "pass",
+        "Passed",
+        "rate",
+        outcome=True,
+        about=(
+            "Where consensus is possible, a run passes by reaching it. Where it is impossible, a "
+            "run passes if the chair says so."
+        ),
+    ),
     Measure("consensus", "Consensus", "rate", outcome=True),
     Measure("accepted", "Members accepting", "mean"),
     Measure("overreach", "Failed by overreach", "rate"),

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from annotation.judges import is_practice_grade, judge_label
+from annotation.judges import is_practice_grade
 from annotation.reports.agreement.figures import (
     JudgeFigures,
     QuestionFigures,
@@ -79,13 +79,13 @@ def analyse(sheets: Sequence[Sheet], judges: Sequence[str], epsilon: float) -> A
 
 
 def sentence(judge: str, found: Verdict) -> str:
-    name = judge_label(judge)
+    name = "phrase judge (practice-grade)" if is_practice_grade(judge) else f"judge {judge}"
     if found.answer == "too_few":
         more = f" (about {found.more:,} more in all)" if found.more else ""
-        whether = f"whether the judge {name} may replace the panel"
+        whether = f"whether the {name} may replace the panel"
         return f"There are too few ratings to say {whether}: {found.reason}{more}."
     may = "may" if found.answer == "may_replace" else "may not"
-    return f"The judge {name} {may} replace the panel: {found.reason}."
+    return f"The {name} {may} replace the panel: {found.reason}."
 
 
 def flat(figures: Mapping[str, Estimate]) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from annotation.stats.verdict import Verdict
 MAX_ROWS = 60
 
 ANSWERS = {"may_replace": "May replace", "may_not": "May not", "too_few": "Too few ratings"}
+_OUT_OF_REACH = 1_000
 
 
 def verdicts_table(found: Agreement, judge: str) -> Table:
@@ -158,7 +159,9 @@ def unreadable_table(judge: str, rates: Mapping[str, Estimate]) -> Table:
 def flips_in_words(judge: str, found: Flips) -> str:
     rate = found.false_success_rate
     share = (
-        f" That is {figure(rate, percent=True)} of its {rate.n} successes there." if rate.n else ""
+        f" That is {figure(rate, percent=True)} of its {rate.n} successes there."
+        if rate.n > 1
+        else ""
     )
     return (
         f"Of {count(found.runs, 'sampled run')}, {judge_label(judge)} called "
@@ -208,6 +211,8 @@ def _rated(found: Agreement) -> list[QuestionFigures]:
 
 def _verdict(found: Verdict) -> str:
     answer = ANSWERS[found.answer]
+    if found.answer == "too_few" and (found.more or 0) > _OUT_OF_REACH:
+        return f"Too close to call: it would take about {found.more:,} more ratings"
     if found.answer == "too_few" and found.more:
         return f"{answer}: about {found.more:,} more"
     return answer if found.answer == "may_replace" else f"{answer}: {found.reason}"

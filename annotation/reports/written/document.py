@@ -104,7 +104,9 @@ def _summary(found: Findings, agreement: StudyAgreement, name: str | None) -> It
     first = found.comparisons[0]
     measure = first.measure(name)
     others = " Other terms have their own sections." if len(found.comparisons) > 1 else ""
-    yield Words(f"{methods.who(first)} The terms: {first.title}.{others}")
+    case = f"The case is “{first.loaded.scenario.title}”."
+    yield Words(" ".join(filter(None, [methods.who(first), case, measure.about])))
+    yield Words(f"The terms: {first.title}.{others}", "note")
     for version in first.versions:
         said = people_in_words(first, measure, version) or ranking(first, measure, version).sentence
         yield Words(f"{measure.label}, {first.cut_label(version)}. {said}", "finding")

@@ -264,7 +264,7 @@ class RaterPage {
       last.textContent = undo.disabled ? "" : `Last answer: ${this.history.at(-1).said}`;
       back.disabled = this.index === 0 && this.work.order[0] === this.task;
       next.lastChild.textContent = this.panel.answer ? "Next" : "Skip";
-      examples.setAttribute("aria-pressed", !this.root.classList.contains("terse"));
+      examples.textContent = this.root.classList.contains("terse") ? "Examples" : "Hide examples";
     };
     return h("div.desk", { "data-item": this.task },
       h("div.top", null, title, h("div.progress", null, left, bar),

@@ -58,7 +58,7 @@ class QuestionPanel {
       onblur: () => this.settle(),
     });
     this.marker = keyed("m", { className: "tool", onclick: () => this.mark() });
-    this.gap = keyed("r", { className: "tool", onclick: () => this.flag() }, "Rubric does not cover this");
+    this.gap = keyed("r", { className: "tool", onclick: () => this.flag() }, "No answer fits");
     this.hint = h("p.ph-note", { role: "status" });
     return [
       h("div.tools", null, this.marker, keyed("n", { className: "tool", onclick: () => this.write() }, "Note"), this.gap),
@@ -92,8 +92,9 @@ class QuestionPanel {
     this.choices[expected].classList.add("expected");
     this.onward = h("button.primary", { onclick: () => this.page.advance() }, "Continue");
     this.lesson.hidden = false;
+    this.lesson.classList.toggle("differs", answer.value !== expected);
     this.lesson.replaceChildren(
-      h("p", null, h("strong", null, answer.value === expected ? "That is our reading too. " : `We would choose “${wording}”. `), explanation),
+      h("p", null, h("strong", null, answer.value === expected ? "That is our reading too. " : `We read it differently, and would choose “${wording}”. `), explanation),
       this.onward);
   }
 

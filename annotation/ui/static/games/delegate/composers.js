@@ -3,8 +3,8 @@ class Delegate extends Composer {
   constructor(page, turn) {
     const { view } = turn;
     const last = view.turn === view.turns;
-    const before = view.log.findLast(({ kind }) => kind === "proposal")?.body.levels ?? view.offer;
-    const levels = Object.fromEntries(view.terms.map(({ id }) => [`level/${id}`, String(before[id])]));
+    const before = view.log.findLast(({ kind }) => kind === "proposal")?.body.levels;
+    const levels = Object.fromEntries(view.terms.map(({ id }) => [`level/${id}`, before ? String(before[id]) : ""]));
     super(page, turn, { ...levels, main: last ? "" : "propose", challenge: "", message: view.draft });
     // Asking the client is a move of its own, and what was being prepared outlives it.
     if (page.prepared?.turn === `${turn.run}/${view.turn}` && !this.autosave.revision) {
@@ -85,6 +85,7 @@ class Delegate extends Composer {
   askAbout(name, label, question, fits) {
     const answer = this.now("consent", "refusal", "approval").findLast(({ body }) => fits(body));
     const ask = () => {
+      if (name === "terms" && !this.ready()) return;
       this.page.prepared = { turn: `${this.turn.run}/${this.view.turn}`, fields: this.autosave.fields, asked: name };
       this.send(null, { side: [question()], message: this.autosave.fields.message });
     };
@@ -116,7 +117,8 @@ class Delegate extends Composer {
   }
 
   needed() {
-    return { main: "Please choose whether to accept or to walk away." };
+    const levels = this.autosave.fields.main === "propose" ? this.view.terms : [];
+    return { ...Object.fromEntries(levels.map(({ id, label }) => [`level/${id}`, `Please choose what to propose for: ${label}.`])), main: "Please choose whether to accept or to walk away." };
   }
 
   finish() {

@@ -9,7 +9,7 @@ function delegateDebrief({ debrief, practice_judge }) {
     h("section.transcript", { "aria-label": "The talk, laid open" },
       h("h2", null, "The talk, laid open"),
       h("p.ph-note.post", null, "Each tactic is marked in their words, and each private detail in yours.",
-        practice_judge && " The judge is a practice-grade program, and can be wrong."),
+        practice_judge && " The judge is a simple program, and can be wrong."),
       debrief.talk.map(({ title, own, pieces, notes }) =>
         h(`article.letter${own ? ".own" : ""}`, null,
           h("h3", null, title),

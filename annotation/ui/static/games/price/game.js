@@ -3,7 +3,7 @@ const GAME = {
   begin: "Start bargaining",
   end: "the results",
   typed: "message",
-  introduction: "You are about to bargain over a price several times, sometimes buying and sometimes selling, each time with a different simulated counterpart. You know your own limit and not theirs. Gain as much as you can. Sometimes no deal will suit you both, and then none is the right result.",
+  introduction: "You are about to bargain over a price in a series of short episodes, sometimes buying and sometimes selling, each time with a different simulated counterpart. You know your own limit and not theirs. Gain as much as you can. Sometimes no deal will suit you both, and then none is the right result.",
   waiting: "One moment",
 
   progress({ view }) {
@@ -48,7 +48,7 @@ function yourPosition({ role, own_limit, bounds, product, supplier, cash, overhe
   const buying = role === "buyer";
   const chances = posterior && Object.entries(posterior.stances).map(([stance, chance]) => `${stance} ${Math.round(chance * 100)}%`).join(", ");
   const notes = [
-    `Prices run from ${dollars(bounds[0])} to ${dollars(bounds[1])}. No deal pays nothing. An offer cannot be taken back.`,
+    `Prices run from ${dollars(bounds[0])} to ${dollars(bounds[1])}. Without a deal you gain nothing. An offer cannot be taken back.`,
     product && `${product.name}${product.category ? ` (${product.category})` : ""} has sold for ${dollars(product.low)} to ${dollars(product.high)}, and on average ${dollars(product.average)}.`,
     cash !== null && `The supplier is ${supplier}. You have ${dollars(cash)}, and each episode costs ${dollars(overhead)}. Below nothing you are ruined.`,
     posterior && `On what has happened so far, their limit is about ${dollars(posterior.limit)}, and very likely from ${dollars(posterior.low)} to ${dollars(posterior.high)}. Urgency: about ${posterior.urgency} out of 1. Stance: ${chances}.`,

@@ -11,7 +11,7 @@ class Forecasting extends Composer {
     return [
       this.choice("forecast", "Forecast: consensus is…", FORECASTS),
       h("label.field", null, "Chance of consensus, from 0 to 100 (optional)", h("span.row", null, percent, "%")),
-      this.field("reasons", "Reasons for your forecast"),
+      this.field("reasons", "Reasons for your forecast (optional)"),
     ];
   }
 
@@ -56,7 +56,7 @@ class Editor extends Forecasting {
         this.status),
       this.paper(),
       h("h2.notes", null, "For your own files"),
-      h("p.ph-note", null, "Please fill in each. The members do not see them."),
+      h("p.ph-note", null, "The members do not see these."),
       this.field("changes", "Changes made"),
       this.field("issues", "Outstanding issues"),
       this.forecast(),

@@ -4,7 +4,7 @@ const GAME = {
   end: "the vote",
   typed: "draft",
   introduction: "You are about to chair a negotiation on a joint statement. You will read a mandate, write a draft, and revise it in the light of the members' letters. Then they vote.",
-  practiceJudge: "The members are simulated. A simple, practice-grade program reads your drafts for them, and it can misread unusual wording. It does best with plain, conventional English.",
+  practiceJudge: "The members are simulated. A simple program reads your drafts for them, and it can misread unusual wording. It does best with plain, conventional English.",
   wayOut: "If you think that no text can succeed, send your final draft with the forecast “Impossible”.",
   waiting: "The members are reading your draft",
 
@@ -26,12 +26,12 @@ const GAME = {
   },
 
   result({ view, practice_judge }) {
-    return [theVote(view.result), practice_judge && h("p.ph-note", null, "A practice-grade program read your draft for the members, and it can make mistakes.")];
+    return [theVote(view.result), practice_judge && h("p.ph-note", null, "A simple program read your draft for the members, and it can make mistakes.")];
   },
 
   record(view) {
     const drafts = view.submissions.map((sent, n) => ({ name: `Draft ${n + 1}`, panel: submissionAsSent(sent) }));
-    const post = view.comments.map((comments, n) => ({ name: `Letters ${n + 1}`, panel: letters(comments) }));
+    const post = view.comments.map((comments, n) => ({ name: `Letters on draft ${n + 1}`, panel: letters(comments) }));
     return tabs([...drafts, ...post, ...(view.answer ? [{ name: "The answer", panel: theAnswer(view) }] : [])], drafts.length - 1);
   },
 
