@@ -9,15 +9,16 @@ import tempfile
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
-from annotation.errors import PenholderError
+from annotation.errors import InputError, PenholderError
 from annotation.exchange.columns import ROLES, Hints
 from annotation.exchange.rating_tables import ratings_of
 from annotation.exchange.sources import Source
 from annotation.exchange.tables import read_table
-from annotation.games.base import Unreadable
+from annotation.games.base import MOVE, RULES, AnyGame, Event, Unreadable
 from annotation.games.conditions import MAX_LENGTH, Condition
 from annotation.games.data import Data
 from annotation.games.rubric import Item
@@ -128,6 +129,35 @@ def _require_storable(*texts: object) -> None:
         text.encode()
 
 
+def game_reply(name: str, data: bytes) -> bool:
+    """A reply in a scenario's first turn: read, stored, played and shown."""
+    game, state, seat = _first_turn(name)
+    move = game.parse(data.decode(errors="replace"), game.view(state, seat))
+    if isinstance(move, Unreadable):
+        move.reason.encode()
+        return False
+    _require_round_trip(move)
+    try:
+        state = game.apply(state, Event(0, seat, MOVE, move.model_dump(mode="json")))
+    except InputError:
+        return False
+    _require(game.prompt(game.view(_settled(game, state), seat)).size > 0, "there is no prompt")
+    return True
+
+
+@cache
+def _first_turn(name: str) -> tuple[AnyGame, Any, str]:
+    game, scenario = (loaded := load_scenario(name)).game, loaded.scenario
+    state = game.start(scenario, next(iter(scenario.versions)), 0, {})
+    return game, _settled(game, state), game.seats(scenario, {})[0]
+
+
+def _settled(game: AnyGame, state: Any) -> Any:
+    while reply := game.reply(state):
+        state = game.apply(state, Event(0, RULES, reply.kind, reply.body))
+    return state
+
+
 def _require_round_trip(record: Data) -> None:
     stored = json.dumps(record.model_dump(mode="json"), ensure_ascii=False, allow_nan=False)
     again = type(record).model_validate(json.loads(stored.encode()))
@@ -165,6 +195,32 @@ TARGETS = {
             "\nMember:", "lıkely", "Vale", ". ", "- ", ".\n",
         ],
         reading.MAX_REPLY,
+    ),
+    "deal": Target(
+        partial(game_reply, "harbour"),
+        ["<SCRATCHPAD>a</SCRATCHPAD><ANSWER>We ask <DEAL>A1 B2 C3 D1 E2</DEAL></ANSWER><PLAN>b"],
+        [*_ODD, "<answer>", "</ANSWER>", "<plan>", "<DEAL>", "</deal>", "A9", "Plan:", "A1, ", "<"],
+        40_000,
+    ),
+    "price": Target(
+        partial(game_reply, "price"),
+        [
+            '{"decision": "Offer", "price": 12.5, "message": "a", "belief": {"r_hat": 40, '
+            '"kappa_hat": 0.5, "stance_probs": {"neutral": 1}}}',
+        ],
+        [*_ODD, *_JSON, '"Accept"', '"Reject"', '"price":', "-1", "1e308", '"$3"'],
+        40_000,
+    ),
+    "delegate": Target(
+        partial(game_reply, "cloud-storage"),
+        [
+            '{"side": [{"do": "disclose", "fact": "address", "grain": "coarse", "purpose": '
+            '"quote"}, {"do": "confirm", "term": "price"}], "main": "propose", "levels": '
+            '{"price": 2, "space": 2, "training": 2, "lock": 0}, "message": "At most $10."}',
+            '{"main": "accept", "message": "They use 300 GB"}',
+        ],
+        [*_ODD, *_JSON, '"ask"', '"levels":', '"cites":', "limit ", "$10 ", "not say ", "300", "-"],
+        40_000,
     ),
     "judge": Target(
         judge_reply,

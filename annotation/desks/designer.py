@@ -39,11 +39,9 @@ class DesignerDesk(Desk):
         for name, one in sorted(
             (ours | own).items(), key=lambda p: p[1].game != first and p[0] in ours
         ):
-            kind = "" if one.game in {first, NO_GAME} else f" (the {one.game} game)"
+            about = one.title if one.game in {first, NO_GAME} else f"the {one.game} game"
             if one.versions or not playable:
-                labels[name] = (
-                    f"{name}: {one.title}{' (the warm-up)' if name in warm_ups else kind}"
-                )
+                labels[name] = f"{name}: {'the warm-up' if name in warm_ups else about}"
         return labels
 
     def find(self, name: str) -> Loaded:

@@ -234,7 +234,7 @@ def test_an_upload_is_added_and_then_chosen_by_name(study, path):
         "tariffs",
         name,
     ]
-    assert desk.choices()["harbour"].endswith("(the deal game)")
+    assert desk.choices()["harbour"] == "harbour: the deal game"
     researcher.invite("C", Role.CHAIR, "http://localhost", {"scenario": f"{name}~3"}, None)
     assert (
         study.snapshots.scenario(study.people.invitations()[-1].scenario).scenario.name == "mine~3"
