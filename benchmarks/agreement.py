@@ -4,7 +4,6 @@ python -m benchmarks.agreement
 """
 
 import resource
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -16,7 +15,6 @@ from statistics import median
 import krippendorff
 import numpy as np
 import pandas as pd
-from playwright.sync_api import sync_playwright
 
 from annotation.desks.access import Role
 from annotation.exchange.texts import Loose, import_texts
@@ -27,6 +25,7 @@ from annotation.stats.alpha import alpha
 from annotation.stats.table import Ints, Scale
 from annotation.study import Study
 from annotation.study.ratings import Asking
+from benchmarks.chromium import chromium
 from benchmarks.desk import serving
 
 RATINGS, RATERS = 1_000_000, 200
@@ -76,11 +75,12 @@ def from_a_file(folder: Path, per_item: int) -> bool:
     return taken < 60 and peak < 2_000
 
 
-def on_the_page(folder: Path) -> bool:
+def fill(path: Path, ratings: int) -> str:
+    """A study of about so many ratings, five to a question, and a researcher's link."""
     loaded = load_scenario("sastos")
     rubric, questions = loaded.scenario.rubric, loaded.scenario.rubric.scale_ids
-    with Study.open(folder / "study.db", create=True) as study, study.writing():
-        texts = RATINGS // len(questions) // 5
+    with Study.open(path, create=True) as study, study.writing():
+        texts = ratings // len(questions) // 5
         import_texts(study, loaded, [Loose(str(n), f"Draft {n}.") for n in range(texts)])
         study.snapshots.keep_rubric("sastos", rubric)
         raters = [Asking(f"person/{n}") for n in range(RATERS)]
@@ -89,15 +89,17 @@ def on_the_page(folder: Path) -> bool:
         levels = [Answer(value=value) for value in range(6)]
         for number, stored in enumerate(study.items.all()):
             item = stored.blind(rubric, questions)
-            for (question, rater), value in np.ndenumerate(answers(len(questions), 5)):
-                study.ratings.add(
-                    raters[(number + rater) % RATERS], item, item.questions[question], levels[value]
-                )
-        link = invite(study, "Researcher", Role.RESEARCHER, "http://localhost")
+            for question, row in zip(item.questions, answers(len(questions), 5), strict=True):
+                for rater, value in enumerate(row.clip(max=len(question.levels) - 1), number):
+                    study.ratings.add(raters[rater % RATERS], item, question, levels[value])
+        return invite(study, "Researcher", Role.RESEARCHER, "http://localhost")
 
+
+def on_the_page(folder: Path) -> bool:
+    link = fill(folder / "study.db", RATINGS)
     times: dict[str, list[float]] = {"Agreement": [], "Batches": []}
-    with serving([_PROGRAM, "serve", "--port"], folder) as port, sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+    with serving([_PROGRAM, "serve", "--port"], folder) as port, chromium() as browser:
+        page = browser.new_page()
         page.goto(link.replace("localhost", f"localhost:{port}"))
         for _ in range(8):
             for name, last in {

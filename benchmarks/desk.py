@@ -5,7 +5,6 @@ python -m benchmarks.desk
 The clock runs in the page: from the input event to the first animation frame that has the change.
 """
 
-import shutil
 import socket
 import subprocess
 import sys
@@ -17,7 +16,7 @@ from itertools import islice, product
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Page
 
 from annotation.desks.access import Role
 from annotation.games.answers import Answer
@@ -25,13 +24,13 @@ from annotation.links import invite
 from annotation.scenarios import load_scenario
 from annotation.study import Study
 from annotation.study.ratings import Asking
+from benchmarks.chromium import chromium
 from benchmarks.delay_proxy import delayed
 from benchmarks.field import PENHOLDER, add_round, listening
 
 SIZES = (100, 200_000)
 DELAYS = (0, 150)
 TIMED = 30
-FLAGS = ["--disable-background-networking", "--disable-component-update"]
 
 _CLOCK = """
 const times = (window.times = []);
@@ -126,8 +125,7 @@ def main() -> None:
     ]
     ours = [PENHOLDER, "serve", "--port"]
     within = True
-    with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+    with tempfile.TemporaryDirectory() as temporary, chromium() as browser:
         floor = {}
         with serving([*bare, "--server.port"], Path(temporary)) as port:
             for delay in DELAYS:

@@ -3,7 +3,6 @@
 python -m benchmarks.results [speed|coverage]
 """
 
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -28,6 +27,7 @@ from annotation.stats import clustered, estimate
 from annotation.study import Study
 from annotation.study.runs import Seated, Terms
 from annotation.waiting import wait
+from benchmarks.chromium import chromium
 
 MOST = 12
 TRIALS = 4_000
@@ -120,8 +120,6 @@ def _report(program: Path, path: Path) -> float:
 
 def _pages(program: Path, path: Path, link: str) -> dict[str, float]:
     """On a server that has just started, from asking for a page until the last of it shows."""
-    from playwright.sync_api import sync_playwright
-
     command = [str(program), "serve", "--port", str(_PORT), "--study", str(path)]
     visits = {
         "Runs page": ("runs", "Members accepting"),
@@ -131,10 +129,8 @@ def _pages(program: Path, path: Path, link: str) -> dict[str, float]:
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:  # noqa: S603
         try:
             time.sleep(8)
-            with sync_playwright() as playwright:
-                page = playwright.chromium.launch(
-                    executable_path=shutil.which("chromium")
-                ).new_page()
+            with chromium() as browser:
+                page = browser.new_page()
                 page.set_default_timeout(300_000)
                 page.goto(link)
                 page.get_by_text("Where it stands").wait_for()

@@ -5,7 +5,6 @@ python -m benchmarks.storage
 It needs root on Linux, to mount a small disk. The server is denied root's right to write anywhere.
 """
 
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,12 +12,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from playwright.sync_api import Browser, expect, sync_playwright
+from playwright.sync_api import Browser, expect
 
 from annotation.desks.access import Role
 from annotation.links import invite
 from annotation.study import Study
-from benchmarks.desk import FLAGS
+from benchmarks.chromium import chromium
 from benchmarks.field import Served, add_round
 
 ORDINARY = ("setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override")
@@ -89,8 +88,7 @@ FAULTS = {"Full disk": full_disk, "Read-only file": read_only}
 
 def main() -> None:
     expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+    with chromium() as browser:
         for name in FAULTS:
             with tempfile.TemporaryDirectory() as folder:
                 mount = ["mount", "-t", "tmpfs", "-o", "size=16m", "tmpfs", folder]

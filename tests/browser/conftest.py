@@ -1,30 +1,19 @@
 import os
-import shutil
 import warnings
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from benchmarks.chromium import chromium, installed
 from tests.browser.harness import Server
 from tests.support import PENHOLDER
-
-# The headless shell is the same engine without a window, and opens a page for far less.
-NAMES = (
-    "chromium-headless-shell",
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-)
-FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 expect.set_options(timeout=45_000)
 
 
 @pytest.fixture(scope="session")
 def browser():
-    program = next(filter(None, map(shutil.which, NAMES)), None)
-    if program is None:
+    if installed() is None:
         message = (
             "NO CHROMIUM ON PATH: THE BROWSER TESTS DID NOT RUN. Install chromium to run them."
         )
@@ -32,8 +21,8 @@ def browser():
             pytest.fail(message)
         warnings.warn(message, stacklevel=1)
         pytest.skip(message)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
+    with chromium() as started:
+        yield started
 
 
 @pytest.fixture
