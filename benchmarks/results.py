@@ -11,8 +11,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import median
 from typing import Any
+from urllib.parse import urljoin
 
 import numpy as np
+from playwright.sync_api import Page
 
 from annotation import driver
 from annotation.desks.access import Role
@@ -118,29 +120,35 @@ def _report(program: Path, path: Path) -> float:
     return time.perf_counter() - began
 
 
-def _pages(program: Path, path: Path, link: str) -> dict[str, float]:
-    """On a server that has just started, from asking for a page until the last of it shows."""
-    command = [str(program), "serve", "--port", str(_PORT), "--study", str(path)]
+def time_visits(page: Page, link: str) -> dict[str, float]:
+    """Seconds from asking for each page until the last of it shows."""
     visits = {
-        "Runs page": ("runs", "Members accepting"),
-        "Results page, first visit": ("results", "Download tables and charts"),
-        "Results page, again": ("results", "Download tables and charts"),
+        "Runs page": ("/runs", "Members accepting"),
+        "Results page, first visit": ("/results", "Download tables and charts"),
+        "Results page, again": ("/results", "Download tables and charts"),
     }
+    page.goto(link)
+    page.get_by_text("Where it stands").wait_for()
+    taken = {}
+    for name, (address, last) in visits.items():
+        began = time.perf_counter()
+        page.goto(urljoin(link, address))
+        # Streamlit keeps a hidden second copy of a button that has a tooltip.
+        page.get_by_text(last, exact=True).filter(visible=True).wait_for()
+        taken[name] = time.perf_counter() - began
+    return taken
+
+
+def _pages(program: Path, path: Path, link: str) -> dict[str, float]:
+    """The visits, on a server that has just started."""
+    command = [str(program), "serve", "--port", str(_PORT), "--study", str(path)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:  # noqa: S603
         try:
             time.sleep(8)
             with chromium() as browser:
                 page = browser.new_page()
                 page.set_default_timeout(300_000)
-                page.goto(link)
-                page.get_by_text("Where it stands").wait_for()
-                taken = {}
-                for name, (address, last) in visits.items():
-                    began = time.perf_counter()
-                    page.goto(f"http://localhost:{_PORT}/{address}")
-                    page.get_by_text(last, exact=True).wait_for()
-                    taken[name] = time.perf_counter() - began
-                return taken
+                return time_visits(page, link)
         finally:
             server.terminate()
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from benchmarks.results import play
+from benchmarks.results import play, time_visits
 from tests.browser.harness import button
 
 
@@ -28,3 +28,10 @@ def test_a_bar_opens_its_runs_side_by_side_and_the_report_downloads(
     assert all(run.id in page.url for run in failed)
     button(page, "Show only the first").click()
     expect(page.get_by_text("The vote: no consensus")).to_have_count(1)
+
+
+def test_the_benchmark_finds_the_end_of_each_page_that_it_times(server, new_page, study, sastos):
+    play(study, sastos, "script/mixed", "possible")
+    page = new_page()
+    assert len(time_visits(page, server.link("Researcher", "researcher"))) == 3
+    expect(button(page, "Download the report")).to_be_visible()
