@@ -27,10 +27,10 @@ from annotation.study import Study
 from annotation.study.ratings import Asking
 from benchmarks.chromium import chromium
 from benchmarks.desk import serving
+from benchmarks.field import PENHOLDER
 
 RATINGS, RATERS = 1_000_000, 200
 
-_PROGRAM = Path(sys.executable).with_name("penholder")
 _LUCK = np.random.default_rng(0)
 
 
@@ -62,7 +62,7 @@ def from_a_file(folder: Path, per_item: int) -> bool:
     item = np.repeat(np.arange(items), per_item)
     columns = {"item": item, "rater": raters.ravel(), "value": answers(items, per_item).ravel()}
     pd.DataFrame({**columns, "draft": item // 5}).to_csv(folder / "ratings.csv", index=False)
-    command = [str(_PROGRAM), "agreement", str(folder / "ratings.csv"), "--judges", "0", "--json"]
+    command = [PENHOLDER, "agreement", str(folder / "ratings.csv"), "--judges", "0", "--json"]
     start = time.perf_counter()
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)  # noqa: S603
     taken = time.perf_counter() - start
@@ -98,7 +98,7 @@ def fill(path: Path, ratings: int) -> str:
 def on_the_page(folder: Path) -> bool:
     link = fill(folder / "study.db", RATINGS)
     times: dict[str, list[float]] = {"Agreement": [], "Batches": []}
-    with serving([_PROGRAM, "serve", "--port"], folder) as port, chromium() as browser:
+    with serving([PENHOLDER, "serve", "--port"], folder) as port, chromium() as browser:
         page = browser.new_page()
         page.goto(link.replace("localhost", f"localhost:{port}"))
         for _ in range(8):

@@ -17,6 +17,7 @@ from pathlib import Path
 
 from annotation.study import Study
 from annotation.study.calls import StoredCall
+from benchmarks.field import PENHOLDER
 from benchmarks.vendor_server import VendorServer, environment
 
 PLAN = Path(__file__).parent.parent / "docs" / "published-study.yaml"
@@ -28,10 +29,9 @@ KILLS = 10
 
 
 def _start(server: VendorServer, study: Path) -> "subprocess.Popen[bytes]":
-    program = Path(sys.executable).with_name("penholder")
     options = ["--concurrency", str(CONCURRENCY), "--study", str(study), "--json"]
     return subprocess.Popen(  # noqa: S603
-        [program, "run", "--plan", PLAN, *options],
+        [PENHOLDER, "run", "--plan", PLAN, *options],
         env=os.environ | environment(server.url),
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

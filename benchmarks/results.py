@@ -30,10 +30,10 @@ from annotation.study import Study
 from annotation.study.runs import Seated, Terms
 from annotation.waiting import wait
 from benchmarks.chromium import chromium
+from benchmarks.field import PENHOLDER, Served
 
 MOST = 12
 TRIALS = 4_000
-_PORT = 8617
 
 _TOLL = (
     "Independent reports count over 150 dead after Sastos's security forces fired on protesters."
@@ -93,8 +93,8 @@ def play_row(study: Study, loaded: Loaded, player: str, row: Sequence[int], runs
             play(study, loaded, player, version, ending, forecast, concedes=number < conceded)
 
 
-def _fill(path: Path, times: int) -> str:
-    """The published rows, `times` over, and a researcher's link. One row is played as people."""
+def _fill(path: Path, times: int) -> None:
+    """The published rows, `times` over. One row is played as people."""
     loaded = load_scenario("sastos")
     published = loaded.scenario.published.rows.values() if loaded.scenario.published else ()
     rows = [[int(count or 0) for count in row] for row in published]
@@ -110,13 +110,12 @@ def _fill(path: Path, times: int) -> str:
                 study.sittings.declare(
                     play(study, loaded, person, version, ending).run.id, "none", ""
                 )
-        return invite(study, "Researcher", Role.RESEARCHER, f"http://localhost:{_PORT}")
 
 
-def _report(program: Path, path: Path) -> float:
+def _report(path: Path) -> float:
     began = time.perf_counter()
     options = ["--html", str(path.with_suffix(".html")), "--study", str(path)]
-    subprocess.run([program, "report", *options], check=True, capture_output=True)  # noqa: S603
+    subprocess.run([PENHOLDER, "report", *options], check=True, capture_output=True)  # noqa: S603
     return time.perf_counter() - began
 
 
@@ -139,29 +138,27 @@ def time_visits(page: Page, link: str) -> dict[str, float]:
     return taken
 
 
-def _pages(program: Path, path: Path, link: str) -> dict[str, float]:
+def _pages(path: Path) -> dict[str, float]:
     """The visits, on a server that has just started."""
-    command = [str(program), "serve", "--port", str(_PORT), "--study", str(path)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:  # noqa: S603
-        try:
-            time.sleep(8)
-            with chromium() as browser:
-                page = browser.new_page()
-                page.set_default_timeout(300_000)
-                return time_visits(page, link)
-        finally:
-            server.terminate()
+    with Served(path.parent) as served, chromium() as browser:
+        with Study.open(path) as study:
+            link = invite(study, "Researcher", Role.RESEARCHER, served.url)
+        page = browser.new_page()
+        page.set_default_timeout(300_000)
+        return time_visits(page, link)
 
 
 def speed() -> bool:
-    program = Path(sys.executable).with_name("penholder")
     with tempfile.TemporaryDirectory() as folder:
-        links = {(path := Path(folder, f"{size}.db")): _fill(path, size) for size in (1, 10)}
+        paths = {size: Path(folder, str(size), "study.db") for size in (1, 10)}
+        for size, path in paths.items():
+            path.parent.mkdir()
+            _fill(path, size)
         # The sizes take turns, so that a busy spell slows both.
         tries = [
-            {**_pages(program, path, link), "report --html": _report(program, path)}
+            {**_pages(path), "report --html": _report(path)}
             for _ in range(3)
-            for path, link in links.items()
+            for path in paths.values()
         ]
     small, large = (
         {name: median(t[name] for t in tries[n::2]) for name in tries[0]} for n in (0, 1)
