@@ -26,8 +26,7 @@ from annotation.stats.table import Ints, Scale
 from annotation.study import Study
 from annotation.study.ratings import Asking
 from benchmarks.chromium import chromium
-from benchmarks.desk import serving
-from benchmarks.field import PENHOLDER
+from benchmarks.field import PENHOLDER, Served
 
 RATINGS, RATERS = 1_000_000, 200
 
@@ -98,9 +97,9 @@ def fill(path: Path, ratings: int) -> str:
 def on_the_page(folder: Path) -> bool:
     link = fill(folder / "study.db", RATINGS)
     times: dict[str, list[float]] = {"Agreement": [], "Batches": []}
-    with serving([PENHOLDER, "serve", "--port"], folder) as port, chromium() as browser:
+    with Served(folder) as served, chromium() as browser:
         page = browser.new_page()
-        page.goto(link.replace("localhost", f"localhost:{port}"))
+        page.goto(link.replace("localhost", f"localhost:{served.port}"))
         for _ in range(8):
             for name, last in {
                 "Agreement": "Every coefficient",

@@ -5,12 +5,9 @@ python -m benchmarks.desk
 The clock runs in the page: from the input event to the first animation frame that has the change.
 """
 
-import socket
-import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice, product
 from pathlib import Path
@@ -26,7 +23,7 @@ from annotation.study import Study
 from annotation.study.ratings import Asking
 from benchmarks.chromium import chromium
 from benchmarks.delay_proxy import delayed
-from benchmarks.field import PENHOLDER, add_round, listening
+from benchmarks.field import Served, add_round
 
 SIZES = (100, 200_000)
 DELAYS = (0, 150)
@@ -69,22 +66,6 @@ def build(path: Path, ratings: int) -> None:
 
 
 @contextmanager
-def serving(command: Sequence[object], folder: Path) -> Iterator[int]:
-    """The command is given a free port as its last argument."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    quiet = subprocess.DEVNULL
-    words = [*map(str, command), str(port)]
-    with subprocess.Popen(words, cwd=folder, stdout=quiet, stderr=quiet) as process:  # noqa: S603
-        try:
-            while process.poll() is None and not listening(port):
-                time.sleep(0.1)
-            yield port
-        finally:
-            process.kill()
-
-
-@contextmanager
 def visiting(browser: Browser, port: int, delay: int, path: str) -> Iterator[Page]:
     with delayed(port, delay / 1000) as far, browser.new_context() as context:
         page = context.new_page()
@@ -117,30 +98,29 @@ def time_desk(page: Page) -> tuple[float, float]:
 
 
 def main() -> None:
-    bare = [sys.executable, "-m", "streamlit", "run", Path(__file__).with_name("bare_page.py")]
+    bare = [sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("bare_page.py"))]
     bare += [
         "--server.headless=true",
         "--server.address=127.0.0.1",
         "--browser.gatherUsageStats=false",
     ]
-    ours = [PENHOLDER, "serve", "--port"]
     within = True
     with tempfile.TemporaryDirectory() as temporary, chromium() as browser:
         floor = {}
-        with serving([*bare, "--server.port"], Path(temporary)) as port:
+        with Served(Path(temporary), [*bare, "--server.port"]) as served:
             for delay in DELAYS:
-                with visiting(browser, port, delay, "/") as page:
+                with visiting(browser, served.port, delay, "/") as page:
                     floor[delay] = time_bare(page)
                 print(f"Bare page, {delay} ms of delay: next item in {floor[delay]:.0f} ms")
         for size in SIZES:
             folder = Path(temporary) / str(size)
             folder.mkdir()
             build(folder / "study.db", size)
-            with serving(ours, folder) as port, Study.open(folder / "study.db") as study:
+            with Served(folder) as served, Study.open(folder / "study.db") as study:
                 for delay in DELAYS:
                     link = invite(study, f"Rater {delay}", Role.RATER, "http://localhost")
                     with visiting(
-                        browser, port, delay, link.removeprefix("http://localhost")
+                        browser, served.port, delay, link.removeprefix("http://localhost")
                     ) as page:
                         shown, saved = time_desk(page)
                     print(

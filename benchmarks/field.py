@@ -21,6 +21,7 @@ from annotation.scenarios import load_scenario
 from annotation.study import Study
 
 PENHOLDER = str(Path(sys.executable).with_name("penholder"))
+SERVE = (PENHOLDER, "serve", "--port")
 
 #: Answers after which the page asks for more items.
 _BETWEEN_DEALS = 3
@@ -28,13 +29,13 @@ _VERBS = ("notes", "is concerned at", "deplores", "condemns")
 
 
 class Served:
-    """`penholder serve` in a folder, under a `wrapper` command if one is given."""
+    """A server in a folder. Its command is given a free port as its last argument."""
 
-    def __init__(self, folder: Path, wrapper: Sequence[str] = ()) -> None:
+    def __init__(self, folder: Path, command: Sequence[str] = SERVE) -> None:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
-        self._command = [*wrapper, PENHOLDER, "serve", "--port", str(self.port)]
+        self._command = [*command, str(self.port)]
         self._folder = folder
 
     def __enter__(self) -> Self:
@@ -49,7 +50,7 @@ class Served:
         self._process = subprocess.Popen(  # noqa: S603
             self._command, cwd=self._folder, stdout=quiet, stderr=quiet
         )
-        while not listening(self.port):
+        while not _listening(self.port):
             if self._process.poll() is not None:
                 sys.exit("The server did not start.")
             time.sleep(0.05)
@@ -59,7 +60,7 @@ class Served:
         self._process.wait()
 
 
-def listening(port: int) -> bool:
+def _listening(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 

@@ -18,7 +18,7 @@ from annotation.desks.access import Role
 from annotation.links import invite
 from annotation.study import Study
 from benchmarks.chromium import chromium
-from benchmarks.field import Served, add_round
+from benchmarks.field import SERVE, Served, add_round
 
 ORDINARY = ("setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override")
 DRAFT = "We deplore the killings, and call for an inquiry. " * 100
@@ -50,7 +50,7 @@ def trial(browser: Browser, folder: Path, name: str) -> None:
     """Fails on the first thing that is not as a person needs it."""
     with Study.open(folder / "study.db", create=True) as study:
         add_round(study)
-    with Served(folder, ORDINARY) as served, browser.new_context() as context:
+    with Served(folder, [*ORDINARY, *SERVE]) as served, browser.new_context() as context:
         chair, rater = context.new_page(), context.new_page()
         for page, role, buttons in [
             (chair, Role.CHAIR, ("I agree", "Continue", "Skip it and take the chair")),
