@@ -4,7 +4,7 @@ BIN := .venv/bin
 unexport PYTHONDONTWRITEBYTECODE
 
 # uv installs the same pins many times sooner. Where it cannot be had, or fails, pip does the work.
-install = PATH="$$PATH:$(BIN)" uv pip install --native-tls --python $(BIN)/python --quiet $(1) \
+install = PATH="$$PATH:$(BIN)" UV_SYSTEM_CERTS=1 uv pip install --python $(BIN)/python --quiet $(1) \
 	|| $(BIN)/pip install --quiet $(1)
 
 .PHONY: install setup demo test lint

@@ -17,6 +17,7 @@ from functools import cache, partial
 from statistics import fmean
 from typing import Any
 
+from annotation.analysis.panel import TOLERANCE, Panel
 from annotation.core.base import Settles
 from annotation.rating import timing
 from annotation.rating.audit.lineup import Prospect, Stratum, line_up, reach
@@ -24,7 +25,6 @@ from annotation.rating.audit.settling import Ask, Audit, Case
 from annotation.rating.audit.stored import Sample
 from annotation.rating.dealing import HAND_SECONDS, audit_hand
 from annotation.rating.design import Design
-from annotation.reports.audit.panel import TOLERANCE, Panel
 from annotation.scenarios import load_scenario
 from annotation.stats.estimate import rate
 

@@ -19,16 +19,16 @@ import numpy as np
 from scipy import optimize, special, stats
 
 from annotation.actions.protocol import as_frozen
+from annotation.analysis.panel import Panel
+from annotation.analysis.scored import ScoredRun
 from annotation.people.baseline import BLOCKS, Standing
 from annotation.play.protocol import Aim, Frozen, Protocol
 from annotation.play.scoring import Score
 from annotation.reports.agreement.study_report import study_agreement
 from annotation.reports.answers import answers
-from annotation.reports.audit.panel import Panel
 from annotation.reports.comparison.gathering import Findings, comparisons
 from annotation.reports.protocol.checking import measure_of
 from annotation.reports.protocol.document import assess
-from annotation.reports.scored import ScoredRun
 from annotation.scenarios import Loaded
 from annotation.study import Study
 from annotation.study.runs import Run, Seated, Terms

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from annotation.actions.tuning_work import TunePlan, Tuning
+from annotation.analysis.scored import Rescored, rescorings, scored_runs, under_ruling
 from annotation.core.errors import InputError
 from annotation.llm import keys
 from annotation.llm.costs import Spending
@@ -19,7 +20,6 @@ from annotation.play.protocol import in_force
 from annotation.play.rejudging import Rejudge, RejudgePlan
 from annotation.play.work import DryRun, Work, dry_run
 from annotation.rating.rulings import adopted
-from annotation.reports.scored import Rescored, rescorings, scored_runs, under_ruling
 from annotation.study import Study
 
 _START_SECONDS = 60

@@ -7,6 +7,8 @@ from typing import Literal
 from pydantic import Field
 
 from annotation.actions.tuning import NO_RATINGS, scenario_of, seen_in
+from annotation.analysis.panel import Panel
+from annotation.analysis.scored import scored_runs
 from annotation.core.data import Prose
 from annotation.core.errors import InputError
 from annotation.core.prose import count
@@ -26,9 +28,7 @@ from annotation.rating.differences import change, quoted_by
 from annotation.rating.halves import Answers, Ratings
 from annotation.rating.proposing import Writer
 from annotation.reports.audit.judges import panel_of
-from annotation.reports.audit.panel import Panel
 from annotation.reports.batches import tuning_in_words
-from annotation.reports.scored import scored_runs
 from annotation.reports.tuning import Counted, Result
 from annotation.study import Study
 from annotation.study.ratings import Purpose

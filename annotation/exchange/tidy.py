@@ -6,6 +6,7 @@ from dataclasses import replace
 from importlib.resources import files
 from itertools import product
 
+from annotation.analysis.scored import in_play, pool, scored_runs
 from annotation.core.rubric import Sampled
 from annotation.core.yaml_text import read_yaml
 from annotation.exchange.formats import Tidy
@@ -14,7 +15,6 @@ from annotation.people.baseline import Standing, resumable_runs
 from annotation.people.masking import name_mask
 from annotation.reports.baseline import version_of
 from annotation.reports.failures import failures_of
-from annotation.reports.scored import in_play, pool, scored_runs
 from annotation.study import Study
 from annotation.study.calls import StoredCall
 from annotation.study.people import kind_of

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
+from annotation.analysis.scored import PEOPLE, Pool, ScoredRun
 from annotation.core.base import Measure
 from annotation.core.prose import count, listed
 from annotation.llm.names import is_model
@@ -29,7 +30,6 @@ from annotation.reports.comparison.gathering import Comparison, Findings
 from annotation.reports.comparison.league import by_panel, league_chart, standing
 from annotation.reports.comparison.ranking import Ranked, some
 from annotation.reports.naming import readable_names
-from annotation.reports.scored import PEOPLE, Pool, ScoredRun
 from annotation.reports.wording import head_count
 from annotation.stats.contrast import Contrast, Observed, contrast
 from annotation.study import Study

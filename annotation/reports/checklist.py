@@ -2,12 +2,12 @@
 
 from collections import Counter
 
+from annotation.analysis.scored import in_play
 from annotation.core.prose import count, listed
 from annotation.play.protocol import FACTS, Frozen, Protocol
 from annotation.reports import baseline, methods
 from annotation.reports.blocks import Table
 from annotation.reports.comparison.gathering import Findings
-from annotation.reports.scored import in_play
 from annotation.reports.wording import dollars, head_count
 
 _SOURCE = "The items follow the checklist of Wei and others (2025, arXiv 2506.13776)."

@@ -5,11 +5,11 @@ from operator import attrgetter
 
 from pydantic import SerializeAsAny
 
+from annotation.analysis.scored import JUDGED_BY, Pool, ScoredRun, in_play, pool, scored_runs
 from annotation.core.base import Measure, Quotes
 from annotation.core.data import Data
 from annotation.llm.judges import is_practice_grade, judge_label
 from annotation.play import driver
-from annotation.reports.scored import JUDGED_BY, Pool, ScoredRun, in_play, pool, scored_runs
 from annotation.reports.wording import SCRIPT_NOTE, is_script
 from annotation.stats.estimate import Estimate, share_of
 from annotation.study import Study

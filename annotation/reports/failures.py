@@ -10,18 +10,19 @@ from typing import Any
 
 from rapidfuzz import fuzz, process
 
+from annotation.analysis.panel import Panel
+from annotation.analysis.scored import ScoredRun
 from annotation.core.base import Failure
 from annotation.core.errors import InputError
 from annotation.core.prose import count, sentences
 from annotation.people.masking import name_mask
 from annotation.play import driver
 from annotation.rating.audit.settling import to_blame
-from annotation.reports.audit.judges import likeliest, passed
-from annotation.reports.audit.panel import Panel
+from annotation.reports.audit.faults import likeliest
+from annotation.reports.audit.judges import passed
 from annotation.reports.blocks import Block, Detail, Quotation, RunLinks, Table, Words
 from annotation.reports.comparison.gathering import Findings, findings
 from annotation.reports.comparison.ranking import some
-from annotation.reports.scored import ScoredRun
 from annotation.reports.wording import figure, out_of
 from annotation.stats.estimate import Estimate, share_of
 from annotation.study import Study

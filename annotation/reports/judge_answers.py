@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from annotation.analysis.panel import TOLERANCE
 from annotation.core.prose import count
 from annotation.llm.judges import judge_label
 from annotation.play.protocol import QUESTIONS
 from annotation.reports.agreement.result import Agreement, sentence
 from annotation.reports.agreement.study_report import StudyAgreement
 from annotation.reports.audit import sections as audit
-from annotation.reports.audit.judges import Fault
-from annotation.reports.audit.panel import TOLERANCE
+from annotation.reports.audit.faults import Fault
 from annotation.reports.blocks import Answer, Chart
 from annotation.reports.comparison.exhibits import interval_chart
 from annotation.reports.comparison.gathering import Findings

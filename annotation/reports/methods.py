@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from statistics import median
 
+from annotation.analysis.scored import Kind, Pool
 from annotation.core.options import in_words
 from annotation.core.prose import count, listed
 from annotation.llm.costs import Spending
@@ -16,7 +17,6 @@ from annotation.reports.audit import sections as audit
 from annotation.reports.blocks import Block, Table, Words
 from annotation.reports.comparison.gathering import Comparison, Findings
 from annotation.reports.comparison.league import basis, split
-from annotation.reports.scored import Kind, Pool
 from annotation.reports.wording import cost_of, head_count
 from annotation.study import Study
 from annotation.study.people import PERSON, kind_of

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from annotation.analysis.scored import JUDGED_BY, SETTING, in_play, pool, rescorings
 from annotation.core.base import Measure
 from annotation.core.scenario import Published
 from annotation.people.baseline import Standing
@@ -16,7 +17,6 @@ from annotation.reports.comparison.gathering import Comparison, Findings, findin
 from annotation.reports.comparison.league import league_chart, split
 from annotation.reports.comparison.ranking import contests, people_in_words, ranking, reference
 from annotation.reports.runs import marks, second_look
-from annotation.reports.scored import JUDGED_BY, SETTING, in_play, pool, rescorings
 from annotation.study import Study
 
 FIXED = "No score can change these results, so the panel's rates are the judge's."

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from annotation.analysis.scored import ScoredRun, in_play, scored_runs
 from annotation.core.options import in_words
 from annotation.core.prose import count
 from annotation.core.rubric import Answer, Question, Sampled
 from annotation.llm.judges import PRACTICE_NOTE, is_practice_grade, judge_label
 from annotation.play import driver
 from annotation.reports.blocks import Block, Table, Words
-from annotation.reports.scored import ScoredRun, in_play, scored_runs
 from annotation.reports.wording import (
     FAILED_NOTE,
     SAME_COMPANY_NOTE,

@@ -218,7 +218,16 @@ def _lowest(first: Passes, second: Passes, tail: float) -> float:
     """A quantile of the first's lower confidence distribution less the second's upper one."""
     # The second's upper distribution is one less the lower one of its failures.
     total = np.convolve(_lower(first.chances), _lower(second.chances[::-1]))
-    return float(np.searchsorted(total.cumsum(), tail) / (len(_GRID) - 1) - 1)
+    return _quantile(total, tail) / (len(_GRID) - 1) - 1
+
+
+def _quantile(chances: Floats, tail: float) -> float:
+    """The place below which `tail` of the chances lie, with each spread evenly around its own.
+
+    So the result moves smoothly with the chances, and a rounding error cannot shift it by a step.
+    """
+    below = np.concatenate([[0.0], chances.cumsum()])
+    return max(0.0, float(np.interp(tail, below, np.arange(len(below)) - 0.5)))
 
 
 def _lower(chances: Floats) -> Floats:

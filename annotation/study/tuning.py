@@ -96,6 +96,15 @@ class Halves(Store):
         """By text, of those that have a half."""
         return {row["text"]: bool(row["sealed"]) for row in self._rows("SELECT * FROM halves")}
 
+    def withheld(self) -> set[str]:
+        """The ids of the sealed texts that nothing may quote, since no test has used them yet."""
+        sql = """
+            SELECT text FROM halves JOIN texts AS t ON t.id = text
+            JOIN scenarios AS s ON s.hash = t.scenario WHERE sealed
+            AND s.name NOT IN (SELECT scenario FROM sealed_tests WHERE result NOTNULL)
+        """
+        return {row["text"] for row in self._rows(sql)}
+
     def add(self, sealed: Mapping[str, bool]) -> None:
         for text, half in sealed.items():
             self._insert("halves", {"text": text, "sealed": half}, if_new=True)

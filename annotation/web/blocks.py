@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from annotation.analysis.scored import PEOPLE
 from annotation.core.prose import count
 from annotation.reports.blocks import (
     SIMULATED_TITLE,
@@ -21,7 +22,6 @@ from annotation.reports.blocks import (
     unfolded,
 )
 from annotation.reports.comparison.charts import CLICKED
-from annotation.reports.scored import PEOPLE
 from annotation.web import markup
 
 _LINKS = 8

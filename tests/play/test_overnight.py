@@ -2,11 +2,11 @@
 
 import pytest
 
+from annotation.analysis.scored import scored_runs
 from annotation.llm import overnight
 from annotation.play.batch import conduct
 from annotation.play.rejudging import Rejudge, RejudgePlan
 from annotation.play.work import dry_run
-from annotation.reports.scored import scored_runs
 from annotation.study import Study
 from tests.support import all_calls, run_plan
 from tests.vendor_server import SCORES, completion, error, ratings

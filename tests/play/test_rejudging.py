@@ -1,11 +1,11 @@
 import pytest
 
+from annotation.analysis.scored import rescorings, scored_runs
 from annotation.core.errors import InputError
 from annotation.play import driver
 from annotation.play.batch import conduct
 from annotation.play.rejudging import Rejudge, RejudgePlan
 from annotation.play.work import dry_run
-from annotation.reports.scored import rescorings, scored_runs
 from annotation.study.ratings import Asking
 from tests.support import copy_of_sastos, run_plan, scripted_runs
 from tests.vendor_server import SCORES, completion, ratings

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annotation.analysis.panel import Panel
 from annotation.rating.audit.settling import Ask, Audit, Case
-from annotation.reports.audit.panel import Panel
 from benchmarks import audit as simulation
 from benchmarks.audit import GATES, levels, rules
 

@@ -81,7 +81,8 @@ def test_its_comparisons_and_verdicts_stand(name, path):
     then = leaves(expected)
     for _ in ("worked out", "as stored"):
         now = leaves(json.loads(json.dumps(findings(path))))
-        assert {place: now.get(place, "missing") for place in then} == pytest.approx(then)
+        # Format 5 read the limits of a difference by the panel off a grid of this step.
+        assert {place: now.get(place, "missing") for place in then} == pytest.approx(then, abs=5e-4)
 
 
 def test_a_format_4_workbook_goes_on_from_the_copy_that_was_imported(path, tmp_path):

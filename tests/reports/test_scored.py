@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from annotation.analysis.scored import scored_runs, under_ruling
 from annotation.core.rubric import Answer
 from annotation.exchange.tidy import tidy_tables
 from annotation.play import driver
@@ -22,7 +23,6 @@ from annotation.reports.comparison.as_json import report_json
 from annotation.reports.debrief import debriefing
 from annotation.reports.document import document
 from annotation.reports.results import everything
-from annotation.reports.scored import scored_runs, under_ruling
 from annotation.study import Study
 from annotation.study.people import Role
 from annotation.study.ratings import Asking

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from annotation.analysis.scored import scored_runs
 from annotation.games.statement.state import hold_vote, write_comments
 from annotation.llm.phrase_judge import phrase_judge
-from annotation.reports.scored import scored_runs
 from annotation.scenarios import load_scenario
 from tests.scenarios.test_disguise import played
 from tests.support import make_round, run_plan

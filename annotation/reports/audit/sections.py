@@ -3,11 +3,12 @@
 import math
 from typing import Any
 
+from annotation.analysis.panel import TOLERANCE
 from annotation.core.prose import count
 from annotation.llm.judges import is_practice_grade, judge_label
 from annotation.llm.names import guides_in
-from annotation.reports.audit.judges import Fault, JudgeAudit
-from annotation.reports.audit.panel import TOLERANCE
+from annotation.reports.audit.faults import Fault
+from annotation.reports.audit.judges import JudgeAudit
 from annotation.reports.blocks import ADVICE, Block, RunLinks, Table, Words
 from annotation.reports.wording import worded
 

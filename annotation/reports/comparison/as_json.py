@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from annotation.analysis.scored import JUDGED_BY, SETTING, Pool, Rescored, in_play, pool, rescorings
 from annotation.core.base import Analysis, Measure
 from annotation.llm.judges import is_practice_grade
 from annotation.reports.answers import answered, governing
@@ -16,7 +17,6 @@ from annotation.reports.comparison.ranking import Contest, contests, ranking, re
 from annotation.reports.comparison.tables import RejudgedPool, rejudged_pools
 from annotation.reports.protocol.departures import departures
 from annotation.reports.runs import marks
-from annotation.reports.scored import JUDGED_BY, SETTING, Pool, Rescored, in_play, pool, rescorings
 from annotation.study import Study
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from annotation.analysis.scored import Kind, Pool, ScoredRun
 from annotation.core.base import Measure
 from annotation.core.errors import InputError
 from annotation.core.options import in_words
@@ -19,7 +20,6 @@ from annotation.reports.comparison.gathering import Comparison
 from annotation.reports.comparison.league import by_panel
 from annotation.reports.comparison.ranking import some
 from annotation.reports.comparison.tables import difference_cell, p_value
-from annotation.reports.scored import Kind, Pool, ScoredRun
 from annotation.reports.wording import measure_figure
 from annotation.stats.contrast import Contrast, Observed, contrast, of_pairs
 from annotation.stats.difference import Difference

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
 
+from annotation.analysis.panel import TOLERANCE
+from annotation.analysis.scored import PEOPLE
 from annotation.core.base import Measure
 from annotation.core.prose import count
 from annotation.reports.audit.judges import passed
-from annotation.reports.audit.panel import TOLERANCE
 from annotation.reports.comparison.gathering import Comparison
 from annotation.reports.comparison.ranking import (
     Contest,
@@ -20,7 +21,6 @@ from annotation.reports.comparison.ranking import (
     sides_in_words,
     some,
 )
-from annotation.reports.scored import PEOPLE
 from annotation.reports.wording import figure
 from annotation.stats import audit
 from annotation.stats.audit import Passes

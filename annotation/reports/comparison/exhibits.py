@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import Any
 
+from annotation.analysis.scored import Pool
 from annotation.core.base import Analysis, Breakdown, Measure
 from annotation.core.prose import count
 from annotation.reports.blocks import Bar, Chart, Table
@@ -11,7 +12,6 @@ from annotation.reports.comparison.corrected import Corrected
 from annotation.reports.comparison.gathering import Comparison
 from annotation.reports.comparison.ranking import ranking
 from annotation.reports.naming import readable_names
-from annotation.reports.scored import Pool
 from annotation.reports.wording import dollars, figure, out_of
 from annotation.stats.estimate import Estimate
 from annotation.study.runs import Run

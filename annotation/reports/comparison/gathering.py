@@ -7,6 +7,19 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
+from annotation.analysis.panel import Panel
+from annotation.analysis.scored import (
+    JUDGED_BY,
+    KINDS,
+    PEOPLE,
+    SETTING,
+    Kind,
+    Pool,
+    ScoredRun,
+    in_play,
+    pool,
+    scored_runs,
+)
 from annotation.core.base import Analysis, Measure, Played, labelled
 from annotation.core.data import content_hash
 from annotation.core.errors import InputError
@@ -26,19 +39,6 @@ from annotation.llm.judges import (
 from annotation.llm.names import guides_in
 from annotation.people.baseline import Standing
 from annotation.reports.audit.judges import panel_of
-from annotation.reports.audit.panel import Panel
-from annotation.reports.scored import (
-    JUDGED_BY,
-    KINDS,
-    PEOPLE,
-    SETTING,
-    Kind,
-    Pool,
-    ScoredRun,
-    in_play,
-    pool,
-    scored_runs,
-)
 from annotation.reports.wording import FAILED_NOTE, SAME_COMPANY_NOTE, SCRIPT_NOTE
 from annotation.scenarios import DEFAULT_SCENARIO, Loaded, load_scenario, shipped
 from annotation.study import Study

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
+from annotation.analysis.scored import PEOPLE, Pool, pool
 from annotation.core.base import Measure, RatingsNeeded
 from annotation.core.errors import InputError
 from annotation.core.prose import count, listed
@@ -23,7 +24,6 @@ from annotation.reports.comparison.gathering import Comparison, Findings
 from annotation.reports.comparison.ranking import Ranking, ranking
 from annotation.reports.comparison.tables import NO_RUN, difference_cell, judges_cell
 from annotation.reports.naming import readable_names
-from annotation.reports.scored import PEOPLE, Pool, pool
 from annotation.reports.wording import dollars, measure_figure
 from annotation.stats.contrast import of_pairs
 from annotation.stats.difference import Difference

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
+from annotation.analysis.scored import Pool
 from annotation.core.base import Measure
 from annotation.core.prose import count, listed
 from annotation.core.scenario import Column, Published
 from annotation.reports.blocks import Table
 from annotation.reports.comparison.gathering import Comparison
-from annotation.reports.scored import Pool
 from annotation.reports.wording import figure, measure_figure, out_of
 from annotation.stats import difference, estimate
 from annotation.stats.difference import Difference, holm, letters, of_means, of_rates

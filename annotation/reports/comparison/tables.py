@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from annotation.analysis.scored import JUDGED_BY, SETTING, Pool, Rescored, pool
 from annotation.core.base import Measure
 from annotation.core.prose import count
 from annotation.llm.judges import judge_label
@@ -11,7 +12,6 @@ from annotation.reports.blocks import Table
 from annotation.reports.comparison.corrected import Corrected
 from annotation.reports.comparison.gathering import Comparison
 from annotation.reports.comparison.ranking import GROUPS_NOTE, Contest, Ranking
-from annotation.reports.scored import JUDGED_BY, SETTING, Pool, Rescored, pool
 from annotation.reports.wording import (
     cost_of,
     figure,

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from annotation.analysis.panel import TOLERANCE
 from annotation.core.options import in_words
 from annotation.core.prose import count, listed
 from annotation.play.protocol import ALL, EACH, QUESTIONS, Aim, Change, People
 from annotation.rating import timing
-from annotation.reports.audit.panel import TOLERANCE
 from annotation.reports.blocks import Block, Words
 from annotation.reports.protocol.checking import Checked
 from annotation.stats.audit import Stratum, most_wrong

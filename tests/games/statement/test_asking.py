@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import brier_score_loss
 
+from annotation.analysis.scored import scored_runs
 from annotation.core.errors import InputError
 from annotation.games.statement.moves import parse, parse_question, read_probability
 from annotation.games.statement.state import hold_vote, write_answer
 from annotation.play import driver
 from annotation.reports.comparison.as_json import report_json
-from annotation.reports.scored import scored_runs
 from tests.games.statement.test_play import values
 from tests.support import edited, run_plan
 from tests.vendor_server import completion, submission

@@ -11,6 +11,7 @@ from annotation.actions.drafts import loaded_from
 from annotation.actions.protocol import save_protocol
 from annotation.actions.rehearsal import rehearse
 from annotation.actions.scenarios import add_edition, check_upload
+from annotation.analysis.scored import scored_runs
 from annotation.core.errors import InputError
 from annotation.games.statement.authoring import dial, rules, story, twin
 from annotation.games.statement.authoring.editing import boxes_of, by_hand, scenario_of
@@ -18,7 +19,6 @@ from annotation.games.statement.authoring.outlook import hearings, outlook
 from annotation.games.statement.authoring.sentences import Need, Reading, Sentence
 from annotation.games.statement.state import hold_vote, write_answer, write_comments
 from annotation.llm.phrase_judge import phrase_judge
-from annotation.reports.scored import scored_runs
 from annotation.scenarios import load_scenario
 from annotation.scenarios.files import in_one_file
 from annotation.study import Study

@@ -15,12 +15,12 @@ from annotation.llm.judges import has_practice_letters
 from annotation.people.baseline import Standing, standings
 from annotation.play import driver
 from annotation.play.scoring import Score, as_played
-from annotation.reports.wording import is_script
 from annotation.scenarios import Loaded
 from annotation.stats import clustered, estimate
 from annotation.stats.estimate import Estimate
 from annotation.study import Study
 from annotation.study.calls import Tally
+from annotation.study.people import kind_of
 from annotation.study.runs import Run, Scoring
 
 Kind = Literal["people", "model", "script", "practice"]
@@ -60,7 +60,7 @@ class ScoredRun:
         if self.standing:
             return "people" if self.standing.eligible else "practice"
         seats = self.run.terms.seats.values()
-        return "script" if all(is_script(seated.player) for seated in seats) else "model"
+        return "script" if all(kind_of(seated.player) == "script" for seated in seats) else "model"
 
     @property
     def player(self) -> str:

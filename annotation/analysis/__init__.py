@@ -1,0 +1,1 @@
+"""Scored runs, the panel's readings, corrected rates and the verdict on a judge, as numbers."""
