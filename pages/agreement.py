@@ -4,6 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from annotation.actions.researcher import Researcher
+from annotation.actions.sightings import quotable_items
 from annotation.core.errors import PenholderError
 from annotation.core.prose import count
 from annotation.llm.judges import is_practice_grade
@@ -11,6 +12,7 @@ from annotation.reports.agreement import sections
 from annotation.reports.agreement.figures import QuestionFigures
 from annotation.reports.agreement.study_report import latest_agreement
 from annotation.reports.rounds import origin_of
+from annotation.reports.tuning import held_back
 from annotation.web import blocks, frame, markup
 
 _CELL = 42
@@ -48,13 +50,16 @@ def show_confusion(researcher: Researcher, question: QuestionFigures, judge: str
     if (chosen := st.session_state.get(key)) not in cells:
         return
     items = cells[chosen]
+    shown, held = researcher.read(quotable_items, items)
     markup.entry(
         f"{count(len(items), 'item')}: the panel says “{labels[chosen[0]]}”, "
         f"the judge “{labels[chosen[1]]}”",
-        f"The first {_SHOWN} are shown." if len(items) > _SHOWN else "",
+        f"The first {_SHOWN} are shown." if len(shown) > _SHOWN else "",
     )
-    with st.container(height=420 if len(items) > 2 else "content", border=False):
-        for item in researcher.read(lambda study: study.items.several(items[:_SHOWN])).values():
+    if held:
+        markup.notes([held_back(held, "item")])
+    with st.container(height=420 if len(shown) > 2 else "content", border=False):
+        for item in shown[:_SHOWN]:
             st.html(markup.marked(item.body[item.start : item.stop], {}))
             markup.notes([origin_of(item)])
 

@@ -9,6 +9,7 @@ from annotation.actions import tuning
 from annotation.actions.batches import estimate_batch, moved_outcomes, start_batch
 from annotation.actions.panel import list_materials
 from annotation.actions.researcher import Researcher
+from annotation.actions.tuning_round import fresh_round_under_way, open_fresh_round
 from annotation.core.prose import count
 from annotation.llm.guidance import Advice, Guide, folded
 from annotation.llm.names import with_guide
@@ -127,7 +128,8 @@ def edit(question: str, old: Advice, picked: list[Difference], key: str) -> dict
             label, words, key=f"words-{key}-{level}-{words}", help=hint
         ).strip():
             precedents.append({"words": kept, "level": level, "reason": reason})
-            markup.notes([f"A rater’s reason: {reason}"] * bool(reason))
+            if reason:
+                markup.notes([f"A rater’s reason: {reason}"])
     return {"advice": advice, "precedents": precedents}
 
 
@@ -158,6 +160,22 @@ def editor(number: int | None, guide: Guide, differences: list[Difference]) -> N
         st.rerun()
 
 
+def state_power(tested: str) -> bool:
+    """State the next test's power, and offer the ratings that it lacks. True if it lacks any."""
+    power = desk.read(tuning.sealed_power, scenario, tested)
+    blocks.show(report.power_blocks(power))
+    if number := desk.read(fresh_round_under_way, scenario):
+        markup.paragraph(f"Round {number} is collecting fresh ratings, on sealed runs alone.")
+        st.page_link("pages/raters.py", label="Invite and remind your raters →")
+    elif power.minutes_on_offer:
+        label = f"Ask the panel for {power.minutes_on_offer:,} more minutes"
+        if st.button(label, type="primary", help="It opens a round of sealed runs alone."):
+            with st.spinner("Opening the round"):
+                desk.do(open_fresh_round, scenario, tested)
+            st.rerun()
+    return bool(power.minutes_on_offer)
+
+
 def trial(guided: str) -> None:
     st.header("Before and after")
     if tried := found.change(guided):
@@ -165,6 +183,8 @@ def trial(guided: str) -> None:
         blocks.show([*said[:3], Detail("What was mended", said[3:])])
     else:
         offer("Try it on the open half", "tune", step("try", guided), primary=True)
+        st.header("The sealed test")
+        state_power(guided)
         return
     st.header("The sealed test")
     own = [
@@ -179,12 +199,15 @@ def trial(guided: str) -> None:
             "The judge reads the other half with this guidance and without. Every test is counted, "
             f"and makes the next one harder to pass. Tests so far: {len(found.tests)}."
         )
-        markup.notes([report.seen_note(found.seen)] * bool(found.seen))
+        if found.seen:
+            markup.notes([report.seen_note(found.seen)])
+    gained = bool(own) and own[-1][1].is_gain
+    lacking = not gained and state_power(guided)
     offer(
         "Test it again, with the newer ratings" if own else "Run the sealed test",
         "tune",
         step("test", guided),
-        primary=not own,
+        primary=not (own or lacking),
     )
     if own:
         st.header("Adopt it")
@@ -196,7 +219,7 @@ def trial(guided: str) -> None:
                 "Results has the new figures."
             )
             blocks.show([changes_table(changed)])
-        offer("Adopt it and rejudge", "rejudge", plan, primary=own[-1][1].is_gain)
+        offer("Adopt it and rejudge", "rejudge", plan, primary=gained)
 
 
 def mend() -> None:
@@ -245,9 +268,12 @@ def mend() -> None:
         )
         writer = st.text_input("The model that writes", placeholder="The judge itself").strip()
         offer("Ask for a proposal", "tune", step("propose", guided, writer=writer or None))
-    if number:
-        with frame.plain_errors():
+    with frame.plain_errors():
+        if number:
             trial(guided)
+        else:
+            st.header("The sealed test")
+            state_power(judge)
 
 
 def cheapest() -> None:

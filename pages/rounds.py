@@ -12,13 +12,34 @@ from annotation.actions.panel import (
     restaff_round,
 )
 from annotation.actions.researcher import Researcher
+from annotation.actions.sightings import note_seen, withheld_texts
 from annotation.core.prose import count
 from annotation.rating.rounds import RoundProgress
 from annotation.reports import rounds as report
+from annotation.reports.tuning import SIGHTING, held_back
 from annotation.web import batch, frame, markup, round_form
 
 desk = frame.desk(Researcher)
 materials, standings = desk.read(list_materials), desk.read(list_rounds)
+
+
+def show_notes(found: RoundProgress) -> None:
+    withheld, key = desk.read(withheld_texts), f"sealed-notes-{found.round.id}"
+    # The button opens the notes that there are, and not those that come later.
+    opened = st.session_state.get(key, [])
+    desk.do(note_seen, opened)
+    withheld -= set(opened)
+    held = [item.text_id for item, _, _ in found.notes if item.text_id in withheld]
+    if (table := report.notes_table(found, held)).rows:
+        markup.table(table)
+    if held:
+        markup.notes([f"{held_back(len(held), 'note')} You may look anyway. {SIGHTING}"])
+        st.button(
+            "Show the sealed ones too",
+            key=f"show-{key}",
+            on_click=st.session_state.update,
+            args=({key: [*opened, *held]},),
+        )
 
 
 def show(found: RoundProgress) -> None:
@@ -67,7 +88,7 @@ def show(found: RoundProgress) -> None:
                 st.rerun()
     if found.notes:
         with st.expander(f"Raters left {count(len(found.notes), 'note')} with no answer"):
-            markup.table(report.notes_table(found))
+            show_notes(found)
     if found.masked:
         with st.expander(f"Words were hidden from raters in {count(len(found.masked), 'text')}"):
             markup.table(report.masks_table(found.masked))

@@ -7,13 +7,14 @@ import streamlit as st
 from annotation.actions import panel
 from annotation.actions.batches import estimate_batch, ruling_outcomes, ruling_plan, start_batch
 from annotation.actions.researcher import Researcher
-from annotation.actions.tuning import note_seen
+from annotation.actions.sightings import note_seen
 from annotation.core.prose import count
 from annotation.core.rubric import Question
 from annotation.llm.judges import is_practice_grade
 from annotation.rating.rulings import Dispute, Example, Tally
 from annotation.reports import rounds as report
 from annotation.reports.comparison.tables import changes_table
+from annotation.reports.tuning import SIGHTING, held_back
 from annotation.reports.wording import dollars, level_label
 from annotation.web import batch, frame, markup
 
@@ -115,7 +116,7 @@ def level(label: str, question: Question, key: str) -> int | None:
 
 def show(dispute: Dispute) -> Example | None:
     item, question = dispute.item, dispute.question
-    markup.entry(f"{'. '.join(dispute.causes)}.", report.origin_of(item))
+    markup.entry(report.dispute_causes(dispute), report.origin_of(item))
     left, right = st.columns([2, 3], gap="medium")
     with left:
         if item.whole:
@@ -142,6 +143,11 @@ def show(dispute: Dispute) -> Example | None:
             args=(panel.adjudicate_item, item.id, question.id, value),
         )
     return Example(value, item.id) if use else None
+
+
+def counted(question: Question, own: list[Dispute]) -> str:
+    votes = sum(one.changes_vote for one in own)
+    return f"{question.label} {len(own)}" + (f" ({votes} with a vote at stake)" if votes else "")
 
 
 def propose(scenario: str, question: Question, examples: list[Example]) -> None:
@@ -204,15 +210,26 @@ st.write(
     "It is tried on the raters before it can be adopted."
 )
 questions = materials[scenario].rubric.questions
-disputes = desk.read(panel.list_disputes, scenario)
+unsealed = st.session_state.get("unsealed") == scenario
+everything = desk.read(panel.list_disputes, scenario, sealed=unsealed)
+disputes = everything.shown
+markup.paragraph(report.disputes_summary(disputes, everything.held_back))
+if everything.held_back:
+    markup.notes([f"{held_back(everything.held_back, 'dispute')} You may look anyway. {SIGHTING}"])
+    st.button(
+        "Show the sealed ones too", on_click=st.session_state.update, args=({"unsealed": scenario},)
+    )
+elif unsealed:
+    markup.notes([f"Sealed texts are among those shown. {SIGHTING}"])
+    st.button("Hide the sealed ones", on_click=st.session_state.update, args=({"unsealed": None},))
 by_question = {name: [d for d in disputes if d.question.id == name] for name in questions}
 if "question" not in st.session_state or st.session_state["question"] not in questions:
     st.session_state["question"] = disputes[0].question.id if disputes else next(iter(questions))
 name = st.selectbox(
     "Question", list(questions), format_func=lambda q: questions[q].label, key="question"
 )
-counts = [f"{questions[q].label} {len(found)}" for q, found in by_question.items() if found]
-markup.notes([f"Items in dispute: {', '.join(counts)}." if counts else "Nobody disagrees so far."])
+if counts := [counted(questions[q], own) for q, own in by_question.items() if own]:
+    markup.notes([f"By question: {', '.join(counts)}."])
 
 shown = st.session_state.get("shown", PAGE)
 examples = []

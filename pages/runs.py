@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import streamlit as st
 
 from annotation.actions.researcher import Researcher
+from annotation.actions.sightings import note_run_seen, withheld_runs
 from annotation.core.prose import count
 from annotation.reports.runs import (
     caveats,
@@ -15,6 +16,7 @@ from annotation.reports.runs import (
     runs_saying,
     shown_version,
 )
+from annotation.reports.tuning import SIGHTING
 from annotation.web import blocks, frame, markup, run_account
 
 #: A list holds only so many runs at once.
@@ -22,6 +24,7 @@ LISTED = 200
 
 researcher = frame.desk(Researcher)
 runs = {one.run.id: one for one in researcher.read(listed_runs)}
+sealed = researcher.read(withheld_runs)
 
 st.title("Read the runs")
 if not runs:
@@ -50,6 +53,16 @@ def pick(label: str, name: str, listed: list[str], default: str | None) -> str |
 
 
 def show(run_id: str, *, narrow: bool) -> None:
+    opened = st.session_state.setdefault("sealed runs opened", set())
+    if run_id in sealed and run_id not in opened:
+        st.write(
+            "The panel has rated this run, and it is sealed until a judge's guidance has been "
+            f"tested on it. You may read it anyway. {SIGHTING}"
+        )
+        st.button("Read this sealed run", key=f"open-{run_id}", on_click=opened.add, args=(run_id,))
+        return
+    if run_id in sealed:
+        researcher.do(note_run_seen, run_id)
     reading = researcher.read(read_run, run_id)
     run = reading.play.run
     seed = "" if is_concealed(run) else f", seed {run.terms.seed}"
@@ -110,7 +123,8 @@ markup.notes([f"{len(found):,} of {count(len(runs), 'run')}, as they were played
 
 left, right = st.columns(2, gap="large")
 with left:
-    chosen = pick("Run", "run", listed, listed[0]) or listed[0]
+    first = next((run_id for run_id in listed if run_id not in sealed), listed[0])
+    chosen = pick("Run", "run", listed, first) or first
     st.query_params["run"] = chosen
 with right:
     beside = pick("Beside it", "beside", listed, None)

@@ -28,6 +28,12 @@ class Material:
     auditable: bool
 
 
+@dataclass(frozen=True)
+class Disputes:
+    shown: list[Dispute]
+    held_back: int
+
+
 def list_materials(study: Study) -> dict[str, Material]:
     finished = [run for run in study.runs.all() if run.finished_at]
     found = {}
@@ -46,12 +52,21 @@ def list_rounds(study: Study) -> list[rounds.RoundProgress]:
     return [rounds.standing(study, one) for one in study.rounds.all() if one.kind == "sample"]
 
 
-def list_disputes(study: Study, scenario: str | None, question: str | None = None) -> list[Dispute]:
+def list_disputes(
+    study: Study, scenario: str | None, question: str | None = None, *, sealed: bool = False
+) -> Disputes:
+    """List the disputes, and count those on sealed texts in place of listing them.
+
+    With `sealed` it lists those too, and the caller records a sighting of any that it shows.
+    """
     loaded = choose_scenario(study, scenario)
     rubric = rulings.rubric_in_force(study, loaded)
     wanted = question and question_of(rubric, question)
     found = disputes(study, loaded.scenario.name, rubric)
-    return [one for one in found if not wanted or one.question == wanted]
+    found = [one for one in found if not wanted or one.question == wanted]
+    withheld = set() if sealed else study.halves.withheld()
+    shown = [one for one in found if one.item.text_id not in withheld]
+    return Disputes(shown, len(found) - len(shown))
 
 
 def list_tallies(study: Study) -> list[rulings.Tally]:

@@ -73,6 +73,8 @@ def export_study(
     """By name. They are written too, if a folder is given."""
     from annotation.exchange.bundle import export
 
+    # First, so that the bundle carries the sighting to any study that is made from it.
+    study.halves.note_export()
     files = export(study, file_format)
     placed = {to / name: data for name, data in files.items()} if to else None
     take_out(study, by, f"exported the study as {file_format}", placed)

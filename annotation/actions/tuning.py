@@ -15,6 +15,7 @@ from annotation.people.masking import name_mask
 from annotation.rating import halves
 from annotation.rating.design import choose_scenario
 from annotation.rating.differences import Change, Difference, change, differences
+from annotation.rating.power import Power, power_of, supply_of
 from annotation.study import Study
 from annotation.study.tuning import SealedTest, StoredGuide
 
@@ -22,11 +23,10 @@ NO_RATINGS = "The panel has rated nothing of this scenario yet. Open a round fir
 
 
 def split_ratings(study: Study, by: str, scenario: str | None) -> None:
-    """Ratings that came since the last time are given their half."""
+    """Give their halves to imported ratings, and to the rounds of an earlier release."""
     loaded = choose_scenario(study, scenario)
-    with study.writing():
-        if halves.split(study, loaded):
-            study.actions.add(by, f"sealed half of the new ratings of {loaded.scenario.name}")
+    if halves.split(study, loaded):
+        study.actions.add(by, f"sealed half of the new ratings of {loaded.scenario.name}")
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Overview:
     answers: Mapping[str, halves.Answers]
     guides: Sequence[StoredGuide]
     tests: Sequence[SealedTest]
-    #: Of the sealed half: its answers, and the texts that were seen under Rulings.
+    #: Of the sealed half: its answers, and the texts that a researcher may have seen.
     sealed: int
     seen: int
 
@@ -94,8 +94,34 @@ def overview(study: Study, scenario: str | None) -> Overview:
     )
 
 
-def seen_in(study: Study, ratings: halves.Ratings) -> int:
-    return len(study.halves.seen() & {item.text_id for item in ratings.items.values()})
+def seen_in(study: Study, sealed: halves.Ratings, judge: str | None = None) -> int:
+    """Count the sealed texts that whoever wrote a judge's guidance, or new guidance, may have seen.
+
+    Those that an earlier test freed count too, unless the guidance is older than that test.
+    """
+    texts, seen = {item.text_id for item in sealed.items.values()}, study.halves.seen()
+    made = [one.made_at for one in study.guides.all() if one.number in guides_in(judge)]
+    ended = [one.asked_at for one in study.halves.tests() if one.result]
+    if ended and (not made or max(made) > min(ended)):
+        seen |= texts - study.halves.withheld()
+    return len(seen & texts)
+
+
+def sealed_power(study: Study, scenario: str | None, judge: str) -> Power:
+    """Give the power of the next sealed test of this judge's guidance, or of any to come."""
+    loaded = choose_scenario(study, scenario)
+    everything = halves.panel_ratings(study, loaded)
+    open_, sealed = halves.halves_of(everything, study.halves.sealed())
+    name, plain = loaded.scenario.name, with_guide(judge, None) if guides_in(judge) else judge
+    same = (t for t in study.halves.tests() if (t.judge, t.evidence) == (judge, sealed.digest))
+    return power_of(
+        open_,
+        halves.answers_by(study, open_).get(plain, {}),
+        sealed,
+        guides=[study.guides.get(number) for number in guides_in(judge)],
+        test=next((test.number for test in same), study.halves.next_test(name, judge)),
+        supply=supply_of(study, loaded, everything),
+    )
 
 
 def chosen_judge(study: Study, found: Overview, judge: str | None) -> str:
@@ -125,8 +151,8 @@ def write_guide(study: Study, by: str, scenario: str | None, questions: Mapping[
     guide = Guide.model_validate_json(name_mask(study)(guide.tidied().model_dump_json()))
     if not guide.questions:
         raise InputError("This guidance is empty. Give some advice, or a precedent.")
+    split_ratings(study, by, scenario)
     with study.writing():
-        split_ratings(study, by, scenario)
         open_, sealed = halves.halves(study, loaded)
         guide.require_fit(open_.rubric)
         secret, known = (
@@ -144,8 +170,3 @@ def write_guide(study: Study, by: str, scenario: str | None, questions: Mapping[
         if new:
             study.actions.add(by, f"wrote guidance {number}")
     return number
-
-
-def note_seen(study: Study, by: str, text_ids: Sequence[str]) -> None:
-    """That these texts were shown with the panel's answers. A sealed test says how many were."""
-    study.halves.note_seen(text_ids)

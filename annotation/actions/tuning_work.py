@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from annotation.actions.tuning import NO_RATINGS, scenario_of, seen_in
+from annotation.actions.tuning import NO_RATINGS, scenario_of, sealed_power, seen_in
 from annotation.analysis.panel import Panel
 from annotation.analysis.scored import scored_runs
 from annotation.core.data import Prose
@@ -172,7 +172,7 @@ class Tuning:
                 break
             name = with_guide(judge, guides.keep(revised, "step")[0])
             answers = await self._read(gateway, name, self._open)
-            if change(self._open, given, answers).net > 0:
+            if change(self._open, given, answers).is_better:
                 best, given, self.proposed = revised, answers, guides.keep(revised, "proposed")[0]
             else:
                 failed.append(revised)
@@ -191,6 +191,7 @@ class Tuning:
         The judge without guidance therefore reads the sealed half afresh.
         """
         study, judge, sealed = self._study, self._names[0], self._sealed
+        power = sealed_power(study, self._scenario, judge)
         test = study.halves.begin_test(self._scenario, judge, sealed.digest)
         before, after = await together(
             [
@@ -203,9 +204,12 @@ class Tuning:
         result = Result(
             answers=Counted.of(found.answers, test.number),
             outcomes=Counted.of(found.outcomes, test.number),
+            decisive=Counted.of(found.decisive, test.number),
             is_gain=found.is_gain(test.number),
+            is_worse=found.is_worse(test.number),
+            power=power.value,
             quoted=sum(label.key in quoted for label in sealed.labels),
-            seen=seen_in(study, sealed),
+            seen=seen_in(study, sealed, judge),
         )
         study.halves.end_test(test, result.model_dump_json())
 

@@ -69,14 +69,22 @@ def limit_flags(
     )
 
 
-def estimate(study: "Study", work: "Work", *, as_json: bool) -> None:
+def estimate(
+    study: "Study",
+    work: "Work",
+    *said: str | Block,
+    as_json: bool,
+    more: dict[str, Any] | None = None,
+) -> None:
+    """Print the calls and their cost, and then what else is `said`, or is `more` in JSON."""
     from annotation.play.work import dry_run
     from annotation.reports.batches import dry_run_notes, dry_run_table
 
     found = dry_run(study, work)
     for notice in found.notices:
         tell(notice)
-    reply(found.as_json(), dry_run_table(found), *dry_run_notes(found), as_json=as_json)
+    shown = (dry_run_table(found), *dry_run_notes(found), *said)
+    reply(found.as_json() | (more or {}), *shown, as_json=as_json)
 
 
 def do(study: "Study", work: "Work") -> "Progress":

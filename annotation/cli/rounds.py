@@ -16,6 +16,7 @@ from annotation.cli.conducting import (
     Seconds,
     Shares,
 )
+from annotation.cli.rulings import Sealed
 
 if TYPE_CHECKING:
     from annotation.rating.review import Blinded
@@ -127,18 +128,26 @@ def _print_text(found: "Blinded", *, as_json: bool) -> None:
 
 
 @app.command("list")
-def list_(study: StudyFile = STUDY, as_json: AsJson = False) -> None:
+def list_(sealed: Sealed = False, study: StudyFile = STUDY, as_json: AsJson = False) -> None:
     """How far the panel is with each round."""
     from annotation.actions.panel import list_rounds
+    from annotation.actions.sightings import note_seen, withheld_texts
     from annotation.reports import rounds as report
+    from annotation.reports.tuning import SIGHTING, held_back
 
     found = query(study, list_rounds)
     if as_json:
         print_json({"rounds": [report.standing_json(one) for one in found]})
         return
+    withheld = query(study, withheld_texts)
     for one in found:
+        held = [item.text_id for item, _, _ in one.notes if item.text_id in withheld]
+        if sealed:
+            act(study, note_seen, held)
         title = f"{report.round_title(one)}. {report.round_summary(one)}"
-        show(title, report.raters_table(one), report.notes_table(one))
+        show(title, report.raters_table(one), report.notes_table(one, () if sealed else held))
+        if held and not sealed:
+            print(f"\n{held_back(len(held), 'note')} To see them, add --sealed. {SIGHTING}")
     if not found:
         print("There are no rounds yet.")
 

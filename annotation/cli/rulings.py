@@ -42,6 +42,10 @@ app = typer.Typer(
 Trial = Annotated[int, typer.Argument(min=1, max=2**31, help="The ruling's number.")]
 QuestionId = Annotated[str, typer.Argument(help="Its id in the rubric.")]
 OneScenario = Annotated[str | None, typer.Option(help="If the study has several.")]
+Sealed = Annotated[
+    bool,
+    typer.Option("--sealed", help="Show sealed texts too. A sealed test will report that."),
+]
 Signer = Annotated[
     str | None, typer.Option(metavar="NAME", help="Who you are, if there are several researchers.")
 ]
@@ -51,15 +55,18 @@ Signer = Annotated[
 def disputes(
     question: Annotated[str | None, typer.Option(help="Only this question's.")] = None,
     scenario: OneScenario = None,
+    sealed: Sealed = False,
     study: StudyFile = STUDY,
     as_json: AsJson = False,
 ) -> None:
-    """List the items that split the panel or the judges, with everyone's reasons."""
+    """List the items that split the panel or the judges. Those that change a vote come first."""
     from annotation.actions.panel import list_disputes
-    from annotation.actions.tuning import note_seen
-    from annotation.reports.rounds import dispute_table
+    from annotation.actions.sightings import note_seen
+    from annotation.reports.rounds import dispute_causes, dispute_table, disputes_summary
+    from annotation.reports.tuning import SIGHTING, held_back
 
-    found = query(study, list_disputes, scenario, question)
+    everything = query(study, list_disputes, scenario, question, sealed=sealed)
+    found, held = everything.shown, everything.held_back
     act(study, note_seen, [one.item.text_id for one in found if one.panel])
     if as_json:
         listed = [
@@ -68,17 +75,20 @@ def disputes(
                 "question": one.question.id,
                 "words": one.item.body[one.item.start : one.item.stop],
                 "causes": one.causes,
+                "changes_vote": one.changes_vote,
                 "panel": _answers_json(one.panel),
                 "judges": _answers_json(one.judges),
                 "adjudicated": one.adjudicated and one.adjudicated.value,
             }
             for one in found
         ]
-        print_json({"disputes": listed})
+        print_json({"disputes": listed, "held_back": held})
         return
-    print(f"Items in dispute: {len(found):,}." if found else "Nobody disagrees so far.")
+    print(disputes_summary(found, held))
+    if held:
+        print(f"{held_back(held, 'dispute')} To see them, add --sealed. {SIGHTING}")
     for one in found:
-        heading = f"\nItem {one.item.id}, {one.question.id}. {'. '.join(one.causes)}.\n"
+        heading = f"\nItem {one.item.id}, {one.question.id}. {dispute_causes(one)}\n"
         show(heading, one.item.body[one.item.start : one.item.stop], dispute_table(one))
 
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from annotation.actions.tuning import Overview
     from annotation.actions.tuning_work import Tuning
     from annotation.play.batch import Progress
+    from annotation.rating.power import Power
     from annotation.study.tuning import SealedTest
 
 app = typer.Typer(rich_markup_mode=None)
@@ -37,7 +38,7 @@ def tune(
     as_json: AsJson = False,
 ) -> None:
     """Mend a judge with guidance. Alone, list where it differs from the panel's open half."""
-    from annotation.actions.tuning import can_be_guided, chosen_judge
+    from annotation.actions.tuning import can_be_guided, chosen_judge, sealed_power
     from annotation.reports import tuning
 
     if context.invoked_subcommand:
@@ -52,6 +53,16 @@ def tune(
     steady, wavering = ([one for one in differences if one.wavers is w] for w in (False, True))
     guides = [{"number": one.number, "origin": one.origin} for one in found.guides]
     step = "propose" if found.compared(judge) else "try"
+    power = query(study, sealed_power, found.scenario, judge)
+    after: list[str | Block] = []
+    if can_be_guided(judge) and found.compared(judge):
+        after += _power(power, judge, scenario)
+    if found.seen:
+        after.append(f"\n{tuning.seen_note(found.seen)}")
+    if guides:
+        after.append(f"\nGuidance so far: {', '.join(str(one.number) for one in found.guides)}.")
+    if can_be_guided(judge) and (steady or step == "try"):
+        after.append(f"\nNext: penholder tune {step} {shlex.quote(judge)}")
     reply(
         {
             "judge": judge,
@@ -60,17 +71,24 @@ def tune(
             "guides": guides,
             "tests": list(map(_test_json, found.tests)),
             "sealed_seen": found.seen,
+            "power": tuning.power_json(power),
         },
         summary,
         tuning.differences_table("Steady errors, the costliest first", steady[:_SHOWN]),
         tuning.differences_table("Where its own samples wavered", wavering[:_SHOWN]),
-        *[f"\n{tuning.seen_note(found.seen)}"] * bool(found.seen),
-        *[f"\nGuidance so far: {', '.join(str(one.number) for one in found.guides)}."]
-        * bool(guides),
-        *[f"\nNext: penholder tune {step} {shlex.quote(judge)}"]
-        * (can_be_guided(judge) and (bool(steady) or step == "try")),
+        *after,
         as_json=as_json,
     )
+
+
+def _power(found: "Power", judge: str, scenario: str | None) -> list[str | Block]:
+    from annotation.reports.tuning import power_blocks
+
+    said: list[str | Block] = [*power_blocks(found)]
+    if found.minutes_on_offer:
+        which = f" --scenario {shlex.quote(scenario)}" if scenario else ""
+        said.append(f"\nTo get those ratings: penholder tune more {shlex.quote(judge)}{which}")
+    return said
 
 
 def _overview(study: Path, judges: list[str], scenario: str | None) -> "Overview":
@@ -111,15 +129,26 @@ def show(number: int, study: StudyFile = STUDY, as_json: AsJson = False) -> None
 def _conduct(
     study: Path, plan: dict[str, Any], *, dry_run: bool, as_json: bool
 ) -> tuple["Progress", "Tuning"]:
+    from annotation.actions.tuning import chosen_judge, sealed_power
     from annotation.actions.tuning_work import TunePlan, Tuning
     from annotation.play.plan import checked
+    from annotation.reports.tuning import power_in_words, power_json
     from annotation.study import Study
 
-    plan["scenario"] = _overview(study, plan["judges"], plan["scenario"]).scenario
+    found = _overview(study, plan["judges"], plan["scenario"])
+    plan["scenario"] = found.scenario
     with Study.open(study) as opened:
         work = Tuning(opened, checked(TunePlan, plan))
+        more: dict[str, Any] = {}
+        said: list[str | Block] = []
+        if plan["step"] == "test":
+            judge = chosen_judge(opened, found, plan["judges"][0])
+            power = sealed_power(opened, found.scenario, judge)
+            more, said = {"power": power_json(power)}, _power(power, judge, None)
+            if not dry_run:
+                tell(power_in_words(power))
         if dry_run:
-            conducting.estimate(opened, work, as_json=as_json)
+            conducting.estimate(opened, work, *said, as_json=as_json, more=more)
             raise typer.Exit
         return conducting.do(opened, work), work
 
@@ -233,14 +262,49 @@ def sealed_test(
     latest = next((one for one in reversed(found.tests) if one.judge == judge), None)
     result = tuning.result_of(latest) if latest else None
     shown = tuning.sealed_test(latest, result) if latest and result else []
-    more = [f"\nTo use it: penholder tune adopt {shlex.quote(judge)}"] * bool(
-        result and result.is_gain
-    )
+    gained = result and result.is_gain
+    more = [f"\nTo use it: penholder tune adopt {shlex.quote(judge)}"] if gained else []
     _end(progress, {"test": latest and _test_json(latest)}, *shown, *more, as_json=as_json)
 
 
 def _test_json(one: "SealedTest") -> dict[str, Any]:
     return {"number": one.number, "judge": one.judge, **json.loads(one.result or "{}")}
+
+
+@app.command("more")
+def more_ratings(
+    judge: Judge,
+    raters: Annotated[
+        int | None, typer.Option(min=1, max=500, help="[default: as in the latest round]")
+    ] = None,
+    scenario: OneScenario = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the plan.")] = False,
+    study: StudyFile = STUDY,
+    as_json: AsJson = False,
+) -> None:
+    """Open a round of sealed runs alone, to give the sealed test the power that it needs."""
+    from annotation.actions.tuning import chosen_judge
+    from annotation.actions.tuning_round import open_fresh_round
+    from annotation.core.prose import count
+    from annotation.reports import tuning
+
+    found = _overview(study, [judge], scenario)
+    judge = query(study, chosen_judge, found, judge)
+    fresh = act(study, open_fresh_round, found.scenario, judge, raters, preview=dry_run)
+    asks = f"{count(fresh.raters, 'rater')} for {count(fresh.minutes, 'minute')} each"
+    reply(
+        {
+            "round": fresh.number,
+            "raters": fresh.raters,
+            "minutes": fresh.minutes,
+            "power": tuning.power_json(fresh.power),
+        },
+        tuning.power_in_words(fresh.power),
+        f"Round {fresh.number} is open. It asks {asks}, on sealed runs alone."
+        if fresh.number
+        else f"The round would ask {asks}, on sealed runs alone.",
+        as_json=as_json,
+    )
 
 
 @app.command()

@@ -31,7 +31,8 @@ def report(
 def tables(study: str | PathLike[str]) -> dict[str, pd.DataFrame]:
     """By name, the tables that `penholder export` writes, with people under pseudonyms.
 
-    Text is as it was written, with no apostrophe in front to guard a spreadsheet.
+    Text is as it was written, with no apostrophe in front to guard a spreadsheet. The tables hold
+    the sealed half too, so the study records that it was seen, and a sealed test reports that.
 
     Args:
         study: The study's file.
@@ -39,6 +40,8 @@ def tables(study: str | PathLike[str]) -> dict[str, pd.DataFrame]:
     Raises:
         PenholderError: The file is no study.
     """
-    with Study.open(Path(study)) as opened, opened.reading():
-        found = tidy_tables(opened)
+    with Study.open(Path(study)) as opened:
+        opened.halves.note_export()
+        with opened.reading():
+            found = tidy_tables(opened)
     return {one.name: pd.DataFrame(list(one.rows), columns=list(one.columns)) for one in found}

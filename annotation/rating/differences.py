@@ -11,6 +11,7 @@ from annotation.rating.audit.settling import to_blame
 from annotation.rating.blinding import shown_of
 from annotation.rating.halves import Answers, Label, Ratings, values_of, wording
 from annotation.rating.passages import cut, topics_of, without_number
+from annotation.rating.stakes import stakes_of
 from annotation.stats.paired import Gain, allowance, gain
 
 
@@ -117,6 +118,10 @@ class Pairs:
     def still_wrong(self) -> int:
         return self.count(before=True, after=True)
 
+    @property
+    def net(self) -> int:
+        return self.mended - self.broken
+
     def gain(self, test: int) -> Gain:
         nets, sizes = Counter[str](), Counter[str]()
         for group, before, after in self.rows:
@@ -129,16 +134,24 @@ class Pairs:
 class Change:
     answers: Pairs
     outcomes: Pairs
+    #: The answers that can change a vote. One is wrong only at a level that does.
+    decisive: Pairs
 
     @property
-    def net(self) -> int:
-        return sum(one.mended - one.broken for one in (self.answers, self.outcomes))
+    def is_better(self) -> bool:
+        """Say whether to keep a revision. Harmless answers count only where the votes are even."""
+        votes = self.decisive.net + self.outcomes.net
+        return (votes or self.answers.net) > 0
 
     def is_gain(self, test: int) -> bool:
-        """The answers decide, so that one test makes one claim. Outcomes may not get worse."""
-        p = self.answers.gain(test).p
-        sure = p is not None and p <= allowance(test)
-        return sure and self.outcomes.mended >= self.outcomes.broken
+        """Say whether the answers that can change a vote show a gain, with outcomes no worse."""
+        p = self.decisive.gain(test).p
+        return p is not None and p <= allowance(test) and self.outcomes.net >= 0
+
+    def is_worse(self, test: int) -> bool:
+        """Say whether those answers show a loss, with outcomes no better."""
+        p = self.decisive.gain(test).p_worse
+        return p is not None and p <= allowance(test) and self.outcomes.net <= 0
 
 
 def change(
@@ -165,7 +178,12 @@ def change(
         for case, reading in ratings.settled
         if case.run in first and case.run in second
     ]
-    return Change(Pairs(answers), Pairs(outcomes))
+    decisive = [
+        (ratings.groups[key[0]], before[key].value in wrong, after[key].value in wrong)
+        for key, wrong in stakes_of(ratings).items()
+        if key in before and key in after and key not in apart
+    ]
+    return Change(Pairs(answers), Pairs(outcomes), Pairs(decisive))
 
 
 def quoted_by(guides: Sequence[Guide], ratings: Ratings) -> set[tuple[str, str]]:

@@ -1,24 +1,27 @@
 """The panel's ratings in two halves: one to learn a judge's guidance from, and one to test it on.
 
-A run is in one half, with every run that shares a rated wording with it. Nobody's answers have a
-say in which, or the sealed half would be no fair sample.
+A run gets its half when a round that could draw it opens, and shares it with its near-duplicates.
+Nobody's answers have a say in which, or the sealed half would be no fair sample.
 """
 
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import median_high, median_low
 
 from scipy.cluster.hierarchy import DisjointSet
 
+from annotation.core.base import Settles
 from annotation.core.data import content_hash
 from annotation.core.rubric import Answer, Item, Question, Rubric
 from annotation.llm.guidance import folded
+from annotation.play import driver
+from annotation.play.scoring import as_played
 from annotation.rating.audit.settling import Case, Reading
 from annotation.rating.audit.stored import readings, samples
-from annotation.rating.rulings import rubric_in_force
+from annotation.rating.duplicates import duplicates
 from annotation.scenarios import Loaded
 from annotation.study import Study
 from annotation.study.items import StoredItem
@@ -60,14 +63,18 @@ class Ratings:
     settled: Sequence[tuple[Case, Reading]]
     #: By id, those of the labels and the settled runs' final texts.
     items: Mapping[str, StoredItem]
-    #: By run or item: a name that it shares with all that must stay in its half.
+    #: By run or item: a name that it shares with all that are one witness with it in a test.
     groups: Mapping[str, str]
+    #: By text: a name that it shares with its near-duplicates.
+    alike: Mapping[str, str]
+    #: How each version of the scenario gets from scores to a vote.
+    rules: Sequence[Settles]
 
     def where(self, keeps: Callable[[StoredItem], bool]) -> "Ratings":
         items = {key: item for key, item in self.items.items() if keeps(item)}
         labels = [one for one in self.labels if one.item.id in items]
         settled = [pair for pair in self.settled if pair[0].item in items]
-        return Ratings(self.rubric, labels, settled, items, self.groups)
+        return replace(self, labels=labels, settled=settled, items=items)
 
     def only(self, items: Collection[str]) -> "Ratings":
         return self.where(lambda item: item.id in items)
@@ -128,7 +135,8 @@ def answers_by(
 
 
 def panel_ratings(study: Study, loaded: Loaded) -> Ratings:
-    name, rubric = loaded.scenario.name, rubric_in_force(study, loaded)
+    name = loaded.scenario.name
+    rubric = study.proposals.in_force(name, loaded.scenario.rubric)
     given = [one for one in study.ratings.by_panel() if one.answer.value is not None]
     rated = {one.item for one in given}
     drawn = samples(study)
@@ -149,69 +157,145 @@ def panel_ratings(study: Study, loaded: Loaded) -> Ratings:
         for case, reading in cases
         if reading.outcome is not None and set(case.questions) <= rubric.questions.keys()
     ]
-    return Ratings(rubric, labels, settled, items, _groups(items, [case for case, _ in cases]))
+    bodies = {item.text_id: item.body for item in items.values()}
+    alike = _joined(bodies, duplicates(bodies))
+    groups = _groups(items, [case for case, _ in cases], alike)
+    rules = (loaded.game.settles(loaded.scenario, version) for version in loaded.scenario.versions)
+    return Ratings(rubric, labels, settled, items, groups, alike, [one for one in rules if one])
 
 
-def _groups(items: Mapping[str, StoredItem], cases: Iterable[Case]) -> dict[str, str]:
+def _groups(
+    items: Mapping[str, StoredItem], cases: Iterable[Case], alike: Mapping[str, str]
+) -> dict[str, str]:
+    """Join the items and runs that share a run, a rated wording or nearly all of a text."""
     links = [(case.run, item) for case in cases for item in case.items if item in items]
     for key, item in items.items():
         links += [
             (key, item.run or item.text_id),
-            (key, f" {folded(item.body)}"),
-            (key, f" {wording(item)}"),
+            (key, f" text {alike[item.text_id]}"),
+            (key, f" words {wording(item)}"),
         ]
-    joined = DisjointSet(name for link in links for name in link)
+    joined = _joined((name for link in links for name in link), links)
+    return {name: group for name, group in joined.items() if not name.startswith(" ")}
+
+
+def _joined(names: Iterable[str], links: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Give each name the name of its group."""
+    joined = DisjointSet(names)
     for link in links:
         joined.merge(*link)
-    return {name: joined[name] for name in joined if not name.startswith(" ")}
+    return {name: joined[name] for name in joined}
 
 
 def wording(item: StoredItem) -> str:
     return folded(item.body[item.start : item.stop])
 
 
-def split(study: Study, loaded: Loaded) -> int:
-    """Give a half to each rated text that has none, and say how many did. No text ever moves."""
-    with study.writing():
-        everything, sealed = panel_ratings(study, loaded), study.halves.sealed()
-        texts: dict[str, set[str]] = defaultdict(set)
-        for name, group in everything.groups.items():
-            # A run's other texts go with it, and so do runs that the panel settled by another's.
-            own = [everything.items[name]] if name in everything.items else study.items.of_run(name)
-            texts[group] |= {item.text_id for item in own}
-        # In the order of their words, so that the study's id alone decides the draw.
-        items = sorted(everything.items.values(), key=lambda item: item.body)
-        order = dict.fromkeys(everything.groups[item.id] for item in items)
-        fresh = assign([texts[group] for group in order], sealed, random.Random(study.id))  # noqa: S311
+def prepare_halves(
+    study: Study, scenario: str, runs: Collection[str], drawn: Collection[str] = ()
+) -> Callable[[], int]:
+    """Group the stored texts of these runs, while raters can still save.
+
+    Call what this returns in a transaction. It gives a half to each text that has none, and says
+    how many did. No text ever moves: a new one follows its run and its near-duplicates.
+
+    `drawn` names any other texts that are put to the panel, such as imported ones and early drafts.
+    An early draft that nobody rates has no say in the grouping, since many runs begin alike.
+    """
+    runs, drawn, known = set(runs), set(drawn), study.halves.sealed()
+    texts = {item.text_id: item for item in study.items.of_scenario(scenario)}
+    runs |= {run for text in drawn & texts.keys() if (run := texts[text].run)}
+    wanted = {text for text, item in texts.items() if item.run in runs or text in drawn}
+    if wanted <= known.keys():
+        return lambda: 0
+    texts = {text: item for text, item in texts.items() if text in wanted or text in known}
+    asked = drawn | study.halves.put_to_panel() | _finals(study, texts.values())
+    links = list(duplicates({text: item.body for text, item in texts.items() if text in asked}))
+    firsts: dict[str, str] = {}
+    links += [(firsts.setdefault(item.run or text, text), text) for text, item in texts.items()]
+    joined, groups = _joined(texts, links), defaultdict[str, set[str]](set)
+    # In the order of their words, so that the study's id alone decides the draw.
+    for text in sorted(texts, key=lambda text: (text not in asked, texts[text].body)):
+        groups[joined[text]].add(text)
+
+    def store() -> int:
+        sealed = study.halves.sealed()
+        luck = random.Random(f"{study.id} {len(sealed)}")  # noqa: S311
+        fresh = assign(list(groups.values()), sealed, luck)
         study.halves.add(fresh)
-    return len(fresh)
+        return len(fresh)
+
+    return store
+
+
+def _finals(study: Study, texts: Collection[StoredItem]) -> set[str]:
+    """Give the ids of those texts that stand by themselves, or are a run's last draft."""
+    runs = {item.run for item in texts}
+    played = [as_played(run) for run in study.runs.all() if run.id in runs and run.finished_at]
+    finals = {
+        (scoring.run, key)
+        for scoring, score in driver.scores_of(study, played).items()
+        for key, text in score["texts"].items()
+        if text["final"]
+    }
+    return {item.text_id for item in texts if not item.run or (item.run, item.key) in finals}
+
+
+def split(study: Study, loaded: Loaded) -> int:
+    """Give a half to what no round did as it opened, and say how many texts got one.
+
+    Those are texts whose ratings were imported, and the rounds of an earlier release. Their ratings
+    could be read until now, so they count as seen.
+    """
+    name, known = loaded.scenario.name, study.halves.sealed()
+    runs = {run for one in study.rounds.all() if one.staffing.audit for run in one.staffing.frame}
+    store = prepare_halves(study, name, runs, study.halves.put_to_panel())
+    with study.writing():
+        if fresh := store():
+            new = {text for text, sealed in study.halves.sealed().items() if sealed} - known.keys()
+            study.halves.note_seen(new & study.halves.answered())
+    return fresh
 
 
 def assign(
     groups: Sequence[set[str]], sealed: Mapping[str, bool], luck: random.Random
 ) -> dict[str, bool]:
-    """The largest groups first, each to the half that is smaller, unless it has a half already."""
+    """Give the largest groups first, each to the half that is smaller, unless it has a half.
+
+    A text that is like one in each half is sealed, so that nothing quotes it. A lone group is open,
+    since there is nothing to learn guidance from otherwise.
+    """
     sizes = Counter(sealed[text] for group in groups for text in group if text in sealed)
     fresh: dict[str, bool] = {}
     shuffled = luck.sample(groups, len(groups))
     for group in sorted(shuffled, key=len, reverse=True):
         had = {sealed[text] for text in group if text in sealed}
         smaller = luck.random() < 0.5 if sizes[True] == sizes[False] else sizes[True] < sizes[False]
-        half = all(had) if had else smaller
+        half = any(had) if had else smaller and len(groups) > 1
         fresh |= dict.fromkeys(new := group - sealed.keys(), half)
         sizes[half] += len(new)
     return fresh
 
 
 def halves_of(everything: Ratings, sealed: Mapping[str, bool]) -> tuple[Ratings, Ratings]:
-    """The open and the sealed. A wording that later ratings have put in both is in neither."""
-    each = [
-        everything.where(lambda item: sealed.get(item.text_id) is False),
-        everything.where(lambda item: sealed.get(item.text_id) is True),
-    ]
-    both = set.intersection(*({wording(item) for item in one.items.values()} for one in each))
-    first, second = (one.where(lambda item: wording(item) not in both) for one in each)
-    return first, second
+    """Give the open half, and as much of the sealed half as the open one does not give away.
+
+    It gives away a wording that was rated in both, a near-duplicate of one of its texts, and a run
+    that was settled by one of its passages alone.
+    """
+    open_ = everything.where(lambda item: sealed.get(item.text_id) is False)
+    wordings = {wording(item) for item in open_.items.values()}
+    texts = {everything.alike[item.text_id] for item in open_.items.values()}
+    borrowed = {case.item for case, _ in everything.settled if case.items & open_.items.keys()}
+    borrowed -= {label.item.id for label in everything.labels}
+    return open_, everything.where(
+        lambda item: (
+            sealed.get(item.text_id) is True
+            and wording(item) not in wordings
+            and everything.alike[item.text_id] not in texts
+            and item.id not in borrowed
+        )
+    )
 
 
 def halves(study: Study, loaded: Loaded) -> tuple[Ratings, Ratings]:

@@ -13,6 +13,7 @@ from annotation.rating.audit.planning import AuditPlan
 from annotation.rating.audit.settling import State
 from annotation.rating.audit.stored import sample_of
 from annotation.rating.design import Blueprint, Design, plan_round
+from annotation.rating.halves import prepare_halves
 from annotation.rating.sample import Drawn
 from annotation.rating.timing import expected_seconds
 from annotation.scenarios import Loaded
@@ -82,8 +83,11 @@ def prepare_round(study: Study, blueprint: Blueprint) -> Callable[[], Round]:
         _phrase_answers(study, blueprint.rubric, one.source.stored, one.span, one.questions)
         for one in drawn
     ]
+    audited = blueprint.frame if blueprint.audit else ()
+    give_halves = prepare_halves(study, loaded.scenario.name, audited, blueprint.drawn_texts)
 
     def store() -> Round:
+        give_halves()
         for text_id, own in edits.items():
             study.items.fix_edits(text_id, own)
         practice = list(practice_entries(study, loaded)) if design.practice else []

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median_high, median_low
 from typing import Literal
 
@@ -14,6 +14,7 @@ from annotation.rating.passages import without_number
 from annotation.rating.review import blinded
 from annotation.rating.rounds import practice_entries
 from annotation.rating.timing import expected_seconds
+from annotation.rating.votes import votes_on
 from annotation.scenarios import Loaded
 from annotation.study import Study
 from annotation.study.items import StoredItem
@@ -40,6 +41,8 @@ class Dispute:
     panel: dict[str, Answer]
     judges: dict[str, Answer]
     adjudicated: Answer | None
+    #: Its run would end otherwise on one of the answers given than on another.
+    changes_vote: bool = False
 
     @property
     def causes(self) -> list[str]:
@@ -58,14 +61,21 @@ class Dispute:
         return [cause for cause, holds in found.items() if holds]
 
     @property
-    def weight(self) -> tuple[bool, int, int]:
-        values = [*_values(self.panel), *_values(self.judges)]
-        spread = max(values, default=0) - min(values, default=0)
-        return bool(self.panel), len(self.causes), spread
+    def values(self) -> set[int]:
+        """Give the levels that the panel and the judges gave."""
+        return {*_values(self.panel), *_values(self.judges)}
+
+    @property
+    def weight(self) -> tuple[bool, bool, int, int]:
+        spread = max(self.values, default=0) - min(self.values, default=0)
+        return self.changes_vote, bool(self.panel), len(self.causes), spread
 
 
 def disputes(study: Study, scenario: str, rubric: Rubric) -> list[Dispute]:
-    """Under this rubric's wording. Those that people have a part in come first."""
+    """List the disputes under this rubric's wording, the sealed ones among them.
+
+    Those that change a vote come first, and then those that people have a part in.
+    """
     contested = study.ratings.contested()
     items = study.items.several({rating.item for rating in contested}, scenario)
     questions = {question.hash: question for question in rubric.questions.values()}
@@ -74,7 +84,15 @@ def disputes(study: Study, scenario: str, rubric: Rubric) -> list[Dispute]:
         if rating.item in items and rating.question in questions:
             grouped[rating.item, rating.question].append(rating)
     found = (_dispute(items[item], questions[q], ratings) for (item, q), ratings in grouped.items())
-    return sorted((one for one in found if one.causes), key=lambda one: one.weight, reverse=True)
+    disputed = [one for one in found if one.causes]
+    votes = votes_on(study, [one.item for one in disputed if len(one.values) > 1])
+    weighed = (
+        replace(one, changes_vote=vote.turns_on(one.item, one.question, one.values))
+        if (vote := votes.get(one.item.text_id))
+        else one
+        for one in disputed
+    )
+    return sorted(weighed, key=lambda one: one.weight, reverse=True)
 
 
 def _dispute(item: StoredItem, question: Question, ratings: Sequence[Rating]) -> Dispute:

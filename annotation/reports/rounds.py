@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import Any, get_args
@@ -224,12 +224,30 @@ def raters_table(found: RoundProgress) -> Table:
     )
 
 
-def notes_table(found: RoundProgress) -> Table:
+def notes_table(found: RoundProgress, withheld: Collection[str]) -> Table:
+    """List the notes that came with no answer, but for those on the `withheld` texts."""
     rows = [
         [found.names.get(rater, rater), item.body[item.start : item.stop][:300], note]
         for item, rater, note in found.notes
+        if item.text_id not in withheld
     ]
     return Table("Notes with no answer", ["Rater", "Item", "Note"], rows)
+
+
+def disputes_summary(found: Sequence[Dispute], held_back: int) -> str:
+    if not found:
+        return "Nobody disagrees in the open half." if held_back else "Nobody disagrees so far."
+    said, votes = f"Items in dispute: {len(found):,}.", sum(one.changes_vote for one in found)
+    if not votes:
+        return f"{said} None of them changes a vote."
+    if votes == 1:
+        return f"{said} One changes a vote, and comes first."
+    return f"{said} The {votes:,} that change a vote come first."
+
+
+def dispute_causes(dispute: Dispute) -> str:
+    causes = ["It changes the vote", *dispute.causes] if dispute.changes_vote else dispute.causes
+    return f"{'. '.join(causes)}."
 
 
 def dispute_table(dispute: Dispute) -> Table:

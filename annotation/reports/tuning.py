@@ -7,22 +7,24 @@ from annotation.core.data import Data
 from annotation.core.prose import count
 from annotation.llm.guidance import Guide
 from annotation.rating.differences import Change, Difference, Pairs
+from annotation.rating.power import WANTED, Power
 from annotation.reports.blocks import Block, Table, Words
 from annotation.reports.wording import worded
 from annotation.stats.paired import Gain, allowance
 from annotation.study.tuning import SealedTest
 
 METHOD = (
-    "A judge whose name has guide=N was given guidance that no rater saw. The panel's ratings were "
-    "split once at random, by run, with identical wordings kept together. Guidance was learnt from "
+    "A judge whose name has guide=N was given guidance that no rater saw. The runs were split once "
+    "at random, with identical and near-duplicate texts kept together. Guidance was learnt from "
     "one half. A guided judge's verdict, and the filling in of unread runs, rest on the other runs "
     "alone. In a sealed test the judge reads the other half with its guidance and, afresh, "
     "without. An answer is left out if its question's guidance quotes the text at length. "
-    "The test flips the sign of each "
-    "group of runs' net gain in answers. A study's test number k is held to "
-    "0.05 / (k (k + 1)), one-sided, so that all of them together claim a false gain at most 5% of "
-    "the time."
+    "The test flips the sign of each group of runs' net gain in the answers that can change a "
+    "vote. A study's test number k is held to 0.05 / (k (k + 1)), one-sided, so that all of them "
+    "together claim a false gain at most 5% of the time."
 )
+DECISIVE = "answers that can change a vote"
+SIGHTING = "That is recorded, and a sealed test will report it."
 OPTIMISTIC = "These are the items that the guidance was made from, so they flatter it."
 
 _LONGEST = 300
@@ -46,9 +48,14 @@ class Result(Data):
     answers: Counted
     outcomes: Counted
     is_gain: bool
-    #: The answers on texts that their guidance quotes, and the texts that were seen under Rulings.
+    #: The answers on texts that their guidance quotes, and the texts that may have been seen.
     quoted: int
     seen: int
+    #: What the claim rests on. An earlier release's test has none, and rested on all the answers.
+    decisive: Counted | None = None
+    is_worse: bool = False
+    #: As it was stated beforehand.
+    power: float | None = None
 
 
 def result_of(test: SealedTest) -> Result | None:
@@ -77,7 +84,9 @@ def standing(judge: str, found: Sequence[Difference], compared: int) -> str:
 def judge_said(one: Difference) -> str:
     samples = ", ".join("—" if value is None else str(value) for value in one.samples)
     parts = [f"{worded(one.label.question, one.judged.value or 0)}.", one.judged.comment]
-    return " ".join([*parts, *[f"(Samples: {samples}.)"] * (len(one.samples) > 1)]).strip()
+    if len(one.samples) > 1:
+        parts.append(f"(Samples: {samples}.)")
+    return " ".join(parts).strip()
 
 
 def panel_said(one: Difference) -> str:
@@ -120,16 +129,17 @@ def difference_json(one: Difference) -> dict[str, Any]:
 def before_and_after(
     found: Change, mended: Sequence[Difference], broken: Sequence[Difference]
 ) -> list[Block]:
-    def told(pairs: Pairs, noun: str) -> str:
+    def told(pairs: Pairs, what: str) -> str:
         return (
-            f"Of {count(len(pairs.rows), noun)}, it mends {pairs.mended:,} and breaks "
+            f"Of {what}, it mends {pairs.mended:,} and breaks "
             f"{pairs.broken:,}; {pairs.still_wrong:,} stay wrong."
         )
 
-    said = [
-        told(found.answers, "answer"),
-        *[told(found.outcomes, "outcome")] * bool(found.outcomes.rows),
-    ]
+    said = [told(found.answers, count(len(found.answers.rows), "answer"))]
+    if found.decisive.rows:
+        said.append(told(found.decisive, f"{len(found.decisive.rows):,} that can change a vote"))
+    if found.outcomes.rows:
+        said.append(told(found.outcomes, count(len(found.outcomes.rows), "outcome")))
     return [
         Words(" ".join(said)),
         Words(OPTIMISTIC, "note"),
@@ -138,57 +148,140 @@ def before_and_after(
     ]
 
 
+def power_in_words(found: Power) -> str:
+    """State the next test's power and, if it is low, what would raise it."""
+    if not found.open_texts:
+        return (
+            "The sealed test's power is not known, since the judge has read no answer of the open "
+            "half that can change a vote."
+        )
+    if found.value is None:
+        return (
+            "The sealed test is unlikely to show a gain, since the judge makes no error that "
+            f"changes a vote in the open half's {count(found.open_texts, 'text')}."
+        )
+    said = (
+        f"The sealed test's power is {_chance(found.value)}: that is its chance to show a gain, if "
+        "guidance mends the judge's usual errors and adds none."
+    )
+    if found.value >= WANTED or found.more_texts == 0:
+        return said
+    if found.more_texts is None:
+        return (
+            f"{said} More ratings are unlikely to help, since the test leaves out the answers on "
+            "texts that the guidance quotes. Use advice in place of precedents that recur."
+        )
+    said += (
+        f" To reach {WANTED:.0%} it needs about {found.more_minutes:,} more rater-minutes, on "
+        f"{count(found.more_texts, 'more sealed text')}."
+    )
+    if (short := found.more_texts - found.unread) <= 0:
+        return said
+    if found.unread:
+        reached = _chance(found.with_unread or 0)
+        said += f" The study has about {found.unread:,} unread, which would give {reached}."
+    return f"{said} Have about {count(2 * short, 'more run')} played, since half will be sealed."
+
+
+def power_basis(found: Power) -> str:
+    return (
+        f"In the open half, the judge's usual errors can change the vote on {found.open_errors:,} "
+        f"of {count(found.open_texts, 'text')}. The sealed half has "
+        f"{count(found.answers, 'answer')} that can change a vote, on "
+        f"{count(found.texts, 'text')}. Near-duplicates count as one."
+    )
+
+
+def power_blocks(found: Power) -> list[Block]:
+    low = found.value is None or found.value < WANTED
+    said: list[Block] = [Words(power_in_words(found), "caution" if low else "plain")]
+    if found.value is not None:
+        said.append(Words(power_basis(found), "note"))
+    return said
+
+
+def power_json(found: Power) -> dict[str, Any]:
+    return vars(found) | {"wanted": WANTED, "summary": power_in_words(found)}
+
+
+def _chance(value: float) -> str:
+    if value < 0.005:
+        return "under 1%"
+    return "over 99%" if value > 0.995 else f"{value:.0%}"
+
+
 def finding_in_words(test: SealedTest, found: Result) -> str:
-    answers, outcomes = found.answers, found.outcomes
-    if not answers.gain.n:
-        return f"Test {test.number} of {test.judge} had no sealed answer to go by."
+    claim, noun = (found.decisive, DECISIVE) if found.decisive else (found.answers, "answers")
+    if not claim.gain.n:
+        return f"Test {test.number} of {test.judge} had no sealed {noun} to go by."
     verdict = "is better than" if found.is_gain else "is not shown to be better than"
+    verdict = "is worse than" if found.is_worse else verdict
     said = f"On the sealed half, {test.judge} {verdict} the same judge without guidance. "
-    said += f"It gets {_points(answers.gain, 'answers')}"
-    return said + (f", and {_points(outcomes.gain, 'outcomes')}." if outcomes.gain.n else ".")
+    said += f"It gets right {_points(claim.gain, noun)}"
+    outcomes = found.outcomes.gain
+    return said + (f", and {_points(outcomes, 'outcomes')}." if outcomes.n else ".")
 
 
 def _points(gain: Gain, noun: str) -> str:
     value, (low, high) = gain.value or 0.0, gain.ci or (0.0, 0.0)
     more = "fewer" if value < 0 else "more"
     interval = f"{100 * low:+z.1f} to {100 * high:+z.1f}"
-    return f"{100 * abs(value):.1f} {more} of every 100 {noun} right ({interval})"
+    return f"{100 * abs(value):.1f} {more} of every 100 {noun} ({interval})"
 
 
 def sealed_test(test: SealedTest, found: Result) -> list[Block]:
+    parts = {
+        DECISIVE.capitalize(): found.decisive,
+        "Outcomes": found.outcomes,
+        "All answers": found.answers,
+    }
     rows = [
         [name, *(f"{n:,}" for n in (one.gain.n, one.mended, one.broken, one.still_wrong))]
-        for name, one in (("Answers", found.answers), ("Outcomes", found.outcomes))
-        if one.gain.n
+        for name, one in parts.items()
+        if one and one.gain.n
     ]
     notes = [
         f"This is the study's test {test.number}, so its intervals are "
-        f"{100 * (1 - 2 * allowance(test.number)):.4g}% ones. A later test needs more evidence.",
-        *[f"Left out, since guidance quotes their text: {count(found.quoted, 'answer')}."]
-        * bool(found.quoted),
+        f"{100 * (1 - 2 * allowance(test.number)):.4g}% ones. A later test needs more evidence."
     ]
-    return [
-        Words(
-            finding_in_words(test, found), "finding", "may_replace" if found.is_gain else "too_few"
-        ),
-        Table(
-            "The sealed test", ["Of", "Compared", "Mended", "Broken", "Still wrong"], rows, notes
-        ),
-        *[Words(seen_note(found.seen), "caution")] * bool(found.seen),
+    if found.power is not None:
+        notes.append(f"Its power was {_chance(found.power)}.")
+    if found.quoted:
+        notes.append(
+            f"Left out, since guidance quotes their text: {count(found.quoted, 'answer')}."
+        )
+    tone = "may_replace" if found.is_gain else "may_not" if found.is_worse else "too_few"
+    header = ["Of", "Compared", "Mended", "Broken", "Still wrong"]
+    said: list[Block] = [
+        Words(finding_in_words(test, found), "finding", tone),
+        Table("The sealed test", header, rows, notes),
     ]
+    if found.seen:
+        said.append(Words(seen_note(found.seen), "caution"))
+    return said
 
 
 def seen_note(seen: int) -> str:
     return (
-        f"A researcher has seen the panel's answers on {count(seen, 'sealed text')} in a dispute. "
-        "Guidance that was written with those in mind does better in a test than it deserves."
+        f"A researcher may have seen the panel's answers on {count(seen, 'sealed text')}: in a "
+        "dispute, a run or an export, or while the text was not sealed. Guidance that was written "
+        "with those in mind does better in a test than it deserves."
+    )
+
+
+def held_back(number: int, noun: str) -> str:
+    """Say how many things a page or a command leaves out for being sealed, and why."""
+    return (
+        f"{count(number, noun)} {'is' if number == 1 else 'are'} held back. Half of the texts are "
+        "sealed until a judge's guidance has been tested on them."
     )
 
 
 def guide_table(number: int, guide: Guide) -> Table:
     rows = []
     for question, one in guide.questions.items():
-        rows += [[question, one.advice, ""]] * bool(one.advice)
+        if one.advice:
+            rows.append([question, one.advice, ""])
         rows += [
             [question, f"“{p.words}” {p.reason}".strip(), str(p.level)] for p in one.precedents
         ]

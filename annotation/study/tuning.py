@@ -13,6 +13,17 @@ from annotation.study.store import Row, Store, now
 
 Origin = Literal["written", "proposed", "step"]
 
+#: The texts that the panel has answered on, with when it began to.
+_RATED = """
+    SELECT i.text, min(r.at) AS at FROM ratings AS r JOIN items AS i ON i.id = r.item
+    WHERE r.rater GLOB 'person/*' AND r.purpose = 'independent' GROUP BY i.text
+"""
+#: Likewise, with their copies: an audit asks about identical texts once.
+_ANSWERED = f"""
+    SELECT id, run FROM texts
+    WHERE body IN (SELECT body FROM texts JOIN ({_RATED}) AS rated ON rated.text = id)
+"""  # noqa: S608
+
 
 @dataclass(frozen=True)
 class StoredGuide:
@@ -97,17 +108,53 @@ class Halves(Store):
         return {row["text"]: bool(row["sealed"]) for row in self._rows("SELECT * FROM halves")}
 
     def withheld(self) -> set[str]:
-        """The ids of the sealed texts that nothing may quote, since no test has used them yet."""
-        sql = """
-            SELECT text FROM halves JOIN texts AS t ON t.id = text
-            JOIN scenarios AS s ON s.hash = t.scenario WHERE sealed
-            AND s.name NOT IN (SELECT scenario FROM sealed_tests WHERE result NOTNULL)
+        """Give the ids of the sealed texts that nothing may quote, since no test has used them.
+
+        A scenario's first test frees them. One that is first rated after the latest test is
+        withheld again, for the next.
         """
+        sql = f"""
+            SELECT h.text FROM halves AS h JOIN texts AS t ON t.id = h.text
+            JOIN scenarios AS s ON s.hash = t.scenario
+            LEFT JOIN ({_RATED}) AS rated ON rated.text = h.text
+            WHERE sealed AND NOT EXISTS (
+                SELECT 1 FROM sealed_tests WHERE scenario = s.name AND result NOTNULL
+                AND asked_at >= coalesce(rated.at, '')
+            )
+        """  # noqa: S608
         return {row["text"] for row in self._rows(sql)}
 
+    def withheld_runs(self) -> set[str]:
+        """Give the runs that have a withheld text on which the panel has answered."""
+        withheld = self.withheld()
+        rows = self._rows(_ANSWERED) if withheld else []
+        return {row["run"] for row in rows if row["run"] and row["id"] in withheld}
+
+    def answered(self) -> set[str]:
+        """Give the texts on which the panel has answered, and their copies."""
+        return {row["id"] for row in self._rows(_ANSWERED)}
+
+    def put_to_panel(self) -> set[str]:
+        """Give the runs' texts and the imported ones that a round has drawn or the panel rated."""
+        sql = f"""
+            SELECT id FROM texts WHERE origin IN ('run', 'import') AND id IN (
+                SELECT text FROM ({_RATED}) UNION SELECT i.text FROM entries AS e
+                JOIN items AS i ON i.id = e.item WHERE e.part IN ('whole', 'passage')
+            )
+        """  # noqa: S608
+        return {row["id"] for row in self._rows(sql)}
+
     def add(self, sealed: Mapping[str, bool]) -> None:
-        for text, half in sealed.items():
-            self._insert("halves", {"text": text, "sealed": half}, if_new=True)
+        """Store each text's half, unless it has one or has been erased meanwhile."""
+        sql = """
+            INSERT OR IGNORE INTO halves
+            SELECT t.id, j.value FROM json_each(?) AS j JOIN texts AS t ON t.id = j.key
+        """
+        self._db.execute(sql, [json.dumps(dict(sealed))])
+
+    def sealed_runs(self) -> set[str]:
+        sql = "SELECT run FROM halves JOIN texts ON id = text WHERE sealed AND run NOTNULL"
+        return {row["run"] for row in self._rows(sql)}
 
     def open_runs(self) -> set[str]:
         sql = "SELECT run FROM halves JOIN texts ON id = text WHERE NOT sealed AND run NOTNULL"
@@ -118,14 +165,24 @@ class Halves(Store):
         return {row["id"] for row in self._rows(sql)}
 
     def note_seen(self, text_ids: Iterable[str]) -> None:
-        """A study that cannot be written to can still be read."""
+        """Record a sighting of these texts. A study that cannot be written to is still read."""
         if new := set(text_ids) - {row["text"] for row in self._rows("SELECT text FROM seen")}:
             with suppress(sqlite3.OperationalError):
                 sql = "INSERT OR IGNORE INTO seen SELECT value FROM json_each(?)"
                 self._db.execute(sql, [json.dumps(sorted(new))])
 
+    def note_run_seen(self, run_id: str) -> None:
+        """Record a sighting of a run's texts, and of their copies in other runs."""
+        sql = "SELECT id FROM texts WHERE body IN (SELECT body FROM texts WHERE run = ?)"
+        self.note_seen({row["id"] for row in self._rows(sql, run_id)} & self.answered())
+
+    def note_export(self) -> None:
+        """Record a sighting of each withheld text that an export gives with the panel's answers."""
+        if withheld := self.withheld():
+            self.note_seen(withheld & self.answered())
+
     def seen(self) -> set[str]:
-        """Texts that were shown among the disagreements, adjudicated, or used for a ruling."""
+        """Give the texts that were sighted, adjudicated, or used for a ruling."""
         sql = """
             SELECT text FROM seen UNION SELECT text FROM items WHERE id IN (
                 SELECT item FROM ratings WHERE purpose = 'adjudicated'

@@ -92,7 +92,7 @@ def test_a_ruling_loses_their_words_and_keeps_its_ratings(study, path, sastos):
     for value, rater in enumerate(raters, 2):
         work_through(rater, lambda sheet, v=value: v * (passage_of(sheet) == passage))
     panel = Researcher(path, token_for(study, "Researcher", Role.RESEARCHER))
-    dispute = panel.read(list_disputes, "sastos")[0]
+    dispute = panel.read(list_disputes, "sastos").shown[0]
     panel.do(
         propose_ruling, "sastos", "condemnation", "It deplores.", [Example(3, dispute.item.id)]
     )

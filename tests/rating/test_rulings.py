@@ -49,7 +49,7 @@ def raters(study, sastos, desk):
 
 
 def try_ruling(desk, raters, *votes):
-    [dispute] = desk.read(list_disputes, "sastos")
+    [dispute] = desk.read(list_disputes, "sastos").shown
     desk.do(propose_ruling, "sastos", "condemnation", RULING, [Example(3, dispute.item.id)])
     for rater, vote in zip(raters, votes, strict=False):
         [sheet] = work_through(rater, lambda sheet, vote=vote: vote)
@@ -138,10 +138,10 @@ def test_an_adopted_ruling_reaches_everyone_and_spares_other_questions(study, sa
 
 def test_an_adjudicated_answer_is_kept_apart(study, desk, raters):
     before = figures_of(study).as_json()
-    [dispute] = desk.read(list_disputes, "sastos")
+    [dispute] = desk.read(list_disputes, "sastos").shown
     assert dispute.causes == ["The panel is split"]
     desk.do(adjudicate_item, dispute.item.id, "condemnation", 5)
-    assert desk.read(list_disputes, "sastos")[0].adjudicated.value == 5
+    assert desk.read(list_disputes, "sastos").shown[0].adjudicated.value == 5
     assert figures_of(study).as_json() == before
 
 

@@ -1,0 +1,83 @@
+"""Open the round that gives a sealed test the fresh ratings that it needs."""
+
+from dataclasses import dataclass
+
+from annotation.actions.panel import draw_round
+from annotation.actions.tuning import sealed_power
+from annotation.core.errors import InputError
+from annotation.rating import timing
+from annotation.rating.design import choose_scenario
+from annotation.rating.halves import prepare_halves
+from annotation.rating.power import Power, auditable_runs
+from annotation.rating.rounds import standing
+from annotation.rating.rulings import rubric_in_force
+from annotation.reports.tuning import power_in_words
+from annotation.scenarios import Loaded
+from annotation.study import Study
+
+TITLE = "Fresh ratings for the sealed test"
+#: The most that a round asks of one rater.
+_MOST_MINUTES = 6_000
+
+
+@dataclass(frozen=True)
+class FreshRound:
+    power: Power
+    raters: int
+    #: For each rater.
+    minutes: int
+    #: None for a preview.
+    number: int | None
+
+
+def fresh_round_under_way(study: Study, scenario: str) -> int | None:
+    """Give the number of an open round of fresh ratings that the panel has not finished."""
+    own = (
+        one for one in study.rounds.open_ones() if (one.scenario, one.title) == (scenario, TITLE)
+    )
+    return next((one.id for one in own if not standing(study, one).finished), None)
+
+
+def open_fresh_round(
+    study: Study,
+    by: str,
+    scenario: str | None,
+    judge: str,
+    raters: int | None = None,
+    *,
+    preview: bool = False,
+) -> FreshRound:
+    """Open an audit of the sealed runs alone, for as long as the test needs.
+
+    It expects as many raters as the scenario's latest round did, unless told otherwise.
+    """
+    loaded = choose_scenario(study, scenario)
+    name, power = loaded.scenario.name, sealed_power(study, scenario, judge)
+    if number := fresh_round_under_way(study, name):
+        raise InputError(f"Round {number} is already collecting fresh ratings for the sealed test.")
+    if not power.minutes_on_offer:
+        raise InputError(f"No round was opened. {power_in_words(power)}")
+    earlier = [one for one in study.rounds.all() if (one.scenario, one.kind) == (name, "sample")]
+    raters = raters or (earlier[-1].staffing.raters if earlier else 3)
+    minutes = min(
+        round(power.minutes_on_offer / raters + _minutes_besides(study, loaded)), _MOST_MINUTES
+    )
+    if preview:
+        return FreshRound(power, raters, minutes, None)
+    runs = [run.id for run in auditable_runs(study, loaded)]
+    give_halves = prepare_halves(study, name, runs)
+    with study.writing():
+        give_halves()
+    sealed = study.halves.sealed_runs()
+    if not (runs := [run for run in runs if run in sealed]):
+        raise InputError("No run is sealed, since they are all alike. Have more runs played.")
+    design = {"title": TITLE, "scenario": name, "method": "audit", "runs": runs, "guesses": 0}
+    _, number = draw_round(study, by, design | {"raters": raters, "minutes": minutes})
+    return FreshRound(power, raters, minutes, number)
+
+
+def _minutes_besides(study: Study, loaded: Loaded) -> float:
+    """Give the part of a rater's minutes that a round sets aside for its guide and its practice."""
+    questions = rubric_in_force(study, loaded).questions
+    deciding = (questions[name] for name in loaded.game.deciding(loaded.scenario))
+    return timing.seconds_besides(deciding, len(loaded.scenario.practice), 0, 0) / 60

@@ -1,0 +1,79 @@
+"""Find the texts that are the same or nearly so, in time that grows about linearly.
+
+Comparing every pair is too slow for thousands of drafts. So the texts are sorted many times by
+their MinHash signatures, which puts alike ones side by side, and only neighbours are compared.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import fuzz
+
+from annotation.llm.guidance import folded
+
+#: Near-duplicates share this percentage of their words, in order. It is taken over the whole of
+#: both texts, so a title or a stock sentence in common is far too little.
+ALIKE = 90
+
+#: A signature's length, how many sortings there are, and how many hashes each goes by.
+_HASHES, _SORTINGS, _DEPTH = 128, 48, 16
+_NEIGHBOURS = 4
+#: Near-duplicates agree on 82% of their hashes or more, give or take 3.4 points.
+_LEAST_AGREEMENT = 0.7
+
+
+def duplicates(texts: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Yield pairs of names that, joined up, connect each text with its near-duplicates."""
+    firsts: dict[str, str] = {}
+    for name, body in texts.items():
+        if (first := firsts.setdefault(folded(body), name)) != name:
+            yield first, name
+    # Sorted, so that the answer does not depend on the order in which the texts came.
+    names = [name for words, name in sorted(firsts.items()) if words]
+    lines = [[_words(line) for line in texts[name].splitlines()] for name in names]
+    written = [[word for line in own for word in line] for own in lines]
+    # Paragraphs that were moved, and so renumbered, are still the same paragraphs.
+    sorted_ = [[word for line in sorted(own, key=_tail) for word in line] for own in lines]
+    for one, other in _neighbours(written):
+        forms = (written, sorted_)
+        if any(fuzz.ratio(form[one], form[other], score_cutoff=ALIKE) for form in forms):
+            yield names[one], names[other]
+
+
+def _words(line: str) -> list[int]:
+    return [crc32(word.encode()) for word in folded(line).split()]
+
+
+def _tail(line: list[int]) -> list[int]:
+    return line[::-1]
+
+
+def _neighbours(texts: Sequence[Sequence[int]]) -> Iterator[tuple[int, int]]:
+    """Yield, once each, the pairs of places that are worth comparing."""
+    if len(texts) < 2:
+        return
+    luck = np.random.default_rng(0)
+    factors = luck.integers(0, 2**64, _HASHES, dtype=np.uint64) | np.uint64(1)
+    signatures = np.array([_signature(words, factors) for words in texts])
+    found = []
+    for _ in range(_SORTINGS):
+        order = np.lexsort(signatures[:, luck.permutation(_HASHES)[:_DEPTH]].T)
+        lined = signatures[order]
+        for step in range(1, _NEIGHBOURS + 1):
+            close = (lined[step:] == lined[:-step]).mean(axis=1) >= _LEAST_AGREEMENT
+            one, other = order[:-step][close], order[step:][close]
+            found.append(np.minimum(one, other) * len(texts) + np.maximum(one, other))
+    for pair in np.unique(np.concatenate(found)).tolist():
+        yield divmod(pair, len(texts))
+
+
+def _signature(words: Sequence[int], factors: NDArray[np.uint64]) -> NDArray[np.uint32]:
+    """Hash a text's words so that two texts agree on a hash as often as they share a word."""
+    # Each use of a word is a token of its own, or all drafts on one crisis would look alike.
+    tokens = [hash((word, use)) for word, n in Counter(words).items() for use in range(n)]
+    hashes = np.array(tokens, dtype=np.int64).view(np.uint64)[:, None] * factors
+    least: NDArray[np.uint64] = hashes.min(axis=0)
+    return (least >> np.uint64(32)).astype(np.uint32)

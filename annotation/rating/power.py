@@ -1,0 +1,147 @@
+"""Work out the sealed test's power before it is run, and the ratings that it still needs.
+
+The judge's errors are counted on the open half. Of the sealed half, only the size is used.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from annotation.llm.guidance import Guide
+from annotation.rating import timing
+from annotation.rating.differences import quoted_by
+from annotation.rating.halves import Answers, Ratings
+from annotation.rating.stakes import stakes_of
+from annotation.scenarios import Loaded
+from annotation.stats.paired import allowance, groups_needed, power
+from annotation.study import Study
+from annotation.study.runs import Run
+
+#: The power that a test should have.
+WANTED = 0.8
+
+
+@dataclass(frozen=True)
+class Power:
+    """The chance that the next sealed test shows a gain, if guidance mends the steady errors."""
+
+    test: int
+    #: Of the sealed half: the answers that can change a vote, and the texts that they are on.
+    #: Near-duplicates count as one text, here and below.
+    answers: int
+    texts: int
+    #: Of the open half: the texts that have such answers, and those with a steady error on one.
+    open_texts: int
+    open_errors: int
+    #: None if the judge has made no such error.
+    value: float | None
+    #: What it takes to reach `WANTED`. None if no number of ratings is known to.
+    more_texts: int | None
+    more_minutes: int | None
+    #: About how many sealed texts the panel has yet to read, and the power once it has.
+    unread: int
+    with_unread: float | None
+
+    @property
+    def minutes_on_offer(self) -> int:
+        """Give the rater-minutes that the study's own unread texts can take up, of those needed."""
+        if not (self.more_texts and self.more_minutes):
+            return 0
+        return math.ceil(self.more_minutes * min(1, self.unread / self.more_texts))
+
+
+@dataclass(frozen=True)
+class Supply:
+    """What more ratings would cost, and how many there are to be had."""
+
+    #: Of rating, for each text that the test can use.
+    minutes: float
+    unread: int
+
+
+def power_of(
+    open_: Ratings,
+    given: Answers,
+    sealed: Ratings,
+    *,
+    guides: Sequence[Guide],
+    test: int,
+    supply: Supply,
+) -> Power:
+    """Give the power of test number `test`, from a judge's unguided answers on the open half."""
+    read, steady, slipped = _errors(open_, given)
+    at_stake, quoted = stakes_of(sealed), quoted_by(guides, sealed)
+    texts = len({sealed.groups[item] for item, _ in at_stake})
+    # The test leaves out what guidance quotes, and guidance quotes the errors that it is to mend.
+    lost = len({sealed.groups[item] for item, _ in quoted & at_stake.keys()})
+    mendable = max(0.0, steady / max(1, read) - lost / max(1, texts))
+    rates = mendable, slipped / max(1, read), allowance(test)
+    needed = groups_needed(*rates, WANTED)
+    more = None if needed is None else max(0, needed - texts)
+    return Power(
+        test=test,
+        answers=len(at_stake.keys() - quoted),
+        texts=texts,
+        open_texts=read,
+        open_errors=steady,
+        value=power(texts, *rates) if steady else None,
+        more_texts=more,
+        more_minutes=None if more is None else 5 * math.ceil(more * supply.minutes / 5),
+        unread=supply.unread,
+        with_unread=power(texts + supply.unread, *rates) if steady else None,
+    )
+
+
+def _errors(open_: Ratings, given: Answers) -> tuple[int, int, int]:
+    """Count the texts with a vote at stake, those with a steady error, and those with a slip.
+
+    An error is steady if the judge makes it on one question in one direction at least half as
+    often as its commonest. Rarer ones are taken for slips, which guidance cannot mend.
+    """
+    at_stake = {key: wrong for key, wrong in stakes_of(open_).items() if key in given}
+    kinds: dict[tuple[str, bool], set[str]] = defaultdict(set)
+    for (item, question), wrong in at_stake.items():
+        if (value := given[item, question].value or 0) in wrong:
+            too_high = any(level not in wrong for level in range(value))
+            kinds[question, too_high].add(open_.groups[item])
+    counts = Counter({kind: len(groups) for kind, groups in kinds.items()}).most_common()
+    usual = [kind for kind, n in counts if n > 1 and 2 * n >= counts[0][1]]
+    usual = usual or [kind for kind, _ in counts[:1]]
+    steady = {group for kind in usual for group in kinds[kind]}
+    slipped = {group for kind in kinds.keys() - set(usual) for group in kinds[kind]}
+    return len({open_.groups[item] for item, _ in at_stake}), len(steady), len(slipped)
+
+
+def supply_of(study: Study, loaded: Loaded, everything: Ratings) -> Supply:
+    """Price a text at what the panel's texts have taken so far, and count the unread ones."""
+    rounds = {one.id for one in study.rounds.all() if one.scenario == loaded.scenario.name}
+    tasks = study.tasks.with_purpose("independent")
+    spent = sum(
+        one.expected_seconds for one in tasks if one.round in rounds and one.state == "done"
+    )
+    # Ratings that were imported took no time here.
+    spent = spent or sum(
+        timing.expected_seconds(item.body[item.start : item.stop], len(everything.needed[key]))
+        for key, item in everything.items.items()
+        if key in everything.needed
+    )
+    texts = len({everything.groups[item] for item, _ in stakes_of(everything)})
+    settled = {case.run for case, _ in everything.settled}
+    distinct = len({everything.groups[run] for run in settled}) / len(settled) if settled else 1
+    sealed, open_ = study.halves.sealed_runs(), study.halves.open_runs()
+    left = [run.id for run in auditable_runs(study, loaded, apart=settled | open_)]
+    # Half of those that have no half yet will be sealed.
+    unread = sum(1 if run in sealed else 0.5 for run in left)
+    return Supply(spent * timing.pace(tasks) / 60 / max(1, texts), math.floor(unread * distinct))
+
+
+def auditable_runs(study: Study, loaded: Loaded, apart: Collection[str] = ()) -> list[Run]:
+    """List a scenario's finished runs whose result rests on scores, but for those set apart."""
+    found = []
+    for run in study.runs.all():
+        if run.scenario == loaded.scenario.name and run.finished_at and run.id not in apart:
+            own = study.snapshots.scenario(run.scenario_hash)
+            if own.game.settles(own.scenario, run.terms.version):
+                found.append(run)
+    return found
