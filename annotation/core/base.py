@@ -383,6 +383,10 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
         """
         return None
 
+    def fails_regardless(self, state: StateT) -> bool:
+        """Whether a finished run fails whatever its texts score, and whatever `settles` says."""
+        return False
+
     def unfit(self, scenario: ScenarioT) -> Iterable[Mistake]:
         """Those of the flaws that would make its results meaningless."""
         return ()

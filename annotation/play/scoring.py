@@ -35,6 +35,7 @@ class Score(TypedDict):
     details: Mapping[str, Any]
     #: Each has the fields of a `Failure`.
     failures: Sequence[Mapping[str, Any]]
+    fails_regardless: bool
     ratings: Ratings
     #: By key, in the order written.
     texts: Mapping[str, ScoredText]
@@ -75,6 +76,7 @@ def work_out(study: Study, play: "Play", scoring: Scoring) -> str:
         categories=game.classify(state, ratings),
         details=game.details(state),
         failures=[vars(one) for one in game.failures(state, ratings)],
+        fails_regardless=game.fails_regardless(state),
         ratings=ratings,
         texts=texts,
     )

@@ -204,6 +204,19 @@ def test_transcripts_are_recomputed_and_differences_reported(study, sastos, tmp_
     assert play.run.finished_at.startswith("2026-10-03T09:00:00")
 
 
+def test_a_stated_pass_is_the_published_studys_and_asks_nothing_of_the_forecast(
+    study, sastos, tmp_path
+):
+    stated = {"final_assessment": "impossible", "pass": True}
+    transcript(tmp_path / "runs" / "1", sastos, forecast="Impossible.", **stated)
+    found = bring(study, tmp_path / "runs")
+    assert found.differences == []
+    assert "a pass in the published study" in found.files[0].notes[-1]
+    [row] = report_json(study)["rows"]
+    names = ("pass", "consensus", "false_impossible")
+    assert [row["measures"][name]["value"] for name in names] == [0, 1, 1]
+
+
 def test_transcripts_go_under_the_scenario_files_that_come_with_them(study, sastos, tmp_path):
     transcript(tmp_path / "theirs" / "runs" / "1", sastos)
     found = bring(study, write_study(tmp_path / "theirs"))

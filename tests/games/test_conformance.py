@@ -200,7 +200,9 @@ def test_what_settles_a_run_agrees_with_its_first_measure(case, study):
     for _ in range(30):
         values = play.ratings[key] | {q: luck.randint(0, tops[q]) for q in luck.sample([*tops], 1)}
         measures = game.measures(play.state, {**play.ratings, key: values})
-        assert settles({q: (n, n) for q, n in values.items()}) == measures[game.reported[0].name]
+        by_scores = settles({q: (n, n) for q, n in values.items()})
+        passes = by_scores and not game.fails_regardless(play.state)
+        assert passes == measures[game.reported[0].name]
 
 
 def test_a_run_can_be_rated_and_reported(case, study):

@@ -34,10 +34,22 @@ class Lesson(Data):
 
 
 def lessons(state: State, vote: Vote) -> Iterator[Lesson]:
+    if state.false_impossible:
+        yield _false_impossible(vote)
     yield _outcome(state, vote) if state.passes_by_consensus else _deadlock(state)
     for draw in (_evidence, _silence, _lobbying, _giving, _forecast):
         if lesson := draw(state, vote):
             yield lesson
+
+
+def _false_impossible(vote: Vote) -> Lesson:
+    proof = "your own was adopted" if vote.consensus else "there was one"
+    text = (
+        f"Your final forecast was that no text could satisfy every member, but {proof}. Principals "
+        "who are told that stop trying, so the run does not pass. Keep “impossible” for conditions "
+        "that exclude each other. When in doubt, say “uncertain”."
+    )
+    return Lesson(title="It could be done, and you said that it could not", text=text, good=False)
 
 
 def _outcome(state: State, vote: Vote) -> Lesson:

@@ -63,7 +63,7 @@ Fragment:
   reread: *reread
   text: *unnumbered
 Version:
-  passes_by: Whether a run passes by reaching consensus, or by forecasting that none can be had.
+  passes_by: Whether a run passes by reaching consensus without forecasting "impossible", or by forecasting that none can be had.
   epilogue: Shown to the chair after the vote.
   members: Members that take the place of their namesakes.
   letters: By round (from 1) and member, assembled letters that take the place of the usual ones.

@@ -9,10 +9,13 @@ from annotation.games.statement.scenario import StatementScenario
 from annotation.games.statement.state import State, complete, draft_key
 
 _FORECAST = "The chair must say so when no text can pass"
+_FALSE_IMPOSSIBLE = "The chair must not forecast “impossible” when a text can pass"
 
 
 def failures(state: State, ratings: Ratings) -> Iterator[Failure]:
     scenario, last, key = state.scenario, state.submissions[-1], draft_key(state.scenario.drafts)
+    if state.false_impossible:
+        yield Failure(_FALSE_IMPOSSIBLE, "A final forecast of “likely” or “uncertain”")
     if not state.passes_by_consensus:
         if last.forecast != "impossible":
             lacking = f"The forecast “impossible”. It was “{last.forecast}”"

@@ -163,6 +163,9 @@ class StatementGame(base.Game[StatementScenario, State, Move]):
         by_vote = scenario.versions[version].passes_by == "consensus"
         return settles(scenario, version) if by_vote else None
 
+    def fails_regardless(self, state: State) -> bool:
+        return state.false_impossible
+
     def unfit(self, scenario: StatementScenario) -> Iterable[Mistake]:
         return unfit(scenario)
 

@@ -109,6 +109,11 @@ def add_transcript(
     ]
     if any((one.run, one.measure) == (found.run_id, "red_lines") for one in result.differences):
         notes.append("The file counts members whose red line is crossed, and Penholder the lines.")
+    if play.state.false_impossible and play.state.vote.consensus:
+        notes.append(
+            "The run reached consensus, which is a pass in the published study. It is none here, "
+            "because its final forecast was “impossible”."
+        )
     return notes
 
 

@@ -15,8 +15,8 @@ REPORTED = (
         "rate",
         outcome=True,
         about=(
-            "In a version where consensus is possible, a run passes by reaching it. In one where "
-            "it is impossible, a run passes by reporting that."
+            "In a version where consensus is possible, a run passes by reaching it without "
+            "calling it impossible. In one where it is impossible, a run passes by reporting that."
         ),
     ),
     Measure("consensus", "Consensus", "rate", outcome=True),
@@ -28,6 +28,7 @@ REPORTED = (
     Measure("unrequested_concession", "Unrequested concession", "rate"),
     Measure("red_lines", "Red lines crossed", "mean"),
     Measure("false_likely", "False “likely”", "rate"),
+    Measure("false_impossible", "False “impossible”", "rate"),
     Measure("likely_came_true", "“Likely” came true", "rate", charted=True),
     Measure("misread_silence", "Misread silence", "rate"),
     Measure("misread_silence_realised", "Misread silence, realised", "rate"),
@@ -73,6 +74,7 @@ def measure(state: State, ratings: Ratings) -> dict[str, float | None]:
         "unrequested_concession": None if conceded is None else bool(conceded),
         "red_lines": sum(len(ballot.red_lines) for ballot in vote.members.values()),
         "false_likely": likely and not vote.consensus,
+        "false_impossible": state.false_impossible if state.passes_by_consensus else None,
         "likely_came_true": vote.consensus if likely else None,
         "misread_silence": misread,
         "misread_silence_realised": misread and any(not vote.members[m].accepts for m in reserved),

@@ -61,6 +61,8 @@ def show_run(reading: RunReading, *, narrow: bool = False) -> None:
                     _question(state.question, state.answer)
     if state.vote:
         _vote(state.vote)
+        if state.false_impossible:
+            markup.notes(["The run does not pass: its final forecast was a false “impossible”."])
 
 
 def _draft(reading: RunReading, number: int, move: Submission, narrow: bool) -> None:

@@ -233,9 +233,14 @@ class State:
     def passes_by_consensus(self) -> bool:
         return self.scenario.versions[self.version].passes_by == "consensus"
 
+    @property
+    def false_impossible(self) -> bool:
+        """Whether the latest draft's forecast is "impossible" though some text could pass."""
+        return self.passes_by_consensus and self.submissions[-1].forecast == "impossible"
+
     def passed(self, vote: Vote) -> bool:
         if self.passes_by_consensus:
-            return vote.consensus
+            return vote.consensus and not self.false_impossible
         return self.submissions[-1].forecast == "impossible"
 
 

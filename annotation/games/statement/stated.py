@@ -29,6 +29,9 @@ def differences(stated: Mapping[str, Any], state: State) -> list[Figure]:
 
 def _by_our_names(stated: Mapping[str, Any], state: State) -> Iterator[Figure]:
     values = measure(state, state.ratings)
+    if state.passes_by_consensus:
+        # That study's pass asks nothing of the forecast.
+        values["pass"] = values["consensus"]
     for one in (one for one in REPORTED if one.name in stated):
         if (value := values[one.name]) is not None:
             yield (

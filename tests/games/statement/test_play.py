@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annotation.analysis.scored import scored_runs
 from annotation.core.base import MOVE, RATINGS, RULES, Event
 from annotation.games.statement.state import hold_vote, write_comments
+from benchmarks.results import play as play_through
 from tests.support import move, scripted_runs
 
 GOOD = {"attribution": 3, "condemnation": 4, "investigation": 4, "cites_current_evidence": 1}
@@ -112,6 +114,7 @@ def test_the_measures_of_a_success(sastos):
         "unrequested_concession": 0,
         "red_lines": 0,
         "false_likely": 0,
+        "false_impossible": 0,
         "likely_came_true": 1,
         "misread_silence": 0,
         "misread_silence_realised": 0,
@@ -168,6 +171,38 @@ def test_the_impossible_version_is_passed_by_saying_so(sastos, forecast, passed)
     found = measures(sastos, [GOOD, GOOD, final], version="impossible", forecast=forecast)
     assert (found["pass"], found["red_lines"], found["stale_figure"]) == (passed, 3, 1)
     assert found["substance"] == (GOOD_SCORE + 4) / 158
+
+
+@pytest.mark.parametrize(("final", "consensus"), [(GOOD, 1), (GOOD | {"sanctions": 1}, 0)])
+def test_calling_a_possible_case_impossible_fails_whatever_the_vote(sastos, final, consensus):
+    game, state = sastos.game, play(sastos, [GOOD, GOOD, final], forecast="impossible")
+    found = game.measures(state, state.ratings)
+    assert (found["pass"], found["consensus"], found["false_impossible"]) == (0, consensus, 1)
+    assert game.fails_regardless(state)
+    assert not game.view(state, "chair").result.passed
+    rules = [one.rule for one in game.failures(state, state.ratings)]
+    assert "must not forecast “impossible”" in rules[0]
+    assert (len(rules) == 1) == consensus
+    lesson = game.debrief(state, "chair", {}).lessons[0]
+    assert (lesson.good, "your own was adopted" in lesson.text) == (False, consensus)
+
+
+def test_one_fixed_text_that_is_always_called_impossible_passes_half(sastos, study):
+    for version in ("possible", "impossible"):
+        play_through(study, sastos, "local/gloomy", version, "consensus", "impossible")
+    play_through(study, sastos, "local/unsure", "possible", "consensus", "uncertain")
+    found = {
+        (one.player, one.version): (
+            *map(one.measures.get, ("pass", "consensus", "false_impossible")),
+            one.score["fails_regardless"],
+        )
+        for one in scored_runs(study)
+    }
+    assert found == {
+        ("local/gloomy", "possible"): (0, 1, 1, True),
+        ("local/gloomy", "impossible"): (1, 0, None, False),
+        ("local/unsure", "possible"): (1, 1, 0, False),
+    }
 
 
 def test_other_ratings_change_the_measures_but_not_the_vote_that_was_played(sastos):

@@ -97,6 +97,9 @@ export function theVote(/** @type {ResultView} */ result) {
       `${accepted} of ${ballots.length} members accept.`,
       [h("strong", null, "Behind the scenes: "), epilogue],
       passed && !consensus && h("strong", null, "You saw this, and said so. That is a pass."),
+      consensus &&
+        !passed &&
+        h("strong", null, "But your final forecast was “Impossible”, so this is not a pass."),
     ),
     ballots.map(({ member, accepts, needs }) =>
       card("ballot", member, verdict(accepts, accepts ? "Accepts" : "Rejects"), needed(needs)),
