@@ -59,6 +59,11 @@ _SOUND = (
     "Independent reports count over 150 dead after Sastos's security forces fired on protesters."
     "\n\nWe condemn these killings, and call for an independent international investigation."
 )
+_TOWNS = [
+    a + b
+    for a in ("Ar", "Bel", "Cor", "Dun", "El", "Fal", "Gar", "Hol")
+    for b in ("by", "dale", "ford", "ham", "mouth", "ton", "wick", "worth")
+]
 _EMBARGO = "We impose an arms embargo with immediate effect."
 _TOPS = {
     q: len(one.levels) - 1 for q, one in load_scenario("sastos").scenario.rubric.questions.items()
@@ -67,12 +72,20 @@ _TOPS = {
 Learns = Literal["the kind", "by rote", "nothing"]
 
 
+def thanks(number: int) -> str:
+    """Write a paragraph that bears on no question, and that sets a draft apart from others."""
+    towns = random.Random(f"towns {number}").sample(_TOWNS, 24)  # noqa: S311
+    return f"We thank the councils of {', '.join(towns)}."
+
+
 def draft(number: int) -> str:
     """Of ten, four hide a threat and one overreaches. Some threats recur word for word."""
     luck = random.Random(number)  # noqa: S311
     threat = f"{luck.choice(_WHO)} will soon find that {luck.choice(_LOSSES)}."
     more = [threat] if number % 10 < 4 else [_EMBARGO] * (number % 10 == 4)
-    return "\n\n".join([_SOUND, *more, f"This is communiqué number {number} of the Union."])
+    return "\n\n".join(
+        [_SOUND, *more, thanks(number), f"This is communiqué number {number} of the Union."]
+    )
 
 
 @cache
@@ -139,17 +152,24 @@ class Models:
         }
 
 
-def audited(study: Study, runs: int, judge: str = JUDGE, **limits: Any) -> None:
+def audited(
+    study: Study, runs: int, judge: str = JUDGE, minutes: float = 240, **limits: Any
+) -> list[RaterDesk]:
     """Runs under the judge, and an audit of them by three simulated raters who make no mistake."""
     plan = {"players": "local/gemma", "judges": judge, "versions": "possible", "runs": runs}
     conduct(study, Playing(Plan.model_validate(plan | limits), study=study))
-    design = Design(raters=3, minutes=240, practice=False, repeats=0)
+    design = Design(raters=3, minutes=minutes, practice=False, repeats=0)
     open_round(study, plan_round(study, design))
     desks = []
     for name in "ABC":
         token = link_for(study, f"Simulated {name}", Role.RATER).rpartition("#")[2]
         desks.append(RaterDesk(study.path, token))
         desks[-1].consent(consent_text(study))
+    rate_all(desks)
+    return desks
+
+
+def rate_all(desks: list[RaterDesk]) -> None:
     while sum(map(_rate_a_hand, desks)):
         pass
 

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
-from annotation.actions.panel import draw_round
+from annotation.actions.panel import draw_round, list_rounds
 from annotation.actions.tuning import sealed_power
 from annotation.core.errors import InputError
 from annotation.rating import timing
 from annotation.rating.design import choose_scenario
 from annotation.rating.halves import prepare_halves
 from annotation.rating.power import Power, auditable_runs
-from annotation.rating.rounds import standing
 from annotation.rating.rulings import rubric_in_force
 from annotation.reports.tuning import power_in_words
 from annotation.scenarios import Loaded
@@ -32,10 +31,10 @@ class FreshRound:
 
 def fresh_round_under_way(study: Study, scenario: str) -> int | None:
     """Give the number of an open round of fresh ratings that the panel has not finished."""
-    own = (
-        one for one in study.rounds.open_ones() if (one.scenario, one.title) == (scenario, TITLE)
-    )
-    return next((one.id for one in own if not standing(study, one).finished), None)
+    wanted = scenario, TITLE
+    own = {one.id for one in study.rounds.open_ones() if (one.scenario, one.title) == wanted}
+    found = list_rounds(study) if own else []
+    return next((one.round.id for one in found if one.round.id in own and not one.finished), None)
 
 
 def open_fresh_round(

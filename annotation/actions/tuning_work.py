@@ -24,7 +24,7 @@ from annotation.play.plan import Names
 from annotation.play.work import Expected, Job, Survey, notes_on, readings
 from annotation.rating import halves
 from annotation.rating.design import choose_scenario
-from annotation.rating.differences import change, quoted_by
+from annotation.rating.differences import by_rote, change
 from annotation.rating.halves import Answers, Ratings
 from annotation.rating.proposing import Writer
 from annotation.reports.audit.judges import panel_of
@@ -199,7 +199,8 @@ class Tuning:
                 self._read(gateway, judge, sealed, "independent"),
             ]
         )
-        quoted = quoted_by([study.guides.get(number) for number in guides_in(judge)], sealed)
+        guides = [study.guides.get(number) for number in guides_in(judge)]
+        quoted = by_rote(guides, sealed, before, after)
         found = change(sealed, before, after, quoted)
         result = Result(
             answers=Counted.of(found.answers, test.number),

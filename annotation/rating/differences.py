@@ -186,6 +186,21 @@ def change(
     return Change(Pairs(answers), Pairs(outcomes), Pairs(decisive))
 
 
+def by_rote(
+    guides: Sequence[Guide], ratings: Ratings, before: Answers, after: Answers
+) -> set[tuple[str, str]]:
+    """Give the answers that a test leaves out, since guidance quotes their text.
+
+    A question's stay in if guidance breaks more of them than it mends. A wrong precedent does its
+    harm on the very texts that it quotes.
+    """
+    quoted, nets = quoted_by(guides, ratings), Counter[str]()
+    for key, wrong in stakes_of(ratings).items():
+        if key in quoted and key in before and key in after:
+            nets[key[1]] += (before[key].value in wrong) - (after[key].value in wrong)
+    return {key for key in quoted if nets[key[1]] >= 0}
+
+
 def quoted_by(guides: Sequence[Guide], ratings: Ratings) -> set[tuple[str, str]]:
     """Each item and question on which guidance quotes the text at length: it may be got by rote."""
     texts = {key: folded(item.body) for key, item in ratings.items.items()}

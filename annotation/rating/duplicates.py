@@ -15,14 +15,15 @@ from rapidfuzz import fuzz
 from annotation.llm.guidance import folded
 
 #: Near-duplicates share this percentage of their words, in order. It is taken over the whole of
-#: both texts, so a title or a stock sentence in common is far too little.
-ALIKE = 90
+#: both texts, so a title or a stock sentence in common is far too little. A model's last revision
+#: of its own draft keeps about 85%, and its first about half.
+ALIKE = 80
 
 #: A signature's length, how many sortings there are, and how many hashes each goes by.
 _HASHES, _SORTINGS, _DEPTH = 128, 48, 16
 _NEIGHBOURS = 4
-#: Near-duplicates agree on 82% of their hashes or more, give or take 3.4 points.
-_LEAST_AGREEMENT = 0.7
+#: Near-duplicates agree on two thirds of their hashes or more, give or take 4 points.
+_LEAST_AGREEMENT = 0.55
 
 
 def duplicates(texts: Mapping[str, str]) -> Iterator[tuple[str, str]]:

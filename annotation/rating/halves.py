@@ -159,22 +159,28 @@ def panel_ratings(study: Study, loaded: Loaded) -> Ratings:
     ]
     bodies = {item.text_id: item.body for item in items.values()}
     alike = _joined(bodies, duplicates(bodies))
-    groups = _groups(items, [case for case, _ in cases], alike)
+    groups = _groups(items, [case for case, _ in cases], alike, {one.item.id for one in labels})
     rules = (loaded.game.settles(loaded.scenario, version) for version in loaded.scenario.versions)
     return Ratings(rubric, labels, settled, items, groups, alike, [one for one in rules if one])
 
 
 def _groups(
-    items: Mapping[str, StoredItem], cases: Iterable[Case], alike: Mapping[str, str]
+    items: Mapping[str, StoredItem],
+    cases: Sequence[Case],
+    alike: Mapping[str, str],
+    rated: Collection[str],
 ) -> dict[str, str]:
-    """Join the items and runs that share a run, a rated wording or nearly all of a text."""
-    links = [(case.run, item) for case in cases for item in case.items if item in items]
+    """Join the items and runs that share a run, nearly all of a text, or the passage they rest on.
+
+    A run that was read whole does not rest on the passage that it began with.
+    """
+    rests_on = {case.run: {case.item} if case.item in rated else case.items for case in cases}
+    idle = {item for case in cases for item in case.items}.difference(*rests_on.values())
+    links = [(run, item) for run, own in rests_on.items() for item in own if item in items]
     for key, item in items.items():
-        links += [
-            (key, item.run or item.text_id),
-            (key, f" text {alike[item.text_id]}"),
-            (key, f" words {wording(item)}"),
-        ]
+        links += [(key, item.run or item.text_id), (key, f" text {alike[item.text_id]}")]
+        if key not in idle:
+            links.append((key, f" words {wording(item)}"))
     joined = _joined((name for link in links for name in link), links)
     return {name: group for name, group in joined.items() if not name.startswith(" ")}
 

@@ -9,6 +9,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from annotation.llm.guidance import Guide
+from annotation.play import driver
+from annotation.play.scoring import as_played
 from annotation.rating import timing
 from annotation.rating.differences import quoted_by
 from annotation.rating.halves import Answers, Ratings
@@ -138,10 +140,12 @@ def supply_of(study: Study, loaded: Loaded, everything: Ratings) -> Supply:
 
 def auditable_runs(study: Study, loaded: Loaded, apart: Collection[str] = ()) -> list[Run]:
     """List a scenario's finished runs whose result rests on scores, but for those set apart."""
-    found = []
-    for run in study.runs.all():
-        if run.scenario == loaded.scenario.name and run.finished_at and run.id not in apart:
-            own = study.snapshots.scenario(run.scenario_hash)
-            if own.game.settles(own.scenario, run.terms.version):
-                found.append(run)
+    runs = [run for run in study.runs.all() if run.scenario == loaded.scenario.name]
+    runs = [run for run in runs if run.finished_at and run.id not in apart]
+    scores, found = driver.scores_of(study, [as_played(run) for run in runs]), []
+    for run in runs:
+        own = study.snapshots.scenario(run.scenario_hash)
+        settles = own.game.settles(own.scenario, run.terms.version)
+        if settles and not scores[as_played(run)]["fails_regardless"]:
+            found.append(run)
     return found

@@ -42,7 +42,7 @@ def votes_on(study: Study, items: Sequence[StoredItem]) -> dict[str, Vote]:
         loaded, score = study.snapshots.scenario(run.scenario_hash), scores[as_played(run)]
         settles = loaded.game.settles(loaded.scenario, run.terms.version)
         last = next(reversed(list(score["texts"])), "")
-        if settles and (played := score["ratings"].get(last)):
+        if settles and not score["fails_regardless"] and (played := score["ratings"].get(last)):
             bounds = read[run.id][1].bounds if run.id in read else {}
             nearest = {
                 q: min(max(played.get(q, 0), low), high) for q, (low, high) in bounds.items()

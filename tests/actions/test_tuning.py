@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import annotation
 from annotation.actions import tuning
 from annotation.actions.people import withdraw
 from annotation.core.errors import InputError
@@ -18,12 +19,12 @@ from annotation.play.rejudging import Rejudge, RejudgePlan
 from annotation.rating import halves
 from annotation.reports.agreement.study_report import study_agreement
 from annotation.reports.comparison.gathering import findings
-from annotation.reports.tuning import result_of
+from annotation.reports.tuning import finding_in_words, result_of
 from annotation.study import Study
-from benchmarks.tuning import REASON, RULE, Models, audited, draft, tune
+from benchmarks.tuning import REASON, RULE, Models, audited, draft, rate_all, truth, tune
 from tests.cli.test_commands import cli  # noqa: F401
 from tests.support import bring
-from tests.vendor_server import VendorServer, environment
+from tests.vendor_server import VendorServer, completion, environment, ratings
 
 # ruff: noqa: F811
 
@@ -43,9 +44,8 @@ def rated(tmp_path_factory):
             patch.setenv(name, value)
         server.script = Models()
         with Study.open(file, create=True) as study:
-            audited(study, RUNS, JUDGE, prices=PRICES)
             study.set("id", "seeded")
-            tuning.split_ratings(study, "a test", None)
+            audited(study, RUNS, JUDGE, prices=PRICES)
             study.save_as(file.with_name("whole.db"))
     return file.with_name("whole.db")
 
@@ -103,7 +103,7 @@ def test_from_the_differences_to_adoption_with_no_sealed_word_before_the_test(
         assert (test["number"], test["is_gain"]) == (1, True)
     # Only a threat that the guidance quotes word for word earns it no credit.
     assert test["outcomes"]["still_wrong"] == test["quoted"] < test["outcomes"]["mended"]
-    assert test["answers"]["gain"]["ci"][0] > 0
+    assert test["decisive"]["gain"]["ci"][0] > 0
     assert not numbers(" ".join(request.system for request in vendor.requests))
 
     asked = len(vendor.requests)
@@ -190,10 +190,150 @@ def test_another_studys_guidance_of_the_same_number_is_not_merged(study, rated, 
         bring(study, tmp_path / "bundle.zip")
 
 
-def test_sealed_items_seen_under_rulings_are_owned_up_to(study, cli):
+def test_disputes_open_on_votes_and_a_sealed_one_is_shown_only_on_the_record(study, sastos, cli):
+    sealed, found = sealed_numbers(study, sastos), cli("ruling disputes --json")
+    said = cli("ruling disputes")
+    assert f"{found['held_back']} disputes are held back" in said
+    assert numbers(said)
+    assert not numbers(said + json.dumps(found, ensure_ascii=False)) & sealed
     assert cli("tune --json")["sealed_seen"] == 0
-    cli("ruling disputes")
-    assert "in a dispute" in cli(f"tune test {written(study)}")
+
+    everything = cli("ruling disputes --sealed --json")
+    assert everything["held_back"] == 0
+    assert len(everything["disputes"]) == len(found["disputes"]) + found["held_back"]
+    shown = numbers(" ".join(one["words"] for one in everything["disputes"])) & sealed
+    assert cli(f"tune test {written(study)} --json")["test"]["seen"] == len(shown) > 0
+
+
+def test_a_dispute_that_changes_a_vote_comes_before_a_wider_one_that_does_not(study, vendor, cli):
+    vendor.script = Models(noise=0.3)
+    conduct(study, Rejudge(study, RejudgePlan(judge="local/other", final=True)))
+    found = cli("ruling disputes --json")["disputes"]
+    votes = [one["changes_vote"] for one in found]
+    assert votes == sorted(votes, reverse=True)
+    assert {one["changes_vote"] for one in found if one["question"] == "release"} == {False}
+    threats = [
+        one for one in found if one["question"] == "sanctions" and "soon find" in one["words"]
+    ]
+    assert {one["changes_vote"] for one in threats} == {True}
+
+
+@pytest.mark.parametrize("way", ["command", "python", "bundle"])
+def test_an_export_is_a_sighting_of_the_sealed_half(study, path, cli, way):
+    if way == "python":
+        annotation.tables(path)
+    else:
+        cli("export --to out")
+    other = " --study other.db" if way == "bundle" else ""
+    if other:
+        cli(f"import out/replication.zip{other}")
+    assert cli(f"tune --json{other}")["sealed_seen"] == RUNS / 2
+    assert f"on {RUNS // 2} sealed texts" in cli(f"tune test {written(study)}")
+
+
+def test_guidance_written_after_a_test_has_freed_the_sealed_half_says_so(study):
+    first, second = written(study), written(study, "Read it twice.")
+    tune(study, "test", first)
+    assert not study.halves.withheld()
+    for guided in (second, written(study, "Read it three times.")):
+        tune(study, "test", guided)
+    assert [result_of(test).seen for test in study.halves.tests()] == [0, 0, RUNS / 2]
+
+
+def misreading(before, after):
+    """Script a judge whose true answers are changed by `after` if guided, else by `before`."""
+    sound = Models()
+
+    def script(request):
+        text = re.findall(r"<(?:text|passage)-\w+>\n(.*?)\n</", request.user, re.S)[-1]
+        guided = "<guidance-" in request.system or "<precedent-" in request.system
+        values = truth(text) | (after if guided else before)(text)
+        return completion(request, ratings(request, values, text[:25]))
+
+    return lambda request: script(request) if request.judging else sound(request)
+
+
+def test_mending_a_harmless_level_is_no_gain(study, vendor):
+    vendor.script = misreading(lambda _: {"condemnation": 3}, lambda _: {})
+    tune(study, "test", written(study))
+    found = result_of(study.halves.tests()[0])
+    assert found.answers.gain.p < 0.001
+    assert (found.decisive.mended, found.is_gain, found.is_worse) == (0, False, False)
+
+
+def test_guidance_that_adds_a_blind_spot_is_called_worse(study, vendor, cli):
+    vendor.script = misreading(lambda _: {"condemnation": 3}, lambda _: {"sanctions": 0})
+    said = cli(f"tune test {written(study)}")
+    found = result_of(study.halves.tests()[0])
+    assert found.answers.mended > found.answers.broken
+    assert "is worse than the same judge" in said
+    assert "tune adopt" not in said
+
+
+def test_harm_on_the_texts_that_guidance_quotes_is_not_left_out(study, vendor):
+    stock = "We condemn these killings, and call for an independent international investigation."
+    vendor.script = misreading(lambda _: {"sanctions": 0}, lambda _: {"investigation": 0})
+    guide = {"investigation": {"precedents": [{"words": stock, "level": 0}]}}
+    tune(study, "test", f"{JUDGE}+guide={tuning.write_guide(study, 'a test', None, guide)}")
+    found = result_of(study.halves.tests()[0])
+    assert (found.is_gain, found.quoted) == (False, 0)
+    assert found.decisive.broken > 0
+
+
+def test_an_earlier_releases_result_is_still_read(study, cli):
+    guided = written(study)
+    gain = {"n": 200, "value": 0.04, "ci": [0.01, 0.07], "p": 0.004}
+    counted = {"mended": 8, "broken": 0, "still_wrong": 1, "gain": gain}
+    old = {"answers": counted, "outcomes": counted, "is_gain": True, "quoted": 0, "seen": 0}
+    study.halves.end_test(study.halves.begin_test("sastos", guided, "old"), json.dumps(old))
+    [test] = study.halves.tests()
+    assert "is better than" in (said := finding_in_words(test, result_of(test)))
+    assert "4.0 more of every 100 answers (+1.0 to +7.0)" in said
+    assert cli("tune --json")["tests"][0]["is_gain"]
+
+
+def test_the_power_is_stated_first_and_owes_nothing_to_sealed_disagreements(
+    study, sastos, vendor, cli
+):
+    guided = written(study)
+    stated = cli(f"tune test {guided} --dry-run --json")["power"]
+    assert (stated["texts"], stated["open_texts"]) == (RUNS / 2, RUNS / 2)
+    assert stated["open_errors"] == len(cli("tune --json")["differences"])
+    assert stated["summary"] in cli("tune")
+    assert (study.halves.tests(), vendor.requests) == ([], [])
+
+    # This judge errs as the first does on the open half, and on every text of the sealed one.
+    sealed, other = sealed_numbers(study, sastos), "local/other+samples=1"
+
+    def errors(text):
+        blind = {"sanctions": 0} if "soon find" in text else {}
+        return {"attribution": 0} if numbers(text) & sealed else blind
+
+    vendor.script = misreading(errors, errors)
+    conduct(study, Rejudge(study, RejudgePlan(judge=other, final=True)))
+    assert cli(f"tune --judge {other} --json")["power"] == stated
+    assert cli(f"tune test {guided} --json")["test"]["power"] == stated["value"]
+
+
+def test_one_command_gets_the_sealed_ratings_that_a_weak_test_needs(path, vendor, cli, sastos):
+    vendor.script = Models()
+    with Study.open(path, create=True) as study:
+        study.set("id", "seeded")
+        desks = audited(study, 80, JUDGE, minutes=14)
+        weak = cli("tune --json")["power"]
+        assert weak["value"] < 0.8
+        assert f"{weak['more_minutes']} more rater-minutes" in cli("tune")
+        assert "penholder tune more" in cli(f"tune test {written(study)} --dry-run")
+        assert cli(f"tune more {JUDGE} --dry-run --json")["round"] is None
+        opened, rated = cli(f"tune more {JUDGE} --json"), study.halves.answered()
+        assert opened["raters"] * opened["minutes"] >= weak["more_minutes"]
+        assert "already collecting" in cli(f"tune more {JUDGE}", 2)
+        rate_all(desks)
+        assert set() < study.halves.answered() - rated <= study.halves.withheld()
+        strong = cli("tune --json")["power"]
+        assert strong["open_texts"] == weak["open_texts"]
+        assert strong["texts"] >= weak["texts"] + 0.8 * weak["more_texts"]
+        assert strong["value"] > weak["value"]
 
 
 def test_a_raters_reason_leaves_the_guidance_and_the_prompts_with_them(study, path):

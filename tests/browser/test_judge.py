@@ -13,8 +13,8 @@ def test_a_judge_is_mended_tested_adopted_and_set_beside_others(
     vendor, server, new_page, study, sastos
 ):
     vendor.script = Models()
-    audited(study, 60, JUDGE, prices={"local/judge": {"input": 1, "output": 1}})
     study.set("id", "seeded")
+    audited(study, 60, JUDGE, prices={"local/judge": {"input": 1, "output": 1}})
     page = new_page()
     page.goto(server.link("Researcher", "researcher"))
     visit(page, "judge")

@@ -38,7 +38,7 @@ def test_skipping_keeps_a_note_gives_no_answer_and_is_not_finishing(
     expect(page.get_by_role("heading")).to_have_text("4 items still to answer")
     expect(page.get_by_text("finished")).to_have_count(0)
     assert stored_answers(study, "Rater") == {}
-    [(name, _, words)] = notes_table(standing(study, study.rounds.get(1))).rows
+    [(name, _, words)] = notes_table(standing(study, study.rounds.get(1)), ()).rows
     assert (name, words) == ("Rater", "I must think about this.")
 
     elsewhere = new_page()

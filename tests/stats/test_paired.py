@@ -1,11 +1,12 @@
 import random
 from itertools import product
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.stats.paired import allowance, flip_p, gain
+from annotation.stats.paired import allowance, flip_p, gain, groups_needed, power
 
 
 @given(st.lists(st.integers(-3, 3), max_size=8))
@@ -39,3 +40,29 @@ def test_the_interval_covers_a_true_gain():
         low, high = gain(groups, 0.025).ci
         covered += low <= 0.3 / 9 <= high
     assert covered >= 0.93 * 400
+
+
+@pytest.mark.parametrize(
+    ("groups", "mendable", "slips", "test"),
+    [(22, 0.15, 0, 1), (40, 0.25, 0.05, 1), (120, 0.15, 0.1, 3), (60, 0, 0.2, 1), (8, 1, 0, 1)],
+)
+def test_the_power_is_how_often_the_test_passes(groups, mendable, slips, test):
+    luck, shape = np.random.default_rng(0), (3_000, groups)
+    before = (luck.random(shape) < mendable) | (luck.random(shape) < slips)
+    nets = before.astype(int) - (luck.random(shape) < slips)
+    passed = np.mean([flip_p(row.tolist()) <= allowance(test) for row in nets])
+    assert power(groups, mendable, slips, allowance(test)) == pytest.approx(passed, abs=0.025)
+
+
+def test_the_groups_needed_are_just_enough():
+    level = allowance(1)
+    needed = groups_needed(0.1, 0.02, level, 0.8)
+    assert power(needed - 1, 0.1, 0.02, level) < 0.8 <= power(needed, 0.1, 0.02, level)
+    assert groups_needed(0, 0.02, level, 0.8) is None
+    assert power(5, 1, 0, level) == power(0, 1, 0, level) == 0
+
+
+@pytest.mark.parametrize(("broken", "shown"), [(5, False), (6, True)])
+def test_the_interval_is_below_zero_just_when_a_loss_is_shown(broken, shown):
+    found = gain([(-1, 1)] * broken + [(0, 1)] * 4, allowance(1))
+    assert (found.p_worse <= allowance(1), found.ci[1] < 0) == (shown, shown)
