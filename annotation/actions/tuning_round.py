@@ -1,5 +1,6 @@
 """Open the round that gives a sealed test the fresh ratings that it needs."""
 
+import math
 from dataclasses import dataclass
 
 from annotation.actions.panel import draw_round, list_rounds
@@ -13,6 +14,7 @@ from annotation.rating.rulings import rubric_in_force
 from annotation.reports.tuning import power_in_words
 from annotation.scenarios import Loaded
 from annotation.study import Study
+from annotation.study.rounds import Staffing
 
 TITLE = "Fresh ratings for the sealed test"
 #: The most that a round asks of one rater.
@@ -57,10 +59,10 @@ def open_fresh_round(
     if not power.minutes_on_offer:
         raise InputError(f"No round was opened. {power_in_words(power)}")
     earlier = [one for one in study.rounds.all() if (one.scenario, one.kind) == (name, "sample")]
-    raters = raters or (earlier[-1].staffing.raters if earlier else 3)
-    minutes = min(
-        round(power.minutes_on_offer / raters + _minutes_besides(study, loaded)), _MOST_MINUTES
-    )
+    staffing = earlier[-1].staffing if earlier else Staffing(raters=3, per_item=3)
+    raters, practice = raters or staffing.raters, (staffing.sampling or {}).get("practice", True)
+    besides = _minutes_besides(study, loaded, practice=bool(practice))
+    minutes = min(math.ceil(power.minutes_on_offer / raters + besides), _MOST_MINUTES)
     if preview:
         return FreshRound(power, raters, minutes, None)
     runs = [run.id for run in auditable_runs(study, loaded)]
@@ -71,12 +73,17 @@ def open_fresh_round(
     if not (runs := [run for run in runs if run in sealed]):
         raise InputError("No run is sealed, since they are all alike. Have more runs played.")
     design = {"title": TITLE, "scenario": name, "method": "audit", "runs": runs, "guesses": 0}
-    _, number = draw_round(study, by, design | {"raters": raters, "minutes": minutes})
+    _, number = draw_round(
+        study, by, design | {"raters": raters, "minutes": minutes, "practice": practice}
+    )
     return FreshRound(power, raters, minutes, number)
 
 
-def _minutes_besides(study: Study, loaded: Loaded) -> float:
+def _minutes_besides(study: Study, loaded: Loaded, *, practice: bool) -> float:
     """Give the part of a rater's minutes that a round sets aside for its guide and its practice."""
     questions = rubric_in_force(study, loaded).questions
     deciding = (questions[name] for name in loaded.game.deciding(loaded.scenario))
-    return timing.seconds_besides(deciding, len(loaded.scenario.practice), 0, 0) / 60
+    return (
+        timing.seconds_besides(deciding, len(loaded.scenario.practice) if practice else 0, 0, 0)
+        / 60
+    )

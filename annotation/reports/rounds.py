@@ -240,6 +240,8 @@ def disputes_summary(found: Sequence[Dispute], held_back: int) -> str:
     said, votes = f"Items in dispute: {len(found):,}.", sum(one.changes_vote for one in found)
     if not votes:
         return f"{said} None of them changes a vote."
+    if votes == len(found):
+        return f"{said} Each changes a vote."
     if votes == 1:
         return f"{said} One changes a vote, and comes first."
     return f"{said} The {votes:,} that change a vote come first."

@@ -208,7 +208,7 @@ def power_json(found: Power) -> dict[str, Any]:
 def _chance(value: float) -> str:
     if value < 0.005:
         return "under 1%"
-    return "over 99%" if value > 0.995 else f"{value:.0%}"
+    return "over 99%" if value > 0.995 else f"about {value:.0%}"
 
 
 def finding_in_words(test: SealedTest, found: Result) -> str:

@@ -21,8 +21,10 @@ from annotation.reports.agreement.study_report import study_agreement
 from annotation.reports.comparison.gathering import findings
 from annotation.reports.tuning import finding_in_words, result_of
 from annotation.study import Study
-from benchmarks.tuning import REASON, RULE, Models, audited, draft, rate_all, truth, tune
+from benchmarks.tuning import REASON, RULE, Models, audited, draft, truth, tune
+from tests.auditing import rate
 from tests.cli.test_commands import cli  # noqa: F401
+from tests.sealing import too_few_sealed
 from tests.support import bring
 from tests.vendor_server import VendorServer, completion, environment, ratings
 
@@ -316,24 +318,34 @@ def test_the_power_is_stated_first_and_owes_nothing_to_sealed_disagreements(
 
 
 def test_one_command_gets_the_sealed_ratings_that_a_weak_test_needs(path, vendor, cli, sastos):
-    vendor.script = Models()
     with Study.open(path, create=True) as study:
-        study.set("id", "seeded")
-        desks = audited(study, 80, JUDGE, minutes=14)
+        desks = too_few_sealed(study, sastos)
         weak = cli("tune --json")["power"]
-        assert weak["value"] < 0.8
+        assert (weak["value"], weak["texts"], weak["more_texts"], weak["unread"]) == (0, 4, 2, 12)
         assert f"{weak['more_minutes']} more rater-minutes" in cli("tune")
-        assert "penholder tune more" in cli(f"tune test {written(study)} --dry-run")
-        assert cli(f"tune more {JUDGE} --dry-run --json")["round"] is None
-        opened, rated = cli(f"tune more {JUDGE} --json"), study.halves.answered()
+        written(study)
+        assert "penholder tune more" in cli("tune test local/judge+guide=1 --dry-run")
+        assert cli("tune more local/judge --dry-run --json")["round"] is None
+        opened, rated = cli("tune more local/judge --json"), study.halves.answered()
         assert opened["raters"] * opened["minutes"] >= weak["more_minutes"]
-        assert "already collecting" in cli(f"tune more {JUDGE}", 2)
-        rate_all(desks)
+        assert "already collecting" in cli("tune more local/judge", 2)
+        rate(*desks)
         assert set() < study.halves.answered() - rated <= study.halves.withheld()
         strong = cli("tune --json")["power"]
-        assert strong["open_texts"] == weak["open_texts"]
-        assert strong["texts"] >= weak["texts"] + 0.8 * weak["more_texts"]
-        assert strong["value"] > weak["value"]
+        assert (strong["open_texts"], strong["more_texts"]) == (4, 0)
+        assert strong["value"] >= 0.8
+
+
+def test_ratings_that_come_after_a_test_are_sealed_for_the_next(path, vendor, cli, sastos):
+    vendor.script = Models()
+    with Study.open(path, create=True) as study:
+        desks = too_few_sealed(study, sastos)
+        cli(f"tune test {written(study)}")
+        cli("tune more local/judge")
+        rated = study.halves.answered()
+        rate(*desks)
+        finals = {item.text_id for item in halves.halves(study, sastos)[1].items.values()}
+        assert set() < finals - rated == finals & study.halves.withheld()
 
 
 def test_a_raters_reason_leaves_the_guidance_and_the_prompts_with_them(study, path):

@@ -8,6 +8,7 @@ from annotation.rating import halves
 from benchmarks.tuning import Models, audited, rate_all, thanks
 from tests.browser.harness import button, select, visit
 from tests.cli.test_commands import cli  # noqa: F401
+from tests.sealing import too_few_sealed
 from tests.support import add_texts, edit, make_round, open_sheets, rater_desk, run_plan
 
 # ruff: noqa: F811
@@ -70,9 +71,9 @@ def test_a_cell_of_the_confusion_table_counts_its_sealed_items_and_shows_the_res
     vendor, server, new_page, study
 ):
     vendor.script = Models()
-    make = {"players": "local/gemma", "judges": JUDGE, "versions": "possible", "runs": 12}
+    make = {"players": "local/gemma", "judges": JUDGE, "versions": "possible", "runs": 20}
     run_plan(study, **make)
-    make_round(study, whole=12, minutes=120, questions=["sanctions"], practice=False)
+    make_round(study, whole=20, minutes=120, questions=["sanctions"], practice=False)
     rate_all([rater_desk(study, name) for name in "ABC"])
     sealed = numbers(" ".join(study.items.whole(text).body for text in study.halves.withheld()))
     page = researcher(server, new_page)
@@ -82,9 +83,9 @@ def test_a_cell_of_the_confusion_table_counts_its_sealed_items_and_shows_the_res
     page.locator(".st-key-cell-same-0-0 button").click()
     expect(page.get_by_text(re.compile(r"\d+ items? (is|are) held back")).last).to_be_visible()
     expect(page.get_by_text("by local/gemma").first).to_be_visible()
-    assert (
-        not numbers(page.locator(".st-key-confusion").locator("xpath=../..").inner_text()) & sealed
-    )
+    cell = page.locator("details", has=page.locator(".st-key-confusion"))
+    expect(cell.get_by_text("communiqué number").first).to_be_attached()
+    assert numbers(cell.inner_text()).isdisjoint(sealed)
 
 
 def test_a_note_on_a_sealed_text_waits_to_be_asked_for(server, new_page, study, sastos, cli):
@@ -107,11 +108,9 @@ def test_a_note_on_a_sealed_text_waits_to_be_asked_for(server, new_page, study, 
 
 
 def test_a_weak_test_says_so_and_one_button_asks_for_sealed_ratings(
-    vendor, server, new_page, study
+    vendor, server, new_page, study, sastos
 ):
-    vendor.script = Models()
-    study.set("id", "seeded")
-    audited(study, 80, JUDGE, minutes=14)
+    too_few_sealed(study, sastos)
     page = researcher(server, new_page)
     visit(page, "judge")
     expect(page.get_by_text(re.compile(r"it needs about \d+ more rater-minutes"))).to_be_visible()
