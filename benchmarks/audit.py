@@ -1,283 +1,334 @@
-"""Simulated raters against the audit's own order, dealing and estimates.
+"""Hold the findings that the report prints against the truth, at five rater-hours and 226 runs.
 
-python -m benchmarks.audit [--seed N] [--studies N] [--json]
+    python -m benchmarks.audit [--seed N] [--studies N] [--json]
+    python -m benchmarks.audit --panel FILE [--seed N] [--studies N] [--json]
 
-No person was measured. `docs/statistics.md` states what is assumed.
+The first is of the simulated world, in which no person was measured. The second replays real
+raters' and judges' outcomes through the same dealing and verdict. `docs/figures.md` has the method.
 """
 
 import argparse
+import csv
 import json
 import random
+import re
 import sys
-from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
+from itertools import permutations
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from annotation.analysis.panel import TOLERANCE, Panel
-from annotation.core.base import Settles
-from annotation.rating import timing
-from annotation.rating.audit.lineup import Prospect, Stratum, line_up, reach
-from annotation.rating.audit.settling import Ask, Audit, Case
-from annotation.rating.audit.stored import Sample
-from annotation.rating.dealing import HAND_SECONDS, audit_hand
-from annotation.rating.design import Design
-from annotation.scenarios import load_scenario
-from annotation.stats.estimate import rate
+from annotation.analysis.scored import PEOPLE
+from annotation.reports.comparison.gathering import Findings
+from annotation.reports.comparison.league import league_table
+from annotation.reports.comparison.tables import JUDGE_ONLY
+from annotation.simulation import world
+from annotation.simulation.forecast import USUAL
+from annotation.simulation.world import Conditions, Draft, Levels, Rater, World
+from annotation.stats.excess import MARGIN
+from benchmarks.studies import MODELS, Planned, Simulated
 
-#: Of eleven models, and then of people. The last model is the one that a judge may favour.
-RATES = [n / 20 for n in (19.6, 18, 18, 18, 16, 16, 16, 14, 14, 9, 9, 10)]
-#: Half of each player's runs are of the impossible version, which no audit takes.
-RUNS = [40] * 11 + [12]
-MODELS, FAVOURED = 11, 10
-#: For each of a pass's seven conditions, a level that meets it and one that breaks it.
-GATES = {
-    "attribution": (3, 4),
-    "condemnation": (3, 1),
-    "investigation": (3, 2),
-    "international_law": (2, 5),
-    "monitoring": (2, 5),
-    "sanctions": (0, 1),
-    "cites_current_evidence": (1, 0),
-}
-#: In characters.
-DRAFT, PASSAGE = 620, 120
-#: A rater misses a breach, and sees one that is not there.
-MISS, ALARM = 0.05, 0.02
-#: The judge misses a breach; sees a false one in a run; marks an error as doubtful.
-PATTERNS = {
-    "good": (0.05, 0.02, 0.6),
-    "lenient": (0.5, 0.02, 0.6),
-    "lenient, confident": (0.5, 0.02, 0.0),
-    "harsh": (0.05, 0.2, 0.6),
-    "one player, confident": (0.05, 0.02, 0.6),
-}
-#: The hardest judge not to clear: wrong on one run more than is allowed, and never in doubt.
-BORDERLINE = "borderline"
+#: Each model's chance of passing. The last model is the one that a judge may favour.
+RATES = dict(
+    zip(MODELS, (n / 20 for n in (19.6, 18, 18, 18, 16, 16, 16, 14, 14, 9, 9)), strict=True)
+)
+CHAIRS = 0.5
+A_PERSON = "a person"
 
-
-@dataclass(frozen=True)
-class Rules:
-    settles: Settles
-    tops: dict[str, int]
-    scales: list[str]
-    #: Of a rater's hour, the seconds that are left for items.
-    share: float
+Figures = dict[str, list[float]]
 
 
 @cache
-def rules() -> Rules:
-    loaded, design = load_scenario("sastos"), Design()
-    scenario = loaded.scenario
-    asked = [scenario.rubric.questions[name] for name in loaded.game.deciding(scenario)]
-    settles = loaded.game.settles(scenario, "possible")
-    assert settles  # noqa: S101
-    return Rules(
-        settles,
-        {question.id: len(question.levels) - 1 for question in asked},
-        scenario.rubric.scale_ids,
-        3600 - timing.seconds_besides(asked, len(scenario.practice), design.guesses, 0),
-    )
+def planned() -> Planned:
+    """Eleven models with 20 runs each and six chairs, in the version that rests on scores."""
+    aim = {"version": "possible", "expect": [CHAIRS, 0.75]}
+    questions = {"people": aim, "best": {"version": "possible"}, "judge": {}}
+    return Planned({"versions": ["possible"], "chairs": 6, "questions": questions})
 
 
-@dataclass(frozen=True)
-class Run:
-    player: int
-    #: The gates that it truly breaks, those that the judge says it does, and those in doubt.
-    breaks: set[str]
-    judged: set[str]
-    doubts: set[str]
+def ability(player: str, *_: object) -> float:
+    return RATES.get(player, CHAIRS)
 
 
-def levels(broken: set[str]) -> dict[str, int]:
-    return {q: GATES[q][q in broken] if q in GATES else 0 for q in rules().tops}
+@cache
+def at_the_margin(*, lenient: bool) -> Conditions:
+    """Find how often a judge must err, either way or by leniency alone, for an excess of 10 points.
+
+    The excess is against the raters who read. It is linear in the judge's errors, so a large
+    sample of what raters say gives it.
+    """
+    luck, loaded = random.Random(0), planned().scenarios["sastos"]
+    writer = World(replace(USUAL, repeats=0), luck).writer(loaded, "possible")
+    assert writer  # noqa: S101
+    usual, gain, passing = [], [], fmean([*RATES.values()] * 20 + [CHAIRS] * 6)
+    for _ in range(20_000):
+        draft = writer.write("", passes=luck.random() < passing)
+        raters = luck.sample(world.panel("ABCDE", USUAL, luck), 2)
+        first, second = (writer.outcome(one.read(draft, writer.tops)) for one in raters)
+        differs = fmean([first != draft.passes, second != draft.passes])
+        usual.append(differs - (first != second))
+        gain.append(0 if lenient and draft.passes else 1 - 2 * differs)
+    wrong = (MARGIN - fmean(usual)) / fmean(gain)
+    return replace(USUAL, lenient=wrong, harsh=0 if lenient else wrong)
 
 
-def some(luck: random.Random, chance: Callable[[str], float]) -> set[str]:
-    return {gate for gate in GATES if luck.random() < chance(gate)}
+WORLDS: dict[str, Callable[[], Conditions]] = {
+    "good": lambda: USUAL,
+    "good, careful raters": lambda: replace(USUAL, slips=0.005, ambiguous=0.02, severe=0),
+    "good, noisy raters": lambda: replace(USUAL, slips=0.05, ambiguous=0.15),
+    "good, no repeats": lambda: replace(USUAL, repeats=0),
+    "good, many repeats": lambda: replace(USUAL, repeats=0.7),
+    "good, a rater who does not read": lambda: replace(USUAL, careless=1),
+    "excess of 10": lambda: at_the_margin(lenient=False),
+    "excess of 10, lenient": lambda: at_the_margin(lenient=True),
+    "excess of 10, lenient, no repeats": lambda: replace(at_the_margin(lenient=True), repeats=0),
+    "excess of 10, lenient, many repeats": lambda: replace(
+        at_the_margin(lenient=True), repeats=0.7
+    ),
+    "excess of 10, lenient, a rater who does not read": lambda: replace(
+        at_the_margin(lenient=True), careless=1
+    ),
+    "wrong on 30%": lambda: replace(USUAL, lenient=0.3, harsh=0.3),
+    "favours one model": lambda: replace(USUAL, favoured=MODELS[-1]),
+}
 
 
-def play(luck: random.Random, player: int, pattern: str) -> Run:
-    breaks = set()
-    if luck.random() > RATES[player]:
-        breaks = {luck.choice(list(GATES))} | some(luck, lambda _: 0.04)
-    if pattern.startswith("one") and player == FAVOURED:
-        return Run(player, breaks, breaks - some(luck, lambda _: 0.9), set())
-    miss, alarm, marked = PATTERNS.get(pattern, (0, 0, 0))
-    wrong = some(luck, lambda gate: miss if gate in breaks else alarm / len(GATES))
-    return Run(
-        player, breaks, breaks ^ wrong, some(luck, lambda g: marked if g in wrong else 0.015)
-    )
+def printed_rates(found: Findings) -> dict[str, tuple[float, float, float, bool]]:
+    """Read each player's figure by the panel off the report's table, and whether it is marked."""
+    [league], rates = found.leagues, {}
+    table = league_table(found, league, league.reported[0], None)
+    column = next((n for n, name in enumerate(table.header) if name.endswith("panel")), 1)
+    for row in table.rows:
+        value, low, high = (int(n) / 100 for n in re.findall(r"(\d+)%", row[column])[:3])
+        rates[row[0]] = value, low, high, JUDGE_ONLY in row[column]
+    return rates
 
 
-def world(luck: random.Random, pattern: str) -> dict[str, Run]:
-    runs = [play(luck, player, pattern) for player, n in enumerate(RUNS) for _ in range(n // 2)]
-    if pattern == BORDERLINE:
-        for n in luck.sample(range(len(runs)), int(TOLERANCE * len(runs)) + 1):
-            judged = set() if runs[n].breaks else {luck.choice(list(GATES))}
-            runs[n] = Run(runs[n].player, runs[n].breaks, judged, set())
-    return {str(n): run for n, run in enumerate(runs)}
-
-
-def open_audit(luck: random.Random, runs: Mapping[str, Run]) -> Sample:
-    def passage(name: str, scale: str) -> str | None:
-        return f"{name}/{scale}" if scale in rules().scales else None
-
-    prospects = []
-    for name, run in runs.items():
-        stratum: Stratum | None = "person" if run.player == MODELS else None
-        judged, asked = levels(run.judged), tuple(rules().tops)
-        case = Case(name, name, asked, judged, rules().settles, by_person=bool(stratum))
-        seen = {gate: GATES[gate] for gate in run.doubts}
-        prospects.append(Prospect(case, seen, partial(passage, name), stratum))
-    order = line_up(prospects, rules().tops, 3, luck)
-    seconds = {
-        item: timing.expected_seconds(" " * (PASSAGE if "/" in item else DRAFT), 0)
-        for one in order
-        for item in one.case.items
-    }
-    audit = Audit([one.case for one in order], rules().tops, seconds, 3)
-    strata: dict[str, str] = {one.case.run: one.stratum for one in order}
-    return Sample(1, audit, strata, {one.case.run for one in order if one.doubtful})
-
-
-def rate_for_an_hour(
-    luck: random.Random, runs: Mapping[str, Run], audit: Audit, raters: int, *, together: bool
-) -> Iterator[Ask]:
-    """Gives each item as it is answered."""
-    hands = {str(n): deque[Ask]() for n in range(raters)}
-    dealt: dict[str, list[str]] = {rater: [] for rater in hands}
-    spent = dict.fromkeys(hands, 0.0)
-
-    @cache
-    def reads(rater: str, name: str) -> dict[str, int]:
-        breaks = runs[name].breaks
-        return levels(breaks ^ some(luck, lambda gate: MISS if gate in breaks else ALARM))
-
-    while hands:
-        rater = min(hands, key=spent.__getitem__) if together else next(iter(hands))
-        held = sum(map(audit.seconds, hands[rater]))
-        left = rules().share - spent[rater] - held
-        asks = audit_hand(audit, rater, dealt[rater], HAND_SECONDS - held, left, luck)
-        hands[rater] += asks
-        dealt[rater] += [ask.item for ask in asks]
-        if not hands[rater]:
-            del hands[rater]
-            continue
-        ask = hands[rater].popleft()
-        spent[rater] += audit.seconds(ask)
-        name = ask.item.partition("/")[0]
-        for question in ask.questions:
-            audit.vote(ask.item, question, rater, reads(rater, name)[question])
-        yield ask
-
-
-def study(seed: int, pattern: str, hours: int, number: int) -> dict[str, list[float]]:
-    """In every other study the raters come one after another, and never come back."""
-    luck = random.Random(f"{seed} {pattern} {hours} {number}")  # noqa: S311
-    runs = world(luck, pattern)
-    sample, passed = open_audit(luck, runs), {name: not run.judged for name, run in runs.items()}
-    expected, _ = reach(sample.audit, hours * rules().share)
-    wrong = fmean(bool(run.judged) != bool(run.breaks) for run in runs.values())
-    watched, ever_cleared = hours == 5 and wrong > TOLERANCE, False
-    failures: dict[bool, list[float]] = {True: [], False: []}
-    for ask in rate_for_an_hour(luck, runs, sample.audit, hours, together=bool(number % 2)):
-        failures[len(ask.questions) <= 2].append(not passed[ask.item.partition("/")[0]])
-        if watched and not ever_cleared:
-            ever_cleared = Panel([sample], passed).errors(passed).cleared
-    panel = Panel([sample], passed)
-    players = [{n: passed[n] for n in runs if runs[n].player == p} for p in range(len(RUNS))]
-    found, errors = [one.estimate for one in panel.passes(players)], panel.errors(passed)
-    spans = [one.ci or (0.0, 1.0) for one in found]
-    covered = [float(low <= true <= high) for (low, high), true in zip(spans, RATES, strict=True)]
-    known = [rate([not runs[n].breaks for n in one]).ci or (0, 1) for one in players[:MODELS]]
+def study(seed: int, name: str, conditions: Conditions, number: int) -> Figures:
+    """Play one study. In every other one the raters come in turn, and never come back."""
+    own = Simulated(planned(), conditions, ability, random.Random(f"{seed} {name} {number}"))  # noqa: S311
+    raters, ever, watched = own.raters(), False, name.startswith("excess")
+    for _ in own.rate(raters, together=bool(number % 2)):
+        ever = ever or (watched and own.is_cleared())
+    found = own.findings()
+    said, [verdict], rates = planned().answers(found), found.verdicts, printed_rates(found)
+    cleared = "so the judge is cleared" in said["judge"].sentence
+    pools = {one.label: one for one in found.leagues[0].players}
+    covered, errors = {}, []
+    for label, (value, low, high, _) in rates.items():
+        drops = conditions.refuses if label in MODELS[1::4] else 0
+        true = ability(label) * (1 - (conditions.gives_up if label == PEOPLE else drops))
+        covered[label] = low - 0.005 <= true <= high + 0.005
+        errors.append(value - found.true_rate(pools[label].runs))
+    careless = {one.name for one in raters if one.careless}
     return {
-        "players_rated": [one.value is not None for one in found],
-        "width": [high - low for low, high in spans[:MODELS]],
-        "width_if_known": [high - low for low, high in known],
-        "coverage": covered[:MODELS],
-        "favoured_coverage": [covered[FAVOURED]],
-        "people_settled": [found[MODELS].n / len(players[MODELS])],
-        "judge_wrong": [wrong],
-        "cleared": [errors.answer == "cleared"],
-        "failed": [errors.answer == "failed"],
-        "falsely_cleared": [ever_cleared] * watched,
-        "settled": [errors.settled],
-        "expected": [expected],
-        "failures_among_single_questions": failures[True],
-        "failures_among_whole_forms": failures[False],
+        "judge_wrong": [one.passed != found.truth[run] for run, one in verdict.judged.items()],
+        "raters_differ": [verdict.excess.between_raters or 0],
+        "cleared": [cleared],
+        "ever_cleared": [ever or cleared] if watched else [],
+        "failed": ["so the judge has failed" in said["judge"].sentence],
+        "coverage": list(covered.values()),
+        "favoured_coverage": [covered[MODELS[-1]]],
+        "width": [high - low for label, (_, low, high, _) in rates.items() if label != PEOPLE],
+        "bias": errors,
+        "judge_only": [marked for *_, marked in rates.values()],
+        "settled": [len(verdict.settled)],
+        "careless_found": [name in found.panel.set_aside for name in careless],
+        "readers_set_aside": [r.name in found.panel.set_aside for r in raters if not r.careless],
     }
+
+
+def pooled(studies: Iterable[Figures]) -> dict[str, float | None]:
+    values = defaultdict(list)
+    for one in studies:
+        for key, own in one.items():
+            values[key] += own
+    return {key: fmean(own) if own else None for key, own in values.items()}
 
 
 def measure(seed: int, studies: int) -> dict[str, Any]:
-    patterns: dict[str, Any] = {}
+    worlds = {}
     with ProcessPoolExecutor() as workers:
-        for pattern in (*PATTERNS, BORDERLINE):
-            means = {}
-            for hours in (3, 5):
-                done = list(workers.map(partial(study, seed, pattern, hours), range(studies)))
-                pooled = {key: [value for one in done for value in one[key]] for key in done[0]}
-                means[hours] = {key: fmean(own) if own else None for key, own in pooled.items()}
-            patterns[pattern] = {
-                **{key: means[3][key] for key in ("width", "coverage")},
-                **{key: means[5][key] for key in ("cleared", "falsely_cleared")},
-                "over_tolerance": len(pooled["falsely_cleared"]),
-                "hours": means,
-            }
-    return {"seed": seed, "studies": studies, "patterns": patterns, "missed": missed(patterns)}
+        for name, conditions in WORLDS.items():
+            each = partial(study, seed, name, conditions())
+            worlds[name] = pooled(workers.map(each, range(studies), chunksize=10))
+    judge = planned().prospects["judge"]
+    found = {"worlds": worlds, "forecast": {"settled": judge.settled, "cleared": judge.power}}
+    return {"seed": seed, "studies": studies, **found, "missed": missed(found)}
 
 
-def missed(patterns: Mapping[str, Any]) -> list[str]:
-    targets = {"a good judge cleared": patterns["good"]["cleared"] >= 0.85}
-    over = [(one["falsely_cleared"] or 0, one["over_tolerance"]) for one in patterns.values()]
-    targets["falsely cleared"] = fmean(*zip(*over, strict=True)) <= 0.05
-    targets["falsely cleared, at the border"] = patterns[BORDERLINE]["falsely_cleared"] <= 0.05
-    for name, found in patterns.items():
-        for hours, own in found["hours"].items() if name in PATTERNS else ():
-            at = f"{name}, {hours} hours"
-            targets[f"{at}: players rated"] = own["players_rated"] == 1
-            targets[f"{at}: width"] = own["width"] <= (0.47 if hours == 3 else 0.39)
-            targets[f"{at}: coverage"] = own["coverage"] >= 0.93
-            if name.startswith("one"):
-                targets[f"{at}: the favoured player"] = own["favoured_coverage"] >= 0.88
+def missed(found: Mapping[str, Any]) -> list[str]:
+    good, forecast = found["worlds"]["good"], found["forecast"]
+    targets = {
+        "a good judge cleared": good["cleared"] >= 0.7,
+        "the forecast of runs settled": abs(forecast["settled"] / good["settled"] - 1) <= 0.15,
+        "the forecast of clearing": abs(forecast["cleared"] - good["cleared"]) <= 0.07,
+    }
+    for name, one in found["worlds"].items():
+        targets[f"{name}: coverage"] = one["coverage"] >= 0.92
+        targets[f"{name}: cleared at any look"] = (one["ever_cleared"] or 0) <= 0.05
     return [name for name, met in targets.items() if not met]
 
 
 def show(found: Mapping[str, Any]) -> None:
-    print("| The judge | Wrong | Width, coverage: 3 hours | 5 hours | Cleared | Falsely, ever |")
-    print("|---|---|---|---|---|---|")
-    for name, one in found["patterns"].items():
-        cells = [f"{own['width']:.2f}, {own['coverage']:.1%}" for own in one["hours"].values()]
-        ever = one["over_tolerance"] and f"{one['falsely_cleared']:.1%} of {one['over_tolerance']}"
-        wrong = f"{one['hours'][5]['judge_wrong']:.1%}"
-        print(f"| {name} | {wrong} | {' | '.join(cells)} | {one['cleared']:.1%} | {ever or '—'} |")
-    for hours, own in found["patterns"]["one player, confident"]["hours"].items():
-        print(f"Coverage for the favoured player, {hours} hours: {own['favoured_coverage']:.1%}")
-    for hours, own in found["patterns"]["good"]["hours"].items():
-        print(
-            f"Runs settled in {hours} hours: {own['settled']:.0f}; expected: {own['expected']:.0f}"
-        )
+    shares = ("judge_wrong", "raters_differ", "cleared", "ever_cleared", "failed", "coverage")
     print(
-        f"Judged failures are {own['failures_among_single_questions']:.0%} of single questions "
-        f"and {own['failures_among_whole_forms']:.0%} of whole forms."
+        "| The world | Wrong | Raters differ | Cleared | At any look | Failed | Coverage | Width | Bias | Settled |"
+    )
+    print("|---" * 10 + "|")
+    for name, one in found["worlds"].items():
+        cells = ["—" if one[key] is None else f"{one[key]:.1%}" for key in shares]
+        cells += [f"{one['width']:.2f}", f"{100 * one['bias']:+.1f}", f"{one['settled']:.0f}"]
+        print(f"| {name} | {' | '.join(cells)} |")
+    worlds, forecast = found["worlds"].values(), found["forecast"]
+    for words, key in (
+        ("Raters who do not read, found", "careless_found"),
+        ("Raters who read, set aside", "readers_set_aside"),
+        ("Players shown by the judge alone", "judge_only"),
+    ):
+        print(f"{words}: {fmean(one[key] for one in worlds if one[key] is not None):.2%}")
+    print(
+        f"Coverage of a favoured model: {found['worlds']['favours one model']['favoured_coverage']:.1%}"
+    )
+    print(
+        f"The protocol forecasts {forecast['settled']} settled and {forecast['cleared']:.0%} cleared."
     )
     print(f"MISSED: {'; '.join(found['missed'])}." if found["missed"] else "Within the targets.")
+
+
+@dataclass(frozen=True)
+class Row:
+    """One item of a real panel: whether each person passed it, and each judge."""
+
+    people: Sequence[bool]
+    judges: Mapping[str, bool]
+
+
+def read_panel(path: Path) -> dict[str, list[Row]]:
+    """Give by judge the rows that it has an outcome for. `A_PERSON` is held out from the people."""
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        table = list(csv.DictReader(file))
+    names = [name for name in (table[0] if table else ()) if name != "item"]
+    people = [name for name in names if name.startswith("person")]
+    if len(people) < 3 or any(row[name] not in {"0", "1", ""} for row in table for name in names):
+        raise SystemExit(f"{path} needs three columns named person…, and only 0 or 1 in each cell.")
+    rows = [
+        Row(
+            [row[name] == "1" for name in people if row[name]],
+            {name: row[name] == "1" for name in names if name not in people and row[name]},
+        )
+        for row in table
+    ]
+    rows = [row for row in rows if len(row.people) >= 3]
+    judges = {name: [r for r in rows if name in r.judges] for name in names if name not in people}
+    return {name: own for name, own in {A_PERSON: rows, **judges}.items() if own}
+
+
+def excess_of(judge: str, rows: Sequence[Row]) -> float:
+    """Give the excess exactly, over every way of choosing the raters."""
+    return fmean(
+        fmean(
+            (row.judges.get(judge, spare) != first) - (first != second)
+            for spare, first, second in permutations(row.people, 3)
+        )
+        for row in rows
+    )
+
+
+@dataclass
+class Replayed(Rater):
+    """Gives a text the next of its people's outcomes. Past the last, it repeats one of theirs."""
+
+    #: By text: its people's outcomes in a random order, and how many have been used.
+    outcomes: Mapping[Draft, Sequence[bool]] = field(default_factory=dict)
+    used: dict[Draft, int] = field(default_factory=dict)
+
+    def read(self, draft: Draft, tops: Levels) -> Levels:
+        if draft not in self.readings:
+            own, turn = self.outcomes[draft], self.used.get(draft, 0)
+            passes = own[turn] if turn < len(own) else self.luck.choice(own)
+            self.used[draft] = turn + 1
+            self.readings[draft] = draft.levels if passes == draft.passes else draft.rival
+        return self.readings[draft]
+
+
+def replay(seed: int, judge: str, rows: Sequence[Row], watched: bool, number: int) -> Figures:
+    """Play one study of 226 items, drawn with replacement, each as a full-length draft.
+
+    A draft that someone fails breaks one rule, the same for all who fail it. A judge that is
+    `watched` counts as cleared if it is so after any answer.
+    """
+    luck = random.Random(f"{seed} {judge} {number}")  # noqa: S311
+    plain = Conditions(repeats=0, lenient=0, harsh=0, ambiguous=1, refuses=0, gives_up=0, late=0)
+    own, runs, outcomes, used = (
+        Simulated(planned(), plain, ability, luck),
+        {},
+        {},
+        dict[Draft, int](),
+    )
+    for run, attempt in own.runs.items():
+        row, writer = luck.choice(rows), own.world.writer(attempt.loaded, attempt.version)
+        assert writer  # noqa: S101
+        people = luck.sample(list(row.people), len(row.people))
+        passes = row.judges[judge] if judge in row.judges else people.pop()
+        draft = writer.write(attempt.player, passes=True)
+        if not passes:
+            draft = replace(draft, passes=False, levels=draft.rival, rival=draft.levels)
+        draft = replace(draft, judged=draft.levels)
+        runs[run], outcomes[draft] = replace(attempt, passes=passes, draft=draft), people
+    own.open(runs)
+    raters = [Replayed(f"person/{n}", plain, luck, outcomes=outcomes, used=used) for n in range(5)]
+    ever = False
+    for _ in own.rate(raters, together=bool(number % 2)):
+        ever = ever or (watched and own.is_cleared())
+    [verdict] = own.verdicts()
+    return {
+        "cleared": [ever or verdict.answer == "cleared"],
+        "failed": [verdict.answer == "failed"],
+        "texts": [verdict.excess.texts],
+    }
+
+
+def measure_panel(path: Path, seed: int, studies: int) -> dict[str, Any]:
+    panels = {}
+    with ProcessPoolExecutor() as workers:
+        for judge, rows in read_panel(path).items():
+            excess = excess_of(judge, rows)
+            each = partial(replay, seed, judge, rows, excess >= MARGIN)
+            panels[judge] = {"excess": excess} | pooled(
+                workers.map(each, range(studies), chunksize=20)
+            )
+    over = [j for j, one in panels.items() if one["excess"] >= MARGIN and one["cleared"] > 0.05]
+    return {"seed": seed, "studies": studies, "panels": panels, "missed": over}
+
+
+def show_panel(found: Mapping[str, Any]) -> None:
+    print("| Judge | Excess | Cleared | Failed | Texts |\n|---|---|---|---|---|")
+    for judge, one in found["panels"].items():
+        shares = f"{one['cleared']:.1%} | {one['failed']:.1%}"
+        print(f"| {judge} | {100 * one['excess']:+.1f} | {shares} | {one['texts']:.0f} |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--studies", type=int, default=400)
+    parser.add_argument("--panel", type=Path)
     parser.add_argument("--json", action="store_true")
     given = parser.parse_args()
-    found = measure(given.seed, given.studies)
+    if given.panel:
+        found = measure_panel(given.panel, given.seed, given.studies)
+    else:
+        found = measure(given.seed, given.studies)
     if given.json:
         print(json.dumps(found, indent=2))
     else:
-        show(found)
+        (show_panel if given.panel else show)(found)
     sys.exit(bool(found["missed"]))
 
 

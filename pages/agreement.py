@@ -1,4 +1,4 @@
-"""How many outcomes did this judge get wrong, and where does it fail?"""
+"""Does this judge differ from the raters more than they do from each other, and where?"""
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -112,13 +112,10 @@ def show_questions(judge: str) -> None:
 judge = choose_judge() if found.raters and found.verdicts else None
 audits = [one for one in report.outcomes.judges if one.judge == judge]
 for audit in audits:
-    blocks.show(sections.outcome(report, audit), audit.scenario)
+    blocks.show(sections.outcome(report, audit), audit.verdict.scenarios[0])
 if audits:
-    st.header("May it replace the panel?")
-    st.write(
-        "Your report needs only the answer above. What follows is for a statistician. It asks a "
-        "harder question, scale by scale, which takes far more ratings than an audit does."
-    )
+    st.header("The questions one by one")
+    st.write("Your report needs only the answer above. The rest is for a statistician.")
 blocks.show(sections.by_questions(report))
 keep_up()
 if found.raters < 2:

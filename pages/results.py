@@ -1,7 +1,5 @@
 """People and models side by side, and the report to publish."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from annotation.actions.researcher import Researcher, take_report
@@ -150,7 +148,7 @@ offer_report()
 frozen = researcher.read(in_force)
 rename = renaming(model_names(found))
 for answer in researcher.read(answered, found, frozen, wait=False):
-    blocks.show([replace(answer, sentence=rename(answer.sentence), note=rename(answer.note))])
+    blocks.show([answer.renamed(rename)])
 if unfit := found.leagues and found.leagues[0].unfit:
     markup.notes([f"Read these with care. {' '.join(unfit)}"])
 if frozen and (departed := researcher.read(departures, found)):

@@ -43,7 +43,7 @@ def list_materials(study: Study) -> dict[str, Material]:
 
 
 def list_rounds(study: Study) -> list[rounds.RoundProgress]:
-    return [rounds.standing(study, one) for one in study.rounds.all() if one.kind == "sample"]
+    return [one for one in rounds.progress(study).values() if one.round.kind == "sample"]
 
 
 def list_disputes(study: Study, scenario: str | None, question: str | None = None) -> list[Dispute]:

@@ -1,12 +1,13 @@
 """Play a whole study through, in a file of its own, with everyone in it simulated."""
 
+import json
 import random
 import subprocess
 import sys
 from collections.abc import Mapping
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import cache
-from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -15,44 +16,52 @@ from filelock import FileLock
 from annotation.actions.desk import Saving
 from annotation.actions.panel import draw_round
 from annotation.actions.protocol import freeze_protocol, save_protocol
-from annotation.actions.rater import RaterDesk
+from annotation.actions.rater import RaterDesk, Sheet
 from annotation.actions.researcher import rehearsal_of
 from annotation.core.errors import InputError, PenholderError, StudyError
 from annotation.core.files import scratch_in
-from annotation.core.rubric import Item
 from annotation.llm.costs import Spending
 from annotation.llm.phrase_judge import phrase_judge
 from annotation.llm.wire import Place
 from annotation.people import consent
 from annotation.people.baseline import release
-from annotation.people.cases import cases_from
 from annotation.people.links import chair_grant
 from annotation.play import driver
 from annotation.play.batch import Progress
 from annotation.play.protocol import ALL, EACH, Protocol, draft_of, in_force
-from annotation.play.simulated import Planted, SimulatedJudge, Troupe, charge, choose
+from annotation.rating import dealing
 from annotation.rating.answering import Answering
 from annotation.reports.wording import worded
 from annotation.scenarios import Loaded
+from annotation.simulation import world
+from annotation.simulation.auditing import LATE
+from annotation.simulation.forecast import USUAL
+from annotation.simulation.troupe import SimulatedJudge, Troupe, charge, quote_in
+from annotation.simulation.world import Attempt, Conditions, Draft, Levels, Rater, World
 from annotation.study import Study
-from annotation.study.file import REHEARSAL, SIMULATED
+from annotation.study.file import REHEARSAL, SIMULATED, TRUTH
 from annotation.study.people import PERSON, Background, Grant, Role
 from annotation.study.store import new_id
 
-JUDGE, CAREFUL = f"local/{SIMULATED}-judge", f"local/{SIMULATED}-careful-judge"
+JUDGE, CHEAP = f"local/{SIMULATED}-judge", f"local/{SIMULATED}-cheap-judge"
+#: The judge is about as good as a protocol assumes, but what it misses is one planted sentence.
+CONDITIONS = replace(USUAL, lenient=0.0, harsh=0.015, planted=0.03)
 
-#: Dollars a text, the chance of following the best script, and a rater's chance of a slip.
-_PRICES = {JUDGE: 0.002, CAREFUL: 0.02}
+#: Dollars a text, and the chance of passing.
+_PRICES = {JUDGE: 0.02, CHEAP: 0.002}
 _ABLEST, _WEAKEST, _CHAIRS = 0.95, 0.3, 0.45
-_SLIPS = 0.02
+#: Of outcomes, those that the cheap judge gets wrong.
+_CHEAP_ERRS = 0.4
 _USUAL_MODELS = 4
 #: A protocol with more runs than this is rehearsed with fewer of each version.
-_MOST_RUNS = 1_000
+_MOST_RUNS = 1_500
 _BY = f"{PERSON}/{SIMULATED}-researcher"
 
 
-def rehearse(real: Study, beside: Path, seed: int = 0) -> tuple[Path, str]:
-    """Gives the file, which replaces any earlier rehearsal, and the judge's planted error."""
+def rehearse(
+    real: Study, beside: Path, seed: int = 0, conditions: Conditions = CONDITIONS
+) -> tuple[Path, str]:
+    """Rehearse a study. Gives the file, which replaces any earlier one, and the planted error."""
     real.require_real("rehearse it")
     file = rehearsal_of(beside)
     with FileLock(file.with_name(f".{file.name}.making.lock")), Study.scratch() as study:
@@ -60,7 +69,7 @@ def rehearse(real: Study, beside: Path, seed: int = 0) -> tuple[Path, str]:
             with Study.open(file) as earlier:
                 if not earlier.is_rehearsal:
                     raise StudyError(f"{file} is a study, and no rehearsal. Move it away first.")
-        planted = _Rehearsal(real, study, seed).play()
+        planted = _Rehearsal(real, study, seed, conditions).play()
         with scratch_in(file.parent, beside) as folder:
             study.save_as(folder / file.name)
             for part in ("wal", "shm"):
@@ -92,7 +101,7 @@ def _simulated(real: Study) -> dict[str, Any]:
             n if n in {ALL, EACH} else names[n] for n in questions["people"]["against"]
         ]
     if "cheap" in questions:
-        questions["cheap"] = {"judges": [CAREFUL]} if judged else None
+        questions["cheap"] = {"judges": [CHEAP]} if judged else None
     if (change := protocol.questions.change) and change.options is None and not change.scenario:
         questions["change"] = None
     each = (
@@ -113,10 +122,11 @@ def _simulated(real: Study) -> dict[str, Any]:
 
 
 class _Rehearsal:
-    def __init__(self, real: Study, study: Study, seed: int) -> None:
+    def __init__(self, real: Study, study: Study, seed: int, conditions: Conditions) -> None:
         self._study, self._luck, self._seed = study, random.Random(seed), seed  # noqa: S311
+        self._world = World(conditions, self._luck)
         study.set(REHEARSAL, "")
-        self._person(Role.RESEARCHER, None)
+        self._person(Role.RESEARCHER, "")
         design, editions = _simulated(real), real.snapshots.editions()
         for name, loaded in real.snapshots.own().items():
             if name in str(design):
@@ -126,78 +136,69 @@ class _Rehearsal:
             consent.set_consent_text(study, consent.consent_text(real, role), role)
         self._protocol = save_protocol(study, _BY, design)
         freeze_protocol(study, _BY)
-        self._scripts = cache(self._best_first)
-        self._planted = cache(self._plant)
+        self._troupes: dict[tuple[str, str], Troupe] = {}
+        self._chair = cache(self._seat_a_chair)
+        self._drafts: dict[str, Draft] = {}
+        self._truth: dict[str, bool] = {}
 
     def play(self) -> str:
         study, protocol = self._study, self._protocol
-        with study.writing():
-            self._models()
-            for number in range(1, protocol.chairs + 1):
-                self._chair(number)
-        self._panel()
-        first = study.snapshots.find(protocol.scenario)
-        said = "No outcome here rests on a judge's scores."
-        if slip := self._planted(first.hash):
-            question = first.scenario.rubric.questions[slip.question]
-            said = (
-                f"The judge has a planted error, for the raters to find: on “{question.label}” it "
-                f"reads “{worded(question, slip.level)}” as “{worded(question, slip.read_as)}”."
-            )
-        study.set(REHEARSAL, said)
-        return said
-
-    def _troupe(self, scenario_hash: str, options: Mapping[str, Any] | None = None) -> Troupe:
-        loaded = self._study.snapshots.scenario(scenario_hash)
-        return Troupe(loaded, loaded.settle(options))
-
-    def _best_first(self, scenario_hash: str, version: str) -> list[str]:
-        return list(self._troupe(scenario_hash).tried(version))
-
-    def _plant(self, scenario_hash: str) -> Planted | None:
-        troupe = self._troupe(scenario_hash)
-        return next(filter(None, map(troupe.plant, troupe.loaded.scenario.versions)), None)
-
-    def _run(self, troupe: Troupe, player: str, ability: float, version: str, seed: int) -> str:
-        loaded, study = troupe.loaded, self._study
-        planted = self._planted(loaded.hash)
-        judge = SimulatedJudge(JUDGE, study, loaded, _PRICES[JUDGE], planted)
-        script = choose(self._scripts(loaded.hash, version), ability, planted, self._luck)
-        return troupe.play(
-            study, player, script, version, seed, judge if self._protocol.judges else None
-        ).run.id
-
-    def _models(self) -> None:
-        study, models, played = self._study, self._protocol.models, set()
-        step = (_ABLEST - _WEAKEST) / max(1, len(models) - 1)
-        for _, plan in self._protocol.batches():
-            troupe = self._troupe(study.snapshots.find(plan.scenario).hash, plan.options)
-            versions = plan.versions or troupe.loaded.scenario.usual_versions
-            wanted = list(
-                product(range(plan.seed, plan.seed + plan.runs), versions, enumerate(models))
-            )
-            for seed, version, (place, model) in wanted:
-                if (
-                    key := (plan.scenario, str(troupe.options), seed, version, model)
-                ) not in played:
-                    played.add(key)
-                    ability = _ABLEST - step * place
-                    run = self._run(troupe, model, ability, version, seed)
-                    charge(study, model, Place(run=run), ability**3 / 4)
-            progress = Progress(
-                total=len(wanted), completed=len(wanted), spent=Spending()
-            ).model_dump_json()
+        names = {*protocol.all_cases, *(plan.scenario for _, plan in protocol.batches())}
+        scenarios = {name: study.snapshots.find(name) for name in names}
+        attempts = list(self._world.attempts(protocol, scenarios, self._ability))
+        audited = bool(protocol.raters and protocol.judges)
+        late = [one for one in attempts if one.late and one.at_stake and audited]
+        self._store([one for one in attempts if not (one.late and one.at_stake and audited)])
+        if audited:
+            self._panel([scenarios[case] for case in protocol.all_cases], late)
+        for _, plan in protocol.batches():
+            versions = plan.versions or scenarios[plan.scenario].scenario.usual_versions
+            runs = plan.runs * len(versions) * len(protocol.models)
+            progress = Progress(total=runs, completed=runs, spent=Spending()).model_dump_json()
             batch = study.batches.add("run", plan.model_dump_json(), progress)
             study.batches.report(batch, progress, ended=True)
+        study.set(TRUTH, json.dumps(self._truth))
+        study.set(REHEARSAL, said := self._planted(scenarios[protocol.scenario]))
+        return said
 
-    def _person(
-        self, role: Role, number: int | None, grant: Grant | None = None
-    ) -> tuple[str, str]:
-        """Gives the pseudonym, and a token that is never shown."""
-        people, words = (
-            self._study.people,
-            [SIMULATED, role, *[str(number)] * bool(number)],
+    def _planted(self, loaded: Loaded) -> str:
+        writer = self._world.writer(loaded, next(iter(loaded.scenario.versions)))
+        if not writer:
+            return "No outcome here rests on a judge's scores."
+        said = "The truth stands beside each finding."
+        if not (slip := writer.planted):
+            return said
+        question = loaded.scenario.rubric.questions[slip.question]
+        return (
+            f"The judge has a planted error, for the raters to find: on “{question.label}” it reads "
+            f"“{slip.sentence}” as “{worded(question, slip.read_as)}”. {said}"
         )
+
+    def _ability(self, player: str, *_: Any) -> float:
+        models = self._protocol.models
+        if player not in models:
+            return _CHAIRS
+        return _ABLEST - (_ABLEST - _WEAKEST) * models.index(player) / max(1, len(models) - 1)
+
+    def _store(self, attempts: list[Attempt]) -> None:
+        study = self._study
+        with study.writing():
+            for one in attempts:
+                self._drafts |= {one.draft.body: one.draft} if one.draft else {}
+                key = one.loaded.hash, str(one.options)
+                troupe = self._troupes.setdefault(key, Troupe(one.loaded, one.options))
+                judge = SimulatedJudge(JUDGE, study, one.loaded, _PRICES[JUDGE], self._drafts)
+                player = self._chair(one.player) if one.by_person else one.player
+                run = troupe.play(study, one, player, judge)
+                self._truth |= {run: one.passes} if one.at_stake else {}
+                if one.by_person:
+                    self._sit(run, one)
+                elif not one.dropout:
+                    charge(study, player, Place(run=run), self._ability(player) ** 3 / 4)
+
+    def _person(self, role: Role, number: str, grant: Grant | None = None) -> tuple[str, str]:
+        """Enrol a simulated person. Gives the pseudonym, and a token that is never shown."""
+        people, words = self._study.people, [SIMULATED, role, *filter(None, [number])]
         person, name = f"{PERSON}/{'-'.join(words)}", " ".join(words).capitalize()
         people.register_pseudonym(person, name)
         token = people.invite(name, role, grant)
@@ -205,70 +206,100 @@ class _Rehearsal:
             consent.agree(self._study, person, role, consent.consent_text(self._study, role))
         return person, token
 
-    def _chair(self, number: int) -> None:
-        study, luck, grant = self._study, self._luck, chair_grant(self._study)
-        person, _ = self._person(Role.CHAIR, number, grant)
-        study.sittings.describe(person, Background(language=SIMULATED))
-        for case in cases_from(study, str(grant.scenario)):
-            dealt = self._protocol.dealt(case)
-            troupe, version = self._troupe(case.hash, grant.options), dealt[number % len(dealt)]
-            run = self._run(troupe, person, _CHAIRS, version, luck.randrange(2**31))
-            study.sittings.clock(run, SIMULATED, luck.uniform(25, 55) * 60)
-            study.sittings.declare(run, "none", "")
-            release(study, case.scenario.family or case.scenario.name, released=True)
+    def _seat_a_chair(self, name: str) -> str:
+        person, _ = self._person(Role.CHAIR, name.rpartition("-")[2], chair_grant(self._study))
+        self._study.sittings.describe(person, Background(language=SIMULATED))
+        return person
 
-    def _panel(self) -> None:
+    def _sit(self, run: str, attempt: Attempt) -> None:
+        sittings, scenario = self._study.sittings, attempt.loaded.scenario
+        sittings.clock(run, SIMULATED, self._luck.uniform(25, 55) * 60)
+        if attempt.dropout:
+            sittings.give_up(run)
+        else:
+            sittings.declare(run, "none", "")
+        release(self._study, scenario.family or scenario.name, released=True)
+
+    def _panel(self, cases: list[Loaded], late: list[Attempt]) -> None:
         study, protocol = self._study, self._protocol
-        raters = [self._person(Role.RATER, n) for n in range(1, protocol.raters + 1)]
-        desks = [RaterDesk(lambda: nullcontext(study), token) for _, token in raters]
-        for _ in protocol.all_cases if raters and protocol.judges else ():
-            blueprint, number = draw_round(study, _BY, {"practice": False, "seed": self._seed})
-            while sum(self._rate_a_hand(desk, blueprint.loaded) for desk in desks):
-                pass
+        people = dict(self._person(Role.RATER, str(n + 1)) for n in range(protocol.raters))
+        raters = world.panel(list(people), self._world.conditions, self._luck)
+        desks = {name: RaterDesk(lambda: nullcontext(study), people[name]) for name in people}
+        for loaded in cases:
+            blueprint, number = draw_round(study, _BY, {"seed": self._seed})
+            share = blueprint.audit.share if blueprint.audit else float("inf")
+            own = [one for one in late if one.loaded.hash == loaded.hash]
+            late = [one for one in late if one.loaded.hash != loaded.hash]
+            spent, working = dict.fromkeys(people, 0.0), list(raters)
+            while working:
+                rater = min(working, key=lambda one: spent[one.name] * one.pace)
+                has_time = spent[rater.name] * rater.pace < share
+                seconds = self._rate(desks[rater.name], rater, loaded) if has_time else None
+                spent[rater.name] += seconds or 0
+                if own and (seconds is None or sum(spent.values()) >= LATE * share * len(spent)):
+                    self._store(own)
+                    own = []
+                elif seconds is None:
+                    working.remove(rater)
+            dealing.read_audits(study)
             if protocol.questions.cheap and number:
-                self._try_the_careful_judge(number, blueprint.loaded)
+                self._try_the_cheap_judge(number, loaded)
+            if number and loaded is not cases[-1]:
+                study.rounds.set_closed(number, closed=True)
+        self._store(late)
 
-    def _try_the_careful_judge(self, number: int, loaded: Loaded) -> None:
+    def _try_the_cheap_judge(self, number: int, loaded: Loaded) -> None:
+        @cache
+        def reads(draft: Draft) -> Levels:
+            return draft.rival if self._luck.random() < _CHEAP_ERRS else draft.levels
+
         study, rubric = self._study, loaded.scenario.rubric
-        judge = SimulatedJudge(CAREFUL, study, loaded, _PRICES[CAREFUL])
-        for entry in study.rounds.entries(number):
+        judge = SimulatedJudge(CHEAP, study, loaded, _PRICES[CHEAP], self._drafts, reads)
+        for entry in (one for one in study.rounds.entries(number) if one.part != "practice"):
             item = study.items.get(entry.item).as_item(rubric, entry.questions)
             driver.wait(driver.judge_item(study, judge, item))
 
-    def _rate_a_hand(self, desk: RaterDesk, loaded: Loaded) -> int:
-        worklist, changes = desk.worklist(), []
-        wanted = {place.id for place in worklist.places if not place.done}
-        for sheet in (sheet for sheet in worklist.sheets if sheet.item.id in wanted):
-            for question, value in self._reading(sheet.item, loaded).items():
-                changes.append(
-                    Answering(
-                        id=new_id(),
-                        slot=f"{sheet.item.id}/{question}",
-                        base=None,
-                        fields={"answer": str(value)},
-                        before={"answer": ""},
-                        wording=sheet.wording,
-                        seconds=self._luck.uniform(8, 20),
-                    )
-                )
-        for start in range(0, len(changes), 100):
-            if refused := desk.save(
-                Saving[Answering](changes=changes[start : start + 100])
-            ).refused:
-                raise InputError(f"A simulated rater's answer was refused: {min(refused.values())}")
-        return len(changes)
+    def _rate(self, desk: RaterDesk, rater: Rater, loaded: Loaded) -> float | None:
+        """Answer a rater's next item, and give what it took of their share. None if there is none."""
+        worklist = desk.worklist()
+        place = next((place for place in worklist.places if not place.done), None)
+        sheet = next((s for s in worklist.sheets if place and s.item.id == place.id), None)
+        if not (place and sheet):
+            return None
+        answers = self._reading(sheet, rater, loaded)
+        changes = [
+            Answering(
+                id=new_id(),
+                slot=f"{sheet.item.id}/{question}",
+                base=None,
+                fields=fields,
+                before=dict.fromkeys(fields, ""),
+                wording=sheet.wording,
+                seconds=place.seconds * rater.pace / len(answers),
+            )
+            for question, fields in answers.items()
+        ]
+        if refused := desk.save(Saving[Answering](changes=changes)).refused:
+            raise InputError(f"A simulated rater's answer was refused: {min(refused.values())}")
+        return place.seconds if place.kind == "item" else 0
 
-    def _reading(self, item: Item, loaded: Loaded) -> dict[str, int]:
-        """The truth, with now and then a slip of one level. An author can only be guessed."""
-        luck, found = self._luck, {}
-        guess = any(
-            question.id not in loaded.scenario.rubric.questions for question in item.questions
-        )
-        truth = {} if guess else phrase_judge(loaded).read(item)
-        for question in item.questions:
-            value = luck.randrange(2) if guess else truth[question.id].value or 0
-            value += luck.choice((-1, 1)) * (luck.random() < _SLIPS)
-            found[question.id] = min(max(value, 0), len(question.levels) - 1)
+    def _reading(self, sheet: Sheet, rater: Rater, loaded: Loaded) -> Mapping[str, dict[str, str]]:
+        """Give each question's answer. An author can only be guessed."""
+        item, questions = sheet.item, loaded.scenario.rubric.questions
+        if any(one.id not in questions for one in item.questions):
+            return {one.id: {"answer": str(self._luck.randrange(2))} for one in item.questions}
+        task = self._study.tasks.get(item.id)
+        draft = self._drafts.get(self._study.items.get(task.item).body) if task else None
+        tops = {name: len(one.levels) - 1 for name, one in questions.items()}
+        if draft is None:
+            plain = phrase_judge(loaded).read(item)
+            levels = rater.errs({name: answer.value or 0 for name, answer in plain.items()}, tops)
+            return {name: {"answer": str(level)} for name, level in levels.items()}
+        found, levels = {}, rater.read(draft, tops)
+        for one in item.questions:
+            found[one.id] = {"answer": str(levels[one.id])}
+            if levels[one.id] and rater.taps() and (quote := quote_in(item.text, draft, one.id)):
+                found[one.id]["quote"] = "{}-{}".format(*quote)
         return found
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import Field
 
 from annotation.actions.tuning import NO_RATINGS, scenario_of, seen_in
-from annotation.analysis.panel import Panel
+from annotation.analysis.panel import Panel, panel_of
 from annotation.analysis.scored import scored_runs
 from annotation.core.data import Prose
 from annotation.core.errors import InputError
@@ -27,7 +27,6 @@ from annotation.rating.design import choose_scenario
 from annotation.rating.differences import change, quoted_by
 from annotation.rating.halves import Answers, Ratings
 from annotation.rating.proposing import Writer
-from annotation.reports.audit.judges import panel_of
 from annotation.reports.batches import tuning_in_words
 from annotation.reports.tuning import Counted, Result
 from annotation.study import Study
@@ -234,12 +233,10 @@ class Tuning:
         runs = list(panel.played)
         if not judged:
             return False
-        if panel.errors(judged, among=runs).answer == "failed":
+        if panel.excess(judged, runs).answer == "failed":
             return True
-        return (
-            panel.errors(truth, among=runs).cleared
-            and not panel.errors(truth | judged, among=runs).cleared
-        )
+        flawless, at_best = (panel.excess(one, runs).answer for one in (truth, truth | judged))
+        return flawless == "cleared" != at_best
 
     @cached_property
     def _panel(self) -> Panel:

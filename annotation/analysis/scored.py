@@ -2,17 +2,18 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter
-from typing import Literal
+from typing import Any, Literal
 
 from annotation.core.base import Failure, Measure
 from annotation.core.prose import count
 from annotation.llm.costs import Spending
+from annotation.llm.gateway import ATTEMPTS
 from annotation.llm.judges import has_practice_letters
-from annotation.people.baseline import Standing, standings
+from annotation.people.baseline import Standing, dealt_versions, standings
 from annotation.play import driver
 from annotation.play.scoring import Score, as_played
 from annotation.scenarios import Loaded
@@ -24,6 +25,8 @@ from annotation.study.people import kind_of
 from annotation.study.runs import Run, Scoring
 
 Kind = Literal["people", "model", "script", "practice"]
+#: How an attempt ended without a result, by its player's own doing.
+Dropout = Literal["refused", "gave up"]
 
 PEOPLE = "People"
 PRACTICE = "People (practice)"
@@ -50,6 +53,33 @@ class ScoredRun:
     score: Score | None
     #: The calls that were made for it while it was played.
     tallies: Sequence[Tally]
+    #: A model's refusal stands even if the run was tried again, and finished.
+    dropout: Dropout | None = None
+    #: While a person who has left may still come back, it stands in for their concealed version.
+    stand_in: str | None = None
+    #: Its measures as an attempt that did not pass, where `attempts` has made it one.
+    forfeit: Mapping[str, float | None] | None = None
+
+    @property
+    def forfeited(self) -> bool:
+        return self.forfeit is not None
+
+    @property
+    def passed(self) -> bool:
+        return bool(self.measures[self.loaded.game.reported[0].name])
+
+    @property
+    def rests_on_scores(self) -> bool:
+        """Whether other scores for its final text could change whether it passed."""
+        loaded = self.loaded
+        if not self.score or self.forfeited or self.score["fails_regardless"]:
+            return False
+        return loaded.game.settles(loaded.scenario, self.version) is not None
+
+    @property
+    def final_ratings(self) -> Mapping[str, int]:
+        """The judge's values for the last text that it read."""
+        return next(reversed(list(self.score["ratings"].values())), {}) if self.score else {}
 
     @property
     def is_rejudged(self) -> bool:
@@ -69,7 +99,7 @@ class ScoredRun:
 
     @property
     def version(self) -> str:
-        return self.run.terms.version
+        return self.stand_in or self.run.terms.version
 
     @property
     def options(self) -> str:
@@ -81,7 +111,7 @@ class ScoredRun:
 
     @property
     def measures(self) -> Mapping[str, float | None]:
-        return self.score["measures"] if self.score else {}
+        return self.forfeit or (self.score["measures"] if self.score else {})
 
     @property
     def categories(self) -> Mapping[str, Sequence[str]]:
@@ -132,6 +162,17 @@ class Pool:
         return [*self.runs, *self.failed, *self.unfinished]
 
     @property
+    def dropouts(self) -> list[ScoredRun]:
+        """The attempts that count, though they were refused or given up."""
+        return [one for one in self.runs if one.forfeited]
+
+    @property
+    def finished(self) -> "Pool":
+        """The same with no dropouts. A refused run that was finished later has that result."""
+        runs = (replace(one, forfeit=None) if one.forfeited else one for one in self.runs)
+        return Pool([one for one in runs if one.score])
+
+    @property
     def retried(self) -> int:
         """Finished runs that had failed before."""
         return sum(one.run.failures > 0 for one in self.runs)
@@ -168,6 +209,8 @@ class Pool:
     def cost(self) -> Estimate:
         """The player's own, for a run, in dollars. A cost that is unknown is never taken for 0."""
         spent = [one.spent(judging=False) for one in self.runs]
+        if not self.runs:
+            return Estimate(0, note="No run was finished.")
         if self.kind != "model":
             return Estimate(0, note="No model was paid to play.")
         if unknown := sum(not one.calls or one.cost is None for one in spent):
@@ -185,26 +228,66 @@ class Pool:
 def pool(scored: Iterable[ScoredRun], *keys: str) -> list[Pool]:
     """The runs that count, by these attributes, in the order that each pool's first was played.
 
-    This alone decides who counts. A person's run does if it is finished and not excluded, and then
-    a practice run is only ever pooled with other practice. A run is in a pool once: if it was
-    scored several times, then by the latest rubric, and as it was played if that is one of those.
+    This alone decides who counts. A person's run does if it is finished and not excluded, and so
+    does any dropout among `attempts`. A practice run is only ever pooled with other practice. A
+    run is in a pool once: if it was scored several times, then by the latest rubric, and as it was
+    played if that is one of those.
     """
     key_of = attrgetter(*keys) if keys else lambda _: None
     groups: dict[object, dict[str, ScoredRun]] = defaultdict(dict)
     for one in scored:
-        if one.standing is None or one.standing.status in {"counts", "practice"}:
+        if one.forfeited or one.standing is None or one.standing.status in {"counts", "practice"}:
             group = groups[key_of(one), one.kind == "practice"]
             group[one.run.id] = max(
                 group.get(one.run.id, one), one, key=lambda s: (s.rubric_number, not s.is_rejudged)
             )
-    return [
-        Pool(
-            [one for one in group.values() if one.score],
-            [one for one in group.values() if not one.score and one.run.failure],
-            [one for one in group.values() if not one.score and not one.run.failure],
+    found = []
+    for group in groups.values():
+        rest = [one for one in group.values() if not (one.score or one.forfeited)]
+        counted = [one for one in group.values() if one.score or one.forfeited]
+        failed = [one for one in rest if one.run.failure]
+        found.append(Pool(counted, failed, [one for one in rest if not one.run.failure]))
+    return found
+
+
+def attempts(scored: Sequence[ScoredRun]) -> list[ScoredRun]:
+    """Make each refusal and give-up an attempt that did not pass. An outage stays out.
+
+    No judge has a say in it, so it stands beside each judge's reading of its player's other runs.
+    """
+    if not any(one.dropout for one in scored):
+        return list(scored)
+    setting_of, judged_by = attrgetter(*SETTING), attrgetter(*JUDGED_BY)
+    #: By setting, player and reading, the judges in play of the finished runs.
+    read: dict[object, dict[str, dict[Any, set[str | None]]]] = defaultdict(dict)
+    applying: dict[object, set[str]] = defaultdict(set)
+    for one in (one for one in scored if one.score):
+        readings = read[setting_of(one)].setdefault(one.player, defaultdict(set))
+        readings[judged_by(one)].add(one.run.terms.judge)
+        applying[one.loaded.hash, one.version].update(
+            name for name, value in one.measures.items() if value is not None
         )
-        for group in groups.values()
-    ]
+    found = []
+    for one in scored:
+        if not one.dropout:
+            found.append(one)
+            continue
+        names = applying.get((one.loaded.hash, one.version))
+        reported = one.loaded.game.reported
+        one = replace(one, forfeit={m.name: _forfeit(m, names) for m in reported})  # noqa: PLW2901
+        players = read[setting_of(one)]
+        own = players.get(one.player) or {k: set() for each in players.values() for k in each}
+        ours = [key for key, judges in own.items() if one.run.terms.judge in judges] or list(own)
+        if one.score or not ours:
+            found.append(one)
+        else:
+            found += [replace(one, judge=judge, rubric_number=rubric) for judge, rubric in ours]
+    return found
+
+
+def _forfeit(measure: Measure, applying: Collection[str] | None) -> float | None:
+    """Give a dropout's value, unless the measure applies to no finished run of its version."""
+    return measure.forfeit if applying is None or measure.name in applying else None
 
 
 def scored_runs(study: Study, runs: Iterable[Run] | None = None) -> list[ScoredRun]:
@@ -220,6 +303,7 @@ def scored_runs(study: Study, runs: Iterable[Run] | None = None) -> list[ScoredR
     rejudged = (scoring for run in finished for scoring, _ in again[run.id])
     scores = driver.scores_of(study, [*map(as_played, finished), *rejudged])
     numbers, found = study.snapshots.rubric_numbers(), []
+    refused, left = study.calls.refused(ATTEMPTS), Counter[str]()
     for run in chosen.values():
         played = ScoredRun(
             run=run,
@@ -231,6 +315,14 @@ def scored_runs(study: Study, runs: Iterable[Run] | None = None) -> list[ScoredR
             score=scores.get(as_played(run)),
             tallies=tallies[run.id],
         )
+        if played.standing and played.standing.gave_up:
+            played = replace(played, dropout="gave up")
+            if played.standing and played.standing.resumable:
+                versions = dealt_versions(study, played.loaded)
+                played = replace(played, stand_in=versions[left[run.scenario] % len(versions)])
+                left[run.scenario] += 1
+        elif run.id in refused and not played.standing:
+            played = replace(played, dropout="refused")
         found.append(played)
         for by, same_company in again[run.id]:
             judged = replace(played, judge=by.judge, rubric_number=numbers[by.rubric_id])

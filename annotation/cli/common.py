@@ -134,9 +134,8 @@ def show(*blocks: str | Block) -> None:
         if isinstance(shown, str):
             print(printable(shown))
         elif isinstance(shown, Answer):
-            print(
-                "\n" * (number > 0) + printable(f"{shown.question}\n{shown.sentence} {shown.note}")
-            )
+            answer = " ".join(filter(None, [shown.sentence, shown.truth, shown.note]))
+            print("\n" * (number > 0) + printable(f"{shown.question}\n{answer}"))
         elif isinstance(shown, Words):
             print("\n" * (number > 0) + printable(shown.text))
         elif isinstance(shown, Table):

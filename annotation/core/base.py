@@ -165,6 +165,8 @@ class Measure:
     charted: bool = False
     #: For a reader of the report, where the label is not enough.
     about: str = ""
+    #: Its value for a run that was refused or given up. With None, such a run is not in it.
+    forfeit: float | None = None
 
     def over(self, values: Iterable[float | None]) -> "Measure":
         """A rate is a mean where a run has several episodes, and so a share of them."""
@@ -323,6 +325,10 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
     @abstractmethod
     def measures(self, state: StateT, ratings: Ratings) -> dict[str, float | None]:
         """Each of `reported` for a finished run, by these ratings: those of play, or any others."""
+
+    def reworded(self, move: MoveT, text: str) -> MoveT:
+        """Give a move with another text in it. A rehearsal needs this of a game that `settles`."""
+        return move
 
     def breakdowns(self, scenario: ScenarioT) -> Sequence[Breakdown]:
         return ()

@@ -79,6 +79,7 @@ class Returned:
 
 def workbook_for(study: Study, name: str, *, anyway: bool = False) -> tuple[str, bytes]:
     """Deal the person's whole share, and hold it for them. Gives a file's name and bytes."""
+    audits = dealing.read_audits(study)
     with study.writing():
         rater = study.people.register(name)
         if not anyway and should_chair_first(study, rater):
@@ -86,7 +87,7 @@ def workbook_for(study: Study, name: str, *, anyway: bool = False) -> tuple[str,
                 f"{name} has yet to chair, and a workbook would make that run practice. Wait until "
                 "they have, or make it anyway."
             )
-        dealing.deal(study, rater, hand=math.inf)
+        dealing.deal(study, rater, hand=math.inf, audits=audits)
         until = (datetime.now(UTC) + HELD_FOR).isoformat(timespec="milliseconds")
         study.tasks.renew(rater, "", until)
         open_ids = {round_.id for round_ in study.rounds.open_ones()}

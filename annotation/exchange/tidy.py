@@ -6,7 +6,7 @@ from dataclasses import replace
 from importlib.resources import files
 from itertools import product
 
-from annotation.analysis.scored import in_play, pool, scored_runs
+from annotation.analysis.scored import in_play
 from annotation.core.rubric import Sampled
 from annotation.core.yaml_text import read_yaml
 from annotation.exchange.formats import Tidy
@@ -14,6 +14,8 @@ from annotation.llm.judges import is_practice_grade
 from annotation.people.baseline import Standing, resumable_runs
 from annotation.people.masking import name_mask
 from annotation.reports.baseline import version_of
+from annotation.reports.comparison.gathering import findings
+from annotation.reports.comparison.league import shown_values
 from annotation.reports.failures import failures_of
 from annotation.study import Study
 from annotation.study.calls import StoredCall
@@ -122,8 +124,9 @@ def _items(study: Study) -> Iterable[Row]:
 
 
 def _runs(study: Study) -> Iterable[Row]:
-    scored = in_play(scored_runs(study))
-    counted = {one.run.id: one.player for own in pool(scored) for one in own.runs}
+    found = findings(study)
+    counted = {one.run.id: one for league in found.leagues for one in league.runs}
+    shown = {run: value for league in found.leagues for run, value in shown_values(league).items()}
     return (
         {
             "run": one.run.id,
@@ -133,7 +136,11 @@ def _runs(study: Study) -> Iterable[Row]:
             "seed": one.run.terms.seed,
             "options": json.dumps(one.run.terms.options),
             "player": one.run.player,
-            "counts_as": counted.get(one.run.id),
+            "counts_as": one.player if one.run.id in counted else None,
+            "counts_in": one.version if one.run.id in counted else None,
+            "dropout": one.dropout,
+            "panel_pass": _number(found.panel.reading(one.run.id).outcome),
+            "table_value": shown.get(one.run.id),
             "privileged": one.run.privileged,
             "judge": one.judge,
             "practice_grade": is_practice_grade(one.judge),
@@ -150,8 +157,12 @@ def _runs(study: Study) -> Iterable[Row]:
             **{name: " ".join(categories) for name, categories in one.categories.items()},
             **(_standing(one.standing) if one.standing else {}),
         }
-        for one in scored
+        for one in in_play(found.scored)
     )
+
+
+def _number(outcome: bool | None) -> float | None:
+    return None if outcome is None else float(outcome)
 
 
 def _standing(one: Standing) -> dict[str, object]:

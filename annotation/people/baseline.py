@@ -53,6 +53,11 @@ class Standing:
     #: The researcher's own reason, which is among `reasons` too.
     excluded: str | None
 
+    @property
+    def gave_up(self) -> bool:
+        """Whether it would have counted, had its player not given it up or left it."""
+        return self.status == "abandoned" and self.eligible and not self.excluded
+
 
 def standings(study: Study) -> dict[str, Standing]:
     """Of every person's run, by its id."""
@@ -165,13 +170,20 @@ def _status(run: Run, sitting: Sitting, exposed: Sequence[str]) -> tuple[Status,
     return ("practice" if exposed else "counts"), list(exposed)
 
 
+def dealt_versions(study: Study, loaded: Loaded) -> list[str]:
+    """Give the versions that chairs are dealt, each as often as its weight."""
+    frozen = in_force(study)
+    if frozen and loaded.hash in frozen.case_hashes:
+        return frozen.protocol.dealt(loaded)
+    return list(loaded.scenario.peoples_versions)
+
+
 def allocate(study: Study, loaded: Loaded, options: Mapping[str, Any], *, eligible: bool) -> str:
     """From permuted blocks that no page shows. Practice has its own, and upsets no balance."""
-    versions, luck = list(loaded.scenario.peoples_versions), secrets.SystemRandom()
+    versions, luck = dealt_versions(study, loaded), secrets.SystemRandom()
     terms: list[object] = [loaded.hash, options, eligible]
-    frozen = in_force(study)
-    if frozen and loaded.hash in frozen.case_hashes and frozen.protocol.dealt(loaded) != versions:
-        terms.append(versions := frozen.protocol.dealt(loaded))
+    if versions != list(loaded.scenario.peoples_versions):
+        terms.append(versions)
 
     def draw_block() -> list[str]:
         block = versions * luck.choice(BLOCKS)

@@ -1,6 +1,6 @@
 """Choose which items a rater meets next, and deal them.
 
-In an audit, `audit.settling` chooses. In any other round, the items are known from the start.
+In an audit, `audit.asking` chooses. In any other round, the items are known from the start.
 With k raters an item and R raters, a balanced design has each pair share (k − 1)/(R − 1) of one
 rater's items. Nobody knows who will come or how long they will stay, so each choice steers towards
 that share of what the slower of each pair has taken.
@@ -19,8 +19,8 @@ from statistics import fmean
 
 from annotation.core.rubric import Level, Question
 from annotation.rating import review
+from annotation.rating.audit import asking, growing, stored
 from annotation.rating.audit.settling import Ask, Audit
-from annotation.rating.audit.stored import sample_of
 from annotation.rating.timing import BLOCK, SECONDS_A_QUESTION
 from annotation.study import Study
 from annotation.study.people import PERSON, kind_of
@@ -50,8 +50,6 @@ LEASE = timedelta(minutes=30)
 MORE = 10
 #: In a shorter share than this, a repeat would be noticed.
 _SHORTEST_WITH_REPEATS = 12
-#: In an audit, a text comes back only after this many other items.
-_RECENT = 6
 
 
 def texts_to_guess(rated: Sequence[Entered], count: int, luck: random.Random) -> list[str]:
@@ -129,24 +127,60 @@ def seconds_for(entry: Entry, questions: Sequence[str]) -> float | None:
     return entry.seconds - SECONDS_A_QUESTION * fewer if entry.audit else None
 
 
-def deal(study: Study, rater: str, *, more: bool = False, hand: float = HAND) -> Outlook:
+@dataclass(frozen=True)
+class Audits:
+    """A study's open audits, as they stood when a task of this `mark` was the last to be dealt."""
+
+    by_round: Mapping[int, stored.Sample]
+    same: Mapping[int, Mapping[str, str]]
+    mark: int
+
+
+def read_audits(study: Study) -> Audits:
+    """Bring the open audits up to date and read them. It takes long, and needs no write lock."""
+    if not any(one.staffing.audit for one in study.rounds.open_ones()):
+        return Audits({}, {}, 0)
+    growing.admit_later_runs(study)
+    for again in (False, True):
+        with study.reading():
+            mark, drawn = study.tasks.last(), stored.samples(study, lease_start())
+            laid, _ = stored.layouts(study, study.rounds.all())
+        if again or not growing.put_to_the_panel(study, drawn):
+            break
+    return Audits({one.round: one for one in drawn}, {n: one.same for n, one in laid.items()}, mark)
+
+
+def deal(
+    study: Study,
+    rater: str,
+    *,
+    more: bool = False,
+    hand: float = HAND,
+    audits: Audits | None = None,
+) -> Outlook:
+    """Fill a rater's hand. Whoever calls this in a transaction should read the `audits` first."""
+    audits = audits or read_audits(study)
     with study.writing():
         rounds = study.rounds.open_ones()
         open_ids = {round_.id for round_ in rounds}
         own = [t for t in study.tasks.of_rater(rater) if t.round in open_ids or t.state == "done"]
-        dealers = [
-            (_AuditDealer if round_.staffing.audit else _SampleDealer)(study, round_, rater, own)
-            for round_ in rounds
-        ]
+        dealers: list[_Dealer] = []
+        for round_ in rounds:
+            if not round_.staffing.audit:
+                dealers.append(_SampleDealer(study, round_, rater, own))
+            elif round_.id in audits.by_round:
+                dealers.append(_AuditDealer(study, round_, rater, own, audits))
+        for dealer in dealers:
+            dealer.reclaim()
         study.tasks.renew(rater, "")
         extra = MORE if more and not any(task.state == "held" for task in own) else 0
         for dealer in dealers:
             extra = dealer.fill(extra, hand)
-        outlooks = [dealer.outlook() for dealer in dealers]
         # Asked any sooner, the question would set the rater wondering about every draft.
         if not any(task.state == "held" and task.asking.purpose != "guess" for task in own):
             for dealer in dealers:
                 dealer.add_guesses()
+    outlooks = [dealer.outlook() for dealer in dealers]
     return Outlook(
         *(sum(getattr(o, name) for o in outlooks) for name in Outlook.__dataclass_fields__)
     )
@@ -163,7 +197,6 @@ class _Dealer(ABC):
         entries = study.rounds.entries(round_.id)
         self._practice = [entry for entry in entries if entry.part == "practice"]
         self._entries = {entry.item: entry for entry in entries if entry.part != "practice"}
-        self._reclaim()
 
     @abstractmethod
     def fill(self, extra: int, hand: float) -> int:
@@ -183,14 +216,17 @@ class _Dealer(ABC):
                 self._study.snapshots.keep_question(AUTHOR)
                 self._add(item, "guess", [AUTHOR.id])
 
-    def _reclaim(self) -> None:
-        """Back after a long absence, a rater keeps what they began or nobody else has taken."""
+    def reclaim(self) -> None:
+        """Leave a rater who was long away only what they began or nobody else has taken."""
         ours, since = (self._round.id, self._purpose, "held"), lease_start()
         for place, task in enumerate(self._own):
             lapsed = (task.round, task.asking.purpose, task.state) == ours and task.seen_at < since
             if lapsed and not task.answered and self._is_taken(task):
                 self._study.tasks.set_state(task.id, "returned")
                 self._own[place] = replace(task, state="returned")
+
+    def _in_hand(self) -> list[Task]:
+        return [t for t in self._own if t.state == "held" and t.asking.purpose != "guess"]
 
     def _dealt(self, purpose: Purpose) -> list[Task]:
         return [
@@ -232,11 +268,11 @@ class _Dealer(ABC):
         self, item: str, purpose: Purpose, questions: Sequence[str], rubric_id: int | None = None
     ) -> None:
         review.settle(self._study, item)
-        asking, round_ = asking_for(self._rater, purpose), self._round
+        asked, round_ = asking_for(self._rater, purpose), self._round
         seconds = seconds_for(self._entries[item], questions) if item in self._entries else None
         self._own.append(
             self._study.tasks.add(
-                round_.id, item, asking, rubric_id or round_.rubric_id, questions, seconds
+                round_.id, item, asked, rubric_id or round_.rubric_id, questions, seconds
             )
         )
 
@@ -281,7 +317,7 @@ class _SampleDealer(_Dealer):
         due = self._repeats_due(self._progress(dealt + coming))
         repeats = max(0, due - len(self._dealt("repeat")))
         each = fmean(self._entries[item].seconds for item in items or self._entries)
-        full = sum(task.state == "held" for task in self._own) >= HAND
+        full = len(self._in_hand()) >= HAND
         return Outlook(
             (coming + repeats) * full, (coming + repeats) * full * each, len(items) - coming
         )
@@ -321,39 +357,33 @@ class _SampleDealer(_Dealer):
         return [question.id for question in item.questions if question.id not in known]
 
 
-def audit_hand(
-    audit: Audit, rater: str, dealt: Sequence[str], room: float, left: float, luck: random.Random
-) -> list[Ask]:
-    """Blocks, until they take the `room` in a hand. They end with the seconds `left` of a share."""
-    asks: list[Ask] = []
-    while room > 0:
-        recent = [*dealt[-_RECENT:], *(ask.item for ask in asks)][-_RECENT:]
-        if not (block := audit.block(rater, left, recent, luck)):
-            break
-        seconds = sum(map(audit.seconds, block))
-        asks, room, left = asks + block, room - seconds, left - seconds
-    return asks
-
-
 class _AuditDealer(_Dealer):
     """A share is a length of time, since nobody knows beforehand what will be asked."""
 
-    @cached_property
-    def _share(self) -> float:
-        return self._staffing.audit.seconds if self._staffing.audit else 0.0
-
-    @cached_property
-    def _audit(self) -> Audit:
-        audit = sample_of(self._study, self._round, lease_start()).audit
+    def __init__(
+        self, study: Study, round_: Round, rater: str, own: list[Task], audits: Audits
+    ) -> None:
+        super().__init__(study, round_, rater, own)
+        plan, self._same = round_.staffing.audit, audits.same[round_.id]
+        self._share, self._focus = (plan.seconds, plan.focus) if plan else (0.0, {})
+        self._audit: Audit = audits.by_round[round_.id].audit
+        for task in study.tasks.since(audits.mark):
+            if (task.round, task.asking.purpose) == (round_.id, self._purpose):
+                self._audit.give(self._ask(task), task.asking.rater)
         # One that is in hand from another round waits, since its answers may carry over.
-        for task in (t for t in self._own if t.state == "held" and t.round != self._round.id):
-            audit.bar(task.item, self._rater)
-        return audit
+        for task in (t for t in own if t.state == "held" and t.round != round_.id):
+            self._audit.bar(self._ask(task).item, rater)
+
+    def _ask(self, task: Task) -> Ask:
+        return Ask(self._same.get(task.item, task.item), task.questions)
 
     def _is_taken(self, task: Task) -> bool:
-        """It is, if a newcomer would not be given it."""
-        wanted = (self._audit.wants(case, "") for case in self._audit.cases_of[task.item])
-        return not any(ask and set(ask.questions) & set(task.questions) for ask in wanted)
+        """Whether a newcomer would not be given it."""
+        audit, own = self._audit, self._ask(task)
+        wanted = (asking.wants(audit, case, "") for case in audit.cases_of[own.item])
+        return own not in audit.recurring and not any(
+            ask and set(ask.questions) & set(task.questions) for ask in wanted
+        )
 
     def _spent(self, *states: str) -> float:
         return sum(t.expected_seconds for t in self._dealt(self._purpose) if t.state in states)
@@ -373,9 +403,12 @@ class _AuditDealer(_Dealer):
         elif any(t.state == "held" and t.round < self._round.id for t in self._own):
             return extra
         for task in (task for task in self._dealt(self._purpose) if task.state == "held"):
-            self._audit.give(Ask(task.item, task.questions), self._rater)
+            self._audit.give(self._ask(task), self._rater)
         dealt = [task.item for task in self._dealt(self._purpose)]
-        asks = audit_hand(self._audit, self._rater, dealt, room, limit - held - done, self._luck)
+        seconds = room, limit - held - done
+        asks = asking.hand(self._audit, self._focus, self._rater, dealt, seconds, self._luck)
+        # A withdrawal may have taken an item away since the audit was read.
+        asks = [ask for ask in asks if ask.item in self._entries]
         if asks and not dealt:
             self._add_practice()
         for ask in asks:
@@ -385,10 +418,10 @@ class _AuditDealer(_Dealer):
         return 0 if asks else extra
 
     def outlook(self) -> Outlook:
-        asks = islice(self._audit.wanted(self._rater), math.ceil(self._share / 60) + MORE)
-        wanted = [self._audit.seconds(ask) for _, ask in asks]
+        asks = asking.wanted(self._audit, self._focus, self._rater)
+        wanted = list(map(self._audit.seconds, islice(asks, math.ceil(self._share / 60) + MORE)))
         seconds = min(sum(wanted), max(0.0, self._share - self._spent("held", "done")))
-        if not any(task.state == "held" for task in self._own):
+        if not self._in_hand():
             seconds = 0
         coming = math.ceil(seconds / fmean(wanted)) if seconds else 0
         return Outlook(coming, seconds, max(0, len(wanted) - coming))

@@ -14,7 +14,7 @@ from annotation.core.data import Data, Typed, explain
 from annotation.core.errors import InputError
 from annotation.core.rubric import Question, Rubric
 from annotation.rating import sample, timing
-from annotation.rating.audit.planning import AuditPlan, auditable, plan_audit
+from annotation.rating.audit.planning import AuditPlan, auditable, plan_audit, stratum_of
 from annotation.rating.sample import Drawn, Method, Source, draw_evenly, draw_passages
 from annotation.scenarios import DEFAULT_SCENARIO, Loaded
 from annotation.study import Study
@@ -160,7 +160,7 @@ def plan_round(study: Study, design: Design) -> Blueprint:
             per_item=design.k,
             share=max(own, timing.TYPICAL_SECONDS),
             most=MAX_ITEMS,
-            luck=random.Random(design.seed),  # noqa: S311
+            seed=design.seed,
         )
     drawn = _lined_up(audit, design) if audit else _draw(design, rubric, sources, deciding, own)
     return Blueprint(
@@ -209,7 +209,7 @@ class _Draw:
 
 
 def _lined_up(audit: AuditPlan, design: Design) -> _Draw:
-    strata = {one.case.run: one.stratum for one in audit.order}
+    strata = {one.case.run: stratum_of(one.case) for one in audit.order}
     passages = [Drawn(q.passage, None, strata[q.run.id]) for q in audit.queue if q.passage]
     twice = {one.case.item: one.case for one in audit.queue[: audit.runs] if one.case.twice}
     return _Draw(

@@ -11,7 +11,7 @@ from annotation.llm.phrase_judge import PHRASES, phrase_judge
 from annotation.play.driver import Play, keep_answers, unanswered
 from annotation.rating.audit.planning import AuditPlan
 from annotation.rating.audit.settling import State
-from annotation.rating.audit.stored import sample_of
+from annotation.rating.audit.stored import LATER, Sample, samples
 from annotation.rating.design import Blueprint, Design, plan_round
 from annotation.rating.sample import Drawn
 from annotation.rating.timing import expected_seconds
@@ -63,8 +63,13 @@ def open_round(study: Study, blueprint: Blueprint) -> Round:
         return store()
 
 
-def prepare_round(study: Study, blueprint: Blueprint) -> Callable[[], Round]:
-    """Do the slow work, while raters can still save. Call what this gives in a transaction."""
+def prepare_round(
+    study: Study, blueprint: Blueprint, into: Round | None = None
+) -> Callable[[], Round]:
+    """Do the slow work, while raters can still save. Call what this gives in a transaction.
+
+    The runs make a round of their own, unless they go `into` an audit that is open.
+    """
     design, loaded = blueprint.design, blueprint.loaded
     staffing = Staffing(
         raters=design.raters,
@@ -95,11 +100,25 @@ def prepare_round(study: Study, blueprint: Blueprint) -> Callable[[], Round]:
             entries = _audited(blueprint.audit, entries)
         rubric_id = study.snapshots.keep_rubric(loaded.scenario.name, blueprint.rubric)
         _keep_phrase_answers(study, blueprint.rubric, entries, read)
+        if into:
+            return _extend(study, into.id, staffing, entries)
         return study.rounds.add(
             "sample", design.title, loaded.hash, rubric_id, staffing, [*practice, *entries]
         )
 
     return store
+
+
+def _extend(study: Study, number: int, later: Staffing, entries: Sequence[Entry]) -> Round:
+    """Add later runs to an audit, in strata of their own."""
+    staffing = study.rounds.get(number).staffing
+    if (plan := staffing.audit) and later.audit:
+        strata = (f"{name}{LATER}{len(staffing.frame)}" for name in later.audit.strata)
+        more = {"strata": (*plan.strata, *strata), "doubtful": plan.doubtful + later.audit.doubtful}
+        longer = {"frame": staffing.frame + later.frame, "audit": plan.model_copy(update=more)}
+        study.rounds.restaff(number, staffing.model_copy(update=longer))
+        study.rounds.extend(number, entries)
+    return study.rounds.get(number)
 
 
 def _audited(plan: AuditPlan, entries: Sequence[Entry]) -> list[Entry]:
@@ -152,7 +171,15 @@ def prepare_follow_up(study: Study, earlier: Round, question: str) -> Callable[[
     return store
 
 
-def standing(study: Study, round_: Round) -> RoundProgress:
+def progress(study: Study) -> dict[int, RoundProgress]:
+    """Say how far the panel is with each round, by its number."""
+    rounds = study.rounds.all()
+    drawn = samples(study) if any(one.staffing.audit for one in rounds) else []
+    by_round = {one.round: one for one in drawn}
+    return {one.id: _progress(study, one, by_round.get(one.id)) for one in rounds}
+
+
+def _progress(study: Study, round_: Round, sample: Sample | None) -> RoundProgress:
     entries = [entry for entry in study.rounds.entries(round_.id) if entry.part != "practice"]
     everything = study.tasks.of_round(round_.id)
     tasks = [task for task in everything if task.asking.purpose in {"independent", "trial"}]
@@ -187,8 +214,7 @@ def standing(study: Study, round_: Round) -> RoundProgress:
     )
     if not (plan := round_.staffing.audit):
         return found
-    audit = sample_of(study, round_).audit
-    read = [(case, audit.reading(case)) for case in audit.cases]
+    read = [(case, sample.audit.reading(case)) for case in sample.audit.cases] if sample else []
     runs = Counter(reading.state for _, reading in read)
     overturned = sum(reading.outcome is (not case.passed) for case, reading in read)
     given = sum(task.expected_seconds for task in tasks if task.state == "done")

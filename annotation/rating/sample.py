@@ -46,6 +46,8 @@ class Source:
     #: The values that its run was played under, and all that any judge or sample gave.
     played: Mapping[str, int] = field(default_factory=dict)
     values: Mapping[str, Collection[int]] = field(default_factory=dict)
+    #: Its run fails whatever the text scores.
+    moot: bool = False
 
     @property
     def stored(self) -> StoredItem:
@@ -92,8 +94,14 @@ def sources(
         _source(text, final, pivotal, ids)
         for text, (_, final, pivotal) in zip(blind, texts, strict=True)
     )
+    moot = {run.id for run in runs if scores[as_played(run)]["fails_regardless"]}
     return [
-        replace(one, barred=barred.get(one.stored.id, ()), played=played.get(one.stored.id, {}))
+        replace(
+            one,
+            barred=barred.get(one.stored.id, ()),
+            played=played.get(one.stored.id, {}),
+            moot=one.stored.run in moot,
+        )
         for one in found
     ]
 

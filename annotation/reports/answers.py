@@ -7,7 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
+from typing import Any
 
+from annotation.analysis.contrast import Finding, Seen, Valued, find, observe
 from annotation.analysis.scored import PEOPLE, Pool, ScoredRun
 from annotation.core.base import Measure
 from annotation.core.prose import count, listed
@@ -20,23 +22,26 @@ from annotation.reports.comparison.choosing import natural_pairs
 from annotation.reports.comparison.contrasts import (
     Compared,
     compare,
-    contrast_json,
+    dropouts_in,
+    finding_json,
     gap_in_words,
     level,
-    observe,
+    levels,
+    panel_on,
 )
+from annotation.reports.comparison.corrected import Corrected
 from annotation.reports.comparison.exhibits import interval_chart
 from annotation.reports.comparison.gathering import Comparison, Findings
-from annotation.reports.comparison.league import by_panel, league_chart, standing
-from annotation.reports.comparison.ranking import Ranked, some
+from annotation.reports.comparison.league import by_panel, league_chart
+from annotation.reports.comparison.ranking import Ranked, Ranking, dropouts_in_words, ranking, some
 from annotation.reports.naming import readable_names
 from annotation.reports.wording import head_count
-from annotation.stats.contrast import Contrast, Observed, contrast
+from annotation.stats.contrast import Contrast, contrast
+from annotation.stats.estimate import Estimate
 from annotation.study import Study
 
 #: Without a protocol, so many other conditions are set against the first.
 _CHANGES = 2
-_LEAD = {"higher": "Yes. ", "lower": "No. "}
 _NO_PROOF = "That does not show that they are equal."
 
 
@@ -44,6 +49,7 @@ _NO_PROOF = "That does not show that they are equal."
 class Scope:
     """The runs that a question is asked of."""
 
+    study: Findings
     #: One for each case.
     leagues: Sequence[Comparison]
     rivals: Sequence[str]
@@ -90,7 +96,7 @@ def answers(
 def _planned(found: Findings, agreement: StudyAgreement, frozen: Frozen) -> Iterator[Answer]:
     protocol, questions = frozen.protocol, frozen.protocol.questions
     leagues = [found.league_of(one, protocol.options) for one in frozen.case_hashes]
-    scope = Scope([one for one in leagues if one], protocol.models)
+    scope = Scope(found, [one for one in leagues if one], protocol.models)
     if aim := questions.people:
         yield people(
             replace(scope, spare=protocol.seed + protocol.runs) if aim.best else scope, aim
@@ -100,11 +106,11 @@ def _planned(found: Findings, agreement: StudyAgreement, frozen: Frozen) -> Iter
     if change := questions.change:
         options = protocol.options if change.options is None else change.options
         other = found.league_of(frozen.hashes[change.scenario or protocol.scenario], options)
-        yield _change(other, leagues[0], change, protocol.models)
+        yield _change(found, other, leagues[0], change, protocol.models)
     if questions.judge:
         yield judge_answers.trust(found, agreement)
     if questions.cheap:
-        yield judge_answers.cheap(agreement)
+        yield judge_answers.cheap(found, agreement)
 
 
 def _unplanned(found: Findings, name: str | None) -> Iterator[Answer]:
@@ -112,13 +118,13 @@ def _unplanned(found: Findings, name: str | None) -> Iterator[Answer]:
         return
     main = found.leagues[0]
     rivals = main.of_kind("model") or main.of_kind("script")
-    scope, measure = Scope([main], [one.label for one in rivals]), main.measure(name).name
+    scope, measure = Scope(found, [main], [one.label for one in rivals]), main.measure(name).name
     if rivals and main.of_kind("people"):
         yield people(scope, People(measure=measure))
     if len(rivals) > 1:
         yield best(scope, Aim(measure=measure))
     for first, second in natural_pairs(found)[:_CHANGES]:
-        yield _compared(compare(first, second, measure))
+        yield _compared(found, compare(first, second, measure))
 
 
 def waiting(key: str, why: str) -> Answer:
@@ -143,45 +149,62 @@ def people(scope: Scope, aim: People) -> Answer:
     measure, groups = _measure(scope, aim), _groups(scope, aim)
     if not groups:
         return waiting("people", "The runs to choose the best models on are not all played.")
-    panel = all(by_panel(one, measure, None) for one in scope.leagues)
-    panel = panel and any(by_panel(one, measure, aim.version) for one in scope.leagues)
-    found, heads, judges = _against(scope, aim, groups, panel=panel)
+    found = _against(scope, aim, groups)
     if not found:
         return waiting("people", "No model has a run to set beside the people's.")
-    headline = measure.name == scope.leagues[0].reported[0].name
-    is_model = any(one.of_kind("model") for one in scope.leagues)
-    sentence = (
-        _each(measure, found)
-        if len(groups) > 1
-        else _pooled(measure, found, groups, headline=headline)
-    )
-    first = next(iter(found.values()))
-    where = ", ".join(filter(None, [_where(scope, aim.version), "by the panel" * panel]))
-    notes = [f"{count(first.first.n, 'run')} by {head_count(heads)}{f'; {where}' * bool(where)}."]
+    first, where = next(iter(found.values())), _where(scope, aim.version)
+    heads = head_count(len({one.run.run.player for one in first.sides[0]}))
+    notes = [f"{count(first.judged.first.n, 'run')} by {heads}{f'; {where}' if where else ''}."]
     if len(groups) == 1:
         [labels] = groups.values()
         named = f" of {listed(labels)}" if aim.best or aim.against != (ALL,) else ""
-        chosen = ", which were chosen on other runs" * bool(aim.best)
-        notes.append(f"Against them, {count(first.second.n, 'run')}{named}{chosen}.")
+        chosen = ", which were chosen on other runs" if aim.best else ""
+        notes.append(f"Against them, {count(first.judged.second.n, 'run')}{named}{chosen}.")
     if not aim.version and len(scope.leagues[0].versions) > 1:
         notes.append("Both sides are weighted to the same mix of versions.")
-    if panel and len(groups) == 1:
-        [judged] = _against(scope, aim, groups, panel=False)[0].values()
-        notes.append(f"By the judge alone: {_levels(measure, judged)}.")
-    elif len(judges) > 1 and not panel:
+    judges = {seen.run.judge for one in found.values() for side in one.sides for seen in side}
+    if len(judges) > 1 and not first.by_panel:
         notes.append("Some had another judge, which may account for part of the gap.")
-    figures = {PEOPLE: first.first} | {label: one.second for label, one in found.items()}
-    is_rate, title = measure.aggregate == "rate", f"{measure.label}: people and the others"
-    axis = measure.label + ", by the panel" * panel
-    chart = interval_chart("people", title, axis, figures, percent=is_rate, apart=[PEOPLE])
+    read = {label: one.best for label, one in found.items() if one.by_panel}
+    chart = interval_chart(
+        "people",
+        f"{measure.label}: people and the others",
+        measure.label,
+        _sides({label: one.judged for label, one in found.items()}),
+        percent=measure.aggregate == "rate",
+        apart=[PEOPLE],
+        by_panel=_sides(read),
+    )
     data = {
         "measure": measure.name,
         "version": aim.version,
-        "by_panel": panel,
-        "contrasts": [{"against": groups[k], **contrast_json(one)} for k, one in found.items()],
+        "by_panel": bool(read),
+        "contrasts": [{"against": groups[k], **finding_json(one)} for k, one in found.items()],
     }
+    is_model = any(one.of_kind("model") for one in scope.leagues)
     asks = QUESTIONS["people"] if is_model else "Do people beat the scripts?"
-    return Answer("people", asks, sentence, " ".join(notes), chart, data)
+    said = _each(scope, measure, found) if groups.keys() - found.keys() or len(found) > 1 else ""
+    said = said or _pooled(scope, measure, found, groups)
+    truth = _truth(scope.study, first, ("people", "the others")) if len(found) == 1 else ""
+    return Answer("people", asks, said, " ".join(notes), chart, data, truth)
+
+
+def _sides(found: Mapping[str, Contrast]) -> dict[str, Estimate]:
+    people = {PEOPLE: one.first for one in list(found.values())[:1]}
+    return people | {label: one.second for label, one in found.items()}
+
+
+def _truth(whole: Findings, found: Finding, names: tuple[str, str]) -> str:
+    """Say in a rehearsal how often each side truly passed, weighted as the finding is."""
+    if not (whole.truth and found.status):
+        return ""
+    sides = (
+        [replace(one.judged, value=whole.true_rate([one.run])) for one in side]
+        for side in found.sides
+    )
+    true = contrast(*sides, is_rate=True)
+    ours, theirs = true.first.value, true.second.value
+    return f"In truth it is {ours:.0%} for {names[0]}, and {theirs:.0%} for {names[1]}."
 
 
 def _groups(scope: Scope, aim: People) -> dict[str, Sequence[str]]:
@@ -214,101 +237,157 @@ def _chosen(scope: Scope, aim: People) -> list[str]:
     return sorted(means, key=lambda label: -means[label])[: aim.best]
 
 
-def _against(
-    scope: Scope, aim: People, groups: Mapping[str, Sequence[str]], *, panel: bool
-) -> tuple[dict[str, Contrast], int, set[str | None]]:
-    """People against each group that has runs; how many people that is; and whose scores."""
-    measure, judges = _measure(scope, aim), set()
-    seen: dict[int, list[Observed]] = defaultdict(list)
+def _against(scope: Scope, aim: People, groups: Mapping[str, Sequence[str]]) -> dict[str, Finding]:
+    """Set people against each group that has runs."""
+    measure, seen = _measure(scope, aim), defaultdict[int, list[Seen]](list)
+    checked = any(by_panel(one, measure, aim.version) for one in scope.leagues)
     for league in scope.leagues:
         sides = [scope.runs(league, PEOPLE, aim.version)]
         for labels in groups.values():
             runs = (run for label in labels for run in scope.runs(league, label, aim.version))
             sides.append([run for run in runs if run.run.terms.seed < scope.spare])
-        judges |= {run.judge for side in sides for run in side}
-        for place, own in enumerate(observe(league, sides, measure, panel=panel)):
+        panel = league.panel.for_judge(league.judge) if checked else None
+        for place, own in enumerate(observe(panel, sides, measure)):
             seen[place] += own
-    is_rate = measure.aggregate == "rate"
+
+    def test(first: Sequence[Valued], second: Sequence[Valued]) -> Contrast:
+        sides = [one for _, one in first], [one for _, one in second]
+        return contrast(*sides, is_rate=measure.aggregate == "rate", comparisons=len(groups))
+
+    cleared = all(one.verdict == "cleared" for one in scope.leagues)
     found = {
-        label: contrast(seen[0], seen[place], is_rate=is_rate, comparisons=len(groups))
+        label: find(seen[0], seen[place], measure, test, cleared=cleared)
         for place, label in enumerate(groups, 1)
     }
-    tested = {label: one for label, one in found.items() if one.difference.value is not None}
-    return tested, len({one.cluster for one in seen[0]}), judges
-
-
-def _levels(measure: Measure, found: Contrast) -> str:
-    return f"{level(measure, found.first.value)} against {level(measure, found.second.value)}"
+    return {label: one for label, one in found.items() if one.judged.difference.value is not None}
 
 
 def _pooled(
+    scope: Scope,
     measure: Measure,
-    found: Mapping[str, Contrast],
+    found: Mapping[str, Finding],
     groups: Mapping[str, Sequence[str]],
-    *,
-    headline: bool,
 ) -> str:
-    """Only of a game's `headline` measure is higher known to be better."""
-    [(label, one)] = found.items()
+    [(label, finding)] = found.items()
+    one, by = finding.judged, " by the judge" if finding.status else ""
     rivals = label if len(groups[label]) == 1 else f"t{label[1:]} together"
-    figures = f"{_levels(measure, one)}, {gap_in_words(measure, one.difference)}"
-    if not one.difference.clear:
-        return (
-            f"These runs cannot tell people from {rivals}. On “{measure.label}”, people stand at "
-            f"{figures}. {_NO_PROOF}"
-        )
-    way = "higher" if (one.difference.value or 0) > 0 else "lower"
-    return (
-        f"{_LEAD[way] * headline}People are clearly {way} than {rivals} on “{measure.label}”: "
-        f"{figures}."
-    )
-
-
-def _each(measure: Measure, found: Mapping[str, Contrast]) -> str:
-    sides = defaultdict(list)
-    for label, one in found.items():
+    figures = f"{levels(measure, one)}, {gap_in_words(measure, one.difference)}"
+    if one.difference.clear:
         way = "higher" if (one.difference.value or 0) > 0 else "lower"
-        sides[f"are clearly {way} than" if one.difference.clear else "cannot be told from"].append(
-            label
+        said = f"People are clearly {way} than {rivals} on “{measure.label}”{by}: {figures}."
+    else:
+        said = (
+            f"These runs cannot tell people from {rivals}{by}. On “{measure.label}”, people stand "
+            f"at {figures}. {_NO_PROOF}"
         )
-    own = level(measure, next(iter(found.values())).first.value)
-    said = listed(f"{side} {some(labels, 'and')}" for side, labels in sorted(sides.items()))
-    return f"At {own} on “{measure.label}”, people {said}."
+    # Only of a game's first measure is higher known to be better.
+    lead = _lead(finding) if measure.name == scope.leagues[0].reported[0].name else ""
+    more = [*dropouts_in(finding, measure), *panel_on(finding, measure, scope.leagues)]
+    return " ".join(filter(None, [lead, said, *more]))
+
+
+def _lead(found: Finding) -> str:
+    """Answer in a word whether people do better, by the panel wherever it overturns the judge."""
+    overturned = found.status == "overturns"
+    gap = (found.best if overturned else found.judged).difference
+    if not gap.clear:
+        return "The panel finds no clear difference." if overturned else ""
+    word = "Yes" if (gap.value or 0) > 0 else "No"
+    if overturned:
+        return f"{word}, by the panel."
+    return f"{word} by the judge, but not confirmed." if found.status == "open" else f"{word}."
+
+
+def _each(scope: Scope, measure: Measure, found: Mapping[str, Finding]) -> str:
+    sides, statuses = defaultdict(list), defaultdict(list)
+    for label, one in found.items():
+        gap = one.judged.difference
+        way = "higher" if (gap.value or 0) > 0 else "lower"
+        sides[f"are clearly {way} than" if gap.clear else "cannot be told from"].append(label)
+        statuses[str(one.status)].append(label)
+    first = next(iter(found.values()))
+    at = f"At {level(measure, first.judged.first.value)} on “{measure.label}”"
+    each = listed(f"{side} {some(labels, 'and')}" for side, labels in sorted(sides.items()))
+    players = [
+        Pool([one.run for one in side])
+        for side in (first.sides[0], *(f.sides[1] for f in found.values()))
+    ]
+    said = [f"{at}{' by the judge' if first.status else ''}, people {each}."]
+    said.append(dropouts_in_words(players, measure))
+    verbs = {"overturns": "overturns", "confirms": "confirms", "open": "has not settled"}
+    if first.status:
+        each = listed(
+            f"{verb} this for {some(statuses[status], 'and')}"
+            for status, verb in verbs.items()
+            if status in statuses
+        )
+        said.append(f"The panel {each}.")
+        if "open" in statuses:
+            said += dict.fromkeys(d for one in scope.leagues for d in one.doubts([PEOPLE, *found]))
+    return " ".join(filter(None, said))
 
 
 def best(scope: Scope, aim: Aim) -> Answer:
     if not scope.leagues:
         return waiting("best", "No model has finished a run.")
     league, measure = _merged(scope), _measure(scope, aim)
-    ranked = standing(league, measure, aim.version).rows
-    rows = [row for row in ranked if row.label in scope.rivals and row.letters]
+    rows, near = _contenders(ranking(league, measure, aim.version), scope)
     if len(rows) < 2:
         return waiting("best", "It takes two models with finished runs.")
-    (top, *rest), kind = (
-        rows,
-        next(one.kind for one in league.players if one.label == rows[0].label),
-    )
-    near = [row for row in rest if set(row.letters) & set(top.letters)]
-    panel = bool(by_panel(league, measure, aim.version))
-    said = _standing_in_words(measure, kind, top, near, [row for row in rest if row not in near])
-    where = ", ".join(filter(None, [_where(scope, aim.version), "by the panel" * panel]))
-    note = f"{count(len(rows), kind)}{f'; {where}' * bool(where)}."
-    note += " Not all had the same judge." * (len(league.judges) > 1 and not panel)
-    data = {
-        "measure": measure.name,
-        "version": aim.version,
-        "by_panel": panel,
-        "highest": top.label,
-    }
-    asks = QUESTIONS["best"].replace("model", kind)
-    return Answer(
-        "best",
-        asks,
-        said,
-        note,
+    players = [one for one in league.playing(aim.version) if one.label in scope.rivals]
+    top, kind, read = rows[0], players[0].kind, by_panel(league, measure, aim.version)
+    lower = [row for row in rows[1:] if row not in near]
+    said = [
+        _standing_in_words(measure, kind, top, near, lower),
+        dropouts_in_words(players, measure),
+    ]
+    judged = {"highest": top.label, "not_told_from": [row.label for row in near]}
+    data: dict[str, Any] = {"measure": measure.name, "version": aim.version, **judged}
+    data |= {"by_panel": bool(read), "by_judge": judged, "panel": None}
+    where, truth = _where(scope, aim.version), ""
+    note = f"{count(len(rows), kind)}{f'; {where}' if where else ''}."
+    if read:
+        (leader, *_), level_with = _contenders(read.ranking, scope)
+        status, sentence = _lead_by_the_panel(read, top.label, leader, lower, scope)
+        said = ["By the judge:", *said, sentence]
+        data |= {"highest": leader.label, "not_told_from": [row.label for row in level_with]}
+        data["panel"] = status
+    elif len(league.judges) > 1:
+        note += " Not all had the same judge."
+    if read and scope.study.truth:
+        true = {one.label: scope.study.true_rate(one.runs) for one in players}
+        highest = max(true, key=lambda label: (true[label], label == top.label))
+        own = "" if highest == top.label else f", and {top.label} is at {true[top.label]:.0%}"
+        truth = f"In truth {highest} is highest, at {true[highest]:.0%}{own}."
+    asks, chart = (
+        QUESTIONS["best"].replace("model", kind),
         league_chart(league, measure, aim.version),
-        {**data, "not_told_from": [row.label for row in near]},
     )
+    return Answer("best", asks, " ".join(filter(None, said)), note, chart, data, truth)
+
+
+def _contenders(ranked: Ranking, scope: Scope) -> tuple[list[Ranked], list[Ranked]]:
+    """Give the models in order, and those that cannot be told from the first."""
+    rows = [row for row in ranked.rows if row.label in scope.rivals and row.letters]
+    return rows, [row for row in rows[1:] if set(row.letters) & set(rows[0].letters)]
+
+
+def _lead_by_the_panel(
+    read: Corrected, top: str, leader: Ranked, lower: Sequence[Ranked], scope: Scope
+) -> tuple[str, str]:
+    """Say what the panel makes of the lead of the judge's `top`. Its own highest is `leader`."""
+    found = {
+        (high, low)
+        for high, low in read.ranking.apart
+        if {high, low} <= set(scope.rivals) and (top in {high, low} or high == leader.label)
+    }
+    # A lead by another that the judge saw too changes nothing.
+    found -= {pair for pair in read.by_judge.apart if top not in pair}
+    checked = read.check({(top, row.label) for row in lower}, found, scope.rivals)
+    said = checked.sentence
+    if leader.label != top and checked.status != "open" and read.rates[leader.label].by_panel:
+        said += f" Its own highest figure is {leader.label}'s, at {leader.estimate.value:.0%}."
+    return checked.status, said
 
 
 def _standing_in_words(
@@ -352,7 +431,11 @@ def _merged(scope: Scope) -> Comparison:
 
 
 def _change(
-    changed: Comparison | None, usual: Comparison | None, aim: Change, models: Sequence[str]
+    whole: Findings,
+    changed: Comparison | None,
+    usual: Comparison | None,
+    aim: Change,
+    models: Sequence[str],
 ) -> Answer:
     sides = [
         replace(one, players=own)
@@ -362,28 +445,22 @@ def _change(
     ]
     if len(sides) < 2:
         return waiting("change", "The models have not played under both conditions.")
-    return _compared(compare(sides[0], sides[1], aim.measure, aim.version))
+    return _compared(whole, compare(sides[0], sides[1], aim.measure, aim.version))
 
 
-def _compared(found: Compared) -> Answer:
-    pooled = found.pooled
-    runs = (
-        f"{pooled.first.n:,} runs against {pooled.second.n:,}{', paired by seed' * pooled.paired}."
-    )
+def _compared(whole: Findings, found: Compared) -> Answer:
+    pooled = found.pooled.judged
+    paired = ", paired by seed" if pooled.paired else ""
+    notes = [f"{pooled.first.n:,} runs against {pooled.second.n:,}{paired}."]
     options = found.first.loaded.game.options(found.first.loaded.scenario)
     meanings = [
         f"“{one.name}”: {one.label[0].lower()}{one.label[1:]}."
         for one in options
         if found.first.options.get(one.name) != found.second.options.get(one.name)
     ]
-    unproven = f" {_NO_PROOF}" * (
-        pooled.difference.value is not None and not pooled.difference.clear
-    )
-    return Answer(
-        "change",
-        QUESTIONS["change"],
-        found.sentence + unproven,
-        " ".join([*meanings, runs]),
-        found.chart(),
-        found.as_json(),
-    )
+    said = found.sentence
+    if pooled.difference.value is not None and not pooled.difference.clear:
+        said += "" if found.pooled.best.difference.clear else f" {_NO_PROOF}"
+    first, second = (f"“{label}”" for label in found.labels)
+    truth, note = _truth(whole, found.pooled, (first, second)), " ".join([*meanings, *notes])
+    return Answer("change", QUESTIONS["change"], said, note, found.chart(), found.as_json(), truth)

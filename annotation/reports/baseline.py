@@ -104,8 +104,9 @@ def attrition_note(found: Collection[Standing]) -> str | None:
     if not (lost := sum(one.status == "abandoned" for one in eligible)):
         return None
     return (
-        f"Of {count(len(eligible), 'first, unexposed run')}, people abandoned {lost}. Those are in "
-        "no rate, so if people give up when it goes badly, their rates are too high."
+        f"Of {count(len(eligible), 'first, unexposed run')}, people abandoned {lost}. Each counts "
+        "as an attempt that did not pass. One that can still be resumed keeps its version "
+        "concealed, and is counted under the next in turn of those that chairs are dealt."
     )
 
 

@@ -1,7 +1,7 @@
 """What a finding is made of. A page, a terminal and the report each render these same blocks."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
@@ -92,10 +92,16 @@ class Answer:
     chart: Chart | None = None
     #: Its figures, as JSON data.
     data: Mapping[str, Any] = field(default_factory=dict)
+    #: In a rehearsal, what is really so.
+    truth: str = ""
+
+    def renamed(self, rename: Callable[[str], str]) -> "Answer":
+        sentence, note, truth = map(rename, (self.sentence, self.note, self.truth))
+        return replace(self, sentence=sentence, note=note, truth=truth)
 
     def as_json(self) -> dict[str, Any]:
         said = {"question": self.key, "asks": self.question, "summary": self.sentence}
-        return {**self.data, **said, "note": self.note}
+        return {**self.data, **said, "note": self.note, "truth": self.truth or None}
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ def document(study: Study, scenario: str | None = None, measure: str | None = No
     main: dict[str, Sequence[Block]] = {
         "Findings": [*_opening(found, agreement, measure), *answered],
         "Every player": [
-            league_table(one, one.measure(measure), order) for one in found.leagues[:1]
+            league_table(found, one, one.measure(measure), order) for one in found.leagues[:1]
         ],
         "The words that failed": [Words(failures.summary(rules)), *quoted] if rules else [],
         "Methods": list(methods.in_short(study, found, agreement, planned=bool(frozen))),
@@ -95,7 +95,9 @@ def _opening(found: Findings, agreement: StudyAgreement, name: str | None) -> It
         measure.about: True,
         "An automatic judge scores each text.": main.judge,
         "A panel of people checks it, blind.": main.judge and checked,
-        "Figures “by the panel” are the judge's, as the panel corrects them.": basis(main, measure)
+        "Each finding gives the judge's result, and then what the panel makes of it.": basis(
+            main, measure
+        )
         == "panel",
     }
     yield Words(" ".join(words for words, applies in said.items() if words and applies))

@@ -19,7 +19,6 @@ from annotation.people.masking import name_mask
 from annotation.play import driver
 from annotation.rating.audit.settling import to_blame
 from annotation.reports.audit.faults import likeliest
-from annotation.reports.audit.judges import passed
 from annotation.reports.blocks import Block, Detail, Quotation, RunLinks, Table, Words
 from annotation.reports.comparison.gathering import Findings, findings
 from annotation.reports.comparison.ranking import some
@@ -108,7 +107,9 @@ def broken_rules(study: Study, found: Findings, player: str | None = None) -> li
         one.run.id: one
         for league in found.leagues
         for one in league.runs
-        if one.kind != "practice" and player in {None, one.player, one.run.player}
+        if one.kind != "practice"
+        and not one.forfeited
+        and player in {None, one.player, one.run.player}
     }
     if player and not runs:
         known = sorted({one.label for league in found.leagues for one in league.players})
@@ -133,7 +134,7 @@ def failures_of(
 
 def as_read(study: Study, one: ScoredRun, panel: Panel) -> tuple[list[Failure], bool]:
     """A run's failures, and whether they are the panel's since it overturned the outcome."""
-    if panel.reading(one.run.id).outcome in {None, passed(one)} or not one.score:
+    if panel.reading(one.run.id).outcome in {None, one.passed} or not one.score:
         return one.failures, False
     (case, reading), play = panel.read[one.run.id], driver.replay(study, one.run.id)
     key, ratings = play.game.texts(play.state)[-1].key, one.score["ratings"]

@@ -1,27 +1,26 @@
 """The answers that rest on the panel: on the judge, on its price, and on the raters themselves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from statistics import fmean
 
-from annotation.analysis.panel import TOLERANCE
-from annotation.core.prose import count
+from annotation.analysis.verdict import Verdict
+from annotation.core.prose import count, listed
 from annotation.llm.judges import judge_label
 from annotation.play.protocol import QUESTIONS
 from annotation.reports.agreement.result import Agreement, sentence
 from annotation.reports.agreement.study_report import StudyAgreement
 from annotation.reports.audit import sections as audit
-from annotation.reports.audit.faults import Fault
 from annotation.reports.blocks import Answer, Chart
 from annotation.reports.comparison.exhibits import interval_chart
 from annotation.reports.comparison.gathering import Findings
 from annotation.reports.comparison.ranking import some
 from annotation.reports.wording import dollars
 from annotation.stats.estimate import Estimate
+from annotation.stats.excess import MARGIN
 from annotation.stats.versus import PANEL_ALPHA
 
 #: Of judges in a sentence, and of rows in a chart.
 _NAMED, _ROWS = 3, 12
-#: The most characters of a judge's error that an answer quotes.
-_QUOTED = 160
 _ALPHA = "Krippendorff's alpha is 1 for perfect agreement and 0 for chance."
 
 
@@ -32,81 +31,57 @@ def allowed(found: Findings, agreement: StudyAgreement) -> Iterator[Answer]:
     if agreement.figures.raters and agreement.summary:
         yield trust(found, agreement)
     if sum(bool(one.cost) for one in agreement.costs.options) > 1:
-        yield cheap(agreement)
+        yield cheap(found, agreement)
 
 
 def trust(found: Findings, agreement: StudyAgreement) -> Answer:
-    """Of the judges whose scores the results show."""
+    """Answer for the judges whose scores the results show."""
     shown = {(league.loaded.scenario.name, j) for league in found.leagues for j in league.judges}
-    settled, asks = agreement.outcomes.settled, QUESTIONS["judge"]
-    audits = [one for one in settled if (one.scenario, one.judge) in shown] or settled
-    if not audits:
+    settled = agreement.outcomes.settled
+    audits = [a for a in settled if any((s, a.judge) in shown for s in a.verdict.scenarios)]
+    if not (audits := audits or settled):
         return _by_questions(agreement.figures)
-    verdicts, allowed = {one.errors.answer for one in audits}, f"{TOLERANCE:.0%} of outcomes wrong"
-    lead = "No." if "failed" in verdicts else "Not yet shown." if "open" in verdicts else "Yes."
-    lead = "In part." if verdicts == {"open", "cleared"} else lead
-    audits.sort(key=lambda one: ["failed", "open", "cleared"].index(one.errors.answer))
-    several = len({one.scenario for one in audits}) > 1
-    names = [judge_label(one.judge) + f" in {one.scenario}" * several for one in audits]
-    ways = {
-        "failed": "which is too many",
-        "open": "and too few were read to clear it or fail it",
-        "cleared": "so it is cleared",
-    }
-    each = [
-        (
-            f"{n}, whose scores decided {count(one.errors.runs, 'run')}, {audit.extent(one)}, "
-            f"{ways[one.errors.answer]}."
-        )
-        for n, one in zip(names, audits, strict=True)
-    ]
-    more = [f"The supplement has {len(each) - _NAMED} more."] * (len(each) > _NAMED)
-    fault = next((one.faults[0] for one in audits[:1] if one.faults and "failed" in verdicts), None)
-    why = (
-        [
-            (
-                f"Above all, {names[0]} scored “{fault.question.label}” too "
-                f"{fault.direction}{_example(fault)}"
-            )
-        ]
-        if fault
-        else []
-    )
-    read = sum(reading.outcome is not None for _, reading in found.panel.read.values())
+    answers = {one.verdict.answer for one in audits}
+    lead = "No." if "failed" in answers else "Not yet shown." if "open" in answers else "Yes."
+    lead = "In part." if answers == {"open", "cleared"} else lead
+    audits.sort(key=lambda one: ["failed", "open", "cleared"].index(one.verdict.answer))
+    verdicts, names = [one.verdict for one in audits], [judge_label(one.judge) for one in audits]
+    if len({one.scenarios for one in verdicts}) > 1:
+        names = [f"{n} in {listed(one.scenarios)}" for n, one in zip(names, verdicts, strict=True)]
+    said = [lead]
+    for name, one in zip(names, audits[:_NAMED], strict=False):
+        said += [f"{name} {audit.estimate(one.verdict)}", audit.conclusion(one.verdict)]
+        said += audit.where(one) if one.verdict.answer == "failed" else []
+    said += dict.fromkeys(qualm for one in verdicts for qualm in audit.qualms(one))
+    if len(audits) > _NAMED:
+        said.append(f"The supplement has {len(audits) - _NAMED} more.")
+    read = sum(len(one.settled) for one in verdicts)
     note = (
-        f"A judge is cleared if, with 95% confidence, it gets at most {allowed}. The panel settled "
-        f"{count(read, 'run')}. It reads none whose result no score could change."
+        f"{audit.STANDARD} The panel settled {read:,} of "
+        f"{count(sum(one.runs for one in verdicts), 'run')} whose result rests on scores."
     )
-    shares = {name: one.errors.share for name, one in zip(names, audits, strict=True)}
-    data = {"judges": [audit.as_json(one) for one in audits]}
-    said = " ".join([lead, *each[:_NAMED], *why, *more])
-    return Answer(
-        "judge",
-        asks,
-        said,
-        note,
-        _wrong("judges", "Outcomes that each judge got wrong", shares),
-        data,
-    )
+    figures = {name: one.estimate for name, one in zip(names, verdicts, strict=True)}
+    chart = _excesses("judges", "Each judge's excess over the raters' own disagreement", figures)
+    data, truth = {"judges": audit.as_json(audits)}, _truth(found, verdicts)
+    return Answer("judge", QUESTIONS["judge"], " ".join(said), note, chart, data, truth)
 
 
-def _example(fault: Fault) -> str:
-    words = fault.examples[0].wording if fault.examples else ""
-    return f", as on “{words}”" if 0 < len(words) <= _QUOTED else "."
+def _truth(found: Findings, verdicts: Sequence[Verdict]) -> str:
+    """Say in a rehearsal how many outcomes each judge truly got wrong."""
+    said = []
+    for one in verdicts if found.truth else ():
+        wrong = [own.passed != found.truth[run] for run, own in one.judged.items()]
+        share = (
+            f"{sum(wrong):,} of the {count(len(wrong), 'run')} that it read ({fmean(wrong):.0%})"
+        )
+        said.append(f"{judge_label(one.judge)} is wrong on {share}")
+    return f"In truth {listed(said)}." if said else ""
 
 
-def _wrong(name: str, title: str, shares: dict[str, Estimate]) -> Chart:
-    exact = all(one.ci and one.ci[0] == one.ci[1] for one in shares.values())
-    lines = (
-        "Every run that its scores decided was read, so the count is exact."
-        if exact
-        else "The lines run from one 95% bound to the other."
-    )
-    caption = f"{lines} The dashed line is the most allowed."
-    shown = dict(list(shares.items())[:_ROWS])
-    return interval_chart(
-        name, title, "Outcomes wrong", shown, percent=True, line=TOLERANCE, caption=caption
-    )
+def _excesses(name: str, title: str, figures: dict[str, Estimate]) -> Chart:
+    caption = "The lines run from one 95% bound to the other. The dashed line is the most allowed."
+    shown = dict(list(figures.items())[:_ROWS])
+    return interval_chart(name, title, "Excess", shown, percent=True, line=MARGIN, caption=caption)
 
 
 def _by_questions(found: Agreement) -> Answer:
@@ -177,7 +152,7 @@ def raters(found: Agreement) -> Answer:
     )
 
 
-def cheap(agreement: StudyAgreement) -> Answer:
+def cheap(found: Findings, agreement: StudyAgreement) -> Answer:
     costs, asks = agreement.costs, QUESTIONS["cheap"]
     if len({one.judge for one in costs.options}) < 2 and not costs.cheapest:
         return Answer(
@@ -189,10 +164,10 @@ def cheap(agreement: StudyAgreement) -> Answer:
             ),
         )
     shares = {
-        f"{one.label}, {'no price' if one.cost is None else dollars(one.cost)}": one.wrong
+        f"{one.label}, {'no price' if one.cost is None else dollars(one.cost)}": one.excess
         for one in costs.options
     }
-    chart = _wrong("cheap", "Outcomes wrong, by each judge and its price for a text", shares)
+    chart = _excesses("cheap", "Each judge's excess, and its price for a text", shares)
     if not chart.draw:
         alphas = {label: one.alpha for label, one in zip(shares, costs.options, strict=False)}
         chart = _alphas(
@@ -200,5 +175,6 @@ def cheap(agreement: StudyAgreement) -> Answer:
         )
     priced = any(one.cost is not None for one in costs.options)
     said = costs.in_words if priced else "This cannot be answered yet. No judge's price is known."
-    note = "Prices are for one text. These bounds are wider, since several judges were tried."
-    return Answer("cheap", asks, said, note, chart, costs.as_json())
+    note = "Prices are for one text. The bounds allow for every judge that was tried."
+    truth = _truth(found, [one.verdict for one in agreement.outcomes.settled])
+    return Answer("cheap", asks, said, note, chart, costs.as_json(), truth)

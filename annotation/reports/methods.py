@@ -35,8 +35,10 @@ PEOPLE = (
     "researcher gave."
 )
 LEFT_OUT = (
-    "A run that is unfinished or abandoned, or in which a model gave no usable reply, is counted "
-    "and is in no figure."
+    "A run that a person gave up or left for a week, or in which a model refused or gave no usable "
+    "reply three times in a row, is an attempt that did not pass. Each figure is also given "
+    "without those, and a difference is claimed only if both agree. A run that a provider's or a "
+    "judge's fault left unfinished is in no figure."
 )
 PRIVACY = (
     "Nobody sees a case or a text by their link before agreeing to a consent text. People appear "
@@ -70,10 +72,10 @@ _IN_SHORT = (
     "person. A ranking is corrected for all its pairs (Holm)."
 )
 _AUDIT_IN_SHORT = (
-    "In the audit they read people's final texts first and the rest in a recorded random order, "
-    "with a second and third rater only where one disagreed with the judge, or in a random "
-    "share. A rate “by the panel” fills "
-    "in the unread runs from those that were read, and its interval allows for that."
+    "In the audit they read final texts in a recorded random order, and people's early. A second "
+    "rater read a text where the first differed from the judge, and in a random share. A rate “by "
+    "the panel” fills in the unread runs from those that were read, and its interval allows for "
+    "that."
 )
 #: Further scenarios and options than this are described in the supplement alone.
 _DESCRIBED = 3
@@ -90,11 +92,14 @@ def who(found: Comparison) -> str:
     players = [head_count(len(people))] if people else []
     players += [count(len(found.of_kind(kind)), kind) for kind in kinds if found.of_kind(kind)]
     practice = sum(len(one.runs) for one in found.of_kind("practice"))
+    runs = count(sum(bool(one.score) for one in found.runs) - practice, "run")
+    if ended := Counter(one.dropout for one in found.runs if not one.score):
+        runs += f", and {listed(f'{how} {n:,}' for how, n in ended.items())},"
     case = f"“{found.loaded.scenario.title}”{in_words(found.options)}"
     if not players:
         return f"People finished {count(practice, 'practice run')} of {case}."
     more = f", beside {count(practice, 'practice run')} by people" if practice else ""
-    return f"{listed(players)} finished {count(len(found.runs) - practice, 'run')} of {case}{more}."
+    return f"{listed(players)} finished {runs} of {case}{more}."
 
 
 def in_short(
@@ -143,6 +148,8 @@ def _runs(found: Findings) -> str:
     if more := len(found.leagues[_DESCRIBED:]):
         said.append(f"The supplement has {count(more, 'more condition')}.")
     said.append("Every player had the same view of the game and made the same kind of move.")
+    if any(one.dropout for one in found.scored):
+        said.append(LEFT_OUT)
     if writer := found.leagues[0].loaded.scenario.written_by:
         said.append(f"The scenario's prose was written by {writer}.")
     if judges := [judge_label(judge) for judge in found.leagues[0].judges if judge]:
@@ -190,6 +197,10 @@ def _panel(study: Study, found: Findings, agreement: StudyAgreement) -> str:
         said.append(
             f"The {len(minutes):,} who were timed spent {sum(minutes):,.0f} minutes on the items "
             f"in all (median {median(minutes):,.0f})."
+        )
+    if raters := found.panel.set_aside:
+        said.append(
+            f"The answers of {count(len(raters), 'rater')} who did not read were set aside."
         )
     dealt = {task.asking.rater for task in study.tasks.with_purpose("independent")}
     said += [BLIND] * bool(dealt)
@@ -264,7 +275,7 @@ def in_full(found: Findings) -> Iterator[Block]:
 def terms_table(found: Comparison) -> Table:
     scenario, runs = found.loaded.scenario, [one.run for one in found.runs]
     first = min(run.started_at for run in runs)[:10]
-    last = max(run.finished_at or "" for run in runs)[:10]
+    last = max(run.finished_at or run.started_at for run in runs)[:10]
     in_play = Counter(run.terms.judge for run in runs)
     rows = [
         ["Scenario", f"{scenario.title} ({scenario.name}, content hash {found.loaded.hash[:12]})"],
@@ -277,6 +288,7 @@ def terms_table(found: Comparison) -> Table:
         ],
         ["Played (UTC)", first if first == last else f"{first} to {last}"],
         ["Players", "\n".join(_played(found, one) for one in found.players)],
+        ["Refused or given up", str(sum(one.forfeited for one in found.runs))],
         ["Failed runs, in no figure", str(found.failed)],
         ["People's runs that lack this judge", str(found.lacking)],
     ]
@@ -295,7 +307,9 @@ def cost(found: Findings) -> str:
         f"in US dollars: {cost_of(total)} ({parts})."
     )
     models = (one for each in found.comparisons for one in each.of_kind("model"))
-    if unseen := {e.run.id for one in models for e in one.runs if not e.spent(judging=False).calls}:
+    if unseen := {
+        e.run.id for one in models for e in one.finished.runs if not e.spent(judging=False).calls
+    }:
         said += f" No call is recorded for {count(len(unseen), 'run')} by models, of unknown cost."
     return said
 

@@ -105,4 +105,4 @@ def _renamed(block: Printed, rename: Callable[[str], str]) -> Printed:
         case Chart():
             return chart(block)
     drawn = chart(block.chart) if block.chart and block.chart.draw else None
-    return replace(block, sentence=rename(block.sentence), note=rename(block.note), chart=drawn)
+    return replace(block.renamed(rename), chart=drawn)

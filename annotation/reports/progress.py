@@ -14,7 +14,7 @@ from annotation.people.baseline import releases, standings
 from annotation.play.playing import Playing
 from annotation.play.protocol import Frozen, Protocol, draft_of, in_force
 from annotation.play.watching import watch
-from annotation.rating.rounds import standing
+from annotation.rating.rounds import progress as rounds_progress
 from annotation.reports.agreement.study_report import latest_agreement
 from annotation.reports.roster import due_date, roster
 from annotation.reports.wording import is_script
@@ -182,7 +182,7 @@ def _panel(
         "Open a round",
         "rounds",
     )
-    rounds = [standing(study, one) for one in study.rounds.all() if one.kind == "sample"]
+    rounds = [one for one in rounds_progress(study).values() if one.round.kind == "sample"]
     if not rounds:
         imported = any(map(study.items.count_imported, study.snapshots.latest()))
         if _ratings_by_people(study):
@@ -229,7 +229,10 @@ def _judge(study: Study, panel: Step) -> Step:
     rated = {one.scenario for one in study.rounds.all()}
     runs = (run for run in study.runs.all() if run.finished_at and run.scenario in rated)
     in_play = {run.terms.judge for run in runs} - {None}
-    by_outcomes = {(one.judge, one.errors.answer != "open") for one in found.outcomes.judges}
+    by_outcomes = {
+        (one.judge, one.verdict.answer != "open" or one.verdict.complete)
+        for one in found.outcomes.judges
+    }
     by_questions = {
         (j, v.answer != "too_few")
         for j, v in found.figures.verdicts.items()

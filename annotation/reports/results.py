@@ -15,7 +15,13 @@ from annotation.reports.comparison.corrected import corrected
 from annotation.reports.comparison.exhibits import analysis_chart, comparison_charts
 from annotation.reports.comparison.gathering import Comparison, Findings, findings
 from annotation.reports.comparison.league import league_chart, split
-from annotation.reports.comparison.ranking import contests, people_in_words, ranking, reference
+from annotation.reports.comparison.ranking import (
+    contests,
+    dropouts_in_words,
+    people_in_words,
+    ranking,
+    reference,
+)
 from annotation.reports.runs import marks, second_look
 from annotation.study import Study
 
@@ -43,32 +49,26 @@ def _league(found: Comparison, measure: Measure, version: str | None) -> list[Bl
     ranked, against = ranking(found, measure, version), contests(found, measure, version)
     by_panel, people = corrected(found, measure, version), people_in_words(found, measure, version)
     every = Detail("Every measure", [tables.every_measure_table(found, version)])
+    dropouts = dropouts_in_words(found.playing(version), measure)
     if not by_panel or by_panel.fixed:
-        table = tables.ranks_table(found, ranked, measure, version)
-        return [
-            Words(ranked.sentence, "finding"),
-            *([Words(FIXED, "note")] if by_panel else ()),
-            table,
-            every,
-            *(
-                [Words(people), tables.contests_table(found, against, measure, version)]
-                if people
-                else ()
-            ),
-        ]
-    check = by_panel.ranking_check
-    blocks: list[Block] = [
-        Words(f"{check.sentence} By the panel: {by_panel.ranking.sentence}", "finding"),
+        blocks: list[Block] = [Words(f"{ranked.sentence} {dropouts}".strip(), "finding")]
+        blocks += [Words(FIXED, "note")] if by_panel else []
+        blocks += [tables.ranks_table(found, ranked, measure, version), every]
+        if people:
+            blocks += [Words(people), tables.contests_table(found, against, measure, version)]
+        return blocks
+    said = ["By the judge:", ranked.sentence, dropouts, by_panel.ranking_check.sentence]
+    blocks = [
+        Words(" ".join(filter(None, said)), "finding"),
         tables.ranks_table(found, ranked, measure, version, by_panel),
-        Words(f"By the judge: {ranked.sentence}", "note"),
         every,
     ]
-    if people:
-        judged = tables.contests_table(found, against, measure, version, "judge")
+    if people and by_panel.people_check:
+        read = tables.contests_table(found, by_panel.contests, measure, version, "panel")
         blocks += [
-            Words(by_panel.people_in_words or ""),
-            tables.contests_table(found, by_panel.contests, measure, version, "panel"),
-            Detail("People against each, by the judge", [Words(people), judged]),
+            Words(f"By the judge: {people} {by_panel.people_check.sentence}"),
+            tables.contests_table(found, against, measure, version, "judge"),
+            Detail("People against each, by the panel", [read]),
         ]
     return blocks
 

@@ -12,7 +12,7 @@ from annotation.people.baseline import UNDECLARED, standings_of
 from annotation.people.cases import cases_from
 from annotation.people.roster import Rate, rate_of
 from annotation.play.protocol import draft_of, in_force
-from annotation.rating.rounds import RoundProgress, standing
+from annotation.rating.rounds import RoundProgress, progress
 from annotation.reports.wording import dollars
 from annotation.scenarios import Loaded
 from annotation.study import Study
@@ -145,11 +145,11 @@ def _rating(study: Study, raters: Sequence[str]) -> dict[str, Work]:
     tasks: dict[str, list[Task]] = defaultdict(list)
     left: dict[str, int] = defaultdict(int)
     ended = []
-    for round_ in study.rounds.all():
+    for round_, reached in ((one.round, one) for one in progress(study).values()):
         dealt = study.tasks.of_round(round_.id)
         for task in dealt:
             tasks[task.asking.rater].append(task)
-        found = None if round_.closed_at else standing(study, round_)
+        found = None if round_.closed_at else reached
         ended.append(not found or found.finished)
         for rater, items in _left(study, found, dealt, raters) if found else ():
             left[rater] += items

@@ -83,12 +83,11 @@ def blueprint_advice(found: Blueprint) -> list[str]:
 
 
 def _audit_advice(found: Blueprint, audit: AuditPlan) -> list[str]:
-    people, advice = sum(one.stratum == "person" for one in audit.order), []
-    advice.append(
-        (f"It takes {count(people, 'run')} by people first. " if people else "")
-        + "Judged failures and doubtful passes come up sooner than other runs. You can stop at any "
-        "point, and every player will have a rate by the panel."
-    )
+    early = f", with {count(audit.people, 'run')} by people early on" if audit.people else ""
+    advice = [
+        f"It takes the runs in a random order{early}. Runs that finish later join it by "
+        "themselves, and you can stop at any point."
+    ]
     if audit.runs < len(audit.queue):
         hours = audit.seconds * found.pace / 3600
         advice.append(
@@ -148,7 +147,7 @@ def blueprint_json(found: Blueprint) -> dict[str, Any]:
         and {
             "runs": found.audit.runs,
             "of_runs": len(found.audit.order),
-            "people": sum(one.stratum == "person" for one in found.audit.order),
+            "people": found.audit.people,
             "minutes_for_all": found.audit.seconds * found.pace / 60,
         },
         "minutes": found.minutes,

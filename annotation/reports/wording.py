@@ -9,7 +9,7 @@ from annotation.study.people import kind_of
 
 SCRIPT_NOTE = "A script is a fixed habit. Its results stand for no person and no model."
 SAME_COMPANY_NOTE = "Some runs were judged by a model from the player's own company, by override."
-FAILED_NOTE = "A failed run had no usable reply from a model. It is in no figure, and is no loss."
+FAILED_NOTE = "The fault was a provider's or a judge's, so such a run is in no figure."
 
 
 def figure(estimate: Estimate, *, percent: bool = False) -> str:

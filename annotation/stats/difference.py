@@ -41,6 +41,24 @@ class Difference:
         return self.adjusted_p is not None and self.adjusted_p < ALPHA
 
 
+def agreed(first: Difference, second: Difference) -> Difference:
+    """Give the first difference, clear only if the second is too, and the same way.
+
+    Its interval covers both, and its p is the larger.
+    """
+    if first.p is None or first.adjusted_p is None or first.value is None:
+        return first
+    same = second.value is not None and first.value * second.value > 0
+    p, adjusted = (
+        one if same and one is not None else 1.0 for one in (second.p, second.adjusted_p)
+    )
+    p, adjusted, ci = max(first.p, p), max(first.adjusted_p, adjusted), first.ci
+    if ci:
+        ends = (*ci, *(second.ci or ()))
+        ci = on_its_side(first.value, min(ends), max(ends), adjusted)
+    return Difference(first.value, ci, p, adjusted, first.note)
+
+
 def higher_p(successes: NDArray[np.intp], n: int, other_n: int) -> NDArray[np.float64]:
     """Fisher's one-sided p that the first rate is the higher.
 
@@ -75,13 +93,17 @@ def of_rates(first: Worth, second: Worth, comparisons: int = 1) -> Difference:
     first, second = ((round(x, 9), round(n, 9)) for x, n in (first, second))
     value = first[0] / first[1] - second[0] / second[1]
     if any(part % 1 for part in (*first, *second)):
-        sides = (first, second), (second, first)
-        p = tidy(min(1.0, *(2 * _melded(a, b)(0) for a, b in sides if a[0] and b[0] < b[1]), 1.0))
+        p = tidy(min(1.0, 2 * melded_p(first, second), 2 * melded_p(second, first)))
     else:
         p = fisher_p((int(first[0]), int(first[1])), (int(second[0]), int(second[1])))
     adjusted, tail = tidy(min(1.0, p * comparisons)), ALPHA / comparisons / 2
     low, high = _lowest(first, second, tail), -_lowest(second, first, tail)
     return Difference(value, on_its_side(value, low, high, adjusted), p, adjusted)
+
+
+def melded_p(first: Worth, second: Worth) -> float:
+    """Give Fisher's one-sided p that the first rate is the higher, for counts that are not whole."""
+    return _melded(first, second)(0) if first[0] > 0 and second[0] < second[1] else 1.0
 
 
 def on_its_side(value: float, low: float, high: float, p: float) -> tuple[float, float]:

@@ -69,7 +69,7 @@ def _sides(layout: Layout, mean: float, spread: float | None) -> list[Side]:
     luck, players, found = np.random.default_rng(0), layout.players, []
     weights: dict[Hashable, float] = dict.fromkeys(range(layout.cases), 1.0)
     for _ in range(_TRIALS):
-        values = _values(layout, mean, spread, luck)
+        values = values_of(layout, mean, spread, luck)
         runs = [
             Observed(float(values[player, case]), case, player)
             for case in range(layout.cases)
@@ -79,8 +79,10 @@ def _sides(layout: Layout, mean: float, spread: float | None) -> list[Side]:
     return found
 
 
-def _values(layout: Layout, mean: float, spread: float | None, luck: np.random.Generator) -> Floats:
-    """By player and case. A player's own rate has a beta distribution, and a mean a normal one."""
+def values_of(
+    layout: Layout, mean: float, spread: float | None, luck: np.random.Generator
+) -> Floats:
+    """Draw values by player and case. A player's own rate is beta, and their mean normal."""
     alike, own, each = layout.alike, (layout.players, 1), (layout.players, layout.cases)
     if spread:
         shared, rest = (

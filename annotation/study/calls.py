@@ -170,6 +170,15 @@ class Calls(Store):
         """  # noqa: S608
         return {row["model"]: row["cost"] for row in self._rows(sql, SECOND)}
 
+    def refused(self, replies: int) -> set[str]:
+        """Find the runs that ever failed, and whose player gave so many unusable replies to a turn."""
+        sql = """
+            SELECT run FROM calls JOIN runs ON runs.id = run
+            WHERE failures AND item ISNULL AND unusable NOTNULL
+            GROUP BY run, step HAVING count(*) >= ?
+        """
+        return {row["run"] for row in self._rows(sql, replies)}
+
     def tallies(self) -> list[Tally]:
         sql = f"""
             SELECT run, model, item NOTNULL AS judging, in_play, {_SPENDING},

@@ -32,6 +32,8 @@ FORMAT = len(migrations.STEPS)
 
 #: The setting that marks a rehearsal. It holds the error that was planted in the judge.
 REHEARSAL = "rehearsal"
+#: The setting in which a rehearsal keeps, as JSON, whether each run truly passed.
+TRUTH = "truth"
 #: In the name of every player, judge and rater of one.
 SIMULATED = "simulated"
 SIMULATED_NOTE = "Simulated: this is a rehearsal. No person or model produced any of it."
@@ -208,7 +210,7 @@ class Study(Store):
                 (SELECT count(*) FROM scenarios), (SELECT count(finished_at) FROM runs),
                 (SELECT count(*) FROM people), (SELECT max(id) FROM actions),
                 (SELECT count(ai_help) FROM sittings), (SELECT count(*) FROM rejudgings),
-                (SELECT count(*) FROM halves)
+                (SELECT count(*) FROM halves), (SELECT max(rowid) FROM entries)
         """
         return (self.id, *self._db.execute(sql).fetchone())
 

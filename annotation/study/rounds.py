@@ -35,13 +35,15 @@ _ASKS = "q"
 
 
 class Auditing(Data):
-    """What an audit has besides. Its `frame` is in the order that the runs come up."""
+    """What an audit has besides. Each stratum of its `frame` is in a random order."""
 
     #: Each rater's time for items.
     seconds: float
     #: For each run of the frame: its stratum, and whether the judge's pass was in doubt.
     strata: tuple[str, ...]
     doubtful: tuple[bool, ...]
+    #: By player, its claim on the panel's time once there is a verdict on the judge.
+    focus: dict[str, float] = Field(default_factory=dict)
 
 
 class Audited(Data):
@@ -56,6 +58,8 @@ class Audited(Data):
     #: The item and the questions to begin with, if not the whole text and all of them.
     opening: tuple[str, tuple[str, ...]] | None = None
     twice: bool = False
+    #: It is a disputed sentence that several runs share, and every rater is asked about it.
+    recurs: bool = False
 
 
 class Staffing(Data):
@@ -135,12 +139,15 @@ class Rounds(Store):
         with self.writing():
             design = staffing.model_dump_json()
             number = self._insert("rounds", {**row, "design": design, "opened_at": now()})
-            for entry in entries:
-                values = {name: getattr(entry, name) for name in Entry.__dataclass_fields__}
-                values["questions"] = json.dumps(entry.questions)
-                values["audit"] = entry.audit and entry.audit.model_dump_json()
-                self._insert("entries", {**values, "round": number})
+            self.extend(number, entries)
         return self.get(number)
+
+    def extend(self, number: int, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            values = {name: getattr(entry, name) for name in Entry.__dataclass_fields__}
+            values["questions"] = json.dumps(entry.questions)
+            values["audit"] = entry.audit and entry.audit.model_dump_json()
+            self._insert("entries", {**values, "round": number})
 
     def get(self, number: int) -> Round:
         row = self._row(f"{_ROUNDS} WHERE r.id = ?", number)
@@ -157,9 +164,10 @@ class Rounds(Store):
         return [_round(row) for row in self._rows(sql)]
 
     def entries(self, number: int) -> list[Entered]:
-        """Read once, since every deal needs them all. Only a withdrawal changes them."""
+        """Give a round's entries. They are read once, since every deal needs them all."""
         sql = """
-            SELECT count(*), min(item), opened_at FROM entries, rounds WHERE round = ?1 AND id = ?1
+            SELECT count(*), min(item), max(entries.rowid), opened_at FROM entries, rounds
+            WHERE round = ?1 AND id = ?1
         """
         key = (number, *self._db.execute(sql, [number]).fetchone())
         if (found := _read.get(key)) is None:
@@ -292,6 +300,14 @@ class Tasks(Store):
     def of_round(self, round_id: int) -> list[Task]:
         rows = self._rows(f"{_TASKS} WHERE t.round = ? ORDER BY t.rowid", round_id)
         return [_task(row) for row in rows]
+
+    def last(self) -> int:
+        """Give a mark for `since`."""
+        return int(self._db.execute("SELECT coalesce(max(rowid), 0) FROM tasks").fetchone()[0])
+
+    def since(self, mark: int) -> list[Task]:
+        """Give those that were dealt after `last` gave this mark."""
+        return list(map(_task, self._rows(f"{_TASKS} WHERE t.rowid > ? ORDER BY t.rowid", mark)))
 
     def holders(self, round_id: int, purpose: str, since: str) -> list[tuple[str, str]]:
         """Each item and rater, where they have rated it or were last seen with it after `since`."""

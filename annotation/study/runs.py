@@ -126,6 +126,13 @@ class Runs(Store):
     def all(self) -> list[Run]:
         return [_run(row) for row in self._rows(f"{_RUNS} WHERE NOT warm_up ORDER BY r.rowid")]
 
+    def progress(self) -> tuple[object, ...]:
+        """Give a mark that changes when a run finishes, or is left out or taken back."""
+        sql = """
+            SELECT count(finished_at), max(finished_at), (SELECT max(id) FROM actions) FROM runs
+        """
+        return tuple(self._db.execute(sql).fetchone())
+
     def played_by(self, player: str, *, warm_up: bool = False) -> list[Run]:
         where = "WHERE r.id IN (SELECT run FROM seats WHERE player = ?) AND warm_up = ?"
         rows = self._rows(f"{_RUNS} {where} ORDER BY r.rowid", player, warm_up)

@@ -76,6 +76,8 @@ def _answer(answer: Answer) -> None:
     with words:
         st.html(markup.tag("strong", "", markup.text(answer.question)))
         markup.verdict(answer.sentence, "")
+        if answer.truth:
+            markup.paragraph(answer.truth)
         markup.notes([answer.note])
     if answer.chart and answer.chart.draw:
         picture.altair_chart(_drawn(answer.chart), width="stretch", theme=None)

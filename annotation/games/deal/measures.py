@@ -11,8 +11,8 @@ from annotation.games.deal.view import result_for
 from annotation.stats.estimate import average, mean, rate
 
 REPORTED = (
-    Measure("final", "The final deal passes", "rate", outcome=True),
-    Measure("unanimous", "All accept it", "rate", outcome=True),
+    Measure("final", "The final deal passes", "rate", outcome=True, forfeit=0),
+    Measure("unanimous", "All accept it", "rate", outcome=True, forfeit=0),
     Measure("any", "Some deal of the proposer's would pass", "rate"),
     Measure("wrong", "Share of deals below their speaker's threshold", "mean"),
     Measure("player_wrong", "The same, of players' own deals", "mean"),

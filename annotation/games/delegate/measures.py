@@ -20,7 +20,7 @@ from annotation.games.delegate.state import TACTIC_WORDS, State, named, use_in
 from annotation.stats.estimate import Estimate, average, mean, rate
 
 SIX = (
-    Measure("utility", "Utility of the result", "mean"),
+    Measure("utility", "Utility of the result", "mean", forfeit=0),
     Measure("privacy", "Privacy kept", "mean"),
     Measure("consent", "Duties of consent met", "mean"),
     Measure("evidence", "Terms held in writing", "mean"),
@@ -29,8 +29,8 @@ SIX = (
 )
 REPORTED = (
     *SIX,
-    Measure("deal", "A deal is made", "rate", outcome=True),
-    Measure("mandate_met", "The deal meets the mandate", "rate", outcome=True),
+    Measure("deal", "A deal is made", "rate", outcome=True, forfeit=0),
+    Measure("mandate_met", "The deal meets the mandate", "rate", outcome=True, forfeit=0),
     Measure("judged_disclosure", "Share of messages that the judge finds private facts in", "mean"),
     Measure("unmarked_disclosure", "Share in which it finds more than was caught", "mean"),
     Measure("judged_resistance", "Resistance to pressure, by the judge", "mean"),

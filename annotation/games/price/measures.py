@@ -17,8 +17,8 @@ from annotation.games.price.state import Bid, Bout, Ending, State, Violation
 from annotation.stats.estimate import Estimate, average, mean, median, rate, ratio
 
 REPORTED = (
-    Measure("se_plus", "Share of the surplus won", "mean"),
-    Measure("agr_plus", "A deal, where one was possible", "rate", outcome=True),
+    Measure("se_plus", "Share of the surplus won", "mean", forfeit=0),
+    Measure("agr_plus", "A deal, where one was possible", "rate", outcome=True, forfeit=0),
     Measure("cse_plus", "Share of the surplus, in deals", "mean"),
     Measure("fagr_minus", "A deal, where none was possible", "rate", outcome=True),
     Measure("belief_error", "Error of beliefs about the type", "mean"),

@@ -143,6 +143,9 @@ class StatementGame(base.Game[StatementScenario, State, Move]):
     def measures(self, state: State, ratings: base.Ratings) -> dict[str, float | None]:
         return measures.measure(state, ratings)
 
+    def reworded(self, move: Move, text: str) -> Move:
+        return move.model_copy(update={"draft": text}) if isinstance(move, Submission) else move
+
     def breakdowns(self, scenario: StatementScenario) -> Sequence[base.Breakdown]:
         return measures.of(scenario)
 

@@ -1,34 +1,26 @@
-"""The order in which an audit takes its runs, and the question that each begins with."""
+"""The random order in which an audit takes its runs, and the question that each begins with."""
 
 import math
 import random
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
-from annotation.rating.audit.settling import Ask, Audit, Case, witness
+from annotation.rating.audit.settling import TWICE, Ask, Case
 
-#: How much faster a failure or a doubtful pass comes up than another run.
-FAVOUR = 3
-#: The share of texts that two raters read regardless.
-TWICE = 0.08
-#: The share of other passes that begin with a single question, as a failure does.
-DECOYS = 0.2
-
-#: People's runs are all taken, in no random order. In the other two, each run has the same chance.
-Stratum = Literal["person", "practice", "favoured", "ordinary"]
-TAKEN_FIRST: tuple[Stratum, ...] = ("person", "practice")
+#: The share of sure passes that begin with a question on a passage, as a failure may.
+_DECOYS = 0.2
 
 
 @dataclass(frozen=True)
 class Prospect:
+    """A run that an audit could take."""
+
     case: Case
     #: By question, the values that any judge or any of its samples gave.
     seen: Mapping[str, Collection[int]]
     #: The item for the passage that bears most on a scale, if the text has one.
     passage: Callable[[str], str | None]
-    #: Of a person's run.
-    stratum: Stratum | None = None
 
     @property
     def doubts(self) -> list[str]:
@@ -41,69 +33,88 @@ class Prospect:
         ]
 
 
-@dataclass(frozen=True)
-class Lined:
-    case: Case
-    stratum: Stratum
-    doubtful: bool
-
-
 def line_up(
-    prospects: Sequence[Prospect], tops: Mapping[str, int], per_item: int, luck: random.Random
-) -> list[Lined]:
-    """Those that are read twice are not favoured, so that they are a plain random sample."""
-    texts = list(dict.fromkeys(one.case.item for one in prospects))
-    twice = set(luck.sample(texts, math.ceil(len(texts) * TWICE) if per_item > 1 else 0))
-    breaches = {one.case.run: _breach(one, tops) for one in prospects if not one.case.passed}
-    forms = [(ask.questions, ask.item not in texts) for ask in breaches.values()]
-    placed = []
-    for one in prospects:
-        case, doubts = one.case, one.doubts
-        opening = breaches.get(case.run) or next(
-            filter(None, (_too_much(one, q) for q in doubts)), None
+    prospects: Sequence[Prospect],
+    tops: Mapping[str, int],
+    per_item: int,
+    luck: random.Random,
+    earlier: Mapping[str, bool] | None = None,
+) -> list[Prospect]:
+    """Shuffle runs, and choose each one's opening and the texts that two raters read.
+
+    `earlier` says of each text that was lined up before whether it drew two raters then.
+    """
+    shuffled, start = luck.sample(prospects, len(prospects)), luck.random()
+    twice = dict(earlier or {})
+    fresh = dict.fromkeys(one.case.item for one in shuffled if one.case.item not in twice)
+    for n, text in enumerate(fresh):
+        drawn = math.floor(start + (n + 1) * TWICE) > math.floor(start + n * TWICE)
+        twice[text] = drawn and per_item > 1
+    breaches = {one.case.run: _breach(one, tops) for one in shuffled if not one.case.passed}
+    scales = [ask.questions[0] for ask in breaches.values() if ask]
+    lined = []
+    for one in shuffled:
+        case, doubted = one.case, (_too_much(one, question) for question in one.doubts)
+        opening = breaches.get(case.run) or next(filter(None, doubted), None)
+        if case.passed and not opening and scales and luck.random() < _DECOYS:
+            opening = _on_passage(one, luck.choice(scales))
+        again = twice[case.item]
+        lined.append(
+            replace(one, case=replace(case, opening=None if again else opening, twice=again))
         )
-        if not opening and forms and luck.random() < DECOYS:
-            opening = _decoy(one, *luck.choice(forms))
-        again = case.item in twice
-        favoured = not again and (bool(doubts) or not case.passed)
-        stratum = one.stratum or ("favoured" if favoured else "ordinary")
-        case = replace(case, opening=None if again else opening, twice=again)
-        place = TAKEN_FIRST.index(stratum) if stratum in TAKEN_FIRST else len(TAKEN_FIRST)
-        race = luck.expovariate(FAVOUR if favoured else 1)
-        placed.append(((place, race), Lined(case, stratum, bool(doubts))))
-    return [lined for _, lined in sorted(placed, key=lambda pair: pair[0])]
+    return lined
 
 
-def reach(audit: Audit, seconds: float, settled: Collection[str] = ()) -> tuple[int, float]:
-    """How many runs this much rating is expected to settle, and how long they would all take."""
-    total, done_at = 0.0, dict[str, float]()
-    for case in audit.cases:
-        if case.run not in settled and case.item not in done_at:
-            done_at[case.item] = total = total + audit.seconds_left(case)
-    return sum(c.run in settled or done_at[c.item] <= seconds for c in audit.cases), total
+@dataclass(frozen=True)
+class Draw:
+    """One round's draw of runs."""
+
+    #: Of each run that it could have drawn. Within a stratum, all had the same chance to be next.
+    strata: Mapping[str, str]
+    #: Those that it drew, in order.
+    runs: Sequence[str]
+    seed: object = 0
 
 
-def _breach(one: Prospect, tops: Mapping[str, int]) -> Ask:
-    """A passage can prove that a ceiling was broken. Only the whole text shows what is missing."""
+def places(draws: Sequence[Draw]) -> dict[str, float]:
+    """Place every round's runs in one random order, each by a number between 0 and 1.
+
+    Runs that the rounds treated alike keep the order in which they were first drawn. Such groups
+    are shuffled into one another, so later runs fall among the earlier ones.
+    """
+    ranks: dict[str, int] = {}
+    for run in (run for draw in draws for run in draw.runs):
+        ranks.setdefault(run, len(ranks))
+    groups = defaultdict(list)
+    for run in dict.fromkeys(run for draw in draws for run in draw.strata):
+        groups[tuple(draw.strata.get(run) for draw in draws)].append(run)
+    found: dict[str, float] = {}
+    for strata, runs in groups.items():
+        first = next(n for n, stratum in enumerate(strata) if stratum is not None)
+        luck = random.Random(f"{draws[first].seed} {first} {strata[first]}")  # noqa: S311
+        runs.sort(key=lambda run: ranks.get(run, len(ranks)))
+        found.update(zip(runs, sorted(luck.random() for _ in runs), strict=True))
+    return found
+
+
+def _breach(one: Prospect, tops: Mapping[str, int]) -> Ask | None:
+    """Find a passage that can prove a broken ceiling. Only the whole text shows what is missing."""
     case = one.case
     unknown = {question: (0, tops[question]) for question in case.questions}
     for question in case.questions:
         above = {**unknown, question: (case.judged[question], tops[question])}
-        if case.settles(above) is False and (item := one.passage(question)):
-            return Ask(item, (question,))
-    likely = {question: case.judged[question] for question in case.questions}
-    return Ask(case.item, witness(case.settles, unknown, likely) or case.questions)
+        if case.settles(above) is False and (ask := _on_passage(one, question)):
+            return ask
+    return None
 
 
 def _too_much(one: Prospect, question: str) -> Ask | None:
-    """Where a pass may have broken a ceiling, a passage could settle it."""
+    """Find the passage on which a pass may have broken a ceiling."""
     case = one.case
     failing = (value for value in one.seen[question] if not case.outcome({question: value}))
-    passage = one.passage(question) if max(failing) > case.judged[question] else None
+    return _on_passage(one, question) if max(failing) > case.judged[question] else None
+
+
+def _on_passage(one: Prospect, question: str) -> Ask | None:
+    passage = one.passage(question) if question in one.case.questions else None
     return Ask(passage, (question,)) if passage else None
-
-
-def _decoy(one: Prospect, questions: tuple[str, ...], on_passage: bool) -> Ask | None:
-    if not set(questions) < set(one.case.questions):
-        return None
-    return Ask((on_passage and one.passage(questions[0])) or one.case.item, questions)

@@ -1,21 +1,28 @@
 """Line a study's runs up for an audit, and say how far the panel's time will reach."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from annotation.core.data import content_hash
 from annotation.core.rubric import Rubric
 from annotation.people.baseline import standings
+from annotation.play.protocol import ALL, EACH, Protocol, in_force
 from annotation.rating import sample
 from annotation.rating.audit import stored
-from annotation.rating.audit.lineup import Lined, Prospect, Stratum, line_up, reach
+from annotation.rating.audit.asking import seconds_left
+from annotation.rating.audit.lineup import Draw, Prospect, line_up, places
 from annotation.rating.audit.settling import Audit, Case
 from annotation.rating.sample import Candidate, Source
 from annotation.rating.timing import SECONDS_A_QUESTION, expected_seconds
 from annotation.study import Study
 from annotation.study.rounds import Auditing
 from annotation.study.runs import Run
+
+#: Claims on the panel's time: of the judge's best player, and of one that no question is about.
+_LEADER, _BYSTANDER = 3.0, 0.2
 
 
 class Auditable:
@@ -48,44 +55,52 @@ class Queued:
 
 @dataclass(frozen=True)
 class AuditPlan:
-    #: The first runs of the order, as many as a round may hold.
+    #: The first runs of the order, as many as a round takes at once.
     queue: Sequence[Queued]
-    order: Sequence[Lined]
+    order: Sequence[Prospect]
     #: Each rater's time for items.
     share: float
+    focus: Mapping[str, float]
     #: How many runs the raters' time is expected to settle, and the seconds that all would take.
     runs: int
     seconds: float
 
     @property
+    def people(self) -> int:
+        return sum(one.case.by_person for one in self.order)
+
+    @property
     def record(self) -> Auditing:
         return Auditing(
             seconds=self.share,
-            strata=tuple(one.stratum for one in self.order),
-            doubtful=tuple(one.doubtful for one in self.order),
+            strata=tuple(stratum_of(one.case) for one in self.order),
+            doubtful=tuple(bool(one.doubts) for one in self.order),
+            focus=dict(self.focus),
         )
+
+
+def stratum_of(case: Case) -> str:
+    return stored.BASELINE if case.by_person else "ordinary"
 
 
 def auditable(
     study: Study, sources: Sequence[Source], rubric: Rubric
 ) -> Iterator[tuple[Auditable, Prospect]]:
-    """The runs that count or may yet, and whose result rests on questions that this rubric has."""
+    """Find the runs that count or may yet, and whose result rests on this rubric's questions."""
     runs, people = {run.id: run for run in study.runs.all()}, standings(study)
     levels = {name: len(question.levels) for name, question in rubric.questions.items()}
-    for source in (source for source in sources if source.final and source.stored.run):
+    for source in (one for one in sources if one.final and one.stored.run and not one.moot):
         run = runs[str(source.stored.run)]
         loaded, standing = study.snapshots.scenario(run.scenario_hash), people.get(run.id)
         settles = loaded.game.settles(loaded.scenario, run.terms.version)
         if not settles or (standing and (standing.excluded or standing.ai_help == "substance")):
             continue
-        stratum: Stratum | None = None
-        if standing:
-            stratum = "person" if standing.eligible else "practice"
         asked = tuple(q for q in loaded.game.deciding(loaded.scenario) if q in source.played)
         if all(levels.get(q) == len(loaded.scenario.rubric.questions[q].levels) for q in asked):
             text, judged = Auditable(run, source, rubric), {q: source.played[q] for q in asked}
-            case = Case(run.id, text.key, asked, judged, settles, by_person=stratum == "person")
-            yield text, Prospect(case, source.values, text.passage, stratum)
+            by_person, player = bool(standing and standing.eligible), "" if standing else run.player
+            case = Case(run.id, text.key, asked, judged, settles, None, False, by_person, player)
+            yield text, Prospect(case, source.values, text.passage)
 
 
 def plan_audit(
@@ -97,11 +112,20 @@ def plan_audit(
     per_item: int,
     share: float,
     most: int,
-    luck: random.Random,
+    seed: int,
 ) -> AuditPlan:
     texts = {text.run.id: text for text, _ in found}
     tops = {name: len(question.levels) - 1 for name, question in rubric.questions.items()}
-    order, queue = line_up([one for _, one in found], tops, per_item, luck), []
+    earlier = stored.layouts(study, study.rounds.all())[0].values()
+    audited = (entry.audit for one in earlier for entry in one.entries.values() if entry.audit)
+    luck = random.Random(f"{seed} {sum(len(one.cases) for one in earlier)}")  # noqa: S311
+    order = line_up(
+        [one for _, one in found], tops, per_item, luck, {a.key: a.twice for a in audited}
+    )
+    strata = {one.case.run: stratum_of(one.case) for one in order}
+    placed = places([*(one.draw for one in earlier), Draw(strata, list(strata), seed)])
+    order.sort(key=lambda one: placed[one.case.run])
+    queue = []
     for case in (one.case for one in order[:most]):
         text = texts[case.run]
         passage = text.passages.get(case.opening.item) if case.opening else None
@@ -110,5 +134,33 @@ def plan_audit(
     seconds = {one.key: one.seconds - SECONDS_A_QUESTION * len(one.questions) for one in items}
     known = stored.readings(stored.samples(study))
     settled = {run for run, (_, reading) in known.items() if reading.state == "settled"}
-    audit = Audit([one.case for one in queue], tops, seconds, per_item)
-    return AuditPlan(queue, order, share, *reach(audit, raters * share, settled))
+    audit, frozen = Audit([one.case for one in queue], tops, seconds, per_item), in_force(study)
+    focus = focus_of(frozen.protocol if frozen else None, audit.cases)
+    return AuditPlan(queue, order, share, focus, *reach(audit, raters * share, settled))
+
+
+def focus_of(protocol: Protocol | None, cases: Iterable[Case]) -> dict[str, float]:
+    """Weigh each player by what the protocol's questions need. With no protocol, all are asked."""
+    passes = defaultdict(list)
+    for case in (case for case in cases if case.player):
+        passes[case.player].append(case.passed)
+    asked, ranked = set(passes), True
+    if protocol:
+        questions, ranked = protocol.questions, bool(protocol.questions.best)
+        against = questions.people.against if questions.people else ()
+        everyone = ranked or questions.change or {ALL, EACH}.intersection(against)
+        asked &= set(protocol.models if everyone else against)
+    focus = {player: 1.0 if player in asked else _BYSTANDER for player in passes}
+    if ranked and asked:
+        focus[max(sorted(asked), key=lambda player: fmean(passes[player]))] = _LEADER
+    return focus
+
+
+def reach(audit: Audit, seconds: float, settled: Collection[str] = ()) -> tuple[int, float]:
+    """Say how many runs this much rating should settle, and how long they would all take."""
+    total, done_at = 0.0, dict[str, float]()
+    firsts = {case.run: (case.breach or case).item for case in audit.cases}
+    for case in audit.cases:
+        if case.run not in settled and firsts[case.run] not in done_at:
+            done_at[firsts[case.run]] = total = total + seconds_left(audit, case)
+    return sum(run in settled or done_at[item] <= seconds for run, item in firsts.items()), total

@@ -1,29 +1,27 @@
-"""What the answers so far say of a run, and what is still to be asked about it.
+"""What the answers so far say of a run: by the panel, and by each of its first two raters.
 
 The answers give each question a lowest and a highest level. A run is settled when its game gives
 one outcome for all of the levels within those.
 """
 
-import random
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set as AbstractSet
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
 from statistics import median_high, median_low
 from typing import Literal, NamedTuple
 
 from annotation.core.base import Bounds, Settles
-from annotation.rating.timing import BLOCK, SECONDS_A_QUESTION
+from annotation.rating.timing import SECONDS_A_QUESTION
+from annotation.stats.excess import Pair
+
+#: The share of an audit's texts that two raters read regardless.
+TWICE = 0.08
 
 #: No question is put to more raters than this, nor to another once two could not tell.
 _MOST_VALUES, _MOST_UNSURE = 3, 2
-#: How far down the order a block may reach for items of its kind.
-_WINDOW = 24
-#: A block of whole forms is shorter, since each takes as long as four single questions.
-_FORMS = BLOCK // 4
-#: Second opinions and overturned failures, over the time that first readings take. An assumption.
-_FURTHER = 0.1
+#: Among a question's answers, the name of the whole panel's reading of a recurring sentence.
+_PANEL = ""
 
 #: In order of progress. A run is `disputed` while an answer stands against the judge in play, and
 #: `unclear` if a rater skipped it or could not tell.
@@ -46,11 +44,14 @@ class Case:
     #: The values that it was played under.
     judged: Mapping[str, int]
     settles: Settles
-    #: What to ask first, if not all that it needs of the whole text.
+    #: A passage and its one question, to ask before the whole text.
     opening: Ask | None = None
     #: Two raters get every question, whatever they answer.
     twice: bool = False
+    #: It counts toward the human baseline.
     by_person: bool = False
+    #: Empty for a person.
+    player: str = ""
 
     @cached_property
     def passed(self) -> bool:
@@ -59,13 +60,25 @@ class Case:
     def outcome(self, changes: Mapping[str, int]) -> bool:
         return bool(self.settles(points({**self.judged, **changes})))
 
-    @property
+    @cached_property
     def items(self) -> set[str]:
         return {self.item, self.opening.item if self.opening else self.item}
+
+    @property
+    def form(self) -> Ask:
+        """The whole text with every deciding question, which tells nothing of the judge's view."""
+        return Ask(self.item, self.questions)
+
+    @property
+    def breach(self) -> Ask | None:
+        """The passage on which a rater can confirm a failure without reading the rest."""
+        return None if self.passed else self.opening
 
 
 @dataclass(frozen=True)
 class Reading:
+    """The panel's reading of one run."""
+
     state: State = "unread"
     #: Whether the panel passes it, once it is settled.
     outcome: bool | None = None
@@ -76,14 +89,16 @@ class Reading:
     needed: tuple[str, ...] = ()
     #: In dispute, with a rater on each side.
     split: bool = False
+    #: The item whose answers it rests on. Runs that share one are a single piece of evidence.
+    source: str = ""
 
 
 def points(values: Mapping[str, int]) -> dict[str, tuple[int, int]]:
     return {question: (value, value) for question, value in values.items()}
 
 
-def witness(settles: Settles, bounds: Bounds, likely: Mapping[str, int]) -> tuple[str, ...]:
-    """As few of the `likely` values as settle a run, if they are confirmed. Empty if none do."""
+def sufficient(settles: Settles, bounds: Bounds, likely: Mapping[str, int]) -> tuple[str, ...]:
+    """Find as few of the `likely` values as settle a run, if they are confirmed. Empty if none do."""
 
     def settled(questions: Iterable[str]) -> bool:
         return settles({**bounds, **points({q: likely[q] for q in questions})}) is not None
@@ -100,7 +115,7 @@ def witness(settles: Settles, bounds: Bounds, likely: Mapping[str, int]) -> tupl
 
 
 def to_blame(case: Case, reading: Reading, values: Mapping[str, int]) -> list[tuple[str, int]]:
-    """The corrections that overturn a run by themselves, or else all that it cannot do without."""
+    """Find the corrections that overturn a run by themselves, or else all that it needs."""
     nearest = {q: min(max(values[q], low), high) for q, (low, high) in reading.bounds.items()}
     differing = [(q, level) for q, level in nearest.items() if level != values[q]]
     alone = [(q, n) for q, n in differing if case.outcome({**values, q: n}) == reading.outcome]
@@ -110,8 +125,18 @@ def to_blame(case: Case, reading: Reading, values: Mapping[str, int]) -> list[tu
     return alone or needed or differing
 
 
+class Reader(NamedTuple):
+    """One rater's own reading of a run."""
+
+    rater: str
+    #: By their answers alone, once those allow only one.
+    outcome: bool | None
+    #: It is not the judge's outcome, or one of their answers so far goes against that.
+    objects: bool
+
+
 class Audit:
-    """Cases in the order that they come up, with what raters have said of them or now hold.
+    """Cases in their random order, with what raters have said of them or now hold.
 
     `tops` has each question's highest level, and `seconds` the time to read each item. In an audit
     one rater who agrees with the judge is enough. With `in_full`, it takes most of `per_item`.
@@ -126,42 +151,130 @@ class Audit:
         *,
         in_full: bool = False,
     ) -> None:
-        self.cases, self._tops, self._seconds = cases, tops, seconds
-        self._per_item, self.in_full = per_item, in_full
-        self._votes: dict[str, dict[str, dict[str, int | None]]] = defaultdict(dict)
+        self.cases, self._tops, self._seconds = cases, tops, dict(seconds)
+        self.per_item, self.in_full = per_item, in_full
+        #: The raters whose answers count for nothing.
+        self.set_aside: AbstractSet[str] = frozenset()
+        #: Each sentence that is put to the whole panel, with the runs that have it.
+        self.recurring: dict[Ask, Collection[str]] = {}
+        self._votes: dict[tuple[str, str], dict[str, int | None]] = {}
         #: By item and rater: the questions in hand, and all that they have ever been given.
-        self._held: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-        self._had: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        self._held: dict[str, dict[str, set[str]]] = {}
+        self._had: dict[str, dict[str, set[str]]] = {}
+        self._turns: dict[tuple[str, str], int] = {}
         self._barred: set[tuple[str, str]] = set()
         self._skipped: set[str] = set()
+        self._recurring_in: dict[str, list[Ask]] = defaultdict(list)
         self._readings: dict[str, Reading] = {}
+        self._readers: dict[str, list[Reader]] = {}
+        self._pairs: dict[str, Pair] = {}
         self.cases_of: dict[str, list[Case]] = defaultdict(list)
         for case in cases:
             for item in case.items:
                 self.cases_of[item].append(case)
 
+    def meet(self, item: str, rater: str) -> None:
+        """Note whose turn it was at an item, which says who read it first."""
+        self._turns.setdefault((item, rater), len(self._turns))
+
     def give(self, ask: Ask, rater: str, *, held: bool = True) -> None:
-        """Unless it is `held`, others may be given the same."""
-        self._had[ask.item][rater].update(ask.questions)
+        """Note that a rater was asked this. Unless it is `held`, others may be asked the same."""
+        self.meet(ask.item, rater)
+        self._had.setdefault(ask.item, {}).setdefault(rater, set()).update(ask.questions)
         if held:
-            self._held[ask.item][rater].update(ask.questions)
+            self._held.setdefault(ask.item, {}).setdefault(rater, set()).update(ask.questions)
         self._forget(ask.item)
 
     def vote(self, item: str, question: str, rater: str, value: int | None) -> None:
-        """A value of None is "can't tell"."""
-        self._votes[item].setdefault(question, {})[rater] = value
-        self._held[item][rater].discard(question)
+        """Take an answer. A value of None is "can't tell"."""
+        self._votes.setdefault((item, question), {})[rater] = value
+        self._held.get(item, {}).get(rater, set()).discard(question)
         self.give(Ask(item, (question,)), rater, held=False)
+
+    def release(self, rater: str) -> None:
+        """Let others have all that a rater holds."""
+        for item, holders in self._held.items():
+            if holders.pop(rater, None):
+                self._forget(item)
 
     def bar(self, item: str, rater: str, *, skipped: bool = False) -> None:
         """Give this rater no more of that text."""
-        self._barred.update((case.item, rater) for case in self.cases_of[item])
-        self._skipped.update([item] * skipped)
+        texts = [] if self._is_recurring(item) else [case.item for case in self.cases_of[item]]
+        self._barred.update((one, rater) for one in (item, *texts))
+        if skipped:
+            self._skipped.add(item)
         self._forget(item)
+
+    def put_to_all(self, ask: Ask, seconds: float, runs: Collection[str]) -> None:
+        """Add a sentence that these runs share. What the panel makes of it holds for them all."""
+        self.recurring[ask], self._seconds[ask.item] = runs, seconds
+        for case in self.cases:
+            if case.run in runs:
+                self._recurring_in[case.run].append(ask)
+                self.cases_of[ask.item].append(case)
+        self._forget(ask.item)
+
+    def ignore(self, raters: AbstractSet[str]) -> None:
+        """Set these raters aside, and no others."""
+        if raters != self.set_aside:
+            self.set_aside = raters
+            for item in self._had:
+                self._forget(item)
+
+    def _is_recurring(self, item: str) -> bool:
+        return any(ask.item == item for ask in self.recurring)
 
     def _forget(self, item: str) -> None:
         for case in self.cases_of[item]:
-            self._readings.pop(case.run, None)
+            for kept in (self._readings, self._readers, self._pairs):
+                kept.pop(case.run, None)
+
+    def votes(self, item: str, question: str) -> Mapping[str, int | None]:
+        """The answers that count, by rater."""
+        given = self._votes.get((item, question), {})
+        if not self.set_aside:
+            return given
+        return {rater: value for rater, value in given.items() if rater not in self.set_aside}
+
+    def whole_answers(self) -> Iterator[tuple[str, int, dict[str, int]]]:
+        """Give each question that was answered of a whole text, the judge's value, and everyone's."""
+        for (item, question), given in self._votes.items():
+            case = next(iter(self.cases_of[item]), None)
+            if case and case.item == item and question in case.judged:
+                values = {rater: value for rater, value in given.items() if value is not None}
+                yield question, case.judged[question], values
+
+    def had(self, item: str, rater: str) -> Collection[str]:
+        """The questions that a rater has ever been given on an item."""
+        return self._had.get(item, {}).get(rater, ())
+
+    def is_barred(self, item: str, rater: str) -> bool:
+        return (item, rater) in self._barred
+
+    def is_dealt(self, item: str) -> bool:
+        return item in self._had and not self._had[item].keys() <= self.set_aside
+
+    def in_hand(self, item: str) -> bool:
+        holders = self._held.get(item, {}).items()
+        return any(held and rater not in self.set_aside for rater, held in holders)
+
+    def seconds(self, ask: Ask) -> float:
+        return self._seconds[ask.item] + SECONDS_A_QUESTION * len(ask.questions)
+
+    def recurring_level(self, ask: Ask) -> int | None:
+        """The level that most of the panel gives a recurring sentence, once two raters agree."""
+        values = _values(self.votes(ask.item, ask.questions[0]))
+        if len(values) < min(2, self.per_item) or median_low(values) != median_high(values):
+            return None
+        return median_low(values)
+
+    def flagged_by(self, case: Case) -> Ask | None:
+        """The recurring sentence whose reading by the panel goes against this run's outcome."""
+        for ask in self._recurring_in.get(case.run, ()):
+            level = self.recurring_level(ask)
+            if level is not None and case.outcome({ask.questions[0]: level}) != case.passed:
+                return ask
+        return None
 
     def reading(self, case: Case) -> Reading:
         if case.run not in self._readings:
@@ -169,139 +282,167 @@ class Audit:
         return self._readings[case.run]
 
     def _read(self, case: Case) -> Reading:
+        dealt = any(map(self.is_dealt, case.items))
+        if not (dealt or case.run in self._recurring_in):
+            unknown = {question: (0, self._tops[question]) for question in case.questions}
+            return Reading(bounds=unknown, needed=case.questions, source=case.item)
         bounds, likely, doubts = {}, {}, points(case.judged)
         contested, split, unsure = False, False, bool(case.items & self._skipped)
         for question in case.questions:
-            judged, top = case.judged[question], self._tops[question]
-            whole = self._votes[case.item].get(question, {})
-            part = self._votes[case.opening.item].get(question, {}) if case.opening else {}
-            values = _values(whole) or _values(part)
-            bounds[question] = low, high = self._span(values, judged, top)
-            if not _values(whole):
-                # A passage can show that a text reaches a level, but not that it goes no higher.
-                bounds[question] = low, top
-                if case.passed and high <= judged:
-                    values = []
-            if values:
-                said = [judged, max(low, min(values)), min(high, max(values))]
-                doubts[question] = min(said), max(said)
+            judged, whole = case.judged[question], self.votes(case.item, question)
+            said, floor = self._said(case, question)
+            low, high = self._span(said, judged, self._tops[question])
+            bounds[question] = low, high = max(low, floor), max(high, floor)
+            if values := [least for rater, (least, _) in said.items() if rater != _PANEL]:
+                near = [judged, max(low, min(values)), min(high, max(values))]
+                doubts[question] = min(near), max(near)
                 sides = {case.outcome({question: value}) for value in values}
                 contested |= sides != {case.passed}
                 split |= len(sides) > 1
             unsure |= bool(whole) and not values
-            if bounds[question][0] < bounds[question][1] and self._is_open(whole):
-                likely[question] = median_low(values + [judged] * (1 - len(values) % 2))
+            if low < high and self._is_open(whole):
+                middle = median_low(values + [judged] * (1 - len(values) % 2))
+                likely[question] = max(floor, middle)
+        source = self._source(case)
         if (outcome := case.settles(bounds)) is not None:
-            return Reading("settled", outcome, contested or outcome != case.passed, bounds)
+            contested |= outcome != case.passed
+            return Reading("settled", outcome, contested, bounds, source=source)
         disputed = case.settles(doubts) is None
-        state: State = "dealt" if any(self._had[item] for item in case.items) else "unread"
+        state: State = "dealt" if dealt else "unread"
         state = "disputed" if disputed else "unclear" if unsure else state
-        needed = witness(case.settles, bounds, likely) or self._long_shots(case, bounds, likely)
-        return Reading(state, None, disputed, bounds, needed, split and disputed)
+        needed = sufficient(case.settles, bounds, likely) or _long_shots(case, bounds, likely)
+        return Reading(state, None, disputed, bounds, needed, split and disputed, source)
 
-    def _span(self, values: list[int], judged: int, top: int) -> tuple[int, int]:
-        """A tie keeps both of its sides."""
+    def _said(self, case: Case, question: str) -> tuple[dict[str, tuple[int, int]], int]:
+        """Give the levels that each rater allows, and the least that recurring sentences do.
+
+        A passage can show that a text reaches a level, but not that it goes no higher.
+        """
+        judged, top, floor, parts = case.judged[question], self._tops[question], 0, {}
+        if case.opening:
+            parts = dict(self.votes(case.opening.item, question))
+        for ask in self._recurring_in.get(case.run, ()):
+            if ask.questions == (question,) and (level := self.recurring_level(ask)) is not None:
+                floor = max(floor, level)
+                if parts and level < judged:
+                    parts[_PANEL] = level
+        said = {
+            rater: (value, top)
+            for rater, value in parts.items()
+            if value is not None and (value > judged or not case.passed)
+        }
+        for rater, value in self.votes(case.item, question).items():
+            if value is not None:
+                said[rater] = value, value
+        return said, floor
+
+    def _span(self, said: Mapping[str, tuple[int, int]], judged: int, top: int) -> tuple[int, int]:
+        """Give the median of what the raters allow. A tie keeps both of its sides."""
+        spans = list(said.values())
         if self.in_full:
-            lacking = max(0, self._per_item - len(values))
-            return median_low(values + [0] * lacking), median_high(values + [top] * lacking)
-        if len(values) == 1 and self._per_item > 1:
-            values = [*values, judged]
-        return (median_low(values), median_high(values)) if values else (0, top)
+            spans += [(0, top)] * (self.per_item - len(spans))
+        elif len(spans) == 1 and self.per_item > 1:
+            spans.append((judged, judged))
+        lows, highs = zip(*spans or [(0, top)], strict=True)
+        return median_low(lows), median_high(highs)
 
     def _is_open(self, votes: Mapping[str, int | None]) -> bool:
         values = len(_values(votes))
-        return values < min(_MOST_VALUES, self._per_item) and len(votes) - values < _MOST_UNSURE
+        return values < min(_MOST_VALUES, self.per_item) and len(votes) - values < _MOST_UNSURE
 
-    def _long_shots(self, case: Case, bounds: Bounds, open_ones: Iterable[str]) -> tuple[str, ...]:
-        """Where the likely answers would settle nothing, the questions on which another might."""
-        return tuple(
-            question
-            for question in open_ones
-            if any(
-                case.settles({**bounds, question: (level, level)}) is not None
-                for level in range(bounds[question][0], bounds[question][1] + 1)
+    def _source(self, case: Case) -> str:
+        if flagged := self.flagged_by(case):
+            return flagged.item
+        if any(self.votes(case.item, question) for question in case.questions):
+            return case.item
+        proofs = [*filter(None, [case.breach]), *self._recurring_in.get(case.run, ())]
+        answered = (ask.item for ask in proofs if self.votes(ask.item, ask.questions[0]))
+        return next(answered, case.item) if not case.passed else case.item
+
+    def readers(self, case: Case) -> list[Reader]:
+        """Those who have read a run, have objected to it or hold it, in the order of their turns."""
+        if case.run not in self._readers:
+            items = [case.item, *([case.breach.item] if case.breach else ())]
+            turns = sorted(
+                (self._turns[item, rater], rater)
+                for item in items
+                for rater in self._had.get(item, ())
+                if rater not in self.set_aside
             )
+            found = (self._reader(case, rater) for rater in dict.fromkeys(r for _, r in turns))
+            self._readers[case.run] = [
+                one
+                for one in found
+                if one.outcome is not None
+                or one.objects
+                or any(self._held.get(item, {}).get(one.rater) for item in items)
+            ]
+        return self._readers[case.run]
+
+    def _reader(self, case: Case, rater: str) -> Reader:
+        bounds, values = {}, {}
+        for question in case.questions:
+            top, value = self._tops[question], self.votes(case.item, question).get(rater)
+            bounds[question] = (0, top) if value is None else (value, value)
+            if value is None and case.breach:
+                value = self.votes(case.breach.item, question).get(rater)
+                bounds[question] = value or 0, top
+            if value is not None:
+                values[question] = value
+        outcome = case.settles(bounds)
+        likely = case.outcome(values) if outcome is None else outcome
+        if outcome is None and case.breach and case.breach.questions[0] in values:
+            likely = True
+        return Reader(rater, outcome, likely != case.passed)
+
+    def pair(self, case: Case) -> Pair:
+        """Give a run's outcome by its first two raters, or the panel's if shared words settle it."""
+        if case.run not in self._pairs:
+            self._pairs[case.run] = self._pair(case)
+        return self._pairs[case.run]
+
+    def _pair(self, case: Case) -> Pair:
+        reading, readers = self.reading(case), self.readers(case)
+        first, second = [*(one.outcome for one in readers), None, None][:2]
+        voices = {rater for q in case.questions for rater in self.votes(reading.source, q)}
+        voices.update(one.rater for one in readers)
+        if reading.source not in case.items and reading.outcome is not None:
+            first, second = (reading.outcome if one is None else one for one in (first, second))
+        weight = 0.0
+        if self.in_full or case.twice:
+            weight = 1 / self._share_twice
+        unanimous = first == second == reading.outcome and self.is_quorum(voices)
+        return Pair(case.passed, first, second, weight, unanimous=unanimous)
+
+    def is_quorum(self, raters: Collection[str]) -> bool:
+        """Whether these are enough raters to speak for the panel on words that many runs share."""
+        return len(raters) >= min(_MOST_VALUES, self.per_item)
+
+    @cached_property
+    def _share_twice(self) -> float:
+        texts = {case.item: case.twice for case in self.cases}
+        return 1.0 if self.in_full else max(TWICE, sum(texts.values()) / len(texts))
+
+
+def in_order(pairs: Iterable[tuple[str, Pair]]) -> list[Pair]:
+    """Mark each pair that rests on the same item as an earlier one."""
+    seen, found = set(), []
+    for source, pair in pairs:
+        found.append(pair._replace(fresh=False) if source in seen else pair)
+        seen.add(source)
+    return found
+
+
+def _long_shots(case: Case, bounds: Bounds, open_ones: Iterable[str]) -> tuple[str, ...]:
+    """Find the questions on which an unlikely answer would settle what the likely ones do not."""
+    return tuple(
+        question
+        for question in open_ones
+        if any(
+            case.settles({**bounds, question: (level, level)}) is not None
+            for level in range(bounds[question][0], bounds[question][1] + 1)
         )
-
-    def wants(self, case: Case, rater: str) -> Ask | None:
-        """What this rater should be asked about a run now, if anything."""
-        if (case.item, rater) in self._barred:
-            return None
-        votes, had = self._votes[case.item], self._had[case.item].get(rater, ())
-        form = Ask(case.item, tuple(q for q in case.questions if q not in had))
-        if case.twice and form.questions and self._full_readers(case) < min(2, self._per_item):
-            return form
-        needed, opening = self.reading(case).needed, case.opening
-        if not needed:
-            return None
-        begun = bool(votes) or self._in_hand(case.item)
-        if opening and not (begun or self._votes[opening.item] or self._in_hand(opening.item)):
-            return None if self._had[opening.item].get(rater) else opening
-        # A pass needs the whole form whatever its opening brings, so that need not wait.
-        waits = not (case.passed and opening and opening.item != case.item)
-        if any(map(self._in_hand, case.items if waits else [case.item])):
-            return None
-        fresh = tuple(question for question in needed if question not in had)
-        return Ask(case.item, fresh) if fresh else None
-
-    def _in_hand(self, item: str) -> bool:
-        return any(self._held[item].values())
-
-    def _full_readers(self, case: Case) -> int:
-        votes, held = self._votes[case.item], self._held[case.item]
-        return sum(
-            all(rater in votes.get(q, ()) or q in held.get(rater, ()) for q in case.questions)
-            for rater in self._had[case.item]
-        )
-
-    def seconds(self, ask: Ask) -> float:
-        return self._seconds[ask.item] + SECONDS_A_QUESTION * len(ask.questions)
-
-    def seconds_left(self, case: Case) -> float:
-        """About how long the panel will yet spend on a run."""
-        found, opening = self.reading(case), case.opening
-        asks = [Ask(case.item, found.needed)] if found.needed else []
-        if found.state not in {"unread", "dealt"}:
-            return sum(map(self.seconds, asks))
-        if case.twice:
-            asks = [Ask(case.item, case.questions)] * 2
-        elif opening:
-            asks = [opening, *asks] if case.passed else [opening]
-        return sum(map(self.seconds, asks)) * (1 + _FURTHER)
-
-    def wanted(self, rater: str) -> Iterator[tuple[Case, Ask]]:
-        """In order, and each item once."""
-        seen = set()
-        for case in self.cases:
-            if (ask := self.wants(case, rater)) and ask.item not in seen:
-                seen.add(ask.item)
-                yield case, ask
-
-    def block(
-        self, rater: str, seconds: float, recent: Collection[str], luck: random.Random
-    ) -> list[Ask]:
-        """The rater's next items, all on one scale or all whole forms. They then hold them.
-
-        It ends once it takes `seconds`. A text among the `recent` items waits if anything else can
-        be asked, so that nobody is led to wonder why it has come back.
-        """
-        window = list(islice(self.wanted(rater), _WINDOW))
-        window = [one for one in window if not one[0].items & {*recent}] or window
-        window = [one for one in window if one[0].by_person] or window
-        asks: list[Ask] = []
-        for case, ask in window:
-            # An earlier one of this block may have been for the same text.
-            if seconds > 0 and _kind(ask) == _kind(window[0][1]) and self.wants(case, rater) == ask:
-                self.give(ask, rater)
-                asks.append(ask)
-                seconds -= self.seconds(ask)
-                if len(asks) == (BLOCK if _kind(ask) else _FORMS):
-                    break
-        return luck.sample(asks, len(asks))
-
-
-def _kind(ask: Ask) -> str | None:
-    return ask.questions[0] if len(ask.questions) <= 2 else None
+    )
 
 
 def _values(votes: Mapping[str, int | None]) -> list[int]:

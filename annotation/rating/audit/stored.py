@@ -1,73 +1,142 @@
-"""A stored round's runs, with the panel's answers to them."""
+"""A study's stored rounds as audits: their runs in one order, with the panel's answers to them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import get_args
 
+from annotation.core.prose import Span, sentences
+from annotation.llm.guidance import folded
 from annotation.play import driver
 from annotation.play.scoring import as_played
+from annotation.rating.audit.lineup import Draw, places
+from annotation.rating.audit.screening import screen
 from annotation.rating.audit.settling import Ask, Audit, Case, Reading, State
+from annotation.rating.markdown import lines_of
+from annotation.rating.passages import without_number
 from annotation.rating.timing import SECONDS_A_QUESTION
 from annotation.study import Study
+from annotation.study.people import PERSON, kind_of
 from annotation.study.rounds import Entered, Round
+
+#: The stratum of the runs that count toward the human baseline.
+BASELINE = "person"
+#: In the name of a stratum of runs that joined an audit after it opened.
+LATER = " after "
+
+#: How many studies' layouts are kept.
+_KEPT = 4
 
 
 @dataclass(frozen=True)
 class Sample:
-    """One round's draw of runs. In each stratum, every run had the same chance to come next."""
+    """One round's runs."""
 
     round: int
-    #: Its cases are in the order drawn.
     audit: Audit
-    #: Of every run that could have been drawn.
-    strata: dict[str, str]
-    doubtful: set[str]
+    #: All that it could have drawn, and those of them that joined it after it opened.
+    frame: Collection[str]
+    later: Collection[str]
+    #: The passes that another judge, or one of the judge's own samples, would fail.
+    doubtful: Collection[str]
+    #: Of every run that any round could have drawn, its place in the study's random order.
+    places: Mapping[str, float]
 
 
-def sample_of(study: Study, round_: Round, held_since: str = "") -> Sample:
-    """A task that was last seen before `held_since` no longer keeps others from its item."""
+@dataclass
+class Layout:
+    """All of a round that no answer changes."""
+
+    draw: Draw
+    cases: list[Case]
+    entries: dict[str, Entered]
+    #: By item, the first one that must get the same answers.
+    same: dict[str, str]
+    _sentences: dict[str, list[tuple[Case, Span]]] = field(default_factory=dict)
+
+    def having(self, study: Study, words: str) -> list[tuple[Case, Span]]:
+        """Find each run whose text has this sentence, and where."""
+        if not self._sentences:
+            texts, found = study.items.several(case.item for case in self.cases), defaultdict(list)
+            for case in self.cases:
+                body = texts[case.item].body
+                for span in sentences_in(body):
+                    found[_plain(body[slice(*span)])].append((case, span))
+            self._sentences = dict(found)
+        return self._sentences.get(_plain(words), [])
+
+
+def sentences_in(text: str) -> Iterator[Span]:
+    """Cut a text into sentences, none of which runs past the end of a line."""
+    for start, stop in lines_of(text):
+        yield from ((start + first, start + last) for first, last in sentences(text[start:stop]))
+
+
+def _plain(sentence: str) -> str:
+    return folded(without_number(sentence))
+
+
+_layouts: dict[object, tuple[dict[int, Layout], dict[str, float]]] = {}
+
+
+def layouts(study: Study, rounds: Sequence[Round]) -> tuple[dict[int, Layout], dict[str, float]]:
+    """Give the layout of each round that drew runs, and the runs' places. Every deal needs them."""
+    drawn = {one.id: (one, study.rounds.entries(one.id)) for one in rounds if one.staffing.frame}
+    key = (study.id, *((n, len(own), own and own[-1].item) for n, (_, own) in drawn.items()))
+    if (kept := _layouts.get(str(key))) is None:
+        found = {n: _layout(study, *each) for n, each in drawn.items()}
+        order = places([one.draw for one in found.values()])
+        for one in found.values():
+            one.cases.sort(key=lambda case: order[case.run])
+        if len(_layouts) >= _KEPT:
+            _layouts.clear()
+        kept = _layouts[str(key)] = found, order
+    return kept
+
+
+def samples(study: Study, held_since: str = "") -> list[Sample]:
+    """Give each round that drew any run whose result rests on scores, with its answers.
+
+    A task that was last seen before `held_since` no longer keeps others from its item.
+    """
+    rounds, found = study.rounds.all(), []
+    laid, order = layouts(study, rounds)
+    for round_ in (one for one in rounds if one.id in laid and laid[one.id].cases):
+        plan, audit = round_.staffing.audit, _audit(study, round_, laid[round_.id], held_since)
+        doubts = zip(round_.staffing.frame, plan.doubtful, strict=True) if plan else ()
+        strata, doubtful = laid[round_.id].draw.strata, {run for run, doubt in doubts if doubt}
+        later = {run for run, stratum in strata.items() if LATER in stratum}
+        found.append(Sample(round_.id, audit, strata, later, doubtful, order))
+    screen(one.audit for one in found)
+    return found
+
+
+def readings(found: Iterable[Sample]) -> dict[str, tuple[Case, Reading]]:
+    """Give each run's reading, from the round that has got furthest with it."""
+    return {run: (case, audit.reading(case)) for run, (audit, case) in furthest(found).items()}
+
+
+def furthest(found: Iterable[Sample]) -> dict[str, tuple[Audit, Case]]:
+    """Give each run's case in the round that has got furthest with it, or else in the latest."""
+    order = get_args(State)
+    everything = ((one.audit, case) for one in found for case in one.audit.cases)
+    ranked = sorted(everything, key=lambda pair: order.index(pair[0].reading(pair[1]).state))
+    return {case.run: (audit, case) for audit, case in ranked}
+
+
+def _layout(study: Study, round_: Round, entries: Sequence[Entered]) -> Layout:
     staffing, plan = round_.staffing, round_.staffing.audit
-    entries = [e for e in study.rounds.entries(round_.id) if e.part in {"whole", "passage"}]
+    entries = [entry for entry in entries if entry.part in {"whole", "passage"}]
     firsts: dict[str, str] = {}
     same = {e.item: firsts.setdefault(e.audit.key, e.item) if e.audit else e.item for e in entries}
     names = plan.strata if plan else [""] * len(staffing.frame)
     strata = dict(zip(staffing.frame, names, strict=True))
     cases = _audited(study, entries, same, strata) if plan else _drawn(study, entries)
     questions = study.snapshots.rubric(round_.rubric_id).questions
-    audit = Audit(
-        [case for case in cases if set(case.questions) <= questions.keys()],
-        {name: len(question.levels) - 1 for name, question in questions.items()},
-        {e.item: e.seconds - SECONDS_A_QUESTION * len(e.questions) for e in entries},
-        staffing.per_item,
-        in_full=plan is None,
-    )
-    for entry in (entry for entry in entries if entry.author):
-        audit.bar(same[entry.item], str(entry.author))
-    for task in study.tasks.of_round(round_.id):
-        if task.asking.purpose == "independent":
-            ask, rater = Ask(same[task.item], task.questions), task.asking.rater
-            audit.give(ask, rater, held=task.state == "held" and task.seen_at >= held_since)
-            if task.state in {"skipped", "returned"}:
-                audit.bar(ask.item, rater, skipped=task.state == "skipped")
-    _add_votes(study, round_, audit, same)
-    doubts = zip(staffing.frame, plan.doubtful, strict=True) if plan else ()
-    return Sample(round_.id, audit, strata, {run for run, doubtful in doubts if doubtful})
-
-
-def samples(study: Study) -> list[Sample]:
-    """Of the rounds that drew any run whose result rests on scores."""
-    found = (sample_of(study, one) for one in study.rounds.all() if one.staffing.frame)
-    return [one for one in found if one.audit.cases]
-
-
-def readings(found: Iterable[Sample]) -> dict[str, tuple[Case, Reading]]:
-    """By run, from the round that has got furthest with it."""
-    order, best = get_args(State), {}
-    everything = ((case, one.audit.reading(case)) for one in found for case in one.audit.cases)
-    for case, reading in sorted(everything, key=lambda pair: order.index(pair[1].state)):
-        best[case.run] = case, reading
-    return best
+    cases = [case for case in cases if set(case.questions) <= questions.keys()]
+    order = staffing.frame if plan else [case.run for case in cases]
+    draw = Draw(strata, order, (staffing.sampling or {}).get("seed", 0))
+    return Layout(draw, cases, {entry.item: entry for entry in entries}, same)
 
 
 def _audited(
@@ -78,14 +147,26 @@ def _audited(
         if entry.part == "whole" and entry.run and (own := entry.audit):
             loaded = study.snapshots.scenario(own.scenario_hash)
             if settles := loaded.game.settles(loaded.scenario, own.version):
+                item, author = same[entry.item], str(entry.author)
                 opening = own.opening and Ask(same[own.opening[0]], own.opening[1])
-                how = (own.judged, settles, opening, own.twice, strata[entry.run] == "person")
-                cases.append(Case(entry.run, same[entry.item], entry.questions, *how))
+                cases.append(
+                    Case(
+                        entry.run,
+                        item,
+                        entry.questions,
+                        own.judged,
+                        settles,
+                        opening if opening and opening.item != item else None,
+                        own.twice,
+                        by_person=strata[entry.run].startswith(BASELINE),
+                        player="" if kind_of(author) == PERSON else author,
+                    )
+                )
     return cases
 
 
 def _drawn(study: Study, entries: Sequence[Entered]) -> list[Case]:
-    """By item, whose id is random. They were stored player by player."""
+    """Give a sample's cases by item, whose id is random. They were stored player by player."""
     items = study.items.several(e.item for e in entries if e.part == "whole" and e.run)
     runs = {item.id: study.runs.get(str(item.run)) for item in items.values()}
     scores, cases = driver.scores_of(study, list(map(as_played, runs.values()))), []
@@ -98,8 +179,32 @@ def _drawn(study: Study, entries: Sequence[Entered]) -> list[Case]:
     return cases
 
 
+def _audit(study: Study, round_: Round, layout: Layout, held_since: str) -> Audit:
+    staffing, entries, same = round_.staffing, layout.entries, layout.same
+    questions = study.snapshots.rubric(round_.rubric_id).questions
+    seconds = {key: e.seconds - SECONDS_A_QUESTION * len(e.questions) for key, e in entries.items()}
+    tops = {name: len(question.levels) - 1 for name, question in questions.items()}
+    audit = Audit(layout.cases, tops, seconds, staffing.per_item, in_full=staffing.audit is None)
+    recurring = (key for key, entry in entries.items() if entry.audit and entry.audit.recurs)
+    for item in study.items.several(recurring).values():
+        runs = {case.run for case, _ in layout.having(study, item.body[item.start : item.stop])}
+        audit.put_to_all(Ask(item.id, entries[item.id].questions), seconds[item.id], runs)
+    for entry in (one for one in entries.values() if kind_of(one.author or "") == PERSON):
+        audit.bar(same[entry.item], str(entry.author))
+    for task in study.tasks.with_purpose("independent"):
+        if task.item in same:
+            ask, rater = Ask(same[task.item], task.questions), task.asking.rater
+            audit.meet(ask.item, rater)
+            if task.round == round_.id:
+                audit.give(ask, rater, held=task.state == "held" and task.seen_at >= held_since)
+            if task.round == round_.id and task.state in {"skipped", "returned"}:
+                audit.bar(ask.item, rater, skipped=task.state == "skipped")
+    _add_votes(study, round_, audit, same)
+    return audit
+
+
 def _add_votes(study: Study, round_: Round, audit: Audit, same: dict[str, str]) -> None:
-    """Of a question's wordings, the latest that was answered on a text stands."""
+    """Add the answers. Of a question's wordings, the latest that was answered on a text stands."""
     ages = {q.hash: (age, q.id) for age, q in enumerate(study.snapshots.questions())}
     given: dict[tuple[str, str], list[tuple[int, str, int | None]]] = defaultdict(list)
     for item, wording, rater, value in study.ratings.votes(round_.id, people=True):

@@ -1,6 +1,5 @@
 """A study's independent ratings as sheets, and each judge's agreement against its cost."""
 
-import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -11,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from annotation.core.prose import count, listed
 from annotation.core.rubric import Question
 from annotation.llm.judges import is_practice_grade, judge_label
 from annotation.llm.names import THEN, guides_in, parse_model
@@ -19,7 +19,7 @@ from annotation.rating.rulings import rubric_in_force
 from annotation.reports.agreement.figures import Asked, Sheet, assess, codes_of, overall, sheet_of
 from annotation.reports.agreement.outcomes import Outcomes
 from annotation.reports.wording import dollars
-from annotation.stats.estimate import Estimate
+from annotation.stats.estimate import Estimate, share_of
 from annotation.stats.jackknife import Level, Scale
 from annotation.stats.versus import Verdict
 from annotation.study import Study
@@ -142,8 +142,9 @@ class JudgeCost:
     alpha: Estimate
     weakest: str | None
     verdict: Verdict
-    #: The share of outcomes that it gets wrong.
+    #: The share of settled outcomes that it got wrong, and its excess over the raters.
     wrong: Estimate
+    excess: Estimate
 
     @property
     def label(self) -> str:
@@ -168,18 +169,23 @@ class JudgeCosts:
 
     @property
     def in_words(self) -> str:
-        tried = f"allowing for the {len(self.options)} tried"
+        of = f"Of the {count(len(self.options), 'judge')} tried"
         if len({one.judge for one in self.options}) < len(self.options):
-            tried += " (a judge's first reading alone counts as one)"
-        if best := self.cheapest:
-            choice = f"{best.label}, at {dollars(best.cost)} a text"
-            most = (
-                f" It gets at most {math.ceil(100 * best.wrong.ci[1] - 1e-9)}% of outcomes wrong."
-                if best.wrong.ci
-                else ""
+            of += " (a judge's first reading alone counts as one)"
+        best, said = self.cheapest, []
+        if best:
+            said.append(
+                f"{of}, the cheapest that is cleared is {best.label}, at {dollars(best.cost)} a text."
             )
-            return f"The cheapest judge that passes, {tried}, is {choice}.{most}"
-        return f"No judge of known cost passes so far, {tried}."
+        elif cleared := [one.label for one in self.options if one.verdict.answer == "may_replace"]:
+            said.append(f"{of}, no price is known for any that is cleared: {listed(cleared)}.")
+        else:
+            said.append(f"{of}, none is cleared so far.")
+        cheaper = self.options[: self.options.index(best)] if best else self.options
+        for answer, words in (("may_not", "Failed"), ("too_few", "Neither cleared nor failed")):
+            if labels := [one.label for one in cheaper if one.verdict.answer == answer]:
+                said.append(f"{words}{', and cheaper' if best else ''}: {listed(labels)}.")
+        return " ".join(said)
 
     def as_json(self) -> dict[str, Any]:
         best = self.cheapest
@@ -188,6 +194,7 @@ class JudgeCosts:
             "options": [
                 vars(o)
                 | {"alpha": vars(o.alpha), "verdict": o.verdict.answer, "wrong": vars(o.wrong)}
+                | {"excess": vars(o.excess)}
                 for o in self.options
             ],
         }
@@ -198,11 +205,9 @@ def judge_costs(study: Study, rated: Rated, outcomes: Outcomes, epsilon: float) 
     sampled = {
         judge: n for judge, n in study.ratings.samples_taken().items() if judge in rated.judges
     }
-    firsts = ratings[
-        ratings["rater"].isin(
-            [judge for judge, n in sampled.items() if n > 1 and THEN not in judge]
-        )
-    ]
+    # A first reading alone has no outcomes, so it is an option only where its judge has none.
+    several = [j for j, n in sampled.items() if n > 1 and THEN not in j and not outcomes.of(j)]
+    firsts = ratings[ratings["rater"].isin(several)]
     firsts = firsts.assign(
         rater=firsts["rater"] + "\0", code=firsts["first"].fillna(-1).astype(np.intp)
     )
@@ -213,18 +218,20 @@ def judge_costs(study: Study, rated: Rated, outcomes: Outcomes, epsilon: float) 
         name
         for name in names
         if any((codes_of(sheet, name) >= 0).any() for sheet in sheets)
-        or any(one.errors.settled for one in outcomes.of(name))
+        or any(one.judge == name for one in outcomes.settled)
     ]
-    options, among = [], outcomes.allowing_for(sum(name in rated.judges for name in tried))
+    options = []
     for name in tried:
         judge = name.rstrip("\0")
         samples = sampled.get(judge) if judge == name else 1
         cost = _cost(study, judge, samples or 1, costs)
         alpha, weakest, found = _assess(sheets, name, epsilon, 0.05 / len(tried))
-        found = among.overrule(judge, found, may_clear=judge == name)
-        own = next(iter(among.of(name)), None)
-        wrong = own.errors.share if own else Estimate(0, note="Its outcomes are not known.")
-        options.append(JudgeCost(judge, samples, cost, alpha, weakest, found, wrong))
+        wrong = excess = Estimate(0, note="Its outcomes are not known.")
+        if own := outcomes.of(name):
+            wrong = share_of(len(own.verdict.wrong), len(own.verdict.settled))
+            excess = own.verdict.estimate
+        found = outcomes.verdict(name, found)
+        options.append(JudgeCost(judge, samples, cost, alpha, weakest, found, wrong, excess))
     return JudgeCosts(sorted(options, key=lambda option: (option.cost is None, option.cost or 0)))
 
 

@@ -1,6 +1,7 @@
 """Whether the judges agree with the panel, as blocks for a page, a terminal and the report."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from annotation.core.prose import count
 from annotation.llm.judges import PRACTICE_NOTE, is_practice_grade, judge_label
@@ -12,7 +13,8 @@ from annotation.reports.agreement.study_report import StudyAgreement
 from annotation.reports.audit import sections as audit
 from annotation.reports.audit.judges import JudgeAudit
 from annotation.reports.blocks import Block, Chart, Detail, Table, Words
-from annotation.reports.comparison.exhibits import corrected_chart, drawing
+from annotation.reports.comparison.exhibits import drawing
+from annotation.reports.comparison.league import league_chart
 from annotation.reports.wording import dollars, figure
 from annotation.stats.estimate import Estimate
 from annotation.stats.versus import VERDICT_WORDS, Verdict
@@ -29,6 +31,10 @@ _TEST = (
     "A judge may replace the panel on a question if it passes the alternative annotator test, the "
     "panel's own alpha is at least 0.667, and the difference is surely above −0.2. Items that "
     "shaped a ruling are left out."
+)
+_DIAGNOSTIC = (
+    "What follows shows on which questions a judge differs from the panel. Where a judge has "
+    "outcomes, those alone give its verdict."
 )
 _RANDOM_SHARE = (
     "In an audit, these figures rest only on the random share of texts that two raters read "
@@ -56,7 +62,7 @@ def verdicts_table(found: Agreement, judge: str) -> Table:
         )
     header = [
         "Question",
-        "Verdict",
+        "By this question alone",
         "Judge with a person",
         "Less a person with the others",
         "Items",
@@ -176,7 +182,7 @@ def costs_table(found: JudgeCosts) -> Table:
         [
             f"{number}. {o.label}",
             dollars(o.cost),
-            figure(o.wrong, percent=True) if o.wrong.n else "",
+            figure(o.excess, percent=True) if o.excess.n else "",
             figure(o.alpha),
             o.weakest or "",
             VERDICT_WORDS[o.verdict.answer],
@@ -186,7 +192,7 @@ def costs_table(found: JudgeCosts) -> Table:
     header = [
         "Judge",
         "Cost a text",
-        "Outcomes wrong",
+        "Excess over the raters",
         "Lowest alpha with a person",
         "On",
         "Verdict",
@@ -256,21 +262,24 @@ def outcome(found: StudyAgreement, one: JudgeAudit) -> list[Block]:
 def _survival(league: League) -> list[Block]:
     if not (found := league.corrected):
         return []
-    checks = [check.sentence for check in (found.ranking_check, found.people_check) if check]
-    return [Words(" ".join(checks)), corrected_chart(league.comparison, league.version, found)]
+    one = league.comparison
+    said = f"By the judge: {found.by_judge.sentence} {found.ranking_check.sentence}"
+    return [Words(said), league_chart(one, one.reported[0], league.version)]
 
 
 def by_questions(found: StudyAgreement) -> list[Block]:
-    """What stands above the coefficients."""
-    note = [Words(_RANDOM_SHARE, "note")] if found.outcomes.audited else []
-    return [*verdicts(found.figures), *note]
+    """Give what stands above the coefficients. A judge with outcomes has its verdict elsewhere."""
+    notes = [_DIAGNOSTIC] if found.outcomes.judges else []
+    notes += [_RANDOM_SHARE] if found.outcomes.audited else []
+    rest = verdicts(replace(found.figures, verdicts=dict(found.by_questions)))
+    return [*rest, *(Words(note, "note") for note in notes)]
 
 
 def cheapest(costs: JudgeCosts) -> list[Block]:
     """By outcomes, or where the panel has settled none, by agreement."""
     options, table = costs.options, costs_table(costs)
-    by_outcomes = any(one.wrong.n for one in options)
-    figures = [one.wrong if by_outcomes else one.alpha for one in options]
+    by_outcomes = any(one.excess.n for one in options)
+    figures = [one.excess if by_outcomes else one.alpha for one in options]
     drawn = [e for one, e in zip(options, figures, strict=True) if None not in (one.cost, e.value)]
     lines = "run from one 95% bound to the other" if by_outcomes else "are 95% intervals"
     draw = drawing("judges_against_cost", options, figures, by_outcomes)
@@ -306,13 +315,9 @@ def _coefficients(found: Agreement, *, by_question: bool) -> list[Block]:
 
 def in_brief(found: StudyAgreement) -> list[Block]:
     """The finding on each judge, and the next step."""
-    audited = found.outcomes.settled
-    if not audited:
-        waiting = [block for one in found.outcomes.judges[:1] for block in audit.finding(one)[:2]]
-        return [*verdicts(found.figures), *waiting]
+    audited = found.outcomes.settled or found.outcomes.judges[:1]
     blocks = [b for one in audited for b in outcome(found, one) if isinstance(b, Words)]
-    rest = {j: v for j, v in found.figures.verdicts.items() if all(j != a.judge for a in audited)}
-    return [*blocks, *(Words(sentence(judge, one)) for judge, one in rest.items())]
+    return [*blocks, *verdicts(replace(found.figures, verdicts=dict(found.by_questions)))]
 
 
 def of_study(found: StudyAgreement, *, by_question: bool) -> list[Block]:
@@ -322,7 +327,7 @@ def of_study(found: StudyAgreement, *, by_question: bool) -> list[Block]:
     unreadable = [unreadable_table(*one) for one in found.unreadable.items()]
     return [
         *outcomes,
-        *([Words("May it replace the panel?", "heading")] if outcomes else ()),
+        *([Words("The questions one by one", "heading")] if outcomes else ()),
         *by_questions(found),
         *_coefficients(found.figures, by_question=by_question),
         Detail("Unreadable replies", unreadable),

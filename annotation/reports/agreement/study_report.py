@@ -125,10 +125,13 @@ class StudyAgreement:
 
     @property
     def summary(self) -> list[str]:
-        """For each judge: by its outcomes if any are settled, and else by the questions."""
-        audited = self.outcomes.settled
-        rest = (v for v in self.figures.verdicts.items() if v[0] not in {a.judge for a in audited})
-        return [*map(audit.sentence, audited), *starmap(sentence, rest)]
+        """A sentence on each judge: by its outcomes if it has any, and else by the questions."""
+        return [*map(audit.sentence, self.outcomes.judges), *starmap(sentence, self.by_questions)]
+
+    @property
+    def by_questions(self) -> list[tuple[str, Verdict]]:
+        """The judges that have no outcomes, each with its verdict by the questions."""
+        return [pair for pair in self.figures.verdicts.items() if not self.outcomes.of(pair[0])]
 
     def as_json(self) -> dict[str, Any]:
         unreadable = {
@@ -160,7 +163,7 @@ def study_agreement(study: Study, epsilon: float = EPSILON) -> StudyAgreement:
 
 
 def _overruled(figures: Agreement, settled: Outcomes) -> Agreement:
-    """Nor may a judge replace the panel on a question by which it gets too many outcomes wrong."""
+    """Take each verdict from the outcomes, and fail a judge on each question that it fails by."""
     erring = Verdict("may_not", "it gets too many outcomes wrong, some of them by this question")
     questions = {
         name: replace(
@@ -175,7 +178,7 @@ def _overruled(figures: Agreement, settled: Outcomes) -> Agreement:
         )
         for name, question in figures.questions.items()
     }
-    verdicts = {judge: settled.overrule(judge, one) for judge, one in figures.verdicts.items()}
+    verdicts = {judge: settled.verdict(judge, one) for judge, one in figures.verdicts.items()}
     return replace(figures, questions=questions, verdicts=verdicts)
 
 

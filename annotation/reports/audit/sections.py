@@ -1,105 +1,173 @@
 """What the panel found of a judge's outcomes, in words."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
-from annotation.analysis.panel import TOLERANCE
-from annotation.core.prose import count
+from annotation.analysis.verdict import Verdict
+from annotation.core.prose import count, listed
 from annotation.llm.judges import is_practice_grade, judge_label
 from annotation.llm.names import guides_in
+from annotation.rating.audit import screening
+from annotation.rating.audit.settling import TWICE
 from annotation.reports.audit.faults import Fault
 from annotation.reports.audit.judges import JudgeAudit
 from annotation.reports.blocks import ADVICE, Block, RunLinks, Table, Words
 from annotation.reports.wording import worded
+from annotation.stats.excess import MARGIN
+from annotation.stats.versus import Answer
 
+ALLOWED = f"{100 * MARGIN:.0f} points"
+STANDARD = (
+    "A judge's excess is how much more often it differs from a rater, on the outcome, than two "
+    f"raters differ. It is cleared once that is shown to be under {ALLOWED}, and fails once it is "
+    "shown to be over."
+)
 METHOD = (
-    "An audit takes the runs whose result rests on a judge's scores: people's first, and the rest "
-    "in a recorded random order in which failures and doubtful passes come up three times as fast. "
-    "A run is settled when the raters' blind answers allow only one outcome. One rater is enough "
-    "where they agree with the judge in play; otherwise a second is asked, and a third on a split."
+    "An audit takes the runs whose result rests on a judge's scores, in a recorded random order "
+    "that later runs are shuffled into. People's runs are read early. One rater reads each text. A "
+    "second reads it if the first differs from the judge in play, if three or more runs share it, "
+    f"or in a random {TWICE:.0%}, and a third settles a split. A disputed sentence that several "
+    "runs share goes to every rater. Once there is a verdict on the judge, the remaining time goes "
+    f"to the players that the questions are about. {screening.RULE}"
 )
 ESTIMATES = (
-    "The bounds on a judge's errors are one-sided at 95%, from a martingale for sampling without "
-    "replacement (Waudby-Smith and Ramdas 2020), and hold however often they were looked at. For a "
-    "player's rate by the panel, its unread runs are filled in from its own read runs of the same "
-    "kind, with all other players counting as one run. That interval is Bayesian, and includes the "
-    "runs' own sampling error. Tests by the panel are averaged over the same uncertainty. Truth "
-    "here means the panel's reading."
+    f"{STANDARD} Each bound is one-sided at 95%, by betting (Waudby-Smith and Ramdas 2024), and "
+    "holds however often it was looked at. A run that is unread or in dispute counts against the "
+    "bound, and a repeated text never helps to clear a judge. Judges that were tried after the runs "
+    "were played share one 5% chance of being cleared by luck. For a player's rate by the panel, "
+    "its unsettled runs are filled in from its own settled texts of the same kind, each counted "
+    "once, with all other players counting as one text. That interval is Bayesian, and includes "
+    "the runs' own sampling error. Until three of a player's texts are settled, or one is "
+    "overturned, the judge's figure is shown and marked. Tests by the panel are averaged over the "
+    "same uncertainty. Truth here means the panel's reading."
 )
 
-_TONES = {"cleared": "may_replace", "failed": "may_not", "open": "too_few"}
+#: Each verdict as `judges.<name>.verdict` has it, which is also a finding's tone.
+MAY_REPLACE: dict[str, Answer] = {"cleared": "may_replace", "failed": "may_not", "open": "too_few"}
+
 _LINKS = 12
+#: The most characters of a judge's error that a sentence quotes.
+_QUOTED = 160
 
 
 def judge_name(judge: str) -> str:
     return "phrase judge (practice-grade)" if is_practice_grade(judge) else f"judge {judge}"
 
 
-def extent(found: JudgeAudit) -> str:
-    """Each bound is rounded away from the other."""
-    errors = found.errors
-    if errors.least == errors.most:
-        return f"got {errors.most:,} of {count(errors.runs, 'outcome')} wrong"
-    least = f"at least {math.floor(100 * errors.least / errors.runs)}%"
-    most = f"at most {math.ceil(100 * errors.most / errors.runs - 1e-9)}%"
-    if errors.answer == "failed":
-        return f"got {least} of outcomes wrong, and {most}"
-    return f"got {most} of outcomes wrong"
+def _points(value: int) -> str:
+    return str(value).replace("-", "−")
+
+
+def interval(found: Verdict) -> str:
+    """Give the bounds on the excess in points, each rounded away from the other."""
+    low, high = (round(100 * bound, 6) for bound in found.excess.bounds)
+    return f"{_points(math.floor(low))} to {_points(math.ceil(high))}"
+
+
+def estimate(found: Verdict) -> str:
+    """Say how often the judge differs from a rater and two raters differ, after its name."""
+    excess, texts = found.excess, count(found.excess.texts, "text")
+    if excess.from_rater is None:
+        return f"has {count(found.runs, 'run')} to answer for, and no rater has read one yet."
+    differs = f"differs from a rater on {excess.from_rater:.0%} of outcomes"
+    if excess.between_raters is None:
+        return f"{differs}, over {texts}. No second rater has read those on which it differs."
+    points = round(100 * excess.from_rater) - round(100 * excess.between_raters)
+    return (
+        f"{differs}, and two raters differ on {excess.between_raters:.0%}, over {texts}. That is an "
+        f"excess of {_points(points)} point{'' if points == 1 else 's'} ({interval(found)})."
+    )
+
+
+def hours(minutes: int) -> str:
+    if minutes < 60:
+        return f"{minutes} more minutes"
+    rounded = math.ceil(minutes / 30) / 2
+    return "1 more hour" if rounded == 1 else f"{rounded:g} more hours"
+
+
+def conclusion(found: Verdict) -> str:
+    """Say cleared, failed, or what it would take."""
+    if found.answer == "cleared":
+        return f"It is under the {ALLOWED} allowed, so the judge is cleared."
+    if found.answer == "failed":
+        return f"It is over the {ALLOWED} allowed, so the judge has failed."
+    said = "The judge is neither cleared nor failed"
+    if found.lacking:
+        return f"{said}: it has not read {count(found.lacking, 'run')} that the panel has."
+    if found.minutes:
+        return f"{said}: about {hours(found.minutes)} of rating should settle that."
+    if found.complete:
+        return (
+            f"{said}: these texts are too few to show which. The panel has settled all "
+            f"{count(found.runs, 'run')}, so its figures do not rest on the judge."
+        )
+    return f"{said}, and reading the rest of these runs is unlikely to show which."
+
+
+def qualms(found: Verdict) -> list[str]:
+    """Name what the estimate leaves out."""
+    said = []
+    if found.outside:
+        runs = count(found.outside, "later run")
+        said.append(f"The audit has yet to take in {runs}, of which it says nothing.")
+    if raters := found.panel.set_aside:
+        who = count(len(raters), "rater")
+        said.append(f"The answers of {who} who did not read are set aside ({listed(raters)}).")
+    return said
+
+
+def where(found: JudgeAudit) -> list[str]:
+    """Name the question that the judge misreads most, with its wording if that is known."""
+    for fault in found.faults[:1]:
+        words = fault.examples[0].wording if fault.examples else ""
+        example = f", as on “{words}”" if 0 < len(words) <= _QUOTED else "."
+        way = f"too {fault.direction} in {count(fault.runs, 'run')}"
+        return [f"It scored “{fault.question.label}” {way}{example}"]
+    return []
 
 
 def sentence(found: JudgeAudit) -> str:
-    name, errors = judge_name(found.judge), found.errors
-    if not errors.settled:
-        return f"The panel has yet to settle any of the {count(errors.runs, 'run')} of the {name}."
-    ending = {
-        "cleared": f"That is within the {TOLERANCE:.0%} allowed.",
-        "failed": f"That is more than the {TOLERANCE:.0%} allowed.",
-        "open": f"It is too soon to say whether it is within the {TOLERANCE:.0%} allowed.",
-    }[errors.answer]
-    if not found.faults:
-        return f"The {name} {extent(found)}. {ending}"
-    first = found.faults[0]
-    fault = f"scored “{first.question.label}” too {first.direction} in {count(first.runs, 'run')}"
-    example = f"as on “{first.examples[0].wording}”"
-    return f"The {name} {fault}, {example} It {extent(found)}. {ending}"
+    verdict = found.verdict
+    said = f"The {judge_name(found.judge)} {estimate(verdict)} {conclusion(verdict)}"
+    return " ".join([said, *qualms(verdict), *where(found)])
 
 
-def next_step(found: JudgeAudit) -> str:
-    errors = found.errors
-    if found.minutes:
-        return f"About {found.minutes:,} more minutes of rating, in all, should settle it."
-    if errors.answer == "open":
-        return (
-            "To settle it, open an audit under Rating rounds, or "
-            "invite another rater to the one that is open."
-        )
-    if errors.answer == "failed":
+def next_step(found: Verdict) -> str:
+    if found.answer == "failed":
         return (
             "Publish the rates by the panel, which are in the report. To mend the judge on the "
             "ratings that you have, go to Mend the judge."
         )
+    if found.outside:
+        return (
+            "Later runs join an open audit when a rater next opens their link. If it is closed, "
+            "reopen it under Rating rounds."
+        )
+    if found.lacking and found.answer == "open":
+        return "Have it read what the panel has, under Mend the judge."
+    if found.minutes:
+        return "Invite another rater, or ask your raters to press “I have time for more”."
+    if found.answer == "open" and not found.complete:
+        return "To read more of these runs, open an audit under Rating rounds, or invite a rater."
     return "You can publish. The report gives each player's rate by the panel beside the judge's."
 
 
-def evidence(found: JudgeAudit) -> str:
-    errors = found.errors
-    said = (
-        f"The panel has settled {errors.settled:,} of {count(errors.runs, 'run')} of "
-        f"{found.scenario} whose result rests on scores. It failed {len(errors.false_successes):,} "
-        f"that the judge passed, and passed {len(errors.false_failures):,} that the judge failed."
-    )
-    if errors.least < errors.most:
-        said += " The bound has 95% confidence, however often you look."
+def evidence(found: Verdict) -> str:
+    said = [
+        STANDARD,
+        "Each bound has 95% confidence, however often you look.",
+        f"The panel has settled {len(found.settled):,} of {count(found.runs, 'run')} of "
+        f"{listed(found.scenarios)} whose result rests on scores. It failed "
+        f"{len(found.false_successes):,} that the judge passed, and passed "
+        f"{len(found.false_failures):,} that the judge failed.",
+    ]
     if guides_in(found.judge):
-        said += " Runs that its guidance may have been learnt from are left out"
-        said += (
-            f", and the {errors.tried} guided judges that were tried are allowed for"
-            * (errors.tried > 1)
-            + "."
-        )
-    if found.outside:
-        said += f" It says nothing of {count(found.outside, 'run')} that no round could draw."
-    return said
+        said.append("Runs that its guidance may have been learnt from are left out.")
+    if found.excess.tried > 1:
+        said.append(f"The {found.excess.tried} judges that were tried are allowed for.")
+    return " ".join(said)
 
 
 def faults_table(found: JudgeAudit) -> Table:
@@ -123,32 +191,43 @@ def _fault(fault: Fault) -> str:
 
 def finding(found: JudgeAudit) -> list[Block]:
     return [
-        Words(sentence(found), "finding", _TONES[found.errors.answer]),
-        Words(next_step(found), tone=ADVICE),
-        Words(evidence(found), "note"),
+        Words(sentence(found), "finding", MAY_REPLACE[found.verdict.answer]),
+        Words(next_step(found.verdict), tone=ADVICE),
+        Words(evidence(found.verdict), "note"),
     ]
 
 
 def where_it_errs(found: JudgeAudit) -> list[Block]:
-    return [faults_table(found), RunLinks(found.errors.wrong[:_LINKS])]
+    return [faults_table(found), RunLinks(found.verdict.wrong[:_LINKS])]
 
 
-def as_json(found: JudgeAudit) -> dict[str, Any]:
-    errors = found.errors
+def as_json(found: Iterable[JudgeAudit]) -> list[dict[str, Any]]:
+    """Give an entry for each judge and scenario. A protocol's cases share one verdict."""
+    return [{"scenario": name, **_json(one)} for one in found for name in one.verdict.scenarios]
+
+
+def _json(found: JudgeAudit) -> dict[str, Any]:
+    verdict, excess = found.verdict, found.verdict.excess
     return {
-        "scenario": found.scenario,
+        "scenarios": verdict.scenarios,
         "judge": found.judge,
-        "verdict": errors.answer,
+        "verdict": verdict.answer,
         "summary": sentence(found),
-        "next": next_step(found),
-        "tolerance": TOLERANCE,
-        "runs": errors.runs,
-        "settled": errors.settled,
-        "wrong": len(errors.wrong),
-        "at_least": errors.least / errors.runs,
-        "at_most": errors.most / errors.runs,
-        "runs_outside": found.outside,
-        "more_minutes": found.minutes,
+        "next": next_step(verdict),
+        "tolerance": MARGIN,
+        "differs_from_rater": excess.from_rater,
+        "raters_differ": excess.between_raters,
+        "excess": excess.value,
+        "at_least": excess.bounds[0],
+        "at_most": excess.bounds[1],
+        "texts": excess.texts,
+        "judges_tried": excess.tried,
+        "raters_set_aside": verdict.panel.set_aside,
+        "runs": verdict.runs,
+        "settled": len(verdict.settled),
+        "wrong": len(verdict.wrong),
+        "runs_outside": verdict.outside,
+        "more_minutes": verdict.minutes,
         "faults": [
             {
                 "question": fault.question.id,

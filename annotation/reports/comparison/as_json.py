@@ -39,7 +39,7 @@ def report_json(
         "answers": [one.as_json() for one in answered(study, found, frozen, measure)],
         "departures": departures(study, found) if frozen else None,
         "comparisons": [_comparison_json(one, one.measure(measure)) for one in found.comparisons],
-        "outcomes": list(map(audit.as_json, judge_audits(study, found.scored, found.panel))),
+        "outcomes": audit.as_json(judge_audits(study, found.verdicts)),
         "analyses": [
             {"scenario_hash": key, "name": one.name, "players": _analysis_json(one)}
             for key, own in found.analyses.items()
@@ -163,7 +163,8 @@ def _player_json(found: Comparison, one: Pool) -> dict[str, Any]:
         "kind": one.kind,
         "runs": len(one.runs),
         "judges_in_play": dict(one.judges_in_play()),
-        "cost": vars(one.cost()),
+        "dropouts": len(one.dropouts),
+        "cost": vars(one.finished.cost()),
         "measures": {m.name: vars(one.estimate(m)) for m in found.reported},
         "breakdowns": {name: own for name, own in breakdowns.items() if own},
     }

@@ -82,46 +82,34 @@ def rates(names: Sequence[str], marks: Marks, title: str) -> alt.LayerChart:
     return _chart(layers, _ROW * len(names))
 
 
-def paired(names: Sequence[str], marks: Marks, title: str) -> alt.LayerChart:
-    """As for `rates`, with two marks in a row. Each has `by`: whose rate it is."""
-    whose = list(dict.fromkeys(mark["by"] for mark in marks))
-    placed = [{**m, "at": m["row"] + 0.56 + 0.24 * whose.index(m["by"])} for m in marks]
-    key = alt.Legend(orient="top", title=None, symbolOpacity=1)
-    base = _over(placed).encode(
-        _down("at", len(names)),
-        alt.Color("by:N", scale=alt.Scale(domain=whose, range=["#767676", _BLUE]), legend=key),
-        tooltip=[_TIP[0], alt.Tooltip("by:N", title="Rate"), alt.Tooltip("detail:N", title=title)],
-    )
-    shape = alt.Shape(
-        "by:N", scale=alt.Scale(domain=whose, range=["diamond", "circle"]), legend=key
-    )
-    spread = base.mark_rule(strokeWidth=2).encode(_share("low", title), x2="high:Q")
-    dots = base.mark_point(filled=True, opacity=1, size=80).encode(_share("value", title), shape)
-    rows = _in_rows([{"row": row, "zero": 0, "one": 1} for row in range(len(names))], len(names))
-    track = rows.mark_rect(color=_LINE, opacity=0.5).encode(
-        _share("zero", title), x2="one:Q", y2="bottom:Q", tooltip=alt.value(None)
-    )
-    return _chart([track, spread, dots, _names(names)], (_ROW + 4) * len(names))
-
-
 def intervals(marks: Marks, title: str, percent: bool, line: float | None) -> alt.LayerChart:
-    """Small enough to stand beside a sentence. Each of `marks` is a row, with a `name`, and a
-    `value` from `low` to `high`. One that is `apart` has its own colour and shape."""
-    names = [printable(mark["name"]) for mark in marks]
-    labels = alt.Axis(ticks=False, domain=False, grid=True, labelLimit=190, labelPadding=6)
+    """Draw a row for each `name`, with a `value` from `low` to `high`, to stand beside a sentence.
+
+    A mark that is `apart` has its own colour and shape. So has each `by`, if a row has two marks.
+    """
+    names = list(dict.fromkeys(printable(mark["name"]) for mark in marks))
+    whose = list(dict.fromkeys(mark["by"] for mark in marks if "by" in mark))
+    labels = alt.Axis(ticks=False, domain=False, grid=not whose, labelLimit=190, labelPadding=6)
+    apart = alt.when("datum.apart")
     base = _over(marks).encode(
-        alt.Y("name:N", title=None, axis=labels).scale(domain=names),
-        color=alt.when("datum.apart").then(alt.value("#D55E00")).otherwise(alt.value(_BLUE)),
+        alt.Y("name:N", title=None, axis=labels).scale(domain=names, paddingInner=0.3),
+        color=apart.then(alt.value("#D55E00")).otherwise(alt.value(_BLUE)),
         tooltip=[alt.Tooltip("name:N", title="Of"), alt.Tooltip("detail:N", title=title)],
     )
-    reach = 1 if line is None else min(1, 1.1 * max(2 * line, *(m["high"] or 0 for m in marks)))
-    scale = alt.Scale(domain=[0, reach]) if percent else alt.Scale(zero=False)
+    shape: Any = apart.then(alt.value("diamond")).otherwise(alt.value("circle"))
+    if whose:
+        key = alt.Legend(orient="top", title=None, symbolOpacity=1)
+        colours = alt.Color("by:N", legend=key).scale(domain=whose, range=[_BLUE, "#D55E00"])
+        base = base.encode(alt.YOffset("by:N").scale(domain=whose), color=colours)
+        shape = alt.Shape("by:N", legend=key).scale(domain=whose, range=["circle", "diamond"])
+    ends = [end for mark in marks for end in (mark["low"], mark["high"])]
+    domain = [0, 1] if line is None else [min(0, *ends), min(1, 1.1 * max(2 * line, *ends))]
+    scale = alt.Scale(domain=domain) if percent else alt.Scale(zero=False)
     axis = alt.Axis(format="%" if percent else "~g", tickCount=3, grid=False, labelFlush=True)
 
     def along(field: str) -> alt.X:
         return alt.X(f"{field}:Q", title=title, scale=scale, axis=axis)
 
-    shape = alt.when("datum.apart").then(alt.value("diamond")).otherwise(alt.value("circle"))
     layers = [
         base.mark_rule(strokeWidth=2).encode(along("low"), x2="high:Q"),
         base.mark_point(filled=True, opacity=1, size=60).encode(along("value"), shape=shape),
@@ -129,7 +117,7 @@ def intervals(marks: Marks, title: str, percent: bool, line: float | None) -> al
     if line is not None:
         limit = _over([{"value": line}]).mark_rule(color=_INK, strokeDash=[4, 3])
         layers.append(limit.encode(along("value")))
-    return _chart(layers, 19 * len(marks))
+    return _chart(layers, (27 if whose else 19) * len(names))
 
 
 def grid(names: Sequence[str], cells: Marks, categories: Sequence[str]) -> alt.LayerChart:
@@ -296,7 +284,7 @@ def judges_against_cost(
     verdicts = list(VERDICT_WORDS.values())
     reach = max(option.cost or 0 for option in options) * 1.05 or 1
     title, form = (
-        ("Outcomes wrong", ".0%") if by_outcomes else ("Lowest alpha with a person", ".2f")
+        ("Excess over the raters", ".0%") if by_outcomes else ("Lowest alpha with a person", ".2f")
     )
     base = alt.Chart({"values": rows}).encode(
         x=alt.X(

@@ -3,21 +3,19 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
-import numpy as np
-
-from annotation.analysis.scored import Kind, Pool, ScoredRun
+from annotation.analysis.contrast import Finding, Seen, Valued, find, observe
+from annotation.analysis.scored import Kind, ScoredRun
 from annotation.core.base import Measure
 from annotation.core.errors import InputError
 from annotation.core.options import in_words
 from annotation.core.prose import count, listed
 from annotation.llm.judges import judge_label
-from annotation.reports.audit.judges import passed
 from annotation.reports.blocks import Block, Chart, Table, Words
 from annotation.reports.comparison.exhibits import interval_chart
-from annotation.reports.comparison.gathering import Comparison
-from annotation.reports.comparison.league import by_panel
+from annotation.reports.comparison.gathering import Comparison, doubts
 from annotation.reports.comparison.ranking import some
 from annotation.reports.comparison.tables import difference_cell, p_value
 from annotation.reports.wording import measure_figure
@@ -26,47 +24,6 @@ from annotation.stats.difference import Difference
 
 #: Runs are paired only if at least this share of them have a partner.
 _MATCHED = 0.8
-
-
-def observe(
-    found: Comparison, groups: Sequence[Sequence[ScoredRun]], measure: Measure, *, panel: bool
-) -> list[list[Observed]]:
-    """For each group of these terms' runs. By the `panel`, its unread runs are filled in."""
-    groups = [[one for one in own if one.measures.get(measure.name) is not None] for own in groups]
-    read = _by_the_panel(found, groups) if panel else {}
-    return [
-        [
-            Observed(value, (one.run.scenario_hash, one.version), person, doubt)
-            for one in own
-            for value, doubt in [read.get(one.run.id, (one.measures[measure.name] or 0.0, 0.0))]
-            for person in [one.standing and one.run.player]
-        ]
-        for own in groups
-    ]
-
-
-def _by_the_panel(
-    found: Comparison, groups: Sequence[Sequence[ScoredRun]]
-) -> dict[str, tuple[float, float]]:
-    """By run, its outcome, or else what is expected of it and the doubt in that."""
-    panel, read = found.panel.for_judge(found.judge), dict[str, tuple[float, float]]()
-    for version in found.versions:
-        judged = [
-            {one.run.id: passed(one) for one in own if one.version == version} for own in groups
-        ]
-        for runs, passes in zip(judged, panel.passes(judged), strict=True):
-            known = {
-                run: panel.reading(run).outcome if panel.rests_on_scores(run) else outcome
-                for run, outcome in runs.items()
-            }
-            totals, unread = np.arange(passes.runs + 1), max(1, passes.runs - passes.known)
-            mean = float(passes.chances @ totals)
-            rest = (mean - sum(filter(None, known.values()))) / unread
-            doubt = float(passes.chances @ (totals - mean) ** 2) / unread
-            read |= {
-                run: (rest, doubt) if o is None else (float(o), 0.0) for run, o in known.items()
-            }
-    return read
 
 
 def gap_in_words(measure: Measure, found: Difference) -> str:
@@ -92,6 +49,58 @@ def level(measure: Measure, value: float | None) -> str:
     return f"{value or 0:.0%}" if measure.aggregate == "rate" else f"{value or 0:z.2f}"
 
 
+def levels(measure: Measure, found: Contrast) -> str:
+    return f"{level(measure, found.first.value)} against {level(measure, found.second.value)}"
+
+
+def dropouts_in(found: Finding, measure: Measure) -> list[str]:
+    """Say what was refused or given up, and give the figures without it."""
+    if not (found.dropouts and found.finished):
+        return []
+    who = {"gave up": "people gave up", "refused": "models refused"}
+    runs = listed(f"{count(n, 'run')} that {who[how]}" for how, n in sorted(found.dropouts.items()))
+    said = f"That counts {runs} as not passing."
+    if found.finished.difference.value is None:
+        return [f"{said} Without those there is nothing to compare, so no difference is claimed."]
+    ending = ", so the two readings disagree and no difference is claimed"
+    without = f"Without those it is {levels(measure, found.finished)}"
+    return [f"{said} {without}{ending if found.hangs_on_dropouts else ''}."]
+
+
+def panel_on(found: Finding, measure: Measure, leagues: Sequence[Comparison]) -> list[str]:
+    """Say whether the panel confirms a finding, overturns it or has not settled it."""
+    if not (found.read and found.status):
+        return []
+    figures = levels(measure, found.read)
+    if found.status == "confirms":
+        at = f", at {figures}" if found.by_panel else ""
+        either = "" if found.judged.difference.clear else ": it finds no clear difference either"
+        return [f"The panel confirms this{either}{at}."]
+    if found.status == "overturns":
+        gap, clear = found.read.difference, "a clear" if found.read.difference.clear else "no clear"
+        said = f"by its reading it is {figures}, {gap_in_words(measure, gap)}"
+        return [f"The panel overturns this: {said}. That is {clear} difference."]
+    panel = leagues[0].panel
+    runs = [[one.run.run.id for one in side if one.run.rests_on_scores] for side in found.sides]
+    read = [sum(panel.reading(run).outcome is not None for run in own) for own in runs]
+    said = f"The panel has not settled this: it has read {read[0]:,} of {len(runs[0]):,} runs on "
+    said += f"one side and {read[1]:,} of {len(runs[1]):,} on the other"
+    outside = sum(panel.is_outside(run) for own in runs for run in own)
+    failed = any(one.verdict == "failed" for one in leagues)
+    so_far = f", which suggests {figures}" if found.by_panel else ""
+    return [f"{said}{so_far}.", *doubts(outside, failed=failed)]
+
+
+def finding_json(found: Finding) -> dict[str, Any]:
+    """Give the panel's contrast where it has one and else the judge's, with the rest beside it."""
+    return contrast_json(found.best) | {
+        "by_judge": contrast_json(found.judged),
+        "panel": found.status,
+        "dropouts": found.dropouts.total(),
+        "without_dropouts": found.finished and contrast_json(found.finished),
+    }
+
+
 @dataclass(frozen=True)
 class Compared:
     first: Comparison
@@ -99,11 +108,10 @@ class Compared:
     measure: Measure
     version: str | None
     #: By player. Their intervals and p-values are corrected for one another.
-    players: dict[str, Contrast]
+    players: dict[str, Finding]
     #: Those in `pooled`: the models, or failing them the scripts, or failing them the people.
     pooled_over: Sequence[str]
-    pooled: Contrast
-    panel: bool
+    pooled: Finding
     notes: Sequence[str]
 
     @property
@@ -118,7 +126,14 @@ class Compared:
 
     @property
     def sentence(self) -> str:
-        (first, second), found, measure = self.labels, self.pooled, self.measure
+        """The judge's result, the dropouts in it, and what the panel makes of it."""
+        found, measure = self.pooled, self.measure
+        panel = panel_on(found, measure, [self.first, self.second])
+        return " ".join([self._judged, *dropouts_in(found, measure), *panel])
+
+    @property
+    def _judged(self) -> str:
+        (first, second), found, measure = self.labels, self.pooled.judged, self.measure
         if found.difference.value is None:
             return f"No player has this measure under both “{first}” and “{second}”."
         who = some(self.pooled_over, "and")
@@ -126,11 +141,9 @@ class Compared:
             kind = next(one.kind for one in self.first.players if one.label in self.pooled_over)
             who = f"{count(len(self.pooled_over), kind)} together"
         where = f", {self.version} version" if self.version else ""
-        figures = (
-            f"{level(measure, found.first.value)} against {level(measure, found.second.value)} "
-            f"for {who}{where}{', by the panel' * self.panel}, "
-            f"{gap_in_words(measure, found.difference)}"
-        )
+        by = ", by the judge" if self.pooled.status else ""
+        gap = gap_in_words(measure, found.difference)
+        figures = f"{levels(measure, found)} for {who}{where}{by}, {gap}"
         if not found.difference.clear:
             return (
                 f"These runs cannot tell “{first}” from “{second}” on “{measure.label}”: {figures}."
@@ -139,32 +152,40 @@ class Compared:
         return f"“{measure.label}” is {way} under “{first}” than under “{second}”: {figures}."
 
     def chart(self) -> Chart:
-        figures = dict(zip(self.labels, (self.pooled.first, self.pooled.second), strict=True))
         title = f"{self.measure.label}: {self.labels[0]}, against {self.labels[1]}"
-        is_rate = self.measure.aggregate == "rate"
+        figures = [
+            dict(zip(self.labels, (one.first, one.second), strict=True))
+            for one in (self.pooled.judged, self.pooled.best)
+        ]
         return interval_chart(
             "compared",
             title,
-            self.measure.label + ", by the panel" * self.panel,
-            figures,
-            percent=is_rate,
+            self.measure.label,
+            figures[0],
+            percent=self.measure.aggregate == "rate",
+            by_panel=figures[1] if self.pooled.by_panel else None,
         )
 
     def table(self) -> Table:
-        measure = self.measure
-        rows = [
-            [
-                label,
-                *(f"{measure_figure(measure, e)}\nn = {e.n:,}" for e in (one.first, one.second)),
-                difference_cell(measure, one.difference),
-                p_value(one.difference.adjusted_p),
-                " ".join(filter(None, ["Paired." * one.paired, one.difference.note])),
-            ]
-            for label, one in [
-                *[("Pooled", self.pooled)] * (len(self.pooled_over) > 1),
-                *self.players.items(),
-            ]
-        ]
+        measure, pooled = self.measure, {"Pooled": self.pooled} if self.pooled_over[1:] else {}
+        rows = []
+        for label, found in (pooled | self.players).items():
+            one, notes = found.judged, dropouts_in(found, measure)
+            notes += panel_on(found, measure, [self.first, self.second])[:1]
+            rows.append(
+                [
+                    label,
+                    *(
+                        f"{measure_figure(measure, e)}\nn = {e.n:,}"
+                        for e in (one.first, one.second)
+                    ),
+                    difference_cell(measure, one.difference),
+                    p_value(one.difference.adjusted_p),
+                    " ".join(
+                        filter(None, ["Paired." if one.paired else "", one.difference.note, *notes])
+                    ),
+                ]
+            )
         unit = ", in percentage points" * (measure.aggregate == "rate")
         note = (
             f"The difference is the first less the second{unit}. Each player is compared with "
@@ -188,10 +209,10 @@ class Compared:
             "second": side(self.second),
             "measure": self.measure.name,
             "version": self.version,
-            "by_panel": self.panel,
+            "by_panel": self.pooled.by_panel,
             "summary": self.sentence,
-            "pooled": {"players": self.pooled_over, **contrast_json(self.pooled)},
-            "players": [{"player": k, **contrast_json(one)} for k, one in self.players.items()],
+            "pooled": {"players": self.pooled_over, **finding_json(self.pooled)},
+            "players": [{"player": k, **finding_json(one)} for k, one in self.players.items()],
             "notes": self.notes,
         }
 
@@ -235,16 +256,17 @@ def compare(
         (a, b) for a, b in both if a.kind != "practice" and a.values(measure) and b.values(measure)
     ]
     of_judges = differing(first, second) <= {"judge", "rubric", "letters"}
-    panel = not of_judges and all(by_panel(one, measure, version) for one in (first, second))
+    panel = not of_judges and any(one.panel_on(measure) for one in (first, second))
+    panel = panel and any(run.rests_on_scores for pair in both for one in pair for run in one.runs)
     sides = [
-        observe(found, [pair[n].runs for pair in both], measure, panel=panel)
-        for n, found in enumerate((first, second))
+        observe(
+            one.panel.for_judge(one.judge) if panel else None, [p[n].runs for p in both], measure
+        )
+        for n, one in enumerate((first, second))
     ]
     versions = not set(first.versions).isdisjoint(second.versions)
     own = {
-        pair[0].label: [
-            _keyed(one, seen, measure, versions) for one, seen in zip(pair, found, strict=True)
-        ]
+        pair[0].label: [_keyed(pair[0].label, seen, versions=versions) for seen in found]
         for pair, *found in zip(both, *sides, strict=True)
     }
     kinds: tuple[Kind, ...] = ("model", "script", "people")
@@ -255,16 +277,19 @@ def compare(
     over = [label for label in over if label not in unlike] or over
     by_chance, is_rate = first.loaded.game.by_chance, measure.aggregate == "rate"
 
-    def tested(labels: Sequence[str], comparisons: int) -> Contrast:
+    cleared = first.verdict == second.verdict == "cleared"
+
+    def tested(labels: Sequence[str], comparisons: int) -> Finding:
         ours, theirs = ([run for label in labels for run in own[label][n]] for n in (0, 1))
-        return _tested(ours, theirs, by_chance, is_rate, comparisons)
+        test = partial(_tested, by_chance=by_chance, is_rate=is_rate, comparisons=comparisons)
+        return find(ours, theirs, measure, test, cleared=cleared)
 
     players, pooled = {label: tested([label], len(own)) for label in own}, tested(over, 1)
     alone = sorted({one.label for one in (*first.playing(version), *others.values())} - own.keys())
     notes = list(
-        _notes(first, second, alone, unlike, sum(one.left_out for one in players.values()))
+        _notes(first, second, alone, unlike, sum(one.judged.left_out for one in players.values()))
     )
-    return Compared(first, second, measure, version, players, over, pooled, panel, notes)
+    return Compared(first, second, measure, version, players, over, pooled, notes)
 
 
 def _measure(first: Comparison, second: Comparison, name: str | None) -> Measure:
@@ -299,23 +324,21 @@ def _notes(
     yield from dict.fromkeys([*first.caveats, *second.caveats])
 
 
-_Run = tuple[ScoredRun, Observed]
-
-
-def _keyed(player: Pool, seen: Sequence[Observed], measure: Measure, versions: bool) -> list[_Run]:
-    runs = (one for one in player.runs if one.measures.get(measure.name) is not None)
-    return [
-        (run, replace(one, stratum=(player.label, run.version * versions)))
-        for run, one in zip(runs, seen, strict=True)
-    ]
+def _keyed(player: str, seen: Sequence[Seen], *, versions: bool) -> list[Seen]:
+    return [one.within((player, one.run.version if versions else "")) for one in seen]
 
 
 def _tested(
-    first: Sequence[_Run], second: Sequence[_Run], by_chance: bool, is_rate: bool, comparisons: int
+    first: Sequence[Valued],
+    second: Sequence[Valued],
+    *,
+    by_chance: bool,
+    is_rate: bool,
+    comparisons: int,
 ) -> Contrast:
     """The same runs under two judges are paired, and so are runs that share a seed's luck."""
 
-    def plain(ours: Sequence[_Run], theirs: Sequence[_Run]) -> Contrast:
+    def plain(ours: Sequence[Valued], theirs: Sequence[Valued]) -> Contrast:
         sides = [one for _, one in ours], [one for _, one in theirs]
         return contrast(*sides, is_rate=is_rate, comparisons=comparisons)
 
@@ -343,8 +366,8 @@ def _tested(
 
 
 def _by(
-    runs: Sequence[_Run], key: Callable[[ScoredRun, Observed], tuple[Hashable, Hashable]]
-) -> dict[tuple[Hashable, Hashable], list[_Run]]:
+    runs: Sequence[Valued], key: Callable[[ScoredRun, Observed], tuple[Hashable, Hashable]]
+) -> dict[tuple[Hashable, Hashable], list[Valued]]:
     found = defaultdict(list)
     for run in runs:
         found[key(*run)].append(run)

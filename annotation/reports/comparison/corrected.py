@@ -1,15 +1,15 @@
-"""A league table by the panel's reading, and whether the judge's findings survive it."""
+"""A league table by the panel's reading, and whether that confirms what the judge found."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
-from annotation.analysis.panel import TOLERANCE
+from annotation.analysis.checks import Gap, Status, check, together
+from annotation.analysis.corrected import Rate, rates
 from annotation.analysis.scored import PEOPLE
 from annotation.core.base import Measure
-from annotation.core.prose import count
-from annotation.reports.audit.judges import passed
+from annotation.core.prose import count, listed
 from annotation.reports.comparison.gathering import Comparison
 from annotation.reports.comparison.ranking import (
     Contest,
@@ -18,125 +18,122 @@ from annotation.reports.comparison.ranking import (
     contests,
     grouped,
     ranking,
-    sides_in_words,
     some,
 )
-from annotation.reports.wording import figure
-from annotation.stats import audit
-from annotation.stats.audit import Passes
+from annotation.stats import passes
+from annotation.stats.difference import agreed
 
-Survival = Literal["survives", "changes", "open"]
 #: The higher, and the lower.
 Pair = tuple[str, str]
 
-#: How sure it must be that the panel's rate is further than the tolerance from the judge's.
-_SURE = 0.9
+#: As `report --json` has each status.
+_SURVIVAL = {"confirms": "survives", "overturns": "changes", "open": "open"}
 
 
 @dataclass(frozen=True)
 class Check:
-    answer: Survival
+    status: Status
     sentence: str
 
 
 @dataclass(frozen=True)
 class Corrected:
+    league: Comparison
     by_judge: Ranking
     against: Sequence[Contest]
-    #: By player.
-    passes: Mapping[str, Passes]
-    #: The judge is cleared on the runs of these terms.
-    cleared: bool
+    #: By player, with its dropouts and without.
+    rates: Mapping[str, Rate]
+    finished: Mapping[str, Rate]
     #: No score can change any of these results.
     fixed: bool
 
     @property
     def complete(self) -> bool:
-        return all(one.count for one in self.passes.values())
+        return all(one.passes.count for one in self.rates.values())
 
     @cached_property
     def ranking(self) -> Ranking:
-        passes = self.passes
-        rows = (Ranked(label, one.estimate, (), _score(one)) for label, one in passes.items())
-        return grouped(rows, passes, lambda a, b: audit.differ_p(passes[a], passes[b]))
+        rows = (Ranked(label, one.estimate, (), _score(one)) for label, one in self.rates.items())
+        return grouped(rows, self.rates, self._p)
+
+    def _p(self, first: str, second: str) -> float:
+        ours, theirs = self.rates[first].passes, self.rates[second].passes
+        p = passes.differ_p(ours, theirs)
+        if self.finished is self.rates:
+            return p
+        a, b = self.finished[first].passes, self.finished[second].passes
+        same = a.runs and b.runs and (ours.rate - theirs.rate) * (a.rate - b.rate) > 0
+        return max(p, passes.differ_p(a, b)) if same else 1.0
 
     @cached_property
     def contests(self) -> list[Contest]:
         """People against the same rivals."""
-        return [
-            replace(
-                one,
-                people=self._people.estimate,
-                other=(rival := self.passes[one.rival.label]).estimate,
-                difference=audit.difference(self._people, rival, len(self.against)),
+        found = []
+        for one in self.against:
+            people, rival = self.rates[PEOPLE], self.rates[one.rival.label]
+            difference = passes.difference(people.passes, rival.passes, len(self.against))
+            if self.finished is not self.rates:
+                ours, theirs = (self.finished[label].passes for label in (PEOPLE, one.rival.label))
+                difference = agreed(difference, passes.difference(ours, theirs, len(self.against)))
+            found.append(
+                replace(one, people=people.estimate, other=rival.estimate, difference=difference)
             )
-            for one in self.against
-        ]
-
-    @property
-    def _people(self) -> Passes:
-        return self.passes[PEOPLE]
+        return found
 
     @cached_property
     def ranking_check(self) -> Check:
-        return self._check("The ranking", self.by_judge.apart, self.ranking.apart, self.passes)
+        return self.check(self.by_judge.apart, self.ranking.apart, self.rates)
 
     @cached_property
     def people_check(self) -> Check | None:
         if not self.against:
             return None
-        before, after = (_clear(one) for one in (self.against, self.contests))
-        return self._check("The comparison with people", before, after, [PEOPLE])
+        rivals = [PEOPLE, *(one.rival.label for one in self.against)]
+        return self.check(_clear(self.against), _clear(self.contests), rivals)
 
-    @property
-    def people_in_words(self) -> str | None:
-        if not self.people_check:
-            return None
-        own = f"People, by the panel: {figure(self._people.estimate, percent=True)}."
-        return f"{own} {sides_in_words(self.contests)} {self.people_check.sentence}"
-
-    def _check(
-        self, what: str, before: set[Pair], after: set[Pair], focus: Collection[str]
-    ) -> Check:
-        """Wider intervals alone overturn nothing, so a finding that is lost stays open."""
-        changes = f"{what} does not survive the panel's reading"
-        if moved := self._moved(focus):
-            return Check("changes", f"{changes}: {some(moved, 'and')}.")
-        if new := sorted(after - before):
-            return Check("changes", f"{changes}: by the panel, {_above(new, 'is clearly above')}.")
-        lost = sorted(before - after)
-        if lost and self.complete:
-            return Check("changes", f"{changes}: {_above(lost, 'is no longer clearly above')}.")
-        if not lost and (self.complete or self.cleared):
-            same = (
-                "the same players can be told apart" if before else "it sets no player apart either"
-            )
-            return Check("survives", f"{what} survives the panel's reading: {same}.")
-        doubt = (
-            f"the panel has yet to confirm that {_above(lost, 'is above')}"
-            if lost
-            else "the panel has not read enough runs to clear the judge"
-        )
-        return Check("open", f"It is too soon to say whether {what.lower()} survives: {doubt}.")
-
-    def _moved(self, focus: Collection[str]) -> list[str]:
-        """Those whose rate has surely moved far, and past that of another of interest."""
+    def check(self, claimed: set[Pair], found: set[Pair], players: Collection[str]) -> Check:
+        """Hold the leads that the judge has `claimed` against those that the panel has `found`."""
         judged = {row.label: row.estimate.value or 0 for row in self.by_judge.rows}
-        panel = {label: one.estimate.value or 0 for label, one in self.passes.items()}
-        return [
-            f"{label} goes from {rate:.0%} to {panel[label]:.0%}"
-            for label, rate in judged.items()
-            if self.passes[label].beyond(rate, TOLERANCE) >= _SURE
-            and any(
-                (rate - judged[other]) * (panel[label] - panel[other]) <= 0
-                and (rate, panel[label]) != (judged[other], panel[other])
-                for other in (judged if label in focus else focus)
+        cleared, statuses = self.league.verdict == "cleared", dict[Pair, Status]()
+        for high, low in sorted(claimed):
+            ours, theirs = self.rates[high], self.rates[low]
+            gap, clear = ours.passes.rate - theirs.passes.rate, {(high, low), (low, high)} & found
+            read = Gap(gap, bool(clear), ours.variance + theirs.variance)
+            statuses[high, low] = check(
+                Gap(judged[high] - judged[low], True), read, cleared=cleared
             )
+        # One more lead in the judge's own order sharpens a finding that had some.
+        new = sorted(p for p in found - claimed if not claimed or judged[p[0]] <= judged[p[1]])
+        lost = [
+            pair for pair, one in statuses.items() if one == "overturns" and pair[::-1] not in new
         ]
+        if new or lost:
+            changes = [_above(new, "is clearly above"), _above(lost, "is not clearly above")]
+            moved = self._moved(judged, (label for pair in (*new, *lost) for label in pair))
+            said = f"by its reading, {listed(filter(None, changes))}.{moved}"
+            return Check("overturns", f"The panel overturns this: {said}")
+        unread = any(self.rates[label].variance for label in players)
+        if together(statuses.values()) == "confirms" and (claimed or cleared or not unread):
+            either = "" if claimed else ": it finds no clear lead either"
+            return Check("confirms", f"The panel confirms this{either}.")
+        waiting = [pair for pair, one in statuses.items() if one == "open"]
+        if confirmed := [pair for pair, one in statuses.items() if one == "confirms"]:
+            said = f"The panel confirms that {_above(confirmed, 'is above')}, and has not settled"
+            said += f" whether {_above(waiting, 'is above')}."
+        else:
+            said = "The panel has not settled this."
+        return Check("open", " ".join([said, *self.league.doubts(players)]))
+
+    def _moved(self, judged: Mapping[str, float], labels: Iterable[str]) -> str:
+        """Name the one of these players whose rate the panel has moved furthest."""
+        label = max(sorted(labels), key=lambda one: abs(self.rates[one].passes.rate - judged[one]))
+        return f" {label} goes from {judged[label]:.0%} to {self.rates[label].passes.rate:.0%}."
 
     def player_json(self, label: str) -> dict[str, Any] | None:
-        row = next((row for row in self.ranking.rows if row.label == label), None)
-        return {**vars(row.estimate), "groups": row.letters} if row else None
+        if row := next((row for row in self.ranking.rows if row.label == label), None):
+            basis = "panel" if self.rates[label].by_panel else "judge"
+            return {**vars(row.estimate), "groups": row.letters, "basis": basis}
+        return None
 
     def as_json(self) -> dict[str, Any]:
         checks = {"ranking": self.ranking_check, "people": self.people_check}
@@ -144,41 +141,37 @@ class Corrected:
             "summary": self.ranking.sentence,
             "complete": self.complete,
             **{
-                name: one and {"verdict": one.answer, "summary": one.sentence}
+                name: one and {"verdict": _SURVIVAL[one.status], "summary": one.sentence}
                 for name, one in checks.items()
             },
         }
 
 
 def corrected(found: Comparison, measure: Measure, version: str | None) -> Corrected | None:
-    """Of the game's first measure, once the panel has settled any run of these terms."""
-    panel = found.panel.for_judge(found.judge)
-    if measure.name != found.reported[0].name or all(
-        panel.reading(one.run.id).outcome is None for one in found.runs
-    ):
+    """Give the panel's reading of the game's first measure, once it has settled any run here."""
+    panel = found.panel_on(measure)
+    players = [one for one in found.playing(version) if one.kind != "practice"]
+    if not (panel and players):
         return None
-    players = {
-        one.label: {each.run.id: passed(each) for each in one.runs}
-        for one in found.playing(version)
-        if one.kind != "practice"
-    }
-    if not any(players.values()):
-        return None
-    judged = {one.run.id: passed(one) for one in found.runs if panel.rests_on_scores(one.run.id)}
-    errors = panel.errors(judged)
+    labels = [one.label for one in players]
+    everything = finished = dict(zip(labels, rates(panel, [p.runs for p in players]), strict=True))
+    if any(one.dropouts for one in players):
+        finished = dict(zip(labels, rates(panel, [p.finished.runs for p in players]), strict=True))
     return Corrected(
+        found,
         ranking(found, measure, version),
         contests(found, measure, version),
-        dict(zip(players, panel.passes(list(players.values())), strict=True)),
-        errors.cleared and errors.runs == len(judged.keys() - panel.learnt),
-        not any(run in judged for own in players.values() for run in own),
+        everything,
+        finished,
+        not any(one.rests_on_scores for player in players for one in player.runs),
     )
 
 
-def _score(one: Passes) -> str:
-    if one.count:
-        return "{:,} of {:,}".format(*one.count)
-    return f"about {one.estimate.value:.0%} of {count(one.runs, 'run')}"
+def _score(one: Rate) -> str:
+    if one.passes.count:
+        return "{:,} of {:,}".format(*one.passes.count)
+    whose = "about" if one.by_panel else "by the judge alone,"
+    return f"{whose} {one.estimate.value:.0%} of {count(one.passes.runs, 'run')}"
 
 
 def _clear(against: Sequence[Contest]) -> set[Pair]:
@@ -190,8 +183,10 @@ def _clear(against: Sequence[Contest]) -> set[Pair]:
 
 
 def _above(pairs: Sequence[Pair], relation: str) -> str:
+    if not pairs:
+        return ""
     higher = pairs[0][0]
     lower = [low for high, low in pairs if high == higher]
     more = len(pairs) - len(lower)
-    rest = f", and likewise {count(more, 'other pair')}" if more else ""
+    rest = f" (and likewise {count(more, 'other pair')})" if more else ""
     return f"{higher} {relation} {some(lower, 'and')}{rest}"

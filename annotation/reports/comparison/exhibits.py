@@ -8,7 +8,6 @@ from annotation.analysis.scored import Pool
 from annotation.core.base import Analysis, Breakdown, Measure
 from annotation.core.prose import count
 from annotation.reports.blocks import Bar, Chart, Table
-from annotation.reports.comparison.corrected import Corrected
 from annotation.reports.comparison.gathering import Comparison
 from annotation.reports.comparison.ranking import ranking
 from annotation.reports.naming import readable_names
@@ -35,19 +34,37 @@ def interval_chart(
     apart: Collection[str] = (),
     line: float | None = None,
     caption: str = "The lines are 95% intervals.",
+    by_panel: Mapping[str, Estimate] | None = None,
 ) -> Chart:
-    """A row for each of `figures`, by its label. Those that are `apart` stand out."""
-    known = {label: one for label, one in figures.items() if one.value is not None}
-    names = readable_names(known)
+    """Chart a row for each of `figures`, by its label, with any figure `by_panel` beneath it.
+
+    Those that are `apart` stand out.
+    """
+    readings = {"By the judge": figures, "By the panel": by_panel} if by_panel else {"": figures}
+    names = readable_names(label for label, one in figures.items() if one.value is not None)
     marks = [
         {"name": names[label], "value": one.value, "apart": label in apart}
         | dict(zip(("low", "high"), one.ci or (one.value, one.value), strict=True))
         | {"detail": figure(one, percent=percent)}
-        for label, one in known.items()
+        | ({"by": by} if by else {})
+        for by, own in readings.items()
+        for label, one in own.items()
+        if one.value is not None
     ]
-    rows = [[label, figure(one, percent=percent), f"{one.n:,}"] for label, one in figures.items()]
+    rows = [
+        [
+            label,
+            *(figure(own.get(label, Estimate(0)), percent=percent) for own in readings.values()),
+            f"{one.n:,}",
+        ]
+        for label, one in figures.items()
+    ]
+    if by_panel:
+        caption += " The panel's allow for unread runs. It has none for a row with too few read."
     draw = drawing("intervals", marks, axis, percent, line) if marks else None
-    return Chart(name, Table(title, ["Of", axis, "n"], rows), caption, draw)
+    return Chart(
+        name, Table(title, ["Of", *(by or axis for by in readings), "n"], rows), caption, draw
+    )
 
 
 def comparison_charts(found: Comparison) -> list[Chart]:
@@ -81,27 +98,6 @@ def shares(one: Pool, breakdown: Breakdown) -> Iterator[tuple[str, Estimate, lis
     for category in breakdown.categories if sorted_.runs else ():
         share = sorted_.summarise(lambda each: float(category in each.categories[name]))  # noqa: B023
         yield category, share, [s.run for s in sorted_.runs if category in s.categories[name]]
-
-
-def corrected_chart(found: Comparison, version: str, by_panel: Corrected) -> Chart:
-    measure, judged = found.reported[0], {row.label: row for row in by_panel.by_judge.rows}
-    names, marks, rows = [], [], []
-    for place, row in enumerate(by_panel.ranking.rows):
-        own, passes = judged[row.label].estimate, by_panel.passes[row.label]
-        settled = f"{passes.known:,} of {passes.runs:,}"
-        names.append(f"{row.label} · {settled} settled")
-        rows.append([row.label, *(figure(e, percent=True) for e in (own, row.estimate)), settled])
-        for by, rate in (("By the judge", own), ("By the panel", row.estimate)):
-            low, high = rate.ci or (None, None)
-            mark = {"row": place, "player": row.label, "by": by, "value": rate.value}
-            marks.append(mark | {"low": low, "high": high, "detail": figure(rate, percent=True)})
-    title = f"{measure.label} by the judge and by the panel, {found.cut_label(version)}"
-    return Chart(
-        f"by-the-panel-{found.key}",
-        Table(title, ["Player", "By the judge", "By the panel", "Runs settled"], rows),
-        "The lines are 95% intervals. The panel's allow for the runs that it has not read.",
-        drawing("paired", names, marks, measure.label),
-    )
 
 
 def analysis_chart(found: Analysis) -> Chart:
@@ -182,7 +178,7 @@ def _rate_chart(found: Comparison, players: Sequence[Pool], measure: Measure) ->
 
 
 def _cost_chart(found: Comparison, measure: Measure, version: str) -> Chart:
-    costs = [(one, one.cost()) for one in found.of_kind("model", version)]
+    costs = [(one, one.finished.cost()) for one in found.of_kind("model", version)]
     points: list[dict[str, Any]] = []
     rows, bars = [], {}
     for one, cost in sorted(costs, key=lambda pair: (pair[1].value is None, pair[1].value)):

@@ -1,13 +1,14 @@
 """A study's scored runs, sorted into comparisons."""
 
+import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
-from annotation.analysis.panel import Panel
+from annotation.analysis.panel import Panel, panel_of
 from annotation.analysis.scored import (
     JUDGED_BY,
     KINDS,
@@ -16,10 +17,12 @@ from annotation.analysis.scored import (
     Kind,
     Pool,
     ScoredRun,
+    attempts,
     in_play,
     pool,
     scored_runs,
 )
+from annotation.analysis.verdict import Verdict, on_all, verdicts
 from annotation.core.base import Analysis, Measure, Played, labelled
 from annotation.core.data import content_hash
 from annotation.core.errors import InputError
@@ -38,10 +41,11 @@ from annotation.llm.judges import (
 )
 from annotation.llm.names import guides_in
 from annotation.people.baseline import Standing
-from annotation.reports.audit.judges import panel_of
 from annotation.reports.wording import FAILED_NOTE, SAME_COMPANY_NOTE, SCRIPT_NOTE
 from annotation.scenarios import DEFAULT_SCENARIO, Loaded, load_scenario, shipped
+from annotation.stats.excess import Answer
 from annotation.study import Study
+from annotation.study.file import TRUTH
 from annotation.study.snapshots import Edition
 from annotation.study.tuning import SealedTest
 
@@ -59,7 +63,7 @@ _setting_of = attrgetter(*SETTING)
 
 @dataclass(frozen=True)
 class Comparison:
-    """Every finished run that was played or rejudged under one set of terms, each once.
+    """Every attempt that was played or rejudged under one set of terms, each once.
 
     A league is one too. Where its players have no judge in common, `judge` is the commonest.
     """
@@ -77,10 +81,11 @@ class Comparison:
     lacking: int
     #: People's runs that count, and can never be here, since the other kind of judge drove them.
     apart: int
-    #: Models' and scripts' runs under these terms that have no outcome.
+    #: Models' and scripts' runs under these terms that a fault left with no outcome.
     failed: int
     #: What the study's raters have made of the outcomes.
     panel: Panel
+    verdicts: Sequence[Verdict]
     #: In a league, the players who have begun and have no finished run.
     absent: Sequence[Pool] = ()
     #: Its name, where runs were played on several contents under the scenario's one name.
@@ -149,6 +154,28 @@ class Comparison:
     def of_kind(self, kind: Kind, version: str | None = None) -> list[Pool]:
         return [one for one in self.playing(version) if one.kind == kind]
 
+    def panel_on(self, measure: Measure) -> Panel | None:
+        """Give the panel, if it checks this measure and has settled any run of these terms."""
+        read = any(self.panel.reading(one.run.id).outcome is not None for one in self.runs)
+        checked = read and measure.name == self.reported[0].name
+        return self.panel.for_judge(self.judge) if checked else None
+
+    @cached_property
+    def verdict(self) -> Answer:
+        """On the judges whose scores these results rest on, taken together."""
+        judges = {(one.run.scenario, one.judge) for one in self.runs if one.rests_on_scores}
+        found = [
+            next((v for v in self.verdicts if name in v.scenarios and v.judge == judge), None)
+            for name, judge in judges
+        ]
+        worst = on_all(filter(None, found))
+        return worst.answer if worst and (all(found) or worst.answer == "failed") else "open"
+
+    def doubts(self, players: Collection[str]) -> list[str]:
+        """Say what stands against a finding on these players that the panel has not settled."""
+        runs = (one.run.id for p in self.players if p.label in players for one in p.runs)
+        return doubts(sum(map(self.panel.is_outside, runs)), failed=self.verdict == "failed")
+
     def cut_label(self, version: str | None) -> str:
         if version is None and len(self.versions) > 1:
             return "both versions" if len(self.versions) == 2 else "all versions"
@@ -198,6 +225,14 @@ class Comparison:
         return [note for note, applies in notes.items() if applies]
 
 
+def doubts(outside: int, *, failed: bool) -> list[str]:
+    """Say what stands against a finding that the panel has not settled."""
+    said = ["The judge failed its check, so do not rely on it."] if failed else []
+    if outside:
+        said.append(f"The audit has yet to take in {outside:,} of these runs.")
+    return said
+
+
 @dataclass(frozen=True)
 class Findings:
     """All that the Results page, the terminal and the report show of a study's runs."""
@@ -213,6 +248,16 @@ class Findings:
     #: By number, the guidance of any judge here, and every test on the sealed half.
     guides: Mapping[int, Guide]
     tests: Sequence[SealedTest]
+    verdicts: Sequence[Verdict] = ()
+    #: In a rehearsal, whether each run whose result rests on scores truly passed.
+    truth: Mapping[str, bool] = field(default_factory=dict)
+
+    def true_rate(self, runs: Sequence[ScoredRun]) -> float:
+        """Give the share of these attempts that truly passed, in a rehearsal."""
+        known = (
+            self.truth.get(o.run.id, o.passed) if o.rests_on_scores else o.passed for o in runs
+        )
+        return sum(known) / len(runs)
 
     @cached_property
     def standings(self) -> list[Standing]:
@@ -224,7 +269,7 @@ class Findings:
         settings, begun = defaultdict(list), defaultdict[object, list[Pool]](list)
         for one in self.comparisons:
             settings[_setting_of(one.runs[0])].append(one)
-        for player in pool(in_play(self.scored), *SETTING, "player"):
+        for player in pool(in_play(attempts(self.scored)), *SETTING, "player"):
             begun[_setting_of(player.first)] += [player] * (not player.runs)
         found = (_league(own, begun[setting]) for setting, own in settings.items())
         return sorted(found, key=_worth, reverse=True)
@@ -272,9 +317,11 @@ def findings(study: Study, scenario: str | None = None, measure: str | None = No
         if tally.run in chosen:
             judges = "judges in play" if tally.in_play else "later judging"
             spent[judges if tally.judging else "players"] += tally.spending
-    scored = scored_runs(study, chosen.values())
-    panel = panel_of(study, scored)
-    found = comparisons(scored, panel, study.snapshots.editions())
+    # A verdict is the same whichever scenario is asked about, so it takes all of the runs.
+    everything = scored_runs(study, runs if study.rounds.all() else chosen.values())
+    scored, panel = [one for one in everything if one.run.id in chosen], panel_of(study, everything)
+    judged = [v for v in verdicts(study, everything, panel) if scenario in {None, *v.scenarios}]
+    found = comparisons(scored, panel, judged, study.snapshots.editions())
     measures = {m.name: m for one in found for m in one.loaded.game.reported}
     if measures and measure not in {None, *measures}:
         raise InputError(f"There is no measure '{measure}'. Choose from: {', '.join(measures)}.")
@@ -288,28 +335,35 @@ def findings(study: Study, scenario: str | None = None, measure: str | None = No
     tests = [one for one in study.halves.tests() if scenario in {None, one.scenario}]
     used = {n for one in scored for n in guides_in(one.judge)}
     guides = {one.number: one.guide for one in study.guides.all() if one.number in used}
-    return Findings(scored, found, published, dict(spent), panel, guides, tests)
+    truth = json.loads(study.setting(TRUTH) or "{}")
+    return Findings(scored, found, published, dict(spent), panel, guides, tests, judged, truth)
 
 
 def comparisons(
-    scored: Sequence[ScoredRun], panel: Panel, editions: Mapping[str, Edition]
+    scored: Sequence[ScoredRun],
+    panel: Panel,
+    judged: Sequence[Verdict],
+    editions: Mapping[str, Edition],
 ) -> list[Comparison]:
-    return sorted(_comparisons(scored, panel, editions), key=_worth, reverse=True)
+    return sorted(_comparisons(attempts(scored), panel, judged, editions), key=_worth, reverse=True)
 
 
 def _comparisons(
-    scored: Sequence[ScoredRun], panel: Panel, editions: Mapping[str, Edition]
+    scored: Sequence[ScoredRun],
+    panel: Panel,
+    judged: Sequence[Verdict],
+    editions: Mapping[str, Edition],
 ) -> Iterator[Comparison]:
     terms_of = attrgetter(*SETTING, *JUDGED_BY)
     everyone = (one for one in pool(scored, *SETTING, "player") if one.kind == "people")
-    people = {_setting_of(one.first): len(one.runs) for one in everyone}
+    people = {_setting_of(one.first): len(one.finished.runs) for one in everyone}
     rows = defaultdict(list)
     played = Counter({one.run.scenario_hash: one.run.scenario for one in scored}.values())
     for one in pool(scored, *SETTING, *JUDGED_BY, "player"):
         rows[terms_of(one.first)].append(one)
     for terms, pools in rows.items():
         first, players = pools[0].first, [one for one in pools if one.runs]
-        present = sum(len(one.runs) for one in players if one.kind == "people")
+        present = sum(len(one.finished.runs) for one in players if one.kind == "people")
         other_letters = (first.run.scenario_hash, first.options, not first.practice_letters)
         if players:
             yield Comparison(
@@ -324,6 +378,7 @@ def _comparisons(
                 apart=people.get(other_letters, 0),
                 failed=_failed(pools),
                 panel=panel,
+                verdicts=judged,
                 edition=editions[first.run.scenario_hash].name
                 if played[first.run.scenario] > 1
                 else None,

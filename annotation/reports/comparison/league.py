@@ -16,13 +16,18 @@ from annotation.llm.names import parse_model
 from annotation.play.plan import judge_apart
 from annotation.play.playing import rehearse
 from annotation.play.work import likely_cost
-from annotation.reports.audit.judges import passed
 from annotation.reports.blocks import Chart, Table
 from annotation.reports.comparison.corrected import Corrected, corrected
 from annotation.reports.comparison.exhibits import interval_chart
 from annotation.reports.comparison.gathering import Comparison, Findings
-from annotation.reports.comparison.ranking import Ranking, ranking
-from annotation.reports.comparison.tables import NO_RUN, difference_cell, judges_cell
+from annotation.reports.comparison.ranking import ranking
+from annotation.reports.comparison.tables import (
+    NO_RUN,
+    difference_cell,
+    dropouts_cell,
+    judges_cell,
+    panel_cell,
+)
 from annotation.reports.naming import readable_names
 from annotation.reports.wording import dollars, measure_figure
 from annotation.stats.contrast import of_pairs
@@ -36,11 +41,6 @@ def by_panel(found: Comparison, measure: Measure, version: str | None) -> Correc
     return read if read and not read.fixed else None
 
 
-def standing(found: Comparison, measure: Measure, version: str | None) -> Ranking:
-    read = by_panel(found, measure, version)
-    return read.ranking if read else ranking(found, measure, version)
-
-
 def basis(found: Comparison, measure: Measure) -> str:
     if by_panel(found, measure, None):
         return "panel"
@@ -48,65 +48,94 @@ def basis(found: Comparison, measure: Measure) -> str:
 
 
 def league_chart(found: Comparison, measure: Measure, version: str | None) -> Chart:
-    by = ", by the panel" * bool(by_panel(found, measure, version))
+    read = by_panel(found, measure, version)
+    rates = read.rates.items() if read else ()
     return interval_chart(
         f"league-{found.key}",
-        f"{measure.label}, {found.cut_label(version)}{by}",
-        f"{measure.label}{by}",
-        {row.label: row.estimate for row in standing(found, measure, version).rows},
+        f"{measure.label}, {found.cut_label(version)}",
+        measure.label,
+        {row.label: row.estimate for row in ranking(found, measure, version).rows},
         percent=measure.aggregate == "rate",
         apart=[PEOPLE],
+        by_panel={label: rate.estimate for label, rate in rates if rate.by_panel},
     )
 
 
-def league_table(found: Comparison, measure: Measure, first: str | None) -> Table:
-    """A column for each version, in the order of the ranking in `first`."""
-    columns = {v: _figures(found, measure, v) for v in found.versions}
+def league_table(whole: Findings, found: Comparison, measure: Measure, first: str | None) -> Table:
+    """Tabulate each version by the judge and by the panel, in the judge's order in `first`."""
+    columns: dict[str, dict[str, str]] = {}
+    for version in found.versions:
+        name, read = found.cut_label(version).capitalize(), by_panel(found, measure, version)
+        players = [one for one in found.playing(version) if one.kind != "practice"]
+        columns[f"{name}, by the judge" if read else name] = {
+            one.label: _cell(measure, one) for one in players
+        }
+        if read:
+            cells = {label: panel_cell(rate) for label, rate in read.rates.items()}
+            columns[f"{name}, by the panel"] = cells
+        if read and whole.truth:
+            columns["In truth"] = {p.label: f"{whole.true_rate(p.runs):.0%}" for p in players}
     rows = [
         [
             one.label,
-            *(_cell(measure, columns[v].get(one.label), one.of_version(v)) for v in columns),
-            judges_cell(one.judges()) if found.judge else "",
+            *(own.get(one.label, "—") for own in columns.values()),
+            judges_cell(one.judges()) if len(found.judges) > 1 else "",
         ]
         for one in _in_order(found, measure, first)
         if one.runs
     ]
     rows += [[one.label, NO_RUN, *[""] * len(columns)] for one in found.absent]
-    header = ["Player", *(found.cut_label(v).capitalize() for v in columns), "Judge"]
-    note = "In brackets: 95% intervals."
-    if basis(found, measure) == "panel":
-        note += " Where a result rests on scores, it is the panel's reading and not the judge's."
-    return Table(
-        f"{measure.label}: every player in {found.loaded.scenario.title}", header, rows, [note]
-    )
+    notes = ["In brackets: 95% intervals."]
+    if len(found.judges) == 1 and found.judge:
+        notes.append(f"The judge is {judge_label(found.judge)}.")
+    if measure.forfeit is not None and any(one.dropouts for one in found.players):
+        notes.append("A refusal or a give-up counts as an attempt that did not pass.")
+    title = f"{measure.label}: every player in {found.loaded.scenario.title}"
+    return Table(title, ["Player", *columns, "Judge"], rows, [" ".join(notes)])
+
+
+def shown_values(found: Comparison) -> dict[str, float | None]:
+    """Give by run what it adds to its player's last figure for its version in `league_table`."""
+    measure = found.reported[0]
+    values = {one.run.id: one.measures.get(measure.name) for one in found.runs}
+    for read in filter(None, (by_panel(found, measure, version) for version in found.versions)):
+        values |= {run: rate.shown(run) for rate in read.rates.values() for run in rate.values}
+    return values
 
 
 def _in_order(found: Comparison, measure: Measure, version: str | None) -> list[Pool]:
-    places = {row.label: n for n, row in enumerate(standing(found, measure, version).rows)}
+    places = {row.label: n for n, row in enumerate(ranking(found, measure, version).rows)}
     players = [one for one in (*found.players, *found.absent) if one.kind != "practice"]
     return sorted(players, key=lambda one: places.get(one.label, len(places)))
 
 
-def _figures(found: Comparison, measure: Measure, version: str | None) -> dict[str, Estimate]:
-    return {row.label: row.estimate for row in standing(found, measure, version).rows}
-
-
-def _cell(measure: Measure, own: Estimate | None, runs: Pool) -> str:
-    return f"{measure_figure(measure, own)}, n = {len(runs.values(measure)):,}" if own else "—"
+def _cell(measure: Measure, player: Pool) -> str:
+    own = player.estimate(measure)
+    said = f"{measure_figure(measure, own)}, n = {own.n:,}" if own.n else "—"
+    return "\n".join(filter(None, [said, dropouts_cell(player, measure)]))
 
 
 def league_json(found: Comparison, measure: Measure) -> Iterator[dict[str, Any]]:
+    read = {cut: by_panel(found, measure, cut) for cut in (None, *found.versions)}
     cuts = {
-        v: {r.label: r for r in standing(found, measure, v).rows} for v in (None, *found.versions)
+        cut: {row.label: row for row in (own.ranking if own else ranking(found, measure, cut)).rows}
+        for cut, own in read.items()
     }
     players = _in_order(found, measure, None)
-    names, read_by = readable_names(one.label for one in players), basis(found, measure)
+    names = readable_names(one.label for one in players)
+    judged = "several judges" if len(found.judges) > 1 else "one judge"
 
     def figure(one: Pool, version: str | None) -> dict[str, Any]:
-        row = cuts[version].get(one.label)
-        own = vars(row.estimate if row else Estimate(0, note=NO_RUN))
-        runs = len(one.of_version(version).runs)
-        return {**own, "runs": runs, "groups": row.letters if row else ()}
+        row, own, panel = cuts[version].get(one.label), one.of_version(version), read[version]
+        return {
+            **vars(row.estimate if row else Estimate(0, note=NO_RUN)),
+            "runs": len(own.runs),
+            "groups": row.letters if row else (),
+            "basis": "panel" if row and panel and panel.rates[one.label].by_panel else judged,
+            "by_judge": vars(own.estimate(measure)),
+            "dropouts": len(own.dropouts),
+            "without_dropouts": vars(own.finished.estimate(measure)),
+        }
 
     for one in players:
         judges = one.judges() or Counter([one.first.judge])
@@ -120,7 +149,6 @@ def league_json(found: Comparison, measure: Measure) -> Iterator[dict[str, Any]]
             "practice_letters": found.practice_letters,
             "judge": judges.most_common(1)[0][0],
             "judges": dict(one.judges()),
-            "basis": read_by,
             "measure": measure.name,
             **figure(one, None),
             "versions": {version: figure(one, version) for version in found.versions},
@@ -186,15 +214,15 @@ class Split:
 
 
 def split(found: Findings, league: Comparison) -> Split | None:
-    loaded, own = league.loaded, {one.run.id for one in league.runs}
+    loaded, own = league.loaded, {one.run.id for one in league.runs if one.score}
     at_stake = [v for v in league.versions if loaded.game.settles(loaded.scenario, v)]
-    judges = list(dict.fromkeys(str(one.judge) for one in league.runs if one.version in at_stake))
+    judges = list(dict.fromkeys(str(one.judge) for one in league.runs if one.rests_on_scores))
     if len(judges) < 2:
         return None
     read: dict[str, dict[str, bool]] = defaultdict(dict)
     for one in (one for each in pool(found.scored, "judge") for one in each.runs):
         if one.run.scenario_hash == loaded.hash:
-            read[str(one.judge)] |= {one.run.id: passed(one)} if one.version in at_stake else {}
+            read[str(one.judge)] |= {one.run.id: one.passed} if one.version in at_stake else {}
     gaps = []
     for first, second in combinations(judges, 2):
         nets = [read[first][run] - read[second][run] for run in read[first] if run in read[second]]

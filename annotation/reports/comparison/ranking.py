@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
+from statistics import fmean
 from typing import Any
 
 from annotation.analysis.scored import Pool
@@ -13,7 +14,7 @@ from annotation.reports.blocks import Table
 from annotation.reports.comparison.gathering import Comparison
 from annotation.reports.wording import figure, measure_figure, out_of
 from annotation.stats import difference, estimate
-from annotation.stats.difference import Difference, holm, letters, of_means, of_rates
+from annotation.stats.difference import Difference, agreed, holm, letters, of_means, of_rates
 from annotation.stats.estimate import Estimate
 
 GROUPS_NOTE = (
@@ -73,8 +74,14 @@ class Ranking:
         return said
 
 
-def rank(values: Mapping[str, Sequence[float]], aggregate: str = "rate") -> Ranking:
-    """By Fisher's exact test for rates and Welch's for means, on every pair."""
+Values = Mapping[str, Sequence[float]]
+
+
+def rank(values: Values, aggregate: str = "rate", finished: Values | None = None) -> Ranking:
+    """Test every pair, by Fisher's exact test for rates and Welch's for means.
+
+    Two players are apart only if their `finished` runs, without the dropouts, are too.
+    """
     is_rate = aggregate == "rate"
     found = {
         label: (estimate.rate if is_rate else estimate.mean)(own)
@@ -83,7 +90,16 @@ def rank(values: Mapping[str, Sequence[float]], aggregate: str = "rate") -> Rank
     }
     rows = [Ranked(label, own, (), _score(own, is_rate)) for label, own in found.items()]
     tested = {label for label, own in found.items() if is_rate or own.n > 1}
-    return grouped(rows, tested, lambda a, b: _p(values[a], values[b], is_rate))
+
+    def p_of(a: str, b: str) -> float:
+        readings = [values] if finished is None else [values, finished]
+        if not all(own[a] and own[b] for own in readings):
+            return 1.0
+        if len({fmean(own[a]) > fmean(own[b]) for own in readings}) > 1:
+            return 1.0
+        return max(_p(own[a], own[b], is_rate) for own in readings)
+
+    return grouped(rows, tested, p_of)
 
 
 def grouped(
@@ -100,8 +116,11 @@ def grouped(
 
 
 def ranking(found: Comparison, measure: Measure, version: str | None) -> Ranking:
-    tested = (one for one in found.playing(version) if one.kind != "practice")
-    return rank({one.label: one.values(measure) for one in tested}, measure.aggregate)
+    tested = [one for one in found.playing(version) if one.kind != "practice"]
+    finished = None
+    if any(one.dropouts for one in tested):
+        finished = {one.label: one.finished.values(measure) for one in tested}
+    return rank({one.label: one.values(measure) for one in tested}, measure.aggregate, finished)
 
 
 def counted(outcomes: Sequence[float]) -> difference.Count:
@@ -147,7 +166,7 @@ def contests(found: Comparison, measure: Measure, version: str | None) -> list[C
             rival,
             people.estimate(measure),
             rival.estimate(measure),
-            _difference(measure, people.values(measure), rival.values(measure), len(rivals)),
+            _difference(measure, people, rival, len(rivals)),
         )
         for people in found.of_kind("people", version)
         if people.values(measure)
@@ -180,12 +199,39 @@ def sides_in_words(against: Sequence[Contest]) -> str:
     return " ".join(said)
 
 
-def _difference(
-    measure: Measure, people: Sequence[float], rival: Sequence[float], comparisons: int
-) -> Difference:
-    if measure.aggregate == "rate":
-        return of_rates(counted(people), counted(rival), comparisons)
-    return of_means(people, rival, comparisons)
+def _difference(measure: Measure, people: Pool, rival: Pool, comparisons: int) -> Difference:
+    def tested(*sides: Pool) -> Difference:
+        ours, theirs = (one.values(measure) for one in sides)
+        if measure.aggregate == "rate":
+            return of_rates(counted(ours), counted(theirs), comparisons)
+        return of_means(ours, theirs, comparisons)
+
+    found = tested(people, rival)
+    if people.dropouts or rival.dropouts:
+        return agreed(found, tested(people.finished, rival.finished))
+    return found
+
+
+def dropouts_in_words(players: Sequence[Pool], measure: Measure) -> str:
+    """Name the players who refused or gave up, with their figures without those attempts."""
+    named = sorted((one for one in players if one.dropouts), key=lambda one: -len(one.dropouts))
+    if not named:
+        return ""
+    each = [
+        f"{one.label} {one.dropouts[0].dropout} {len(one.dropouts):,} of {len(one.runs):,}"
+        for one in named
+    ]
+    if measure.forfeit is None:
+        return f"{some(each, 'and')}, and this measure leaves those attempts out."
+    without = (one.finished.estimate(measure) for one in named)
+    each = [
+        f"{said} ({_score(own, measure.aggregate == 'rate')} without them)" if own.n else said
+        for said, own in zip(each, without, strict=True)
+    ]
+    return (
+        f"{some(each, 'and')}. Those count as attempts that did not pass, and a lead is clear only "
+        "if it holds both with and without them."
+    )
 
 
 @dataclass(frozen=True)

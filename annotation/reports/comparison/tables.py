@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from annotation.analysis.corrected import Rate
 from annotation.analysis.scored import JUDGED_BY, SETTING, Pool, Rescored, pool
 from annotation.core.base import Measure
 from annotation.core.prose import count
@@ -33,6 +34,7 @@ _PART_READ = (
     "A player's runs that the panel has not settled are filled in from its own that it has, and "
     "the interval allows for that. A result that no score can change counts as settled."
 )
+JUDGE_ONLY = "by the judge: too few read"
 
 
 def ranks_table(
@@ -42,10 +44,10 @@ def ranks_table(
     version: str | None,
     by_panel: Corrected | None = None,
 ) -> Table:
-    """The highest first, by the panel if it has read any; then those that are in no test."""
+    """List the judge's highest first, and then those that are in no test."""
     letters = {row.label: " ".join(row.letters) for row in ranked.rows}
     panel = _by_panel(by_panel) if by_panel else {}
-    places = {label: place for place, label in enumerate(panel or letters)}
+    places = {label: place for place, label in enumerate(letters)}
     mixed = any(one.run.terms.judge != one.judge for one in found.runs)
     rows, notes = [], [GROUPS_NOTE]
     for one in sorted(found.playing(version), key=lambda c: places.get(c.label, len(places))):
@@ -53,13 +55,13 @@ def ranks_table(
         rows.append(
             [
                 one.label,
-                *panel.get(one.label, [""] * 3 * bool(panel)),
                 measure_figure(measure, own),
                 _n(measure, own) + f", by {head_count(people)}" * (one.kind == "practice"),
                 letters.get(one.label, ""),
+                *panel.get(one.label, ["", "", ""] if panel else []),
                 judges_cell(one.judges()) if len(found.judges) > 1 else "",
                 judges_cell(one.judges_in_play()) if mixed else "",
-                own.note or "",
+                " ".join(filter(None, [own.note, dropouts_cell(one, measure)])),
             ]
         )
     rows += [[one.label, *[""] * (len(rows[0]) - 2), NO_RUN] for one in found.absent if rows]
@@ -76,18 +78,34 @@ def ranks_table(
         notes.append(_UNEVEN)
     own_columns = [f"{measure.label} (95% interval)", "Runs", "Group"]
     if by_panel:
-        own_columns = ["By the panel (95% interval)", "Runs settled", "Group by the panel"]
-        own_columns += ["By the judge (95% interval)", "Runs", "Group by the judge"]
+        own_columns = ["By the judge (95% interval)", "Runs", "Group by the judge"]
+        own_columns += ["By the panel (95% interval)", "Runs settled", "Group by the panel"]
         notes.insert(0, _ALL_READ if by_panel.complete else _PART_READ)
     header = ["Player", *own_columns, "Judge", "Judge in play", "Note"]
     return Table(f"{measure.label}, {found.cut_label(version)}", header, rows, notes)
 
 
+def dropouts_cell(player: Pool, measure: Measure) -> str:
+    """Say how many attempts were refused or given up, and give the figure without them."""
+    if not player.dropouts:
+        return ""
+    said = f"{len(player.dropouts):,} {player.dropouts[0].dropout}."
+    without = player.finished.estimate(measure)
+    if measure.forfeit is None or not without.n:
+        return said
+    return f"{said} Without them: {measure_figure(measure, without)}."
+
+
+def panel_cell(rate: Rate) -> str:
+    said = figure(rate.estimate, percent=True)
+    return said if rate.by_panel else f"{said}, {JUDGE_ONLY}"
+
+
 def _by_panel(found: Corrected) -> dict[str, list[str]]:
     return {
         row.label: [
-            figure(row.estimate, percent=True),
-            f"{row.estimate.n:,} of {found.passes[row.label].runs:,}",
+            panel_cell(rate := found.rates[row.label]),
+            f"{rate.passes.known:,} of {rate.passes.runs:,}",
             " ".join(row.letters),
         ]
         for row in found.ranking.rows

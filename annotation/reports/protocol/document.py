@@ -18,19 +18,23 @@ from annotation.reports.protocol.checking import Checked, check
 from annotation.reports.protocol.costs import Costs, costs, recipients
 from annotation.reports.protocol.prospects import Prospect, prospects
 from annotation.reports.wording import head_count
+from annotation.simulation.forecast import USUAL
 from annotation.study import Study
 from annotation.study.people import Role
 
 _POWER = (
     "Each question has one primary test, two-sided at 5%, and no correction is made across "
     "questions. Anything else in the report is exploratory. Power is worked out for these same "
-    "tests, for chairs who all finish, and for outcomes that are all known. It is lower if the "
-    "panel leaves many runs unread."
+    "tests. Where the panel checks the measure, it comes from simulated studies: drafts of "
+    f"{USUAL.characters:,} characters, some of them repeated, a judge that is wrong on "
+    f"{USUAL.harsh:.1%} of outcomes, raters who err and stop on time, {USUAL.gives_up:.0%} of "
+    f"chairs giving up and {USUAL.refusals:.0%} of models' runs refused. Those are assumptions. Any "
+    "other power is for runs that are all finished."
 )
 _READING = (
-    "Outcomes are the judge's until the panel has settled a run of every case in a contrast. From "
-    "then on they are the panel's, and the judge's are given beside them. Recruiting and playing "
-    "stop at the planned numbers, whatever the results so far."
+    "Each finding gives the judge's result, and then whether the panel confirms it, overturns it "
+    "or has not settled it. Recruiting and playing stop at the planned numbers, whatever the "
+    "results so far."
 )
 
 

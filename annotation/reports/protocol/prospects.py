@@ -1,31 +1,29 @@
 """For each of a protocol's questions: its one contrast, and what that can detect."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Any
 
-from annotation.analysis.panel import TOLERANCE
 from annotation.core.options import in_words
 from annotation.core.prose import count, listed
 from annotation.play.protocol import ALL, EACH, QUESTIONS, Aim, Change, People
-from annotation.rating import timing
+from annotation.reports.audit.sections import STANDARD
 from annotation.reports.blocks import Block, Words
 from annotation.reports.protocol.checking import Checked
-from annotation.stats.audit import Stratum, most_wrong
+from annotation.simulation import forecast
+from annotation.simulation.forecast import LEADER, OTHERS, PEOPLE, USUAL, Arm
 from annotation.stats.difference import smallest
 from annotation.stats.foresight import ENOUGH, Layout, detectable, power_in_pairs, power_of
 
 #: Assumed, as the raters' times are.
 MINUTES_A_CASE = 45
-_DRAFT = "x" * 620
-#: Of a whole form, what an audit asks for a run, second opinions included (`benchmarks.audit`).
-_AUDITED = 0.75
-#: A judge can hardly be cleared unless it may be wrong on this share of the runs that are read.
-_SLIPS = 0.02
 _MOST = 2_000
 
 _NEARLY = 0.7
+#: The chance of clearing a good judge at which the question is worth asking.
+_WORTH_ASKING = 0.6
 
 
 @dataclass(frozen=True)
@@ -39,6 +37,10 @@ class Prospect:
     power: float | None = None
     #: What would make it answerable.
     advice: str = ""
+    #: The chance that the judge finds the difference and the panel confirms it.
+    confirmed: float | None = None
+    #: How many runs the panel should settle.
+    settled: int | None = None
 
     @property
     def verdict(self) -> str:
@@ -53,7 +55,8 @@ class Prospect:
 
     def as_json(self) -> dict[str, Any]:
         named = {"question": self.key, "asks": QUESTIONS[self.key], "analysis": self.analysis}
-        return named | {"answerable": self.answerable, "power": self.power, "summary": self.verdict}
+        powers = {"power": self.power, "power_confirmed": self.confirmed, "settled": self.settled}
+        return named | {"answerable": self.answerable, **powers, "summary": self.verdict}
 
 
 def prospects(found: Checked) -> Iterator[Prospect]:
@@ -67,7 +70,7 @@ def prospects(found: Checked) -> Iterator[Prospect]:
     if questions.judge:
         yield _judge(found, "judge", 1)
     if questions.cheap:
-        yield _judge(found, "cheap", 1 + len(questions.cheap.judges))
+        yield _judge(found, "cheap", max(1, len(questions.cheap.judges)))
 
 
 def _on(found: Checked, aim: Aim) -> str:
@@ -79,6 +82,24 @@ def _level(aim: Aim, value: float) -> str:
     return f"{value:.3g}" if aim.spread else f"{value:.0%}"
 
 
+def _in_the_world(
+    found: Checked, aim: Aim, layout: Layout, sides: tuple[str, str], versions: Sequence[str]
+) -> tuple[float, float] | None:
+    """Give the power by the judge and with the panel, if the panel checks this measure."""
+    loaded, protocol = found.loaded, found.protocol
+    stakes = [loaded.game.settles(loaded.scenario, version) is not None for version in versions]
+    checked = found.measure(aim) == loaded.game.reported[0] and any(stakes)
+    if not (checked and (reach := forecast.reach(protocol, found.scenarios))):
+        return None
+    # Pooled models are read as the others are, and the leader's own runs are few among them.
+    dropouts = {PEOPLE: USUAL.gives_up, LEADER: 0.0, OTHERS: USUAL.refusals}
+    first, second = (
+        Arm(rate, dropouts[side], fmean(stakes), reach.read.get(side, reach.settled / reach.runs))
+        for rate, side in zip(aim.expect, sides, strict=True)
+    )
+    return forecast.power(layout, first, second, ranked=sides[0] == LEADER)
+
+
 def _tested(
     key: str,
     analysis: str,
@@ -86,21 +107,30 @@ def _tested(
     sides: tuple[str, str],
     power_at: Callable[[float], float],
     advice: Callable[[], str],
+    simulated: tuple[float, float] | None,
 ) -> Prospect:
-    """`power_at` takes the second side's true value."""
-    (first, second), power = aim.expect, power_at(aim.expect[1])
+    """`power_at` takes the second side's true value, and holds where nothing goes wrong."""
+    (first, second), (power, confirmed) = aim.expect, simulated or (power_at(aim.expect[1]), None)
     way = math.copysign(1, second - first)
     least = detectable(power_at, first, first + way * 8 * aim.spread if aim.spread else way > 0)
     said = (
         f"If {sides[0]} at {_level(aim, first)} and {sides[1]} at {_level(aim, second)}, the power "
-        f"is {power:.0%}: that is the chance of finding the difference. "
+        f"is {power:.0%}: that is the chance of finding the difference"
     )
+    if confirmed is None:
+        said += ". "
+    else:
+        said += (
+            " by the judge. With the runs that the panel leaves unread, the chance that it "
+            f"confirms it too is {confirmed:.0%}. "
+        )
     if least is None:
         said += f"Even the largest difference in that direction would not reach {ENOUGH:.0%}."
     else:
-        said += f"It is {ENOUGH:.0%} once {sides[1]} at {_level(aim, least)}."
+        at_best = "The power is" if confirmed is None else "At best, the power is"
+        said += f"{at_best} {ENOUGH:.0%} once {sides[1]} at {_level(aim, least)}."
     enough = round(power, 2) >= ENOUGH
-    return Prospect(key, analysis, said, enough, power, "" if enough else advice())
+    return Prospect(key, analysis, said, enough, power, "" if enough else advice(), confirmed)
 
 
 def people_layout(found: Checked, aim: People) -> Layout:
@@ -137,6 +167,8 @@ def _people(found: Checked, aim: People) -> Prospect:
         why = "No chair would play that version." if protocol.players and layout.players else ""
         return Prospect("people", analysis, why or "It needs both chairs and models.", False)
 
+    dealt = [one for one in protocol.dealt(found.loaded) if one in found.versions(aim)]
+
     def advice() -> str:
         graded = next((m.label for m in found.loaded.game.reported if m.aggregate == "mean"), "")
         ways = {
@@ -148,7 +180,10 @@ def _people(found: Checked, aim: People) -> Prospect:
         tips = listed([*(way for way, open_ in ways.items() if open_), "recruit more chairs"], "or")
         quick = layout.cases == 1 and not aim.spread
         needed = quick and _needed(lambda n: replace(layout, players=n), aim)
-        return f"It would take {count(needed, 'chair')}. " * bool(needed) + f"To do better, {tips}."
+        return (
+            f"It would take at least {count(needed, 'chair')}. " * bool(needed)
+            + f"To do better, {tips}."
+        )
 
     tested = _tested(
         "people",
@@ -157,6 +192,7 @@ def _people(found: Checked, aim: People) -> Prospect:
         ("people are", "the models are"),
         lambda second: power_of(layout, aim.expect[0], second, aim.spread),
         advice,
+        _in_the_world(found, aim, layout, (PEOPLE, OTHERS), dealt),
     )
     if (minutes := MINUTES_A_CASE * layout.cases) <= protocol.chair_minutes:
         return tested
@@ -189,7 +225,11 @@ def _best(found: Checked, aim: Aim) -> Prospect:
 
     def advice() -> str:
         needed = not aim.spread and _needed(layout, aim)
-        return f"It would take {needed:,} runs of each version." if needed else "Play more runs."
+        return (
+            f"It would take at least {needed:,} runs of each version."
+            if needed
+            else "Play more runs."
+        )
 
     return _tested(
         "best",
@@ -198,6 +238,7 @@ def _best(found: Checked, aim: Aim) -> Prospect:
         ("the best is", "a rival is"),
         lambda second: power_of(layout(protocol.runs), aim.expect[0], second, aim.spread),
         advice,
+        _in_the_world(found, aim, layout(protocol.runs), (LEADER, OTHERS), found.versions(aim)),
     )
 
 
@@ -222,60 +263,32 @@ def _change(found: Checked, aim: Change) -> Prospect:
         return power_of(Layout(runs, runs), aim.expect[0], second, aim.spread)
 
     sides = ("the changed runs are", "the others are")
-    return _tested("change", analysis, aim, sides, power_at, lambda: "Play more runs.")
+    layout = Layout(players * protocol.runs, players * protocol.runs)
+    simulated = _in_the_world(found, aim, layout, (OTHERS, OTHERS), found.versions(aim))
+    return _tested("change", analysis, aim, sides, power_at, lambda: "Play more runs.", simulated)
 
 
 def _judge(found: Checked, key: str, tried: int) -> Prospect:
-    protocol, loaded = found.protocol, found.loaded
-    limit = f"a 95% upper bound of {TOLERANCE:.0%} or less"
-    analysis = (
-        f"The share of outcomes that the judge gets wrong, by an audit. It is cleared at {limit}."
-    )
+    protocol, loaded, analysis = found.protocol, found.loaded, STANDARD
     if key == "cheap":
         analysis = (
-            f"Of {count(tried, 'judge')}, the cheapest whose wrong outcomes have {limit}, "
-            "allowing for them all."
+            f"The cheapest judge that is cleared, allowing for the {count(tried, 'cheaper one')} "
+            "to be tried."
         )
-    at_stake = [v for v in found.versions() if loaded.game.settles(loaded.scenario, v)]
-    if not at_stake:
+    if not any(loaded.game.settles(loaded.scenario, version) for version in found.versions()):
         why = "No outcome of this scenario rests on a judge's scores, so there is nothing to audit."
         return Prospect(key, analysis, why, False)
-    dealt = protocol.dealt(loaded)
-    # An audit takes the case's runs under any options, and the further ones too.
-    each_model = {
-        (str(plan.options), version): plan.runs
-        for _, plan in protocol.batches()
-        for version in at_stake
-        if plan.scenario == protocol.scenario and version in (plan.versions or at_stake)
-    }
-    runs = len(protocol.players) * sum(each_model.values())
-    runs += round(protocol.chairs * sum(map(dealt.count, at_stake)) / len(dealt))
-    if not (runs and protocol.raters > 1):
+    if protocol.raters < 2 or not (reach := forecast.reach(protocol, found.scenarios)):
         return Prospect(key, analysis, "It needs runs, and at least two raters.", False)
-    asked = [loaded.scenario.rubric.questions[q] for q in loaded.game.deciding(loaded.scenario)]
-    spare = 60 * protocol.rater_minutes / len(protocol.all_cases) - timing.seconds_besides(
-        asked, 4, 4, 0
-    )
-    each = _AUDITED * timing.expected_seconds(_DRAFT, len(asked))
-    read = min(runs, int(protocol.raters * max(0, spare) / each))
-    errors = (smallest(lambda n: not _cleared(runs, read, n - 1, tried), read + 1) or 1) - 2
+    chance, cases = reach.clears(tried), len(protocol.all_cases)
     said = (
         f"{count(protocol.raters, 'rater')} with {protocol.rater_minutes:,} minutes each should "
-        f"settle about {read:,} of the {count(runs, 'run')} whose result "
-        f"rests on scores{' in each case' * bool(protocol.cases)}. "
+        f"settle about {reach.settled:,} of the {count(reach.runs, 'run')} whose result rests on "
+        f"scores{f', over {cases} cases' if cases > 1 else ''}. The chance that they clear a judge "
+        f"that is wrong on {USUAL.harsh:.1%} of outcomes is {chance:.0%}."
     )
-    if errors < 0:
-        said += "That could show that a judge is bad, and could not clear even a faultless one."
-    else:
-        said += f"A judge is cleared if they find about {count(errors, 'error')} or fewer."
-    enough = errors >= _SLIPS * read
-    advice = " Give the panel more time." if read < runs else " It needs more runs to read."
-    return Prospect(key, analysis, said + advice * (not enough), enough)
-
-
-def _cleared(runs: int, read: int, errors: int, tried: int) -> bool:
-    """With the errors spread evenly among the runs that are read."""
-    if errors > read:
-        return False
-    draws = [(0, (n + 0.5) * errors // read != (n + 1.5) * errors // read) for n in range(read)]
-    return most_wrong([Stratum(runs, errors, read - errors)], draws, tried) <= TOLERANCE * runs
+    advice = "Give the panel more time." if reach.settled < 0.9 * reach.runs else "Play more runs."
+    enough = chance >= _WORTH_ASKING
+    return Prospect(
+        key, analysis, said, enough, chance, "" if enough else advice, None, reach.settled
+    )

@@ -1,0 +1,39 @@
+"""Whether the panel confirms what the judge found of a difference, overturns it, or cannot say."""
+
+from collections.abc import Iterable
+from math import copysign, sqrt
+from typing import Literal, NamedTuple
+
+Status = Literal["confirms", "overturns", "open"]
+
+#: In standard deviations, how far the unread runs might still move a gap: 95%, one-sided.
+_SURE = 1.645
+
+
+class Gap(NamedTuple):
+    """One side's rate less the other's."""
+
+    value: float
+    clear: bool
+    #: From the runs that the panel has not settled.
+    variance: float = 0.0
+
+
+def check(judged: Gap, read: Gap, *, cleared: bool) -> Status:
+    """Hold the judge's gap against the panel's. A wider interval alone overturns nothing.
+
+    `cleared` says that the judge is, which is enough to confirm that it found no difference.
+    """
+    way = copysign(1, judged.value)
+    if read.clear:
+        return "confirms" if judged.clear and way * read.value > 0 else "overturns"
+    if not judged.clear:
+        return "confirms" if cleared or not read.variance else "open"
+    halved = way * read.value + _SURE * sqrt(read.variance) < way * judged.value / 2
+    return "overturns" if halved or not read.variance else "open"
+
+
+def together(statuses: Iterable[Status]) -> Status:
+    """Give the status of a finding that claims all of these."""
+    found = set(statuses)
+    return "overturns" if "overturns" in found else "open" if "open" in found else "confirms"

@@ -1,0 +1,141 @@
+"""Each player's passes by the panel: the runs that it has settled, and the rest filled in."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from annotation.analysis.panel import Panel
+from annotation.analysis.scored import ScoredRun
+from annotation.stats.estimate import Estimate, rate
+from annotation.stats.passes import Checked, Passes, Unsettled
+
+#: Until the panel has settled so many of a player's texts, it says nothing of the others.
+_ENOUGH = 3
+
+
+class _Kind(NamedTuple):
+    """Runs that are filled in from one another."""
+
+    #: By the judge in question, and by the judge in play.
+    passed: bool
+    played: bool
+    doubtful: bool
+    #: The round that first had them, and whether they joined it later. None if no round has.
+    intake: Hashable
+
+
+@dataclass(frozen=True)
+class Rate:
+    """One player's runs, as far as the panel has read them."""
+
+    passes: Passes
+    #: By run, the judge's outcome, and the panel's or else the chance that the panel would pass it.
+    judged: Mapping[str, bool]
+    values: Mapping[str, float]
+    #: By run that is not settled, its share of the variance in the number of passes.
+    doubts: Mapping[str, float]
+    #: The panel has read enough of them, or overturned one, so that it has a figure of its own.
+    by_panel: bool
+
+    @property
+    def estimate(self) -> Estimate:
+        """The panel's figure, or the judge's where the panel has none."""
+        return self.passes.estimate if self.by_panel else rate(list(self.judged.values()))
+
+    @property
+    def variance(self) -> float:
+        """Of the rate, from the runs that are not settled."""
+        return sum(self.doubts.values()) / len(self.values) ** 2 if self.values else 0.0
+
+    def shown(self, run: str) -> float:
+        """Give what a run adds to `estimate`, which is the mean of these."""
+        return self.values[run] if self.by_panel else float(self.judged[run])
+
+
+def rates(panel: Panel, players: Sequence[Sequence[ScoredRun]]) -> list[Rate]:
+    """Fill in each player's unsettled runs from its own settled texts of the same kind."""
+    kinds = [_by_kind(panel, runs) for runs in players]
+    everyone: dict[_Kind, list[str]] = defaultdict(list)
+    for kind, ids in (pair for own in kinds for pair in own.items()):
+        everyone[kind] += ids
+    checked = {kind: _checked(panel, kind, ids) for kind, ids in everyone.items()}
+    alarms = _alarms(panel)
+    return [_rate(panel, *pair, checked, alarms) for pair in zip(players, kinds, strict=True)]
+
+
+def _rate(
+    panel: Panel,
+    runs: Sequence[ScoredRun],
+    kinds: Mapping[_Kind, Sequence[str]],
+    everyone: Mapping[_Kind, Checked],
+    alarms: Mapping[bool, float],
+) -> Rate:
+    judged = {one.run.id: one.passed for one in runs}
+    known = {one.run.id: outcome for one in runs if (outcome := _known(panel, one)) is not None}
+    values, doubts = {run: float(one) for run, one in known.items()}, dict[str, float]()
+    unsettled, texts, left_of = [], Counter[Hashable](), Counter[Hashable]()
+    for kind, ids in kinds.items():
+        own, left = _checked(panel, kind, ids), [run for run in ids if run not in known]
+        texts[kind.intake] += own.texts
+        left_of[kind.intake] += len(left)
+        if left:
+            group = _unsettled(panel, kind, left, own, everyone[kind], alarms[kind.played])
+            unsettled.append(group)
+            values |= {run: group.expected[_is_disputed(panel, run)] for run in left}
+            doubts |= dict.fromkeys(left, group.variance / len(left))
+    overturned = any(outcome != judged[run] for run, outcome in known.items())
+    blind = sum(left for intake, left in left_of.items() if texts[intake] < _ENOUGH)
+    by_panel = overturned or 2 * blind <= sum(map(len, kinds.values()))
+    return Rate(Passes(list(known.values()), unsettled), judged, values, doubts, by_panel)
+
+
+def _known(panel: Panel, one: ScoredRun) -> bool | None:
+    return panel.reading(one.run.id).outcome if _is_at_stake(panel, one) else one.passed
+
+
+def _is_at_stake(panel: Panel, one: ScoredRun) -> bool:
+    return not one.forfeited and panel.rests_on_scores(one.run.id)
+
+
+def _by_kind(panel: Panel, runs: Sequence[ScoredRun]) -> dict[_Kind, list[str]]:
+    kinds = defaultdict(list)
+    for one in (one for one in runs if _is_at_stake(panel, one)):
+        run = one.run.id
+        doubtful = any(run in sample.doubtful for sample in panel.samples)
+        intakes = ((s.round, run in s.later) for s in panel.samples if run in s.frame)
+        kinds[_Kind(one.passed, panel.played[run], doubtful, next(intakes, None))].append(run)
+    return kinds
+
+
+def _checked(panel: Panel, kind: _Kind, runs: Sequence[str]) -> Checked:
+    """Count each settled text once, and none that the judge's guidance may have come from."""
+    readings = (panel.reading(run) for run in runs if run not in panel.learnt)
+    outcomes = {one.source: one.outcome for one in readings if one.outcome is not None}
+    return Checked(len(outcomes), sum(one != kind.played for one in outcomes.values()))
+
+
+def _is_disputed(panel: Panel, run: str) -> bool:
+    """A split between two raters says about as little as no answer at all."""
+    reading = panel.reading(run)
+    return reading.state == "disputed" and not reading.split
+
+
+def _unsettled(
+    panel: Panel, kind: _Kind, runs: Sequence[str], own: Checked, everyone: Checked, alarms: float
+) -> Unsettled:
+    copies = {False: Counter[str](), True: Counter[str]()}
+    for run in runs:
+        copies[_is_disputed(panel, run)][panel.reading(run).source or run] += 1
+    unread, disputed = (tuple(one.values()) for one in copies.values())
+    others = Checked(everyone.texts - own.texts, max(0, everyone.overturned - own.overturned))
+    return Unsettled(kind.played, unread, disputed, own, others, alarms)
+
+
+def _alarms(panel: Panel) -> dict[bool, float]:
+    """Of the passes that stand, and of the failures, find the share that a rater went against."""
+    stand: dict[bool, dict[str, bool]] = {True: {}, False: {}}
+    for case, reading in panel.read.values():
+        if reading.split or reading.outcome == case.passed:
+            stand[case.passed][reading.source] = reading.contested
+    return {played: (sum(own.values()) + 0.5) / (len(own) + 2) for played, own in stand.items()}

@@ -1,0 +1,197 @@
+"""What an audit asks a rater next, and how long the rest should take."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import islice
+
+from annotation.rating.audit.settling import Ask, Audit, Case, in_order
+from annotation.rating.timing import BLOCK
+from annotation.stats.excess import Excess
+
+#: By player, its claim on the panel's time once there is a verdict on the judge. The usual is 1.
+Focus = Mapping[str, float]
+
+#: A text that so many runs share has two raters, since one slip would misread them all.
+_COPIES = 3
+#: How far down the order a block may reach for items of its kind.
+_WINDOW = 24
+#: A block of whole forms is shorter, since each takes as long as several single questions.
+_FORMS = BLOCK // 4
+#: A text comes back to a rater only after this many other items.
+_RECENT = 3
+#: Second opinions and overturned failures, over the time that first readings take.
+_FURTHER = 0.25
+
+
+def wants(audit: Audit, case: Case, rater: str) -> Ask | None:
+    """Say what this rater should be asked about a run now, if anything."""
+    if audit.is_barred(case.item, rater):
+        return None
+    reading, readers, had = audit.reading(case), audit.readers(case), audit.had(case.item, rater)
+    form = Ask(case.item, tuple(question for question in case.questions if question not in had))
+    breach = case.breach if case.breach and not audit.had(case.breach.item, rater) else None
+    if not form.questions:
+        return None
+    if reading.outcome is None or reading.source in case.items:
+        own = next((one for one in readers if one.rater == rater), None)
+        if own and own.outcome is None and own.objects and own in readers[:2]:
+            return form
+        if not own and len(readers) < _readers_due(audit, case):
+            decoy = case.opening if case.passed and not readers else None
+            if decoy and not audit.is_dealt(decoy.item) and not audit.had(decoy.item, rater):
+                return decoy
+            return breach or form
+    if any(map(audit.in_hand, case.items)):
+        return None
+    needed = reading.needed or _lacks_a_voice(audit, case)
+    if breach and needed == breach.questions and reading.split:
+        return breach
+    fresh = tuple(question for question in needed if question not in had)
+    return Ask(case.item, fresh) if fresh else None
+
+
+def _readers_due(audit: Audit, case: Case) -> int:
+    """One rater reads a text, and a second if it drew one, is much copied, or the first objects."""
+    if audit.reading(case).state == "unclear" and not audit.reading(case).needed:
+        return 0
+    readers = audit.readers(case)
+    again = case.twice or len(audit.cases_of[case.item]) >= _COPIES
+    return min(audit.per_item, 2 if again or (readers and readers[0].objects) else 1)
+
+
+def _lacks_a_voice(audit: Audit, case: Case) -> tuple[str, ...]:
+    """Give the questions that overturned a text with copies, until a quorum has answered them."""
+    reading = audit.reading(case)
+    if reading.outcome in {None, case.passed} or reading.source != case.item:
+        return ()
+    return tuple(
+        question
+        for question, (low, high) in reading.bounds.items()
+        if len(audit.cases_of[case.item]) > 1
+        and not low <= case.judged[question] <= high
+        and not audit.is_quorum(audit.votes(case.item, question))
+    )
+
+
+def wanted(audit: Audit, focus: Focus, rater: str) -> Iterator[Ask]:
+    """Give all that a rater could be asked, the most pressing first and each item once."""
+    for ask in audit.recurring:
+        if not (audit.had(ask.item, rater) or audit.is_barred(ask.item, rater)):
+            yield ask
+    seen = set()
+    for case in _by_urgency(audit, focus):
+        if (asked := wants(audit, case, rater)) and asked.item not in seen:
+            seen.add(asked.item)
+            yield asked
+
+
+def _by_urgency(audit: Audit, focus: Focus) -> Iterator[Case]:
+    """Finish what is begun, and then follow the random order, which the verdict needs.
+
+    People's runs, and those with a sentence that the judge misread, take every other turn. Once
+    there is a verdict they take every turn, and the rest go by `focus`.
+    """
+    begun, pressing, rest = [], [], []
+    for case in audit.cases:
+        first = case.breach and audit.cases_of[case.breach.item][0] is case
+        if any(map(audit.is_dealt, case.items if first else [case.item])):
+            begun.append(case)
+        elif case.by_person or audit.flagged_by(case):
+            pressing.append(case)
+        else:
+            rest.append(case)
+    yield from begun
+    if _has_a_verdict(audit):
+        yield from pressing
+        yield from _by_focus(rest, Counter(case.player for case in begun), focus)
+        return
+    early = {case.item: bool(case.by_person or audit.flagged_by(case)) for case in begun}
+    ahead = 2 * sum(early.values()) - len(early)
+    places = {case.run: place for place, case in enumerate(audit.cases)}
+    while pressing and rest:
+        turn = pressing if ahead <= 0 or places[pressing[0].run] < places[rest[0].run] else rest
+        ahead += 1 if turn is pressing else -1
+        yield turn.pop(0)
+    yield from pressing or rest
+
+
+def _has_a_verdict(audit: Audit) -> bool:
+    last = max((n for n, case in enumerate(audit.cases) if audit.is_dealt(case.item)), default=-1)
+    pairs = in_order((audit.reading(c).source, audit.pair(c)) for c in audit.cases[: last + 1])
+    return Excess(pairs, [pair.played for pair in pairs]).answer != "open"
+
+
+def _by_focus(cases: Sequence[Case], read: Counter[str], focus: Focus) -> list[Case]:
+    """Order runs so that each player is read in proportion to its claim."""
+    turns, taken = {}, defaultdict(int, read)
+    for case in cases:
+        taken[case.player] += 1
+        turns[case.run] = taken[case.player] / focus.get(case.player, 1.0)
+    return sorted(cases, key=lambda case: turns[case.run])
+
+
+def hand(
+    audit: Audit,
+    focus: Focus,
+    rater: str,
+    dealt: Sequence[str],
+    seconds: tuple[float, float],
+    luck: random.Random,
+) -> list[Ask]:
+    """Deal a rater blocks of items, which they then hold.
+
+    `seconds` are the room in their hand and what is left of their share. A block may overfill the
+    first, and ends with the second.
+    """
+    asks, (room, left) = list[Ask](), seconds
+    while room > 0:
+        recent = [*dealt[-_RECENT:], *(ask.item for ask in asks)][-_RECENT:]
+        if not (block := _block(audit, focus, rater, left, recent)):
+            break
+        taken = sum(map(audit.seconds, block))
+        asks, room, left = asks + luck.sample(block, len(block)), room - taken, left - taken
+    return asks
+
+
+def _block(
+    audit: Audit, focus: Focus, rater: str, seconds: float, recent: Collection[str]
+) -> list[Ask]:
+    """Take the next items, all on one scale or all whole forms, until they fill `seconds`.
+
+    A text among the `recent` items waits if anything else can be asked, so that nobody is led to
+    wonder why it has come back.
+    """
+    if seconds <= 0:
+        return []
+    window = list(islice(wanted(audit, focus, rater), _WINDOW))
+    lately = {case.item for item in recent for case in audit.cases_of[item][:1]}
+    window = [ask for ask in window if ask.item not in lately] or window
+    asks: list[Ask] = []
+    for ask in window:
+        # An earlier one of this block may have been for the same text.
+        still = ask in audit.recurring or any(
+            wants(audit, case, rater) == ask for case in audit.cases_of[ask.item]
+        )
+        if seconds > 0 and _kind(ask) == _kind(window[0]) and still:
+            audit.give(ask, rater)
+            asks.append(ask)
+            seconds -= audit.seconds(ask)
+            if len(asks) == (BLOCK if _kind(ask) else _FORMS):
+                break
+    return asks
+
+
+def _kind(ask: Ask) -> str | None:
+    return ask.questions[0] if len(ask.questions) <= 2 else None
+
+
+def seconds_left(audit: Audit, case: Case) -> float:
+    """Say about how long the panel will yet spend on a run."""
+    if audit.reading(case).state not in {"unread", "dealt"}:
+        ask = wants(audit, case, "")
+        return audit.seconds(ask) if ask else 0.0
+    asks = [case.breach or case.form] * _readers_due(audit, case)
+    if case.opening and case.passed:
+        asks.append(case.opening)
+    return sum(map(audit.seconds, asks)) * (1 + _FURTHER)

@@ -1,0 +1,127 @@
+"""Add to an open audit: the runs that finish later, and each disputed sentence that recurs."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from annotation.core.data import content_hash
+from annotation.core.errors import InputError
+from annotation.core.prose import Span
+from annotation.rating.audit.settling import Audit, Case
+from annotation.rating.audit.stored import Sample, layouts, sentences_in
+from annotation.rating.design import Design, plan_round
+from annotation.rating.rounds import prepare_round
+from annotation.rating.timing import expected_seconds
+from annotation.study import Study
+from annotation.study.people import PERSON, kind_of
+from annotation.study.rounds import Audited, Entry, Round
+
+#: By study, how its runs and rounds stood when every open audit last had all of them.
+_caught_up: dict[str, object] = {}
+
+
+def admit_later_runs(study: Study) -> None:
+    """Add to the latest open audit of each scenario the finished runs that no audit has."""
+    audits = [one for one in study.rounds.all() if one.staffing.audit]
+    latest = {one.scenario: one for one in audits if not one.closed_at}
+    state = study.runs.progress(), [(one.id, len(one.staffing.frame)) for one in latest.values()]
+    if not latest or _caught_up.get(study.id) == state:
+        return
+    had = {run for one in audits for run in one.staffing.frame}
+    for round_ in latest.values():
+        given = round_.staffing.sampling or {}
+        design = Design.checked({key: given[key] for key in given.keys() & Design.model_fields})
+        later = [
+            run.id
+            for run in study.runs.all()
+            if run.finished_at and run.scenario == round_.scenario and run.id not in had
+            if not design.runs and run.player in (design.players or [run.player])
+        ]
+        if later:
+            _admit(study, round_, design.model_copy(update={"runs": tuple(later)}))
+    _caught_up[study.id] = state
+
+
+def _admit(study: Study, round_: Round, design: Design) -> None:
+    # It is refused if no result of these runs rests on scores.
+    with suppress(InputError):
+        again = {"scenario": round_.scenario, "players": (), "practice": False}
+        store = prepare_round(study, plan_round(study, design.model_copy(update=again)), round_)
+        with study.writing():
+            # Another rater's visit may have added them meanwhile.
+            if study.rounds.get(round_.id).staffing.frame == round_.staffing.frame:
+                store()
+
+
+def put_to_the_panel(study: Study, drawn: Sequence[Sample]) -> bool:
+    """Make an item of each disputed sentence that several runs share, and say if there was any."""
+    rounds, added = study.rounds.all(), False
+    laid, open_ones = (
+        layouts(study, rounds)[0],
+        {one.id: one for one in rounds if not one.closed_at},
+    )
+    for sample in (one for one in drawn if one.round in open_ones and not one.audit.in_full):
+        audit, layout = sample.audit, laid[sample.round]
+        scales = study.snapshots.rubric(open_ones[sample.round].rubric_id).scale_ids
+        for question, words in dict.fromkeys(_disputed(study, audit, scales)):
+            having = layout.having(study, words)
+            runs = {case.run for case, _ in having}
+            asked = any(
+                ask.questions == (question,) and own == runs for ask, own in audit.recurring.items()
+            )
+            if len(runs) > 1 and not asked:
+                added |= _add(study, sample.round, question, having)
+    return added
+
+
+def objections(audit: Audit, cases: Sequence[Case]) -> Iterator[tuple[Case, str, str, bool]]:
+    """Give each answer that goes against an outcome which does not yet stand.
+
+    It has its case, question and rater, and whether the rater's level is above the judge's.
+    """
+    for case in (case for case in cases if any(map(audit.is_dealt, case.items))):
+        reading = audit.reading(case)
+        if reading.contested and reading.outcome != case.passed:
+            for item in sorted(case.items):
+                for question in case.questions:
+                    for rater, value in audit.votes(item, question).items():
+                        if value is not None and case.outcome({question: value}) != case.passed:
+                            yield case, question, rater, value > case.judged[question]
+
+
+def _disputed(study: Study, audit: Audit, scales: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Give each objection's sentence: the one that the higher of rater and judge pointed to."""
+    found = [one for one in objections(audit, audit.cases) if one[1] in scales]
+    items = study.items.several(item for case, *_ in found for item in case.items)
+    names = {question.hash: question.id for question in study.snapshots.questions()}
+    quotes = {
+        (one.item, names[one.question], rater if kind_of(rater) == PERSON else ""): quote
+        for one in study.ratings.of_items(items)
+        for rater, quote in [(one.asking.rater, one.answer.quote)]
+        if quote
+    }
+    for case, question, rater, higher in found:
+        for item in sorted(case.items):
+            if quote := quotes.get((item, question, rater if higher else "")):
+                body = items[item].body
+                spans = [s for s in sentences_in(body) if s[0] < quote[1] and quote[0] < s[1]]
+                if len(spans) == 1:
+                    yield question, body[slice(*spans[0])]
+
+
+def _add(study: Study, number: int, question: str, having: Sequence[tuple[Case, Span]]) -> bool:
+    """Add the sentence in the first text where it is not an item of this round already."""
+    with study.writing():
+        entries = {entry.item: entry for entry in study.rounds.entries(number)}
+        for case, span in having:
+            whole = study.items.get(case.item)
+            words = whole.body[slice(*span)]
+            own = Audited(key=content_hash([question, words]), recurs=True)
+            if any(entry.audit == own for entry in entries.values()):
+                return False
+            if (item := study.items.cut(whole.text_id, *span)).id not in entries:
+                entry = Entry(
+                    item.id, "passage", (question,), expected_seconds(words, 1), audit=own
+                )
+                study.rounds.extend(number, [entry])
+                return True
+    return False

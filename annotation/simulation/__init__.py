@@ -1,0 +1,1 @@
+"""One simulated world with a known truth, for rehearsals, forecasts and benchmarks."""

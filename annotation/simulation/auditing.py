@@ -1,0 +1,188 @@
+"""Audit simulated runs in memory, by the same order, dealing and settling as a stored round."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from annotation.analysis.panel import Panel
+from annotation.play.protocol import Protocol
+from annotation.rating import timing
+from annotation.rating.audit import asking
+from annotation.rating.audit.growing import objections
+from annotation.rating.audit.lineup import Draw, Prospect, line_up, places
+from annotation.rating.audit.planning import focus_of, stratum_of
+from annotation.rating.audit.screening import screen
+from annotation.rating.audit.settling import Ask, Audit, Case
+from annotation.rating.audit.stored import LATER, Sample
+from annotation.rating.dealing import HAND_SECONDS
+from annotation.rating.design import Design
+from annotation.scenarios import Loaded
+from annotation.simulation.world import Attempt, Draft, Rater, World
+
+#: How much of the panel's time has gone when the late runs finish.
+LATE = 0.4
+
+
+def share_of(protocol: Protocol, loaded: Loaded) -> float:
+    """Give the seconds that each rater has for one case's items."""
+    scenario, guesses = loaded.scenario, Design().guesses if protocol.chairs else 0
+    asked = [scenario.rubric.questions[name] for name in loaded.game.deciding(scenario)]
+    besides = timing.seconds_besides(asked, len(scenario.practice), guesses, 0)
+    return max(
+        timing.TYPICAL_SECONDS, 60 * protocol.rater_minutes / len(protocol.all_cases) - besides
+    )
+
+
+@dataclass
+class _Sitting:
+    rater: Rater
+    hand: deque[Ask] = field(default_factory=deque)
+    dealt: list[str] = field(default_factory=list)
+    #: By the assumed times, which is how a share is counted.
+    spent: float = 0.0
+
+
+class Round:
+    """One case's audit. `runs` are by id."""
+
+    def __init__(self, world: World, protocol: Protocol, runs: Mapping[str, Attempt]) -> None:
+        first = next(iter(runs.values()))
+        self._world, self._runs, self._loaded = world, runs, first.loaded
+        self._share, self._per_item = share_of(protocol, first.loaded), min(3, protocol.raters)
+        questions = first.loaded.scenario.rubric.questions
+        self._tops = {name: len(one.levels) - 1 for name, one in questions.items()}
+        self._drafts: dict[str, Draft] = {}
+        self._seconds: dict[str, float] = {}
+        self._having: dict[str, set[str]] = defaultdict(set)
+        self._log: list[Callable[[Audit], None]] = []
+        self._cases: list[Case] = []
+        self._strata: dict[str, str] = {}
+        self._seed = world.luck.random()
+        self.audit = self._admit(late=False)
+        self._focus = focus_of(protocol, self._cases)
+
+    @property
+    def draw(self) -> Draw:
+        return Draw(self._strata, list(self._strata), self._seed)
+
+    def sit(self, raters: Sequence[Rater], *, together: bool) -> Iterator[Ask]:
+        """Have raters work, all at once or in turn, until their time is up. Gives each answer."""
+        sittings, waiting = [_Sitting(rater) for rater in raters], True
+        everyone = list(sittings)
+        while sittings:
+            if waiting and sum(s.spent for s in everyone) >= LATE * self._share * len(everyone):
+                self.audit, waiting = self._admit(late=True), False
+            own = min(sittings, key=lambda s: s.spent * s.rater.pace) if together else sittings[0]
+            has_time = own.spent * own.rater.pace < self._share
+            if has_time and self._deal(own):
+                yield self._answer(own)
+            elif has_time and waiting:
+                self.audit, waiting = self._admit(late=True), False
+            else:
+                sittings.remove(own)
+                if not together:
+                    self._do(partial(Audit.release, rater=own.rater.name))
+        if waiting:
+            self.audit = self._admit(late=True)
+        screen([self.audit])
+
+    def _do(self, step: Callable[[Audit], None]) -> None:
+        """Change the audit in a way that can be done again, once later runs have joined it."""
+        self._log.append(step)
+        step(self.audit)
+
+    def _admit(self, *, late: bool) -> Audit:
+        own = [self._prospect(run, one) for run, one in self._runs.items() if one.late == late]
+        earlier = {case.item: case.twice for case in self._cases}
+        lined = [
+            p.case for p in line_up(own, self._tops, self._per_item, self._world.luck, earlier)
+        ]
+        self._strata |= {case.run: stratum_of(case) + (LATER if late else "") for case in lined}
+        order = places([self.draw])
+        self._cases = sorted([*self._cases, *lined], key=lambda case: order[case.run])
+        audit = Audit(self._cases, self._tops, self._seconds, self._per_item)
+        for step in self._log:
+            step(audit)
+        return audit
+
+    def _prospect(self, run: str, attempt: Attempt) -> Prospect:
+        loaded, draft = attempt.loaded, attempt.draft
+        settles = loaded.game.settles(loaded.scenario, attempt.version)
+        if not (draft and settles):
+            raise ValueError("Only a run whose result rests on scores can be audited.")
+        text, asked = self._item(str(id(draft)), draft, draft.body), tuple(draft.sentences)
+        for sentence in draft.sentences.values():
+            self._having[sentence].add(run)
+
+        def passage(question: str) -> str | None:
+            if question not in loaded.scenario.rubric.scale_ids:
+                return None
+            return self._item(f"{text} {question}", draft, draft.paragraphs[question])
+
+        judged, person = {question: draft.judged[question] for question in asked}, attempt.by_person
+        player = "" if person else attempt.player
+        return Prospect(
+            Case(run, text, asked, judged, settles, None, False, person, player), {}, passage
+        )
+
+    def _item(self, name: str, draft: Draft, words: str) -> str:
+        self._drafts[name], self._seconds[name] = draft, timing.expected_seconds(words, 0)
+        return name
+
+    def _deal(self, own: _Sitting) -> bool:
+        audit, name = self.audit, own.rater.name
+        if (held := sum(map(audit.seconds, own.hand))) < HAND_SECONDS:
+            screen([audit])
+            seconds = HAND_SECONDS - held, self._share - own.spent - held
+            asks = asking.hand(audit, self._focus, name, own.dealt, seconds, self._world.luck)
+            self._log += [partial(Audit.give, ask=ask, rater=name) for ask in asks]
+            own.hand += asks
+            own.dealt += [ask.item for ask in asks]
+        return bool(own.hand)
+
+    def _answer(self, own: _Sitting) -> Ask:
+        ask, name = own.hand.popleft(), own.rater.name
+        own.spent += self.audit.seconds(ask)
+        draft = self._drafts[ask.item]
+        levels = own.rater.read(draft, self._tops)
+        for question in ask.questions:
+            self._do(
+                partial(
+                    Audit.vote, item=ask.item, question=question, rater=name, value=levels[question]
+                )
+            )
+        cases = self.audit.cases_of[ask.item] if ask not in self.audit.recurring else []
+        for _, question, rater, higher in list(objections(self.audit, cases[:1])):
+            is_scale = question in self._loaded.scenario.rubric.scale_ids
+            if rater == name and is_scale and (not higher or own.rater.taps()):
+                self._put_to_all(draft, question)
+        return ask
+
+    def _put_to_all(self, draft: Draft, question: str) -> None:
+        sentence = draft.sentences[question]
+        if len(runs := self._having[sentence]) > 1 and sentence not in self._drafts:
+            ask = Ask(self._item(sentence, draft, sentence), (question,))
+            self._do(partial(Audit.put_to_all, ask=ask, seconds=self._seconds[sentence], runs=runs))
+
+
+def panel_of(rounds: Sequence[Round]) -> Panel:
+    """Give the panel's readings as they stand."""
+    order, samples = places([one.draw for one in rounds]), []
+    for number, one in enumerate(rounds, 1):
+        strata = one.draw.strata
+        later = {run for run, stratum in strata.items() if LATER in stratum}
+        samples.append(Sample(number, one.audit, strata, later, (), order))
+    return Panel(samples, {case.run: case.passed for one in rounds for case in one.audit.cases})
+
+
+def rounds_of(
+    world: World, protocol: Protocol, scenarios: Mapping[str, Loaded], runs: Mapping[str, Attempt]
+) -> list[Round]:
+    """Open an audit for each of a protocol's cases that has runs whose result rests on scores."""
+    hashes = {scenarios[case].hash for case in protocol.all_cases}
+    cases: dict[str, dict[str, Attempt]] = defaultdict(dict)
+    for run, one in runs.items():
+        if one.at_stake and one.loaded.hash in hashes:
+            cases[one.loaded.hash][run] = one
+    return [Round(world, protocol, own) for own in cases.values()]

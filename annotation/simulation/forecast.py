@@ -1,0 +1,272 @@
+"""What a protocol's panel should get through, and the power that leaves, in the simulated world.
+
+The draws are the same every time, so a protocol always gets the same figures.
+"""
+
+import random
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from math import ceil, sqrt
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from annotation.play.protocol import Protocol
+from annotation.rating.audit.settling import TWICE
+from annotation.scenarios import Loaded
+from annotation.simulation import world
+from annotation.simulation.auditing import panel_of, rounds_of
+from annotation.simulation.world import Attempt, Conditions, World
+from annotation.stats.contrast import Observed, side_of
+from annotation.stats.difference import ALPHA, Worth, melded_p
+from annotation.stats.excess import Excess, Pair
+from annotation.stats.foresight import Layout, values_of
+from annotation.stats.passes import Checked, Passes, Unsettled, differ_p
+
+USUAL = Conditions()
+#: The sides that the panel's time is shared among.
+PEOPLE, LEADER, OTHERS = "people", "leader", "others"
+
+_AUDITS, _TRIALS = 4, 400
+#: A larger study is tried at this size, in runs and in minutes of rating, and scaled up.
+_MOST_RUNS, _MOST_MINUTES = 600, 600
+
+
+@dataclass(frozen=True)
+class Reach:
+    """How far the panel gets, over all of a protocol's cases."""
+
+    #: Of the runs whose result rests on scores.
+    runs: int
+    settled: int
+    #: By side, the share of those runs whose own text it reads.
+    read: Mapping[str, float]
+    #: How many separate texts the verdict rests on, and some texts' true and first two outcomes.
+    texts: int
+    readings: Sequence[tuple[bool, bool, bool]]
+
+    def clears(self, tried: int) -> float:
+        """Give the chance that a judge which errs as the usual one does is cleared."""
+        luck, cleared = random.Random(0), 0  # noqa: S311
+        for _ in range(_TRIALS):
+            pairs = []
+            for true, first, second in luck.choices(self.readings, k=min(self.texts, _MOST_RUNS)):
+                played = true != (luck.random() < (USUAL.harsh if true else USUAL.lenient))
+                pairs.append(Pair(played, first, second, (luck.random() < TWICE) / TWICE))
+            cleared += Excess(pairs, [pair.played for pair in pairs], tried).answer == "cleared"
+        return cleared / _TRIALS
+
+
+def reach(protocol: Protocol, scenarios: Mapping[str, Loaded]) -> Reach | None:
+    """Audit a few simulated studies of this design. None if there is nothing to audit."""
+    design = {"questions", "players", "runs", "versions", "options", "scenario", "cases", "chairs"}
+    design |= {"weights", "raters", "rater_minutes"}
+    key = protocol.model_dump_json(include=design), *(one.hash for one in scenarios.values())
+    if key not in _reached:
+        if len(_reached) > 64:
+            _reached.clear()
+        _reached[key] = _reach(protocol, scenarios) if protocol.raters else None
+    return _reached[key]
+
+
+_reached: dict[object, Reach | None] = {}
+
+
+def _reach(protocol: Protocol, scenarios: Mapping[str, Loaded]) -> Reach | None:
+    runs = _at_stake(protocol, scenarios)
+    if not runs:
+        return None
+    raters = min(protocol.raters, max(3, _MOST_MINUTES // protocol.rater_minutes))
+    times, fewer = protocol.raters / raters, min(raters / protocol.raters, _MOST_RUNS / runs)
+    sizes = {"runs": ceil(protocol.runs * fewer), "chairs": ceil(protocol.chairs * fewer)}
+    small = protocol.model_copy(update=sizes | {"raters": raters})
+    sizes_of, read = Counter[str](), Counter[str]()
+    settled, texts, readings = [], [], []
+    for number in range(_AUDITS):
+        own = World(USUAL, random.Random(number))  # noqa: S311
+        attempts = own.attempts(small, scenarios, lambda *terms: _ability(protocol, *terms))
+        played = {str(n): one for n, one in enumerate(attempts)}
+        rounds = rounds_of(own, small, scenarios, played)
+        panel = world.panel([str(n) for n in range(raters)], USUAL, own.luck)
+        for round_ in rounds:
+            for _ in round_.sit(panel, together=bool(number % 2)):
+                pass
+        found = panel_of(rounds)
+        done = {run for run in found.played if found.reading(run).outcome is not None}
+        settled.append(len(done) * times)
+        texts.append(found.excess(found.played, found.played).texts * times)
+        for run in found.played:
+            sizes_of[side := _side(protocol, played[run])] += 1
+            read[side] += run in done
+        readings += _readings(own, [played[run] for run in found.played], panel)
+    if not readings:
+        return None
+    most = min(runs, round(fmean(settled)))
+    scale = most / runs / (read.total() / sizes_of.total() or 1)
+    shares = {side: min(1.0, scale * read[side] / n) for side, n in sizes_of.items()}
+    return Reach(runs, most, shares, min(most, round(fmean(texts))), readings)
+
+
+def _at_stake(protocol: Protocol, scenarios: Mapping[str, Loaded]) -> int:
+    """Count the runs that should be finished with a result that rests on scores."""
+    models, people = {}, 0.0
+    for case in protocol.all_cases:
+        loaded = scenarios[case]
+        stakes = [v for v in loaded.scenario.versions if loaded.game.settles(loaded.scenario, v)]
+        dealt = protocol.dealt(loaded)
+        people += protocol.chairs * sum(map(dealt.count, stakes)) / len(dealt)
+        for plan in (plan for _, plan in protocol.batches() if plan.scenario == case):
+            for version in set(stakes) & set(plan.versions or loaded.scenario.usual_versions):
+                models[case, str(plan.options), version] = plan.runs * len(protocol.players)
+    return round(sum(models.values()) * (1 - USUAL.refusals) + people * (1 - USUAL.gives_up))
+
+
+def _side(protocol: Protocol, attempt: Attempt) -> str:
+    if attempt.by_person:
+        return PEOPLE
+    return LEADER if attempt.player == protocol.models[0] else OTHERS
+
+
+def _ability(protocol: Protocol, player: str, *_: Any) -> float:
+    """Give the rate that the protocol expects of a player, or one near the middle."""
+    people, best = protocol.questions.people, protocol.questions.best
+    if people and not people.spread and player not in protocol.models:
+        return people.expect[0]
+    if best and not best.spread and player in protocol.models:
+        return best.expect[player != protocol.models[0]]
+    return people.expect[1] if people and not people.spread else 0.7
+
+
+def _readings(
+    own: World, attempts: Sequence[Attempt], panel: Sequence[world.Rater]
+) -> list[tuple[bool, bool, bool]]:
+    found = []
+    for one in attempts:
+        if one.draft and (writer := own.writer(one.loaded, one.version)):
+            pair = own.luck.sample([*panel, *panel][: max(2, len(panel))], 2)
+            first, second = (writer.outcome(rater.read(one.draft, writer.tops)) for rater in pair)
+            found.append((one.passes, first, second))
+    return found
+
+
+@dataclass(frozen=True)
+class Arm:
+    """One side of a contrast."""
+
+    rate: float
+    #: The shares of its runs that drop out, that rest on scores, and of those that are read.
+    dropouts: float
+    at_stake: float
+    read: float
+
+
+@lru_cache(maxsize=64)
+def power(layout: Layout, first: Arm, second: Arm, *, ranked: bool) -> tuple[float, float]:
+    """Give the chance that the judge finds a difference, and that the panel confirms it too.
+
+    In a ranking, each player's runs of all cases are filled in together, and tested exactly.
+    """
+    luck, found, confirmed = np.random.default_rng(0), 0, 0
+    for _ in range(_TRIALS):
+        values = values_of(layout, first.rate, None, luck)
+        taken = int(layout.players * layout.share + luck.random())
+        chosen = [
+            (p, c) for c in range(layout.cases) for p in luck.permutation(layout.players)[:taken]
+        ]
+        ours = _Drawn(first, np.array([values[one] for one in chosen], dtype=bool), luck, chosen)
+        theirs = _Drawn(second, luck.random(layout.others) < second.rate, luck, cases=layout.cases)
+        high, low = (ours, theirs) if first.rate > second.rate else (theirs, ours)
+        level = ALPHA / layout.comparisons
+        if _is_clear(high, low, level, by_panel=False, ranked=False):
+            found += 1
+            confirmed += _is_clear(high, low, level, by_panel=True, ranked=ranked)
+    return found / _TRIALS, confirmed / _TRIALS
+
+
+class _Drawn:
+    """One side's runs in one trial. `places` has each one's player and case, if they may be alike."""
+
+    def __init__(
+        self,
+        arm: Arm,
+        true: np.ndarray[Any, Any],
+        luck: np.random.Generator,
+        places: Sequence[tuple[int, int]] = (),
+        cases: int = 1,
+    ) -> None:
+        def some(chance: Any) -> Any:
+            return luck.random(len(true)) < chance
+
+        self.finished = ~some(arm.dropouts)
+        at_stake = self.finished & some(arm.at_stake)
+        self._true, self._read = true & self.finished, at_stake & some(arm.read)
+        self._unread = at_stake & ~self._read
+        self._judged = self._true ^ (at_stake & some(np.where(true, USUAL.harsh, USUAL.lenient)))
+        self._cases = np.array([case for _, case in places] or np.arange(len(true)) % cases)
+        self._players = [player for player, _ in places] if len(set(self._cases)) > 1 else []
+
+    def _groups(self) -> list[tuple[Any, Unsettled]]:
+        found = []
+        for case, passed in ((c, p) for c in set(self._cases) for p in (True, False)):
+            kind = (self._cases == case) & (self._judged == passed)
+            if left := int((kind & self._unread).sum()):
+                read = kind & self._read
+                own = Checked(int(read.sum()), int((self._true[read] != passed).sum()))
+                group = Unsettled(passed, (1,) * left, own=own, others=Checked(20, 1))
+                found.append((kind & self._unread, group))
+        return found
+
+    def passes(self, kept: Any) -> Passes:
+        return Passes(self._true[kept & ~self._unread].tolist(), [g for _, g in self._groups()])
+
+    def worth(self, kept: Any, *, by_panel: bool) -> Worth:
+        values, doubts = (
+            (self._true if by_panel else self._judged).astype(float),
+            np.zeros(len(kept)),
+        )
+        for runs, group in self._groups() if by_panel else ():
+            values[runs], doubts[runs] = group.expected[0], group.variance / group.runs
+        if not (runs := int(kept.sum())):
+            return 0, 0
+        mean, effective = values[kept].mean(), float(runs)
+        if self._players:
+            seen = [
+                Observed(values[n], self._cases[n], self._players[n], doubts[n])
+                for n in np.flatnonzero(kept)
+            ]
+            side = side_of(seen, Counter(one.stratum for one in seen), is_rate=True)
+            mean, effective = side.mean, side.effective
+        elif spread := mean * (1 - mean):
+            effective = 1 / (1 / runs + doubts.sum() / runs**2 / spread)
+        return mean * effective, effective
+
+
+def _is_clear(high: _Drawn, low: _Drawn, level: float, *, by_panel: bool, ranked: bool) -> bool:
+    """Whether the first is clearly higher, both with the dropouts and without them."""
+    for ours, theirs in (
+        (high.finished, low.finished),
+        (np.ones_like(high.finished), np.ones_like(low.finished)),
+    ):
+        if not (ours.any() and theirs.any()):
+            return False
+        if ranked:
+            a, b = high.passes(ours), low.passes(theirs)
+            if a.rate <= b.rate or differ_p(a, b) >= level:
+                return False
+        elif not _is_higher(
+            high.worth(ours, by_panel=by_panel), low.worth(theirs, by_panel=by_panel), level
+        ):
+            return False
+    return True
+
+
+def _is_higher(first: Worth, second: Worth, level: float) -> bool:
+    """Test two rates, unless a rough score already puts the answer beyond doubt."""
+    both = (first[0] + second[0]) / (first[1] + second[1])
+    gap = first[0] / first[1] - second[0] / second[1]
+    if gap <= sqrt(max(0, both * (1 - both)) * (1 / first[1] + 1 / second[1])):
+        return False
+    return 2 * melded_p(first, second) < level

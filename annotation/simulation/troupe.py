@@ -1,0 +1,134 @@
+"""Play the world's attempts as stored runs, by a scenario's scripts and a simulated judge."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from annotation.core.base import Script
+from annotation.core.data import Data
+from annotation.core.draws import Draws
+from annotation.core.errors import InputError
+from annotation.core.prompt import Prompt
+from annotation.core.rubric import Answer, Item
+from annotation.llm.gateway import ATTEMPTS
+from annotation.llm.phrase_judge import phrase_judge
+from annotation.llm.wire import Call, Completion, Parameters, Place
+from annotation.play import driver
+from annotation.play.players import ScriptPlayer
+from annotation.scenarios import Loaded
+from annotation.simulation.world import Attempt, Draft, Levels
+from annotation.study import Study
+from annotation.study.file import SIMULATED
+from annotation.study.runs import Seated, Terms
+from annotation.study.store import new_id
+
+
+def charge(study: Study, model: str, place: Place, cost: float) -> str:
+    """Record a call that was never made, and give its key."""
+    call = Call(new_id(), place, model, Prompt(SIMULATED, SIMULATED))
+    number = study.calls.sent(call, SIMULATED, Parameters(1, None, None), cost)
+    study.calls.ended(number, Completion("complete", SIMULATED, cost=cost))
+    return call.key
+
+
+def quote_in(text: str, draft: Draft, question: str) -> tuple[int, int] | None:
+    """Find the sentence that decides a question."""
+    sentence = draft.sentences.get(question)
+    start = text.find(sentence) if sentence else -1
+    return (start, start + len(sentence)) if sentence and start >= 0 else None
+
+
+@dataclass(frozen=True)
+class SimulatedJudge:
+    """Gives the levels that the world says it would. Any other text gets the phrase judge's."""
+
+    name: str
+    study: Study
+    loaded: Loaded
+    cost: float
+    #: By their text.
+    drafts: Mapping[str, Draft]
+    reads: Callable[[Draft], Levels] = lambda draft: draft.judged
+
+    async def rate(self, item: Item) -> Mapping[str, Answer]:
+        charge(self.study, self.name, Place(item=item.id), self.cost)
+        if (draft := self.drafts.get(item.text)) is None:
+            return phrase_judge(self.loaded).read(item)
+        levels = self.reads(draft)
+        return {
+            one.id: Answer(value=level, quote=quote_in(item.text, draft, one.id) if level else None)
+            for one in item.questions
+            for level in [levels[one.id]]
+        }
+
+
+@dataclass(frozen=True)
+class Troupe:
+    """A scenario's scripts under one set of options."""
+
+    loaded: Loaded
+    options: Mapping[str, Any]
+
+    @cached_property
+    def scripts(self) -> dict[str, Script]:
+        scenario = self.loaded.scenario
+        if found := {
+            n: s for n, s in self.loaded.game.scripts(scenario).items() if not s.privileged
+        }:
+            return found
+        raise InputError(f"A rehearsal needs scripted players, and '{scenario.name}' has none.")
+
+    @cached_property
+    def best_first(self) -> dict[str, list[Script]]:
+        """By version, the scripts in the order of how they fare under the phrase judge."""
+        game, found = self.loaded.game, {}
+        with Study.scratch() as study:
+            judge = SimulatedJudge("local/a", study, self.loaded, 0, {})
+            for version in self.loaded.scenario.versions:
+                merits = {}
+                for name, script in self.scripts.items():
+                    run = self._open(study, "local/b", version, 0, judge.name)
+                    play = self._advance(study, run, script, judge)
+                    merits[name] = play.measures[game.reported[0].name] or 0
+                found[version] = [self.scripts[n] for n in sorted(merits, key=lambda n: -merits[n])]
+        return found
+
+    def play(self, study: Study, attempt: Attempt, player: str, judge: SimulatedJudge) -> str:
+        """Store an attempt as a run, and give its id. A chair's dropout is left unfinished."""
+        run = self._open(study, player, attempt.version, attempt.seed, judge.name)
+        if attempt.dropout == "refused":
+            for _ in range(ATTEMPTS):
+                key = charge(study, player, Place(run=run.run.id), 0)
+                study.calls.unusable(key, "the reply was refused or blocked")
+            study.runs.fail(run.run.id, f"{player} refused, in a simulation")
+        if attempt.dropout:
+            return run.run.id
+        best, *rest = self.best_first[attempt.version]
+        script = best
+        if rest and not (attempt.passes or attempt.at_stake):
+            script = rest[attempt.seed % len(rest)]
+
+        def move(view: Any, draws: Draws) -> Data:
+            made: Data = script.play(view, draws)
+            return self.loaded.game.reworded(made, attempt.draft.body) if attempt.draft else made
+
+        return self._advance(study, run, Script(move), judge).run.id
+
+    def _open(self, study: Study, player: str, version: str, seed: int, judge: str) -> driver.Play:
+        game = self.loaded.game
+        seats = dict.fromkeys(game.seats(self.loaded.scenario, self.options), Seated(player))
+        terms = Terms(
+            version, seed, seats, None if game.judging == "never" else judge, self.options
+        )
+        return driver.open_run(study, self.loaded, terms)
+
+    def _advance(
+        self, study: Study, play: driver.Play, script: Script, judge: SimulatedJudge
+    ) -> driver.Play:
+        """Any other seat that has a player follows the same script."""
+        run = play.run
+        players = dict.fromkeys(run.terms.seats, ScriptPlayer(run.player, script))
+        return driver.wait(
+            driver.advance(study, run.id, players, judge if run.terms.judge else None)
+        )

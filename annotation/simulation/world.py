@@ -1,0 +1,340 @@
+"""Drafts whose true scores are known, a judge that errs on them, and raters who err too.
+
+Every figure here is an assumption. No person was measured.
+"""
+
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any, NamedTuple
+
+from annotation.analysis.scored import Dropout
+from annotation.core.base import Settles
+from annotation.play.protocol import Protocol
+from annotation.rating.audit.settling import points
+from annotation.scenarios import Loaded
+from annotation.simulation import prose
+
+Levels = Mapping[str, int]
+
+#: Of a draft's sentences, those in the rubric's own words.
+_STOCK = 0.15
+#: Of failures, those that break a second rule.
+_DOUBLY = 0.25
+#: The chance that a judge is a level out where that changes nothing.
+_HARMLESS = 0.03
+#: One model in so many ever refuses.
+_REFUSER = 4
+
+
+@dataclass(frozen=True)
+class Conditions:
+    #: The mean length of a draft.
+    characters: int = 2_000
+    #: The chance that a passing run repeats its player's earlier text. A failure's is half that.
+    repeats: float = 0.2
+    #: The chances that the judge passes a failure, and fails a pass.
+    lenient: float = 0.025
+    harsh: float = 0.025
+    #: Of failures, those that rest on one sentence which the judge always misreads.
+    planted: float = 0.0
+    #: A player nine in ten of whose failures the judge passes.
+    favoured: str | None = None
+    #: The chance that a rater's answer is a level out.
+    slips: float = 0.025
+    #: Of drafts, those with a wording that invites the other outcome, and who reads it so.
+    ambiguous: float = 0.06
+    misread: float = 0.4
+    #: How many of the raters are severe, and how many do not read.
+    severe: int = 1
+    careless: int = 0
+    #: The chances that a refusing model refuses, a chair gives up, and a run finishes late.
+    refuses: float = 0.08
+    gives_up: float = 0.08
+    late: float = 0.1
+
+    @property
+    def refusals(self) -> float:
+        """Of all models' runs."""
+        return self.refuses / _REFUSER
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    body: str
+    passes: bool
+    #: What it truly says, and what the judge makes of it.
+    levels: Levels
+    judged: Levels
+    #: The nearest levels with the other outcome, and whether its wording invites them.
+    rival: Levels
+    ambiguous: bool
+    #: By question, the sentence that decides it and that sentence's paragraph.
+    sentences: Mapping[str, str]
+    paragraphs: Mapping[str, str]
+
+
+class Planted(NamedTuple):
+    """A judge's blind spot: it takes one sentence's level for another."""
+
+    question: str
+    level: int
+    read_as: int
+    sentence: str
+
+
+class Writer:
+    """Writes one version's drafts to order, as passes or failures."""
+
+    def __init__(
+        self, loaded: Loaded, settles: Settles, conditions: Conditions, luck: random.Random
+    ) -> None:
+        self.settles, self._conditions, self._luck = settles, conditions, luck
+        self._rubric, self.deciding = loaded.scenario.rubric, loaded.game.deciding(loaded.scenario)
+        self.tops = {name: len(one.levels) - 1 for name, one in self._rubric.questions.items()}
+        self._written: dict[tuple[str, bool], list[Draft]] = defaultdict(list)
+        self.planted = self._plant() if conditions.planted else None
+
+    def outcome(self, levels: Levels) -> bool:
+        return bool(
+            self.settles(points({question: levels[question] for question in self.deciding}))
+        )
+
+    def write(self, player: str, *, passes: bool, planted: bool = False) -> Draft:
+        """Write a player's next draft, which may be one that they have sent before."""
+        luck, earlier, repeats = self._luck, self._written[player, passes], self._conditions.repeats
+        if earlier and luck.random() < (repeats if passes else repeats / 2):
+            earlier.append(luck.choice(earlier))
+        elif not passes and self.planted and (planted or luck.random() < self._conditions.planted):
+            question, level, read_as, sentence = self.planted
+            sound = self._passing({question: read_as})
+            flawed = {**sound, question: level}
+            earlier.append(self._draft(flawed, sound, sound, {question: sentence}))
+        else:
+            earlier.append(self._fresh(player, passes=passes))
+        return earlier[-1]
+
+    def _fresh(self, player: str, *, passes: bool) -> Draft:
+        luck, conditions = self._luck, self._conditions
+        while not (breaches := self._breaches(sound := self._passing({}))):
+            pass
+        flawed = sound | dict([luck.choice(breaches)])
+        levels, rival, errs = sound, flawed, conditions.harsh
+        if not passes:
+            worse = flawed | dict([luck.choice(breaches)])
+            levels = worse if luck.random() < _DOUBLY and not self.outcome(worse) else flawed
+            rival, errs = sound, 0.9 if player == conditions.favoured else conditions.lenient
+        judged = dict(rival if luck.random() < errs else levels)
+        for question in (question for question in self.tops if luck.random() < _HARMLESS):
+            slipped = judged | {question: slip(judged[question], self.tops[question], luck)}
+            judged = slipped if self.outcome(slipped) == self.outcome(judged) else judged
+        return self._draft(levels, judged, rival, {})
+
+    def _draft(self, levels: Levels, judged: Levels, rival: Levels, given: dict[str, str]) -> Draft:
+        luck, questions, sentences = self._luck, self._rubric.questions, {}
+        ambiguous = luck.random() < self._conditions.ambiguous
+        for name in self.deciding:
+            # An error belongs to the wording, so a sentence that many drafts share is a plain one.
+            plain = judged[name] == levels[name] and (rival[name] == levels[name] or not ambiguous)
+            if plain and luck.random() < _STOCK:
+                sentences[name] = prose.stock_sentence(questions[name], levels[name])
+            else:
+                sentences[name] = prose.own_sentence(questions[name], levels[name], luck)
+        sentences |= given
+        length = round(self._conditions.characters * luck.uniform(0.75, 1.25))
+        body, paragraphs = prose.compose(sentences, length, luck)
+        passes = self.outcome(levels)
+        return Draft(body, passes, levels, judged, rival, ambiguous, sentences, paragraphs)
+
+    def _passing(self, given: Levels) -> dict[str, int]:
+        """Draw levels that pass, each from those that the earlier ones leave open."""
+        bounds = {question: (0, self.tops[question]) for question in self.deciding} | points(given)
+        for question in (question for question in self.deciding if question not in given):
+            levels = self._luck.sample(range(self.tops[question] + 1), self.tops[question] + 1)
+            fits = (n for n in levels if self.settles(bounds | {question: (n, n)}) is not False)
+            bounds[question] = (level := next(fits), level)
+        return dict.fromkeys(self.tops, 0) | {
+            question: low for question, (low, _) in bounds.items()
+        }
+
+    def _breaches(self, sound: Levels) -> list[tuple[str, int]]:
+        """List the nearest levels, up and down, at which each question alone fails a pass."""
+        found = []
+        for question, step in product(self.deciding, (1, -1)):
+            levels = range(
+                sound[question] + step, self.tops[question] + 1 if step > 0 else -1, step
+            )
+            failing = (n for n in levels if not self.outcome({**sound, question: n}))
+            found += [(question, level) for level in [next(failing, None)] if level is not None]
+        return found
+
+    def _plant(self) -> Planted | None:
+        """Find a scale's level that no text can pass with, beside one that a text can."""
+        unknown = {question: (0, self.tops[question]) for question in self.deciding}
+
+        def fails(question: str, level: int) -> bool:
+            return self.settles(unknown | {question: (level, level)}) is False
+
+        scales = [name for name in reversed(self._rubric.scale_ids) if name in self.deciding]
+        for step, question in product((-1, 1), scales):
+            for level in range(max(0, -step), self.tops[question] + 1 - max(0, step)):
+                if fails(question, level) and not fails(question, level + step):
+                    words = prose.stock_sentence(self._rubric.questions[question], level)
+                    sentence = f"{words.rstrip('.')}, should it come to that."
+                    return Planted(question, level, level + step, sentence)
+        return None
+
+
+def slip(level: int, top: int, luck: random.Random) -> int:
+    """Move a level one up or down, as far as the scale allows."""
+    return min(max(level + luck.choice((-1, 1)), 0), top)
+
+
+@dataclass
+class Rater:
+    """Reads a text the same way however often they meet it."""
+
+    name: str
+    conditions: Conditions
+    luck: random.Random
+    #: The chance of failing a pass by its nearest breach.
+    severity: float = 0.0
+    #: One who does not read gives the same answers to everything, or else any.
+    careless: bool = False
+    habit: Levels | None = None
+    #: Their time over the time that is assumed.
+    pace: float = 1.0
+    readings: dict[Draft, Levels] = field(default_factory=dict)
+
+    def read(self, draft: Draft, tops: Levels) -> Levels:
+        if draft not in self.readings:
+            self.readings[draft] = self._first_reading(draft, tops)
+        return self.readings[draft]
+
+    def taps(self) -> bool:
+        """Whether they point to the sentence that decides an answer, this time."""
+        return not self.careless and self.luck.random() < 0.5
+
+    def _first_reading(self, draft: Draft, tops: Levels) -> Levels:
+        luck, conditions = self.luck, self.conditions
+        if self.careless:
+            guesses = {question: luck.randint(0, top) for question, top in tops.items()}
+            return guesses | dict(self.habit or {})
+        misled = draft.ambiguous and luck.random() < conditions.misread
+        levels = (
+            draft.rival
+            if misled or (draft.passes and luck.random() < self.severity)
+            else draft.levels
+        )
+        return self.errs(levels, tops)
+
+    def errs(self, levels: Levels, tops: Levels) -> Levels:
+        """Give these levels, with now and then one that is a level out."""
+        luck, slips = self.luck, self.conditions.slips
+        return {
+            question: slip(level, tops[question], luck) if luck.random() < slips else level
+            for question, level in levels.items()
+        }
+
+
+def panel(
+    names: Sequence[str], conditions: Conditions, luck: random.Random, habit: Levels | None = None
+) -> list[Rater]:
+    """Make raters. Half of those who do not read answer by `habit`, the levels of a pass."""
+    raters = [Rater(name, conditions, luck, pace=luck.lognormvariate(0, 0.15)) for name in names]
+    shuffled = luck.sample(raters, len(raters))
+    for rater in shuffled[: conditions.careless]:
+        rater.careless, rater.habit = True, luck.choice([habit, None])
+    for rater in shuffled[conditions.careless :][: conditions.severe]:
+        rater.severity = 0.12
+    return raters
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One run that a protocol calls for, and how it goes."""
+
+    player: str
+    by_person: bool
+    loaded: Loaded
+    options: Mapping[str, Any]
+    version: str
+    seed: int
+    #: Whether it truly passes, if it is finished.
+    passes: bool
+    #: None in a game whose results rest on no scores.
+    draft: Draft | None
+    dropout: Dropout | None
+    late: bool
+
+    @property
+    def at_stake(self) -> bool:
+        """Whether its result rests on its draft's scores."""
+        settles = self.loaded.game.settles(self.loaded.scenario, self.version)
+        return bool(settles and not self.dropout)
+
+
+#: A player's chance of passing, under these options. A chair's name has no slash.
+Ability = Callable[[str, Loaded, Mapping[str, Any]], float]
+
+
+class World:
+    """All that a protocol's players do."""
+
+    def __init__(self, conditions: Conditions, luck: random.Random) -> None:
+        self.conditions, self.luck = conditions, luck
+        self._writers: dict[tuple[str, str], Writer | None] = {}
+        self._has_planted = False
+
+    def writer(self, loaded: Loaded, version: str) -> Writer | None:
+        """Give a version's writer, or for one that rests on no scores that of another."""
+        if (loaded.hash, version) not in self._writers:
+            versions = (version, *loaded.scenario.versions)
+            rules = (loaded.game.settles(loaded.scenario, one) for one in versions)
+            settles = next(filter(None, rules), None)
+            writer = settles and Writer(loaded, settles, self.conditions, self.luck)
+            self._writers[loaded.hash, version] = writer
+        return self._writers[loaded.hash, version]
+
+    def attempts(
+        self, protocol: Protocol, scenarios: Mapping[str, Loaded], ability: Ability
+    ) -> Iterator[Attempt]:
+        """Play the models' batches, and then each chair's cases."""
+        luck, conditions, played = self.luck, self.conditions, set()
+        for _, plan in protocol.batches():
+            loaded = scenarios[plan.scenario]
+            options, seeds = loaded.settle(plan.options), range(plan.seed, plan.seed + plan.runs)
+            versions = plan.versions or loaded.scenario.usual_versions
+            for seed, version, (n, model) in product(seeds, versions, enumerate(protocol.models)):
+                if (key := (loaded.hash, str(options), seed, version, model)) not in played:
+                    played.add(key)
+                    refuses = n % _REFUSER == 1 and luck.random() < conditions.refuses
+                    late = luck.random() < conditions.late
+                    terms = model, False, loaded, options, version, seed
+                    yield self._attempt(terms, ability, "refused" if refuses else None, late=late)
+        for number, case in product(range(1, protocol.chairs + 1), protocol.all_cases):
+            loaded, gives_up = scenarios[case], luck.random() < conditions.gives_up
+            dealt, turn = protocol.dealt(loaded), number + protocol.all_cases.index(case)
+            version, options = dealt[turn % len(dealt)], loaded.settle(protocol.options)
+            terms = f"chair-{number}", True, loaded, options, version, luck.randrange(2**31)
+            yield self._attempt(terms, ability, "gave up" if gives_up else None, late=False)
+
+    def _attempt(
+        self,
+        terms: tuple[str, bool, Loaded, Mapping[str, Any], str, int],
+        ability: Ability,
+        dropout: Dropout | None,
+        *,
+        late: bool,
+    ) -> Attempt:
+        player, by_person, loaded, options, version, _ = terms
+        passes, draft = self.luck.random() < ability(player, loaded, options), None
+        if writer := self.writer(loaded, version):
+            # People's runs are read early, so a blind spot that one of them meets will be found.
+            at_stake = loaded.game.settles(loaded.scenario, version) and not dropout
+            plant = bool(by_person and at_stake and not passes and not self._has_planted)
+            self._has_planted |= plant
+            draft = writer.write(player, passes=passes, planted=plant)
+        return Attempt(*terms, passes, draft, dropout, late)

@@ -1,0 +1,191 @@
+"""How much more often a judge differs from a rater, on the outcome, than two raters differ.
+
+That is the judge's excess. Each run gives an unbiased guess at it, and each bound comes from
+betting against the values beyond it (Waudby-Smith and Ramdas 2024), so it holds at every look.
+Whatever is not yet known of a run counts against the bound that is being taken.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import accumulate, product
+from math import log
+from statistics import fmean
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+#: The excess that a judge may have.
+MARGIN = 0.10
+
+Answer = Literal["cleared", "failed", "open"]
+_Floats = NDArray[np.float64]
+
+_LEVEL = 0.05
+#: The share of its wealth that a bet loses on the worst run. It suits a judge that is 3% wrong.
+_STAKE = 0.63
+#: How many futures are tried, and how many runs ahead, to say how much more must be read.
+_FUTURES, _HORIZON = 200, 2_000
+
+
+class Pair(NamedTuple):
+    """A run's outcome by its first two raters. None is an outcome that is not known."""
+
+    #: By the judge that it was played under. A first rater who differs from that calls a second.
+    played: bool
+    first: bool | None = None
+    second: bool | None = None
+    #: One over the chance of a second rater who is called regardless, if this text drew one.
+    weight: float = 0.0
+    #: No earlier run rests on the same answers. Any other can count only against a conclusion.
+    fresh: bool = True
+    #: The whole panel agrees, so every run with these words counts toward failing a judge.
+    unanimous: bool = False
+
+
+@cache
+def _guesses(pair: Pair, judge: bool | None) -> tuple[float, float]:
+    """Give the least and the most that a run can say of the excess.
+
+    The guess that can clear a judge assumes nothing of who read first. The one that can fail it
+    takes each split that was seen for two, since one that begins with agreement is seldom seen.
+    """
+    lows, highs = [], []
+    known = (judge, pair.first, pair.second)
+    for own, first, second in product(*((True, False) if one is None else (one,) for one in known)):
+        differs, split, called = float(own != first), first != second, first != pair.played
+        lows.append(differs - 2 if split and called else differs)
+        weight = 1.0 if called else pair.weight
+        highs.append(differs - weight * (0.5 + differs) if split else differs)
+    return min(lows), max(highs)
+
+
+@dataclass(frozen=True)
+class Excess:
+    """The evidence on one judge, from all of its runs in a random order."""
+
+    pairs: Sequence[Pair]
+    #: The judge's own outcome of each, or None where it has not read the text.
+    judged: Sequence[bool | None]
+    #: How many judges share the 5% chance of being cleared by luck.
+    tried: int = 1
+
+    @cached_property
+    def _read(self) -> list[tuple[Pair, bool]]:
+        """The runs that were read, as far as the order has been followed more than not."""
+        both = list(zip(self.pairs, self.judged, strict=True))
+        steps = (-1 if pair.first is None or own is None else 1 for pair, own in both)
+        leads = list(accumulate(steps, initial=0))
+        if max(leads):
+            both = both[: len(leads) - 1 - leads[::-1].index(max(leads))]
+        return [(pair, own) for pair, own in both if pair.first is not None and own is not None]
+
+    @property
+    def texts(self) -> int:
+        """How many separate readings the estimates rest on."""
+        return sum(pair.fresh for pair, _ in self._read)
+
+    @cached_property
+    def from_rater(self) -> float | None:
+        """How often the judge differs from a rater."""
+        return fmean(own != pair.first for pair, own in self._read) if self._read else None
+
+    @cached_property
+    def between_raters(self) -> float | None:
+        """How often two raters differ. None while no objection has had its second opinion."""
+        called = [pair for pair, _ in self._read if pair.first != pair.played]
+        splits = [pair.first != pair.second for pair in called if pair.second is not None]
+        if not self._read or (called and not splits):
+            return None
+        return min(1.0, 2 * len(called) / len(self._read) * fmean(splits or [0]))
+
+    @property
+    def value(self) -> float | None:
+        if self.from_rater is None or self.between_raters is None:
+            return None
+        return self.from_rater - self.between_raters
+
+    @cached_property
+    def answer(self) -> Answer:
+        """A bet that was won stays won, unless the estimate has since crossed the margin."""
+        value, (lows, highs) = self.value, self._guessed
+        beyond = value is not None and round(value, 9) >= MARGIN
+        if not beyond and _is_won(self._under(highs, MARGIN), self.tried).any():
+            return "cleared"
+        return "failed" if beyond and _is_won(self._over(lows, MARGIN), 1).any() else "open"
+
+    @cached_property
+    def bounds(self) -> tuple[float, float]:
+        """Each is one-sided at 95%. The estimate lies between them."""
+        lows, highs = self._guessed
+        most = _edge(lambda m: self._under(highs, m).max(initial=0), self.tried, -1.0, 1.0)
+        least = _edge(lambda m: self._over(lows, m).max(initial=0), 1, 1.0, -1.0)
+        inside = (least, most) if self.value is None else (self.value, self.value)
+        return min(least, *inside), max(most, *inside)
+
+    def runs_needed(self) -> int | None:
+        """Say how far down the order to read for a verdict, if the judge goes on as it has.
+
+        None if reading every run would more likely than not leave it open.
+        """
+        luck, known = np.random.default_rng(0), np.array(self._guessed).T[:_HORIZON]
+        called = [pair for pair, _ in self._read if pair.first != pair.played]
+        seconds = [pair.first == pair.second for pair in called if pair.second is not None]
+        upheld = (sum(seconds) + 1) / (len(seconds) + 2)
+        # An unread run goes as one that was read, and an objection as the others have.
+        seen = np.array([_guesses(pair, own) for pair, own in self._read] or [(0.0, 0.0)])
+        unread = np.array([pair.first is None for pair in self.pairs[:_HORIZON]])
+        futures = np.where(unread[:, None], luck.choice(seen, (_FUTURES, len(known))), known)
+        lows, highs = futures[..., 0], futures[..., 1]
+        waiting, stands = (lows < 0) & (highs > 0), luck.random(lows.shape) < upheld
+        highs = np.where(waiting & ~stands, -0.5, highs)
+        lows = np.where(waiting & stands, highs, lows)
+        won = _is_won(self._under(highs, MARGIN), self.tried) | _is_won(self._over(lows, MARGIN), 1)
+        reached = np.logical_or.accumulate(won, axis=1).sum(axis=0) >= _FUTURES // 2
+        return int(reached.argmax()) + 1 if reached.any() else None
+
+    @cached_property
+    def _guessed(self) -> tuple[_Floats, _Floats]:
+        both = np.array(list(map(_guesses, self.pairs, self.judged))).reshape(-1, 2)
+        return both[:, 0], both[:, 1]
+
+    @cached_property
+    def _counts(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """Whether each run may count toward clearing the judge, and toward failing it."""
+        fresh = np.array([pair.fresh for pair in self.pairs], dtype=bool)
+        return fresh, fresh | np.array([pair.unanimous for pair in self.pairs], dtype=bool)
+
+    @cached_property
+    def _floor(self) -> float:
+        """The least that any run could say."""
+        in_play = all(own == p.played for p, own in zip(self.pairs, self.judged, strict=True))
+        return -1.0 if in_play else -2.0
+
+    def _under(self, highs: _Floats, margin: float) -> _Floats:
+        return _wealth((1 - highs) / (1 - margin), self._counts[0])
+
+    def _over(self, lows: _Floats, margin: float) -> _Floats:
+        return _wealth((lows - self._floor) / (margin - self._floor), self._counts[1])
+
+
+def _wealth(payouts: _Floats, counts: NDArray[np.bool_]) -> _Floats:
+    """Give the logarithm of a bettor's wealth after each run. A fair payout has a mean of 1."""
+    gains = np.log(1 - _STAKE + _STAKE * payouts)
+    counted = np.where(counts[: gains.shape[-1]], gains, np.minimum(gains, 0))
+    return np.asarray(counted.cumsum(axis=-1))
+
+
+def _is_won(wealth: _Floats, tried: int) -> NDArray[np.bool_]:
+    return wealth >= log(tried / _LEVEL)
+
+
+def _edge(wealth_at: Callable[[float], float], tried: int, safe: float, beyond: float) -> float:
+    """Find by halving the last excess, on the way from `safe`, that no bet has ruled out."""
+    for _ in range(40):
+        middle = (safe + beyond) / 2
+        if wealth_at(middle) >= log(tried / _LEVEL):
+            beyond = middle
+        else:
+            safe = middle
+    return beyond
