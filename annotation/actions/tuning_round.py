@@ -7,11 +7,10 @@ from annotation.actions.panel import draw_round, list_rounds
 from annotation.actions.tuning import sealed_power
 from annotation.core.errors import InputError
 from annotation.rating import timing
-from annotation.rating.design import choose_scenario
+from annotation.rating.design import Design, choose_scenario
 from annotation.rating.halves import prepare_halves
 from annotation.rating.power import Power, auditable_runs
 from annotation.rating.rulings import rubric_in_force
-from annotation.reports.tuning import power_in_words
 from annotation.scenarios import Loaded
 from annotation.study import Study
 from annotation.study.rounds import Staffing
@@ -27,8 +26,8 @@ class FreshRound:
     raters: int
     #: For each rater.
     minutes: int
-    #: None for a preview.
-    number: int | None
+    #: None for a preview, and if no round would help.
+    number: int | None = None
 
 
 def fresh_round_under_way(study: Study, scenario: str) -> int | None:
@@ -50,21 +49,24 @@ def open_fresh_round(
 ) -> FreshRound:
     """Open an audit of the sealed runs alone, for as long as the test needs.
 
-    It expects as many raters as the scenario's latest round did, unless told otherwise.
+    It expects as many raters as the scenario's latest round did, unless told otherwise. If such a
+    round is under way, it gives that one. If no round would help, it opens none.
     """
     loaded = choose_scenario(study, scenario)
     name, power = loaded.scenario.name, sealed_power(study, scenario, judge)
     if number := fresh_round_under_way(study, name):
-        raise InputError(f"Round {number} is already collecting fresh ratings for the sealed test.")
+        staffing = study.rounds.get(number).staffing
+        asked = Design.checked({"minutes": (staffing.sampling or {})["minutes"]}).minutes
+        return FreshRound(power, staffing.raters, round(asked), number)
     if not power.minutes_on_offer:
-        raise InputError(f"No round was opened. {power_in_words(power)}")
+        return FreshRound(power, 0, 0)
     earlier = [one for one in study.rounds.all() if (one.scenario, one.kind) == (name, "sample")]
     staffing = earlier[-1].staffing if earlier else Staffing(raters=3, per_item=3)
     raters, practice = raters or staffing.raters, (staffing.sampling or {}).get("practice", True)
     besides = _minutes_besides(study, loaded, practice=bool(practice))
     minutes = min(math.ceil(power.minutes_on_offer / raters + besides), _MOST_MINUTES)
     if preview:
-        return FreshRound(power, raters, minutes, None)
+        return FreshRound(power, raters, minutes)
     runs = [run.id for run in auditable_runs(study, loaded)]
     give_halves = prepare_halves(study, name, runs)
     with study.writing():

@@ -292,6 +292,8 @@ def more_ratings(
     judge = query(study, chosen_judge, found, judge)
     fresh = act(study, open_fresh_round, found.scenario, judge, raters, preview=dry_run)
     asks = f"{count(fresh.raters, 'rater')} for {count(fresh.minutes, 'minute')} each"
+    said = f"Round {fresh.number} is open. It asks" if fresh.number else "The round would ask"
+    said += f" {asks}, on sealed runs alone."
     reply(
         {
             "round": fresh.number,
@@ -300,9 +302,7 @@ def more_ratings(
             "power": tuning.power_json(fresh.power),
         },
         tuning.power_in_words(fresh.power),
-        f"Round {fresh.number} is open. It asks {asks}, on sealed runs alone."
-        if fresh.number
-        else f"The round would ask {asks}, on sealed runs alone.",
+        said if fresh.minutes else "No round was opened.",
         as_json=as_json,
     )
 

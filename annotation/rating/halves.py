@@ -142,55 +142,55 @@ def panel_ratings(study: Study, loaded: Loaded) -> Ratings:
     drawn = samples(study)
     read = readings(drawn)
     order = dict.fromkeys(case.run for one in drawn for case in one.audit.cases)
-    cases = [read[run] for run in order if read[run][0].items & rated]
+    cases = [(c, r) for c, r in map(read.__getitem__, order) if {*c.items, r.source} & rated]
     items = study.items.several([*rated, *(case.item for case, _ in cases)], name)
     items = {key: items[key] for key in sorted(items) if items[key].origin in {"run", "import"}}
-    cases = [pair for pair in cases if pair[0].item in items]
     questions = {question.hash: question for question in rubric.questions.values()}
     answers = defaultdict(list)
     for one in given:
         if one.item in items and one.question in questions:
             answers[one.item, one.question].append(one.answer)
     labels = [Label(items[item], questions[q], own) for (item, q), own in answers.items()]
-    settled = [
-        (case, reading)
-        for case, reading in cases
-        if reading.outcome is not None and set(case.questions) <= rubric.questions.keys()
-    ]
-    bodies = {item.text_id: item.body for item in items.values()}
-    alike = _joined(bodies, duplicates(bodies))
-    groups = _groups(items, [case for case, _ in cases], alike, {one.item.id for one in labels})
-    rules = (loaded.game.settles(loaded.scenario, version) for version in loaded.scenario.versions)
-    return Ratings(rubric, labels, settled, items, groups, alike, [one for one in rules if one])
+    return ratings_of(loaded, rubric, items, labels, [one for one in cases if one[0].item in items])
 
 
-def _groups(
+def ratings_of(
+    loaded: Loaded,
+    rubric: Rubric,
     items: Mapping[str, StoredItem],
-    cases: Sequence[Case],
-    alike: Mapping[str, str],
-    rated: Collection[str],
-) -> dict[str, str]:
-    """Join the items and runs that share a run, nearly all of a text, or the passage they rest on.
+    labels: Sequence[Label],
+    read: Sequence[tuple[Case, Reading]],
+) -> Ratings:
+    """Group the panel's labels and the runs that it has read into witnesses.
 
-    A run that was read whole does not rest on the passage that it began with.
+    Items and runs are one witness if they share a run, nearly all of a text, or the passage that
+    they rest on. A run that was read whole rests on no passage.
     """
-    rests_on = {case.run: {case.item} if case.item in rated else case.items for case in cases}
-    idle = {item for case in cases for item in case.items}.difference(*rests_on.values())
+    bodies = {item.text_id: item.body for item in items.values()}
+    alike, rated = joined(bodies, duplicates(bodies)), {one.item.id for one in labels}
+    rests_on = {c.run: {c.item} if c.item in rated else {c.item, r.source} for c, r in read}
+    idle = {item for case, _ in read for item in case.items}.difference(*rests_on.values())
     links = [(run, item) for run, own in rests_on.items() for item in own if item in items]
     for key, item in items.items():
         links += [(key, item.run or item.text_id), (key, f" text {alike[item.text_id]}")]
         if key not in idle:
             links.append((key, f" words {wording(item)}"))
-    joined = _joined((name for link in links for name in link), links)
-    return {name: group for name, group in joined.items() if not name.startswith(" ")}
+    groups = joined((name for link in links for name in link), links)
+    settled = [
+        (case, reading)
+        for case, reading in read
+        if reading.outcome is not None and set(case.questions) <= rubric.questions.keys()
+    ]
+    rules = (loaded.game.settles(loaded.scenario, version) for version in loaded.scenario.versions)
+    return Ratings(rubric, labels, settled, items, groups, alike, [one for one in rules if one])
 
 
-def _joined(names: Iterable[str], links: Iterable[tuple[str, str]]) -> dict[str, str]:
+def joined(names: Iterable[str], links: Iterable[tuple[str, str]]) -> dict[str, str]:
     """Give each name the name of its group."""
-    joined = DisjointSet(names)
+    sets = DisjointSet(names)
     for link in links:
-        joined.merge(*link)
-    return {name: joined[name] for name in joined}
+        sets.merge(*link)
+    return {name: sets[name] for name in sets}
 
 
 def wording(item: StoredItem) -> str:
@@ -219,10 +219,10 @@ def prepare_halves(
     links = list(duplicates({text: item.body for text, item in texts.items() if text in asked}))
     firsts: dict[str, str] = {}
     links += [(firsts.setdefault(item.run or text, text), text) for text, item in texts.items()]
-    joined, groups = _joined(texts, links), defaultdict[str, set[str]](set)
+    group_of, groups = joined(texts, links), defaultdict[str, set[str]](set)
     # In the order of their words, so that the study's id alone decides the draw.
     for text in sorted(texts, key=lambda text: (text not in asked, texts[text].body)):
-        groups[joined[text]].add(text)
+        groups[group_of[text]].add(text)
 
     def store() -> int:
         sealed = study.halves.sealed()
@@ -292,7 +292,7 @@ def halves_of(everything: Ratings, sealed: Mapping[str, bool]) -> tuple[Ratings,
     open_ = everything.where(lambda item: sealed.get(item.text_id) is False)
     wordings = {wording(item) for item in open_.items.values()}
     texts = {everything.alike[item.text_id] for item in open_.items.values()}
-    borrowed = {case.item for case, _ in everything.settled if case.items & open_.items.keys()}
+    borrowed = {case.item for case, read in everything.settled if read.source in open_.items}
     borrowed -= {label.item.id for label in everything.labels}
     return open_, everything.where(
         lambda item: (

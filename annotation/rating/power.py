@@ -61,6 +61,14 @@ class Supply:
     minutes: float
     unread: int
 
+    @classmethod
+    def of(cls, ratings: Ratings, seconds: float, runs: float) -> "Supply":
+        """Go by ratings that took these seconds, where so many sealed runs are left to read."""
+        texts = len({ratings.groups[item] for item, _ in stakes_of(ratings)})
+        settled = [ratings.groups[case.run] for case, _ in ratings.settled]
+        distinct = len(set(settled)) / len(settled) if settled else 1
+        return cls(seconds / 60 / max(1, texts), math.floor(runs * distinct))
+
 
 def power_of(
     open_: Ratings,
@@ -128,14 +136,12 @@ def supply_of(study: Study, loaded: Loaded, everything: Ratings) -> Supply:
         for key, item in everything.items.items()
         if key in everything.needed
     )
-    texts = len({everything.groups[item] for item, _ in stakes_of(everything)})
     settled = {case.run for case, _ in everything.settled}
-    distinct = len({everything.groups[run] for run in settled}) / len(settled) if settled else 1
     sealed, open_ = study.halves.sealed_runs(), study.halves.open_runs()
     left = [run.id for run in auditable_runs(study, loaded, apart=settled | open_)]
     # Half of those that have no half yet will be sealed.
     unread = sum(1 if run in sealed else 0.5 for run in left)
-    return Supply(spent * timing.pace(tasks) / 60 / max(1, texts), math.floor(unread * distinct))
+    return Supply.of(everything, spent * timing.pace(tasks), unread)
 
 
 def auditable_runs(study: Study, loaded: Loaded, apart: Collection[str] = ()) -> list[Run]:

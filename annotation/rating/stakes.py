@@ -25,7 +25,7 @@ def stakes_of(ratings: Ratings) -> Stakes:
     for case, reading in ratings.settled:
         for name in case.questions:
             found[case.item, name] |= _changing(case.settles, reading.bounds, name, levels[name])
-    settled = {item for case, _ in ratings.settled for item in case.items}
+    settled = {item for case, read in ratings.settled for item in (*case.items, read.source)}
     spans: dict[str, dict[str, tuple[int, int]]] = defaultdict(dict)
     for label in (label for label in ratings.labels if label.item.id not in settled):
         spans[label.item.id][label.question.id] = label.span

@@ -328,12 +328,13 @@ def test_one_command_gets_the_sealed_ratings_that_a_weak_test_needs(path, vendor
         assert cli("tune more local/judge --dry-run --json")["round"] is None
         opened, rated = cli("tune more local/judge --json"), study.halves.answered()
         assert opened["raters"] * opened["minutes"] >= weak["more_minutes"]
-        assert "already collecting" in cli("tune more local/judge", 2)
+        assert cli("tune more local/judge --json") == opened
         rate(*desks)
         assert set() < study.halves.answered() - rated <= study.halves.withheld()
         strong = cli("tune --json")["power"]
         assert (strong["open_texts"], strong["more_texts"]) == (4, 0)
         assert strong["value"] >= 0.8
+        assert "No round was opened" in cli("tune more local/judge")
 
 
 def test_ratings_that_come_after_a_test_are_sealed_for_the_next(path, vendor, cli, sastos):
