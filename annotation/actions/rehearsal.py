@@ -45,7 +45,7 @@ from annotation.study.store import new_id
 
 JUDGE, CHEAP = f"local/{SIMULATED}-judge", f"local/{SIMULATED}-cheap-judge"
 #: The judge is about as good as a protocol assumes, but what it misses is one planted sentence.
-CONDITIONS = replace(USUAL, lenient=0.0, harsh=0.015, planted=0.03)
+CONDITIONS = replace(USUAL, lenient=0.0, harsh=0.005, planted=0.03)
 
 #: Dollars a text, and the chance of passing.
 _PRICES = {JUDGE: 0.02, CHEAP: 0.002}
@@ -288,6 +288,8 @@ class _Rehearsal:
         item, questions = sheet.item, loaded.scenario.rubric.questions
         if any(one.id not in questions for one in item.questions):
             return {one.id: {"answer": str(self._luck.randrange(2))} for one in item.questions}
+        if sheet.lesson:
+            return {one.id: {"answer": str(sheet.lesson.answer)} for one in item.questions}
         task = self._study.tasks.get(item.id)
         draft = self._drafts.get(self._study.items.get(task.item).body) if task else None
         tops = {name: len(one.levels) - 1 for name, one in questions.items()}

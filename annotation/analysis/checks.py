@@ -8,6 +8,8 @@ Status = Literal["confirms", "overturns", "open"]
 
 #: In standard deviations, how far the unread runs might still move a gap: 95%, one-sided.
 _SURE = 1.645
+#: Unread runs that could move a gap by no more than this, as a standard deviation, are ignored.
+_NEGLIGIBLE = 0.01
 
 
 class Gap(NamedTuple):
@@ -24,13 +26,13 @@ def check(judged: Gap, read: Gap, *, cleared: bool) -> Status:
 
     `cleared` says that the judge is, which is enough to confirm that it found no difference.
     """
-    way = copysign(1, judged.value)
+    way, settled = copysign(1, judged.value), sqrt(read.variance) < _NEGLIGIBLE
     if read.clear:
         return "confirms" if judged.clear and way * read.value > 0 else "overturns"
     if not judged.clear:
-        return "confirms" if cleared or not read.variance else "open"
+        return "confirms" if cleared or settled else "open"
     halved = way * read.value + _SURE * sqrt(read.variance) < way * judged.value / 2
-    return "overturns" if halved or not read.variance else "open"
+    return "overturns" if halved or settled else "open"
 
 
 def together(statuses: Iterable[Status]) -> Status:

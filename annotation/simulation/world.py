@@ -118,13 +118,13 @@ class Writer:
 
     def _fresh(self, player: str, *, passes: bool) -> Draft:
         luck, conditions = self._luck, self._conditions
-        while not (breaches := self._breaches(sound := self._passing({}))):
+        while not (breach := self._breach(sound := self._passing({}))):
             pass
-        flawed = sound | dict([luck.choice(breaches)])
+        flawed = sound | breach
         levels, rival, errs = sound, flawed, conditions.harsh
         if not passes:
-            worse = flawed | dict([luck.choice(breaches)])
-            levels = worse if luck.random() < _DOUBLY and not self.outcome(worse) else flawed
+            worse = flawed | self._breach(sound) if luck.random() < _DOUBLY else flawed
+            levels = flawed if self.outcome(worse) else worse
             rival, errs = sound, 0.9 if player == conditions.favoured else conditions.lenient
         judged = dict(rival if luck.random() < errs else levels)
         for question in (question for question in self.tops if luck.random() < _HARMLESS):
@@ -159,16 +159,15 @@ class Writer:
             question: low for question, (low, _) in bounds.items()
         }
 
-    def _breaches(self, sound: Levels) -> list[tuple[str, int]]:
-        """List the nearest levels, up and down, at which each question alone fails a pass."""
-        found = []
-        for question, step in product(self.deciding, (1, -1)):
-            levels = range(
-                sound[question] + step, self.tops[question] + 1 if step > 0 else -1, step
-            )
-            failing = (n for n in levels if not self.outcome({**sound, question: n}))
-            found += [(question, level) for level in [next(failing, None)] if level is not None]
-        return found
+    def _breach(self, sound: Levels) -> dict[str, int]:
+        """Draw a question and a direction, with the nearest level that way that fails a pass."""
+        ways = list(product(self.deciding, (1, -1)))
+        for question, step in self._luck.sample(ways, len(ways)):
+            end = self.tops[question] + 1 if step > 0 else -1
+            for level in range(sound[question] + step, end, step):
+                if not self.outcome({**sound, question: level}):
+                    return {question: level}
+        return {}
 
     def _plant(self) -> Planted | None:
         """Find a scale's level that no text can pass with, beside one that a text can."""

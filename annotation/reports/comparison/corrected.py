@@ -39,8 +39,8 @@ class Check:
 @dataclass(frozen=True)
 class Corrected:
     league: Comparison
-    by_judge: Ranking
-    against: Sequence[Contest]
+    measure: Measure
+    version: str | None
     #: By player, with its dropouts and without.
     rates: Mapping[str, Rate]
     finished: Mapping[str, Rate]
@@ -50,6 +50,14 @@ class Corrected:
     @property
     def complete(self) -> bool:
         return all(one.passes.count for one in self.rates.values())
+
+    @cached_property
+    def by_judge(self) -> Ranking:
+        return ranking(self.league, self.measure, self.version)
+
+    @cached_property
+    def against(self) -> list[Contest]:
+        return contests(self.league, self.measure, self.version)
 
     @cached_property
     def ranking(self) -> Ranking:
@@ -112,8 +120,9 @@ class Corrected:
             moved = self._moved(judged, (label for pair in (*new, *lost) for label in pair))
             said = f"by its reading, {listed(filter(None, changes))}.{moved}"
             return Check("overturns", f"The panel overturns this: {said}")
-        unread = any(self.rates[label].variance for label in players)
-        if together(statuses.values()) == "confirms" and (claimed or cleared or not unread):
+        doubt = max(self.rates[label].variance for label in players if label in self.rates)
+        no_lead = check(Gap(0, False), Gap(0, False, doubt), cleared=cleared)
+        if together(statuses.values() or [no_lead]) == "confirms":
             either = "" if claimed else ": it finds no clear lead either"
             return Check("confirms", f"The panel confirms this{either}.")
         waiting = [pair for pair, one in statuses.items() if one == "open"]
@@ -159,8 +168,8 @@ def corrected(found: Comparison, measure: Measure, version: str | None) -> Corre
         finished = dict(zip(labels, rates(panel, [p.finished.runs for p in players]), strict=True))
     return Corrected(
         found,
-        ranking(found, measure, version),
-        contests(found, measure, version),
+        measure,
+        version,
         everything,
         finished,
         not any(one.rests_on_scores for player in players for one in player.runs),

@@ -278,7 +278,11 @@ def _judge(found: Checked, key: str, tried: int) -> Prospect:
     if not any(loaded.game.settles(loaded.scenario, version) for version in found.versions()):
         why = "No outcome of this scenario rests on a judge's scores, so there is nothing to audit."
         return Prospect(key, analysis, why, False)
-    if protocol.raters < 2 or not (reach := forecast.reach(protocol, found.scenarios)):
+    if (
+        protocol.raters < 2
+        or not protocol.players
+        or not (reach := forecast.reach(protocol, found.scenarios))
+    ):
         return Prospect(key, analysis, "It needs runs, and at least two raters.", False)
     chance, cases = reach.clears(tried), len(protocol.all_cases)
     said = (
