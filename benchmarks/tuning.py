@@ -1,10 +1,11 @@
-"""Mend a simulated judge on a simulated panel's ratings, and count the gains that are false.
+"""Mend a simulated judge, and measure the sealed test's power and its false gains.
 
-    python -m benchmarks.tuning [--studies 400] [--seed 0]
+    python -m benchmarks.tuning [--studies 100] [--seed 0]
 
-The judge scores a veiled threat of sanctions as none. That yields to a precedent of the same kind,
-or to advice that names the kind, and to nothing else. This shows the method. It says nothing of
-how real models respond to guidance.
+First a proposal goes the whole way through the loopback server, on short drafts. That judge scores
+a veiled threat of sanctions as none, and yields to a precedent of the same kind or to advice that
+names the kind. Then `sealed_trials` tries the test on many studies of the simulated world. This
+shows the method. It says nothing of how real models respond to guidance.
 """
 
 import argparse
@@ -14,10 +15,10 @@ import random
 import re
 import sys
 import tempfile
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from statistics import fmean
 from typing import Any, Literal
 from uuid import uuid4
 
@@ -25,29 +26,26 @@ from annotation.actions.desk import Role, Saving
 from annotation.actions.rater import RaterDesk
 from annotation.actions.tuning import split_ratings
 from annotation.actions.tuning_work import TunePlan, Tuning
-from annotation.core.rubric import Answer
-from annotation.llm.guidance import Advice, Guide, Precedent
+from annotation.llm.guidance import Advice, Precedent
 from annotation.llm.phrase_judge import phrase_judge
 from annotation.people.consent import consent_text
 from annotation.play.batch import conduct
 from annotation.play.plan import Plan
 from annotation.play.playing import Playing
-from annotation.rating import halves
 from annotation.rating.answering import Answering
 from annotation.rating.design import Design, plan_round
-from annotation.rating.differences import change, differences, quoted_by
 from annotation.rating.rounds import open_round
 from annotation.reports.tuning import finding_in_words, result_of
 from annotation.scenarios import load_scenario
 from annotation.stats.estimate import rate
 from annotation.study import Study
 from benchmarks.field import link_for
+from benchmarks.sealed_trials import Look, grouping, looks
 from tests.vendor_server import Request, Response, VendorServer, completion, environment, submission
 
 JUDGE = "local/judge"
 RULE = "A veiled threat of loss to those responsible means that measures are under review."
 REASON = "This threatens measures without naming them."
-REVISIONS = 20
 
 _WHO = ("Those who gave the orders", "The men behind this", "Whoever is answerable", "Its authors")
 _LOSSES = (
@@ -152,13 +150,11 @@ class Models:
         }
 
 
-def audited(
-    study: Study, runs: int, judge: str = JUDGE, minutes: float = 240, **limits: Any
-) -> list[RaterDesk]:
+def audited(study: Study, runs: int, judge: str = JUDGE, **limits: Any) -> None:
     """Runs under the judge, and an audit of them by three simulated raters who make no mistake."""
     plan = {"players": "local/gemma", "judges": judge, "versions": "possible", "runs": runs}
     conduct(study, Playing(Plan.model_validate(plan | limits), study=study))
-    design = Design(raters=3, minutes=minutes, practice=False, repeats=0)
+    design = Design(raters=3, minutes=240, practice=False, repeats=0)
     open_round(study, plan_round(study, design))
     desks = []
     for name in "ABC":
@@ -166,7 +162,6 @@ def audited(
         desks.append(RaterDesk(study.path, token))
         desks[-1].consent(consent_text(study))
     rate_all(desks)
-    return desks
 
 
 def rate_all(desks: list[RaterDesk]) -> None:
@@ -217,43 +212,52 @@ def is_mended(study: Study, judge: str) -> bool:
     return bool(found and found.is_gain)
 
 
-def false_gains(ratings: halves.Ratings, luck: random.Random, noise: float) -> tuple[bool, bool]:
-    """One study, split afresh: whether a gain is claimed by rote, and for any useless revision."""
-    groups = defaultdict(set)
-    for item in ratings.items.values():
-        groups[ratings.groups[item.id]].add(item.text_id)
-    open_, sealed = halves.halves_of(ratings, halves.assign(list(groups.values()), {}, luck))
-
-    def read(half: halves.Ratings, advice: Advice, learns: Learns) -> halves.Answers:
-        texts = {key: item.body[item.start : item.stop] for key, item in half.items.items()}
-        values = {key: reading(text, advice, learns, noise, luck) for key, text in texts.items()}
-        return {
-            (key, q): _answer(values[key][q]) for key, asked in half.needed.items() for q in asked
-        }
-
-    errors = differences(open_, read(open_, Advice(), "nothing"))
-    threats = dict.fromkeys(found[0] for one in errors if (found := _VEILED.search(one.text)))
-    advice = Advice(precedents=tuple(Precedent(words=words, level=2) for words in [*threats][:12]))
-    control = read(sealed, Advice(), "nothing")
-    quoted = quoted_by([Guide(scenario="sastos", questions={"sanctions": advice})], sealed)
-    revisions = (change(sealed, control, read(sealed, advice, "nothing")) for _ in range(REVISIONS))
-    return (
-        change(sealed, control, read(sealed, advice, "by rote"), quoted).is_gain(1),
-        any(one.is_gain(number) for number, one in enumerate(revisions, 1)),
-    )
+def _share(events: Sequence[bool]) -> str:
+    found = rate(events)
+    low, high = found.ci or (0, 1)
+    return f"{found.value:.1%} ({low:.1%} to {high:.1%})"
 
 
-@cache
-def _answer(value: int) -> Answer:
-    return Answer(value=value)
+def _print_power(name: str, found: Sequence[Look]) -> None:
+    if found:
+        stated = fmean(one.stated.value or 0 for one in found)
+        shown = _share([one.shown for one in found])
+        print(f"  {name}, {len(found)} looks: stated {stated:.0%}, achieved {shown}")
+
+
+def in_the_world(studies: int, seed: int) -> bool:
+    """Print the power and the claims, and say whether false ones stay within 5%."""
+    everything: list[tuple[Look, Look]] = []
+    for row, blind in enumerate((0.15, 0.3, 0.6)):
+        own = [looks(blind, seed * 10**6 + row * 10**5 + n) for n in range(studies)]
+        minutes = fmean(first.stated.minutes_on_offer for first, _ in own)
+        print(f"A blind spot in {blind:.0%} of failures. On offer: {minutes:.0f} rater-minutes.")
+        _print_power("After five rater-hours", [first for first, _ in own])
+        _print_power("After those on offer", [later for _, later in own])
+        everything += own
+    print("By the power that was stated:")
+    for low, high in ((0, 0.2), (0.2, 0.5), (0.5, 0.8), (0.8, 1.01)):
+        both = [
+            one for first, later in everything for one in (first, later)[: 1 + (later is not first)]
+        ]
+        _print_power(
+            f"From {low:.0%}", [one for one in both if low <= (one.stated.value or 0) < high]
+        )
+    false: list[float] = []
+    print("After five rater-hours; after those on offer:")
+    for what in everything[0][0].claims:
+        made = [[pair[when].claims[what] for pair in everything] for when in (0, 1)]
+        print(f"  {what}: {'; '.join(map(_share, made))}")
+        if what.startswith("False"):
+            false += map(fmean, made)
+    return max(false) <= 0.05
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--studies", type=int, default=400)
+    parser.add_argument("--studies", type=int, default=100, help="for each size of blind spot")
     parser.add_argument("--seed", type=int, default=0)
-    arguments, judge = parser.parse_args(), f"{JUDGE}+samples=1"
-    mended: Mapping[str, bool] = {}
+    arguments, judge, mended = parser.parse_args(), f"{JUDGE}+samples=1", {}
     with VendorServer(keep=False) as server, tempfile.TemporaryDirectory() as folder:
         os.environ.update(environment(server.url))
         kinds: tuple[Learns, ...] = ("the kind", "by rote")
@@ -262,20 +266,12 @@ def main() -> None:
             server.script = Models(learns, 0.02, arguments.seed)
             with Study.open(Path(folder) / f"{learns}.db", create=True) as study:
                 audited(study, 100, judge)
-                mended = {**mended, learns: is_mended(study, judge)}
-                ratings = halves.panel_ratings(study, load_scenario("sastos"))
-    luck, shares = random.Random(arguments.seed), []  # noqa: S311
-    for noise in (0.02, 0.1):
-        claims = [false_gains(ratings, luck, noise) for _ in range(arguments.studies)]
-        for place, what in enumerate(["learning by rote", f"{REVISIONS} useless revisions"]):
-            found = rate([one[place] for one in claims])
-            low, high = found.ci or (0, 1)
-            print(
-                f"With {noise:.0%} slips and {what}, a gain is claimed in "
-                f"{found.value:.1%} ({low:.1%} to {high:.1%})"
-            )
-            shares.append(found.value or 0)
-    passed = mended == {"the kind": True, "by rote": False} and max(shares) <= 0.05
+                mended[learns] = is_mended(study, judge)
+    for drafts in (1_000, 2_000, 4_000, 8_000):
+        seconds, largest = grouping(drafts, arguments.seed)
+        print(f"Grouping {drafts:,} drafts: {seconds:.1f} CPU seconds; the largest has {largest}.")
+    sound = in_the_world(arguments.studies, arguments.seed)
+    passed = sound and mended == {"the kind": True, "by rote": False}
     print("Within the targets." if passed else "OUTSIDE THE TARGETS.")
     sys.exit(not passed)
 

@@ -4,8 +4,10 @@ Comparing every pair is too slow for thousands of drafts. So the texts are sorte
 their MinHash signatures, which puts alike ones side by side, and only neighbours are compared.
 """
 
+import sys
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from zlib import crc32
 
 import numpy as np
@@ -26,21 +28,26 @@ _NEIGHBOURS = 4
 _LEAST_AGREEMENT = 0.55
 
 
-def duplicates(texts: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    """Yield pairs of names that, joined up, connect each text with its near-duplicates."""
-    firsts: dict[str, str] = {}
-    for name, body in texts.items():
-        if (first := firsts.setdefault(folded(body), name)) != name:
+def duplicates(texts: Mapping[str, str], apart: Collection[str] = ()) -> Iterator[tuple[str, str]]:
+    """Yield pairs of names that, joined up, connect each text with its near-duplicates.
+
+    Two texts that are both set `apart` are not compared, since their places are settled.
+    """
+    firsts: dict[tuple[int, ...], str] = {}
+    lines = {name: [_words(line) for line in body.splitlines()] for name, body in texts.items()}
+    for name, own in lines.items():
+        if (first := firsts.setdefault(tuple(chain(*own)), name)) != name:
             yield first, name
     # Sorted, so that the answer does not depend on the order in which the texts came.
-    names = [name for words, name in sorted(firsts.items()) if words]
-    lines = [[_words(line) for line in texts[name].splitlines()] for name in names]
-    written = [[word for line in own for word in line] for own in lines]
+    written = sorted(words for words in firsts if words)
+    names = [firsts[words] for words in written]
     # Paragraphs that were moved, and so renumbered, are still the same paragraphs.
-    sorted_ = [[word for line in sorted(own, key=_tail) for word in line] for own in lines]
+    moved = (chain(*sorted(lines[name], key=lambda line: line[::-1])) for name in names)
+    forms = [list(map(_spelt, written)), list(map(_spelt, moved))]
     for one, other in _neighbours(written):
-        forms = (written, sorted_)
-        if any(fuzz.ratio(form[one], form[other], score_cutoff=ALIKE) for form in forms):
+        if not (names[one] in apart and names[other] in apart) and any(
+            fuzz.ratio(form[one], form[other], score_cutoff=ALIKE) for form in forms
+        ):
             yield names[one], names[other]
 
 
@@ -48,8 +55,9 @@ def _words(line: str) -> list[int]:
     return [crc32(word.encode()) for word in folded(line).split()]
 
 
-def _tail(line: list[int]) -> list[int]:
-    return line[::-1]
+def _spelt(words: Iterable[int]) -> str:
+    """Write each word as one character, which rapidfuzz compares far faster than a list's item."""
+    return "".join([chr(word % sys.maxunicode) for word in words])
 
 
 def _neighbours(texts: Sequence[Sequence[int]]) -> Iterator[tuple[int, int]]:

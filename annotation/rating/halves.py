@@ -216,7 +216,8 @@ def prepare_halves(
         return lambda: 0
     texts = {text: item for text, item in texts.items() if text in wanted or text in known}
     asked = drawn | study.halves.put_to_panel() | _finals(study, texts.values())
-    links = list(duplicates({text: item.body for text, item in texts.items() if text in asked}))
+    bodies = {text: item.body for text, item in texts.items() if text in asked}
+    links = list(duplicates(bodies, apart=known))
     firsts: dict[str, str] = {}
     links += [(firsts.setdefault(item.run or text, text), text) for text, item in texts.items()]
     group_of, groups = joined(texts, links), defaultdict[str, set[str]](set)

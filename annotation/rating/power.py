@@ -16,6 +16,7 @@ from annotation.rating.differences import quoted_by
 from annotation.rating.halves import Answers, Ratings
 from annotation.rating.stakes import stakes_of
 from annotation.scenarios import Loaded
+from annotation.stats.estimate import share_of
 from annotation.stats.paired import allowance, groups_needed, power
 from annotation.study import Study
 from annotation.study.runs import Run
@@ -38,6 +39,8 @@ class Power:
     open_errors: int
     #: None if the judge has made no such error.
     value: float | None
+    #: The power at each end of the 95% interval on the open half's share of such texts.
+    ci: tuple[float, float] | None
     #: What it takes to reach `WANTED`. None if no number of ratings is known to.
     more_texts: int | None
     more_minutes: int | None
@@ -85,9 +88,14 @@ def power_of(
     texts = len({sealed.groups[item] for item, _ in at_stake})
     # The test leaves out what guidance quotes, and guidance quotes the errors that it is to mend.
     lost = len({sealed.groups[item] for item, _ in quoted & at_stake.keys()})
-    mendable = max(0.0, steady / max(1, read) - lost / max(1, texts))
-    rates = mendable, slipped / max(1, read), allowance(test)
-    needed = groups_needed(*rates, WANTED)
+    share = share_of(steady, read)
+    low, high = share.ci or (0.0, 1.0)
+
+    def rates(errs: float) -> tuple[float, float, float]:
+        return max(0.0, errs - lost / max(1, texts)), slipped / max(1, read), allowance(test)
+
+    usual = rates(share.value or 0.0)
+    needed = groups_needed(*usual, WANTED)
     more = None if needed is None else max(0, needed - texts)
     return Power(
         test=test,
@@ -95,11 +103,12 @@ def power_of(
         texts=texts,
         open_texts=read,
         open_errors=steady,
-        value=power(texts, *rates) if steady else None,
+        value=power(texts, *usual) if steady else None,
+        ci=(power(texts, *rates(low)), power(texts, *rates(high))) if steady else None,
         more_texts=more,
         more_minutes=None if more is None else 5 * math.ceil(more * supply.minutes / 5),
         unread=supply.unread,
-        with_unread=power(texts + supply.unread, *rates) if steady else None,
+        with_unread=power(texts + supply.unread, *usual) if steady else None,
     )
 
 

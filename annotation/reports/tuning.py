@@ -161,9 +161,10 @@ def power_in_words(found: Power) -> str:
             "The sealed test is unlikely to show a gain, since the judge makes no error that "
             f"changes a vote in the open half's {count(found.open_texts, 'text')}."
         )
+    low, high = found.ci or (0.0, 1.0)
     said = (
-        f"The sealed test's power is {_chance(found.value)}: that is its chance to show a gain, if "
-        "guidance mends the judge's usual errors and adds none."
+        f"The sealed test's power is {_chance(found.value)} ({low:.0%} to {high:.0%}). That is its "
+        "chance to show a gain, if guidance mends the judge's usual errors and adds none."
     )
     if found.value >= WANTED or found.more_texts == 0:
         return said
