@@ -62,7 +62,7 @@ def at_the_margin(*, lenient: bool) -> Conditions:
     The excess is against the raters who read. It is linear in the judge's errors, so a large
     sample of what raters say gives it.
     """
-    luck, loaded = random.Random(0), planned().scenarios["sastos"]
+    luck, loaded = random.Random(0), planned().scenarios["sastos"]  # noqa: S311
     writer = World(replace(USUAL, repeats=0), luck).writer(loaded, "possible")
     assert writer  # noqa: S101
     usual, gain, passing = [], [], fmean([*RATES.values()] * 20 + [CHAIRS] * 6)
@@ -177,27 +177,21 @@ def missed(found: Mapping[str, Any]) -> list[str]:
 
 def show(found: Mapping[str, Any]) -> None:
     shares = ("judge_wrong", "raters_differ", "cleared", "ever_cleared", "failed", "coverage")
-    print(
-        "| The world | Wrong | Raters differ | Cleared | At any look | Failed | Coverage | Width | Bias | Settled |"
-    )
-    print("|---" * 10 + "|")
+    header = "World | Wrong | Raters differ | Cleared | At any look | Failed | Coverage"
+    print(f"| {header} | Width | Bias | Settled |\n{'|---' * 10}|")
     for name, one in found["worlds"].items():
         cells = ["—" if one[key] is None else f"{one[key]:.1%}" for key in shares]
         cells += [f"{one['width']:.2f}", f"{100 * one['bias']:+.1f}", f"{one['settled']:.0f}"]
         print(f"| {name} | {' | '.join(cells)} |")
-    worlds, forecast = found["worlds"].values(), found["forecast"]
+    worlds, forecast = found["worlds"], found["forecast"]
     for words, key in (
         ("Raters who do not read, found", "careless_found"),
         ("Raters who read, set aside", "readers_set_aside"),
         ("Players shown by the judge alone", "judge_only"),
     ):
-        print(f"{words}: {fmean(one[key] for one in worlds if one[key] is not None):.2%}")
-    print(
-        f"Coverage of a favoured model: {found['worlds']['favours one model']['favoured_coverage']:.1%}"
-    )
-    print(
-        f"The protocol forecasts {forecast['settled']} settled and {forecast['cleared']:.0%} cleared."
-    )
+        print(f"{words}: {fmean(w[key] for w in worlds.values() if w[key] is not None):.2%}")
+    print(f"Coverage of a favoured model: {worlds['favours one model']['favoured_coverage']:.1%}")
+    print(f"Forecast: {forecast['settled']} runs settled, and {forecast['cleared']:.0%} cleared.")
     print(f"MISSED: {'; '.join(found['missed'])}." if found["missed"] else "Within the targets.")
 
 

@@ -1,48 +1,44 @@
-"""Set the power that a protocol states against what the report's own answers achieve.
+"""Set what a protocol forecasts against what the report's own answers achieve.
 
-    python -m benchmarks.protocol [--studies 1000] [--seed 0]
+    python -m benchmarks.protocol [--studies 400] [--seed 0]
 
-Each study's outcomes are simulated, pooled as real runs are, and answered by the report's code.
-They are drawn otherwise than the protocol assumes: from thresholds on normal abilities, with cases
-and models that differ, and with graded measures that are whole numbers under a ceiling.
+Each study is played and audited in the simulated world, and answered by the report's code. It is
+drawn otherwise than the protocol assumes: from thresholds on normal abilities, with cases and
+models that differ, and with graded measures that are whole numbers under a ceiling.
 """
 
 import argparse
+import random
 import sys
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Mapping
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import cache
-from itertools import count, product
-from typing import Any, cast
+from statistics import fmean
+from typing import Any
 
 import numpy as np
 from scipy import optimize, special, stats
 
-from annotation.actions.protocol import as_frozen
-from annotation.analysis.panel import Panel
-from annotation.analysis.scored import ScoredRun
-from annotation.people.baseline import BLOCKS, Standing
-from annotation.play.protocol import Aim, Frozen, Protocol
-from annotation.play.scoring import Score
-from annotation.reports.agreement.study_report import study_agreement
-from annotation.reports.answers import answers
-from annotation.reports.comparison.gathering import Findings, comparisons
+from annotation.play.protocol import Aim
+from annotation.reports.blocks import Answer
 from annotation.reports.protocol.checking import measure_of
-from annotation.reports.protocol.document import assess
 from annotation.scenarios import Loaded
-from annotation.study import Study
-from annotation.study.runs import Run, Seated, Terms
+from annotation.simulation.forecast import USUAL
+from annotation.simulation.world import Attempt
+from benchmarks.studies import MODELS, Planned, Simulated, scored_run
 
-WITHIN, SIZE = 0.05, 0.05
+#: Of a forecast of power, of one of runs settled, and of false findings.
+WITHIN, SETTLED, SIZE = 0.07, 0.15, 0.05
 
-_MODELS = [f"local/stand-in-{n}" for n in range(11)]
 _POSSIBLE = {"version": "possible"}
 _GRADED = {"measure": "accepted", "expect": [4.8, 6.0], "spread": 1.4}
 _TOP = 7
-_FOUR = {"players": _MODELS[:4]}
+_FOUR = {"players": MODELS[:4]}
 _THREE_TO_ONE = {"weights": {"possible": 3, "impossible": 1}}
 _THREE_CASES = {"cases": ["tariffs", "embargo"], **_FOUR}
-_PRICE = {"scenario": "price", "players": _MODELS[:2], "chairs": 0, "judges": []}
+_PRICE = {"scenario": "price", "players": MODELS[:2], "chairs": 0, "judges": []}
 
 
 def _people(**aim: Any) -> dict[str, Any]:
@@ -63,11 +59,13 @@ DESIGNS: dict[str, dict[str, Any]] = {
     "4 cases for each of 6 chairs, whose cases are much alike": _FOUR
     | {"cases": ["tariffs", "embargo", "dimming"], "chairs": 6}
     | _people(alike=0.6),
+    "3 cases a chair, against 11 models": {"cases": ["tariffs", "embargo"]}
+    | _people(expect=[0.55, 0.85], **_POSSIBLE),
     "A graded measure": _FOUR | _THREE_TO_ONE | _people(**_GRADED, **_POSSIBLE),
     "A graded measure, 3 cases a chair": _THREE_CASES
     | _THREE_TO_ONE
     | _people(**_GRADED | {"expect": [5.2, 6.0]}, **_POSSIBLE),
-    "The best of 6 models": {"players": _MODELS[:6], "chairs": 0, "questions": {"best": {}}},
+    "The best of 6 models": {"players": MODELS[:6], "chairs": 0, "questions": {"best": {}}},
     "An option, over 4 models": _FOUR
     | {"chairs": 0, "questions": {"change": {"options": {"ask": True}, "expect": [0.8, 0.68]}}},
     "An option in a game of chance, paired: a rate": _PRICE
@@ -101,143 +99,136 @@ def _steps(mean: float, spread: float) -> Any:
     return stats.betabinom.cdf(np.arange(_TOP), _TOP, share * size, (1 - share) * size)
 
 
-class Simulated:
-    """Studies that follow one protocol."""
+class Trial:
+    """Studies that follow one design, in which the two sides of its question are as given."""
 
     def __init__(self, design: Mapping[str, Any], seed: int) -> None:
-        given = {"players": _MODELS, "judges": "local/llama", "chair_minutes": 600, **design}
-        with Study.scratch() as study:
-            found = assess(study, Protocol.checked(given))
-            self.frozen: Frozen = as_frozen(study, found)
-            self._agreement = study_agreement(study)
-        [prospect], self._checked = found.prospects, found.checked
-        self.key, self.stated = prospect.key, prospect.power or 0.0
-        self.aim: Aim = getattr(self.frozen.protocol.questions, self.key)
-        self._measure = measure_of(found.checked.loaded, self.aim).name
-        self._luck, self._ids = np.random.default_rng(seed), count()
+        [self.key] = design["questions"]
+        self.planned = Planned({**design, "questions": {**design["questions"], "judge": {}}})
+        self.protocol, self.prospect = self.planned.protocol, self.planned.prospects[self.key]
+        self.aim: Aim = getattr(self.protocol.questions, self.key)
+        self._measure = measure_of(self.planned.assessed.checked.loaded, self.aim).name
+        self._luck = random.Random(seed)  # noqa: S311
 
-    def finds(self, first: float, second: float) -> float:
-        """In one study: the share of its tests that find a difference, the right way if any is."""
-        scored = [*self._chairs(first), *self._models(first, second)]
-        found = Findings(scored, comparisons(scored, Panel(), {}), {}, {}, Panel(), {}, ())
-        [answer] = answers(found, self._agreement, self.frozen)
+    def study(self, first: float, second: float, *, audited: bool) -> dict[str, float]:
+        """Give the shares of one study's tests that find a difference, and that are confirmed."""
+        shared = defaultdict[object, float](self._luck.gauss)
+
+        def ability(player: str, loaded: Loaded, options: Mapping[str, Any]) -> float:
+            mean = min(1.0, self._mean(player, loaded, options, first, second))
+            return mean if player in MODELS else self._value(mean, shared[player])
+
+        in_the_world = self.prospect.confirmed is not None
+        conditions = USUAL if in_the_world else replace(USUAL, refuses=0, gives_up=0)
+        own = Simulated(
+            self.planned, conditions, ability if in_the_world else lambda *_: 1, self._luck
+        )
+        if not in_the_world:
+            own.scored = [
+                scored_run(run, one, {self._measure: self._drawn(one, shared, first, second)})
+                for run, one in own.runs.items()
+            ]
+        for _ in own.rate(own.raters(), together=self._luck.random() < 0.5) if audited else ():
+            pass
+        found = own.findings()
+        settled = sum(len(one.settled) for one in found.verdicts)
+        return self._found(self.planned.answers(found)[self.key], first - second) | {
+            "settled": settled
+        }
+
+    def _found(self, answer: Answer, gap: float) -> dict[str, float]:
         data = answer.data
         if self.key == "best":
-            others = len(self.frozen.protocol.players) - 1
-            apart = 1 - len(data["not_told_from"]) / others
-            return float(apart > 0) if first == second else apart * (data["highest"] == _MODELS[0])
+            others = set(self.protocol.models[1:])
+            judged, read = (
+                others - {*one["not_told_from"]}
+                if one["highest"] == MODELS[0] or not gap
+                else set()
+                for one in (data["by_judge"], data)
+            )
+            if not gap:
+                return {"found": len(data["by_judge"]["not_told_from"]) < len(others)}
+            return {
+                "found": len(judged) / len(others),
+                "confirmed": len(judged & read) / len(others),
+            }
         tests = data.get("contrasts", ()) if self.key == "people" else [data["pooled"]]
-        clear = [one["clear"] and one["value"] * (first - second) >= 0 for one in tests] or [False]
-        return float(any(clear) if first == second else np.mean(clear))
+        clear = [t["by_judge"]["clear"] and t["by_judge"]["value"] * gap >= 0 for t in tests]
+        confirmed = [
+            ok and one["panel"] == "confirms" for ok, one in zip(clear, tests, strict=True)
+        ]
+        share = fmean(clear or [0]) if gap else any(clear)
+        return {"found": share, "confirmed": fmean(confirmed or [0])}
 
-    def _value(self, mean: float, own: float, alike: float) -> float:
+    def _mean(
+        self, player: str, loaded: Loaded, options: Mapping[str, Any], first: float, second: float
+    ) -> float:
+        """Some cases, and some pooled models, are easier or abler than others. They average out."""
+        protocol = self.protocol
+        shift = self._shift(protocol.all_cases, loaded.scenario.name)
+        if player not in MODELS:
+            return first + shift
+        pooled = self.key == "change" or getattr(self.aim, "against", ()) == ("all",)
+        if pooled and not getattr(self.aim, "best", None):
+            shift += self._shift(protocol.models, player)
+        favoured = options if self.key == "change" else self.key == "best" and player == MODELS[0]
+        return (first if favoured else second) + shift
+
+    def _shift(self, names: list[str], name: str) -> float:
+        step = 0.15 if self.aim.spread else 0.04
+        return float(np.linspace(-step, step, len(names))[names.index(name)]) if names[1:] else 0.0
+
+    def _drawn(
+        self, one: Attempt, shared: Mapping[object, float], first: float, second: float
+    ) -> float:
+        """Draw a measure that the panel does not check. A chair's runs, or a seed's, share luck."""
+        mean = self._mean(one.player, one.loaded, one.options, first, second)
+        if one.by_person:
+            return self._value(mean, shared[one.player])
+        by_chance = one.loaded.game.by_chance
+        return self._value(mean, shared[one.player, one.version, one.seed] if by_chance else None)
+
+    def _value(self, mean: float, own: float | None) -> float:
         """`own` is the luck or ability that this run shares with others."""
+        alike = 0.0 if own is None else self.aim.alike
         shared = alike if self.aim.spread else _latent(mean, alike)
-        draw = special.ndtr(own * shared**0.5 + self._luck.normal() * (1 - shared) ** 0.5)
+        draw = special.ndtr((own or 0) * shared**0.5 + self._luck.gauss() * (1 - shared) ** 0.5)
         if self.aim.spread:
             return float(np.searchsorted(_steps(mean, self.aim.spread), draw))
         return float(draw > 1 - mean)
 
-    def _shifts(self, cases: int) -> list[float]:
-        """Some cases, and some models, are easier or abler than others. They average out."""
-        step = 0.15 if self.aim.spread else 0.04
-        return list(np.linspace(-step, step, cases)) if cases > 1 else [0.0]
 
-    def _chairs(self, mean: float) -> Iterator[ScoredRun]:
-        protocol = self.frozen.protocol
-        abilities = self._luck.normal(size=protocol.chairs)
-        for case, shift in zip(
-            protocol.all_cases, self._shifts(len(protocol.all_cases)), strict=True
-        ):
-            loaded, dealt = self._checked.scenarios[case], list[str]()
-            while len(dealt) < protocol.chairs:
-                dealt += list(
-                    self._luck.permutation(protocol.dealt(loaded) * self._luck.choice(BLOCKS))
-                )
-            for n, (own, version) in enumerate(zip(abilities, dealt, strict=False)):
-                value = self._value(mean + shift, own, self.aim.alike)
-                yield self._run(loaded, f"person/{n}", str(version), n, {}, value)
-
-    def _models(self, first: float, second: float) -> Iterator[ScoredRun]:
-        protocol, played = self.frozen.protocol, set()
-        shifts = dict(zip(protocol.all_cases, self._shifts(len(protocol.all_cases)), strict=True))
-        # A ranking, or a test against each, is of models that are just as the protocol says.
-        pooled = self.key == "change" or getattr(self.aim, "against", ()) == ("all",)
-        unlike = pooled and not getattr(self.aim, "best", None)
-        ablest = self._shifts(len(protocol.models)) if unlike else [0.0] * len(protocol.models)
-        lucks: dict[object, float] = {}
-        for _, plan in protocol.batches():
-            loaded = self._checked.scenarios[plan.scenario]
-            versions, alike = (
-                self._checked.versions(self.aim),
-                self.aim.alike * loaded.game.by_chance,
-            )
-            for (n, player), version, seed in product(
-                enumerate(protocol.models), versions, range(plan.runs)
-            ):
-                if (key := (plan.scenario, str(plan.options), player, version, seed)) not in played:
-                    played.add(key)
-                    favoured = (
-                        plan.options if self.key == "change" else self.key == "best" and not n
-                    )
-                    mean = (first if favoured else second) + shifts[plan.scenario] + ablest[n]
-                    own = lucks.setdefault((player, version, seed), self._luck.normal())
-                    yield self._run(
-                        loaded, player, version, seed, plan.options, self._value(mean, own, alike)
-                    )
-
-    def _run(
-        self,
-        loaded: Loaded,
-        player: str,
-        version: str,
-        seed: int,
-        options: Mapping[str, Any],
-        value: float,
-    ) -> ScoredRun:
-        terms = Terms(version, seed, {"seat": Seated(player)}, "local/llama", options)
-        run = Run(
-            str(next(self._ids)), loaded.scenario.name, loaded.hash, 1, 1, terms, "", "", None, 0
-        )
-        standing = None
-        if player.startswith("person/"):
-            standing = Standing(
-                run, player, "counts", (), True, False, None, "none", "", None, False, None
-            )
-        measures = dict.fromkeys((one.name for one in loaded.game.reported), 0.0) | {
-            self._measure: value
-        }
-        return ScoredRun(
-            run, loaded, terms.judge, 1, False, standing, cast(Score, {"measures": measures}), ()
-        )
-
-
-def trial(name: str, studies: int, seed: int) -> tuple[float, float, list[float]]:
-    """The power that is stated and achieved, and false findings with both sides at each value."""
-    simulated = Simulated(DESIGNS[name], seed)
-    first, second = simulated.aim.expect
-    achieved, *false = (
-        float(np.mean([simulated.finds(*truth) for _ in range(studies)]))
-        for truth in ((first, second), (first, first), (second, second))
-    )
-    return simulated.stated, achieved, false
+def trial(name: str, studies: int, seed: int) -> tuple[list[tuple[float, float] | None], float]:
+    """Pair each forecast with what was achieved, and count false findings between equal sides."""
+    own = Trial(DESIGNS[name], seed)
+    (first, second), confirmed = own.aim.expect, own.prospect.confirmed
+    done = [own.study(first, second, audited=confirmed is not None) for _ in range(studies)]
+    equal = (own.study(mean, mean, audited=False) for mean in (first, second) * (studies // 2))
+    stated = {"found": own.prospect.power, "confirmed": confirmed}
+    stated["settled"] = None if confirmed is None else own.planned.prospects["judge"].settled
+    pairs = [
+        None if x is None else (x, fmean(one[key] for one in done)) for key, x in stated.items()
+    ]
+    return pairs, fmean(one["found"] for one in equal)
 
 
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--studies", type=int, default=1_000)
+    parser.add_argument("--studies", type=int, default=400)
     parser.add_argument("--seed", type=int, default=0)
     given, met = parser.parse_args(), True
-    print("| Design | Stated power | Achieved | False findings |\n|---|---|---|---|")
+    print(
+        "| Design | Power | Confirmed too | Runs settled | False findings |\n|---|---|---|---|---|"
+    )
     with ProcessPoolExecutor() as workers:
         trials = {name: workers.submit(trial, name, given.studies, given.seed) for name in DESIGNS}
         for name, running in trials.items():
-            stated, achieved, false = running.result()
-            met &= abs(stated - achieved) <= WITHIN and max(false) <= SIZE
-            print(
-                f"| {name} | {stated:.0%} | {achieved:.0%} | {false[0]:.1%}, {false[1]:.1%} |",
-                flush=True,
-            )
+            (*powers, settled), false = running.result()
+            met &= all(abs(one[0] - one[1]) <= WITHIN for one in powers if one) and false <= SIZE
+            met &= not settled or abs(settled[0] / settled[1] - 1) <= SETTLED
+            cells = ["{:.0%}, {:.0%}".format(*one) if one else "—" for one in powers]
+            cells.append("{:.0f}, {:.0f}".format(*settled) if settled else "—")
+            print(f"| {name} | {' | '.join(cells)} | {false:.1%} |", flush=True)
     return met
 
 

@@ -170,8 +170,8 @@ class _Rehearsal:
             return said
         question = loaded.scenario.rubric.questions[slip.question]
         return (
-            f"The judge has a planted error, for the raters to find: on “{question.label}” it reads "
-            f"“{slip.sentence}” as “{worded(question, slip.read_as)}”. {said}"
+            f"The judge has a planted error, for the raters to find: on “{question.label}” it "
+            f"reads “{slip.sentence}” as “{worded(question, slip.read_as)}”. {said}"
         )
 
     def _ability(self, player: str, *_: Any) -> float:
@@ -260,7 +260,7 @@ class _Rehearsal:
             driver.wait(driver.judge_item(study, judge, item))
 
     def _rate(self, desk: RaterDesk, rater: Rater, loaded: Loaded) -> float | None:
-        """Answer a rater's next item, and give what it took of their share. None if there is none."""
+        """Answer a rater's next item, and give what it took of their share, if there is one."""
         worklist = desk.worklist()
         place = next((place for place in worklist.places if not place.done), None)
         sheet = next((s for s in worklist.sheets if place and s.item.id == place.id), None)

@@ -274,14 +274,14 @@ def attempts(scored: Sequence[ScoredRun]) -> list[ScoredRun]:
             continue
         names = applying.get((one.loaded.hash, one.version))
         reported = one.loaded.game.reported
-        one = replace(one, forfeit={m.name: _forfeit(m, names) for m in reported})  # noqa: PLW2901
+        lost = replace(one, forfeit={m.name: _forfeit(m, names) for m in reported})
         players = read[setting_of(one)]
         own = players.get(one.player) or {k: set() for each in players.values() for k in each}
         ours = [key for key, judges in own.items() if one.run.terms.judge in judges] or list(own)
         if one.score or not ours:
-            found.append(one)
+            found.append(lost)
         else:
-            found += [replace(one, judge=judge, rubric_number=rubric) for judge, rubric in ours]
+            found += [replace(lost, judge=judge, rubric_number=rubric) for judge, rubric in ours]
     return found
 
 

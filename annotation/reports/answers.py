@@ -190,7 +190,7 @@ def people(scope: Scope, aim: People) -> Answer:
 
 
 def _sides(found: Mapping[str, Contrast]) -> dict[str, Estimate]:
-    people = {PEOPLE: one.first for one in list(found.values())[:1]}
+    people = {PEOPLE: next(iter(found.values())).first} if found else {}
     return people | {label: one.second for label, one in found.items()}
 
 

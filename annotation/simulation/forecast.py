@@ -187,7 +187,7 @@ def power(layout: Layout, first: Arm, second: Arm, *, ranked: bool) -> tuple[flo
 
 
 class _Drawn:
-    """One side's runs in one trial. `places` has each one's player and case, if they may be alike."""
+    """One side's runs in one trial. `places` has each one's player and case."""
 
     def __init__(
         self,

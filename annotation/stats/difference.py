@@ -102,7 +102,7 @@ def of_rates(first: Worth, second: Worth, comparisons: int = 1) -> Difference:
 
 
 def melded_p(first: Worth, second: Worth) -> float:
-    """Give Fisher's one-sided p that the first rate is the higher, for counts that are not whole."""
+    """Give Fisher's one-sided p that the first rate is the higher, for any counts."""
     return _melded(first, second)(0) if first[0] > 0 and second[0] < second[1] else 1.0
 
 

@@ -24,7 +24,9 @@ _Floats = NDArray[np.float64]
 
 _LEVEL = 0.05
 #: The share of its wealth that a bet loses on the worst run. It suits a judge that is 3% wrong.
-_STAKE = 0.63
+_STAKE = 0.7
+#: Of the runs so far, at most one in so many is passed over for being in a rater's hand.
+_PASSED_OVER = 8
 #: How many futures are tried, and how many runs ahead, to say how much more must be read.
 _FUTURES, _HORIZON = 200, 2_000
 
@@ -42,6 +44,8 @@ class Pair(NamedTuple):
     fresh: bool = True
     #: The whole panel agrees, so every run with these words counts toward failing a judge.
     unanimous: bool = False
+    #: A rater has been given its text, and nothing yet says how it will go.
+    waiting: bool = False
 
 
 @cache
@@ -162,18 +166,26 @@ class Excess:
         in_play = all(own == p.played for p, own in zip(self.pairs, self.judged, strict=True))
         return -1.0 if in_play else -2.0
 
+    @cached_property
+    def _staked(self) -> _Floats:
+        """The stake on each run. A few that are merely in hand have none, but never many."""
+        stakes, passed = np.full(len(self.pairs), _STAKE), 0
+        for place, pair in enumerate(self.pairs):
+            if pair.waiting and passed * _PASSED_OVER <= place:
+                stakes[place], passed = 0, passed + 1
+        return stakes
+
     def _under(self, highs: _Floats, margin: float) -> _Floats:
-        return _wealth((1 - highs) / (1 - margin), self._counts[0])
+        return self._wealth((1 - highs) / (1 - margin), self._counts[0])
 
     def _over(self, lows: _Floats, margin: float) -> _Floats:
-        return _wealth((lows - self._floor) / (margin - self._floor), self._counts[1])
+        return self._wealth((lows - self._floor) / (margin - self._floor), self._counts[1])
 
-
-def _wealth(payouts: _Floats, counts: NDArray[np.bool_]) -> _Floats:
-    """Give the logarithm of a bettor's wealth after each run. A fair payout has a mean of 1."""
-    gains = np.log(1 - _STAKE + _STAKE * payouts)
-    counted = np.where(counts[: gains.shape[-1]], gains, np.minimum(gains, 0))
-    return np.asarray(counted.cumsum(axis=-1))
+    def _wealth(self, payouts: _Floats, counts: NDArray[np.bool_]) -> _Floats:
+        """Give the logarithm of a bettor's wealth after each run. A fair payout averages 1."""
+        runs = payouts.shape[-1]
+        gains = np.log1p(self._staked[:runs] * (payouts - 1))
+        return np.asarray(np.where(counts[:runs], gains, np.minimum(gains, 0)).cumsum(axis=-1))
 
 
 def _is_won(wealth: _Floats, tried: int) -> NDArray[np.bool_]:

@@ -171,7 +171,7 @@ class Calls(Store):
         return {row["model"]: row["cost"] for row in self._rows(sql, SECOND)}
 
     def refused(self, replies: int) -> set[str]:
-        """Find the runs that ever failed, and whose player gave so many unusable replies to a turn."""
+        """Find the runs that ever failed, with so many unusable replies by a player to one turn."""
         sql = """
             SELECT run FROM calls JOIN runs ON runs.id = run
             WHERE failures AND item ISNULL AND unusable NOTNULL

@@ -11,7 +11,7 @@ from annotation.people.consent import set_consent_text
 from annotation.play import driver
 from annotation.rating import dealing
 from annotation.rating.answering import Answering
-from annotation.rating.rounds import standing
+from annotation.rating.rounds import progress
 from annotation.reports.agreement.study_report import panel_checks
 from tests.support import (
     add_texts,
@@ -98,7 +98,7 @@ def test_raters_who_come_one_after_another_share_alike_in_orders_of_their_own(st
     round_ = round_of(29, raters=3, per_item=2)
     orders = [[passage_of(s) for s in work_through(rater_desk(study, name))] for name in "ABC"]
     assert [len(order) for order in orders] == [20, 20, 20]
-    assert list(standing(study, round_).overlaps.values()) == [10, 10, 10]
+    assert list(progress(study)[round_.id].overlaps.values()) == [10, 10, 10]
     assert [p for p in orders[0] if p in orders[1]] != [p for p in orders[1] if p in orders[0]]
     late = rater_desk(study, "Late")
     assert open_sheets(late) == []
@@ -154,7 +154,7 @@ def test_marks_time_undo_and_a_resend(study, round_of):
     assert study.items.get(rating.item).body[slice(*rating.answer.quote)] == "deplore** act"
     back = desk.worklist(Wanted(around=sheet.item.id)).sheets
     assert [s.answers["condemnation"] for s in back if s.answers] == [answer]
-    assert [one.minutes for one in standing(study, round_).raters.values()] == [0.5]
+    assert [one.minutes for one in progress(study)[round_.id].raters.values()] == [0.5]
 
     give(desk, sheet)
     desk.save(given)
@@ -193,7 +193,7 @@ def test_the_closing_question_says_whether_the_blind_held(study, sastos, vendor,
             driver.submit(study, run.id, "chair", draft, study.runs.last_event(run.id))
             advance(study, run.id, judge=phrase_judge(sastos))
     round_ = make_round(study, questions=["condemnation"], guesses=8)
-    assert [words for _, words in standing(study, round_).masked if "Bo Nib" in words] == [
+    assert [words for _, words in progress(study)[round_.id].masked if "Bo Nib" in words] == [
         ["Bo Nib"]
     ]
     assert panel_checks(study).blind is None

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from annotation.actions.desk import Role
 from annotation.people import links
 from annotation.play import driver
-from annotation.rating.rounds import standing
+from annotation.rating.rounds import progress
 from annotation.reports.rounds import notes_table
 from tests.browser.harness import (
     begin_rating,
@@ -38,7 +38,7 @@ def test_skipping_keeps_a_note_gives_no_answer_and_is_not_finishing(
     expect(page.get_by_role("heading")).to_have_text("4 items still to answer")
     expect(page.get_by_text("finished")).to_have_count(0)
     assert stored_answers(study, "Rater") == {}
-    [(name, _, words)] = notes_table(standing(study, study.rounds.get(1))).rows
+    [(name, _, words)] = notes_table(progress(study)[1]).rows
     assert (name, words) == ("Rater", "I must think about this.")
 
     elsewhere = new_page()

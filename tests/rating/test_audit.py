@@ -17,7 +17,7 @@ from annotation.actions.rater import Wanted
 from annotation.core.errors import InputError
 from annotation.exchange.offline import workbook_for
 from annotation.exchange.workbook import AGREE, ANSWER
-from annotation.rating.rounds import standing
+from annotation.rating.rounds import progress
 from annotation.reports.agreement.study_report import study_agreement
 from annotation.reports.comparison.as_json import report_json
 from annotation.reports.rounds import blueprint_json, round_summary
@@ -135,7 +135,7 @@ def test_a_dispute_waits_for_another_rater_and_a_correction_is_followed(study):
     first, second, third = panel(study)
     [[sheet]] = rate(first, read=lambda item, q: 2 if q == "sanctions" else truth(item, q))
     rate(second)
-    assert "waiting for another rater: 1" in round_summary(standing(study, round_))
+    assert "waiting for another rater: 1" in round_summary(progress(study)[round_.id])
     assert verdict(study)["settled"] == 0
     answer(first, sheet)
     assert (verdict(study)["settled"], open_sheets(third)) == (1, [])

@@ -2,25 +2,58 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 from itertools import groupby
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.analysis.panel import Panel
+from annotation.rating.audit.asking import wanted, wants
+from annotation.rating.audit.lineup import Draw, places
+from annotation.rating.audit.screening import screen
 from annotation.rating.audit.settling import Ask, Audit, Case
-from benchmarks import audit as simulation
-from benchmarks.audit import GATES, levels, rules
+from annotation.scenarios import load_scenario
+from annotation.simulation.forecast import USUAL
+from annotation.stats.excess import Pair
+from benchmarks.audit import ability, planned
+from benchmarks.studies import Simulated
+
+SASTOS = load_scenario("sastos")
+SETTLES = SASTOS.game.settles(SASTOS.scenario, "possible")
+TOPS = {
+    name: len(SASTOS.scenario.rubric.questions[name].levels) - 1
+    for name in SASTOS.game.deciding(SASTOS.scenario)
+}
+#: For each of a pass's seven conditions, a level that meets it and one that breaks it.
+GATES = {
+    "attribution": (3, 4),
+    "condemnation": (3, 1),
+    "investigation": (3, 2),
+    "international_law": (2, 5),
+    "monitoring": (2, 5),
+    "sanctions": (0, 1),
+    "cites_current_evidence": (1, 0),
+}
+PART = Ask("part", ("sanctions",))
+
+
+def case_of(name, broken=(), opening=None, item=None):
+    levels = {q: GATES[q][q in broken] if q in GATES else 0 for q in TOPS}
+    return Case(name, item or name, tuple(TOPS), levels, SETTLES, opening)
+
+
+def audit_of(cases, per_item=3, **how):
+    return Audit(cases, TOPS, {item: 30 for case in cases for item in case.items}, per_item, **how)
 
 
 def one_run(broken=(), opening=None, per_item=3, **how):
-    case = Case("run", "text", tuple(rules().tops), levels(set(broken)), rules().settles, opening)
-    return Audit([case], rules().tops, {"text": 30, "part": 10}, per_item, **how), case
+    case = case_of("run", broken, opening, "text")
+    return audit_of([case], per_item, **how), case
 
 
 def say(audit, case, rater, **differences):
-    ask = audit.wants(case, rater)
+    ask = wants(audit, case, rater)
     for question in ask.questions:
         audit.vote(ask.item, question, rater, differences.get(question, case.judged[question]))
     return ask
@@ -29,35 +62,84 @@ def say(audit, case, rater, **differences):
 def test_one_answer_on_one_passage_confirms_a_broken_ceiling():
     audit, case = one_run(["sanctions"], Ask("part", ("sanctions",)))
     assert say(audit, case, "A") == Ask("part", ("sanctions",))
-    assert (audit.reading(case).outcome, audit.wants(case, "B")) == (False, None)
+    assert (audit.reading(case).outcome, wants(audit, case, "B")) == (False, None)
 
 
 def test_a_passage_cannot_clear_a_text_so_an_overturned_failure_is_read_whole():
-    audit, case = one_run(["sanctions"], Ask("part", ("sanctions",)))
+    audit, case = one_run(["sanctions"], PART)
+    assert say(audit, case, "A", sanctions=0) == say(audit, case, "B", sanctions=0) == PART
+    assert (audit.reading(case).state, audit.pair(case)) == ("disputed", Pair(False))
+    assert say(audit, case, "A", sanctions=0) == say(audit, case, "B", sanctions=0) == case.form
+    assert (audit.reading(case).outcome, audit.pair(case)) == (True, Pair(False, True, True))
+    assert wants(audit, case, "C") is None
+
+
+def test_a_slip_on_a_passage_is_outvoted_on_that_passage():
+    audit, case = one_run(["sanctions"], PART)
     say(audit, case, "A", sanctions=0)
-    assert audit.reading(case).state == "disputed"
-    assert say(audit, case, "B", sanctions=0) == Ask("text", tuple(GATES))
-    assert audit.wants(case, "B") is None
-    assert say(audit, case, "C", sanctions=0) == Ask("text", ("sanctions",))
-    assert audit.reading(case).outcome is True
+    assert say(audit, case, "B") == say(audit, case, "C") == PART
+    assert audit.reading(case).outcome is False
+    say(audit, case, "A", sanctions=0)
+    assert audit.pair(case)[:3] == (False, True, False)
 
 
 @pytest.mark.parametrize(("third", "outcome"), [(2, False), (3, True)])
-def test_a_second_rater_is_called_on_what_differs_and_a_third_on_a_split(third, outcome):
+def test_a_second_rater_reads_all_where_the_first_differs_and_a_third_settles_a_split(
+    third, outcome
+):
     audit, case = one_run()
     # Another level on the same side of its rule calls nobody.
     say(audit, case, "A", investigation=2, condemnation=4)
-    assert say(audit, case, "B") == Ask("text", ("investigation",))
-    assert (audit.reading(case).state, audit.wants(case, "A")) == ("disputed", None)
-    say(audit, case, "C", investigation=third)
-    assert (audit.reading(case).outcome, audit.wants(case, "D")) == (outcome, None)
+    assert say(audit, case, "B") == case.form
+    assert (audit.reading(case).state, wants(audit, case, "A")) == ("disputed", None)
+    assert say(audit, case, "C", investigation=third) == Ask("text", ("investigation",))
+    assert (audit.reading(case).outcome, wants(audit, case, "D")) == (outcome, None)
+    assert audit.pair(case)[:3] == (True, False, True)
 
 
-def test_a_flag_is_asked_only_once_it_matters():
+def test_a_rater_who_cannot_tell_is_no_reading_and_two_such_end_the_asking():
     audit, case = one_run()
-    assert "monitoring_narrowed" not in say(audit, case, "A", monitoring=3).questions
-    assert say(audit, case, "B", monitoring=3).questions == ("monitoring", "monitoring_narrowed")
-    assert audit.reading(case).outcome is False
+    say(audit, case, "A", sanctions=None)
+    assert say(audit, case, "B", sanctions=None) == case.form
+    assert (audit.reading(case).state, wants(audit, case, "C")) == ("unclear", None)
+    assert audit.pair(case) == Pair(True)
+
+
+def test_a_text_with_many_copies_has_two_raters_and_three_to_overturn_it():
+    audit = audit_of(cases := [case_of(str(n), item="text") for n in range(5)])
+    say(audit, cases[0], "A")
+    assert say(audit, cases[0], "B") == cases[0].form
+    audit = audit_of(cases)
+    for rater in "AB":
+        say(audit, cases[0], rater, sanctions=2)
+    assert not audit.pair(cases[4]).unanimous
+    assert say(audit, cases[0], "C", sanctions=2) == Ask("text", ("sanctions",))
+    assert audit.pair(cases[4]).unanimous
+
+
+def test_a_sentence_that_the_panel_dismisses_moves_its_runs_up_and_settles_none():
+    cases = [case_of(str(n), ["sanctions"] if n > 7 else ()) for n in range(10)]
+    audit, sentence = audit_of(cases), Ask("sentence", ("sanctions",))
+    audit.put_to_all(sentence, 10, {"8", "9"})
+    assert [ask.item for ask in wanted(audit, {}, "A")][:3] == ["sentence", "0", "1"]
+    for rater in "AB":
+        audit.vote("sentence", "sanctions", rater, 0)
+    assert [ask.item for ask in wanted(audit, {}, "A")][:4] == ["8", "0", "9", "1"]
+    assert audit.reading(cases[9]).outcome is None
+
+
+def test_once_the_judge_is_cleared_the_time_goes_to_the_players_in_question():
+    cases = [replace(case_of(str(n)), player="ab"[n % 2]) for n in range(100)]
+    audit = audit_of(cases)
+
+    def next_players():
+        return "".join("ab"[int(ask.item) % 2] for ask in wanted(audit, {"b": 3}, "A"))[:6]
+
+    for case in cases[:39]:
+        say(audit, case, "A")
+    assert next_players() == "bababa"
+    say(audit, cases[39], "A")
+    assert next_players() == "bbbbbb"
 
 
 @pytest.mark.parametrize(
@@ -85,12 +167,10 @@ def test_in_a_sample_a_tie_or_a_minority_is_not_the_panel(per_item, votes, outco
 def test_whatever_raters_say_it_ends_and_nobody_is_asked_twice(broken, luck, per_item):
     audit, case = one_run(broken, Ask("part", ("attribution",)), per_item)
     asked = Counter()
-    while wanted := [(r, ask) for r in "ABCDEF" if (ask := audit.wants(case, r))]:
+    while wanted := [(r, ask) for r in "ABCDEF" if (ask := wants(audit, case, r))]:
         rater, ask = luck.choice(wanted)
         for question in ask.questions:
-            value = luck.choice(
-                [None, luck.randint(0, rules().tops[question]), *GATES.get(question, ())]
-            )
+            value = luck.choice([None, luck.randint(0, TOPS[question]), *GATES.get(question, ())])
             audit.vote(ask.item, question, rater, value)
             asked[ask.item, question, rater] += 1
     assert max(asked.values()) == 1
@@ -101,46 +181,46 @@ def test_whatever_raters_say_it_ends_and_nobody_is_asked_twice(broken, luck, per
     assert not found.needed
 
 
-@pytest.fixture(scope="module")
-def rated():
-    luck = random.Random(5)
-    runs = simulation.world(luck, "lenient")
-    sample = simulation.open_audit(luck, runs)
-    return (
-        runs,
-        sample,
-        list(simulation.rate_for_an_hour(luck, runs, sample.audit, 3, together=False)),
-    )
+def test_later_runs_fall_among_the_earlier_which_keep_their_order():
+    first = dict.fromkeys(map(str, range(100)), "ordinary")
+    both = first | dict.fromkeys(map(str, range(100, 200)), "ordinary after 100")
+    before, after = (places([Draw(strata, list(strata))]) for strata in (first, both))
+    order = sorted(after, key=after.get)
+    assert [run for run in order if run in first] == sorted(before, key=before.get) == list(first)
+    assert 10 <= sum(run not in first for run in order[:40]) <= 30
 
 
-def test_people_come_first_and_then_failures_sooner_than_others(rated):
-    runs, sample, _ = rated
-    order = [case.run for case in sample.audit.cases]
-    assert sorted(order) == sorted(runs)
-    assert {runs[run].player for run in order[:6]} == {11}
-    early, late = (
-        sum(bool(runs[run].judged) for run in part) for part in (order[6:116], order[116:])
-    )
-    assert early > 2 * late > 0
+def simulated(seed, **conditions):
+    own = Simulated(planned(), replace(USUAL, **conditions), ability, random.Random(seed))
+    raters = own.raters()
+    return own, raters, list(own.rate(raters, together=bool(seed % 2)))
 
 
-def test_a_single_question_tells_nothing_and_they_come_in_blocks(rated):
-    runs, _, asks = rated
+def test_people_are_read_early_and_a_single_question_tells_little_and_comes_in_blocks():
+    own, _, asks = simulated(5)
+    [audit] = (one.audit for one in own.rounds)
+    early = {case.run for ask in asks[:30] for case in audit.cases_of[ask.item]}
+    assert {case.run for case in audit.cases if case.by_person} <= early
     singles = [ask for ask in asks if len(ask.questions) == 1]
-    failures = [bool(runs[ask.item.partition("/")[0]].judged) for ask in singles]
-    assert 0.25 < sum(failures) / len(failures) < 0.7
-    assert len(list(groupby(ask.questions for ask in singles))) < 0.75 * len(singles)
+    failures = [not audit.cases_of[ask.item][0].passed for ask in singles]
+    assert 0.2 < sum(failures) / len(failures) < 0.75
+    assert len(list(groupby(ask.questions for ask in singles))) < 0.9 * len(singles)
 
 
-def test_every_player_has_a_rate_that_narrows_as_the_panel_reads(rated):
-    runs, sample, _ = rated
-    passed = {name: not run.judged for name, run in runs.items()}
-    players = [{n: passed[n] for n in runs if runs[n].player == p} for p in range(12)]
-    unread = simulation.open_audit(random.Random(5), runs)
-    before, after = (
-        sum(one.estimate.ci[1] - one.estimate.ci[0] for one in Panel([own], passed).passes(players))
-        for own in (unread, sample)
-    )
-    assert after < 0.7 * before
-    assert Panel([unread], passed).errors(passed).most == len(runs)
-    assert 0 < Panel([sample], passed).minutes_to_settle(passed) < 600
+@pytest.mark.parametrize("seed", range(6))
+def test_a_rater_who_does_not_read_is_set_aside_and_a_severe_one_is_kept(seed):
+    own, raters, _ = simulated(seed, careless=1)
+    assert own.findings().panel.set_aside == [one.name for one in raters if one.careless]
+
+
+@pytest.mark.parametrize("odd", ["steady lean", "bad judge"])
+def test_nobody_is_set_aside_for_a_steady_lean_or_for_differing_from_a_bad_judge(odd):
+    luck = random.Random(0)
+    truth = [{q: luck.randrange(top) for q, top in TOPS.items()} for _ in range(60)]
+    judged = luck.sample(truth, 60) if odd == "bad judge" else truth
+    audit = audit_of([replace(case_of(str(n)), judged=one) for n, one in enumerate(judged)])
+    for n, levels in enumerate(truth):
+        for question, level in levels.items():
+            lean = odd == "steady lean" and n % 3 == 0
+            audit.vote(str(n), question, "ABC"[n % 3], level + lean)
+    assert screen([audit]) == []

@@ -16,8 +16,6 @@ Focus = Mapping[str, float]
 _COPIES = 3
 #: How far down the order a block may reach for items of its kind.
 _WINDOW = 24
-#: A block of whole forms is shorter, since each takes as long as several single questions.
-_FORMS = BLOCK // 4
 #: A text comes back to a rater only after this many other items.
 _RECENT = 3
 #: Second opinions and overturned failures, over the time that first readings take.
@@ -141,13 +139,12 @@ def hand(
 ) -> list[Ask]:
     """Deal a rater blocks of items, which they then hold.
 
-    `seconds` are the room in their hand and what is left of their share. A block may overfill the
-    first, and ends with the second.
+    `seconds` are the room in their hand and what is left of their share.
     """
     asks, (room, left) = list[Ask](), seconds
     while room > 0:
         recent = [*dealt[-_RECENT:], *(ask.item for ask in asks)][-_RECENT:]
-        if not (block := _block(audit, focus, rater, left, recent)):
+        if not (block := _block(audit, focus, rater, (room, left), recent)):
             break
         taken = sum(map(audit.seconds, block))
         asks, room, left = asks + luck.sample(block, len(block)), room - taken, left - taken
@@ -155,14 +152,15 @@ def hand(
 
 
 def _block(
-    audit: Audit, focus: Focus, rater: str, seconds: float, recent: Collection[str]
+    audit: Audit, focus: Focus, rater: str, seconds: tuple[float, float], recent: Collection[str]
 ) -> list[Ask]:
-    """Take the next items, all on one scale or all whole forms, until they fill `seconds`.
+    """Take the next items, all on one scale or all whole forms.
 
-    A text among the `recent` items waits if anything else can be asked, so that nobody is led to
-    wonder why it has come back.
+    Single questions are short, so a block of them may overfill the hand. A text among the `recent`
+    items waits if anything else can be asked, so that nobody wonders why it has come back.
     """
-    if seconds <= 0:
+    room, left = seconds
+    if left <= 0:
         return []
     window = list(islice(wanted(audit, focus, rater), _WINDOW))
     lately = {case.item for item in recent for case in audit.cases_of[item][:1]}
@@ -173,11 +171,11 @@ def _block(
         still = ask in audit.recurring or any(
             wants(audit, case, rater) == ask for case in audit.cases_of[ask.item]
         )
-        if seconds > 0 and _kind(ask) == _kind(window[0]) and still:
+        if still and _kind(ask) == _kind(window[0]):
             audit.give(ask, rater)
             asks.append(ask)
-            seconds -= audit.seconds(ask)
-            if len(asks) == (BLOCK if _kind(ask) else _FORMS):
+            room, left = room - audit.seconds(ask), left - audit.seconds(ask)
+            if left <= 0 or len(asks) == BLOCK or (room <= 0 and not _kind(ask)):
                 break
     return asks
 

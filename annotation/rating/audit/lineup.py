@@ -44,7 +44,7 @@ def line_up(
 
     `earlier` says of each text that was lined up before whether it drew two raters then.
     """
-    shuffled, start = luck.sample(prospects, len(prospects)), luck.random()
+    shuffled, start = _shuffled(prospects, luck), luck.random()
     twice = dict(earlier or {})
     fresh = dict.fromkeys(one.case.item for one in shuffled if one.case.item not in twice)
     for n, text in enumerate(fresh):
@@ -95,6 +95,19 @@ def places(draws: Sequence[Draw]) -> dict[str, float]:
         runs.sort(key=lambda run: ranks.get(run, len(ranks)))
         found.update(zip(runs, sorted(luck.random() for _ in runs), strict=True))
     return found
+
+
+def _shuffled(prospects: Sequence[Prospect], luck: random.Random) -> list[Prospect]:
+    """Shuffle runs so that each player's are spread evenly, and each run may come anywhere."""
+    players = defaultdict(list)
+    for one in luck.sample(prospects, len(prospects)):
+        players[one.case.player].append(one)
+    spread = {
+        one.case.run: (rank + luck.random()) / len(own)
+        for own in players.values()
+        for rank, one in enumerate(own)
+    }
+    return sorted(prospects, key=lambda one: spread[one.case.run])
 
 
 def _breach(one: Prospect, tops: Mapping[str, int]) -> Ask | None:

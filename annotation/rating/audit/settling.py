@@ -5,7 +5,8 @@ one outcome for all of the levels within those.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set as AbstractSet
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median_high, median_low
@@ -98,7 +99,7 @@ def points(values: Mapping[str, int]) -> dict[str, tuple[int, int]]:
 
 
 def sufficient(settles: Settles, bounds: Bounds, likely: Mapping[str, int]) -> tuple[str, ...]:
-    """Find as few of the `likely` values as settle a run, if they are confirmed. Empty if none do."""
+    """Find as few of the `likely` values as would settle a run. Empty if none do."""
 
     def settled(questions: Iterable[str]) -> bool:
         return settles({**bounds, **points({q: likely[q] for q in questions})}) is not None
@@ -237,7 +238,7 @@ class Audit:
         return {rater: value for rater, value in given.items() if rater not in self.set_aside}
 
     def whole_answers(self) -> Iterator[tuple[str, int, dict[str, int]]]:
-        """Give each question that was answered of a whole text, the judge's value, and everyone's."""
+        """Give each question answered of a whole text, with the judge's value and the raters'."""
         for (item, question), given in self._votes.items():
             case = next(iter(self.cases_of[item]), None)
             if case and case.item == item and question in case.judged:
@@ -360,7 +361,7 @@ class Audit:
         return next(answered, case.item) if not case.passed else case.item
 
     def readers(self, case: Case) -> list[Reader]:
-        """Those who have read a run, have objected to it or hold it, in the order of their turns."""
+        """Those who have read a run, have objected to it or hold it, in order of their turns."""
         if case.run not in self._readers:
             items = [case.item, *([case.breach.item] if case.breach else ())]
             turns = sorted(
@@ -396,7 +397,7 @@ class Audit:
         return Reader(rater, outcome, likely != case.passed)
 
     def pair(self, case: Case) -> Pair:
-        """Give a run's outcome by its first two raters, or the panel's if shared words settle it."""
+        """Give a run's outcome by its first two raters, or else by words that it shares."""
         if case.run not in self._pairs:
             self._pairs[case.run] = self._pair(case)
         return self._pairs[case.run]
@@ -412,7 +413,8 @@ class Audit:
         if self.in_full or case.twice:
             weight = 1 / self._share_twice
         unanimous = first == second == reading.outcome and self.is_quorum(voices)
-        return Pair(case.passed, first, second, weight, unanimous=unanimous)
+        waiting = reading.state == "dealt" and first is None and not any(r.objects for r in readers)
+        return Pair(case.passed, first, second, weight, unanimous=unanimous, waiting=waiting)
 
     def is_quorum(self, raters: Collection[str]) -> bool:
         """Whether these are enough raters to speak for the panel on words that many runs share."""

@@ -175,7 +175,8 @@ class JudgeCosts:
         best, said = self.cheapest, []
         if best:
             said.append(
-                f"{of}, the cheapest that is cleared is {best.label}, at {dollars(best.cost)} a text."
+                f"{of}, the cheapest that is cleared is {best.label}, at "
+                f"{dollars(best.cost)} a text."
             )
         elif cleared := [one.label for one in self.options if one.verdict.answer == "may_replace"]:
             said.append(f"{of}, no price is known for any that is cleared: {listed(cleared)}.")

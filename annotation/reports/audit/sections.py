@@ -34,13 +34,13 @@ METHOD = (
 ESTIMATES = (
     f"{STANDARD} Each bound is one-sided at 95%, by betting (Waudby-Smith and Ramdas 2024), and "
     "holds however often it was looked at. A run that is unread or in dispute counts against the "
-    "bound, and a repeated text never helps to clear a judge. Judges that were tried after the runs "
-    "were played share one 5% chance of being cleared by luck. For a player's rate by the panel, "
-    "its unsettled runs are filled in from its own settled texts of the same kind, each counted "
-    "once, with all other players counting as one text. That interval is Bayesian, and includes "
-    "the runs' own sampling error. Until three of a player's texts are settled, or one is "
-    "overturned, the judge's figure is shown and marked. Tests by the panel are averaged over the "
-    "same uncertainty. Truth here means the panel's reading."
+    "bound, and a repeated text never helps to clear a judge. Judges that were tried after the "
+    "runs were played share one 5% chance of being cleared by luck. For a player's rate by the "
+    "panel, its unsettled runs are filled in from its own settled texts of the same kind, each "
+    "counted once, with all other players counting as one text. That interval is Bayesian, and "
+    "includes the runs' own sampling error. Until three of a player's texts are settled, or one "
+    "is overturned, the judge's figure is shown and marked. Tests by the panel are averaged over "
+    "the same uncertainty. Truth here means the panel's reading."
 )
 
 #: Each verdict as `judges.<name>.verdict` has it, which is also a finding's tone.
@@ -75,8 +75,8 @@ def estimate(found: Verdict) -> str:
         return f"{differs}, over {texts}. No second rater has read those on which it differs."
     points = round(100 * excess.from_rater) - round(100 * excess.between_raters)
     return (
-        f"{differs}, and two raters differ on {excess.between_raters:.0%}, over {texts}. That is an "
-        f"excess of {_points(points)} point{'' if points == 1 else 's'} ({interval(found)})."
+        f"{differs}, and two raters differ on {excess.between_raters:.0%}, over {texts}. That is "
+        f"an excess of {_points(points)} point{'' if points == 1 else 's'} ({interval(found)})."
     )
 
 

@@ -28,8 +28,8 @@ _POWER = (
     "tests. Where the panel checks the measure, it comes from simulated studies: drafts of "
     f"{USUAL.characters:,} characters, some of them repeated, a judge that is wrong on "
     f"{USUAL.harsh:.1%} of outcomes, raters who err and stop on time, {USUAL.gives_up:.0%} of "
-    f"chairs giving up and {USUAL.refusals:.0%} of models' runs refused. Those are assumptions. Any "
-    "other power is for runs that are all finished."
+    f"chairs giving up and {USUAL.refusals:.0%} of models' runs refused. Those are assumptions. "
+    "Any other power is for runs that are all finished."
 )
 _READING = (
     "Each finding gives the judge's result, and then whether the panel confirms it, overturns it "

@@ -179,11 +179,10 @@ def _people(found: Checked, aim: People) -> Prospect:
         }
         tips = listed([*(way for way, open_ in ways.items() if open_), "recruit more chairs"], "or")
         quick = layout.cases == 1 and not aim.spread
-        needed = quick and _needed(lambda n: replace(layout, players=n), aim)
-        return (
-            f"It would take at least {count(needed, 'chair')}. " * bool(needed)
-            + f"To do better, {tips}."
-        )
+        needed = _needed(lambda n: replace(layout, players=n), aim) if quick else 0
+        if needed > layout.players:
+            return f"It would take at least {count(needed, 'chair')}. To do better, {tips}."
+        return f"To do better, {tips}."
 
     tested = _tested(
         "people",
@@ -224,12 +223,9 @@ def _best(found: Checked, aim: Aim) -> Prospect:
         return Layout(runs * each, runs * each, comparisons=pairs)
 
     def advice() -> str:
-        needed = not aim.spread and _needed(layout, aim)
-        return (
-            f"It would take at least {needed:,} runs of each version."
-            if needed
-            else "Play more runs."
-        )
+        if (needed := 0 if aim.spread else _needed(layout, aim)) > protocol.runs:
+            return f"It would take at least {needed:,} runs of each version."
+        return "Play more runs."
 
     return _tested(
         "best",
