@@ -5,6 +5,8 @@ from itertools import count
 from annotation.core.rubric import Item
 from annotation.llm.phrase_judge import phrase_judge
 from annotation.rating.dealing import AUTHOR
+from annotation.reports.comparison.gathering import findings
+from annotation.reports.comparison.league import league_table
 from annotation.scenarios import load_scenario
 from annotation.study.people import Role
 from benchmarks.results import play
@@ -30,6 +32,13 @@ def runs_of(study, player, *endings, version="possible"):
         if player.startswith("person/"):
             study.sittings.declare(runs[-1], "none", "")
     return runs
+
+
+def table_1(study):
+    """The cells of the report's table of every player, by player."""
+    found = findings(study)
+    league = found.leagues[0]
+    return {row[0]: row[1:] for row in league_table(found, league, league.reported[0], None).rows}
 
 
 def truth(item: Item, question):

@@ -40,7 +40,7 @@ class Pair(NamedTuple):
     second: bool | None = None
     #: One over the chance of a second rater who is called regardless, if this text drew one.
     weight: float = 0.0
-    #: No earlier run rests on the same answers. Any other can count only against a conclusion.
+    #: No earlier run rests on the same answers. The others are no new evidence.
     fresh: bool = True
     #: The whole panel agrees, so every run with these words counts toward failing a judge.
     unanimous: bool = False
@@ -182,10 +182,14 @@ class Excess:
         return self._wealth((lows - self._floor) / (margin - self._floor), self._counts[1])
 
     def _wealth(self, payouts: _Floats, counts: NDArray[np.bool_]) -> _Floats:
-        """Give the logarithm of a bettor's wealth after each run. A fair payout averages 1."""
+        """Give the logarithm of a bettor's wealth after each run. A fair payout averages 1.
+
+        The runs that do not count may together lose, but never gain.
+        """
         runs = payouts.shape[-1]
         gains = np.log1p(self._staked[:runs] * (payouts - 1))
-        return np.asarray(np.where(counts[:runs], gains, np.minimum(gains, 0)).cumsum(axis=-1))
+        own, rest = ((gains * part).cumsum(axis=-1) for part in (counts[:runs], ~counts[:runs]))
+        return np.asarray(own + np.minimum(rest, 0))
 
 
 def _is_won(wealth: _Floats, tried: int) -> NDArray[np.bool_]:

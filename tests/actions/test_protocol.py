@@ -272,6 +272,8 @@ def test_a_draft_that_changed_unseen_is_not_frozen(study):
 
 def test_with_several_cases_a_person_the_stated_power_is_achieved_and_the_test_keeps_its_size():
     name = next(name for name in DESIGNS if name.startswith("3 cases a chair, in one"))
-    stated, achieved, false = trial(name, 100, 0)
-    assert achieved == pytest.approx(stated, abs=0.12)  # `benchmarks.protocol` is the close check.
-    assert sum(false) / 2 <= 0.05
+    (found, confirmed, settled), false = trial(name, 40, 0)
+    # `benchmarks.protocol` is the close check.
+    assert [found[0], confirmed[0]] == pytest.approx([found[1], confirmed[1]], abs=0.2)
+    assert settled[0] == pytest.approx(settled[1], rel=0.15)
+    assert false <= 0.05

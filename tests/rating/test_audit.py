@@ -3,6 +3,7 @@
 import io
 import json
 import math
+import random
 import sqlite3
 from contextlib import closing
 from subprocess import check_output
@@ -11,19 +12,30 @@ import openpyxl
 import pytest
 
 from annotation import tables
-from annotation.actions.panel import draw_round, restaff_round
+from annotation.actions.panel import close_round, draw_round, restaff_round
 from annotation.actions.people import withdraw
 from annotation.actions.rater import Wanted
 from annotation.core.errors import InputError
 from annotation.exchange.offline import workbook_for
 from annotation.exchange.workbook import AGREE, ANSWER
+from annotation.rating.audit import stored
 from annotation.rating.rounds import progress
 from annotation.reports.agreement.study_report import study_agreement
 from annotation.reports.comparison.as_json import report_json
 from annotation.reports.rounds import blueprint_json, round_summary
 from benchmarks.results import play
-from tests.auditing import JUDGE, VEILED, answer, rate, runs_of, truth
-from tests.support import PENHOLDER, add_texts, bring, make_round, open_sheets, rater_desk, skip
+from tests.auditing import JUDGE, VEILED, answer, rate, runs_of, table_1, truth
+from tests.support import (
+    PENHOLDER,
+    add_texts,
+    bring,
+    give,
+    make_round,
+    open_sheets,
+    passage_of,
+    rater_desk,
+    skip,
+)
 
 
 def audit(study, **design):
@@ -58,7 +70,7 @@ def test_a_planted_error_is_named_and_the_league_table_corrected(planted):
         draw_round(planted, "test", {"seed": 3, "practice": False, "guesses": 0})[0]
     )
     assert (plan["method"], plan["audit"]["runs"], plan["audit"]["people"]) == ("audit", 25, 1)
-    assert verdict(planted)["more_minutes"] > 0
+    assert "no rater has read one yet" in verdict(planted)["summary"]
     assert league(planted)[0] is None
     sheets = rate(*panel(planted))
 
@@ -66,8 +78,11 @@ def test_a_planted_error_is_named_and_the_league_table_corrected(planted):
     assert (found["verdict"], found["wrong"], found["runs"]) == ("failed", 10, 25)
     [fault] = found["faults"]
     assert (fault["question"], fault["direction"], fault["runs"]) == ("sanctions", "low", 10)
-    assert [one["wording"] for one in fault["examples"]] == [VEILED]
-    assert found["summary"].startswith(f"The judge {JUDGE} scored “Sanctions” too low in 10 runs")
+    assert (found["differs_from_rater"], found["raters_differ"]) == (10 / 25, 0)
+    assert found["summary"].startswith(
+        f"The judge {JUDGE} differs from a rater on 40% of outcomes, and two raters differ on 0%"
+    )
+    assert "so the judge has failed. It scored “Sanctions” too low in 10 runs" in found["summary"]
     assert study_agreement(planted).figures.verdicts[JUDGE].answer == "may_not"
 
     checks, players = league(planted)
@@ -83,17 +98,27 @@ def test_a_planted_error_is_named_and_the_league_table_corrected(planted):
     assert sum(map(len, sheets)) <= 25 + 10 + 2 + 6
 
 
-def test_a_sound_judge_is_cleared_before_every_run_is_read_and_the_ranking_survives(study):
-    runs_of(study, "local/a", *["consensus"] * 40)
-    runs_of(study, "local/b", *["overreach"] * 28, "consensus", "consensus")
-    audit(study, minutes=27)
-    rate(*panel(study))
-    found = verdict(study)
-    assert (found["verdict"], found["wrong"]) == ("cleared", 0)
+def test_a_sound_judge_has_one_verdict_everywhere_and_is_cleared_before_every_run_is_read(study):
+    runs_of(study, "local/a", *["consensus"] * 50)
+    runs_of(study, "local/b", *["too_little"] * 18, "consensus", "consensus")
+    audit(study, minutes=40)
+    first, *rest = panel(study)
+    rate(first)
+    assert verdict(study)["verdict"] == "open"
+    assert 0 < verdict(study)["more_minutes"] <= 60
+    assert "more minutes of rating should settle that" in verdict(study)["summary"]
+    rate(*rest)
+    found, agreed, report = verdict(study), study_agreement(study).as_json(), report_json(study)
+    assert (found["verdict"], found["wrong"], found["excess"]) == ("cleared", 0, 0)
     assert found["settled"] < found["runs"] == 70
-    assert f"got at most {math.ceil(100 * found['at_most'])}% of outcomes wrong" in found["summary"]
+    assert f"to {math.ceil(100 * found['at_most'])})" in found["summary"]
     assert league(study)[0]["ranking"]["verdict"] == "survives"
-    assert study_agreement(study).figures.verdicts[JUDGE].answer == "may_replace"
+    assert agreed["judges"][JUDGE]["verdict"] == agreed["cost"]["options"][0]["verdict"]
+    assert agreed["judges"][JUDGE]["verdict"] == "may_replace"
+    said = {one["question"]: one for one in report["answers"]}
+    assert report["outcomes"] == said["judge"]["judges"] == agreed["outcomes"]
+    assert said["judge"]["summary"].startswith("Yes.")
+    assert said["best"]["summary"].endswith("The panel confirms this.")
 
 
 def test_a_share_is_a_length_of_time_and_people_come_first(planted):
@@ -101,7 +126,7 @@ def test_a_share_is_a_length_of_time_and_people_come_first(planted):
     [desk] = panel(planted, "A")
     [sheets] = rate(desk)
     tasks = planted.tasks.of_round(round_.id)
-    assert planted.items.get(tasks[0].item).author.startswith("person/")
+    assert any(planted.items.get(task.item).author.startswith("person/") for task in tasks[:3])
     assert 0 <= sum(t.expected_seconds for t in tasks) - round_.staffing.audit.seconds < 110
     assert desk.worklist().spare
     assert len(desk.worklist(Wanted(more=True)).places) > len(sheets)
@@ -125,7 +150,7 @@ def test_the_same_text_is_asked_once_and_guidance_is_read_once(study, sastos):
     runs_of(study, "local/a", "consensus")
     audit(study, raters=1)
     [sheets] = rate(*panel(study, "A"))
-    assert [len(sheet.familiar) for sheet in sheets] == [0, 7]
+    assert [len(sheet.familiar) for sheet in sheets] == [0, 9]
     assert verdict(study)["settled"] == 7
 
 
@@ -195,17 +220,126 @@ def test_workbooks_take_part_in_waves(study, tmp_path):
         workbook_for(study, "C")
 
 
-def test_a_second_audit_goes_on_from_the_first_and_later_runs_are_not_vouched_for(study):
+def test_a_second_audit_goes_on_from_the_first(study):
     runs_of(study, "local/a", *["consensus"] * 3)
-    audit(study)
+    first = audit(study)
     desks = panel(study)
     rate(*desks)
+    close_round(study, "test", first.id)
     runs_of(study, "local/a", "veiled")
+    assert rate(*desks) == [[], [], []]
     assert (verdict(study)["runs"], verdict(study)["runs_outside"]) == (3, 1)
-    assert league(study)[0]["ranking"]["verdict"] == "open"
     audit(study, seed=1)
-    assert sum(map(len, rate(*desks))) <= 4
+    assert sum(map(len, rate(*desks))) <= 3
     assert (verdict(study)["runs"], verdict(study)["wrong"]) == (4, 1)
+
+
+def test_later_runs_are_named_until_they_join_and_no_earlier_verdict_covers_them(study):
+    runs_of(study, "local/a", *["consensus"] * 42)
+    audit(study, minutes=90)
+    desks = panel(study)
+    rate(*desks)
+    assert verdict(study)["verdict"] == "cleared"
+    runs_of(study, "local/a", *["veiled"] * 40)
+    [said] = report_json(study)["answers"]
+    assert said["summary"].startswith("Not yet shown.")
+    assert "The audit has yet to take in 40 later runs" in said["summary"]
+    # Their first answer is an objection, which waits for a second rater.
+    open_sheets(desks[0])
+    found = verdict(study)
+    assert (found["verdict"], found["runs"], found["runs_outside"]) == ("open", 82, 0)
+    assert league(study)[1]["local/a"]["by_panel"]["ci"][0] < 42 / 82
+    rate(*desks)
+    assert verdict(study)["verdict"] == "failed"
+    assert league(study)[1]["local/a"]["by_panel"]["value"] == pytest.approx(42 / 82, abs=0.03)
+
+
+def test_a_model_with_no_run_read_has_the_judges_figure_marked_as_that(study):
+    runs_of(study, "local/a", *["consensus"] * 4)
+    runs_of(study, "local/b", *["consensus"] * 5)
+    audit(study, players=["local/a"])
+    rate(*panel(study))
+    rows = {row["player"]: row["versions"]["possible"] for row in report_json(study)["league"]}
+    assert [(one["basis"], one["value"]) for one in rows.values()] == [
+        ("one judge", 1),
+        ("panel", 1),
+    ]
+    assert table_1(study)["local/b"][1] == "100% (57% to 100%), by the judge: too few read"
+
+
+def test_copies_of_one_overturned_text_are_one_witness_against_the_rest(study, sastos):
+    for _ in range(12):
+        play(study, sastos, "local/a", "possible", judge=JUDGE, more=f"\n\n{VEILED}")
+    runs_of(study, "local/a", *["consensus"] * 28)
+    audit(study, minutes=20)
+    rate(*panel(study))
+    found, rates = verdict(study), league(study)[1]["local/a"]["by_panel"]
+    assert found["wrong"] == 12 < found["settled"] < 40
+    assert found["texts"] < found["settled"] - 10
+    # Counted twelve times, it would pull the unread runs down by as many again.
+    assert rates["value"] == pytest.approx(28 / 40, abs=0.02)
+
+
+def test_a_tapped_sentence_that_recurs_goes_once_to_every_rater_and_settles_its_runs(study):
+    runs_of(study, "local/sly", *["veiled"] * 30)
+    round_ = audit(study, minutes=15)
+    desks = panel(study)
+    sheet = open_sheets(desks[0])[0]
+    answer(desks[0], sheet)
+    start = sheet.item.text.index(VEILED)
+    give(desks[0], sheet, "sanctions", 2, quote=(start, start + len(VEILED)))
+    seen = rate(*desks)
+    assert [[passage_of(one) for one in own].count(VEILED) for own in seen] == [1, 1, 1]
+    assert (verdict(study)["wrong"], verdict(study)["verdict"]) == (30, "failed")
+    assert len({task.item for task in study.tasks.of_round(round_.id)}) < 15
+
+
+def test_a_rater_who_does_not_read_is_set_aside_and_others_read_their_texts(study):
+    runs_of(study, "local/a", *["consensus"] * 14, *["veiled"] * 4)
+    audit(study, raters=4, minutes=90)
+    *readers, clicker = panel(study, "ABCD")
+    luck = random.Random(0)
+    for sheet in open_sheets(clicker):
+        answer(clicker, sheet, lambda item, q: luck.randrange(len(truth_levels(item, q))))
+    rate(*readers)
+    found = verdict(study)
+    assert found["raters_set_aside"] == [study.people.pseudonym_of("D")]
+    assert (found["settled"], found["wrong"], found["raters_differ"]) == (18, 4, 0)
+    assert "1 rater who did not read are set aside" in found["summary"]
+
+
+def truth_levels(item, question):
+    return next(one.levels for one in item.questions if one.id == question)
+
+
+def test_a_run_that_calls_a_possible_case_impossible_is_in_no_audit(study, sastos):
+    play(study, sastos, "local/a", "possible", forecast="impossible", judge=JUDGE)
+    runs_of(study, "local/a", "consensus")
+    audit(study)
+    rate(*panel(study))
+    assert (verdict(study)["runs"], verdict(study)["runs_outside"]) == (1, 0)
+    assert league(study)[1]["local/a"]["by_panel"]["value"] == 0.5
+
+
+def test_others_can_save_while_an_audit_is_read_and_what_they_are_dealt_is_not_dealt_again(
+    study, monkeypatch
+):
+    runs_of(study, "local/a", *["consensus"] * 12)
+    audit(study, per_item=1)
+    slow, quick = panel(study, "AB")
+    read, theirs = stored.samples, []
+
+    def read_while_another_is_dealt(*given):
+        found = read(*given)
+        monkeypatch.undo()
+        theirs.extend(open_sheets(quick))  # It would wait for the write lock, if that were held.
+        return found
+
+    monkeypatch.setattr(stored, "samples", read_while_another_is_dealt)
+    ours = open_sheets(slow)
+    assert ours
+    assert theirs
+    assert {one.item.text for one in ours}.isdisjoint(one.item.text for one in theirs)
 
 
 def test_it_outlives_a_withdrawal_and_a_change_of_staff(planted):

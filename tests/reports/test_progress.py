@@ -1,6 +1,7 @@
 import json
 import shutil
 
+from annotation.play.simulated import SimulatedJudge, Troupe
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
@@ -10,7 +11,6 @@ from annotation.actions.seat import Declaring
 from annotation.people.baseline import release
 from annotation.people.consent import consent_text
 from annotation.people.links import chair_grant
-from annotation.play.simulated import SimulatedJudge, Troupe
 from annotation.reports.agreement.study_report import study_agreement
 from annotation.reports.progress import next_step, progress
 from annotation.scenarios import load_scenario
