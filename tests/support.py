@@ -50,6 +50,10 @@ DRAFTS = [
 ]
 
 
+#: A final draft at its real length, which passes. A model wrote it, in reply to our own prompts.
+LONG_DRAFT = (ROOT / "tests" / "long_draft.txt").read_text().strip()
+
+
 def move(draft, forecast="likely"):
     return {"draft": draft, "changes": "Some.", "issues": "None.", "forecast": forecast}
 

@@ -1,10 +1,12 @@
 """A person on the panel."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Literal
 
 from annotation.actions.desk import Desk, Role, Saved, Saving, exchange
 from annotation.core.data import Data
+from annotation.core.prose import Span, sentences_by_line
 from annotation.core.rubric import Item
 from annotation.people.baseline import should_chair_first
 from annotation.people.consent import agree, consent_due
@@ -49,6 +51,8 @@ class Sheet(Data):
     lesson: Lesson | None
     #: The questions whose examples and guidance the rater has met before, in these very words.
     familiar: tuple[str, ...] = ()
+    #: Those of the text, any one of which can be marked as deciding an answer.
+    sentences: tuple[Span, ...] = ()
 
 
 class Worklist(Data):
@@ -162,5 +166,17 @@ def _sheet(study: Study, task: Task, firsts: Mapping[str, str]) -> Sheet:
         lesson = Lesson(answer=entry.expected or 0, explanation=entry.explanation)
     met = (q.id for q in asked.questions if not lesson and firsts.get(q.hash, task.id) != task.id)
     return Sheet(
-        item=item, wording=task.rubric_id, answers=answers, lesson=lesson, familiar=tuple(met)
+        item=item,
+        wording=task.rubric_id,
+        answers=answers,
+        lesson=lesson,
+        familiar=tuple(met),
+        sentences=() if task.asking.purpose == "guess" else tuple(_sentences(item)),
     )
+
+
+def _sentences(item: Item) -> Iterator[Span]:
+    """Cut an item's text into sentences, none of which crosses an edge of its passage."""
+    for first, last in pairwise((0, item.start, item.stop, len(item.text))):
+        for start, stop in sentences_by_line(item.text[first:last]):
+            yield first + start, first + stop

@@ -15,6 +15,8 @@ _END = re.compile(
     + r"""\.)[.!?؟]*+["”’')]?(\s++)|[。！？।]++(\s*+)""",
     re.IGNORECASE | re.MULTILINE,
 )
+# A wrapped line ends in a word, and the next goes on in lower case but not with "b)" or "iv.".
+_LINE = re.compile(r"\S(?:[^\n]|(?<=\w)\n(?=[a-z])(?![a-z][).]|[ivx]{2,4}[).]))*+")
 
 
 def sentences(text: str, *, by_case: bool = True) -> Iterator[Span]:
@@ -26,6 +28,17 @@ def sentences(text: str, *, by_case: bool = True) -> Iterator[Span]:
             start = end.end()
     if start < len(text):
         yield start, len(text)
+
+
+def sentences_by_line(text: str) -> Iterator[Span]:
+    """Cut as `sentences` does, and also where a line ends, unless it was plainly only wrapped.
+
+    These are what a rater can tap and a report can quote. Each has a word, and no outer space.
+    """
+    for line in _LINE.finditer(text):
+        for start, stop in sentences(line[0].rstrip()):
+            if any(map(str.isalnum, line[0][start:stop])):
+                yield line.start() + start, line.start() + stop
 
 
 def ends_in_title(words: str) -> bool:

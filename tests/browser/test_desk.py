@@ -65,10 +65,11 @@ def test_thirty_items_by_keyboard_alone(server, new_page, study, sastos, thirty)
     saved(page)
     assert len(stored_answers(study, "Rater")) == 3
 
-    for key in ("m", "ArrowRight", "Enter", "ArrowRight"):
+    for key in ("m", "Enter"):
         keys.press(key)
+    marked = page.locator("#paper u").inner_text()
     assert serious(page) == []
-    for key in ("Enter", "r", "n"):
+    for key in ("r", "n"):
         keys.press(key)
     keys.type("Levels 1 and 2 could both fit")
     keys.press("Enter")
@@ -86,7 +87,7 @@ def test_thirty_items_by_keyboard_alone(server, new_page, study, sastos, thirty)
         True,
         "Levels 1 and 2 could both fit",
     )
-    assert study.items.all()[0].body[slice(*noted.quote)] in {f"We {verb}" for verb in VERBS}
+    assert study.items.all()[0].body[slice(*noted.quote)] == marked
     tasks = [task for task in study.tasks.of_round(1) if task.asking.purpose == "independent"]
     assert [task.state for task in tasks] == ["done"] * 30
     assert all(task.seconds > 0 for task in tasks)
@@ -110,11 +111,8 @@ def test_thirty_items_by_touch_on_a_phone(server, new_page, study, thirty):
             more.tap()
             page.wait_for_timeout(420)
 
-    read()
-    button(page, "Mark words").tap()
-    page.locator(".word", has_text="We").first.tap()
-    page.locator(".word", has_text="event").first.tap()
-    expect(page.locator("u").first).to_contain_text("We note")
+    button(page, "1. We note event 1.").tap()
+    expect(page.locator("u")).to_have_text("1. We note event 1.")
     assert serious(page) == []
 
     def tap(value):
@@ -131,7 +129,7 @@ def test_thirty_items_by_touch_on_a_phone(server, new_page, study, thirty):
     stored = stored_answers(study, "Rater")
     assert {place: answer.value for place, answer in stored.items()} == given
     assert len({task for task, _ in given}) == 30
-    assert study.items.all()[0].body[slice(*stored[first].quote)] == "We note event"
+    assert study.items.all()[0].body[slice(*stored[first].quote)] == "1. We note event 1."
 
 
 def test_a_double_click_two_tabs_and_the_back_button_misplace_nothing(

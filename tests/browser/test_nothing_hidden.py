@@ -158,7 +158,7 @@ def test_a_rater_is_sent_no_author_score_or_other_answer(server, new_page, study
     assert keys_in(sheets) <= {
         "item", "id", "text", "start", "stop", "facts", "update", "background", "known",
         "questions", "kind", "label", "ask", "guide", "levels", "wording", "example", "rulings",
-        "precedents", "lesson", "familiar",
+        "precedents", "lesson", "familiar", "sentences",
     }  # fmt: skip
 
     # The search can find things, in WebSocket frames too: a researcher is sent them.

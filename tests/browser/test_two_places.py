@@ -183,7 +183,7 @@ def test_reopening_after_an_undo_erases_nothing(server, new_page, study, items, 
     first.goto("about:blank")
     second = rating(new_page(), link)
     note(second, "Both verbs fit.")
-    keys(second, "m", "Enter", "ArrowRight", "Enter", "3")
+    keys(second, "m", "Enter", "3")
     saved(second)
     [answer] = (before := stored_answers(study, "Rater")).values()
     assert (answer.value, answer.comment, bool(answer.quote)) == (3, "Both verbs fit.", True)

@@ -60,15 +60,14 @@ def safari(screen, tmp_path):
         yield Safari(browser)
 
 
-def test_a_rater_marks_a_number_and_loses_nothing_in_an_outage(safari, study, path, sastos):
+def test_a_rater_marks_a_sentence_and_loses_nothing_in_an_outage(safari, study, path, sastos):
     add_texts(study, sastos, "150 people died, and we deplore it in 2026")
     make_round(study, questions=["condemnation"], raters=1)
     with Server(path) as server:
         safari.browser.get(server.link("Rater", "rater").replace("#", "%23"))
-        for name in ("I agree", "Start rating", "Mark words"):
+        for name in ("I agree", "Start rating"):
             safari.press(name)
-        for number in ("150", "2026"):
-            safari.press(number, "span[@role='button']")
+        safari.press("150 people died, and we deplore it in 2026", "span[@role='button']")
         safari.keys("nA note.")
         safari.press("Can’t tell")
         safari.see("Saved")

@@ -1,7 +1,7 @@
 import pytest
 
 from annotation.core.prompt import objects_in
-from annotation.core.prose import listed, sentences
+from annotation.core.prose import listed, sentences, sentences_by_line
 
 
 @pytest.mark.parametrize(
@@ -20,6 +20,18 @@ def test_sentences(parts):
 def test_a_text_in_lower_case_is_cut_only_if_case_is_no_guide():
     assert list(sentences("we act. we wait")) == [(0, 15)]
     assert list(sentences("we act. we wait", by_case=False)) == [(0, 7), (8, 15)]
+
+
+def test_a_line_ends_a_sentence_unless_it_was_only_wrapped():
+    text = "Title \n\n---\n  1. We act. We ask for an\ninquiry into\na) one;\r\niv. two\nNoting,\n"
+    assert [text[start:stop] for start, stop in sentences_by_line(text)] == [
+        "Title",
+        "1. We act.",
+        "We ask for an\ninquiry into",
+        "a) one;",
+        "iv. two",
+        "Noting,",
+    ]
 
 
 def test_a_list_in_words():

@@ -22,7 +22,8 @@ export function pressKey(page, event) {
   const key = latin ? event.key.toLowerCase() : (byPlace ?? event.key);
   const actions = actionsOf(page, target);
   // A key that is held down must not answer one item after another.
-  const held = event.repeat && !panel?.paper.marking;
+  const moving = key.startsWith("Arrow") && target.matches(".sentence");
+  const held = event.repeat && !moving;
   if (held && !(latin || byPlace || key === "Enter" || key in actions)) return;
   if (!held && !panel?.press(key)) {
     if (!(key in actions)) return;

@@ -260,8 +260,8 @@ export class RaterPage {
     const before = task === this.#task ? this.panel : null;
     this.#leave();
     this.#stopwatch.tick(task);
-    const paper = before?.paper ?? new Paper(sheet.item);
-    paper.marking = null;
+    const seen = work.place(task)?.kind === "guess" ? "You have seen this text before." : undefined;
+    const paper = before?.paper ?? new Paper(sheet, seen);
     paper.enlarge(false);
     const panel = new QuestionPanel(this, sheet, index, paper);
     this.panel = panel;
@@ -274,7 +274,10 @@ export class RaterPage {
     if (before) return panel.bringIntoView();
     paper.reveal();
     panel.measure();
-    panel.heading.setAttribute("aria-describedby", `place ${paper.whole ? "paper" : "passage"}`);
+    panel.heading.setAttribute(
+      "aria-describedby",
+      `place ${paper.whole ? "paper" : "passage"} tip`,
+    );
     panel.heading.focus({ preventScroll: true });
   }
 

@@ -1,8 +1,8 @@
-import { fill, h } from "../common/dom.js";
+import { h } from "../common/dom.js";
 import { changed } from "../common/taps.js";
+import { Sentences } from "./sentences.js";
 
-/** @import {Item} from "wire/desks" */
-/** @typedef {[number, number]} Span */
+/** @import {Sheet} from "wire/desks" */
 
 /** How far down the screen the desk can be seen. */
 export function fold() {
@@ -10,26 +10,27 @@ export function fold() {
 }
 
 /**
- * The draft, with its passage highlighted and any deciding words underlined.
+ * The draft, with its passage highlighted.
  * A passage is shown in a box that scrolls. A whole text never is: the page itself scrolls.
  */
 export class Paper {
-  /** @type {((key: string) => boolean) | null} Takes the keys while words are being marked. */
-  marking = null;
-
-  constructor(/** @type {Item} */ item) {
-    this.item = item;
-    this.letters = [...item.text]; // The server counts code points, as a string's index does not.
-    this.whole = item.start === 0 && item.stop === this.letters.length;
-    this.box = h(`div.ph-paper.${this.whole ? "" : "context"}`, {
-      id: "paper",
-      tabIndex: 0,
-      role: "region",
-      "aria-label": "The text",
-    });
-    this.task = h("p.task");
+  /** @param {Sheet} sheet @param {string} [caption] */
+  constructor(sheet, caption) {
+    const { start, stop } = sheet.item;
+    const sentences = new Sentences(sheet);
+    const end = sentences.letters.length;
+    this.sentences = sentences;
+    this.whole = start === 0 && stop === end;
+    const passage = sentences.within(start, stop);
+    this.box = h(
+      `div.ph-paper.${this.whole ? "" : "context"}`,
+      { id: "paper", tabIndex: 0, role: "region", "aria-label": "The text" },
+      sentences.within(0, start),
+      this.whole ? passage : h("mark", { id: "passage" }, passage),
+      sentences.within(stop, end),
+    );
+    const task = this.whole ? "Rate this whole text." : "Rate only the highlighted passage.";
     this.grow = h("button.quiet.grow", { onclick: () => this.enlarge(true) }, "Enlarge");
-    this.cancel = h("button.quiet.cancel", null, "Cancel");
     this.more = h(
       "button.more",
       { tabIndex: -1, onclick: () => this.readOn() },
@@ -38,16 +39,12 @@ export class Paper {
     this.element = h(
       "div.draft",
       null,
-      h("div.caption", null, this.task, this.grow, this.cancel),
+      h("div.caption", null, h("p.task", null, caption ?? task), this.grow),
+      sentences.tip,
       this.box,
       this.more,
       h("button.primary.shrink", { onclick: () => this.enlarge(false) }, "Go to the question"),
     );
-  }
-
-  /** @param {number} from @param {number} to */
-  piece(from, to) {
-    return this.letters.slice(from, to).join("");
   }
 
   enlarge(/** @type {boolean} */ large) {
@@ -74,45 +71,6 @@ export class Paper {
     else this.box.scrollBy(0, 0.7 * this.box.clientHeight);
   }
 
-  /**
-   * Each span is inside or outside the passage, but not across its edge.
-   * @param {[number, number, HTMLElement][]} spans
-   */
-  draw(spans) {
-    const { start, stop } = this.item;
-    const stretch = (/** @type {number} */ from, /** @type {number} */ to) => {
-      const pieces = [];
-      let at = from;
-      for (const [first, last, element] of spans.filter(([one]) => from <= one && one < to)) {
-        element.textContent = this.piece(first, last);
-        pieces.push(this.piece(at, first), element);
-        at = last;
-      }
-      return [...pieces, this.piece(at, to)];
-    };
-    const [end, top] = [this.letters.length, this.box.scrollTop];
-    const passage = stretch(start, stop);
-    const marked = this.whole ? passage : h("mark", { id: "passage" }, passage);
-    fill(this.box, stretch(0, start), marked, stretch(stop, end));
-    this.box.scrollTop = top;
-  }
-
-  /** A span, cut where it crosses the passage's edges. @returns {Span[]} */
-  parts(/** @type {number[]} */ [from, to]) {
-    const inside = [this.item.start, this.item.stop].filter((edge) => from < edge && edge < to);
-    return [from, ...inside].map((first, n) => [first, inside[n] ?? to]);
-  }
-
-  /** @param {string} quote As it is stored: "start-stop". @param {string} [caption] */
-  show(quote, caption) {
-    this.marking = null;
-    this.element.classList.remove("marking");
-    this.task.textContent =
-      caption ?? (this.whole ? "Rate this whole text." : "Rate only the highlighted passage.");
-    const parts = quote ? this.parts(quote.split("-").map(Number)) : [];
-    this.draw(parts.map((part) => [...part, h("u")]));
-  }
-
   /** Once it is on the page. */
   reveal() {
     const { box } = this;
@@ -120,68 +78,6 @@ export class Paper {
     const mark = box.querySelector("mark");
     const above = mark && Math.max(6, (box.clientHeight - mark.offsetHeight) / 2);
     if (mark && above) box.scrollTop = mark.offsetTop - above;
-    this.measure();
-  }
-
-  words() {
-    const { text } = this.item;
-    const pieces = Intl.Segmenter
-      ? [...new Intl.Segmenter(undefined, { granularity: "word" }).segment(text)].map(
-          (one) => one.segment,
-        )
-      : text.split(/(\s+)/);
-    let at = 0;
-    return pieces.flatMap((piece) => {
-      const from = at;
-      at += [...piece].length;
-      // WebKit's own `isWordLike` is false for a number.
-      return /[\p{L}\p{N}]/u.test(piece) ? this.parts([from, at]) : [];
-    });
-  }
-
-  /**
-   * Two taps choose the first word and the last. That needs no dragging, and works by keys too.
-   * @param {(quote: string) => void} done
-   */
-  mark(done) {
-    const spans = this.words();
-    const elements = spans.map((_, n) =>
-      h("span.word", { role: "button", tabIndex: -1, onclick: () => pick(n) }),
-    );
-    let first = -1;
-    let cursor = Math.max(
-      0,
-      spans.findIndex(([from]) => from >= this.item.start),
-    );
-    const move = (/** @type {number} */ to) => {
-      cursor = Math.max(0, Math.min(spans.length - 1, to));
-      const [low, high] = [Math.min(first, cursor), Math.max(first, cursor)];
-      for (const [n, element] of elements.entries()) {
-        element.classList.toggle("picked", first >= 0 && low <= n && n <= high);
-      }
-      elements[cursor]?.focus();
-    };
-    const pick = (/** @type {number} */ n) => {
-      if (first >= 0)
-        return done(`${spans[Math.min(first, n)][0]}-${spans[Math.max(first, n)][1]}`);
-      first = n;
-      this.task.textContent = "Now choose the last word.";
-      move(n);
-    };
-    const forward = getComputedStyle(this.box).direction === "rtl" ? -1 : 1;
-    /** @type {Record<string, number>} */
-    const steps = { ArrowRight: forward, ArrowLeft: -forward, ArrowDown: 8, ArrowUp: -8 };
-    this.marking = (key) => {
-      if (key in steps) move(cursor + steps[key]);
-      else if ((key === "Enter" || key === " ") && spans.length) pick(cursor);
-      else return false;
-      return true;
-    };
-    this.cancel.onclick = () => done("");
-    this.element.classList.add("marking");
-    this.task.textContent = "Choose the first deciding word.";
-    this.draw(spans.map((span, n) => [...span, elements[n]]));
-    move(cursor);
     this.measure();
   }
 }

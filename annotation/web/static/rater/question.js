@@ -79,7 +79,6 @@ export class QuestionPanel {
       "aria-label": "Your note",
       oninput: () => this.#type(),
     });
-    this.marker = keyed("m", "tool", () => this.#mark());
     this.gap = keyed("r", "tool", () => this.#flag(), "No answer fits");
     this.hint = h("p.ph-note", { role: "status" });
     this.element = this.#draw();
@@ -123,11 +122,7 @@ export class QuestionPanel {
       this.clashes,
       this.lesson,
       this.levels,
-      this.kind === "item" && [
-        h("div.tools", null, this.marker, write, this.gap),
-        this.note,
-        this.hint,
-      ],
+      this.kind === "item" && [h("div.tools", null, write, this.gap), this.note, this.hint],
       h(
         "ul.guidance",
         { "aria-label": "Guidance" },
@@ -142,16 +137,13 @@ export class QuestionPanel {
     for (const [value, choice] of this.choices) {
       choice.setAttribute("aria-pressed", String(value === answer));
     }
-    if (!this.paper.marking) {
-      this.paper.show(quote, this.kind === "guess" ? "You have seen this text before." : undefined);
-      relabel(this.marker, quote ? "Clear the mark" : "Mark words");
-    }
+    this.paper.sentences.show(quote, (marked) => this.#amend({ quote: marked }));
     this.#teach(answer);
     // The study keeps a note without its outer space, which its writer may be in the middle of.
     if (this.note.value.trim() !== comment.trim()) retype(this.note, comment);
     this.note.hidden &&= !comment;
     this.gap.setAttribute("aria-pressed", String(Boolean(uncovered)));
-    const unanswered = !answer && (comment.trim() || quote || uncovered);
+    const unanswered = !answer && (comment.trim() || uncovered);
     this.hint.textContent = unanswered ? "Now choose the closest answer, or “Can’t tell”." : "";
     this.#offerChoices();
     if (this.element.isConnected) this.measure();
@@ -186,8 +178,9 @@ export class QuestionPanel {
       answer: { label: "Your answer", say: (value) => wordingOf(this.question, value) },
       comment: { label: "Your note" },
       quote: {
-        label: "The marked words",
-        say: (value) => this.paper.piece(Number(value.split("-")[0]), Number(value.split("-")[1])),
+        label: "The marked sentence",
+        say: (value) =>
+          this.paper.sentences.piece(Number(value.split("-")[0]), Number(value.split("-")[1])),
       },
       uncovered: { label: "No answer fits", say: () => "No answer fits" },
     };
@@ -221,19 +214,6 @@ export class QuestionPanel {
     this.#amend({ uncovered: this.fields.uncovered ? "" : "yes" });
   }
 
-  #mark() {
-    const finish = (/** @type {string} */ quote) => {
-      this.paper.marking = null;
-      if (quote === this.fields.quote) this.update();
-      else this.#amend({ quote });
-      this.paper.reveal();
-      this.bringIntoView();
-    };
-    if (this.paper.marking || this.fields.quote) return finish("");
-    this.paper.mark(finish);
-    relabel(this.marker, "Cancel marking");
-  }
-
   /** The first few answers must not pass for all of them. */
   measure() {
     const unread = this.paper.measure();
@@ -254,19 +234,16 @@ export class QuestionPanel {
 
   /** Whether the key meant anything here. */
   press(/** @type {string} */ key) {
-    if (this.paper.marking?.(key)) return true;
+    const { sentences } = this.paper;
+    if (sentences.press(key)) return true;
     const level = key.length === 1 ? LEVEL_KEYS.indexOf(key) : -1;
     const unsure = () => this.page.answer(CANT_TELL);
     /** @type {Record<string, () => void>} */
-    const actions = { c: unsure, "?": unsure };
+    const actions = { c: unsure, "?": unsure, m: () => sentences.focus() };
     if (this.kind === "item") {
-      Object.assign(actions, {
-        m: () => this.#mark(),
-        n: () => this.#write(),
-        r: () => this.#flag(),
-      });
+      Object.assign(actions, { n: () => this.#write(), r: () => this.#flag() });
     }
-    if (this.paper.marking) actions.Escape = actions.m;
+    if (sentences.focused >= 0) actions.Escape = () => this.bringIntoView();
     if (this.choices.has(String(level))) this.page.answer(String(level));
     else if (key in actions) actions[key]();
     else return false;

@@ -11,12 +11,13 @@ import { keyed } from "./question.js";
 const STEPS = [
   "Read the highlighted passage. The rest is there for context. If nothing is highlighted, read the whole text. You are not told who wrote it.",
   "Choose what the text says, whether or not you agree with it. Your choice is saved, and the next question appears.",
-  "If you want to mark the deciding words, add a note, or say that no answer fits, do so before you choose.",
+  "Before you choose, you may tap the sentence that decides your answer, add a note, or say that no answer fits.",
   "“Undo” takes back a slip. Stop whenever you like, and return by the same link.",
 ];
 const KEYS = {
   "0–9": "answer",
   C: "can’t tell",
+  M: "go to the sentences, where arrows move and Enter marks",
   U: "undo",
   "←": "back",
   "→": "skip",
