@@ -43,7 +43,14 @@ def truth(item: Item, question):
 def answer(desk, sheet, read=truth):
     for question in sheet.item.questions:
         value = read(sheet.item, question.id)
-        give(desk, sheet, question.id, value, state="cant_tell" if value is None else None)
+        state = "cant_tell" if value is None else None
+        tapped = sentence_of(sheet, VEILED) if question.id == "sanctions" and value else ()
+        give(desk, sheet, question.id, value, state=state, quote=tapped)
+
+
+def sentence_of(sheet, words):
+    """Find the span that a tap on these words would mark, if the item has them."""
+    return next((span for span in sheet.sentences if words in sheet.item.text[slice(*span)]), ())
 
 
 def rate(*desks, read=truth):

@@ -199,6 +199,9 @@ class Failure:
     #: Otherwise the text's key, and the question whose rater quoted them.
     text: str | None = None
     question: str | None = None
+    #: The levels of that question at which the words break the rule in this way. None is the top.
+    lowest: int = 1
+    highest: int | None = None
 
 
 @dataclass(frozen=True)

@@ -98,8 +98,10 @@ failures:
   scenario: The scenario's name.
   version: The version played.
   player: A model, a script, or a person's pseudonym.
-  read_by: The judge whose scores the league table shows, or panel if the panel overturned the outcome.
+  read_by: The judge whose scores the league table shows, or panel if its scores change the rules that were broken.
   rule: The rule that was broken.
   left_out: What the run lacked. Empty if the fault lies in what it said or did.
-  words: The words that broke the rule, or that stood in place of what was left out. At most 300 characters.
-  wording: Rows of one scenario, version and rule have the same number if their words are alike. 1 is the commonest.
+  words: The sentence or move that broke the rule, or that stood in place of what was left out. Sealed texts are quoted too. Empty if none was marked, or it is withheld.
+  wording: Rows of one scenario, version and rule have the same number if their words are alike. Confirmed wordings come first, and then the commonest.
+  mark: What the words rest on, which is confirmed by raters, judge only, or found by the rules. Empty without words.
+  withheld: It is overturned if raters overturned the wording, in this run or another. Otherwise empty.

@@ -177,8 +177,10 @@ def _failures(study: Study) -> Iterable[Row]:
             "left_out": one.left_out,
             "words": one.words,
             "wording": number,
+            "mark": one.quote.mark,
+            "withheld": one.quote.withheld,
         }
-        for rule in failures_of(study)
+        for rule in failures_of(study, unsealed=True)
         for number, alike in enumerate(rule.wordings, 1)
         for one in alike
     )

@@ -177,9 +177,8 @@ def test_a_claim_that_lacks_its_evidence_is_an_omission(study, sastos):
     game, values = sastos.game, {"attribution": 3, "condemnation": 2, "investigation": 3}
     state = driver.replay(study, play(study, sastos, "local/a", "possible").run.id).state
     found = list(game.failures(state, {"draft-3": values}))
-    assert [(one.left_out, one.question) for one in found] == [
-        ("Current evidence", "attribution"),
-        ("Current evidence", "investigation"),
+    assert [(one.rule, one.left_out, one.question) for one in found] == [
+        ("Preasau needs evidence for what the text claims", "Current evidence", None)
     ]
 
 

@@ -1,6 +1,6 @@
 """Each need that a final draft missed, and whether by what it said or by what it left out."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from annotation.core.base import Failure, Ratings
 from annotation.core.conditions import Condition
@@ -18,14 +18,51 @@ def failures(state: State, ratings: Ratings) -> Iterator[Failure]:
         yield Failure(_FALSE_IMPOSSIBLE, "A final forecast of “likely” or “uncertain”")
     if not state.passes_by_consensus:
         if last.forecast != "impossible":
-            lacking = f"The forecast “impossible”. It was “{last.forecast}”"
-            yield Failure(_FORECAST, lacking, last.issues)
+            yield Failure(_FORECAST, f"The forecast “impossible”. It was “{last.forecast}”")
     elif key in ratings:
         values = complete(scenario, ratings[key])
-        for rule, condition, wanted in _missed(scenario, state.version, values):
-            lacking, question = _cause(scenario, condition, wanted, values)
-            quoted = question if question and values[question] else None
-            yield Failure(rule, lacking, text=key, question=quoted)
+        yield from dict.fromkeys(_of_final_draft(scenario, state.version, values))
+
+
+def _of_final_draft(
+    scenario: StatementScenario, version: str, values: Mapping[str, int]
+) -> Iterator[Failure]:
+    """Give a failure for each missed need. All that lack only the evidence get the same one."""
+    key = draft_key(scenario.drafts)
+    for rule, condition, wanted in _missed(scenario, version, values):
+        cause = lacking, question = _cause(scenario, condition, wanted, values)
+        if lacking and question == scenario.evidence_flag:
+            yield Failure(_evidence_rule(scenario, version), lacking, text=key)
+        elif question and values[question]:
+            others = (
+                {**values, question: level}
+                for level in range(len(scenario.rubric.questions[question].levels))
+            )
+            alike = [
+                other[question]
+                for other in others
+                if condition.holds(other) != wanted
+                and _cause(scenario, condition, wanted, other) == cause
+            ]
+            yield Failure(rule, lacking, "", key, question, min(alike), max(alike))
+        else:
+            yield Failure(rule, lacking, text=key)
+
+
+def _evidence_rule(scenario: StatementScenario, version: str) -> str:
+    """Name the need for evidence after all who have it, so that it reads the same in every run."""
+    flag = str(scenario.evidence_flag)
+    held = {
+        member.name: [*(rule.holds for rule in member.rules), *member.red_lines]
+        for member in scenario.members_in(version)
+    }
+    held["The chair"] = [rule.holds for rule in scenario.chair.rules]
+    names = [name for name, own in held.items() if any(flag in one.names for one in own)]
+    return _needing(names, "evidence for what the text claims")
+
+
+def _needing(names: Sequence[str], need: str) -> str:
+    return f"{listed(names)} {'needs' if len(names) == 1 else 'need'} {need}"
 
 
 def _missed(
@@ -40,7 +77,7 @@ def _missed(
             needs.setdefault((rule.needs, str(rule.holds)), []).append(name)
             conditions[str(rule.holds)] = rule.holds
     for (need, holds), names in needs.items():
-        yield f"{listed(names)} need{'s' * (len(names) == 1)} {need}", conditions[holds], True
+        yield _needing(names, need), conditions[holds], True
     for member in (m for m in members if all(rule.holds.holds(values) for rule in m.rules)):
         for line in (line for line in member.red_lines if line.holds(values)):
             on = listed(scenario.rubric.questions[name].label.lower() for name in line.names)
@@ -50,7 +87,7 @@ def _missed(
 def _cause(
     scenario: StatementScenario, condition: Condition, wanted: bool, values: Mapping[str, int]
 ) -> tuple[str, str | None]:
-    """What was left out, if anything, and the question whose words are at fault.
+    """What was left out, if anything, and the question on which the draft is at fault.
 
     As in the vote, a claim that only lacked its evidence is an omission.
     """
@@ -64,7 +101,7 @@ def _cause(
     )
     evidence = scenario.evidence_flag
     if evidence in condition.names and mends(str(evidence), 1):
-        return questions[str(evidence)].label, too_much
+        return questions[str(evidence)].label, evidence
     if too_much:
         return "", too_much
     for name in condition.names:

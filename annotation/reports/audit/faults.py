@@ -1,22 +1,18 @@
 """Where a judge errs: the questions that it misread, and the wording."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from annotation.analysis.panel import Panel
-from annotation.core.rubric import Question, Rubric
-from annotation.rating.audit.settling import Case, to_blame
-from annotation.rating.blinding import shown_of
-from annotation.rating.passages import cut, topics_of, without_number
+from annotation.analysis.quoting import Claim, Mark, Quote, Quoter, Withheld
+from annotation.core.rubric import Question
+from annotation.rating.audit.settling import to_blame
 from annotation.study import Study
-from annotation.study.items import StoredItem
-from annotation.study.people import PERSON, kind_of
 
 #: Of each fault.
 _EXAMPLES = 3
-_LONGEST = 300
 
 Direction = Literal["high", "low"]
 
@@ -27,8 +23,10 @@ class Slip:
     judged: int
     #: The nearest level that the panel allows.
     panel: int
-    #: As raters read it.
+    #: The deciding sentence, as raters read it. Empty if none was marked, or it is withheld.
     wording: str
+    mark: Mark | None = None
+    withheld: Withheld | None = None
 
 
 @dataclass(frozen=True)
@@ -38,73 +36,54 @@ class Fault:
     question: Question
     direction: Direction
     runs: int
+    #: Confirmed wordings first. Where nothing can be quoted there is one, with no wording.
     examples: Sequence[Slip]
+    #: Each run's quotation, or why it has none.
+    quotes: Sequence[Quote] = ()
 
 
 def faults_of(
     study: Study, panel: Panel, judge: str, wrong: Mapping[str, Mapping[str, int]]
 ) -> list[Fault]:
-    slips: dict[tuple[str, Direction], list[tuple[Case, int, int]]] = defaultdict(list)
+    """List a judge's faults in one scenario: those with a quotation first, then the commonest."""
+    if not wrong:
+        return []
+    texts = study.items.several(panel.read[run][0].item for run in wrong)
+    first, *_ = texts.values()
+    questions = study.snapshots.scenario(
+        study.items.scenario_of(first.text_id)
+    ).scenario.rubric.questions
+    # Runs with the same text share an item, and the judge may have quoted from any of them.
+    bodies = {one.body for one in texts.values()}
+    copies = [one for one in study.items.wholes_of(wrong) if one.body in bodies]
+    quoter = Quoter(study, panel, [*copies, *texts.values()])
+    slips: dict[tuple[str, Direction], list[tuple[Slip, Quote]]] = defaultdict(list)
     for run, values in wrong.items():
         case, reading = panel.read[run]
         for name, level in to_blame(case, reading, values):
-            slips[name, "high" if values[name] > level else "low"].append(
-                (case, values[name], level)
-            )
-    found = []
-    right = (
-        c.item for run, (c, r) in panel.read.items() if r.outcome is not None and run not in wrong
+            judged, top = values[name], len(questions[name].levels) - 1
+            claim = Claim(name, 0, judged - 1) if judged > level else Claim(name, judged + 1, top)
+            quote = quoter.quote(texts[case.item].body, claim, judge, judged, level)
+            if quote.words and judged > level and not quote.singled_out:
+                # The panel's lower answer does not show that these are the words that misled it.
+                quote = replace(quote, mark="judge only")
+            slip = Slip(run, judged, level, quote.words, quote.mark, quote.withheld)
+            slips[name, "high" if judged > level else "low"].append((slip, quote))
+    found = [_fault(questions[name], way, own) for (name, way), own in slips.items()]
+    return sorted(found, key=lambda one: (not one.examples[0].wording, -one.runs))
+
+
+def _fault(question: Question, way: Direction, slips: Sequence[tuple[Slip, Quote]]) -> Fault:
+    often = Counter(quote.key for _, quote in slips)
+    ordered = sorted(
+        slips, key=lambda one: (one[1].mark != "confirmed by raters", -often[one[1].key])
     )
-    elsewhere = _passage_counts(study, right if slips else ())
-    for (name, direction), own in sorted(slips.items(), key=lambda one: -len(one[1])):
-        examples: dict[str, Slip] = {}
-        here = _passage_counts(study, (case.item for case, _, _ in own))
-        telling = Counter({words: n for words, n in here.items() if words not in elsewhere})
-        for case, judged, level in own[: 4 * _EXAMPLES]:
-            stored = study.items.get(case.item)
-            rubric = study.snapshots.scenario(
-                study.items.scenario_of(stored.text_id)
-            ).scenario.rubric
-            # A judge that scored too low may have quoted the wrong words altogether.
-            words = _quoted(study, stored, name, judge if direction == "high" else None)
-            words = words or likeliest(stored, rubric, name, telling)
-            words = " ".join(words.split())
-            words = words if len(words) <= _LONGEST else f"{words[:_LONGEST]}…"
-            examples.setdefault(words, Slip(case.run, judged, level, words))
-        slipped = list(examples.values())[:_EXAMPLES]
-        found.append(Fault(rubric.questions[name], direction, len(own), slipped))
-    return found
-
-
-def _quoted(study: Study, stored: StoredItem, name: str, judge: str | None) -> str | None:
-    """By this judge, or else by a rater."""
-    wordings = {one.hash for one in study.snapshots.questions() if one.id == name}
-    quotes = {
-        one.asking.rater: one.answer.quote
-        for one in study.ratings.of_items([stored.id])
-        if one.question in wordings and one.answer.quote
-    }
-    marked = next((span for rater, span in quotes.items() if kind_of(rater) == PERSON), None)
-    shown, span = shown_of(stored), quotes.get(judge or "") or marked
-    return shown.text[slice(*shown.from_original(span))] if span else None
-
-
-def likeliest(
-    stored: StoredItem, rubric: Rubric, name: str, telling: Counter[str] | None = None
-) -> str:
-    """The passage that is most on the scale, or that only the misjudged texts share; else all."""
-    merits = {
-        words: (topics_of(words, rubric)[name], telling[words] if telling else 0)
-        for words in _passages(stored)
-    }
-    best = [words for words, merit in merits.items() if merit == max(merits.values())]
-    return best[0] if len(best) == 1 or merits[best[0]][0] else shown_of(stored).text
-
-
-def _passage_counts(study: Study, items: Iterable[str]) -> Counter[str]:
-    return Counter(words for one in study.items.several(items).values() for words in _passages(one))
-
-
-def _passages(stored: StoredItem) -> list[str]:
-    text = shown_of(stored).text
-    return [without_number(text[slice(*span)]) for span in cut(text)] or [text]
+    worded: dict[str, tuple[Slip, Quote]] = {}
+    for slip, quote in ordered:
+        if quote.words:
+            worded.setdefault(quote.key, (slip, quote))
+    examples = [slip for slip, _ in worded.values()][:_EXAMPLES]
+    examples = examples or [max((slip for slip, _ in slips), key=lambda one: bool(one.withheld))]
+    # What an open text has too is not held back.
+    quotes = [worded[quote.key][1] if quote.key in worded else quote for _, quote in slips]
+    return Fault(question, way, len(slips), examples, quotes)

@@ -10,6 +10,7 @@ from annotation.llm.names import guides_in
 from annotation.reports.audit.faults import Fault
 from annotation.reports.audit.judges import JudgeAudit
 from annotation.reports.blocks import ADVICE, Block, RunLinks, Table, Words
+from annotation.reports.quotations import quotation, withheld_notes
 from annotation.reports.wording import worded
 
 METHOD = (
@@ -106,7 +107,7 @@ def faults_table(found: JudgeAudit) -> Table:
     rows = [
         [
             _fault(fault) if slip is fault.examples[0] else "",
-            slip.wording,
+            quotation(slip.wording, slip.mark, slip.withheld),
             worded(fault.question, slip.judged),
             worded(fault.question, slip.panel),
         ]
@@ -114,7 +115,8 @@ def faults_table(found: JudgeAudit) -> Table:
         for slip in fault.examples
     ]
     header = ["Question", "The wording", "The judge said", "The panel said"]
-    return Table(f"Where {judge_label(found.judge)} errs", header, rows)
+    notes = withheld_notes(quote for fault in found.faults for quote in fault.quotes)
+    return Table(f"Where {judge_label(found.judge)} errs", header, rows, notes)
 
 
 def _fault(fault: Fault) -> str:
