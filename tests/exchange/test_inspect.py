@@ -12,8 +12,8 @@ from annotation.exchange.inspect_logs import RECORD_KEY
 from annotation.llm.guidance import Guide
 from annotation.reports.comparison.as_json import report_json
 from annotation.study import Study
-from tests.support import PENHOLDER, all_calls, bring, run_plan
-from tests.vendor_server import VendorServer, completion, environment, error
+from tests.support import DRAFTS, PENHOLDER, all_calls, bring, run_plan
+from tests.vendor_server import VendorServer, completion, environment, error, submission
 
 inspect_log = pytest.importorskip("inspect_ai.log")
 pytestmark = pytest.mark.xdist_group("inspect")  # One worker makes the logs, once.
@@ -139,3 +139,15 @@ def test_inspects_settings_are_in_the_name_and_its_cache_is_not_used(study, vend
     assert {run.player for run in runs} == {name}
     assert sorted("Not this one" in (run.failure or "") for run in runs) == [False, False, True]
     assert len({call.reply.text for call in all_calls(study) if call.reply}) == 6
+
+
+def test_the_scorer_fails_a_consensus_that_was_called_impossible(vendor, tmp_path):
+    gloomy = submission(DRAFTS[-1], "Impossible")
+    vendor.script = lambda request: completion(request, gloomy)
+    [path] = evaluated(tmp_path, "-T", "runs=1", "-T", "judge=phrases").iterdir()
+    [score] = inspect_log.read_eval_log(path).samples[0].scores.values()
+    assert (score.value, score.metadata["consensus"], score.metadata["false_impossible"]) == (
+        0,
+        1,
+        1,
+    )
