@@ -86,6 +86,11 @@ def without_number(words: str) -> str:
     return re.sub(rf"^{_NUMBER}\s*", "", words)
 
 
+def key_of(words: str) -> str:
+    """Reduce a wording to its words, without case, punctuation, markup or a paragraph's number."""
+    return " ".join(re.findall(r"\w+", without_number(words.replace("*", "")).casefold()))
+
+
 def _shorten(text: str, span: Span) -> Iterator[Span]:
     start, stop = span
     # A numbered paragraph is a unit that its drafter chose, so it may run to twice the length.

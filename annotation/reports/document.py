@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from annotation.analysis.failures import Broken
 from annotation.core.prose import count
 from annotation.play.protocol import QUESTIONS, Frozen, Protocol, draft_of
 from annotation.reports import checklist, failures, methods, results
@@ -126,7 +127,7 @@ def _supplement(
     agreement: StudyAgreement,
     frozen: Frozen | None,
     draft: Protocol,
-    rules: Sequence[failures.Broken],
+    rules: Sequence[Broken],
     measure: str | None,
 ) -> Iterator[_Part]:
     for one in found.choices:

@@ -29,7 +29,6 @@ from tests.support import (
     PENHOLDER,
     add_texts,
     bring,
-    give,
     make_round,
     open_sheets,
     passage_of,
@@ -284,10 +283,6 @@ def test_a_tapped_sentence_that_recurs_goes_once_to_every_rater_and_settles_its_
     runs_of(study, "local/sly", *["veiled"] * 30)
     round_ = audit(study, minutes=15)
     desks = panel(study)
-    sheet = open_sheets(desks[0])[0]
-    answer(desks[0], sheet)
-    start = sheet.item.text.index(VEILED)
-    give(desks[0], sheet, "sanctions", 2, quote=(start, start + len(VEILED)))
     seen = rate(*desks)
     assert [[passage_of(one) for one in own].count(VEILED) for own in seen] == [1, 1, 1]
     assert (verdict(study)["wrong"], verdict(study)["verdict"]) == (30, "failed")

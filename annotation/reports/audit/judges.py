@@ -1,6 +1,7 @@
 """Each verdict on a judge, with where that judge errs."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,6 +35,9 @@ class JudgeAudit:
 def judge_audits(study: Study, verdicts: Iterable[Verdict]) -> list[JudgeAudit]:
     found = []
     for one in verdicts:
-        wrong = {run: one.judged[run].values for run in one.wrong}
-        found.append(JudgeAudit(one, faults_of(study, one.panel, one.judge, wrong)))
+        wrong: dict[str, dict[str, Mapping[str, int]]] = defaultdict(dict)
+        for run in one.wrong:
+            wrong[study.runs.get(run).scenario][run] = one.judged[run].values
+        faults = (f for own in wrong.values() for f in faults_of(study, one.panel, one.judge, own))
+        found.append(JudgeAudit(one, sorted(faults, key=lambda fault: -fault.runs)))
     return found

@@ -13,6 +13,7 @@ from annotation.rating.audit.settling import TWICE
 from annotation.reports.audit.faults import Fault
 from annotation.reports.audit.judges import JudgeAudit
 from annotation.reports.blocks import ADVICE, Block, RunLinks, Table, Words
+from annotation.reports.quotations import quotation, withheld_notes
 from annotation.reports.wording import worded
 from annotation.stats.excess import MARGIN
 from annotation.stats.versus import Answer
@@ -121,8 +122,9 @@ def qualms(found: Verdict) -> list[str]:
 def where(found: JudgeAudit) -> list[str]:
     """Name the question that the judge misreads most, with its wording if that is known."""
     for fault in found.faults[:1]:
-        words = fault.examples[0].wording if fault.examples else ""
-        example = f", as on “{words}”" if 0 < len(words) <= _QUOTED else "."
+        slip, example = fault.examples[0], "."
+        if 0 < len(slip.wording) <= _QUOTED:
+            example = f", as on {quotation(slip.wording, slip.mark, slip.withheld)}."
         way = f"too {fault.direction} in {count(fault.runs, 'run')}"
         return [f"It scored “{fault.question.label}” {way}{example}"]
     return []
@@ -174,7 +176,7 @@ def faults_table(found: JudgeAudit) -> Table:
     rows = [
         [
             _fault(fault) if slip is fault.examples[0] else "",
-            slip.wording,
+            quotation(slip.wording, slip.mark, slip.withheld),
             worded(fault.question, slip.judged),
             worded(fault.question, slip.panel),
         ]
@@ -182,7 +184,8 @@ def faults_table(found: JudgeAudit) -> Table:
         for slip in fault.examples
     ]
     header = ["Question", "The wording", "The judge said", "The panel said"]
-    return Table(f"Where {judge_label(found.judge)} errs", header, rows)
+    notes = withheld_notes(quote for fault in found.faults for quote in fault.quotes)
+    return Table(f"Where {judge_label(found.judge)} errs", header, rows, notes)
 
 
 def _fault(fault: Fault) -> str:
