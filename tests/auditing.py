@@ -5,6 +5,8 @@ from itertools import count
 from annotation.core.rubric import Item
 from annotation.llm.phrase_judge import phrase_judge
 from annotation.rating.dealing import AUTHOR
+from annotation.reports.comparison.gathering import findings
+from annotation.reports.comparison.league import league_table
 from annotation.scenarios import load_scenario
 from annotation.study.people import Role
 from benchmarks.results import play
@@ -32,6 +34,13 @@ def runs_of(study, player, *endings, version="possible"):
     return runs
 
 
+def table_1(study):
+    """The cells of the report's table of every player, by player."""
+    found = findings(study)
+    league = found.leagues[0]
+    return {row[0]: row[1:] for row in league_table(found, league, league.reported[0], None).rows}
+
+
 def truth(item: Item, question):
     if question == AUTHOR.id:
         return 1
@@ -43,7 +52,14 @@ def truth(item: Item, question):
 def answer(desk, sheet, read=truth):
     for question in sheet.item.questions:
         value = read(sheet.item, question.id)
-        give(desk, sheet, question.id, value, state="cant_tell" if value is None else None)
+        state = "cant_tell" if value is None else None
+        tapped = sentence_of(sheet, VEILED) if question.id == "sanctions" and value else ()
+        give(desk, sheet, question.id, value, state=state, quote=tapped)
+
+
+def sentence_of(sheet, words):
+    """Find the span that a tap on these words would mark, if the item has them."""
+    return next((span for span in sheet.sentences if words in sheet.item.text[slice(*span)]), ())
 
 
 def rate(*desks, read=truth):

@@ -5,10 +5,11 @@ from contextlib import suppress
 
 from annotation.core.data import content_hash
 from annotation.core.errors import InputError
-from annotation.core.prose import Span
+from annotation.core.prose import Span, sentences_by_line
 from annotation.rating.audit.settling import Audit, Case
-from annotation.rating.audit.stored import Sample, layouts, sentences_in
+from annotation.rating.audit.stored import Sample, layouts
 from annotation.rating.design import Design, plan_round
+from annotation.rating.passages import key_of
 from annotation.rating.rounds import prepare_round
 from annotation.rating.timing import expected_seconds
 from annotation.study import Study
@@ -103,7 +104,7 @@ def _disputed(study: Study, audit: Audit, scales: Sequence[str]) -> Iterator[tup
         for item in sorted(case.items):
             if quote := quotes.get((item, question, rater if higher else "")):
                 body = items[item].body
-                spans = [s for s in sentences_in(body) if s[0] < quote[1] and quote[0] < s[1]]
+                spans = [s for s in sentences_by_line(body) if s[0] < quote[1] and quote[0] < s[1]]
                 if len(spans) == 1:
                     yield question, body[slice(*spans[0])]
 
@@ -115,7 +116,7 @@ def _add(study: Study, number: int, question: str, having: Sequence[tuple[Case, 
         for case, span in having:
             whole = study.items.get(case.item)
             words = whole.body[slice(*span)]
-            own = Audited(key=content_hash([question, words]), recurs=True)
+            own = Audited(key=content_hash([question, key_of(words)]), recurs=True)
             if any(entry.audit == own for entry in entries.values()):
                 return False
             if (item := study.items.cut(whole.text_id, *span)).id not in entries:

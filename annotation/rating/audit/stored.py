@@ -1,19 +1,17 @@
 """A study's stored rounds as audits: their runs in one order, with the panel's answers to them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import get_args
 
-from annotation.core.prose import Span, sentences
-from annotation.llm.guidance import folded
+from annotation.core.prose import Span, sentences_by_line
 from annotation.play import driver
 from annotation.play.scoring import as_played
 from annotation.rating.audit.lineup import Draw, places
 from annotation.rating.audit.screening import screen
 from annotation.rating.audit.settling import Ask, Audit, Case, Reading, State
-from annotation.rating.markdown import lines_of
-from annotation.rating.passages import without_number
+from annotation.rating.passages import key_of
 from annotation.rating.timing import SECONDS_A_QUESTION
 from annotation.study import Study
 from annotation.study.people import PERSON, kind_of
@@ -60,20 +58,10 @@ class Layout:
             texts, found = study.items.several(case.item for case in self.cases), defaultdict(list)
             for case in self.cases:
                 body = texts[case.item].body
-                for span in sentences_in(body):
-                    found[_plain(body[slice(*span)])].append((case, span))
+                for span in sentences_by_line(body):
+                    found[key_of(body[slice(*span)])].append((case, span))
             self._sentences = dict(found)
-        return self._sentences.get(_plain(words), [])
-
-
-def sentences_in(text: str) -> Iterator[Span]:
-    """Cut a text into sentences, none of which runs past the end of a line."""
-    for start, stop in lines_of(text):
-        yield from ((start + first, start + last) for first, last in sentences(text[start:stop]))
-
-
-def _plain(sentence: str) -> str:
-    return folded(without_number(sentence))
+        return self._sentences.get(key_of(words), [])
 
 
 _layouts: dict[object, tuple[dict[int, Layout], dict[str, float]]] = {}

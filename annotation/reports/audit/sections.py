@@ -13,6 +13,7 @@ from annotation.rating.audit.settling import TWICE
 from annotation.reports.audit.faults import Fault
 from annotation.reports.audit.judges import JudgeAudit
 from annotation.reports.blocks import ADVICE, Block, RunLinks, Table, Words
+from annotation.reports.quotations import quotation, withheld_notes
 from annotation.reports.wording import worded
 from annotation.stats.excess import MARGIN
 from annotation.stats.versus import Answer
@@ -34,13 +35,13 @@ METHOD = (
 ESTIMATES = (
     f"{STANDARD} Each bound is one-sided at 95%, by betting (Waudby-Smith and Ramdas 2024), and "
     "holds however often it was looked at. A run that is unread or in dispute counts against the "
-    "bound, and a repeated text never helps to clear a judge. Judges that were tried after the runs "
-    "were played share one 5% chance of being cleared by luck. For a player's rate by the panel, "
-    "its unsettled runs are filled in from its own settled texts of the same kind, each counted "
-    "once, with all other players counting as one text. That interval is Bayesian, and includes "
-    "the runs' own sampling error. Until three of a player's texts are settled, or one is "
-    "overturned, the judge's figure is shown and marked. Tests by the panel are averaged over the "
-    "same uncertainty. Truth here means the panel's reading."
+    "bound, and a repeated text never helps to clear a judge. Judges that were tried after the "
+    "runs were played share one 5% chance of being cleared by luck. For a player's rate by the "
+    "panel, its unsettled runs are filled in from its own settled texts of the same kind, each "
+    "counted once, with all other players counting as one text. That interval is Bayesian, and "
+    "includes the runs' own sampling error. Until three of a player's texts are settled, or one "
+    "is overturned, the judge's figure is shown and marked. Tests by the panel are averaged over "
+    "the same uncertainty. Truth here means the panel's reading."
 )
 
 #: Each verdict as `judges.<name>.verdict` has it, which is also a finding's tone.
@@ -75,8 +76,8 @@ def estimate(found: Verdict) -> str:
         return f"{differs}, over {texts}. No second rater has read those on which it differs."
     points = round(100 * excess.from_rater) - round(100 * excess.between_raters)
     return (
-        f"{differs}, and two raters differ on {excess.between_raters:.0%}, over {texts}. That is an "
-        f"excess of {_points(points)} point{'' if points == 1 else 's'} ({interval(found)})."
+        f"{differs}, and two raters differ on {excess.between_raters:.0%}, over {texts}. That is "
+        f"an excess of {_points(points)} point{'' if points == 1 else 's'} ({interval(found)})."
     )
 
 
@@ -121,8 +122,9 @@ def qualms(found: Verdict) -> list[str]:
 def where(found: JudgeAudit) -> list[str]:
     """Name the question that the judge misreads most, with its wording if that is known."""
     for fault in found.faults[:1]:
-        words = fault.examples[0].wording if fault.examples else ""
-        example = f", as on “{words}”" if 0 < len(words) <= _QUOTED else "."
+        slip, example = fault.examples[0], "."
+        if 0 < len(slip.wording) <= _QUOTED:
+            example = f", as on {quotation(slip.wording, slip.mark, slip.withheld)}."
         way = f"too {fault.direction} in {count(fault.runs, 'run')}"
         return [f"It scored “{fault.question.label}” {way}{example}"]
     return []
@@ -174,7 +176,7 @@ def faults_table(found: JudgeAudit) -> Table:
     rows = [
         [
             _fault(fault) if slip is fault.examples[0] else "",
-            slip.wording,
+            quotation(slip.wording, slip.mark, slip.withheld),
             worded(fault.question, slip.judged),
             worded(fault.question, slip.panel),
         ]
@@ -182,7 +184,8 @@ def faults_table(found: JudgeAudit) -> Table:
         for slip in fault.examples
     ]
     header = ["Question", "The wording", "The judge said", "The panel said"]
-    return Table(f"Where {judge_label(found.judge)} errs", header, rows)
+    notes = withheld_notes(quote for fault in found.faults for quote in fault.quotes)
+    return Table(f"Where {judge_label(found.judge)} errs", header, rows, notes)
 
 
 def _fault(fault: Fault) -> str:
