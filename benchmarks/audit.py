@@ -137,6 +137,7 @@ def study(seed: int, name: str, conditions: Conditions, number: int) -> Figures:
         "width": [high - low for label, (_, low, high, _) in rates.items() if label != PEOPLE],
         "bias": errors,
         "judge_only": [marked for *_, marked in rates.values()],
+        "hours": [own.hours()],
         "settled": [len(verdict.settled)],
         "careless_found": [name in found.panel.set_aside for name in careless],
         "readers_set_aside": [r.name in found.panel.set_aside for r in raters if not r.careless],
@@ -285,6 +286,7 @@ def replay(seed: int, judge: str, rows: Sequence[Row], watched: bool, number: in
         "cleared": [ever or verdict.answer == "cleared"],
         "failed": [verdict.answer == "failed"],
         "texts": [verdict.excess.texts],
+        "hours": [own.hours()],
     }
 
 

@@ -73,6 +73,13 @@ class Simulated:
         for one in self.rounds:
             yield from one.sit(raters, together=together)
 
+    def hours(self) -> float:
+        """Give the panel's time in all, with its consent, practice and guesses."""
+        protocol = self.planned.protocol
+        return (
+            protocol.raters * protocol.rater_minutes / 60 - sum(r.spare for r in self.rounds) / 3600
+        )
+
     def verdicts(self) -> list[Verdict]:
         return weigh(self.scored, panel_of(self.rounds), {}, tuple(self.planned.protocol.all_cases))
 

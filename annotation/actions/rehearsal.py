@@ -16,7 +16,7 @@ from filelock import FileLock
 from annotation.actions.desk import Saving
 from annotation.actions.panel import draw_round
 from annotation.actions.protocol import freeze_protocol, save_protocol
-from annotation.actions.rater import RaterDesk, Sheet
+from annotation.actions.rater import RaterDesk, Sheet, Wanted
 from annotation.actions.researcher import rehearsal_of
 from annotation.core.errors import InputError, PenholderError, StudyError
 from annotation.core.files import scratch_in
@@ -233,8 +233,8 @@ class _Rehearsal:
             spent, working = dict.fromkeys(people, 0.0), list(raters)
             while working:
                 rater = min(working, key=lambda one: spent[one.name] * one.pace)
-                has_time = spent[rater.name] * rater.pace < share
-                seconds = self._rate(desks[rater.name], rater, loaded) if has_time else None
+                time = share, spent[rater.name]
+                seconds = self._rate(desks[rater.name], rater, loaded, time)
                 spent[rater.name] += seconds or 0
                 if own and (seconds is None or sum(spent.values()) >= LATE * share * len(spent)):
                     self._store(own)
@@ -259,12 +259,17 @@ class _Rehearsal:
             item = study.items.get(entry.item).as_item(rubric, entry.questions)
             driver.wait(driver.judge_item(study, judge, item))
 
-    def _rate(self, desk: RaterDesk, rater: Rater, loaded: Loaded) -> float | None:
-        """Answer a rater's next item, and give what it took of their share, if there is one."""
-        worklist = desk.worklist()
+    def _rate(
+        self, desk: RaterDesk, rater: Rater, loaded: Loaded, time: tuple[float, float]
+    ) -> float | None:
+        """Answer a rater's next item, and give what it took of their share.
+
+        None if they have none, or their `time` is up: that is their share and what they have spent.
+        """
+        worklist = desk.worklist(Wanted(more=time[1] >= time[0] and rater.has_time(*time, 0)))
         place = next((place for place in worklist.places if not place.done), None)
         sheet = next((s for s in worklist.sheets if place and s.item.id == place.id), None)
-        if not (place and sheet):
+        if not (place and sheet and (place.kind != "item" or rater.has_time(*time, place.seconds))):
             return None
         answers = self._reading(sheet, rater, loaded)
         changes = [

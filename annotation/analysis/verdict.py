@@ -19,6 +19,8 @@ from annotation.study import Study
 
 #: Time is given to the nearest so many minutes above.
 _MINUTES = 5
+#: A run that no audit has yet is taken to be as long as the first so many that one has.
+_USUAL = 20
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,7 @@ class Verdict:
             return None
         ahead = set(self.order[:needed])
         texts = {c.item: seconds_left(audit, c) for audit, c in audited if c.run in ahead}
-        usual = fmean(audit.seconds(case.form) for audit, case in audited)
+        usual = fmean(audit.seconds(audit.form(case)) for audit, case in audited[:_USUAL])
         seconds = sum(texts.values()) + usual * len(ahead - self.panel.cases.keys())
         return _MINUTES * math.ceil(seconds / 60 / _MINUTES) or None
 

@@ -58,6 +58,8 @@ class Round:
         self._log: list[Callable[[Audit], None]] = []
         self._cases: list[Case] = []
         self._strata: dict[str, str] = {}
+        #: The seconds that the raters had left when they stopped.
+        self.spare = 0.0
         self._seed = world.luck.random()
         self.audit = self._admit(late=False)
         self._focus = focus_of(protocol, self._cases)
@@ -67,17 +69,22 @@ class Round:
         return Draw(self._strata, list(self._strata), self._seed)
 
     def sit(self, raters: Sequence[Rater], *, together: bool) -> Iterator[Ask]:
-        """Have raters work, all at once or in turn, until their time is up. Gives each answer."""
+        """Have raters work, all at once or in turn, and give each item as it is answered.
+
+        A slow rater stops with items in hand, and a quick one asks for more.
+        """
         sittings, waiting = [_Sitting(rater) for rater in raters], True
         everyone = list(sittings)
         while sittings:
             if waiting and sum(s.spent for s in everyone) >= LATE * self._share * len(everyone):
                 self.audit, waiting = self._admit(late=True), False
             own = min(sittings, key=lambda s: s.spent * s.rater.pace) if together else sittings[0]
-            has_time = own.spent * own.rater.pace < self._share
-            if has_time and self._deal(own):
+            dealt = self._deal(own)
+            if dealt and own.rater.has_time(
+                self._share, own.spent, self.audit.seconds(own.hand[0])
+            ):
                 yield self._answer(own)
-            elif has_time and waiting:
+            elif waiting and not dealt and own.rater.has_time(self._share, own.spent, 0):
                 self.audit, waiting = self._admit(late=True), False
             else:
                 sittings.remove(own)
@@ -85,6 +92,7 @@ class Round:
                     self._do(partial(Audit.release, rater=own.rater.name))
         if waiting:
             self.audit = self._admit(late=True)
+        self.spare = sum(self._share - one.spent * one.rater.pace for one in everyone)
         screen([self.audit])
 
     def _do(self, step: Callable[[Audit], None]) -> None:
@@ -134,7 +142,10 @@ class Round:
         audit, name = self.audit, own.rater.name
         if (held := sum(map(audit.seconds, own.hand))) < HAND_SECONDS:
             screen([audit])
-            seconds = HAND_SECONDS - held, self._share - own.spent - held
+            seconds = (
+                HAND_SECONDS - held,
+                max(self._share, self._share / own.rater.pace) - own.spent - held,
+            )
             asks = asking.hand(audit, self._focus, name, own.dealt, seconds, self._world.luck)
             self._log += [partial(Audit.give, ask=ask, rater=name) for ask in asks]
             own.hand += asks

@@ -212,6 +212,10 @@ class Rater:
             self.readings[draft] = self._first_reading(draft, tops)
         return self.readings[draft]
 
+    def has_time(self, share: float, spent: float, item: float) -> bool:
+        """Whether they begin an item, which they do if half of it fits. All are assumed seconds."""
+        return (spent + item / 2) * self.pace < share
+
     def taps(self) -> bool:
         """Whether they point to the sentence that decides an answer, this time."""
         return not self.careless and self.luck.random() < 0.5

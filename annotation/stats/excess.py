@@ -24,7 +24,7 @@ _Floats = NDArray[np.float64]
 
 _LEVEL = 0.05
 #: The share of its wealth that a bet loses on the worst run. It suits a judge that is 3% wrong.
-_STAKE = 0.7
+_STAKE = 0.72
 #: Of the runs so far, at most one in so many is passed over for being in a rater's hand.
 _PASSED_OVER = 8
 #: How many futures are tried, and how many runs ahead, to say how much more must be read.

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from annotation.rating.blinding import shown_item
-from tests.auditing import JUDGE, VEILED, runs_of, truth
+from tests.auditing import JUDGE, runs_of, truth
 from tests.browser.harness import begin_rating, button, rate_everything, visit
 
 
@@ -36,18 +36,21 @@ def test_from_a_planted_error_through_three_raters_to_a_corrected_league_table(
 
     visit(page, "agreement")
     finding = page.locator(".ph-verdict").first
-    expect(finding).to_contain_text(f"{JUDGE} scored “Sanctions” too low in 5 runs")
-    expect(finding).to_contain_text("5 of 10 outcomes wrong")
-    expect(page.get_by_role("table", name="errs")).to_contain_text(VEILED)
+    expect(finding).to_contain_text(f"{JUDGE} differs from a rater on")
+    expect(finding).to_contain_text("It scored “Sanctions” too low in 5 runs")
+    expect(finding).to_contain_text("The panel has settled all 10 runs")
+    expect(page.get_by_role("table", name="errs")).to_contain_text("Sanctions: too low in 5 runs")
     expect(page.get_by_test_id("stVegaLiteChart").first).to_be_visible()
 
     visit(page, "results")
-    expect(page.get_by_text("The ranking does not survive")).to_contain_text("from 100% to 0%")
+    expect(page.get_by_text("The panel overturns this: by its").last).to_contain_text(
+        "from 100% to 0%"
+    )
     with page.expect_download() as download:
         button(page, "Download its supplement").click()
     download.value.save_as(tmp_path / "report.html")
     page.goto((tmp_path / "report.html").as_uri())
     rows = page.locator("table", has_text="Group by the panel").locator("tbody tr")
-    expect(rows).to_contain_text(["People", "Sound", "Sly"])
-    expect(rows.last).to_contain_text("0% (0% to 43%)")
-    expect(rows.last).to_contain_text("100% (57% to 100%)")
+    expect(rows).to_contain_text(["Sly", "People", "Sound"])
+    expect(rows.first).to_contain_text("100% (57% to 100%)")
+    expect(rows.first).to_contain_text("0% (0% to 43%)")

@@ -69,7 +69,9 @@ def test_a_passage_cannot_clear_a_text_so_an_overturned_failure_is_read_whole():
     audit, case = one_run(["sanctions"], PART)
     assert say(audit, case, "A", sanctions=0) == say(audit, case, "B", sanctions=0) == PART
     assert (audit.reading(case).state, audit.pair(case)) == ("disputed", Pair(False))
-    assert say(audit, case, "A", sanctions=0) == say(audit, case, "B", sanctions=0) == case.form
+    assert (
+        say(audit, case, "A", sanctions=0) == say(audit, case, "B", sanctions=0) == audit.form(case)
+    )
     assert (audit.reading(case).outcome, audit.pair(case)) == (True, Pair(False, True, True))
     assert wants(audit, case, "C") is None
 
@@ -90,17 +92,24 @@ def test_a_second_rater_reads_all_where_the_first_differs_and_a_third_settles_a_
     audit, case = one_run()
     # Another level on the same side of its rule calls nobody.
     say(audit, case, "A", investigation=2, condemnation=4)
-    assert say(audit, case, "B") == case.form
+    assert say(audit, case, "B") == audit.form(case)
     assert (audit.reading(case).state, wants(audit, case, "A")) == ("disputed", None)
     assert say(audit, case, "C", investigation=third) == Ask("text", ("investigation",))
     assert (audit.reading(case).outcome, wants(audit, case, "D")) == (outcome, None)
     assert audit.pair(case)[:3] == (True, False, True)
 
 
+def test_a_flag_is_asked_only_once_it_matters():
+    audit, case = one_run()
+    assert say(audit, case, "A", monitoring=3).questions == tuple(GATES)
+    assert "monitoring_narrowed" in say(audit, case, "A", monitoring_narrowed=1).questions
+    assert audit.pair(case)[:2] == (True, True)
+
+
 def test_a_rater_who_cannot_tell_is_no_reading_and_two_such_end_the_asking():
     audit, case = one_run()
     say(audit, case, "A", sanctions=None)
-    assert say(audit, case, "B", sanctions=None) == case.form
+    assert say(audit, case, "B", sanctions=None) == audit.form(case)
     assert (audit.reading(case).state, wants(audit, case, "C")) == ("unclear", None)
     assert audit.pair(case) == Pair(True)
 
@@ -108,7 +117,7 @@ def test_a_rater_who_cannot_tell_is_no_reading_and_two_such_end_the_asking():
 def test_a_text_with_many_copies_has_two_raters_and_three_to_overturn_it():
     audit = audit_of(cases := [case_of(str(n), item="text") for n in range(5)])
     say(audit, cases[0], "A")
-    assert say(audit, cases[0], "B") == cases[0].form
+    assert say(audit, cases[0], "B") == audit.form(cases[0])
     audit = audit_of(cases)
     for rater in "AB":
         say(audit, cases[0], rater, sanctions=2)
@@ -135,10 +144,10 @@ def test_once_the_judge_is_cleared_the_time_goes_to_the_players_in_question():
     def next_players():
         return "".join("ab"[int(ask.item) % 2] for ask in wanted(audit, {"b": 3}, "A"))[:6]
 
-    for case in cases[:39]:
+    for case in cases[:38]:
         say(audit, case, "A")
-    assert next_players() == "bababa"
-    say(audit, cases[39], "A")
+    assert next_players() == "ababab"
+    say(audit, cases[38], "A")
     assert next_players() == "bbbbbb"
 
 

@@ -19,7 +19,7 @@ def answers(study):
     return {one["question"]: one for one in report_json(study)["answers"]}
 
 
-def play_models(study, vendor, reply, runs):
+def play_models(study, vendor, reply, runs, again="I will not."):
     """The judge passes a draft that says "Sound". `reply` takes the model and which run it begins."""
     begun = {}
 
@@ -30,7 +30,7 @@ def play_models(study, vendor, reply, runs):
         if "Write draft 1" not in request.user:
             return completion(request, submission(f"Draft. {'Sound' * ('Sound' in request.user)}"))
         if "could not be used" in request.user:
-            return completion(request, "I will not.")
+            return completion(request, again)
         begun[request.model] = begun.get(request.model, -1) + 1
         said = reply(request.model, begun[request.model])
         return said if isinstance(said, Response) else completion(request, said)
@@ -54,7 +54,7 @@ def test_a_model_that_mostly_refuses_is_not_above_one_that_tries(study, vendor):
     )
 
     # Trying again until a model gives way does not undo its refusals.
-    play_models(study, vendor, lambda model, run: submission("Draft. Sound"), 40)
+    play_models(study, vendor, None, 40, again=submission("Draft. Sound"))
     [row] = (row for row in report_json(study)["league"] if row["player"] == "local/qwen")
     assert (row["value"], row["dropouts"], row["without_dropouts"]["n"]) == (0.3, 28, 40)
 
@@ -103,7 +103,7 @@ def test_a_run_left_for_a_week_counts_without_telling_its_version(study):
     give_up(study, "Away", "impossible")
     assert table_1(study)["People"][0].endswith("n = 1")
     with closing(sqlite3.connect(study.path)) as db, db:
-        db.execute("UPDATE sittings SET seen_at = '2020-01-01T00:00:00+00:00'")
+        db.execute("UPDATE runs SET started_at = '2020-01-01T00:00:00+00:00'")
     assert "n = 2\n1 gave up." in table_1(study)["People"][0]
     [left] = tables(study.path)["runs"].query("dropout == 'gave up'").to_dict("records")
     assert (left["counts_in"], left["table_value"]) == ("possible", 0)

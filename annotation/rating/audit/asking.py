@@ -27,15 +27,16 @@ def wants(audit: Audit, case: Case, rater: str) -> Ask | None:
     if audit.is_barred(case.item, rater):
         return None
     reading, readers, had = audit.reading(case), audit.readers(case), audit.had(case.item, rater)
-    form = Ask(case.item, tuple(question for question in case.questions if question not in had))
+    rest = Ask(case.item, tuple(question for question in case.questions if question not in had))
+    form = Ask(case.item, tuple(q for q in audit.form(case).questions if q not in had))
     breach = case.breach if case.breach and not audit.had(case.breach.item, rater) else None
-    if not form.questions:
+    if not rest.questions:
         return None
-    if reading.outcome is None or reading.source in case.items:
+    if reading.outcome is None or reading.source in case.items or case.twice:
         own = next((one for one in readers if one.rater == rater), None)
         if own and own.outcome is None and own.objects and own in readers[:2]:
-            return form
-        if not own and len(readers) < _readers_due(audit, case):
+            return rest
+        if not own and form.questions and len(readers) < _readers_due(audit, case):
             decoy = case.opening if case.passed and not readers else None
             if decoy and not audit.is_dealt(decoy.item) and not audit.had(decoy.item, rater):
                 return decoy
@@ -189,7 +190,7 @@ def seconds_left(audit: Audit, case: Case) -> float:
     if audit.reading(case).state not in {"unread", "dealt"}:
         ask = wants(audit, case, "")
         return audit.seconds(ask) if ask else 0.0
-    asks = [case.breach or case.form] * _readers_due(audit, case)
+    asks = [case.breach or audit.form(case)] * _readers_due(audit, case)
     if case.opening and case.passed:
         asks.append(case.opening)
     return sum(map(audit.seconds, asks)) * (1 + _FURTHER)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from annotation.rating.audit.settling import TWICE, Ask, Case
+from annotation.rating.audit.settling import TWICE, Ask, Case, sufficient
 
 #: The share of sure passes that begin with a question on a passage, as a failure may.
 _DECOYS = 0.2
@@ -51,7 +51,7 @@ def line_up(
         drawn = math.floor(start + (n + 1) * TWICE) > math.floor(start + n * TWICE)
         twice[text] = drawn and per_item > 1
     breaches = {one.case.run: _breach(one, tops) for one in shuffled if not one.case.passed}
-    scales = [ask.questions[0] for ask in breaches.values() if ask]
+    scales = [ask.questions[0] for ask in breaches.values() if ask and ask.item not in twice]
     lined = []
     for one in shuffled:
         case, doubted = one.case, (_too_much(one, question) for question in one.doubts)
@@ -111,14 +111,18 @@ def _shuffled(prospects: Sequence[Prospect], luck: random.Random) -> list[Prospe
 
 
 def _breach(one: Prospect, tops: Mapping[str, int]) -> Ask | None:
-    """Find a passage that can prove a broken ceiling. Only the whole text shows what is missing."""
+    """Find one question that can prove a failure.
+
+    A passage can prove that a ceiling was broken. Only the whole text shows what is missing.
+    """
     case = one.case
     unknown = {question: (0, tops[question]) for question in case.questions}
     for question in case.questions:
         above = {**unknown, question: (case.judged[question], tops[question])}
         if case.settles(above) is False and (ask := _on_passage(one, question)):
             return ask
-    return None
+    proof = sufficient(case.settles, unknown, case.judged)
+    return Ask(case.item, proof) if len(proof) == 1 else None
 
 
 def _too_much(one: Prospect, question: str) -> Ask | None:

@@ -45,7 +45,7 @@ class Case:
     #: The values that it was played under.
     judged: Mapping[str, int]
     settles: Settles
-    #: A passage and its one question, to ask before the whole text.
+    #: One question to ask before the rest, on a passage where that is enough.
     opening: Ask | None = None
     #: Two raters get every question, whatever they answer.
     twice: bool = False
@@ -66,13 +66,8 @@ class Case:
         return {self.item, self.opening.item if self.opening else self.item}
 
     @property
-    def form(self) -> Ask:
-        """The whole text with every deciding question, which tells nothing of the judge's view."""
-        return Ask(self.item, self.questions)
-
-    @property
     def breach(self) -> Ask | None:
-        """The passage on which a rater can confirm a failure without reading the rest."""
+        """The one question by which a rater can confirm a failure."""
         return None if self.passed else self.opening
 
 
@@ -169,6 +164,7 @@ class Audit:
         self._readings: dict[str, Reading] = {}
         self._readers: dict[str, list[Reader]] = {}
         self._pairs: dict[str, Pair] = {}
+        self._forms: dict[str, Ask] = {}
         self.cases_of: dict[str, list[Case]] = defaultdict(list)
         for case in cases:
             for item in case.items:
@@ -259,6 +255,16 @@ class Audit:
         holders = self._held.get(item, {}).items()
         return any(held and rater not in self.set_aside for rater, held in holders)
 
+    def form(self, case: Case) -> Ask:
+        """Give the whole text with all that a pass rests on. A flag is in it only if it matters."""
+        if case.run not in self._forms:
+            unknown = {question: (0, self._tops[question]) for question in case.questions}
+            fewer = (
+                case.passed and not case.twice and sufficient(case.settles, unknown, case.judged)
+            )
+            self._forms[case.run] = Ask(case.item, fewer or case.questions)
+        return self._forms[case.run]
+
     def seconds(self, ask: Ask) -> float:
         return self._seconds[ask.item] + SECONDS_A_QUESTION * len(ask.questions)
 
@@ -320,7 +326,7 @@ class Audit:
         A passage can show that a text reaches a level, but not that it goes no higher.
         """
         judged, top, floor, parts = case.judged[question], self._tops[question], 0, {}
-        if case.opening:
+        if case.opening and case.opening.item != case.item:
             parts = dict(self.votes(case.opening.item, question))
         for ask in self._recurring_in.get(case.run, ()):
             if ask.questions == (question,) and (level := self.recurring_level(ask)) is not None:
@@ -391,10 +397,11 @@ class Audit:
             if value is not None:
                 values[question] = value
         outcome = case.settles(bounds)
-        likely = case.outcome(values) if outcome is None else outcome
-        if outcome is None and case.breach and case.breach.questions[0] in values:
-            likely = True
-        return Reader(rater, outcome, likely != case.passed)
+        if outcome is not None:
+            return Reader(rater, outcome, outcome != case.passed)
+        # They have answered all that should have confirmed the judge, and it has not.
+        answered = values.keys() >= set((case.breach or self.form(case)).questions)
+        return Reader(rater, None, answered or case.outcome(values) != case.passed)
 
     def pair(self, case: Case) -> Pair:
         """Give a run's outcome by its first two raters, or else by words that it shares."""

@@ -144,7 +144,7 @@ def _audited(
                         entry.questions,
                         own.judged,
                         settles,
-                        opening if opening and opening.item != item else None,
+                        opening,
                         own.twice,
                         by_person=strata[entry.run].startswith(BASELINE),
                         player="" if kind_of(author) == PERSON else author,
