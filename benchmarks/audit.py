@@ -145,7 +145,7 @@ def study(seed: int, name: str, conditions: Conditions, number: int) -> Figures:
 
 
 def pooled(studies: Iterable[Figures]) -> dict[str, float | None]:
-    values = defaultdict(list)
+    values: Figures = defaultdict(list)
     for one in studies:
         for key, own in one.items():
             values[key] += own
@@ -291,7 +291,7 @@ def replay(seed: int, judge: str, rows: Sequence[Row], watched: bool, number: in
 
 
 def measure_panel(path: Path, seed: int, studies: int) -> dict[str, Any]:
-    panels = {}
+    panels: dict[str, dict[str, Any]] = {}
     with ProcessPoolExecutor() as workers:
         for judge, rows in read_panel(path).items():
             excess = excess_of(judge, rows)

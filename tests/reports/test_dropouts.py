@@ -1,7 +1,6 @@
 """A refusal or a give-up is an attempt that did not pass, and an outage is none."""
 
-import sqlite3
-from contextlib import closing
+from datetime import timedelta
 
 import pytest
 
@@ -98,12 +97,11 @@ def test_people_are_not_clearly_higher_when_half_of_them_gave_up(study, quitters
         ) in found["summary"]
 
 
-def test_a_run_left_for_a_week_counts_without_telling_its_version(study):
+def test_a_run_left_for_a_week_counts_without_telling_its_version(study, monkeypatch):
     runs_of(study, "A chair", "consensus")
     give_up(study, "Away", "impossible")
     assert table_1(study)["People"][0].endswith("n = 1")
-    with closing(sqlite3.connect(study.path)) as db, db:
-        db.execute("UPDATE runs SET started_at = '2020-01-01T00:00:00+00:00'")
+    monkeypatch.setattr("annotation.people.baseline.PATIENCE", timedelta(0))
     assert "n = 2\n1 gave up." in table_1(study)["People"][0]
     [left] = tables(study.path)["runs"].query("dropout == 'gave up'").to_dict("records")
     assert (left["counts_in"], left["table_value"]) == ("possible", 0)
