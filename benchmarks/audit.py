@@ -137,6 +137,7 @@ def study(seed: int, name: str, conditions: Conditions, number: int) -> Figures:
         "width": [high - low for label, (_, low, high, _) in rates.items() if label != PEOPLE],
         "bias": errors,
         "judge_only": [marked for *_, marked in rates.values()],
+        "hours": [own.hours()],
         "settled": [len(verdict.settled)],
         "careless_found": [name in found.panel.set_aside for name in careless],
         "readers_set_aside": [r.name in found.panel.set_aside for r in raters if not r.careless],
@@ -144,7 +145,7 @@ def study(seed: int, name: str, conditions: Conditions, number: int) -> Figures:
 
 
 def pooled(studies: Iterable[Figures]) -> dict[str, float | None]:
-    values = defaultdict(list)
+    values: Figures = defaultdict(list)
     for one in studies:
         for key, own in one.items():
             values[key] += own
@@ -285,11 +286,12 @@ def replay(seed: int, judge: str, rows: Sequence[Row], watched: bool, number: in
         "cleared": [ever or verdict.answer == "cleared"],
         "failed": [verdict.answer == "failed"],
         "texts": [verdict.excess.texts],
+        "hours": [own.hours()],
     }
 
 
 def measure_panel(path: Path, seed: int, studies: int) -> dict[str, Any]:
-    panels = {}
+    panels: dict[str, dict[str, Any]] = {}
     with ProcessPoolExecutor() as workers:
         for judge, rows in read_panel(path).items():
             excess = excess_of(judge, rows)
