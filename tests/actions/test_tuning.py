@@ -21,8 +21,7 @@ from annotation.reports.agreement.study_report import study_agreement
 from annotation.reports.comparison.gathering import findings
 from annotation.reports.tuning import finding_in_words, result_of
 from annotation.study import Study
-from benchmarks.tuning import REASON, RULE, Models, audited, draft, truth, tune
-from tests.auditing import rate
+from benchmarks.tuning import REASON, RULE, Models, audited, draft, rate_all, truth, tune
 from tests.cli.test_commands import cli  # noqa: F401
 from tests.sealing import too_few_sealed
 from tests.support import bring
@@ -126,7 +125,7 @@ def test_a_guided_judge_is_weighed_only_on_what_it_could_not_have_learnt(study, 
     guided = written(study)
     conduct(study, Rejudge(study, RejudgePlan(judge=guided, final=True)))
     found = study_agreement(study).outcomes
-    assert [found.of(judge)[0].errors.settled for judge in (JUDGE, guided)] == [RUNS, RUNS / 2]
+    assert [len(found.of(judge).verdict.settled) for judge in (JUDGE, guided)] == [RUNS, RUNS / 2]
     # It has read the sealed half without a test, and that counts as one.
     tune(study, "test", written(study, "Read it twice."))
     assert [(test.number, result_of(test).is_gain) for test in study.halves.tests()] == [(2, False)]
@@ -329,7 +328,7 @@ def test_one_command_gets_the_sealed_ratings_that_a_weak_test_needs(path, vendor
         opened, rated = cli("tune more local/judge --json"), study.halves.answered()
         assert opened["raters"] * opened["minutes"] >= weak["more_minutes"]
         assert cli("tune more local/judge --json") == opened
-        rate(*desks)
+        rate_all(desks)
         assert set() < study.halves.answered() - rated <= study.halves.withheld()
         strong = cli("tune --json")["power"]
         assert (strong["open_texts"], strong["more_texts"]) == (4, 0)
@@ -344,7 +343,7 @@ def test_ratings_that_come_after_a_test_are_sealed_for_the_next(path, vendor, cl
         cli(f"tune test {written(study)}")
         cli("tune more local/judge")
         rated = study.halves.answered()
-        rate(*desks)
+        rate_all(desks)
         finals = {item.text_id for item in halves.halves(study, sastos)[1].items.values()}
         assert set() < finals - rated == finals & study.halves.withheld()
 
@@ -375,8 +374,12 @@ def test_wavering_is_kept_apart_from_steady_errors(study, vendor):
     assert [one.outcomes for one in found] == sorted((one.outcomes for one in found), reverse=True)
 
 
-def test_the_cheapest_that_will_do_is_named_and_the_hopeless_are_dropped(study, vendor, cli):
-    strong, guided = "local/strong+samples=1", written(study)
+def test_the_cheapest_that_will_do_is_named_and_the_hopeless_are_dropped(path, vendor, cli):
+    # A guided judge is weighed on the sealed half alone, which must be large enough to clear it.
+    runs, vendor.script = 170, Models()
+    with Study.open(path, create=True) as study:
+        audited(study, runs, JUDGE, prices=PRICES)
+        strong, guided = "local/strong+samples=1", written(study)
     flags = " ".join(f"--price {name}={p['input']},{p['output']}" for name, p in PRICES.items())
     found = cli(
         f"tune cheapest local/wild+samples=1 {strong} {guided} '{JUDGE}>{strong}' {flags} --json"
@@ -384,7 +387,7 @@ def test_the_cheapest_that_will_do_is_named_and_the_hopeless_are_dropped(study, 
     options = {one["judge"]: one for one in found["options"]}
     assert found["cheapest"] == {"judge": guided, "samples": 1}
     assert (options[strong]["wrong"]["value"], options[JUDGE]["wrong"]["value"]) == (0, 0.4)
-    assert options[guided]["wrong"]["n"] == RUNS / 2
+    assert options[guided]["wrong"]["n"] == runs / 2
     assert sum(request.model == "wild" for request in vendor.requests) <= 36
     assert options["local/wild+samples=1"]["verdict"] != "may_replace"
     assert "was dropped" in " ".join(found["notices"])
