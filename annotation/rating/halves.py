@@ -224,12 +224,15 @@ def prepare_halves(
     # In the order of their words, so that the study's id alone decides the draw.
     for text in sorted(texts, key=lambda text: (text not in asked, texts[text].body)):
         groups[group_of[text]].add(text)
+    rated = study.halves.rated()
 
     def store() -> int:
         sealed = study.halves.sealed()
         luck = random.Random(f"{study.id} {len(sealed)}")  # noqa: S311
         fresh = assign(list(groups.values()), sealed, luck)
         study.halves.add(fresh)
+        # What the panel rated before it had a half could be read with its answers.
+        study.halves.note_seen(text for text in rated if fresh.get(text))
         return len(fresh)
 
     return store
@@ -251,17 +254,12 @@ def _finals(study: Study, texts: Collection[StoredItem]) -> set[str]:
 def split(study: Study, loaded: Loaded) -> int:
     """Give a half to what no round did as it opened, and say how many texts got one.
 
-    Those are texts whose ratings were imported, and the rounds of an earlier release. Their ratings
-    could be read until now, so they count as seen.
+    Those are texts whose ratings were imported, and the rounds of an earlier release.
     """
-    name, known = loaded.scenario.name, study.halves.sealed()
     runs = {run for one in study.rounds.all() if one.staffing.audit for run in one.staffing.frame}
-    store = prepare_halves(study, name, runs, study.halves.put_to_panel())
+    store = prepare_halves(study, loaded.scenario.name, runs, study.halves.put_to_panel())
     with study.writing():
-        if fresh := store():
-            new = {text for text, sealed in study.halves.sealed().items() if sealed} - known.keys()
-            study.halves.note_seen(new & study.halves.answered())
-    return fresh
+        return store()
 
 
 def assign(

@@ -130,8 +130,12 @@ class Halves(Store):
         rows = self._rows(_ANSWERED) if withheld else []
         return {row["run"] for row in rows if row["run"] and row["id"] in withheld}
 
+    def rated(self) -> set[str]:
+        """Give the texts on which the panel has answered."""
+        return {row["text"] for row in self._rows(_RATED)}
+
     def answered(self) -> set[str]:
-        """Give the texts on which the panel has answered, and their copies."""
+        """Give the rated texts, and their copies in other runs."""
         return {row["id"] for row in self._rows(_ANSWERED)}
 
     def put_to_panel(self) -> set[str]:

@@ -3,6 +3,7 @@ import sqlite3
 from collections import defaultdict
 from contextlib import closing
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -96,17 +97,22 @@ def forget_halves(path):
         db.execute("DELETE FROM halves")
 
 
+@pytest.mark.parametrize("by_a_round", [False, True])
 def test_an_earlier_releases_audit_is_split_late_and_what_was_rated_counts_as_seen(
-    study, sastos, path
+    study, sastos, path, by_a_round
 ):
     runs_with(study, sastos, *map(thanks, range(20)))
     make_round(study, method="audit", raters=1, per_item=1, minutes=20)
     forget_halves(path)
     rate(rater_desk(study, "A"))
-    assert halves.split(study, sastos) > 0 == halves.split(study, sastos)
+    if by_a_round:
+        make_round(study, method="audit")
+    else:
+        assert halves.split(study, sastos) > 0
+    assert halves.split(study, sastos) == 0
     assert sum(halves_by_run(study).values()) == 10
     rated = {item.text_id for item in halves.halves(study, sastos)[1].items.values()}
-    assert set() < rated <= study.halves.seen() < study.halves.withheld()
+    assert set() < rated & study.halves.rated() <= study.halves.seen() < study.halves.withheld()
 
 
 def test_near_duplicates_that_an_earlier_release_parted_are_left_out_of_the_test(
