@@ -144,7 +144,7 @@ def _progress_bar() -> Iterator["Callable[[Progress], None]"]:
 def summary(progress: "Progress") -> list[str | Block]:
     from annotation.reports.batches import failures_table, standing
 
-    again = ["\nWhat failed is in no figure. The same command tries it again."]
+    again = ["\nThe same command tries again what failed. A refusal still counts as not passing."]
     return [f"{standing(progress)}.", failures_table(progress), *again * bool(progress.failed)]
 
 

@@ -24,7 +24,7 @@ from annotation.core.options import OTHERS
 from annotation.core.prompt import Prompt
 from annotation.exchange.inspect_logs import RECORD_KEY, SCENARIO_KEY, record_of
 from annotation.llm import faults
-from annotation.llm.gateway import INSPECT, Gateway, HaltedError, Limits
+from annotation.llm.gateway import ATTEMPTS, INSPECT, Gateway, HaltedError, Limits
 from annotation.llm.guidance import Guide
 from annotation.llm.judges import PHRASES, Judge
 from annotation.llm.model_judge import ModelJudge
@@ -153,7 +153,10 @@ def play(
                 state.store.set(
                     RECORD_KEY, record_of(study, run_id, guided and guided[1]).model_dump_json()
                 )
-            state.store.set(_MEASURES_KEY, played.measures)
+            measures = played.measures
+            if run_id in study.calls.refused(ATTEMPTS):
+                measures = {one.name: one.forfeit for one in loaded.game.reported}
+            state.store.set(_MEASURES_KEY, measures)
             state.store.set("failure", played.run.failure)
         return state
 
@@ -190,7 +193,7 @@ def _take_seats(
 
 @scorer(metrics=[grouped(mean(), "version", all=False)])
 def outcome(measure: str) -> Scorer:
-    """The game's first measure. A failed run is left unscored, so that it is no loss."""
+    """Score the game's first measure. A refusal does not pass, and an outage is left unscored."""
 
     async def score(state: TaskState, target: Target) -> Score:
         values: dict[str, Any] = state.store.get(_MEASURES_KEY, {})

@@ -106,12 +106,11 @@ def _robustness(found: Findings) -> str:
     runs = Counter(
         (one.standing and one.standing.status, bool(one.measures.get(measure.name))) for one in own
     )
-    kept, passes = runs["counts", True] + runs["counts", False], runs["counts", True]
-    lost = runs["excluded", True] + runs["excluded", False] + runs["abandoned", False]
-    if not lost:
-        return "No first run was excluded or abandoned."
+    kept = runs["counts", True] + runs["counts", False] + sum(bool(one.dropout) for one in own)
+    passes, excluded = runs["counts", True], runs["excluded", True] + runs["excluded", False]
+    if not excluded:
+        return "No first run was excluded."
     return (
         f"“{measure.label}” by the judge in play is {passes:,} of {kept:,}. With the excluded "
-        "runs, and the abandoned ones as failures, it would be "
-        f"{passes + runs['excluded', True]:,} of {kept + lost:,}."
+        f"runs it would be {passes + runs['excluded', True]:,} of {kept + excluded:,}."
     )

@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from pydantic import SerializeAsAny
 
-from annotation.analysis.scored import JUDGED_BY, Pool, ScoredRun, in_play, pool, scored_runs
+from annotation.analysis.scored import JUDGED_BY, Pool, ScoredRun, attempts, in_play, pool, scored_runs
 from annotation.core.base import Measure, Quotes
 from annotation.core.data import Data
 from annotation.llm.judges import is_practice_grade, judge_label
@@ -58,7 +58,7 @@ def debriefing(study: Study, run_id: str, seat: str) -> Debriefing:
     )
     scored = scored_runs(study, runs)
     [mine] = [one for one in in_play(scored) if one.run.id == run_id]
-    players = pool(scored, "practice_letters", *JUDGED_BY, "player")
+    players = pool(attempts(scored), "practice_letters", *JUDGED_BY, "player")
     alike = [one for one in players if one.runs and one.kind in {"model", "script"}]
     peers = [one for one in alike if one.first.practice_letters == mine.practice_letters]
     rivals = _rivals(mine, peers)
