@@ -50,7 +50,9 @@ def exclusions_table(found: Collection[Standing]) -> Table:
         for one in found
         if one.status not in {"counts", "in_progress"}
     ]
-    return Table("Runs left out of the baseline, or abandoned", ["Person", "Run", "Standing", "Why"], rows)
+    return Table(
+        "Runs left out of the baseline, or abandoned", ["Person", "Run", "Standing", "Why"], rows
+    )
 
 
 def roll_table(found: Collection[Standing], names: Mapping[str, str]) -> Table:

@@ -5,7 +5,15 @@ from operator import attrgetter
 
 from pydantic import SerializeAsAny
 
-from annotation.analysis.scored import JUDGED_BY, Pool, ScoredRun, attempts, in_play, pool, scored_runs
+from annotation.analysis.scored import (
+    JUDGED_BY,
+    Pool,
+    ScoredRun,
+    attempts,
+    in_play,
+    pool,
+    scored_runs,
+)
 from annotation.core.base import Measure, Quotes
 from annotation.core.data import Data
 from annotation.llm.judges import is_practice_grade, judge_label

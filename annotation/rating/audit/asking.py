@@ -101,7 +101,7 @@ def _by_urgency(audit: Audit, focus: Focus) -> Iterator[Case]:
         else:
             rest.append(case)
     yield from begun
-    if _has_a_verdict(audit):
+    if _has_a_verdict(audit, audit.cases[: 2 * len(begun)]):
         yield from pressing
         yield from _by_focus(rest, Counter(case.player for case in begun), focus)
         return
@@ -115,9 +115,9 @@ def _by_urgency(audit: Audit, focus: Focus) -> Iterator[Case]:
     yield from pressing or rest
 
 
-def _has_a_verdict(audit: Audit) -> bool:
-    last = max((n for n, case in enumerate(audit.cases) if audit.is_dealt(case.item)), default=-1)
-    pairs = in_order((audit.reading(c).source, audit.pair(c)) for c in audit.cases[: last + 1])
+def _has_a_verdict(audit: Audit, first: Sequence[Case]) -> bool:
+    """Whether these first cases of the order clear or fail the judge in play."""
+    pairs = in_order((audit.reading(case).source, audit.pair(case)) for case in first)
     return Excess(pairs, [pair.played for pair in pairs]).answer != "open"
 
 

@@ -36,6 +36,9 @@ def admit_later_runs(study: Study) -> None:
             for run in study.runs.all()
             if run.finished_at and run.scenario == round_.scenario and run.id not in had
             if not design.runs and run.player in (design.players or [run.player])
+            if (loaded := study.snapshots.scenario(run.scenario_hash)).game.settles(
+                loaded.scenario, run.terms.version
+            )
         ]
         if later:
             _admit(study, round_, design.model_copy(update={"runs": tuple(later)}))
@@ -43,7 +46,7 @@ def admit_later_runs(study: Study) -> None:
 
 
 def _admit(study: Study, round_: Round, design: Design) -> None:
-    # It is refused if no result of these runs rests on scores.
+    # It is refused if they are all excluded, or fail whatever they score.
     with suppress(InputError):
         again = {"scenario": round_.scenario, "players": (), "practice": False}
         store = prepare_round(study, plan_round(study, design.model_copy(update=again)), round_)
