@@ -162,9 +162,10 @@ def power_in_words(found: Power) -> str:
             f"changes a vote in the open half's {count(found.open_texts, 'text')}."
         )
     low, high = found.ci or (0.0, 1.0)
+    interval = f" ({low:.0%} to {high:.0%})" if round(100 * low) < round(100 * high) else ""
     said = (
-        f"The sealed test's power is {_chance(found.value)} ({low:.0%} to {high:.0%}). That is its "
-        "chance to show a gain, if guidance mends the judge's usual errors and adds none."
+        f"The sealed test's power is {_chance(found.value)}{interval}. That is its chance to show "
+        "a gain, if guidance mends the judge's usual errors and adds none."
     )
     if found.value >= WANTED or found.more_texts == 0:
         return said
