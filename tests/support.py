@@ -213,7 +213,7 @@ def copy_of_sastos(tmp_path):
 
 
 def judged_study(study, vendor):
-    """32 runs under a judge that reads attribution 2 as 3, rejudged by one that does not.
+    """64 runs under a judge that reads attribution 2 as 3, rejudged by one that does not.
 
     Each draft's true scores are in its text, and three raters give exactly those.
     """
@@ -242,8 +242,8 @@ def judged_study(study, vendor):
         "local/lenient": {"input": 1, "output": 1},
         "local/careful": {"input": 2, "output": 2},
     }
-    run_plan(study, players="local/qwen", judges="local/lenient", runs=32, prices=prices)
-    round_ = make_round(study, whole=32, minutes=1)
+    run_plan(study, players="local/qwen", judges="local/lenient", runs=64, prices=prices)
+    round_ = make_round(study, whole=64, minutes=1)
     conduct(
         study, Rejudge(study, RejudgePlan(round=round_.id, judge="local/careful", prices=prices))
     )

@@ -137,9 +137,11 @@ def answers_by(
 def panel_ratings(study: Study, loaded: Loaded) -> Ratings:
     name = loaded.scenario.name
     rubric = study.proposals.in_force(name, loaded.scenario.rubric)
-    given = [one for one in study.ratings.by_panel() if one.answer.value is not None]
-    rated = {one.item for one in given}
     drawn = samples(study)
+    aside = {rater for one in drawn for rater in one.audit.set_aside}
+    given = [one for one in study.ratings.by_panel() if one.asking.rater not in aside]
+    given = [one for one in given if one.answer.value is not None]
+    rated = {one.item for one in given}
     read = readings(drawn)
     order = dict.fromkeys(case.run for one in drawn for case in one.audit.cases)
     cases = [(c, r) for c, r in map(read.__getitem__, order) if {*c.items, r.source} & rated]

@@ -19,6 +19,10 @@ from numpy.typing import NDArray
 #: The excess that a judge may have.
 MARGIN = 0.10
 
+#: How far "a rater" is a text's second reader, and not its first. Only the first's part needs
+#: second opinions drawn at random, which are few. Either alone would hang on who came first.
+SECOND = 0.75
+
 Answer = Literal["cleared", "failed", "open"]
 _Floats = NDArray[np.float64]
 
@@ -52,16 +56,16 @@ class Pair(NamedTuple):
 def _guesses(pair: Pair, judge: bool | None) -> tuple[float, float]:
     """Give the least and the most that a run can say of the excess.
 
-    The guess that can clear a judge assumes nothing of who read first. The one that can fail it
-    takes each split that was seen for two, since one that begins with agreement is seldom seen.
+    The guess that can clear a judge holds it to a blend of its two raters. The one that can fail
+    it takes each split that was seen for two, since one that begins with agreement is seldom seen.
     """
     lows, highs = [], []
     known = (judge, pair.first, pair.second)
     for own, first, second in product(*((True, False) if one is None else (one,) for one in known)):
         differs, split, called = float(own != first), first != second, first != pair.played
         lows.append(differs - 2 if split and called else differs)
-        weight = 1.0 if called else pair.weight
-        highs.append(differs - weight * (0.5 + differs) if split else differs)
+        blend = SECOND * (own != second) + (1 - SECOND) * differs
+        highs.append(differs + (1.0 if called else pair.weight) * (blend - split - differs))
     return min(lows), max(highs)
 
 

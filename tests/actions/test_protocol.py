@@ -108,7 +108,7 @@ def test_it_says_when_the_people_or_their_hours_are_too_few(study):
     assert all(one.answerable for one in ample.values())
     scant = verdicts(chairs=3, runs=40, raters=2, rater_minutes=15)
     assert [one.answerable for one in scant.values()] == [False, True, False]
-    assert "could not clear even a faultless one" in scant["judge"].reach
+    assert scant["judge"].reach.endswith("wrong on 2.5% of outcomes is 0%.")
     assert "would need about 90" in verdicts(chairs=40, cases="tariffs")["people"].reach
 
 
@@ -213,9 +213,9 @@ def test_the_panels_reading_decides_the_answer(study):
     draw_round(study, COMMAND_LINE, {"practice": False})
     auditing.rate(*(rater_desk(study, name) for name in "ABC"))
     people, judge = report_json(study)["answers"]
-    assert people["summary"].startswith("Yes. People are clearly higher than the 3 models together")
+    assert people["summary"].startswith("Yes, by the panel. These runs cannot tell people from")
+    assert "The panel overturns this" in people["summary"]
     assert "100% against 10%" in people["summary"]
-    assert "By the judge alone: 100% against 100%" in people["note"]
     assert judge["summary"].startswith("No.")
     assert "“Sanctions” too low" in judge["summary"]
 
@@ -236,8 +236,8 @@ def test_every_departure_is_listed_and_a_bundle_keeps_the_protocol(study, sastos
     expected = [
         f"The protocol was frozen on {today}, after 1 run had begun.",
         f"The protocol was amended on {second.frozen_at[:10]}, after 2 runs had begun, in: chairs.",
-        "Fewer runs were finished than planned, in some version: local/gemma 0 of 1.",
-        "More runs were finished than planned, in some version: local/qwen 2 of 1.",
+        "Fewer runs were played than planned, in some version: local/gemma 0 of 1.",
+        "More runs were played than planned, in some version: local/qwen 2 of 1.",
         "Models played outside the plan: 1 run of local/phi and 1 run of sastos, impossible.",
         "Runs were played under another judge: local/mistral (1).",
         "The baseline has 0 people, and 2 were planned.",

@@ -11,17 +11,17 @@ def test_the_answer_is_on_top_and_a_cell_opens_its_passages(vendor, server, new_
     visit(page, "agreement")
     expect(page.locator(".ph-verdict.may_replace")).to_contain_text("local/careful may replace")
     expect(page.locator(".ph-verdict").first).to_contain_text(
-        "local/lenient scored “Attribution” too high in 8 runs"
+        "local/lenient scored “Attribution” too high in 16 runs"
     )
-    expect(page.get_by_text("It failed 8 that the judge passed")).to_be_visible()
+    expect(page.get_by_text("It failed 16 that the judge passed")).to_be_visible()
     expect(page.get_by_text("The cheapest judge that passes")).to_contain_text("careful, 1 sample")
     expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(2)
 
     expect(page.get_by_role("table", name="against the panel: local/lenient")).to_be_visible()
     page.get_by_text("Where it differs from the panel").click()
     page.locator(".st-key-cell-other-2-3 button").click()
-    expect(page.get_by_text("16 items: the panel says “The actor is only implied”")).to_be_visible()
+    expect(page.get_by_text("32 items: the panel says “The actor is only implied”")).to_be_visible()
     expect(page.locator(".ph-paper", has_text="Case 30")).to_have_count(1)
 
     select(page.get_by_role("combobox", name="Judge"), "local/careful")
-    expect(page.locator(".ph-verdict").first).to_contain_text("got 0 of 32 outcomes wrong")
+    expect(page.locator(".ph-verdict").first).to_contain_text("so the judge is cleared")

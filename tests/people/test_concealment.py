@@ -20,7 +20,7 @@ from annotation.reports import baseline
 from annotation.reports.runs import read_run
 from annotation.study import Study
 from tests.releases.freeze import play_on
-from tests.support import admit, bring, seat_desk, token_for, until_judged
+from tests.support import admit, bring, seat_desk, seat_person, token_for, until_judged
 from tests.vendor_server import completion
 
 
@@ -50,20 +50,26 @@ def carry(study, copy, tmp_path):
     bring(copy, tmp_path / "bundle.zip")
 
 
-def test_a_lapsed_run_shows_its_version_only_once_it_is_given_up(study):
+@pytest.mark.parametrize("version", ["possible", "impossible"])
+def test_a_lapsed_run_shows_its_version_only_once_it_is_given_up(study, version):
+    counted = []
+
     def shown():
         found = standings(study).values()
         [row] = next(table.rows for table in tidy_tables(study) if table.name == "runs")
         tables = baseline.flow_table(found), baseline.roll_table(found, {})
+        counted.append(row.pop("counts_in"))
         places = [*tables, baseline.baseline_json(found), row, records(study)["runs"]]
         return [run.terms.version in str(place) for place in places], row["seed"]
 
     desk = seat_desk(study, "Lapses")
-    run = study.runs.get(play_on(study, desk, desk.begin(), 2).run)
+    seat_person(study, "Lapses", version)
+    run = study.runs.get(play_on(study, desk, desk.turn(), 2).run)
     assert standings(study)[run.id].status == "abandoned"
     assert shown() == ([False] * 5, None)
     desk.give_up(run.id)
     assert shown() == ([True] * 5, run.terms.seed)
+    assert counted == ["possible", version]
 
 
 @pytest.mark.parametrize("scenario", ["sastos", "harbour", "cloud-storage", "price"])

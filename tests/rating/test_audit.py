@@ -19,6 +19,7 @@ from annotation.core.errors import InputError
 from annotation.exchange.offline import workbook_for
 from annotation.exchange.workbook import AGREE, ANSWER
 from annotation.rating.audit import stored
+from annotation.rating.halves import panel_ratings
 from annotation.rating.rounds import progress
 from annotation.reports.agreement.study_report import study_agreement
 from annotation.reports.comparison.as_json import report_json
@@ -100,7 +101,7 @@ def test_a_planted_error_is_named_and_the_league_table_corrected(planted):
 def test_a_sound_judge_has_one_verdict_everywhere_and_is_cleared_before_every_run_is_read(study):
     runs_of(study, "local/a", *["consensus"] * 50)
     runs_of(study, "local/b", *["too_little"] * 18, "consensus", "consensus")
-    audit(study, minutes=40)
+    audit(study, minutes=25)
     first, *rest = panel(study)
     rate(first)
     assert verdict(study)["verdict"] == "open"
@@ -270,7 +271,7 @@ def test_copies_of_one_overturned_text_are_one_witness_against_the_rest(study, s
     for _ in range(12):
         play(study, sastos, "local/a", "possible", judge=JUDGE, more=f"\n\n{VEILED}")
     runs_of(study, "local/a", *["consensus"] * 28)
-    audit(study, minutes=20)
+    audit(study, minutes=15)
     rate(*panel(study))
     found, rates = verdict(study), league(study)[1]["local/a"]["by_panel"]
     assert found["wrong"] == 12 < found["settled"] < 40
@@ -289,7 +290,7 @@ def test_a_tapped_sentence_that_recurs_goes_once_to_every_rater_and_settles_its_
     assert len({task.item for task in study.tasks.of_round(round_.id)}) < 15
 
 
-def test_a_rater_who_does_not_read_is_set_aside_and_others_read_their_texts(study):
+def test_a_rater_who_does_not_read_is_set_aside_and_others_read_their_texts(study, sastos):
     runs_of(study, "local/a", *["consensus"] * 14, *["veiled"] * 4)
     audit(study, raters=4, minutes=90)
     *readers, clicker = panel(study, "ABCD")
@@ -301,6 +302,8 @@ def test_a_rater_who_does_not_read_is_set_aside_and_others_read_their_texts(stud
     assert found["raters_set_aside"] == [study.people.pseudonym_of("D")]
     assert (found["settled"], found["wrong"], found["raters_differ"]) == (18, 4, 0)
     assert "1 rater who did not read are set aside" in found["summary"]
+    labels = panel_ratings(study, sastos).labels
+    assert {len({answer.value for answer in one.answers}) for one in labels} == {1}
 
 
 def truth_levels(item, question):

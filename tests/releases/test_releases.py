@@ -17,6 +17,7 @@ from tests.releases.freeze import HERE, contents, findings, play_on
 from tests.support import bring
 
 FROZEN = sorted(file.name.partition(".")[0] for file in HERE.glob("*.sqlite.gz"))
+VERDICT = {"verdict", "reason", "more_ratings", "summary"}
 
 
 def test_todays_format_is_frozen():
@@ -40,6 +41,8 @@ def test_it_reports_the_same_and_its_links_and_runs_go_on(name, path):
     for then, now in zip(expected["rows"], found["rows"], strict=True):
         assert {key: now[key] for key in then} == pytest.approx(then)
     assert found["answers"] == expected["answers"]
+    # How many rules a run is said to break is a finding, and not what the study stored.
+    expected["sizes"].pop("failures", None)
     assert found["sizes"].items() >= expected["sizes"].items()
     assert found["alphas"] == pytest.approx(expected["alphas"])
     assert [check for check in examine(path) if check.status == "problem"] == []
@@ -66,10 +69,16 @@ def without_what_it_had_wrong(expected):
     for one in expected["comparisons"]:
         one["people_apart"] = one.pop("people_lacking_judge")
     # People were asked for more ratings where it was the judge that had not rated.
-    for judges in (expected["verdicts"], *expected["by_question"].values()):
+    for judges in expected["by_question"].values():
         for one in judges.values():
             for key in ("reason", "more_ratings", "summary"):
                 one.pop(key, None)
+
+
+def was_mended(place):
+    """Whether a release's figure is one that CHANGELOG.md says has changed."""
+    rates_by_the_panel = {"by_panel", "corrected"} & set(place[1:])
+    return bool(rates_by_the_panel) or (place[0] == "verdicts" and place[2] in VERDICT)
 
 
 @pytest.mark.parametrize("name", FROZEN)
@@ -79,10 +88,11 @@ def test_its_comparisons_and_verdicts_stand(name, path):
     if name == "format-4":
         without_what_it_had_wrong(expected)
     then = leaves(expected)
+    standing = {place: leaf for place, leaf in then.items() if not was_mended(place)}
     for _ in ("worked out", "as stored"):
         now = leaves(json.loads(json.dumps(findings(path))))
-        # Format 5 read the limits of a difference by the panel off a grid of this step.
-        assert {place: now.get(place, "missing") for place in then} == pytest.approx(then, abs=5e-4)
+        assert [place for place in then if place not in now] == []
+        assert {place: now[place] for place in standing} == pytest.approx(standing)
 
 
 def test_a_format_4_workbook_goes_on_from_the_copy_that_was_imported(path, tmp_path):

@@ -19,7 +19,7 @@ def answers(study):
 
 
 def play_models(study, vendor, reply, runs, again="I will not."):
-    """The judge passes a draft that says "Sound". `reply` takes the model and which run it begins."""
+    """The judge passes a draft that says "Sound". `reply` takes the model and its run's number."""
     begun = {}
 
     def model(request):

@@ -1,7 +1,6 @@
 import json
 import shutil
 
-from annotation.play.simulated import SimulatedJudge, Troupe
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
@@ -14,6 +13,8 @@ from annotation.people.links import chair_grant
 from annotation.reports.agreement.study_report import study_agreement
 from annotation.reports.progress import next_step, progress
 from annotation.scenarios import load_scenario
+from annotation.simulation.troupe import SimulatedJudge, Troupe
+from annotation.simulation.world import Attempt
 from annotation.study import Study
 from annotation.study.people import Role
 from tests import auditing
@@ -101,7 +102,7 @@ def test_the_home_page_says_only_what_is_so(
             desks = [rater_desk(study, name) for name in "AB"]
             auditing.rate(*desks[: {"idle": 0, "one of two": 1, "all": 2}[panel]])
         setup, plan, models, people, raters, judge, publish = steps = progress(study)
-        verdicts = {one.errors.answer for one in study_agreement(study).outcomes.judges}
+        verdicts = {one.verdict.answer for one in study_agreement(study).outcomes.judges}
 
     assert (setup.state == "Done") == (len(settled) == 2)
     assert all(
@@ -136,7 +137,6 @@ def play_harbour(study, name):
     loaded = load_scenario("harbour")
     study.people.invite(name, Role.CHAIR, chair_grant(study, "harbour"))
     person = study.people.pseudonym_of(name)
-    judge = SimulatedJudge("local/llama", study, loaded, 0)
-    study.sittings.declare(
-        Troupe(loaded, {}).play(study, person, "rules", "greedy", 0, judge).run.id, "none", ""
-    )
+    judge = SimulatedJudge("local/llama", study, loaded, 0, {})
+    attempt = Attempt(name, True, loaded, {}, "greedy", 0, True, None, None, False)
+    study.sittings.declare(Troupe(loaded, {}).play(study, attempt, person, judge), "none", "")

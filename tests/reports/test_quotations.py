@@ -4,13 +4,13 @@ from itertools import count
 
 import pytest
 
-from annotation.analysis.scored import scored_runs
 from annotation.core.rubric import Answer
 from annotation.exchange.tidy import tidy_tables
 from annotation.play import driver
 from annotation.reports import failures
-from annotation.reports.audit.judges import judge_audits, panel_of
+from annotation.reports.audit.judges import judge_audits
 from annotation.reports.audit.sections import as_json, faults_table
+from annotation.reports.comparison.gathering import findings
 from annotation.reports.document import document
 from annotation.study.people import Role
 from annotation.study.ratings import Asking
@@ -75,8 +75,7 @@ def exported(study):
 
 
 def audit_of(study):
-    scored = scored_runs(study)
-    [found] = judge_audits(study, scored, panel_of(study, scored))
+    [found] = judge_audits(study, findings(study).verdicts)
     return found
 
 
@@ -176,26 +175,26 @@ def test_the_only_sentence_on_a_scale_is_quoted(study, chair):
     assert on_sanctions(study) == [(missed, CONFIRMED, 1)]
 
 
-def test_faults_that_can_be_quoted_come_first(study, chair):
+def test_a_fault_is_quoted_only_where_someone_pointed_to_its_sentence(study, chair):
     rate(study, [chair(VEILED), chair(VEILED), chair(HARMLESS)])
     found = [
         (one["direction"], one["runs"], [(e["wording"], e["mark"]) for e in one["examples"]])
-        for one in as_json(audit_of(study))["faults"]
+        for one in as_json([audit_of(study)])[0]["faults"]
     ]
-    assert found == [("high", 1, [(HARMLESS, JUDGE_ONLY)]), ("low", 2, [("", None)])]
+    assert found == [("low", 2, [("", None)]), ("high", 1, [(HARMLESS, JUDGE_ONLY)])]
 
 
 def test_a_sealed_text_is_counted_but_quoted_only_in_the_export(study, chair):
     veiled, embargo, options = chair(VEILED), chair(EMBARGO), chair(OPTIONS)
     chair(OPTIONS)
-    rate(study, [veiled, embargo], taps=[VEILED])
     seal(study, veiled, embargo, options)
+    rate(study, [veiled, embargo], taps=[VEILED])
     assert on_sanctions(study) == [(OPTIONS, JUDGE_ONLY, 2), ("", "sealed", 2)]
     rules, table = failures.failures_of(study), faults_table(audit_of(study))
     assert rules[0].wordings[0][0].scored.run.id != options
     assert "2 wordings from the sealed half are held back" in failures.summary(rules)
     assert "1 wording from the sealed half is held back" in table.notes[0]
-    shown = str([document(study), failures.in_full(rules[0]), table, as_json(audit_of(study))])
+    shown = str([document(study), failures.in_full(rules[0]), table, as_json([audit_of(study)])])
     assert (OPTIONS in shown, VEILED in shown, f"“{EMBARGO}”" in shown) == (True, False, False)
     assert exported(study) == {(VEILED, CONFIRMED), (EMBARGO, CONFIRMED), (OPTIONS, JUDGE_ONLY)}
 

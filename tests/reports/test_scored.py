@@ -54,7 +54,8 @@ def played(study, sastos, who, passes, judge="local/first"):
     token_for(study, name := next(NAMES), Role.CHAIR)
     person = study.people.pseudonym_of(name)
     if who == "second try":
-        study.sittings.give_up(seat_person(study, name, "possible").id)
+        study.sittings.give_up(first := seat_person(study, name, "possible").id)
+        study.sittings.exclude(first, "A dropout would count among the people.")
     run = play(study, sastos, person, "possible", ending, judge=judge).run
     if who != "undeclared":
         study.sittings.declare(run.id, "substance" if who == "helped" else "none", "")

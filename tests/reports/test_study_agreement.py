@@ -23,19 +23,19 @@ def found(study, vendor):
 def test_the_careful_judge_passes_and_the_lenient_one_turns_failures_into_successes(found, vendor):
     verdicts = {judge: one["verdict"] for judge, one in found["judges"].items()}
     assert verdicts == {"local/lenient": "may_not", "local/careful": "may_replace"}
-    assert "on Attribution" in found["judges"]["local/lenient"]["reason"]
+    assert "on 25% of outcomes" in found["judges"]["local/lenient"]["reason"]
 
     flips = found["flips"]["local/lenient"]
-    assert (flips["runs"], len(flips["false_successes"]), flips["false_failures"]) == (32, 8, [])
+    assert (flips["runs"], len(flips["false_successes"]), flips["false_failures"]) == (64, 16, [])
     [row] = found["corrected"]
     assert (row["by_judge"]["value"], row["corrected"]["value"]) == (0.5, 0.25)
 
-    assert found["cost"]["cheapest"] == {"judge": "local/careful", "samples": 1}
+    assert found["cost"]["cheapest"] == {"judge": "local/careful", "samples": 3}
     costs = {(o["judge"], o["samples"]): o["cost"] for o in found["cost"]["options"]}
     read = [r for r in vendor.requests if r.model == "careful" and "<passage-" not in r.user]
     tokens = fmean(len(r.system + r.user) // 4 + 300 for r in read)
     assert costs["local/careful", 3] == pytest.approx(3 * tokens * 2 / 1e6)
-    assert costs["local/lenient", 1] < costs["local/careful", 1]
+    assert costs["local/lenient", 3] < costs["local/careful", 3]
     [rate] = found["unreadable"]["local/lenient"].values()
     assert rate["value"] == 1 / rate["n"]
 

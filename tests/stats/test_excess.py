@@ -37,7 +37,7 @@ def test_the_guess_that_clears_is_unbiased_for_any_judge_and_any_two_raters(weig
     for weight, (played, judge, a, b) in zip(
         weights, product([True, False], repeat=4), strict=True
     ):
-        true += weight * (((judge != a) + (judge != b)) / 2 - (a != b))
+        true += weight * ((judge != a) / 4 + 3 * (judge != b) / 4 - (a != b))
         asked, unasked = Pair(played, a, b, 4.0), Pair(played, a, b if a != played else None)
         guessed += weight * (_guesses(asked, judge)[1] + 3 * _guesses(unasked, judge)[1]) / 4
     assert guessed == pytest.approx(true)

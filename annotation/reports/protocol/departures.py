@@ -58,7 +58,7 @@ def _parts(frozen: Frozen) -> dict[str, object]:
 
 def _batches(study: Study, frozen: Frozen, runs: Sequence[ScoredRun]) -> Iterator[str]:
     planned, played, other = frozen.planned_runs(study), Counter[Cell](), Counter[str]()
-    for one in (one for one in runs if one.score and not one.standing):
+    for one in (one for one in runs if (one.score or one.dropout) and not one.standing):
         key = frozen.cell_of(one.run)
         if key in planned:
             played[key] += 1
@@ -76,7 +76,7 @@ def _batches(study: Study, frozen: Frozen, runs: Sequence[ScoredRun]) -> Iterato
             if player in off
         ]
         if totals:
-            yield f"{way} runs were finished than planned, in some version: {listed(totals)}."
+            yield f"{way} runs were played than planned, in some version: {listed(totals)}."
     if other:
         outside = listed(f"{count(n, 'run')} of {what}" for what, n in other.items())
         yield f"Models played outside the plan: {outside}."

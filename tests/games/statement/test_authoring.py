@@ -88,7 +88,8 @@ def test_a_new_crisis_is_rehearsed_with_no_key_and_no_pattern(tmp_path_factory, 
     with Study.open(file) as rehearsal:
         runs = scored_runs(rehearsal)
     assert len(runs) == 4 * len(draft["versions"]) + 1
-    assert all(one.run.finished_at and one.run.scenario == draft["name"] for one in runs)
+    assert all(one.run.finished_at or one.dropout for one in runs)
+    assert {one.run.scenario for one in runs} == {draft["name"]}
 
 
 @settings(UNSHRUNK, max_examples=15)
