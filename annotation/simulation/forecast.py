@@ -30,7 +30,9 @@ USUAL = Conditions()
 #: The sides that the panel's time is shared among.
 PEOPLE, LEADER, OTHERS = "people", "leader", "others"
 
-_AUDITS, _TRIALS = 4, 400
+_AUDITS, _TRIALS = 6, 400
+#: The texts that each rater reads too late for the verdict: out of turn, or with no second opinion.
+_LEFT_HANGING = 2
 #: A larger study is tried at this size, in runs and in minutes of rating, and scaled up.
 _MOST_RUNS, _MOST_MINUTES = 600, 600
 
@@ -97,7 +99,10 @@ def _reach(protocol: Protocol, scenarios: Mapping[str, Loaded]) -> Reach | None:
         found = panel_of(rounds)
         done = {run for run in found.played if found.reading(run).outcome is not None}
         settled.append(len(done) * times)
-        texts.append(found.excess(found.played, found.played).texts * times)
+        models = {run for run in found.played if not played[run].by_person}
+        unread = len(found.played) - len(done)
+        in_turn = len({found.reading(run).source for run in done & models}) / (len(models) or 1)
+        texts.append((in_turn * len(found.played) - min(unread, _LEFT_HANGING * raters)) * times)
         for run in found.played:
             sizes_of[side := _side(protocol, played[run])] += 1
             read[side] += run in done
@@ -107,7 +112,7 @@ def _reach(protocol: Protocol, scenarios: Mapping[str, Loaded]) -> Reach | None:
     most = min(runs, round(fmean(settled)))
     scale = most / runs / (read.total() / sizes_of.total() or 1)
     shares = {side: min(1.0, scale * read[side] / n) for side, n in sizes_of.items()}
-    return Reach(runs, most, shares, min(most, round(fmean(texts))), readings)
+    return Reach(runs, most, shares, max(0, min(most, round(fmean(texts)))), readings)
 
 
 def _at_stake(protocol: Protocol, scenarios: Mapping[str, Loaded]) -> int:
@@ -133,11 +138,13 @@ def _side(protocol: Protocol, attempt: Attempt) -> str:
 def _ability(protocol: Protocol, player: str, *_: Any) -> float:
     """Give the rate that the protocol expects of a player, or one near the middle."""
     people, best = protocol.questions.people, protocol.questions.best
-    if people and not people.spread and player not in protocol.models:
-        return people.expect[0]
-    if best and not best.spread and player in protocol.models:
-        return best.expect[player != protocol.models[0]]
-    return people.expect[1] if people and not people.spread else 0.7
+    pooled = people.expect if people and not people.spread else None
+    ranked = best.expect if best and not best.spread else None
+    if player not in protocol.models:
+        return pooled[0] if pooled else 0.7
+    if ranked and player == protocol.models[0]:
+        return ranked[0]
+    return (pooled or ranked or (0.7, 0.7))[1]
 
 
 def _readings(
