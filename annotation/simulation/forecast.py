@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
 from math import ceil, sqrt
 from statistics import fmean
 from typing import Any
@@ -30,7 +31,7 @@ USUAL = Conditions()
 #: The sides that the panel's time is shared among.
 PEOPLE, LEADER, OTHERS = "people", "leader", "others"
 
-_AUDITS, _TRIALS = 6, 400
+_AUDITS, _TRIALS = 6, 800
 #: The texts that each rater reads too late for the verdict: out of turn, or with no second opinion.
 _LEFT_HANGING = 2
 #: A larger study is tried at this size, in runs and in minutes of rating, and scaled up.
@@ -49,6 +50,8 @@ class Reach:
     #: How many separate texts the verdict rests on, and some texts' true and first two outcomes.
     texts: int
     readings: Sequence[tuple[bool, bool, bool]]
+    #: The shares of true failures, and of true passes, that the panel itself gets wrong.
+    misread: tuple[float, float]
 
     def clears(self, tried: int) -> float:
         """Give the chance that a judge which errs as the usual one does is cleared."""
@@ -86,7 +89,7 @@ def _reach(protocol: Protocol, scenarios: Mapping[str, Loaded]) -> Reach | None:
     sizes = {"runs": ceil(protocol.runs * fewer), "chairs": ceil(protocol.chairs * fewer)}
     small = protocol.model_copy(update=sizes | {"raters": raters})
     sizes_of, read = Counter[str](), Counter[str]()
-    settled, texts, readings = [], [], []
+    settled, texts, readings, panel_errs = [], [], [], (list[bool](), list[bool]())
     for number in range(_AUDITS):
         own = World(USUAL, random.Random(number))  # noqa: S311
         attempts = own.attempts(small, scenarios, lambda *terms: _ability(protocol, *terms))
@@ -106,13 +109,17 @@ def _reach(protocol: Protocol, scenarios: Mapping[str, Loaded]) -> Reach | None:
         for run in found.played:
             sizes_of[side := _side(protocol, played[run])] += 1
             read[side] += run in done
+        for run in done:
+            true = played[run].passes
+            panel_errs[true].append(found.reading(run).outcome != true)
         readings += _readings(own, [played[run] for run in found.played], panel)
     if not readings:
         return None
     most = min(runs, round(fmean(settled)))
     scale = most / runs / (read.total() / sizes_of.total() or 1)
     shares = {side: min(1.0, scale * read[side] / n) for side, n in sizes_of.items()}
-    return Reach(runs, most, shares, max(0, min(most, round(fmean(texts)))), readings)
+    misread = fmean(panel_errs[False] or [0]), fmean(panel_errs[True] or [0])
+    return Reach(runs, most, shares, max(0, min(most, round(fmean(texts)))), readings, misread)
 
 
 def _at_stake(protocol: Protocol, scenarios: Mapping[str, Loaded]) -> int:
@@ -168,6 +175,8 @@ class Arm:
     dropouts: float
     at_stake: float
     read: float
+    #: As in `Reach`.
+    misread: tuple[float, float]
 
 
 @lru_cache(maxsize=64)
@@ -209,29 +218,32 @@ class _Drawn:
 
         self.finished = ~some(arm.dropouts)
         at_stake = self.finished & some(arm.at_stake)
-        self._true, self._read = true & self.finished, at_stake & some(arm.read)
-        self._unread = at_stake & ~self._read
-        self._judged = self._true ^ (at_stake & some(np.where(true, USUAL.harsh, USUAL.lenient)))
+        true, self._read = true & self.finished, at_stake & some(arm.read)
+        self._unread, self._late = at_stake & ~self._read, some(USUAL.late)
+        self._judged = true ^ (at_stake & some(np.where(true, USUAL.harsh, USUAL.lenient)))
+        self._settled = true ^ (at_stake & some(np.take(arm.misread, true.astype(int))))
         self._cases = np.array([case for _, case in places] or np.arange(len(true)) % cases)
         self._players = [player for player, _ in places] if len(set(self._cases)) > 1 else []
 
     def _groups(self) -> list[tuple[Any, Unsettled]]:
         found = []
-        for case, passed in ((c, p) for c in set(self._cases) for p in (True, False)):
-            kind = (self._cases == case) & (self._judged == passed)
+        for case, passed, late in product(set(self._cases), (True, False), (True, False)):
+            kind = (self._cases == case) & (self._judged == passed) & (self._late == late)
             if left := int((kind & self._unread).sum()):
-                read = kind & self._read
-                own = Checked(int(read.sum()), int((self._true[read] != passed).sum()))
-                group = Unsettled(passed, (1,) * left, own=own, others=Checked(20, 1))
+                read, copies = kind & self._read, int(left * USUAL.repeats)
+                overturned = int((self._settled[read] != passed).sum())
+                own = Checked(max(overturned, round(read.sum() * (1 - USUAL.repeats))), overturned)
+                texts = (2,) * copies + (1,) * (left - 2 * copies)
+                group = Unsettled(passed, texts, own=own, others=Checked(20, 1))
                 found.append((kind & self._unread, group))
         return found
 
     def passes(self, kept: Any) -> Passes:
-        return Passes(self._true[kept & ~self._unread].tolist(), [g for _, g in self._groups()])
+        return Passes(self._settled[kept & ~self._unread].tolist(), [g for _, g in self._groups()])
 
     def worth(self, kept: Any, *, by_panel: bool) -> Worth:
         values, doubts = (
-            (self._true if by_panel else self._judged).astype(float),
+            (self._settled if by_panel else self._judged).astype(float),
             np.zeros(len(kept)),
         )
         for runs, group in self._groups() if by_panel else ():

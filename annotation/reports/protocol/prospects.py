@@ -93,8 +93,9 @@ def _in_the_world(
         return None
     # Pooled models are read as the others are, and the leader's own runs are few among them.
     dropouts = {PEOPLE: USUAL.gives_up, LEADER: 0.0, OTHERS: USUAL.refusals}
+    read = dict.fromkeys(sides, reach.settled / reach.runs) | dict(reach.read)
     first, second = (
-        Arm(rate, dropouts[side], fmean(stakes), reach.read.get(side, reach.settled / reach.runs))
+        Arm(rate, dropouts[side], fmean(stakes), read[side], reach.misread)
         for rate, side in zip(aim.expect, sides, strict=True)
     )
     return forecast.power(layout, first, second, ranked=sides[0] == LEADER)
