@@ -313,7 +313,7 @@ def show_panel(found: Mapping[str, Any]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=2)
-    parser.add_argument("--studies", type=int, default=400)
+    parser.add_argument("--studies", type=int, default=300)
     parser.add_argument("--panel", type=Path)
     parser.add_argument("--json", action="store_true")
     given = parser.parse_args()
