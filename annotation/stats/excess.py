@@ -29,6 +29,8 @@ _Floats = NDArray[np.float64]
 _LEVEL = 0.05
 #: The share of its wealth that a bet loses on the worst run. It suits a judge that is 3% wrong.
 _STAKE = 0.72
+#: The least that a text's excess can average: p - 2p(1 - p), if a share p of raters differ.
+_UNREAD = -1 / 8
 #: Of the runs so far, at most one in so many is passed over for being in a rater's hand.
 _PASSED_OVER = 8
 #: How many futures are tried, and how many runs ahead, to say how much more must be read.
@@ -66,7 +68,8 @@ def _guesses(pair: Pair, judge: bool | None) -> tuple[float, float]:
         lows.append(differs - 2 if split and called else differs)
         blend = SECOND * (own != second) + (1 - SECOND) * differs
         highs.append(differs + (1.0 if called else pair.weight) * (blend - split - differs))
-    return min(lows), max(highs)
+    unread = pair.first is None and pair.second is None
+    return _UNREAD if unread else min(lows), max(highs)
 
 
 @dataclass(frozen=True)

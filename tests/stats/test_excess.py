@@ -90,6 +90,11 @@ def test_an_unread_run_or_an_objection_counts_against_each_bound(unknown):
     assert in_play([unknown] * 50).answer == "open"
 
 
+def test_gaps_in_the_order_do_not_save_a_bad_judge_and_chosen_runs_do_not_fail_a_good_one():
+    assert in_play([WRONG, AGREED, Pair(True)] * 20).answer == "failed"
+    assert in_play([WRONG, *[Pair(True)] * 9] * 50).answer == "open"
+
+
 def test_a_few_runs_in_hand_are_passed_over_and_many_are_not():
     held = Pair(True, waiting=True)
     assert in_play([held, *[AGREED] * 9] * 5).answer == "cleared"
