@@ -9,6 +9,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from filelock import FileLock
@@ -34,8 +35,8 @@ from annotation.rating.answering import Answering
 from annotation.reports.wording import worded
 from annotation.scenarios import Loaded
 from annotation.simulation import world
-from annotation.simulation.auditing import LATE
-from annotation.simulation.forecast import USUAL
+from annotation.simulation.auditing import LATE, share_of
+from annotation.simulation.forecast import USUAL, expected_rate
 from annotation.simulation.troupe import SimulatedJudge, Troupe, charge, quote_in
 from annotation.simulation.world import Attempt, Conditions, Draft, Levels, Rater, World
 from annotation.study import Study
@@ -47,9 +48,10 @@ JUDGE, CHEAP = f"local/{SIMULATED}-judge", f"local/{SIMULATED}-cheap-judge"
 #: The judge is about as good as a protocol assumes, but what it misses is one planted sentence.
 CONDITIONS = replace(USUAL, lenient=0.0, harsh=0.005, planted=0.03)
 
-#: Dollars a text, and the chance of passing.
+#: Dollars a text.
 _PRICES = {JUDGE: 0.02, CHEAP: 0.002}
-_ABLEST, _WEAKEST, _CHAIRS = 0.95, 0.3, 0.45
+#: The furthest that a model's chance of passing is from the models' mean.
+_SPREAD = 0.5
 #: Of outcomes, those that the cheap judge gets wrong.
 _CHEAP_ERRS = 0.4
 _USUAL_MODELS = 4
@@ -175,10 +177,14 @@ class _Rehearsal:
         )
 
     def _ability(self, player: str, *_: Any) -> float:
-        models = self._protocol.models
+        """Give a player's chance of passing. Models differ, around what the protocol expects."""
+        protocol, models = self._protocol, self._protocol.models
         if player not in models:
-            return _CHAIRS
-        return _ABLEST - (_ABLEST - _WEAKEST) * models.index(player) / max(1, len(models) - 1)
+            return expected_rate(protocol, player)
+        mean = min(max(fmean(expected_rate(protocol, one) for one in models), 0.05), 0.95)
+        above, below = min(_SPREAD, 0.99 - mean), min(_SPREAD, mean)
+        place = (models.index(player) + 0.5) / len(models)
+        return float(mean + above - (above + below) * place ** (below / above))
 
     def _store(self, attempts: list[Attempt]) -> None:
         study = self._study
@@ -227,7 +233,7 @@ class _Rehearsal:
         desks = {name: RaterDesk(lambda: nullcontext(study), people[name]) for name in people}
         for loaded in cases:
             blueprint, number = draw_round(study, _BY, {"seed": self._seed})
-            share = blueprint.audit.share if blueprint.audit else float("inf")
+            share = share_of(protocol, loaded) if blueprint.audit else float("inf")
             own = [one for one in late if one.loaded.hash == loaded.hash]
             late = [one for one in late if one.loaded.hash != loaded.hash]
             spent, working = dict.fromkeys(people, 0.0), list(raters)

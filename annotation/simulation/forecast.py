@@ -92,7 +92,7 @@ def _reach(protocol: Protocol, scenarios: Mapping[str, Loaded]) -> Reach | None:
     settled, texts, readings, panel_errs = [], [], [], (list[bool](), list[bool]())
     for number in range(_AUDITS):
         own = World(USUAL, random.Random(number))  # noqa: S311
-        attempts = own.attempts(small, scenarios, lambda *terms: _ability(protocol, *terms))
+        attempts = own.attempts(small, scenarios, lambda *terms: expected_rate(protocol, *terms))
         played = {str(n): one for n, one in enumerate(attempts)}
         rounds = rounds_of(own, small, scenarios, played)
         panel = world.panel([str(n) for n in range(raters)], USUAL, own.luck)
@@ -142,7 +142,7 @@ def _side(protocol: Protocol, attempt: Attempt) -> str:
     return LEADER if attempt.player == protocol.models[0] else OTHERS
 
 
-def _ability(protocol: Protocol, player: str, *_: Any) -> float:
+def expected_rate(protocol: Protocol, player: str, *_: Any) -> float:
     """Give the rate that the protocol expects of a player, or one near the middle."""
     people, best = protocol.questions.people, protocol.questions.best
     pooled = people.expect if people and not people.spread else None
