@@ -1,5 +1,5 @@
 import gc
-import secrets
+import hashlib
 import shutil
 
 import pytest
@@ -73,7 +73,8 @@ def empty_study_file(tmp_path_factory):
 
 
 @pytest.fixture
-def study(path, empty_study_file):
+def study(path, empty_study_file, request):
+    """Its id decides which texts are sealed, so each test always has the same one."""
     with Study.open(shutil.copy(empty_study_file, path)) as opened:
-        opened.set("id", secrets.token_hex(6))
+        opened.set("id", hashlib.sha256(request.node.nodeid.encode()).hexdigest()[:12])
         yield opened

@@ -46,7 +46,7 @@ from annotation.study.store import new_id
 
 JUDGE, CHEAP = f"local/{SIMULATED}-judge", f"local/{SIMULATED}-cheap-judge"
 #: The judge is about as good as a protocol assumes, but what it misses is one planted sentence.
-CONDITIONS = replace(USUAL, lenient=0.0, harsh=0.005, planted=0.03)
+CONDITIONS = replace(USUAL, lenient=0.0, harsh=0.005, planted=0.12)
 
 #: Dollars a text.
 _PRICES = {JUDGE: 0.02, CHEAP: 0.002}

@@ -40,7 +40,7 @@ runs:
   judge_redos: The judge's unusable replies.
   cost: Of player and judge in play, in US dollars. Empty if unknown.
   counts_as: The row of the results that the run is in. Empty if it is in no figure.
-  counts_in: The version that it is counted under. It stands in for the real one while that is concealed.
+  counts_in: The version that the report's table of every player counts it under. It stands in for the real one while that is concealed.
   dropout: refused (a model gave no usable reply) or gave up (a person did). The results count it as not passing.
   panel_pass: 1 if the panel passes the run, and 0 if it fails it. Empty if it is not settled, or no score can change it.
   table_value: What the run adds to the report's table of every player, whose figure is the mean of these by counts_as and counts_in. It is by the panel where that has a figure, with an unsettled run filled in.

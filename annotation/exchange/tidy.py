@@ -6,7 +6,7 @@ from dataclasses import replace
 from importlib.resources import files
 from itertools import product
 
-from annotation.analysis.scored import in_play
+from annotation.analysis.scored import attempts, in_play, pool
 from annotation.core.rubric import Sampled
 from annotation.core.yaml_text import read_yaml
 from annotation.exchange.formats import Tidy
@@ -125,7 +125,8 @@ def _items(study: Study) -> Iterable[Row]:
 
 def _runs(study: Study) -> Iterable[Row]:
     found = findings(study)
-    counted = {one.run.id: one for league in found.leagues for one in league.runs}
+    tabled = {one.run.id for league in found.leagues for one in league.runs}
+    counted = {one.run.id for own in pool(attempts(in_play(found.scored))) for one in own.runs}
     shown = {run: value for league in found.leagues for run, value in shown_values(league).items()}
     return (
         {
@@ -137,7 +138,7 @@ def _runs(study: Study) -> Iterable[Row]:
             "options": json.dumps(one.run.terms.options),
             "player": one.run.player,
             "counts_as": one.player if one.run.id in counted else None,
-            "counts_in": one.version if one.run.id in counted else None,
+            "counts_in": one.version if one.run.id in tabled else None,
             "dropout": one.dropout,
             "panel_pass": _number(found.panel.reading(one.run.id).outcome),
             "table_value": shown.get(one.run.id),

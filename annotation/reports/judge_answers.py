@@ -51,7 +51,7 @@ def trust(found: Findings, agreement: StudyAgreement) -> Answer:
     said = [lead]
     for name, one in zip(names, audits[:_NAMED], strict=False):
         said += [f"{name} {audit.estimate(one.verdict)}", audit.conclusion(one.verdict)]
-        said += audit.where(one) if one.verdict.answer == "failed" else []
+        said += audit.where(one)
     said += dict.fromkeys(qualm for one in verdicts for qualm in audit.qualms(one))
     if len(audits) > _NAMED:
         said.append(f"The supplement has {len(audits) - _NAMED} more.")

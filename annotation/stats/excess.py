@@ -109,7 +109,9 @@ class Excess:
         splits = [pair.first != pair.second for pair in called if pair.second is not None]
         if not self._read or (called and not splits):
             return None
-        return min(1.0, 2 * len(called) / len(self._read) * fmean(splits or [0]))
+        objections = len(called) / len(self._read)
+        seen = objections * fmean(splits or [0])
+        return seen + min(seen, 1 - objections)
 
     @property
     def value(self) -> float | None:

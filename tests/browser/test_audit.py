@@ -43,9 +43,7 @@ def test_from_a_planted_error_through_three_raters_to_a_corrected_league_table(
     expect(page.get_by_test_id("stVegaLiteChart").first).to_be_visible()
 
     visit(page, "results")
-    expect(page.get_by_text("The panel overturns this: by its").last).to_contain_text(
-        "from 100% to 0%"
-    )
+    expect(page.get_by_text("But local/sly goes from 100% to 0%.").first).to_be_visible()
     with page.expect_download() as download:
         button(page, "Download its supplement").click()
     download.value.save_as(tmp_path / "report.html")

@@ -46,11 +46,11 @@ def test_a_protocol_is_planned_frozen_followed_and_amended(vendor, server, new_p
     choose(page, "Version", "possible")
     expect(page.get_by_text("6 runs by 12 chairs")).to_be_visible()
     choose(page, "Against", "Each model by itself")
-    expect(page.get_by_text("the power is 11%")).to_be_visible()
+    expect(page.get_by_text("Even the largest difference")).to_contain_text("pool the models")
     choose(page, "Against", "The best few")
     expect(page.get_by_text("the best 4 models pooled")).to_be_visible()
     enter(page, "Share of chairs: possible version", "3", "spinbutton")
-    expect(page.get_by_text("the power is 69%")).to_contain_text("It would take 16 chairs")
+    expect(page.get_by_text("It would take at least 16 chairs")).to_be_visible()
 
     button(page, "Freeze it").click()
     button(page, "Freeze this protocol").dblclick()

@@ -106,7 +106,7 @@ def test_a_rehearsal_fills_every_page_says_so_on_each_and_shows_no_code(server, 
         ), name
     visit(page, "results")
     page.reload()
-    expect(page.get_by_text("scored “Current evidence” too high")).to_be_visible()
+    expect(page.get_by_text("scored “Sanctions” too low")).to_be_visible()
     expect(page.locator("svg text", has_text=re.compile("^Simulated$")).first).to_be_visible()
     button(page, "Back to my study").click()
     expect(page.get_by_text("There are no results yet")).to_be_visible()

@@ -9,12 +9,11 @@ def test_the_answer_is_on_top_and_a_cell_opens_its_passages(vendor, server, new_
     page = new_page()
     page.goto(server.link("Researcher", "researcher"))
     visit(page, "agreement")
-    expect(page.locator(".ph-verdict.may_replace")).to_contain_text("local/careful may replace")
     expect(page.locator(".ph-verdict").first).to_contain_text(
-        "local/lenient scored “Attribution” too high in 16 runs"
+        "so the judge has failed. It scored “Attribution” too high in 16 runs"
     )
     expect(page.get_by_text("It failed 16 that the judge passed")).to_be_visible()
-    expect(page.get_by_text("The cheapest judge that passes")).to_contain_text("careful, 1 sample")
+    expect(page.get_by_text("the cheapest that is cleared")).to_contain_text("careful, 3 samples")
     expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(2)
 
     expect(page.get_by_role("table", name="against the panel: local/lenient")).to_be_visible()

@@ -191,7 +191,8 @@ def test_failures_follow_the_panel_and_leave_out_runs_that_do_not_count(study):
     auditing.rate(*(rater_desk(study, name) for name in "ABC"))
     [[found]] = (rule.instances for rule in failures.failures_of(study))
     assert (found.scored.run.id, found.by_panel) == (veiled, True)
-    assert auditing.VEILED in found.words
+    [exported] = (table.rows for table in tidy_tables(study) if table.name == "failures")
+    assert [row["words"] for row in exported] == [auditing.VEILED]
     with pytest.raises(InputError, match="No run by 'People' counts"):
         failures.failures_of(study, player="People")
 

@@ -102,7 +102,7 @@ def test_the_home_page_says_only_what_is_so(
             desks = [rater_desk(study, name) for name in "AB"]
             auditing.rate(*desks[: {"idle": 0, "one of two": 1, "all": 2}[panel]])
         setup, plan, models, people, raters, judge, publish = steps = progress(study)
-        verdicts = {one.verdict.answer for one in study_agreement(study).outcomes.judges}
+        verdicts = [one.verdict for one in study_agreement(study).outcomes.judges]
 
     assert (setup.state == "Done") == (len(settled) == 2)
     assert all(
@@ -118,7 +118,8 @@ def test_the_home_page_says_only_what_is_so(
     assert people.state != "Done" or "invited" not in chairs
     assert (people.state == "Waiting") <= ("invited" in chairs)
     assert (raters.state == "Done") <= bool(rated and panel != "idle")
-    assert (judge.state == "Done") == bool(rated and panel != "idle" and "open" not in verdicts)
+    checked = all(one.answer != "open" or one.complete for one in verdicts)
+    assert (judge.state == "Done") == bool(rated and panel != "idle" and checked)
     assert (publish.state == "Ready") <= all(one.state not in {"To do", "Waiting"} for one in steps)
 
 

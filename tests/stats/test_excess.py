@@ -104,6 +104,7 @@ def test_a_few_runs_in_hand_are_passed_over_and_many_are_not():
 def test_the_estimates_are_the_two_rates_of_disagreement():
     found = in_play([AGREED] * 17 + [WRONG, WRONG, SPLIT] + [Pair(True)] * 50)
     assert (found.from_rater, found.between_raters, found.texts) == (0.15, pytest.approx(0.1), 20)
+    assert in_play([WRONG] * 5 + [SPLIT] * 4 + [AGREED]).between_raters == pytest.approx(0.5)
 
 
 @given(st.lists(st.one_of(PAIRS, st.just(AGREED), st.just(AGREED)), max_size=120))

@@ -118,25 +118,32 @@ class Corrected:
         if new or lost:
             changes = [_above(new, "is clearly above"), _above(lost, "is not clearly above")]
             moved = self._moved(judged, (label for pair in (*new, *lost) for label in pair))
-            said = f"by its reading, {listed(filter(None, changes))}.{moved}"
+            said = f"by its reading, {listed(filter(None, changes))}. {moved}"
             return Check("overturns", f"The panel overturns this: {said}")
         doubt = max(self.rates[label].variance for label in players if label in self.rates)
         no_lead = check(Gap(0, False), Gap(0, False, doubt), cleared=cleared)
+        shifted = [
+            row.label
+            for row in self.ranking.rows
+            if row.label in players and (ci := row.estimate.ci)
+            if not round(ci[0], 9) <= judged[row.label] <= round(ci[1], 9)
+        ]
+        moved = f" But {self._moved(judged, shifted)}" if shifted else ""
         if together(statuses.values() or [no_lead]) == "confirms":
             either = "" if claimed else ": it finds no clear lead either"
-            return Check("confirms", f"The panel confirms this{either}.")
+            return Check("confirms", f"The panel confirms this{either}.{moved}")
         waiting = [pair for pair, one in statuses.items() if one == "open"]
         if confirmed := [pair for pair, one in statuses.items() if one == "confirms"]:
             said = f"The panel confirms that {_above(confirmed, 'is above')}, and has not settled"
             said += f" whether {_above(waiting, 'is above')}."
         else:
             said = "The panel has not settled this."
-        return Check("open", " ".join([said, *self.league.doubts(players)]))
+        return Check("open", " ".join([said + moved, *self.league.doubts(players)]))
 
     def _moved(self, judged: Mapping[str, float], labels: Iterable[str]) -> str:
         """Name the one of these players whose rate the panel has moved furthest."""
         label = max(sorted(labels), key=lambda one: abs(self.rates[one].passes.rate - judged[one]))
-        return f" {label} goes from {judged[label]:.0%} to {self.rates[label].passes.rate:.0%}."
+        return f"{label} goes from {judged[label]:.0%} to {self.rates[label].passes.rate:.0%}."
 
     def player_json(self, label: str) -> dict[str, Any] | None:
         if row := next((row for row in self.ranking.rows if row.label == label), None):
