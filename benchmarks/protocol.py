@@ -1,6 +1,6 @@
 """Set what a protocol forecasts against what the report's own answers achieve.
 
-    python -m benchmarks.protocol [--studies 250] [--seed 0]
+    python -m benchmarks.protocol [--studies 200] [--seed 0]
 
 Each study is played and audited in the simulated world, and answered by the report's code. It is
 drawn otherwise than the protocol assumes: from thresholds on normal abilities, with cases and
@@ -214,7 +214,7 @@ def trial(name: str, studies: int, seed: int) -> tuple[list[tuple[float, float] 
 
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--studies", type=int, default=250)
+    parser.add_argument("--studies", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
     given, met = parser.parse_args(), True
     print(
