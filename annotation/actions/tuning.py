@@ -1,6 +1,6 @@
 """Look at a judge against the open half of the panel's ratings, and write its guidance."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,19 +35,23 @@ class Overview:
 
     scenario: str
     ratings: halves.Ratings
-    #: By judge. Those that have answered most come first.
+    #: By judge.
     answers: Mapping[str, halves.Answers]
     guides: Sequence[StoredGuide]
     tests: Sequence[SealedTest]
     #: Of the sealed half: its answers, and the texts that a researcher may have seen.
     sealed: int
     seen: int
+    #: The judges that the scenario's runs were played under.
+    in_play: Collection[str | None]
 
     @property
     def judges(self) -> list[str]:
-        """Those without guidance, the models that can be called first."""
+        """List those without guidance: the models that can be called first, and those in play."""
         plain = [judge for judge in self.answers if "+guide=" not in judge]
-        return sorted(plain, key=lambda j: (not can_be_guided(j), -self.compared(j), j))
+        return sorted(
+            plain, key=lambda j: (not can_be_guided(j), j not in self.in_play, -self.compared(j), j)
+        )
 
     def compared(self, judge: str) -> int:
         given = self.answers.get(judge, {})
@@ -91,6 +95,7 @@ def overview(study: Study, scenario: str | None) -> Overview:
         [one for one in study.halves.tests() if one.scenario == name],
         len(sealed.labels),
         seen_in(study, sealed),
+        {run.terms.judge for run in study.runs.all() if run.scenario == name},
     )
 
 
@@ -125,7 +130,7 @@ def sealed_power(study: Study, scenario: str | None, judge: str) -> Power:
 
 
 def chosen_judge(study: Study, found: Overview, judge: str | None) -> str:
-    """By its stored name. If none is named, the one that has answered most of the open half."""
+    """Give a judge's stored name. If none is named, it is the first of the overview's."""
     if not (found.ratings.labels or found.sealed):
         raise InputError(NO_RATINGS)
     if judge in found.answers:

@@ -6,12 +6,14 @@ import json
 import random
 import re
 from collections import Counter
+from dataclasses import replace
 from statistics import fmean
 
 import pytest
 
 from annotation.actions.protocol import save_protocol
-from annotation.actions.rehearsal import rehearse
+from annotation.actions.rehearsal import CHEAP, JUDGE, rehearse
+from annotation.actions.tuning import chosen_judge, overview
 from annotation.exchange.bundle import export
 from annotation.play.protocol import in_force
 from annotation.reports.comparison.as_json import report_json
@@ -89,3 +91,14 @@ def test_the_exported_runs_give_the_reports_first_table(rehearsal):
         assert by_panel.startswith(f"{fmean(float(row['table_value']) for row in own):.0%} (")
     settled = Counter(row["panel_pass"] != "" for row in rows)
     assert settled[True] == report_json(rehearsal)["outcomes"][0]["settled"] < len(rows)
+
+
+@pytest.mark.xdist_group("rehearsal")
+def test_the_judge_to_mend_is_at_first_the_one_in_play(rehearsal):
+    found = overview(rehearsal, None)
+    assert (
+        chosen_judge(
+            rehearsal, replace(found, answers=found.answers | {CHEAP: found.answers[JUDGE]}), None
+        )
+        == JUDGE
+    )
