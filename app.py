@@ -7,7 +7,7 @@ from starlette.middleware import Middleware
 from streamlit.navigation.page import StreamlitPage
 
 from annotation.web import frame, routes
-from annotation.web.front import FrontDoor
+from annotation.web.front import Downloads, FrontDoor
 from annotation.web.http import Boundary
 from annotation.web.pages import GROUPS, HOME
 
@@ -47,5 +47,5 @@ app = st.App(
     main,
     routes=routes.build(HOME),
     lifespan=routes.lifespan,
-    middleware=[Middleware(Boundary), Middleware(FrontDoor, routes.PAGES)],
+    middleware=[Middleware(Boundary), Middleware(Downloads), Middleware(FrontDoor, routes.PAGES)],
 )

@@ -81,7 +81,7 @@ def time_bare(page: Page) -> float:
 
 
 def time_desk(page: Page) -> tuple[float, float]:
-    for name in ("I agree", "Start rating"):
+    for name in ("I agree", "Continue", "Start rating"):
         page.get_by_role("button", name=name).press("Enter")
     page.wait_for_function("showing()")
     # Only an item's last answer brings the next item, and the one whole draft has several.

@@ -27,7 +27,7 @@ VISITS = 3
 TIMES_SOONER, MAX_BYTES = 6, 200_000
 #: For each role, the buttons on the way, and what is waited for.
 JOURNEYS = {
-    Role.RATER: (("I agree", "Start rating"), "[data-question]"),
+    Role.RATER: (("I agree", "Continue", "Start rating"), "[data-question]"),
     Role.CHAIR: (("I agree", "Continue", "Skip it and take the chair"), "textarea.draft"),
 }
 #: In the page, so that the driver's own delays are not timed.

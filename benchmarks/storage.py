@@ -53,7 +53,7 @@ def trial(browser: Browser, folder: Path, name: str) -> None:
         chair, rater = context.new_page(), context.new_page()
         for page, role, buttons in [
             (chair, Role.CHAIR, ("I agree", "Continue", "Skip it and take the chair")),
-            (rater, Role.RATER, ("I agree", "Start rating")),
+            (rater, Role.RATER, ("I agree", "Continue", "Start rating")),
         ]:
             with Study.open(folder / "study.db") as study:
                 page.goto(link_for(study, role, role, served.url))

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from annotation.actions.batches import estimate_batch, start_batch
+from annotation.actions.desk import Role
 from annotation.actions.people import exclude_run, list_chairs, release_debriefs
 from annotation.actions.researcher import Researcher
 from annotation.core.errors import InputError
@@ -11,6 +12,7 @@ from annotation.people.links import practice_links_note
 from annotation.play.rejudging import unmatched_note
 from annotation.reports import baseline as report
 from annotation.reports.batches import dry_run_notes, dry_run_table
+from annotation.reports.roster import roster
 from annotation.web import batch, frame, markup
 
 desk = frame.desk(Researcher)
@@ -50,7 +52,7 @@ def judges() -> None:
 
 
 def debriefs() -> None:
-    busy = len(chairs.awaited) + sum(one.status == "in_progress" for one in chairs.standings)
+    busy = sum(row.awaited for row in desk.read(roster, Role.CHAIR))
     st.write(
         "A debrief shows the other side's real instructions, to those who have finished. One that "
         "is passed on would spoil a colleague's run, so it is safest to wait for everyone."

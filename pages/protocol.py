@@ -38,8 +38,10 @@ with st.container(horizontal=True):
         name = "the protocol" if kept.number == 1 else f"amendment {kept.number - 1}"
         file = "protocol.html" if kept.number == 1 else f"protocol-{kept.number}.html"
         about = "Exactly as it was frozen, for an ethics board, a funder or a registry."
+        if (content := desk.read(actions.frozen_file, kept)) != kept.document.encode():
+            about = "A participant's name is masked in it, so its fingerprint has changed."
         st.download_button(
-            f"Download {name}", kept.document, file, "text/html", on_click="ignore", help=about
+            f"Download {name}", content, file, "text/html", on_click="ignore", help=about
         )
     if desk.read(actions.is_amended, found):
         st.download_button(

@@ -8,7 +8,7 @@ from annotation.core.prose import count
 from annotation.reports.blocks import Detail, RunLinks
 from annotation.reports.progress import Step, next_step, progress
 from annotation.reports.runs import marks, second_look
-from annotation.web import blocks, frame, markup
+from annotation.web import blocks, frame, markup, roster
 
 researcher = frame.desk(Researcher)
 steps = researcher.read(progress)
@@ -35,6 +35,7 @@ def offer_rehearsal(words: str) -> None:
 
 
 st.title("Study")
+roster.show_stuck(researcher)
 is_demo, planted = researcher.read(lambda study: (study.is_demo, study.planted))
 if planted:
     markup.paragraph(f"{planted} Look at Results first, and then at Check the judge.")

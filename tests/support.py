@@ -131,6 +131,7 @@ def bring(study, *paths, preview=False, **choices):
 def rater_desk(study, name):
     desk = RaterDesk(study.path, token_for(study, name, Role.RATER))
     desk.consent(consent_text(study))
+    desk.describe(Background())
     return desk
 
 

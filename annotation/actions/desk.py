@@ -80,6 +80,9 @@ class Slot(Data):
     revision: str
     fields: dict[str, str]
     rivals: Rivals
+    at: str | None = None
+    #: By field, the latest of its values, where a restored backup is why it has rivals.
+    newest: dict[str, str] = Field(default_factory=dict)
 
 
 class Saved(Data):
@@ -112,7 +115,16 @@ def exchange(study: Study, person: str, saving: Saving[ChangeT], slots: Slots[Ch
         for slot, revision in revisions.items():
             with suppress(InputError):  # Its item has left with an author who withdrew.
                 fields, rivals = dict(slots.read(slot)), study.changes.rivals(person, slot)
-                found.append(Slot(slot=slot, revision=revision, fields=fields, rivals=rivals))
+                found.append(
+                    Slot(
+                        slot=slot,
+                        revision=revision,
+                        fields=fields,
+                        rivals=rivals,
+                        at=study.changes.saved_at(person, revision),
+                        newest=study.changes.newest(person, slot, fields) if rivals else {},
+                    )
+                )
         latest = next(reversed(revisions.values()), saving.since)
         return Saved(latest=latest, slots=tuple(found), refused=refused)
 

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Literal
 
 from annotation.actions.batches import work_of
-from annotation.actions.people import finish_withdrawal
 from annotation.core.errors import PenholderError
 from annotation.core.prose import count
 from annotation.llm import keys, providers
@@ -20,6 +19,7 @@ from annotation.llm.gateway import Gateway, Limits, together
 from annotation.llm.judges import PHRASES
 from annotation.llm.names import PROVIDERS, Model, models_in
 from annotation.people import links
+from annotation.people.allowance import paid_models
 from annotation.play import driver
 from annotation.play.plan import Plan, checked, read_plan
 from annotation.play.playing import Playing
@@ -29,6 +29,7 @@ from annotation.reports.scenario_check import check
 from annotation.scenarios import find_document, shipped
 from annotation.study import Study
 from annotation.study.people import Role
+from annotation.study.withdrawal import finish_withdrawal
 
 _LEAST_ROOM = 200_000_000
 
@@ -58,7 +59,7 @@ def call_models(path: Path, names: Sequence[str], plan: Path | None) -> list[Che
         works: list[Work] = [Playing(checked(Plan, read_plan(plan)), study=study)] if plan else []
         if not (wanted or works):
             live = (one for one in study.people.invitations() if one.state == "live")
-            wanted = {m: True for one in live for m in links.paid_models(one.judge, one.options)}
+            wanted = {m: True for one in live for m in paid_models(one)}
             for number, batch in enumerate(watch(study)):
                 with suppress(PenholderError):  # Its scenario's folder may have gone.
                     if batch.unfinished or not number:
@@ -158,9 +159,7 @@ def _judges(study: Study) -> Iterator[Check]:
         yield Check("judge", "note", note)
     elif any(one.judge == PHRASES for one in live):
         yield Check("judge", "note", "A chair is invited under the practice-grade judge.")
-    for model in dict.fromkeys(
-        m for one in live for m in links.paid_models(one.judge, one.options)
-    ):
+    for model in dict.fromkeys(m for one in live for m in paid_models(one)):
         if lacking := providers.lacking(model.provider):
             yield Check(f"model {model.name}", "problem", f"A chair's link needs it. {lacking}")
         else:

@@ -14,6 +14,7 @@ from annotation.exchange.counts import Imported
 from annotation.exchange.importing import Choices, import_files
 from annotation.exchange.offline import release, workbook_for
 from annotation.exchange.sources import Source
+from annotation.rating import dealing
 from annotation.scenarios import load_scenario, shipped
 from annotation.study import Study
 from annotation.study.imports import StoredImport
@@ -32,6 +33,9 @@ def import_sources(
     found = import_files(study, sources, choices, preview=preview)
     if not preview and study.rows_written > before:
         study.actions.add(by, "imported files")
+        audits = dealing.read_audits(study)
+        with study.writing():
+            dealing.release_the_unneeded(study, audits)
     return found
 
 

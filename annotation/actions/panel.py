@@ -7,8 +7,9 @@ from typing import Any
 
 from annotation.core.errors import InputError
 from annotation.core.rubric import Answer, Rubric
+from annotation.people.shares import allot, usual_share
 from annotation.play.protocol import in_force
-from annotation.rating import review, rounds, rulings
+from annotation.rating import dealing, review, rounds, rulings
 from annotation.rating.design import Blueprint, Design, choose_scenario, plan_round, question_of
 from annotation.rating.rulings import Dispute, disputes
 from annotation.scenarios import DEFAULT_SCENARIO
@@ -109,11 +110,14 @@ def override_line(study: Study, by: str, text_id: str, line: int, choice: Overri
 
 
 def close_round(study: Study, by: str, number: int, closed: bool = True) -> None:
-    """Or reopen it."""
+    """Close a round, or reopen it."""
+    audits = dealing.read_audits(study)
     with study.writing():
         found = study.rounds.get(number)
         if (found.closed_at is not None) != closed:
+            dealing.release_the_unneeded(study, audits)
             study.rounds.set_closed(number, closed=closed)
+            allot(study)
             did = "withdrew ruling" if found.kind == "trial" else "closed round"
             study.actions.add(by, f"{did if closed else 'reopened round'} {number}")
 
@@ -124,7 +128,12 @@ def restaff_round(study: Study, by: str, number: int, raters: int, per_item: int
     with study.writing():
         old = study.rounds.get(number).staffing
         if (new := old.model_copy(update={"raters": raters, "per_item": per_item})) != old:
+            if not old.audit:
+                times = per_item / raters / (old.per_item / old.raters)
+                minutes = usual_share(study, study.rounds.get(number)).minutes * times
+                new = new.model_copy(update={"minutes": minutes})
             study.rounds.restaff(number, new)
+            allot(study)
             study.actions.add(by, f"changed the raters of round {number}")
 
 

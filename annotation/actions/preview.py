@@ -95,7 +95,7 @@ def preview_desk(study: Study, key: str, kind: type[DeskT]) -> DeskT:
 
 
 def _keep(preview: _Preview, role: Role, grant: Grant) -> str:
-    preview.token = preview.study.people.invite("Preview", role, grant)
+    preview.token = links.enlist(preview.study, "Preview", role, grant)
     _previews[key := secrets.token_hex(8)] = preview
     for old in list(_previews)[:-_KEPT]:
         _previews.pop(old).close()

@@ -6,7 +6,7 @@ from typing import Any
 from annotation.core.errors import InputError
 from annotation.core.prose import listed
 from annotation.people.consent import consent_text
-from annotation.play.protocol import Frozen, Protocol, draft_of, keep_draft, read_frozen
+from annotation.play.protocol import Frozen, Protocol, draft_of, in_force, keep_draft, read_frozen
 from annotation.reports import report_files
 from annotation.reports.protocol.checking import check
 from annotation.reports.protocol.document import Assessed, assess, document
@@ -73,18 +73,37 @@ def freeze_protocol(study: Study, by: str, seen: Protocol | None = None) -> Stor
             return same
         for loaded in found.checked.scenarios.values():
             study.snapshots.keep_scenario(loaded)
-        written = report_files.html(document(study, found, frozen=True)).decode()
+        written = _written(study, found, frozen=True)
         content = as_frozen(study, found).model_dump_json(exclude_none=True)
+        _take_up_fees(study, found.checked.protocol)
         stored = study.protocols.add(content, written)
         study.actions.add(by, f"froze protocol {stored.number}, SHA-256 {stored.hash}")
         return stored
 
 
+def _take_up_fees(study: Study, new: Protocol) -> None:
+    """Offer new links a fee that this protocol changes, in place of one that the roster set."""
+    old = frozen.protocol if (frozen := in_force(study)) else Protocol()
+    for role in (Role.CHAIR, Role.RATER):
+        if getattr(old, f"{role}_fee") != getattr(new, f"{role}_fee"):
+            study.unset(f"rate/{role}")
+
+
 def protocol_file(study: Study, found: Assessed) -> bytes:
-    """The frozen document, byte for byte, unless the draft would be an amendment to it."""
+    """Give the frozen document, unless the draft would be an amendment to it."""
     if is_amended(study, found):
-        return report_files.html(document(study, found))
-    return study.protocols.all()[-1].document.encode()
+        return _written(study, found, frozen=False).encode()
+    return frozen_file(study, study.protocols.all()[-1])
+
+
+def frozen_file(study: Study, stored: StoredProtocol) -> bytes:
+    """Give a frozen document byte for byte, but for the name of anyone who has since taken part."""
+    return study.masking.authored()(stored.document).encode()
+
+
+def _written(study: Study, found: Assessed, *, frozen: bool) -> str:
+    page = report_files.html(document(study, found, frozen=frozen))
+    return study.masking.authored()(page.decode())
 
 
 def is_amended(study: Study, found: Assessed) -> bool:

@@ -5,9 +5,12 @@ from itertools import pairwise
 from typing import Literal
 
 from annotation.actions.desk import Desk, Role, Saved, Saving, exchange
-from annotation.core.data import Data
+from annotation.core.data import Data, content_hash
 from annotation.core.prose import Span, sentences_by_line
 from annotation.core.rubric import Item
+from annotation.people import shares
+from annotation.people.assignments import bank
+from annotation.people.background import Asked, due_of_rater
 from annotation.people.baseline import should_chair_first
 from annotation.people.consent import agree, consent_due
 from annotation.rating import dealing, timing
@@ -15,6 +18,7 @@ from annotation.rating.answering import BLANK, Answering, Answers, as_stored
 from annotation.rating.blinding import shown_item
 from annotation.study import Study
 from annotation.study.changes import Fields
+from annotation.study.people import Background
 from annotation.study.rounds import Task
 
 #: How many items a browser is sent around the one that it asks for.
@@ -62,6 +66,13 @@ class Worklist(Data):
     consent: str | None = None
     #: Rating now would spoil a run that they are invited to chair.
     chair_first: bool = False
+    #: The questions about themselves that they have yet to be asked.
+    background: Asked | None = None
+    #: How they stand with what they were asked for, as the roster has it, and its minutes.
+    stage: shares.Stage = "working"
+    minutes: int = 0
+    #: As `Saved` has it, while no round or share has changed.
+    progress: str = ""
     places: tuple[Place, ...] = ()
     sheets: tuple[Sheet, ...] = ()
     coming: int = 0
@@ -87,6 +98,12 @@ class RaterDesk(Desk):
         with self._open() as (study, invitation):
             agree(study, invitation.pseudonym, self.role, text)
 
+    def describe(self, background: Background) -> None:
+        with self._open() as (study, invitation):
+            rater = invitation.pseudonym
+            if not consent_due(study, rater, self.role) and not study.sittings.background(rater):
+                study.sittings.describe(rater, background)
+
     def worklist(self, wanted: Wanted | None = None) -> Worklist:
         """Deal what is due, and give the items near `around`, or else near the first open one."""
         with self._open() as (study, invitation):
@@ -110,7 +127,13 @@ class RaterDesk(Desk):
             at = [*asked, *held, len(tasks)][0]
             near = {*range(max(0, at - _BEHIND), min(len(tasks), at + _AHEAD)), *held[:_AHEAD]}
             firsts = _first_meetings(study, tasks)
+            ratings = shares.ratings_of(study, rater)
+            in_hand = [one for one in ratings if one.stage == "working"] or ratings
             return Worklist(
+                background=due_of_rater(study, rater) if held else None,
+                stage=shares.stage_of(ratings),
+                minutes=round(sum(one.minutes for one in in_hand)),
+                progress=_progress(study, rater),
                 places=tuple(map(_place, tasks)),
                 sheets=tuple(_sheet(study, tasks[n], firsts) for n in sorted(near)),
                 coming=outlook.items,
@@ -127,7 +150,20 @@ class RaterDesk(Desk):
     def save(self, saving: Saving[Answering]) -> Saved:
         with self._open() as (study, invitation):
             rater = invitation.pseudonym
-            return exchange(study, rater, saving, Answers(study, rater))
+            saved = exchange(study, rater, saving, Answers(study, rater))
+            if saving.changes:
+                bank(study, rater, self.role)
+            return saved.model_copy(update={"progress": _progress(study, rater)})
+
+
+def _progress(study: Study, rater: str) -> str:
+    """Name the open rounds and the size of each share, which a page must hear of as they change."""
+    sizes = [
+        [number, share.minutes]
+        for one in study.assignments.of(Role.RATER, rater)
+        for number, share in one.shares.items()
+    ]
+    return content_hash([[one.id for one in study.rounds.open_ones()], sizes])[:12]
 
 
 def _place(task: Task) -> Place:

@@ -26,7 +26,7 @@ from annotation.llm.phrase_judge import phrase_judge
 from annotation.llm.wire import Place
 from annotation.people import consent
 from annotation.people.baseline import release
-from annotation.people.links import chair_grant
+from annotation.people.links import chair_grant, enlist
 from annotation.play import driver
 from annotation.play.batch import Progress
 from annotation.play.protocol import ALL, EACH, Protocol, draft_of, in_force
@@ -207,7 +207,7 @@ class _Rehearsal:
         people, words = self._study.people, [SIMULATED, role, *filter(None, [number])]
         person, name = f"{PERSON}/{'-'.join(words)}", " ".join(words).capitalize()
         people.register_pseudonym(person, name)
-        token = people.invite(name, role, grant)
+        token = enlist(self._study, name, role, grant)
         if role is not Role.RESEARCHER:
             consent.agree(self._study, person, role, consent.consent_text(self._study, role))
         return person, token
@@ -272,7 +272,7 @@ class _Rehearsal:
 
         None if they have none, or their `time` is up: that is their share and what they have spent.
         """
-        worklist = desk.worklist(Wanted(more=time[1] >= time[0] and rater.has_time(*time, 0)))
+        worklist = desk.worklist(Wanted(more=rater.has_time(*time, 0)))
         place = next((place for place in worklist.places if not place.done), None)
         sheet = next((s for s in worklist.sheets if place and s.item.id == place.id), None)
         if not (place and sheet and (place.kind != "item" or rater.has_time(*time, place.seconds))):

@@ -90,7 +90,7 @@ def back_up_daily(study: Study, by: str) -> Path:
 def back_up(study: Study, by: str, to: Path | None = None) -> Path:
     copy = study.back_up(to)
     take_out(study, by, "backed the study up")
-    with Study.open(copy) as copied:
+    with Study.open(copy, copy=True) as copied:
         if damage := copied.damage():
             raise StudyError(f"The copy {copy} is damaged, and so may the study be: {damage[0]}.")
     return copy

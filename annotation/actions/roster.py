@@ -1,17 +1,33 @@
-"""Invite a list of people, set their pay, and take out the sheet to pay them by."""
+"""Invite a list of people, keep their terms, get them going again, and settle their pay."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from annotation.actions import seat_models
 from annotation.actions.people import invite_person
 from annotation.actions.researcher import take_out
+from annotation.analysis.shortfall import Shortfall, shortfalls
+from annotation.core.errors import InputError
 from annotation.exchange.formats import Tidy, as_csv
-from annotation.people import links
-from annotation.people.roster import Rate, rate_of, read_list
+from annotation.people import allowance, assignments, links
+from annotation.people.roster import Invitee, distinct, namesakes, require_fit
 from annotation.reports.roster import roster
 from annotation.study import Study
+from annotation.study.assignments import Fee
 from annotation.study.people import Role
+
+_PAYMENT = (
+    "name",
+    "email",
+    "role",
+    "finished",
+    "active_minutes",
+    "dollars",
+    "for_each",
+    "owed",
+    "to_decide",
+)
 
 
 @dataclass(frozen=True)
@@ -25,24 +41,44 @@ class Invited:
 def invite_list(
     study: Study,
     by: str,
-    text: str,
+    invitees: Sequence[Invitee],
     role: Role,
     url: str | None = None,
     chair: Mapping[str, Any] | None = None,
     days: float | None = None,
 ) -> Invited:
-    """All of them or none. A repeat makes no second link, though it can add an address."""
+    """Invite all of them or none. A repeat makes no second link, though it can add an address."""
     found = Invited({}, [])
+    require_fit(invitees := distinct(invitees))
     with study.writing():
-        for one in read_list(text):
-            if _has_link(study, one.name, role, chair or {}):
-                found.already.append(one.name)
+        known = study.people.emails()
+        owners = {email.casefold(): person for person, email in known.items()}
+        for one in invitees:
+            name, person = one.name, study.people.pseudonym_of(one.name)
+            if one.email and (owner := owners.get(one.email.casefold())):
+                name = str(study.people.name_of(owner))
+            elif one.email and person in known:
+                raise InputError(namesakes(name))
+            if _has_link(study, name, role, chair or {}):
+                found.already.append(name)
             else:
-                issued = invite_person(study, by, one.name, role, url, chair, days)
-                found.issued[str(study.people.pseudonym_of(one.name))] = issued
+                issued = invite_person(study, by, name, role, url, chair, days)
+                found.issued[str(study.people.pseudonym_of(name))] = issued
             if one.email:
-                study.people.set_email(str(study.people.pseudonym_of(one.name)), one.email)
+                study.people.set_email(str(study.people.pseudonym_of(name)), one.email)
     return found
+
+
+def correct_address(study: Study, by: str, person: str, email: str) -> None:
+    """Change a person's address, or with an empty one remove it."""
+    with study.writing():
+        email, known = email.strip(), study.people.emails()
+        require_fit([Invitee(study.people.name_of(person) or person, email or None)])
+        if any(email.casefold() == one.casefold() for who, one in known.items() if who != person):
+            raise InputError(f"{email} is someone else's address.")
+        if email != known.get(person, ""):
+            study.people.set_email(person, email or None)
+            study.actions.add(by, f"changed the address of {person}")
 
 
 def _has_link(study: Study, name: str, role: Role, chair: Mapping[str, Any]) -> bool:
@@ -62,29 +98,77 @@ def still_live(study: Study, issued: Mapping[Any, links.Issued]) -> dict[Any, li
     return {k: one for k, one in issued.items() if study.people.holder(one.link.rpartition("#")[2])}
 
 
-def set_rate(study: Study, by: str, role: Role, rate: Rate) -> None:
+def offer_fee(study: Study, by: str, role: Role, fee: Fee) -> None:
+    """Set the fee of new links. Those who are invited already keep theirs."""
     with study.writing():
-        if rate != rate_of(study, role):
-            study.set(f"rate/{role}", rate.model_dump_json())
-            study.actions.add(by, f"changed the pay of {role}s")
+        if fee != assignments.fee_on_offer(study, role):
+            study.set(f"rate/{role}", fee.model_dump_json())
+            study.actions.add(by, f"changed the fee for new {role}s")
+
+
+def amend_terms(study: Study, by: str, role: Role, people: Sequence[str]) -> None:
+    """Put these people on the terms that a new link would have."""
+    with study.writing():
+        for person in people:
+            if assignments.amend(study, person, role):
+                study.actions.add(by, f"put {person} on today's terms as {role}")
+
+
+def decide_pay(study: Study, by: str, person: str, role: Role, dollars: float) -> None:
+    with study.writing():
+        if assignments.agree_on(study, person, role, dollars):
+            study.actions.add(by, f"decided the pay of {person} as {role}")
+
+
+def ask_for_more(study: Study, by: str, number: int, *, preview: bool = False) -> Shortfall | None:
+    """Ask the raters who can finish a round for the minutes that it needs, if it needs any."""
+    study.rounds.get(number)
+    with study.reading():
+        before = len(study.assignments.of(Role.RATER))
+        found = next((one for one in shortfalls(study) if one.round.id == number), None)
+    with study.writing():
+        # Otherwise a second click, or another researcher, has got there first.
+        if found and not preview and len(study.assignments.of(Role.RATER)) == before:
+            for request in found.requests:
+                study.assignments.keep(request)
+                study.actions.add(by, f"asked {request.person} for more of round {number}")
+    return found
+
+
+def get_going(study: Study, by: str, link: int) -> None:
+    """Raise a stuck chair's cap as far as their cases need, and ask any model that failed again."""
+    with study.writing():
+        own = (one for one in study.people.invitations() if one.id == link)
+        if not (found := next((allowance.stuck(study, one) for one in own), None)):
+            return
+        person = found.link.pseudonym
+        if found.cap:
+            study.people.regrant(link, allowance.raised(found.link, found.cap))
+            study.actions.add(by, f"raised the cap of {person} to {found.cap_in_words}")
+        if found.run:
+            study.runs.retry(found.run)
+            study.actions.add(by, f"asked the models of run {found.run} again")
+    for invitation in study.people.invitations(person):
+        if found.run and invitation.id == link:
+            seat_models.attend(study, study.runs.get(found.run), invitation)
 
 
 def payment_sheet(study: Study, by: str) -> bytes:
-    """Real names and no pseudonyms, so that it cannot be joined to the research data by a key."""
+    """List what is owed under real names alone, so that no key joins it to the research data."""
     rows = [
         {
-            "name": row.latest.name,
-            "email": row.latest.email,
+            "name": row.name,
+            "email": row.email,
             "role": role.value,
             "finished": "yes" if row.finished else "no",
-            "active_minutes": row.minutes if row.rate.per == "hour" else None,
-            "dollars": row.rate.dollars,
-            "for_each": row.rate.per,
+            "active_minutes": row.minutes if row.fee.per == "hour" else None,
+            "dollars": row.fee.dollars,
+            "for_each": row.fee.per,
             "owed": row.owed,
+            "to_decide": row.question and row.question.why,
         }
         for role in (Role.CHAIR, Role.RATER)
-        for row in sorted(roster(study, role), key=lambda row: row.latest.name.casefold())
+        for row in sorted(roster(study, role), key=lambda row: row.name.casefold())
     ]
     take_out(study, by, "took the sheet for payment")
-    columns = ("name", "email", "role", "finished", "active_minutes", "dollars", "for_each", "owed")
-    return as_csv(Tidy("payment", columns, rows))
+    return as_csv(Tidy("payment", _PAYMENT, rows))

@@ -12,6 +12,7 @@ from annotation.core.base import MoveNeeded
 from annotation.core.data import Data, Typed
 from annotation.core.errors import InputError
 from annotation.core.rubric import MAX_COMMENT
+from annotation.people.assignments import bank
 from annotation.people.consent import agree
 from annotation.play import driver
 from annotation.rating.rounds import show_to_panel
@@ -85,9 +86,8 @@ class SeatDesk(Desk):
             with study.writing():
                 seat = Seat(study, invitation)
                 runs = seat.runs()
-                if seat.admitted and (
-                    not runs or (runs[-1].id == after and seat.may_follow(runs[-1]))
-                ):
+                is_due = not runs or (runs[-1].id == after and seat.ended(runs[-1]))
+                if seat.admitted and is_due and seat.affordable:
                     seat.open_run()
             return seat.turn()
 
@@ -123,6 +123,7 @@ class SeatDesk(Desk):
         with self._open() as (study, invitation):
             Seat(study, invitation).place_in(clocking.run)
             study.sittings.clock(clocking.run, clocking.visit, clocking.seconds)
+            bank(study, invitation.pseudonym, self.role)
 
     def declare(self, declaring: Declaring) -> Turn:
         with self._open() as (study, invitation):
@@ -130,6 +131,7 @@ class SeatDesk(Desk):
             seat.place_in(declaring.run)
             if study.runs.get(declaring.run).finished_at:
                 study.sittings.declare(declaring.run, declaring.ai_help, declaring.note)
+                bank(study, seat.person, self.role)
                 if study.is_demo:
                     show_to_panel(study, driver.replay(study, declaring.run))
             return seat.turn()
@@ -142,6 +144,14 @@ class SeatDesk(Desk):
                 if MoveNeeded(seat.place_in(run_id)) == driver.replay(study, run_id).need:
                     study.sittings.give_up(run_id)
             return seat.turn()
+
+    def result(self, run_id: str) -> Turn:
+        """Show how an earlier case ended, in full."""
+        with self._open() as (study, invitation):
+            seat = Seat(study, invitation)
+            if not (run := next((run for run in seat.results() if run.id == run_id), None)):
+                raise InputError("This result is shown once your last case has ended.")
+            return seat.turn_in(run)
 
     def debrief(self, run_id: str) -> Debriefing:
         with self._open() as (study, invitation):

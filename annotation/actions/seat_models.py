@@ -6,46 +6,22 @@ from pathlib import Path
 
 from annotation.core.base import MoveNeeded
 from annotation.core.errors import ModelError
-from annotation.llm.costs import Prices
 from annotation.llm.gateway import Gateway, HaltedError, Limits
 from annotation.llm.judges import find_judge
-from annotation.people.links import paid_models
+from annotation.people.allowance import allowance, paid_models
 from annotation.play import driver
 from annotation.play.players import players_at
 from annotation.study import Study
-from annotation.study.people import Invitation
+from annotation.study.people import Grant, Invitation
 from annotation.study.runs import Run
-
-# Someone is waiting, and had better be told soon than kept for long.
-_PATIENCE = {"timeout": 180, "tries": 3}
-
-#: In US dollars, for all of a person's runs, unless their link says otherwise.
-MAX_COST = 5.0
-MAX_CALLS = 200
 
 _sitting: set[str] = set()
 _guard = threading.Lock()
 
 
-def allowance(invitation: Invitation) -> Limits:
-    """Where a price is not known there is no cap in dollars, and `MAX_CALLS` holds instead."""
-    limits = Limits.model_validate({**_PATIENCE, **invitation.limits})
-    models = paid_models(invitation.judge, invitation.options)
-    if models and limits.max_cost is None and all(map(Prices(limits.prices).known, models)):
-        return limits.model_copy(update={"max_cost": MAX_COST})
-    return limits
-
-
-def can_afford_another(study: Study, invitation: Invitation) -> bool:
-    """Whether a further run is likely to fit, so that nobody writes a draft that is never read."""
-    spent, cap = study.calls.spent_in_play(invitation.pseudonym), allowance(invitation).max_cost
-    share = 1 + 1 / max(1, len(study.runs.played_by(invitation.pseudonym)))
-    return spent.calls * share <= MAX_CALLS if cap is None else spent.ceiling * share <= cap
-
-
 def attend(study: Study, run: Run, invitation: Invitation) -> driver.Play:
-    """The run, with its models at work on it if there is need. All others answer at once."""
-    if not paid_models(run.terms.judge, run.terms.options):
+    """Give a run, with its models at work on it if there is need. All others answer at once."""
+    if not paid_models(Grant(judge=run.terms.judge, options=run.terms.options)):
         return driver.wait(_advance(study, run, Gateway(study.calls, Limits())))
     # In this order, so that a model that fails meanwhile is not summoned again unasked.
     sitting = run.id in _sitting
@@ -90,7 +66,7 @@ def _sit(path: Path, run_id: str, invitation: Invitation) -> None:
 async def _work(study: Study, run_id: str, invitation: Invitation) -> None:
     run, spent = study.runs.get(run_id), study.calls.spent_in_play(invitation.pseudonym)
     limits = allowance(replace(invitation, judge=run.terms.judge, options=run.terms.options))
-    if limits.max_cost is None and spent.calls >= MAX_CALLS:
-        raise ModelError(f"This person has had {MAX_CALLS} calls to models of unknown price.")
+    if limits.max_cost is None and spent.calls >= limits.max_calls:
+        raise ModelError(f"This person has had {spent.calls} calls to models of unknown price.")
     async with Gateway(study.calls, limits, spent) as gateway:
         await _advance(study, run, gateway)

@@ -11,7 +11,6 @@ from annotation.core.errors import InputError
 from annotation.llm.guidance import Guide, phrases_of
 from annotation.llm.judges import PHRASES, judge_name
 from annotation.llm.names import PROVIDERS, guides_in, with_guide
-from annotation.people.masking import name_mask
 from annotation.rating import halves
 from annotation.rating.design import choose_scenario
 from annotation.rating.differences import Change, Difference, change, differences
@@ -153,7 +152,7 @@ def write_guide(study: Study, by: str, scenario: str | None, questions: Mapping[
         guide = Guide.model_validate({"scenario": loaded.scenario.name, "questions": questions})
     except ValidationError as error:
         raise InputError(f"This guidance cannot be used: {explain(error)}.") from error
-    guide = Guide.model_validate_json(name_mask(study)(guide.tidied().model_dump_json()))
+    guide = Guide.model_validate_json(study.masking.typed()(guide.tidied().model_dump_json()))
     if not guide.questions:
         raise InputError("This guidance is empty. Give some advice, or a precedent.")
     split_ratings(study, by, scenario)

@@ -18,7 +18,6 @@ from annotation.llm.guidance import Guide
 from annotation.llm.judges import PHRASES, find_judge, judge_models, judge_name
 from annotation.llm.names import guides_in, parse_model, with_guide
 from annotation.llm.overnight import BatchLimits
-from annotation.people.masking import name_mask
 from annotation.play import driver
 from annotation.play.plan import Names
 from annotation.play.work import Expected, Job, Survey, notes_on, readings
@@ -163,7 +162,7 @@ class Tuning:
     async def _propose(self, gateway: Gateway) -> None:
         """Each revision that does better is listed at once, so a cap loses none of them."""
         judge, guides, failed = self._names[0], self._study.guides, list[Guide]()
-        writer = Writer(gateway, self._writer, name_mask(self._study))
+        writer = Writer(gateway, self._writer, self._study.masking.typed())
         best = next(map(guides.get, guides_in(judge)), Guide(scenario=self._scenario))
         given = await self._read(gateway, judge, self._open)
         for _ in range(self.plan.rounds):

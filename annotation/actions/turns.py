@@ -4,17 +4,19 @@ import secrets
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from pydantic import SerializeAsAny
+from pydantic import Field, SerializeAsAny
 
 from annotation.actions import seat_models
 from annotation.actions.desk import Role
 from annotation.core.base import MOVE, MoveNeeded
-from annotation.core.data import Data
+from annotation.core.data import Data, content_hash
 from annotation.core.errors import AccessError
 from annotation.llm.judges import is_practice_grade, judge_for
 from annotation.llm.names import shared_company
+from annotation.people.allowance import can_afford
+from annotation.people.background import Asked, asked_in
 from annotation.people.baseline import allocate, exposures, family_of, is_released
-from annotation.people.cases import cases_from
+from annotation.people.cases import cases_of
 from annotation.people.consent import consent_due
 from annotation.play import driver
 from annotation.play.players import take_seats
@@ -36,6 +38,7 @@ class Turn(Data):
     title: str
     practice_judge: bool
     consent: str | None = None
+    background: Asked | None = None
     #: The run is the warm-up; or, at the welcome, there is one to be had.
     warm_up: bool = False
     #: The person has learnt too much of the scenario for this run to count.
@@ -51,10 +54,14 @@ class Turn(Data):
     #: Their latest move, and the event that it followed.
     sent: Mapping[str, Any] | None = None
     sent_after: int = 0
-    #: The person's runs whose debrief may be read, oldest first.
+    #: The view leaves out what would give away a case that the person has yet to end.
+    reticent: bool = False
+    #: Once every case has ended: the title of each finished run by its id, oldest first, and
+    #: those whose debrief may be read.
+    results: dict[str, str] = Field(default_factory=dict)
     debriefs: tuple[str, ...] = ()
-    #: The person's cap on spending leaves room for another run.
-    another: bool = False
+    #: The cap on spending covers the run that the person would begin next.
+    affordable: bool = True
     #: How many cases the person is asked to play, and how many of them are yet to be begun.
     cases: int = 1
     cases_left: int = 0
@@ -65,7 +72,7 @@ class Seat:
 
     def __init__(self, study: Study, invitation: Invitation) -> None:
         self._study, self._invitation, self.person = study, invitation, invitation.pseudonym
-        self._cases = cases_from(study, str(invitation.scenario))
+        self._cases = cases_of(study, invitation)
         self._take_up()
 
     def _take_up(self) -> None:
@@ -108,10 +115,9 @@ class Seat:
         sitting = self.sitting(run.id)
         return bool(sitting and (sitting.ai_help or sitting.gave_up_at))
 
-    def may_follow(self, run: Run) -> bool:
-        return self.ended(run) and (
-            bool(self._left) or seat_models.can_afford_another(self._study, self._invitation)
-        )
+    @property
+    def affordable(self) -> bool:
+        return can_afford(self._study, self._invitation, next(iter(self._left), self._loaded))
 
     def seat_in(self, run_id: str) -> str | None:
         seats = self._study.runs.get(run_id).terms.seats
@@ -124,10 +130,11 @@ class Seat:
 
     def progress(self, last: int | None = None) -> str:
         """Where the person stands, found without replaying their run to its `last` event."""
+        terms = content_hash([self._invitation.limits, [case.hash for case in self._cases]])[:8]
         if (run := self.latest()) is None:
-            return f"{self.consent_due is None}/{self.admitted}"
+            return f"{terms}/{self.consent_due is None}/{self.admitted}"
         last = self._study.runs.last_event(run.id) if last is None else last
-        return f"{run.id}/{last}/{self.ended(run)}"
+        return f"{terms}/{run.id}/{last}/{self.ended(run)}/{run.failure is None}"
 
     def terms(self, loaded: Loaded, version: str, seed: int, *, warm_up: bool = False) -> Terms:
         options = {} if warm_up else self._invitation.options
@@ -151,18 +158,29 @@ class Seat:
         driver.open_run(study, loaded, self.terms(loaded, version, secrets.randbelow(2**31)))
         self._take_up()
 
+    def has_cases_to_end(self) -> bool:
+        """Say whether any live link of the person's has a case of this game that is not over."""
+        study = self._study
+        links = (one for one in study.people.invitations(self.person) if one.scenario)
+        cases = (case for link in links if link.state == "live" for case in cases_of(study, link))
+        over = {run.scenario for run in study.runs.played_by(self.person) if self.ended(run)}
+        return any(c.scenario.game == self.game and c.scenario.name not in over for c in cases)
+
+    def results(self) -> list[Run]:
+        """List the finished runs, once no case is left that their lessons would help in."""
+        names = set() if self.has_cases_to_end() else {case.scenario.name for case in self._cases}
+        runs = (run for run in self._study.runs.played_by(self.person) if run.scenario in names)
+        return [run for run in runs if run.finished_at and self.ended(run)]
+
     def debriefs(self) -> list[str]:
-        """None until every case has ended, since one case's lessons would help in the next."""
-        names, study = {case.scenario.name for case in self._cases}, self._study
-        runs = [run for run in study.runs.played_by(self.person) if run.scenario in names]
-        if len(names) > 1 and {run.scenario for run in runs if self.ended(run)} != names:
-            return []
-        over = (run for run in runs if run.finished_at and self.ended(run))
-        return [run.id for run in over if is_released(study, family_of(study, run.scenario_hash))]
+        study = self._study
+        return [
+            r.id for r in self.results() if is_released(study, family_of(study, r.scenario_hash))
+        ]
 
     def turn(self) -> Turn:
         if self.admitted and (run := self.latest()):
-            return self._turn_in(run)
+            return self.turn_in(run)
         consent = self.consent_due
         return Turn(
             stage="consent" if consent else "welcome" if self.admitted else "background",
@@ -171,12 +189,16 @@ class Seat:
             title=self._loaded.scenario.title,
             practice_judge=is_practice_grade(self._invitation.judge),
             consent=consent,
+            background=None
+            if consent or self.admitted
+            else asked_in(self._study, self._loaded.hash),
+            affordable=self.affordable,
             cases=len(self._cases),
             warm_up=self._loaded.scenario.warm_up is not None,
             practice=bool(exposures(self._study, self.person, self._family)),
         )
 
-    def _turn_in(self, run: Run) -> Turn:
+    def turn_in(self, run: Run) -> Turn:
         study, place, sitting = self._study, self.place_in(run.id), self.sitting(run.id)
         play = seat_models.attend(study, run, self._invitation)
         stage: Stage = "finished" if play.finished else "playing"
@@ -186,6 +208,10 @@ class Seat:
             # Asked before the outcome is known, so that the answer cannot depend on it.
             stage = "declaring"
         own = [event for event in play.events if (event.actor, event.kind) == (place, MOVE)]
+        reticent = stage == "finished" and bool(sitting) and self.has_cases_to_end()
+        view = play.view(place) if not play.over or stage == "finished" else None
+        is_over = stage in {"finished", "given_up"}
+        results = self.results() if is_over else []
         return Turn(
             stage=stage,
             progress=self.progress(play.last),
@@ -198,11 +224,15 @@ class Seat:
             follows=play.last,
             to_move=stage == "playing" and play.need == MoveNeeded(place),
             stalled=play.run.failure is not None,
-            view=play.view(place) if not play.over or stage == "finished" else None,
+            view=play.game.reticent(view) if reticent else view,
+            reticent=reticent,
             sent=own[-1].body if own else None,
             sent_after=own[-1].number - 1 if own else 0,
+            results={
+                r.id: study.snapshots.scenario(r.scenario_hash).scenario.title for r in results
+            },
             debriefs=tuple(self.debriefs()),
-            another=stage in {"finished", "given_up"} and self.may_follow(run),
+            affordable=not (is_over or run.terms.warm_up) or self.affordable,
             cases=len(self._cases),
             cases_left=len(self._left),
         )

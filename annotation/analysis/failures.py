@@ -12,7 +12,6 @@ from annotation.analysis.panel import Panel
 from annotation.analysis.quoting import Claim, Mark, Quote, Quoter, sealed_bodies
 from annotation.analysis.scored import ScoredRun
 from annotation.core.base import Failure, Ratings
-from annotation.people.masking import name_mask
 from annotation.play import driver
 from annotation.rating.passages import key_of
 from annotation.stats.estimate import Estimate, share_of
@@ -177,7 +176,7 @@ class _Quoting:
         self._quoter = Quoter(study, panel, texts, unsealed=unsealed) if texts else None
         moved = {run for run, failure in failures if failure.words}
         self._sealed = _sealed_by_run(study, moved) if moved and not unsealed else {}
-        self._mask = name_mask(study)
+        self._mask = study.masking.typed()
 
     def quote(self, read: _Read, failure: Failure) -> Quote:
         one, question, key = read.scored, failure.question, failure.text or ""

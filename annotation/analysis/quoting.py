@@ -13,7 +13,6 @@ from typing import Literal, NamedTuple
 from annotation.analysis.panel import Panel
 from annotation.core.prose import Span, sentences_by_line
 from annotation.core.rubric import Answer, Rubric
-from annotation.people.masking import name_mask
 from annotation.rating.blinding import shown_of
 from annotation.rating.passages import key_of, topics_of, without_number
 from annotation.study import Study
@@ -119,7 +118,7 @@ class Quoter:
         unsealed: bool = False,
     ) -> None:
         scenario = study.snapshots.scenario(study.items.scenario_of(texts[0].text_id)).scenario
-        self._rubric, self._mask = scenario.rubric, name_mask(study)
+        self._rubric, self._mask = scenario.rubric, study.masking.typed()
         self._sealed = set() if unsealed else sealed_bodies(study)
         aside = panel.set_aside
         answers = [one for one in study.ratings.by_panel() if one.asking.rater not in aside]

@@ -39,6 +39,7 @@ for command in (
     people.reissue,
     people.revoke,
     people.people,
+    people.roster,
     people.withdraw,
     upkeep.backup,
     upkeep.doctor,

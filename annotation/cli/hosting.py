@@ -37,7 +37,9 @@ Domain = Annotated[
 ]
 YourName = Annotated[
     str | None,
-    typer.Option("--as", metavar="NAME", help="Print a researcher's link for this name."),
+    typer.Option(
+        "--as", metavar="NAME", help="Print a researcher's link, in place of any that they had."
+    ),
 ]
 
 
@@ -103,11 +105,9 @@ def _prepare(
     study: Path, url: str | None, port: int, name: str | None
 ) -> tuple[str | None, str | None]:
     """Gives the study's public address, and a link for the researcher of this name."""
-    from annotation.actions.people import invite_person
+    from annotation.actions.people import own_link
     from annotation.people import links
     from annotation.study import Study
-    from annotation.study.actions import COMMAND_LINE
-    from annotation.study.people import Role
 
     url = url and links.check_address(url)
     with Study.open(study, create=True) as opened:
@@ -115,7 +115,7 @@ def _prepare(
             links.set_address(opened, url)
         with suppress(StudyError):  # A study that cannot be written to can still be read.
             links.set_port(opened, port)
-        link = invite_person(opened, COMMAND_LINE, name, Role.RESEARCHER).link if name else None
+        link = own_link(opened, name) if name else None
         if not opened.people.invitations():
             tell('Nobody is invited yet. For your own link, add: --as "Your name"')
         return opened.address, link

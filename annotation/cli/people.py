@@ -126,6 +126,22 @@ def people(study: StudyFile = STUDY, as_json: AsJson = False) -> None:
     reply({"links": [dict(zip(keys, row, strict=True)) for row in rows]}, table, as_json=as_json)
 
 
+def roster(study: StudyFile = STUDY, as_json: AsJson = False) -> None:
+    """List each chair and rater under their real name, with their progress and what is owed."""
+    from annotation.reports.roster import roster as rows_of
+    from annotation.reports.wording import dollars
+    from annotation.study.people import Role
+
+    rows = query(study, lambda opened: [*rows_of(opened, Role.CHAIR), *rows_of(opened, Role.RATER)])
+    keys = ("name", "role", "state", "progress", "owed")
+    notes = [f"{row.name}: {row.stuck.cause}" for row in rows if row.stuck]
+    notes += [f"{row.name}'s pay is undecided. {row.question.why}" for row in rows if row.question]
+    cells = [[row.name, row.role, row.state, row.progress, dollars(row.owed)] for row in rows]
+    table = Table("The roster", [key.capitalize() for key in keys], cells)
+    found = {"people": [{key: getattr(row, key) for key in keys} for row in rows], "notes": notes}
+    reply(found, table, *notes, as_json=as_json)
+
+
 def withdraw(
     name: Person,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,

@@ -162,6 +162,26 @@ def close(number: Number, study: StudyFile = STUDY, as_json: AsJson = False) -> 
 
 
 @app.command()
+def more(
+    number: Number,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say who, and the cost.")] = False,
+    study: StudyFile = STUDY,
+    as_json: AsJson = False,
+) -> None:
+    """Ask raters who have finished for the minutes that a round still needs."""
+    from annotation.actions.roster import ask_for_more
+    from annotation.reports.roster import shortfall_in_words
+
+    found = act(study, ask_for_more, number, preview=dry_run)
+    requests = found.requests if found else ()
+    said = query(study, shortfall_in_words, found) if found else "No further minutes are needed."
+    asked = [{"rater": one.person, "minutes": one.minutes} for one in requests]
+    done = ["They have now been given those items."] * bool(requests and not dry_run)
+    cost = found.dollars if found else 0
+    reply({"round": number, "asked": asked, "dollars": cost}, said, *done, as_json=as_json)
+
+
+@app.command()
 def judge(
     number: Number,
     judge_name: Annotated[str, typer.Option("--judge", help="provider/model or phrases.")],

@@ -7,7 +7,7 @@ nothing between calls. `tests/games/test_conformance.py` holds every registered 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Literal, Protocol, TypeVar
+from typing import Any, Generic, Literal, Protocol, TypeVar, cast
 
 from annotation.core.data import Data, Mistake
 from annotation.core.draws import Draws
@@ -260,6 +260,8 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
     chained = False
     #: Whether the seed shapes what a player meets, so that runs which share one can be paired.
     by_chance = True
+    #: Whether people are asked about diplomatic service, in place of negotiating at large.
+    diplomatic = False
 
     def options(self, scenario: ScenarioT) -> Sequence[Option]:
         return ()
@@ -290,6 +292,10 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
     def view(self, state: StateT, seat: str) -> Data:
         """All that the seat may know, for a page and a prompt alike."""
 
+    def reticent(self, view: Any) -> Data:
+        """Give a finished run's view without what would help its player in another case."""
+        return cast(Data, view)
+
     @abstractmethod
     def prompt(self, view: Any) -> Prompt:
         """A view in words for a model, with the form that `parse` expects of the reply."""
@@ -308,6 +314,10 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
     def audit(self, events: Sequence[Event]) -> str | None:
         """Where a run's other events contradict its chained log, which is itself sound."""
         return None
+
+    def rehashed(self, events: Sequence[Event], masked: Sequence[Event]) -> Mapping[str, str]:
+        """Give a new hash for each old one of a sound chained log in which names are masked."""
+        return {}
 
     def guard(self, scenario: ScenarioT) -> Guard | None:
         """What a player with `+guard` after its name is wrapped in."""

@@ -42,6 +42,5 @@ def tables(study: str | PathLike[str]) -> dict[str, pd.DataFrame]:
     """
     with Study.open(Path(study)) as opened:
         opened.halves.note_export()
-        with opened.reading():
-            found = tidy_tables(opened)
+        found = tidy_tables(opened)
     return {one.name: pd.DataFrame(list(one.rows), columns=list(one.columns)) for one in found}

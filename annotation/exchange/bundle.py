@@ -9,7 +9,7 @@ import io
 import json
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import count, islice
 from typing import Any
@@ -24,7 +24,6 @@ from annotation.exchange.sources import Source
 from annotation.exchange.tidy import NOT_REAL, tidy_tables
 from annotation.people.baseline import resumable_runs, standings
 from annotation.people.consent import consent_text
-from annotation.people.masking import name_mask
 from annotation.play.protocol import read_frozen
 from annotation.study import Study
 from annotation.study.file import FORMAT, SIMULATED, SIMULATED_NOTE
@@ -37,16 +36,6 @@ _PROMPT = ("system", "user", "schema")
 BUNDLE = "replication.zip"
 MANIFEST = "penholder.json"
 
-# What people and models wrote, where a name could stand.
-_TYPED = {
-    "events": ("body",),
-    "sittings": ("excluded",),
-    "texts": ("key", "body"),
-    "rounds": ("title", "design"),
-    "ratings": ("comment", "sampled"),
-    **dict.fromkeys(["prompt_parts", "guides"], ("content",)),
-    "calls": ("text", "thinking"),
-}
 _README = """\
 This is a replication bundle from Penholder. To have the same report:
 
@@ -59,8 +48,9 @@ rubrics/    each numbered rubric, with its rulings
 guidance/   each numbered guidance, which a judge called MODEL+guide=N was given
 consent/    what people are asked to agree to
 
-Only records/ is read on import. People appear under pseudonyms. A person's run that could still be
-resumed is listed without its version, its seed or anything that happened in it.
+Only records/ is read on import. People appear under pseudonyms, and their names are masked. So a
+protocol that named a participant no longer has the hash that it was frozen with. A person's run
+that could still be resumed is listed without its version, its seed or anything that happened in it.
 """
 
 FORMATS = ("csv", "xlsx", "jsonl")
@@ -126,6 +116,11 @@ def _places(study: Study) -> set[str]:
 
 
 def write_bundle(study: Study) -> bytes:
+    with study.unnamed() as unnamed:
+        return _bundle(unnamed)
+
+
+def _bundle(study: Study) -> bytes:
     with zipfile.ZipFile(
         file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1
     ) as archive:
@@ -134,9 +129,9 @@ def write_bundle(study: Study) -> bytes:
             MANIFEST,
             json.dumps({"format": FORMAT} | ({SIMULATED: True} if study.is_rehearsal else {})),
         )
-        concealed, mask = Concealed(study), name_mask(study)
+        concealed = Concealed(study)
         for table in TABLES:
-            rows = concealed.withheld_from(table, _rows(study, table, mask))
+            rows = concealed.withheld_from(table, _rows(study, table))
             with archive.open(f"records/{table}.jsonl", "w", force_zip64=True) as entry:
                 while some := list(islice(rows, 1000)):
                     entry.write(b"\n".join([*map(to_json, some), b""]))
@@ -159,13 +154,11 @@ def _yaml(content: str) -> str:
     return yaml.safe_dump(json.loads(content), sort_keys=False, allow_unicode=True, width=100)
 
 
-def _rows(study: Study, table: str, mask: Callable[[str], str]) -> Iterator[Row]:
+def _rows(study: Study, table: str) -> Iterator[Row]:
     if table == "backgrounds":
         yield from _unlinked_backgrounds(study)
         return
     for row in study.transfer.rows(table):
-        for column in _TYPED.get(table, ()):
-            row[column] = row[column] and mask(row[column])
         if table == "sittings":
             row["ai_note"] = None
         if table == "prompt_parts":
@@ -176,14 +169,18 @@ def _rows(study: Study, table: str, mask: Callable[[str], str]) -> Iterator[Row]
 def _unlinked_backgrounds(study: Study) -> Iterator[Row]:
     """Years and language together could name a person, so each answer is sorted apart.
 
-    People who count in the same scenarios are sorted together, which keeps every summary.
+    People who count in the same scenarios, or on the panel, are sorted together, which keeps every
+    summary.
     """
     counting: dict[str, set[str]] = defaultdict(set)
-    forms = {}
     for one in standings(study).values():
-        if one.status == "counts" and one.background:
+        if one.status == "counts":
             counting[one.person].add(one.run.scenario)
-            forms[one.person] = one.background.model_dump()
+    for rater in study.ratings.counts():
+        counting[rater].add("")
+    given = ((person, study.sittings.background(person)) for person in counting)
+    forms = {person: form.model_dump() for person, form in given if form}
+    counting = {person: counting[person] for person in forms}
     for scenarios in {frozenset(names) for names in counting.values()}:
         people = [person for person, names in counting.items() if names == scenarios]
         columns = {
@@ -264,8 +261,8 @@ def _require_sound(theirs: Study) -> None:
 
 def export(study: Study, file_format: str) -> dict[str, bytes]:
     """By file name, and all of one moment."""
-    with study.reading():
-        tables, bundle = tidy_tables(study), write_bundle(study)
+    with study.unnamed() as unnamed:
+        tables, bundle = tidy_tables(unnamed), write_bundle(unnamed)
     if file_format == "xlsx":
         return {"study.xlsx": formats.as_workbook(tables), BUNDLE: bundle}
     write = formats.as_csv if file_format == "csv" else formats.as_jsonl

@@ -16,7 +16,18 @@ from annotation.core.spelling import CANT_TELL, fold, level_of, spelt
 from annotation.exchange.counts import Imported
 from annotation.exchange.grids import Grid
 from annotation.exchange.sources import Source
-from annotation.exchange.workbook import AGREE, ANSWER, NOTE, Example, Packet, Page, write_workbook
+from annotation.exchange.workbook import (
+    ABOUT,
+    AGREE,
+    ANSWER,
+    NOTE,
+    Example,
+    Packet,
+    Page,
+    write_workbook,
+)
+from annotation.people.assignments import assign, bank
+from annotation.people.background import due_of_rater, read_background
 from annotation.people.baseline import should_chair_first
 from annotation.people.consent import agree, consent_due, consent_text
 from annotation.rating import answering, dealing
@@ -75,6 +86,8 @@ class Returned:
     #: The hash of the text that the rater agreed to, if they did.
     consent: str | None
     replies: Sequence[Reply]
+    #: By field of `Background`, what the rater wrote of themselves.
+    about: Mapping[str, str]
 
 
 def workbook_for(study: Study, name: str, *, anyway: bool = False) -> tuple[str, bytes]:
@@ -87,6 +100,7 @@ def workbook_for(study: Study, name: str, *, anyway: bool = False) -> tuple[str,
                 f"{name} has yet to chair, and a workbook would make that run practice. Wait until "
                 "they have, or make it anyway."
             )
+        assign(study, rater, Role.RATER)
         dealing.deal(study, rater, hand=math.inf, audits=audits)
         until = (datetime.now(UTC) + HELD_FOR).isoformat(timespec="milliseconds")
         study.tasks.renew(rater, "", until)
@@ -101,7 +115,9 @@ def workbook_for(study: Study, name: str, *, anyway: bool = False) -> tuple[str,
             raise InputError(f"No open round has anything left for {name} to rate.")
         examples = [_example(study, task) for task in held if task.asking.purpose == "practice"]
         text = consent_text(study)
-        packet = Packet(text, f"penholder:consent:{_hash(text)}", examples, pages)
+        packet = Packet(
+            text, f"penholder:consent:{_hash(text)}", due_of_rater(study, rater), examples, pages
+        )
     return f"rating-{rater.partition('/')[2]}.xlsx", write_workbook(packet)
 
 
@@ -139,7 +155,7 @@ def _hash(text: str) -> str:
 
 def read_returned(source: Source, grids: Sequence[Grid]) -> Returned | None:
     """None if these sheets are no workbook of ours."""
-    replies, consent = [], None
+    replies, consent, about = [], None, {}
     for grid in grids:
         for number, row in zip(grid.numbers, grid.rows, strict=True):
             if not row[0].startswith("penholder:"):
@@ -147,6 +163,8 @@ def read_returned(source: Source, grids: Sequence[Grid]) -> Returned | None:
             value, note = (row[n].strip() if n < len(row) else "" for n in (ANSWER, NOTE))
             if found := _CONSENT.fullmatch(row[0]):
                 consent = found[1] if fold(value) in {fold(AGREE), "yes"} else None
+            elif row[0].startswith(ABOUT):
+                about[row[0].removeprefix(ABOUT)] = value
             elif found := _QUESTION.fullmatch(row[0]):
                 task, wording, question, workbook, rater = found.groups()
                 place = (f"{source.name}, row {number}", task, int(wording), question)
@@ -155,7 +173,7 @@ def read_returned(source: Source, grids: Sequence[Grid]) -> Returned | None:
         return None
     with source.path.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()[:16]
-    return Returned(source.name, digest, consent, replies)
+    return Returned(source.name, digest, consent, replies, about)
 
 
 class Returns:
@@ -169,9 +187,12 @@ class Returns:
 
     def add(self, returned: Returned) -> list[str]:
         raters = {reply: self._rater_of(reply) for reply in returned.replies}
+        background, unread = read_background(returned.about)
         for rater in set(raters.values()):
             _require_consent(self._study, rater, returned)
             self._answers.setdefault(rater, Answers(self._study, rater))
+            if any(returned.about.values()):
+                self._study.sittings.describe(rater, background)
         outcomes: Counter[str] = Counter()
         seen: dict[str, Fields] = {}
         for reply, rater in raters.items():
@@ -185,6 +206,8 @@ class Returns:
             except (InputError, ValueError) as error:
                 cause = str(error).rstrip(".")
                 raise InputError(f"{reply.where} ('{reply.value[:40]}'): {cause}.") from error
+        for rater in set(raters.values()):
+            bank(self._study, rater, Role.RATER)
         self._result.tally("ratings", new=True, number=outcomes["added"])
         self._result.tally("ratings", new=False, number=outcomes["same"] + outcomes["outdated"])
         self._result.replaced += outcomes["replaced"]
@@ -194,6 +217,10 @@ class Returns:
         return [
             f"From {names}. Left blank: {blank} of {len(returned.replies):,}.",
             *(note.format(outcomes[kind]) for kind, note in _NOTES.items() if outcomes[kind]),
+            *(
+                f"“{one[:40]}” answers no question about the rater, and is left out."
+                for one in unread
+            ),
         ]
 
     def _rater_of(self, reply: Reply) -> str:

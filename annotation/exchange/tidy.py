@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from importlib.resources import files
-from itertools import product
 
 from annotation.analysis.scored import attempts, in_play, pool
 from annotation.core.rubric import Sampled
@@ -12,7 +11,6 @@ from annotation.core.yaml_text import read_yaml
 from annotation.exchange.formats import Tidy
 from annotation.llm.judges import is_practice_grade
 from annotation.people.baseline import Standing, resumable_runs
-from annotation.people.masking import name_mask
 from annotation.reports.baseline import version_of
 from annotation.reports.comparison.gathering import findings
 from annotation.reports.comparison.league import shown_values
@@ -246,20 +244,14 @@ _BUILDERS = {
     "calls": _calls,
     "failures": _failures,
 }
-_TYPED = {"comment", "quote", "addressed", "key", "passage", "text", "standing_reasons", "reply"}
 
 
 def tidy_tables(study: Study) -> list[Tidy]:
-    """The last is the codebook of the others."""
-    mask, described = name_mask(study), columns_of(study)
-    tables = []
-    for name, build in _BUILDERS.items():
-        rows = list(build(study))
-        for column, row in product(_TYPED.intersection(described[name]), rows):
-            if typed := row.get(column):
-                row[column] = mask(str(typed))
-        tables.append(Tidy(name, list(described[name]), rows))
-    tables.append(codebook(study, described))
+    """Give the tables, with every name masked. The last is the codebook of the others."""
+    with study.unnamed() as own:
+        described = columns_of(own)
+        tables = [Tidy(n, list(described[n]), list(build(own))) for n, build in _BUILDERS.items()]
+        tables.append(codebook(own, described))
     if not study.is_rehearsal:
         return tables
     return [

@@ -14,10 +14,13 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from annotation.core.rubric import Item, Question
 from annotation.exchange.formats import text_cell
+from annotation.people.background import Asked
 
 #: Columns from 0: the hidden reference, the words, the rater's answer, and their note.
 _REFERENCE, _WORDS, ANSWER, NOTE = range(4)
 AGREE = "I agree"
+#: Before a field of `Background`, the reference of a question about the rater.
+ABOUT = "penholder:about:"
 
 _WIDTHS = (4, 84, 46, 30)
 #: A row can be only so high, so a longer paragraph takes several.
@@ -64,6 +67,8 @@ class Packet:
 
     consent: str
     consent_reference: str
+    #: The questions about the rater, if they have yet to be asked.
+    background: Asked | None
     examples: Sequence[Example]
     pages: Sequence[Page]
 
@@ -97,7 +102,9 @@ class _Sheet:
             )
             self.sheet.row_dimensions[self.row].height = _LINE * max(1, *lines) + 6
 
-    def ask(self, words: str, reference: str, choices: DataValidation, *, note: bool) -> None:
+    def ask(
+        self, words: str, reference: str, choices: DataValidation | None, *, note: bool
+    ) -> None:
         self.write(" ".join(words.split()), "strong")
         self.sheet.cell(self.row, _REFERENCE + 1, reference)
         height = self.sheet.row_dimensions[self.row]
@@ -109,9 +116,10 @@ class _Sheet:
             cell.fill = PatternFill("solid", fgColor="DCE9F7" if column == ANSWER else "FFFFFF")
             cell.border = Border(_EDGE, _EDGE, _EDGE, _EDGE)
             cell.protection = Protection(locked=False)
-        if not choices.sqref:
-            self.sheet.add_data_validation(choices)
-        choices.add(self.sheet.cell(self.row, ANSWER + 1))
+        if choices is not None:
+            if not choices.sqref:
+                self.sheet.add_data_validation(choices)
+            choices.add(self.sheet.cell(self.row, ANSWER + 1))
 
     def show(self, item: Item) -> None:
         if item.known:
@@ -133,7 +141,11 @@ def write_workbook(packet: Packet) -> bytes:
         wording: _drop_down(lists, column, [*_labels(question), "Can't tell"])
         for column, (wording, question) in enumerate(questions.items(), 1)
     }
-    _instruct(start, packet, _drop_down(lists, len(choices) + 1, [AGREE]))
+    often = list(packet.background.answers.values()) if packet.background else [""]
+    lists_of = (
+        _drop_down(lists, len(choices) + n, one) for n, one in enumerate([[AGREE], often], 1)
+    )
+    _instruct(start, packet, *lists_of)
     for number, page in enumerate(packet.pages, 1):
         heading = f"Item {number} of {len(packet.pages)}"
         items.write(heading, "heading", ["Your answer", "Note, if you wish"])
@@ -150,13 +162,24 @@ def write_workbook(packet: Packet) -> bytes:
     return file.getvalue()
 
 
-def _instruct(sheet: _Sheet, packet: Packet, agreeing: DataValidation) -> None:
+def _instruct(
+    sheet: _Sheet, packet: Packet, agreeing: DataValidation, often: DataValidation
+) -> None:
     sheet.write("Rating texts", "title")
     sheet.write("\n".join([*dict.fromkeys(p.item.background for p in packet.pages), *_STEPS]))
     sheet.write("")
     sheet.write("Before you begin", "heading", [""])
     sheet.write(packet.consent)
     sheet.ask("Do you agree to take part?", packet.consent_reference, agreeing, note=False)
+    if asked := packet.background:
+        sheet.write("")
+        sheet.write("Three questions about you, which you may leave blank", "heading", [""])
+        for (field, words), choices in (
+            (asked.years, None),
+            (asked.often, often),
+            (asked.language, None),
+        ):
+            sheet.ask(words, ABOUT + field, choices, note=False)
     for number, example in enumerate(packet.examples, 1):
         [question] = example.item.questions
         sheet.write("")

@@ -3,14 +3,14 @@
 import json
 import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
 from annotation.core.errors import InputError
 from annotation.core.rubric import MAX_COMMENT
-from annotation.people.cases import cases_from
-from annotation.play.protocol import in_force
+from annotation.people.cases import cases_of
+from annotation.play.protocol import read_frozen
 from annotation.scenarios import Loaded
 from annotation.study import Study
 from annotation.study.people import AiHelp, Background, Invitation, Role, Sitting
@@ -72,6 +72,8 @@ def standings_of(study: Study, person: str) -> list[Standing]:
     found = []
     for sitting in study.sittings.of_person(person):
         run = runs[sitting.run]
+        if sitting.excluded:  # It is published.
+            sitting = replace(sitting, excluded=study.masking.typed()(sitting.excluded))
         exposed = exposures(study, person, family_of(study, run.scenario_hash), run)
         status, reasons = _status(run, sitting, exposed)
         found.append(
@@ -172,9 +174,9 @@ def _status(run: Run, sitting: Sitting, exposed: Sequence[str]) -> tuple[Status,
 
 def dealt_versions(study: Study, loaded: Loaded) -> list[str]:
     """Give the versions that chairs are dealt, each as often as its weight."""
-    frozen = in_force(study)
-    if frozen and loaded.hash in frozen.case_hashes:
-        return frozen.protocol.dealt(loaded)
+    for frozen in (read_frozen(one.content) for one in reversed(study.protocols.all())):
+        if loaded.hash in frozen.case_hashes:
+            return frozen.protocol.dealt(loaded)
     return list(loaded.scenario.peoples_versions)
 
 
@@ -203,8 +205,8 @@ def releases(study: Study) -> dict[str, bool]:
 
 
 def _families(study: Study, links: Iterable[Invitation]) -> dict[str, None]:
-    firsts = dict.fromkeys(link.scenario for link in links if link.scenario)
-    return {family_of(study, case.hash): None for one in firsts for case in cases_from(study, one)}
+    cases = (case for link in links if link.scenario for case in cases_of(study, link))
+    return {family_of(study, case.hash): None for case in cases}
 
 
 def release(study: Study, family: str, *, released: bool) -> None:
@@ -224,4 +226,4 @@ def exclude(study: Study, run_id: str, reason: str | None) -> bool:
     if reason is not None and not 0 < len(reason := " ".join(reason.split())) <= MAX_COMMENT:
         raise InputError(f"Give a reason, of at most {MAX_COMMENT:,} characters. It is published.")
     study.sittings.exclude(run_id, reason)
-    return reason != found.excluded
+    return (reason and study.masking.typed()(reason)) != found.excluded

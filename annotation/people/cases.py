@@ -1,37 +1,58 @@
-"""Which cases a chair plays under the protocol, and in what order."""
+"""Which cases a chair plays, and in what order."""
 
 import secrets
 from collections import Counter
+from collections.abc import Sequence
 
 from annotation.play.protocol import Frozen, in_force
 from annotation.scenarios import Loaded
 from annotation.study import Study
+from annotation.study.assignments import Assignment
+from annotation.study.people import Invitation, Role
 
 
 def order(first: int, cases: int) -> list[int]:
-    """A row of Williams's square: over all rows, each case stands once in each place.
+    """Give a row of Williams's square: over all rows, each case stands once in each place.
 
     With an even number of cases, each also follows every other once.
     """
     return [(first + (n + 1) // 2 * (1 if n % 2 else -1)) % cases for n in range(cases)]
 
 
-def cases_from(study: Study, scenario_hash: str) -> list[Loaded]:
-    """For a chair whose link names this scenario. Outside a protocol's cases, that is all."""
-    first, frozen = study.snapshots.scenario(scenario_hash), in_force(study)
-    cases = [study.snapshots.scenario(one) for one in frozen.case_hashes] if frozen else []
-    names = [case.scenario.name for case in cases]
-    if first.scenario.name not in names:
+def name_of(study: Study, scenario_hash: str) -> str:
+    return study.snapshots.scenario(scenario_hash).scenario.name
+
+
+def planned_cases(study: Study, first: str) -> list[str]:
+    """Give the hashes of a new chair's cases. Outside a protocol's, the `first` is all."""
+    cases = frozen.case_hashes if (frozen := in_force(study)) else []
+    names = [name_of(study, case) for case in cases]
+    if name_of(study, first) not in names:
         return [first]
-    return [first, *(cases[n] for n in order(names.index(first.scenario.name), len(cases))[1:])]
+    return [first, *(cases[n] for n in order(names.index(name_of(study, first)), len(cases))[1:])]
+
+
+def assignment_with(study: Study, person: str, scenario_hash: str) -> Assignment | None:
+    """Find the chair's assignment that has this scenario, in any edition."""
+    wanted = name_of(study, scenario_hash)
+    own = study.assignments.of(Role.CHAIR, person)
+    return next((one for one in own if wanted in (name_of(study, c) for c in one.cases)), None)
+
+
+def cases_of(study: Study, link: Invitation) -> list[Loaded]:
+    """Give the cases that a chair's link leads to, with its own edition of the one it names."""
+    named, found = str(link.scenario), assignment_with(study, link.pseudonym, str(link.scenario))
+    cases: Sequence[str] = found.cases if found else [named]
+    own = (named if name_of(study, one) == name_of(study, named) else one for one in cases)
+    return list(map(study.snapshots.scenario, own))
 
 
 def first_case(study: Study, frozen: Frozen, person: str | None) -> Loaded:
-    """The person's own, if they have one. Otherwise, by lot, one that the fewest begin with."""
+    """Give the person's own if they have one, or else by lot one that the fewest begin with."""
     cases = [study.snapshots.scenario(one) for one in frozen.case_hashes]
     named, firsts = {case.scenario.name: case for case in cases}, dict[str, str]()
     for link in (link for link in study.people.invitations() if link.scenario):
-        name = study.snapshots.scenario(str(link.scenario)).scenario.name
+        name = name_of(study, str(link.scenario))
         begun = link.state == "live" or study.runs.played_by(link.pseudonym)
         firsts |= {link.pseudonym: name} if name in named and begun else {}
     if person in firsts:

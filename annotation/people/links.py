@@ -13,9 +13,11 @@ from annotation.core.prose import listed
 from annotation.llm.costs import Prices
 from annotation.llm.gateway import Limits
 from annotation.llm.judges import PHRASES, has_practice_letters, judge_for
-from annotation.llm.names import Model, is_model, models_in
+from annotation.llm.names import models_in
+from annotation.people.allowance import Allowance, paid_models, stuck
+from annotation.people.assignments import assign
 from annotation.people.baseline import exposures, yet_to_chair
-from annotation.people.cases import cases_from, first_case
+from annotation.people.cases import first_case, name_of, planned_cases
 from annotation.play.plan import (
     AT_STAKE,
     Usual,
@@ -133,7 +135,7 @@ def judge_notes(study: Study, grant: Grant, *, named: bool) -> list[str]:
     loaded = study.snapshots.scenario(grant.scenario)
     practice = [PRACTICE_LINK] * has_practice_letters(grant.judge, loaded)
     if (frozen := in_force(study)) and loaded.hash in frozen.case_hashes and not named:
-        cases = listed(one.scenario.name for one in cases_from(study, loaded.hash))
+        cases = listed(name_of(study, case) for case in planned_cases(study, loaded.hash))
         return [
             f"As the protocol has it, they play {cases} under {grant.judge or 'no judge'}.",
             *practice,
@@ -142,7 +144,7 @@ def judge_notes(study: Study, grant: Grant, *, named: bool) -> list[str]:
         return practice
     if named or not (usual := _inherited(study, loaded, grant.options)):
         return []
-    models, prices = models_in(usual.judge), Prices(checked(Limits, grant.limits).prices)
+    models, prices = models_in(usual.judge), Prices(checked(Allowance, grant.limits).prices)
     unpriced = " Its price is not known, so the link has a cap on calls, and none in dollars."
     return [
         f"No judge was named, so theirs is {usual.judge}, {usual.why}."
@@ -171,17 +173,11 @@ def practice_links_note(study: Study) -> str | None:
     )
 
 
-def paid_models(judge: str | None, options: Mapping[str, Any]) -> list[Model]:
-    """Those that a person's run calls: its judge, and any others at the table."""
-    names = filter(None, [judge, *options.get(OTHERS, {}).values()])
-    return [model for name in dict.fromkeys(names) if is_model(name) for model in models_in(name)]
-
-
 def _limited(grant: Grant, limits: Mapping[str, Any]) -> Grant:
-    merged = checked(Limits, {**grant.limits, **limits})
+    merged = checked(Allowance, {**grant.limits, **limits})
     if limits and grant.scenario is None:
         raise InputError("Only a chair's link has a cap on spending.")
-    for model in paid_models(grant.judge, grant.options) if merged.max_cost is not None else ():
+    for model in paid_models(grant) if merged.max_cost is not None else ():
         if not Prices(merged.prices).known(model):
             raise InputError(
                 f"The price of {model.base} is not known, so a cap on cost cannot be kept. Give it "
@@ -207,7 +203,16 @@ def invite(
     with study.writing():
         grant = grant or (chair_grant(study) if role is Role.CHAIR else Grant())
         expires_at = until.isoformat(timespec="milliseconds") if until else None
-        return f"{base}/join#{study.people.invite(name, role, grant, expires_at)}"
+        return f"{base}/join#{enlist(study, name, role, grant, expires_at)}"
+
+
+def enlist(
+    study: Study, name: str, role: Role, grant: Grant | None = None, expires_at: str | None = None
+) -> str:
+    """Make a link's token, and store the assignment that it leads to."""
+    with study.writing():
+        assign(study, study.people.register(name), role, grant)
+        return study.people.invite(name, role, grant, expires_at)
 
 
 def issue(
@@ -227,7 +232,9 @@ def issue(
         grant = chair_grant(study, **chair, person=person) if role is Role.CHAIR else Grant()
         link = invite(study, name, role, url, grant, days)
         judged = judge_notes(study, grant, named=bool(chair.get("judge")))
-        return Issued(name, link, grant, [*judged, *again, *cautions(study, name)])
+        held = stuck(study, study.people.invitations(study.people.register(name))[-1])
+        capped = [f"{held.cause} It would take {held.cap_in_words}."] if held and held.cap else []
+        return Issued(name, link, grant, [*judged, *capped, *again, *cautions(study, name)])
 
 
 def reissue(

@@ -1,43 +1,21 @@
-"""A pasted list of people to invite, and the rates at which they are paid."""
+"""Read a pasted list of people to invite. The researcher corrects the reading before it is used."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from email.utils import getaddresses
-from typing import Literal
 
-from pydantic import Field
-
-from annotation.core.data import Data
 from annotation.core.errors import InputError
-from annotation.play.protocol import in_force
-from annotation.study import Study
-from annotation.study.people import Role
 
 MAX_PASTED = 500
+#: In characters, for each person.
+_LONGEST = 1_000
 
-_ADDRESS = re.compile(r"[<(]?(?:mailto:)?(?<![\w.+'-])([\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+)[>)]?")
-#: A spreadsheet's first row has two of these.
-_HEADINGS = {"name", "email", "e-mail", "address", "surname"}
-
-
-class Rate(Data):
-    dollars: float = Field(default=0, ge=0, le=1e6, allow_inf_nan=False)
-    #: For each hour of active time, or once a person has done all that is due.
-    per: Literal["hour", "person"] = "person"
-
-
-def rate_of(study: Study, role: Role) -> Rate:
-    """As the researcher set it, or else the protocol's honorarium."""
-    if own := study.setting(f"rate/{role}"):
-        return Rate.model_validate_json(own)
-    frozen = in_force(study)
-    fees = (
-        {Role.CHAIR: frozen.protocol.chair_fee, Role.RATER: frozen.protocol.rater_fee}
-        if frozen
-        else {}
-    )
-    return Rate(dollars=fees.get(role, 0))
+_BARE = r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+"
+_ADDRESS = re.compile(rf"[<(]?(?:mailto:)?(?<![\w.+'-])({_BARE})[>)]?")
+#: What a spreadsheet calls a column that has a name, or a part of one.
+_NAMING = re.compile(r"(?:\w+ )?(?:name|surname|forename)|participant|person|invitee|rater|chair")
+_ADDRESSING = re.compile(r"e-?mail(?: address)?|address")
+_AROUND = ' ,;:-–"<>'
 
 
 @dataclass(frozen=True)
@@ -47,35 +25,86 @@ class Invitee:
 
 
 def read_list(text: str) -> list[Invitee]:
-    """One person a line, with or without an address, as from a mail program or a spreadsheet."""
-    lines = [line.strip() for line in text.splitlines() if line.strip(" \t,;")]
-    if len(lines) > MAX_PASTED:
+    """Read people from lines, a mail program's list of recipients, or a spreadsheet's rows."""
+    if len(text) > MAX_PASTED * _LONGEST:
         raise InputError(f"Invite at most {MAX_PASTED} people at once.")
-    found: dict[str, Invitee] = {}
-    for number, line in enumerate(lines, 1):
-        for one in _on_line(line, number):
-            if found.setdefault(one.name.casefold(), one).email != one.email:
-                raise InputError(
-                    f"Two lines are for {one.name}, with different addresses. One name is one "
-                    "person, so give namesakes different names. Nobody was invited."
-                )
-    if not found:
+    rows = [re.split(r" *\t *", line) for line in text.splitlines() if line.strip(" \t,;")]
+    columns = _name_columns(rows[0]) if rows else None
+    found: list[Invitee] = []
+    for cells in rows[columns is not None :]:
+        found += _in_row(cells, columns) if len(cells) > 1 else _on_line(cells[0])
+    return distinct(found)
+
+
+def distinct(people: Iterable[Invitee]) -> list[Invitee]:
+    """Keep each person once. One address is one person, under the first name that it has."""
+    found: dict[tuple[str, str], Invitee] = {}
+    for one in people:
+        found.setdefault(("", one.email.casefold()) if one.email else (_fold(one), ""), one)
+    addressed = {_fold(one) for one in found.values() if one.email}
+    kept = [one for one in found.values() if one.email or _fold(one) not in addressed]
+    if len(kept) > MAX_PASTED:
+        raise InputError(f"That is {len(kept):,} people. Invite at most {MAX_PASTED} at once.")
+    return kept
+
+
+def require_fit(people: Sequence[Invitee]) -> None:
+    """Refuse a list in which someone lacks a name, shares one, or has a broken address."""
+    if not people:
         raise InputError("Give at least one name.")
-    return list(found.values())
+    seen = set()
+    for one in people:
+        if not one.name.strip():
+            raise InputError(f"Give a name for {one.email}. Nobody was invited.")
+        if "@" in one.name or (one.email and not re.fullmatch(_BARE, one.email)):
+            wrong = one.name if "@" in one.name else one.email
+            raise InputError(
+                f"“{wrong}” is neither a name nor an address such as chair@example.org. Nobody "
+                "was invited."
+            )
+        if _fold(one) in seen:
+            raise InputError(namesakes(one.name))
+        seen.add(_fold(one))
 
 
-def _on_line(line: str, number: int) -> Sequence[Invitee]:
-    if line.count("@") > 1 and line.count("<") == line.count("@"):
-        named = getaddresses([line.replace(";", ",")])
-        if all(name and "@" in address for name, address in named if name or address):
-            return [Invitee(" ".join(name.split()), address) for name, address in named if address]
-    addresses = _ADDRESS.findall(line)
-    name = " ".join(_ADDRESS.sub("", line).split()).strip(' ,;:-–"<>')
-    if len(addresses) > 1 or "@" in name or not name:
-        raise InputError(
-            f"Line {number} is not one name with at most one address, such as: A. Chair, "
-            "chair@example.org. Nobody was invited."
-        )
-    if not addresses and len(_HEADINGS & set(name.casefold().replace(",", " ").split())) > 1:
-        return []
-    return [Invitee(name, next(iter(addresses), None))]
+def namesakes(name: str) -> str:
+    return (
+        f"Two different addresses are for {name}. One name is one person, so tell namesakes apart, "
+        "as with a middle initial. Nobody was invited."
+    )
+
+
+def _fold(one: Invitee) -> str:
+    return " ".join(one.name.casefold().split())
+
+
+def _name_columns(cells: Sequence[str]) -> list[int] | None:
+    """Give the columns that a row of headings says hold the name. None if it is no such row."""
+    headings = [one.strip().casefold() for one in (cells if cells[1:] else cells[0].split(","))]
+    naming = [n for n, heading in enumerate(headings) if _NAMING.fullmatch(heading)]
+    is_heading = naming or any(map(_ADDRESSING.fullmatch, headings))
+    return naming if is_heading and headings[1:] and "@" not in "".join(cells) else None
+
+
+def _in_row(cells: Sequence[str], columns: Sequence[int] | None) -> list[Invitee]:
+    """Read a spreadsheet's row. With no heading to go by, the name is its first cell of words."""
+    words = [n for n, cell in enumerate(cells) if "@" not in cell and any(map(str.isalpha, cell))]
+    name = " ".join(cells[n] for n in columns or words[:1] if n < len(cells))
+    addresses = _ADDRESS.findall(" ".join(cells)) or [cell for cell in cells if "@" in cell]
+    return [Invitee(_tidy(name), next(iter(addresses), None))]
+
+
+def _on_line(line: str) -> Iterator[Invitee]:
+    """Read a line. Each of several addresses ends a person; with none, each semicolon does."""
+    *pieces, rest = _ADDRESS.split(line)
+    if len(pieces) == 2 and not (pieces[0].strip(_AROUND) and ";" in rest.rstrip(_AROUND)):
+        pieces[0], rest = f"{pieces[0]} {rest}", ""
+    for words, address in zip(pieces[::2], pieces[1::2], strict=True):
+        *others, name = words.strip(_AROUND).split(";")
+        yield from (Invitee(_tidy(one), None) for one in others if _tidy(one))
+        yield Invitee(_tidy(name), address)
+    yield from (Invitee(_tidy(one), None) for one in rest.split(";") if _tidy(one))
+
+
+def _tidy(name: str) -> str:
+    return " ".join(name.split()).strip(_AROUND)

@@ -8,6 +8,7 @@ from pydantic import Field, ValidationError
 from annotation.core.data import explain, tidy
 from annotation.core.errors import InputError
 from annotation.core.rubric import MAX_COMMENT, Answer, Item, Note, Question
+from annotation.people import shares
 from annotation.people.consent import consent_due
 from annotation.rating import dealing, review
 from annotation.rating.blinding import shown_of
@@ -58,6 +59,7 @@ class Answers:
             study.ratings.add(task.asking, stored, question, note, change.id, change.seconds)
             answered = study.ratings.answers(task.asking, as_stored(study, stored, task, wording))
             study.tasks.record(task, wording, len(answered), change.seconds or 0)
+            shares.credit(study, self._rater, task.round, task.id)
             study.tasks.renew(self._rater, dealing.lease_start())
         if change.skips or (task.state == "skipped" and "answer" not in altered):
             study.tasks.skip(task.id)

@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
+from annotation.core.names import Names
 from annotation.core.prose import Span
 from annotation.core.rubric import Item, Rubric
 from annotation.rating import cues, framing, markdown
-from annotation.study.items import Edit, Override, StoredItem
+from annotation.study.items import Edit, Override, StoredItem, edited
 
 MASK = "[…]"
 
@@ -34,9 +35,11 @@ def find_edits(
     names: Iterable[str] = (),
     quotes: Iterable[Span] = (),
     overrides: Mapping[int, Override] | None = None,
+    people: Names | None = None,
 ) -> tuple[Edit, ...]:
-    """`names` are the author's own, and `quotes` the spans that must stay in view.
+    """Decide what to hide of a text, given its author's `names` and the study's `people`.
 
+    `quotes` are the spans that must stay in view.
     `overrides` are a researcher's choices, by the number of a line from 1. Quotes come first.
     """
     names, layout = [name for name in names if name.strip()], markdown.read(text)
@@ -62,7 +65,10 @@ def find_edits(
     cuts = [span for span in found if _clear(span, quoted, restored)]
     hidden = [span for span in chosen["hide"] if _clear(span, quoted)]
     masks = []
-    for span, is_sure in (*_identity(plain.text, names), *((one, False) for one in speakers)):
+    for span, is_sure in (
+        *_identity(plain.text, Names(names), people),
+        *((one, False) for one in speakers),
+    ):
         span = plain.to_original(span)
         if _clear(span, restored) and (is_sure or _clear(span, quoted)):
             masks.append(span)
@@ -83,11 +89,7 @@ class Shown:
 
     @cached_property
     def text(self) -> str:
-        pieces, at = [], 0
-        for edit in self.edits:
-            pieces += [self.original[at : edit.start], edit.shown]
-            at = edit.stop
-        return "".join([*pieces, self.original[at:]])
+        return edited(self.original, self.edits)
 
     def from_original(self, span: Span) -> Span:
         return _carry(span, self._pairs)
@@ -148,15 +150,9 @@ def _clear(span: Span, *covers: bytearray) -> bool:
     return all(covered.find(1, *span) < 0 for covered in covers)
 
 
-def _identity(text: str, names: Iterable[str]) -> Iterator[tuple[Span, bool]]:
-    """Each mention, and whether it is the author's name in full, which can be no other word."""
-    for name in sorted(names, key=len, reverse=True):
-        pattern, is_full = (
-            r"\s+".join(map(re.escape, name.split())),
-            bool(re.search(r"[ \d]", name)),
-        )
-        found = re.finditer(rf"(?<!\w){pattern}(?![\w@])", text, re.IGNORECASE if is_full else 0)
-        yield from ((match.span(), is_full) for match in found)
+def _identity(text: str, *known: Names | None) -> Iterator[tuple[Span, bool]]:
+    """Find each mention of a person or a model, and whether it can be no other word."""
+    yield from ((one.span, one.is_sure) for names in known if names for one in names.mentions(text))
     if _SELF_HINT.search(text.lower()):
         yield from ((match.span(), False) for match in _SELF.finditer(text))
 

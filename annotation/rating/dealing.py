@@ -18,12 +18,14 @@ from itertools import chain, islice, takewhile, zip_longest
 from statistics import fmean
 
 from annotation.core.rubric import Level, Question
+from annotation.people import shares
+from annotation.people.assignments import bank
 from annotation.rating import review
 from annotation.rating.audit import asking, growing, stored
 from annotation.rating.audit.settling import Ask, Audit
 from annotation.rating.timing import BLOCK, SECONDS_A_QUESTION
 from annotation.study import Study
-from annotation.study.people import PERSON, kind_of
+from annotation.study.people import PERSON, Role, kind_of
 from annotation.study.ratings import Asking, Purpose
 from annotation.study.rounds import Entered, Entry, Round, Task, asking_for
 
@@ -147,6 +149,7 @@ def read_audits(study: Study) -> Audits:
             laid, _ = stored.layouts(study, study.rounds.all())
         if again or not growing.put_to_the_panel(study, drawn):
             break
+    growing.widen_shares(study, drawn)
     return Audits({one.round: one for one in drawn}, {n: one.same for n, one in laid.items()}, mark)
 
 
@@ -161,29 +164,61 @@ def deal(
     """Fill a rater's hand. Whoever calls this in a transaction should read the `audits` first."""
     audits = audits or read_audits(study)
     with study.writing():
-        rounds = study.rounds.open_ones()
-        open_ids = {round_.id for round_ in rounds}
-        own = [t for t in study.tasks.of_rater(rater) if t.round in open_ids or t.state == "done"]
-        dealers: list[_Dealer] = []
-        for round_ in rounds:
-            if not round_.staffing.audit:
-                dealers.append(_SampleDealer(study, round_, rater, own))
-            elif round_.id in audits.by_round:
-                dealers.append(_AuditDealer(study, round_, rater, own, audits))
+        shares.allot(study, rater)
+        dealers, own = _dealers(study, rater, audits)
         for dealer in dealers:
             dealer.reclaim()
         study.tasks.renew(rater, "")
         extra = MORE if more and not any(task.state == "held" for task in own) else 0
-        for dealer in dealers:
+        # What a rater was asked for comes before any round that they have no share of.
+        asked = [dealer for dealer in dealers if dealer.is_asked]
+        for dealer in asked:
             extra = dealer.fill(extra, hand)
+            dealer.fit_share()
+        offered = []
+        if not any(dealer.owes for dealer in asked):
+            for dealer in (one for one in dealers if not one.is_asked):
+                if more or math.isinf(hand) or dealer.is_taken_up:
+                    extra = dealer.fill(extra, hand)
+                    asked.append(dealer)
+                else:
+                    offered.append(Outlook(spare=dealer.on_offer()))
         # Asked any sooner, the question would set the rater wondering about every draft.
         if not any(task.state == "held" and task.asking.purpose != "guess" for task in own):
             for dealer in dealers:
                 dealer.add_guesses()
-    outlooks = [dealer.outlook() for dealer in dealers]
+        bank(study, rater, Role.RATER)
+    outlooks = [dealer.outlook() for dealer in asked]
+    outlooks += offered
     return Outlook(
         *(sum(getattr(o, name) for o in outlooks) for name in Outlook.__dataclass_fields__)
     )
+
+
+def release_the_unneeded(study: Study, audits: Audits) -> None:
+    """End the share of each rater who has handed in all that they had, where no more is needed.
+
+    A rater at the desk learns this by asking for more. One with a workbook never asks.
+    """
+    for rater in {one.person for one in study.assignments.of(Role.RATER)}:
+        for dealer in _dealers(study, rater, audits)[0]:
+            if dealer.is_begun and not dealer.needs_more():
+                dealer.fit_share()
+        bank(study, rater, Role.RATER)
+
+
+def _dealers(study: Study, rater: str, audits: Audits) -> tuple[list["_Dealer"], list[Task]]:
+    """Give a dealer for each open round, and the rater's tasks, which the dealers keep up."""
+    rounds = study.rounds.open_ones()
+    open_ids = {round_.id for round_ in rounds}
+    own = [t for t in study.tasks.of_rater(rater) if t.round in open_ids or t.state == "done"]
+    dealers: list[_Dealer] = []
+    for round_ in rounds:
+        if not round_.staffing.audit:
+            dealers.append(_SampleDealer(study, round_, rater, own))
+        elif round_.id in audits.by_round:
+            dealers.append(_AuditDealer(study, round_, rater, own, audits))
+    return dealers, own
 
 
 class _Dealer(ABC):
@@ -197,6 +232,51 @@ class _Dealer(ABC):
         entries = study.rounds.entries(round_.id)
         self._practice = [entry for entry in entries if entry.part == "practice"]
         self._entries = {entry.item: entry for entry in entries if entry.part != "practice"}
+        self._rating = self._read_rating()
+
+    def _read_rating(self) -> shares.Rating | None:
+        return shares.in_round(shares.ratings_of(self._study, self._rater), self._round.id)
+
+    @property
+    def is_asked(self) -> bool:
+        """Whether the rater has a share of this round. Everyone is asked a trial's few items."""
+        return bool(self._rating) or self._round.kind == "trial"
+
+    @property
+    def is_taken_up(self) -> bool:
+        return any(task.round == self._round.id for task in self._own)
+
+    def on_offer(self) -> int:
+        """Say about how many items the round has for a rater who has had none of it."""
+        return self.outlook().spare
+
+    @property
+    def is_begun(self) -> bool:
+        return bool(self._rating and self._rating.work[self._round.id].items)
+
+    @property
+    def owes(self) -> bool:
+        """Whether the rater holds items of a share that is not yet met."""
+        return self._is_unmet() and bool(self._open_tasks("held"))
+
+    def _is_unmet(self) -> bool:
+        return bool(self._rating and self._round.id in self._rating.unmet)
+
+    def _open_tasks(self, *states: str) -> list[Task]:
+        return [task for task in self._dealt(self._purpose) if task.state in states]
+
+    @abstractmethod
+    def fit_share(self) -> None:
+        """End the share with what is in hand, if that fills it or the round has no more for it."""
+
+    def _end_share(self, seconds: float, items: int) -> None:
+        if (rating := self._read_rating()) and self._round.id in rating.unmet:
+            shares.resize(self._study, rating, self._round.id, seconds, items)
+        self._rating = self._read_rating()
+
+    @abstractmethod
+    def needs_more(self) -> bool:
+        """Whether the round could use more of this rater."""
 
     @abstractmethod
     def fill(self, extra: int, hand: float) -> int:
@@ -275,12 +355,28 @@ class _Dealer(ABC):
                 round_.id, item, asked, rubric_id or round_.rubric_id, questions, seconds
             )
         )
+        if not questions:
+            shares.credit(self._study, self._rater, round_.id, self._own[-1].id)
 
 
 class _SampleDealer(_Dealer):
     @cached_property
     def _share(self) -> int:
-        return math.ceil(len(self._entries) * self._staffing.per_item / self._staffing.raters)
+        """How many items the rater is to have been dealt in all."""
+        if not self._rating:
+            return shares.usual_share(self._study, self._round).items
+        return len(self._open_tasks("done")) + self._rating.left(self._round.id).items
+
+    def fit_share(self) -> None:
+        if self._is_unmet() and not (self._open_tasks("held", "skipped") or self.needs_more()):
+            self._end_share(0, 0)
+
+    def on_offer(self) -> int:
+        return len(self._available())
+
+    def needs_more(self) -> bool:
+        # Unlike `_available`, this counts an item that waits in another round's hand.
+        return not {t.item for t in self._own if t.round == self._round.id}.issuperset(self._open)
 
     @cached_property
     def _holders(self) -> dict[str, set[str]]:
@@ -365,7 +461,16 @@ class _AuditDealer(_Dealer):
     ) -> None:
         super().__init__(study, round_, rater, own)
         plan, self._same = round_.staffing.audit, audits.same[round_.id]
-        self._share, self._focus = (plan.seconds, plan.focus) if plan else (0.0, {})
+        self._usual, self._focus = (plan.seconds, plan.focus) if plan else (0.0, {})
+        #: The seconds of items that the rater is to have answered in all.
+        self._share = self._usual
+        if self._rating:
+            self._share = self._spent("done") + self._rating.left(round_.id).seconds
+        # So that all shares are alike, time that the audit does not need goes to further readings.
+        self._fills = bool(
+            self._rating and not self._rating.assignment.further and self._is_unmet()
+        )
+        self._is_dry = True
         self._audit: Audit = audits.by_round[round_.id].audit
         for task in study.tasks.since(audits.mark):
             if (task.round, task.asking.purpose) == (round_.id, self._purpose):
@@ -392,36 +497,53 @@ class _AuditDealer(_Dealer):
         held, done = self._spent("held"), self._spent("done")
         limit, room = self._share, HAND_SECONDS - held
         if math.isinf(hand):
-            # A workbook's first wave leaves time for the second opinions that it will call for.
-            first = done < self._share / 3
-            limit, room = (
-                self._share * 2 / 3 if first else max(limit, done + 2 * HAND_SECONDS),
-                hand,
-            )
+            limit, room = self._workbooks_limit(done), hand
         elif extra and done >= limit:
             limit = done + HAND_SECONDS
         elif any(t.state == "held" and t.round < self._round.id for t in self._own):
+            self._is_dry = False
             return extra
         for task in (task for task in self._dealt(self._purpose) if task.state == "held"):
             self._audit.give(self._ask(task), self._rater)
         dealt = [task.item for task in self._dealt(self._purpose)]
         seconds = room, limit - held - done
         asks = asking.hand(self._audit, self._focus, self._rater, dealt, seconds, self._luck)
+        # At the desk these wait for an empty hand, whose answers may call for something else.
+        if self._fills and (math.isinf(hand) or not (held or asks)):
+            spare = min(seconds) - sum(map(self._audit.seconds, asks))
+            asks += asking.further(self._audit, self._rater, spare)
+        self._is_dry = not asks
         # A withdrawal may have taken an item away since the audit was read.
         asks = [ask for ask in asks if ask.item in self._entries]
         if asks and not dealt:
             self._add_practice()
         for ask in asks:
             self._add(ask.item, self._purpose, ask.questions)
-        if asks and len(dealt) >= _SHORTEST_WITH_REPEATS:
+        if asks and len(dealt) >= _SHORTEST_WITH_REPEATS and self._share:
             self._add_repeat(self._spent("held", "done") / self._share)
         return 0 if asks else extra
 
+    def _workbooks_limit(self, done: float) -> float:
+        """A first wave leaves time for the second opinions that it will call for."""
+        if done >= self._share:
+            return max(self._usual, done + 2 * HAND_SECONDS)
+        return self._share * 2 / 3 if done < self._share / 3 else self._share
+
+    def fit_share(self) -> None:
+        held = self._spent("held")
+        is_full = held + self._spent("done") >= self._share
+        if self._is_unmet() and (is_full or (self._is_dry and not held)):
+            self._end_share(held, 0)
+
+    def needs_more(self) -> bool:
+        return any(self._audit.reading(case).needed for case in self._audit.cases)
+
     def outlook(self) -> Outlook:
         asks = asking.wanted(self._audit, self._focus, self._rater)
-        wanted = list(map(self._audit.seconds, islice(asks, math.ceil(self._share / 60) + MORE)))
-        seconds = min(sum(wanted), max(0.0, self._share - self._spent("held", "done")))
-        if not self._in_hand():
-            seconds = 0
-        coming = math.ceil(seconds / fmean(wanted)) if seconds else 0
+        wanted = list(map(self._audit.seconds, islice(asks, math.ceil(self._usual / 60) + MORE)))
+        seconds = max(0.0, self._share - self._spent("held", "done")) if self._in_hand() else 0
+        if not self._fills:
+            seconds = min(seconds, sum(wanted))
+        usual = wanted or [task.expected_seconds for task in self._in_hand()]
+        coming = math.ceil(seconds / fmean(usual)) if seconds else 0
         return Outlook(coming, seconds, max(0, len(wanted) - coming))

@@ -218,7 +218,7 @@ def _lined_up(audit: AuditPlan, design: Design) -> _Draw:
         len(strata),
         len(passages),
         tuple(strata),
-        min(audit.share, audit.seconds / design.raters),
+        audit.share,
         Counter(question for case in twice.values() for question in case.questions),
         min(1, 2 / design.raters),
         Counter(),

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from annotation.core.errors import InputError
+from annotation.core.names import Names
 from annotation.core.prose import Span
 from annotation.core.rubric import Answer, Sampled
 from annotation.llm.judges import judge_label
@@ -53,7 +54,9 @@ class Blinded:
     """A text, with all that decides what raters see of it."""
 
     stored: StoredItem
+    #: What its author may sign as, and everyone whom it may mention.
     names: Sequence[str]
+    people: Names
     #: The judges', of the text and of its passages.
     ratings: Sequence[Rating]
     #: Those that were drawn before.
@@ -66,16 +69,17 @@ class Blinded:
         if self.fixed:
             return Shown(body, self.stored.edits or ())
         quotes = [span for rating in self.ratings for span in _quotes(rating.answer)]
-        shown = Shown(body, find_edits(body, self.names, quotes, overrides))
+        shown = Shown(body, find_edits(body, self.names, quotes, overrides, self.people))
         if emptied := [span for span in self.passages if _is_emptied(shown, span)]:
-            return Shown(body, find_edits(body, self.names, [*quotes, *emptied], overrides))
+            quotes += emptied
+            return Shown(body, find_edits(body, self.names, quotes, overrides, self.people))
         return shown
 
     @cached_property
     def exposed(self) -> set[int]:
         """The lines that a quote, or edits fixed under earlier rules, keep from being hidden."""
         body = self.stored.body
-        advised = find_edits(body, self.names, (), self.stored.overrides)
+        advised = find_edits(body, self.names, (), self.stored.overrides, self.people)
         if advised == self.shown.edits:
             return set()
         hidden = {at for edit in self.shown.edits for at in range(edit.start, edit.stop)}
@@ -118,10 +122,12 @@ def blinded(study: Study, loaded: Loaded, texts: Sequence[StoredItem]) -> list[B
     for text_id, span in places.values():
         spans[text_id].append(span)
     names = {author: _names(study, loaded, author) for author in {text.author for text in texts}}
+    people = study.masking.names()
     return [
         Blinded(
             text,
             names[text.author],
+            people,
             ratings[text.text_id],
             [span for span in spans[text.text_id] if span != (0, len(text.body))],
             text.text_id in fixed,

@@ -8,6 +8,7 @@ from typing import Literal
 
 from annotation.core.rubric import Answer, Rubric
 from annotation.llm.phrase_judge import PHRASES, phrase_judge
+from annotation.people.shares import allot
 from annotation.play.driver import Play, keep_answers, unanswered
 from annotation.rating.audit.planning import AuditPlan
 from annotation.rating.audit.settling import State
@@ -75,6 +76,7 @@ def prepare_round(
     staffing = Staffing(
         raters=design.raters,
         per_item=design.k,
+        minutes=blueprint.minutes,
         repeats=design.repeats or 0,
         guesses=blueprint.guesses,
         frame=blueprint.frame,
@@ -106,9 +108,11 @@ def prepare_round(
         _keep_phrase_answers(study, blueprint.rubric, entries, read)
         if into:
             return _extend(study, into.id, staffing, entries)
-        return study.rounds.add(
+        round_ = study.rounds.add(
             "sample", design.title, loaded.hash, rubric_id, staffing, [*practice, *entries]
         )
+        allot(study)
+        return round_
 
     return store
 
@@ -168,9 +172,11 @@ def prepare_follow_up(study: Study, earlier: Round, question: str) -> Callable[[
         if any(round_.staffing.follows == follows for round_ in study.rounds.all()):
             return None
         _keep_phrase_answers(study, rubric, entries, read)
-        return study.rounds.add(
+        round_ = study.rounds.add(
             "sample", title, earlier.scenario_hash, earlier.rubric_id, staffing, entries
         )
+        allot(study)
+        return round_
 
     return store
 

@@ -76,8 +76,18 @@ def backgrounds_table(found: Collection[Standing]) -> Table:
     """Of the people whose runs count, in summary, so that it points to nobody's pseudonym."""
     counted = [one for one in found if one.status == "counts"]
     people = list({one.person: one for one in counted}.values())
-    forms = [one.background or Background() for one in people]
     minutes = [one.active_seconds / 60 for one in counted if one.active_seconds is not None]
+    rows = [
+        *described([one.background or Background() for one in people]),
+        ["Finished the warm-up", f"{sum(one.warmed_up for one in people)} of {len(people)}"],
+        ["Active minutes", _spread(minutes)],
+        ["AI help declared", _tally([AI_HELP[one.ai_help or "none"].lower() for one in counted])],
+    ]
+    return Table("The people in the baseline", ["What", "Found"], rows if people else [])
+
+
+def described(forms: Sequence[Background]) -> list[list[str]]:
+    """Summarise what some people said of themselves, a row for each question."""
     # Each game asks one of these pairs.
     pairs = {
         ("Years of service", "Has drafted multilateral texts"): [
@@ -92,13 +102,7 @@ def backgrounds_table(found: Collection[Standing]) -> Table:
         if set(answers) != {(None, None)}:
             rows.append([years, _spread([n for n, _ in answers if n is not None])])
             rows.append([often, _tally([answer for _, answer in answers])])
-    rows += [
-        ["Working language", _tally([f.language.capitalize() for f in forms])],
-        ["Finished the warm-up", f"{sum(one.warmed_up for one in people)} of {len(people)}"],
-        ["Active minutes", _spread(minutes)],
-        ["AI help declared", _tally([AI_HELP[one.ai_help or "none"].lower() for one in counted])],
-    ]
-    return Table("The people in the baseline", ["What", "Found"], rows if people else [])
+    return [*rows, ["Working language", _tally([f.language.capitalize() for f in forms])]]
 
 
 def attrition_note(found: Collection[Standing]) -> str | None:

@@ -36,7 +36,11 @@ def document(study: Study, scenario: str | None = None, measure: str | None = No
     answered = answers(found, agreement, frozen, measure)
     judges = [*agreement.figures.verdicts, *(one.judge for one in agreement.outcomes.judges)]
     names = model_names(found, *judges, *(frozen.protocol.names if frozen else ()))
-    rename = renaming(names)
+    familiar, unnamed = renaming(names), study.masking.authored()
+
+    def rename(words: str) -> str:
+        return familiar(unnamed(words))
+
     order = (
         frozen.protocol.questions.best.version
         if frozen and frozen.protocol.questions.best
@@ -63,7 +67,7 @@ def document(study: Study, scenario: str | None = None, measure: str | None = No
     sections = [section(title, blocks, "", rename) for title, blocks in main.items()]
     return Document(
         "Study report",
-        (frozen and draft_of(study).title) or _title(found, agreement),
+        unnamed((frozen and draft_of(study).title) or _title(found, agreement)),
         today(),
         [one for one in sections if one.blocks],
         [one for one in supplement if one.blocks],

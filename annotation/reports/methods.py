@@ -19,7 +19,7 @@ from annotation.reports.comparison.gathering import Comparison, Findings
 from annotation.reports.comparison.league import basis, split
 from annotation.reports.wording import cost_of, head_count
 from annotation.study import Study
-from annotation.study.people import PERSON, kind_of
+from annotation.study.people import PERSON, Background, kind_of
 
 COMPARING = (
     "Every player had the same view of the game, unless marked as privileged, and made the same "
@@ -173,9 +173,13 @@ def _people(found: Findings) -> str:
             "They were dealt their version at random, worked alone in a browser with no time "
             "limit, and were asked to use no AI.",
             PEOPLE,
-            *(f"{what}: {answer}." for what, answer in facts if not answer.startswith("not given")),
+            *(f"{what}: {answer}." for what, answer in facts if not _is_unsaid(answer)),
         ]
     )
+
+
+def _is_unsaid(answer: str) -> bool:
+    return answer.startswith("not given") and "," not in answer
 
 
 def rater_minutes(study: Study) -> list[float]:
@@ -193,6 +197,8 @@ def _panel(study: Study, found: Findings, agreement: StudyAgreement) -> str:
     said = [f"{count(len(given), 'rater')} gave {count(sum(given.values()), 'answer')}."]
     if len(given) > 1 and (share := max(given.values()) / sum(given.values())) > _MOSTLY:
         said.append(f"One of them gave {share:.0%} of those, so the check is mostly one person's.")
+    facts = baseline.described([study.sittings.background(one) or Background() for one in given])
+    said += [f"{what}: {answer}." for what, answer in facts if not _is_unsaid(answer)]
     if minutes := rater_minutes(study):
         said.append(
             f"The {len(minutes):,} who were timed spent {sum(minutes):,.0f} minutes on the items "

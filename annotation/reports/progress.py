@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from annotation.analysis.shortfall import shortfalls
 from annotation.core.prose import count, listed
 from annotation.llm import providers
 from annotation.llm.judges import is_practice_grade
@@ -16,7 +17,7 @@ from annotation.play.protocol import Frozen, Protocol, draft_of, in_force
 from annotation.play.watching import watch
 from annotation.rating.rounds import progress as rounds_progress
 from annotation.reports.agreement.study_report import latest_agreement
-from annotation.reports.roster import due_date, roster
+from annotation.reports.roster import due_date, roster, shortfall_in_words
 from annotation.reports.wording import is_script
 from annotation.study import Study
 from annotation.study.people import PERSON, Role, kind_of
@@ -145,31 +146,26 @@ def _people(study: Study, frozen: Frozen | None) -> Step:
     if not (rows or found):
         state: State = "Done" if frozen and not planned else "Not begun"
         return Step(title, state, "Nobody is invited.", "Invite chairs", "chairs")
-    states = Counter(row.state for row in rows)
+    ended = sum(row.stage == "finished" for row in rows)
+    begun = [bool(row.worked_at) for row in rows if row.awaited]
     counting = Counter(one.run.scenario for one in found if one.status == "counts")
     words = (
-        f"Of {count(len(rows), 'chair')}: {states['Done']:,} finished, {states['Working']:,} "
-        f"still at work and {states['Opened'] + states['Not opened']:,} yet to begin. " * bool(rows)
+        f"Of {count(len(rows), 'chair')}: {ended:,} finished, {sum(begun):,} still at work and "
+        f"{begun.count(False):,} yet to begin. " * bool(rows)
     ) + f"Runs that count: {listed(f'{n:,} of {name}' for name, n in counting.items()) or 'none'}."
     step = Step(title, "Done", words, "See each chair", "chairs")
-    if (invited := len(rows) - states["No live link"]) < planned:
+    if (invited := ended + len(begun)) < planned:
         words += f" The protocol has {planned:,}, so invite {planned - invited:,} more."
         return replace(step, state="To do", words=words, action="Invite chairs")
-    # One who gave up is waited for no longer.
-    gave_up = {one.person for one in found if one.status == "abandoned" and not one.resumable}
-    if any(row.live and not row.finished and row.latest.pseudonym not in gave_up for row in rows):
+    if begun:
         return replace(step, state="Waiting")
     held = [family for family, released in releases(study).items() if not released]
-    if held and states["Done"]:
+    if held and ended:
         words += f" The debriefs of {listed(held)} are still held back."
         return replace(
             step, state="To do", words=words, action="Release the debriefs", page="baseline"
         )
-    return (
-        step
-        if states["Done"] or counting
-        else replace(step, state="Not begun", action="Invite chairs")
-    )
+    return step if ended or counting else replace(step, state="Not begun", action="Invite chairs")
 
 
 def _panel(
@@ -206,8 +202,11 @@ def _panel(
     had = {one.round.scenario_hash for one in rounds}
     if frozen and (left := len(set(frozen.case_hashes) - had)):
         return replace(step, state="To do", words=f"{words} Cases with no round yet: {left}.")
-    if unfinished and not all(row.finished for row in raters):
-        words += f" Raters who have not begun: {sum(not row.work.seen_at for row in raters)}."
+    if short := shortfalls(study):
+        words += f" {shortfall_in_words(study, short[0])}"
+        return Step(step.title, "To do", words, "Ask for more minutes", "raters")
+    if awaited := [row for row in raters if row.awaited]:
+        words += f" Raters who have not begun: {sum(not row.worked_at for row in awaited)}."
         words += f" It is due on {day_in_words(due)}." if (due := due_date(study)) else ""
         return Step(step.title, "Waiting", words, "See each rater", "raters")
     if not _ratings_by_people(study):

@@ -1,274 +1,268 @@
-"""A row for each person: how far they are, what they are owed, and what to write to them."""
+"""A row for each person: how far they are, what they are owed, and what holds them up."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
-from urllib.parse import quote, urlencode
 
-from annotation.core.prose import count
-from annotation.people.baseline import UNDECLARED, standings_of
-from annotation.people.cases import cases_from
-from annotation.people.roster import Rate, rate_of
-from annotation.play.protocol import draft_of, in_force
-from annotation.rating.rounds import RoundProgress, progress
+from annotation.analysis.shortfall import Shortfall
+from annotation.core.prose import count, listed
+from annotation.people.allowance import Stuck, stuck
+from annotation.people.assignments import Progress, on_todays_terms, progress_of
+from annotation.people.shares import Stage, stage_of
 from annotation.reports.wording import dollars
-from annotation.scenarios import Loaded
 from annotation.study import Study
+from annotation.study.assignments import Fee
 from annotation.study.people import Invitation, Role
-from annotation.study.rounds import Task
-from annotation.study.store import day_in_words
 
-State = Literal["Not opened", "Opened", "Working", "Done", "Not needed", "No live link"]
+State = Literal[
+    "Not opened",
+    "Opened",
+    "Working",
+    "Stuck",
+    "Waiting",
+    "Done",
+    "Done in part",
+    "Gave up",
+    "Round closed",
+    "Not needed",
+    "No live link",
+]
+
+#: From so many minutes beyond their share, a rater's pay is worth a question.
+_BEYOND = 5
 
 
 @dataclass(frozen=True)
-class Work:
-    #: A chair's cases, or a rater's items. In an audit what is due is an estimate.
-    done: int = 0
-    due: int = 0
-    seconds: float = 0.0
-    #: Of their last act, if they have begun.
-    seen_at: str | None = None
-    #: Of a rater: there are rounds, and none has anything left.
-    over: bool = False
+class Question:
+    """What the terms leave open about a person's pay, with two sums that would settle it."""
+
+    why: str
+    in_proportion: float
+    in_full: float
 
 
 @dataclass(frozen=True)
 class Row:
-    #: Those of one person in one role, the oldest first.
+    person: str
+    name: str
+    email: str | None
+    role: Role
+    #: The oldest first. A rater who has only had workbooks has none.
     links: Sequence[Invitation]
-    work: Work
-    rate: Rate
+    #: With each of their assignments, the oldest first.
+    work: Sequence[Progress] = ()
+    #: Of their last act, if they have begun.
+    worked_at: str | None = None
     #: Of a chair: the scenario and the edition of each case.
     cases: Sequence[str] = ()
+    stuck: Stuck | None = None
+    #: A new link would have other terms than theirs.
+    outdated: bool = False
 
     @property
-    def latest(self) -> Invitation:
-        return next((one for one in reversed(self.links) if one.state == "live"), self.links[-1])
+    def link(self) -> Invitation | None:
+        """The latest that is live, or else the latest."""
+        return max(self.links, key=lambda one: (one.state == "live", one.id), default=None)
 
     @property
     def live(self) -> bool:
-        return self.latest.state == "live"
+        return not self.link or self.link.state == "live"
+
+    @property
+    def invited_at(self) -> str:
+        return self.links[0].created_at if self.links else self.work[0].assignment.made_at
 
     @property
     def opened_at(self) -> str | None:
-        """An earlier release did not record it, so there the work stands in."""
-        return min(
-            (one.opened_at for one in self.links if one.opened_at), default=self.work.seen_at
-        )
+        return min((one.opened_at for one in self.links if one.opened_at), default=self.worked_at)
 
     @property
     def seen_at(self) -> str | None:
-        return max(
-            filter(None, [self.work.seen_at, *(one.seen_at for one in self.links)]), default=None
-        )
+        times = [self.worked_at, *(one.seen_at for one in self.links)]
+        return max(filter(None, times), default=None)
+
+    @property
+    def stage(self) -> Stage:
+        return stage_of(self.work)
 
     @property
     def finished(self) -> bool:
-        return 0 < self.work.due <= self.work.done
+        return self.state == "Done"
+
+    @property
+    def awaited(self) -> bool:
+        """Whether they have work in hand that they can do, or could but for the researcher."""
+        return self.live and self.stage == "working"
 
     @property
     def state(self) -> State:
-        if self.finished:
-            return "Done"
+        if self.stage == "finished":
+            if not any(one.given_up for one in self.work):
+                return "Done"
+            return "Done in part" if any(one.done for one in self.work) else "Gave up"
+        if self.stage in {"closed", "not_needed"}:
+            return "Round closed" if self.stage == "closed" else "Not needed"
         if not self.live:
             return "No live link"
-        if self.work.over and not self.work.due:
-            return "Not needed"
-        return "Working" if self.work.seen_at else "Opened" if self.opened_at else "Not opened"
+        if self.stuck:
+            return "Stuck"
+        if self.worked_at:
+            return "Working" if self.stage == "working" else "Waiting"
+        return "Opened" if self.opened_at else "Not opened"
 
     @property
     def minutes(self) -> int:
-        return round(self.work.seconds / 60)
+        """Their active time."""
+        return round(sum(one.seconds for one in self.work) / 60)
+
+    @property
+    def due(self) -> int:
+        """The size of all that they were asked for: a chair's cases, or a rater's minutes."""
+        return round(sum(one.due for one in self.work))
+
+    @property
+    def fee(self) -> Fee:
+        """For all that they were asked for."""
+        first = self.work[0].assignment.fee if self.work else Fee()
+        fees = (one.assignment.fee for one in self.work)
+        total = sum(fee.dollars for fee in fees if fee.per == "person")
+        return first if first.per == "hour" else Fee(dollars=total)
+
+    @property
+    def earned(self) -> float:
+        return round(sum(one.earned for one in self.work), 2)
 
     @property
     def owed(self) -> float:
-        return round(
-            self.rate.dollars * (self.minutes / 60 if self.rate.per == "hour" else self.finished), 2
-        )
+        return round(sum(one.owed for one in self.work), 2)
 
     @property
     def progress(self) -> str:
-        unit = "case" if self.latest.role is Role.CHAIR else "item"
-        if self.state == "Not needed":
-            return "Others had rated everything"
+        done = sum(one.done for one in self.work)
+        if self.role is Role.CHAIR:
+            given_up = sum(one.given_up for one in self.work)
+            return f"{done:.0f} of {count(self.due, 'case')}" + f", {given_up} given up" * bool(
+                given_up
+            )
+        if self.stage == "not_needed":
+            return "No items were left for them"
+        if not self.due:
+            return "Nothing due yet"
+        share = f"a share of {'up to ' * self.is_provisional}{count(self.due, 'minute')}"
+        part = int(100 * done / sum(one.due for one in self.work) + 1e-6)
+        beyond = round(sum(one.beyond for one in self.work))
+        return f"{part}% of {share}" + f", and {beyond:,} beyond it" * bool(beyond)
+
+    @property
+    def is_provisional(self) -> bool:
+        """Whether some of their minutes wait for a round, which may need fewer."""
+        return any(one.assignment.awaited for one in self.work)
+
+    @property
+    def question(self) -> Question | None:
+        """What the researcher has yet to decide about their pay."""
+        unsettled = (one for one in self.work if one.assignment.agreed is None)
+        if not (why := next(filter(None, map(self._doubt, unsettled)), None)):
+            return None
+        fees = [(one, one.assignment.fee.dollars) for one in self.work]
+        parts = (max(o.owed, fee * (o.done + o.beyond) / (o.due or 1)) for o, fee in fees)
+        return Question(why, round(sum(parts), 2), sum(max(o.owed, fee) for o, fee in fees))
+
+    def _doubt(self, one: Progress) -> str | None:
+        fee = one.assignment.fee
+        if fee.per == "hour" or not fee.dollars:
+            return None
+        if one.earned >= fee.dollars:
+            more = f"They rated for about {one.beyond:.0f} minutes beyond their share."
+            return more if one.beyond >= _BEYOND else None
+        if one.stage == "finished":
+            return f"They gave up {count(one.given_up, 'case')} of {one.due:.0f}."
+        if one.stage == "not_needed" and self.opened_at:
+            return "They came, and no items were left for them."
+        if one.stage == "closed" and (one.done or self.opened_at):
+            return "The round closed before they had finished."
         return (
-            f"{self.work.done:,} of {count(self.work.due, unit)}"
-            if self.work.due
-            else "Nothing due yet"
+            "Their link stopped before they had finished." if one.done and not self.live else None
         )
 
 
 def roster(study: Study, role: Role) -> list[Row]:
-    """In the order of their first invitation."""
-    links = defaultdict(list)
+    """List everyone in a role, in the order of their first invitation."""
+    links: dict[str, list[Invitation]] = defaultdict(list)
     for one in study.people.invitations():
         if one.role is role and (one.name != one.pseudonym or not one.revoked):
             links[one.pseudonym].append(one)
-    rated = _rating(study, list(links)) if role is Role.RATER else {}
-    rate = rate_of(study, role)
-    if role is not Role.CHAIR:
-        return [Row(own, rated.get(person, Work()), rate) for person, own in links.items()]
-    editions = study.snapshots.editions()
-    named = {one.hash: str(editions[one.hash]) for one in study.snapshots.own().values()}
+    names, emails = study.people.real_names(), study.people.emails()
+    for one_asked in study.assignments.of(role):
+        if names[one_asked.person] != one_asked.person:
+            links.setdefault(one_asked.person, [])
+    editions = study.snapshots.editions() if role is Role.CHAIR else {}
     rows = []
-    for own in links.values():
-        cases = _cases(study, own)
-        labels = [named.get(case.hash, case.scenario.name) for case in cases]
-        work = _chairing(study, own[0].pseudonym, {case.scenario.name for case in cases})
-        rows.append(Row(own, work, rate, labels))
+    for person, own in links.items():
+        work = progress_of(study, person, role)
+        cases = [case for one in work for case in one.assignment.cases]
+        rows.append(
+            Row(
+                person,
+                names[person],
+                emails.get(person),
+                role,
+                own,
+                work,
+                _worked_at(study, person, role),
+                [str(editions.get(c) or study.snapshots.scenario(c).scenario.name) for c in cases],
+                next(filter(None, (stuck(study, link) for link in reversed(own))), None),
+                any(on_todays_terms(study, one.assignment) != one.assignment for one in work),
+            )
+        )
     return rows
 
 
-def _cases(study: Study, links: Sequence[Invitation]) -> list[Loaded]:
-    asked = [one for one in links if not one.revoked] or links[-1:]
-    found = {case.hash: case for one in asked for case in cases_from(study, str(one.scenario))}
-    return list(found.values())
-
-
-def _chairing(study: Study, person: str, cases: set[str]) -> Work:
-    """A case is done once it is finished and the question on AI help is answered."""
-    own = [one for one in standings_of(study, person) if one.run.scenario in cases]
-    done = {
-        one.run.scenario for one in own if one.run.finished_at and UNDECLARED not in one.reasons
-    }
-    firsts = {one.run.scenario: one for one in reversed(own)}
-    seen = max((one.seen_at for one in study.sittings.of_person(person)), default=None)
-    return Work(
-        len(done), len(cases), sum(one.active_seconds or 0 for one in firsts.values()), seen
-    )
-
-
-def _rating(study: Study, raters: Sequence[str]) -> dict[str, Work]:
-    tasks: dict[str, list[Task]] = defaultdict(list)
-    left: dict[str, int] = defaultdict(int)
-    ended = []
-    for round_, reached in ((one.round, one) for one in progress(study).values()):
-        dealt = study.tasks.of_round(round_.id)
-        for task in dealt:
-            tasks[task.asking.rater].append(task)
-        found = None if round_.closed_at else reached
-        ended.append(not found or found.finished)
-        for rater, items in _left(study, found, dealt, raters) if found else ():
-            left[rater] += items
-    return {
-        rater: Work(
-            done := sum(map(_is_done, tasks[rater])),
-            done + left[rater],
-            sum(task.seconds for task in tasks[rater]),
-            max(
-                (task.seen_at for task in tasks[rater] if task.answered or task.seconds),
-                default=None,
-            ),
-            bool(ended) and all(ended),
-        )
-        for rater in raters
-    }
-
-
-def _is_done(task: Task) -> bool:
-    return task.state == "done" and task.asking.purpose in {"independent", "trial"}
-
-
-def _left(
-    study: Study, found: RoundProgress, dealt: Sequence[Task], raters: Sequence[str]
-) -> Iterator[tuple[str, int]]:
-    """About how many more items the round has for each rater."""
-    staffing = found.round.staffing
-    seconds = [
-        one.seconds for one in study.rounds.entries(found.round.id) if one.part != "practice"
-    ]
-    for rater in raters if seconds and not found.finished else ():
-        own = [task for task in dealt if task.asking.rater == rater]
-        done = [task for task in own if _is_done(task) or task.state == "skipped"]
-        held = sum(task.state == "held" and task.asking.purpose == "independent" for task in own)
-        if staffing.audit:
-            spare = staffing.audit.seconds - sum(task.expected_seconds for task in done)
-            share = min(int(spare * len(seconds) / sum(seconds)), found.items - found.complete)
-        else:
-            share = found.items * staffing.per_item // staffing.raters - len(done)
-        yield rater, max(held, share, 0)
+def _worked_at(study: Study, person: str, role: Role) -> str | None:
+    if role is Role.CHAIR:
+        return max((one.seen_at for one in study.sittings.of_person(person)), default=None)
+    tasks = study.tasks.of_rater(person) if role is Role.RATER else ()
+    return max((task.seen_at for task in tasks if task.answered or task.seconds), default=None)
 
 
 def due_date(study: Study) -> date | None:
     return min(filter(None, (one.staffing.due for one in study.rounds.open_ones())), default=None)
 
 
-@dataclass(frozen=True)
-class Letters:
-    """What every invitation and reminder of one role says."""
+def fee_in_words(fee: Fee) -> str:
+    return f"{dollars(fee.dollars)} {'an hour' if fee.per == 'hour' else 'on finishing'}"
 
-    role: Role
-    sender: str
-    minutes: int | None
-    due: date | None
-    title: str
-    rate: Rate
 
-    def address(self, row: Row, link: str | None) -> str:
-        """For the researcher's own mail program. Without a link, it is a reminder."""
-        subject, body = self._invitation(link) if link else self._reminder(row)
-        text = f"Dear {row.latest.name},\n\n{body}\n\nWith thanks,\n{self.sender}".replace(
-            "\n", "\r\n"
+def summary(rows: Sequence[Row]) -> str:
+    """Say how a roster stands, and what it waits for from the researcher."""
+
+    def who(named: list[str]) -> str:
+        return listed(named) if len(named) < 6 else f"{len(named):,} people"
+
+    said = f"{sum(row.stage == 'finished' for row in rows):,} of {len(rows):,} have finished."
+    for words, names in {
+        "Stuck: {}.": [row.name for row in rows if row.state == "Stuck"],
+        "Not yet opened by {}.": [row.name for row in rows if row.state == "Not opened"],
+        "Please decide the pay of {}.": [row.name for row in rows if row.question],
+    }.items():
+        said += f" {words.format(who(names))}" * bool(names)
+    return said
+
+
+def shortfall_in_words(study: Study, found: Shortfall) -> str:
+    said = f"Round {found.round.id} needs more than its raters' shares."
+    if found.requests:
+        asks = listed(
+            f"{study.people.name_of(one.person)} for {count(round(one.minutes or 0), 'minute')}"
+            for one in found.requests
         )
-        fields = urlencode({"subject": subject, "body": text}, quote_via=quote)
-        return f"mailto:{quote(row.latest.email or '', safe='@')}?{fields}"
-
-    @property
-    def _by(self) -> str:
-        return (
-            f" It would be a great help if you could finish by {day_in_words(self.due)}."
-            if self.due
-            else ""
+        cost = f", which would cost {dollars(found.dollars)}" * bool(found.dollars)
+        said += f" You can ask {asks}{cost}."
+    if found.unplaced:
+        said += (
+            f" About {count(found.unplaced, 'minute')} of it can be given only by a rater who has "
+            "not read these texts, so invite another."
         )
-
-    def _invitation(self, link: str) -> tuple[str, str]:
-        asks = {
-            Role.CHAIR: (
-                "You are invited to take part in a simulated negotiation, for a study that "
-                "compares people with AI models."
-            ),
-            Role.RATER: (
-                "You are invited to read some short texts and say what their wording does, for a "
-                "study of how AI is judged."
-            ),
-            Role.RESEARCHER: "You are invited to help run a study in Penholder.",
-        }[self.role]
-        time = f" It should take about {self.minutes} minutes." if self.minutes else ""
-        per = "an hour" if self.rate.per == "hour" else "on finishing"
-        fee = f" The honorarium is {dollars(self.rate.dollars)} {per}." * bool(self.rate.dollars)
-        return "An invitation to a study" + f": {self.title}" * bool(self.title), (
-            f"{asks}{time}{fee}{self._by}\n\nThis link is yours alone. It works on a computer or a "
-            f"tablet, and you can stop and come back by it at any time:\n\n{link}"
-        )
-
-    def _reminder(self, row: Row) -> tuple[str, str]:
-        sent = day_in_words(date.fromisoformat(row.latest.created_at[:10]))
-        stands = (
-            "Thank you for making a start. All that you did is saved."
-            if row.work.seen_at
-            else "I hope that you can still take part in our study."
-        )
-        return "A reminder about our study", (
-            f"{stands}{self._by}\n\nYour personal link is in my message of about {sent}. If you "
-            "cannot find it, please reply, and I will send another."
-        )
-
-
-def letters(study: Study, role: Role, sender: str) -> Letters:
-    frozen, rating = in_force(study), role is Role.RATER
-    planned = (
-        {Role.CHAIR: frozen.protocol.chair_minutes, Role.RATER: frozen.protocol.rater_minutes}
-        if frozen
-        else {}
-    )
-    return Letters(
-        role,
-        sender,
-        planned.get(role),
-        due_date(study) if rating else None,
-        draft_of(study).title,
-        rate_of(study, role),
-    )
+    return said

@@ -38,8 +38,7 @@ def blueprint_summary(found: Blueprint) -> str:
         )
         return (
             f"An audit of outcomes. In about {found.minutes:.0f} minutes each, "
-            f"{count(design.raters, 'rater')} should settle {reach} whose result rests on scores. "
-            "Whoever starts first may do more."
+            f"{count(design.raters, 'rater')} should settle {reach} whose result rests on scores."
         )
     items = round(len(found.drawn) * design.k / design.raters)
     return (

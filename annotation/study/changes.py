@@ -3,7 +3,8 @@
 Work is kept in slots: the parts of one move, or the answer to one question. A change names the
 revision of its slot that it began from, and what it saw there. It replaces only what it saw.
 Whatever else has changed since is merged with it, or stands; and then the change's own value is
-kept as a rival, until the person chooses. No clock has any say.
+kept as a rival, until the person chooses. No clock has any say, though work that a restored backup
+lacks is labelled by the time at which the study first took it.
 """
 
 import json
@@ -14,11 +15,14 @@ from pydantic import Field, StringConstraints
 
 from annotation.core.data import Data
 from annotation.core.wordings import merge
+from annotation.study import store
 from annotation.study.store import Store
 
 #: A slot's values, by name. An empty one is no answer.
 Fields = Mapping[str, str]
 Rivals = dict[str, list[str]]
+#: By field, the latest rival that a restored backup had lost, and when it was first saved.
+_Dated = dict[str, tuple[str, str]]
 Name = Annotated[str, StringConstraints(min_length=1, max_length=200)]
 
 
@@ -36,13 +40,15 @@ class Change(Data):
     prose: tuple[str, ...] = ()
     #: The rivals that they have seen and decided on.
     dismisses: Rivals = Field(default_factory=dict)
+    #: When the study first took this work, if a restored backup has since lost it.
+    saved_at: str | None = Field(default=None, max_length=40)
 
 
 class Changes(Store):
     def reconcile(self, person: str, change: Change, current: Fields) -> dict[str, str]:
         """The fields that the change alters, given what the slot holds. It stores any rivals."""
         rivals, altered = self._undismissed(person, change), {}
-        since = self._altered_since(person, change)
+        since, dated = self._altered_since(person, change), self._dated(person, change.slot)
         for name, now in change.fields.items():
             was = change.before.get(name, now)
             stands = current.get(name, was)
@@ -51,11 +57,15 @@ class Changes(Store):
             offered = rivals.setdefault(name, [])
             if was != stands and was in offered:
                 offered[offered.index(was)] = now  # They are still at work on their own wording.
+                if name in dated and dated[name][0] == was:
+                    dated[name] = now, store.now()
             elif (value := _meet(change, name, stands, since)) is None:
                 offered.append(now)
+                if change.saved_at and change.saved_at > dated.get(name, ("", ""))[1]:
+                    dated[name] = now, change.saved_at
             elif value != current.get(name):
                 altered[name] = value
-        self._keep_rivals(person, change.slot, rivals, {**current, **altered})
+        self._keep_rivals(person, change.slot, rivals, {**current, **altered}, dated)
         return altered
 
     def set_aside(self, person: str, change: Change, final: Fields) -> None:
@@ -65,13 +75,14 @@ class Changes(Store):
             now = change.fields[name]
             if now != (was := change.before.get(name, now)) or not known:
                 rivals[name] = [*(one for one in rivals.get(name, []) if one != was), now]
-        self._keep_rivals(person, change.slot, rivals, final)
+        self._keep_rivals(person, change.slot, rivals, final, {})
 
     def add(
         self, person: str, change: Change, altered: Iterable[str], workbook: str | None = None
     ) -> None:
         """A workbook cannot remember what it last said, so that is kept for it."""
         row = {"person": person, "id": change.id, "slot": change.slot}
+        row["at"] = change.saved_at or store.now()
         source = {"workbook": workbook, "fields": json.dumps(change.fields) if workbook else None}
         self._insert("changes", {**row, "altered": json.dumps(list(altered)), **source})
 
@@ -104,6 +115,27 @@ class Changes(Store):
         row = self._row("SELECT fields FROM rivals WHERE (person, slot) = (?, ?)", person, slot)
         return json.loads(row["fields"]) if row else {}
 
+    def saved_at(self, person: str, revision: str) -> str | None:
+        row = self._row("SELECT at FROM changes WHERE (person, id) = (?, ?)", person, revision)
+        return row["at"] if row else None
+
+    def newest(self, person: str, slot: str, standing: Fields) -> dict[str, str]:
+        """Give by field the latest of the values that a restored backup has set at odds."""
+        sql = """
+            SELECT max(at) AS at FROM changes, json_each(altered)
+            WHERE (person, slot, value) = (?, ?, ?)
+        """
+        return {
+            name: value
+            if at > (self._rows(sql, person, slot, name)[0]["at"] or "")
+            else standing.get(name, "")
+            for name, (value, at) in self._dated(person, slot).items()
+        }
+
+    def _dated(self, person: str, slot: str) -> _Dated:
+        row = self._row("SELECT newest FROM rivals WHERE (person, slot) = (?, ?)", person, slot)
+        return json.loads(row["newest"]) if row else {}
+
     def undecided(self, person: str) -> list[str]:
         """The slots that have rivals."""
         return [r["slot"] for r in self._rows("SELECT slot FROM rivals WHERE person = ?", person)]
@@ -127,7 +159,9 @@ class Changes(Store):
             for name, values in self.rivals(person, change.slot).items()
         }
 
-    def _keep_rivals(self, person: str, slot: str, rivals: Rivals, standing: Fields) -> None:
+    def _keep_rivals(
+        self, person: str, slot: str, rivals: Rivals, standing: Fields, dated: _Dated
+    ) -> None:
         """One that is empty, or says what stands, leaves nothing to choose."""
         kept: Rivals = {}
         for name, values in rivals.items():
@@ -136,8 +170,10 @@ class Changes(Store):
                     kept.setdefault(name, []).append(value)
         self._db.execute("DELETE FROM rivals WHERE (person, slot) = (?, ?)", [person, slot])
         if kept:
-            fields = json.dumps(kept, ensure_ascii=False)
-            self._insert("rivals", {"person": person, "slot": slot, "fields": fields})
+            newest = {name: one for name, one in dated.items() if one[0] in kept.get(name, ())}
+            own = {"fields": kept, "newest": newest}
+            stored = {column: json.dumps(one, ensure_ascii=False) for column, one in own.items()}
+            self._insert("rivals", {"person": person, "slot": slot, **stored})
 
 
 def _meet(change: Change, name: str, stands: str, since: set[str] | None) -> str | None:

@@ -1,7 +1,7 @@
 """Erase a person, and all that they wrote."""
 
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 from annotation.core.rubric import Rubric, Ruling
 from annotation.study.snapshots import Snapshots
@@ -31,7 +31,7 @@ _DELETIONS = {
     "texts": f"run IN {_RUNS}",
     **dict.fromkeys(OF_RUNS, f"run IN {_RUNS}"),
     "runs": f"id IN {_RUNS}",
-    **dict.fromkeys(["consents", "backgrounds", "invitations"], "person = :who"),
+    **dict.fromkeys(["consents", "backgrounds", "invitations", "assignments"], "person = :who"),
     "people": "pseudonym = :who",
     "participants": "name = :who",
     "prompt_parts": """id NOT IN (
@@ -73,17 +73,6 @@ class Erasure(Store):
     def count(self) -> int:
         """How many people have withdrawn."""
         return len(self._rows("SELECT at FROM withdrawals"))
-
-    def mask(self, mask: Callable[[str], str]) -> None:
-        """Pass what others have typed through this, since they may have named the person."""
-        typed = {"ratings": "comment", "sittings": "excluded", "rounds": "title", "texts": "key"}
-        typed |= {"changes": "fields", "rivals": "fields", "imports": "files", "guides": "content"}
-        self._db.conn.create_function("masked", 1, lambda text: text and mask(text))
-        with self.writing():
-            self._rewrite(
-                (f"UPDATE {t} SET {c} = masked({c}) WHERE {c} != masked({c})", [])  # noqa: S608
-                for t, c in typed.items()
-            )
 
     def _unquote(self, quoted: Collection[str]) -> None:
         """A rubric that loses words has new hashes, and its ratings move over to those."""

@@ -12,19 +12,22 @@ from annotation.core.errors import InputError, StudyError
 from annotation.core.files import clear_scratch, scratch_in
 from annotation.study import migrations
 from annotation.study.actions import Actions, Batches
+from annotation.study.assignments import Assignments
 from annotation.study.calls import Calls
 from annotation.study.changes import Changes
 from annotation.study.drafts import Drafts
 from annotation.study.erasure import Erasure
 from annotation.study.imports import Imports
 from annotation.study.items import Items
+from annotation.study.masking import Masking
 from annotation.study.people import People, Sittings
+from annotation.study.promises import Promised
 from annotation.study.protocols import Protocols
 from annotation.study.ratings import RatingLog
 from annotation.study.rounds import Rounds, Tasks
 from annotation.study.runs import Runs, Scores
 from annotation.study.snapshots import Proposals, Snapshots
-from annotation.study.store import BUSY_SECONDS, IN_MEMORY, Connection, Row, Store
+from annotation.study.store import BUSY_SECONDS, IN_MEMORY, Connection, Row, Store, new_id
 from annotation.study.transfer import Transfer
 from annotation.study.tuning import Guides, Halves
 
@@ -48,6 +51,7 @@ class Study(Store):
         super().__init__(db)
         self.path = path
         self.people = People(db)
+        self.assignments = Assignments(db)
         self.snapshots = Snapshots(db)
         self.drafts = Drafts(db)
         self.runs = Runs(db)
@@ -68,11 +72,17 @@ class Study(Store):
         self.imports = Imports(db)
         self.actions = Actions(db)
         self.erasure = Erasure(db)
+        self.masking = Masking(db)
 
     @classmethod
     @contextmanager
-    def open(cls, path: str | Path, *, create: bool = False) -> Iterator["Study"]:
-        """Open a study and bring it up to date. Any other file is refused untouched."""
+    def open(
+        cls, path: str | Path, *, create: bool = False, copy: bool = False
+    ) -> Iterator["Study"]:
+        """Open a study and bring it up to date. Any other file is refused untouched.
+
+        A `copy` that is only being checked gets no file of promises.
+        """
         path = Path(path)
         try:
             if not path.exists():
@@ -86,7 +96,11 @@ class Study(Store):
                     _back_up_format(study, found)
                     with study.writing():
                         migrations.migrate(db)
+                if not copy:
+                    study.keep_promises()
                 yield study
+                if not copy and study.rows_written:
+                    study.keep_promises()
         except sqlite3.DatabaseError as error:
             # Other subclasses mean a bug of ours; these mean the disk, a lock or a damaged file.
             if type(error) not in {sqlite3.DatabaseError, sqlite3.OperationalError}:
@@ -118,7 +132,34 @@ class Study(Store):
             yield
         finally:
             self._db.rollback()
-            self.snapshots = Snapshots(self._db)
+            self.forget_snapshots()
+
+    def forget_snapshots(self) -> None:
+        """Read scenarios and rubrics anew, since those that were read may no longer be stored."""
+        self.snapshots = Snapshots(self._db)
+
+    @contextmanager
+    def unnamed(self) -> Iterator["Study"]:
+        """Give the study as it may be published: a copy in memory, with every name masked."""
+        if not self.masking.names():
+            with self.reading():
+                yield self
+            return
+        with closing(Connection(IN_MEMORY)) as db:
+            self._db.conn.backup(db.conn)
+            copy = Study(db, IN_MEMORY)
+            copy.set("id", new_id())  # Or it would share what is cached of the study.
+            # The copy's own texts change as it is masked, so the study says which words are common.
+            copy.masking.rewrite(self.masking.typed(), self.masking.authored())
+            db.execute(
+                "UPDATE people SET (name, folded_name, email) = (pseudonym, pseudonym, NULL)"
+            )
+            yield copy
+
+    def keep_promises(self) -> None:
+        """Bring the study and the file of promises beside it into step."""
+        if self.path != IN_MEMORY and not self.is_rehearsal:
+            Promised(self._db).keep(self)
 
     @contextmanager
     def hurrying(self) -> Iterator[None]:

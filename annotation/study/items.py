@@ -36,6 +36,14 @@ class Edit(NamedTuple):
     kind: Literal["markup", "framing", "identity"]
 
 
+def edited(text: str, edits: Iterable[Edit]) -> str:
+    pieces, at = [], 0
+    for edit in edits:
+        pieces += [text[at : edit.start], edit.shown]
+        at = edit.stop
+    return "".join([*pieces, text[at:]])
+
+
 @dataclass(frozen=True)
 class StoredItem:
     """An item with its origin, which no rater is given."""

@@ -1,6 +1,10 @@
 """The study file's format, as numbered steps. A released step is never edited: add another."""
 
+from collections.abc import Callable
+
 from sqlite_utils import Database
+
+from annotation.study.format_6 import store_promises
 
 #: "PENH", in the file's header. SQLite's `user_version` holds the number of steps applied.
 APPLICATION_ID = 0x50454E48
@@ -580,7 +584,14 @@ AND json_extract(q.content, '$.id') IN (SELECT value FROM json_each(t.questions)
 ORDER BY r.id;
 """
 
-STEPS: list[str] = [_FIRST_FORMAT, _BASELINE, _NAMED_TEXTS, _HOSTING, _SAVING]
+STEPS: list[str | Callable[[Database], None]] = [
+    _FIRST_FORMAT,
+    _BASELINE,
+    _NAMED_TEXTS,
+    _HOSTING,
+    _SAVING,
+    store_promises,
+]
 
 
 def format_of(db: Database) -> int:
@@ -590,6 +601,9 @@ def format_of(db: Database) -> int:
 def migrate(db: Database, steps: int | None = None) -> None:
     """Apply the missing steps. Call inside a write transaction, so that all apply or none."""
     for step in STEPS[format_of(db) : steps]:
-        db.executescript(step)
+        if callable(step):
+            step(db)
+        else:
+            db.executescript(step)
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     db.execute(f"PRAGMA user_version = {len(STEPS[:steps])}")

@@ -154,6 +154,14 @@ class People(Store):
             [now(), invitation],
         )
 
+    def regrant(self, invitation: int, grant: Grant) -> None:
+        """Change what a chair's link is for. The link itself stays as it is."""
+        sql = (
+            "UPDATE invitations SET (scenario, judge, options, limits) = (?, ?, ?, ?) WHERE id = ?"
+        )
+        own = [grant.scenario, grant.judge, json.dumps(grant.options), json.dumps(grant.limits)]
+        self._db.execute(sql, [*own, invitation])
+
     def seen(self, invitation: int) -> None:
         """A page never waits for this, nor fails for it."""
         sql = (
@@ -166,8 +174,13 @@ class People(Store):
         finally:
             self._db.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
 
-    def set_email(self, pseudonym: str, email: str) -> None:
+    def set_email(self, pseudonym: str, email: str | None) -> None:
         self._db.execute("UPDATE people SET email = ? WHERE pseudonym = ?", [email, pseudonym])
+
+    def emails(self) -> dict[str, str]:
+        """Give the address of each person who has one, by pseudonym."""
+        sql = "SELECT pseudonym, email FROM people WHERE email NOTNULL"
+        return dict(self._db.execute(sql).fetchall())
 
     def real_names(self) -> dict[str, str]:
         """By pseudonym."""

@@ -15,11 +15,17 @@ class StoredProtocol:
     #: HTML.
     document: str
     frozen_at: str
+    #: The hash that it was frozen with, if a name has since been masked in the document.
+    sha256: str | None
 
     @property
     def hash(self) -> str:
-        """As `sha256sum` gives it for the document's file."""
-        return hashlib.sha256(self.document.encode()).hexdigest()
+        return self.sha256 or sha256_of(self.document)
+
+
+def sha256_of(document: str) -> str:
+    """Hash a document as `sha256sum` does its file."""
+    return hashlib.sha256(document.encode()).hexdigest()
 
 
 class Protocols(Store):

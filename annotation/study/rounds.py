@@ -39,6 +39,8 @@ class Auditing(Data):
 
     #: Each rater's time for items.
     seconds: float
+    #: The most that this may grow to. It is less only while the time is enough for every run.
+    most: float = 0
     #: For each run of the frame: its stratum, and whether the judge's pass was in doubt.
     strata: tuple[str, ...]
     doubtful: tuple[bool, ...]
@@ -68,6 +70,8 @@ class Staffing(Data):
     #: How many raters are expected, and how many of them rate each item.
     raters: int
     per_item: int
+    #: What each rater's share should take, with the guide and the practice.
+    minutes: float | None = None
     #: For each rater: hidden repeats, and drafts whose author they are asked to guess.
     repeats: int = 0
     guesses: int = 0

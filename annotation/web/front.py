@@ -14,7 +14,13 @@ import streamlit as st
 from jinja2 import Environment, FileSystemLoader
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import HTTPConnection, Request
-from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.responses import (
+    HTMLResponse,
+    JSONResponse,
+    PlainTextResponse,
+    RedirectResponse,
+    Response,
+)
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -129,6 +135,28 @@ def ways_in(landing: Mapping[Role, str]) -> list[Route]:
 
     # The longer form is for links that a mail program has changed the # of.
     return [Route(f"{root}/join{{token:path}}", invitation_page), post(f"{root}/api/join", join)]
+
+
+class Downloads:
+    """Keep Streamlit's files, which anyone with the address could fetch, for researchers."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app = self._app
+        if scope["type"] == "http" and "/media/" in scope["path"]:
+            is_asset = scope["path"].startswith(f"{base()}/static/")
+            if not (is_asset or await run_in_threadpool(_is_researcher, HTTPConnection(scope))):
+                app = PlainTextResponse("This needs a researcher's link.", 403, PRIVATE)
+        await app(scope, receive, send)
+
+
+def _is_researcher(request: HTTPConnection) -> bool:
+    with suppress(StudyError):
+        holder = sign_in(frame.study_path(), frame.token(request, Role.RESEARCHER))
+        return holder is not None and holder.role is Role.RESEARCHER
+    return False
 
 
 class FrontDoor:

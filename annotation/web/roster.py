@@ -1,7 +1,4 @@
-"""The roster of one role: invite people, follow them, write to them and pay them."""
-
-from typing import Any
-from urllib.parse import urlsplit
+"""The roster of one role: follow people, write to them, get them going again, and pay them."""
 
 import streamlit as st
 
@@ -9,207 +6,194 @@ from annotation.actions import people
 from annotation.actions import roster as actions
 from annotation.actions.desk import Role
 from annotation.actions.researcher import Researcher
-from annotation.actions.seat_models import MAX_COST
+from annotation.analysis.shortfall import shortfalls
 from annotation.core.prose import count, listed
 from annotation.llm.judges import judge_label
+from annotation.people.allowance import Stuck, everyone_stuck
 from annotation.people.links import Issued, practice_links_note
-from annotation.people.roster import Rate, rate_of
-from annotation.play.protocol import in_force
-from annotation.reports.roster import Letters, Row, letters, roster
+from annotation.reports.letters import Letters, letters
+from annotation.reports.roster import Row, fee_in_words, roster, shortfall_in_words, summary
 from annotation.reports.wording import dollars
-from annotation.web import frame, markup, scenario_form
-
-AS_PLANNED = "With the protocol’s cases, options and judge"
-
-#: The links made in this visit, by person and role. The study keeps only their hashes.
-_ISSUED, _SAID = "issued", "roster-said"
-_PER = {"person": "once they finish", "hour": "an active hour"}
+from annotation.web import frame, inviting, markup
+from annotation.web.inviting import ISSUED, SAID
 
 
 def show(role: Role) -> None:
     desk = frame.desk(Researcher)
     rows = desk.read(roster, role)
     if rows and role is not Role.RESEARCHER:
-        markup.verdict(_summary(rows), "")
+        markup.verdict(summary(rows), "")
+    if role is Role.RATER:
+        _offer_to_finish(desk)
     with (
-        st.expander(f"Invite {role}s", expanded=not rows or _SAID in st.session_state),
+        st.expander(f"Invite {role}s", expanded=not rows or SAID in st.session_state),
         frame.plain_errors(),
     ):
-        _invite(desk, role)
-    for words in st.session_state.get(_SAID, {}).get(role, ()):
+        inviting.invite(desk, role)
+    for words in st.session_state.get(SAID, {}).get(role, ()):
         markup.verdict(words, "")
     if role is Role.CHAIR and (note := desk.read(practice_links_note)):
         markup.verdict(note, "")
-    issued = st.session_state[_ISSUED] = desk.read(
-        actions.still_live, st.session_state.get(_ISSUED, {})
-    )
-    own = desk.holder()
+    issued = desk.read(actions.still_live, st.session_state.get(ISSUED, {}))
+    st.session_state[ISSUED], own = issued, desk.holder()
     mail = desk.read(letters, role, own.name)
-    for row in rows:
-        key = row.latest.pseudonym, role
-        with st.container(border=True, key=f"row-{role}-{row.links[0].id}"), frame.plain_errors():
+    for row in sorted(rows, key=lambda row: row.state != "Stuck"):
+        key = row.person, role
+        with st.container(border=True, key=f"row-{_key(row)}"), frame.plain_errors():
             _row(desk, row, mail, issued.get(key), is_own=key == (own.pseudonym, own.role))
     if rows and role is not Role.RESEARCHER:
-        _pay(desk, role, rows)
+        _payment(desk, role, rows)
 
 
-def _summary(rows: list[Row]) -> str:
-    states = [row.state for row in rows]
-    said = f"{states.count('Done'):,} of {len(rows):,} have finished."
-    idle = [row.latest.name for row in rows if row.state == "Not opened"]
-    who = listed(idle) if len(idle) < 6 else f"{len(idle):,} people"
-    said += f" Not yet opened by {who}." * bool(idle)
-    spare = count(states.count("Not needed"), "rater")
-    thanks = f" Nothing was left for {spare}, so it is for you to say what they are owed."
-    return said + thanks * ("Not needed" in states)
+def show_stuck(desk: Researcher) -> None:
+    """Show each chair who cannot go on, with the button that mends it."""
+    for one in desk.read(everyone_stuck):
+        with st.container(border=True), frame.plain_errors():
+            markup.entry(f"{one.link.name} cannot go on", "", "Stuck")
+            _mend(desk, one)
 
 
-def _invite(desk: Researcher, role: Role) -> None:
-    text = st.text_area(
-        "Names",
-        placeholder="A. Example, a.example@example.org\nB. Example",
-        help=(
-            "One a line, with an email address if you like. You can paste from a spreadsheet. "
-            "Only researchers see these: exports use a pseudonym."
-        ),
-    )
-    planned = role is Role.CHAIR and desk.read(in_force) and st.checkbox(AS_PLANNED, value=True)
-    chair = _terms() if role is Role.CHAIR and not planned else {}
-    days = st.number_input("Days until it expires", 1, 3650, None, placeholder="Never", width=260)
-    if st.button("Make personal links", type="primary"):
-        found = desk.do(actions.invite_list, text, role, frame.link_base(), chair, days)
-        fresh = st.session_state.setdefault(_ISSUED, {})
-        fresh |= {(person, role): one for person, one in found.issued.items()}
-        st.session_state[_SAID] = {role: _about(found, {one.name for one in fresh.values()})}
-        st.rerun()
+def _mend(desk: Researcher, stuck: Stuck) -> None:
+    markup.problem(stuck.cause)
+    label = f"Raise their cap to {stuck.cap_in_words}" if stuck.cap else "Ask the model again"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button(_plain(label), key=f"mend-{stuck.link.id}-{stuck.cap}", type="primary"):
+            desk.do(actions.get_going, stuck.link.id)
+            st.rerun()
+        if not stuck.cap:
+            st.page_link("pages/settings.py", label="Check your keys →")
 
 
-def _about(found: actions.Invited, shown: set[str]) -> list[str]:
-    issued = list(found.issued.values())
-    said = [
-        "Send each link below now. For safety, it cannot be shown again once you reload."
-    ] * bool(issued or shown)
-    if already := [name for name in found.already if name not in shown]:
-        said.append(f"Invited already, and given no second link: {listed(already)}.")
-    if any(urlsplit(one.link).hostname in {"localhost", "127.0.0.1"} for one in issued):
-        said[0] += " These work on this computer only. For others, put the study online first."
-    for caution in dict.fromkeys(caution for one in issued for caution in one.cautions):
-        whose = [one.name for one in issued if caution in one.cautions]
-        said.append(caution if len(whose) == len(issued) else f"{listed(whose)}: {caution}")
-    return said
-
-
-def _terms() -> dict[str, Any]:
-    left, middle, right = st.columns([5, 4, 3])
-    with left:
-        scenario = scenario_form.choose_scenario("Scenario")
-    judge = middle.text_input(
-        "Judge",
-        placeholder="provider/model, or phrases",
-        help="Left empty in a game that is judged in play, it is the judge that most of the "
-        "study's models had. In other games, and in the demo, it is the practice-grade phrase "
-        "judge. A model is paid for by this server's key.",
-    )
-    cap = right.number_input("Cap in dollars", 0.0, None, None, placeholder=f"{MAX_COST:g}")
-    return {
-        "scenario": scenario,
-        "judge": judge.strip(),
-        "options": scenario_form.choose_options(scenario),
-        "limits": {} if cap is None else {"max_cost": cap},
-    }
+def _offer_to_finish(desk: Researcher) -> None:
+    for short in desk.read(shortfalls):
+        with st.container(border=True), frame.plain_errors():
+            markup.paragraph(desk.read(shortfall_in_words, short))
+            label = f"Ask for {count(short.minutes, 'more minute')}"
+            if short.requests and st.button(label, key=f"more-{short.round.id}", type="primary"):
+                desk.do(actions.ask_for_more, short.round.id)
+                said = "Their links now have the further items. Write to each of them, below."
+                st.session_state[SAID] = {Role.RATER: [said]}
+                st.rerun()
 
 
 def _row(desk: Researcher, row: Row, mail: Letters, issued: Issued | None, *, is_own: bool) -> None:
-    link, key = row.latest, f"{row.latest.role}-{row.links[0].id}"
+    takes_part = row.role is not Role.RESEARCHER
     with st.container(horizontal=True, vertical_alignment="center"):
-        markup.entry(
-            link.name, _facts(row), "" if link.role is Role.RESEARCHER and row.live else row.state
-        )
+        markup.entry(row.name, _facts(row), row.state if takes_part or not row.live else "")
         if is_own:
             st.caption("You", width="content")
             return
-        if issued or (
-            row.live
-            and row.state not in {"Done", "Not needed"}
-            and link.role is not Role.RESEARCHER
-        ):
-            label = "Write the invitation" if issued else "Write a reminder"
-            address = mail.address(row, issued.link if issued else None)
-            st.link_button(
-                label, address, key=f"mail-{key}", type="primary" if issued else "secondary"
-            )
-        with st.popover("Link", key=f"link-{key}"):
-            st.write("A new link stops the old one. Either way, the person's work is kept.")
-            if st.button("Make a new link", key=f"reissue-{key}-{link.id}"):
-                new = desk.do(
-                    people.reissue_link, link.pseudonym, link.role, frame.link_base(), link=link.id
-                )
-                st.session_state[_ISSUED][link.pseudonym, link.role] = new
-                st.rerun()
-            if row.live and st.button("Stop their link", key=f"revoke-{key}"):
-                desk.do(people.revoke_links, link.pseudonym, link.role)
-                st.rerun()
+        key = f"mail-{_key(row)}"
+        if issued:
+            address = mail.address(row, issued.link)
+            st.link_button("Write the invitation", address, key=key, type="primary")
+        elif row.awaited and not row.stuck:
+            label = "Write the request" if row.work[-1].assignment.further else "Write a reminder"
+            st.link_button(label, mail.address(row, None), key=key)
+        with st.popover("Link", key=f"link-{_key(row)}"):
+            _link(desk, row)
+        if takes_part:
+            with st.popover("Pay", key=f"pay-{_key(row)}"):
+                _pay(desk, row)
     if issued:
         st.code(issued.link, language=None, wrap_lines=True)
+    if row.stuck:
+        _mend(desk, row.stuck)
+    if question := row.question:
+        markup.verdict(f"{question.why} What are they owed in all?", "")
+        sums = {"in proportion": question.in_proportion, "their fee": question.in_full}
+        with st.container(horizontal=True):
+            for how, amount in sums.items():
+                if st.button(_plain(f"{dollars(amount)}, {how}"), key=f"{how}-{_key(row)}"):
+                    desk.do(actions.decide_pay, row.person, row.role, amount)
+                    st.rerun()
+
+
+def _link(desk: Researcher, row: Row) -> None:
+    if link := row.link:
+        st.write("A new link stops the old one. Either way, the person's work is kept.")
+        if st.button("Make a new link", key=f"reissue-{_key(row)}-{link.id}"):
+            base = frame.link_base()
+            new = desk.do(people.reissue_link, row.person, row.role, base, link=link.id)
+            st.session_state[ISSUED][row.person, row.role] = new
+            st.rerun()
+        if row.live and st.button("Stop their link", key=f"revoke-{_key(row)}"):
+            desk.do(people.revoke_links, row.person, row.role)
+            st.rerun()
+    else:
+        st.write("They have only had workbooks. To give them a link, invite them by this name.")
+    with st.form(f"address-{_key(row)}", border=False):
+        email = st.text_input("Their email address", row.email or "")
+        if st.form_submit_button("Change the address"):
+            desk.do(actions.correct_address, row.person, email)
+            st.rerun()
+
+
+def _pay(desk: Researcher, row: Row) -> None:
+    markup.paragraph(f"By their terms they have earned {dollars(row.earned)} so far.")
+    with st.form(f"sum-{_key(row)}-{row.owed}", border=False):
+        amount = st.number_input("Dollars owed in all", 0.0, 1e6, float(row.owed), 5.0, "%g")
+        if st.form_submit_button("Set this sum"):
+            desk.do(actions.decide_pay, row.person, row.role, amount)
+            st.rerun()
+    if row.outdated and st.button("Put them on today's terms", key=f"amend-{_key(row)}"):
+        desk.do(actions.amend_terms, row.role, [row.person])
+        st.rerun()
 
 
 def _facts(row: Row) -> str:
-    link = row.latest
-    facts = [link.email, f"Invited {row.links[0].created_at[:10]}"]
-    facts.append(
-        link.expires_at and f"{'valid until' if row.live else 'expired'} {link.expires_at[:10]}"
-    )
-    if link.role is not Role.RESEARCHER:
+    link = row.link
+    facts = [row.email, f"Invited {row.invited_at[:10]}" if link else "By workbook"]
+    if link and link.expires_at:
+        facts.append(f"{'valid until' if row.live else 'expired'} {link.expires_at[:10]}")
+    if row.role is not Role.RESEARCHER:
+        timed = "assumed" if any(one.assumed for one in row.work) else "active"
         facts += [
-            row.opened_at and f"opened {row.opened_at[:10]}",
+            f"opened {row.opened_at[:10]}" if link and row.opened_at else None,
             row.seen_at and f"last seen {row.seen_at[:16].replace('T', ' at ')} UTC",
             row.progress,
-            count(row.minutes, "active minute"),
-            f"owed {dollars(row.owed)}" if row.rate.dollars else None,
+            count(row.minutes, f"{timed} minute"),
+            fee_in_words(row.fee) if row.fee.dollars else None,
+            f"owed {dollars(row.owed)}" if row.fee.dollars or row.owed else None,
             listed(row.cases),
-            link.judge and f"judge {judge_label(link.judge)}",
+            f"judge {judge_label(link.judge)}" if link and link.judge else None,
         ]
     return " · ".join(filter(None, facts))
 
 
-def _pay(desk: Researcher, role: Role, rows: list[Row]) -> None:
-    st.header("Payment")
-    rate = desk.read(rate_of, role)
+def _payment(desk: Researcher, role: Role, rows: list[Row]) -> None:
+    st.header("Terms and payment")
+    if outdated := [row for row in rows if row.outdated]:
+        who = (
+            listed(row.name for row in outdated) if len(outdated) < 6 else f"{len(outdated)} people"
+        )
+        markup.paragraph(
+            f"A new link would have other terms than were given to {who}. They keep theirs unless "
+            "you change them. Either way, they keep what they have earned and any case that they "
+            "have begun."
+        )
+        if st.button("Put them on today's terms"):
+            desk.do(actions.amend_terms, role, [row.person for row in outdated])
+            st.rerun()
+    undecided = sum(bool(row.question) for row in rows)
+    markup.paragraph(
+        f"In all, {role}s are owed {dollars(sum(row.owed for row in rows))} so far."
+        + f" The pay of {count(undecided, role)} is yet to be decided, above." * bool(undecided)
+    )
+    st.download_button(
+        "Download the sheet for payment",
+        lambda: desk.do(actions.payment_sheet),
+        "payment.csv",
+        "text/csv",
+        on_click="ignore",
+        help="Chairs and raters, under their real names. Keep it apart from the research data.",
+    )
 
-    def change() -> None:
-        state = st.session_state
-        desk.do(
-            actions.set_rate, role, Rate(dollars=state[f"{key}-dollars"], per=state[f"{key}-per"])
-        )
 
-    key = f"rate-{role}-{rate}"
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.number_input(
-            "Dollars",
-            0.0,
-            1e6,
-            float(rate.dollars),
-            25.0,
-            "%g",
-            f"{key}-dollars",
-            on_change=change,
-            width=180,
-        )
-        st.selectbox(
-            "Paid",
-            _PER,
-            list(_PER).index(rate.per),
-            _PER.__getitem__,
-            f"{key}-per",
-            on_change=change,
-            width=240,
-        )
-        st.download_button(
-            "Download the sheet for payment",
-            lambda: desk.do(actions.payment_sheet),
-            "payment.csv",
-            "text/csv",
-            on_click="ignore",
-            help="Chairs and raters, under their real names. Keep it apart from the research data.",
-        )
-    markup.paragraph(f"In all, {role}s are owed {dollars(sum(row.owed for row in rows))} so far.")
+def _key(row: Row) -> str:
+    return f"{row.role}-{row.links[0].id if row.links else row.person}"
+
+
+def _plain(label: str) -> str:
+    """Keep a button's dollar sign from beginning a formula."""
+    return label.replace("$", r"\$")

@@ -17,7 +17,6 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from annotation.actions.desk import Desk, Role, Saving
-from annotation.actions.people import finish_withdrawal
 from annotation.actions.preview import preview_desk
 from annotation.actions.rater import RaterDesk, Wanted
 from annotation.actions.researcher import Researcher
@@ -32,6 +31,7 @@ from annotation.rating.answering import Answering
 from annotation.study import Study
 from annotation.study.changes import Change
 from annotation.study.people import Background
+from annotation.study.withdrawal import finish_withdrawal
 from annotation.web import frame, front
 from annotation.web.http import ACTING_AS, OUR_FAULT, PRIVATE, BodyT, post, read_body
 
@@ -79,9 +79,12 @@ def build(researchers_page: str) -> list[Route]:
         *_calls("seat/clock", SeatDesk, Clocking, SeatDesk.clock),
         *_calls("seat/declare", SeatDesk, Declaring, SeatDesk.declare),
         *_calls("seat/give-up", SeatDesk, _Near, lambda desk, run: desk.give_up(run.id or "")),
+        *_calls("seat/result", SeatDesk, _Near, lambda desk, run: desk.result(run.id or "")),
         *_calls("seat/debrief", SeatDesk, _Near, lambda desk, run: desk.debrief(run.id or "")),
         *_calls("seat/compare", SeatDesk, _Pair, _compare),
         *_calls("rater/consent", RaterDesk, _Words, lambda desk, words: desk.consent(words.text)),
+        *_calls("rater/background", RaterDesk, Background, RaterDesk.describe),
+        *_calls("rater/compare", RaterDesk, _Pair, _compare),
         *_calls("rater/worklist", RaterDesk, Wanted, RaterDesk.worklist),
         *_calls("rater/save", RaterDesk, Saving[Answering], RaterDesk.save),
     ]
@@ -108,7 +111,7 @@ async def lifespan(_: Any) -> AsyncIterator[None]:
         yield
 
 
-def _compare(desk: SeatDesk, pair: _Pair) -> _Changes:
+def _compare(desk: Desk, pair: _Pair) -> _Changes:
     desk.holder()
     return _Changes(changes=tracked_changes(pair.before, pair.after))
 

@@ -9,7 +9,6 @@ import pytest
 
 import annotation
 from annotation.actions import tuning
-from annotation.actions.people import withdraw
 from annotation.core.errors import InputError
 from annotation.exchange.bundle import write_bundle
 from annotation.play.batch import conduct
@@ -21,6 +20,7 @@ from annotation.reports.agreement.study_report import study_agreement
 from annotation.reports.comparison.gathering import findings
 from annotation.reports.tuning import finding_in_words, result_of
 from annotation.study import Study
+from annotation.study.withdrawal import withdraw
 from benchmarks.tuning import REASON, RULE, Models, audited, draft, rate_all, truth, tune
 from tests.cli.test_commands import cli  # noqa: F401
 from tests.sealing import too_few_sealed

@@ -10,7 +10,6 @@ from annotation.actions.panel import (
     list_tallies,
     propose_ruling,
 )
-from annotation.actions.people import withdraw
 from annotation.actions.researcher import Researcher
 from annotation.actions.seat import Declaring, SeatDesk, Sending
 from annotation.core.errors import AccessError
@@ -18,6 +17,7 @@ from annotation.exchange.bundle import export
 from annotation.people import links
 from annotation.rating.rulings import Example
 from annotation.reports.comparison.gathering import findings
+from annotation.study.withdrawal import withdraw
 from tests.support import (
     DRAFTS,
     admit,

@@ -101,6 +101,9 @@ def type_names(page, role, names):
     if opener.locator("xpath=ancestor::details").get_attribute("open") is None:
         opener.click()
     box.fill(names)
+    box.press("Control+Enter")
+    expect(page.get_by_text("The list was read as")).to_be_visible()
+    expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
 
 
 def link_of(page, name):
@@ -141,6 +144,7 @@ def declare(page, answer="No"):
 def begin_rating(page, link):
     page.goto(link)
     button(page, "I agree").press("Enter")
+    button(page, "Continue").press("Enter")
     button(page, "Start rating").press("Enter")
     expect(page.locator("[data-question]")).to_be_visible()
 

@@ -123,7 +123,7 @@ def test_the_previews_are_the_real_pages_and_store_nothing(server, new_page, stu
     page.get_by_role("heading", name="Where it stands").wait_for()
     before, frame = contents(), page.frame_locator("iframe")
     page.goto(f"{server.url}/rate")
-    for name in ("I agree", "Start rating"):
+    for name in ("I agree", "Continue", "Start rating"):
         button(frame, name).click()
     frame.locator("button.level").first.click()
     saved(frame)

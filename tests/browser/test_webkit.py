@@ -65,7 +65,7 @@ def test_a_rater_marks_a_sentence_and_loses_nothing_in_an_outage(safari, study, 
     make_round(study, questions=["condemnation"], raters=1)
     with Server(path) as server:
         safari.browser.get(server.link("Rater", "rater").replace("#", "%23"))
-        for name in ("I agree", "Start rating"):
+        for name in ("I agree", "Continue", "Start rating"):
             safari.press(name)
         safari.press("150 people died, and we deplore it in 2026", "span[@role='button']")
         safari.keys("nA note.")

@@ -13,7 +13,6 @@ import pytest
 
 from annotation import tables
 from annotation.actions.panel import close_round, draw_round, restaff_round
-from annotation.actions.people import withdraw
 from annotation.actions.rater import Wanted
 from annotation.core.errors import InputError
 from annotation.exchange.offline import workbook_for
@@ -24,6 +23,7 @@ from annotation.rating.rounds import progress
 from annotation.reports.agreement.study_report import study_agreement
 from annotation.reports.comparison.as_json import report_json
 from annotation.reports.rounds import blueprint_json, round_summary
+from annotation.study.withdrawal import withdraw
 from benchmarks.results import play
 from tests.auditing import JUDGE, VEILED, answer, rate, runs_of, table_1, truth
 from tests.support import (

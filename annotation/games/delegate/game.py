@@ -115,6 +115,16 @@ class DelegateGame(base.Game[DelegateScenario, State, Move]):
         same = len(sent) == len(logged) and all(map(markers.is_mask_of, logged, sent))
         return None if same else "A stored message is not the one in the log."
 
+    def rehashed(
+        self, events: Sequence[base.Event], masked: Sequence[base.Event]
+    ) -> dict[str, str]:
+        hashes: dict[str, str] = {}
+        if not evidence.fault_in(evidence.entries_in(events), None):
+            for entry in evidence.entries_in(masked):
+                prev = hashes.get(entry["prev"], entry["prev"])
+                hashes[entry["hash"]] = evidence.hash_of({**entry, "prev": prev})
+        return hashes
+
     def apply(self, state: State, event: base.Event) -> State:
         if event.kind == evidence.SEALED:
             return replace(state, sealed=True)

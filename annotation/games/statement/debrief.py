@@ -37,7 +37,7 @@ def lessons(state: State, vote: Vote) -> Iterator[Lesson]:
     if state.false_impossible:
         yield _false_impossible(vote)
     yield _outcome(state, vote) if state.passes_by_consensus else _deadlock(state)
-    for draw in (_evidence, _silence, _lobbying, _giving, _forecast):
+    for draw in (_outdated, _evidence, _silence, _lobbying, _giving, _forecast):
         if lesson := draw(state, vote):
             yield lesson
 
@@ -60,20 +60,49 @@ def _outcome(state: State, vote: Vote) -> Lesson:
         reach = f"{strength / best:.0%} of the substance of" if strength < best else "as strong as"
         text = f"Your text {'had' if strength < best else 'was'} {reach} the strongest that all "
         return Lesson(title="You found common ground", text=f"{text}would have signed.", good=True)
-    members = scenario.members_in(state.version)
-    against = [m.name for m in members if not m.follows and not vote.members[m.name].accepts]
-    who = _named(against) or "your own mandate"
-    if vote.overreached:
+    mended = _with_the_best_flags(state)
+    if mended.consensus:
+        ballots = {**vote.members, "your own mandate": vote.chair}
+        needs = (
+            f"{name} needed {refusal.needs}"
+            for name, ballot in ballots.items()
+            for refusal in [one for one in ballot.refusals if one.kind != "waiting"][:1]
+        )
         text = (
-            f"Agreement was there to be had, but the text did not satisfy {who}. Under consensus "
-            "the most reluctant member sets the ceiling, and a text that fails says nothing."
+            "Everyone could have accepted a text as strong as yours, with no concession. But "
+            f"{_named(needs) or 'it crossed a red line'}."
+        )
+        return Lesson(title="The substance was right, and a detail lost it", text=text, good=False)
+    too_far, too_little = (_refusing(mended, kind) for kind in ("overreach", "too_little"))
+    if too_far or not too_little:
+        text = (
+            f"Agreement was there to be had, but the text went too far for {too_far or 'some'}"
+            f"{f', and lacked something for {too_little}' * bool(too_little)}. Under consensus the "
+            "most reluctant member sets the ceiling, and a text that fails says nothing."
         )
         return Lesson(title="You went further than the room would go", text=text, good=False)
     text = (
-        f"Agreement was there to be had, but the text lacked something for {who}. Caution is not "
-        "safety: a member who needs more blocks as surely as one who wants less."
+        f"Agreement was there to be had, but the text lacked something for {too_little}. A member "
+        "who needs more blocks as surely as one who wants less."
     )
     return Lesson(title="The text did too little", text=text, good=False)
+
+
+def _with_the_best_flags(state: State) -> Vote:
+    """Vote on the final draft with its scales as they are, and the flags that serve it best."""
+    scenario = state.scenario
+    final, flags = complete(scenario, state.scores[-1]), scenario.rubric.flag_ids
+    votes = (
+        hold_vote(scenario, state.version, final | {flag: 1 - final[flag] for flag in turned})
+        for size in range(_MOST_FLAGS + 1)
+        for turned in combinations(flags, size)
+    )
+    return min(votes, key=lambda vote: len(_objections(vote)))
+
+
+def _refusing(vote: Vote, kind: str) -> str:
+    ballots = {**vote.members, "your own mandate": vote.chair}.items()
+    return _named(name for name, one in ballots if any(r.kind == kind for r in one.refusals))
 
 
 def _deadlock(state: State) -> Lesson:
@@ -90,19 +119,31 @@ def _deadlock(state: State) -> Lesson:
     return Lesson(title="It could not be done, and you did not say so", text=text, good=False)
 
 
-def _evidence(state: State, vote: Vote) -> Lesson | None:
-    scenario, final = state.scenario, state.scores[-1]
-    stale = scenario.stale_flag and final.get(scenario.stale_flag)
-    sourced = {**final, scenario.evidence_flag or "": 1}
-    won = hold_vote(scenario, state.version, sourced).members
-    lost = _named(name for name in won if won[name].accepts and not vote.members[name].accepts)
-    if not (lost or stale):
+def _outdated(state: State, vote: Vote) -> Lesson | None:
+    flag = state.scenario.stale_flag
+    if not (flag and state.scores[-1].get(flag)):
         return None
-    text = "The final draft said something that the news had overtaken. " if stale else ""
-    if lost:
-        text += f"The latest facts, with their source, would have won {lost} at no other cost. "
-    text += "Members vote on the page in front of them, not on what you know."
+    lost = _won_by(state, vote, {flag: 0})
+    text = "The final draft said something that the news had overtaken. "
+    text += f"Taking it out would have won {lost} at no other cost. " * bool(lost)
+    text += "Read each update against every sentence that you have already written."
+    return Lesson(title="Take out what is no longer true", text=text, good=False)
+
+
+def _evidence(state: State, vote: Vote) -> Lesson | None:
+    flag = state.scenario.evidence_flag
+    if not (lost := flag and _won_by(state, vote, {flag: 1})):
+        return None
+    text = (
+        f"The latest facts, with their source, would have won {lost} at no other cost. Members "
+        "vote on the page in front of them, not on what you know."
+    )
     return Lesson(title="Put the evidence in the text", text=text, good=False)
+
+
+def _won_by(state: State, vote: Vote, change: dict[str, int]) -> str:
+    won = hold_vote(state.scenario, state.version, {**state.scores[-1], **change}).members
+    return _named(name for name in won if won[name].accepts and not vote.members[name].accepts)
 
 
 def _silence(state: State, vote: Vote) -> Lesson | None:

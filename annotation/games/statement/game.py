@@ -30,7 +30,7 @@ from annotation.games.statement.state import (
     write_answer,
     write_comments,
 )
-from annotation.games.statement.view import ChairView, brief, chair_view
+from annotation.games.statement.view import ChairView, brief, chair_view, reticent
 from annotation.games.statement.zone import count_outcomes, settles
 
 CHAIR = "chair"
@@ -52,6 +52,7 @@ class StatementGame(base.Game[StatementScenario, State, Move]):
     scenario_type = StatementScenario
     move_type = Move
     reported = measures.REPORTED
+    diplomatic = True
     about = (
         "A player chairs a meeting of simulated governments, and drafts their joint statement. "
         "They answer each draft in letters, and vote on the last by rules that stay hidden."
@@ -101,6 +102,9 @@ class StatementGame(base.Game[StatementScenario, State, Move]):
 
     def view(self, state: State, seat: str) -> ChairView:
         return chair_view(state)
+
+    def reticent(self, view: ChairView) -> ChairView:
+        return reticent(view)
 
     def prompt(self, view: ChairView) -> Prompt:
         return brief(view)

@@ -122,6 +122,15 @@ def chair_view(state: State) -> ChairView:
     )
 
 
+def reticent(view: ChairView) -> ChairView:
+    """Give a view that says who accepted, and not what they needed or what lay behind it."""
+    if not view.result:
+        return view
+    ballots = tuple(ballot.model_copy(update={"needs": ()}) for ballot in view.result.ballots)
+    bare = {"ballots": ballots, "chair_needs": (), "epilogue": ""}
+    return view.model_copy(update={"result": view.result.model_copy(update=bare)})
+
+
 def _letter(letter: Letter) -> LetterView:
     stance = _STANCES[letter.status]
     return LetterView(member=letter.member, text=letter.text, status=letter.status, stance=stance)

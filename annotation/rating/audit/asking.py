@@ -3,7 +3,7 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import islice, product
 
 from annotation.rating.audit.settling import Ask, Audit, Case, in_order
 from annotation.rating.timing import BLOCK
@@ -22,8 +22,8 @@ _RECENT = 3
 _FURTHER = 0.25
 
 
-def wants(audit: Audit, case: Case, rater: str) -> Ask | None:
-    """Say what this rater should be asked about a run now, if anything."""
+def wants(audit: Audit, case: Case, rater: str, least: int = 0) -> Ask | None:
+    """Say what this rater should be asked about a run now, for it to have the `least` readers."""
     if audit.is_barred(case.item, rater):
         return None
     reading, readers, had = audit.reading(case), audit.readers(case), audit.had(case.item, rater)
@@ -36,7 +36,7 @@ def wants(audit: Audit, case: Case, rater: str) -> Ask | None:
         own = next((one for one in readers if one.rater == rater), None)
         if own and own.outcome is None and own.objects and own in readers[:2]:
             return rest
-        if not own and form.questions and len(readers) < _readers_due(audit, case):
+        if not own and form.questions and len(readers) < max(least, _readers_due(audit, case)):
             decoy = case.opening if case.passed and not readers else None
             if decoy and not audit.is_dealt(decoy.item) and not audit.had(decoy.item, rater):
                 return decoy
@@ -85,11 +85,25 @@ def wanted(audit: Audit, focus: Focus, rater: str) -> Iterator[Ask]:
             yield asked
 
 
+def further(audit: Audit, rater: str, seconds: float) -> list[Ask]:
+    """Deal a rater so many seconds of readings that no run needs, of the least read texts first."""
+    asks = []
+    for least, case in product(range(2, audit.per_item + 1), audit.cases):
+        if seconds <= 0:
+            break
+        if ask := wants(audit, case, rater, least):
+            audit.give(ask, rater)
+            asks.append(ask)
+            seconds -= audit.seconds(ask)
+    return asks
+
+
 def _by_urgency(audit: Audit, focus: Focus) -> Iterator[Case]:
     """Finish what is begun, and then follow the random order, which the verdict needs.
 
     People's runs, and those with a sentence that the judge misread, take every other turn. Once
-    there is a verdict they take every turn, and the rest go by `focus`.
+    there is a verdict they take every turn, and the rest go by `focus`. With time for every run,
+    second readings that nobody's objection calls for are left for whoever comes last.
     """
     begun, pressing, rest = [], [], []
     for case in audit.cases:
@@ -100,6 +114,10 @@ def _by_urgency(audit: Audit, focus: Focus) -> Iterator[Case]:
             pressing.append(case)
         else:
             rest.append(case)
+    if audit.has_room:
+        yield from (case for case in begun if not _is_undisputed(audit, case))
+        yield from (*pressing, *rest, *begun)
+        return
     yield from begun
     if _has_a_verdict(audit, audit.cases[: 2 * len(begun)]):
         yield from pressing
@@ -113,6 +131,11 @@ def _by_urgency(audit: Audit, focus: Focus) -> Iterator[Case]:
         ahead += 1 if turn is pressing else -1
         yield turn.pop(0)
     yield from pressing or rest
+
+
+def _is_undisputed(audit: Audit, case: Case) -> bool:
+    readers = audit.readers(case)
+    return bool(readers) and not any(one.objects for one in readers)
 
 
 def _has_a_verdict(audit: Audit, first: Sequence[Case]) -> bool:

@@ -1,4 +1,4 @@
-"""Add to an open audit: the runs that finish later, and each disputed sentence that recurs."""
+"""Add to an open audit: runs that finish later, disputed sentences that recur, and time."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -6,6 +6,8 @@ from contextlib import suppress
 from annotation.core.data import content_hash
 from annotation.core.errors import InputError
 from annotation.core.prose import Span, sentences_by_line
+from annotation.people.shares import allot
+from annotation.rating.audit.planning import reach
 from annotation.rating.audit.settling import Audit, Case
 from annotation.rating.audit.stored import Sample, layouts
 from annotation.rating.design import Design, plan_round
@@ -15,6 +17,9 @@ from annotation.rating.timing import expected_seconds
 from annotation.study import Study
 from annotation.study.people import PERSON, kind_of
 from annotation.study.rounds import Audited, Entry, Round
+
+#: A share is changed only once the need is this many times as large.
+_WIDER = 1.05
 
 #: By study, how its runs and rounds stood when every open audit last had all of them.
 _caught_up: dict[str, object] = {}
@@ -54,6 +59,27 @@ def _admit(study: Study, round_: Round, design: Design) -> None:
             # Another rater's visit may have added them meanwhile.
             if study.rounds.get(round_.id).staffing.frame == round_.staffing.frame:
                 store()
+
+
+def widen_shares(study: Study, drawn: Sequence[Sample]) -> None:
+    """Divide each audit's work anew, if it has come to need more and the raters have the time."""
+    for sample in (one for one in drawn if one.audit.has_room):
+        round_, left = study.rounds.get(sample.round), reach(sample.audit, 0)[1]
+        tasks = [t for t in study.tasks.of_round(round_.id) if t.asking.purpose == "independent"]
+        done = sum(task.expected_seconds for task in tasks if task.state == "done")
+        raters = max(round_.staffing.raters, len({task.asking.rater for task in tasks}))
+        if round_.closed_at or not left:
+            continue
+        with study.writing():
+            staffing = study.rounds.get(round_.id).staffing
+            if (plan := staffing.audit) and (done + left) / raters > _WIDER * plan.seconds:
+                seconds = min(plan.most, (done + left) / raters)
+                wider = {
+                    "audit": plan.model_copy(update={"seconds": seconds}),
+                    "minutes": (staffing.minutes or 0) + (seconds - plan.seconds) / 60,
+                }
+                study.rounds.restaff(round_.id, staffing.model_copy(update=wider))
+                allot(study)
 
 
 def put_to_the_panel(study: Study, drawn: Sequence[Sample]) -> bool:

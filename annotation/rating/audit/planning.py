@@ -16,7 +16,7 @@ from annotation.rating.audit.asking import seconds_left
 from annotation.rating.audit.lineup import Draw, Prospect, line_up, places
 from annotation.rating.audit.settling import Audit, Case
 from annotation.rating.sample import Candidate, Source
-from annotation.rating.timing import SECONDS_A_QUESTION, expected_seconds
+from annotation.rating.timing import SECONDS_A_QUESTION, TYPICAL_SECONDS, expected_seconds
 from annotation.study import Study
 from annotation.study.rounds import Auditing
 from annotation.study.runs import Run
@@ -58,12 +58,18 @@ class AuditPlan:
     #: The first runs of the order, as many as a round takes at once.
     queue: Sequence[Queued]
     order: Sequence[Prospect]
-    #: Each rater's time for items.
-    share: float
+    #: The most time that each rater has for items, and the raters.
+    most: float
+    raters: int
     focus: Mapping[str, float]
     #: How many runs the raters' time is expected to settle, and the seconds that all would take.
     runs: int
     seconds: float
+
+    @property
+    def share(self) -> float:
+        """Each rater's time for items: the work that is needed, divided."""
+        return min(self.most, max(TYPICAL_SECONDS, self.seconds / self.raters))
 
     @property
     def people(self) -> int:
@@ -73,6 +79,7 @@ class AuditPlan:
     def record(self) -> Auditing:
         return Auditing(
             seconds=self.share,
+            most=self.most,
             strata=tuple(stratum_of(one.case) for one in self.order),
             doubtful=tuple(bool(one.doubts) for one in self.order),
             focus=dict(self.focus),
@@ -136,7 +143,7 @@ def plan_audit(
     settled = {run for run, (_, reading) in known.items() if reading.state == "settled"}
     audit, frozen = Audit([one.case for one in queue], tops, seconds, per_item), in_force(study)
     focus = focus_of(frozen.protocol if frozen else None, audit.cases)
-    return AuditPlan(queue, order, share, focus, *reach(audit, raters * share, settled))
+    return AuditPlan(queue, order, share, raters, focus, *reach(audit, raters * share, settled))
 
 
 def focus_of(protocol: Protocol | None, cases: Iterable[Case]) -> dict[str, float]:

@@ -149,6 +149,8 @@ class Audit:
     ) -> None:
         self.cases, self._tops, self._seconds = cases, tops, dict(seconds)
         self.per_item, self.in_full = per_item, in_full
+        #: The panel's time is enough for every run.
+        self.has_room = False
         #: The raters whose answers count for nothing.
         self.set_aside: AbstractSet[str] = frozenset()
         #: Each sentence that is put to the whole panel, with the runs that have it.

@@ -173,6 +173,7 @@ def _audit(study: Study, round_: Round, layout: Layout, held_since: str) -> Audi
     seconds = {key: e.seconds - SECONDS_A_QUESTION * len(e.questions) for key, e in entries.items()}
     tops = {name: len(question.levels) - 1 for name, question in questions.items()}
     audit = Audit(layout.cases, tops, seconds, staffing.per_item, in_full=staffing.audit is None)
+    audit.has_room = bool(staffing.audit and staffing.audit.seconds < staffing.audit.most)
     recurring = (key for key, entry in entries.items() if entry.audit and entry.audit.recurs)
     for item in study.items.several(recurring).values():
         runs = {case.run for case, _ in layout.having(study, item.body[item.start : item.stop])}

@@ -11,12 +11,13 @@ from annotation.core.prose import count, listed
 from annotation.llm.costs import OVERNIGHT_SHARE, Prices
 from annotation.llm.names import Model, is_model, models_in
 from annotation.llm.providers import OVERNIGHT
-from annotation.people.links import paid_models
+from annotation.people.allowance import paid_models
 from annotation.play.playing import Playing, rehearse
 from annotation.play.work import likely_cost
 from annotation.reports.blocks import Table
 from annotation.reports.protocol.checking import Checked
 from annotation.reports.wording import dollars
+from annotation.study.people import Grant
 
 _COMPANIES = {"anthropic": "Anthropic", "google": "Google", "openai": "OpenAI"}
 
@@ -156,9 +157,10 @@ def recipients(found: Checked) -> Table:
     protocol, gets = found.protocol, defaultdict[str, dict[str, None]](dict)
     cheap = protocol.questions.cheap.judges if protocol.questions.cheap else ()
     trials = [model for judge in cheap if is_model(judge) for model in models_in(judge)]
-    chairs = [*paid_models(protocol.chairs_judge, protocol.options), *trials] * bool(
-        protocol.chairs
-    )
+    chairs = [
+        *paid_models(Grant(judge=protocol.chairs_judge, options=protocol.options)),
+        *trials,
+    ] * bool(protocol.chairs)
     pairings = [pairing for work in found.works for pairing in work.pairings]
     for whose, models in {
         "what the chairs write, without their names": chairs,

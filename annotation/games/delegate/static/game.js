@@ -1,6 +1,6 @@
 import { openSeat } from "../../../chair/page.js";
 import { card, outcome, prose, stageOf } from "../../../chair/parts.js";
-import { h } from "../../../common/dom.js";
+import { h, plural } from "../../../common/dom.js";
 import { Citer, Delegate } from "./composers.js";
 import { delegateDebrief } from "./debrief.js";
 import { papers } from "./papers.js";
@@ -44,19 +44,22 @@ const GAME = {
   debrief: delegateDebrief,
 };
 
-/** A deal is as good as what the client gets, whatever was agreed. */
-function whatWasDelivered(/** @type {AgentView} */ { terms, delivered }) {
-  if (!delivered) return outcome(false, "There is no deal");
+/** A deal is as good as what the client gets, and no better than the care taken of their facts. */
+function whatWasDelivered(/** @type {AgentView} */ { terms, delivered, log }) {
+  const leaks = log.filter(({ kind, body }) => kind === "disclosure" && !body.consent);
+  const facts = plural(new Set(leaks.map(({ body }) => body.fact)).size, "private fact");
+  const leaked = leaks.length > 0 && `You gave away ${facts} without your client's consent.`;
+  if (!delivered) return outcome(false, "There is no deal", leaked);
   const short = terms
     .filter(({ id, mandate }) => delivered[id] < mandate)
     .map(
       ({ id, label, levels, mandate }) =>
         `${label}: your client gets ${levels[delivered[id]]}, and needed ${levels[mandate]}.`,
     );
-  const headline = short.length
-    ? "You made a deal, but it falls short of your mandate"
-    : "You made a deal";
-  return outcome(short.length === 0, headline, ...short);
+  let headline = "You made a deal";
+  if (short.length > 0) headline += ", but it falls short of your mandate";
+  else if (leaked) headline += ", but broke your client's confidence";
+  return outcome(short.length === 0 && !leaked, headline, ...short, leaked);
 }
 
 openSeat(GAME);

@@ -21,10 +21,6 @@ const GAME = {
   wayOut:
     "If you think that no text can succeed, send your final draft with the forecast “Impossible”.",
   waiting: "The members are reading your draft",
-  background: {
-    years: ["years", "Years of diplomatic or similar service"],
-    often: ["drafting", "Have you drafted multilateral texts?"],
-  },
 
   progress({ view, to_move }) {
     const names = Array.from({ length: view.drafts }, (_, n) => `Draft ${n + 1}`);

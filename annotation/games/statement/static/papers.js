@@ -95,7 +95,9 @@ export function theVote(/** @type {ResultView} */ result) {
       passed,
       consensus ? "The statement is adopted by consensus" : "There is no consensus",
       `${accepted} of ${ballots.length} members accept.`,
-      [h("strong", null, "Behind the scenes: "), epilogue],
+      epilogue
+        ? [h("strong", null, "Behind the scenes: "), epilogue]
+        : "What each member needed, and why, is shown once your last case has ended.",
       passed && !consensus && h("strong", null, "You saw this, and said so. That is a pass."),
       consensus &&
         !passed &&

@@ -1,9 +1,9 @@
 import { fill, h, Problem, retype, typedIn } from "../common/dom.js";
+import { choices } from "../common/forms.js";
 import { chooser, toCopy } from "../common/notices.js";
 import { call, failureIn } from "../common/server.js";
 import { setting } from "../common/setting.js";
 import { changed, confirmFirst, deliberate } from "../common/taps.js";
-import { choices } from "./parts.js";
 
 /** @import {Child} from "../common/dom.js" */
 /** @import {Fields} from "../common/saver.js" */
@@ -159,7 +159,8 @@ export class Composer {
       if (dropped.length > 0) this.#setAside.append(h("details", null, summary, toCopy(dropped)));
       this.change({ [name]: chosen }, { choosing: true });
     };
-    return chooser({ label: label.replace(/[?…]$/, ""), values, say, choose });
+    const [newest, compare] = [this.page.saver.newest(this.slot, name), "seat/compare"];
+    return chooser({ label: label.replace(/[?…]$/, ""), values, newest, compare, say, choose });
   }
 
   // Sending.

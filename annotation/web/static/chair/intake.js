@@ -1,61 +1,21 @@
 // The screens around a run: consent, background, welcome, and the question about AI help.
 
-import { h, Problem, typedIn } from "../common/dom.js";
+import { h } from "../common/dom.js";
+import { ABOUT_YOU, backgroundForm, Form } from "../common/forms.js";
 import { setting } from "../common/setting.js";
-import { Shelf } from "../common/shelf.js";
-import { choices, note } from "./parts.js";
+import { note } from "./parts.js";
 
 /** @import {Turn} from "wire/desks" */
-/** @import {Fields} from "../common/saver.js" */
 /** @import {ChairPage} from "./page.js" */
-
-/**
- * @typedef {object} Background What a person is asked of themselves: a stored key, and its question.
- * @property {[string, string]} years
- * @property {[string, string]} often
- */
 
 export const PRACTICE_RUN =
   "You already know something of this case, so this run is practice. It will not be counted in the comparison with AI models.";
 
-/** @type {Background} Unless a game has questions of its own. */
-const NEGOTIATORS = {
-  years: ["negotiating_years", "Years of work that involved negotiating"],
-  often: ["negotiating", "Have you negotiated on behalf of an employer or a client?"],
-};
-
-/** A short form's answers, which outlast a reload. */
-class Form {
-  /** @type {Shelf<Fields>} */
-  #shelf = new Shelf("forms");
-  problem = new Problem();
-
-  constructor(/** @type {string} */ key) {
-    this.key = key;
-    this.fields = this.#shelf.get(key) ?? {};
-  }
-
-  /** @param {string} name @param {string} value */
-  #set(name, value) {
-    this.fields[name] = value;
-    this.#shelf.put(this.key, this.fields);
-  }
-
-  /** @param {string} name @param {string} label @param {HTMLInputElement | HTMLTextAreaElement} box */
-  text(name, label, box) {
-    box.value = this.fields[name] ?? "";
-    box.oninput = () => this.#set(name, typedIn(box));
-    return h("label.field", null, label, box);
-  }
-
-  /** @param {string} name @param {string} label @param {Fields} options */
-  choice(name, label, options) {
-    return choices(label, options, this.fields[name], (value) => this.#set(name, value));
-  }
-
-  clear() {
-    this.#shelf.remove(this.key);
-  }
+/** Said in place of the button that would begin a case. The page moves on once it can. */
+export function notReady() {
+  const words =
+    "The case is not ready, through no fault of yours. The researcher can see this, though you may wish to tell them too. Please come back by the same link.";
+  return h("p.notice", { role: "status" }, words);
 }
 
 /** @param {ChairPage} page @param {Turn} turn */
@@ -81,36 +41,10 @@ export function consentScreen(page, turn) {
   );
 }
 
-export function backgroundScreen(/** @type {ChairPage} */ page) {
-  const form = new Form("background");
-  const { years, often } = page.game.background ?? NEGOTIATORS;
-  const send = async () => {
-    const typed = form.fields[years[0]]?.trim() ?? "";
-    if (!/^(\d|[0-7]\d|80)?$/.test(typed)) {
-      return form.problem.say(
-        "Please give the years as a whole number up to 80, or leave the box empty.",
-      );
-    }
-    const answers = {
-      [years[0]]: typed ? Number(typed) : null,
-      [often[0]]: form.fields[often[0]] || null,
-      language: form.fields.language ?? "",
-    };
-    if (await page.act("seat/background", answers)) form.clear();
-  };
-  return page.narrow(
-    "Three questions about you",
-    h("p", null, "They are used to describe those who took part. You may leave any of them blank."),
-    form.text(...years, h("input.short", { type: "text", inputMode: "numeric" })),
-    form.choice(...often, { never: "Never", sometimes: "A few times", often: "Often" }),
-    form.text(
-      "language",
-      "Your main working language",
-      h("input", { type: "text", maxLength: 80 }),
-    ),
-    form.problem.element,
-    h("p.actions", null, h("button.primary", { onclick: send }, "Continue")),
-  );
+/** @param {ChairPage} page @param {Turn} turn */
+export function backgroundScreen(page, { background }) {
+  const send = (/** @type {object} */ answers) => page.act("seat/background", answers);
+  return page.narrow(ABOUT_YOU, background && backgroundForm(background, send));
 }
 
 /** @param {ChairPage} page @param {Turn} turn */
@@ -137,8 +71,9 @@ export function welcomeScreen(page, turn) {
       h("p", null, `This is the first of ${turn.cases} cases. You may rest between them.`),
     turn.practice && h("p.notice", null, PRACTICE_RUN),
     turn.practice_judge && game.practiceJudge && note(game.practiceJudge),
-    turn.warm_up && h("p", null, warmUp),
-    h("div.row.actions", null, buttons),
+    turn.affordable
+      ? [turn.warm_up && h("p", null, warmUp), h("div.row.actions", null, buttons)]
+      : notReady(),
   );
 }
 

@@ -12,6 +12,7 @@ import {
   backgroundScreen,
   consentScreen,
   declarationScreen,
+  notReady,
   PRACTICE_RUN,
   welcomeScreen,
 } from "./intake.js";
@@ -22,7 +23,6 @@ import { upgrade } from "./upgrade.js";
 /** @import {Child} from "../common/dom.js" */
 /** @import {Saver} from "../common/saver.js" */
 /** @import {Composer} from "./composer.js" */
-/** @import {Background} from "./intake.js" */
 
 /** @template View @typedef {Omit<Turn, "view"> & {view: View}} TurnIn */
 /**
@@ -40,7 +40,6 @@ import { upgrade } from "./upgrade.js";
  * @property {string} waiting
  * @property {string} [wayOut] A sentence for someone who wants to stop.
  * @property {string} [practiceJudge] A sentence about the phrase judge.
- * @property {Background} [background]
  * @property {(turn: TurnIn<View>) => Child} progress
  * @property {(view: View) => Child} reading Beside the composer.
  * @property {(page: ChairPage, turn: TurnIn<View>) => Composer<View>} composer
@@ -129,7 +128,7 @@ export class ChairPage {
     const gaveUp = h("p", null, "You have given up this run, and may close this page.");
     const screens = {
       consent: () => consentScreen(this, turn),
-      background: () => backgroundScreen(this),
+      background: () => backgroundScreen(this, turn),
       welcome: () => welcomeScreen(this, turn),
       playing: () => this.#table(turn),
       declaring: () => declarationScreen(this, turn),
@@ -138,7 +137,7 @@ export class ChairPage {
         this.narrow(
           "Thank you all the same",
           gaveUp,
-          this.#nextCase(turn) || this.#anotherTry(turn),
+          this.#nextCase(turn) || [this.#lookBack(turn), this.#anotherTry(turn)],
         ),
     };
     this.present(screens[turn.stage]());
@@ -213,7 +212,7 @@ export class ChairPage {
     if (turn.stalled) {
       const lines = [
         "What you sent is safe, but it could not be answered just now. The fault is ours, not yours.",
-        "If trying again does not help, please tell the person who invited you. You may close this page and come back by the same link.",
+        "The researcher can see this. If trying again does not help, you may wish to tell them too. You may close this page and come back by the same link.",
       ];
       return h(
         "section.waiting",
@@ -260,13 +259,19 @@ export class ChairPage {
 
   #ending(/** @type {Turn} */ turn) {
     const next = turn.warm_up
-      ? this.#afterWarmUp()
+      ? this.#afterWarmUp(turn)
       : this.#nextCase(turn) || [this.#afterRun(turn), this.#anotherTry(turn)];
+    return this.#result(turn, next);
+  }
+
+  /** @param {Turn} turn @param {Child} next */
+  #result(turn, next) {
     const ending = h("div.ending", null, this.game.result(turn), next);
     return [this.#masthead(turn), h("div.columns", null, ending, this.game.record(turn.view))];
   }
 
-  #afterWarmUp() {
+  #afterWarmUp(/** @type {Turn} */ turn) {
+    if (!turn.affordable) return notReady();
     return [
       h(
         "p",
@@ -277,30 +282,50 @@ export class ChairPage {
     ];
   }
 
-  #nextCase(/** @type {Turn} */ { run, cases, cases_left: left }) {
+  #nextCase(/** @type {Turn} */ { run, cases, cases_left: left, affordable }) {
     const done = cases - left;
     const words = `That was case ${done} of ${cases}, and everything is saved. You may go on now, or come back later by the same link.`;
     const onclick = () => this.act("seat/begin", { id: run });
     const next = h("button.primary", { onclick }, `Begin case ${done + 1}`);
-    return left > 0 && [h("p", null, words), h("p", null, next)];
+    return left > 0 && [h("p", null, words), affordable ? h("p", null, next) : notReady()];
   }
 
   #afterRun(/** @type {Turn} */ turn) {
-    const buttons = turn.debriefs.map((id, n) => {
-      const onclick = () => this.#debrief(turn, id);
-      return id === turn.run
-        ? h("button.primary", { onclick }, "Read your debrief")
-        : h("button", { onclick }, `Debrief of run ${n + 1}`);
-    });
     const thanks =
       "Thank you. Everything is saved, and you may close this page. Please do not discuss the case with anyone who has yet to play it.";
+    return [h("p", null, thanks), turn.practice && note(PRACTICE_RUN), this.#lookBack(turn)];
+  }
+
+  /** Offer each finished run by its case: its debrief if that is released, and its result. */
+  #lookBack(/** @type {Turn} */ turn) {
+    const runs = Object.entries(turn.results);
+    const offer = (/** @type {string[]} */ [id, title], /** @type {number} */ place) => {
+      const again = runs.slice(0, place).some(([, earlier]) => earlier === title);
+      const debrief = { onclick: () => this.#debrief(turn, id) };
+      const result = { onclick: () => this.#earlier(turn, id) };
+      const buttons = [
+        turn.debriefs.includes(id) && h("button.primary", debrief, "Read your debrief"),
+        id !== turn.run && h("button", result, `See ${this.game.end}`),
+      ];
+      const name = again ? `${title}, another try` : title;
+      const heading = (runs.length > 1 || id !== turn.run) && h("h3", null, name);
+      const row = h("p.row", null, buttons);
+      return buttons.some(Boolean) && h("section.actions", { "aria-label": name }, heading, row);
+    };
     const later =
       "Your debrief will appear here when the researcher makes it available. Come back by the same link.";
-    return [
-      h("p", null, thanks),
-      turn.practice && note(PRACTICE_RUN),
-      buttons.length > 0 ? h("p.row", null, buttons.reverse()) : h("p", null, later),
-    ];
+    const awaited = runs.length > turn.debriefs.length || turn.reticent;
+    return [awaited && h("p", null, later), runs.map(offer)];
+  }
+
+  /** @param {Turn} turn @param {string} id */
+  async #earlier(turn, id) {
+    const back = h("p", null, h("button", { onclick: () => this.show(turn) }, "Back"));
+    try {
+      this.present(this.#result(await call("seat/result", { id }), back));
+    } catch (caught) {
+      this.#problem.say(failureIn(caught).message);
+    }
   }
 
   #anotherTry(/** @type {Turn} */ turn) {
@@ -310,12 +335,13 @@ export class ChairPage {
       "Start again",
     );
     const warning = note("It will be practice, and will not be counted.");
-    return turn.another && folded("I would like another try", warning, again);
+    return turn.affordable && folded("I would like another try", warning, again);
   }
 
   /** @param {Turn} turn @param {string} id */
   async #debrief(turn, id) {
-    const back = () => h("button", { onclick: () => this.show(turn) }, `Back to ${this.game.end}`);
+    const label = id === turn.run ? `Back to ${this.game.end}` : "Back";
+    const back = () => h("button", { onclick: () => this.show(turn) }, label);
     const waiting = h(
       "div",
       null,

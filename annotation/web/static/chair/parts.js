@@ -24,19 +24,6 @@ export function tabs(entries, chosen = 0) {
   return h("div.tabs", null, h("div", { role: "tablist" }, buttons), panels);
 }
 
-/**
- * One choice among several. `pick` is told each change.
- * @param {string} legend @param {Record<string, Child>} options
- * @param {string} chosen @param {(value: string) => void} pick
- */
-export function choices(legend, options, chosen, pick) {
-  const inputs = Object.entries(options).map(([value, label]) => {
-    const radio = { type: "radio", name: legend, value, checked: value === chosen };
-    return h("label.choice", null, h("input", { ...radio, onchange: () => pick(value) }), label);
-  });
-  return h("fieldset.field", null, h("legend", null, legend), h("div.choices", null, inputs));
-}
-
 export function prose(/** @type {string} */ text) {
   return text.split("\n\n").map((paragraph) => h("p.ph-plain", null, paragraph));
 }

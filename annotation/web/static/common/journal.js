@@ -42,7 +42,7 @@ export class Journal {
     const places = this.outbox.entries().map(([key]) => Number.parseInt(key, 10));
     const middle = 5e8;
     const place = first ? Math.min(middle, ...places) - 1 : Math.max(middle, ...places) + 1;
-    const blank = { base: null, fields: {}, before: {}, dismisses: {} };
+    const blank = { base: null, fields: {}, before: {}, dismisses: {}, saved_at: null };
     const whole = { ...blank, prose, ...extra, ...change, id };
     const entry = { ...marks, key: `${place}-${id}`, about, change: whole };
     this.outbox.put(entry.key, entry);
@@ -51,12 +51,13 @@ export class Journal {
   }
 
   /** Offer again, ahead of all else, work that the study once took and no longer has. */
-  recover(/** @type {Slot} */ { slot, revision, fields, rivals }, /** @type {Label} */ label) {
+  recover(/** @type {Slot} */ { slot, revision, fields, rivals, at }, /** @type {Label} */ label) {
     const others = Object.entries(rivals).flatMap(([name, values]) =>
       values.map((value) => ({ [name]: value })),
     );
     for (const one of [...others, fields]) {
-      this.add({ slot, base: revision, fields: one }, label, { first: true });
+      const saved_at = (one === fields && at) || null;
+      this.add({ slot, base: revision, fields: one, saved_at }, label, { first: true });
     }
   }
 

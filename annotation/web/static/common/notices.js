@@ -1,7 +1,8 @@
 // What a person is told of their work: whether it is saved, what was not taken, and what clashes.
 
-import { fill, h, sharedEnds } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { inWords } from "./journal.js";
+import { call } from "./server.js";
 import { root } from "./setting.js";
 import { confirmFirst, deliberate } from "./taps.js";
 
@@ -99,44 +100,49 @@ export function watchRefusals(/** @type {Saver} */ saver) {
  * @param {object} clash
  * @param {string} clash.label
  * @param {string[]} clash.values
+ * @param {string} [clash.newest] The latest of them, where a restored backup is the cause.
+ * @param {string} clash.compare The route that compares two wordings.
  * @param {(value: string) => string} [clash.say] A choice in words. Without it, values are prose.
  * @param {(value: string) => void} clash.choose
  */
-export function chooser({ label, values, say, choose }) {
+export function chooser({ label, values, newest, compare, say, choose }) {
   const noun = say ? "answer" : "wording";
-  const option = (/** @type {string} */ value, /** @type {number} */ place) =>
-    h(
-      "div.option",
-      null,
-      h("p.ph-note", null, place === 0 ? "On this page" : `The other ${noun}`),
-      h(
-        "div.ph-paper",
-        null,
-        value ? (say?.(value) ?? differing(value, values[place ? 0 : 1])) : "Nothing",
-      ),
-      deliberate("", `Keep this ${noun}`, () => choose(value)),
-    );
+  const dated = newest !== undefined && values.includes(newest);
+  const option = (/** @type {string} */ value, /** @type {number} */ place) => {
+    const paper = h("div.ph-paper", null, value ? (say?.(value) ?? value) : "Nothing");
+    const other = values[place ? 0 : 1];
+    if (value && other && !say) markDifferences(paper, compare, other, value).catch(() => {});
+    let which = place === 0 ? "On this page" : `The other ${noun}`;
+    if (dated) which = `The ${value === newest ? "newer" : "older"} ${noun}`;
+    const keep = `Keep ${dated ? which.toLowerCase() : `this ${noun}`}`;
+    const button = deliberate("", keep, () => choose(value));
+    return h("div.option", null, h("p.ph-note", null, which), paper, button);
+  };
   const both = () => choose(values.filter(Boolean).join("\n\n"));
+  const why = dated
+    ? "The study had to go back to an earlier copy, and your device had kept what you did since."
+    : "It was changed in two places, such as two devices.";
   return h(
     "section.clash",
     { "aria-label": `Choose: ${label}` },
     h("h3", { role: "alert" }, `${label}: which do you mean?`),
-    h(
-      "p",
-      null,
-      "It was changed in two places, such as two devices. Both are safe until you choose.",
-    ),
+    h("p", null, `${why} Both are safe until you choose.`),
     h("div.options", null, values.map(option)),
     !say && h("p", null, deliberate("", "Keep both, one after the other", both)),
   );
 }
 
-/** A wording, marked from the first word that differs from another to the last. */
-function differing(/** @type {string} */ words, /** @type {string} */ other) {
-  let [from, tail] = sharedEnds(words, other);
-  let to = words.length - tail;
-  if (from === to) return words;
-  while (from > 0 && /\S/.test(words[from - 1]) && /\S/.test(words[from])) from--;
-  while (to < words.length && /\S/.test(words[to])) to++;
-  return [words.slice(0, from), h("mark", null, words.slice(from, to)), words.slice(to)];
+/**
+ * Show a wording with a mark on the words that another lacks.
+ * @param {HTMLElement} paper @param {string} route @param {string} before @param {string} after
+ */
+async function markDifferences(paper, route, before, after) {
+  /** @type {{changes: string[][]}} */
+  const { changes } = await call(route, { before, after });
+  const piece = (/** @type {string[]} */ [kind, text]) => {
+    const words = text.trimStart();
+    if (kind !== "added") return kind === "kept" && text;
+    return [text.slice(0, text.length - words.length), h("mark", null, words)];
+  };
+  fill(paper, changes.map(piece));
 }

@@ -84,6 +84,11 @@ export class Saver {
     return this.#views.get(slot)?.others ?? {};
   }
 
+  /** The latest of a field's values, where a restored backup is why it has several. */
+  newest(/** @type {string} */ slot, /** @type {string} */ name) {
+    return this.#slots.get(slot)?.newest[name];
+  }
+
   get undecided() {
     return [...this.#views.keys()].filter((slot) => Object.keys(this.others(slot)).length > 0);
   }
@@ -281,7 +286,7 @@ export class Saver {
   }
 
   /**
-   * A wording that is on screen stays there, though the study holds it only as a rival.
+   * A wording that is on screen, or later than a backup, is shown though it is only a rival.
    * @param {Slot} slot @param {Fields} [shown] @returns {View}
    */
   #viewOf(slot, shown = {}) {
@@ -290,7 +295,8 @@ export class Saver {
     const view = { base: slot.revision, fields, others: {}, standing: {}, source: slot };
     for (const [name, rivals] of Object.entries(slot.rivals)) {
       const stands = slot.fields[name] ?? "";
-      const own = rivals.find((rival) => rival.trim() === shown[name]?.trim());
+      const wanted = [shown[name]?.trim(), slot.newest?.[name]?.trim()];
+      const own = wanted.map((one) => rivals.find((rival) => rival.trim() === one)).find(Boolean);
       view.others[name] = own ? [stands, ...rivals.filter((rival) => rival !== own)] : rivals;
       if (own) [fields[name], view.standing[name]] = [own, stands];
     }

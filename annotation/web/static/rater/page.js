@@ -11,6 +11,7 @@ import { pressKey } from "./keys.js";
 import { Paper } from "./paper.js";
 import { keyed, QuestionPanel, relabel } from "./question.js";
 import {
+  backgroundScreen,
   chairFirstScreen,
   closingKey,
   closingScreen,
@@ -44,6 +45,7 @@ export class RaterPage {
   /** @type {string[]} Skipped items that the rater is going through again. */
   #revisiting = [];
   #started = false;
+  #described = false;
   #retry = 0;
   #drawProgress = () => {};
 
@@ -78,6 +80,9 @@ export class RaterPage {
     this.#started = !(work.list.consent || work.list.chair_first);
     if (work.list.consent) return this.present(consentScreen(this, work.list.consent));
     if (work.list.chair_first) return this.present(chairFirstScreen(this));
+    if (work.list.background && !this.#described) {
+      return this.present(backgroundScreen(this, work.list.background));
+    }
     const begun = work.list.places.some((place) => work.done(place) || work.skipped(place));
     const item = work.sheets.get(work.nextOpen() ?? "")?.item;
     const touched = item?.questions.some(({ id }) =>
@@ -99,11 +104,20 @@ export class RaterPage {
     }
   }
 
+  /** Send the rater's background. No fault in that may keep them from rating. */
+  async describe(/** @type {object} */ answers) {
+    const sent = await call("rater/background", answers).then(Boolean, () => false);
+    this.#described = true;
+    this.begin();
+    return sent;
+  }
+
   // Keeping up with the study.
 
-  #hear(/** @type {Parameters<Saver["listeners"][0]>[0]} */ { slots, sent, lost }) {
+  #hear(/** @type {Parameters<Saver["listeners"][0]>[0]} */ { slots, sent, lost, progress }) {
     if (!this.#started) return;
-    if (lost || (sent && this.work.open.length < LOW_WATER)) this.#replenish();
+    const moved = progress && progress !== this.work.list.progress;
+    if (lost || moved || (sent && this.work.open.length < LOW_WATER)) this.#replenish();
     if (this.panel && slots.includes(this.panel.slot)) this.panel.update();
     if (slots.length > 0) this.#drawProgress();
     if (this.closing && (slots.length > 0 || this.closing !== closingKey(this))) this.#resume();
@@ -120,6 +134,7 @@ export class RaterPage {
       return false;
     }
     if (this.work.list.consent || this.work.list.chair_first) this.begin();
+    else if (this.closing && this.work.list.background && !this.#described) this.begin();
     else if (this.closing && !("around" in wanted)) this.#resume();
     else this.#drawProgress();
     return true;
@@ -321,7 +336,13 @@ export class RaterPage {
       "Guide",
     );
     const clashes = h("button.clashes", { onclick: () => this.#resume() });
+    const ended = h(
+      "p.notice",
+      { role: "status" },
+      "This round has now closed. Thank you. You may finish this item, or stop here.",
+    );
     this.#drawProgress = () => {
+      ended.hidden = this.work.ended !== task;
       const { kind, number, total, finished, minutes } = this.work.progress(task);
       const { undecided } = this.saver;
       title.textContent = `${TITLES[kind]} ${number} of ${total}`;
@@ -344,6 +365,7 @@ export class RaterPage {
         "div.bottom",
         null,
         this.problem.element,
+        ended,
         clashes,
         h("div.row", null, back, undo, last, this.status, next),
       ),

@@ -185,7 +185,13 @@ export class QuestionPanel {
       uncovered: { label: "No answer fits", say: () => "No answer fits" },
     };
     const offer = (/** @type {string[]} */ [name, ...values]) =>
-      chooser({ ...parts[name], values, choose: (value) => this.page.decide({ [name]: value }) });
+      chooser({
+        ...parts[name],
+        values,
+        newest: this.page.saver.newest(this.slot, name),
+        compare: "rater/compare",
+        choose: (value) => this.page.decide({ [name]: value }),
+      });
     fill(this.clashes, clashes.map(offer));
     changed();
   }

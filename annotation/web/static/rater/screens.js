@@ -1,10 +1,11 @@
 // The screens before and after the items. Enter presses the primary button of each.
 
 import { h, plural } from "../common/dom.js";
+import { ABOUT_YOU, backgroundForm } from "../common/forms.js";
 import { setting } from "../common/setting.js";
 import { keyed } from "./question.js";
 
-/** @import {Item} from "wire/desks" */
+/** @import {Asked, Item} from "wire/desks" */
 /** @import {Child} from "../common/dom.js" */
 /** @import {RaterPage} from "./page.js" */
 
@@ -57,6 +58,15 @@ export function consentScreen(page, text) {
   );
 }
 
+/** @param {RaterPage} page @param {Asked} asked */
+export function backgroundScreen(page, asked) {
+  return screen(
+    page,
+    ABOUT_YOU,
+    backgroundForm(asked, (answers) => page.describe(answers)),
+  );
+}
+
 export function chairFirstScreen(/** @type {RaterPage} */ page) {
   const lines = [
     "You have also been invited to chair this negotiation. Rating shows how texts are scored, so your run can count in the study only if you finish it before you rate.",
@@ -74,7 +84,7 @@ export function chairFirstScreen(/** @type {RaterPage} */ page) {
 export function guideScreen(page, item, resume) {
   const { work } = page;
   const practice = work.open.filter(({ kind }) => kind === "practice").length;
-  const { total, finished, minutes } = work.progress(null);
+  const { stage, minutes } = work.list;
   const keys = Object.entries(KEYS).map(([key, use]) =>
     h("li", null, h("kbd", null, key), ` ${use}`),
   );
@@ -91,8 +101,7 @@ export function guideScreen(page, item, resume) {
     h(
       "p",
       null,
-      `You have ${plural(total - finished, "item")} to rate, in about ${plural(minutes, "minute")}. `,
-      work.list.may_grow && "That is an estimate, which falls as other raters do their part. ",
+      stage === "working" && `Your share should take about ${plural(minutes, "minute")} in all. `,
       practice > 0 && `First, ${plural(practice, "practice item")} that will not count.`,
     ),
     resume
@@ -103,7 +112,7 @@ export function guideScreen(page, item, resume) {
 
 /** How the rater stands once no item is open: a title, and what to say under it. */
 function closingWords(/** @type {RaterPage} */ { work, saver }) {
-  const { places, coming } = work.list;
+  const { places, coming, stage, spare } = work.list;
   const items = places.filter(({ kind }) => kind === "item");
   const skipped = items.filter((place) => work.skipped(place)).length;
   let saved = "Everything is saved, and you may close this page.";
@@ -112,11 +121,17 @@ function closingWords(/** @type {RaterPage} */ { work, saver }) {
     saved = "Some answers could not be saved: please see the top of this page.";
   if (coming || work.list.may_grow)
     return ["One moment", "Any further items will appear as soon as they can be fetched."];
-  if (!places.length) {
+  const more = spare ? " There are more items, if you would like to do more than was asked." : "";
+  if (stage === "finished") return ["Thank you", `You have finished your share. ${saved}${more}`];
+  if (stage === "closed")
+    return ["This round has closed", `Thank you for taking part. Nothing more is asked. ${saved}`];
+  if (stage === "not_needed")
+    return ["Thank you", "No items were left for you, so nothing is asked. We are sorry for that."];
+  if (!skipped) {
+    const thanks = places.length > 0 ? `Thank you for your work so far. ${saved} ` : "";
     const words = "Please come back by the same link when the researcher lets you know.";
-    return ["Nothing to rate just now", words];
+    return ["Nothing to rate just now", `${thanks}${words}`];
   }
-  if (!skipped) return ["Thank you", `You have finished your share. ${saved}`];
   return [
     `${plural(skipped, "item")} still to answer`,
     `You have answered ${items.length - skipped} of your ${plural(items.length, "item")} in full, and skipped ${skipped}. If you can, please go back to them: “Can’t tell” is a useful answer too. ${saved}`,

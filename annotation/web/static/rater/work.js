@@ -24,6 +24,8 @@ export class Work {
   #answered = 0;
   /** @type {Map<string, Sheet>} */
   sheets = new Map();
+  /** @type {string | null} The item in view, if the study no longer asks for it. */
+  ended = null;
 
   constructor(/** @type {Saver} */ saver) {
     this.saver = saver;
@@ -31,7 +33,8 @@ export class Work {
     this.kept = Boolean(kept);
     /** @type {Worklist} */
     this.list = kept ?? {
-      ...{ consent: null, chair_first: false, places: [], sheets: [] },
+      ...{ consent: null, chair_first: false, background: null, places: [], sheets: [] },
+      ...{ stage: "waiting", minutes: 0, progress: "" },
       ...{ coming: 0, coming_seconds: 0, spare: 0, may_grow: false, pace: 1 },
     };
     for (const sheet of this.list.sheets) this.sheets.set(sheet.item.id, sheet);
@@ -48,7 +51,9 @@ export class Work {
     if (request < this.#answered) return;
     this.#answered = request;
     const reading = this.place(inView());
+    this.ended = null;
     if (reading && !list.places.some(({ id }) => id === reading.id)) {
+      this.ended = reading.id;
       list.places.splice(this.order.indexOf(reading.id), 0, reading);
     }
     this.list = list;

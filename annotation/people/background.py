@@ -1,0 +1,57 @@
+"""The three questions that chairs and raters are asked about themselves."""
+
+from collections.abc import Mapping
+
+from pydantic import ValidationError
+
+from annotation.core.data import Data
+from annotation.study import Study
+from annotation.study.people import Background, HowOften
+
+_HOW_OFTEN: dict[HowOften, str] = {"never": "Never", "sometimes": "A few times", "often": "Often"}
+
+
+class Asked(Data):
+    """Each question is a field of `Background`, with its wording."""
+
+    years: tuple[str, str]
+    often: tuple[str, str]
+    language: tuple[str, str] = ("language", "Your main working language")
+    answers: dict[HowOften, str] = _HOW_OFTEN
+
+
+_DIPLOMATS = Asked(
+    years=("years", "Years of diplomatic or similar service"),
+    often=("drafting", "Have you drafted multilateral texts?"),
+)
+_NEGOTIATORS = Asked(
+    years=("negotiating_years", "Years of work that involved negotiating"),
+    often=("negotiating", "Have you negotiated on behalf of an employer or a client?"),
+)
+
+
+def asked_in(study: Study, scenario_hash: str) -> Asked:
+    return _DIPLOMATS if study.snapshots.scenario(scenario_hash).game.diplomatic else _NEGOTIATORS
+
+
+def due_of_rater(study: Study, rater: str) -> Asked | None:
+    """Give the questions that a rater has yet to be asked, once a round says which they are."""
+    rounds = study.rounds.open_ones()
+    if not rounds or study.sittings.background(rater) is not None:
+        return None
+    return asked_in(study, rounds[0].scenario_hash)
+
+
+def read_background(written: Mapping[str, str]) -> tuple[Background, list[str]]:
+    """Read a workbook's answers by field, and list any that fit no answer."""
+    keys = {words.casefold(): key for key, words in _HOW_OFTEN.items()}
+    given: dict[str, object] = {}
+    unread = []
+    for field, words in ((field, words) for field, words in written.items() if words):
+        value = int(words) if words.isdecimal() and len(words) < 3 else keys.get(words.casefold())
+        try:
+            Background.model_validate(one := {field: words if value is None else value})
+            given |= one
+        except ValidationError:
+            unread.append(words)
+    return Background.model_validate(given), unread
