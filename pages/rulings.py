@@ -66,7 +66,10 @@ def adopted(found: Tally, *, latest: bool) -> None:
         markup.table(report.tally_table(found))
     if latest and materials[found.proposal.scenario].runs:
         _consequences(trial)
-    again = "Their earlier answers to it are kept, but belong to the old wording."
+    again = (
+        "Their earlier answers to it are kept, but belong to the old wording. Those who have "
+        "finished are asked for the further minutes, and paid for them at their own rate."
+    )
     if st.button("Ask the raters this question again", key=f"again-{trial}", help=again):
         opened = len(desk.do(panel.ask_again, trial))
         st.success(

@@ -4,6 +4,7 @@ import streamlit as st
 
 from annotation.actions.rehearsal import rehearse_apart
 from annotation.actions.researcher import Researcher
+from annotation.actions.roster import catch_up
 from annotation.core.prose import count
 from annotation.reports.blocks import Detail, RunLinks
 from annotation.reports.progress import Step, next_step, progress
@@ -11,6 +12,8 @@ from annotation.reports.runs import marks, second_look
 from annotation.web import blocks, frame, markup, roster
 
 researcher = frame.desk(Researcher)
+with frame.plain_errors():
+    researcher.do(catch_up)
 steps = researcher.read(progress)
 
 

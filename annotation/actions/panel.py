@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from annotation.actions.roster import ask_for_more
 from annotation.core.errors import InputError
 from annotation.core.rubric import Answer, Rubric
 from annotation.people.shares import allot, usual_share
@@ -186,7 +187,10 @@ def withdraw_ruling(study: Study, by: str, trial: int) -> None:
 
 
 def ask_again(study: Study, by: str, trial: int) -> list[int]:
-    """Put a ruling's question anew to each sample that asked it. Gives the rounds that opens."""
+    """Put a ruling's question anew to each sample that asked it. Gives the rounds that opens.
+
+    Raters who had finished are asked for the further minutes.
+    """
     proposal = rulings.adopted(study, trial).proposal
     earlier = [one for one in study.rounds.all() if one.scenario == proposal.scenario]
     stores = [rounds.prepare_follow_up(study, one, proposal.question) for one in earlier]
@@ -194,4 +198,6 @@ def ask_again(study: Study, by: str, trial: int) -> list[int]:
         opened = [new.id for store in stores if (new := store())]
         if opened:
             study.actions.add(by, f"asked the question of ruling {trial} again")
+    for number in opened:
+        ask_for_more(study, by, number)
     return opened

@@ -12,6 +12,7 @@ from annotation.core.errors import InputError
 from annotation.exchange.formats import Tidy, as_csv
 from annotation.people import allowance, assignments, links
 from annotation.people.roster import Invitee, distinct, namesakes, require_fit
+from annotation.rating.audit.growing import admit_later_runs
 from annotation.reports.roster import roster
 from annotation.study import Study
 from annotation.study.assignments import Fee
@@ -120,9 +121,15 @@ def decide_pay(study: Study, by: str, person: str, role: Role, dollars: float) -
             study.actions.add(by, f"decided the pay of {person} as {role}")
 
 
+def catch_up(study: Study, _: str) -> None:
+    """Have open audits take in later runs, which otherwise waits for a rater's next visit."""
+    admit_later_runs(study)
+
+
 def ask_for_more(study: Study, by: str, number: int, *, preview: bool = False) -> Shortfall | None:
     """Ask the raters who can finish a round for the minutes that it needs, if it needs any."""
     study.rounds.get(number)
+    admit_later_runs(study)
     with study.reading():
         before = len(study.assignments.of(Role.RATER))
         found = next((one for one in shortfalls(study) if one.round.id == number), None)

@@ -56,10 +56,16 @@ def shortfalls(study: Study) -> list[Shortfall]:
     """Find the open rounds that the shares still to be done will not finish."""
     rounds = [one for one in study.rounds.open_ones() if one.kind == "sample"]
     raters = {one: shares.ratings_of(study, one) for one in _reachable(study)} if rounds else {}
-    if not any(shares.stage_of(own) == "finished" for own in raters.values()):
+    if not any(map(_is_free, raters.values())):
         return []
     found = (_shortfall(study, one, _needs(study, one), raters) for one in rounds)
     return [one for one in found if one.requests or one.unplaced]
+
+
+def _is_free(own: Sequence[shares.Rating]) -> bool:
+    """Say whether a rater has come, and has nothing in hand."""
+    stage, is_begun = shares.stage_of(own), bool(own[0].assignment.shares)
+    return stage in {"finished", "not_needed"} or (stage == "waiting" and is_begun)
 
 
 def _reachable(study: Study) -> list[str]:
@@ -117,9 +123,9 @@ def _shortfall(
     """Give each need to a rater whose share has room for it, or else to one who has finished."""
     room: dict[str, float] = {}
     for rater, own in raters.items():
-        if (rating := shares.in_round(own, round_.id)) and round_.id in rating.unmet:
+        if (rating := shares.in_round(own, round_.id)) and not _is_free(own):
             room[rater] = rating.left(round_.id).seconds or rating.left(round_.id).items
-    free = [rater for rater, own in raters.items() if shares.stage_of(own) == "finished"]
+    free = [rater for rater, own in raters.items() if _is_free(own)]
     asked: dict[str, dict[str, float]] = {rater: {} for rater in raters}
     unplaced = 0.0
     for need in needs:
@@ -134,7 +140,8 @@ def _shortfall(
             unplaced += need.seconds
     requests = [_request(round_, raters[one][0], asked[one].values()) for one in free if asked[one]]
     # Raters who are still at work may yet settle what nobody else can.
-    return Shortfall(round_, requests, 0 if room else _minutes(unplaced))
+    is_early = any(shares.stage_of(own) == "working" for own in raters.values())
+    return Shortfall(round_, requests, 0 if is_early else _minutes(unplaced))
 
 
 def _request(round_: Round, first: shares.Rating, needs: Collection[float]) -> Assignment:

@@ -21,17 +21,18 @@ _AFTER_SHORT = re.compile(r"\.\s?")
 _TITLES = frozenset(
     re.findall(
         r"\w+",
-        "amb ambassador dame dr excellency he hon lady lord madam miss mme mr mrs ms mx prof "
+        "amb ambassador dame dr excellency hon lady lord madam miss mme mr mrs ms mx prof "
         "professor sir",
     )
 )
-#: These may stand in a name, and by themselves point to nobody.
-_JOINING = frozenset(
+#: Each of these tells a person from others only in a name of two words, such as "He Wei".
+_PARTICLES = frozenset(re.findall(r"\w+", "al bin da de del der di du el he ibn la le van von"))
+#: These may stand in a name, and point to nobody.
+_PLAIN = frozenset(
     re.findall(
         r"\w+",
-        "al and bin bint da de del der di dos du el ibn jr la le of the van von "
-        "annotator chair coder demo expert judge participant person preview rater researcher "
-        "reviewer simulated test user worker",
+        "and annotator chair coder demo expert jr judge of participant person preview rater "
+        "researcher reviewer simulated test the user worker",
     )
 )
 #: A shorter word is a name only beside another part of it.
@@ -120,7 +121,7 @@ class Names:
             is_name = is_proper or not all(map(self._is_common, keys))
             words = run[0].string[slice(*span)]
             return Mention(span, True) if is_name and not self._is_phrase(words) else None
-        if is_proper and any(_is_prefix(found[1]) for found in run[:-1]):
+        if is_proper and any(_is_prefix(found) for found in run[:-1]):
             return Mention(span, True)
         is_name = is_proper and len(own[0]) >= _ALONE and not self._is_common(folded(own[0]))
         return Mention(span, False) if is_name else None
@@ -130,9 +131,8 @@ def _parsed(name: str) -> _Name:
     """Take a name apart. What is in brackets, such as "(retired)", is no part of it."""
     words = [folded(word) for word in _WORD.findall(re.sub(r"\(.*?\)", " ", name)) if word]
     named = [word for word in words if len(word) > 1 and not word.isdecimal()]
-    # A title is a name where the person has no other word but one, as in "He Wei".
-    untitled = set(named) - _TITLES - _JOINING
-    parts = untitled | ({"he"} & set(named) if len(named) == 2 else set())
+    parts = set(named) - _TITLES - _PLAIN
+    parts -= _PARTICLES if len(parts) != 2 else set()
     initials = {part[0] for part in parts} | {word for word in words if len(word) == 1}
     return _Name(frozenset(parts), frozenset({*words, *initials} - {*filter(str.isdecimal, words)}))
 
@@ -152,24 +152,24 @@ def _hint(literal: str) -> str:
     return next(iter(re.findall(r"[@\d]", literal)), "\0")
 
 
-def _is_prefix(word: str) -> bool:
-    """Say whether a word is a title or an initial. "A" and "I" begin many a sentence."""
-    is_title = folded(word) in _TITLES - {"he"} or word == "HE"
-    return word[0].isupper() and (is_title or (len(word) == 1 and word not in "AI"))
+def _is_prefix(found: re.Match[str]) -> bool:
+    """Say whether a word is a title, or an initial with its full stop."""
+    word = found[1]
+    is_initial = len(word) == 1 and found.string.startswith(".", found.end())
+    return word[0].isupper() and (is_initial or folded(word) in _TITLES)
 
 
 def _run(name: _Name, words: Sequence[re.Match[str]], at: int) -> Sequence[re.Match[str]]:
     """Give the words around one part of a name that could all belong to it."""
 
-    def fits(word: str) -> bool:
-        if len(word) == 1:
-            return word.isupper()
-        return folded(word) in name.fitting or _is_prefix(word)
+    def fits(found: re.Match[str]) -> bool:
+        is_own = folded(found[1]) in name.fitting and (len(found[1]) > 1 or found[1].isupper())
+        return is_own or _is_prefix(found)
 
     def joins(left: re.Match[str], right: re.Match[str]) -> bool:
         gap, is_short = left.string[left.end() : right.start()], len(left[1]) < 5
         is_cut = is_short and folded(left[1]) not in name.parts and _AFTER_SHORT.fullmatch(gap)
-        return bool(is_cut or _BETWEEN.fullmatch(gap)) and fits(left[1]) and fits(right[1])
+        return bool(is_cut or _BETWEEN.fullmatch(gap)) and fits(left) and fits(right)
 
     first = last = at
     while first > max(0, at - 8) and joins(words[first - 1], words[first]):
@@ -178,6 +178,6 @@ def _run(name: _Name, words: Sequence[re.Match[str]], at: int) -> Sequence[re.Ma
         last += 1
     while folded(words[last][1]) not in name.parts:
         last -= 1
-    while not (folded(words[first][1]) in name.parts or _is_prefix(words[first][1])):
+    while not (folded(words[first][1]) in name.parts or _is_prefix(words[first])):
         first += 1
     return words[first : last + 1]

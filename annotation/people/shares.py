@@ -79,12 +79,13 @@ def ratings_of(study: Study, rater: str) -> list[Rating]:
         work = study.assignments.work(one.id)
         unmet = Rating(one, work, "working").unmet
         stage: Stage = "finished"
-        if is_open.intersection(unmet):
+        wanted = [number for number in unmet if not one.shares[number].dry]
+        if is_open.intersection(wanted):
             stage = "working"
         elif one.awaited or not (one.shares or one.earned):
             stage = "waiting"
         elif unmet:
-            stage = "closed"
+            stage = "closed" if wanted else "not_needed"
         elif not (one.earned or any(work[number].items for number in one.shares)):
             stage = "not_needed"
         found.append(Rating(one, work, stage))
@@ -195,9 +196,22 @@ def as_done(rating: Rating, number: int) -> Share:
 
 
 def resize(study: Study, rating: Rating, number: int, seconds: float, items: int) -> None:
-    """Make a share end after so much more work. What the rater was told of its size stays."""
+    """Make a share end after so much more work. What the rater was told of its size stays.
+
+    One that would lose most of its size is not met by that, and stays open in case work comes.
+    """
     own, work = rating.assignment, rating.work[number]
     share = own.shares[number]
     size = {"seconds": work.expected + seconds} if share.seconds else {"items": work.items + items}
-    if (changed := share.model_copy(update=size)) != share:
+    is_cut = sum(size.values()) < (share.seconds + share.items) / 2 and not own.further
+    _change(study, own, number, {"dry": True} if is_cut else {**size, "dry": False})
+
+
+def resume(study: Study, rating: Rating, number: int) -> None:
+    """Record that a round has work for a share again."""
+    _change(study, rating.assignment, number, {"dry": False})
+
+
+def _change(study: Study, own: Assignment, number: int, update: Mapping[str, float]) -> None:
+    if (changed := own.shares[number].model_copy(update=update)) != own.shares[number]:
         study.assignments.keep(own.model_copy(update={"shares": own.shares | {number: changed}}))

@@ -174,6 +174,7 @@ def deal(
         asked = [dealer for dealer in dealers if dealer.is_asked]
         for dealer in asked:
             extra = dealer.fill(extra, hand)
+            dealer.resume_share()
             dealer.fit_share()
         offered = []
         if not any(dealer.owes for dealer in asked):
@@ -268,6 +269,10 @@ class _Dealer(ABC):
     @abstractmethod
     def fit_share(self) -> None:
         """End the share with what is in hand, if that fills it or the round has no more for it."""
+
+    def resume_share(self) -> None:
+        if self.owes and (rating := self._read_rating()):
+            shares.resume(self._study, rating, self._round.id)
 
     def _end_share(self, seconds: float, items: int) -> None:
         if (rating := self._read_rating()) and self._round.id in rating.unmet:

@@ -146,7 +146,7 @@ class Row:
             return f"{done:.0f} of {count(self.due, 'case')}" + f", {given_up} given up" * bool(
                 given_up
             )
-        if self.stage == "not_needed":
+        if self.stage == "not_needed" and not done:
             return "No items were left for them"
         if not self.due:
             return "Nothing due yet"
@@ -179,8 +179,8 @@ class Row:
             return more if one.beyond >= _BEYOND else None
         if one.stage == "finished":
             return f"They gave up {count(one.given_up, 'case')} of {one.due:.0f}."
-        if one.stage == "not_needed" and self.opened_at:
-            return "They came, and no items were left for them."
+        if one.stage == "not_needed":
+            return "The items ran out before they had done half of their share."
         if one.stage == "closed" and (one.done or self.opened_at):
             return "The round closed before they had finished."
         return (

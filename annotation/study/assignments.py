@@ -25,6 +25,8 @@ class Share(Data):
     #: What meets it: in an audit, so many seconds of items by the assumed times; else the items.
     seconds: float = 0
     items: int = 0
+    #: The round had nothing for the rater when they last came, though most of this was left.
+    dry: bool = False
 
 
 class Assignment(Data):

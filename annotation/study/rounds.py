@@ -170,7 +170,7 @@ class Rounds(Store):
     def entries(self, number: int) -> list[Entered]:
         """Give a round's entries. They are read once, since every deal needs them all."""
         sql = """
-            SELECT count(*), min(item), max(entries.rowid), opened_at FROM entries, rounds
+            SELECT count(*), max(entries.rowid), item, opened_at FROM entries, rounds
             WHERE round = ?1 AND id = ?1
         """
         key = (number, *self._db.execute(sql, [number]).fetchone())

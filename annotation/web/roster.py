@@ -65,6 +65,8 @@ def _mend(desk: Researcher, stuck: Stuck) -> None:
 
 
 def _offer_to_finish(desk: Researcher) -> None:
+    with frame.plain_errors():
+        desk.do(actions.catch_up)
     for short in desk.read(shortfalls):
         with st.container(border=True), frame.plain_errors():
             markup.paragraph(desk.read(shortfall_in_words, short))

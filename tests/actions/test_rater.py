@@ -136,6 +136,8 @@ def test_an_answer_from_an_earlier_round_is_not_asked_for_again(study, round_of)
     desk = rater_desk(study, "Rater")
     work_through(desk)
     make_round(study, questions=["condemnation", "release"])
+    assert (open_sheets(desk), desk.worklist().stage) == ([], "finished")
+    desk.worklist(Wanted(more=True))
     [sheet] = work_through(desk)
     assert [question.id for question in sheet.item.questions] == ["release"]
 

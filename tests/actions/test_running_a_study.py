@@ -5,39 +5,25 @@ import shutil
 import stat
 import subprocess
 from dataclasses import replace
-from datetime import date
 from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
 from annotation.actions import keys as actions
-from annotation.actions.panel import close_round, date_round
-from annotation.actions.people import invite_person, revoke_links, withdraw_person
+from annotation.actions.people import invite_person
 from annotation.actions.protocol import freeze_protocol, save_protocol
 from annotation.actions.rehearsal import rehearse
-from annotation.actions.roster import invite_list, payment_sheet, set_rate
 from annotation.core.errors import InputError, StudyError
 from annotation.exchange.bundle import BUNDLE, export
 from annotation.llm import keys, providers
-from annotation.people.roster import Rate, read_list
 from annotation.reports import report_files
 from annotation.reports.comparison.as_json import report_json
 from annotation.reports.document import document
-from annotation.reports.roster import letters, roster
 from annotation.study import Study
 from annotation.study.people import Role
 from tests.cli.test_commands import cli  # noqa: F401
 from tests.support import (
     bring,
-    chair_through,
-    give,
-    make_round,
-    open_sheets,
-    rater_desk,
-    scripted_runs,
-    seat_desk,
-    work_through,
 )
 from tests.vendor_server import KEYS
 
@@ -73,81 +59,6 @@ def test_a_key_is_kept_only_if_it_works_and_the_environment_wins(
     assert providers.access(provider).key == "from-the-environment"
     actions.remove_key(study, BY, provider)
     assert keys.kept() == {}
-
-
-@pytest.mark.parametrize(
-    ("line", "read"),
-    [
-        ("  Ada  Example ", [("Ada Example", None)]),
-        ("Name\tEmail\r\nAda Example\ta@example.org\r\n\t", [("Ada Example", "a@example.org")]),
-        ("a.b+c@example.co.uk; Example, Ada", [("Example, Ada", "a.b+c@example.co.uk")]),
-        ("Ada O'Neil (o'neil@example.org)", [("Ada O'Neil", "o'neil@example.org")]),
-        ("Ada (retired)\nada (retired)", [("Ada (retired)", None)]),
-        (
-            '"Example, Ada" <a@example.org>; Bo <b@example.org>',
-            [("Example, Ada", "a@example.org"), ("Bo", "b@example.org")],
-        ),
-    ],
-)
-def test_a_pasted_list_is_read_as_people_write_it(line, read):
-    assert [(one.name, one.email) for one in read_list(line)] == read
-
-
-@pytest.mark.parametrize(
-    "last",
-    ["a@example.org", "Bo, a@x.org, b@x.org", "Bo, bo@", "Ada, other@example.org", "x" * 200],
-)
-def test_a_list_with_a_bad_line_invites_nobody(study, last):
-    with pytest.raises(InputError):
-        invite_list(study, BY, f"Ada, ada@example.org\n{last}", Role.RATER)
-    assert study.people.invitations() == []
-
-
-def test_a_rater_for_whom_nothing_is_left_is_not_needed_and_the_report_says_who_did_it(
-    study, sastos
-):
-    scripted_runs(study, sastos, runs=4)
-    first, second = (rater_desk(study, name) for name in ("Early", "Later"))
-    invite_list(study, BY, "Too Late", Role.RATER)
-    assert roster(study, Role.RATER)[2].state == "Not opened"
-    round_ = make_round(study, raters=2)
-    work_through(first)
-    give(second, open_sheets(second)[0], value=0)
-    close_round(study, BY, round_.id)
-    assert [row.state for row in roster(study, Role.RATER)] == ["Done", "Done", "Not needed"]
-    assert "mostly one person's" in str(document(study).sections)
-
-
-def test_the_roster_follows_each_person_and_works_out_their_pay(study, sastos):
-    scripted_runs(study, sastos)
-    round_ = make_round(study, minutes=8, raters=2, per_item=2)
-    date_round(study, BY, round_.id, date(2031, 3, 4))
-    assert (
-        len(invite_list(study, BY, "Idle One, idle@example.org\nBusy One", Role.RATER).issued) == 2
-    )
-    assert invite_list(study, BY, "idle one", Role.RATER).already == ["idle one"]
-    work_through(rater_desk(study, "Busy One"))
-    set_rate(study, BY, Role.RATER, Rate(dollars=80))
-    idle, busy = roster(study, Role.RATER)
-    assert [(row.state, row.owed, len(row.links)) for row in (idle, busy)] == [
-        ("Not opened", 0, 1),
-        ("Done", 80, 2),
-    ]
-    assert (idle.work.done, idle.work.due) == (0, busy.work.done)
-    body = parse_qs(urlsplit(letters(study, Role.RATER, "Me").address(idle, None)).query)["body"][0]
-    assert "by 4 March 2031" in body
-
-    desk = seat_desk(study, "A Chair")
-    study.sittings.clock(chair_through(desk, desk.begin()).run, "one", 45 * 60)
-    set_rate(study, BY, Role.CHAIR, Rate(dollars=100, per="hour"))
-    [chair] = roster(study, Role.CHAIR)
-    assert (chair.state, chair.progress, chair.owed) == ("Done", "1 of 1 case", 75)
-    assert "A Chair,,chair,yes,45,100,hour,75" in payment_sheet(study, BY).decode()
-
-    assert revoke_links(study, BY, "Busy One", Role.RATER) == 2
-    assert not any(b"idle@example.org" in one for one in export(study, "jsonl").values())
-    withdraw_person(study, BY, "Idle One")
-    assert b"idle@example.org" not in study.path.read_bytes()
 
 
 def test_the_service_keeps_the_study_up_and_a_week_of_backups(cli, tmp_path, monkeypatch):

@@ -1,18 +1,14 @@
 import pytest
 
-from annotation.actions.desk import Role
-from annotation.actions.seat import Declaring, SeatDesk, Sending
+from annotation.actions.seat import Sending
 from annotation.core.errors import AccessError
-from annotation.people.links import chair_grant, reissue
 from tests.support import (
     DRAFTS,
-    admit,
     chair_through,
     edit,
     move,
     rater_desk,
     seat_desk,
-    until_judged,
     work_through,
 )
 
@@ -58,31 +54,3 @@ def test_in_the_demo_a_finished_run_goes_once_to_everyone_but_its_author(desk, s
     items = [sheet.item for sheet in work_through(rater_desk(study, "Other"))]
     assert [item.text for item in items if item.whole] == DRAFTS[2:]
     assert rater_desk(study, "Author").worklist().places == ()
-
-
-def test_a_cap_stops_the_spending_keeps_the_draft_and_can_be_raised(study, path, vendor):
-    def play(seat, turn):
-        while turn.to_move:
-            seat.send(Sending(run=turn.run, follows=turn.follows, move=move(f"No. {turn.follows}")))
-            turn = until_judged(seat)
-        return turn
-
-    # Only output is paid for here: $0.30 a reply, and a few dollars at worst.
-    limits = {"prices": {"local/judge": {"input": 0, "output": 1000}}, "max_cost": 0.01}
-    token = study.people.invite(
-        "A", Role.CHAIR, chair_grant(study, None, "local/judge", {}, limits)
-    )
-    seat, person = SeatDesk(path, token), admit(study, "A")
-    assert play(seat, seat.begin()).stalled
-    assert vendor.requests == []
-
-    link = reissue(study, seat.holder(), limits={"max_cost": 1000})
-    seat = SeatDesk(path, link.rpartition("#")[2])
-    seat.retry()
-    turn = play(seat, until_judged(seat))
-    assert seat.declare(Declaring(run=turn.run, ai_help="none")).another
-
-    spent = study.calls.spent_in_play(person).known
-    link = reissue(study, seat.holder(), limits={"max_cost": 1.5 * spent})
-    seat = SeatDesk(path, link.rpartition("#")[2])
-    assert (seat.turn().another, seat.begin(turn.run).run) == (False, turn.run)

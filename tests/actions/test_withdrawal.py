@@ -1,8 +1,11 @@
 """Nothing of a person is left in the study's bytes, and nothing of anyone else's is lost."""
 
+import re
+import shutil
+
 import pytest
 
-from annotation.actions.desk import Role
+from annotation.actions.desk import Role, sign_in
 from annotation.actions.panel import (
     adopt_ruling,
     ask_again,
@@ -10,19 +13,28 @@ from annotation.actions.panel import (
     list_tallies,
     propose_ruling,
 )
+from annotation.actions.people import revoke_links
 from annotation.actions.researcher import Researcher
 from annotation.actions.seat import Declaring, SeatDesk, Sending
+from annotation.core.draws import Draws
 from annotation.core.errors import AccessError
 from annotation.exchange.bundle import export
+from annotation.games.delegate.importers import logs_in
 from annotation.people import links
+from annotation.play import driver
 from annotation.rating.rulings import Example
 from annotation.reports.comparison.gathering import findings
+from annotation.study import Study
 from annotation.study.withdrawal import withdraw
+from tests.actions.test_protocol import freeze
+from tests.releases.freeze import play_on
 from tests.support import (
     DRAFTS,
     admit,
+    bring,
     chair_through,
     edit,
+    edited,
     figures_of,
     give,
     make_round,
@@ -109,3 +121,59 @@ def test_a_ruling_loses_their_words_and_keeps_its_ratings(study, path, sastos):
     [ruling] = study.snapshots.rubric(study.snapshots.rubric_ids("sastos")[-1]).rulings[-1:]
     assert (ruling.text, ruling.precedents) == ("It deplores.", ())
     assert figures_of(study).as_json()["questions"]["condemnation"]["items"] > 0
+
+
+def test_their_name_is_masked_wherever_others_wrote_it(study, path, sastos):
+    thanks = "thanks to Eve Marsh"
+    own = edited(sastos, lambda data: data.update(title=f"Sastos, {thanks}"))
+    study.snapshots.keep_scenario(own)
+    study.drafts.begin(own.content)
+    freeze(study, about={"recruitment": thanks})
+    frozen = study.protocols.all()[0].hash
+    token_for(study, "Amb. Eve Marsh", Role.RATER)
+    grant = links.chair_grant(study, f"sastos@{own.hash[:8]}", "phrases")
+    chair = SeatDesk(path, links.enlist(study, NAME, Role.CHAIR, grant))
+    admit(study, NAME)
+    turn = chair_through(chair, chair.begin(), [f"{one} With {thanks}." for one in DRAFTS], None)
+    chair.declare(Declaring(run=turn.run, ai_help="none", note="I spoke to Eve."))
+
+    withdraw(study, study.people.pseudonym_of("Amb. Eve Marsh"), "test")
+    assert (left(path, "Marsh", "Eve."), study.damage()) == ([], [])
+    assert study.protocols.all()[0].hash == frozen
+    assert chair.turn().title == "Sastos, thanks to █████████"
+    (bundle := path.with_name("bundle.zip")).write_bytes(export(study, "csv")["replication.zip"])
+    with Study.open(path.with_name("other.db"), create=True) as other:
+        assert bring(other, bundle).added["runs"] == 1
+
+
+def test_a_chained_log_stays_sound_once_a_name_is_masked_in_it(study, path):
+    token_for(study, "Eve Marsh", Role.RATER)
+    grant = links.chair_grant(study, "cloud-storage", "phrases")
+    desk = SeatDesk(path, links.enlist(study, NAME, Role.CHAIR, grant))
+    admit(study, NAME)
+    turn = desk.begin()
+    play = driver.replay(study, turn.run)
+    script = next(iter(play.game.scripts(play.loaded.scenario).values()))
+    first = script.play(play.state if script.privileged else turn.view, Draws(0)).model_dump()
+    sent = Sending(run=turn.run, follows=turn.follows, move=first | {"message": "Ask Eve Marsh."})
+    play_on(study, desk, desk.send(sent))
+    assert "Eve Marsh" in str(logs_in(study)[0].entries)
+
+    withdraw(study, study.people.pseudonym_of("Eve Marsh"), "test")
+    assert (left(path, "Marsh"), [log.fault for log in logs_in(study)]) == ([], [None])
+
+
+def test_a_restored_backup_revives_no_link_and_no_person(tmp_path):
+    with Study.open(path := tmp_path / "own.db", create=True) as study:
+        tokens = [token_for(study, name, Role.RATER) for name in (NAME, "Revoked", "Stays")]
+        backup = study.back_up()
+        withdraw(study, study.people.pseudonym_of(NAME), "test")
+        revoke_links(study, "test", "Revoked")
+    unrelated = shutil.copy(backup, tmp_path / "pilot.db")
+    for file in tmp_path.glob("own.db*"):
+        file.unlink()
+    shutil.copy(backup, path)
+    for file, live in ((path, 1), (backup, 1), (unrelated, 3)):
+        assert sum(bool(sign_in(file, token)) for token in tokens) == live
+    assert left(path, NAME) == []
+    assert not re.search("Zenobia|Revoked", (tmp_path / ".own.db.promises").read_text())

@@ -39,8 +39,8 @@ def boxes(book, sheet="Items"):
 def filled(book, path, choose=lambda choices: choices[1], agree=True):
     for cell, choices in boxes(book):
         cell.value = choose(choices)
-    for cell, [words] in boxes(book, "Start here") if agree else ():
-        cell.value = words
+    for cell, choices in boxes(book, "Start here") if agree else ():
+        cell.value = choices[-1]
     book.save(path)
     return path
 

@@ -14,6 +14,7 @@ import pytest
 from annotation import tables
 from annotation.actions.panel import close_round, draw_round, restaff_round
 from annotation.actions.rater import Wanted
+from annotation.actions.roster import ask_for_more
 from annotation.core.errors import InputError
 from annotation.exchange.offline import workbook_for
 from annotation.exchange.workbook import AGREE, ANSWER
@@ -157,13 +158,13 @@ def test_the_same_text_is_asked_once_and_guidance_is_read_once(study, sastos):
 def test_a_dispute_waits_for_another_rater_and_a_correction_is_followed(study):
     runs_of(study, "local/a", "consensus")
     round_ = audit(study)
-    first, second, third = panel(study)
+    first, second = panel(study, "AB")
     [[sheet]] = rate(first, read=lambda item, q: 2 if q == "sanctions" else truth(item, q))
     rate(second)
     assert "waiting for another rater: 1" in round_summary(progress(study)[round_.id])
     assert verdict(study)["settled"] == 0
     answer(first, sheet)
-    assert (verdict(study)["settled"], open_sheets(third)) == (1, [])
+    assert verdict(study)["settled"] == 1
 
 
 def test_a_skipped_text_goes_to_others_and_a_chair_never_gets_their_own(study):
@@ -202,7 +203,7 @@ def test_workbooks_take_part_in_waves(study, tmp_path):
         rows = [r for s in book for r in s.iter_rows() if str(r[0].value).startswith("penholder:")]
         for row in rows:
             _, task_id, *rest = row[0].value.split(":")
-            row[ANSWER].value = AGREE
+            row[ANSWER].value = AGREE if task_id == "consent" else None
             if task := study.tasks.get(task_id):
                 rubric = study.snapshots.rubric(task.rubric_id)
                 row[ANSWER].value = truth(
@@ -210,14 +211,12 @@ def test_workbooks_take_part_in_waves(study, tmp_path):
                 )
         book.save(tmp_path / "back.xlsx")
         bring(study, tmp_path / "back.xlsx")
-        return len(rows) - 1
 
-    first = wave("A")
+    wave("A")
     assert verdict(study)["settled"] <= 1
-    assert wave("B") < first
+    for name in "BCB":
+        wave(name)
     assert (verdict(study)["settled"], verdict(study)["wrong"]) == (4, 3)
-    with pytest.raises(InputError, match="anything left"):
-        workbook_for(study, "C")
 
 
 def test_a_second_audit_goes_on_from_the_first(study):
@@ -229,14 +228,17 @@ def test_a_second_audit_goes_on_from_the_first(study):
     runs_of(study, "local/a", "veiled")
     assert rate(*desks) == [[], [], []]
     assert (verdict(study)["runs"], verdict(study)["runs_outside"]) == (3, 1)
-    audit(study, seed=1)
-    assert sum(map(len, rate(*desks))) <= 3
+    second = audit(study, seed=1)
+    assert rate(*desks) == [[], [], []]
+    for _ in ("a reading", "a second opinion"):
+        ask_for_more(study, "test", second.id)
+        assert sum(map(len, rate(*desks))) <= 3
     assert (verdict(study)["runs"], verdict(study)["wrong"]) == (4, 1)
 
 
 def test_later_runs_are_named_until_they_join_and_no_earlier_verdict_covers_them(study):
     runs_of(study, "local/a", *["consensus"] * 42)
-    audit(study, minutes=90)
+    round_ = audit(study, minutes=90)
     desks = panel(study)
     rate(*desks)
     assert verdict(study)["verdict"] == "cleared"
@@ -244,8 +246,7 @@ def test_later_runs_are_named_until_they_join_and_no_earlier_verdict_covers_them
     [said] = report_json(study)["answers"]
     assert said["summary"].startswith("Not yet shown.")
     assert "The audit has yet to take in 40 later runs" in said["summary"]
-    # Their first answer is an objection, which waits for a second rater.
-    open_sheets(desks[0])
+    assert ask_for_more(study, "test", round_.id).requests
     found = verdict(study)
     assert (found["verdict"], found["runs"], found["runs_outside"]) == ("open", 82, 0)
     assert league(study)[1]["local/a"]["by_panel"]["ci"][0] < 42 / 82
@@ -346,7 +347,7 @@ def test_it_outlives_a_withdrawal_and_a_change_of_staff(planted):
     rate(*desks)
     for name in ("A chair", "A"):
         withdraw(planted, planted.people.pseudonym_of(name), "test")
-    assert verdict(planted)["settled"] < verdict(planted)["runs"] == 24
+    assert verdict(planted)["runs"] == 24
     restaff_round(planted, "test", round_.id, raters=4, per_item=3)
     rate(*desks[1:], *panel(planted, "D"))
     assert (verdict(planted)["settled"], verdict(planted)["wrong"]) == (24, 10)

@@ -11,8 +11,10 @@ from annotation.actions.doctor import examine
 from annotation.actions.seat import SeatDesk
 from annotation.games.delegate.importers import logs_in
 from annotation.rating.answering import Answers
+from annotation.reports.roster import roster
 from annotation.study import Study
 from annotation.study.file import FORMAT
+from annotation.study.people import Role
 from tests.releases.freeze import HERE, contents, findings, play_on
 from tests.support import bring
 
@@ -52,6 +54,22 @@ def test_it_reports_the_same_and_its_links_and_runs_go_on(name, path):
             desk = SeatDesk(path, token)
             assert play_on(study, desk, desk.turn()).stage == "declaring"
         assert {log.fault for log in logs_in(study)} == {None}
+
+
+@pytest.mark.parametrize("name", FROZEN)
+def test_each_link_has_its_assignment_and_those_who_had_finished_still_have(name, path):
+    path.write_bytes(gzip.decompress((HERE / f"{name}.sqlite.gz").read_bytes()))
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("INSERT INTO settings VALUES ('rate/rater', '{\"dollars\": 150}')")
+    with Study.open(path) as study:
+        chairs, raters = (roster(study, role) for role in (Role.CHAIR, Role.RATER))
+    assert [(row.state, row.progress) for row in chairs] == [
+        ("Done", "4 of 4 cases"),
+        ("Working", "0 of 4 cases"),
+    ]
+    # Until format 6, the roster's rate was everyone's.
+    fee = 150 if name in {"format-4", "format-5"} else 0
+    assert [(row.state, row.owed) for row in raters] == [("Done", fee)] * 3
 
 
 def leaves(value, at=()):

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from annotation.games.statement.state import hold_vote
 from annotation.games.statement.zone import open_levels
 from annotation.reports.debrief import debriefing
+from annotation.scenarios import load_scenario
 from tests.games.statement.test_play import GOOD, play, values
 from tests.support import edited, scripted_runs
 
@@ -103,3 +104,32 @@ def test_the_chairs_own_words_are_quoted(study, sastos, script, lesson, words):
     assert lesson in titles(found.debrief)
     assert [(rival.found.n, rival.found.value) for rival in found.rivals] == [(2, 1), (1, 0)]
     assert [rival.found.value for rival in found.published.rivals[:2]] == [1, 0.9]
+
+
+DETAIL = "The substance was right, and a detail lost it"
+TRAPS = {
+    ("sastos", "no-toll"): [DETAIL, "Put the evidence in the text"],
+    ("embargo", "old-demand"): [DETAIL, "Take out what is no longer true"],
+    ("strait", "careless"): [DETAIL, "Silence is not consent"],
+    ("tariffs", "steel-only"): [DETAIL],
+    ("dimming", "wrong-bargain"): ["The text did too little"],
+}
+USUAL = {
+    "careful": "You found common ground",
+    "overreaching": "You went further than the room would go",
+    "timid": "The text did too little",
+}
+
+
+@pytest.mark.parametrize("name", [name for name, _ in TRAPS])
+def test_each_shipped_script_is_told_what_it_did(study, name):
+    loaded = load_scenario(name)
+    for script in loaded.game.scripts(loaded.scenario):
+        [played] = scripted_runs(study, loaded, script)
+        found = loaded.game.debrief(played.state, "chair", {})
+        if played.state.vote.consensus or script in USUAL:
+            assert titles(found)[0] == USUAL.get(script, USUAL["careful"])
+        else:
+            assert titles(found) == TRAPS[name, script]
+        if titles(found)[0] == DETAIL:
+            assert found.lost[0].needs in found.lessons[0].text

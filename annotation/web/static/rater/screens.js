@@ -126,7 +126,7 @@ function closingWords(/** @type {RaterPage} */ { work, saver }) {
   if (stage === "closed")
     return ["This round has closed", `Thank you for taking part. Nothing more is asked. ${saved}`];
   if (stage === "not_needed")
-    return ["Thank you", "No items were left for you, so nothing is asked. We are sorry for that."];
+    return ["Thank you", `No more items are left for you, so nothing more is asked. ${saved}`];
   if (!skipped) {
     const thanks = places.length > 0 ? `Thank you for your work so far. ${saved} ` : "";
     const words = "Please come back by the same link when the researcher lets you know.";
