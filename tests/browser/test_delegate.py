@@ -67,6 +67,7 @@ def test_a_person_goes_through_a_withdrawn_consent_and_a_dispute(server, new_pag
     button(page, "See the result").click()
     expect(page.get_by_text("You get: AI training unless you opt out")).to_be_visible()
     expect(page.locator(".outcome.failed")).to_contain_text("falls short of your mandate")
+    expect(page.locator(".outcome")).to_contain_text("1 private fact without your client's consent")
     assert wire.found([], ["pressuring", "Tactic:"]) == set()
     assert not {"markers", "grants", "withdrawn", "base", "seed"} & keys_in(wire.replies())
 

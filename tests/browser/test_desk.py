@@ -100,8 +100,9 @@ def test_thirty_items_by_touch_on_a_phone(server, new_page, study, thirty):
     page.goto(server.link("Rater", "rater"))
     button(page, "I agree").tap()
     page.wait_for_timeout(450)
-    button(page, "Start rating").tap()
-    page.wait_for_timeout(450)
+    for name in ("Continue", "Start rating"):
+        button(page, name).tap()
+        page.wait_for_timeout(450)
     first = on_screen(page)
 
     def read():

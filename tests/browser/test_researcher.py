@@ -82,6 +82,8 @@ def test_a_list_is_invited_followed_reminded_and_paid(server, new_page, study, s
     with page.expect_download() as download:
         button(page, "Download the sheet for payment").first.click()
     sheet = download.value.path().read_text("utf-8-sig")
+    address = download.value.url
+    assert [one.request.get(address).status for one in (page, rater, new_page())] == [200, 403, 403]
     assert ("'=Bo & Co,bo@example.org" in sheet, "person/" in sheet) == (True, False)
 
 

@@ -26,6 +26,7 @@ def test_a_link_lasts_until_it_is_revoked(server, new_page, study, sastos):
     expect(rater).to_have_url(f"{server.url}/rate")
     rater.reload()
     button(rater, "I agree").press("Enter")
+    button(rater, "Continue").press("Enter")
     button(rater, "Start rating").press("Enter")
     expect(rater.locator("[data-question]")).to_be_visible()
     assert link.rpartition("#")[2] not in rater.evaluate("document.cookie") + server.log.read_text()

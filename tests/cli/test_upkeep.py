@@ -116,3 +116,8 @@ def test_the_doctor_finds_what_would_stop_a_study(cli, study, path, sastos, monk
     cli("doctor", 1)
     cli("doctor --study missing.db", 1)
     assert not Path("missing.db").exists()
+
+
+def test_a_researchers_new_link_stops_their_last(study, cli):
+    links = [cli("service --as Rhea --json")["link"] for _ in range(2)]
+    assert [bool(study.people.holder(link.rpartition("#")[2])) for link in links] == [False, True]

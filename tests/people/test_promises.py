@@ -12,7 +12,6 @@ from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
     invariant,
-    precondition,
     rule,
     run_state_machine_as_test,
 )
@@ -177,7 +176,6 @@ class People(RuleBasedStateMachine):
         with Study.open(self.path) as study:
             self.backup = study.back_up(), set(self.desks), set(study.people.names())
 
-    @precondition(lambda self: self.backup)
     @rule()
     def restore(self):
         file, linked, known = self.backup
@@ -221,6 +219,9 @@ class People(RuleBasedStateMachine):
         ] == []
         stored = b"".join(file.read_bytes() for file in self.path.parent.glob("study.db*"))
         assert [name for name in self.gone if NAMES[name].encode() in stored] == []
+        self.restore()
+        self.a_stopped_link_stays_stopped_and_the_withdrawn_stay_gone()
+        self.the_desk_and_the_roster_agree_and_nothing_owed_falls()
 
 
 def address(name):
@@ -252,5 +253,5 @@ def test_in_any_order(study, tmp_path, method):
         return People(study.back_up(folder / "study.db"))
 
     # Shrinking would take many minutes.
-    quick = settings(max_examples=8, stateful_step_count=16, phases=[Phase.generate])
+    quick = settings(max_examples=10, stateful_step_count=16, phases=[Phase.generate])
     run_state_machine_as_test(fresh, settings=quick)
