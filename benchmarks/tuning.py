@@ -24,6 +24,7 @@ from uuid import uuid4
 
 from annotation.actions.desk import Role, Saving
 from annotation.actions.rater import RaterDesk
+from annotation.actions.roster import ask_for_more
 from annotation.actions.tuning import split_ratings
 from annotation.actions.tuning_work import TunePlan, Tuning
 from annotation.llm.guidance import Advice, Precedent
@@ -161,12 +162,19 @@ def audited(study: Study, runs: int, judge: str = JUDGE, **limits: Any) -> None:
         token = link_for(study, f"Simulated {name}", Role.RATER).rpartition("#")[2]
         desks.append(RaterDesk(study.path, token))
         desks[-1].consent(consent_text(study))
-    rate_all(desks)
+    rate_all(study, desks)
 
 
-def rate_all(desks: list[RaterDesk]) -> None:
-    while sum(map(_rate_a_hand, desks)):
-        pass
+def rate_all(study: Study, desks: list[RaterDesk]) -> None:
+    """Have the raters do their shares, and then whatever more the latest round needs."""
+    while True:
+        while sum(map(_rate_a_hand, desks)):
+            pass
+        if (
+            not (short := ask_for_more(study, "a test", study.rounds.all()[-1].id))
+            or not short.requests
+        ):
+            return
 
 
 def _rate_a_hand(desk: RaterDesk) -> int:

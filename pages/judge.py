@@ -169,7 +169,8 @@ def state_power(tested: str) -> bool:
         st.page_link("pages/raters.py", label="Invite and remind your raters →")
     elif power.minutes_on_offer:
         label = f"Ask the panel for {power.minutes_on_offer:,} more minutes"
-        if st.button(label, type="primary", help="It opens a round of sealed runs alone."):
+        about = "It opens a round of sealed runs alone. Raters are paid for it at their own rate."
+        if st.button(label, type="primary", help=about):
             with st.spinner("Opening the round"):
                 desk.do(open_fresh_round, scenario, tested)
             st.rerun()

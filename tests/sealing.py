@@ -13,5 +13,5 @@ def too_few_sealed(study, loaded):
         runs.append(play(study, loaded, "local/a", "possible", judge=JUDGE, more=more).run.id)
     make_round(study, method="audit", runs=runs[:8])
     desks = [rater_desk(study, name) for name in "ABC"]
-    rate_all(desks)
+    rate_all(study, desks)
     return desks

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from annotation.actions.panel import draw_round, list_rounds
+from annotation.actions.roster import ask_for_more
 from annotation.actions.tuning import sealed_power
 from annotation.core.errors import InputError
 from annotation.rating import timing
@@ -78,6 +79,8 @@ def open_fresh_round(
     _, number = draw_round(
         study, by, design | {"raters": raters, "minutes": minutes, "practice": practice}
     )
+    if number:
+        ask_for_more(study, by, number)
     return FreshRound(power, raters, minutes, number)
 
 

@@ -77,20 +77,28 @@ def _reachable(study: Study) -> list[str]:
 
 
 def _needs(study: Study, round_: Round) -> Iterator[_Need]:
+    """Give what is left to read. Of an audit: what is begun, planned, or needed for a verdict."""
     if not round_.staffing.audit:
         yield from _unrated(study, round_)
         return
     for audit in (one.audit for one in samples(study) if one.round == round_.id):
-        ahead = () if audit.has_room else _for_a_verdict(study)
-        texts: dict[str, Case] = {}
-        for case in audit.cases:
-            reading = audit.reading(case)
-            is_begun = reading.state not in {"unread", "dealt"}
-            if reading.needed and (audit.has_room or is_begun or case.run in ahead):
-                texts.setdefault(case.item, case)
+        ahead, texts = () if audit.has_room else _for_a_verdict(study), dict[str, Case]()
+        planned = math.inf if audit.has_room else _planned_seconds_left(study, round_)
+        for case in (case for case in audit.cases if audit.reading(case).needed):
+            is_begun = audit.reading(case).state not in {"unread", "dealt"}
+            if case.item not in texts and (planned > 0 or is_begun or case.run in ahead):
+                texts[case.item] = case
+                planned -= seconds_left(audit, case)
         for item, case in texts.items():
             need = _Need(item, seconds_left(audit, case), partial(_can_read, audit, case))
             yield from [need] * bool(need.seconds)
+
+
+def _planned_seconds_left(study: Study, round_: Round) -> float:
+    staffing, tasks = round_.staffing, study.tasks.of_round(round_.id)
+    done = (t for t in tasks if (t.state, t.asking.purpose) == ("done", "independent"))
+    each = staffing.audit.seconds if staffing.audit else 0
+    return staffing.raters * each - sum(task.expected_seconds for task in done)
 
 
 def _can_read(audit: Audit, case: Case, rater: str) -> bool:

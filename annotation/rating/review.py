@@ -8,7 +8,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from annotation.core.errors import InputError
@@ -56,7 +56,7 @@ class Blinded:
     stored: StoredItem
     #: What its author may sign as, and everyone whom it may mention.
     names: Sequence[str]
-    people: Names
+    people: Names = field(compare=False)
     #: The judges', of the text and of its passages.
     ratings: Sequence[Rating]
     #: Those that were drawn before.

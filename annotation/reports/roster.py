@@ -140,20 +140,22 @@ class Row:
 
     @property
     def progress(self) -> str:
-        done = sum(one.done for one in self.work)
         if self.role is Role.CHAIR:
+            done = sum(one.done for one in self.work)
             given_up = sum(one.given_up for one in self.work)
             return f"{done:.0f} of {count(self.due, 'case')}" + f", {given_up} given up" * bool(
                 given_up
             )
-        if self.stage == "not_needed" and not done:
-            return "No items were left for them"
         if not self.due:
             return "Nothing due yet"
-        share = f"a share of {'up to ' * self.is_provisional}{count(self.due, 'minute')}"
-        part = int(100 * done / sum(one.due for one in self.work) + 1e-6)
-        beyond = round(sum(one.beyond for one in self.work))
-        return f"{part}% of {share}" + f", and {beyond:,} beyond it" * bool(beyond)
+        first, *further = self.work
+        up_to = "up to " * self.is_provisional
+        said = [f"{_percent([first])} of a share of {up_to}{count(round(first.due), 'minute')}"]
+        if more := round(sum(one.due for one in further)):
+            said.append(f"{_percent(further)} of {more:,} more")
+        if beyond := round(sum(one.beyond for one in self.work)):
+            said.append(f"{count(beyond, 'minute')} unasked")
+        return ", and ".join(said)
 
     @property
     def is_provisional(self) -> bool:
@@ -181,11 +183,17 @@ class Row:
             return f"They gave up {count(one.given_up, 'case')} of {one.due:.0f}."
         if one.stage == "not_needed":
             return "The items ran out before they had done half of their share."
-        if one.stage == "closed" and (one.done or self.opened_at):
+        if one.stage == "closed" and (one.done or (self.opened_at and not one.assignment.further)):
             return "The round closed before they had finished."
         return (
             "Their link stopped before they had finished." if one.done and not self.live else None
         )
+
+
+def _percent(work: Sequence[Progress]) -> str:
+    """Round down, so that only a share that is met reads 100%."""
+    due = sum(one.due for one in work)
+    return f"{int(100 * sum(one.done for one in work) / due + 1e-6) if due else 0}%"
 
 
 def roster(study: Study, role: Role) -> list[Row]:
@@ -198,7 +206,8 @@ def roster(study: Study, role: Role) -> list[Row]:
     for one_asked in study.assignments.of(role):
         if names[one_asked.person] != one_asked.person:
             links.setdefault(one_asked.person, [])
-    editions = study.snapshots.editions() if role is Role.CHAIR else {}
+    editions = study.snapshots.editions()
+    named = {one.hash: str(editions[one.hash]) for one in study.snapshots.own().values()}
     rows = []
     for person, own in links.items():
         work = progress_of(study, person, role)
@@ -212,7 +221,7 @@ def roster(study: Study, role: Role) -> list[Row]:
                 own,
                 work,
                 _worked_at(study, person, role),
-                [str(editions.get(c) or study.snapshots.scenario(c).scenario.name) for c in cases],
+                [named.get(case) or editions[case].scenario for case in cases],
                 next(filter(None, (stuck(study, link) for link in reversed(own))), None),
                 any(on_todays_terms(study, one.assignment) != one.assignment for one in work),
             )

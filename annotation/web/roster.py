@@ -144,23 +144,25 @@ def _pay(desk: Researcher, row: Row) -> None:
 
 
 def _facts(row: Row) -> str:
-    link = row.link
+    """Say on one line how a person stands, and on the next what is known of their link."""
+    link, stands = row.link, []
     facts = [row.email, f"Invited {row.invited_at[:10]}" if link else "By workbook"]
     if link and link.expires_at:
         facts.append(f"{'valid until' if row.live else 'expired'} {link.expires_at[:10]}")
     if row.role is not Role.RESEARCHER:
         timed = "assumed" if any(one.assumed for one in row.work) else "active"
-        facts += [
-            f"opened {row.opened_at[:10]}" if link and row.opened_at else None,
-            row.seen_at and f"last seen {row.seen_at[:16].replace('T', ' at ')} UTC",
+        stands = [
             row.progress,
             count(row.minutes, f"{timed} minute"),
-            fee_in_words(row.fee) if row.fee.dollars else None,
-            f"owed {dollars(row.owed)}" if row.fee.dollars or row.owed else None,
+            fee_in_words(row.fee) if row.fee.dollars else "",
+            f"owed {dollars(row.owed)}" if row.fee.dollars or row.owed else "",
+        ]
+        facts += [
+            row.seen_at and f"last seen {row.seen_at[:16].replace('T', ' at ')} UTC",
             listed(row.cases),
             f"judge {judge_label(link.judge)}" if link and link.judge else None,
         ]
-    return " · ".join(filter(None, facts))
+    return "\n".join(" · ".join(filter(None, line)) for line in (stands, facts) if line)
 
 
 def _payment(desk: Researcher, role: Role, rows: list[Row]) -> None:

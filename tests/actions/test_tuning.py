@@ -328,7 +328,7 @@ def test_one_command_gets_the_sealed_ratings_that_a_weak_test_needs(path, vendor
         opened, rated = cli("tune more local/judge --json"), study.halves.answered()
         assert opened["raters"] * opened["minutes"] >= weak["more_minutes"]
         assert cli("tune more local/judge --json") == opened
-        rate_all(desks)
+        rate_all(study, desks)
         assert set() < study.halves.answered() - rated <= study.halves.withheld()
         strong = cli("tune --json")["power"]
         assert (strong["open_texts"], strong["more_texts"]) == (4, 0)
@@ -343,7 +343,7 @@ def test_ratings_that_come_after_a_test_are_sealed_for_the_next(path, vendor, cl
         cli(f"tune test {written(study)}")
         cli("tune more local/judge")
         rated = study.halves.answered()
-        rate_all(desks)
+        rate_all(study, desks)
         finals = {item.text_id for item in halves.halves(study, sastos)[1].items.values()}
         assert set() < finals - rated == finals & study.halves.withheld()
 

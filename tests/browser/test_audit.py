@@ -1,5 +1,8 @@
+from functools import partial
+
 from playwright.sync_api import expect
 
+from annotation.actions.roster import ask_for_more
 from annotation.rating.blinding import shown_item
 from tests.auditing import JUDGE, runs_of, truth
 from tests.browser.harness import begin_rating, button, rate_everything, visit
@@ -28,11 +31,19 @@ def test_from_a_planted_error_through_three_raters_to_a_corrected_league_table(
 
         return choose
 
+    desks = []
     # The first misreads one scale throughout, so that it takes the other two to outvote them.
     for name, slip in (("First", "condemnation"), ("Second", None), ("Third", None)):
         desk = new_page(viewport={"width": 768, "height": 1024})
         begin_rating(desk, server.link(name, "rater"))
         assert rate_everything(desk, reading(slip))
+        desks.append(partial(rate_everything, desk, reading(slip)))
+    # The last rater's disputes wait for someone who has finished.
+    while (short := ask_for_more(study, "a test", 1)) and short.requests:
+        for rate, name in zip(desks, ("First", "Second", "Third"), strict=True):
+            if study.people.pseudonym_of(name) in {one.person for one in short.requests}:
+                rate.args[0].locator("[data-question]").wait_for()
+                rate()
 
     visit(page, "agreement")
     finding = page.locator(".ph-verdict").first

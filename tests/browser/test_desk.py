@@ -45,7 +45,7 @@ def test_thirty_items_by_keyboard_alone(server, new_page, study, sastos, thirty)
     page, luck = new_page(), random.Random(1)
     keys = page.keyboard
     page.goto(server.link("Rater", "rater"))
-    for title in ("Before you begin", "How this works"):
+    for title in ("Before you begin", "Three questions about you", "How this works"):
         expect(page.get_by_role("heading", name=title)).to_be_focused()
         assert serious(page) == []
         keys.press("Enter")

@@ -246,7 +246,6 @@ def test_work_begun_since_a_restored_backup_is_taken_again_or_offered(
     server.restore(backup)
 
     button(rater, "I agree").click()
-    button(rater, "Continue").click()
     saved(rater)
     assert [(a.value, a.comment) for a in stored_answers(study, "A rater").values()] == [
         (1, "Taken before the restore."), (0, ""),

@@ -62,6 +62,7 @@ def test_from_a_dispute_to_a_rejudging(study, sastos, raters, cli):
         "adopted ruling 2",
         "started batch 2: runs judged by phrases",
         "asked the question of ruling 2 again",
+        *(f"asked {rater.holder().pseudonym} for more of round 3" for rater in raters),
     ]
 
 

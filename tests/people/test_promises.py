@@ -100,7 +100,7 @@ class People(RuleBasedStateMachine):
     @rule(number=PICK, role=st.sampled_from([Role.RATER, Role.CHAIR]))
     def invite(self, number, role):
         name = list(NAMES)[number % len(NAMES)]
-        if name in self.gone or any(name == known for known, _ in self.desks):
+        if name in self.gone or any(name == known for known, _ in self.owed):
             return
         found = self.do(terms.invite_list, [Invitee(name, address(name))], role)
         for issued in found.issued.values():

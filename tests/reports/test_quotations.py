@@ -4,6 +4,7 @@ from itertools import count
 
 import pytest
 
+from annotation.actions.rater import Wanted
 from annotation.core.rubric import Answer
 from annotation.exchange.tidy import tidy_tables
 from annotation.play import driver
@@ -56,6 +57,7 @@ def rate(study, runs, taps=(), read=reading, raters="ABC"):
         study, runs=runs, whole=len(runs), raters=len(raters), per_item=len(raters), minutes=600
     )
     for desk in (rater_desk(study, name) for name in raters):
+        desk.worklist(Wanted(more=True))
         while sheets := open_sheets(desk):
             for sheet, asked in ((s, q.id) for s in sheets for q in s.item.questions):
                 spans = [sentence_of(sheet, words) for words in taps if asked == "sanctions"]

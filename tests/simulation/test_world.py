@@ -95,7 +95,7 @@ def test_the_exported_runs_give_the_reports_first_table(rehearsal):
 
 @pytest.mark.xdist_group("rehearsal")
 def test_the_judge_to_mend_is_at_first_the_one_in_play(rehearsal):
-    found = overview(rehearsal, None)
+    found = overview(rehearsal, "sastos")
     assert (
         chosen_judge(
             rehearsal, replace(found, answers=found.answers | {CHEAP: found.answers[JUDGE]}), None

@@ -111,7 +111,7 @@ def objections(audit: Audit, cases: Sequence[Case]) -> Iterator[tuple[Case, str,
     for case in (case for case in cases if any(map(audit.is_dealt, case.items))):
         reading = audit.reading(case)
         if reading.contested and reading.outcome != case.passed:
-            for item in sorted(case.items):
+            for item in case.items:
                 for question in case.questions:
                     for rater, value in audit.votes(item, question).items():
                         if value is not None and case.outcome({question: value}) != case.passed:
@@ -130,7 +130,7 @@ def _disputed(study: Study, audit: Audit, scales: Sequence[str]) -> Iterator[tup
         if quote
     }
     for case, question, rater, higher in found:
-        for item in sorted(case.items):
+        for item in case.items:
             if quote := quotes.get((item, question, rater if higher else "")):
                 body = items[item].body
                 spans = [s for s in sentences_by_line(body) if s[0] < quote[1] and quote[0] < s[1]]

@@ -62,8 +62,8 @@ class Case:
         return bool(self.settles(points({**self.judged, **changes})))
 
     @cached_property
-    def items(self) -> set[str]:
-        return {self.item, self.opening.item if self.opening else self.item}
+    def items(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([self.item, self.opening.item if self.opening else self.item]))
 
     @property
     def breach(self) -> Ask | None:
@@ -296,7 +296,7 @@ class Audit:
             unknown = {question: (0, self._tops[question]) for question in case.questions}
             return Reading(bounds=unknown, needed=case.questions, source=case.item)
         bounds, likely, doubts = {}, {}, points(case.judged)
-        contested, split, unsure = False, False, bool(case.items & self._skipped)
+        contested, split, unsure = False, False, not self._skipped.isdisjoint(case.items)
         for question in case.questions:
             judged, whole = case.judged[question], self.votes(case.item, question)
             said, floor = self._said(case, question)

@@ -80,7 +80,8 @@ export class RaterPage {
     this.#started = !(work.list.consent || work.list.chair_first);
     if (work.list.consent) return this.present(consentScreen(this, work.list.consent));
     if (work.list.chair_first) return this.present(chairFirstScreen(this));
-    if (work.list.background && !this.#described) {
+    // With no connection, the list that was kept may ask for what has since been given.
+    if (work.list.background && !this.#described && !this.saver.failure) {
       return this.present(backgroundScreen(this, work.list.background));
     }
     const begun = work.list.places.some((place) => work.done(place) || work.skipped(place));
