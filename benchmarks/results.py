@@ -101,7 +101,7 @@ def play_row(study: Study, loaded: Loaded, player: str, row: Sequence[int], runs
             play(study, loaded, player, version, ending, forecast, concedes=number < conceded)
 
 
-def _fill(path: Path, times: int) -> None:
+def fill(path: Path, times: int) -> None:
     """The published rows, `times` over. One row is played as people."""
     loaded = load_scenario("sastos")
     published = loaded.scenario.published.rows.values() if loaded.scenario.published else ()
@@ -161,7 +161,7 @@ def speed() -> bool:
         paths = {size: Path(folder, str(size), "study.db") for size in (1, 10)}
         for size, path in paths.items():
             path.parent.mkdir()
-            _fill(path, size)
+            fill(path, size)
         # The sizes take turns, so that a busy spell slows both.
         tries = [
             {**_pages(path), "report --html": _report(path)}

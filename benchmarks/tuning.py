@@ -168,7 +168,7 @@ def audited(study: Study, runs: int, judge: str = JUDGE, **limits: Any) -> None:
 def rate_all(study: Study, desks: list[RaterDesk]) -> None:
     """Have the raters do their shares, and then whatever more the latest round needs."""
     while True:
-        while sum(map(_rate_a_hand, desks)):
+        while sum(map(rate_a_hand, desks)):
             pass
         if (
             not (short := ask_for_more(study, "a test", study.rounds.all()[-1].id))
@@ -177,7 +177,7 @@ def rate_all(study: Study, desks: list[RaterDesk]) -> None:
             return
 
 
-def _rate_a_hand(desk: RaterDesk) -> int:
+def rate_a_hand(desk: RaterDesk) -> int:
     worklist, changes = desk.worklist(), []
     wanted = {place.id for place in worklist.places if not place.done}
     for sheet in (sheet for sheet in worklist.sheets if sheet.item.id in wanted):

@@ -13,7 +13,7 @@ from annotation.play.rejudging import unmatched_note
 from annotation.reports import baseline as report
 from annotation.reports.batches import dry_run_notes, dry_run_table
 from annotation.reports.roster import roster
-from annotation.web import batch, frame, markup
+from annotation.web import batch, frame, markup, typed
 
 desk = frame.desk(Researcher)
 chairs = desk.read(list_chairs)
@@ -80,9 +80,10 @@ def leave_out() -> None:
     if runs[chosen].excluded:
         st.button("Withdraw my reason", on_click=desk.do, args=(exclude_run, chosen, None))
         return
-    reason = st.text_input("Reason", help="It is printed in the report, so name nobody.")
+    reason = typed.box("Reason", f"exclusion/{chosen}", note="It is printed in the report.")
     if st.button("Leave this run out"):
         desk.do(exclude_run, chosen, reason)
+        typed.taken(f"exclusion/{chosen}")
         st.rerun()
 
 

@@ -25,7 +25,7 @@ from annotation.play.protocol import Frozen, in_force
 from annotation.play.watching import Watched
 from annotation.reports.batches import dry_run_notes, dry_run_table
 from annotation.reports.wording import cost_of, dollars
-from annotation.web import batch, frame, markup, scenario_form
+from annotation.web import batch, frame, markup, scenario_form, typed
 
 desk = frame.desk(Researcher)
 
@@ -33,6 +33,7 @@ desk = frame.desk(Researcher)
 def start(kind: str, plan: dict[str, Any]) -> None:
     with st.spinner("Starting the batch"):
         desk.do(start_batch, kind, plan)
+    typed.taken(*(f"batch/{name}" for name in ("players", "judges", "judge", "plan")))
     st.rerun()
 
 
@@ -58,14 +59,18 @@ def from_fields() -> dict[str, Any]:
     left, right = st.columns(2)
     names = "One a line: provider/model, or a script, which needs no key."
     example = "\n".join(["anthropic/claude-opus-5-5", *(f"script/{name}" for name in scripts[:1])])
-    players = left.text_area("Players", help=names, placeholder=example)
-    judges = right.text_area(
-        "Judges",
-        placeholder="provider/model, or phrases",
-        help="One a line. Every player plays under each. Left empty, a paid model whose game is "
-        "judged in play gets the judge that most of the study's models had, and any other player "
-        "gets the practice-grade phrase judge.",
-    )
+    with left:
+        players = typed.box("Players", "batch/players", lines=3, help=names, placeholder=example)
+    with right:
+        judges = typed.box(
+            "Judges",
+            "batch/judges",
+            lines=3,
+            placeholder="provider/model, or phrases",
+            help="One a line. Every player plays under each. Left empty, a paid model whose game "
+            "is judged in play gets the judge that most of the study's models had, and any other "
+            "player gets the practice-grade phrase judge.",
+        )
     first, second, third = st.columns(3)
     with third:
         cap = batch.cap_input("cap")
@@ -103,11 +108,13 @@ def from_protocol(frozen: Frozen) -> dict[str, Any]:
 def for_rejudging() -> dict[str, Any]:
     st.write("Another judge scores the finished runs, beside their old scores. Results shows both.")
     left, right = st.columns(2)
-    judge = left.text_input(
-        "Judge",
-        placeholder="provider/model, or phrases",
-        help="Left empty, each run's own judge is asked for whatever it has not answered.",
-    )
+    with left:
+        judge = typed.box(
+            "Judge",
+            "batch/judge",
+            placeholder="provider/model, or phrases",
+            help="Left empty, each run's own judge is asked for whatever it has not answered.",
+        )
     players = right.multiselect("Players", desk.read(finished_players), placeholder="All")
     with left:
         cap = batch.cap_input("rejudging-cap")
@@ -127,7 +134,9 @@ def for_rejudging() -> dict[str, Any]:
 
 def from_file() -> dict[str, Any]:
     example = "scenario: sastos\nruns: 20\nmax_cost: 50\nplayers: [...]\njudges: [...]"
-    return read_yaml(st.text_area("The plan, as YAML", height=260, placeholder=example), "The plan")
+    return read_yaml(
+        typed.box("The plan, as YAML", "batch/plan", lines=11, placeholder=example), "The plan"
+    )
 
 
 st.title("Run the models")

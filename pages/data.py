@@ -7,6 +7,7 @@ from functools import partial
 import streamlit as st
 
 from annotation.actions.exchange import (
+    StoredImport,
     import_rubrics,
     import_uploads,
     list_holds,
@@ -25,7 +26,7 @@ from annotation.exchange.columns import ROLES, Hints
 from annotation.exchange.counts import Understood, undone_in_words
 from annotation.exchange.importing import SUFFIXES, Choices, RefusedError
 from annotation.exchange.raters import imported_raters
-from annotation.web import frame, markup
+from annotation.web import frame, markup, typed
 
 _ROLES = {
     "item": "The item",
@@ -91,6 +92,7 @@ def show_import() -> None:
     markup.verdict(" ".join(found.summary(preview=True)), "")
     if st.button("Import", type="primary"):
         st.session_state["imported"] = desk.do(import_uploads, files, choices, preview=False)
+        typed.taken(*(f"import/{name}" for name in _TYPED))
         st.session_state["imports"] = st.session_state.get("imports", 0) + 1
         st.rerun()
 
@@ -108,7 +110,9 @@ def _choices() -> Choices:
         placeholder="Work it out",
     )
     with st.expander("More choices"):
-        missing, levels, sheet, encoding = (st.text_input(one).strip() for one in _TYPED.values())
+        missing, levels, sheet, encoding = (
+            typed.box(label, f"import/{name}").strip() for name, label in _TYPED.items()
+        )
         rows = st.selectbox(
             "Each row is one of the", ("items", "raters"), None, placeholder="Work it out"
         )
@@ -186,21 +190,28 @@ def _choose(
                 )
 
 
+def _offer_undo(one: StoredImport) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        when = f"{one.at[:10]} {one.at[11:16]} UTC"
+        markup.entry(", ".join(one.files[:5]), f"{when}: added {one.summary}")
+        with st.popover(f"Undo import {one.id}"):
+            st.write("This removes what only that import brought. Your files are not touched.")
+            if st.button("Remove it", key=f"undo-{one.id}"):
+                gone = desk.do(undo_import, one.id)
+                st.session_state.update(undone=undone_in_words(gone), imported=None)
+                st.rerun()
+
+
 def show_earlier() -> None:
     done = [one for one in reversed(desk.read(list_imports)) if not one.undone_at]
     if said := st.session_state.pop("undone", None):
         st.success(said)
     for one in done[:_ROWS]:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            markup.entry(
-                ", ".join(one.files[:5]), f"{one.at[:10]} {one.at[11:16]} UTC: {one.summary}"
-            )
-            with st.popover(f"Undo import {one.id}"):
-                st.write("This removes what that import added. Your files are not touched.")
-                if st.button("Remove it", key=f"undo-{one.id}"):
-                    gone = desk.do(undo_import, one.id)
-                    st.session_state.update(undone=undone_in_words(gone), imported=None)
-                    st.rerun()
+        _offer_undo(one)
+    if earlier := done[_ROWS:]:
+        with st.expander(count(len(earlier), "earlier import")):
+            for one in earlier:
+                _offer_undo(one)
     if kinds := desk.read(imported_raters):
         with st.expander("Say whether an imported rater is a person or a judge"):
             name = st.selectbox("Imported rater", sorted(kinds), key="imported rater")
@@ -227,14 +238,16 @@ st.write(
     "For a rater who cannot open this site: their share of the open rounds as a blinded workbook. "
     "It is held for them for 30 days. When it comes back, import it above."
 )
-with st.form("workbook", border=False), frame.plain_errors():
-    name = st.text_input("The rater's name")
+with frame.plain_errors():
+    name = typed.box("The rater's name", "workbook/name")
     anyway = st.checkbox("Even if they have yet to chair, which makes that run practice")
     new = st.checkbox("This is somebody new, and no slip for another's name")
-    if st.form_submit_button("Make their workbook"):
+    if st.button("Make their workbook"):
         st.session_state.pop("made", None)
         try:
             st.session_state["made"] = desk.do(make_workbook, name, anyway, new=new)
+            typed.taken("workbook/name")
+            st.rerun()
         except InputError as error:
             markup.problem(_for_the_page(str(error)))
 if "made" in st.session_state:

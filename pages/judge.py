@@ -10,6 +10,7 @@ from annotation.actions.batches import estimate_batch, moved_outcomes, start_bat
 from annotation.actions.panel import list_materials
 from annotation.actions.researcher import Researcher
 from annotation.actions.tuning_round import fresh_round_under_way, open_fresh_round
+from annotation.core.data import content_hash
 from annotation.core.prose import count
 from annotation.llm.guidance import Advice, Guide, folded
 from annotation.llm.names import with_guide
@@ -21,11 +22,13 @@ from annotation.reports.agreement.study_report import latest_agreement
 from annotation.reports.blocks import Detail
 from annotation.reports.comparison.tables import changes_table
 from annotation.reports.wording import dollars, level_label
-from annotation.web import batch, blocks, frame, markup
+from annotation.web import batch, blocks, frame, markup, typed
 
 PAGE = 4
 
 desk = frame.desk(Researcher)
+#: The keys of the boxes of guidance that are on the page.
+written: list[str] = []
 
 
 def offer(label: str, kind: str, plan: dict[str, Any], *, primary: bool = False) -> bool:
@@ -107,12 +110,9 @@ def where_it_differs(differences: list[Difference]) -> None:
 
 def edit(question: str, old: Advice, picked: list[Difference], key: str) -> dict[str, Any]:
     asked = found.ratings.rubric.questions[question]
-    advice = st.text_area(
-        f"Advice on {asked.label}",
-        old.advice,
-        key=f"advice-{key}",
-        placeholder="A few sentences that say how the panel reads this question.",
-    )
+    hint = "A few sentences that say how the panel reads this question."
+    written.append(own := f"guidance/{scenario}/{key}")
+    advice = typed.box(f"Advice on {asked.label}", own, old.advice, lines=3, placeholder=hint)
     known = {folded(one.words) for one in old.precedents}
     offered = [(one.words, one.level, one.reason) for one in old.precedents]
     offered += [
@@ -124,9 +124,8 @@ def edit(question: str, old: Advice, picked: list[Difference], key: str) -> dict
     for words, level, reason in dict.fromkeys(offered):
         label = f"A precedent for {level_label(asked, level)}"
         hint = "Keep only the words that decide it. Empty the box to drop it."
-        if kept := st.text_area(
-            label, words, key=f"words-{key}-{level}-{words}", help=hint
-        ).strip():
+        written.append(box := f"{own}/{level}/{content_hash(words)[:12]}")
+        if kept := typed.box(label, box, words, lines=2, note=hint).strip():
             precedents.append({"words": kept, "level": level, "reason": reason})
             if reason:
                 markup.notes([f"A rater’s reason: {reason}"])
@@ -144,8 +143,9 @@ def editor(number: int | None, guide: Guide, differences: list[Difference]) -> N
         usual,
         lambda q: questions[q].label,
         key=f"questions-{number}-{usual}",
+        persist_state="session",
     )
-    written = {
+    advice = {
         q: edit(
             q,
             guide.questions.get(q, Advice()),
@@ -155,7 +155,8 @@ def editor(number: int | None, guide: Guide, differences: list[Difference]) -> N
         for q in names
     }
     if st.button("Save as new guidance" if number else "Save this guidance"):
-        st.session_state["saved"] = desk.do(tuning.write_guide, scenario, written)
+        st.session_state["saved"] = desk.do(tuning.write_guide, scenario, advice)
+        typed.taken(*written)
         chosen.clear()
         st.rerun()
 
@@ -267,7 +268,9 @@ def mend() -> None:
         st.write(
             "A model picks precedents, writes the rule behind them and tries it, up to three times."
         )
-        writer = st.text_input("The model that writes", placeholder="The judge itself").strip()
+        writer = typed.box(
+            "The model that writes", "guidance/writer", placeholder="The judge itself"
+        ).strip()
         offer("Ask for a proposal", "tune", step("propose", guided, writer=writer or None))
     with frame.plain_errors():
         if number:
@@ -284,7 +287,9 @@ def cheapest() -> None:
     st.write("Candidates read only what the panel rated, and hopeless ones are dropped early.")
     example = "provider/small+samples=1\nprovider/small+guide=1\nprovider/small>provider/large"
     hint = "One a line. In CHEAP>STRONG, the strong one reads only what is doubtful or close."
-    names = st.text_area("Candidates", placeholder=example, help=hint).splitlines()
+    names = typed.box(
+        "Candidates", "candidates", lines=3, placeholder=example, help=hint
+    ).splitlines()
     if (names := [name.strip() for name in names if name.strip()]) and not offer(
         "Compare them", "tune", step("compare", *names), primary=True
     ):

@@ -6,7 +6,7 @@ from annotation.actions import people
 from annotation.actions.desk import Role
 from annotation.actions.researcher import Researcher
 from annotation.reports.blocks import Table
-from annotation.web import frame, markup, roster
+from annotation.web import frame, inviting, markup, roster, typed
 
 LOGGED = 200
 
@@ -15,12 +15,14 @@ desk = frame.desk(Researcher)
 
 def withdraw() -> None:
     st.write("This erases a person and all that they wrote. It cannot be undone.")
-    if name := st.text_input("Whom to erase", help="Their name or pseudonym, typed in full."):
+    if name := typed.box("Whom to erase", "erase", note="Their name or pseudonym, in full."):
         found = desk.do(people.withdraw_person, name, preview=True)
         markup.paragraph(f"It would erase {found.in_words}")
         if st.button("Erase for good", type="primary"):
             done = desk.do(people.withdraw_person, name)
-            frame.rehearsing(now=st.session_state[markup.SIMULATED])
+            typed.taken("erase")
+            for name in (inviting.ISSUED, inviting.SAID):
+                st.session_state.pop(name, None)
             st.session_state["erased"] = f"Erased {done.in_words} {done.caution}"
             st.rerun()
 

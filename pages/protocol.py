@@ -15,10 +15,12 @@ st.write(
     "Choose your questions and say what you have. It is saved as you go, and you see at once "
     "which questions it can answer."
 )
-typed, places = protocol_form.ask(desk)
+chosen, places = protocol_form.ask(desk)
 with places[protocol_form.SUMMARY]:
     try:
-        protocol_form.save(desk, typed)
+        protocol_form.save(desk, chosen)
+        if refused := st.session_state.pop(protocol_form.REFUSED, None):
+            markup.problem(refused)
         with st.spinner("Working out what it can find"):
             found = desk.read(actions.assess_draft)
     except PenholderError as error:
@@ -56,5 +58,3 @@ with st.container(horizontal=True):
         with st.popover("Freeze it", type="primary"):
             st.write("It is dated and its hash recorded. A later change is an amendment.")
             st.button("Freeze this protocol", on_click=protocol_form.freeze, args=(desk, found))
-if refused := st.session_state.pop(protocol_form.REFUSED, None):
-    markup.problem(refused)

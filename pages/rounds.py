@@ -17,7 +17,7 @@ from annotation.core.prose import count
 from annotation.rating.rounds import RoundProgress
 from annotation.reports import rounds as report
 from annotation.reports.tuning import SIGHTING, held_back
-from annotation.web import batch, frame, markup, round_form
+from annotation.web import batch, frame, markup, round_form, typed
 
 desk = frame.desk(Researcher)
 materials, standings = desk.read(list_materials), desk.read(list_rounds)
@@ -75,16 +75,16 @@ def show(found: RoundProgress) -> None:
             if st.form_submit_button("Change"):
                 desk.do(restaff_round, number, raters, each)
                 st.rerun()
-        with (
-            st.popover("Have a judge rate it", key=f"judge-{number}"),
-            st.form(f"judging-{number}", border=False),
-        ):
+        with st.popover("Have a judge rate it", key=f"judge-{number}"):
             st.write("A judge is compared with the panel only on items that both have rated.")
-            judge = st.text_input("Judge", placeholder="provider/model, or phrases")
+            judge = typed.box(
+                "Judge", f"rounds/{number}/judge", placeholder="provider/model, or phrases"
+            )
             cap = batch.cap_input(f"cap-{number}")
             limits = {"max_cost": cap, "overnight": batch.overnight_input(f"overnight-{number}")}
-            if st.form_submit_button("Start"):
+            if st.button("Start", key=f"judging-{number}"):
                 desk.do(start_batch, "rejudge", {"round": number, "judge": judge, **limits})
+                typed.taken(f"rounds/{number}/judge")
                 st.rerun()
     if found.notes:
         with st.expander(f"Raters left {count(len(found.notes), 'note')} with no answer"):
@@ -112,6 +112,7 @@ def new_round() -> None:
     round_form.show(desk, blueprint)
     if st.button("Open this round", type="primary"):
         desk.do(draw_round, design)
+        typed.taken(round_form.TITLE)
         st.session_state["planning"] = False
         del st.session_state["seed"]
         st.rerun()

@@ -16,7 +16,7 @@ from annotation.reports import rounds as report
 from annotation.reports.comparison.tables import changes_table
 from annotation.reports.tuning import SIGHTING, held_back
 from annotation.reports.wording import dollars, level_label
-from annotation.web import batch, frame, markup
+from annotation.web import batch, frame, markup, typed
 
 PAGE = 5
 
@@ -33,7 +33,7 @@ def proposed(found: Tally) -> None:
     reworded = None
     if verdict == "overruled":
         label = "Reword the ruling to say what the panel found"
-        reworded = st.text_area(label, found.proposal.text, key=f"reword-{trial}")
+        reworded = typed.box(label, f"ruling/{trial}", found.proposal.text, lines=3)
     with st.container(horizontal=True):
         label = "Adopt the panel's reading" if verdict == "overruled" else "Adopt the ruling"
         undecided = verdict in {"waiting", "split"}
@@ -47,6 +47,7 @@ def proposed(found: Tally) -> None:
         )
     if adopt:
         desk.do(panel.adopt_ruling, trial, reworded)
+        typed.taken(f"ruling/{trial}")
         st.rerun()
 
 
@@ -159,27 +160,29 @@ def propose(scenario: str, question: Question, examples: list[Example]) -> None:
         "Raters will meet the examples among their other items, without seeing your proposal. "
         "To use an item above as an example, choose your reading of it."
     )
-    text = st.text_area("The ruling", key=f"ruling-{proposals}")
+    keys = [f"ruling/{scenario}/{part}" for part in ("first", "second", "text")]
+    text = typed.box("The ruling", keys[-1], lines=3)
+    is_whole = True
     for number in range(2):
         left, right = st.columns([3, 2])
-        words = left.text_input(
-            f"Example {number + 1} in your own words (optional)", key=f"own-{proposals}-{number}"
-        )
+        with left:
+            words = typed.box(f"Example {number + 1} in your own words (optional)", keys[number])
         with right:
             value = level(
                 "By the ruling it is", question, f"is-{proposals}-{number}-{question.hash}"
             )
         if words.strip() and value is None:
             markup.problem("Choose what the ruling makes of this example.")
-            return
-        if words.strip() and value is not None:
+            is_whole = False
+        elif words.strip() and value is not None:
             examples.append(Example(value, words=words))
     if st.button(
         f"Try it on the raters, with {count(len(examples), 'example')}",
         type="primary",
-        disabled=not examples,
+        disabled=not (examples and is_whole),
     ):
         desk.do(panel.propose_ruling, scenario, question.id, text, examples)
+        typed.taken(*keys)
         for key in [key for key in st.session_state if str(key).startswith("reading-")]:
             del st.session_state[key]
         st.rerun()

@@ -17,7 +17,7 @@ from annotation.reports.runs import (
     shown_version,
 )
 from annotation.reports.tuning import SIGHTING
-from annotation.web import blocks, frame, markup, run_account
+from annotation.web import blocks, frame, markup, run_account, typed
 
 #: A list holds only so many runs at once.
 LISTED = 200
@@ -95,7 +95,7 @@ with st.container(horizontal=True):
     version = filter_by("Version", (shown_version(one.run) for one in runs.values()))
     outcome = filter_by("Outcome", (one.outcome for one in runs.values()))
 with st.container(horizontal=True):
-    words = st.text_input("Search what the players wrote", on_change=start_again).strip()
+    words = typed.box("Search what the players wrote", "runs/search", on_change=start_again).strip()
     every_rule = (rule for one in runs.values() for rule in one.rules)
     rule = filter_by("Broken rule", every_rule, st.query_params.get("rule"))
     saying = researcher.read(runs_saying, words) if words else runs.keys()

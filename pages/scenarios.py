@@ -7,8 +7,8 @@ import streamlit as st
 
 from annotation.actions.drafts import begin_draft, draft_of, drafts_of
 from annotation.actions.researcher import Researcher
-from annotation.actions.scenarios import MAX_EDITION, add_edition, check_offered, check_upload
-from annotation.core.prose import count
+from annotation.actions.scenarios import add_edition, check_offered, check_upload
+from annotation.core.prose import count, listed
 from annotation.core.rubric import Rubric
 from annotation.games.registry import offered, offered_by
 from annotation.reports.blocks import Table
@@ -26,7 +26,8 @@ def open_draft(draft: str) -> None:
 
 
 def close_draft() -> None:
-    st.query_params.pop("draft", None)
+    for name in ("draft", "at"):
+        st.query_params.pop(name, None)
 
 
 def show_drafts() -> None:
@@ -38,20 +39,20 @@ def show_drafts() -> None:
 
 
 def from_upload() -> Checked | None:
-    uploads = scenario_form.choose_files("The scenario's YAML files, or a zip of its folder")
-    if not uploads:
+    label = "The scenario's YAML files, all at once, or a zip of its folder"
+    if uploads := scenario_form.choose_files(label, "upload"):
+        st.session_state["uploaded"] = uploads
+    if not (uploads := st.session_state.get("uploaded", [])):
         st.write("For rating alone, with no game, start from this in any text editor.")
         text = starter("mine", game=False)
         st.download_button(
             "A rubric with no game", text, "scenario.yaml", icon=":material/download:"
         )
         return None
+    markup.notes([f"Read from {listed(name for name, _ in uploads)}."])
     show_findings(checked := check_upload(uploads))
     if checked.usable:
-        with st.form("edition", border=False):
-            name = st.text_input("A name for this edition", max_chars=MAX_EDITION, width=420)
-            if st.form_submit_button("Add to the study", type="primary"):
-                scenario_form.say_added(desk.do(add_edition, checked, name))
+        scenario_form.offer_edition("edition", lambda name: desk.do(add_edition, checked, name))
     return checked
 
 

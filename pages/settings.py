@@ -10,7 +10,7 @@ from annotation.actions.scenarios import games_in, show_other_games
 from annotation.core.errors import PenholderError
 from annotation.games.registry import GAMES
 from annotation.people.consent import consent_text, is_own
-from annotation.web import frame, markup
+from annotation.web import frame, markup, typed
 
 desk = frame.desk(Researcher)
 
@@ -73,12 +73,16 @@ def show_key(one: keys.KeyState) -> None:
 
 
 def edit_consent(role: Role) -> None:
-    heading = st.container()
-    with frame.plain_errors(), st.form(f"consent-{role}", border=False):
-        text = st.text_area(f"What {role}s consent to", desk.read(consent_text, role), height=300)
+    heading, key, stored = st.container(), f"consent/{role}", desk.read(consent_text, role)
+    with frame.plain_errors():
+        typed.box(f"What {role}s consent to", key, stored, lines=12)
         st.caption(f"If you change it, every {role} is asked again before going on.")
-        if st.form_submit_button(f"Use this text for {role}s"):
-            desk.do(change_consent, text, role)
+        if st.button(f"Use this text for {role}s"):
+            desk.do(change_consent, typed.edit_of(key, stored), role)
+            typed.taken(key)
+            st.session_state[key] = "saved"
+            st.rerun()
+        if st.session_state.pop(key, None):
             st.success("Saved.")
     with heading:
         markup.entry(

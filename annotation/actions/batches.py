@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
 from annotation.actions.tuning_work import TunePlan, Tuning
 from annotation.analysis.scored import Rescored, rescorings, scored_runs, under_ruling
 from annotation.core.errors import InputError
@@ -64,7 +66,7 @@ def finished_players(study: Study) -> list[str]:
 
 
 def spent_in_all(study: Study) -> Spending:
-    return sum(study.calls.spent_by_batch().values(), Spending())
+    return study.calls.spent()
 
 
 def start_batch(study: Study, by: str, kind: str, plan: Mapping[str, Any]) -> None:
@@ -75,6 +77,12 @@ def start_batch(study: Study, by: str, kind: str, plan: Mapping[str, Any]) -> No
     study.require_real("start a batch")
     work = work_of(study, kind, plan)
     work.plan.require_ready(work.models)
+    # Until the batch can be seen, anyone else who presses Start would find the study idle.
+    with FileLock(study.path.with_name(f".{study.path.name}.starting.lock")):
+        _launch(study, by, work)
+
+
+def _launch(study: Study, by: str, work: Work) -> None:
     named = work.plan.model_dump_json(exclude_unset=True)
     if is_busy(study):
         raise InputError("A batch is running already. Stop it, or wait for it to end.")

@@ -30,7 +30,7 @@ T = TypeVar("T")
 Content = dict[str, Any]
 
 #: Of a draft's JSON, so that it can always be downloaded as one file and brought back.
-MAX_CHARACTERS = 500_000
+MAX_CHARACTERS, _MAX_BYTES = 500_000, 900_000
 
 
 def drafts_of(study: Study) -> list[StoredDraft]:
@@ -39,6 +39,11 @@ def drafts_of(study: Study) -> list[StoredDraft]:
 
 def draft_of(study: Study, draft: str) -> StoredDraft:
     return study.drafts.get(draft)
+
+
+def draft_before(study: Study, stored: StoredDraft) -> str | None:
+    """Give a draft's content as it was one step earlier, if that is kept."""
+    return study.drafts.content_at(stored.id, stored.revision - 1)
 
 
 def loaded_from(content: str) -> Loaded:
@@ -60,12 +65,17 @@ def begin_draft(study: Study, by: str, content: Content, *, new: bool = False) -
         return study.drafts.begin(text)
 
 
-def change_draft(study: Study, by: str, draft: str, change: Callable[[Content], T]) -> T:
-    """`change` alters the draft as it stands now, while nobody waits for the study."""
+def change_draft(
+    study: Study, by: str, draft: str, change: Callable[[Content], T], continues: int | None = None
+) -> T:
+    """Let `change` alter the draft as it stands now, while nobody waits for the study.
+
+    If that is the revision which the change `continues`, the two are one step to undo.
+    """
     while True:
         earlier = study.drafts.get(draft)
         result = change(content := json.loads(earlier.content))
-        if study.drafts.revise(earlier, _as_kept(content)):
+        if study.drafts.revise(earlier, _as_kept(content), in_place=earlier.revision == continues):
             return result
 
 
@@ -102,8 +112,11 @@ def use_draft(study: Study, by: str, draft: str, edition: str) -> str:
 
 def _as_kept(content: Content) -> str:
     text = json.dumps(content)
-    if len(text) > MAX_CHARACTERS:
+    plain = json.dumps(content, ensure_ascii=False)
+    if len(plain) > MAX_CHARACTERS:
         raise InputError(f"A draft may have at most {MAX_CHARACTERS:,} characters.")
+    if len(plain.encode(errors="replace")) > _MAX_BYTES:
+        raise InputError(f"A draft may have at most {_MAX_BYTES:,} bytes, or it could be no file.")
     loaded_from(text)
     return text
 

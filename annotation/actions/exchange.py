@@ -29,9 +29,8 @@ def import_rubrics(study: Study) -> dict[str, Rubric]:
 def import_sources(
     study: Study, by: str, sources: Sequence[Source], choices: Choices, *, preview: bool = False
 ) -> Imported:
-    before = study.rows_written
     found = import_files(study, sources, choices, preview=preview)
-    if not preview and study.rows_written > before:
+    if found.number or found.wrote:
         study.actions.add(by, "imported files")
         audits = dealing.read_audits(study)
         with study.writing():

@@ -115,6 +115,8 @@ def close_round(study: Study, by: str, number: int, closed: bool = True) -> None
     audits = dealing.read_audits(study)
     with study.writing():
         found = study.rounds.get(number)
+        if found.kind == "trial" and study.proposals.get(number).ruling:
+            raise InputError("This ruling is adopted. To change it, propose another.")
         if (found.closed_at is not None) != closed:
             dealing.release_the_unneeded(study, audits)
             study.rounds.set_closed(number, closed=closed)
@@ -180,10 +182,8 @@ def adopt_ruling(study: Study, by: str, trial: int, reworded: str | None = None)
 
 
 def withdraw_ruling(study: Study, by: str, trial: int) -> None:
-    with study.writing():
-        if study.proposals.get(trial).ruling:
-            raise InputError("This ruling is adopted. To change it, propose another.")
-        close_round(study, by, trial)
+    study.proposals.get(trial)
+    close_round(study, by, trial)
 
 
 def ask_again(study: Study, by: str, trial: int) -> list[int]:

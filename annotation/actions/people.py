@@ -6,6 +6,7 @@ from typing import Any
 
 from annotation.core.errors import InputError
 from annotation.core.prose import count
+from annotation.core.wordings import Edit
 from annotation.llm.gateway import Limits
 from annotation.people import baseline, consent, links
 from annotation.people.allowance import paid_models
@@ -115,8 +116,9 @@ def withdraw_person(study: Study, by: str, name: str, *, preview: bool = False) 
     return withdraw(study, person, by, preview=preview)
 
 
-def change_consent(study: Study, by: str, text: str, role: Role) -> None:
+def change_consent(study: Study, by: str, text: str | Edit, role: Role) -> None:
     with study.writing():
+        text = text if isinstance(text, str) else text.onto(consent.consent_text(study, role))
         changed = text.strip() != consent.consent_text(study, role)
         consent.set_consent_text(study, text, role)
         if changed:

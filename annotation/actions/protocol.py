@@ -1,6 +1,6 @@
 """Draft a protocol, and freeze it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from annotation.core.errors import InputError
@@ -17,16 +17,28 @@ from annotation.study.protocols import StoredProtocol
 
 
 def save_protocol(study: Study, by: str, given: Mapping[str, Any]) -> Protocol:
-    """As a draft, which sets no default until it is frozen. Only the first saving is logged."""
-    found = check(study, Protocol.checked(given))
-    with study.writing():
-        if (before := draft_of(study)) != found.protocol:
-            for loaded in (one for name, one in found.scenarios.items() if not is_shipped(name)):
-                study.snapshots.keep_scenario(loaded)
-            keep_draft(study, found.protocol)
-            if before == Protocol():
-                study.actions.add(by, "began a protocol")
-    return found.protocol
+    """Save a draft, which sets no default until it is frozen. Only the first saving is logged."""
+    return revise_protocol(study, by, lambda _: given)
+
+
+def revise_protocol(
+    study: Study, by: str, change: Callable[[dict[str, Any]], Mapping[str, Any]]
+) -> Protocol:
+    """Save what `change` makes of the draft's data as it stands, whoever else is at work on it."""
+    while True:
+        before = draft_of(study)
+        found = check(study, Protocol.checked(change(before.data)))
+        with study.writing():
+            if draft_of(study) != before:
+                continue
+            if before != found.protocol:
+                for name, loaded in found.scenarios.items():
+                    if not is_shipped(name):
+                        study.snapshots.keep_scenario(loaded)
+                keep_draft(study, found.protocol)
+                if before == Protocol():
+                    study.actions.add(by, "began a protocol")
+        return found.protocol
 
 
 def assess_draft(study: Study) -> Assessed:
@@ -66,15 +78,21 @@ def freeze_protocol(study: Study, by: str, seen: Protocol | None = None) -> Stor
         raise InputError(
             f"Before the protocol can be frozen, name {listed(found.checked.lacking)}."
         )
+    earlier = study.protocols.all()
+    same = frozen_as(study, found)
+    # Raters' answers wait for the write lock, and a large protocol takes many seconds to write out.
+    written = "" if same else _written(study, found, frozen=True)
+    content = as_frozen(study, found).model_dump_json(exclude_none=True)
     with study.writing():
         if draft_of(study).data != (seen or found.checked.protocol).data:
             raise InputError("The draft was changed elsewhere. Read it again before you freeze it.")
-        if same := frozen_as(study, found):
-            return same
+        latest = study.protocols.all()
+        if same or (latest != earlier and latest[-1].content == content):
+            return latest[-1]
+        if latest != earlier:
+            raise InputError("Another protocol was frozen meanwhile. Read it before you amend it.")
         for loaded in found.checked.scenarios.values():
             study.snapshots.keep_scenario(loaded)
-        written = _written(study, found, frozen=True)
-        content = as_frozen(study, found).model_dump_json(exclude_none=True)
         _take_up_fees(study, found.checked.protocol)
         stored = study.protocols.add(content, written)
         study.actions.add(by, f"froze protocol {stored.number}, SHA-256 {stored.hash}")

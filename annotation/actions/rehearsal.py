@@ -29,6 +29,7 @@ from annotation.people.baseline import release
 from annotation.people.links import chair_grant, enlist
 from annotation.play import driver
 from annotation.play.batch import Progress
+from annotation.play.plan import Entrant
 from annotation.play.protocol import ALL, EACH, Protocol, draft_of, in_force
 from annotation.rating import dealing
 from annotation.rating.answering import Answering
@@ -106,17 +107,19 @@ def _simulated(real: Study) -> dict[str, Any]:
         questions["cheap"] = {"judges": [CHEAP]} if judged else None
     if (change := protocol.questions.change) and change.options is None and not change.scenario:
         questions["change"] = None
-    each = (
-        len(names)
-        * len(protocol.all_cases)
-        * len(protocol.versions or loaded.scenario.usual_versions)
+    planned = sum(
+        plan.runs * len(names) * len(plan.versions or loaded.scenario.usual_versions)
+        for _, plan in protocol.model_copy(update={"players": (Entrant(player="any"),)}).batches()
     )
+    part = min(1, _MOST_RUNS / planned)
+    if "people" in questions:
+        questions["people"]["choose_on"] = max(1, int(questions["people"]["choose_on"] * part))
     return data | {
         "title": "A rehearsal: everything here is simulated",
         "about": {},
         "players": list(names.values()),
         "judges": [JUDGE] * judged,
-        "runs": max(2, min(protocol.runs, _MOST_RUNS // each)),
+        "runs": max(2, int(protocol.runs * part)),
         "allow_same_company": True,
         "questions": {name: aim for name, aim in questions.items() if aim is not None}
         or ["people"],

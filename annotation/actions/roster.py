@@ -9,6 +9,7 @@ from annotation.actions.people import invite_person
 from annotation.actions.researcher import take_out
 from annotation.analysis.shortfall import Shortfall, shortfalls
 from annotation.core.errors import InputError
+from annotation.core.wordings import Edit
 from annotation.exchange.formats import Tidy, as_csv
 from annotation.people import allowance, assignments, links
 from annotation.people.roster import Invitee, distinct, namesakes, require_fit
@@ -70,10 +71,11 @@ def invite_list(
     return found
 
 
-def correct_address(study: Study, by: str, person: str, email: str) -> None:
+def correct_address(study: Study, by: str, person: str, edit: Edit) -> None:
     """Change a person's address, or with an empty one remove it."""
     with study.writing():
-        email, known = email.strip(), study.people.emails()
+        known = study.people.emails()
+        email = edit.onto(known.get(person, "")).strip()
         require_fit([Invitee(study.people.name_of(person) or person, email or None)])
         if any(email.casefold() == one.casefold() for who, one in known.items() if who != person):
             raise InputError(f"{email} is someone else's address.")

@@ -86,6 +86,8 @@ def add_edition(study: Study, by: str, checked: Checked, edition: str = "") -> s
         raise InputError(f"An edition's name may have at most {MAX_EDITION} characters.")
     with study.writing():
         before, name = study.rows_written, loaded.scenario.name
+        if (same := editions_of(study, name).get(loaded.hash)) and edition not in {"", same.name}:
+            raise InputError(f"Nothing has changed since “{same.name}”, which keeps its name.")
         study.snapshots.keep_scenario(loaded)
         if edition:
             study.snapshots.name_edition(loaded.hash, edition)

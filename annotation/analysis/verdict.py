@@ -11,7 +11,7 @@ from annotation.analysis.panel import Panel
 from annotation.analysis.scored import ScoredRun, in_play, pool
 from annotation.llm.judges import is_practice_grade
 from annotation.llm.names import guides_in
-from annotation.play.protocol import in_force
+from annotation.play.protocol import reported
 from annotation.rating.audit.asking import seconds_left
 from annotation.stats.estimate import Estimate
 from annotation.stats.excess import Answer, Excess
@@ -118,7 +118,7 @@ def verdicts(study: Study, scored: Sequence[ScoredRun], panel: Panel) -> list[Ve
     """
     if not panel.samples:
         return []
-    frozen, drawn = in_force(study), {one.scenario for one in study.rounds.all()}
+    frozen, drawn = reported(study), {one.scenario for one in study.rounds.all()}
     hashes = frozen.case_hashes if frozen else ()
     names = (study.snapshots.scenario(one).scenario.name for one in hashes)
     cases = tuple(name for name in dict.fromkeys(names) if name in drawn)

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import LCSseq
+
+from annotation.core.errors import InputError
 
 Tracked = tuple[Literal["kept", "removed", "added"], str]
 
@@ -16,12 +19,28 @@ _WORD = re.compile(r"\s*(?:\w+|\S)|\s+")
 _APART = 4
 
 
-class _Edit(NamedTuple):
+class _Splice(NamedTuple):
     """The words from `start` to `stop` give way to `words`."""
 
     start: int
     stop: int
     words: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Someone's words for a field, with what they had seen in it, the earliest first."""
+
+    text: str
+    seen: Sequence[str]
+
+    def onto(self, stands: str) -> str:
+        """Give what the field becomes. What its author had not seen is merged, or else stands."""
+        if stands.split() in (one.split() for one in (*self.seen, self.text)):
+            return self.text
+        if (merged := merge(self.seen[0], self.text, stands)) is None:
+            raise InputError("This was changed elsewhere, so your words are not saved.")
+        return merged
 
 
 def tracked_changes(before: str, after: str) -> list[Tracked]:
@@ -53,7 +72,7 @@ def merge(original: str, one: str, other: str) -> str | None:
     return "".join(old)
 
 
-def _edits(old: Sequence[str], new: Sequence[str], apart: int) -> list[_Edit]:
+def _edits(old: Sequence[str], new: Sequence[str], apart: int) -> list[_Splice]:
     spans: list[list[int]] = []
     for kind, start, stop, first, last in LCSseq.opcodes(old, new).as_list():
         if kind != "equal":
@@ -61,10 +80,10 @@ def _edits(old: Sequence[str], new: Sequence[str], apart: int) -> list[_Edit]:
                 spans[-1][1::2] = stop, last
             else:
                 spans.append([start, stop, first, last])
-    return [_Edit(start, stop, new[first:last]) for start, stop, first, last in spans]
+    return [_Splice(start, stop, new[first:last]) for start, stop, first, last in spans]
 
 
-def _reach(old: Sequence[str], edit: _Edit) -> Iterator[int]:
+def _reach(old: Sequence[str], edit: _Splice) -> Iterator[int]:
     """The gaps between words that an edit touches.
 
     A paragraph that is put before one with the same opening words could as well stand after them.

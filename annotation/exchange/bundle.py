@@ -29,7 +29,7 @@ from annotation.study import Study
 from annotation.study.file import FORMAT, SIMULATED, SIMULATED_NOTE
 from annotation.study.people import Background, Role
 from annotation.study.store import Row
-from annotation.study.transfer import TABLES
+from annotation.study.transfer import CHANGED, TABLES
 
 _PROMPT = ("system", "user", "schema")
 
@@ -52,6 +52,11 @@ Only records/ is read on import. People appear under pseudonyms, and their names
 protocol that named a participant no longer has the hash that it was frozen with. A person's run
 that could still be resumed is listed without its version, its seed or anything that happened in it.
 """
+
+_THEIR_PROTOCOL = (
+    "Its protocol does not become this study's. The report follows it only while this study has no "
+    "protocol and no runs of its own."
+)
 
 FORMATS = ("csv", "xlsx", "jsonl")
 
@@ -96,9 +101,9 @@ def with_stand_ins(runs: Iterable[Row], scenarios: Iterable[Row]) -> Iterator[Ro
             yield row
 
 
-def make_way(study: Study, theirs: Study) -> None:
-    """Drop the places that an earlier bundle kept for runs that this one has in full."""
-    places = _places(study) - _places(theirs)
+def make_way(study: Study, theirs: Study) -> bool:
+    """Drop the places that an earlier bundle kept for runs that this one has in full, if any."""
+    places, dropped = _places(study) - _places(theirs), False
     noted = {row["run"] for table in ("sittings", "visits") for row in study.transfer.rows(table)}
     for run_id in filter(theirs.runs.has, places):
         if study.runs.get(run_id).terms == theirs.runs.get(run_id).terms:
@@ -109,6 +114,8 @@ def make_way(study: Study, theirs: Study) -> None:
                 "bundle needs a new study"
             )
         study.runs.discard_if_unplayed(run_id)
+        dropped = True
+    return dropped
 
 
 def _places(study: Study) -> set[str]:
@@ -143,7 +150,7 @@ def _bundle(study: Study) -> bytes:
             archive.writestr(name, _yaml(row["content"]))
         for one in study.guides.all():
             archive.writestr(f"guidance/{one.number}.yaml", _yaml(one.guide.model_dump_json()))
-        for frozen in study.protocols.all():
+        for frozen in study.protocols.reported():
             archive.writestr(f"protocol/{frozen.number}.html", frozen.document)
         for role in (Role.RATER, Role.CHAIR):
             archive.writestr(f"consent/{role}.txt", consent_text(study, role))
@@ -196,15 +203,17 @@ def add_bundle(study: Study, source: Source, result: Imported) -> list[str]:
     try:
         with source.archive() as archive, Study.scratch(*_contents(archive)) as theirs:
             _require_sound(theirs)
-            make_way(study, theirs)
-            counts = study.transfer.merge(theirs.transfer)
+            result.merged |= make_way(study, theirs)
+            counts = study.transfer.merge(theirs.transfer, study.imports.hold_merged)
+            result.merged |= bool(counts[CHANGED])
     except PenholderError as error:
         cause = str(error).removeprefix(f"{source.name} ").rstrip(".")
         raise InputError(f"{source.name} cannot be imported: {cause}.") from error
     for kind in ("runs", "items", "ratings"):
         for new in (True, False):
             result.tally(kind, new=new, number=counts[kind, new])
-    return ["Its rounds come in closed."] if counts["rounds", True] else []
+    notes = {"rounds": "Its rounds come in closed.", "protocols": _THEIR_PROTOCOL}
+    return [note for table, note in notes.items() if counts[table, True]]
 
 
 def _contents(archive: zipfile.ZipFile) -> tuple[int, dict[str, Iterator[Row]]]:

@@ -57,6 +57,10 @@ class Imported:
     #: Workbooks' answers that replaced earlier ones, and those that wait for a rater's choice.
     replaced: int = 0
     offered: int = 0
+    #: It changed the study in any way, if only a rater's kind.
+    wrote: bool = False
+    #: A bundle changed runs that the study had, so it cannot be undone.
+    merged: bool = False
     #: By which it can be undone.
     number: int | None = None
 

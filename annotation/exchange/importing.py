@@ -190,10 +190,12 @@ def import_files(
             else:
                 names = [Path(source.name).name or source.name for source in sources]
                 with study.writing(), study.imports.recording(names) as recorded:
+                    before = study.rows_written
                     job.add()
+                    job.result.wrote = study.rows_written > before
                     recorded.summary, recorded.merged = (
                         in_words(job.result.added),
-                        job.merged,
+                        job.result.merged,
                     )
                 job.result.number = recorded.number
     except InputError as error:
@@ -230,10 +232,6 @@ class _Job:
             raise InputError(f"This cannot be imported: {NOT_REAL}.")
         require_used(self._choices.hints, self._tables)
         require_raters(self._choices.hints, self._raters)
-
-    @property
-    def merged(self) -> bool:
-        return self._bundled and bool(self.result.skipped["runs"])
 
     def add(self) -> None:
         for understood, step in (*self._steps, *self._ratings):

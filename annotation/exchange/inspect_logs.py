@@ -144,6 +144,7 @@ def add_log(study: Study, log: Log, result: Imported) -> None:
     for record in log.records:
         if study.runs.has(record.id):
             result.skipped.update(record.counts)
+            study.imports.hold("run", record.id)
             continue
         try:
             add_record(study, log.loaded, record)

@@ -202,7 +202,9 @@ class Returns:
                 fields = _fields(reply, question)
                 if fields and seen.setdefault(reply.slot, fields) != fields:
                     raise InputError("it is a second, different answer to the same question")
-                outcomes[self._add(reply, rater, fields, returned.digest)] += 1
+                outcomes[outcome := self._add(reply, rater, fields, returned.digest)] += 1
+                if outcome == "same":
+                    self._hold(answers.task(reply.task), question)
             except (InputError, ValueError) as error:
                 cause = str(error).rstrip(".")
                 raise InputError(f"{reply.where} ('{reply.value[:40]}'): {cause}.") from error
@@ -222,6 +224,12 @@ class Returns:
                 for one in unread
             ),
         ]
+
+    def _hold(self, task: Task, question: Question) -> None:
+        """Keep an answer that this copy repeats, should the import of an earlier one be undone."""
+        for one in self._study.ratings.of_items([task.item]):
+            if (one.asking, one.question) == (task.asking, question.hash):
+                self._study.imports.hold("rating", one.id)
 
     def _rater_of(self, reply: Reply) -> str:
         if task := self._study.tasks.get(reply.task):

@@ -266,6 +266,7 @@ def _items(
     for name in rows["item"].unique():
         found = shelf.find(name[:200])
         items[name] = found or study.items.keep_named(loaded.hash, name[:200])
+        study.imports.hold("item", items[name].id, name[:200])
         if name not in context.fresh and (not found or name[:200] in fresh or not found.body):
             result.tally("items", new=not found or found.id in new)
     return items, sum(not item.body for item in items.values())
@@ -279,7 +280,7 @@ def _store(
     result: Imported,
 ) -> None:
     given = {
-        (r.item, r.asking, r.question): r.answer.value
+        (r.item, r.asking, r.question): r
         for r in study.ratings.of_items(item.id for item in items.values())
         if r.answer.state != "unreadable"
     }
@@ -289,11 +290,13 @@ def _store(
         asking = Asking(row["who"], 2 if row["purpose"] == "repeat" else 1, row["purpose"])
         value = None if row["code"] == _UNTOLD else row["code"]
         key = (row["item_id"], asking, row["hash"])
-        if given.get(key, value) != value:
-            why = f"differs from the answer that the study has from this rater ({given[key]})"
+        if (had := given.get(key)) and had.answer.value != value:
+            why = f"differs from the answer that the study has from this rater ({had.answer.value})"
             refuse(rows, (pd.RangeIndex(len(rows)) == place), why.replace("None", "can't tell"))
-        result.tally("ratings", new=key not in given)
-        if key not in given:
+        result.tally("ratings", new=not had)
+        if had:
+            study.imports.hold("rating", had.id)
+        else:
             state = "cant_tell" if value is None else "value"
             answer = Answer.model_validate(
                 {"state": state, "value": value, "comment": row["comment"]}

@@ -95,7 +95,9 @@ def import_texts(
             body, facts = text.tidied, usual if text.facts is None else text.facts
             filled = study.items.fill_in(loaded.scenario.name, text.name, body, facts)
             item, new = study.items.keep_loose(loaded.hash, "import", text.name, body, facts)
-            found.append(
-                (study.items.cut(item.text_id, *text.span) if text.span else item, new or filled)
-            )
+            item = study.items.cut(item.text_id, *text.span) if text.span else item
+            found.append((item, new or filled))
+    for item, _ in found:
+        study.imports.hold("filled", item.text_id)
+        study.imports.hold("item", item.id)
     return found

@@ -149,6 +149,9 @@ class Spending:
             self.ceiling + other.ceiling,
         )
 
+    def __sub__(self, other: "Spending") -> "Spending":
+        return self + Spending(-other.calls, -other.known, -other.unknown, -other.ceiling)
+
 
 class Budget:
     def __init__(self, cap: float | None, spent: Spending) -> None:

@@ -107,7 +107,8 @@ class NightGateway(Gateway):
         chosen: dict[Model, _Priced] = defaultdict(list)
         cap, total = self.budget.cap, self.budget.spent.ceiling
         for model, call in self._wanted.values():
-            if len(chosen.get(model, ())) == self._queues.get(model):
+            is_full = len(chosen.get(model, ())) == self._queues.get(model)
+            if is_full or not self._jobs.is_wanted(call):
                 continue
             longest = self.prepare(model).parameters.max_tokens
             worst = self._prices.worst_case(model, call.prompt, longest)

@@ -174,7 +174,7 @@ def _status(run: Run, sitting: Sitting, exposed: Sequence[str]) -> tuple[Status,
 
 def dealt_versions(study: Study, loaded: Loaded) -> list[str]:
     """Give the versions that chairs are dealt, each as often as its weight."""
-    for frozen in (read_frozen(one.content) for one in reversed(study.protocols.all())):
+    for frozen in (read_frozen(one.content) for one in reversed(study.protocols.reported())):
         if loaded.hash in frozen.case_hashes:
             return frozen.protocol.dealt(loaded)
     return list(loaded.scenario.peoples_versions)

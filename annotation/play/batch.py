@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from pydantic import Field
 
 from annotation.core.data import Data
+from annotation.core.errors import InputError
 from annotation.llm.costs import Spending
 from annotation.llm.faults import Halt
 from annotation.llm.gateway import DeferredError, HaltedError
@@ -21,12 +22,14 @@ from annotation.llm.overnight import BatchLimits, NightGateway
 from annotation.play.driver import wait
 from annotation.play.work import Job, Survey, Work
 from annotation.study import Study
+from annotation.study.store import now
 
 _REPORT_SECONDS = 0.5
 #: Runs in hand for each call in flight. A run's calls come in turns, so one each leaves gaps.
 _RUNS_A_SLOT = 2
 
 ASKED = Halt("asked", "It was stopped on request.")
+_OVERTAKEN = "someone withdrew while it was at work, so go on with the batch"
 
 
 class Progress(Data):
@@ -78,12 +81,15 @@ def conduct(
     """Do what is missing of the work. If anything is, the log says that it was started `by` them.
 
     A study runs one batch at a time, or two could pay for the same call and pass each other's
-    limits. A second one waits its turn.
+    limits. A second one waits its turn, and does not begin if the first is stopped meanwhile.
     """
     study.require_real("start a batch")
+    asked_at = now()
     if is_busy(study):
         on_wait()
     with _lock(study), study.hurrying():
+        if any((one.stop_asked_at or "") > asked_at for one in study.batches.latest()):
+            raise InputError("The batch ahead of this one was stopped, so this one did not begin.")
         return wait(_Batch(study, work, by, on_progress).run())
 
 
@@ -117,6 +123,7 @@ class _Batch:
         self._survey: Survey = work.survey(study)
         self._completed = self._survey.done
         self._failures: Counter[str] = Counter()
+        self._withdrawals, self._gone = study.erasure.count(), 0
         spent = self._spent()
         if self._survey.jobs:
             work.plan.require_ready(work.models)
@@ -131,7 +138,7 @@ class _Batch:
 
     @property
     def _total(self) -> int:
-        return self._survey.done + len(self._survey.jobs)
+        return self._survey.done + len(self._survey.jobs) - self._gone
 
     def _spent(self) -> Spending:
         """A trial call is for no run, and so belongs to the batches that share its aim."""
@@ -181,6 +188,14 @@ class _Batch:
                 put_off.add(number)
             except HaltedError:
                 return
+            except Exception:
+                # A withdrawal can take away what a job is in the middle of, at any point.
+                if self._study.erasure.count() == self._withdrawals:
+                    raise
+                if job.is_gone():
+                    self._gone += 1
+                else:
+                    self._failures[_OVERTAKEN] += 1
             await asyncio.sleep(0)  # A script never waits, and would keep the loop to itself.
 
     def _report(self, *, ended: bool = False) -> Progress:

@@ -270,6 +270,17 @@ def in_force(study: Study) -> Frozen | None:
     return next((read_frozen(one.content) for one in reversed(study.protocols.all())), None)
 
 
+def reported(study: Study) -> Frozen | None:
+    """Give the one that findings answer to: the one in force, or else an imported study's own."""
+    return next((read_frozen(one.content) for one in reversed(study.protocols.reported())), None)
+
+
+def described(study: Study) -> Protocol:
+    """Give the protocol whose title and particulars a report takes."""
+    theirs = None if study.protocols.all() else reported(study)
+    return theirs.protocol if theirs else draft_of(study)
+
+
 def draft_of(study: Study) -> Protocol:
     """As it was last saved, or frozen, or else the usual one."""
     if (saved := study.setting(_DRAFT)) is not None:

@@ -111,8 +111,13 @@ class Rejudge:
         recorded = defaultdict(list)
         for done in self.covers(study):
             recorded[done.run, done.judge].append(study.snapshots.rubric(done.rubric_id))
+        self._cases = [case for case in self._cases if not _is_gone(study, case)]
         jobs = [
-            Job(partial(_rate, study, case), partial(_expected, study, case))
+            Job(
+                partial(_rate, study, case),
+                partial(_expected, study, case),
+                partial(_is_gone, study, case),
+            )
             for case in self._cases
             if (
                 (run := _rejudged_run(study, case)) and case.rubric not in recorded[run, case.judge]
@@ -254,6 +259,12 @@ class Rejudge:
         judge = judge_name(judge, loaded, study.guides.get)
         same = any(shared_company(seated.player, judge) for seated in run.terms.seats.values())
         return _Case(run, judge, judge_models(judge, loaded), rubric, loaded, same)
+
+
+def _is_gone(study: Study, case: _Case) -> bool:
+    if case.run:
+        return not study.runs.has(case.run.id)
+    return not study.items.several(entry.item for entry in case.entries)
 
 
 def unmatched_note(study: Study, runs: Sequence[Run]) -> str | None:

@@ -52,6 +52,8 @@ class Job:
     #: Gives why it failed, if it did. It is done again after each overnight wave that it needs.
     do: Callable[[Gateway], Coroutine[Any, Any, str | None]]
     expected: Callable[[], Sequence[Expected]]
+    #: Whether what it is about has left the study with its author.
+    is_gone: Callable[[], bool] = lambda: False
 
 
 @dataclass(frozen=True)

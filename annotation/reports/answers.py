@@ -14,7 +14,7 @@ from annotation.analysis.scored import PEOPLE, Pool, ScoredRun
 from annotation.core.base import Measure
 from annotation.core.prose import count, listed
 from annotation.llm.names import is_model
-from annotation.play.protocol import ALL, EACH, QUESTIONS, Aim, Change, Frozen, People, in_force
+from annotation.play.protocol import ALL, EACH, QUESTIONS, Aim, Change, Frozen, People, reported
 from annotation.reports import judge_answers
 from annotation.reports.agreement.study_report import StudyAgreement, latest_agreement
 from annotation.reports.blocks import Answer
@@ -63,7 +63,7 @@ class Scope:
 def governing(study: Study, scenario: str | None) -> Frozen | None:
     """A protocol is of a whole study, so a report on one scenario of several is outside it."""
     others = scenario and any(run.scenario != scenario for run in study.runs.all())
-    return None if others else in_force(study)
+    return None if others else reported(study)
 
 
 def answered(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from annotation.analysis.failures import Broken
 from annotation.core.prose import count
-from annotation.play.protocol import QUESTIONS, Frozen, Protocol, draft_of
+from annotation.play.protocol import QUESTIONS, Frozen, Protocol, described
 from annotation.reports import checklist, failures, methods, results
 from annotation.reports.agreement import sections as judging
 from annotation.reports.agreement.study_report import StudyAgreement, latest_agreement
@@ -56,7 +56,7 @@ def document(study: Study, scenario: str | None = None, measure: str | None = No
         "Methods": list(methods.in_short(study, found, agreement, planned=bool(frozen))),
         "Limits": list(_limits(study, found, frozen, measure)),
     }
-    parts = list(_supplement(found, agreement, frozen, draft_of(study), rules, measure))
+    parts = list(_supplement(found, agreement, frozen, described(study), rules, measure))
     folded = [("The figures behind the findings", list(behind(answered)), "")]
     folded += [(f"More on: {title}", list(behind(blocks)), terms) for title, blocks, terms in parts]
     known = [[readable, name] for name, readable in names.items() if readable != name]
@@ -67,7 +67,7 @@ def document(study: Study, scenario: str | None = None, measure: str | None = No
     sections = [section(title, blocks, "", rename) for title, blocks in main.items()]
     return Document(
         "Study report",
-        unnamed((frozen and draft_of(study).title) or _title(found, agreement)),
+        unnamed((frozen and described(study).title) or _title(found, agreement)),
         today(),
         [one for one in sections if one.blocks],
         [one for one in supplement if one.blocks],
@@ -122,7 +122,7 @@ def _limits(
     if frozen and frozen.doubtful:
         asks = " ".join(QUESTIONS[key] for key in frozen.doubtful)
         yield Words(f"The protocol foresaw that a study of this size might well not answer: {asks}")
-    if found.standings and (missing := checklist.missing(draft_of(study))):
+    if found.standings and (missing := checklist.missing(described(study))):
         yield Words(missing, lead="What only the researcher can supply")
 
 

@@ -10,7 +10,7 @@ from annotation.core.options import in_words
 from annotation.core.prose import count, listed
 from annotation.llm.costs import Spending
 from annotation.llm.judges import judge_label
-from annotation.play.protocol import draft_of
+from annotation.play.protocol import described
 from annotation.reports import baseline, results, tuning
 from annotation.reports.agreement.study_report import StudyAgreement
 from annotation.reports.audit import sections as audit
@@ -105,7 +105,7 @@ def who(found: Comparison) -> str:
 def in_short(
     study: Study, found: Findings, agreement: StudyAgreement, *, planned: bool
 ) -> Iterator[Block]:
-    about = draft_of(study).about
+    about = described(study).about
     paragraphs = {
         "Researchers": about.get("researchers", ""),
         "Ethics": about.get("ethics", ""),
@@ -127,7 +127,7 @@ def in_short(
 
 
 def _protocol(study: Study) -> str:
-    stored = study.protocols.all()
+    stored = study.protocols.reported()
     first = f" It was first frozen on {stored[0].frozen_at[:10]}, as {stored[0].hash}."
     return (
         f"The questions and their tests were frozen on {stored[-1].frozen_at[:10]}, in a document "
@@ -309,7 +309,7 @@ def cost(found: Findings) -> str:
         return "No call to a model is recorded for these runs."
     parts = "; ".join(f"{what}: {cost_of(spent)}" for what, spent in sorted(found.spent.items()))
     said = (
-        f"These runs took {count(total.calls, 'call')} to models, failed runs included. The cost "
+        f"This work took {count(total.calls, 'call')} to models, failed runs included. The cost "
         f"in US dollars: {cost_of(total)} ({parts})."
     )
     models = (one for each in found.comparisons for one in each.of_kind("model"))

@@ -12,7 +12,7 @@ from annotation.core.files import HOME, read_text
 from annotation.games.registry import offered
 from annotation.scenarios.disguise import disguise, split_seed
 from annotation.scenarios.document import Document, merged, read_documents
-from annotation.scenarios.files import read_folder, yaml_paths
+from annotation.scenarios.files import read_file, read_folder, yaml_paths
 from annotation.scenarios.loaded import FORMAT, Loaded, load_document, restore
 
 __all__ = [
@@ -76,6 +76,8 @@ def find_document(name_or_folder: str | Path) -> Document:
     known = name_or_folder in shipped()
     if files := read_folder(HOME / "scenarios" / name_or_folder if known else Path(name_or_folder)):
         return read_document(files)
+    if files := read_file(Path(name_or_folder)):
+        return read_document(files)
     translations = (read(Path(name_or_folder)) for read in offered("formats", "from_folder"))
     if document := next(filter(None, translations), None):
         return cast(Document, document)
@@ -83,7 +85,7 @@ def find_document(name_or_folder: str | Path) -> Document:
     if seed is not None:
         return Document(json.loads(disguise(load_scenario(original), seed).content))
     raise ScenarioError(
-        f"'{name_or_folder}' is neither a folder of YAML files nor a shipped scenario "
+        f"'{name_or_folder}' is neither a YAML file, a folder of them, nor a shipped scenario "
         f"({', '.join(shipped())})."
     )
 

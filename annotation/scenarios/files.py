@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import shutil
 from collections.abc import Iterable, Mapping
@@ -47,8 +48,17 @@ def yaml_paths(folder: Path) -> list[Path]:
 
 
 def read_folder(folder: Path) -> dict[str, bytes]:
+    return _read(yaml_paths(folder))
+
+
+def read_file(path: Path) -> dict[str, bytes]:
+    """Read a scenario that is one file, as a download is. Anything else gives nothing."""
+    return _read([path] if _is_yaml(path.name) and os.path.isfile(path) else [])  # noqa: PTH113
+
+
+def _read(paths: Iterable[Path]) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
-    for path in yaml_paths(folder):
+    for path in paths:
         try:
             with path.open("rb") as file:
                 _add(files, str(path), file.read(MAX_FILE_BYTES + 1))

@@ -32,7 +32,7 @@ _CALLS = """
     JOIN prompt_parts AS u ON u.id = c.user LEFT JOIN prompt_parts AS j ON j.id = c.schema
 """
 _IS_TRIAL = f"key GLOB '{TRIAL}*'"
-_SPENDING = f"""
+SPENDING = f"""
     count(*) FILTER (WHERE NOT {_IS_TRIAL}) AS calls,
     total(cost) AS known, count(*) - count(cost) AS unknown,
     total(coalesce(cost, worst_cost)) AS ceiling
@@ -132,22 +132,36 @@ class Calls(Store):
     def spent_on_items(self, model: str, items: Sequence[str]) -> Spending:
         """Outside the play of any run."""
         sql = f"""
-            SELECT {_SPENDING} FROM calls
+            SELECT {SPENDING} FROM calls
             WHERE model = ? AND NOT in_play AND item IN (SELECT value FROM json_each(?))
         """  # noqa: S608
         return Spending(**self._rows(sql, model, json.dumps(items))[0])
 
     def spent_in_play(self, player: str) -> Spending:
         sql = f"""
-            SELECT {_SPENDING} FROM calls
+            SELECT {SPENDING} FROM calls
             WHERE in_play AND run IN (SELECT run FROM seats WHERE player = ?)
         """  # noqa: S608
         return Spending(**self._rows(sql, player)[0])
 
     def spent_by_batch(self, *, on_trials: bool = False) -> dict[int | None, Spending]:
-        """Each call is in one sum. Under None are those that no batch of this study made."""
-        sql = f"SELECT batch, {_SPENDING} FROM calls WHERE {_IS_TRIAL} OR NOT ? GROUP BY batch"  # noqa: S608
+        """Sum each call once. Under None are those that no batch of this study made.
+
+        What a withdrawal erased counts, even `on_trials`, since it too belongs to no run.
+        """
+        sql = f"""
+            SELECT batch, sum(calls) AS calls, total(known) AS known, sum(unknown) AS unknown,
+                total(ceiling) AS ceiling
+            FROM (
+                SELECT batch, {SPENDING} FROM calls WHERE {_IS_TRIAL} OR NOT ? GROUP BY batch
+                UNION ALL SELECT batch, calls, known, unknown, ceiling FROM erased_costs
+            ) GROUP BY batch
+        """  # noqa: S608
         return {row.pop("batch"): Spending(**row) for row in self._rows(sql, on_trials)}
+
+    def spent(self) -> Spending:
+        """Give the study's one figure for money spent, with trial calls and erased ones in it."""
+        return sum(self.spent_by_batch().values(), Spending())
 
     def cost_of_a_draft(self) -> dict[str, float | None]:
         """By judge, the mean cost of one sample's first reading of a whole text, retries included.
@@ -181,7 +195,7 @@ class Calls(Store):
 
     def tallies(self) -> list[Tally]:
         sql = f"""
-            SELECT run, model, item NOTNULL AS judging, in_play, {_SPENDING},
+            SELECT run, model, item NOTNULL AS judging, in_play, {SPENDING},
                 count(text) AS replies,
                 count(unusable) AS unusable, avg(json_extract(usage, '$.output')) AS mean_output
             FROM calls WHERE NOT {_IS_TRIAL} GROUP BY run, model, judging, in_play
@@ -256,6 +270,14 @@ class Jobs(Store):
             for call, worst in calls:
                 self._calls.sent(call, server, parameters, worst, row["token"])
         return _job(row)
+
+    def is_wanted(self, call: Call) -> bool:
+        """Say whether a call's item or run is still there, since its author may have withdrawn."""
+        sql = """
+            SELECT 1 WHERE (?1 ISNULL OR EXISTS (SELECT 1 FROM items WHERE id = ?1))
+            AND (?2 ISNULL OR EXISTS (SELECT 1 FROM runs WHERE id = ?2))
+        """
+        return bool(self._row(sql, call.place.item or None, call.place.run))
 
     def update(self, job: NightJob) -> None:
         sql = "UPDATE jobs SET remote = ?, missed = ? WHERE token = ?"

@@ -41,16 +41,23 @@ class Drafts(Store):
             raise InputError("There is no such draft. It may have been discarded.")
         return StoredDraft(**row)
 
-    def revise(self, earlier: StoredDraft, content: str) -> bool:
-        """False, and nothing is written, if the draft is no longer as `earlier` has it."""
+    def revise(self, earlier: StoredDraft, content: str, *, in_place: bool = False) -> bool:
+        """Add a revision, or change the last. False if the draft is no longer the `earlier`."""
         with self.writing():
             if self.get(earlier.id) != earlier:
                 return False
-            if content != earlier.content:
+            if content != earlier.content and in_place and not earlier.can_redo:
+                sql = "UPDATE drafts SET content = ?, saved_at = ? WHERE draft = ? AND revision = ?"
+                self._db.execute(sql, [content, now(), earlier.id, earlier.revision])
+            elif content != earlier.content:
                 sql = "DELETE FROM drafts WHERE draft = ? AND (undone OR revision <= ?)"
                 self._db.execute(sql, [earlier.id, earlier.revision - KEPT])
                 self._add(earlier.id, earlier.revision + 1, content)
         return True
+
+    def content_at(self, draft: str, revision: int) -> str | None:
+        row = self._row("SELECT * FROM drafts WHERE (draft, revision) = (?, ?)", draft, revision)
+        return row["content"] if row else None
 
     def step(self, draft: str, revision: int, *, back: bool) -> None:
         """Undo or redo one change, unless the draft has left this revision."""

@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection
 
 from annotation.core.rubric import Rubric, Ruling
+from annotation.study.calls import SPENDING
 from annotation.study.snapshots import Snapshots
 from annotation.study.store import Store, now
 
@@ -12,6 +13,11 @@ NOBODY = "person/withdrawn"
 
 #: The tables whose rows go with their run, in an order in which they can be deleted.
 OF_RUNS = ("unsent", "visits", "sittings", "rejudgings", "events", "seats")
+
+UNUSED_PARTS = """id NOT IN (
+    SELECT system FROM calls UNION SELECT user FROM calls
+    UNION SELECT schema FROM calls WHERE schema NOTNULL
+)"""
 
 _RUNS = "(SELECT run FROM erased_runs)"
 _ITEMS = "(SELECT id FROM erased_items)"
@@ -34,10 +40,7 @@ _DELETIONS = {
     **dict.fromkeys(["consents", "backgrounds", "invitations", "assignments"], "person = :who"),
     "people": "pseudonym = :who",
     "participants": "name = :who",
-    "prompt_parts": """id NOT IN (
-        SELECT system FROM calls UNION SELECT user FROM calls
-        UNION SELECT schema FROM calls WHERE schema NOTNULL
-    )""",
+    "prompt_parts": UNUSED_PARTS,
 }
 
 
@@ -56,6 +59,10 @@ class Erasure(Store):
                 self._insert("participants", {"name": NOBODY, "kind": "person"}, if_new=True)
                 sql = "UPDATE proposals SET proposer = ? WHERE proposer = ?"
                 self._db.execute(sql, [NOBODY, person])
+            self._db.execute(
+                f"""INSERT INTO erased_costs SELECT lower(hex(randomblob(8))), batch, {SPENDING}
+                FROM calls WHERE {_DELETIONS["calls"]} GROUP BY batch"""  # noqa: S608
+            )
             deleted = {
                 table: self._db.execute(
                     f"DELETE FROM {table} WHERE {where}",  # noqa: S608
@@ -69,6 +76,17 @@ class Erasure(Store):
                 self._unquote(quoted)
             self._insert("withdrawals", {"at": now()})
         return deleted
+
+    def extent(self, person: str) -> tuple[int, int]:
+        """Count the runs and the ratings that erasing a person would delete."""
+        sql = """
+            WITH own AS (SELECT DISTINCT run FROM seats WHERE player = ?1)
+            SELECT (SELECT count(*) FROM own), count(*) FROM ratings WHERE rater = ?1 OR item IN (
+                SELECT i.id FROM items AS i JOIN texts AS t ON t.id = i.text WHERE t.run IN own
+            )
+        """
+        runs, ratings = self._db.execute(sql, [person]).fetchone()
+        return runs, ratings
 
     def count(self) -> int:
         """How many people have withdrawn."""

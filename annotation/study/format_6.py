@@ -1,4 +1,4 @@
-"""The step to study format 6, which gives each link that exists its assignment.
+"""The step to study format 6, which among other things gives each link its assignment.
 
 Like every released step it is never edited, so it uses nothing else of the program.
 """
@@ -38,6 +38,35 @@ ALTER TABLE rivals ADD COLUMN newest TEXT NOT NULL DEFAULT '{}';
 
 -- Of the document as it was frozen, if a name has since been masked in it.
 ALTER TABLE protocols ADD COLUMN sha256 TEXT;
+
+-- Those that came in another study's bundle. They plan nothing in this one.
+CREATE TABLE their_protocols (
+    number INTEGER NOT NULL,
+    content TEXT NOT NULL,
+    document TEXT NOT NULL,
+    frozen_at TEXT NOT NULL,
+    sha256 TEXT
+) STRICT;
+
+-- What calls had cost that a withdrawal deleted.
+CREATE TABLE erased_costs (
+    id TEXT PRIMARY KEY,
+    batch INTEGER,
+    calls INTEGER NOT NULL,
+    known REAL NOT NULL,
+    unknown INTEGER NOT NULL,
+    ceiling REAL NOT NULL
+) STRICT;
+
+-- An import now holds each row that it brought, though an earlier one had added it. `name` is what
+-- it called an item, and `other` is a row of any other table, as JSON: the table, and then its key.
+ALTER TABLE imported ADD COLUMN name TEXT;
+ALTER TABLE imported ADD COLUMN other TEXT;
+CREATE INDEX imported_other ON imported (other) WHERE other NOTNULL;
+CREATE INDEX imported_by_import ON imported (import);
+INSERT INTO imported (import, filled)
+SELECT import, text FROM imported JOIN texts ON id = text
+WHERE origin = 'import' AND id NOT IN (SELECT filled FROM imported WHERE filled NOTNULL);
 """
 _WORK = """
 INSERT INTO work

@@ -1,16 +1,21 @@
-"""What each import added, so that it can be taken back; and the raters that imports bring."""
+"""What each import brought, so that it can be taken back; and the raters that imports bring.
+
+An import holds every row that it added, and every row of an earlier import that it would have
+added. A row goes once no import that stands holds it, and nothing else needs it.
+"""
 
 import json
 import sqlite3
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from annotation.core.errors import InputError
 from annotation.core.rubric import Rubric
-from annotation.study.erasure import OF_RUNS
+from annotation.study.erasure import OF_RUNS, UNUSED_PARTS
 from annotation.study.store import Store, new_id, now
+from annotation.study.transfer import TABLES
 
 #: By its column in `imported`: a table, and its key.
 _TRACKED = {
@@ -29,6 +34,44 @@ _RUNS, _ROUNDS, _RATINGS = (
     for column in ("run", "round", "rating")
 )
 _ITEMS = f"(SELECT i.id FROM items AS i JOIN texts AS t ON t.id = i.text WHERE t.run IN {_RUNS})"  # noqa: S608
+_UNDONE = "(SELECT id FROM imports WHERE undone_at NOTNULL)"
+_THEIR_ROUNDS = "(SELECT round FROM imported WHERE round NOTNULL)"
+
+#: A bundle's other tables whose rows are held one by one, in an order in which they can go.
+_OTHERS = (
+    *("calls", "erased_costs", "withdrawals", "protocols", "sealed_tests", "seen", "halves"),
+    *("guides", "proposals", "tasks", "entries", "rejudgings"),
+)
+_ADDED = "added"
+#: By column, what a run cannot be without.
+_OF_A_RUN = {
+    "text": "SELECT id FROM texts AS t",
+    "item": "SELECT i.id FROM items AS i JOIN texts AS t ON t.id = i.text",
+    "rating": """SELECT r.id FROM ratings AS r JOIN items AS i ON i.id = r.item
+        JOIN texts AS t ON t.id = i.text JOIN runs ON runs.id = t.run AND judge = rater""",
+}
+# A text that only imported tables speak of keeps just the name that they gave it.
+_UNFILL = """
+    UPDATE texts SET origin = 'named', body = '', facts = '{}', key = coalesce((
+        SELECT name FROM imported WHERE item = (SELECT id FROM items WHERE text = ?1)
+        AND name NOTNULL ORDER BY import
+    ), key)
+    WHERE id = ?1 AND edits ISNULL AND (SELECT count(*) FROM items WHERE text = ?1) = 1
+    AND NOT EXISTS (
+        SELECT 1 FROM ratings AS r WHERE item = (SELECT id FROM items WHERE text = ?1)
+        AND NOT EXISTS (SELECT 1 FROM imported WHERE rating = r.id)
+    )
+"""
+# These name a scenario in JSON, where no foreign key sees it.
+_PLANNED = """
+    SELECT 1 FROM (
+        SELECT content FROM protocols UNION ALL SELECT content FROM their_protocols
+        UNION ALL SELECT terms FROM assignments UNION ALL SELECT value FROM settings
+    ) WHERE instr(content, substr(?, 1, 8))
+"""
+_IS_STRAY = (
+    "SELECT 1 FROM rubrics WHERE id = ? AND scenario_name NOT IN (SELECT name FROM scenarios)"
+)
 
 
 @dataclass(frozen=True)
@@ -37,7 +80,7 @@ class StoredImport:
     at: str
     files: list[str]
     summary: str
-    #: It added to runs that the study had, which cannot be told apart again.
+    #: It changed runs that the study had, which cannot be told apart again.
     merged: bool
     undone_at: str | None
 
@@ -51,25 +94,87 @@ class Recording:
 
 
 class Imports(Store):
+    #: While an import is recorded: by column, the rows that it found there, each with its name.
+    _found: dict[str, dict[object, str | None]] | None = None
+
     @contextmanager
     def recording(self, files: Sequence[str]) -> Iterator[Recording]:
         """Call inside a transaction, in which a new row has a higher rowid than any before."""
-        found = Recording()
-        last, named = self._last_rows(), self._named_texts()
-        yield found
-        filled = named - self._named_texts()
-        if self._last_rows() == last and not filled:
-            return
-        row = {"at": now(), "files": json.dumps(files), "summary": found.summary}
-        found.number = self._insert("imports", row | {"merged": found.merged})
+        recording, found = Recording(), defaultdict[str, dict[object, str | None]](dict)
+        last, named, self._found = self._last_rows(), self._named_texts(), found
+        try:
+            yield recording
+        finally:
+            self._found = None
+        row = {"at": now(), "files": json.dumps(files), "summary": recording.summary}
+        number = self._insert("imports", row | {"merged": recording.merged})
         for column, (table, key) in _TRACKED.items():
             sql = f"""
                 INSERT INTO imported (import, {column})
                 SELECT ?, {key} FROM {table} WHERE rowid > ?
             """  # noqa: S608
-            self._db.execute(sql, [found.number, last[column]])
-        sql = "INSERT INTO imported (import, filled) SELECT ?, value FROM json_each(?)"
-        self._db.execute(sql, [found.number, json.dumps(sorted(filled))])
+            self._db.execute(sql, [number, last[column]])
+        new = self._rows("SELECT id FROM texts WHERE rowid > ? AND origin = 'import'", last["text"])
+        worded = [*(named - self._named_texts()), *(row["id"] for row in new)]
+        for column, keys in {"filled": worded, "other": found.pop(_ADDED, {})}.items():
+            sql = f"INSERT INTO imported (import, {column}) SELECT ?, value FROM json_each(?)"  # noqa: S608
+            self._db.execute(sql, [number, json.dumps(list(keys))])
+        has_added = bool(self._row("SELECT 1 FROM imported WHERE import = ?", number))
+        self._hold(number, found)
+        if has_added or not self._is_repeat(number):
+            recording.number = number
+        else:
+            self._db.execute("DELETE FROM imported WHERE import = ?", [number])
+            self._db.execute("DELETE FROM imports WHERE id = ?", [number])
+
+    def hold(self, column: str, key: object, name: str | None = None) -> None:
+        """Note that the import under way brings a row, which the study may have already."""
+        if self._found is not None:
+            self._found[column].setdefault(key, name)
+
+    def hold_merged(self, table: str, key: Sequence[object], place: int, *, new: bool) -> None:
+        """Likewise, for a bundle's row, with the key that it travels by and its rowid here."""
+        column = next((name for name, (own, _) in _TRACKED.items() if own == table), None)
+        if column:
+            self.hold(column, place if column in {"rating", "round", "rubric"} else key[0])
+            if table == "texts":
+                self.hold("filled", key[0])
+        elif table in _OTHERS:
+            self.hold(_ADDED if new else "other", json.dumps([table, *key]))
+
+    def _hold(self, number: int, found: Mapping[str, Mapping[object, str | None]]) -> None:
+        """Hold those of the rows that some import added. Any others are the study's own."""
+        for column, names in found.items():
+            sql = f"""
+                INSERT INTO imported (import, {column}, name)
+                SELECT ?1, json_extract(value, '$[0]') AS own, json_extract(value, '$[1]')
+                FROM json_each(?2) WHERE EXISTS (SELECT 1 FROM imported WHERE {column} = own)
+                AND NOT EXISTS (SELECT 1 FROM imported WHERE {column} = own AND +import = ?1)
+            """  # noqa: S608
+            self._db.execute(sql, [number, json.dumps(list(names.items()))])
+        runs = json.dumps(list(found.get("run", ())))
+        for column, rows in _OF_A_RUN.items():
+            sql = f"""
+                INSERT INTO imported (import, {column}) SELECT DISTINCT ?1, {column} FROM imported
+                WHERE {column} IN ({rows} WHERE t.run IN (SELECT value FROM json_each(?2)))
+                AND {column} NOT IN (
+                    SELECT {column} FROM imported WHERE import = ?1 AND {column} NOTNULL
+                )
+            """  # noqa: S608
+            self._db.execute(sql, [number, runs])
+
+    def _is_repeat(self, number: int) -> bool:
+        """Say whether an import that added nothing holds nothing, or just what another does."""
+
+        def held(one: int) -> set[tuple[object, ...]]:
+            sql = """
+                SELECT rating, run, filled FROM imported
+                WHERE import = ? AND coalesce(rating, run, filled) NOTNULL
+            """
+            return set(self._db.execute(sql, [one]).fetchall())
+
+        own, others = held(number), (o.id for o in self.all() if o.id != number and not o.undone_at)
+        return not own or any(held(other) == own for other in others)
 
     def _last_rows(self) -> dict[str, int]:
         return {
@@ -94,32 +199,55 @@ class Imports(Store):
                 raise InputError(f"There is no import {number}.")
             if found.undone_at:
                 return Counter()
-            self._require_unused(found)
-            own = {column: self._added(number, column) for column in (*_TRACKED, "filled")}
-            changed = self._db.execute(
-                "SELECT DISTINCT person, slot FROM changes WHERE number IN (SELECT change FROM "
-                "imported WHERE import = ?)",
-                [number],
-            ).fetchall()
-            for table, where in {
-                "ratings": f"id IN {_RATINGS}",
-                "changes": "number IN (SELECT change FROM imported WHERE import = :n)",
-                "proposals": f"trial IN {_ROUNDS}",
-                **dict.fromkeys(["tasks", "entries"], f"round IN {_ROUNDS}"),
-                "rounds": f"id IN {_ROUNDS}",
-                "calls": f"run IN {_RUNS} OR item IN {_ITEMS}",
-                "items": f"id IN {_ITEMS}",
-                **dict.fromkeys(["texts", *OF_RUNS], f"run IN {_RUNS}"),
-                "runs": f"id IN {_RUNS}",
-            }.items():
-                self._db.execute(f"DELETE FROM {table} WHERE {where}", {"n": number})  # noqa: S608
-            self._reopen(changed)
-            kept = sum(not self._drop("items", "id", item) for item in self._added(number, "item"))
-            self._drop_unused(own)
-            self._db.execute("DELETE FROM imported WHERE import = ?", [number])
             self._db.execute("UPDATE imports SET undone_at = ? WHERE id = ?", [now(), number])
-        gone = {"runs": len(own["run"]), "items": len(own["item"]) - kept}
-        return Counter(gone | {"ratings": len(own["rating"]), "kept": kept})
+            brought = len(self._added(number, "item"))
+            self._let_go()
+            self._require_unused(found)
+            gone = {f"{column}s": len(self._added(number, column)) for column in ("run", "rating")}
+            items = self._count("items")
+            self._delete(number)
+            self._drop_unused()
+            gone["items"] = items - self._count("items")
+        return Counter(gone | {"kept": max(0, brought - gone["items"])})
+
+    def _count(self, table: str) -> int:
+        return int(self._db.table(table).count)
+
+    def _let_go(self) -> None:
+        """Leave to the imports that stand whatever they hold too."""
+        for column in (*_TRACKED, "filled", "other"):
+            sql = f"""
+                DELETE FROM imported WHERE import IN {_UNDONE} AND {column} IN (
+                    SELECT {column} FROM imported WHERE import NOT IN {_UNDONE} AND {column} NOTNULL
+                )
+            """  # noqa: S608
+            self._db.execute(sql)
+
+    def _delete(self, number: int) -> None:
+        changed = self._db.execute(
+            "SELECT DISTINCT person, slot FROM changes WHERE number IN (SELECT change FROM "
+            "imported WHERE import = ?)",
+            [number],
+        ).fetchall()
+        others = [json.loads(str(one)) for one in self._added(number, "other")]
+        for table, *key in sorted(others, key=lambda one: _OTHERS.index(one[0])):
+            where = " AND ".join(f"{column} IS ?" for column in TABLES[table].key.split())
+            self._db.execute(f"DELETE FROM {TABLES[table].into or table} WHERE {where}", key)  # noqa: S608
+        for table, where in {
+            "ratings": f"id IN {_RATINGS}",
+            "changes": "number IN (SELECT change FROM imported WHERE import = :n)",
+            "proposals": f"trial IN {_ROUNDS}",
+            **dict.fromkeys(["tasks", "entries"], f"round IN {_ROUNDS}"),
+            "rounds": f"id IN {_ROUNDS}",
+            "calls": f"run IN {_RUNS} OR item IN {_ITEMS}",
+            "items": f"id IN {_ITEMS}",
+            **dict.fromkeys(["texts", *OF_RUNS], f"run IN {_RUNS}"),
+            "runs": f"id IN {_RUNS}",
+            "prompt_parts": UNUSED_PARTS,
+            "imported": "import = :n AND other NOTNULL",
+        }.items():
+            self._db.execute(f"DELETE FROM {table} WHERE {where}", {"n": number})  # noqa: S608
+        self._reopen(changed)
 
     def _added(self, number: int, column: str) -> list[object]:
         sql = f"SELECT {column} FROM imported WHERE import = ? AND {column} NOTNULL"  # noqa: S608
@@ -129,7 +257,7 @@ class Imports(Store):
         """No answer that anyone gave since is ever deleted."""
         theirs = f"item IN {_ITEMS} AND"
         since = {
-            "a round has drawn its runs": f"entries WHERE {theirs} round NOT IN {_ROUNDS}",
+            "a round has drawn its runs": f"entries WHERE {theirs} round NOT IN {_THEIR_ROUNDS}",
             "its runs have been rated since": f"ratings WHERE {theirs} id NOT IN {_RATINGS}",
             "a round of it is open": f"rounds WHERE id IN {_ROUNDS} AND closed_at ISNULL",
         }
@@ -162,28 +290,38 @@ class Imports(Store):
                 )
             WHERE id IN (SELECT value FROM json_each(?))
         """  # noqa: S608
-        self._db.execute(sql, [json.dumps([slot.partition("/")[0] for _, slot in changed])])
-
-    def _drop_unused(self, own: dict[str, list[object]]) -> None:
-        for text in own["text"]:
-            self._drop("texts", "id", text)
-        unfill = """
-            UPDATE texts SET origin = 'named', body = '', facts = '{}'
-            WHERE id = ?1 AND edits ISNULL AND (SELECT count(*) FROM items WHERE text = ?1) = 1
+        tasks = json.dumps([slot.partition("/")[0] for _, slot in changed])
+        self._db.execute(sql, [tasks])
+        sql = """
+            UPDATE work SET done = 0 WHERE task IN (SELECT value FROM json_each(?))
+            AND task IN (SELECT id FROM tasks WHERE state != 'done')
         """
-        for text in own["filled"]:
-            if self._db.execute(unfill, [text]).rowcount:
+        self._db.execute(sql, [tasks])
+
+    def _drop_unused(self) -> None:
+        """Drop what any undone import left behind, now that less may need it."""
+
+        def left(column: str) -> list[object]:
+            sql = f"SELECT DISTINCT {column} FROM imported WHERE import IN {_UNDONE}"  # noqa: S608
+            return [key for (key,) in self._db.execute(sql) if key is not None]
+
+        for table, column in (("items", "item"), ("texts", "text")):
+            for key in left(column):
+                self._drop(table, "id", key)
+        for text in left("filled"):
+            if self._db.execute(_UNFILL, [text]).rowcount:
                 self._db.execute("UPDATE items SET stop = 0 WHERE text = ?", [text])
-        for name in own["participant"]:
+                self._db.execute("DELETE FROM imported WHERE filled = ?", [text])
+        for name in left("participant"):
             self._drop_participant(str(name))
         # Or else the levels of a rubric that was made for it would bind the next import.
-        dropped = [self._drop("scenarios", "hash", one) for one in own["scenario"]]
-        if dropped and all(dropped):
-            before = self._wordings()
-            for rubric in own["rubric"]:
-                self._drop("rubrics", "id", rubric)
-            for wording in before - self._wordings():
-                self._drop("questions", "hash", wording)
+        for one in (one for one in left("scenario") if not self._row(_PLANNED, one)):
+            self._drop("scenarios", "hash", one)
+        before = self._wordings()
+        for rubric in (one for one in left("rubric") if self._row(_IS_STRAY, one)):
+            self._drop("rubrics", "id", rubric)
+        for wording in before - self._wordings():
+            self._drop("questions", "hash", wording)
 
     def _wordings(self) -> set[str]:
         rubrics = (

@@ -74,10 +74,11 @@ class Masking(Store):
             return text and (mask(text) if is_plain else _in_json(mask, text))
 
         self._db.conn.create_function("masked", 3, masked, deterministic=True)
-        for row in self._rows("SELECT number, document FROM protocols WHERE sha256 ISNULL"):
-            if authored(row["document"]) != row["document"]:
-                sql = "UPDATE protocols SET sha256 = ? WHERE number = ?"
-                changes.append((sql, [sha256_of(row["document"]), row["number"]]))
+        for table in ("protocols", "their_protocols"):
+            for row in self._rows(f"SELECT document FROM {table} WHERE sha256 ISNULL"):  # noqa: S608
+                if authored(document := row["document"]) != document:
+                    sql = f"UPDATE {table} SET sha256 = ? WHERE document = ?"  # noqa: S608
+                    changes.append((sql, [sha256_of(document), document]))
         for table, column in (one[:2] for one in columns if one[2]):
             call = f"masked({column}, ?1, ?2)"
             sql = f"UPDATE {table} SET {column} = {call} WHERE {column} != {call}"  # noqa: S608

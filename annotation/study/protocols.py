@@ -33,5 +33,18 @@ class Protocols(Store):
         self._insert("protocols", {"content": content, "document": document, "frozen_at": now()})
         return self.all()[-1]
 
+    def reported(self) -> list[StoredProtocol]:
+        """List those that the study's findings answer to.
+
+        They are its own. In a study that has only imported runs, they are a bundle's, if just one
+        study's were imported.
+        """
+        sql = """
+            SELECT * FROM their_protocols
+            WHERE NOT EXISTS (SELECT id FROM runs EXCEPT SELECT run FROM imported) ORDER BY number
+        """
+        theirs = [] if (own := self.all()) else [StoredProtocol(**row) for row in self._rows(sql)]
+        return theirs if theirs and len({one.number for one in theirs}) == len(theirs) else own
+
     def all(self) -> list[StoredProtocol]:
         return [StoredProtocol(**row) for row in self._rows("SELECT * FROM protocols ORDER BY 1")]

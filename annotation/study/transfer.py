@@ -3,11 +3,12 @@
 import secrets
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, field
 
 from annotation.core.errors import InputError
 from annotation.study import migrations
+from annotation.study.protocols import Protocols
 from annotation.study.store import Row, Store, now
 
 
@@ -23,6 +24,8 @@ class _Travel:
     select: str | None = None
     #: Columns that mean nothing in another study.
     stays: str = ""
+    #: The table that takes its rows in another study, if that is another.
+    into: str | None = None
 
 
 # In an order in which each refers only to those before it. Real names, links, consents, unsent
@@ -61,8 +64,9 @@ TABLES = {
     "halves": _Travel("text sealed"),
     "seen": _Travel("text"),
     "sealed_tests": _Travel("scenario number asked_at", later="result"),
-    "protocols": _Travel("number frozen_at"),
+    "protocols": _Travel("number frozen_at", into="their_protocols"),
     "withdrawals": _Travel("at"),
+    "erased_costs": _Travel("id", stays="batch"),
     "prompt_parts": _Travel("hash"),
     "calls": _Travel(
         "key sent_at",
@@ -70,10 +74,22 @@ TABLES = {
         stays="batch job",
     ),
 }
+CHANGED = "changed", True
+
+#: What happened in a run.
+_PLAY = {"events", "sittings", "visits"}
+_CLASHES = {
+    "guides": "both studies have guidance for a judge under the same number",
+    "halves": "it has sealed a text that this study has not, or the reverse",
+    "sealed_tests": "both studies have run a sealed test",
+}
 
 
 class Transfer(Store):
     def rows(self, table: str) -> Iterator[Row]:
+        if table == "protocols":
+            yield from map(asdict, Protocols(self._db).reported())
+            return
         select = TABLES[table].select or f"* FROM {table}"
         stays = TABLES[table].stays.split()
         for row in self._db.query(f"SELECT {select} ORDER BY rowid"):
@@ -94,25 +110,29 @@ class Transfer(Store):
         except (sqlite3.Error, OverflowError) as error:
             raise InputError(f"its records do not fit together ({error})") from error
 
-    def merge(self, other: "Transfer") -> Counter[tuple[str, bool]]:
-        """Gives how many rows of each table were new, and how many were not."""
+    def merge(self, other: "Transfer", hold: Callable[..., None]) -> Counter[tuple[str, bool]]:
+        """Add another study's rows, and count by table those that were new and those that were not.
+
+        `hold` is told of each. Under `CHANGED` is how often a row that was there got more.
+        """
         counts: Counter[tuple[str, bool]] = Counter()
         renumbered: dict[str, dict[object, object]] = {}
-        try:
-            for name, table in TABLES.items():
-                key, numbers = table.key.split(), renumbered.setdefault(name, {})
-                own = self._db.execute(f"SELECT rowid, {', '.join(key)} FROM {name}")  # noqa: S608
-                places = {tuple(found): place for place, *found in own}
-                for row in other.rows(name):
-                    row |= {c: renumbered[to].get(row[c]) for c, to in table.numbers.items()}
-                    number = row.pop("id") if isinstance(row.get("id"), int) else None
-                    place = places.get(tuple(row[column] for column in key))
-                    counts[name, place is None] += 1
-                    numbers[number] = (
-                        self._fill(name, place, row) if place else self._add(name, row)
-                    )
-        except sqlite3.IntegrityError as error:
-            raise InputError(f"it disagrees with what the study holds ({error})") from error
+        runs = {row["id"] for row in self._rows("SELECT id FROM runs")}
+        for name, table in TABLES.items():
+            key, numbers = table.key.split(), renumbered.setdefault(name, {})
+            places: dict[tuple[object, ...], int] = {}
+            for own in {name, table.into or name}:
+                found = self._db.execute(f"SELECT rowid, {', '.join(key)} FROM {own}")  # noqa: S608
+                places |= {tuple(values): place for place, *values in found}
+            for row in other.rows(name):
+                row |= {c: renumbered[to].get(row[c]) for c, to in table.numbers.items()}
+                number = row.pop("id") if isinstance(row.get("id"), int) else None
+                values = tuple(row[column] for column in key)
+                counts[name, new := values not in places] += 1
+                numbers[number] = place = places.get(values) or self._add(name, row)
+                is_more = new and name in _PLAY and row["run"] in runs
+                counts[CHANGED] += is_more or (not new and self._fill(name, place, row))
+                hold(name, values, place, new=new)
         self._db.execute(
             "UPDATE runs SET failure = NULL WHERE failure NOTNULL AND finished_at NOTNULL"
         )
@@ -127,10 +147,16 @@ class Transfer(Store):
         elif table == "rubrics":
             sql = "SELECT count(*) + 1 AS n FROM rubrics WHERE scenario_name = ?"
             row["number"] = self._rows(sql, row["scenario_name"])[0]["n"]
-        return self._insert(table, row)
+        try:
+            return self._insert(TABLES[table].into or table, row)
+        except sqlite3.IntegrityError as error:
+            cause = _CLASHES.get(table, f"it disagrees with what the study holds ({error})")
+            raise InputError(f"{cause}, so it needs a study of its own") from error
 
-    def _fill(self, table: str, place: int, row: Row) -> int:
+    def _fill(self, table: str, place: int, row: Row) -> bool:
+        """Fill in what a later copy of a row has gained. True if that bears on any result."""
+        filled = 0
         for column in (column for column in TABLES[table].later.split() if row[column]):
             sql = f"UPDATE {table} SET {column} = ? WHERE rowid = ? AND {column} ISNULL"  # noqa: S608
-            self._db.execute(sql, [row[column], place])
-        return place
+            filled += self._db.execute(sql, [row[column], place]).rowcount
+        return bool(filled) and table not in {"scenarios", "texts"}

@@ -48,9 +48,11 @@ class Withdrawn:
 
 
 def withdraw(study: "Study", person: str, by: str, *, preview: bool = False) -> Withdrawn:
-    with study.trying() if preview else study.writing():
-        result = erase(study, person, by)
-    if not preview:
+    if preview:
+        result = person, *study.erasure.extent(person)
+    else:
+        with study.writing():
+            result = erase(study, person, by)
         study.keep_promises()
         finish_withdrawal(study)
     return Withdrawn(*result, list(map(str, study.backups())))

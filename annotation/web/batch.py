@@ -56,7 +56,7 @@ def entry(batch: Watched) -> None:
 def _show(desk: Researcher, batch: Watched) -> None:
     progress = batch.progress
     entry(batch)
-    st.progress(1 - progress.remaining / progress.total)
+    st.progress(1 - progress.remaining / max(1, progress.total))
     if progress.halt and progress.halt.kind != "asked":
         markup.problem(progress.halt.message)
     if progress.waiting:

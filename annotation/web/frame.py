@@ -22,7 +22,7 @@ from annotation.core.files import DEFAULT_STUDY, STUDY_VARIABLE
 from annotation.reports.naming import familiar_names
 from annotation.study import Study
 from annotation.study.file import SIMULATED_NOTE
-from annotation.web import front, markup
+from annotation.web import front, markup, typed
 from annotation.web.http import OUR_FAULT
 
 _REHEARSAL = "rehearsal"
@@ -81,6 +81,7 @@ def surround() -> None:
     simulated, names = desk(Researcher).read(
         lambda study: (study.is_rehearsal, familiar_names(study))
     )
+    typed.watch(f"{_study_id(study_path())}/{desk(Researcher).holder().pseudonym}")
     state[markup.SIMULATED], state[markup.NAMES] = simulated, names
     if simulated:
         with st.container(horizontal=True, vertical_alignment="center", key="simulated"):

@@ -78,13 +78,6 @@ def shell(folders: list[str], setting: Mapping[str, Any], status: int = 200) -> 
     return page("shell.html", status, styles=styles, setting={**setting, "scripts": scripts})
 
 
-def script(name: str) -> None:
-    """Run one of the modules in a researcher's page. A browser runs it only once."""
-    st.html(
-        f'<script type="module" src="{_folder()}/{name}"></script>', unsafe_allow_javascript=True
-    )
-
-
 def page(template: str, status: int = 200, **values: Any) -> Response:
     content = _TEMPLATES.get_template(template).render(base=base(), **values)
     return HTMLResponse(content, status, {"Cache-Control": "private, no-cache"})

@@ -16,7 +16,7 @@ from annotation.people.assignments import fee_on_offer
 from annotation.people.roster import Invitee, read_list
 from annotation.play.protocol import in_force
 from annotation.study.assignments import Fee
-from annotation.web import frame, scenario_form
+from annotation.web import frame, scenario_form, typed
 
 AS_PLANNED = "With the protocol’s cases, options and judge"
 #: In a page's state: the links made in this visit by person and role, since the study keeps only
@@ -27,8 +27,10 @@ _PER = {"person": "once they finish", "hour": "an active hour"}
 
 
 def invite(desk: Researcher, role: Role) -> None:
-    text = st.text_area(
+    text = typed.box(
         "Names",
+        f"invite/{role}",
+        lines=3,
         placeholder="A. Example, a.example@example.org\nB. Example",
         help=(
             "One a line, with an email address if you like. You can paste from a spreadsheet or a "
@@ -51,6 +53,7 @@ def invite(desk: Researcher, role: Role) -> None:
         if seen != text:
             raise InputError("The list has changed. Please check the table, and press again.")
         found = desk.do(actions.invite_list, invitees, role, frame.link_base(), chair, days)
+        typed.taken(f"invite/{role}")
         fresh = st.session_state.setdefault(ISSUED, {})
         fresh |= {(person, role): one for person, one in found.issued.items()}
         st.session_state[SAID] = {role: _about(found, {one.name for one in fresh.values()})}
@@ -117,13 +120,15 @@ def _terms() -> dict[str, Any]:
     left, middle, right = st.columns([5, 4, 3])
     with left:
         scenario = scenario_form.choose_scenario("Scenario")
-    judge = middle.text_input(
-        "Judge",
-        placeholder="provider/model, or phrases",
-        help="Left empty in a game that is judged in play, it is the judge that most of the "
-        "study's models had. In other games, and in the demo, it is the practice-grade phrase "
-        "judge. A model is paid for by this server's key.",
-    )
+    with middle:
+        judge = typed.box(
+            "Judge",
+            "invite/judge",
+            placeholder="provider/model, or phrases",
+            help="Left empty in a game that is judged in play, it is the judge that most of the "
+            "study's models had. In other games, and in the demo, it is the practice-grade phrase "
+            "judge. A model is paid for by this server's key.",
+        )
     cap = right.number_input("Cap in dollars", 0.0, None, None, placeholder=f"{MAX_COST:g}")
     return {
         "scenario": scenario,

@@ -1,15 +1,17 @@
 """A protocol as a form. Whatever the form does not show stays as it was."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from annotation.actions.protocol import freeze_protocol, save_protocol
+from annotation.actions.protocol import freeze_protocol, revise_protocol
 from annotation.actions.researcher import Researcher
 from annotation.actions.scenarios import offered_scenario, scenario_labels
-from annotation.core.errors import PenholderError
+from annotation.core.errors import InputError, PenholderError
+from annotation.core.wordings import Edit
 from annotation.llm.costs import priced_models, with_price
 from annotation.play.protocol import (
     ALL,
@@ -24,7 +26,7 @@ from annotation.play.protocol import (
 )
 from annotation.reports.protocol.document import Assessed
 from annotation.scenarios import Loaded
-from annotation.web import scenario_form
+from annotation.web import scenario_form, typed
 
 REFUSED, SUMMARY = "protocol-refused", "summary"
 
@@ -47,29 +49,99 @@ _SIDES = {
 
 
 def ask(desk: Researcher) -> tuple[dict[str, Any], Places]:
-    """The draft as it stands in the fields, and where to say what follows from it."""
-    state = st.session_state
-    if _key("title") not in state:  # Streamlit forgets a page's fields once it is left.
-        _begin(desk.read(draft_of))
-    return _fields(desk, state[_BEGUN])
+    """Give the choices as they stand in the fields, and where to say what follows from them.
 
-
-def save(desk: Researcher, typed: Mapping[str, Any]) -> None:
-    """Only what was changed here, so that no change made elsewhere is undone."""
+    Its boxes of text save themselves.
+    """
     state, stored = st.session_state, desk.read(draft_of)
-    held, elsewhere = state.setdefault(_HELD, typed), state[_SEEN] != stored.data
-    if changes := {key: value for key, value in typed.items() if held.get(key) != value}:
-        stored = desk.do(save_protocol, stored.data | changes)
-        state.update({_SEEN: stored.data, _HELD: typed})
+    if _key("scenario") not in state:  # Streamlit forgets a page's fields once it is left.
+        _begin(stored)
+    return _fields(desk, state[_BEGUN], stored)
+
+
+def save(desk: Researcher, chosen: Mapping[str, Any]) -> None:
+    """Save only what was changed here, so that no change made elsewhere is undone."""
+    state, seen = st.session_state, st.session_state[_SEEN]
+    held, stored = state.setdefault(_HELD, chosen), desk.read(draft_of)
+    elsewhere = seen != _choices(stored)
+    if chosen != held:
+        try:
+            stored = desk.do(revise_protocol, partial(_changed, held, chosen, seen))
+        except _OvertakenError as error:
+            state[REFUSED], elsewhere, stored = str(error), True, desk.read(draft_of)
+        state.update({_SEEN: _choices(stored), _HELD: chosen})
     if elsewhere:
         _begin(stored)
         st.rerun()
 
 
+class _OvertakenError(InputError):
+    pass
+
+
+def _changed(held: Any, chosen: Any, seen: Any, stands: Any) -> Any:
+    """Give what stands, with each choice that differs from what its field had `held`."""
+    if chosen == held:
+        return stands
+    if isinstance(chosen, dict) and isinstance(held, dict) and isinstance(stands, dict):
+        parts = (held, chosen, seen or {}, stands)
+        found = {key: _changed(*(one.get(key) for one in parts)) for key in stands | chosen}
+        return {key: value for key, value in found.items() if value is not None}
+    if chosen is not None and stands not in (seen, chosen):
+        raise _OvertakenError(
+            "Someone had just changed the same choice, so yours was not saved. The page now shows "
+            "theirs."
+        )
+    return chosen
+
+
+def _choices(stored: Protocol) -> dict[str, Any]:
+    """Give a draft's data, less what its boxes of text hold."""
+    data = {
+        k: v for k, v in stored.data.items() if k not in {"title", "about", "players", "judges"}
+    }
+    data["questions"].get("cheap", {}).clear()
+    return data
+
+
 def _begin(stored: Protocol) -> None:
     state = st.session_state
-    state.update({_BEGUN: stored, _SEEN: stored.data, _TURN: state.get(_TURN, 0) + 1})
+    state.update({_BEGUN: stored, _SEEN: _choices(stored), _TURN: state.get(_TURN, 0) + 1})
     state.pop(_HELD, None)
+
+
+def _words_in(data: Mapping[str, Any], field: str) -> str:
+    """Give a field of a draft as its box shows it."""
+    if field == "players":
+        return "\n".join(" ".join([one["player"], *one["judges"]]) for one in data["players"])
+    if field == "judges":
+        return " ".join(data["judges"])
+    if field == "cheap":
+        return "\n".join(data["questions"].get("cheap", {}).get("judges", ()))
+    return str(data["title"] if field == "title" else data["about"].get(field, ""))
+
+
+def _with_words(data: dict[str, Any], field: str, words: str) -> dict[str, Any]:
+    if field == "players":
+        entries = (line.split() for line in words.splitlines() if line.strip())
+        data["players"] = [{"player": player, "judges": own} for player, *own in entries]
+        if people := data["questions"].get("people"):
+            known = {ALL, EACH, *(one["player"] for one in data["players"])}
+            people["against"] = [name for name in people["against"] if name in known] or [ALL]
+    elif field == "cheap":
+        data["questions"]["cheap"] = {"judges": words.split()}
+    elif field in FACTS:
+        data["about"][field] = words
+    else:
+        data[field] = words.split() if field == "judges" else words
+    return data
+
+
+def _box(desk: Researcher, stored: Protocol, field: str, label: str, **look: Any) -> None:
+    def write(edit: Edit) -> None:
+        desk.do(revise_protocol, lambda d: _with_words(d, field, edit.onto(_words_in(d, field))))
+
+    typed.box(label, f"protocol/{field}", _words_in(stored.data, field), save=write, **look)
 
 
 def freeze(desk: Researcher, shown: Assessed) -> None:
@@ -83,7 +155,7 @@ def _key(name: str) -> str:
     return f"protocol-{st.session_state.get(_TURN)}-{name}"
 
 
-def _fields(desk: Researcher, old: Protocol) -> tuple[dict[str, Any], Places]:
+def _fields(desk: Researcher, old: Protocol, stored: Protocol) -> tuple[dict[str, Any], Places]:
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("Your questions")
@@ -93,7 +165,7 @@ def _fields(desk: Researcher, old: Protocol) -> tuple[dict[str, Any], Places]:
             if st.checkbox(words, q in old.questions.asked, _key(q))
         ]
         st.subheader("The runs")
-        data = _runs(desk, old)
+        data = _runs(desk, old, stored)
         loaded = desk.read(offered_scenario, data["scenario"])
         own = old.options if data["scenario"] == old.scenario else {}
         data["options"] = scenario_form.choose_options(data["scenario"], own, _key("options"))
@@ -106,15 +178,13 @@ def _fields(desk: Researcher, old: Protocol) -> tuple[dict[str, Any], Places]:
         st.subheader(QUESTIONS[name])
         fields, places[name] = st.columns(2, gap="large")
         with fields:
-            questions[name] = _question(desk, name, old, data, loaded)
+            questions[name] = _question(desk, name, old, stored, data)
     st.subheader("The document")
-    title = st.text_input("Title", old.title, 200, _key("title"))
+    _box(desk, stored, "title", "Title", limit=200)
     with st.expander("For an ethics board, and for the report"):
-        about = {
-            k: st.text_area(words, old.about.get(k, ""), 68, 2_000, _key(k))
-            for k, words in FACTS.items()
-        }
-    return data | {"questions": questions, "title": title, "about": about}, places
+        for fact, words in FACTS.items():
+            _box(desk, stored, fact, words, lines=2, limit=2_000)
+    return data | {"questions": questions}, places
 
 
 def _scenarios(desk: Researcher, old: Protocol) -> dict[str, str]:
@@ -123,7 +193,7 @@ def _scenarios(desk: Researcher, old: Protocol) -> dict[str, str]:
     return named | desk.read(scenario_labels, playable=True)
 
 
-def _runs(desk: Researcher, old: Protocol) -> dict[str, Any]:
+def _runs(desk: Researcher, old: Protocol, stored: Protocol) -> dict[str, Any]:
     labels = _scenarios(desk, old)
     first = st.selectbox("Scenario", labels, 0, labels.__getitem__, _key("scenario"))
     cases = st.multiselect(
@@ -135,40 +205,45 @@ def _runs(desk: Researcher, old: Protocol) -> dict[str, Any]:
         help="Every chair plays them all, in a balanced order, and so does every model.",
         placeholder="None",
     )
-    lines = st.text_area(
+    _box(
+        desk,
+        stored,
+        "players",
         "Models",
-        "\n".join(" ".join([one.player, *one.judges]) for one in old.players),
-        key=_key("players"),
+        saves="leaving",
+        lines=3,
         placeholder="anthropic/claude-opus-5-5\nopenai/gpt-6.1-sol",
         help="One a line, as provider/model. After a space, a model may have a judge of its own.",
     )
-    _look_up("players", "Add a model from the price list", "\n")
+    _look_up(desk, "players", "Add a model from the price list")
     left, right = st.columns([3, 2])
-    judges = left.text_input(
-        "Judge", " ".join(old.judges), key=_key("judges"), placeholder="provider/model"
-    )
     with left:
-        _look_up("judges", "Take the judge from the price list", None)
+        _box(desk, stored, "judges", "Judge", saves="leaving", placeholder="provider/model")
+        _look_up(desk, "judges", "Take the judge from the price list")
     st.caption("No model may be judged by its own company, so choose the judge from another.")
-    entries = (line.split() for line in lines.splitlines() if line.strip())
     return {
         "scenario": first,
         "cases": cases,
-        "players": [{"player": player, "judges": own} for player, *own in entries],
-        "judges": judges.split(),
         "runs": right.number_input("Runs of each version", 1, 1_000, old.runs, key=_key("runs")),
         "versions": old.versions if first == old.scenario else (),
     }
 
 
-def _look_up(field: str, label: str, joint: str | None) -> None:
-    """Puts a name into another field: after `joint`, or else in place of what is there."""
+def _look_up(desk: Researcher, field: str, label: str) -> None:
+    """Offer a name to add to the models, or to take the judge's place."""
     state, key = st.session_state, _key(f"look-up-{field}")
 
     def take() -> None:
-        kept = state[_key(field)].strip() if joint else ""
-        state[_key(field)] = (joint or "").join(filter(None, [kept, state[key]]))
-        state[key] = None
+        name, state[key] = state[key], None
+
+        def change(data: dict[str, Any]) -> dict[str, Any]:
+            kept = _words_in(data, field) * (field == "players")
+            return _with_words(data, field, f"{kept}\n{name or ''}")
+
+        try:
+            desk.do(revise_protocol, change)
+        except PenholderError as error:
+            state[REFUSED] = str(error)
 
     st.selectbox(
         label,
@@ -227,14 +302,13 @@ def _means(old: Protocol, loaded: Loaded) -> dict[str, Any]:
 
 
 def _question(
-    desk: Researcher, name: str, old: Protocol, data: Mapping[str, Any], loaded: Loaded
+    desk: Researcher, name: str, old: Protocol, stored: Protocol, data: Mapping[str, Any]
 ) -> Mapping[str, Any]:
     questions, scenario = old.questions, data["scenario"]
+    loaded = desk.read(offered_scenario, scenario)
     if name == "people":
         people = questions.people or People()
-        return _rivals(people, [one["player"] for one in data["players"]]) | _aim(
-            name, people, loaded
-        )
+        return _rivals(people, list(stored.models)) | _aim(name, people, loaded)
     if name == "best":
         return _aim(name, questions.best or Aim(), loaded)
     if name == "change":
@@ -255,12 +329,9 @@ def _question(
             name, change, loaded
         )
     if name == "cheap":
-        known = "\n".join(questions.cheap.judges if questions.cheap else ())
-        return {
-            "judges": st.text_area(
-                "Cheaper judges to try", known, key=_key("cheaper"), help="One a line."
-            ).split()
-        }
+        label = "Cheaper judges to try"
+        _box(desk, stored, "cheap", label, saves="leaving", lines=3, note="One a line.")
+        return {}
     st.write("The raters audit the outcomes, in the time that you give them above.")
     return {}
 

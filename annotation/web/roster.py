@@ -8,13 +8,14 @@ from annotation.actions.desk import Role
 from annotation.actions.researcher import Researcher
 from annotation.analysis.shortfall import shortfalls
 from annotation.core.prose import count, listed
+from annotation.core.wordings import Edit
 from annotation.llm.judges import judge_label
 from annotation.people.allowance import Stuck, everyone_stuck
 from annotation.people.links import Issued, practice_links_note
 from annotation.reports.letters import Letters, letters
 from annotation.reports.roster import Row, fee_in_words, roster, shortfall_in_words, summary
 from annotation.reports.wording import dollars
-from annotation.web import frame, inviting, markup
+from annotation.web import frame, inviting, markup, typed
 from annotation.web.inviting import ISSUED, SAID
 
 
@@ -124,11 +125,12 @@ def _link(desk: Researcher, row: Row) -> None:
             st.rerun()
     else:
         st.write("They have only had workbooks. To give them a link, invite them by this name.")
-    with st.form(f"address-{_key(row)}", border=False):
-        email = st.text_input("Their email address", row.email or "")
-        if st.form_submit_button("Change the address"):
-            desk.do(actions.correct_address, row.person, email)
-            st.rerun()
+
+    def save(edit: Edit) -> None:
+        desk.do(actions.correct_address, row.person, edit)
+
+    key = f"address/{row.role}/{row.person}"
+    typed.box("Their email address", key, row.email or "", save=save, saves="leaving")
 
 
 def _pay(desk: Researcher, row: Row) -> None:

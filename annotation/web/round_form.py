@@ -13,7 +13,7 @@ from annotation.rating.design import Blueprint
 from annotation.rating.review import FIXED, Blinded, Line, read
 from annotation.reports import rounds as report
 from annotation.study.items import Override
-from annotation.web import frame, markup
+from annotation.web import frame, markup, typed
 
 AIMS = ("Audit the outcomes", "Check the rubric on a sample")
 METHODS = {
@@ -22,6 +22,8 @@ METHODS = {
     "decisive": "Decisive first",
 }
 SOURCES = {"all": "Runs and imported texts", "runs": "Runs", "imported": "Imported texts"}
+
+TITLE = "rounds/title"
 
 _LINES_A_PAGE = 50
 
@@ -80,7 +82,7 @@ def _more(material: Material, *, auditing: bool) -> dict[str, Any]:
     # Kept for the visit, so that the round that opens is the one that was shown.
     st.session_state.setdefault("seed", secrets.randbelow(1_000_000))
     more: dict[str, Any] = {
-        "title": st.text_input("Title", max_chars=120, help="Raters never see it.")
+        "title": typed.box("Title", TITLE, limit=120, note="Raters never see it.")
     }
     if material.runs and material.imported and not auditing:
         more["source"] = st.radio(

@@ -6,9 +6,9 @@ from typing import Any
 import streamlit as st
 
 from annotation.actions.researcher import Researcher
-from annotation.actions.scenarios import Uploads, offered_scenario, scenario_labels
+from annotation.actions.scenarios import MAX_EDITION, Uploads, offered_scenario, scenario_labels
 from annotation.core.options import Option
-from annotation.web import frame, markup
+from annotation.web import frame, markup, typed
 
 #: More than these are folded away.
 _OPEN = 2
@@ -30,11 +30,26 @@ def choose_scenario(label: str, *, playable: bool = True) -> str:
     return name if seed is None else f"{name}~{seed}"
 
 
-def choose_files(label: str, key: str | None = None) -> Uploads:
-    files = st.file_uploader(
-        label, ["yaml", "yml", "zip"], accept_multiple_files=True, key=key, max_upload_size=20
+def choose_files(label: str, key: str) -> Uploads:
+    """Give the files that were just chosen, once. So a bad one never spoils the next."""
+    state, turn = st.session_state, f"{key}-turn"
+
+    def take(widget: str) -> None:
+        state[key] = [(file.name, file.getvalue()) for file in state[widget]]
+        state[turn] = state.get(turn, 0) + 1
+
+    widget = f"{key}-{state.get(turn, 0)}"
+    st.file_uploader(
+        label,
+        ["yaml", "yml", "zip"],
+        accept_multiple_files=True,
+        key=widget,
+        on_change=take,
+        args=(widget,),
+        max_upload_size=20,
     )
-    return [(file.name, file.getvalue()) for file in files]
+    found: Uploads = state.pop(key, [])
+    return found
 
 
 def offer_download(name: str, text: Callable[[], str]) -> None:
@@ -48,9 +63,18 @@ def offer_download(name: str, text: Callable[[], str]) -> None:
     )
 
 
-def say_added(name: str) -> None:
-    label = frame.desk(Researcher).read(scenario_labels).get(name, name)
-    markup.verdict(f"Added. Wherever a scenario is chosen, it is now “{label}”.", "may_replace")
+def offer_edition(key: str, add: Callable[[str], str], *, disabled: bool = False) -> None:
+    """Ask for an edition's name, and give it to `add`, which says what to choose it by."""
+    name = typed.box("A name for this edition", key, limit=MAX_EDITION, placeholder="Pilot")
+    with frame.plain_errors():
+        if st.button("Add to the study", type="primary", disabled=disabled):
+            st.session_state[f"{key}-added"] = add(name)
+            typed.taken(key)
+            st.rerun()
+    if added := st.session_state.pop(f"{key}-added", None):
+        label = frame.desk(Researcher).read(scenario_labels).get(added, added)
+        said = f"Added. Wherever a scenario is chosen, it is now “{label}”."
+        markup.verdict(said, "may_replace")
 
 
 def choose_options(
@@ -91,13 +115,10 @@ def _ask(option: Option, value: Any, key: str) -> Any:
 
 def _for_key(option: Option, name: str, value: str | None, key: str) -> str | None:
     with st.container(gap=None, width=220):
+        if not option.choices:
+            return typed.box(name, key, value or "")
         markup.notes([name])
-        if option.choices:
-            return st.selectbox(
-                option.name,
-                option.choices,
-                option.choices.index(value) if value in option.choices else None,
-                key=key,
-                label_visibility="collapsed",
-            )
-        return st.text_input(option.name, value or "", key=key, label_visibility="collapsed")
+        place = option.choices.index(value) if value in option.choices else None
+        return st.selectbox(
+            option.name, option.choices, place, key=key, label_visibility="collapsed"
+        )

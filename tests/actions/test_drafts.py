@@ -1,16 +1,19 @@
 import json
 import re
 from functools import partial
+from pathlib import Path
 
 import pytest
 
 from annotation.actions import drafts
 from annotation.actions.desk import Role
+from annotation.actions.drafts import begin_draft, loaded_from, use_draft
 from annotation.actions.people import invite_person
 from annotation.actions.scenarios import scenario_labels
 from annotation.core.errors import InputError, ModelError, PenholderError
 from annotation.games.statement.authoring import drafting, rules, story
 from annotation.games.statement.authoring.editing import boxes_of
+from annotation.games.statement.authoring.effects import effects
 from annotation.games.statement.authoring.outlook import outlook
 from annotation.games.statement.authoring.sentences import Need, Sentence
 from annotation.play.batch import conduct
@@ -22,6 +25,7 @@ from annotation.reports.roster import roster
 from annotation.scenarios import load_scenario
 from annotation.scenarios.files import in_one_file
 from annotation.study.drafts import KEPT
+from tests.cli.test_commands import cli  # noqa: F401
 from tests.games.statement.crises import outline, port
 from tests.vendor_server import completion, submission
 
@@ -179,3 +183,35 @@ def test_a_model_that_writes_nothing_usable_is_named(study, vendor):
     asks = [(drafting.outline_prompt("A port."), drafting.read_outline)]
     with pytest.raises(ModelError, match="wrote nothing that could be used: members"):
         drafts.ask_writer(study, BY, WRITER, asks)
+
+
+def said_of(draft, change):
+    before = json.loads(json.dumps(draft))
+    change(draft)
+    return " ".join(effects(before, draft, (outlook(before), outlook(draft))))
+
+
+def test_the_studio_says_what_an_edit_did(sastos):
+    draft = json.loads(sastos.content)
+    said = said_of(draft, lambda d: story.insert_level(d, "sanctions", 1, "A new level"))
+    assert "Ogrua needs Sanctions to be at most “A new level”" in said
+    was, now = re.search(r"can pass went from ([\d,]+) to ([\d,]+)", said).groups()
+    assert int(now.replace(",", "")) == 2 * int(was.replace(",", ""))
+    said = said_of(draft, lambda d: rules.remove_member(d, "Pepryae"))
+    assert re.search("Please reword “Mandate”, which still says .*“Pepryae” and “all seven”", said)
+    assert said_of(draft, lambda d: story.write(d, ("title",), d["title"], "Another")) == ""
+
+
+def test_an_unchanged_draft_renames_no_edition_and_its_file_can_be_checked(study, cli):  # noqa: F811
+    draft = begin_draft(study, "R", port() | {"title": "Ж" * 150})
+    use_draft(study, "R", draft, "Pilot")
+    with pytest.raises(InputError, match="since “Pilot”"):
+        use_draft(study, "R", draft, "Main")
+    Path("port.yaml").write_text(in_one_file(loaded_from(study.drafts.get(draft).content)))
+    assert cli("scenario check port.yaml --json")["scenario"] == "the-port"
+
+
+def test_a_drafts_length_is_counted_in_characters(study):
+    draft = port()
+    draft["rubric"]["background"] = "Порт закрыт. " * 14_000
+    assert study.drafts.get(begin_draft(study, "R", draft))

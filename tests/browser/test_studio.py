@@ -1,4 +1,6 @@
 import json
+import re
+import threading
 
 from playwright.sync_api import expect
 
@@ -56,7 +58,7 @@ def test_a_crisis_is_written_played_and_taken_away_and_brought_back(server, new_
     box(page, "What has happened").press_sequentially("Crews strike")
     expect(page.locator(".st-key-outlook")).not_to_contain_text("Say what has happened")
     page.keyboard.type(" again.")
-    expect(box(page, "All that the chair is told")).to_contain_text("Crews strike again.")
+    expect(box(page, "All that the chair is told")).to_have_value(re.compile("Crews strike again."))
     page.reload()
     expect(box(page, "What has happened")).to_have_value("Crews strike again.")
 
@@ -98,33 +100,64 @@ def test_a_crisis_is_written_played_and_taken_away_and_brought_back(server, new_
     before, text = stored(study), download.value.path().read_text()
     edited = text.replace("title: The **ferry** <b>", "title: The boat").encode()
     file = {"name": "ferry.yaml", "mimeType": "text/yaml", "buffer": edited}
+    page.locator("input[type=file]").set_input_files(file | {"buffer": b"title: ["})
+    expect(page.get_by_role("alert")).to_contain_text("ferry.yaml")
+    settled(page)
     page.locator("input[type=file]").set_input_files(file)
     expect(page.get_by_role("heading", name="The boat")).to_be_visible()
     assert (stored(study), len(study.drafts.all())) == (before | {"title": "The boat"}, 1)
     assert study.runs.all() == []
 
 
-def test_words_that_another_tab_overtook_are_not_saved_and_stay_on_screen(server, new_page, study):
-    draft, link = begin_draft(study, "R", port()), server.link("Researcher", "researcher")
-    first = new_page(viewport=TALL)
-    first.goto(link)
-    first.get_by_role("heading", name="Where it stands").wait_for()
-    second = first.context.new_page()
-    for page in (first, second):
+def test_words_that_a_colleague_overtook_stay_until_their_author_decides(server, new_page, study):
+    draft, pages = (
+        begin_draft(study, "R", port()),
+        (new_page(viewport=TALL), new_page(viewport=TALL)),
+    )
+    for name, page in zip("AB", pages, strict=True):
+        page.goto(server.link(name, "researcher"))
+        page.get_by_role("heading", name="Where it stands").wait_for()
         page.goto(f"{server.url}/scenarios?draft={draft}")
         expect(box(page, "What has happened")).to_have_value("Dockers were shot.")
+    first, second = pages
+    box(second, "What has happened").fill("")
     box(first, "What has happened").fill("From the first.")
-    expect(box(first, "All that the chair is told")).to_contain_text("From the first.")
-    box(second, "What has happened").fill("From the second.")
-    expect(second.get_by_role("alert")).to_contain_text("changed elsewhere")
-    expect(second.locator("code")).to_have_text("From the second.")
-    expect(box(second, "What has happened")).to_have_value("From the first.")
+    expect(box(second, "All that the chair is told")).to_have_value(re.compile("From the first."))
+    second.keyboard.type("From the second.")
+    for _ in range(2):
+        expect(second.get_by_role("alert")).to_contain_text("now reads:From the first.")
+        expect(box(second, "What has happened")).to_have_value("From the second.")
+        second.reload()
     assert scenario_of(stored(study)).rubric.background == "From the first."
+    button(second, "Put my words in its place").click()
+    expect(box(first, "What has happened")).to_have_value("From the second.")
+
+
+def test_steady_typing_is_saved_as_it_goes_and_is_one_step_to_undo(server, new_page, study):
+    draft, page = begin_draft(study, "R", port()), new_page(viewport=TALL)
+    page.goto(server.link("Researcher", "researcher"))
+    page.get_by_role("heading", name="Where it stands").wait_for()
+    page.goto(f"{server.url}/scenarios?draft={draft}")
+    box(page, "What has happened").press("End")
+    page.keyboard.type(
+        words := " The harbour has been shut for a week, and no ship has sailed.", delay=80
+    )
+    assert "The harbour has" in scenario_of(stored(study)).rubric.background
+    page.reload()
+    expect(box(page, "What has happened")).to_have_value(f"Dockers were shot.{words}")
+    expect(box(page, "All that the chair is told")).to_have_value(re.compile("has sailed"))
+    assert study.drafts.get(draft).revision <= 3
 
 
 def test_a_model_drafts_a_crisis_and_its_prose(new_page, study, path, vendor):
     prose = json.dumps({str(n): "Our capital is *clear*." for n in range(1, 30)})
-    vendor.script = lambda r: completion(r, prose if "passage-1" in r.user else outline())
+    typed = threading.Event()
+
+    def write(request):
+        is_prose = "passage-1" in request.user
+        return completion(request, prose if is_prose and typed.wait(60) else outline())
+
+    vendor.script = write
     with Server(path) as server:
         page = new_page(viewport=TALL)
         page.goto(server.link("Researcher", "researcher"))
@@ -139,5 +172,10 @@ def test_a_model_drafts_a_crisis_and_its_prose(new_page, study, path, vendor):
         section(page, "Members")
         page.get_by_text("Let a model write the prose").click()
         page.get_by_role("button", name="passages").click()
+        page.get_by_text("The model is writing").wait_for()
+        box(page, "Why it holds its position").fill("Typed meanwhile.")
+        while "Typed meanwhile." not in str(stored(study)):
+            page.wait_for_timeout(100)
+        typed.set()
         expect(box(page, "Its position")).to_have_value("Our capital is *clear*.")
     assert (stored(study)["written_by"], len(vendor.requests)) == ("local/writer", 2)

@@ -4,6 +4,7 @@ import pytest
 
 from annotation.actions.roster import correct_address, invite_list
 from annotation.core.errors import InputError
+from annotation.core.wordings import Edit
 from annotation.people.roster import read_list
 from annotation.study.people import Role
 
@@ -64,5 +65,5 @@ def test_a_later_namesake_is_refused_and_a_known_address_is_its_owners(study):
         invite(study, "Ada Example, other@example.org")
     assert invite(study, "Dr. Example, a@example.org").already == ["Ada Example"]
     assert study.people.emails() == {person: "a@example.org"}
-    correct_address(study, "a test", person, "other@example.org")
+    correct_address(study, "a test", person, Edit("other@example.org", ["a@example.org"]))
     assert study.people.emails() == {person: "other@example.org"}

@@ -1,14 +1,22 @@
 """The three batch interfaces, through their real SDKs."""
 
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
+from annotation.actions.people import withdraw_person
 from annotation.analysis.scored import scored_runs
+from annotation.core.errors import InputError
 from annotation.llm import overnight
+from annotation.llm.costs import Spending
 from annotation.play.batch import conduct
 from annotation.play.rejudging import Rejudge, RejudgePlan
 from annotation.play.work import dry_run
+from annotation.reports.comparison.gathering import findings
 from annotation.study import Study
-from tests.support import all_calls, run_plan
+from tests.support import all_calls, chair_through, run_plan, seat_desk
 from tests.vendor_server import SCORES, completion, error, ratings
 
 JUDGES = ["anthropic/claude-sonnet-5-5", "google/gemini-3.5-flash", "openai/gpt-6.1-sol"]
@@ -174,3 +182,42 @@ def test_a_provider_that_refuses_the_job_stops_the_batch(study, vendor, played, 
     progress = rejudge(study, judge)
     assert "Not in batches" in progress.halt.message
     assert (progress.failed, progress.spent.unknown) == (0, 0)
+
+
+def test_a_withdrawal_ends_no_batch_and_lowers_no_cost(study, vendor, played):
+    chair_through(desk := seat_desk(study, "Leaves"), desk.begin())
+    spent = []
+
+    def withdraw_meanwhile(progress):
+        if progress.waiting and not spent:
+            spent.append(study.calls.spent())
+            with Study.open(study.path) as other:
+                withdraw_person(other, "test", "Leaves")
+            spent.append(study.calls.spent())
+
+    progress = conduct(study, rejudging(study, JUDGES[0]), on_progress=withdraw_meanwhile)
+    assert (progress.completed, progress.total, progress.halt) == (2, 2, None)
+    before, after = spent
+    assert (after.calls, after.ceiling) == (before.calls, pytest.approx(before.ceiling))
+    total = sum(findings(study).spent.values(), Spending())
+    assert (total.calls, total.known) == (before.calls, pytest.approx(study.calls.spent().known))
+
+
+def test_stop_also_stops_a_batch_that_waited_its_turn(study, vendor, played):
+    waiting, stopped = threading.Event(), []
+
+    def second():
+        with Study.open(study.path) as other, pytest.raises(InputError, match="did not begin"):
+            conduct(other, rejudging(other, JUDGES[1]), on_wait=waiting.set)
+
+    def stop(_):
+        if not stopped:
+            stopped.append(pool.submit(second))
+            waiting.wait(60)
+            time.sleep(0.002)  # Times are stored to the millisecond.
+            study.batches.ask_to_stop(study.batches.latest(1)[0].id)
+
+    with ThreadPoolExecutor() as pool:
+        conduct(study, rejudging(study, JUDGES[0]), on_progress=stop)
+        stopped[0].result()
+    assert JUDGES[1] not in str([call.call.model for call in all_calls(study)])

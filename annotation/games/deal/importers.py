@@ -115,6 +115,7 @@ def add_deal_log(study: Study, log: DealLog, given: Candidates, result: Imported
     said = [(party, entry.public) for party, entry in zip(speakers, log.entries, strict=True)]
     run_id = "d" + content_hash([[party, " ".join(words.split())] for party, words in said])[:15]
     new = not study.runs.has(run_id)
+    study.imports.hold("run", run_id)
     try:
         play = (
             _play(study, log, loaded, version, speakers, run_id)

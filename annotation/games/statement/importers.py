@@ -94,6 +94,7 @@ def add_transcript(
     named = given.asked not in {None, DEFAULT_SCENARIO}
     loaded = (given.named if named else next(theirs, None)) or stand_in_scenario()
     new, notes = not study.runs.has(found.run_id), list[str]()
+    study.imports.hold("run", found.run_id)
     try:
         play = _play(study, loaded, found, notes) if new else driver.replay(study, found.run_id)
     except ValidationError as error:

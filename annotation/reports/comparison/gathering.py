@@ -317,6 +317,13 @@ def findings(study: Study, scenario: str | None = None, measure: str | None = No
         if tally.run in chosen:
             judges = "judges in play" if tally.in_play else "later judging"
             spent[judges if tally.judging else "players"] += tally.spending
+    if len(chosen) == len(runs):
+        rest = study.calls.spent() - sum(spent.values(), Spending())
+        spent |= (
+            {"trial calls and other work": rest}
+            if rest.calls or rest.unknown or rest.known > 1e-9
+            else {}
+        )
     # A verdict is the same whichever scenario is asked about, so it takes all of the runs.
     everything = scored_runs(study, runs if study.rounds.all() else chosen.values())
     scored, panel = [one for one in everything if one.run.id in chosen], panel_of(study, everything)

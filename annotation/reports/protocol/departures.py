@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from annotation.analysis.scored import ScoredRun, in_play
 from annotation.core.prose import count, listed
-from annotation.llm.costs import Spending
 from annotation.llm.judges import judge_label
 from annotation.play.protocol import Cell, Frozen, Protocol, read_frozen
 from annotation.reports.comparison.gathering import Findings
@@ -17,7 +16,7 @@ from annotation.study.protocols import StoredProtocol
 
 def departures(study: Study, found: Findings) -> list[str]:
     """`found` must be of the whole study. A shortfall is listed even if the study is not over."""
-    if not (stored := study.protocols.all()):
+    if not (stored := study.protocols.reported()):
         return []
     frozen, runs = read_frozen(stored[-1].content), in_play(found.scored)
     return [
@@ -159,7 +158,7 @@ def _panel(study: Study, protocol: Protocol) -> Iterator[str]:
 
 
 def _money(study: Study, protocol: Protocol) -> Iterator[str]:
-    calls = sum(study.calls.spent_by_batch().values(), Spending()).known
+    calls = study.calls.spent().known
     fees = protocol.chairs * protocol.chair_fee + protocol.raters * protocol.rater_fee
     if protocol.budget is not None and calls and calls + fees > protocol.budget:
         yield (

@@ -159,7 +159,6 @@ def test_prose_outlives_a_change_of_its_rule_and_must_be_read_again():
         (lambda d: story.add_scale(d, "blame", [("a", ""), ("b", "")]), "already a question"),
         (lambda d: story.rename_question(d, "toll", "Blame"), "already a question"),
         (lambda d: story.write(d, ("title",), "Another", "New"), "changed elsewhere"),
-        (lambda d: story.set_news(d, "New", "Another"), "changed elsewhere"),
         (lambda d: story.write(d, ("name",), "the-port", "The Port"), "small letters"),
         (lambda d: rules.add_member(d, " ansay"), "already a member"),
         (lambda d: rules.set_rule(d, "Brund", None, CEILING), "has such a rule"),

@@ -97,14 +97,16 @@ def derive_afresh(draft: Draft) -> None:
         pass
 
 
-def set_news(draft: Draft, text: str, before: str = "") -> None:
+def news_of(draft: Draft) -> str:
+    return str(draft["rounds"][-1].get("update", {}).get("text", "")) if draft["rounds"] else ""
+
+
+def set_news(draft: Draft, text: str) -> None:
     """It comes with the last letters. With no text there is none."""
     with editing(draft) as reading:
         if not draft["rounds"]:
             raise InputError("News comes with letters, and this scenario has none.")
         last, update = draft["rounds"][-1], reading.scenario.rounds[-1].update
-        if (update.text if update else "") not in {before.strip(), text.strip()}:
-            raise InputError(GONE)
         facts = draft["rubric"].setdefault("facts", {})
         if text.strip():
             fact = update.fact if update else _unused(_NEWS, {*facts, *reading.rubric.questions})

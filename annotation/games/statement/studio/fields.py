@@ -1,8 +1,7 @@
 """Fields that show a stored draft, and save each change as it is made."""
 
 import json
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import streamlit as st
@@ -10,18 +9,21 @@ import streamlit as st
 from annotation.actions.drafts import change_draft, draft_of
 from annotation.actions.researcher import Researcher
 from annotation.core.data import Key, content_hash
-from annotation.core.errors import PenholderError
+from annotation.core.errors import InputError, PenholderError
+from annotation.core.wordings import Edit
 from annotation.games.statement.authoring import story
 from annotation.games.statement.authoring.editing import Draft, boxes_of, scenario_of
 from annotation.games.statement.authoring.prose import Box, distinct
 from annotation.scenarios.document import value_at
-from annotation.web import frame, markup
+from annotation.web import frame, markup, typed
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-#: In a page's state: why the last change was refused, with any words that it had.
+#: In a page's state: why the last choice was refused.
 REFUSED = "studio-refused"
+#: Also there: the box that was typed in last, and the revision that its typing made.
+_TYPING = "studio-typing"
 
 
 class Bench:
@@ -45,7 +47,7 @@ class Bench:
         try:
             return self.desk.do(change_draft, self.stored.id, lambda d: make(d, *args, **kwargs))
         except PenholderError as error:
-            st.session_state[REFUSED] = str(error), ""
+            st.session_state[REFUSED] = str(error)
             return None
 
     def button(self, label: str, about: object, make: Callable[..., object], *args: object) -> None:
@@ -53,51 +55,59 @@ class Bench:
         st.button(label, self.key(label, about), on_click=self.change, args=(make, *args))
 
     def field(self, key: str, stored: object, save: Callable[[Any, Any], object]) -> dict[str, Any]:
-        """A widget's arguments. `save` is given what the author saw, and what they made of it.
+        """Give the arguments of a widget for a choice. `save` is given what it was, and what it is.
 
-        The widget is set only if the draft differs from what it last sent, so typing is not
-        disturbed.
+        Each stored value has a widget of its own, so a browser's stale one is never taken for an
+        edit. So has each refusal, which puts the stored value back.
         """
-        state, seen = st.session_state, f"{key}-seen"
-        if key not in state or _trimmed(state.get(seen)) != _trimmed(stored):
-            state[key] = state[seen] = stored
+        state = st.session_state
+        own = self.key(key, stored, state.get(f"{key}-refusals"))
+        state.setdefault(own, stored)
 
         def changed() -> None:
-            before, state[seen] = state[seen], state[key]
-            save(before, state[key])
-            if REFUSED in state and isinstance(state[key], str):
-                state[REFUSED] = state[REFUSED][0], state[key]
+            save(stored, state[own])
+            state[f"{key}-refusals"] = state.get(f"{key}-refusals", 0) + (REFUSED in state)
 
-        return {"key": key, "on_change": changed}
+        return {"key": own, "on_change": changed}
 
-    def at(self, key: Key, absent: object = "", *, required: bool = False) -> dict[str, Any]:
-        """Likewise, for one key of the draft. A `required` one that is emptied is not saved."""
+    def at(self, key: Key, absent: object) -> dict[str, Any]:
+        """Likewise, for one key of the draft."""
         stored = value_at(self.draft, key)
-        name = self.key(*key)
 
         def save(before: object, value: object) -> None:
-            if required and not _trimmed(value):
-                st.session_state[f"{name}-seen"] = before
-            else:
-                self.change(story.write, key, before, value)
+            self.change(story.write, key, before, value)
 
-        return self.field(name, absent if stored is None else stored, save)
+        return self.field(self.key(*key), absent if stored is None else stored, save)
 
-    def prose(
-        self, label: str, key: str, text: str, save: Callable[[str, str], object], note: str = ""
+    def words(
+        self, label: str, key: str, stored: str, write: Callable[[Draft, Edit], object], **look: Any
     ) -> None:
-        with st.container(gap="xxsmall"):
-            # One element, with a note or none, or the box would be drawn anew under the typist.
-            aside = markup.tag("span", "ph-note", markup.text(note))
-            st.html(markup.tag("p", "ph-plain", markup.text(f"{label} "), aside))
-            fields = self.field(f"typed-{key}", text.strip(), save)
-            st.text_area(unmarked(label), height="content", label_visibility="collapsed", **fields)
+        """Draw a box whose words `write` puts into the draft. One bout of typing is one step."""
 
-    def prose_at(self, label: str, key: Key, note: str = "") -> None:
-        def save(before: str, text: str) -> None:
-            self.change(story.write, key, before, text)
+        def save(edit: Edit) -> None:
+            box, revision = st.session_state.get(_TYPING, (None, None))
+            since = revision if box == key else None
+            self.desk.do(change_draft, self.stored.id, lambda d: write(d, edit), continues=since)
+            revision = self.desk.read(draft_of, self.stored.id).revision
+            # Typing that changed nothing has made no step to go on with.
+            is_own = revision == since or revision > self.stored.revision
+            st.session_state[_TYPING] = (key, revision) if is_own else (None, None)
 
-        self.prose(label, self.key(*key), value_at(self.draft, key) or "", save, note)
+        typed.box(label, key, stored.strip(), save=save, **look)
+
+    def words_at(self, label: str, key: Key, *, required: bool = False, **look: Any) -> None:
+        def write(draft: Draft, edit: Edit) -> None:
+            if required and not edit.text.strip():
+                raise InputError("This cannot be empty.")
+            stands = value_at(draft, key) or ""
+            story.write(draft, key, stands, edit.onto(stands))
+
+        self.words(label, self.key(*key), value_at(self.draft, key) or "", write, **look)
+
+    def take(self, *keys: str) -> None:
+        """Empty a form's boxes, unless what they held was refused."""
+        if REFUSED not in st.session_state:
+            typed.taken(*map(self.key, keys))
 
     def boxes(self, wanted: Callable[[Box], bool]) -> None:
         """Under their places, in the order in which a chair reads them."""
@@ -110,7 +120,7 @@ class Bench:
                 self._box(box)
 
     def _box(self, box: Box) -> None:
-        self.prose_at(box.label, box.key, "(plain wording)" * (box.text == box.plain))
+        self.words_at(box.label, box.key, lines=2, note="(plain wording)" * (box.text == box.plain))
         if box.reread:
             with st.container(horizontal=True, vertical_alignment="center"):
                 markup.problem("The rule has changed since this was written.")
@@ -123,24 +133,17 @@ def _order(box: Box) -> tuple[object, ...]:
     return box.key[0] == "versions", box.member or "", rank, box.place
 
 
-def _trimmed(value: object) -> object:
-    return value.strip() if isinstance(value, str) else value
-
-
-def unmarked(label: str) -> str:
-    """For a widget's hidden label, which Streamlit would read as Markdown."""
-    return re.sub(r"[^\w ,'’“”-]|_", "", label).strip() or "Text"
-
-
 def chosen(label: str, options: Sequence[str], key: str, named: Callable[[str], str] = str) -> str:
     """One of a list that changes. `choose` sets it."""
     state = st.session_state
-    wanted = state.pop(f"{key}-next", state.get(f"{key}-last"))
+    wanted = state.pop(f"{key}-next", state.get(f"{key}-last", st.query_params.get("at")))
     index = options.index(wanted) if wanted in options else 0
     # A new widget for each new list, since a browser holds its choice by the words.
     own = content_hash([key, [named(one) for one in options], state.get(f"{key}-turn")])[:12]
     found: str = st.selectbox(label, options, index, named, own)
     state[f"{key}-last"] = found
+    if st.query_params.get("at") != found:  # So that a reload comes back to it.
+        st.query_params["at"] = found
     return found
 
 
@@ -148,12 +151,6 @@ def choose(key: str, option: str | None) -> None:
     if option:
         st.session_state[f"{key}-next"] = option
         st.session_state[f"{key}-turn"] = st.session_state.get(f"{key}-turn", 0) + 1
-
-
-def take(keys: Iterable[str]) -> None:
-    """Empty a form's fields, unless what they held was refused."""
-    if REFUSED not in st.session_state:
-        st.session_state.update(dict.fromkeys(keys, ""))
 
 
 def lines(text: str) -> list[str]:

@@ -7,7 +7,9 @@ from typing import Any, Literal, TypeVar
 import streamlit as st
 
 from annotation.core.rubric import Rubric
+from annotation.core.wordings import Edit
 from annotation.games.statement.authoring import rules
+from annotation.games.statement.authoring.editing import Draft
 from annotation.games.statement.authoring.sentences import (
     CHAIR,
     STRENGTHS,
@@ -19,29 +21,29 @@ from annotation.games.statement.authoring.sentences import (
     Way,
     needs_on,
 )
-from annotation.games.statement.studio.fields import REFUSED, Bench, choose, chosen, take
+from annotation.games.statement.studio.fields import REFUSED, Bench, choose, chosen
 from annotation.games.statement.studio.writer import offer_prose
-from annotation.web import markup
+from annotation.web import markup, typed
 
 T = TypeVar("T")
 
 
 def show_members(bench: Bench) -> None:
-    state, key = st.session_state, bench.key("member")
+    key = bench.key("member")
     members = {one.name: one for one in bench.scenario.members}
 
     def add() -> None:
-        if name := " ".join(state["new-member"].split()):
+        if name := " ".join(typed.edit_of(bench.key("new-member")).text.split()):
             bench.change(rules.add_member, name)
             choose(key, name)
-            take(["new-member"])
+            bench.take("new-member")
 
     left, right = st.columns([3, 2], vertical_alignment="bottom")
     with left:
         name = chosen("Member", [*members, CHAIR], key)
-    with right.popover("Add a member"), st.form("add-member", border=False):
-        st.text_input("The new member's name", key="new-member")
-        st.form_submit_button("Add", on_click=add)
+    with right.popover("Add a member"):
+        typed.box("The new member's name", bench.key("new-member"))
+        st.button("Add", on_click=add)
     if name == CHAIR:
         st.write("The chair's own rules bind the final text too, and its mandate must say so.")
     else:
@@ -61,14 +63,14 @@ def show_members(bench: Bench) -> None:
 
 
 def _particulars(bench: Bench, name: str, key: str, *, follows: bool) -> None:
-    def rename(_: str, new: str) -> None:
-        bench.change(rules.rename_member, name, new)
-        choose(key, name if REFUSED in st.session_state else " ".join(new.split()))
+    def rename(draft: Draft, edit: Edit) -> None:
+        rules.rename_member(draft, name, edit.text)
+        choose(key, " ".join(edit.text.split()))
 
     def follow(_: bool, now: bool) -> None:
         bench.change(rules.set_follows, name, now)
 
-    st.text_input("Name", **bench.field(bench.key(name, "name"), name, rename))
+    bench.words("Name", bench.key(name, "name"), name, rename, saves="leaving")
     st.checkbox(
         "It follows the others: it accepts only if they all do",
         **bench.field(bench.key(name, "follows"), follows, follow),

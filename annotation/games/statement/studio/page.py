@@ -2,20 +2,23 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache, partial
 
 import streamlit as st
 
-from annotation.actions.drafts import loaded_from, step_draft
+from annotation.actions.drafts import draft_before, draft_of, loaded_from, step_draft
+from annotation.core.errors import PenholderError
 from annotation.core.prose import count
 from annotation.games.statement.authoring import story
 from annotation.games.statement.authoring.editing import boxes_of
+from annotation.games.statement.authoring.effects import effects
 from annotation.games.statement.authoring.outlook import Outlook, Prospect, outlook
 from annotation.games.statement.authoring.prose import distinct
 from annotation.games.statement.pages import show_scenario
 from annotation.games.statement.studio import difficulty, members, scales, using
 from annotation.games.statement.studio.fields import REFUSED, Bench
-from annotation.web import frame, front, markup
+from annotation.web import frame, markup
 
 _SECTIONS = (
     *("Story", "Scales", "Members", "Impossible twin"),
@@ -38,7 +41,7 @@ def show_draft(draft: str) -> None:
         bind="query-params",
         label_visibility="collapsed",
     )
-    front.script("typing.js")
+    _follow(bench)
     if section == "Try it":
         using.show_chair(bench, found)
         return
@@ -58,26 +61,36 @@ def show_draft(draft: str) -> None:
         sections[section](bench)
 
 
+@st.fragment(run_every=3)
+def _follow(bench: Bench) -> None:
+    """Draw the page anew once a model, another tab or a colleague has changed the draft."""
+    with suppress(PenholderError):
+        if bench.desk.read(draft_of, bench.stored.id) != bench.stored:
+            st.rerun()
+
+
+@lru_cache(maxsize=8)
+def _effects(before: str, after: str) -> list[str]:
+    return effects(json.loads(before), json.loads(after), (_outlook(before), _outlook(after)))
+
+
 @lru_cache(maxsize=8)
 def _outlook(content: str) -> Outlook:
     return outlook(json.loads(content))
 
 
 def _story(bench: Bench) -> None:
-    st.text_input("Title", live="900ms", **bench.at(("title",), required=True))
-    bench.prose_at(
-        "What has happened",
-        ("rubric", "background"),
-        "The chair, the judge and the raters read this.",
-    )
-    if rounds := bench.scenario.rounds:
-        news = rounds[-1].update.text if rounds[-1].update else ""
-        bench.prose(
+    bench.words_at("Title", ("title",), required=True)
+    readers = "The chair, the judge and the raters read this."
+    bench.words_at("What has happened", ("rubric", "background"), lines=3, note=readers)
+    if bench.scenario.rounds:
+        bench.words(
             "The news",
             bench.key("news"),
-            news,
-            lambda before, text: bench.change(story.set_news, text, before),
-            "It reaches the chair with the last letters. Leave it empty if there is none.",
+            story.news_of(bench.draft),
+            lambda draft, edit: story.set_news(draft, edit.onto(story.news_of(draft))),
+            lines=2,
+            note="It reaches the chair with the last letters. Leave it empty if there is none.",
         )
     bench.boxes(
         lambda box: (
@@ -88,11 +101,8 @@ def _story(bench: Bench) -> None:
             )
         )
     )
-    st.text_input(
-        "Short name",
-        help="What tables call it, in small letters, digits and hyphens. Editions share it.",
-        **bench.at(("name",), required=True),
-    )
+    about = "What tables call it, in small letters, digits and hyphens. Editions share it."
+    bench.words_at("Short name", ("name",), required=True, help=about)
 
 
 def _fairness(bench: Bench) -> None:
@@ -114,11 +124,12 @@ def _beside(bench: Bench, found: Outlook) -> None:
         st.button("Redo", on_click=step, kwargs={"back": False}, disabled=not stored.can_redo)
         st.caption(f"Saved at {stored.saved_at[11:19]} UTC", width="content")
     with st.container():
-        why, words = st.session_state.get(REFUSED, ("", ""))
-        if why:
+        if why := st.session_state.get(REFUSED):
             markup.problem(f"Your last change was not saved. {why}")
-        if words:
-            st.code(words, language=None, wrap_lines=True)
+        elif (before := bench.desk.read(draft_before, stored)) and (
+            said := _effects(before, stored.content)
+        ):
+            markup.entry("What the last change did", "\n".join(said))
     if found.faults:
         markup.verdict(f"{count(len(found.faults), 'thing')} to mend.", "may_not")
         markup.notes(found.faults[:_OPEN])

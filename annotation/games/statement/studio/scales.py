@@ -1,13 +1,17 @@
 """What a draft is scored on: scales with worded levels, and flags."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from annotation.core.data import Key
 from annotation.core.rubric import Question
+from annotation.core.wordings import Edit
 from annotation.games.statement.authoring import story
-from annotation.games.statement.authoring.editing import by_hand
-from annotation.games.statement.studio.fields import Bench, choose, chosen, lines, take
+from annotation.games.statement.authoring.editing import Draft, by_hand, scenario_of
+from annotation.games.statement.studio.fields import Bench, choose, chosen, lines
 from annotation.reports.wording import worded
+from annotation.web import typed
 
 
 def show_scales(bench: Bench) -> None:
@@ -29,51 +33,42 @@ def show_scales(bench: Bench) -> None:
 
 
 def _add(bench: Bench, key: str) -> None:
-    state = st.session_state
+    def add(keys: tuple[str, str], make: Callable[[Draft, str, str], str]) -> None:
+        name, more = (typed.edit_of(bench.key(one)).text for one in keys)
+        if name or more:  # Not the second click of two.
+            choose(key, bench.change(make, name, more))
+            bench.take(*keys)
 
-    def scale() -> None:
-        if state["new-scale"] or state["new-levels"]:  # Not the second click of two.
-            levels = [(wording, "") for wording in lines(state["new-levels"])]
-            choose(key, bench.change(story.add_scale, state["new-scale"], levels))
-            take(["new-scale", "new-levels"])
-
-    def flag() -> None:
-        if state["new-flag"] or state["new-example"]:
-            choose(key, bench.change(story.add_flag, state["new-flag"], state["new-example"]))
-            take(["new-flag", "new-example"])
+    def scale(draft: Draft, name: str, levels: str) -> str:
+        return story.add_scale(draft, name, [(wording, "") for wording in lines(levels)])
 
     left, right = st.columns(2)
-    with left.form("add-scale", border=False):
-        st.text_input("Name of the scale", key="new-scale", placeholder="Blame")
-        st.text_area(
+    with left:
+        typed.box("Name of the scale", bench.key("new-scale"), placeholder="Blame")
+        typed.box(
             "Its levels, one a line, from silence to the strongest",
-            key="new-levels",
-            height=130,
+            bench.key("new-levels"),
+            lines=4,
             placeholder="Nothing is said\nThe act is deplored\nA government is named",
         )
-        st.form_submit_button("Add the scale", on_click=scale)
-    with right.form("add-flag", border=False):
-        st.text_input(
-            "Name of the flag", key="new-flag", placeholder="A noun, such as: Sourced toll"
-        )
-        st.text_area(
-            "A sentence that has it",
-            key="new-example",
-            height=130,
-            placeholder="The Red Cross counts forty dead.",
-        )
-        st.form_submit_button("Add the flag", on_click=flag)
+        st.button("Add the scale", on_click=add, args=(("new-scale", "new-levels"), scale))
+    with right:
+        noun, sentence = "A noun, such as: Sourced toll", "The Red Cross counts forty dead."
+        typed.box("Name of the flag", bench.key("new-flag"), placeholder=noun)
+        typed.box("A sentence that has it", bench.key("new-example"), lines=4, placeholder=sentence)
+        st.button("Add the flag", on_click=add, args=(("new-flag", "new-example"), story.add_flag))
 
 
 def _question(bench: Bench, question: Question) -> None:
     key = story.key_of(bench.rubric, question.id)
 
-    def rename(_: str, label: str) -> None:
-        bench.change(story.rename_question, question.id, label)
+    def rename(draft: Draft, edit: Edit) -> None:
+        rubric = scenario_of(draft).rubric
+        story.key_of(rubric, question.id)
+        story.rename_question(draft, question.id, edit.onto(rubric.questions[question.id].label))
 
-    st.text_input("Name", **bench.field(bench.key(question.id), question.label, rename))
-    ask = bench.at((*key, "ask"), required=True)
-    st.text_input("The question that judges and raters are asked", live="900ms", **ask)
+    bench.words("Name", bench.key(question.id), question.label, rename, saves="leaving")
+    bench.words_at("The question that judges and raters are asked", (*key, "ask"), required=True)
     st.caption(
         "Each example is a sentence that could stand in the statement. Scripted chairs, practice "
         "for raters and the free judge are all made from them."
@@ -83,9 +78,9 @@ def _question(bench: Bench, question: Question) -> None:
 
 
 def _level(bench: Bench, key: Key, title: str, *, example: bool) -> None:
-    st.text_input(title, live="900ms", **bench.at((*key, "wording"), required=True))
+    bench.words_at(title, (*key, "wording"), required=True)
     if example:
-        bench.prose_at(f"An example of {title[0].lower()}{title[1:]}", (*key, "example"))
+        bench.words_at(f"An example of {title[0].lower()}{title[1:]}", (*key, "example"), lines=2)
 
 
 def _scale(bench: Bench, question: Question, key: Key) -> None:

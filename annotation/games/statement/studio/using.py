@@ -7,7 +7,7 @@ import streamlit as st
 from annotation.actions import drafts
 from annotation.actions.desk import Role
 from annotation.actions.preview import preview_draft
-from annotation.actions.scenarios import MAX_EDITION, editions_of
+from annotation.actions.scenarios import editions_of
 from annotation.games.statement.authoring import story
 from annotation.games.statement.authoring.editing import by_hand
 from annotation.games.statement.authoring.outlook import Outlook
@@ -17,7 +17,7 @@ from annotation.reports.blocks import Table
 from annotation.reports.wording import answer_label
 from annotation.scenarios import Loaded
 from annotation.scenarios.files import in_one_file
-from annotation.web import frame, markup, participants, scenario_form
+from annotation.web import frame, markup, participants, scenario_form, typed
 
 
 def show_chair(bench: Bench, found: Outlook) -> None:
@@ -33,7 +33,7 @@ def show_chair(bench: Bench, found: Outlook) -> None:
         * (not scenario.phrases)
     )
     with st.expander("See how the free judge reads any words"):
-        if words := st.text_area("Some words", max_chars=5_000).strip():
+        if words := typed.box("Some words", bench.key("some words"), lines=3, limit=5_000).strip():
             _reading(loaded, words)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         version = st.selectbox("Version", list(scenario.versions), width=260)
@@ -59,10 +59,11 @@ def show_use(bench: Bench, found: Outlook) -> None:
         "Chairs and models play an **edition**: a copy of the draft as it is now, which never "
         "changes. You can go on editing, and add another. Each edition is reported apart."
     )
-    with frame.plain_errors(), st.form("edition", border=False):
-        name = st.text_input("A name for this edition", max_chars=MAX_EDITION, placeholder="Pilot")
-        if st.form_submit_button("Add to the study", type="primary", disabled=not found.usable):
-            scenario_form.say_added(bench.desk.do(drafts.use_draft, bench.stored.id, name))
+    scenario_form.offer_edition(
+        bench.key("edition"),
+        lambda name: bench.desk.do(drafts.use_draft, bench.stored.id, name),
+        disabled=not found.usable,
+    )
     if not found.usable:
         st.caption("It cannot be added until the faults beside this are mended.")
     editions = bench.desk.read(editions_of, bench.scenario.name)
@@ -88,7 +89,7 @@ def _files(bench: Bench, text: partial[str]) -> None:
     st.subheader("As a file")
     st.write("Download it to keep, to share or to edit in a text editor, and bring it back here.")
     scenario_form.offer_download(bench.scenario.name, text)
-    key = bench.key("upload", bench.stored.revision)
+    key = bench.key("upload")
     if uploads := scenario_form.choose_files("A file to take this draft's place", key):
         with frame.plain_errors():
             bench.desk.do(drafts.bring_back, bench.stored.id, uploads)

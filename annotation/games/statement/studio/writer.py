@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from annotation.actions.drafts import ask_writer, cost_of_asking, writers
+from annotation.actions.drafts import ask_writer, change_draft, cost_of_asking, writers
 from annotation.actions.researcher import Researcher
 from annotation.core.prompt import Prompt
 from annotation.core.prose import count
@@ -66,5 +66,7 @@ def offer_prose(bench: Bench, member: str) -> None:
                 with st.spinner("The model is writing. This can take a few minutes."):
                     replies = bench.desk.do(ask_writer, writer, asks)
                     texts = {box: text for reply in replies for box, text in reply.items()}
-                    bench.change(drafting.enter_prose, texts, writer)
+                    # Typing ends this run at its next use of Streamlit, so none may come first.
+                    enter = partial(drafting.enter_prose, texts=texts, writer=writer)
+                    bench.desk.do(change_draft, bench.stored.id, enter)
                 st.rerun()
