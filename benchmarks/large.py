@@ -78,7 +78,7 @@ class _Server(Served):
 
 def _measure(folder: Path) -> Figures:
     results._DRAFTS = _Drafts(results._DRAFTS)
-    results._fill(folder / "study.db", 10)
+    results.fill(folder / "study.db", 10)
     yield "export", _command(folder, "export")[0]
     yield "round open", _command(folder, "round", "open", "--raters", str(RATERS))[0]
     with _Server(folder) as server, chromium() as browser, Study.open(folder / "study.db") as study:
