@@ -17,7 +17,7 @@ from annotation.exchange.sources import Source
 from annotation.rating import dealing
 from annotation.scenarios import load_scenario, shipped
 from annotation.study import Study
-from annotation.study.imports import StoredImport
+from annotation.study.imports import StoredImport as StoredImport
 
 
 def import_rubrics(study: Study) -> dict[str, Rubric]:

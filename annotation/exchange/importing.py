@@ -177,27 +177,29 @@ class RefusedError(InputError):
 def import_files(
     study: Study, sources: Sequence[Source], choices: Choices, *, preview: bool = False
 ) -> Imported:
-    """A preview does everything, and then takes it back."""
+    """Import the files, all or none. A preview does everything, to a copy of the study."""
     study.require_real("import anything")
+    if not preview:
+        return _import(study, sources, choices)
+    with study.copied() as copy:
+        found = _import(copy, sources, choices)
+    found.wrote, found.number = False, None
+    return found
+
+
+def _import(study: Study, sources: Sequence[Source], choices: Choices) -> Imported:
     job = _Job(study, choices)
     try:
         with TemporaryDirectory() as scratch:
             # Files are read first, so that raters never wait for a parser.
             job.read(find(sources, Path(scratch)))
-            if preview:
-                with study.trying():
-                    job.add()
-            else:
-                names = [Path(source.name).name or source.name for source in sources]
-                with study.writing(), study.imports.recording(names) as recorded:
-                    before = study.rows_written
-                    job.add()
-                    job.result.wrote = study.rows_written > before
-                    recorded.summary, recorded.merged = (
-                        in_words(job.result.added),
-                        job.result.merged,
-                    )
-                job.result.number = recorded.number
+            names = [Path(source.name).name or source.name for source in sources]
+            with study.writing(), study.imports.recording(names) as recorded:
+                before = study.rows_written
+                job.add()
+                job.result.wrote = study.rows_written > before
+                recorded.summary, recorded.merged = in_words(job.result.added), job.result.merged
+            job.result.number = recorded.number
     except InputError as error:
         raise RefusedError(str(error), job.result.files) from error
     return job.result

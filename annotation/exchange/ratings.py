@@ -21,7 +21,7 @@ from annotation.exchange.rating_tables import ONLY_QUESTION, RatingTable
 from annotation.exchange.texts import Loose, import_texts
 from annotation.rating.rulings import rubric_in_force
 from annotation.reports.agreement.frames import refuse, refuse_two_answers
-from annotation.scenarios import DEFAULT_SCENARIO, FORMAT, Loaded, load_scenario, restore
+from annotation.scenarios import DEFAULT_SCENARIO, FORMAT, Loaded, load_scenario, restore, shipped
 from annotation.study import Study
 from annotation.study.items import StoredItem
 from annotation.study.people import PERSON, kind_of
@@ -207,7 +207,7 @@ def _scenario(study: Study, rows: pd.DataFrame, context: Context) -> Loaded:
     """The one named; else that of the items; else one that has the questions; else a new one."""
     if context.scenario:
         return context.scenario
-    candidates = list(study.snapshots.latest().values())
+    candidates = [_lasting(study, one) for one in study.snapshots.latest().values()]
     names = list(rows["item"].unique())
 
     def asks(loaded: Loaded) -> bool:
@@ -227,6 +227,15 @@ def _scenario(study: Study, rows: pd.DataFrame, context: Context) -> Loaded:
         str(q): list(own.unique()) for q, own in rows.groupby("question", sort=False)["value"]
     }
     return own_rubric(study, values, context.hints.levels)
+
+
+def _lasting(study: Study, loaded: Loaded) -> Loaded:
+    """Prefer the usual edition to an imported one with the same rubric, which may be taken back."""
+    name = loaded.scenario.name
+    if name not in shipped() or loaded.hash not in study.imports.scenarios():
+        return loaded
+    usual = study.snapshots.find(name)
+    return usual if usual.scenario.rubric == loaded.scenario.rubric else loaded
 
 
 def _coded(rows: pd.DataFrame, questions: Mapping[str, Question], *, indexed: bool) -> pd.DataFrame:

@@ -125,14 +125,11 @@ class Study(Store):
         self.scores.flush()
 
     @contextmanager
-    def trying(self) -> Iterator[None]:
-        """Write, and then take it all back."""
-        self._db.execute("BEGIN IMMEDIATE")
-        try:
-            yield
-        finally:
-            self._db.rollback()
-            self.forget_snapshots()
+    def copied(self) -> Iterator["Study"]:
+        """Give a copy in memory, on which a change can be tried while nobody waits for it."""
+        with closing(Connection(IN_MEMORY)) as db:
+            self._db.conn.backup(db.conn)
+            yield Study(db, IN_MEMORY)
 
     def forget_snapshots(self) -> None:
         """Read scenarios and rubrics anew, since those that were read may no longer be stored."""
@@ -145,13 +142,11 @@ class Study(Store):
             with self.reading():
                 yield self
             return
-        with closing(Connection(IN_MEMORY)) as db:
-            self._db.conn.backup(db.conn)
-            copy = Study(db, IN_MEMORY)
+        with self.copied() as copy:
             copy.set("id", new_id())  # Or it would share what is cached of the study.
             # The copy's own texts change as it is masked, so the study says which words are common.
             copy.masking.rewrite(self.masking.typed(), self.masking.authored())
-            db.execute(
+            copy._db.execute(
                 "UPDATE people SET (name, folded_name, email) = (pseudonym, pseudonym, NULL)"
             )
             yield copy

@@ -69,9 +69,16 @@ _PLANNED = """
         UNION ALL SELECT terms FROM assignments UNION ALL SELECT value FROM settings
     ) WHERE instr(content, substr(?, 1, 8))
 """
-_IS_STRAY = (
-    "SELECT 1 FROM rubrics WHERE id = ? AND scenario_name NOT IN (SELECT name FROM scenarios)"
-)
+_IS_STRAY = """
+    SELECT 1 FROM rubrics WHERE id = ? AND NOT EXISTS (
+        SELECT 1 FROM scenarios WHERE name = scenario_name AND (
+            hash IN (SELECT scenario FROM runs) OR hash IN (
+                SELECT t.scenario FROM ratings AS r JOIN items AS i ON i.id = r.item
+                JOIN texts AS t ON t.id = i.text
+            )
+        )
+    )
+"""
 
 
 @dataclass(frozen=True)
@@ -349,6 +356,11 @@ class Imports(Store):
                 self._db.execute(f"DELETE FROM {rows}", [name])  # noqa: S608
             return True
         return False
+
+    def scenarios(self) -> set[str]:
+        """Give the hashes of the editions that imports brought."""
+        sql = "SELECT DISTINCT scenario FROM imported WHERE scenario NOTNULL"
+        return {row["scenario"] for row in self._rows(sql)}
 
     def raters(self) -> list[str]:
         """Those that the study knows only by ratings from a table."""

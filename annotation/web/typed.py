@@ -46,33 +46,29 @@ def box(
     With `save`, the words go to the study during `typing`, or else on `leaving` the box. Without
     it they wait for a button, whose action calls `taken`. With no `lines`, the box has one.
     """
-    widget = f"typed-{content_hash(key)[:12]}"
 
     def hear() -> None:
-        sent = st.session_state[widget]["edit"]
-        if "id" not in sent:  # Its words were discarded, or another tab has saved them.
+        if not (heard := _sent(key)):  # Its words were discarded, or another tab has saved them.
             _heard().pop(key, None)
             return
-        heard = _Heard(sent["id"], Edit(sent["text"], tuple(sent["seen"])))
         if save:
             try:
                 save(heard.edit)
-                heard = replace(heard, refused="")
+                _heard()[key] = replace(heard, refused="")
             except PenholderError as error:
-                heard = replace(heard, refused=str(error))
-        _heard()[key] = heard
+                _heard()[key] = replace(heard, refused=str(error))
         if on_change:
             on_change()
 
     field = {"key": key, "label": label, "stored": stored, "saves": saves if save else "never"}
     look = {"lines": lines, "limit": limit, "placeholder": placeholder, "note": note, "help": help}
-    _mount(widget, {"field": field | look, "receipts": _receipts(key)}, on_edit_change=hear)
+    _mount(_widget(key), {"field": field | look, "receipts": _receipts(key)}, on_edit_change=hear)
     return stored if save else edit_of(key, stored).text
 
 
 def edit_of(key: str, stored: str = "") -> Edit:
     """Give what waits in a box for its button, with what its author had seen."""
-    heard = _heard().get(key)
+    heard = _sent(key) or _heard().get(key)
     return heard.edit if heard and heard.refused != "" else Edit(stored, (stored,))
 
 
@@ -86,6 +82,20 @@ def watch(scope: str) -> None:
     """Keep this page's words under `scope`, and list those whose box is out of view."""
     st.session_state[_SCOPE] = scope
     _mount("typed-strays", {"receipts": _receipts(*_heard())})
+
+
+def _widget(key: str) -> str:
+    return f"typed-{content_hash(key)[:12]}"
+
+
+def _sent(key: str) -> _Heard | None:
+    """Note what a box last sent. A button that comes with it can be heard before the box is."""
+    sent = (st.session_state.get(_widget(key)) or {}).get("edit") or {}
+    if "id" not in sent:
+        return None
+    if key not in _heard() or _heard()[key].id != sent["id"]:
+        _heard()[key] = _Heard(sent["id"], Edit(sent["text"], tuple(sent["seen"])))
+    return _heard()[key]
 
 
 def _heard() -> dict[str, _Heard]:

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import count
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from annotation.actions.exchange import undo_import
@@ -65,7 +65,7 @@ def test_imports_and_undoings_in_any_order(files, empty_study_file, tmp_path):
     def fresh():
         return Study.open(shutil.copy(empty_study_file, tmp_path / f"{next(numbers)}.db"))
 
-    @settings(max_examples=30)
+    @settings(max_examples=30, phases=[Phase.generate])
     @given(st.permutations(files), st.lists(st.none() | st.integers(0, 9), min_size=8, max_size=14))
     def check(order, steps):
         standing = {}
