@@ -57,10 +57,15 @@ def subheading(words: str) -> None:
     st.html(tag("h3", "ph-subheading", text(words)))
 
 
-def problem(words: str) -> None:
+def for_a_page(words: str) -> str:
+    """Reword an error's advice for someone who is not at a command line."""
     for for_commands, here in _ADVICE.items():
         words = re.sub(for_commands, here, words)
-    st.html(f'<p class="ph-problem" role="alert">{text(words)}</p>')
+    return words
+
+
+def problem(words: str) -> None:
+    st.html(f'<p class="ph-problem" role="alert">{text(for_a_page(words))}</p>')
 
 
 def verdict(words: str, answer: str) -> None:

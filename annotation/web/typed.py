@@ -13,7 +13,7 @@ import streamlit as st
 from annotation.core.data import content_hash
 from annotation.core.errors import PenholderError
 from annotation.core.wordings import Edit
-from annotation.web import front
+from annotation.web import front, markup
 
 #: In a page's state: whose words they are, and by key the latest that the browser has sent.
 _SCOPE, _HEARD = "typed-scope", "typed-heard"
@@ -56,7 +56,7 @@ def box(
                 save(heard.edit)
                 _heard()[key] = replace(heard, refused="")
             except PenholderError as error:
-                _heard()[key] = replace(heard, refused=str(error))
+                _heard()[key] = replace(heard, refused=markup.named(markup.for_a_page(str(error))))
         if on_change:
             on_change()
 

@@ -120,8 +120,8 @@ def test_the_pages_say_which_judge_an_empty_box_gives(vendor, server, new_page, 
     button(page, "Start").click()
     expect(page.get_by_text("10 of 10 runs complete")).to_be_visible(timeout=90_000)
     expect(page.get_by_text("to do,")).to_have_count(0)
-    # Under the batch, and under the form for the next.
-    expect(page.get_by_text(f"plays under {JUDGE}")).to_have_count(2)
+    expect(page.get_by_role("textbox", name="Players")).to_be_empty()
+    expect(page.get_by_text(f"plays under {JUDGE}")).to_have_count(1)
 
     type_names(page, "chair", "The chair")
     expect(page.get_by_text("not yet begun: Invited earlier.")).to_be_visible()
