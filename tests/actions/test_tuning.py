@@ -187,7 +187,7 @@ def test_another_studys_guidance_of_the_same_number_is_not_merged(study, rated, 
         written(other, "Something else.")
         (tmp_path / "bundle.zip").write_bytes(write_bundle(other))
     written(study)
-    with pytest.raises(InputError, match="disagrees with what the study holds"):
+    with pytest.raises(InputError, match="both studies have guidance for a judge"):
         bring(study, tmp_path / "bundle.zip")
 
 

@@ -29,6 +29,9 @@ APPEND = """(box, words) => {
   box.value += words;
   box.dispatchEvent(new Event("input"));
 }"""
+FORGET = """() => Object.keys(localStorage)
+    .filter((key) => key.startsWith("penholder-typed/"))
+    .forEach((key) => localStorage.removeItem(key))"""
 PAGES = [name for pages in GROUPS.values() for name in pages if name not in {"chair", "rate"}]
 _MARKS = count(100)
 
@@ -97,6 +100,7 @@ def try_boxes(page, url, steps, keys):
     second.close()
     show(page, url, steps)
     expect_all(page, marks)
+    page.evaluate(FORGET)  # Words left in a search would hide the rest of the page.
 
 
 @pytest.mark.parametrize("part", ["pages", "studio"])
