@@ -250,7 +250,7 @@ def test_every_departure_is_listed_and_a_bundle_keeps_the_protocol(study, sastos
     (tmp_path / BUNDLE).write_bytes(export(study, "csv")[BUNDLE])
     with Study.open(tmp_path / "copy.db", create=True) as copy:
         bring(copy, tmp_path / BUNDLE)
-        assert (copy.protocols.all(), in_force(copy)) == ([first, second], in_force(study))
+        assert (copy.protocols.reported(), in_force(copy)) == ([first, second], None)
         text = Page(report_files.html(document(copy)).decode()).text
     assert all(words in text for words in (second.hash, "1 person withdrew", expected[-1]))
 

@@ -142,7 +142,7 @@ def test_invite(cli):
 @pytest.mark.parametrize(
     ("command", "message"),
     [
-        ("scenario check nowhere", "neither a folder"),
+        ("scenario check nowhere", "neither a YAML file"),
         ("scenario vote sastos --scores tone=1", "no scale 'tone'"),
         ("scenario vote sastos --scores release=6", "from 0 to 5"),
         ("scenario vote sastos --scores release", "from 0 to 5"),
