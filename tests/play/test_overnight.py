@@ -186,16 +186,18 @@ def test_a_provider_that_refuses_the_job_stops_the_batch(study, vendor, played, 
 
 def test_a_withdrawal_ends_no_batch_and_lowers_no_cost(study, vendor, played):
     chair_through(desk := seat_desk(study, "Leaves"), desk.begin())
-    spent = []
+    spent, answer = [], vendor.script
 
-    def withdraw_meanwhile(progress):
-        if progress.waiting and not spent:
-            spent.append(study.calls.spent())
+    def withdraw_meanwhile(request):
+        if not spent:
             with Study.open(study.path) as other:
+                spent.append(other.calls.spent())
                 withdraw_person(other, "test", "Leaves")
-            spent.append(study.calls.spent())
+                spent.append(other.calls.spent())
+        return answer(request)
 
-    progress = conduct(study, rejudging(study, JUDGES[0]), on_progress=withdraw_meanwhile)
+    vendor.script = withdraw_meanwhile
+    progress = conduct(study, rejudging(study, JUDGES[0]))
     assert (progress.completed, progress.total, progress.halt) == (2, 2, None)
     before, after = spent
     assert (after.calls, after.ceiling) == (before.calls, pytest.approx(before.ceiling))
