@@ -1,3 +1,6 @@
+from contextlib import suppress
+
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from tests.browser.harness import (
@@ -54,7 +57,8 @@ def test_from_a_disagreement_to_a_ruling_a_new_rubric_and_a_changed_outcome(
     expect(button(researcher, "Adopt the ruling")).to_be_disabled()
 
     for rater in raters:
-        button(rater, "Look for new items").press("Enter")
+        with suppress(PlaywrightTimeout):  # The desk may have looked by itself.
+            button(rater, "Look for new items").press("Enter", timeout=3_000)
         expect(rater.locator("[data-question=attribution]")).to_be_visible()
         assert "Uniformed men are not" not in rater.locator(".root").inner_text()
         rate_everything(rater, lambda *_: 2)

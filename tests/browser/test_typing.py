@@ -29,6 +29,8 @@ APPEND = """(box, words) => {
   box.value += words;
   box.dispatchEvent(new Event("input"));
 }"""
+MOUNTED = """() => [...document.querySelectorAll("[class*=st-key-typed-]")]
+    .every((one) => one.querySelector(".ph-box, .ph-strays"))"""
 FORGET = """() => Object.keys(localStorage)
     .filter((key) => key.startsWith("penholder-typed/"))
     .forEach((key) => localStorage.removeItem(key))"""
@@ -42,6 +44,7 @@ def calm(page):
     for _ in range(2):
         page.wait_for_timeout(250)
         settled(page)
+    page.wait_for_function(MOUNTED)
 
 
 def show(page, url, steps):
@@ -121,7 +124,7 @@ def test_every_box_keeps_its_words(vendor, server, new_page, study, part):
         assert page.locator(OTHER_BOXES).evaluate_all("all => all.map(e => e.outerHTML)") == []
         waiting += [(url, [*steps, step]) for step in ways_on(page, steps)]
         keys = page.locator(BOXES).evaluate_all("all => all.map(e => e.dataset.key)")
-        labels.update(page.locator(".ph-label label").all_inner_texts())
+        labels.update(page.locator(".ph-label label").all_text_contents())
         if keys := [key for key in keys if key not in tried]:
             tried.update(keys)
             try_boxes(page, url, steps, keys)
@@ -129,7 +132,7 @@ def test_every_box_keeps_its_words(vendor, server, new_page, study, part):
         "pages": {"What raters consent to", "Models", "Advice on Sanctions", "The ruling", "Names"},
         "studio": {"Short name", "Name", "The new member's name", "Name of the flag", "Some words"},
     }
-    assert known[part] <= labels
+    assert known[part] - labels == set()
 
 
 def test_a_mended_consent_text_is_the_one_that_is_saved(server, new_page, study):
