@@ -74,7 +74,7 @@ def test_a_cell_of_the_confusion_table_counts_its_sealed_items_and_shows_the_res
     make = {"players": "local/gemma", "judges": JUDGE, "versions": "possible", "runs": 20}
     run_plan(study, **make)
     make_round(study, whole=20, minutes=120, questions=["sanctions"], practice=False)
-    rate_all([rater_desk(study, name) for name in "ABC"])
+    rate_all(study, [rater_desk(study, name) for name in "ABC"])
     sealed = numbers(" ".join(study.items.whole(text).body for text in study.halves.withheld()))
     page = researcher(server, new_page)
     visit(page, "agreement")
