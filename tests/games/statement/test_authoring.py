@@ -163,7 +163,7 @@ def test_prose_outlives_a_change_of_its_rule_and_must_be_read_again():
         (lambda d: rules.add_member(d, " ansay"), "already a member"),
         (lambda d: rules.set_rule(d, "Brund", None, CEILING), "has such a rule"),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_a_refused_change_leaves_the_draft_as_it_was(change, message):
     draft = port()
