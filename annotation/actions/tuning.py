@@ -46,7 +46,7 @@ class Overview:
 
     @property
     def judges(self) -> list[str]:
-        """List those without guidance: the models that can be called first, and those in play."""
+        """List the judges that have no guidance, callable models and those in play first."""
         plain = [judge for judge in self.answers if "+guide=" not in judge]
         return sorted(
             plain, key=lambda j: (not can_be_guided(j), j not in self.in_play, -self.compared(j), j)

@@ -271,7 +271,7 @@ def _require_sound(theirs: Study) -> None:
 def export(study: Study, file_format: str) -> dict[str, bytes]:
     """By file name, and all of one moment."""
     with study.unnamed() as unnamed:
-        tables, bundle = tidy_tables(unnamed), write_bundle(unnamed)
+        tables, bundle = tidy_tables(unnamed), _bundle(unnamed)
     if file_format == "xlsx":
         return {"study.xlsx": formats.as_workbook(tables), BUNDLE: bundle}
     write = formats.as_csv if file_format == "csv" else formats.as_jsonl

@@ -63,7 +63,7 @@ class Stuck:
 
 
 def paid_models(grant: Grant) -> list[Model]:
-    """List those that a person's run calls: its judge, and any others at the table."""
+    """List the models that a person's run calls: its judge, and any others at the table."""
     names = filter(None, [grant.judge, *grant.options.get(OTHERS, {}).values()])
     return [model for name in dict.fromkeys(names) if is_model(name) for model in models_in(name)]
 

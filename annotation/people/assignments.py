@@ -90,7 +90,7 @@ def _rating(one: shares.Rating) -> Progress:
 
 
 def _chairing(study: Study, assignment: Assignment) -> Progress:
-    """A case ends when it is given up, or finished with the question on AI help answered."""
+    """Give a chair's progress. A case ends once it is given up, or finished and declared."""
     cases = {name_of(study, case) for case in assignment.cases}
     own = [one for one in standings_of(study, assignment.person) if one.run.scenario in cases]
     played = {s.run.scenario for s in own if s.run.finished_at and UNDECLARED not in s.reasons}

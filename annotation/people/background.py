@@ -12,7 +12,7 @@ _HOW_OFTEN: dict[HowOften, str] = {"never": "Never", "sometimes": "A few times",
 
 
 class Asked(Data):
-    """Each question is a field of `Background`, with its wording."""
+    """The background questions, each as its field of `Background` and its wording."""
 
     years: tuple[str, str]
     often: tuple[str, str]

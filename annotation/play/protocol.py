@@ -16,6 +16,7 @@ from annotation.llm.costs import Dollars
 from annotation.play.plan import Entrants, Names, Plan, beside, read_plan
 from annotation.scenarios import Loaded
 from annotation.study import Study
+from annotation.study.protocols import StoredProtocol
 from annotation.study.runs import Run
 
 QUESTIONS = {
@@ -267,12 +268,16 @@ def read_frozen(content: str) -> Frozen:
 
 def in_force(study: Study) -> Frozen | None:
     """The one that was frozen last."""
-    return next((read_frozen(one.content) for one in reversed(study.protocols.all())), None)
+    return _latest(study.protocols.all())
 
 
 def reported(study: Study) -> Frozen | None:
-    """Give the one that findings answer to: the one in force, or else an imported study's own."""
-    return next((read_frozen(one.content) for one in reversed(study.protocols.reported())), None)
+    """Give the protocol that findings answer to: the one in force, or else an imported one."""
+    return _latest(study.protocols.reported())
+
+
+def _latest(stored: list[StoredProtocol]) -> Frozen | None:
+    return read_frozen(stored[-1].content) if stored else None
 
 
 def described(study: Study) -> Protocol:

@@ -529,7 +529,7 @@ class _AuditDealer(_Dealer):
         return 0 if asks else extra
 
     def _workbooks_limit(self, done: float) -> float:
-        """A first wave leaves time for the second opinions that it will call for."""
+        """Give the seconds that a workbook may fill. A first wave leaves some for disputes."""
         if done >= self._share:
             return max(self._usual, done + 2 * HAND_SECONDS)
         return self._share * 2 / 3 if done < self._share / 3 else self._share

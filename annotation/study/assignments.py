@@ -77,7 +77,7 @@ class Assignments(Store):
         return assignment
 
     def of(self, role: Role, person: str | None = None) -> list[Assignment]:
-        """List those of one person in a role, or of everyone, the oldest first."""
+        """List one person's assignments in a role, or everyone's, the oldest first."""
         sql = """
             SELECT json_set(terms, '$.id', id, '$.person', person, '$.role', role,
                 '$.earned', earned)

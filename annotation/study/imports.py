@@ -140,7 +140,7 @@ class Imports(Store):
             self._found[column].setdefault(key, name)
 
     def hold_merged(self, table: str, key: Sequence[object], place: int, *, new: bool) -> None:
-        """Likewise, for a bundle's row, with the key that it travels by and its rowid here."""
+        """Note that the import under way brings a bundle's row, by its key and its rowid here."""
         column = next((name for name, (own, _) in _TRACKED.items() if own == table), None)
         if column:
             self.hold(column, place if column in {"rating", "round", "rubric"} else key[0])

@@ -34,7 +34,7 @@ class Protocols(Store):
         return self.all()[-1]
 
     def reported(self) -> list[StoredProtocol]:
-        """List those that the study's findings answer to.
+        """List the frozen protocols that the study's findings answer to.
 
         They are its own. In a study that has only imported runs, they are a bundle's, if just one
         study's were imported.

@@ -76,7 +76,7 @@ def erase(study: "Study", person: str, by: str) -> tuple[str, int, int]:
 
 
 def finish_withdrawal(study: "Study", *, preview: bool = False) -> Withdrawn | None:
-    """Finish the one whose records are deleted but may still be in the file, if there is one."""
+    """Sweep from the file the bytes that an unfinished withdrawal left, if there is one."""
     if (unswept := study.setting(_UNSWEPT)) is None:
         return None
     if not preview:

@@ -71,7 +71,7 @@ class Bench:
         return {"key": own, "on_change": changed}
 
     def at(self, key: Key, absent: object) -> dict[str, Any]:
-        """Likewise, for one key of the draft."""
+        """Give the arguments of a widget that shows and saves one key of the draft."""
         stored = value_at(self.draft, key)
 
         def save(before: object, value: object) -> None:
