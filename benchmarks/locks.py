@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from annotation.actions import drafts, exchange, panel, people, protocol, roster, tuning
 from annotation.actions.desk import Role
@@ -29,7 +30,7 @@ from annotation.scenarios import load_scenario
 from annotation.study import Study
 from annotation.study.assignments import Fee
 from annotation.study.people import Background
-from annotation.study.store import Connection
+from annotation.study.store import Store
 from benchmarks.results import fill
 from benchmarks.tuning import rate_a_hand
 
@@ -42,26 +43,19 @@ Step = tuple[str, Callable[[], Any]]
 @contextmanager
 def timing(held: list[float]) -> Iterator[None]:
     """Add to `held` the CPU milliseconds of every write transaction, of any connection."""
-    opening = Connection.__init__
+    writing = Store.writing
 
-    def traced(self: Connection, path: Path) -> None:
-        began: list[float] = []
+    @contextmanager
+    def timed(self: Store) -> Iterator[None]:
+        began = time.thread_time()
+        with writing(self):
+            yield
+        # A preview writes to a copy in memory, for which nobody waits.
+        if self._row("SELECT 1 FROM pragma_database_list WHERE file != ''"):
+            held.append(1000 * (time.thread_time() - began))
 
-        def hear(sql: str) -> None:
-            if sql == "BEGIN IMMEDIATE":
-                began.append(time.thread_time())
-            elif began and sql in {"COMMIT", "ROLLBACK"}:
-                held.append(1000 * (time.thread_time() - began.pop()))
-
-        opening(self, path)
-        if path.is_file():
-            self.conn.set_trace_callback(hear)
-
-    Connection.__init__ = traced  # type: ignore[method-assign]
-    try:
+    with patch.object(Store, "writing", timed):
         yield
-    finally:
-        Connection.__init__ = opening  # type: ignore[method-assign]
 
 
 def steps(study: Study) -> Iterator[Step]:

@@ -13,7 +13,7 @@ from annotation.people.cases import cases_of
 from annotation.play.protocol import read_frozen
 from annotation.scenarios import Loaded
 from annotation.study import Study
-from annotation.study.people import AiHelp, Background, Invitation, Role, Sitting
+from annotation.study.people import PERSON, AiHelp, Background, Invitation, Role, Sitting, kind_of
 from annotation.study.runs import Run
 
 #: A run that is left for this long is abandoned, until its player comes back.
@@ -221,7 +221,10 @@ def exclude(study: Study, run_id: str, reason: str | None) -> bool:
 
     The protocol's own reasons always stand.
     """
-    if (found := standings(study).get(run_id)) is None:
+    seats = study.runs.get(run_id).terms.seats.values() if study.runs.has(run_id) else ()
+    people = (one.player for one in seats if kind_of(one.player) == PERSON)
+    own = (standing for person in people for standing in standings_of(study, person))
+    if (found := next((one for one in own if one.run.id == run_id), None)) is None:
         raise InputError(f"No person has a run '{run_id}'.")
     if reason is not None and not 0 < len(reason := " ".join(reason.split())) <= MAX_COMMENT:
         raise InputError(f"Give a reason, of at most {MAX_COMMENT:,} characters. It is published.")

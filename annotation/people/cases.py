@@ -50,11 +50,9 @@ def cases_of(study: Study, link: Invitation) -> list[Loaded]:
 def first_case(study: Study, frozen: Frozen, person: str | None) -> Loaded:
     """Give the person's own if they have one, or else by lot one that the fewest begin with."""
     cases = [study.snapshots.scenario(one) for one in frozen.case_hashes]
-    named, firsts = {case.scenario.name: case for case in cases}, dict[str, str]()
-    for link in (link for link in study.people.invitations() if link.scenario):
-        name = name_of(study, str(link.scenario))
-        begun = link.state == "live" or study.runs.played_by(link.pseudonym)
-        firsts |= {link.pseudonym: name} if name in named and begun else {}
+    named, links = {case.scenario.name: case for case in cases}, study.people.first_cases()
+    names = {one: name_of(study, one) for one in {scenario for _, scenario in links}}
+    firsts = {chair: names[scenario] for chair, scenario in links if names[scenario] in named}
     if person in firsts:
         return named[firsts[person]]
     taken = Counter(firsts.values())

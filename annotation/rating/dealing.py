@@ -150,6 +150,10 @@ def read_audits(study: Study) -> Audits:
         if again or not growing.put_to_the_panel(study, drawn):
             break
     growing.widen_shares(study, drawn)
+    # Dealing holds the write lock, so it should find these worked out.
+    for audit in (one.audit for one in drawn):
+        for case in (one for one in audit.cases if audit.is_dealt(one.item)):
+            audit.readers(case)
     return Audits({one.round: one for one in drawn}, {n: one.same for n, one in laid.items()}, mark)
 
 
@@ -189,6 +193,8 @@ def deal(
             for dealer in dealers:
                 dealer.add_guesses()
         bank(study, rater, Role.RATER)
+    if math.isinf(hand):
+        return Outlook()
     outlooks = [dealer.outlook() for dealer in asked]
     outlooks += offered
     return Outlook(

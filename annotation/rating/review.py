@@ -146,7 +146,7 @@ def settle(study: Study, item: str) -> None:
     """Bring the edits of an item's text up to date, if it is in a round and they may change."""
     stored = study.items.get(item)
     if stored.edits is not None and not study.items.before_raters([stored.text_id]):
-        study.items.fix_edits(stored.text_id, read(study, stored.text_id).shown.edits)
+        study.items.fix_edits({stored.text_id: read(study, stored.text_id).shown.edits})
 
 
 def override(study: Study, text_id: str, number: int, choice: Override | None) -> bool:
@@ -170,7 +170,7 @@ def override(study: Study, text_id: str, number: int, choice: Override | None) -
             raise InputError(_NOTHING_LEFT)
         study.items.set_overrides(text_id, chosen)
         if before.stored.edits is not None:
-            study.items.fix_edits(text_id, after.shown.edits)
+            study.items.fix_edits({text_id: after.shown.edits})
     return True
 
 

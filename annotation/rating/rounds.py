@@ -92,18 +92,16 @@ def prepare_round(
     ]
     audited = blueprint.frame if blueprint.audit else ()
     give_halves = prepare_halves(study, loaded.scenario.name, audited, blueprint.drawn_texts)
+    places = [(one.source.stored.text_id, *one.span) for one in drawn]
+    foreseen = _entries(blueprint, items := study.items.ids_for(places))
 
     def store() -> Round:
         give_halves()
-        for text_id, own in edits.items():
-            study.items.fix_edits(text_id, own)
+        study.items.fix_edits(edits)
         practice = list(practice_entries(study, loaded)) if design.practice else []
-        entries = [
-            *(_entry(study, one, "whole") for one in blueprint.wholes),
-            *(_entry(study, one, "passage") for one in blueprint.passages),
-        ]
-        if blueprint.audit:
-            entries = _audited(blueprint.audit, entries)
+        # Another writer may have cut one of the same passages meanwhile.
+        cut = study.items.cut_all(places, items)
+        entries = foreseen if cut == items else _entries(blueprint, cut)
         rubric_id = study.snapshots.keep_rubric(loaded.scenario.name, blueprint.rubric)
         _keep_phrase_answers(study, blueprint.rubric, entries, read)
         if into:
@@ -115,6 +113,16 @@ def prepare_round(
         return round_
 
     return store
+
+
+def _entries(blueprint: Blueprint, items: Sequence[str]) -> list[Entry]:
+    """Give an entry for each of the `items`, which are in the order drawn."""
+    ids = iter(items)
+    entries = [
+        *(_entry(next(ids), one, "whole") for one in blueprint.wholes),
+        *(_entry(next(ids), one, "passage") for one in blueprint.passages),
+    ]
+    return _audited(blueprint.audit, entries) if blueprint.audit else entries
 
 
 def _extend(study: Study, number: int, later: Staffing, entries: Sequence[Entry]) -> Round:
@@ -267,11 +275,10 @@ def practice_entries(study: Study, loaded: Loaded) -> Iterator[Entry]:
             )
 
 
-def _entry(study: Study, drawn: Drawn, part: Literal["whole", "passage"]) -> Entry:
+def _entry(item: str, drawn: Drawn, part: Literal["whole", "passage"]) -> Entry:
     candidate = drawn.candidate
-    item = study.items.cut(candidate.source.stored.text_id, *candidate.span)
     return Entry(
-        item.id,
+        item,
         part,
         candidate.questions,
         candidate.seconds,

@@ -64,6 +64,7 @@ ALTER TABLE imported ADD COLUMN name TEXT;
 ALTER TABLE imported ADD COLUMN other TEXT;
 CREATE INDEX imported_other ON imported (other) WHERE other NOTNULL;
 CREATE INDEX imported_by_import ON imported (import);
+CREATE INDEX entries_by_item ON entries (item);
 INSERT INTO imported (import, filled)
 SELECT import, text FROM imported JOIN texts ON id = text
 WHERE origin = 'import' AND id NOT IN (SELECT filled FROM imported WHERE filled NOTNULL);

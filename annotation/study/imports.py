@@ -7,7 +7,7 @@ added. A row goes once no import that stands holds it, and nothing else needs it
 import json
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
@@ -68,6 +68,10 @@ _PLANNED = """
         SELECT content FROM protocols UNION ALL SELECT content FROM their_protocols
         UNION ALL SELECT terms FROM assignments UNION ALL SELECT value FROM settings
     ) WHERE instr(content, substr(?, 1, 8))
+"""
+_REFERRING = """
+    SELECT s.name, k."from" FROM sqlite_schema AS s, pragma_foreign_key_list(s.name) AS k
+    WHERE s.type = 'table' AND k."table" = ? AND k.on_delete != 'CASCADE'
 """
 _IS_STRAY = """
     SELECT 1 FROM rubrics WHERE id = ? AND NOT EXISTS (
@@ -313,8 +317,7 @@ class Imports(Store):
             return [key for (key,) in self._db.execute(sql) if key is not None]
 
         for table, column in (("items", "item"), ("texts", "text")):
-            for key in left(column):
-                self._drop(table, "id", key)
+            self._drop(table, "id", left(column))
         for text in left("filled"):
             if self._db.execute(_UNFILL, [text]).rowcount:
                 self._db.execute("UPDATE items SET stop = 0 WHERE text = ?", [text])
@@ -322,13 +325,10 @@ class Imports(Store):
         for name in left("participant"):
             self._drop_participant(str(name))
         # Or else the levels of a rubric that was made for it would bind the next import.
-        for one in (one for one in left("scenario") if not self._row(_PLANNED, one)):
-            self._drop("scenarios", "hash", one)
+        self._drop("scenarios", "hash", (s for s in left("scenario") if not self._row(_PLANNED, s)))
         before = self._wordings()
-        for rubric in (one for one in left("rubric") if self._row(_IS_STRAY, one)):
-            self._drop("rubrics", "id", rubric)
-        for wording in before - self._wordings():
-            self._drop("questions", "hash", wording)
+        self._drop("rubrics", "id", (one for one in left("rubric") if self._row(_IS_STRAY, one)))
+        self._drop("questions", "hash", before - self._wordings())
 
     def _wordings(self) -> set[str]:
         rubrics = (
@@ -337,15 +337,17 @@ class Imports(Store):
         )
         return {question.hash for rubric in rubrics for question in rubric.questions.values()}
 
-    def _drop(self, table: str, key: str, value: object) -> bool:
-        """Unless anything refers to it."""
-        with suppress(sqlite3.IntegrityError):
-            self._db.execute(f"DELETE FROM {table} WHERE {key} = ?", [value])  # noqa: S608
-            return True
-        return False
+    def _drop(self, table: str, key: str, values: Iterable[object]) -> None:
+        """Delete those of the rows that nothing refers to."""
+        unused = "".join(
+            f' AND NOT EXISTS (SELECT 1 FROM {child} AS c WHERE c."{column}" = {table}.{key})'  # noqa: S608
+            for child, column in self._db.execute(_REFERRING, [table]).fetchall()
+        )
+        sql = f"DELETE FROM {table} WHERE {key} IN (SELECT value FROM json_each(?)){unused}"  # noqa: S608
+        self._db.execute(sql, [json.dumps(list(values))])
 
     def _drop_participant(self, name: str) -> bool:
-        """Likewise. A bundle brings a form and a stand-in for a link, which go too."""
+        """Delete a participant whom nothing refers to, with the form and link from their bundle."""
         with suppress(sqlite3.IntegrityError), self.writing():
             for rows in (
                 "backgrounds WHERE person = ?",

@@ -19,6 +19,9 @@ Origin = Literal["run", "import", "example", "named"]
 #: A researcher's choice for one line of a text, in place of the rules'.
 Override = Literal["hide", "restore"]
 
+#: A text's id, and where a span of it starts and stops.
+Place = tuple[str, int, int]
+
 _ITEMS = """
     SELECT i.id, i.start, i.stop, t.id AS text_id, t.origin, t.run, t.key, t.author, t.body,
         t.facts, t.edits, t.overrides
@@ -125,17 +128,41 @@ class Items(Store):
         return bool(filled)
 
     def cut(self, text_id: str, start: int, stop: int) -> StoredItem:
-        """The same span is the same item."""
-        place = {"text": text_id, "start": start, "stop": stop}
-        self._insert("items", {"id": new_id(), **place}, if_new=True)
-        [row] = self._rows(f"{_ITEMS} WHERE (i.text, start, stop) = (?, ?, ?)", *place.values())
-        return _item(row)
+        """Give the item for a span of a text. The same span is the same item."""
+        return self.get(*self.cut_all([(text_id, start, stop)], [new_id()]))
 
-    def fix_edits(self, text_id: str, edits: Sequence[Edit]) -> None:
-        """Not once it is before raters, so that every rater of a text reads the same words."""
-        if not self.before_raters([text_id]):
-            self._db.execute(
-                "UPDATE texts SET edits = ? WHERE id = ?", [json.dumps(edits), text_id]
+    def ids_for(self, places: Sequence[Place]) -> list[str]:
+        """Give the id that each span's item has, or else one that `cut_all` could give it."""
+        return [item or new_id() for item in self._at(places)]
+
+    def cut_all(self, places: Sequence[Place], ids: Sequence[str]) -> list[str]:
+        """Give each span's item. One that is new takes its id from `ids`."""
+        with self.writing():
+            known = zip(self._at(places), ids, places, strict=True)
+            self._db.conn.executemany(
+                "INSERT INTO items (id, text, start, stop) VALUES (?, ?, ?, ?) "
+                "ON CONFLICT DO NOTHING",
+                [(new, *place) for item, new, place in known if not item],
+            )
+            return list(map(str, self._at(places)))
+
+    def _at(self, places: Sequence[Place]) -> list[str | None]:
+        sql = """
+            SELECT (SELECT id FROM items WHERE (text, start, stop) = (
+                json_extract(value, '$[0]'),
+                json_extract(value, '$[1]'),
+                json_extract(value, '$[2]')
+            )) FROM json_each(?) ORDER BY key
+        """
+        return [item for (item,) in self._db.execute(sql, [json.dumps(places)])]
+
+    def fix_edits(self, edits: Mapping[str, Sequence[Edit]]) -> None:
+        """Store by text what is hidden, unless it is before raters, who must all read the same."""
+        with self.writing():
+            shown = self.before_raters(edits)
+            self._db.conn.executemany(
+                "UPDATE texts SET edits = ? WHERE id = ?",
+                [(json.dumps(own), text) for text, own in edits.items() if text not in shown],
             )
 
     def set_overrides(self, text_id: str, overrides: Mapping[int, Override]) -> None:

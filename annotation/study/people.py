@@ -148,6 +148,18 @@ class People(Store):
         sql = f"{_INVITATIONS} WHERE ?1 ISNULL OR i.person = ?1 ORDER BY i.id"
         return [_invitation(row) for row in self._rows(sql, pseudonym)]
 
+    def first_cases(self) -> list[tuple[str, str]]:
+        """Give the chair and scenario of each link that is live, or whose chair has played."""
+        sql = """
+            SELECT person, scenario FROM invitations WHERE scenario NOTNULL AND (
+                revoked_at ISNULL AND (expires_at ISNULL OR expires_at > ?) OR person IN (
+                    SELECT player FROM seats JOIN runs ON runs.id = run
+                    WHERE player = person AND NOT warm_up
+                )
+            ) ORDER BY id
+        """
+        return self._db.execute(sql, [now()]).fetchall()
+
     def revoke(self, invitation: int) -> None:
         self._db.execute(
             "UPDATE invitations SET revoked_at = ? WHERE id = ? AND revoked_at IS NULL",

@@ -147,11 +147,21 @@ class Rounds(Store):
         return self.get(number)
 
     def extend(self, number: int, entries: Iterable[Entry]) -> None:
-        for entry in entries:
-            values = {name: getattr(entry, name) for name in Entry.__dataclass_fields__}
-            values["questions"] = json.dumps(entry.questions)
-            values["audit"] = entry.audit and entry.audit.model_dump_json()
-            self._insert("entries", {**values, "round": number})
+        names = [*Entry.__dataclass_fields__]
+        rows = [
+            vars(entry)
+            | {
+                "round": number,
+                "questions": json.dumps(entry.questions),
+                "audit": entry.audit and entry.audit.model_dump_json(),
+            }
+            for entry in entries
+        ]
+        sql = (
+            f"INSERT INTO entries (round, {', '.join(names)}) VALUES (:round, :{', :'.join(names)})"  # noqa: S608
+        )
+        with self.writing():
+            self._db.conn.executemany(sql, rows)
 
     def get(self, number: int) -> Round:
         row = self._row(f"{_ROUNDS} WHERE r.id = ?", number)

@@ -153,7 +153,9 @@ class Store:
             yield
 
     def _rows(self, sql: str, *parameters: object) -> list[Row]:
-        return list(self._db.query(sql, parameters))
+        cursor = self._db.conn.execute(sql, parameters)
+        names = [column[0] for column in cursor.description]
+        return [dict(zip(names, row, strict=True)) for row in cursor]
 
     def _row(self, sql: str, *parameters: object) -> Row | None:
         return next(iter(self._rows(sql, *parameters)), None)

@@ -28,7 +28,6 @@ def wants(audit: Audit, case: Case, rater: str, least: int = 0) -> Ask | None:
         return None
     reading, readers, had = audit.reading(case), audit.readers(case), audit.had(case.item, rater)
     rest = Ask(case.item, tuple(question for question in case.questions if question not in had))
-    form = Ask(case.item, tuple(q for q in audit.form(case).questions if q not in had))
     breach = case.breach if case.breach and not audit.had(case.breach.item, rater) else None
     if not rest.questions:
         return None
@@ -36,11 +35,12 @@ def wants(audit: Audit, case: Case, rater: str, least: int = 0) -> Ask | None:
         own = next((one for one in readers if one.rater == rater), None)
         if own and own.outcome is None and own.objects and own in readers[:2]:
             return rest
-        if not own and form.questions and len(readers) < max(least, _readers_due(audit, case)):
+        is_due = not own and len(readers) < max(least, _readers_due(audit, case))
+        if is_due and (form := tuple(q for q in audit.form(case).questions if q not in had)):
             decoy = case.opening if case.passed and not readers else None
             if decoy and not audit.is_dealt(decoy.item) and not audit.had(decoy.item, rater):
                 return decoy
-            return breach or form
+            return breach or Ask(case.item, form)
     if any(map(audit.in_hand, case.items)):
         return None
     needed = reading.needed or _lacks_a_voice(audit, case)
@@ -78,8 +78,10 @@ def wanted(audit: Audit, focus: Focus, rater: str) -> Iterator[Ask]:
     for ask in audit.recurring:
         if not (audit.had(ask.item, rater) or audit.is_barred(ask.item, rater)):
             yield ask
-    seen = set()
+    seen = set[str]()
     for case in _by_urgency(audit, focus):
+        if seen.issuperset(case.items):
+            continue
         if (asked := wants(audit, case, rater)) and asked.item not in seen:
             seen.add(asked.item)
             yield asked
