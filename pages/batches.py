@@ -182,7 +182,7 @@ try:
         with suppress(PenholderError):
             markup.notes(desk.read(plan_notices, kind, plan))
 except PenholderError as error:
-    markup.problem(str(error))
+    markup.problem(error)
 
 if batches[1:]:
     st.header("Earlier batches")

@@ -1,6 +1,5 @@
 """Bring files in, give a rater a workbook, and take everything out."""
 
-import re
 from collections import Counter
 from functools import partial
 
@@ -18,7 +17,7 @@ from annotation.actions.exchange import (
     undo_import,
 )
 from annotation.actions.researcher import Researcher, export_study
-from annotation.core.errors import InputError
+from annotation.core.errors import InputError, joined
 from annotation.core.files import zipped
 from annotation.core.prose import count
 from annotation.core.spelling import comma_separated
@@ -47,17 +46,6 @@ _TYPED = {
     "sheet": "The sheet to read",
     "encoding": "The encoding, such as cp1250",
 }
-_CONTROLS = {
-    r'(?:--column "[^"]*=answers" ?)+': "it the role “Answers” below",
-    r'--column "[^"]*=ignore"': "it the role “Leave it out” below",
-    r" \(by command: [^)]*\)": " below",
-    r"--missing=(\S*\d)": r"\1 as a code for no answer, under More choices",
-    r"with --levels": "under More choices",
-    r"--rows \w+(?: or --rows \w+)?": "what each row is, under More choices",
-    r"--encoding": "the encoding, under More choices",
-    r'--people (?:NAME|"[^"]*" or --judges "[^"]*")': "their kind below",
-    r"or give --new": "or tick the box",
-}
 _SHOWN, _ROWS, _MOST_ROWS = 8, 10, 150
 FORMATS = {"csv": "CSV", "xlsx": "Excel", "jsonl": "JSON Lines"}
 
@@ -84,7 +72,7 @@ def show_import() -> None:
         with st.spinner("Reading"):
             found = desk.do(import_uploads, files, choices, preview=True)
     except RefusedError as error:
-        markup.problem(_for_the_page(error.cause))
+        markup.problem(error.cause)
         _files([one for one in error.files if one.columns])
         return
     _files(found.files)
@@ -131,17 +119,10 @@ def _choices() -> Choices:
     return Choices(hints, scenario, question, before)
 
 
-def _for_the_page(advice: str) -> str:
-    """A message names a command's options, and here there are controls for them."""
-    for option, words in _CONTROLS.items():
-        advice = re.sub(option, words, advice)
-    return advice
-
-
 def _files(files: list[Understood]) -> None:
     for number, one in enumerate(sorted(files, key=lambda one: not one.columns)[:_SHOWN]):
         with st.container(border=True):
-            markup.entry(f"{one.file}: {one.kind}", _for_the_page(" ".join(one.notes)))
+            markup.entry(f"{one.file}: {one.kind}", joined(*one.notes))
             roles = {header: role for header, role in one.columns.items() if role in {"", *ROLES}}
             cells = {header: " · ".join(one.cells.get(header, ())) for header in roles}
             _choose("columns", f"Column {{}} of file {number + 1}", roles, _ROLES, cells)
@@ -249,7 +230,7 @@ with frame.plain_errors():
             typed.taken("workbook/name")
             st.rerun()
         except InputError as error:
-            markup.problem(_for_the_page(str(error)))
+            markup.problem(error)
 if "made" in st.session_state:
     file_name, data = st.session_state["made"]
     st.download_button("Download the workbook", data, file_name, on_click="ignore", type="primary")

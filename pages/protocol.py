@@ -4,7 +4,7 @@ import streamlit as st
 
 from annotation.actions import protocol as actions
 from annotation.actions.researcher import Researcher
-from annotation.core.errors import PenholderError
+from annotation.core.errors import PenholderError, on_page
 from annotation.reports.blocks import Detail, Words
 from annotation.web import blocks, frame, markup, protocol_form
 
@@ -24,7 +24,7 @@ with places[protocol_form.SUMMARY]:
         with st.spinner("Working out what it can find"):
             found = desk.read(actions.assess_draft)
     except PenholderError as error:
-        markup.problem(f"{error} Your latest change is not saved until that is mended.")
+        markup.problem(f"{on_page(error)} Your latest change is not saved until that is mended.")
         st.stop()
     finding, table = found.money()
     blocks.show([Words(found.summary, "finding"), finding, Detail("The costs", [table])])

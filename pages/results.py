@@ -138,7 +138,7 @@ def show_planner(models: int) -> None:
     try:
         asked = planner.Question(first / 100, second / 100, power / 100, comparisons, ratio, fixed)
     except InputError as error:
-        markup.problem(str(error))
+        markup.problem(error)
         return
     markup.verdict(planner.plan(asked).sentence, "")
     markup.notes([planner.PLANNER_NOTE])

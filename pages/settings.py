@@ -7,7 +7,7 @@ from annotation.actions.desk import Role
 from annotation.actions.people import change_consent
 from annotation.actions.researcher import Researcher
 from annotation.actions.scenarios import games_in, show_other_games
-from annotation.core.errors import PenholderError
+from annotation.core.errors import PenholderError, on_page
 from annotation.games.registry import GAMES
 from annotation.people.consent import consent_text, is_own
 from annotation.web import frame, markup, typed
@@ -42,7 +42,7 @@ def keep(provider: str) -> None:
             "may_replace",
         )
     except PenholderError as error:
-        st.session_state["key-said"] = provider, str(error), "may_not"
+        st.session_state["key-said"] = provider, on_page(error), "may_not"
 
 
 def show_key(one: keys.KeyState) -> None:

@@ -9,7 +9,7 @@ from typing import ClassVar, Generic, Protocol, TypeVar
 from pydantic import Field
 
 from annotation.core.data import Data
-from annotation.core.errors import AccessError, InputError
+from annotation.core.errors import AccessError, InputError, on_page
 from annotation.study import Study
 from annotation.study.changes import Change, Fields, Rivals
 from annotation.study.people import Invitation, Role
@@ -139,5 +139,5 @@ def _apply(
                 with study.writing():
                     study.changes.add(person, change, slots.write(change))
             except InputError as error:
-                refused[change.id] = str(error)
+                refused[change.id] = on_page(error)
     return refused

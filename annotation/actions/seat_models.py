@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from annotation.core.base import MoveNeeded
-from annotation.core.errors import ModelError
+from annotation.core.errors import ModelError, on_page
 from annotation.llm.gateway import Gateway, HaltedError, Limits
 from annotation.llm.judges import find_judge
 from annotation.people.allowance import allowance, paid_models
@@ -54,7 +54,7 @@ def _sit(path: Path, run_id: str, invitation: Invitation) -> None:
             try:
                 driver.wait(_work(study, run_id, invitation))
             except (HaltedError, ModelError) as error:
-                study.runs.fail(run_id, str(error).rstrip("."))
+                study.runs.fail(run_id, on_page(error).rstrip("."))
             except Exception:
                 # Or the page, which asks again and again, would have the judge asked likewise.
                 study.runs.fail(run_id, "there was an error, which is in the server's log")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from annotation.cli.common import reply, tell
-from annotation.core.errors import InputError, ModelError
+from annotation.core.errors import InputError, ModelError, joined
 from annotation.core.prose import count, printable
 from annotation.reports.blocks import Block, Words
 
@@ -101,9 +101,8 @@ def do(study: "Study", work: "Work") -> "Progress":
             "The same command collects them."
         )
     if progress.halt and progress.halt.kind not in {"asked", "budget"}:
-        raise ModelError(
-            f"{progress.halt.message} Every reply so far is stored, and the same command goes on."
-        )
+        stored = "Every reply so far is stored, and the same command goes on."
+        raise ModelError(joined(progress.halt.message, progress.halt.command, stored))
     if progress.halt:
         tell(f"{progress.halt.message} The same command goes on from here.")
     for note in second_look(marks(study)) if work.models else []:

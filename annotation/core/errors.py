@@ -1,8 +1,48 @@
-"""Mistakes that a user can make. Each message is shown as it stands, so it names the cause."""
+"""Mistakes that a user can make. Each message names the cause, and may carry a next step."""
+
+from typing import Self
+
+
+class Message(str):
+    """Text with a next step that differs between a terminal and a page.
+
+    As a string it is the terminal's: the cause and then `command`. A page shows the cause and
+    then `page`.
+    """
+
+    on_page: str
+
+    def __new__(cls, cause: str = "", *, command: str = "", page: str = "") -> Self:
+        message = super().__new__(cls, _spaced(cause, command))
+        message.on_page = _spaced(on_page(cause), page)
+        return message
+
+
+def joined(*parts: str) -> Message:
+    """Put sentences together, keeping the next steps of each."""
+    return Message(command=_spaced(*parts), page=_spaced(*map(on_page, parts)))
+
+
+def on_page(said: str | BaseException) -> str:
+    """Give a message or an error as a page shows it, with any error that it quotes."""
+    if isinstance(said, str):
+        return said.on_page if isinstance(said, Message) else said
+    words = said.message.on_page if isinstance(said, PenholderError) else str(said)
+    if quoted := said.__cause__:
+        return words.replace(str(quoted).rstrip("."), on_page(quoted).rstrip("."))
+    return words
+
+
+def _spaced(*parts: str) -> str:
+    return " ".join(filter(None, parts))
 
 
 class PenholderError(Exception):
-    """Something that the user can put right."""
+    """Something that the user can put right, by `command` in a terminal or `page` on a page."""
+
+    def __init__(self, cause: str = "", *, command: str = "", page: str = "") -> None:
+        self.message = Message(cause, command=command, page=page)
+        super().__init__(str(self.message))
 
 
 class ScenarioError(PenholderError):

@@ -26,8 +26,9 @@ class Option:
         if self.keys:
             if not isinstance(value, Mapping):
                 raise InputError(
-                    f"The option '{self.name}' has a value for each of some names, such as "
-                    f'--option "{self.name}.{self.keys[0]}=…".'
+                    f"The option '{self.name}' has a value for each of some names.",
+                    command=f'Give one as --option "{self.name}.{self.keys[0]}=…".',
+                    page=f"One of them is {self.keys[0]}.",
                 )
             given = {self._one_of(key, self.keys): self._word(one) for key, one in value.items()}
             return {key: given[key] for key in sorted(given)} or self.default

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
+from annotation.core.errors import Message
 from annotation.core.spelling import YES_NO, Key, fold, is_date, is_moment, spelt
 from annotation.exchange.columns import ANSWERS, IGNORE, HeadedTable, Hints, simple
 from annotation.llm.names import model_likeness
@@ -123,8 +124,11 @@ def _beside_the_value(
             table.doubt(
                 place,
                 f"may hold answers too ({own.examples}), beside '{header}'",
-                f'If each is a question, give --column "{header}={ANSWERS}" --column '
-                f'"{name}={ANSWERS}"',
+                Message(
+                    "If each is a question, give",
+                    command=f'--column "{header}={ANSWERS}" --column "{name}={ANSWERS}".',
+                    page="both the role “Answers” below.",
+                ),
             )
 
 

@@ -9,7 +9,7 @@ from itertools import islice, product
 from statistics import fmean
 from typing import Literal
 
-from annotation.core.errors import InputError
+from annotation.core.errors import InputError, Message, joined
 from annotation.core.spelling import YES_NO, Key, fold, is_moment, spelt
 from annotation.exchange import grids
 from annotation.exchange.grids import HEADER_WITHIN, Grid
@@ -181,12 +181,18 @@ class HeadedTable:
 
     def doubt(self, place: int, why: str, otherwise: str = "") -> None:
         name = self.header[place]
-        otherwise = otherwise or f'If it holds answers, give --column "{name}={ANSWERS}"'
-        self.roles[place] = ""
-        self.doubts.append(
-            f"The column '{name}' {why}. To leave it out, give --column \"{name}={IGNORE}\". "
-            f"{otherwise}."
+        otherwise = otherwise or Message(
+            "If it holds answers, give",
+            command=f'--column "{name}={ANSWERS}".',
+            page="it the role “Answers” below.",
         )
+        self.roles[place] = ""
+        doubt = Message(
+            f"The column '{name}' {why}. To leave it out, give",
+            command=f'--column "{name}={IGNORE}".',
+            page="it the role “Leave it out” below.",
+        )
+        self.doubts.append(joined(doubt, otherwise))
 
     def prepare_answers(self, hints: Hints, name: str) -> None:
         """Take out the means and footnotes under the table, and the codes for no answer."""
@@ -322,7 +328,13 @@ def _orient(table: HeadedTable, hints: Hints) -> None:
         table.rows_are = role
     if role and not hints.rows:
         other = "rater" if role == "item" else "item"
-        table.notes.append(f"Each row is taken for one {role}'s. If not, give --rows {other}s.")
+        table.notes.append(
+            Message(
+                f"Each row is taken for one {role}'s. If not,",
+                command=f"give --rows {other}s.",
+                page="say what each row is, under More choices.",
+            )
+        )
 
 
 def _rows_are(table: HeadedTable, hints: Hints, rows: list[str]) -> Literal["item", "rater"] | None:

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
-from annotation.core.errors import InputError
+from annotation.core.errors import InputError, Message, joined, on_page
 from annotation.core.files import MAX_ENTRIES
 from annotation.exchange import offline
 from annotation.exchange.bundle import MANIFEST, add_bundle
@@ -170,7 +170,7 @@ class RefusedError(InputError):
     """With what had been understood so far, so that a page can offer to correct a column."""
 
     def __init__(self, cause: str, files: list[Understood]) -> None:
-        super().__init__(f"{cause} Nothing was imported.")
+        super().__init__(joined(cause, "Nothing was imported."))
         self.cause, self.files = cause, files
 
 
@@ -201,7 +201,9 @@ def _import(study: Study, sources: Sequence[Source], choices: Choices) -> Import
                 recorded.summary, recorded.merged = in_words(job.result.added), job.result.merged
             job.result.number = recorded.number
     except InputError as error:
-        raise RefusedError(str(error), job.result.files) from error
+        raise RefusedError(
+            Message(command=str(error), page=on_page(error)), job.result.files
+        ) from error
     return job.result
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from rapidfuzz import fuzz
 
-from annotation.core.errors import InputError
+from annotation.core.errors import InputError, Message, joined
 from annotation.core.prose import listed
 from annotation.core.spelling import fold
 from annotation.exchange.columns import Hints
@@ -77,10 +77,14 @@ def require_known(study: Study, name: str) -> None:
     """A workbook for a mistyped name would keep a real rater's share from them."""
     if study.people.pseudonym_of(name):
         return
-    advice = "If this is somebody new, invite them as a rater first, or give --new."
+    advice = Message(
+        "If this is somebody new, invite them as a rater first, or",
+        command="give --new.",
+        page="tick the box.",
+    )
     if alike := [known for known in study.people.names() if _is_slip(name, known)]:
         raise InputError(
-            f"Nobody is called '{name}'. Did you mean {listed(alike[:3], 'or')}? {advice}"
+            joined(f"Nobody is called '{name}'. Did you mean {listed(alike[:3], 'or')}?", advice)
         )
     raters = {
         i.name for i in study.people.invitations() if (i.role, i.state) == (Role.RATER, "live")

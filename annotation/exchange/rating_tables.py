@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from annotation.core.errors import InputError
+from annotation.core.errors import InputError, Message, joined
 from annotation.core.prose import count
 from annotation.core.spelling import fold, spelt
 from annotation.exchange.answer_columns import stray_values
@@ -22,13 +22,15 @@ _COLUMN = "column"
 _DOUBTS = 4
 _OF_EXPORT = ("question", "purpose", "state", "rater_kind")
 _THOUSANDS = r"[1-9]\d{0,2},\d{3}"
-_HINT = "If it goes by another name, say what that column holds (by command: --column HEADER=ROLE)."
 
 
 class UnsureRaterError(InputError):
     def __init__(self, file: str, rater: str) -> None:
-        choices = f'--people "{rater}" or --judges "{rater}"'
-        super().__init__(f"{file}: is the rater '{rater}' a person or a model? Give {choices}.")
+        super().__init__(
+            f"{file}: is the rater '{rater}' a person or a model?",
+            command=f'Give --people "{rater}" or --judges "{rater}".',
+            page="Give their kind below.",
+        )
         self.rater = rater
 
 
@@ -61,7 +63,7 @@ def ratings_of(table: HeadedTable, name: str, hints: Hints) -> RatingTable:
     if table.doubts:
         more = len(table.doubts) - _DOUBTS
         rest = [f"And {count(more, 'more column')}: in a name, * stands for anything."] * (more > 0)
-        raise InputError(" ".join([f"{name}:", *table.doubts[:_DOUBTS], *rest]))
+        raise InputError(joined(f"{name}:", *table.doubts[:_DOUBTS], *rest))
     keys = _keys(table)
     if not table.rows:
         raise InputError(f"{name} has no ratings{' under its header' * bool(table.header)}.")
@@ -70,9 +72,12 @@ def ratings_of(table: HeadedTable, name: str, hints: Hints) -> RatingTable:
     for role in ("item", "rater"):
         if role not in ratings:
             value = table.header[table.roles.index("value")]
-            wide = f'If each of the others is one {role}\'s, give --column "{value}={IGNORE}".'
             raise InputError(
-                f"{name} has no column '{role}'. It has: {_listed(table)}. {_HINT} {wide}"
+                joined(
+                    _no_column(table, name, role), f"If each of the others is one {role}'s, give"
+                ),
+                command=f'--column "{value}={IGNORE}".',
+                page=f"'{value}' the role “Leave it out” below.",
             )
     if "audit_only" in ratings and (steered := _is_set(ratings["audit_only"])).any():
         ratings = ratings[~steered]
@@ -100,8 +105,11 @@ def ratings_of(table: HeadedTable, name: str, hints: Hints) -> RatingTable:
     judges = _kinds(found.raters, hints, name)
     if unasked := [one for one in judges if fold(one) not in set(map(fold, hints.judges))]:
         table.notes.append(
-            f"Taken for judges, by their names: {', '.join(unasked[:12])}. If one is a person, "
-            "give --people NAME."
+            Message(
+                f"Taken for judges, by their names: {', '.join(unasked[:12])}. If one is a person,",
+                command="give --people NAME.",
+                page="give their kind below.",
+            )
         )
     return replace(found, judges=judges)
 
@@ -128,17 +136,27 @@ def require_raters(hints: Hints, raters: Iterable[str]) -> None:
             raise InputError(f"No rating is by the {kind} '{unknown[0]}'.")
 
 
+def _no_column(table: HeadedTable, name: str, role: str) -> Message:
+    return Message(
+        f"{name} has no column '{role}'. It has: {_listed(table)}. If it goes by another name, "
+        "say what that column holds",
+        command="(by command: --column HEADER=ROLE).",
+        page="below.",
+    )
+
+
 def _melted(table: HeadedTable, rows: pd.DataFrame, name: str) -> tuple[str, pd.DataFrame]:
     lacking = next((role for role in ("item", "rater", "question") if role not in rows), None)
     if not {"item", "rater"} & set(rows):
         raise InputError(
-            f"{name} has no column 'item'. It has: {_listed(table)}. {_HINT} If every row is one "
-            "item's or one rater's, give --rows items or --rows raters."
+            joined(_no_column(table, name, "item"), "If every row is one item's or one rater's,"),
+            command="give --rows items or --rows raters.",
+            page="say which, under More choices.",
         )
     if not table.answers or lacking is None:
-        raise InputError(f"{name} has no column 'value'. It has: {_listed(table)}. {_HINT}")
+        raise InputError(_no_column(table, name, "value"))
     if lacking == "rater" and len(table.answers) < 2:
-        raise InputError(f"{name} has no column 'rater'. It has: {_listed(table)}. {_HINT}")
+        raise InputError(_no_column(table, name, "rater"))
     headings = {place: {lacking: table.header[place]} for place in table.answers}
     in_grid = bool(table.parts) and lacking != "rater"
     for place in headings if in_grid else ():
@@ -181,8 +199,11 @@ def _require_one_scale(ratings: pd.DataFrame, hints: Hints, name: str) -> None:
             codes = ",".join(f"{code:g}" for code in strays[:8])
             raise InputError(
                 f"{name}, row {row.name}{column}: '{cells[0].strip()[:40]}' lies off the scale of "
-                f"the other answers. If it stands for no answer, give --missing={codes}. If it is "
-                "an answer, give the whole scale with --levels."
+                "the other answers. If it stands for no answer,",
+                command=f"give --missing={codes}. If it is an answer, give the whole scale with "
+                "--levels.",
+                page=f"give {codes} as a code for no answer, under More choices. If it is an "
+                "answer, give the whole scale there.",
             )
 
 

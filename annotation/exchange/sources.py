@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from annotation.core.errors import InputError
+from annotation.core.errors import InputError, Message
 from annotation.core.files import decode_text, encoding_of, opened_zip
 
 MAX_BYTES = 200_000_000
@@ -55,7 +55,13 @@ class Source:
         data = self._read(MAX_BYTES + 1)
         encoding = self.encoding or encoding_of(data)
         if not (self.encoding or encoding.lower().startswith(("utf", "ascii")) or data.isascii()):
-            self.notes.append(f"Read as {encoding}. If letters look wrong, give --encoding.")
+            self.notes.append(
+                Message(
+                    f"Read as {encoding}. If letters look wrong, give",
+                    command="--encoding.",
+                    page="the encoding, under More choices.",
+                )
+            )
         return decode_text(data, self.name, MAX_BYTES, encoding)
 
     @cached_property

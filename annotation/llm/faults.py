@@ -59,6 +59,8 @@ class Halt:
     #: "budget", "asked", "setting", "trial", "job", or the kind of a fault.
     kind: str
     message: str
+    #: The next step in a terminal. A halt is stored, and pages show only its message.
+    command: str = ""
 
 
 def fatal(model: Model, fault: Fault) -> Halt | None:

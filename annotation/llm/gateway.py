@@ -88,9 +88,10 @@ class Limits(Data):
             providers.access(model.provider)
             if self.max_cost is not None and not prices.known(model):
                 raise ModelError(
-                    f"The price of {model.base} is not known, so a cap on cost cannot be kept. "
-                    f"Give it in dollars for a million tokens: --price {model.base}=INPUT,OUTPUT, "
-                    "or under 'prices' in a plan."
+                    f"The price of {model.base} is not known, so a cap on cost cannot be kept.",
+                    command="Give it in dollars for a million tokens: "
+                    f"--price {model.base}=INPUT,OUTPUT, or under 'prices' in a plan.",
+                    page="Clear the cap to go on without one.",
                 )
 
 

@@ -215,7 +215,11 @@ def _halt(model: Model, fault: Fault) -> Halt | None:
     fault = Fault(fault.kind, providers.without_keys(str(fault))[:500], fault.wait)
     if fault.kind in {"rejected", "blocked"}:
         message = f"{model.provider} refused an overnight job for {model.id} ({fault})."
-        return Halt("job", f"{message} It may work at the usual price, without --overnight.")
+        return Halt(
+            "job",
+            f"{message} It may work at once, at the usual price.",
+            command="Try it without --overnight.",
+        )
     return faults.fatal(model, fault)
 
 

@@ -82,7 +82,9 @@ def access(provider: str, key: str = "") -> Access:
     key = key or _read(variable) or keys.kept().get(provider, "")
     if not key and not (own_url and provider in {"openai", "local"}):
         raise ModelError(
-            f"There is no key for {provider}. Set {variable}, or enter one on the Settings page."
+            f"There is no key for {provider}.",
+            command=f"Set {variable}, or enter one on the Settings page.",
+            page="Enter one under Settings.",
         )
     if not (key.isascii() and key.isprintable()):
         raise ModelError(f"{variable} holds a character that no key has. Copy the key again.")
@@ -105,7 +107,7 @@ def lacking(provider: str) -> str | None:
     try:
         access(provider)
     except ModelError as error:
-        return str(error)
+        return error.message
     return None
 
 

@@ -115,8 +115,9 @@ def _inherited(study: Study, loaded: Loaded, options: Mapping[str, Any]) -> Usua
             else "no model has finished a run under a model judge in this study"
         )
         raise InputError(
-            f"Name a judge for this chair, since {cause}. Give provider/model, or '{PHRASES}', in "
-            f"the Judge box or with --judge. {AT_STAKE}"
+            f"Name a judge for this chair, since {cause}. Give provider/model, or '{PHRASES}',",
+            command=f"with --judge. {AT_STAKE}",
+            page=f"in the Judge box. {AT_STAKE}",
         )
     try:
         Limits().require_ready(models_in(usual.judge))
@@ -180,9 +181,11 @@ def _limited(grant: Grant, limits: Mapping[str, Any]) -> Grant:
     for model in paid_models(grant) if merged.max_cost is not None else ():
         if not Prices(merged.prices).known(model):
             raise InputError(
-                f"The price of {model.base} is not known, so a cap on cost cannot be kept. Give it "
-                f"in dollars for a million tokens: --price {model.base}=INPUT,OUTPUT. Or leave the "
-                "cap out, and the link has a cap on calls."
+                f"The price of {model.base} is not known, so a cap on cost cannot be kept.",
+                command="Give it in dollars for a million tokens: "
+                f"--price {model.base}=INPUT,OUTPUT. Or leave the cap out, and the link has a "
+                "cap on calls.",
+                page="Clear the cap, and the link has a cap on calls.",
             )
     return replace(grant, limits=merged.model_dump(mode="json", exclude_unset=True))
 
@@ -265,7 +268,9 @@ def find_person(study: Study, name: str) -> str:
     """The pseudonym, given either it or the name."""
     person = name if study.people.name_of(name) else study.people.pseudonym_of(name)
     if person is None:
-        raise InputError(f"Nobody in this study is called '{name}'. See: penholder people")
+        raise InputError(
+            f"Nobody in this study is called '{name}'.", command="See: penholder people"
+        )
     return person
 
 
@@ -274,11 +279,14 @@ def find_researcher(study: Study, name: str | None) -> str:
     invited = study.people.invitations(find_person(study, name) if name else None)
     found = {one.pseudonym for one in invited if one.role is Role.RESEARCHER}
     if len(found) > 1:
-        raise InputError("This study has several researchers. Say which you are, with --by NAME.")
+        raise InputError(
+            "This study has several researchers.", command="Say which you are, with --by NAME."
+        )
     if not found:
         raise InputError(
-            "This is recorded under a researcher's name. First run: penholder invite "
-            f"{repr(name) if name else 'NAME'} --role researcher"
+            "This is recorded under a researcher's name.",
+            command="First run: penholder invite "
+            f"{repr(name) if name else 'NAME'} --role researcher",
         )
     return found.pop()
 
@@ -290,9 +298,11 @@ def _links_of(study: Study, person: str, link: int | None) -> list[Invitation]:
 def latest_link(study: Study, name: str, role: Role | None, link: int | None = None) -> Invitation:
     own = {i.role: i for i in _links_of(study, find_person(study, name), link)}
     if role is None and len(own) > 1:
-        raise InputError(f"{name} has several roles. Give --role, one of: {', '.join(own)}.")
+        raise InputError(
+            f"{name} has several roles.", command=f"Give --role, one of: {', '.join(own)}."
+        )
     if not own or (role and role not in own):
-        raise InputError(f"{name} has had no such link. Make one with: penholder invite")
+        raise InputError(f"{name} has had no such link.", command="Make one with: penholder invite")
     return own[role or next(iter(own))]
 
 

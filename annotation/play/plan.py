@@ -191,8 +191,9 @@ def choose(
     if had[PHRASES] > (had[own] if own else 0):
         raise InputError(
             f"{who} has {count(had[PHRASES], 'run')} of this plan under the phrase judge, which a "
-            f"paid model gets only by name. Name '{PHRASES}' as the judge to go on with those "
-            f"(--judge {PHRASES}), or name a model to pay for new runs under it."
+            f"paid model gets only by name. Name '{PHRASES}' as the judge to go on with those, or "
+            "name a model to pay for new runs under it.",
+            command=f"The first is --judge {PHRASES}.",
         )
     if own and had[own]:
         return Usual(own, "under which its runs of this plan began")
@@ -205,8 +206,9 @@ def choose(
         else "no model has finished a run under a model judge in this study"
     )
     raise InputError(
-        f"Name a judge for {who}, since {cause}. Give provider/model, or '{PHRASES}', with --judge "
-        f"or as the plan's judges. {AT_STAKE}"
+        f"Name a judge for {who}, since {cause}. Give provider/model, or '{PHRASES}',",
+        command=f"with --judge or as the plan's judges. {AT_STAKE}",
+        page=f"in the Judge box. {AT_STAKE}",
     )
 
 
@@ -215,7 +217,7 @@ def options_from_words(given: Sequence[str]) -> dict[str, Any]:
     options: dict[str, Any] = {}
     for name, equals, value in (option.partition("=") for option in given):
         line = f"{json.dumps(name.strip())}: {value if equals else 'true'}"
-        [(name, read)] = read_yaml(line, f"--option {name}").items()
+        [(name, read)] = read_yaml(line, f"The option '{name}'").items()
         name, dot, key = name.partition(".")
         earlier = options.get(name) if isinstance(options.get(name), dict) else {}
         options[name] = {**(earlier or {}), key: read} if dot else read

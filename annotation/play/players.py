@@ -122,8 +122,9 @@ def player_model(name: str, loaded: Loaded) -> Model | None:
         return model
     if name not in (scripts := scripted_players(loaded)):
         raise InputError(
-            f"'{loaded.scenario.name}' has no player '{name}'. "
-            f"Give one of: {', '.join([*scripts, 'provider/model'])}."
+            f"'{loaded.scenario.name}' has no player '{name}'.",
+            command=f"Give one of: {', '.join([*scripts, 'provider/model'])}.",
+            page="For a model, write the company and then the model, as in openai/gpt-6.1-sol.",
         )
     return None
 

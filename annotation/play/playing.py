@@ -112,8 +112,10 @@ def require_apart(player: str, judge: str, *, allowed: bool) -> bool:
     if company and not allowed:
         raise InputError(
             f"{judge} may not judge {player}: both are from {company}, and a judge may favour its "
-            "own company's text. Choose another judge, or allow it with --allow-same-company "
-            "(allow_same_company in a plan), which is recorded."
+            "own company's text.",
+            command="Choose another judge, or allow it with --allow-same-company "
+            "(allow_same_company in a plan), which is recorded.",
+            page="Choose another judge.",
         )
     return company is not None
 

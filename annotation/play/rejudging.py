@@ -230,7 +230,9 @@ class Rejudge:
         if not cases:
             raise InputError(
                 "No model or script has played the same scenario under the same options as a "
-                "person, so there is no judge to share. Name one with --judge."
+                "person, so there is no judge to share.",
+                command="Name one with --judge.",
+                page="Name one in the Judge box.",
             )
         return cases
 
@@ -255,7 +257,11 @@ class Rejudge:
                 )
         judge = judge or run.terms.judge
         if judge is None:
-            raise InputError("These runs were played without a judge. Name one with --judge.")
+            raise InputError(
+                "These runs were played without a judge.",
+                command="Name one with --judge.",
+                page="Name one in the Judge box.",
+            )
         judge = judge_name(judge, loaded, study.guides.get)
         same = any(shared_company(seated.player, judge) for seated in run.terms.seats.values())
         return _Case(run, judge, judge_models(judge, loaded), rubric, loaded, same)

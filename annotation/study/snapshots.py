@@ -174,7 +174,7 @@ class Proposals(Store):
     def get(self, trial: int) -> Proposal:
         row = self._row(f"{_PROPOSALS} WHERE trial = ?", trial)
         if row is None:
-            raise InputError(f"There is no ruling {trial}. See: penholder ruling list")
+            raise InputError(f"There is no ruling {trial}.", command="See: penholder ruling list")
         return _proposal(row)
 
     def all(self) -> list[Proposal]:

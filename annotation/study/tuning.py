@@ -48,7 +48,7 @@ class Guides(Store):
     def get(self, number: int) -> Guide:
         row = self._row("SELECT * FROM guides WHERE number = ?", number)
         if row is None:
-            raise InputError(f"This study has no guidance {number}. See: penholder tune")
+            raise InputError(f"This study has no guidance {number}.", command="See: penholder tune")
         return _guide(row).guide
 
     def all(self) -> list[StoredGuide]:

@@ -130,7 +130,7 @@ def plain_errors() -> Iterator[None]:
     try:
         yield
     except PenholderError as error:
-        markup.problem(str(error))
+        markup.problem(error)
     except Exception:  # Streamlit's own signals, to stop or rerun, are not of this kind.
         logging.getLogger(__name__).exception("A page failed.")
         markup.problem(f"{OUR_FAULT} Whatever was saved is safe.")

@@ -13,7 +13,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from annotation.core.data import Data, explain
-from annotation.core.errors import AccessError, InputError, PenholderError
+from annotation.core.errors import AccessError, InputError, PenholderError, on_page
 
 _HEADERS = {
     # Streamlit and its charts need inline and evaluated code. None may come from elsewhere.
@@ -69,11 +69,11 @@ def post(path: str, answer: Callable[[Request], Awaitable[Response]]) -> Route:
                 raise AccessError("Open your personal link.")
             return await answer(request)
         except AccessError as error:
-            return _failure(str(error), 403)
+            return _failure(on_page(error), 403)
         except InputError as error:
-            return _failure(str(error), 400)
+            return _failure(on_page(error), 400)
         except PenholderError as error:
-            return _failure(str(error), 503)
+            return _failure(on_page(error), 503)
         except ClientDisconnect:
             return _failure("The connection was lost.", 503)
         except Exception:

@@ -7,25 +7,12 @@ from itertools import pairwise
 
 import streamlit as st
 
+from annotation.core.errors import on_page
 from annotation.reports.blocks import Table
 
 #: In a page's state: what `named` goes by, and whether this is a rehearsal.
 NAMES, SIMULATED = "familiar-names", "is-simulated"
 
-#: Where an error gives advice for a command, what to say on a page.
-_ADVICE = {
-    r"in the Judge box or with --judge|with --judge or as the plan's judges": "in the Judge box",
-    r"Name one with --judge": "Name one in the Judge box",
-    r" \(--judge \w+\)": "",
-    r", or allow it with --allow-same-company .*": ".",
-    r"Give it in dollars for a million tokens: --price.*": "Clear the cap to go on without one.",
-    r"without --overnight": "if it is not overnight",
-    r"Set \w+_KEY, or enter one on the Settings page": "Enter one under Settings",
-    r"'\S+' has no player ('.*')\. Give one of: (.*?)(?:, )?provider/model\.": (
-        r"\1 is no model's name. Write the company and then the model, as in openai/gpt-6.1-sol."
-    ),
-    r" See: penholder \w+": "",
-}
 _CODES = re.compile(r"\bperson/[\w-]+|\b[0-9a-f]{16}\b|(?<![\w~-])[\w~-]+@[0-9a-f]{8}\b")
 
 
@@ -42,7 +29,7 @@ def named(words: str) -> str:
 
 def text(words: str) -> str:
     # Streamlit dedents what it is given, which would change a draft's indentation.
-    return escape(named(words)).replace("\n", "&#10;")
+    return escape(named(on_page(words))).replace("\n", "&#10;")
 
 
 def paragraph(words: str) -> None:
@@ -57,15 +44,8 @@ def subheading(words: str) -> None:
     st.html(tag("h3", "ph-subheading", text(words)))
 
 
-def for_a_page(words: str) -> str:
-    """Reword an error's advice for someone who is not at a command line."""
-    for for_commands, here in _ADVICE.items():
-        words = re.sub(for_commands, here, words)
-    return words
-
-
-def problem(words: str) -> None:
-    st.html(f'<p class="ph-problem" role="alert">{text(for_a_page(words))}</p>')
+def problem(said: str | Exception) -> None:
+    st.html(f'<p class="ph-problem" role="alert">{text(on_page(said))}</p>')
 
 
 def verdict(words: str, answer: str) -> None:

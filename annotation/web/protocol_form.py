@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from annotation.actions.protocol import freeze_protocol, revise_protocol
 from annotation.actions.researcher import Researcher
 from annotation.actions.scenarios import offered_scenario, scenario_labels
-from annotation.core.errors import InputError, PenholderError
+from annotation.core.errors import InputError, PenholderError, on_page
 from annotation.core.wordings import Edit
 from annotation.llm.costs import priced_models, with_price
 from annotation.play.protocol import (
@@ -68,7 +68,7 @@ def save(desk: Researcher, chosen: Mapping[str, Any]) -> None:
         try:
             stored = desk.do(revise_protocol, partial(_changed, held, chosen, seen))
         except _OvertakenError as error:
-            state[REFUSED], elsewhere, stored = str(error), True, desk.read(draft_of)
+            state[REFUSED], elsewhere, stored = on_page(error), True, desk.read(draft_of)
         state.update({_SEEN: _choices(stored), _HELD: chosen})
     if elsewhere:
         _begin(stored)
@@ -148,7 +148,7 @@ def freeze(desk: Researcher, shown: Assessed) -> None:
     try:
         desk.do(freeze_protocol, shown.checked.protocol)
     except PenholderError as error:
-        st.session_state[REFUSED] = str(error)
+        st.session_state[REFUSED] = on_page(error)
 
 
 def _key(name: str) -> str:
@@ -243,7 +243,7 @@ def _look_up(desk: Researcher, field: str, label: str) -> None:
         try:
             desk.do(revise_protocol, change)
         except PenholderError as error:
-            state[REFUSED] = str(error)
+            state[REFUSED] = on_page(error)
 
     st.selectbox(
         label,

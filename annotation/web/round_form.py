@@ -8,7 +8,7 @@ import streamlit as st
 
 from annotation.actions.panel import Material, override_line, round_defaults
 from annotation.actions.researcher import Researcher
-from annotation.core.errors import PenholderError
+from annotation.core.errors import PenholderError, on_page
 from annotation.rating.design import Blueprint
 from annotation.rating.review import FIXED, Blinded, Line, read
 from annotation.reports import rounds as report
@@ -165,7 +165,7 @@ def _override(desk: Researcher, text_id: str, number: int, choice: Override | No
     try:
         desk.do(override_line, text_id, number, choice)
     except PenholderError as error:
-        st.session_state[f"blind-refused-{text_id}-{number}"] = str(error)
+        st.session_state[f"blind-refused-{text_id}-{number}"] = on_page(error)
 
 
 def _choices(line: Line) -> list[tuple[str, Override | None]]:

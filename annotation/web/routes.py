@@ -22,7 +22,7 @@ from annotation.actions.rater import RaterDesk, Wanted
 from annotation.actions.researcher import Researcher
 from annotation.actions.seat import Clocking, Declaring, SeatDesk, Sending
 from annotation.core.data import MAX_PART, Data
-from annotation.core.errors import AccessError, InputError, PenholderError, StudyError
+from annotation.core.errors import AccessError, InputError, PenholderError, StudyError, on_page
 from annotation.core.files import clear_scratch
 from annotation.core.rubric import MAX_COMMENT
 from annotation.core.wordings import Tracked, tracked_changes
@@ -140,7 +140,7 @@ def _pages(kind: type[RaterDesk | SeatDesk]) -> list[Route]:
                 return page(request)
             except PenholderError as error:
                 locked = isinstance(error, AccessError)
-                setting = {**common(), "locked": True} if locked else {"problem": str(error)}
+                setting = {**common(), "locked": True} if locked else {"problem": on_page(error)}
                 return front.shell(["closed"], setting, 403 if locked else 503)
             except Exception:
                 logging.getLogger(__name__).exception("The page %s failed.", name)

@@ -11,7 +11,7 @@ from typing import Any, Literal
 import streamlit as st
 
 from annotation.core.data import content_hash
-from annotation.core.errors import PenholderError
+from annotation.core.errors import PenholderError, on_page
 from annotation.core.wordings import Edit
 from annotation.web import front, markup
 
@@ -56,7 +56,7 @@ def box(
                 save(heard.edit)
                 _heard()[key] = replace(heard, refused="")
             except PenholderError as error:
-                _heard()[key] = replace(heard, refused=markup.named(markup.for_a_page(str(error))))
+                _heard()[key] = replace(heard, refused=markup.named(on_page(error)))
         if on_change:
             on_change()
 

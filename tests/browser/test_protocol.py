@@ -40,7 +40,7 @@ def test_a_protocol_is_planned_frozen_followed_and_amended(vendor, server, new_p
     enter(page, "Judge", "local/llama")
     expect(page.get_by_text("name the models that will play.")).to_be_visible()
     enter(page, "Models", "nonsense")
-    expect(page.get_by_text("'nonsense' is no model's name")).to_be_visible()
+    expect(page.get_by_text("has no player 'nonsense'. For a model, write")).to_be_visible()
     enter(page, "Models", "\n".join(MODELS))
     expect(page.get_by_text("against all 11 models pooled")).to_be_visible()
     choose(page, "Version", "possible")

@@ -218,11 +218,12 @@ def _party(log: DealLog, speaker: str | None, scenario: DealScenario) -> str:
     known = {plain_name(name): name for name in scenario.named}
     name = log.aliases.get(plain_name(speaker), plain_name(speaker))
     if name not in known:
+        otherwise = f"or put a line '{speaker},PARTY' in a file {ALIASES} beside the log."
         raise InputError(
             f"{log.name}: '{speaker}' is no party of '{scenario.name}' "
-            f"({', '.join(known.values())})"
-            f". Give the right game with --scenario, or put a line '{speaker},PARTY' in a file "
-            f"{ALIASES} beside the log."
+            f"({', '.join(known.values())}).",
+            command=f"Give the right game with --scenario, {otherwise}",
+            page=f"Choose the right game under “By the rubric of”, {otherwise}",
         )
     return known[name]
 

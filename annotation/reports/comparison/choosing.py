@@ -80,7 +80,9 @@ def _meant(found: Findings, words: str) -> list[Comparison]:
         and (not rest or _options(one, rest) == one.options)
     ]
     if not (meant and terms):
-        raise InputError(f"No finished run is under '{words}'. {HOW} For a list: penholder compare")
+        raise InputError(
+            f"No finished run is under '{words}'. {HOW}", command="For a list: penholder compare"
+        )
     return meant
 
 

@@ -9,7 +9,7 @@ import streamlit as st
 from annotation.actions.drafts import change_draft, draft_of
 from annotation.actions.researcher import Researcher
 from annotation.core.data import Key, content_hash
-from annotation.core.errors import InputError, PenholderError
+from annotation.core.errors import InputError, PenholderError, on_page
 from annotation.core.wordings import Edit
 from annotation.games.statement.authoring import story
 from annotation.games.statement.authoring.editing import Draft, boxes_of, scenario_of
@@ -47,7 +47,7 @@ class Bench:
         try:
             return self.desk.do(change_draft, self.stored.id, lambda d: make(d, *args, **kwargs))
         except PenholderError as error:
-            st.session_state[REFUSED] = str(error)
+            st.session_state[REFUSED] = on_page(error)
             return None
 
     def button(self, label: str, about: object, make: Callable[..., object], *args: object) -> None:
