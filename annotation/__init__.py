@@ -11,14 +11,14 @@ from annotation.core.errors import PenholderError
 
 if TYPE_CHECKING:
     from annotation.exchange.api import report, tables
-    from annotation.reports.agreement.frames import agreement
-    from annotation.reports.agreement.result import Agreement
+    from annotation.questions.agreement.frames import agreement
+    from annotation.questions.agreement.result import Agreement
 
 __all__ = ["Agreement", "PenholderError", "agreement", "report", "tables"]
 
 _HOMES = {
-    "Agreement": "reports.agreement.result",
-    "agreement": "reports.agreement.frames",
+    "Agreement": "questions.agreement.result",
+    "agreement": "questions.agreement.frames",
     "report": "exchange.api",
     "tables": "exchange.api",
 }

@@ -23,8 +23,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from annotation.analysis.findings import Findings
 from annotation.analysis.scored import PEOPLE
-from annotation.reports.comparison.gathering import Findings
 from annotation.reports.comparison.league import league_table
 from annotation.reports.comparison.tables import JUDGE_ONLY
 from annotation.simulation import world

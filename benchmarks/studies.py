@@ -6,18 +6,18 @@ from dataclasses import replace
 from typing import Any, cast
 
 from annotation.actions.protocol import as_frozen
+from annotation.analysis.faults import JudgeAudit
+from annotation.analysis.findings import Findings, comparisons
 from annotation.analysis.scored import ScoredRun
 from annotation.analysis.verdict import Verdict, weigh
 from annotation.people.baseline import Standing, Status
 from annotation.play.protocol import Protocol
 from annotation.play.scoring import Score
+from annotation.questions.agreement.of_study import study_agreement
+from annotation.questions.agreement.outcomes import Outcomes
 from annotation.rating.audit.settling import Ask
-from annotation.reports.agreement.outcomes import Outcomes
-from annotation.reports.agreement.study_report import study_agreement
 from annotation.reports.answers import answers
-from annotation.reports.audit.judges import JudgeAudit
 from annotation.reports.blocks import Answer
-from annotation.reports.comparison.gathering import Findings, comparisons
 from annotation.reports.protocol.document import assess
 from annotation.simulation import world
 from annotation.simulation.auditing import panel_of, rounds_of

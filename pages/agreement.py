@@ -5,12 +5,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from annotation.actions.researcher import Researcher
 from annotation.actions.sightings import quotable_items
+from annotation.analysis.agreement import QuestionFigures
 from annotation.core.errors import PenholderError
 from annotation.core.prose import count
 from annotation.llm.judges import is_practice_grade
-from annotation.reports.agreement import sections
-from annotation.reports.agreement.figures import QuestionFigures
-from annotation.reports.agreement.study_report import latest_agreement
+from annotation.reports import agreement as sections
+from annotation.reports.latest import latest_agreement
 from annotation.reports.rounds import origin_of
 from annotation.reports.tuning import held_back
 from annotation.web import blocks, frame, markup

@@ -23,8 +23,8 @@ from annotation.core.yaml_text import read_yaml
 from annotation.play.batch import is_busy
 from annotation.play.protocol import Frozen, in_force
 from annotation.play.watching import Watched
+from annotation.questions.wording import cost_of, dollars
 from annotation.reports.batches import dry_run_notes, dry_run_table
-from annotation.reports.wording import cost_of, dollars
 from annotation.web import batch, frame, markup, scenario_form, typed
 
 desk = frame.desk(Researcher)

@@ -5,9 +5,11 @@ from dataclasses import replace
 import streamlit as st
 
 from annotation.actions.researcher import Researcher
-from annotation.reports.comparison.choosing import natural_pairs
-from annotation.reports.comparison.contrasts import compare
-from annotation.reports.comparison.gathering import findings
+from annotation.analysis.conditions import compare, natural_pairs
+from annotation.analysis.findings import findings
+from annotation.questions.contrasts import compared_intervals
+from annotation.reports.comparison.contrasts import compared_blocks
+from annotation.reports.comparison.exhibits import interval_chart
 from annotation.web import blocks, frame
 
 st.title("Compare two conditions")
@@ -32,7 +34,9 @@ with st.container(horizontal=True):
     shared = [version for version in first.versions if version in second.versions]
     version = st.selectbox("Version", shared, None, placeholder="All that both have", width=340)
 compared = compare(first, second, measure, version)
-finding, _, table = compared.blocks()
+finding, _, table = compared_blocks(compared)
 blocks.show(
-    [finding, replace(compared.chart(), repeats=True), table] if compared.players else [finding]
+    [finding, replace(interval_chart(compared_intervals(compared)), repeats=True), table]
+    if compared.players
+    else [finding]
 )

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from annotation.actions.researcher import Researcher
+from annotation.analysis.findings import findings
+from annotation.questions.wording import out_of
 from annotation.reports import failures
 from annotation.reports.blocks import Detail, Words
-from annotation.reports.comparison.gathering import findings
-from annotation.reports.wording import out_of
 from annotation.web import blocks, frame, markup
 
 researcher = frame.desk(Researcher)

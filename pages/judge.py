@@ -15,13 +15,13 @@ from annotation.core.prose import count
 from annotation.llm.guidance import Advice, Guide, folded
 from annotation.llm.names import with_guide
 from annotation.play.batch import aim_of
+from annotation.questions.wording import dollars, level_label
 from annotation.rating.differences import Difference
+from annotation.reports import agreement as sections
 from annotation.reports import tuning as report
-from annotation.reports.agreement import sections
-from annotation.reports.agreement.study_report import latest_agreement
 from annotation.reports.blocks import Detail
 from annotation.reports.comparison.tables import changes_table
-from annotation.reports.wording import dollars, level_label
+from annotation.reports.latest import latest_agreement
 from annotation.web import batch, blocks, frame, markup, typed
 
 PAGE = 4

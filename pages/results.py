@@ -3,15 +3,22 @@
 import streamlit as st
 
 from annotation.actions.researcher import Researcher, take_report
+from annotation.analysis.findings import Comparison, findings
 from annotation.core.errors import InputError
 from annotation.core.files import zipped
 from annotation.play.protocol import in_force
+from annotation.questions.caveats import (
+    absences,
+    apart_note,
+    caveats,
+    lacking_note,
+    unfit,
+)
 from annotation.reports import report_files, results
 from annotation.reports.answers import answered, model_names
 from annotation.reports.blocks import Detail, Words
 from annotation.reports.comparison import planner
 from annotation.reports.comparison.exhibits import analysis_chart
-from annotation.reports.comparison.gathering import Comparison, findings
 from annotation.reports.document import document
 from annotation.reports.naming import renaming
 from annotation.reports.printed import Document
@@ -76,15 +83,15 @@ def choose_comparison() -> Comparison:
 
 def show_absences(one: Comparison) -> None:
     if not one.of_kind("model"):
-        markup.notes(one.absences)
+        markup.notes(absences(one))
         return
     played = {(e.run.terms.judge, e.run.rubric_number) for e in one.runs if not e.run.by_person}
-    if one.lacking_note and (one.judge, one.rubric_number) in played:
-        markup.problem(f"{one.lacking_note} Rejudge them under Whose runs count.")
-    elif one.lacking_note:
-        markup.problem(f"{one.lacking_note} Have this judge rejudge them, under Run the models.")
-    if one.apart_note:
-        markup.notes([one.apart_note])
+    if lacking_note(one) and (one.judge, one.rubric_number) in played:
+        markup.problem(f"{lacking_note(one)} Rejudge them under Whose runs count.")
+    elif lacking_note(one):
+        markup.problem(f"{lacking_note(one)} Have this judge rejudge them, under Run the models.")
+    if apart := apart_note(one):
+        markup.notes([apart])
 
 
 @st.fragment
@@ -102,7 +109,7 @@ def show_players(one: Comparison) -> None:
             ["This is one version. An answer at the top may be over all of them, and says so."]
         )
     blocks.show(results.league(one, measure, version))
-    markup.notes(one.caveats)
+    markup.notes(caveats(one))
 
 
 @st.fragment
@@ -149,8 +156,8 @@ frozen = researcher.read(in_force)
 rename = renaming(model_names(found))
 for answer in researcher.read(answered, found, frozen, wait=False):
     blocks.show([answer.renamed(rename)])
-if unfit := found.leagues and found.leagues[0].unfit:
-    markup.notes([f"Read these with care. {' '.join(unfit)}"])
+if doubts := found.leagues and unfit(found.leagues[0]):
+    markup.notes([f"Read these with care. {' '.join(doubts)}"])
 if frozen and (departed := researcher.read(departures, found)):
     blocks.show([Detail("Departures from the protocol, so far", list(map(Words, departed)))])
 if found.comparisons:

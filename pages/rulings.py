@@ -11,11 +11,11 @@ from annotation.actions.sightings import note_seen
 from annotation.core.prose import count
 from annotation.core.rubric import Question
 from annotation.llm.judges import is_practice_grade
+from annotation.questions.wording import dollars, level_label
 from annotation.rating.rulings import Dispute, Example, Tally
 from annotation.reports import rounds as report
 from annotation.reports.comparison.tables import changes_table
 from annotation.reports.tuning import SIGHTING, held_back
-from annotation.reports.wording import dollars, level_label
 from annotation.web import batch, frame, markup, typed
 
 PAGE = 5

@@ -11,9 +11,9 @@ from annotation.actions.scenarios import add_edition, check_offered, check_uploa
 from annotation.core.prose import count, listed
 from annotation.core.rubric import Rubric
 from annotation.games.registry import offered, offered_by
+from annotation.questions.wording import worded
 from annotation.reports.blocks import Table
 from annotation.reports.scenario_check import Checked, outcomes_table
-from annotation.reports.wording import worded
 from annotation.scenarios import Loaded
 from annotation.scenarios.files import in_one_file, starter
 from annotation.web import frame, markup, scenario_form

@@ -2,10 +2,10 @@
 
 from itertools import count
 
+from annotation.analysis.findings import findings
 from annotation.core.rubric import Item
 from annotation.llm.phrase_judge import phrase_judge
 from annotation.rating.dealing import AUTHOR
-from annotation.reports.comparison.gathering import findings
 from annotation.reports.comparison.league import league_table
 from annotation.scenarios import load_scenario
 from annotation.study.people import Role

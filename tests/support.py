@@ -25,10 +25,10 @@ from annotation.play.driver import wait
 from annotation.play.plan import Plan
 from annotation.play.playing import Playing
 from annotation.play.rejudging import Rejudge, RejudgePlan
+from annotation.questions.agreement.of_study import study_agreement
 from annotation.rating.answering import Answering
 from annotation.rating.design import Design, plan_round
 from annotation.rating.rounds import open_round
-from annotation.reports.agreement.study_report import study_agreement
 from annotation.scenarios import load_scenario, restore
 from annotation.study.changes import Change
 from annotation.study.people import Background

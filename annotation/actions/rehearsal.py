@@ -31,9 +31,9 @@ from annotation.play import driver
 from annotation.play.batch import Progress
 from annotation.play.plan import Entrant
 from annotation.play.protocol import ALL, EACH, Protocol, draft_of, in_force
+from annotation.questions.wording import worded
 from annotation.rating import dealing
 from annotation.rating.answering import Answering
-from annotation.reports.wording import worded
 from annotation.scenarios import Loaded
 from annotation.simulation import world
 from annotation.simulation.auditing import LATE, share_of

@@ -230,7 +230,7 @@ def judge(
     from annotation.exchange.word import word_text
     from annotation.llm.judges import PRACTICE_NOTE, is_practice_grade
     from annotation.play.driver import wait
-    from annotation.reports.wording import answer_label
+    from annotation.questions.wording import answer_label
     from annotation.scenarios import load_scenario
 
     loaded = load_scenario(scenario)

@@ -107,8 +107,11 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Set two conditions against each other, for each player and pooled. With none, list them."""
-    from annotation.reports.comparison import choosing, contrasts
-    from annotation.reports.comparison.gathering import findings
+    from annotation.analysis import conditions
+    from annotation.analysis.findings import findings
+    from annotation.questions.contrasts import compared_json
+    from annotation.reports.comparison import choosing
+    from annotation.reports.comparison.contrasts import compared_blocks
 
     found = query(study, findings)
     if first is None:
@@ -118,8 +121,8 @@ def compare(
     elif second is None:
         raise InputError(f"Name two conditions, as in: penholder compare ask none. {choosing.HOW}")
     else:
-        compared = contrasts.compare(*choosing.choose(found, first, second), measure, version)
-        reply(compared.as_json(), *compared.blocks(), as_json=as_json)
+        compared = conditions.compare(*choosing.choose(found, first, second), measure, version)
+        reply(compared_json(compared), *compared_blocks(compared), as_json=as_json)
 
 
 def failures(
@@ -191,7 +194,8 @@ def agreement(
     from annotation.exchange.rating_tables import ratings_of, require_raters
     from annotation.exchange.sources import Source
     from annotation.exchange.tables import read_table, require_used
-    from annotation.reports.agreement import frames, sections
+    from annotation.questions.agreement import frames
+    from annotation.reports import agreement as sections
 
     lists = {"levels": levels, "judges": judges, "people": people, "missing": missing}
     hints = hints_from(columns, lists, sheet=sheet, encoding=encoding, rows=rows, level=level)
@@ -217,8 +221,8 @@ def agreement(
 
 
 def _of_study(path: Path, epsilon: float, *, detail: bool, as_json: bool) -> None:
-    from annotation.reports.agreement import sections
-    from annotation.reports.agreement.study_report import study_agreement
+    from annotation.questions.agreement.of_study import study_agreement
+    from annotation.reports import agreement as sections
 
     found = query(path, study_agreement, epsilon)
     more = ["\nFor the tables and every coefficient, add --detail."] * bool(found.figures.raters)

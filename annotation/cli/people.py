@@ -128,8 +128,8 @@ def people(study: StudyFile = STUDY, as_json: AsJson = False) -> None:
 
 def roster(study: StudyFile = STUDY, as_json: AsJson = False) -> None:
     """List each chair and rater under their real name, with their progress and what is owed."""
+    from annotation.questions.wording import dollars
     from annotation.reports.roster import roster as rows_of
-    from annotation.reports.wording import dollars
     from annotation.study.people import Role
 
     rows = query(study, lambda opened: [*rows_of(opened, Role.CHAIR), *rows_of(opened, Role.RATER)])

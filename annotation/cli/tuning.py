@@ -343,8 +343,8 @@ def cheapest(
     as_json: AsJson = False,
 ) -> None:
     """Have candidates read the panel's items, and name the cheapest that the evidence supports."""
-    from annotation.reports.agreement import sections
-    from annotation.reports.agreement.study_report import study_agreement
+    from annotation.questions.agreement.of_study import study_agreement
+    from annotation.reports import agreement as sections
 
     plan = conducting.limit_flags(concurrency, None, max_cost, prices, None, overnight)
     plan |= {"step": "compare", "judges": judges, "scenario": scenario}

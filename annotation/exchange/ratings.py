@@ -19,8 +19,8 @@ from annotation.exchange.counts import Imported, Understood
 from annotation.exchange.raters import enrol_raters
 from annotation.exchange.rating_tables import ONLY_QUESTION, RatingTable
 from annotation.exchange.texts import Loose, import_texts
+from annotation.questions.agreement.frames import refuse, refuse_two_answers
 from annotation.rating.rulings import rubric_in_force
-from annotation.reports.agreement.frames import refuse, refuse_two_answers
 from annotation.scenarios import DEFAULT_SCENARIO, FORMAT, Loaded, load_scenario, restore, shipped
 from annotation.study import Study
 from annotation.study.items import StoredItem

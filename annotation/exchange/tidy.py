@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from importlib.resources import files
 
+from annotation.analysis.findings import findings
 from annotation.analysis.scored import attempts, in_play, pool
 from annotation.core.rubric import Sampled
 from annotation.core.yaml_text import read_yaml
@@ -12,7 +13,6 @@ from annotation.exchange.formats import Tidy
 from annotation.llm.judges import is_practice_grade
 from annotation.people.baseline import Standing, resumable_runs
 from annotation.reports.baseline import version_of
-from annotation.reports.comparison.gathering import findings
 from annotation.reports.comparison.league import shown_values
 from annotation.reports.failures import failures_of
 from annotation.study import Study

@@ -9,19 +9,24 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
+from annotation.analysis.conditions import Compared, compare, natural_pairs
 from annotation.analysis.contrast import Finding, Seen, Valued, find, observe
+from annotation.analysis.findings import Comparison, Findings
+from annotation.analysis.league import Corrected, by_panel
+from annotation.analysis.ranking import Ranked, Ranking, ranking
 from annotation.analysis.scored import PEOPLE, Pool, ScoredRun
 from annotation.core.base import Measure
 from annotation.core.prose import count, listed
 from annotation.llm.names import is_model
 from annotation.play.protocol import ALL, EACH, QUESTIONS, Aim, Change, Frozen, People, reported
-from annotation.reports import judge_answers
-from annotation.reports.agreement.study_report import StudyAgreement, latest_agreement
-from annotation.reports.blocks import Answer
-from annotation.reports.comparison.choosing import natural_pairs
-from annotation.reports.comparison.contrasts import (
-    Compared,
-    compare,
+from annotation.questions.agreement.of_study import StudyAgreement
+from annotation.questions.caveats import (
+    doubts_on,
+)
+from annotation.questions.contrasts import (
+    compared_in_words,
+    compared_intervals,
+    compared_json,
     dropouts_in,
     finding_json,
     gap_in_words,
@@ -29,13 +34,14 @@ from annotation.reports.comparison.contrasts import (
     levels,
     panel_on,
 )
-from annotation.reports.comparison.corrected import Corrected
-from annotation.reports.comparison.exhibits import interval_chart
-from annotation.reports.comparison.gathering import Comparison, Findings
-from annotation.reports.comparison.league import by_panel, league_chart
-from annotation.reports.comparison.ranking import Ranked, Ranking, dropouts_in_words, ranking, some
+from annotation.questions.leads import check_in_words, dropouts_in_words, league_intervals, some
+from annotation.questions.result import Intervals
+from annotation.questions.wording import head_count
+from annotation.reports import judge_answers
+from annotation.reports.blocks import Answer
+from annotation.reports.comparison.exhibits import charted
+from annotation.reports.latest import latest_agreement
 from annotation.reports.naming import readable_names
-from annotation.reports.wording import head_count
 from annotation.stats.contrast import Contrast, contrast
 from annotation.stats.estimate import Estimate
 from annotation.study import Study
@@ -128,7 +134,7 @@ def _unplanned(found: Findings, name: str | None) -> Iterator[Answer]:
 
 
 def waiting(key: str, why: str) -> Answer:
-    return Answer(key, QUESTIONS[key], f"This cannot be answered yet. {why}")
+    return charted(key, QUESTIONS[key], f"This cannot be answered yet. {why}")
 
 
 def _measure(scope: Scope, aim: Aim) -> Measure:
@@ -166,7 +172,7 @@ def people(scope: Scope, aim: People) -> Answer:
     if len(judges) > 1 and not first.by_panel:
         notes.append("Some had another judge, which may account for part of the gap.")
     read = {label: one.best for label, one in found.items() if one.by_panel}
-    chart = interval_chart(
+    chart = Intervals(
         "people",
         f"{measure.label}: people and the others",
         measure.label,
@@ -186,7 +192,7 @@ def people(scope: Scope, aim: People) -> Answer:
     said = _each(scope, measure, found) if groups.keys() - found.keys() or len(found) > 1 else ""
     said = said or _pooled(scope, measure, found, groups)
     truth = _truth(scope.study, first, ("people", "the others")) if len(found) == 1 else ""
-    return Answer("people", asks, said, " ".join(notes), chart, data, truth)
+    return charted("people", asks, said, " ".join(notes), chart, data, truth)
 
 
 def _sides(found: Mapping[str, Contrast]) -> dict[str, Estimate]:
@@ -323,7 +329,9 @@ def _each(scope: Scope, measure: Measure, found: Mapping[str, Finding]) -> str:
         )
         said.append(f"The panel {each}.")
         if "open" in statuses:
-            said += dict.fromkeys(d for one in scope.leagues for d in one.doubts([PEOPLE, *found]))
+            said += dict.fromkeys(
+                d for one in scope.leagues for d in doubts_on(one, [PEOPLE, *found])
+            )
     return " ".join(filter(None, said))
 
 
@@ -361,9 +369,9 @@ def best(scope: Scope, aim: Aim) -> Answer:
         truth = f"In truth {highest} is highest, at {true[highest]:.0%}{own}."
     asks, chart = (
         QUESTIONS["best"].replace("model", kind),
-        league_chart(league, measure, aim.version),
+        league_intervals(league, measure, aim.version),
     )
-    return Answer("best", asks, " ".join(filter(None, said)), note, chart, data, truth)
+    return charted("best", asks, " ".join(filter(None, said)), note, chart, data, truth)
 
 
 def _contenders(ranked: Ranking, scope: Scope) -> tuple[list[Ranked], list[Ranked]]:
@@ -384,7 +392,7 @@ def _lead_by_the_panel(
     # A lead by another that the judge saw too changes nothing.
     found -= {pair for pair in read.by_judge.apart if top not in pair}
     checked = read.check({(top, row.label) for row in lower}, found, scope.rivals)
-    said = checked.sentence
+    said = check_in_words(read.league, checked)
     if leader.label != top and checked.status != "open" and read.rates[leader.label].by_panel:
         said += f" Its own highest figure is {leader.label}'s, at {leader.estimate.value:.0%}."
     return checked.status, said
@@ -458,9 +466,17 @@ def _compared(whole: Findings, found: Compared) -> Answer:
         for one in options
         if found.first.options.get(one.name) != found.second.options.get(one.name)
     ]
-    said = found.sentence
+    said = compared_in_words(found)
     if pooled.difference.value is not None and not pooled.difference.clear:
         said += "" if found.pooled.best.difference.clear else f" {_NO_PROOF}"
     first, second = (f"“{label}”" for label in found.labels)
     truth, note = _truth(whole, found.pooled, (first, second)), " ".join([*meanings, *notes])
-    return Answer("change", QUESTIONS["change"], said, note, found.chart(), found.as_json(), truth)
+    return charted(
+        "change",
+        QUESTIONS["change"],
+        said,
+        note,
+        compared_intervals(found),
+        compared_json(found),
+        truth,
+    )

@@ -10,8 +10,8 @@ from annotation.play.plan import Plan, checked
 from annotation.play.rejudging import RejudgePlan
 from annotation.play.watching import Watched
 from annotation.play.work import ASSUMED_OUTPUT, DryRun
+from annotation.questions.wording import cost_of, dollars
 from annotation.reports.blocks import Table
-from annotation.reports.wording import cost_of, dollars
 
 _NAMED = 3
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 if TYPE_CHECKING:
     import altair as alt
 
+    from annotation.questions.result import Intervals
     from annotation.study.runs import Run
 
 #: As many columns as fit across a terminal or a printed page, beside the first.
@@ -94,6 +95,8 @@ class Answer:
     data: Mapping[str, Any] = field(default_factory=dict)
     #: In a rehearsal, what is really so.
     truth: str = ""
+    #: What the chart draws, with the runs behind each row.
+    figure: "Intervals | None" = None
 
     def renamed(self, rename: Callable[[str], str]) -> "Answer":
         sentence, note, truth = map(rename, (self.sentence, self.note, self.truth))

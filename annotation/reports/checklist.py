@@ -2,13 +2,13 @@
 
 from collections import Counter
 
+from annotation.analysis.findings import Findings
 from annotation.analysis.scored import in_play
 from annotation.core.prose import count, listed
 from annotation.play.protocol import FACTS, Frozen, Protocol
+from annotation.questions.wording import dollars, head_count
 from annotation.reports import baseline, methods
 from annotation.reports.blocks import Table
-from annotation.reports.comparison.gathering import Findings
-from annotation.reports.wording import dollars, head_count
 
 _SOURCE = "The items follow the checklist of Wei and others (2025, arXiv 2506.13776)."
 _PAY = "What chairs and raters were paid, and any bonus"

@@ -18,7 +18,7 @@ from annotation.core.base import Measure, Quotes
 from annotation.core.data import Data
 from annotation.llm.judges import is_practice_grade, judge_label
 from annotation.play import driver
-from annotation.reports.wording import SCRIPT_NOTE, is_script
+from annotation.questions.wording import SCRIPT_NOTE, is_script
 from annotation.stats.estimate import Estimate, share_of
 from annotation.study import Study
 from annotation.study.ratings import Asking

@@ -2,19 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 
+from annotation.analysis.conditions import compare, natural_pairs
 from annotation.analysis.failures import Broken
+from annotation.analysis.findings import Findings, findings
 from annotation.core.prose import count
 from annotation.play.protocol import QUESTIONS, Frozen, Protocol, described
+from annotation.questions.agreement.of_study import StudyAgreement
+from annotation.questions.caveats import (
+    unfit,
+)
+from annotation.reports import agreement as judging
 from annotation.reports import checklist, failures, methods, results
-from annotation.reports.agreement import sections as judging
-from annotation.reports.agreement.study_report import StudyAgreement, latest_agreement
 from annotation.reports.answers import answers, governing, model_names
 from annotation.reports.blocks import ADVICE, Block, Table, Words
-from annotation.reports.comparison.choosing import natural_pairs
-from annotation.reports.comparison.contrasts import compare
+from annotation.reports.comparison.contrasts import compared_blocks
 from annotation.reports.comparison.exhibits import analysis_chart
-from annotation.reports.comparison.gathering import Findings, findings
 from annotation.reports.comparison.league import basis, league_table
+from annotation.reports.latest import latest_agreement
 from annotation.reports.naming import renaming
 from annotation.reports.printed import Document, behind, section, today
 from annotation.reports.protocol.departures import departures
@@ -107,7 +111,7 @@ def _opening(found: Findings, agreement: StudyAgreement, name: str | None) -> It
     }
     yield Words(" ".join(words for words, applies in said.items() if words and applies))
     at_stake = any(main.loaded.game.settles(main.loaded.scenario, v) for v in main.versions)
-    cautions = [*main.unfit, *[_UNCHECKED] * (at_stake and not checked)]
+    cautions = [*unfit(main), *[_UNCHECKED] * (at_stake and not checked)]
     if cautions:
         yield Words(" ".join(cautions), "caution")
 
@@ -141,7 +145,11 @@ def _supplement(
             f"Terms: {one.title}.",
         )
     compared = (compare(a, b, b.measure(measure).name) for a, b in natural_pairs(found))
-    yield "One condition against another", [block for one in compared for block in one.blocks()], ""
+    yield (
+        "One condition against another",
+        [block for one in compared for block in compared_blocks(one)],
+        "",
+    )
     yield "Every rule that was broken", failures.overview(rules, _WORDINGS) if rules else [], ""
     yield (
         "A closer look",

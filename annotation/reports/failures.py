@@ -14,14 +14,14 @@ from annotation.analysis.failures import (
     runs_by_player,
     runs_of,
 )
+from annotation.analysis.findings import Findings, findings
 from annotation.analysis.quoting import Quote
 from annotation.core.errors import InputError
 from annotation.core.prose import count
+from annotation.questions.leads import some
+from annotation.questions.quotations import quotation, withheld_counts, withheld_notes
+from annotation.questions.wording import figure, out_of
 from annotation.reports.blocks import Block, Detail, Quotation, RunLinks, Table, Words
-from annotation.reports.comparison.gathering import Findings, findings
-from annotation.reports.comparison.ranking import some
-from annotation.reports.quotations import quotation, withheld_counts, withheld_notes
-from annotation.reports.wording import figure, out_of
 from annotation.study import Study
 
 #: Fewer characters than this are not worth quoting in a report.

@@ -3,18 +3,19 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
+from annotation.analysis.findings import Findings
 from annotation.analysis.verdict import Verdict
 from annotation.core.prose import count, listed
 from annotation.llm.judges import judge_label
 from annotation.play.protocol import QUESTIONS
-from annotation.reports.agreement.result import Agreement, sentence
-from annotation.reports.agreement.study_report import StudyAgreement
-from annotation.reports.audit import sections as audit
-from annotation.reports.blocks import Answer, Chart
-from annotation.reports.comparison.exhibits import interval_chart
-from annotation.reports.comparison.gathering import Findings
-from annotation.reports.comparison.ranking import some
-from annotation.reports.wording import dollars
+from annotation.questions import verdicts as audit
+from annotation.questions.agreement.of_study import StudyAgreement
+from annotation.questions.agreement.result import Agreement, sentence
+from annotation.questions.leads import some
+from annotation.questions.result import Intervals
+from annotation.questions.wording import dollars
+from annotation.reports.blocks import Answer
+from annotation.reports.comparison.exhibits import charted
 from annotation.stats.estimate import Estimate
 from annotation.stats.excess import MARGIN
 from annotation.stats.versus import PANEL_ALPHA
@@ -63,7 +64,7 @@ def trust(found: Findings, agreement: StudyAgreement) -> Answer:
     figures = {name: one.estimate for name, one in zip(names, verdicts, strict=True)}
     chart = _excesses("judges", "Each judge's excess over the raters' own disagreement", figures)
     data, truth = {"judges": audit.as_json(audits)}, _truth(found, verdicts)
-    return Answer("judge", QUESTIONS["judge"], " ".join(said), note, chart, data, truth)
+    return charted("judge", QUESTIONS["judge"], " ".join(said), note, chart, data, truth)
 
 
 def _truth(found: Findings, verdicts: Sequence[Verdict]) -> str:
@@ -78,16 +79,16 @@ def _truth(found: Findings, verdicts: Sequence[Verdict]) -> str:
     return f"In truth {listed(said)}." if said else ""
 
 
-def _excesses(name: str, title: str, figures: dict[str, Estimate]) -> Chart:
+def _excesses(name: str, title: str, figures: dict[str, Estimate]) -> Intervals:
     caption = "The lines run from one 95% bound to the other. The dashed line is the most allowed."
     shown = dict(list(figures.items())[:_ROWS])
-    return interval_chart(name, title, "Excess", shown, percent=True, line=MARGIN, caption=caption)
+    return Intervals(name, title, "Excess", shown, percent=True, line=MARGIN, caption=caption)
 
 
 def _by_questions(found: Agreement) -> Answer:
     asks = QUESTIONS["judge"]
     if not (found.raters and found.verdicts):
-        return Answer("judge", asks, "This cannot be answered yet. No person has checked a judge.")
+        return charted("judge", asks, "This cannot be answered yet. No person has checked a judge.")
     first = next(iter(found.verdicts))
     alphas = {
         q.asked.label: q.judges[first].versus.alpha
@@ -100,7 +101,7 @@ def _by_questions(found: Agreement) -> Answer:
         "This is by single questions, since no outcome is settled. The chart is of "
         f"{judge_label(first)}."
     )
-    return Answer(
+    return charted(
         "judge",
         asks,
         said,
@@ -110,7 +111,7 @@ def _by_questions(found: Agreement) -> Answer:
     )
 
 
-def _alphas(name: str, title: str, alphas: dict[str, Estimate]) -> Chart:
+def _alphas(name: str, title: str, alphas: dict[str, Estimate]) -> Intervals:
     known = sorted(
         (pair for pair in alphas.items() if pair[1].value is not None),
         key=lambda p: p[1].value or 0,
@@ -118,7 +119,7 @@ def _alphas(name: str, title: str, alphas: dict[str, Estimate]) -> Chart:
     caption = (
         f"{_ALPHA} The lines are 95% intervals. The lowest {_ROWS} questions at most are drawn."
     )
-    return interval_chart(
+    return Intervals(
         name, title, "Agreement (alpha)", dict(known[:_ROWS]), percent=False, caption=caption
     )
 
@@ -130,7 +131,7 @@ def raters(found: Agreement) -> Answer:
     )
     known = {label: one.value for label, one in alphas.items() if one.value is not None}
     if not known:
-        return Answer(
+        return charted(
             "raters", asks, f"This cannot be answered yet. {found.waiting_for or ''}".strip()
         )
     low = [label for label, value in known.items() if value < PANEL_ALPHA]
@@ -142,7 +143,7 @@ def raters(found: Agreement) -> Answer:
         f"{count(len(known), 'question')}, with an alpha of {reach}."
     ) + f" They fall short on {some(low, 'and')}." * bool(low)
     note = f"{count(found.raters, 'rater')}. {_ALPHA}"
-    return Answer(
+    return charted(
         "raters",
         asks,
         said,
@@ -155,7 +156,7 @@ def raters(found: Agreement) -> Answer:
 def cheap(found: Findings, agreement: StudyAgreement) -> Answer:
     costs, asks = agreement.costs, QUESTIONS["cheap"]
     if len({one.judge for one in costs.options}) < 2 and not costs.cheapest:
-        return Answer(
+        return charted(
             "cheap",
             asks,
             (
@@ -168,7 +169,7 @@ def cheap(found: Findings, agreement: StudyAgreement) -> Answer:
         for one in costs.options
     }
     chart = _excesses("cheap", "Each judge's excess, and its price for a text", shares)
-    if not chart.draw:
+    if all(one.value is None for one in shares.values()):
         alphas = {label: one.alpha for label, one in zip(shares, costs.options, strict=False)}
         chart = _alphas(
             "cheap", "Each judge's lowest agreement with a rater, and its price for a text", alphas
@@ -177,4 +178,4 @@ def cheap(found: Findings, agreement: StudyAgreement) -> Answer:
     said = costs.in_words if priced else "This cannot be answered yet. No judge's price is known."
     note = "Prices are for one text. The bounds allow for every judge that was tried."
     truth = _truth(found, [one.verdict for one in agreement.outcomes.settled])
-    return Answer("cheap", asks, said, note, chart, costs.as_json(), truth)
+    return charted("cheap", asks, said, note, chart, costs.as_json(), truth)

@@ -5,19 +5,24 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from statistics import median
 
+from annotation.analysis.findings import Comparison, Findings
 from annotation.analysis.scored import Kind, Pool
 from annotation.core.options import in_words
 from annotation.core.prose import count, listed
 from annotation.llm.costs import Spending
 from annotation.llm.judges import judge_label
 from annotation.play.protocol import described
+from annotation.questions import verdicts as audit
+from annotation.questions.agreement.of_study import StudyAgreement
+from annotation.questions.caveats import (
+    absences,
+    caveats,
+    unfit,
+)
+from annotation.questions.wording import cost_of, head_count
 from annotation.reports import baseline, results, tuning
-from annotation.reports.agreement.study_report import StudyAgreement
-from annotation.reports.audit import sections as audit
 from annotation.reports.blocks import Block, Table, Words
-from annotation.reports.comparison.gathering import Comparison, Findings
 from annotation.reports.comparison.league import basis, split
-from annotation.reports.wording import cost_of, head_count
 from annotation.study import Study
 from annotation.study.people import PERSON, Background, kind_of
 
@@ -254,8 +259,8 @@ def limits(found: Findings, name: str | None) -> Iterator[str]:
         yield "The panel's reading is taken for the truth. Raters can share a misreading."
     elif apart := split(found, main):
         yield apart.in_words
-    caveats = (note for note in main.caveats if note not in main.unfit)
-    yield from filter(None, [*caveats, *main.absences, baseline.attrition_note(found.standings)])
+    others = (note for note in caveats(main) if note not in unfit(main))
+    yield from filter(None, [*others, *absences(main), baseline.attrition_note(found.standings)])
 
 
 def in_full(found: Findings) -> Iterator[Block]:

@@ -15,10 +15,10 @@ from annotation.people.baseline import releases, standings
 from annotation.play.playing import Playing
 from annotation.play.protocol import Frozen, Protocol, draft_of, in_force
 from annotation.play.watching import watch
+from annotation.questions.wording import is_script
 from annotation.rating.rounds import progress as rounds_progress
-from annotation.reports.agreement.study_report import latest_agreement
+from annotation.reports.latest import latest_agreement
 from annotation.reports.roster import due_date, roster, shortfall_in_words
-from annotation.reports.wording import is_script
 from annotation.study import Study
 from annotation.study.people import PERSON, Role, kind_of
 from annotation.study.runs import Run

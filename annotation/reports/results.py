@@ -3,25 +3,27 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from annotation.analysis.findings import Comparison, Findings, findings
+from annotation.analysis.league import corrected
+from annotation.analysis.ranking import contests, ranking
 from annotation.analysis.scored import JUDGED_BY, SETTING, in_play, pool, rescorings
 from annotation.core.base import Measure
 from annotation.core.scenario import Published
 from annotation.people.baseline import Standing
+from annotation.questions.caveats import absences, caveats
+from annotation.questions.leads import (
+    check_in_words,
+    dropouts_in_words,
+    people_in_words,
+    ranking_in_words,
+)
 from annotation.reports import baseline
 from annotation.reports.answers import answered, governing
 from annotation.reports.blocks import Block, Detail, Words
 from annotation.reports.comparison import tables
-from annotation.reports.comparison.corrected import corrected
 from annotation.reports.comparison.exhibits import analysis_chart, comparison_charts
-from annotation.reports.comparison.gathering import Comparison, Findings, findings
 from annotation.reports.comparison.league import league_chart, split
-from annotation.reports.comparison.ranking import (
-    contests,
-    dropouts_in_words,
-    people_in_words,
-    ranking,
-    reference,
-)
+from annotation.reports.comparison.published import reference
 from annotation.reports.runs import marks, second_look
 from annotation.study import Study
 
@@ -51,13 +53,18 @@ def _league(found: Comparison, measure: Measure, version: str | None) -> list[Bl
     every = Detail("Every measure", [tables.every_measure_table(found, version)])
     dropouts = dropouts_in_words(found.playing(version), measure)
     if not by_panel or by_panel.fixed:
-        blocks: list[Block] = [Words(f"{ranked.sentence} {dropouts}".strip(), "finding")]
+        blocks: list[Block] = [Words(f"{ranking_in_words(ranked)} {dropouts}".strip(), "finding")]
         blocks += [Words(FIXED, "note")] if by_panel else []
         blocks += [tables.ranks_table(found, ranked, measure, version), every]
         if people:
             blocks += [Words(people), tables.contests_table(found, against, measure, version)]
         return blocks
-    said = ["By the judge:", ranked.sentence, dropouts, by_panel.ranking_check.sentence]
+    said = [
+        "By the judge:",
+        ranking_in_words(ranked),
+        dropouts,
+        check_in_words(found, by_panel.ranking_check),
+    ]
     blocks = [
         Words(" ".join(filter(None, said)), "finding"),
         tables.ranks_table(found, ranked, measure, version, by_panel),
@@ -66,7 +73,7 @@ def _league(found: Comparison, measure: Measure, version: str | None) -> list[Bl
     if people and by_panel.people_check:
         read = tables.contests_table(found, by_panel.contests, measure, version, "panel")
         blocks += [
-            Words(f"By the judge: {people} {by_panel.people_check.sentence}"),
+            Words(f"By the judge: {people} {check_in_words(found, by_panel.people_check)}"),
             tables.contests_table(found, against, measure, version, "judge"),
             Detail("People against each, by the panel", [read]),
         ]
@@ -80,7 +87,7 @@ def how_they_played(found: Comparison) -> list[Block]:
 
 
 def whole_comparison(whole: Findings, found: Comparison, measure: Measure) -> list[Block]:
-    notes = [f"Terms: {found.title}.", *found.caveats, *found.absences]
+    notes = [f"Terms: {found.title}.", *caveats(found), *absences(found)]
     blocks: list[Block] = [Words(" ".join(notes), "note"), *on_judges(whole, found)]
     for version in found.versions:
         blocks += [Words(found.cut_label(version).capitalize(), "heading")]

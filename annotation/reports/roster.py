@@ -11,7 +11,7 @@ from annotation.core.prose import count, listed
 from annotation.people.allowance import Stuck, stuck
 from annotation.people.assignments import Progress, on_todays_terms, progress_of
 from annotation.people.shares import Stage, stage_of
-from annotation.reports.wording import dollars
+from annotation.questions.wording import dollars
 from annotation.study import Study
 from annotation.study.assignments import Fee
 from annotation.study.people import Invitation, Role

@@ -10,6 +10,7 @@ from typing import Any, get_args
 from annotation.core.prose import count
 from annotation.core.rubric import Answer, Question
 from annotation.llm.judges import judge_label
+from annotation.questions.wording import answer_label, level_label
 from annotation.rating import timing
 from annotation.rating.audit.planning import AuditPlan
 from annotation.rating.audit.settling import State
@@ -18,7 +19,6 @@ from annotation.rating.review import Blinded, Line
 from annotation.rating.rounds import RoundProgress, masked
 from annotation.rating.rulings import LEAST_VOTES, Dispute, Tally
 from annotation.reports.blocks import Table
-from annotation.reports.wording import answer_label, level_label
 from annotation.study.items import StoredItem
 
 VERDICTS = {

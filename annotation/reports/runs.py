@@ -10,14 +10,14 @@ from annotation.core.prose import count
 from annotation.core.rubric import Answer, Question, Sampled
 from annotation.llm.judges import PRACTICE_NOTE, is_practice_grade, judge_label
 from annotation.play import driver
-from annotation.reports.blocks import Block, Table, Words
-from annotation.reports.wording import (
+from annotation.questions.wording import (
     FAILED_NOTE,
     SAME_COMPANY_NOTE,
     SCRIPT_NOTE,
     is_script,
     measure_value,
 )
+from annotation.reports.blocks import Block, Table, Words
 from annotation.study import Study
 from annotation.study.calls import StoredCall
 from annotation.study.items import StoredItem

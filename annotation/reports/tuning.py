@@ -6,10 +6,10 @@ from typing import Any
 from annotation.core.data import Data
 from annotation.core.prose import count
 from annotation.llm.guidance import Guide
+from annotation.questions.wording import worded
 from annotation.rating.differences import Change, Difference, Pairs
 from annotation.rating.power import WANTED, Power
 from annotation.reports.blocks import Block, Table, Words
-from annotation.reports.wording import worded
 from annotation.stats.paired import Gain, allowance
 from annotation.study.tuning import SealedTest
 

@@ -12,9 +12,9 @@ from annotation.core.wordings import Edit
 from annotation.llm.judges import judge_label
 from annotation.people.allowance import Stuck, everyone_stuck
 from annotation.people.links import Issued, practice_links_note
+from annotation.questions.wording import dollars
 from annotation.reports.letters import Letters, letters
 from annotation.reports.roster import Row, fee_in_words, roster, shortfall_in_words, summary
-from annotation.reports.wording import dollars
 from annotation.web import frame, inviting, markup, typed
 from annotation.web.inviting import ISSUED, SAID
 

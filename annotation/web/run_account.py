@@ -7,8 +7,8 @@ import streamlit as st
 from annotation.core.prose import count
 from annotation.games.registry import offered_by
 from annotation.llm.judges import judge_label
+from annotation.questions.wording import answer_label, dollars
 from annotation.reports.runs import RunReading
-from annotation.reports.wording import answer_label, dollars
 from annotation.study.calls import StoredCall
 from annotation.study.people import PERSON, kind_of
 from annotation.web import markup

@@ -9,10 +9,10 @@ from annotation.actions.rater import RaterDesk, Wanted
 from annotation.llm.phrase_judge import phrase_judge
 from annotation.people.consent import set_consent_text
 from annotation.play import driver
+from annotation.questions.agreement.of_study import panel_checks
 from annotation.rating import dealing
 from annotation.rating.answering import Answering
 from annotation.rating.rounds import progress
-from annotation.reports.agreement.study_report import panel_checks
 from tests.support import (
     add_texts,
     advance,

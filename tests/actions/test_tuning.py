@@ -9,15 +9,15 @@ import pytest
 
 import annotation
 from annotation.actions import tuning
+from annotation.analysis.findings import findings
 from annotation.core.errors import InputError
 from annotation.exchange.bundle import write_bundle
 from annotation.play.batch import conduct
 from annotation.play.plan import Plan
 from annotation.play.playing import Playing
 from annotation.play.rejudging import Rejudge, RejudgePlan
+from annotation.questions.agreement.of_study import study_agreement
 from annotation.rating import halves
-from annotation.reports.agreement.study_report import study_agreement
-from annotation.reports.comparison.gathering import findings
 from annotation.reports.tuning import finding_in_words, result_of
 from annotation.study import Study
 from annotation.study.withdrawal import withdraw

@@ -16,6 +16,7 @@ from annotation.actions.panel import (
 from annotation.actions.people import revoke_links
 from annotation.actions.researcher import Researcher
 from annotation.actions.seat import Declaring, SeatDesk, Sending
+from annotation.analysis.findings import findings
 from annotation.core.draws import Draws
 from annotation.core.errors import AccessError
 from annotation.exchange.bundle import export
@@ -23,7 +24,6 @@ from annotation.games.delegate.importers import logs_in
 from annotation.people import links
 from annotation.play import driver
 from annotation.rating.rulings import Example
-from annotation.reports.comparison.gathering import findings
 from annotation.study import Study
 from annotation.study.withdrawal import withdraw
 from tests.actions.test_protocol import freeze

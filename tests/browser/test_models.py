@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from annotation.actions.batches import spent_in_all
 from annotation.play.watching import watch
-from annotation.reports.wording import dollars
+from annotation.questions.wording import dollars
 from tests.browser.harness import (
     button,
     draft_box,

@@ -5,11 +5,11 @@ import json
 
 import pytest
 
+from annotation.analysis.findings import findings
 from annotation.analysis.scored import scored_runs
 from annotation.core.errors import PenholderError
 from annotation.games.deal.scenario import written
 from annotation.play import driver
-from annotation.reports.comparison.gathering import findings
 from annotation.scenarios import load_scenario
 from tests.support import ROOT, bring, run_plan
 

@@ -17,9 +17,9 @@ from annotation.exchange.tidy import tidy_tables
 from annotation.people import baseline
 from annotation.play.batch import conduct
 from annotation.play.rejudging import Rejudge, RejudgePlan
+from annotation.questions.agreement.of_study import study_agreement
 from annotation.rating import rulings
 from annotation.reports import report_files
-from annotation.reports.agreement.study_report import study_agreement
 from annotation.reports.comparison.as_json import report_json
 from annotation.reports.document import document
 from annotation.scenarios import load_scenario

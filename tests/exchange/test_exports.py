@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from annotation.cli.common import hints_from
 from annotation.core.errors import InputError
 from annotation.exchange import grids
-from annotation.reports.agreement.frames import agreement
+from annotation.questions.agreement.frames import agreement
 from tests.exchange.test_tables import answers, frame, write
 
 SAMPLES = Path(__file__).with_name("samples")

@@ -18,7 +18,7 @@ from annotation.exchange.columns import Hints
 from annotation.exchange.rating_tables import ratings_of
 from annotation.exchange.sources import Source
 from annotation.exchange.tables import read_table
-from annotation.reports.agreement.frames import agreement
+from annotation.questions.agreement.frames import agreement
 from tests.support import ROOT
 
 INPUTS = ROOT.parent / "shared" / "data" / "inputs"

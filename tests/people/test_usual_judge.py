@@ -11,6 +11,7 @@ from annotation.actions.desk import Role
 from annotation.actions.doctor import examine
 from annotation.actions.people import invite_person
 from annotation.actions.researcher import Researcher
+from annotation.analysis.findings import findings
 from annotation.cli import main
 from annotation.core.errors import InputError, ModelError
 from annotation.people import baseline, links
@@ -21,7 +22,6 @@ from annotation.play.rejudging import Rejudge, RejudgePlan, unmatched_note
 from annotation.play.watching import watch
 from annotation.reports import report_files
 from annotation.reports.comparison.as_json import report_json
-from annotation.reports.comparison.gathering import findings
 from annotation.reports.document import document
 from tests.cli.test_commands import cli  # noqa: F401
 from tests.people.chairs import judged_person

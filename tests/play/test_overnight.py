@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from annotation.actions.people import withdraw_person
+from annotation.analysis.findings import findings
 from annotation.analysis.scored import scored_runs
 from annotation.core.errors import InputError
 from annotation.llm import overnight
@@ -14,7 +15,6 @@ from annotation.llm.costs import Spending
 from annotation.play.batch import conduct
 from annotation.play.rejudging import Rejudge, RejudgePlan
 from annotation.play.work import dry_run
-from annotation.reports.comparison.gathering import findings
 from annotation.study import Study
 from tests.support import all_calls, chair_through, run_plan, seat_desk
 from tests.vendor_server import SCORES, completion, error, ratings

@@ -18,10 +18,10 @@ from annotation.actions.roster import ask_for_more
 from annotation.core.errors import InputError
 from annotation.exchange.offline import workbook_for
 from annotation.exchange.workbook import AGREE, ANSWER
+from annotation.questions.agreement.of_study import study_agreement
 from annotation.rating.audit import stored
 from annotation.rating.halves import panel_ratings
 from annotation.rating.rounds import progress
-from annotation.reports.agreement.study_report import study_agreement
 from annotation.reports.comparison.as_json import report_json
 from annotation.reports.rounds import blueprint_json, round_summary
 from annotation.study.withdrawal import withdraw

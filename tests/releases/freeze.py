@@ -16,7 +16,7 @@ from annotation.core.draws import Draws
 from annotation.people import links
 from annotation.play import driver
 from annotation.play.players import scripted_players
-from annotation.reports.agreement.study_report import study_agreement
+from annotation.questions.agreement.of_study import study_agreement
 from annotation.scenarios import load_scenario, shipped
 from annotation.study import Study
 from annotation.study.file import FORMAT

@@ -8,7 +8,7 @@ import pytest
 
 import annotation
 from annotation import PenholderError, agreement
-from annotation.reports.agreement.figures import Asked, assess, sheet_of
+from annotation.analysis.agreement import Asked, assess, sheet_of
 from annotation.stats.jackknife import Scale
 
 

@@ -2,14 +2,16 @@ import csv
 
 import pytest
 
+from annotation.analysis.findings import findings
+from annotation.analysis.ranking import contests, ranking
 from annotation.core.errors import ScenarioError
 from annotation.play.batch import conduct
 from annotation.play.rejudging import Rejudge, RejudgePlan
+from annotation.questions.leads import people_in_words, ranking_in_words
 from annotation.reports.comparison import tables
 from annotation.reports.comparison.as_json import report_json
 from annotation.reports.comparison.exhibits import comparison_charts
-from annotation.reports.comparison.gathering import findings
-from annotation.reports.comparison.ranking import contests, people_in_words, ranking, reference
+from annotation.reports.comparison.published import reference
 from annotation.study.people import Role
 from benchmarks.results import play, play_row
 from tests.support import ROOT, edited, run_plan, seat_person, token_for
@@ -60,7 +62,7 @@ def test_runs_built_to_each_published_row_give_it_back(study, sastos):
         play_row(study, sastos, f"script/{name}", row)
     [found] = findings(study).comparisons
     assert rows_of(found) == {f"script/{name}": row for name, row in rows.items()}
-    said = ranking(found, found.measure("pass"), "possible").sentence
+    said = ranking_in_words(ranking(found, found.measure("pass"), "possible"))
     assert "20 of 20 cannot be told from 18 of 20" in said
 
 

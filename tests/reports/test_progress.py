@@ -10,7 +10,7 @@ from annotation.actions.seat import Declaring
 from annotation.people.baseline import release
 from annotation.people.consent import consent_text
 from annotation.people.links import chair_grant
-from annotation.reports.agreement.study_report import study_agreement
+from annotation.questions.agreement.of_study import study_agreement
 from annotation.reports.progress import next_step, progress
 from annotation.scenarios import load_scenario
 from annotation.simulation.troupe import SimulatedJudge, Troupe

@@ -5,13 +5,14 @@ from itertools import count
 import pytest
 
 from annotation.actions.rater import Wanted
+from annotation.analysis.faults import judge_audits
+from annotation.analysis.findings import findings
 from annotation.core.rubric import Answer
 from annotation.exchange.tidy import tidy_tables
 from annotation.play import driver
+from annotation.questions.verdicts import as_json
 from annotation.reports import failures
-from annotation.reports.audit.judges import judge_audits
-from annotation.reports.audit.sections import as_json, faults_table
-from annotation.reports.comparison.gathering import findings
+from annotation.reports.audit import faults_table
 from annotation.reports.document import document
 from annotation.study.people import Role
 from annotation.study.ratings import Asking

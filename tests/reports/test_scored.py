@@ -16,12 +16,13 @@ from annotation.analysis.scored import scored_runs, under_ruling
 from annotation.core.rubric import Answer
 from annotation.exchange.tidy import tidy_tables
 from annotation.play import driver
-from annotation.reports.agreement.outcomes import outcomes
-from annotation.reports.agreement.study_report import latest_agreement, study_agreement
+from annotation.questions.agreement.of_study import study_agreement
+from annotation.questions.agreement.outcomes import outcomes
 from annotation.reports.blocks import Table, unfolded
 from annotation.reports.comparison.as_json import report_json
 from annotation.reports.debrief import debriefing
 from annotation.reports.document import document
+from annotation.reports.latest import latest_agreement
 from annotation.reports.results import everything
 from annotation.study import Study
 from annotation.study.people import Role

@@ -10,7 +10,7 @@ from annotation.exchange.columns import Hints
 from annotation.exchange.rating_tables import ratings_of
 from annotation.exchange.sources import Source
 from annotation.exchange.tables import read_table
-from annotation.reports.agreement.study_report import study_agreement
+from annotation.questions.agreement.of_study import study_agreement
 from tests.support import judged_study, make_round, rater_desk, run_plan, work_through
 
 

@@ -19,6 +19,7 @@ from annotation.actions.scenarios import (
     scenario_labels,
     show_other_games,
 )
+from annotation.analysis.findings import findings
 from annotation.core.errors import InputError, PenholderError
 from annotation.core.yaml_text import read_yaml
 from annotation.games.statement.flaws import leak
@@ -26,7 +27,6 @@ from annotation.games.statement.scenario import StatementScenario
 from annotation.people.links import chair_grant
 from annotation.play.batch import conduct
 from annotation.play.rejudging import Rejudge, RejudgePlan
-from annotation.reports.comparison.gathering import findings
 from annotation.reports.debrief import debriefing
 from annotation.reports.scenario_check import check, schema
 from annotation.scenarios import find_document, load_scenario, read_document, restore, shipped

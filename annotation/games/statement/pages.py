@@ -32,9 +32,9 @@ from annotation.games.statement.zone import (
     strongest,
 )
 from annotation.llm.judges import judge_label
+from annotation.questions.wording import answer_label, worded
 from annotation.reports.blocks import Table
 from annotation.reports.runs import RunReading, is_concealed
-from annotation.reports.wording import answer_label, worded
 from annotation.web import frame, markup
 from annotation.web.markup import tag, text
 

@@ -2,22 +2,26 @@
 
 from typing import Any
 
+from annotation.analysis.faults import judge_audits
+from annotation.analysis.findings import Comparison, findings
+from annotation.analysis.league import Corrected, corrected
+from annotation.analysis.ranking import Contest, contests, ranking
 from annotation.analysis.scored import JUDGED_BY, SETTING, Pool, Rescored, in_play, pool, rescorings
 from annotation.core.base import Analysis, Measure
 from annotation.llm.judges import is_practice_grade
+from annotation.questions import verdicts as audit
+from annotation.questions.leads import check_in_words, ranking_in_words
 from annotation.reports.answers import answered, governing
-from annotation.reports.audit import sections as audit
-from annotation.reports.audit.judges import judge_audits
 from annotation.reports.baseline import baseline_json
-from annotation.reports.comparison.corrected import corrected
 from annotation.reports.comparison.exhibits import shares
-from annotation.reports.comparison.gathering import Comparison, findings
 from annotation.reports.comparison.league import league_json, split
-from annotation.reports.comparison.ranking import Contest, contests, ranking, reference
+from annotation.reports.comparison.published import reference
 from annotation.reports.comparison.tables import RejudgedPool, rejudged_pools
 from annotation.reports.protocol.departures import departures
 from annotation.reports.runs import marks
 from annotation.study import Study
+
+_SURVIVAL = {"confirms": "survives", "overturns": "changes", "open": "open"}
 
 
 def report_json(
@@ -131,16 +135,16 @@ def _version_json(found: Comparison, measure: Measure, version: str | None) -> d
     by_panel = corrected(found, measure, version)
     return {
         "version": version,
-        "summary": ranked.sentence,
+        "summary": ranking_in_words(ranked),
         "players": [
             _player_json(found, one)
             | {"groups": letters.get(one.label, ())}
-            | {"by_panel": by_panel and by_panel.player_json(one.label)}
+            | {"by_panel": by_panel and _panel_player_json(by_panel, one.label)}
             for one in found.playing(version)
         ],
         "people_against": list(map(_contest_json, contests(found, measure, version))),
         "by_panel": by_panel
-        and by_panel.as_json() | {"people_against": list(map(_contest_json, by_panel.contests))},
+        and _panel_json(by_panel) | {"people_against": list(map(_contest_json, by_panel.contests))},
     }
 
 
@@ -167,4 +171,24 @@ def _player_json(found: Comparison, one: Pool) -> dict[str, Any]:
         "cost": vars(one.finished.cost()),
         "measures": {m.name: vars(one.estimate(m)) for m in found.reported},
         "breakdowns": {name: own for name, own in breakdowns.items() if own},
+    }
+
+
+def _panel_player_json(found: Corrected, label: str) -> dict[str, Any] | None:
+    if row := next((row for row in found.ranking.rows if row.label == label), None):
+        basis = "panel" if found.rates[label].by_panel else "judge"
+        return {**vars(row.estimate), "groups": row.letters, "basis": basis}
+    return None
+
+
+def _panel_json(found: Corrected) -> dict[str, Any]:
+    checks = {"ranking": found.ranking_check, "people": found.people_check}
+    return {
+        "summary": ranking_in_words(found.ranking),
+        "complete": found.complete,
+        **{
+            name: one
+            and {"verdict": _SURVIVAL[one.status], "summary": check_in_words(found.league, one)}
+            for name, one in checks.items()
+        },
     }

@@ -12,7 +12,7 @@ import altair as alt
 from annotation.stats.versus import VERDICT_WORDS
 
 if TYPE_CHECKING:
-    from annotation.reports.agreement.of_study import JudgeCost
+    from annotation.questions.agreement.costs import JudgeCost
     from annotation.stats.estimate import Estimate
 
 from annotation.core.prose import printable

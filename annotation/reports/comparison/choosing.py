@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
+from annotation.analysis.conditions import differing
+from annotation.analysis.findings import Comparison, Findings
 from annotation.core.errors import InputError
 from annotation.core.prose import count
 from annotation.llm.judges import PHRASES
 from annotation.llm.names import PROVIDERS, THEN, models_in
 from annotation.play.plan import options_from_words
 from annotation.reports.blocks import Table
-from annotation.reports.comparison.contrasts import differing
-from annotation.reports.comparison.gathering import Comparison, Findings
 
 NONE = "none"
 HOW = (
@@ -44,18 +44,6 @@ def choose(found: Findings, first: str, second: str) -> tuple[Comparison, Compar
             f"{names[0]},{first}."
         )
     return pairs[0]
-
-
-def natural_pairs(found: Findings) -> list[tuple[Comparison, Comparison]]:
-    """Each league that differs from the first only in its options or its scenario, beside it."""
-    return [
-        (one, main)
-        for main in found.leagues[:1]
-        for one in found.leagues[1:]
-        if differing(one, main) - {"judge"} in ({"options"}, {"scenario"})
-        and one.loaded.scenario.game == main.loaded.scenario.game
-        and {player.label for player in one.players} & {player.label for player in main.players}
-    ]
 
 
 def _meant(found: Findings, words: str) -> list[Comparison]:

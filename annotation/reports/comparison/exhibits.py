@@ -1,17 +1,18 @@
 """A comparison's charts, each with its figures as a table and the runs behind every bar."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import Any
 
+from annotation.analysis.findings import Comparison
+from annotation.analysis.ranking import ranking
 from annotation.analysis.scored import Pool
 from annotation.core.base import Analysis, Breakdown, Measure
 from annotation.core.prose import count
-from annotation.reports.blocks import Bar, Chart, Table
-from annotation.reports.comparison.gathering import Comparison
-from annotation.reports.comparison.ranking import ranking
+from annotation.questions.result import Intervals
+from annotation.questions.wording import dollars, figure, out_of
+from annotation.reports.blocks import Answer, Bar, Chart, Table
 from annotation.reports.naming import readable_names
-from annotation.reports.wording import dollars, figure, out_of
 from annotation.stats.estimate import Estimate
 from annotation.study.runs import Run
 
@@ -24,26 +25,18 @@ def drawing(kind: str, *data: Any) -> Callable[[], Any]:
     return lambda: getattr(import_module("annotation.reports.comparison.charts"), kind)(*data)
 
 
-def interval_chart(
-    name: str,
-    title: str,
-    axis: str,
-    figures: Mapping[str, Estimate],
-    *,
-    percent: bool,
-    apart: Collection[str] = (),
-    line: float | None = None,
-    caption: str = "The lines are 95% intervals.",
-    by_panel: Mapping[str, Estimate] | None = None,
-) -> Chart:
-    """Chart a row for each of `figures`, by its label, with any figure `by_panel` beneath it.
-
-    Those that are `apart` stand out.
-    """
+def interval_chart(found: Intervals) -> Chart:
+    """Chart a row for each figure, with any figure by the panel beneath it."""
+    figures, by_panel, percent, caption = (
+        found.figures,
+        found.by_panel,
+        found.percent,
+        found.caption,
+    )
     readings = {"By the judge": figures, "By the panel": by_panel} if by_panel else {"": figures}
     names = readable_names(label for label, one in figures.items() if one.value is not None)
     marks = [
-        {"name": names[label], "value": one.value, "apart": label in apart}
+        {"name": names[label], "value": one.value, "apart": label in found.apart}
         | dict(zip(("low", "high"), one.ci or (one.value, one.value), strict=True))
         | {"detail": figure(one, percent=percent)}
         | ({"by": by} if by else {})
@@ -61,10 +54,9 @@ def interval_chart(
     ]
     if by_panel:
         caption += " The panel's allow for unread runs. It has none for a row with too few read."
-    draw = drawing("intervals", marks, axis, percent, line) if marks else None
-    return Chart(
-        name, Table(title, ["Of", *(by or axis for by in readings), "n"], rows), caption, draw
-    )
+    draw = drawing("intervals", marks, found.axis, percent, found.line) if marks else None
+    header = ["Of", *(by or found.axis for by in readings), "n"]
+    return Chart(found.name, Table(found.title, header, rows), caption, draw)
 
 
 def comparison_charts(found: Comparison) -> list[Chart]:
@@ -214,3 +206,24 @@ def _mark(one: Pool, share: Estimate, bar: str, what: str) -> dict[str, Any]:
     detail = f"{what}: {out_of(share)}, {figure(share, percent=True)}"
     found = {"value": share.value, "low": low, "high": high}
     return {"player": one.label, "bar": bar, "detail": detail, **found}
+
+
+def charted(
+    key: str,
+    question: str,
+    sentence: str,
+    note: str = "",
+    figure: Intervals | None = None,
+    data: Mapping[str, Any] | None = None,
+    truth: str = "",
+) -> Answer:
+    return Answer(
+        key,
+        question,
+        sentence,
+        note,
+        interval_chart(figure) if figure else None,
+        data or {},
+        truth,
+        figure,
+    )

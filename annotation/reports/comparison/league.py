@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from annotation.analysis.scored import PEOPLE, Pool, pool
+from annotation.analysis.findings import Comparison, Findings
+from annotation.analysis.league import by_panel
+from annotation.analysis.ranking import ranking
+from annotation.analysis.scored import Pool, pool
 from annotation.core.base import Measure, RatingsNeeded
 from annotation.core.errors import InputError
 from annotation.core.prose import count, listed
@@ -16,11 +19,10 @@ from annotation.llm.names import parse_model
 from annotation.play.plan import judge_apart
 from annotation.play.playing import rehearse
 from annotation.play.work import likely_cost
+from annotation.questions.leads import league_intervals
+from annotation.questions.wording import dollars, measure_figure
 from annotation.reports.blocks import Chart, Table
-from annotation.reports.comparison.corrected import Corrected, corrected
 from annotation.reports.comparison.exhibits import interval_chart
-from annotation.reports.comparison.gathering import Comparison, Findings
-from annotation.reports.comparison.ranking import ranking
 from annotation.reports.comparison.tables import (
     NO_RUN,
     difference_cell,
@@ -29,16 +31,9 @@ from annotation.reports.comparison.tables import (
     panel_cell,
 )
 from annotation.reports.naming import readable_names
-from annotation.reports.wording import dollars, measure_figure
 from annotation.stats.contrast import of_pairs
 from annotation.stats.difference import Difference
 from annotation.stats.estimate import Estimate
-
-
-def by_panel(found: Comparison, measure: Measure, version: str | None) -> Corrected | None:
-    """The panel's reading, where it has one that can differ from the judge's."""
-    read = corrected(found, measure, version)
-    return read if read and not read.fixed else None
 
 
 def basis(found: Comparison, measure: Measure) -> str:
@@ -48,17 +43,7 @@ def basis(found: Comparison, measure: Measure) -> str:
 
 
 def league_chart(found: Comparison, measure: Measure, version: str | None) -> Chart:
-    read = by_panel(found, measure, version)
-    rates = read.rates.items() if read else ()
-    return interval_chart(
-        f"league-{found.key}",
-        f"{measure.label}, {found.cut_label(version)}",
-        measure.label,
-        {row.label: row.estimate for row in ranking(found, measure, version).rows},
-        percent=measure.aggregate == "rate",
-        apart=[PEOPLE],
-        by_panel={label: rate.estimate for label, rate in rates if rate.by_panel},
-    )
+    return interval_chart(league_intervals(found, measure, version))
 
 
 def league_table(whole: Findings, found: Comparison, measure: Measure, first: str | None) -> Table:

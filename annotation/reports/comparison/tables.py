@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from annotation.analysis.corrected import Rate
+from annotation.analysis.findings import Comparison
+from annotation.analysis.league import Corrected
+from annotation.analysis.ranking import Contest, Ranking
 from annotation.analysis.scored import JUDGED_BY, SETTING, Pool, Rescored, pool
 from annotation.core.base import Measure
 from annotation.core.prose import count
 from annotation.llm.judges import judge_label
-from annotation.reports.blocks import Table
-from annotation.reports.comparison.corrected import Corrected
-from annotation.reports.comparison.gathering import Comparison
-from annotation.reports.comparison.ranking import GROUPS_NOTE, Contest, Ranking
-from annotation.reports.wording import (
+from annotation.questions.leads import GROUPS_NOTE
+from annotation.questions.wording import (
     cost_of,
     figure,
     head_count,
@@ -21,6 +21,7 @@ from annotation.reports.wording import (
     measure_value,
     out_of,
 )
+from annotation.reports.blocks import Table
 from annotation.stats.difference import Difference
 from annotation.stats.estimate import Estimate
 
@@ -228,7 +229,7 @@ def contests_table(
             cell(one.other),
             difference_cell(measure, one.difference),
             p_value(one.difference.adjusted_p),
-            one.finding,
+            _finding(one),
         ]
         for one in contests
     ]
@@ -276,3 +277,9 @@ def p_value(p: float | None) -> str:
     if p > 0.99:
         return "above 0.99"
     return "below 0.001" if p < 0.001 else f"{p:.4f}" if abs(p - 0.05) < 0.001 else f"{p:.3f}"
+
+
+def _finding(found: Contest) -> str:
+    if not found.difference.clear:
+        return found.difference.note or "Cannot be told apart"
+    return f"People are {'higher' if (found.difference.value or 0) > 0 else 'lower'}"

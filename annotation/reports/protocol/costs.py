@@ -14,9 +14,9 @@ from annotation.llm.providers import OVERNIGHT
 from annotation.people.allowance import paid_models
 from annotation.play.playing import Playing, rehearse
 from annotation.play.work import likely_cost
+from annotation.questions.wording import dollars
 from annotation.reports.blocks import Table
 from annotation.reports.protocol.checking import Checked
-from annotation.reports.wording import dollars
 from annotation.study.people import Grant
 
 _COMPANIES = {"anthropic": "Anthropic", "google": "Google", "openai": "OpenAI"}

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from annotation.analysis.findings import Findings
 from annotation.analysis.scored import ScoredRun, in_play
 from annotation.core.prose import count, listed
 from annotation.llm.judges import judge_label
 from annotation.play.protocol import Cell, Frozen, Protocol, read_frozen
-from annotation.reports.comparison.gathering import Findings
-from annotation.reports.wording import dollars, head_count
+from annotation.questions.wording import dollars, head_count
 from annotation.study import Study
 from annotation.study.people import PERSON, kind_of
 from annotation.study.protocols import StoredProtocol

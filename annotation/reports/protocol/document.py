@@ -9,15 +9,15 @@ from annotation.core.prose import count, listed
 from annotation.llm.judges import judge_label
 from annotation.people.consent import consent_text
 from annotation.play.protocol import FACTS, QUESTIONS, Protocol
+from annotation.questions import verdicts as audit
+from annotation.questions.wording import head_count
 from annotation.reports import methods
-from annotation.reports.audit import sections as audit
 from annotation.reports.blocks import Block, Quotation, Table, Words
 from annotation.reports.naming import readable_names
 from annotation.reports.printed import Document, section, today
 from annotation.reports.protocol.checking import Checked, check
 from annotation.reports.protocol.costs import Costs, costs, recipients
 from annotation.reports.protocol.prospects import Prospect, prospects
-from annotation.reports.wording import head_count
 from annotation.simulation.forecast import USUAL
 from annotation.study import Study
 from annotation.study.people import Role

@@ -9,7 +9,7 @@ from typing import Any
 from annotation.core.options import in_words
 from annotation.core.prose import count, listed
 from annotation.play.protocol import ALL, EACH, QUESTIONS, Aim, Change, People
-from annotation.reports.audit.sections import STANDARD
+from annotation.questions.verdicts import STANDARD
 from annotation.reports.blocks import Block, Words
 from annotation.reports.protocol.checking import Checked
 from annotation.simulation import forecast

@@ -14,8 +14,8 @@ from annotation.play.plan import Plan
 from annotation.play.playing import Playing
 from annotation.play.rejudging import Rejudge, RejudgePlan
 from annotation.play.work import dry_run
+from annotation.questions.agreement.of_study import study_agreement
 from annotation.reports import report_files
-from annotation.reports.agreement.study_report import study_agreement
 from annotation.reports.comparison.as_json import report_json
 from annotation.reports.document import document
 from tests.cli.test_commands import cli  # noqa: F401

@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annotation.analysis.findings import findings
 from annotation.core.errors import InputError
 from annotation.exchange.inspect_logs import add_record, record_of
 from annotation.games.delegate.evidence import Log, hash_of
 from annotation.games.delegate.importers import log_of
 from annotation.play import driver
-from annotation.reports.agreement.study_report import study_agreement
-from annotation.reports.comparison.gathering import findings
+from annotation.questions.agreement.of_study import study_agreement
 from annotation.study import Study
 from annotation.study.runs import Seated, Terms
 from tests.cli.test_commands import cli  # noqa: F401

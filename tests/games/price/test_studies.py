@@ -6,15 +6,15 @@ from pathlib import Path
 import pytest
 from scipy import stats
 
+from annotation.analysis.findings import findings
 from annotation.core.base import Played
 from annotation.core.errors import InputError
 from annotation.exchange.sources import Source
 from annotation.games.price import measures as price_analyses
 from annotation.games.price.importers import read_products
 from annotation.games.price.measures import Traits
-from annotation.reports.agreement.study_report import study_agreement
+from annotation.questions.agreement.of_study import study_agreement
 from annotation.reports.comparison.as_json import report_json
-from annotation.reports.comparison.gathering import findings
 from annotation.scenarios import load_scenario
 from annotation.stats.estimate import median, ratio
 from tests.cli.test_commands import cli  # noqa: F401

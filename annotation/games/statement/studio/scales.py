@@ -10,7 +10,7 @@ from annotation.core.wordings import Edit
 from annotation.games.statement.authoring import story
 from annotation.games.statement.authoring.editing import Draft, by_hand, scenario_of
 from annotation.games.statement.studio.fields import Bench, choose, chosen, lines
-from annotation.reports.wording import worded
+from annotation.questions.wording import worded
 from annotation.web import typed
 
 

@@ -13,8 +13,8 @@ from annotation.games.statement.authoring.editing import by_hand
 from annotation.games.statement.authoring.outlook import Outlook
 from annotation.games.statement.studio.fields import Bench
 from annotation.llm.phrase_judge import phrase_judge
+from annotation.questions.wording import answer_label
 from annotation.reports.blocks import Table
-from annotation.reports.wording import answer_label
 from annotation.scenarios import Loaded
 from annotation.scenarios.files import in_one_file
 from annotation.web import frame, markup, participants, scenario_form, typed

@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from annotation.llm.judges import is_practice_grade
-from annotation.reports.agreement.figures import (
+from annotation.analysis.agreement import (
     JudgeFigures,
     QuestionFigures,
     Sheet,
     overall_verdict,
     question_figures,
 )
-from annotation.reports.audit.sections import judge_name
+from annotation.llm.judges import is_practice_grade
+from annotation.questions.verdicts import judge_name
 from annotation.stats.estimate import Estimate
 from annotation.stats.versus import MIN_ITEMS, Verdict
 

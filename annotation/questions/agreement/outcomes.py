@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from annotation.analysis.faults import JudgeAudit, judge_audits
+from annotation.analysis.findings import Comparison, findings
+from annotation.analysis.league import Corrected, corrected
 from annotation.analysis.verdict import on_all
-from annotation.reports.audit import sections
-from annotation.reports.audit.judges import JudgeAudit, judge_audits
-from annotation.reports.comparison.corrected import Corrected, corrected
-from annotation.reports.comparison.gathering import Comparison, findings
+from annotation.questions import verdicts
 from annotation.stats.estimate import Estimate
 from annotation.stats.versus import Verdict
 from annotation.study import Study
@@ -57,8 +57,8 @@ class Outcomes:
         """Say whether a judge may replace the panel. The questions decide only without outcomes."""
         if not (found := self.of(judge)):
             return by_questions
-        said = f"it {sections.estimate(found.verdict)} {sections.conclusion(found.verdict)}"
-        return Verdict(sections.MAY_REPLACE[found.verdict.answer], said.removesuffix("."))
+        said = f"it {verdicts.estimate(found.verdict)} {verdicts.conclusion(found.verdict)}"
+        return Verdict(verdicts.MAY_REPLACE[found.verdict.answer], said.removesuffix("."))
 
     def at_fault(self, judge: str) -> set[str]:
         """Give the ids of the questions that a judge fails by."""
@@ -67,7 +67,7 @@ class Outcomes:
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "outcomes": sections.as_json(self.judges),
+            "outcomes": verdicts.as_json(self.judges),
             "flips": {a.judge: a.flips_json() for a in reversed(self.judges) if a.verdict.settled},
             "corrected": list(self._corrected()),
         }

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from annotation.analysis.agreement import Asked, Sheet, sheet_of
 from annotation.core.errors import InputError
 from annotation.core.spelling import AS_DATE, CANT_TELL, is_date, meanings, spelt
-from annotation.reports.agreement.figures import Asked, Sheet, sheet_of
-from annotation.reports.agreement.result import Agreement, analyse
+from annotation.questions.agreement.result import Agreement, analyse
 from annotation.stats.jackknife import Level, Scale
 
 EPSILON = 0.2

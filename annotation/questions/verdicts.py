@@ -4,17 +4,14 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
+from annotation.analysis.faults import JudgeAudit
 from annotation.analysis.verdict import Verdict
 from annotation.core.prose import count, listed
-from annotation.llm.judges import is_practice_grade, judge_label
+from annotation.llm.judges import is_practice_grade
 from annotation.llm.names import guides_in
+from annotation.questions.quotations import quotation
 from annotation.rating.audit import screening
 from annotation.rating.audit.settling import TWICE
-from annotation.reports.audit.faults import Fault
-from annotation.reports.audit.judges import JudgeAudit
-from annotation.reports.blocks import ADVICE, Block, RunLinks, Table, Words
-from annotation.reports.quotations import quotation, withheld_notes
-from annotation.reports.wording import worded
 from annotation.stats.excess import MARGIN
 from annotation.stats.versus import Answer
 
@@ -47,7 +44,6 @@ ESTIMATES = (
 #: Each verdict as `judges.<name>.verdict` has it, which is also a finding's tone.
 MAY_REPLACE: dict[str, Answer] = {"cleared": "may_replace", "failed": "may_not", "open": "too_few"}
 
-_LINKS = 12
 #: The most characters of a judge's error that a sentence quotes.
 _QUOTED = 160
 
@@ -170,38 +166,6 @@ def evidence(found: Verdict) -> str:
     if found.excess.tried > 1:
         said.append(f"The {found.excess.tried} judges that were tried are allowed for.")
     return " ".join(said)
-
-
-def faults_table(found: JudgeAudit) -> Table:
-    rows = [
-        [
-            _fault(fault) if slip is fault.examples[0] else "",
-            quotation(slip.wording, slip.mark, slip.withheld),
-            worded(fault.question, slip.judged),
-            worded(fault.question, slip.panel),
-        ]
-        for fault in found.faults
-        for slip in fault.examples
-    ]
-    header = ["Question", "The wording", "The judge said", "The panel said"]
-    notes = withheld_notes(quote for fault in found.faults for quote in fault.quotes)
-    return Table(f"Where {judge_label(found.judge)} errs", header, rows, notes)
-
-
-def _fault(fault: Fault) -> str:
-    return f"{fault.question.label}: too {fault.direction} in {count(fault.runs, 'run')}"
-
-
-def finding(found: JudgeAudit) -> list[Block]:
-    return [
-        Words(sentence(found), "finding", MAY_REPLACE[found.verdict.answer]),
-        Words(next_step(found.verdict), tone=ADVICE),
-        Words(evidence(found.verdict), "note"),
-    ]
-
-
-def where_it_errs(found: JudgeAudit) -> list[Block]:
-    return [faults_table(found), RunLinks(found.verdict.wrong[:_LINKS])]
 
 
 def as_json(found: Iterable[JudgeAudit]) -> list[dict[str, Any]]:

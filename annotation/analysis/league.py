@@ -1,39 +1,35 @@
 """A league table by the panel's reading, and whether that confirms what the judge found."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 from annotation.analysis.checks import Gap, Status, check, together
 from annotation.analysis.corrected import Rate, rates
+from annotation.analysis.findings import Comparison
+from annotation.analysis.ranking import Contest, Ranked, Ranking, contests, grouped, ranking
 from annotation.analysis.scored import PEOPLE
 from annotation.core.base import Measure
-from annotation.core.prose import count, listed
-from annotation.reports.comparison.gathering import Comparison
-from annotation.reports.comparison.ranking import (
-    Contest,
-    Ranked,
-    Ranking,
-    contests,
-    grouped,
-    ranking,
-    some,
-)
 from annotation.stats import passes
 from annotation.stats.difference import agreed
 
 #: The higher, and the lower.
 Pair = tuple[str, str]
 
-#: As `report --json` has each status.
-_SURVIVAL = {"confirms": "survives", "overturns": "changes", "open": "open"}
-
 
 @dataclass(frozen=True)
 class Check:
+    """What the panel makes of the leads that the judge found among some players."""
+
     status: Status
-    sentence: str
+    players: Collection[str]
+    #: By each lead that the judge claimed.
+    leads: Mapping[Pair, Status]
+    #: The leads that only the panel finds, and those of the judge's that it overturns.
+    new: Sequence[Pair]
+    lost: Sequence[Pair]
+    #: The player whose rate it moved furthest, with the judge's rate and its own.
+    moved: tuple[str, float, float] | None
 
 
 @dataclass(frozen=True)
@@ -61,7 +57,7 @@ class Corrected:
 
     @cached_property
     def ranking(self) -> Ranking:
-        rows = (Ranked(label, one.estimate, (), _score(one)) for label, one in self.rates.items())
+        rows = (Ranked(label, one.estimate, (), True, one) for label, one in self.rates.items())
         return grouped(rows, self.rates, self._p)
 
     def _p(self, first: str, second: str) -> float:
@@ -116,10 +112,8 @@ class Corrected:
             pair for pair, one in statuses.items() if one == "overturns" and pair[::-1] not in new
         ]
         if new or lost:
-            changes = [_above(new, "is clearly above"), _above(lost, "is not clearly above")]
-            moved = self._moved(judged, (label for pair in (*new, *lost) for label in pair))
-            said = f"by its reading, {listed(filter(None, changes))}. {moved}"
-            return Check("overturns", f"The panel overturns this: {said}")
+            moved = self._moved(judged, [label for pair in (*new, *lost) for label in pair])
+            return Check("overturns", players, statuses, new, lost, moved)
         doubt = max(self.rates[label].variance for label in players if label in self.rates)
         no_lead = check(Gap(0, False), Gap(0, False, doubt), cleared=cleared)
         shifted = [
@@ -128,39 +122,15 @@ class Corrected:
             if row.label in players and (ci := row.estimate.ci)
             if not round(ci[0], 9) <= judged[row.label] <= round(ci[1], 9)
         ]
-        moved = f" But {self._moved(judged, shifted)}" if shifted else ""
-        if together(statuses.values() or [no_lead]) == "confirms":
-            either = "" if claimed else ": it finds no clear lead either"
-            return Check("confirms", f"The panel confirms this{either}.{moved}")
-        waiting = [pair for pair, one in statuses.items() if one == "open"]
-        if confirmed := [pair for pair, one in statuses.items() if one == "confirms"]:
-            said = f"The panel confirms that {_above(confirmed, 'is above')}, and has not settled"
-            said += f" whether {_above(waiting, 'is above')}."
-        else:
-            said = "The panel has not settled this."
-        return Check("open", " ".join([said + moved, *self.league.doubts(players)]))
+        confirmed = together(statuses.values() or [no_lead]) == "confirms"
+        status: Status = "confirms" if confirmed else "open"
+        return Check(status, players, statuses, new, lost, self._moved(judged, shifted))
 
-    def _moved(self, judged: Mapping[str, float], labels: Iterable[str]) -> str:
-        """Name the one of these players whose rate the panel has moved furthest."""
-        label = max(sorted(labels), key=lambda one: abs(self.rates[one].passes.rate - judged[one]))
-        return f"{label} goes from {judged[label]:.0%} to {self.rates[label].passes.rate:.0%}."
-
-    def player_json(self, label: str) -> dict[str, Any] | None:
-        if row := next((row for row in self.ranking.rows if row.label == label), None):
-            basis = "panel" if self.rates[label].by_panel else "judge"
-            return {**vars(row.estimate), "groups": row.letters, "basis": basis}
-        return None
-
-    def as_json(self) -> dict[str, Any]:
-        checks = {"ranking": self.ranking_check, "people": self.people_check}
-        return {
-            "summary": self.ranking.sentence,
-            "complete": self.complete,
-            **{
-                name: one and {"verdict": _SURVIVAL[one.status], "summary": one.sentence}
-                for name, one in checks.items()
-            },
-        }
+    def _moved(
+        self, judged: Mapping[str, float], labels: Sequence[str]
+    ) -> tuple[str, float, float] | None:
+        rates = [(label, judged[label], self.rates[label].passes.rate) for label in sorted(labels)]
+        return max(rates, key=lambda one: abs(one[2] - one[1]), default=None)
 
 
 def corrected(found: Comparison, measure: Measure, version: str | None) -> Corrected | None:
@@ -183,13 +153,6 @@ def corrected(found: Comparison, measure: Measure, version: str | None) -> Corre
     )
 
 
-def _score(one: Rate) -> str:
-    if one.passes.count:
-        return "{:,} of {:,}".format(*one.passes.count)
-    whose = "about" if one.by_panel else "by the judge alone,"
-    return f"{whose} {one.estimate.value:.0%} of {count(one.passes.runs, 'run')}"
-
-
 def _clear(against: Sequence[Contest]) -> set[Pair]:
     return {
         (PEOPLE, one.rival.label) if (one.difference.value or 0) > 0 else (one.rival.label, PEOPLE)
@@ -198,11 +161,7 @@ def _clear(against: Sequence[Contest]) -> set[Pair]:
     }
 
 
-def _above(pairs: Sequence[Pair], relation: str) -> str:
-    if not pairs:
-        return ""
-    higher = pairs[0][0]
-    lower = [low for high, low in pairs if high == higher]
-    more = len(pairs) - len(lower)
-    rest = f" (and likewise {count(more, 'other pair')})" if more else ""
-    return f"{higher} {relation} {some(lower, 'and')}{rest}"
+def by_panel(found: Comparison, measure: Measure, version: str | None) -> Corrected | None:
+    """The panel's reading, where it has one that can differ from the judge's."""
+    read = corrected(found, measure, version)
+    return read if read and not read.fixed else None

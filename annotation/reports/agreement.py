@@ -3,19 +3,20 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from annotation.analysis.agreement import QuestionFigures
+from annotation.analysis.faults import JudgeAudit
 from annotation.core.prose import count
 from annotation.llm.judges import PRACTICE_NOTE, is_practice_grade, judge_label
-from annotation.reports.agreement.figures import QuestionFigures
-from annotation.reports.agreement.of_study import JudgeCosts
-from annotation.reports.agreement.outcomes import League
-from annotation.reports.agreement.result import Agreement, sentence
-from annotation.reports.agreement.study_report import StudyAgreement
-from annotation.reports.audit import sections as audit
-from annotation.reports.audit.judges import JudgeAudit
+from annotation.questions.agreement.costs import JudgeCosts
+from annotation.questions.agreement.of_study import PanelChecks, StudyAgreement
+from annotation.questions.agreement.outcomes import League
+from annotation.questions.agreement.result import Agreement, sentence
+from annotation.questions.leads import check_in_words, ranking_in_words
+from annotation.questions.wording import dollars, figure
+from annotation.reports.audit import finding, where_it_errs
 from annotation.reports.blocks import Block, Chart, Detail, Table, Words
 from annotation.reports.comparison.exhibits import drawing
 from annotation.reports.comparison.league import league_chart
-from annotation.reports.wording import dollars, figure
 from annotation.stats.estimate import Estimate
 from annotation.stats.versus import VERDICT_WORDS, Verdict
 
@@ -256,14 +257,19 @@ def of_question(question: QuestionFigures) -> list[Block]:
 def outcome(found: StudyAgreement, one: JudgeAudit) -> list[Block]:
     """The finding on one judge, what it does to the league table, and where it errs."""
     league = found.outcomes.league_of(one)
-    return [*audit.finding(one), *(_survival(league) if league else ()), *audit.where_it_errs(one)]
+    return [
+        *finding(one),
+        *(_survival(league) if league else ()),
+        *where_it_errs(one),
+    ]
 
 
 def _survival(league: League) -> list[Block]:
     if not (found := league.corrected):
         return []
     one = league.comparison
-    said = f"By the judge: {found.by_judge.sentence} {found.ranking_check.sentence}"
+    checked = check_in_words(one, found.ranking_check)
+    said = f"By the judge: {ranking_in_words(found.by_judge)} {checked}"
     return [Words(said), league_chart(one, one.reported[0], league.version)]
 
 
@@ -290,7 +296,7 @@ def cheapest(costs: JudgeCosts) -> list[Block]:
 
 def checks(found: StudyAgreement) -> list[Block]:
     """On the raters, on what the judges cost, and on the blind."""
-    blocks: list[Block] = [found.checks.consistency_table()]
+    blocks: list[Block] = [consistency_table(found.checks)]
     if len(found.costs.options) > 1:
         blocks += [Words("How cheap can a judge be?", "heading"), *cheapest(found.costs)]
     if blind := found.checks.blind_in_words:
@@ -333,3 +339,9 @@ def of_study(found: StudyAgreement, *, by_question: bool) -> list[Block]:
         Detail("Unreadable replies", unreadable),
         *checks(found),
     ]
+
+
+def consistency_table(found: PanelChecks) -> Table:
+    rows = [[name, figure(e, percent=True), str(e.n)] for name, e in found.consistency.items()]
+    header = ["Rater", "Same answer (95% interval)", "Answers repeated"]
+    return Table("Each rater against themselves", header, rows)

@@ -1,134 +1,23 @@
-"""A study's independent ratings as sheets, and each judge's agreement against its cost."""
+"""Each judge's agreement with the panel, against its cost."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from statistics import harmonic_mean
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from annotation.analysis.agreement import Sheet, assess, codes_of, overall
+from annotation.analysis.rated import Rated
 from annotation.core.prose import count, listed
-from annotation.core.rubric import Question
 from annotation.llm.judges import is_practice_grade, judge_label
-from annotation.llm.names import THEN, guides_in, parse_model
-from annotation.rating.dealing import AUTHOR
-from annotation.rating.rulings import rubric_in_force
-from annotation.reports.agreement.figures import Asked, Sheet, assess, codes_of, overall, sheet_of
-from annotation.reports.agreement.outcomes import Outcomes
-from annotation.reports.wording import dollars
+from annotation.llm.names import THEN, parse_model
+from annotation.questions.agreement.outcomes import Outcomes
+from annotation.questions.wording import dollars
 from annotation.stats.estimate import Estimate, share_of
-from annotation.stats.jackknife import Level, Scale
 from annotation.stats.versus import Verdict
 from annotation.study import Study
-from annotation.study.people import PERSON, kind_of
-
-
-@dataclass(frozen=True)
-class Rated:
-    #: With `item`, `rater`, `question` (a hash), `code` and `first` (a judge's first sample).
-    ratings: pd.DataFrame
-    asked: dict[str, Asked]
-    judges: list[str]
-    people: int
-
-    def sheets(
-        self, judges: list[str] | None = None, ratings: pd.DataFrame | None = None
-    ) -> list[Sheet]:
-        ratings = self.ratings if ratings is None else ratings
-        groups = dict(iter(ratings.groupby("question")))
-        return [
-            sheet_of(asked, groups.get(wording, ratings[:0]), judges or self.judges)
-            for wording, asked in self.asked.items()
-        ]
-
-
-def rated_in(study: Study) -> Rated:
-    columns = ["item", "rater", "question", "purpose", "code", "first", "time"]
-    everything = pd.DataFrame(study.ratings.values(), columns=columns)
-    everything = everything.astype({"code": np.intp, "first": float, "time": float})
-    # An audit calls most of its raters because of what others said, which would bias any figure.
-    if steered := study.tasks.steered():
-        pairs = pd.MultiIndex.from_frame(everything[["item", "rater"]])
-        everything = everything[~pairs.isin(steered)]
-    if guided := [rater for rater in everything["rater"].unique() if guides_in(rater)]:
-        learnt = everything["rater"].isin(guided) & everything["item"].isin(
-            study.halves.open_items()
-        )
-        everything = everything[~learnt]
-    key = ["item", "rater", "question"]
-    repeats = everything[(everything["purpose"] == "repeat") & (everything["code"] >= 0)]
-    ratings = everything[everything["purpose"] == "independent"].merge(
-        repeats[[*key, "code"]].rename(columns={"code": "again"}), how="left", on=key
-    )
-
-    # An item in several rounds is favoured by the mean of how much each favoured it.
-    weights = defaultdict(list)
-    for entry in study.rounds.sampled():
-        weights[entry.item].append(entry.weight)
-    items = pd.DataFrame(
-        [
-            (
-                item.id,
-                item.text_id,
-                item.author,
-                len(item.body) or np.nan,
-                harmonic_mean(weights.get(item.id, [1.0])),
-                item.whole,
-            )
-            for item in study.items.several(ratings["item"].unique()).values()
-        ],
-        columns=["item", "draft", "author", "length", "weight", "whole"],
-    )
-    ratings = ratings.merge(items, how="left", on="item")
-    wordings = {q.hash: q for q in study.snapshots.questions() if q != AUTHOR}
-    shaped = [
-        (item, h)
-        for item, ruled in study.proposals.shaped()
-        for h, q in wordings.items()
-        if q.id == ruled
-    ]
-    ratings["shaped"] = (
-        pd.MultiIndex.from_frame(ratings[["item", "question"]]).isin(shaped) if shaped else False
-    )
-
-    raters = study.ratings.independent_raters()
-    people = [rater for rater in raters if kind_of(rater) == PERSON]
-    by_panel = set(ratings["question"][ratings["rater"].isin(people)].unique())
-    asked = dict(_asked(study, wordings, by_panel))
-    return Rated(ratings, asked, [rater for rater in raters if rater not in people], len(people))
-
-
-def _asked(
-    study: Study, wordings: dict[str, Question], by_panel: set[str]
-) -> Iterator[tuple[str, Asked]]:
-    """Each question as it is worded now, and each earlier wording that people answered."""
-    current: dict[str, tuple[str, Question, bool]] = {}
-    scenarios = study.snapshots.latest()
-    sampled = {round_.scenario for round_ in study.rounds.all()} or set(scenarios)
-    for name, loaded in scenarios.items():
-        deciding = loaded.game.deciding(loaded.scenario) if name in sampled else ()
-        for question in rubric_in_force(study, loaded).questions.values():
-            if name in sampled or question.hash in by_panel:
-                current.setdefault(question.hash, (name, question, question.id in deciding))
-    uses = Counter(question.id for _, question, _ in current.values())
-    for wording, (scenario, question, decides) in current.items():
-        name, label = question.id, question.label
-        if uses[name] > 1:
-            name, label = f"{scenario}/{name}", f"{label} ({scenario})"
-        yield wording, Asked(name, label, _scale(question), decides)
-    for wording, question in wordings.items():
-        if wording in by_panel and wording not in current:
-            label = f"{question.label} (earlier wording {wording[:8]})"
-            yield wording, Asked(f"{question.id}@{wording[:8]}", label, _scale(question), False)
-
-
-def _scale(question: Question) -> Scale:
-    labels = tuple(level.wording for level in question.levels)
-    level: Level = "ordinal" if question.kind == "scale" else "nominal"
-    return Scale(level, labels, np.arange(len(labels), dtype=float))
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,16 @@
 """Where a judge errs: the questions that it misread, and the wording."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from annotation.analysis.panel import Panel
 from annotation.analysis.quoting import Claim, Mark, Quote, Quoter, Withheld
+from annotation.analysis.verdict import Verdict
 from annotation.core.rubric import Question
 from annotation.rating.audit.settling import to_blame
+from annotation.stats.estimate import share_of
 from annotation.study import Study
 
 #: Of each fault.
@@ -86,3 +88,35 @@ def _fault(question: Question, way: Direction, slips: Sequence[tuple[Slip, Quote
     # What an open text has too is not held back.
     quotes = [worded[quote.key][1] if quote.key in worded else quote for _, quote in slips]
     return Fault(question, way, len(slips), examples, quotes)
+
+
+@dataclass(frozen=True)
+class JudgeAudit:
+    verdict: Verdict
+    #: The commonest first.
+    faults: Sequence[Fault]
+
+    @property
+    def judge(self) -> str:
+        return self.verdict.judge
+
+    def flips_json(self) -> dict[str, Any]:
+        found = self.verdict
+        successes = sum(found.judged[run].passed for run in found.settled)
+        return {
+            "runs": len(found.settled),
+            "false_successes": found.false_successes,
+            "false_failures": found.false_failures,
+            "false_success_rate": vars(share_of(len(found.false_successes), successes)),
+        }
+
+
+def judge_audits(study: Study, verdicts: Iterable[Verdict]) -> list[JudgeAudit]:
+    found = []
+    for one in verdicts:
+        wrong: dict[str, dict[str, Mapping[str, int]]] = defaultdict(dict)
+        for run in one.wrong:
+            wrong[study.runs.get(run).scenario][run] = one.judged[run].values
+        faults = (f for own in wrong.values() for f in faults_of(study, one.panel, one.judge, own))
+        found.append(JudgeAudit(one, sorted(faults, key=lambda fault: -fault.runs)))
+    return found

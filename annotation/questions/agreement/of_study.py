@@ -1,26 +1,20 @@
 """All that a study can say about its judges, and the checks on its panel."""
 
-import threading
-import time
 from collections import Counter, defaultdict
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import starmap
 from math import hypot
-from pathlib import Path
 from typing import Any, Literal
 
-from annotation.core.errors import PenholderError
+from annotation.analysis.rated import rated_in
 from annotation.core.prose import count
+from annotation.questions import verdicts as audit
+from annotation.questions.agreement.costs import JudgeCosts, judge_costs
+from annotation.questions.agreement.frames import EPSILON, check_epsilon
+from annotation.questions.agreement.outcomes import Outcomes, outcomes
+from annotation.questions.agreement.result import Agreement, analyse, sentence
+from annotation.questions.wording import figure
 from annotation.rating.dealing import KINDS
-from annotation.reports.agreement.frames import EPSILON, check_epsilon
-from annotation.reports.agreement.of_study import JudgeCosts, judge_costs, rated_in
-from annotation.reports.agreement.outcomes import Outcomes, outcomes
-from annotation.reports.agreement.result import Agreement, analyse, sentence
-from annotation.reports.audit import sections as audit
-from annotation.reports.blocks import Table
-from annotation.reports.wording import figure
 from annotation.stats import estimate
 from annotation.stats.estimate import Estimate, share_of
 from annotation.stats.versus import Verdict
@@ -65,11 +59,6 @@ class PanelChecks:
             f"of the time, in {count(self.guessed.n, 'answer')}, with both kinds of text weighted "
             "alike; chance is 50%."
         )
-
-    def consistency_table(self) -> Table:
-        rows = [[name, figure(e, percent=True), str(e.n)] for name, e in self.consistency.items()]
-        header = ["Rater", "Same answer (95% interval)", "Answers repeated"]
-        return Table("Each rater against themselves", header, rows)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -180,50 +169,6 @@ def _overruled(figures: Agreement, settled: Outcomes) -> Agreement:
     }
     verdicts = {judge: settled.verdict(judge, one) for judge, one in figures.verdicts.items()}
     return replace(figures, questions=questions, verdicts=verdicts)
-
-
-class _Latest:
-    """One study's figures, for all its open pages."""
-
-    #: Behind a page, the figures are worked out for at most this share of the time.
-    BUSY = 0.1
-
-    def __init__(self) -> None:
-        self.working = threading.Lock()
-        self.held: tuple[object, StudyAgreement] | None = None
-        self.rests_until = 0.0
-
-    def update(self, study: Study) -> StudyAgreement:
-        with self.working, study.reading():
-            if self.held is None or self.held[0] != study.revision:
-                began = time.monotonic()
-                self.held = study.revision, study_agreement(study)
-                self.rests_until = began + (time.monotonic() - began) / self.BUSY
-            return self.held[1]
-
-    def update_later(self, path: Path) -> None:
-        def work() -> None:
-            with suppress(PenholderError), Study.open(path) as study:
-                self.update(study)
-
-        if not self.working.locked() and time.monotonic() > self.rests_until:
-            threading.Thread(target=work, daemon=True).start()
-
-
-@lru_cache(maxsize=2)
-def _latest(path: Path, study_id: str) -> _Latest:
-    return _Latest()
-
-
-def latest_agreement(study: Study, *, wait: bool = True) -> tuple[StudyAgreement, bool]:
-    """The figures, and whether newer ones are on their way. They are never behind if you `wait`."""
-    latest = _latest(study.path, study.id)
-    if wait or latest.held is None:
-        return latest.update(study), False
-    revision, found = latest.held
-    if behind := revision != study.revision:
-        latest.update_later(study.path)
-    return found, behind
 
 
 def _unreadable(study: Study) -> dict[str, dict[str, Estimate]]:

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import attrgetter
@@ -27,36 +27,24 @@ from annotation.core.base import Analysis, Measure, Played, labelled
 from annotation.core.data import content_hash
 from annotation.core.errors import InputError
 from annotation.core.options import in_words
-from annotation.core.prose import count, listed
+from annotation.core.prose import listed
 from annotation.core.scenario import Published
 from annotation.llm.costs import Spending
 from annotation.llm.guidance import Guide
 from annotation.llm.judges import (
-    LETTERS_NOTE,
     PHRASES,
-    PRACTICE_NOTE,
     has_practice_letters,
     is_practice_grade,
     judge_label,
 )
 from annotation.llm.names import guides_in
 from annotation.people.baseline import Standing
-from annotation.reports.wording import FAILED_NOTE, SAME_COMPANY_NOTE, SCRIPT_NOTE
 from annotation.scenarios import DEFAULT_SCENARIO, Loaded, load_scenario, shipped
 from annotation.stats.excess import Answer
 from annotation.study import Study
 from annotation.study.file import TRUTH
 from annotation.study.snapshots import Edition
 from annotation.study.tuning import SealedTest
-
-PRACTICE_ROW_NOTE = (
-    "Practice runs are by people who had already seen the scenario. They are no baseline and are "
-    "in no test, and their intervals are clustered by person."
-)
-REJUDGED_PRACTICE_NOTE = (
-    "A model has scored these runs again, but the letters that their players read came from the "
-    "practice-grade phrase judge. Do not publish results that rest on it."
-)
 
 _setting_of = attrgetter(*SETTING)
 
@@ -171,66 +159,10 @@ class Comparison:
         worst = on_all(filter(None, found))
         return worst.answer if worst and (all(found) or worst.answer == "failed") else "open"
 
-    def doubts(self, players: Collection[str]) -> list[str]:
-        """Say what stands against a finding on these players that the panel has not settled."""
-        runs = (one.run.id for p in self.players if p.label in players for one in p.runs)
-        return doubts(sum(map(self.panel.is_outside, runs)), failed=self.verdict == "failed")
-
     def cut_label(self, version: str | None) -> str:
         if version is None and len(self.versions) > 1:
             return "both versions" if len(self.versions) == 2 else "all versions"
         return f"{version or self.versions[0]} version"
-
-    @property
-    def lacking_note(self) -> str | None:
-        if not self.lacking:
-            return None
-        return (
-            f"Not yet rated by this judge and rubric, and so left out here: "
-            f"{count(self.lacking, 'run')} by people."
-        )
-
-    @property
-    def apart_note(self) -> str | None:
-        if not self.apart:
-            return None
-        theirs = "a model judge" if self.practice_letters else "the phrase judge"
-        return (
-            f"Played under {theirs}, and so left out here: {count(self.apart, 'run')} by people. "
-            f"{LETTERS_NOTE}"
-        )
-
-    @property
-    def absences(self) -> list[str]:
-        """Why people's runs that count are not here."""
-        return [note for note in (self.lacking_note, self.apart_note) if note]
-
-    @property
-    def unfit(self) -> list[str]:
-        """The caveats without which no finding should be read."""
-        return [
-            n for n in self.caveats if n in {SCRIPT_NOTE, PRACTICE_NOTE, REJUDGED_PRACTICE_NOTE}
-        ]
-
-    @property
-    def caveats(self) -> list[str]:
-        notes = {
-            SCRIPT_NOTE: bool(self.of_kind("script")),
-            PRACTICE_NOTE: is_practice_grade(self.judge),
-            REJUDGED_PRACTICE_NOTE: self.practice_letters and not is_practice_grade(self.judge),
-            PRACTICE_ROW_NOTE: bool(self.of_kind("practice")),
-            SAME_COMPANY_NOTE: any(one.same_company for one in self.runs),
-            f"{count(self.failed, 'run')} failed. {FAILED_NOTE}": bool(self.failed),
-        }
-        return [note for note, applies in notes.items() if applies]
-
-
-def doubts(outside: int, *, failed: bool) -> list[str]:
-    """Say what stands against a finding that the panel has not settled."""
-    said = ["The judge failed its check, so do not rely on it."] if failed else []
-    if outside:
-        said.append(f"The audit has yet to take in {outside:,} of these runs.")
-    return said
 
 
 @dataclass(frozen=True)

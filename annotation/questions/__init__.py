@@ -1,0 +1,1 @@
+"""The research questions, and the plans, power, costs and sentences that they share."""

@@ -1,1 +1,0 @@
-"""What the panel makes of the outcomes: the judges' errors, and each player's rate."""
