@@ -6,14 +6,14 @@ from streamlit.delta_generator import DeltaGenerator
 from annotation.actions.researcher import Researcher
 from annotation.actions.sightings import quotable_items
 from annotation.analysis.agreement import QuestionFigures
-from annotation.core.errors import PenholderError
+from annotation.analysis.in_force import judges_in_force
 from annotation.core.prose import count
 from annotation.llm.judges import is_practice_grade
 from annotation.reports import agreement as sections
-from annotation.reports.latest import latest_agreement
+from annotation.reports.latest import held_revision, latest_agreement
 from annotation.reports.rounds import origin_of
 from annotation.reports.tuning import held_back
-from annotation.web import blocks, frame, markup
+from annotation.web import blocks, figures, frame, markup
 
 _CELL = 42
 _SHOWN = 20
@@ -72,21 +72,13 @@ researcher = frame.desk(Researcher)
 st.title("Check the judge")
 with st.spinner("Working out the figures"):
     # Only a first visit waits for them. From then on they are brought up to date behind the page.
-    report, _ = researcher.read(latest_agreement, wait="agreement seen" not in st.session_state)
+    drawn = researcher.read(held_revision, wait="agreement seen" not in st.session_state)
 st.session_state["agreement seen"] = True
+report, _ = researcher.read(latest_agreement, wait=False)
+figures.keep_up(researcher, drawn)
+figures.name_the_judge(researcher)
 found = report.figures
 rated = {name: question for name, question in found.questions.items() if question.items}
-
-
-@st.fragment(run_every=3)
-def keep_up() -> None:
-    try:
-        latest, behind = researcher.read(latest_agreement, wait=False)
-    except PenholderError:
-        st.rerun()  # The whole page will say what is wrong.
-    if latest is not report:
-        st.rerun()
-    markup.notes(["There are newer ratings. The figures will follow by themselves."] * behind)
 
 
 def choose_question(key: str) -> str:
@@ -96,41 +88,44 @@ def choose_question(key: str) -> str:
 
 
 def choose_judge() -> str:
-    """The judge in play comes first."""
+    """Offer the judges, with the one in force first."""
     audited = [one.judge for one in report.outcomes.judges]
     judges = list(dict.fromkeys([*audited, *sorted(found.verdicts, key=is_practice_grade)]))
+    in_force = {one.judge for one in researcher.read(judges_in_force).values()}
+    judges.sort(key=lambda judge: judge not in in_force)
     return st.selectbox("Judge", judges) if len(judges) > 1 else judges[0]
 
 
-def show_questions(judge: str) -> None:
-    blocks.show(sections.of_judge(found, judge))
-    with st.expander("Where it differs from the panel"):
-        question = rated[choose_question("judge-question")]
-        left, right = st.columns([2, 3], gap="large")
-        with left:
-            show_confusion(researcher, question, judge)
-        with right:
-            unreadable = sections.unreadable_table(judge, report.unreadable.get(judge, {}))
-            blocks.show([sections.judge_table(question, judge), unreadable])
+def show_differences(judge: str) -> None:
+    question = rated[choose_question("judge-question")]
+    left, right = st.columns([2, 3], gap="large")
+    with left:
+        show_confusion(researcher, question, judge)
+    with right:
+        unreadable = sections.unreadable_table(judge, report.unreadable.get(judge, {}))
+        blocks.show([sections.judge_table(question, judge), unreadable])
 
 
 judge = choose_judge() if found.raters and found.verdicts else None
 audits = [one for one in report.outcomes.judges if one.judge == judge]
 for audit in audits:
     blocks.show(sections.outcome(report, audit), audit.verdict.scenarios[0])
-if audits:
-    st.header("The questions one by one")
-    st.write("Your report needs only the answer above. The rest is for a statistician.")
-blocks.show(sections.by_questions(report))
-keep_up()
+blocks.show(sections.verdicts_by_questions(report))
 if found.raters < 2:
     st.page_link("pages/raters.py", label="Invite raters →")
+blocks.show(sections.checks(report))
+if found.raters and rated:
+    st.header("The questions one by one")
+    if audits:
+        st.write("Your report needs only the answer above. The rest is for a statistician.")
 if judge and rated:
-    show_questions(judge)
+    with st.expander("The judge against the panel, question by question"):
+        blocks.show([*sections.on_coefficients(report), *sections.of_judge(found, judge)])
+    with st.expander("Where it differs from the panel"):
+        show_differences(judge)
     blocks.show(sections.among_judges(found))
 if found.raters > 1 and rated:
-    st.header("The panel")
-    blocks.show([sections.panel_table(found)])
+    with st.expander("How far the raters agree with each other"):
+        blocks.show([sections.panel_table(found), sections.consistency_table(report.checks)])
     with st.expander("Every coefficient, each pair and each rater"):
         blocks.show(sections.of_question(rated[choose_question("panel-question")]))
-blocks.show(sections.checks(report))

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from annotation.actions import tuning
+from annotation.actions.adopting import adopt_judge, adoption_plan, revert_judge
 from annotation.actions.batches import estimate_batch, moved_outcomes, start_batch
 from annotation.actions.panel import list_materials
 from annotation.actions.researcher import Researcher
@@ -13,7 +14,7 @@ from annotation.actions.tuning_round import fresh_round_under_way, open_fresh_ro
 from annotation.core.data import content_hash
 from annotation.core.prose import count
 from annotation.llm.guidance import Advice, Guide, folded
-from annotation.llm.names import with_guide
+from annotation.llm.names import guides_in, with_guide
 from annotation.play.batch import aim_of
 from annotation.questions.wording import dollars, level_label
 from annotation.rating.differences import Difference
@@ -21,8 +22,8 @@ from annotation.reports import agreement as sections
 from annotation.reports import tuning as report
 from annotation.reports.blocks import Detail
 from annotation.reports.comparison.tables import changes_table
-from annotation.reports.latest import latest_agreement
-from annotation.web import batch, blocks, frame, markup, typed
+from annotation.reports.latest import held_revision, latest_agreement
+from annotation.web import batch, blocks, figures, frame, markup, typed
 
 PAGE = 4
 
@@ -31,7 +32,9 @@ desk = frame.desk(Researcher)
 written: list[str] = []
 
 
-def offer(label: str, kind: str, plan: dict[str, Any], *, primary: bool = False) -> bool:
+def offer(
+    label: str, kind: str, plan: dict[str, Any], *, primary: bool = False, adopts: bool = False
+) -> bool:
     """A button that starts a batch, with its cost first. False if there is nothing left to do."""
     left = desk.read(estimate_batch, kind, plan)
     # The top of the page may be out of sight, so what became of it is said beside its button.
@@ -59,6 +62,8 @@ def offer(label: str, kind: str, plan: dict[str, Any], *, primary: bool = False)
     if start:
         with st.spinner("Starting"):
             desk.do(start_batch, kind, plan | {"max_cost": cap, "overnight": night})
+            if adopts:
+                desk.do(adopt_judge, plan)
         st.rerun()
     return True
 
@@ -213,15 +218,17 @@ def trial(guided: str) -> None:
     )
     if own:
         st.header("Adopt it")
-        plan = {"judge": guided, "scenario": scenario}
+        plan = desk.read(adoption_plan, guided, scenario)
+        adopted = bool(found.in_force and found.in_force.judge == guided)
         if moved := desk.read(moved_outcomes, plan):
             changed = [one for one in moved if one.changes]
             markup.paragraph(
-                f"The outcome moves in {len(changed):,} of {count(len(moved), 'rejudged run')}. "
-                "Results has the new figures."
+                f"The outcome moves in {len(changed):,} of {count(len(moved), 'rejudged run')}."
             )
             blocks.show([changes_table(changed)])
-        offer("Adopt it and rejudge", "rejudge", plan, primary=gained)
+        label = "Go on rejudging" if adopted else "Adopt it and rejudge"
+        if not (offer(label, "rejudge", plan, primary=gained, adopts=True) or adopted):
+            st.button("Adopt it", type="primary", on_click=desk.do, args=(adopt_judge, plan))
 
 
 def mend() -> None:
@@ -243,7 +250,8 @@ def mend() -> None:
     )
     guides = {one.number: one for one in reversed(found.guides)}
     options = [*guides, None]
-    saved = st.session_state.get("saved")
+    in_force = guides_in(found.in_force.judge) if found.in_force else ()
+    saved = st.session_state.get("saved", next(iter(in_force), None))
     if st.session_state.setdefault("known", list(guides)) != list(guides):
         st.session_state.update(known=list(guides), saved=(saved := options[0]))
     number = (
@@ -281,7 +289,8 @@ def mend() -> None:
 
 
 def cheapest() -> None:
-    costs = desk.read(latest_agreement)[0].costs
+    figures.keep_up(desk, desk.read(held_revision, wait=True))
+    costs = desk.read(latest_agreement, wait=False)[0].costs
     if costs.options:
         blocks.show(sections.cheapest(costs))
     st.write("Candidates read only what the panel rated, and hopeless ones are dropped early.")
@@ -306,6 +315,14 @@ if not scenario or not (found.ratings.labels or found.sealed):
     st.write("Once the panel has rated some texts, this page mends a judge on those ratings.")
     st.stop()
 
+figures.name_the_judge(desk)
+if found.in_force and found.in_force.adopted_at:
+    st.button(
+        "Undo the adoption",
+        on_click=desk.do,
+        args=(revert_judge, scenario),
+        help="Results go back to the protocol's judge, or the one in play. No score is lost.",
+    )
 latest = batch.latest("tuning", "rejudging")
 busy = bool(latest) and latest[0].live
 if latest and latest[0].subject == "tuning" and not latest[0].unfinished:

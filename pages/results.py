@@ -4,7 +4,6 @@ import streamlit as st
 
 from annotation.actions.researcher import Researcher, take_report
 from annotation.analysis.findings import Comparison, findings
-from annotation.core.errors import InputError
 from annotation.core.files import zipped
 from annotation.play.protocol import in_force
 from annotation.questions.caveats import (
@@ -17,18 +16,20 @@ from annotation.questions.caveats import (
 from annotation.reports import report_files, results
 from annotation.reports.answers import answered, model_names
 from annotation.reports.blocks import Detail, Words
-from annotation.reports.comparison import planner
 from annotation.reports.comparison.exhibits import analysis_chart
 from annotation.reports.document import document
+from annotation.reports.latest import held_revision
 from annotation.reports.naming import renaming
 from annotation.reports.printed import Document
 from annotation.reports.protocol.departures import departures
-from annotation.web import blocks, frame, markup
+from annotation.web import blocks, figures, frame, markup
 
 researcher = frame.desk(Researcher)
 st.title("Results")
 with st.spinner("Working out the figures"):
+    drawn = researcher.read(held_revision)
     found = researcher.read(findings)
+figures.keep_up(researcher, drawn)
 
 
 def taken() -> Document:
@@ -119,39 +120,8 @@ def show_analyses(one: Comparison) -> None:
         blocks.show([analysis_chart(analyses[st.selectbox("At", analyses, width=520)])], one.key)
 
 
-@st.fragment
-def show_planner(models: int) -> None:
-    st.header("How many would it take?")
-    with st.container(horizontal=True):
-        first = st.number_input("First rate (%)", 0.0, 100.0, 70.0, 5.0, "%g")
-        second = st.number_input("Second rate (%)", 0.0, 100.0, 90.0, 5.0, "%g")
-        power = st.number_input("Power (%)", 1, 99, 80, 5, help="The chance of finding it.")
-        comparisons = st.number_input(
-            "Comparisons",
-            1,
-            planner.MAX_COMPARISONS,
-            max(1, models),
-            help="One for each model that people are compared with, or each pair in a ranking.",
-        )
-    with st.container(horizontal=True):
-        ways = ["In proportion to the first", "A fixed number"]
-        is_fixed = st.selectbox("Runs at the second rate", ways) == ways[1]
-        fixed = st.number_input("That number", 1, planner.MOST, 20) if is_fixed else None
-        ratio = (
-            None
-            if is_fixed
-            else st.number_input("For each of the first", 0.01, 100.0, 1.0, 0.5, "%g")
-        )
-    try:
-        asked = planner.Question(first / 100, second / 100, power / 100, comparisons, ratio, fixed)
-    except InputError as error:
-        markup.problem(error)
-        return
-    markup.verdict(planner.plan(asked).sentence, "")
-    markup.notes([planner.PLANNER_NOTE])
-
-
 offer_report()
+figures.name_the_judge(researcher)
 frozen = researcher.read(in_force)
 rename = renaming(model_names(found))
 for answer in researcher.read(answered, found, frozen, wait=False):
@@ -178,7 +148,6 @@ blocks.show(results.behind_the_figures(found))
 if found.standings:
     st.header("Whose runs count")
     blocks.show(results.whose_runs_count(found.standings))
-show_planner(len(chosen.of_kind("model")) if chosen else 0)
 for name, published in found.published.items():
     if chosen is None or name == chosen.loaded.scenario.name:
         st.header("Published figures, for reference")

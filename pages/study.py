@@ -7,14 +7,18 @@ from annotation.actions.researcher import Researcher
 from annotation.actions.roster import catch_up
 from annotation.core.prose import count
 from annotation.reports.blocks import Detail, RunLinks
-from annotation.reports.progress import Step, next_step, progress
+from annotation.reports.latest import held_revision
+from annotation.reports.progress import Step, next_step, progress, quotes_agreement
 from annotation.reports.runs import marks, second_look
-from annotation.web import blocks, frame, markup, roster
+from annotation.web import blocks, figures, frame, markup, roster
 
 researcher = frame.desk(Researcher)
 with frame.plain_errors():
     researcher.do(catch_up)
+drawn = researcher.read(held_revision) if researcher.read(quotes_agreement) else None
 steps = researcher.read(progress)
+if drawn:
+    figures.keep_up(researcher, drawn)
 
 
 def link(step: Step) -> None:
@@ -56,6 +60,7 @@ markup.verdict(f"{lead}. {due.words}", "")
 link(due)
 
 st.header("Where it stands")
+figures.name_the_judge(researcher)
 for number, step in enumerate(steps, 1):
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         markup.entry(f"{number}. {step.title}", step.words, step.state)

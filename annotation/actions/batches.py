@@ -111,9 +111,11 @@ def stop_batch(study: Study, by: str, batch: int) -> None:
 
 
 def ruling_plan(study: Study, trial: int) -> dict[str, Any]:
-    """The plan that rejudges runs under an adopted ruling."""
+    """The plan that rejudges runs under an adopted ruling, by any judge that was adopted."""
     found = adopted(study, trial)
-    return {"scenario": found.proposal.scenario, "rubric": str(found.rubric_number)}
+    plan = {"scenario": found.proposal.scenario, "rubric": str(found.rubric_number)}
+    adoption = study.adoptions.standing().get(found.proposal.scenario)
+    return plan | {"judge": adoption.judge} if adoption else plan
 
 
 def ruling_outcomes(study: Study, trial: int) -> list[Rescored]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from annotation.analysis.in_force import InForce, judges_in_force
 from annotation.core.data import explain
 from annotation.core.errors import InputError
 from annotation.llm.guidance import Guide, phrases_of
@@ -43,13 +44,23 @@ class Overview:
     seen: int
     #: The judges that the scenario's runs were played under.
     in_play: Collection[str | None]
+    in_force: InForce | None
 
     @property
     def judges(self) -> list[str]:
-        """List the judges that have no guidance, callable models and those in play first."""
+        """List the judges that have no guidance, callable models and the one in force first."""
         plain = [judge for judge in self.answers if "+guide=" not in judge]
+        used = self.in_force.judge if self.in_force else ""
+        used = with_guide(used, None) if guides_in(used) else used
         return sorted(
-            plain, key=lambda j: (not can_be_guided(j), j not in self.in_play, -self.compared(j), j)
+            plain,
+            key=lambda j: (
+                not can_be_guided(j),
+                j != used,
+                j not in self.in_play,
+                -self.compared(j),
+                j,
+            ),
         )
 
     def compared(self, judge: str) -> int:
@@ -95,6 +106,7 @@ def overview(study: Study, scenario: str | None) -> Overview:
         len(sealed.labels),
         seen_in(study, sealed),
         {run.terms.judge for run in study.runs.all() if run.scenario == name},
+        judges_in_force(study).get(name),
     )
 
 

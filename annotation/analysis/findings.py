@@ -8,6 +8,7 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
+from annotation.analysis.in_force import InForce, judges_in_force
 from annotation.analysis.panel import Panel, panel_of
 from annotation.analysis.scored import (
     JUDGED_BY,
@@ -78,6 +79,8 @@ class Comparison:
     absent: Sequence[Pool] = ()
     #: Its name, where runs were played on several contents under the scenario's one name.
     edition: str | None = None
+    #: Whether its judge is the one in force for its scenario.
+    in_force: bool = False
 
     @property
     def name(self) -> str:
@@ -183,6 +186,8 @@ class Findings:
     verdicts: Sequence[Verdict] = ()
     #: In a rehearsal, whether each run whose result rests on scores truly passed.
     truth: Mapping[str, bool] = field(default_factory=dict)
+    #: By scenario name, the judge that its results are shown by.
+    in_force: Mapping[str, InForce] = field(default_factory=dict)
 
     def true_rate(self, runs: Sequence[ScoredRun]) -> float:
         """Give the share of these attempts that truly passed, in a rehearsal."""
@@ -260,7 +265,10 @@ def findings(study: Study, scenario: str | None = None, measure: str | None = No
     everything = scored_runs(study, runs if study.rounds.all() else chosen.values())
     scored, panel = [one for one in everything if one.run.id in chosen], panel_of(study, everything)
     judged = [v for v in verdicts(study, everything, panel) if scenario in {None, *v.scenarios}]
-    found = comparisons(scored, panel, judged, study.snapshots.editions())
+    in_force = {k: v for k, v in judges_in_force(study).items() if scenario in {None, k}}
+    adopted = {(name, one.judge) for name, one in in_force.items() if one.adopted_at}
+    judged.sort(key=lambda v: adopted.isdisjoint((name, v.judge) for name in v.scenarios))
+    found = comparisons(scored, panel, judged, study.snapshots.editions(), in_force)
     measures = {m.name: m for one in found for m in one.loaded.game.reported}
     if measures and measure not in {None, *measures}:
         raise InputError(f"There is no measure '{measure}'. Choose from: {', '.join(measures)}.")
@@ -275,7 +283,9 @@ def findings(study: Study, scenario: str | None = None, measure: str | None = No
     used = {n for one in scored for n in guides_in(one.judge)}
     guides = {one.number: one.guide for one in study.guides.all() if one.number in used}
     truth = json.loads(study.setting(TRUTH) or "{}")
-    return Findings(scored, found, published, dict(spent), panel, guides, tests, judged, truth)
+    return Findings(
+        scored, found, published, dict(spent), panel, guides, tests, judged, truth, in_force
+    )
 
 
 def comparisons(
@@ -283,8 +293,14 @@ def comparisons(
     panel: Panel,
     judged: Sequence[Verdict],
     editions: Mapping[str, Edition],
+    in_force: Mapping[str, InForce] | None = None,
 ) -> list[Comparison]:
-    return sorted(_comparisons(attempts(scored), panel, judged, editions), key=_worth, reverse=True)
+    wanted = {(scenario, one.judge) for scenario, one in (in_force or {}).items()}
+    found = (
+        replace(one, in_force=(one.loaded.scenario.name, one.judge) in wanted)
+        for one in _comparisons(attempts(scored), panel, judged, editions)
+    )
+    return sorted(found, key=_worth, reverse=True)
 
 
 def _comparisons(
@@ -372,9 +388,14 @@ def _failed(players: Sequence[Pool]) -> int:
 def _worth(found: Comparison) -> tuple[int, ...]:
     people, models = bool(found.of_kind("people")), bool(found.of_kind("model"))
     sound = not (is_practice_grade(found.judge) or found.practice_letters)
-    # Whoever has rejudged every run with guidance has adopted it.
-    latest = found.rubric_number, max(guides_in(found.judge), default=0)
-    return models and sound, people and models, people, len(found.runs), *latest
+    return (
+        models and sound,
+        people and models,
+        people,
+        len(found.runs),
+        found.rubric_number,
+        found.in_force,
+    )
 
 
 def _played(one: ScoredRun) -> Played:

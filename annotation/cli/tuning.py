@@ -321,13 +321,33 @@ def adopt(
     study: StudyFile = STUDY,
     as_json: AsJson = False,
 ) -> None:
-    """Rejudge the runs with a guided judge, and list the outcomes that move."""
+    """Put a judge in force, rejudge the runs with it, and list the outcomes that move."""
+    from annotation.actions.adopting import adopt_judge, adoption_plan
+
     plan = conducting.limit_flags(concurrency, None, max_cost, prices, None, overnight)
-    batches.judge_batch(
-        study, plan | {"judge": judge, "final": final}, dry_run=not yes, as_json=as_json
-    )
+    plan |= query(study, adoption_plan, judge) | {"final": final}
+    if yes:
+        act(study, adopt_judge, plan)
+    batches.judge_batch(study, plan, dry_run=not yes, as_json=as_json)
     if not yes:
         tell("Nothing is rejudged yet. To go ahead, add --yes.")
+
+
+@app.command()
+def revert(
+    scenario: Annotated[str | None, typer.Option(help="[default: every scenario]")] = None,
+    study: StudyFile = STUDY,
+    as_json: AsJson = False,
+) -> None:
+    """Undo an adoption: go back to the protocol's judge, or the one in play."""
+    from annotation.actions.adopting import revert_judge
+    from annotation.analysis.in_force import judges_in_force
+    from annotation.reports.in_force import in_force_in_words
+
+    act(study, revert_judge, scenario)
+    judges = query(study, judges_in_force)
+    said = in_force_in_words(judges) or "No run has had a judge."
+    reply({"in_force": {name: one.judge for name, one in judges.items()}}, said, as_json=as_json)
 
 
 @app.command()

@@ -92,8 +92,11 @@ def require_known(study: Study, name: str) -> None:
     places = [one.staffing.raters for one in study.rounds.open_ones() if one.kind == "sample"]
     if places and len(raters) >= max(places):
         raise InputError(
-            f"Nobody is called '{name}', and the round's places are all taken, by "
-            f"{listed(sorted(raters))}. {advice}"
+            joined(
+                f"Nobody is called '{name}', and the round's places are all taken, by "
+                f"{listed(sorted(raters))}.",
+                advice,
+            )
         )
 
 

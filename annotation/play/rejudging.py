@@ -96,6 +96,10 @@ class Rejudge:
         self.judges = self.models
         self.notices += notes_on(self.models, plan)
 
+    @property
+    def judge_by_scenario(self) -> dict[str, str]:
+        return {case.run.scenario: case.judge for case in self._cases if case.run}
+
     def covers(self, study: Study) -> list[Rejudging]:
         """The stored rejudgings that this work asks for, whenever they were made."""
         wanted = defaultdict(list)

@@ -64,8 +64,8 @@ def verdicts_table(found: Agreement, judge: str) -> Table:
     header = [
         "Question",
         "By this question alone",
-        "Judge with a person",
-        "Less a person with the others",
+        "Judge's agreement with a rater",
+        "Difference from the raters' own agreement",
         "Items",
         "Note",
     ]
@@ -242,7 +242,7 @@ def verdicts(found: Agreement) -> list[Block]:
 
 def of_judge(found: Agreement, judge: str) -> list[Block]:
     practice = [Words(PRACTICE_NOTE, "note")] if is_practice_grade(judge) else []
-    return [Words("Question by question", "heading"), verdicts_table(found, judge), *practice]
+    return [verdicts_table(found, judge), *practice]
 
 
 def among_judges(found: Agreement) -> list[Block]:
@@ -273,12 +273,16 @@ def _survival(league: League) -> list[Block]:
     return [Words(said), league_chart(one, one.reported[0], league.version)]
 
 
-def by_questions(found: StudyAgreement) -> list[Block]:
-    """Give what stands above the coefficients. A judge with outcomes has its verdict elsewhere."""
+def verdicts_by_questions(found: StudyAgreement) -> list[Block]:
+    """Give the verdict on each judge that has no outcomes."""
+    return verdicts(replace(found.figures, verdicts=dict(found.by_questions)))
+
+
+def on_coefficients(found: StudyAgreement) -> list[Block]:
+    """Say what the coefficients rest on, and what they decide."""
     notes = [_DIAGNOSTIC] if found.outcomes.judges else []
     notes += [_RANDOM_SHARE] if found.outcomes.audited else []
-    rest = verdicts(replace(found.figures, verdicts=dict(found.by_questions)))
-    return [*rest, *(Words(note, "note") for note in notes)]
+    return [Words(note, "note") for note in notes]
 
 
 def cheapest(costs: JudgeCosts) -> list[Block]:
@@ -295,8 +299,8 @@ def cheapest(costs: JudgeCosts) -> list[Block]:
 
 
 def checks(found: StudyAgreement) -> list[Block]:
-    """On the raters, on what the judges cost, and on the blind."""
-    blocks: list[Block] = [consistency_table(found.checks)]
+    """Say what the judges cost, and whether the blind held."""
+    blocks: list[Block] = []
     if len(found.costs.options) > 1:
         blocks += [Words("How cheap can a judge be?", "heading"), *cheapest(found.costs)]
     if blind := found.checks.blind_in_words:
@@ -323,7 +327,7 @@ def in_brief(found: StudyAgreement) -> list[Block]:
     """The finding on each judge, and the next step."""
     audited = found.outcomes.settled or found.outcomes.judges[:1]
     blocks = [b for one in audited for b in outcome(found, one) if isinstance(b, Words)]
-    return [*blocks, *verdicts(replace(found.figures, verdicts=dict(found.by_questions)))]
+    return [*blocks, *verdicts_by_questions(found)]
 
 
 def of_study(found: StudyAgreement, *, by_question: bool) -> list[Block]:
@@ -334,9 +338,11 @@ def of_study(found: StudyAgreement, *, by_question: bool) -> list[Block]:
     return [
         *outcomes,
         *([Words("The questions one by one", "heading")] if outcomes else ()),
-        *by_questions(found),
+        *verdicts_by_questions(found),
+        *on_coefficients(found),
         *_coefficients(found.figures, by_question=by_question),
         Detail("Unreadable replies", unreadable),
+        consistency_table(found.checks),
         *checks(found),
     ]
 

@@ -56,3 +56,10 @@ def latest_agreement(study: Study, *, wait: bool = True) -> tuple[StudyAgreement
     if behind := revision != study.revision:
         latest.update_later(study.path)
     return found, behind
+
+
+def held_revision(study: Study, *, wait: bool = False) -> object:
+    """Give the revision of the study that the held figures are of, and have them follow it."""
+    latest_agreement(study, wait=wait)
+    held = _latest(study.path, study.id).held
+    return held and held[0]

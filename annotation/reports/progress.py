@@ -215,6 +215,11 @@ def _panel(
     return Step(step.title, "Done", words, "See the rounds", "rounds")
 
 
+def quotes_agreement(study: Study) -> bool:
+    """Say whether the steps give the verdict, which they do while it is quick to work out."""
+    return _ratings_by_people(study) and sum(study.ratings.counts().values()) <= _QUICK
+
+
 def _judge(study: Study, panel: Step) -> Step:
     """It is checked once there is a verdict on each judge whose scores the runs rest on."""
     step = Step(
@@ -222,12 +227,13 @@ def _judge(study: Study, panel: Step) -> Step:
     )
     if not _ratings_by_people(study):
         return step
-    if sum(study.ratings.counts().values()) > _QUICK:
+    if not quotes_agreement(study):
         return replace(step, state="Ready", words="There are ratings to check the judge by.")
     found, _ = latest_agreement(study, wait=panel.state == "Done")
     rated = {one.scenario for one in study.rounds.all()}
     runs = (run for run in study.runs.all() if run.finished_at and run.scenario in rated)
-    in_play = {run.terms.judge for run in runs} - {None}
+    adopted = {name: one.judge for name, one in study.adoptions.standing().items()}
+    relied_on = {adopted.get(run.scenario, run.terms.judge) for run in runs} - {None}
     by_outcomes = {
         (one.judge, one.verdict.answer != "open" or one.verdict.complete)
         for one in found.outcomes.judges
@@ -240,7 +246,7 @@ def _judge(study: Study, panel: Step) -> Step:
     verdicts = [
         (judge, sure)
         for judge, sure in by_outcomes | by_questions
-        if judge in in_play or not in_play
+        if judge in relied_on or not relied_on
     ]
     words = " ".join(found.summary[:3]) or "No judge has rated the same items."
     if verdicts and all(sure for _, sure in verdicts):

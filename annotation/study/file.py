@@ -12,6 +12,7 @@ from annotation.core.errors import InputError, StudyError
 from annotation.core.files import clear_scratch, scratch_in
 from annotation.study import migrations
 from annotation.study.actions import Actions, Batches
+from annotation.study.adoptions import Adoptions
 from annotation.study.assignments import Assignments
 from annotation.study.calls import Calls
 from annotation.study.changes import Changes
@@ -66,6 +67,7 @@ class Study(Store):
         self.proposals = Proposals(db)
         self.protocols = Protocols(db)
         self.guides = Guides(db)
+        self.adoptions = Adoptions(db)
         self.halves = Halves(db)
         self.sittings = Sittings(db)
         self.transfer = Transfer(db)
@@ -244,7 +246,8 @@ class Study(Store):
             SELECT (SELECT max(id) FROM ratings), (SELECT max(id) FROM calls),
                 (SELECT max(id) FROM rounds), (SELECT max(id) FROM rubrics),
                 (SELECT count(*) FROM scenarios), (SELECT count(finished_at) FROM runs),
-                (SELECT count(*) FROM people), (SELECT max(id) FROM actions),
+                (SELECT count(*) FROM people),
+                (SELECT max(id) FROM actions WHERE what != 'took the report'),
                 (SELECT count(ai_help) FROM sittings), (SELECT count(*) FROM rejudgings),
                 (SELECT count(*) FROM halves), (SELECT max(rowid) FROM entries)
         """

@@ -40,7 +40,7 @@ _THEIR_ROUNDS = "(SELECT round FROM imported WHERE round NOTNULL)"
 #: A bundle's other tables whose rows are held one by one, in an order in which they can go.
 _OTHERS = (
     *("calls", "erased_costs", "withdrawals", "protocols", "sealed_tests", "seen", "halves"),
-    *("guides", "proposals", "tasks", "entries", "rejudgings"),
+    *("adoptions", "guides", "proposals", "tasks", "entries", "rejudgings"),
 )
 _ADDED = "added"
 #: By column, what a run cannot be without.

@@ -61,6 +61,7 @@ TABLES = {
     "ratings": _Travel("item rater question showing purpose state value at"),
     # Another study's number or half cannot stand beside ours, so a clash refuses the merge.
     "guides": _Travel("number scenario made_at"),
+    "adoptions": _Travel("scenario judge adopted_at"),
     "halves": _Travel("text sealed"),
     "seen": _Travel("text"),
     "sealed_tests": _Travel("scenario number asked_at", later="result"),

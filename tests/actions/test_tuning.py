@@ -3,12 +3,16 @@
 import json
 import re
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import annotation
 from annotation.actions import tuning
+from annotation.actions.adopting import adopt_judge, adoption_plan
+from annotation.actions.exchange import undo_import
 from annotation.analysis.findings import findings
 from annotation.core.errors import InputError
 from annotation.exchange.bundle import write_bundle
@@ -18,6 +22,7 @@ from annotation.play.playing import Playing
 from annotation.play.rejudging import Rejudge, RejudgePlan
 from annotation.questions.agreement.of_study import study_agreement
 from annotation.rating import halves
+from annotation.reports.in_force import in_force_in_words
 from annotation.reports.tuning import finding_in_words, result_of
 from annotation.study import Study
 from annotation.study.withdrawal import withdraw
@@ -119,6 +124,52 @@ def test_from_the_differences_to_adoption_with_no_sealed_word_before_the_test(
         words in Path("report-supplement.html").read_text()
         for words in (RULE, "Test 1. On the sealed")
     )
+
+
+def shown_by(study):
+    found = findings(study)
+    assert found.leagues[0].judge == found.in_force["sastos"].judge == found.verdicts[0].judge
+    return found.leagues[0].judge
+
+
+def test_the_judge_in_force_is_a_record_that_travels_and_can_be_undone(study, cli, tmp_path):
+    first, second = written(study), written(study, "Read it twice.")
+    for judge in (first, second):
+        conduct(study, Rejudge(study, RejudgePlan(judge=judge, final=True)))
+    assert shown_by(study) == JUDGE
+    cli(f"tune adopt {first}")
+    assert shown_by(study) == JUDGE
+    cli(f"tune adopt {first} --yes --final")
+    assert shown_by(study) == first
+
+    (bundle := tmp_path / "bundle.zip").write_bytes(write_bundle(study))
+    with Study.open(tmp_path / "other.db", create=True) as other:
+        number = bring(other, bundle).number
+        assert shown_by(other) == first
+        undo_import(other, "a test", number)
+        assert other.adoptions.standing() == {}
+
+    assert "No run is of 'x'" in cli("tune revert --scenario x", 2)
+    assert cli("tune revert --json") == {"in_force": {"sastos": JUDGE}}
+    assert shown_by(study) == JUDGE
+
+
+def test_an_adopted_judge_that_has_not_read_the_runs_is_said_not_to_have(study):
+    adopt_judge(study, "a test", adoption_plan(study, written(study)))
+    found = findings(study)
+    assert found.leagues[0].judge == JUDGE
+    assert f"It has not read {RUNS} runs." in in_force_in_words(found.in_force)
+
+
+def test_a_study_from_before_adoptions_were_stored_keeps_its_guided_judge(study, path):
+    judges = [written(study), written(study, "Read it twice.")]
+    for judge in reversed(judges):
+        conduct(study, Rejudge(study, RejudgePlan(judge=judge, final=True)))
+    study.save_as(old := path.with_name("old.db"))
+    with closing(sqlite3.connect(old)) as db:
+        db.executescript("DROP TABLE adoptions; PRAGMA user_version = 6")
+    with Study.open(old) as opened:
+        assert shown_by(opened) == judges[1]
 
 
 def test_a_guided_judge_is_weighed_only_on_what_it_could_not_have_learnt(study, sastos):

@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from annotation.analysis.findings import findings
 from annotation.rating import halves
 from benchmarks.tuning import REASON, RULE, Models, audited
 from tests.browser.harness import button, visit
@@ -57,6 +58,17 @@ def test_a_judge_is_mended_tested_adopted_and_set_beside_others(
     button(page, "Adopt it and rejudge").click()
     expect(page.get_by_text("The outcome moves in 24 of 60")).to_be_visible(timeout=90_000)
     assert len(study.halves.tests()) == 1
+
+    for name in ("results", "agreement", "study", "judge"):
+        visit(page, name)
+        expect(page.get_by_text(f"judge in force is {JUDGE}+guide=3, adopted")).to_be_visible()
+        if name == "agreement":
+            expect(page.locator(".ph-verdict").first).to_contain_text("+guide=3")
+    button(page, "Undo the adoption").click()
+    expect(page.get_by_text(f"The judge in force is {JUDGE}.")).to_be_visible()
+    assert findings(study).leagues[0].judge == JUDGE
+    button(page, "Adopt it").click()
+    expect(button(page, "Undo the adoption")).to_be_visible()
 
     page.get_by_text("Find the cheapest").click()
     page.get_by_role("textbox", name="Candidates").fill("local/wild+samples=1\nopenai/gpt-6.1-sol")

@@ -16,7 +16,7 @@ def test_a_bar_opens_its_runs_side_by_side_and_the_report_downloads(
     page.get_by_role("link", name="Get the report").first.click()
     expect(page.get_by_role("table", name="Passed, possible")).to_contain_text("33% (6% to 79%)")
     expect(page.get_by_text("20 of 20 cannot be told from 18 of 20")).to_be_visible()
-    expect(page.get_by_text("To tell 70% from 90%, it takes 69 runs")).to_be_visible()
+    expect(page.get_by_text("The judge in force is phrases")).to_be_visible()
     with page.expect_download() as download:
         button(page, "Download the report").click()
     assert "1 script finished 3 runs" in Path(download.value.path()).read_text()

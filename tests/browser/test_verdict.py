@@ -1,5 +1,7 @@
+import pytest
 from playwright.sync_api import expect
 
+from annotation.actions.people import withdraw_person
 from tests.browser.harness import select, visit
 from tests.support import judged_study
 
@@ -16,7 +18,10 @@ def test_the_answer_is_on_top_and_a_cell_opens_its_passages(vendor, server, new_
     expect(page.get_by_text("the cheapest that is cleared")).to_contain_text("careful, 3 samples")
     expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(2)
 
-    expect(page.get_by_role("table", name="against the panel: local/lenient")).to_be_visible()
+    coefficients = page.get_by_role("table", name="against the panel: local/lenient")
+    expect(coefficients).to_be_hidden()
+    page.get_by_text("The judge against the panel, question by question").click()
+    expect(coefficients).to_be_visible()
     page.get_by_text("Where it differs from the panel").click()
     page.locator(".st-key-cell-other-2-3 button").click()
     expect(page.get_by_text("32 items: the panel says “The actor is only implied”")).to_be_visible()
@@ -24,3 +29,24 @@ def test_the_answer_is_on_top_and_a_cell_opens_its_passages(vendor, server, new_
 
     select(page.get_by_role("combobox", name="Judge"), "local/careful")
     expect(page.locator(".ph-verdict").first).to_contain_text("so the judge is cleared")
+
+
+@pytest.mark.parametrize("name", ["results", "agreement"])
+def test_an_old_verdict_is_marked_and_then_replaced_by_itself(
+    name, vendor, server, new_page, study
+):
+    judged_study(study, vendor)
+    page = new_page()
+    page.goto(server.link("Researcher", "researcher"))
+    visit(page, name)
+    failed = page.locator(".ph-verdict", has_text="so the judge has failed").first
+    mark = page.get_by_text("Being worked out.")
+    expect(failed).to_be_visible()
+    expect(mark).to_have_count(0)
+
+    for rater in study.ratings.independent_raters():
+        if rater.startswith("person/"):
+            withdraw_person(study, "a test", rater)
+    expect(mark).to_be_visible()
+    expect(failed).to_have_count(0, timeout=90_000)
+    expect(mark).to_have_count(0, timeout=90_000)
