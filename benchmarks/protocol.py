@@ -19,11 +19,11 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
+from annotation.reports.protocol.checking import measure_of
 from scipy import optimize, special, stats
 
 from annotation.play.protocol import Aim
 from annotation.reports.blocks import Answer
-from annotation.reports.protocol.checking import measure_of
 from annotation.scenarios import Loaded
 from annotation.simulation.forecast import USUAL
 from annotation.simulation.world import Attempt

@@ -15,10 +15,10 @@ from annotation.play.protocol import Protocol
 from annotation.play.scoring import Score
 from annotation.questions.agreement.of_study import study_agreement
 from annotation.questions.agreement.outcomes import Outcomes
+from annotation.questions.planning import assess
 from annotation.rating.audit.settling import Ask
 from annotation.reports.answers import answers
 from annotation.reports.blocks import Answer
-from annotation.reports.protocol.document import assess
 from annotation.simulation import world
 from annotation.simulation.auditing import panel_of, rounds_of
 from annotation.simulation.world import Ability, Attempt, Conditions, Rater, World

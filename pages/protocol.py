@@ -6,6 +6,7 @@ from annotation.actions import protocol as actions
 from annotation.actions.researcher import Researcher
 from annotation.core.errors import PenholderError
 from annotation.reports.blocks import Detail, Words
+from annotation.reports.protocol.document import money, prospect_blocks
 from annotation.web import blocks, frame, markup, protocol_form
 
 desk = frame.desk(Researcher)
@@ -26,13 +27,13 @@ with places[protocol_form.SUMMARY]:
     except PenholderError as error:
         markup.problem(f"{error} Your latest change is not saved until that is mended.")
         st.stop()
-    finding, table = found.money()
+    finding, table = money(found.costs)
     blocks.show([Words(found.summary, "finding"), finding, Detail("The costs", [table])])
     for caution in found.cautions:
         markup.problem(caution)
-for one in found.prospects:
-    with places.get(one.key, st.container()):
-        blocks.show(one.blocks())
+for key in found.prospects:
+    with places.get(key, st.container()):
+        blocks.show(prospect_blocks(found, key))
 markup.paragraph(desk.read(actions.standing_in_words, found))
 with st.container(horizontal=True):
     stored = desk.read(lambda study: study.protocols.all())

@@ -51,7 +51,7 @@ def next_planned(study: Study, given: Mapping[str, Any]) -> tuple[dict[str, Any]
     """
     if not (frozen := in_force(study)):
         return {}, 0
-    plans = [plan for _, plan in frozen.batches()]
+    plans = frozen.plans()
     if given.keys() & {"scenario", "players"}:
         plan = next((p for p in plans if p["scenario"] == given.get("scenario")), plans[0])
         # Other players get their judges as in any plan that names none.

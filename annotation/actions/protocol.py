@@ -1,15 +1,17 @@
 """Draft a protocol, and freeze it."""
 
 from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
 from typing import Any
 
 from annotation.core.errors import InputError
 from annotation.core.prose import listed
 from annotation.people.consent import consent_text
 from annotation.play.protocol import Frozen, Protocol, draft_of, in_force, keep_draft, read_frozen
+from annotation.questions.catalogue import protocol_from, written_out
+from annotation.questions.planning import Assessed, assess, check
 from annotation.reports import report_files
-from annotation.reports.protocol.checking import check
-from annotation.reports.protocol.document import Assessed, assess, document
+from annotation.reports.protocol.document import document
 from annotation.scenarios import is_shipped
 from annotation.study import Study
 from annotation.study.people import Role
@@ -27,7 +29,7 @@ def revise_protocol(
     """Save what `change` makes of the draft's data as it stands, whoever else is at work on it."""
     while True:
         before = draft_of(study)
-        found = check(study, Protocol.checked(change(before.data)))
+        found = check(study, protocol_from(change(written_out(before).data)))
         with study.writing():
             if draft_of(study) != before:
                 continue
@@ -47,45 +49,54 @@ def assess_draft(study: Study) -> Assessed:
 
 def as_frozen(study: Study, found: Assessed) -> Frozen:
     protocol, scenarios = found.checked.protocol, found.checked.scenarios
+    added = {}
+    if earlier := in_force(study):
+        new = (model for model in protocol.models if model not in earlier.protocol.models)
+        added = earlier.added | dict.fromkeys(new, datetime.now(UTC).date())
     return Frozen(
-        protocol=protocol,
+        **dict(found.checked.workplan),
         hashes={name: loaded.hash for name, loaded in scenarios.items()},
-        consents={role: consent_text(study, role) for role in (Role.CHAIR, Role.RATER)},
+        consents={role: consent_text(study, role, protocol) for role in (Role.CHAIR, Role.RATER)},
         caps=found.costs.caps(protocol.max_cost),
-        prospects={one.key: f"{one.analysis} {one.reach}" for one in found.prospects},
-        doubtful=tuple(one.key for one in found.prospects if not one.answerable),
+        prospects={key: f"{one.analysis} {one.reach}" for key, one in found.prospects.items()},
+        doubtful=tuple(key for key, one in found.prospects.items() if not one.answerable),
+        added=added,
     )
 
 
+def _terms(frozen: Frozen, **other: Any) -> object:
+    """Give what a protocol commits to, with any `other` values in place of its own."""
+    protocol = written_out(frozen.protocol).model_copy(update=other)
+    return protocol.data, frozen.hashes, frozen.consents
+
+
 def frozen_as(study: Study, found: Assessed) -> StoredProtocol | None:
-    """The latest that was frozen, if this draft is no different."""
-    new = as_frozen(study, found)
-    for latest in study.protocols.all()[-1:]:
-        old = read_frozen(latest.content)
-        if (old.protocol.data, old.hashes, old.consents) == (
-            new.protocol.data,
-            new.hashes,
-            new.consents,
-        ):
-            return latest
-    return None
+    """Give the latest that was frozen, if this draft is no different."""
+    new = _terms(as_frozen(study, found))
+    latest = study.protocols.all()[-1:]
+    return next((one for one in latest if _terms(read_frozen(one.content)) == new), None)
 
 
 def freeze_protocol(study: Study, by: str, seen: Protocol | None = None) -> StoredProtocol:
-    """The draft, which must still be the one that was `seen`. A repeat changes nothing."""
-    found = assess_draft(study)
-    if found.checked.lacking:
-        raise InputError(
-            f"Before the protocol can be frozen, name {listed(found.checked.lacking)}."
-        )
-    earlier = study.protocols.all()
-    same = frozen_as(study, found)
-    # Raters' answers wait for the write lock, and a large protocol takes many seconds to write out.
+    """Freeze the draft, which must still be the one that was `seen`. A repeat changes nothing."""
+    draft = draft_of(study)
+    found = assess(study, draft)
+    store = prepare_freezing(study, by, found)
+    with study.writing():
+        if draft_of(study) != draft or (seen and seen.data != found.checked.protocol.data):
+            raise InputError("The draft was changed elsewhere. Read it again before you freeze it.")
+        return store()
+
+
+def prepare_freezing(study: Study, by: str, found: Assessed) -> Callable[[], StoredProtocol]:
+    """Write a protocol out, which can take many seconds. Call what this gives in a transaction."""
+    if lacking := found.checked.lacking:
+        raise InputError(f"Before the protocol can be frozen, name {listed(lacking)}.")
+    earlier, same = study.protocols.all(), frozen_as(study, found)
     written = "" if same else _written(study, found, frozen=True)
     content = as_frozen(study, found).model_dump_json(exclude_none=True)
-    with study.writing():
-        if draft_of(study).data != (seen or found.checked.protocol).data:
-            raise InputError("The draft was changed elsewhere. Read it again before you freeze it.")
+
+    def store() -> StoredProtocol:
         latest = study.protocols.all()
         if same or (latest != earlier and latest[-1].content == content):
             return latest[-1]
@@ -97,6 +108,8 @@ def freeze_protocol(study: Study, by: str, seen: Protocol | None = None) -> Stor
         stored = study.protocols.add(content, written)
         study.actions.add(by, f"froze protocol {stored.number}, SHA-256 {stored.hash}")
         return stored
+
+    return store
 
 
 def _take_up_fees(study: Study, new: Protocol) -> None:
@@ -129,9 +142,7 @@ def is_amended(study: Study, found: Assessed) -> bool:
     if not (stored := study.protocols.all()):
         return True
     old, new = read_frozen(stored[-1].content), as_frozen(study, found)
-    described = {key: getattr(old.protocol, key) for key in ("title", "about")}
-    plan = new.protocol.model_copy(update=described).data
-    return (plan, new.hashes, new.consents) != (old.protocol.data, old.hashes, old.consents)
+    return _terms(new, title=old.protocol.title, about=old.protocol.about) != _terms(old)
 
 
 def standing_in_words(study: Study, found: Assessed) -> str:

@@ -29,8 +29,10 @@ from annotation.people.baseline import release
 from annotation.people.links import chair_grant, enlist
 from annotation.play import driver
 from annotation.play.batch import Progress
-from annotation.play.plan import Entrant
-from annotation.play.protocol import ALL, EACH, Protocol, draft_of, in_force
+from annotation.play.protocol import Protocol, draft_of, in_force, read_frozen
+from annotation.questions.catalogue import asking, questions_of
+from annotation.questions.planning import check
+from annotation.questions.question import StandIns
 from annotation.questions.wording import worded
 from annotation.rating import dealing
 from annotation.rating.answering import Answering
@@ -91,39 +93,32 @@ def rehearse_apart(study: Study, by: str) -> None:
 
 
 def _simulated(real: Study) -> dict[str, Any]:
-    """The real protocol's design, with no real name in it."""
+    """Give the real protocol's design, with no real name in it."""
     frozen = in_force(real)
     protocol = frozen.protocol if frozen else draft_of(real)
-    loaded, data = real.snapshots.find(protocol.scenario), protocol.data
+    if protocol == Protocol():
+        protocol = Protocol.checked({"questions": [*protocol.questions, "cheap"]})
     models = protocol.models or [str(n) for n in range(_USUAL_MODELS)]
     names = {name: f"local/{SIMULATED}-model-{n}" for n, name in enumerate(models, 1)}
-    questions = data["questions"] | ({"cheap": {}} if protocol == Protocol() else {})
-    judged = loaded.game.judging != "never"
-    if "people" in questions:
-        questions["people"]["against"] = [
-            n if n in {ALL, EACH} else names[n] for n in questions["people"]["against"]
-        ]
-    if "cheap" in questions:
-        questions["cheap"] = {"judges": [CHEAP]} if judged else None
-    if (change := protocol.questions.change) and change.options is None and not change.scenario:
-        questions["change"] = None
-    planned = sum(
-        plan.runs * len(names) * len(plan.versions or loaded.scenario.usual_versions)
-        for _, plan in protocol.model_copy(update={"players": (Entrant(player="any"),)}).batches()
-    )
-    part = min(1, _MOST_RUNS / planned)
-    if "people" in questions:
-        questions["people"]["choose_on"] = max(1, int(questions["people"]["choose_on"] * part))
-    return data | {
-        "title": "A rehearsal: everything here is simulated",
-        "about": {},
-        "players": list(names.values()),
-        "judges": [JUDGE] * judged,
-        "runs": max(2, int(protocol.runs * part)),
-        "allow_same_company": True,
-        "questions": {name: aim for name, aim in questions.items() if aim is not None}
-        or ["people"],
-    }
+    judged = real.snapshots.find(protocol.scenario).game.judging != "never"
+
+    def at(share: float) -> dict[str, Any]:
+        stand_ins = StandIns(names, CHEAP if judged else None, share)
+        questions = (one.rehearsed(stand_ins) for one in questions_of(protocol))
+        return protocol.data | {
+            "title": "A rehearsal: everything here is simulated",
+            "about": {},
+            "players": list(names.values()),
+            "judges": [JUDGE] if judged else [],
+            "runs": max(2, int(protocol.runs * share)),
+            "allow_same_company": True,
+            "questions": asking(protocol, filter(None, questions)).questions or ["people"],
+        }
+
+    whole = check(real, Protocol.checked(at(1)))
+    batches = whole.workplan.batches
+    cells = {cell: one.runs for one in batches for cell in one.cells(whole.scenarios[one.scenario])}
+    return at(min(1, _MOST_RUNS / sum(cells.values())))
 
 
 class _Rehearsal:
@@ -140,7 +135,7 @@ class _Rehearsal:
         for role in (Role.CHAIR, Role.RATER):
             consent.set_consent_text(study, consent.consent_text(real, role), role)
         self._protocol = save_protocol(study, _BY, design)
-        freeze_protocol(study, _BY)
+        self._plan = read_frozen(freeze_protocol(study, _BY).content)
         self._troupes: dict[tuple[str, str], Troupe] = {}
         self._chair = cache(self._seat_a_chair)
         self._drafts: dict[str, Draft] = {}
@@ -148,17 +143,15 @@ class _Rehearsal:
 
     def play(self) -> str:
         study, protocol = self._study, self._protocol
-        names = {*protocol.all_cases, *(plan.scenario for _, plan in protocol.batches())}
-        scenarios = {name: study.snapshots.find(name) for name in names}
-        attempts = list(self._world.attempts(protocol, scenarios, self._ability))
+        scenarios = {name: study.snapshots.scenario(one) for name, one in self._plan.hashes.items()}
+        attempts = list(self._world.attempts(self._plan, scenarios, self._ability))
         audited = bool(protocol.raters and protocol.judges)
         late = [one for one in attempts if one.late and one.at_stake and audited]
         self._store([one for one in attempts if not (one.late and one.at_stake and audited)])
         if audited:
             self._panel([scenarios[case] for case in protocol.all_cases], late)
-        for _, plan in protocol.batches():
-            versions = plan.versions or scenarios[plan.scenario].scenario.usual_versions
-            runs = plan.runs * len(versions) * len(protocol.models)
+        for one in self._plan.batches:
+            plan, runs = self._plan.plan_of(one), one.runs * len(one.cells(scenarios[one.scenario]))
             progress = Progress(total=runs, completed=runs, spent=Spending()).model_dump_json()
             batch = study.batches.add("run", plan.model_dump_json(), progress)
             study.batches.report(batch, progress, ended=True)
@@ -181,10 +174,10 @@ class _Rehearsal:
 
     def _ability(self, player: str, *_: Any) -> float:
         """Give a player's chance of passing. Models differ, around what the protocol expects."""
-        protocol, models = self._protocol, self._protocol.models
+        plan, models = self._plan, self._protocol.models
         if player not in models:
-            return expected_rate(protocol, player)
-        mean = min(max(fmean(expected_rate(protocol, one) for one in models), 0.05), 0.95)
+            return expected_rate(plan, player)
+        mean = min(max(fmean(expected_rate(plan, one) for one in models), 0.05), 0.95)
         above, below = min(_SPREAD, 0.99 - mean), min(_SPREAD, mean)
         place = (models.index(player) + 0.5) / len(models)
         return float(mean + above - (above + below) * place ** (below / above))
@@ -251,7 +244,7 @@ class _Rehearsal:
                 elif seconds is None:
                     working.remove(rater)
             dealing.read_audits(study)
-            if protocol.questions.cheap and number:
+            if self._plan.candidates and number:
                 self._try_the_cheap_judge(number, loaded)
             if number and loaded is not cases[-1]:
                 study.rounds.set_closed(number, closed=True)

@@ -19,7 +19,7 @@ def protocol(
     ] = None,
     questions: Annotated[
         list[str] | None,
-        typer.Option("--question", help="people, best, change, judge or cheap. May be repeated."),
+        typer.Option("--question", help="Such as people, best or judge. May be repeated."),
     ] = None,
     players: batches.Players = None,
     judges: Annotated[list[str] | None, typer.Option("--judge", help="provider/model.")] = None,
@@ -60,13 +60,16 @@ def _change(
     study: "Study", given: dict[str, Any] | None, flags: dict[str, Any], *, freeze: bool
 ) -> None:
     from annotation.actions.protocol import freeze_protocol, save_protocol
-    from annotation.play.protocol import Protocol, draft_of
+    from annotation.play.protocol import draft_of
+    from annotation.questions.catalogue import with_questions
     from annotation.study.actions import COMMAND_LINE
 
     with study.writing():
-        data = (draft_of(study) if given is None else Protocol.checked(given)).data
-        if "questions" in flags:
-            flags = flags | {"questions": {q: data["questions"].get(q) for q in flags["questions"]}}
+        data = draft_of(study).data if given is None else given
+        if names := flags.get("questions"):
+            questions = {name: data["questions"].get(name) for name in names}
+            data = with_questions(data, questions) if given is None else data
+            flags = flags | {"questions": questions}
         saved = save_protocol(study, COMMAND_LINE, data | flags)
         if freeze:
             freeze_protocol(study, COMMAND_LINE, saved)
@@ -75,6 +78,7 @@ def _change(
 def _describe(study: "Study", html: Path | None) -> tuple[dict[str, Any], list[str | Block]]:
     from annotation.actions import protocol as actions
     from annotation.core.files import save
+    from annotation.reports.protocol.document import money, prospects
 
     found = actions.assess_draft(study)
     if html:
@@ -89,4 +93,4 @@ def _describe(study: "Study", html: Path | None) -> tuple[dict[str, Any], list[s
         *[f"Wrote {html}."] * bool(html),
     ]
     more = {"hash": same and same.hash, "frozen": frozen, "files": [str(html)] * bool(html)}
-    return found.as_json() | more, [*found.findings(), *found.money(), *map(Words, notes)]
+    return found.as_json() | more, [*prospects(found), *money(found.costs), *map(Words, notes)]

@@ -25,6 +25,7 @@ from annotation.exchange.tidy import NOT_REAL, tidy_tables
 from annotation.people.baseline import resumable_runs, standings
 from annotation.people.consent import consent_text
 from annotation.play.protocol import read_frozen
+from annotation.questions.catalogue import questions_of
 from annotation.study import Study
 from annotation.study.file import FORMAT, SIMULATED, SIMULATED_NOTE
 from annotation.study.people import Background, Role
@@ -260,7 +261,8 @@ def _require_sound(theirs: Study) -> None:
         theirs.proposals.all()
         theirs.guides.all()
         for frozen in map(read_frozen, (one.content for one in theirs.protocols.all())):
-            frozen.batches()
+            frozen.plans()
+            questions_of(frozen.protocol)
             for scenario_hash in (*frozen.case_hashes, *frozen.hashes.values()):
                 theirs.snapshots.scenario(scenario_hash)
         tidy_tables(theirs)

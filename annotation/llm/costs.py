@@ -3,7 +3,7 @@
 import asyncio
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
@@ -13,7 +13,7 @@ from pydantic import Field
 
 from annotation.core.data import Data
 from annotation.core.prompt import Prompt
-from annotation.llm.names import Model, parse_model
+from annotation.llm.names import Model, parse_model, shared_company
 from annotation.llm.wire import Usage
 
 if TYPE_CHECKING:
@@ -29,7 +29,19 @@ _CACHE_WRITE = Decimal("1.25")
 OVERNIGHT_SHARE = 0.5
 #: In tokens.
 _PAGE = 700
-_NO_TEXT = re.compile(r"audio|banana|embed|image|live|realtime|robot|search|transcribe|tts|[:]")
+_NO_TEXT = re.compile(
+    r"audio|banana|embed|guard|image|live|realtime|robot|search|transcribe|tts|voxtral|[:]"
+)
+#: Each provider, with how the ids of one company's models begin there.
+_FAMILIES = (
+    ("anthropic", "claude-"),
+    ("google", "gemini-"),
+    ("openai", "gpt-"),
+    *(
+        ("openrouter", f"{company}/")
+        for company in "mistralai x-ai deepseek qwen moonshotai z-ai minimax meta cohere".split()  # noqa: SIM905
+    ),
+)
 
 
 class Price(Data):
@@ -99,7 +111,7 @@ class Prices:
 
 @cache
 def priced_models() -> dict[str, float]:
-    """Those of the three companies that write text, by the price list, with the newest first.
+    """List the large companies' models that write text, with each company's newest first.
 
     Each has the dollars for a page read and a page written. Some may be retired.
     """
@@ -108,18 +120,22 @@ def priced_models() -> dict[str, float]:
     def version(name: str) -> list[int]:
         return [int(number) for number in re.findall(r"(?<![\d])\d(?!\w)", name)][:2]
 
-    families = {"anthropic": "claude-", "google": "gemini-", "openai": "gpt-"}
     names = [
         f"{provider.id}/{model.id}"
+        for own, family in _FAMILIES
         for provider in providers
-        if provider.id in families
+        if provider.id == own
         for model in sorted(provider.models, key=lambda one: version(one.id), reverse=True)
-        if model.id.startswith(families[provider.id])
-        and not (model.deprecated or _NO_TEXT.search(model.id))
+        if model.id.startswith(family) and not (model.deprecated or _NO_TEXT.search(model.id))
     ]
     prices = Prices({})
     costs = {name: prices.cost(parse_model(name), Usage(_PAGE, _PAGE)) for name in names}
     return {name: cost for name, cost in costs.items() if cost}
+
+
+def eligible_judges(players: Collection[str]) -> list[str]:
+    """List the priced models that are from none of these players' companies."""
+    return [name for name in priced_models() if not any(shared_company(p, name) for p in players)]
 
 
 def with_price(name: str) -> str:

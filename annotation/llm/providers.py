@@ -135,6 +135,20 @@ def try_key(provider: str, key: str) -> bool:
     return status == 200
 
 
+def hosts_of(model: Model) -> dict[str, str]:
+    """Ask OpenRouter which hosts serve a model. Gives each one's name, by what follows an @."""
+    import httpx2
+
+    found = access("openrouter")
+    url = f"{found.url.rstrip('/')}/models/{model.id}/endpoints"
+    try:
+        reply = httpx2.get(url, headers={"Authorization": f"Bearer {found.key}"}, timeout=10)
+        hosts = reply.raise_for_status().json()["data"]["endpoints"]
+        return {str(one["tag"]): str(one["provider_name"]) for one in hosts}
+    except (httpx2.HTTPError, ValueError, LookupError, TypeError) as error:
+        raise ModelError(f"{found.server} did not list the hosts of {model.id}.") from error
+
+
 def connect(provider: str, patience: float) -> BatchClient:
     """The provider's SDK is loaded only now, since each takes a second or more.
 

@@ -1,6 +1,7 @@
 """What a person agrees to before seeing any item or mandate."""
 
 from annotation.core.errors import InputError
+from annotation.play.protocol import Protocol, draft_of, in_force
 from annotation.study import Study
 from annotation.study.people import Role
 
@@ -10,6 +11,12 @@ _PRIVACY = (
     "The researcher knows who you are. In data that is shared or published, a code stands for "
     "your name."
 )
+#: By its key in a protocol's `about`, how the sample introduces each.
+_PARTICULARS = {
+    "retention": "How long your data are kept",
+    "storage": "Where your data are kept",
+    "contact": "Whom to contact",
+}
 _DEFAULTS = {
     Role.RATER: f"""\
 You are asked to read short texts and say what their wording does. They may describe violence.
@@ -35,15 +42,32 @@ def is_own(study: Study, role: Role) -> bool:
     return study.setting(f"{role}_consent") is not None
 
 
-def consent_text(study: Study, role: Role = Role.RATER) -> str:
-    return study.setting(f"{role}_consent") or _DEFAULTS[role]
+def consent_text(study: Study, role: Role = Role.RATER, protocol: Protocol | None = None) -> str:
+    """Give the researcher's own text, or the sample with a protocol's particulars filled in.
+
+    That is the frozen protocol, or else the draft, unless another is given.
+    """
+    own = study.setting(f"{role}_consent")
+    return own if own and own != _DEFAULTS[role] else _sample(study, role, protocol)
+
+
+def _sample(study: Study, role: Role, protocol: Protocol | None = None) -> str:
+    if protocol is None:
+        protocol = frozen.protocol if (frozen := in_force(study)) else draft_of(study)
+    about = protocol.about
+    if not about.keys() & {*_PARTICULARS, "erasure"}:
+        return _DEFAULTS[role]
+    lines = [f"{words}: {about[key]}" for key, words in _PARTICULARS.items() if key in about]
+    erasure = f"You have the right to have your data erased. {about.get('erasure', '')}"
+    return "\n\n".join([_DEFAULTS[role], *lines, erasure.strip()])
 
 
 def set_consent_text(study: Study, text: str, role: Role = Role.RATER) -> None:
-    """Everyone in the role is asked again, since they agreed to other words."""
+    """Store a role's text. Everyone in it is asked again, since they agreed to other words."""
     if not 0 < len(text := text.strip()) <= MAX_CONSENT:
         raise InputError(f"The consent text needs from 1 to {MAX_CONSENT:,} characters.")
-    study.set(f"{role}_consent", text)
+    # A sample that is kept as it is goes on following the protocol.
+    study.set(f"{role}_consent", _DEFAULTS[role] if text == _sample(study, role) else text)
 
 
 def consent_due(study: Study, person: str, role: Role) -> str | None:

@@ -1,7 +1,8 @@
 """What a study will ask and how. A protocol is a plan of runs, with questions and people added."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from datetime import date
 from functools import lru_cache
 from itertools import product
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
-from annotation.core.data import Data, Prose, Typed, explain
+from annotation.core.data import Data, Typed, explain
 from annotation.core.errors import InputError
 from annotation.core.options import in_words
 from annotation.llm.costs import Dollars
@@ -19,13 +20,6 @@ from annotation.study import Study
 from annotation.study.protocols import StoredProtocol
 from annotation.study.runs import Run
 
-QUESTIONS = {
-    "people": "Do people beat the models?",
-    "best": "Which model is best?",
-    "change": "Does an option or a scenario change things?",
-    "judge": "Can the judge be trusted?",
-    "cheap": "How cheap can the judge be?",
-}
 #: What only a researcher knows, and the report of a human baseline must say.
 FACTS = {
     "researchers": "Who runs the study, and whether any of them takes part",
@@ -36,8 +30,14 @@ FACTS = {
     "registration": "Where the protocol is registered",
     "sharing": "Where the data and materials will be published",
     "demographics": "Demographics beyond experience and language",
+    "retention": "How long the data are kept",
+    "storage": "Where the data are kept",
+    "contact": "Whom a participant can contact",
+    "erasure": "How a participant has their data erased",
 }
-ALL, EACH = "all", "each"
+#: The sides whose rates a protocol can expect.
+CHAIRS, LEADER, OTHERS = "people", "leader", "others"
+USUAL_CHAIRS = 12
 MAX_CASES = 6
 MAX_MODELS = 100
 
@@ -45,70 +45,10 @@ _DRAFT = "protocol"
 
 #: A scenario's hash, its options in words, a version and a player.
 Cell = tuple[str, str, str, str]
-Number = Annotated[float, Field(allow_inf_nan=False)]
-
-
-class Aim(Data):
-    """One question's primary measure, and the truth that its power is worked out for."""
-
-    #: The game's first, if none is named.
-    measure: Prose | None = None
-    #: All of them, if none is named.
-    version: Prose | None = None
-    expect: tuple[Number, Number] = (0.9, 0.5)
-    #: For a graded measure, the standard deviation from run to run.
-    spread: Number | None = Field(default=None, gt=0)
-    #: The correlation between one person's cases, or between two runs that share a seed.
-    alike: float = Field(default=0.3, ge=0, le=0.95)
-
-
-class People(Aim):
-    expect: tuple[Number, Number] = (0.5, 0.9)
-    #: All models pooled, each by itself, or these pooled.
-    against: Names = (ALL,)
-    #: Or else so many of the best pooled, as chosen on `choose_on` further runs of each.
-    best: int | None = Field(default=None, ge=1)
-    choose_on: int = Field(default=10, ge=1, le=1_000)
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        if self.best and self.against != (ALL,):
-            raise ValueError("give 'against' or 'best', and not both")
-        if not self.against:
-            raise ValueError(f"'against' takes {ALL}, {EACH}, or the names of some models")
-        return self
-
-
-class Change(Aim):
-    """The models play the first case again, under these options or as this scenario."""
-
-    expect: tuple[Number, Number] = (0.9, 0.7)
-    options: dict[str, Any] | None = None
-    scenario: Prose | None = None
-
-
-class Trust(Data):
-    pass
-
-
-class Cheap(Data):
-    judges: Names = ()
-
-
-class Questions(Data):
-    people: People | None = None
-    best: Aim | None = None
-    change: Change | None = None
-    judge: Trust | None = None
-    cheap: Cheap | None = None
-
-    @property
-    def asked(self) -> list[str]:
-        return [name for name in QUESTIONS if getattr(self, name) is not None]
 
 
 def _named(value: Any) -> Any:
-    """A question that is only named is asked in the usual way."""
+    """Take a question that is only named as asked in the usual way."""
     value = [value] if isinstance(value, str) else value
     if isinstance(value, list | tuple) and all(isinstance(one, str) for one in value):
         value = dict.fromkeys(value)
@@ -119,14 +59,15 @@ def _named(value: Any) -> Any:
 
 class Protocol(Plan):
     title: Typed = Field(default="", max_length=200)
-    questions: Annotated[Questions, BeforeValidator(_named)] = Questions(
-        people=People(), best=Aim(), judge=Trust()
+    #: By question, its settings. Each question's own module gives them their meaning.
+    questions: Annotated[dict[str, dict[str, Any]], BeforeValidator(_named)] = Field(
+        default_factory=lambda: _named(["people", "best", "judge"])
     )
     players: Entrants = Field(default=(), max_length=MAX_MODELS)
     runs: int = Field(default=20, ge=1, le=1_000)
     #: Further scenarios, which every chair and every model plays too.
     cases: Names = Field(default=(), max_length=MAX_CASES - 1)
-    chairs: int = Field(default=12, ge=0, le=200)
+    chairs: int = Field(default=USUAL_CHAIRS, ge=0, le=200)
     chair_minutes: int = Field(default=60, ge=1, le=6_000)
     #: By version, its share of the chairs. Even, if none is given.
     weights: dict[str, Annotated[int, Field(ge=0, le=9)]] = Field(default_factory=dict)
@@ -142,8 +83,8 @@ class Protocol(Plan):
     def _check_keys(self) -> Self:
         if unknown := self.about.keys() - FACTS.keys():
             raise ValueError(f"'about' has no '{min(unknown)}'. It takes: {', '.join(FACTS)}")
-        if not self.questions.asked:
-            raise ValueError(f"choose at least one question of: {', '.join(QUESTIONS)}")
+        if not self.questions:
+            raise ValueError("choose at least one question")
         return self
 
     @classmethod
@@ -155,7 +96,7 @@ class Protocol(Plan):
 
     @property
     def data(self) -> dict[str, Any]:
-        """With its defaults written out, so that a later release cannot change its meaning."""
+        """Write it out with its defaults, so that a later release cannot change its meaning."""
         return self.model_dump(mode="json", exclude_none=True)
 
     @property
@@ -167,43 +108,12 @@ class Protocol(Plan):
         return [entry.player for entry in self.players]
 
     @property
-    def names(self) -> list[str]:
-        """Of every player and judge."""
-        cheaper = self.questions.cheap.judges if self.questions.cheap else ()
-        return [
-            *self.models,
-            *self.judges,
-            *(j for one in self.players for j in one.judges),
-            *cheaper,
-        ]
-
-    @property
     def chairs_judge(self) -> str | None:
         return next(iter([*self.judges, *(j for one in self.players for j in one.judges)]), None)
 
     def judges_of(self, player: str) -> Sequence[str]:
         own = (entry.judges for entry in self.players if entry.player == player)
         return next(own, ()) or self.judges
-
-    def batches(self) -> Iterator[tuple[str, Plan]]:
-        """Each with what it is for. One fills only what those before it have not."""
-        people, change = self.questions.people, self.questions.change
-        if not self.players:
-            return
-        main = Plan.model_validate({key: getattr(self, key) for key in Plan.model_fields})
-        for case in self.all_cases:
-            yield f"The runs of {case}", (plan := main.model_copy(update={"scenario": case}))
-            if people and people.best:
-                versions = (people.version,) if people.version else plan.versions
-                more = {"runs": self.runs + people.choose_on, "versions": versions}
-                yield f"Runs of {case} to choose the best on", plan.model_copy(update=more)
-        if change and (change.options is not None or change.scenario):
-            changed = {
-                "scenario": change.scenario or self.scenario,
-                "options": self.options if change.options is None else change.options,
-                "versions": (change.version,) if change.version else self.versions,
-            }
-            yield "The runs under the change", main.model_copy(update=changed)
 
     def dealt(self, loaded: Loaded) -> list[str]:
         """The versions that chairs are dealt, each as often as its weight."""
@@ -212,17 +122,65 @@ class Protocol(Plan):
 
 
 def read_protocol(path: Path) -> dict[str, Any]:
-    """A scenario's folder is found from the file's own."""
-    data = Protocol.checked(read_plan(path)).data
-    if "scenario" in (change := data["questions"].get("change", {})):
-        change["scenario"] = beside(path, change["scenario"])
-    return data | {"cases": [beside(path, case) for case in data["cases"]]}
+    """Read a protocol's keys. A scenario's folder is found from the file's own."""
+    given = read_plan(path)
+    protocol = Protocol.checked(given)
+    questions = {
+        name: own | ({"scenario": beside(path, own["scenario"])} if "scenario" in own else {})
+        for name, own in protocol.questions.items()
+    }
+    return given | {"cases": [beside(path, one) for one in protocol.cases], "questions": questions}
 
 
-class Frozen(Data):
-    """Studies hold these for good, so a new field needs a default."""
+class Batch(Data):
+    """Runs that a protocol calls for. A batch plays only what those before it have not."""
+
+    title: str
+    #: The question that needs it. With none, every model plays it.
+    question: str | None = None
+    scenario: str
+    options: dict[str, Any]
+    players: tuple[str, ...]
+    #: The scenario's usual ones, if none is named.
+    versions: tuple[str, ...]
+    runs: int
+
+    def cells(self, loaded: Loaded) -> list[Cell]:
+        options = in_words(loaded.settle(self.options))
+        versions = self.versions or loaded.scenario.usual_versions
+        return [(loaded.hash, options, *pair) for pair in product(versions, self.players)]
+
+
+class Workplan(Data):
+    """A protocol, with what its questions need of the rest of the study."""
 
     protocol: Protocol
+    batches: tuple[Batch, ...]
+    #: The judges that will be tried besides those in play.
+    candidates: tuple[str, ...] = ()
+    #: The models whose rates some question tests, and those of which it asks which is best.
+    tested: tuple[str, ...] = ()
+    ranked: tuple[str, ...] = ()
+    #: By side, the rate of passes that is expected. The leader is the first of those ranked.
+    expected: dict[str, float] = Field(default_factory=dict)
+
+    @property
+    def names(self) -> list[str]:
+        """List every player and judge."""
+        protocol = self.protocol
+        own = (judge for one in protocol.players for judge in one.judges)
+        return [*protocol.models, *protocol.judges, *own, *self.candidates]
+
+    def plan_of(self, batch: Batch) -> Plan:
+        protocol = self.protocol
+        own = batch.model_dump(include={"scenario", "options", "versions", "runs"})
+        own["players"] = [one for one in protocol.players if one.player in batch.players]
+        return Plan.model_validate({key: getattr(protocol, key) for key in Plan.model_fields} | own)
+
+
+class Frozen(Workplan):
+    """A protocol as a study holds it for good. A new field therefore needs a default."""
+
     #: By its name in the protocol, each scenario's content as it then stood.
     hashes: dict[str, str]
     #: By role.
@@ -233,6 +191,8 @@ class Frozen(Data):
     prospects: dict[str, str]
     #: The questions that it was not expected to answer.
     doubtful: tuple[str, ...] = ()
+    #: By each model that an amendment added, the day of that amendment.
+    added: dict[str, date] = Field(default_factory=dict)
 
     @property
     def case_hashes(self) -> list[str]:
@@ -240,12 +200,9 @@ class Frozen(Data):
 
     def planned_runs(self, study: Study) -> dict[Cell, int]:
         planned: dict[Cell, int] = {}
-        for _, plan in self.protocol.batches():
-            loaded = study.snapshots.scenario(self.hashes[plan.scenario])
-            versions = plan.versions or loaded.scenario.usual_versions
-            for version, player in product(versions, self.protocol.models):
-                cell = loaded.hash, in_words(loaded.settle(plan.options)), version, player
-                runs = plan.runs * max(1, len(self.protocol.judges_of(player)))
+        for batch in self.batches:
+            for cell in batch.cells(study.snapshots.scenario(self.hashes[batch.scenario])):
+                runs = batch.runs * max(1, len(self.protocol.judges_of(cell[3])))
                 planned[cell] = max(runs, planned.get(cell, 0))
         return planned
 
@@ -253,11 +210,12 @@ class Frozen(Data):
     def cell_of(run: Run) -> Cell:
         return run.scenario_hash, in_words(run.terms.options), run.terms.version, run.player
 
-    def batches(self) -> list[tuple[str, dict[str, Any]]]:
+    def plans(self) -> list[dict[str, Any]]:
+        """Give each batch as a plan's keys, with its cap."""
         return [
-            (title, given | {"scenario": plan.scenario, "max_cost": cap})
-            for (title, plan), cap in zip(self.protocol.batches(), self.caps, strict=True)
-            for given in [plan.model_dump(mode="json", exclude_defaults=True)]
+            self.plan_of(batch).model_dump(mode="json", exclude_defaults=True)
+            | {"scenario": batch.scenario, "max_cost": cap}
+            for batch, cap in zip(self.batches, self.caps, strict=True)
         ]
 
 

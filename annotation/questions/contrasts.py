@@ -16,22 +16,29 @@ from annotation.stats.difference import Difference
 
 
 def gap_in_words(measure: Measure, found: Difference) -> str:
-    """Of the first against the second, such as "40 points lower (95% interval 7 to 71)"."""
+    """Give the first against the second, as in "40 points lower (…from 7 to 71 lower)"."""
     if found.value is None:
         return ""
-    is_rate, sign = measure.aggregate == "rate", -1 if found.value < 0 else 1
+    is_rate = measure.aggregate == "rate"
 
-    def number(value: float) -> str:
-        return (f"{sign * value * 100:z.0f}" if is_rate else f"{sign * value:z.2f}").replace(
-            "-", "−"
-        )
+    def size(value: float) -> str:
+        return f"{abs(value) * 100:.0f}" if is_rate else f"{abs(value):.2f}"
 
-    ends = map(number, found.ci[::sign]) if found.ci else None
-    span = "95% interval {} to {}".format(*ends) if ends else "no interval"
-    gap = f"{number(found.value)}{' points' * is_rate}"
+    def way(value: float) -> str:
+        return "lower" if value < 0 else "higher"
+
+    span = "no interval"
+    if found.ci and found.ci[0] < 0 < found.ci[1]:
+        span = "95% interval: from {} lower to {} higher".format(*map(size, found.ci))
+    elif found.ci:
+        near, far = sorted(found.ci, key=abs)
+        span = f"95% interval: from {size(near)} to {size(far)} {way(far)}"
+    gap = size(found.value)
+    if is_rate:
+        gap += " point" if gap == "1" else " points"
     if not found.value:
         return f"a gap of {gap} ({span})"
-    return f"which is about {gap} {'lower' if sign < 0 else 'higher'} ({span})"
+    return f"which is about {gap} {way(found.value)} ({span})"
 
 
 def level(measure: Measure, value: float | None) -> str:

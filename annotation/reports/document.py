@@ -6,8 +6,9 @@ from annotation.analysis.conditions import compare, natural_pairs
 from annotation.analysis.failures import Broken
 from annotation.analysis.findings import Findings, findings
 from annotation.core.prose import count
-from annotation.play.protocol import QUESTIONS, Frozen, Protocol, described
+from annotation.play.protocol import Frozen, Protocol, described
 from annotation.questions.agreement.of_study import StudyAgreement
+from annotation.questions.catalogue import catalogue
 from annotation.questions.caveats import (
     unfit,
 )
@@ -39,17 +40,13 @@ def document(study: Study, scenario: str | None = None, measure: str | None = No
     frozen, rules = governing(study, scenario), failures.broken_rules(study, found)
     answered = answers(found, agreement, frozen, measure)
     judges = [*agreement.figures.verdicts, *(one.judge for one in agreement.outcomes.judges)]
-    names = model_names(found, *judges, *(frozen.protocol.names if frozen else ()))
+    names = model_names(found, *judges, *(frozen.names if frozen else ()))
     familiar, unnamed = renaming(names), study.masking.authored()
 
     def rename(words: str) -> str:
         return familiar(unnamed(words))
 
-    order = (
-        frozen.protocol.questions.best.version
-        if frozen and frozen.protocol.questions.best
-        else None
-    )
+    order = next((one.data.get("version") for one in answered if one.key == "best"), None)
     quoted = failures.telling(rules, _QUOTATIONS)
     main: dict[str, Sequence[Block]] = {
         "Findings": [*_opening(found, agreement, measure), *answered],
@@ -124,7 +121,7 @@ def _limits(
         listed = " ".join(departures(study, found)) or "The records show none."
         yield Words(listed, lead="Departures from the protocol")
     if frozen and frozen.doubtful:
-        asks = " ".join(QUESTIONS[key] for key in frozen.doubtful)
+        asks = " ".join(catalogue()[key].asks for key in frozen.doubtful)
         yield Words(f"The protocol foresaw that a study of this size might well not answer: {asks}")
     if found.standings and (missing := checklist.missing(described(study))):
         yield Words(missing, lead="What only the researcher can supply")

@@ -68,7 +68,7 @@ def next_step(steps: Sequence[Step]) -> Step:
 
 def _setting_up(study: Study, frozen: Frozen | None) -> Step:
     samples = [f"{role}s" for role in (Role.CHAIR, Role.RATER) if not consent.is_own(study, role)]
-    names = filter(is_model, frozen.protocol.names if frozen and not study.is_rehearsal else ())
+    names = filter(is_model, frozen.names if frozen and not study.is_rehearsal else ())
     needed = sorted({model.provider for name in names for model in models_in(name)})
     keyless = [provider for provider in needed if providers.lacking(provider)]
     lacks = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from annotation.analysis.panel import Panel
-from annotation.play.protocol import Protocol
+from annotation.play.protocol import Protocol, Workplan
 from annotation.rating import timing
 from annotation.rating.audit import asking
 from annotation.rating.audit.growing import objections
@@ -46,7 +46,8 @@ class _Sitting:
 class Round:
     """One case's audit. `runs` are by id."""
 
-    def __init__(self, world: World, protocol: Protocol, runs: Mapping[str, Attempt]) -> None:
+    def __init__(self, world: World, plan: Workplan, runs: Mapping[str, Attempt]) -> None:
+        protocol = plan.protocol
         first = next(iter(runs.values()))
         self._world, self._runs, self._loaded = world, runs, first.loaded
         self._share, self._per_item = share_of(protocol, first.loaded), min(3, protocol.raters)
@@ -62,7 +63,7 @@ class Round:
         self.spare = 0.0
         self._seed = world.luck.random()
         self.audit = self._admit(late=False)
-        self._focus = focus_of(protocol, self._cases)
+        self._focus = focus_of(plan, self._cases)
 
     @property
     def draw(self) -> Draw:
@@ -188,12 +189,12 @@ def panel_of(rounds: Sequence[Round]) -> Panel:
 
 
 def rounds_of(
-    world: World, protocol: Protocol, scenarios: Mapping[str, Loaded], runs: Mapping[str, Attempt]
+    world: World, plan: Workplan, scenarios: Mapping[str, Loaded], runs: Mapping[str, Attempt]
 ) -> list[Round]:
     """Open an audit for each of a protocol's cases that has runs whose result rests on scores."""
-    hashes = {scenarios[case].hash for case in protocol.all_cases}
+    hashes = {scenarios[case].hash for case in plan.protocol.all_cases}
     cases: dict[str, dict[str, Attempt]] = defaultdict(dict)
     for run, one in runs.items():
         if one.at_stake and one.loaded.hash in hashes:
             cases[one.loaded.hash][run] = one
-    return [Round(world, protocol, own) for own in cases.values()]
+    return [Round(world, plan, own) for own in cases.values()]

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from annotation.play.protocol import Protocol
+from annotation.play.protocol import CHAIRS, LEADER, OTHERS, Cell, Workplan
 from annotation.rating.audit.settling import TWICE
 from annotation.scenarios import Loaded
 from annotation.simulation import world
@@ -28,10 +28,9 @@ from annotation.stats.foresight import Layout, values_of
 from annotation.stats.passes import Checked, Passes, Unsettled, differ_p
 
 USUAL = Conditions()
-#: The sides that the panel's time is shared among.
-PEOPLE, LEADER, OTHERS = "people", "leader", "others"
 
 _AUDITS, _TRIALS = 6, 800
+_MIDDLING = 0.7
 #: The texts that each rater reads too late for the verdict: out of turn, or with no second opinion.
 _LEFT_HANGING = 2
 #: A larger study is tried at this size, in runs and in minutes of rating, and scaled up.
@@ -65,34 +64,36 @@ class Reach:
         return cleared / _TRIALS
 
 
-def reach(protocol: Protocol, scenarios: Mapping[str, Loaded]) -> Reach | None:
+def reach(plan: Workplan, scenarios: Mapping[str, Loaded]) -> Reach | None:
     """Audit a few simulated studies of this design. None if there is nothing to audit."""
-    design = {"questions", "players", "runs", "versions", "options", "scenario", "cases", "chairs"}
-    design |= {"weights", "raters", "rater_minutes"}
-    key = protocol.model_dump_json(include=design), *(one.hash for one in scenarios.values())
+    sizes = {"players", "versions", "options", "scenario", "cases", "chairs", "weights"}
+    design: dict[str, Any] = {"protocol": sizes | {"raters", "rater_minutes"}}
+    design |= dict.fromkeys(["batches", "tested", "ranked", "expected"], True)
+    key = plan.model_dump_json(include=design), *(one.hash for one in scenarios.values())
     if key not in _reached:
         if len(_reached) > 64:
             _reached.clear()
-        _reached[key] = _reach(protocol, scenarios) if protocol.raters else None
+        _reached[key] = _reach(plan, scenarios) if plan.protocol.raters else None
     return _reached[key]
 
 
 _reached: dict[object, Reach | None] = {}
 
 
-def _reach(protocol: Protocol, scenarios: Mapping[str, Loaded]) -> Reach | None:
-    runs = _at_stake(protocol, scenarios)
+def _reach(plan: Workplan, scenarios: Mapping[str, Loaded]) -> Reach | None:
+    protocol, runs = plan.protocol, _at_stake(plan, scenarios)
     if not runs:
         return None
     raters = min(protocol.raters, max(3, _MOST_MINUTES // protocol.rater_minutes))
     times, fewer = protocol.raters / raters, min(raters / protocol.raters, _MOST_RUNS / runs)
-    sizes = {"runs": ceil(protocol.runs * fewer), "chairs": ceil(protocol.chairs * fewer)}
-    small = protocol.model_copy(update=sizes | {"raters": raters})
+    people = protocol.model_copy(update={"chairs": ceil(protocol.chairs * fewer), "raters": raters})
+    batches = tuple(one.model_copy(update={"runs": ceil(one.runs * fewer)}) for one in plan.batches)
+    small = plan.model_copy(update={"protocol": people, "batches": batches})
     sizes_of, read = Counter[str](), Counter[str]()
     settled, texts, readings, panel_errs = [], [], [], (list[bool](), list[bool]())
     for number in range(_AUDITS):
         own = World(USUAL, random.Random(number))  # noqa: S311
-        attempts = own.attempts(small, scenarios, lambda *terms: expected_rate(protocol, *terms))
+        attempts = own.attempts(small, scenarios, lambda *terms: expected_rate(plan, *terms))
         played = {str(n): one for n, one in enumerate(attempts)}
         rounds = rounds_of(own, small, scenarios, played)
         panel = world.panel([str(n) for n in range(raters)], USUAL, own.luck)
@@ -107,7 +108,7 @@ def _reach(protocol: Protocol, scenarios: Mapping[str, Loaded]) -> Reach | None:
         in_turn = len({found.reading(run).source for run in done & models}) / (len(models) or 1)
         texts.append((in_turn * len(found.played) - min(unread, _LEFT_HANGING * raters)) * times)
         for run in found.played:
-            sizes_of[side := _side(protocol, played[run])] += 1
+            sizes_of[side := _side(plan, played[run])] += 1
             read[side] += run in done
         for run in done:
             true = played[run].passes
@@ -122,36 +123,32 @@ def _reach(protocol: Protocol, scenarios: Mapping[str, Loaded]) -> Reach | None:
     return Reach(runs, most, shares, max(0, min(most, round(fmean(texts)))), readings, misread)
 
 
-def _at_stake(protocol: Protocol, scenarios: Mapping[str, Loaded]) -> int:
+def _at_stake(plan: Workplan, scenarios: Mapping[str, Loaded]) -> int:
     """Count the runs that should be finished with a result that rests on scores."""
-    models, people = {}, 0.0
+    protocol, models, people = plan.protocol, dict[Cell, int](), 0.0
     for case in protocol.all_cases:
         loaded = scenarios[case]
         stakes = [v for v in loaded.scenario.versions if loaded.game.settles(loaded.scenario, v)]
         dealt = protocol.dealt(loaded)
         people += protocol.chairs * sum(map(dealt.count, stakes)) / len(dealt)
-        for plan in (plan for _, plan in protocol.batches() if plan.scenario == case):
-            for version in set(stakes) & set(plan.versions or loaded.scenario.usual_versions):
-                models[case, str(plan.options), version] = plan.runs * len(protocol.players)
+        for batch in (one for one in plan.batches if one.scenario == case):
+            cells = (cell for cell in batch.cells(loaded) if cell[2] in stakes)
+            models |= {cell: max(batch.runs, models.get(cell, 0)) for cell in cells}
     return round(sum(models.values()) * (1 - USUAL.refusals) + people * (1 - USUAL.gives_up))
 
 
-def _side(protocol: Protocol, attempt: Attempt) -> str:
+def _side(plan: Workplan, attempt: Attempt) -> str:
     if attempt.by_person:
-        return PEOPLE
-    return LEADER if attempt.player == protocol.models[0] else OTHERS
+        return CHAIRS
+    return LEADER if attempt.player in (plan.ranked or plan.protocol.models)[:1] else OTHERS
 
 
-def expected_rate(protocol: Protocol, player: str, *_: Any) -> float:
+def expected_rate(plan: Workplan, player: str, *_: Any) -> float:
     """Give the rate that the protocol expects of a player, or one near the middle."""
-    people, best = protocol.questions.people, protocol.questions.best
-    pooled = people.expect if people and not people.spread else None
-    ranked = best.expect if best and not best.spread else None
-    if player not in protocol.models:
-        return pooled[0] if pooled else 0.7
-    if ranked and player == protocol.models[0]:
-        return ranked[0]
-    return (pooled or ranked or (0.7, 0.7))[1]
+    if player not in plan.protocol.models:
+        return plan.expected.get(CHAIRS, _MIDDLING)
+    others = plan.expected.get(OTHERS, _MIDDLING)
+    return plan.expected.get(LEADER, others) if player in plan.ranked[:1] else others
 
 
 def _readings(

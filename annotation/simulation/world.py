@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from annotation.analysis.scored import Dropout
 from annotation.core.base import Settles
-from annotation.play.protocol import Protocol
+from annotation.play.protocol import Workplan
 from annotation.rating.audit.settling import points
 from annotation.scenarios import Loaded
 from annotation.simulation import prose
@@ -302,15 +302,18 @@ class World:
         return self._writers[loaded.hash, version]
 
     def attempts(
-        self, protocol: Protocol, scenarios: Mapping[str, Loaded], ability: Ability
+        self, plan: Workplan, scenarios: Mapping[str, Loaded], ability: Ability
     ) -> Iterator[Attempt]:
         """Play the models' batches, and then each chair's cases."""
         luck, conditions, played = self.luck, self.conditions, set()
-        for _, plan in protocol.batches():
-            loaded = scenarios[plan.scenario]
-            options, seeds = loaded.settle(plan.options), range(plan.seed, plan.seed + plan.runs)
-            versions = plan.versions or loaded.scenario.usual_versions
-            for seed, version, (n, model) in product(seeds, versions, enumerate(protocol.models)):
+        protocol = plan.protocol
+        for batch in plan.batches:
+            loaded = scenarios[batch.scenario]
+            options = loaded.settle(batch.options)
+            seeds = range(protocol.seed, protocol.seed + batch.runs)
+            versions = batch.versions or loaded.scenario.usual_versions
+            models = [pair for pair in enumerate(protocol.models) if pair[1] in batch.players]
+            for seed, version, (n, model) in product(seeds, versions, models):
                 if (key := (loaded.hash, str(options), seed, version, model)) not in played:
                     played.add(key)
                     refuses = n % _REFUSER == 1 and luck.random() < conditions.refuses

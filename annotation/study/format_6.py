@@ -102,6 +102,50 @@ def store_promises(db: Database) -> None:
         planned = _protocol(db, rater["created_at"]).get("protocol", {}).get("rater_minutes")
         _add(db, rater, "rater", {"planned": planned, "shares": _shares(db, rater["person"])})
     db.execute(_WORK)
+    _store_workplans(db)
+
+
+def _store_workplans(db: Database) -> None:
+    """Store with each frozen protocol what used to be worked out from its questions."""
+    sql = "SELECT sql FROM sqlite_schema WHERE name = 'protocols_are_final'"
+    [(guard,)] = db.execute(sql).fetchall()
+    db.execute("DROP TRIGGER protocols_are_final")
+    for number, content in db.execute("SELECT number, content FROM protocols").fetchall():
+        frozen = json.loads(content)
+        content = json.dumps(frozen | _workplan(frozen["protocol"]), ensure_ascii=False)
+        db.execute("UPDATE protocols SET content = ? WHERE number = ?", [content, number])
+    db.execute(guard)
+
+
+def _workplan(protocol: dict[str, Any]) -> dict[str, Any]:
+    questions, models = protocol["questions"], [one["player"] for one in protocol["players"]]
+    people, change = questions.get("people", {}), questions.get("change", {})
+    usual = {key: protocol[key] for key in ("scenario", "options", "versions", "runs")}
+
+    def batch(title: str, key: str | None, **other: Any) -> dict[str, Any]:
+        version = questions.get(key, {}).get("version")
+        own = {"title": title, "question": key, "players": models}
+        return usual | own | ({"versions": [version]} if version else {}) | other
+
+    batches = []
+    for case in (protocol["scenario"], *protocol["cases"]):
+        batches.append(batch(f"The runs of {case}", None, scenario=case))
+        if people.get("best"):
+            title, runs = (
+                f"Runs of {case} to choose the best on",
+                usual["runs"] + people["choose_on"],
+            )
+            batches.append(batch(title, "people", scenario=case, runs=runs))
+    if changed := {key: change[key] for key in ("scenario", "options") if key in change}:
+        batches.append(batch("The runs under the change", "change", **changed))
+    against = people.get("against", [])
+    everyone = "best" in questions or change or {"all", "each"} & set(against)
+    return {
+        "batches": batches,
+        "candidates": questions.get("cheap", {}).get("judges", []),
+        "tested": models if everyone else against,
+        "ranked": models if "best" in questions else [],
+    }
 
 
 def _protocol(db: Database, at: str = "9999") -> dict[str, Any]:

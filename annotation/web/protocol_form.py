@@ -1,6 +1,6 @@
 """A protocol as a form. Whatever the form does not show stays as it was."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -9,24 +9,22 @@ from streamlit.delta_generator import DeltaGenerator
 
 from annotation.actions.protocol import freeze_protocol, revise_protocol
 from annotation.actions.researcher import Researcher
-from annotation.actions.scenarios import offered_scenario, scenario_labels
-from annotation.core.errors import InputError, PenholderError
+from annotation.actions.scenarios import offered_scenario
+from annotation.core.errors import InputError, ModelError, PenholderError
 from annotation.core.wordings import Edit
-from annotation.llm.costs import priced_models, with_price
+from annotation.llm.costs import eligible_judges, priced_models, with_price
+from annotation.llm.names import THEN, parse_model
+from annotation.llm.providers import hosts_of
 from annotation.play.protocol import (
-    ALL,
-    EACH,
     FACTS,
-    QUESTIONS,
-    Aim,
-    Change,
-    People,
     Protocol,
     draft_of,
 )
-from annotation.reports.protocol.document import Assessed
+from annotation.questions.catalogue import catalogue, with_questions, written_out
+from annotation.questions.planning import Assessed
 from annotation.scenarios import Loaded
-from annotation.web import scenario_form, typed
+from annotation.web import markup, scenario_form, typed
+from annotation.web.question_fields import Fields, scenarios_with
 
 REFUSED, SUMMARY = "protocol-refused", "summary"
 
@@ -35,17 +33,6 @@ Places = dict[str, DeltaGenerator]
 
 #: The draft that the fields began from, the one that this page last saw, and what they last held.
 _BEGUN, _SEEN, _HELD, _TURN = "protocol-begun", "protocol-seen", "protocol-held", "protocol-turn"
-_RIVALS = {
-    ALL: "All the models, pooled",
-    "best": "The best few, chosen on further runs",
-    "named": "Some that I name now, pooled",
-    EACH: "Each model by itself",
-}
-_SIDES = {
-    "people": ("people", "the models"),
-    "best": ("the best", "a rival"),
-    "change": ("the changed runs", "the others"),
-}
 
 
 def ask(desk: Researcher) -> tuple[dict[str, Any], Places]:
@@ -53,7 +40,7 @@ def ask(desk: Researcher) -> tuple[dict[str, Any], Places]:
 
     Its boxes of text save themselves.
     """
-    state, stored = st.session_state, desk.read(draft_of)
+    state, stored = st.session_state, _draft(desk)
     if _key("scenario") not in state:  # Streamlit forgets a page's fields once it is left.
         _begin(stored)
     return _fields(desk, state[_BEGUN], stored)
@@ -62,17 +49,27 @@ def ask(desk: Researcher) -> tuple[dict[str, Any], Places]:
 def save(desk: Researcher, chosen: Mapping[str, Any]) -> None:
     """Save only what was changed here, so that no change made elsewhere is undone."""
     state, seen = st.session_state, st.session_state[_SEEN]
-    held, stored = state.setdefault(_HELD, chosen), desk.read(draft_of)
+    held, stored = state.setdefault(_HELD, chosen), _draft(desk)
     elsewhere = seen != _choices(stored)
     if chosen != held:
         try:
-            stored = desk.do(revise_protocol, partial(_changed, held, chosen, seen))
+            stored = desk.do(revise_protocol, partial(_revised, held, chosen, seen))
+            elsewhere |= stored.chairs != chosen["chairs"]
         except _OvertakenError as error:
-            state[REFUSED], elsewhere, stored = str(error), True, desk.read(draft_of)
+            state[REFUSED], elsewhere, stored = str(error), True, _draft(desk)
         state.update({_SEEN: _choices(stored), _HELD: chosen})
     if elsewhere:
         _begin(stored)
         st.rerun()
+
+
+def _draft(desk: Researcher) -> Protocol:
+    return written_out(desk.read(draft_of))
+
+
+def _revised(held: Any, chosen: Any, seen: Any, stands: dict[str, Any]) -> dict[str, Any]:
+    found: dict[str, Any] = _changed(held, chosen, seen, stands)
+    return with_questions(found | {"questions": stands["questions"]}, found["questions"])
 
 
 class _OvertakenError(InputError):
@@ -97,11 +94,8 @@ def _changed(held: Any, chosen: Any, seen: Any, stands: Any) -> Any:
 
 def _choices(stored: Protocol) -> dict[str, Any]:
     """Give a draft's data, less what its boxes of text hold."""
-    data = {
-        k: v for k, v in stored.data.items() if k not in {"title", "about", "players", "judges"}
-    }
-    data["questions"].get("cheap", {}).clear()
-    return data
+    boxed = {"title", "about", "players", "judges"}
+    return {key: value for key, value in stored.data.items() if key not in boxed}
 
 
 def _begin(stored: Protocol) -> None:
@@ -116,8 +110,6 @@ def _words_in(data: Mapping[str, Any], field: str) -> str:
         return "\n".join(" ".join([one["player"], *one["judges"]]) for one in data["players"])
     if field == "judges":
         return " ".join(data["judges"])
-    if field == "cheap":
-        return "\n".join(data["questions"].get("cheap", {}).get("judges", ()))
     return str(data["title"] if field == "title" else data["about"].get(field, ""))
 
 
@@ -125,11 +117,9 @@ def _with_words(data: dict[str, Any], field: str, words: str) -> dict[str, Any]:
     if field == "players":
         entries = (line.split() for line in words.splitlines() if line.strip())
         data["players"] = [{"player": player, "judges": own} for player, *own in entries]
-        if people := data["questions"].get("people"):
-            known = {ALL, EACH, *(one["player"] for one in data["players"])}
-            people["against"] = [name for name in people["against"] if name in known] or [ALL]
-    elif field == "cheap":
-        data["questions"]["cheap"] = {"judges": words.split()}
+        known = {one["player"] for one in data["players"]}
+        for own in (own for own in data["questions"].values() if "players" in own):
+            own["players"] = [name for name in own["players"] if name in known]
     elif field in FACTS:
         data["about"][field] = words
     else:
@@ -159,14 +149,16 @@ def _fields(desk: Researcher, old: Protocol, stored: Protocol) -> tuple[dict[str
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("Your questions")
-        asked = [
-            q
-            for q, words in QUESTIONS.items()
-            if st.checkbox(words, q in old.questions.asked, _key(q))
-        ]
+        ticks = st.container()
         st.subheader("The runs")
         data = _runs(desk, old, stored)
         loaded = desk.read(offered_scenario, data["scenario"])
+        asked = [
+            kind
+            for key, kind in catalogue().items()
+            if (kind.fits(loaded) or key in old.questions)
+            and ticks.checkbox(kind.asks, key in old.questions, _key(key))
+        ]
         own = old.options if data["scenario"] == old.scenario else {}
         data["options"] = scenario_form.choose_options(data["scenario"], own, _key("options"))
     with right:
@@ -174,27 +166,23 @@ def _fields(desk: Researcher, old: Protocol, stored: Protocol) -> tuple[dict[str
         data |= _means(old, loaded)
         places = {SUMMARY: st.container()}
     questions = {}
-    for name in asked:
-        st.subheader(QUESTIONS[name])
-        fields, places[name] = st.columns(2, gap="large")
+    for kind in asked:
+        st.subheader(kind.asks)
+        fields, places[kind.key] = st.columns(2, gap="large")
+        form = Fields(desk, _key(kind.key), stored, loaded, data["scenario"], data["options"])
         with fields:
-            questions[name] = _question(desk, name, old, stored, data)
+            questions[kind.key] = kind.model_validate(old.questions.get(kind.key, {})).ask(form)
     st.subheader("The document")
     _box(desk, stored, "title", "Title", limit=200)
     with st.expander("For an ethics board, and for the report"):
+        st.caption("The sample consent texts take the last four of these, word for word.")
         for fact, words in FACTS.items():
-            _box(desk, stored, fact, words, lines=2, limit=2_000)
+            _box(desk, stored, fact, words, saves="leaving", lines=2, limit=2_000)
     return data | {"questions": questions}, places
 
 
-def _scenarios(desk: Researcher, old: Protocol) -> dict[str, str]:
-    changed = [old.questions.change.scenario] if old.questions.change else []
-    named = {name: name for name in (*old.all_cases, *changed) if name}
-    return named | desk.read(scenario_labels, playable=True)
-
-
 def _runs(desk: Researcher, old: Protocol, stored: Protocol) -> dict[str, Any]:
-    labels = _scenarios(desk, old)
+    labels = scenarios_with(desk, old.all_cases)
     first = st.selectbox("Scenario", labels, 0, labels.__getitem__, _key("scenario"))
     cases = st.multiselect(
         "Further cases",
@@ -215,41 +203,89 @@ def _runs(desk: Researcher, old: Protocol, stored: Protocol) -> dict[str, Any]:
         placeholder="anthropic/claude-opus-5-5\nopenai/gpt-6.1-sol",
         help="One a line, as provider/model. After a space, a model may have a judge of its own.",
     )
-    _look_up(desk, "players", "Add a model from the price list")
-    left, right = st.columns([3, 2])
-    with left:
-        _box(desk, stored, "judges", "Judge", saves="leaving", placeholder="provider/model")
-        _look_up(desk, "judges", "Take the judge from the price list")
-    st.caption("No model may be judged by its own company, so choose the judge from another.")
+    _look_up(desk, "players", "Add a model from the price list", priced_models())
+    _box(desk, stored, "judges", "Judge", saves="leaving", placeholder="provider/model")
+    label = "Take a judge from a company that has no model in play"
+    _look_up(desk, "judges", label, eligible_judges(stored.models))
+    _offer_hosts(desk, stored)
+    about = "Every model plays these. A question below can ask for more of its own."
     return {
         "scenario": first,
         "cases": cases,
-        "runs": right.number_input("Runs of each version", 1, 1_000, old.runs, key=_key("runs")),
+        "runs": st.number_input(
+            "Runs of each version", 1, 1_000, old.runs, key=_key("runs"), help=about
+        ),
         "versions": old.versions if first == old.scenario else (),
     }
 
 
-def _look_up(desk: Researcher, field: str, label: str) -> None:
+def _look_up(desk: Researcher, field: str, label: str, names: Iterable[str]) -> None:
     """Offer a name to add to the models, or to take the judge's place."""
-    state, key = st.session_state, _key(f"look-up-{field}")
+
+    def change(name: str, data: dict[str, Any]) -> dict[str, Any]:
+        kept = _words_in(data, field) if field == "players" else ""
+        return _with_words(data, field, f"{kept}\n{name}")
+
+    _offer(desk, f"look-up-{field}", label, {name: with_price(name) for name in names}, change)
+
+
+def _offer_hosts(desk: Researcher, stored: Protocol) -> None:
+    """Offer the hosts of each model that goes through OpenRouter and has none."""
+    names = dict.fromkeys([*stored.judges, *stored.models])
+    for name in (one for one in names if one.startswith("openrouter/") and THEN not in one):
+        if (model := parse_model(name)).host:
+            continue
+        try:
+            hosts = _hosts_of(model.base)
+        except ModelError as error:
+            markup.notes([f"To choose a host for {model.id}, add @ and its name. {error}"])
+            continue
+        pinned = {
+            model.model_copy(update={"host": tag}).name: f"{own} ({tag})"
+            for tag, own in hosts.items()
+        }
+        _offer(
+            desk, f"host-{name}", f"Choose a host for {model.id}", pinned, partial(_renamed, name)
+        )
+
+
+@st.cache_data(ttl=3_600, show_spinner=False)
+def _hosts_of(name: str) -> dict[str, str]:
+    return hosts_of(parse_model(name))
+
+
+def _renamed(old: str, new: str, data: Any) -> Any:
+    """Put a model's new name wherever a draft has its old one."""
+    if isinstance(data, dict):
+        return {key: _renamed(old, new, value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [_renamed(old, new, value) for value in data]
+    return new if data == old else data
+
+
+def _offer(
+    desk: Researcher,
+    name: str,
+    label: str,
+    choices: Mapping[str, str],
+    change: Callable[[str, dict[str, Any]], dict[str, Any]],
+) -> None:
+    """Draw a list from which a choice changes the draft at once."""
+    state, key = st.session_state, _key(name)
 
     def take() -> None:
-        name, state[key] = state[key], None
-
-        def change(data: dict[str, Any]) -> dict[str, Any]:
-            kept = _words_in(data, field) * (field == "players")
-            return _with_words(data, field, f"{kept}\n{name or ''}")
-
+        chosen, state[key] = state[key], None
         try:
-            desk.do(revise_protocol, change)
+            if chosen:
+                desk.do(revise_protocol, partial(change, chosen))
         except PenholderError as error:
             state[REFUSED] = str(error)
 
     st.selectbox(
         label,
-        priced_models(),
+        choices,
         None,
-        with_price,
+        choices.__getitem__,
         key=key,
         on_change=take,
         placeholder=label,
@@ -299,111 +335,3 @@ def _means(old: Protocol, loaded: Loaded) -> dict[str, Any]:
         )
     even = set(weights.values()) <= {1} and not old.weights
     return data | {"weights": {} if even else weights}
-
-
-def _question(
-    desk: Researcher, name: str, old: Protocol, stored: Protocol, data: Mapping[str, Any]
-) -> Mapping[str, Any]:
-    questions, scenario = old.questions, data["scenario"]
-    loaded = desk.read(offered_scenario, scenario)
-    if name == "people":
-        people = questions.people or People()
-        return _rivals(people, list(stored.models)) | _aim(name, people, loaded)
-    if name == "best":
-        return _aim(name, questions.best or Aim(), loaded)
-    if name == "change":
-        change, labels = questions.change or Change(), _scenarios(desk, old)
-        place = list(labels).index(change.scenario) if change.scenario else None
-        other = st.selectbox(
-            "Another scenario",
-            labels,
-            place,
-            labels.__getitem__,
-            _key("other"),
-            placeholder="The same one",
-        )
-        before = old.options if change.options is None else change.options
-        options = scenario_form.choose_options(other or scenario, before, _key("changed"))
-        same = not other and loaded.settle(options) == loaded.settle(data["options"])
-        return {"scenario": other, "options": None if same else options} | _aim(
-            name, change, loaded
-        )
-    if name == "cheap":
-        label = "Cheaper judges to try"
-        _box(desk, stored, "cheap", label, saves="leaving", lines=3, note="One a line.")
-        return {}
-    st.write("The raters audit the outcomes, in the time that you give them above.")
-    return {}
-
-
-def _rivals(old: People, models: list[str]) -> dict[str, Any]:
-    was = "best" if old.best else old.against[0] if old.against[0] in {ALL, EACH} else "named"
-    way = st.selectbox(
-        "Against", _RIVALS, list(_RIVALS).index(was), _RIVALS.__getitem__, _key("against")
-    )
-    if way == "named":
-        named = [one for one in old.against if one in models]
-        return {
-            "against": st.multiselect("These models", models, named, key=_key("named")) or [ALL]
-        }
-    if way != "best":
-        return {"against": [way]}
-    left, right = st.columns(2)
-    return {
-        "best": left.number_input(
-            "How many", 1, None, old.best or min(4, len(models) or 1), key=_key("how-many")
-        ),
-        "choose_on": right.number_input(
-            "Further runs of each", 1, 1_000, old.choose_on, key=_key("choose-on")
-        ),
-    }
-
-
-def _aim(name: str, old: Aim, loaded: Loaded) -> dict[str, Any]:
-    measures, versions = (
-        {m.name: m for m in loaded.game.reported},
-        list(loaded.scenario.usual_versions),
-    )
-    left, right = st.columns(2)
-    place = list(measures).index(old.measure) if old.measure in measures else 0
-    measure = measures[
-        left.selectbox(
-            "Measure", measures, place, lambda m: measures[m].label, _key(f"{name}-measure")
-        )
-    ]
-    at = versions.index(old.version) if old.version in versions else None
-    version = right.selectbox(
-        "Version", versions, at, key=_key(f"{name}-version"), placeholder="All"
-    )
-    graded = measure.aggregate == "mean" or bool(old.spread and measure.name == old.measure)
-    usual = old if graded == bool(old.spread) else type(old)()
-    unit, label = (1, "Mean") if graded else (100, "%")
-    columns, key = st.columns(3 if graded else 2), _key(f"{name}-{graded}")
-    about = "Power is worked out for this. Make the gap the smallest that would matter to you."
-    # The usual figures are rates, which would mean nothing as means.
-    blank = graded and not usual.spread
-    expect = [
-        column.number_input(
-            f"Expect of {side} ({label})",
-            value=None if blank else float(value * unit),
-            format="%g",
-            key=f"{key}-{side}",
-            help=about,
-            step=0.1 if graded else 5.0,
-        )
-        for column, side, value in zip(columns, _SIDES[name], usual.expect, strict=False)
-    ]
-    spread = None
-    if graded:
-        about = "How far a single run usually lies from the mean: the standard deviation."
-        spread = columns[2].number_input(
-            "Spread", 0.0, None, old.spread, format="%g", key=f"{key}-spread", help=about
-        )
-    given = [value / unit for value in expect if value is not None]
-    return {
-        "measure": measure.name,
-        "version": version,
-        "expect": given if given[1:] else list(usual.expect),
-        "spread": spread if given[1:] else None,
-        "alike": old.alike,
-    }

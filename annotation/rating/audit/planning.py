@@ -9,7 +9,7 @@ from statistics import fmean
 from annotation.core.data import content_hash
 from annotation.core.rubric import Rubric
 from annotation.people.baseline import standings
-from annotation.play.protocol import ALL, EACH, Protocol, in_force
+from annotation.play.protocol import Workplan, in_force
 from annotation.rating import sample
 from annotation.rating.audit import stored
 from annotation.rating.audit.asking import seconds_left
@@ -142,24 +142,19 @@ def plan_audit(
     known = stored.readings(stored.samples(study))
     settled = {run for run, (_, reading) in known.items() if reading.state == "settled"}
     audit, frozen = Audit([one.case for one in queue], tops, seconds, per_item), in_force(study)
-    focus = focus_of(frozen.protocol if frozen else None, audit.cases)
+    focus = focus_of(frozen, audit.cases)
     return AuditPlan(queue, order, share, raters, focus, *reach(audit, raters * share, settled))
 
 
-def focus_of(protocol: Protocol | None, cases: Iterable[Case]) -> dict[str, float]:
+def focus_of(plan: Workplan | None, cases: Iterable[Case]) -> dict[str, float]:
     """Weigh each player by what the protocol's questions need. With no protocol, all are asked."""
     passes = defaultdict(list)
     for case in (case for case in cases if case.player):
         passes[case.player].append(case.passed)
-    asked, ranked = set(passes), True
-    if protocol:
-        questions, ranked = protocol.questions, bool(protocol.questions.best)
-        against = questions.people.against if questions.people else ()
-        everyone = ranked or questions.change or {ALL, EACH}.intersection(against)
-        asked &= set(protocol.models if everyone else against)
+    asked, ranked = (plan.tested, plan.ranked) if plan else (passes, passes)
     focus = {player: 1.0 if player in asked else _BYSTANDER for player in passes}
-    if ranked and asked:
-        focus[max(sorted(asked), key=lambda player: fmean(passes[player]))] = _LEADER
+    if rivals := sorted(passes.keys() & set(ranked)):
+        focus[max(rivals, key=lambda player: fmean(passes[player]))] = _LEADER
     return focus
 
 

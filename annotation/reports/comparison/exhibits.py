@@ -1,6 +1,6 @@
 """A comparison's charts, each with its figures as a table and the runs behind every bar."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 from typing import Any
 
@@ -11,7 +11,7 @@ from annotation.core.base import Analysis, Breakdown, Measure
 from annotation.core.prose import count
 from annotation.questions.result import Intervals
 from annotation.questions.wording import dollars, figure, out_of
-from annotation.reports.blocks import Answer, Bar, Chart, Table
+from annotation.reports.blocks import Bar, Chart, Table
 from annotation.reports.naming import readable_names
 from annotation.stats.estimate import Estimate
 from annotation.study.runs import Run
@@ -206,24 +206,3 @@ def _mark(one: Pool, share: Estimate, bar: str, what: str) -> dict[str, Any]:
     detail = f"{what}: {out_of(share)}, {figure(share, percent=True)}"
     found = {"value": share.value, "low": low, "high": high}
     return {"player": one.label, "bar": bar, "detail": detail, **found}
-
-
-def charted(
-    key: str,
-    question: str,
-    sentence: str,
-    note: str = "",
-    figure: Intervals | None = None,
-    data: Mapping[str, Any] | None = None,
-    truth: str = "",
-) -> Answer:
-    return Answer(
-        key,
-        question,
-        sentence,
-        note,
-        interval_chart(figure) if figure else None,
-        data or {},
-        truth,
-        figure,
-    )

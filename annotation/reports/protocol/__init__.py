@@ -1,1 +1,1 @@
-"""A protocol: what it can find, what it will cost, its document, and departures from it."""
+"""A protocol's document, and a study's departures from it."""

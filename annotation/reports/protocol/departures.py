@@ -8,6 +8,7 @@ from annotation.analysis.scored import ScoredRun, in_play
 from annotation.core.prose import count, listed
 from annotation.llm.judges import judge_label
 from annotation.play.protocol import Cell, Frozen, Protocol, read_frozen
+from annotation.questions.catalogue import written_out
 from annotation.questions.wording import dollars, head_count
 from annotation.study import Study
 from annotation.study.people import PERSON, kind_of
@@ -24,7 +25,7 @@ def departures(study: Study, found: Findings) -> list[str]:
         *_batches(study, frozen, runs),
         *_judges(frozen, found),
         *_people(study, frozen, runs),
-        *_panel(study, frozen.protocol),
+        *_panel(study, frozen),
         *_money(study, frozen.protocol),
     ]
 
@@ -49,7 +50,7 @@ def _timing(stored: Sequence[StoredProtocol], runs: Sequence[ScoredRun]) -> Iter
 def _parts(frozen: Frozen) -> dict[str, object]:
     data = {
         key.replace("_", " "): value
-        for key, value in frozen.protocol.data.items()
+        for key, value in written_out(frozen.protocol).data.items()
         if key not in {"title", "about"}
     }
     return data | {"the scenarios' content": frozen.hashes, "the consent texts": frozen.consents}
@@ -138,7 +139,8 @@ def _people(study: Study, frozen: Frozen, runs: Sequence[ScoredRun]) -> Iterator
             )
 
 
-def _panel(study: Study, protocol: Protocol) -> Iterator[str]:
+def _panel(study: Study, frozen: Frozen) -> Iterator[str]:
+    protocol = frozen.protocol
     raters = sum(kind_of(rater) == PERSON for rater in study.ratings.independent_raters())
     if raters != protocol.raters:
         yield f"The panel has {count(raters, 'rater')}, and {protocol.raters:,} were planned."
@@ -152,8 +154,7 @@ def _panel(study: Study, protocol: Protocol) -> Iterator[str]:
     if others := sum(one.get("method") != "audit" for one in designs):
         yield f"Besides any audit, the panel was given {count(others, 'round')} of another kind."
     tried = set(study.ratings.independent_raters())
-    cheap = protocol.questions.cheap.judges if protocol.questions.cheap else ()
-    if untried := [judge for judge in cheap if judge not in tried]:
+    if untried := [judge for judge in frozen.candidates if judge not in tried]:
         yield f"These cheaper judges have not been tried: {listed(untried)}."
 
 

@@ -1,23 +1,21 @@
 """A protocol as one dated document, for an ethics board, a funder or a registry."""
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import Any
 
 from annotation.core.options import in_words
 from annotation.core.prose import count, listed
 from annotation.llm.judges import judge_label
 from annotation.people.consent import consent_text
-from annotation.play.protocol import FACTS, QUESTIONS, Protocol
+from annotation.play.protocol import FACTS, Batch, Protocol
 from annotation.questions import verdicts as audit
-from annotation.questions.wording import head_count
+from annotation.questions.costs import Costs
+from annotation.questions.planning import Assessed, Checked
+from annotation.questions.wording import dollars, head_count
 from annotation.reports import methods
 from annotation.reports.blocks import Block, Quotation, Table, Words
 from annotation.reports.naming import readable_names
 from annotation.reports.printed import Document, section, today
-from annotation.reports.protocol.checking import Checked, check
-from annotation.reports.protocol.costs import Costs, costs, recipients
-from annotation.reports.protocol.prospects import Prospect, prospects
+from annotation.reports.protocol.recipients import recipients
 from annotation.simulation.forecast import USUAL
 from annotation.study import Study
 from annotation.study.people import Role
@@ -38,48 +36,31 @@ _READING = (
 )
 
 
-@dataclass(frozen=True)
-class Assessed:
-    checked: Checked
-    prospects: list[Prospect]
-    costs: Costs
-
-    @property
-    def cautions(self) -> list[str]:
-        lacking = self.checked.lacking
-        notices = (note for work in self.checked.works for note in work.notices if "judge" in note)
-        return [
-            *[f"Before it can be frozen, name {listed(lacking)}."] * bool(lacking),
-            *dict.fromkeys(notices),
-        ]
-
-    @property
-    def summary(self) -> str:
-        can, asked = sum(one.answerable for one in self.prospects), len(self.prospects)
-        return f"With what you have, it can answer {can} of {count(asked, 'question')}."
-
-    def findings(self) -> list[Block]:
-        each = ([Words(QUESTIONS[one.key], "heading"), *one.blocks()] for one in self.prospects)
-        return [block for own in each for block in own]
-
-    def money(self) -> list[Block]:
-        tone = "" if self.costs.affordable else "may_not"
-        return [Words(self.costs.sentence, "finding", tone), self.costs.table()]
-
-    def as_json(self) -> dict[str, Any]:
-        items = [{"what": one.what, "cost": one.cost} for one in self.costs.items]
-        return {
-            "protocol": self.checked.protocol.data,
-            "questions": [one.as_json() for one in self.prospects],
-            "cost": {key: getattr(self.costs, key) for key in ("total", "unpriced", "affordable")}
-            | {"items": items},
-            "lacking": self.checked.lacking,
-        }
+def prospect_blocks(found: Assessed, question: str) -> list[Block]:
+    own = found.prospects[question]
+    tone = "may_replace" if own.answerable else "may_not"
+    note = f"{own.analysis} {found.costs.of_in_words(question)}".strip()
+    return [Words(own.verdict, "finding", tone), Words(note, "note")]
 
 
-def assess(study: Study, protocol: Protocol) -> Assessed:
-    found = check(study, protocol)
-    return Assessed(found, list(prospects(found)), costs(found))
+def prospects(found: Assessed) -> list[Block]:
+    return [
+        block
+        for one in found.checked.questions
+        for block in (Words(one.asks, "heading"), *prospect_blocks(found, one.key))
+    ]
+
+
+def money(costs: Costs) -> list[Block]:
+    rows = [
+        [one.what, f"{dollars(one.cost)} and more" if one.unpriced else dollars(one.cost)]
+        for one in costs.items
+    ]
+    note = "Calls are costed at list prices, with replies of an assumed length."
+    table = Table(
+        "Costs", ["What", "US dollars"], [*rows, ["In all", dollars(costs.total)]], [note]
+    )
+    return [Words(costs.sentence, "finding", "" if costs.affordable else "may_not"), table]
 
 
 def document(study: Study, found: Assessed, *, frozen: bool = False) -> Document:
@@ -101,12 +82,13 @@ def document(study: Study, found: Assessed, *, frozen: bool = False) -> Document
         audit.METHOD,
         audit.ESTIMATES,
     ]
+    exclusions = [methods.PEOPLE, methods.LEFT_OUT] if protocol.chairs else [methods.LEFT_OUT]
     sections = [
-        section("Questions", [Words(status, "note"), *found.findings()]),
+        section("Questions", [Words(status, "note"), *prospects(found)]),
         section("Design", [*map(Words, _design(checked)), _players(protocol)]),
-        section("Analysis", [*map(Words, analysis), *_assumed(protocol)]),
-        section("Exclusions", [Words(methods.PEOPLE), Words(methods.LEFT_OUT)]),
-        section("Costs and honoraria", found.money()),
+        section("Analysis", [*map(Words, analysis), _assumed(checked)]),
+        section("Exclusions", [Words(words) for words in exclusions]),
+        section("Costs and honoraria", money(found.costs)),
         section(
             "Consent and privacy",
             [Words(methods.PRIVACY), *_consents(study, protocol), recipients(checked)],
@@ -123,13 +105,12 @@ def _design(found: Checked) -> list[str]:
     named = listed(
         f"“{one.scenario.title}” ({one.scenario.name}, content {one.hash[:12]})" for one in cases
     )
-    game, batches = found.loaded.game, list(protocol.batches())
+    game = found.loaded.game
     said = [
         f"{game.about} {game.reported[0].about}".strip(),
         f"{count(len(protocol.players), 'model')} will each play {count(protocol.runs, 'run')} of "
-        f"each version ({listed(found.versions())}) of {named}{in_words(protocol.options)}."
-        + " They play further runs for the questions above that need them."
-        * (len(batches) > len(cases)),
+        f"each version ({listed(found.versions)}) of {named}{in_words(protocol.options)}.",
+        *(f"{one.title}: {batch_in_words(one)}" for one in found.workplan.batches if one.question),
     ]
     if protocol.chairs:
         dealt = Counter(protocol.dealt(found.loaded))
@@ -158,32 +139,25 @@ def _players(protocol: Protocol) -> Table:
     return Table("The models", ["Model", "Identifier", "Judge"], rows)
 
 
-def _assumed(protocol: Protocol) -> list[Block]:
-    people, change = protocol.questions.people, protocol.questions.change
-    aims = {"people": people, "best": protocol.questions.best, "change": change}
-    rows = [
-        [
-            QUESTIONS[key],
-            " and ".join(f"{value:g}" for value in aim.expect),
-            f"{aim.spread:g}" if aim.spread else "",
-            f"{aim.alike:g}" * (key == "change" or (key == "people" and bool(protocol.cases))),
-        ]
-        for key, aim in aims.items()
-        if aim
-    ]
-    header = [
-        "Question",
-        "True values",
-        "Standard deviation",
-        "Correlation within a person or seed",
-    ]
-    return [Table("What the power assumes", header, rows)]
+def _assumed(found: Checked) -> Table:
+    rows = [[one.asks, said] for one in found.questions if (said := one.assumes(found))]
+    return Table("What the power assumes", ["Question", "Assumption"], rows)
+
+
+def batch_in_words(batch: Batch) -> str:
+    versions = (
+        f"the {listed(batch.versions)} version" if len(batch.versions) == 1 else "each version"
+    )
+    return (
+        f"{count(batch.runs, 'run')} of {versions}, by {listed(batch.players)}. The case is "
+        f"{batch.scenario}{in_words(batch.options)}."
+    )
 
 
 def _consents(study: Study, protocol: Protocol) -> list[Block]:
     roles = {Role.CHAIR: protocol.chairs, Role.RATER: protocol.raters}
     return [
-        Quotation(consent_text(study, role), f"What a {role} agrees to.")
+        Quotation(consent_text(study, role, protocol), f"What a {role} agrees to.")
         for role, n in roles.items()
         if n
     ]

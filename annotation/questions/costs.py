@@ -1,8 +1,7 @@
-"""What a protocol will cost, and which companies will receive whose text."""
+"""What a protocol will cost, in all and for each of its questions."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 
 from annotation.core.base import RatingsNeeded
@@ -11,15 +10,11 @@ from annotation.core.prose import count, listed
 from annotation.llm.costs import OVERNIGHT_SHARE, Prices
 from annotation.llm.names import Model, is_model, models_in
 from annotation.llm.providers import OVERNIGHT
-from annotation.people.allowance import paid_models
 from annotation.play.playing import Playing, rehearse
+from annotation.play.protocol import Cell
 from annotation.play.work import likely_cost
+from annotation.questions.question import Planned
 from annotation.questions.wording import dollars
-from annotation.reports.blocks import Table
-from annotation.reports.protocol.checking import Checked
-from annotation.study.people import Grant
-
-_COMPANIES = {"anthropic": "Anthropic", "google": "Google", "openai": "OpenAI"}
 
 
 @dataclass(frozen=True)
@@ -28,6 +23,11 @@ class Item:
     #: Of the calls whose price is known.
     cost: float
     unpriced: frozenset[str] = frozenset()
+    #: The question that alone needs it, and the runs that it adds.
+    question: str | None = None
+    runs: int = 0
+    #: Of a batch, with the runs that it takes over from earlier ones. Its cap covers those too.
+    in_full: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -59,35 +59,36 @@ class Costs:
             )
         if not self.affordable:
             said += ". It cannot be carried out with the money that you have"
-        return (
-            f"{said}."
-            + f" No price is known for {listed(self.unpriced)}, so check the spelling."
-            * bool(self.unpriced)
-        )
+        if self.unpriced:
+            said += f". No price is known for {listed(self.unpriced)}, so check the spelling"
+        return f"{said}."
 
-    def table(self) -> Table:
-        rows = [
-            [one.what, dollars(one.cost) + " and more" * bool(one.unpriced)] for one in self.items
-        ]
-        note = "Calls are costed at list prices, with replies of an assumed length."
-        return Table(
-            "Costs", ["What", "US dollars"], [*rows, ["In all", dollars(self.total)]], [note]
-        )
+    def of(self, question: str) -> list[Item]:
+        return [one for one in self.items if one.question == question]
+
+    def of_in_words(self, question: str) -> str:
+        """Say what a question adds to the runs that every model plays."""
+        if not (own := self.of(question)):
+            return "It needs no further runs." if self.batches else ""
+        runs, cost = sum(one.runs for one in own), dollars(sum(one.cost for one in own))
+        price = f"{'at least' if any(one.unpriced for one in own) else 'about'} {cost}"
+        return f"It adds {count(runs, 'run')}, at {price}." if runs else f"It costs {price}."
 
     def caps(self, most: float | None) -> tuple[float | None, ...]:
-        """What the budget leaves for the batches, or `most` if that is less, shared by their costs.
+        """Share among the batches what the budget leaves, or `most` if that is less.
 
         A cap cannot be kept on a model of unknown price, so only one that was asked for stands.
         """
         own, rest = self.items[: self.batches], self.items[self.batches :]
         left = None if self.budget is None else max(0, self.budget - sum(one.cost for one in rest))
-        if any(one.unpriced for one in own) or not (total := sum(one.cost for one in own)):
+        if any(one.unpriced for one in own) or not (total := sum(one.in_full for one in own)):
             return (most,) * len(own)
         room = min((one for one in (left, most) if one is not None), default=None)
-        return tuple(None if room is None else round(room * one.cost / total, 2) for one in own)
+        return tuple(None if room is None else round(room * one.in_full / total, 2) for one in own)
 
 
-def costs(found: Checked) -> Costs:
+def costs(found: Planned, works: Sequence[Playing], trying: Mapping[str, Sequence[str]]) -> Costs:
+    """Cost each batch by its work. `trying` has by question the judges that it will try."""
     protocol, prices = found.protocol, Prices(found.protocol.prices)
 
     @cache
@@ -107,20 +108,27 @@ def costs(found: Checked) -> Costs:
         judges: Iterable[str], runs: float, last: int
     ) -> Iterator[tuple[Model, Prompt, float]]:
         for case in protocol.all_cases:
-            texts = [prompt for judging, prompt in needs(case, found.versions()[0]) if judging]
+            texts = [prompt for judging, prompt in needs(case, found.versions[0]) if judging]
             for model in (m for judge in judges if is_model(judge) for m in models_in(judge)):
                 yield from ((model, p, runs * model.settings.samples) for p in texts[-last:])
 
-    items, played = [], dict[tuple[str, str, str], int]()
-    for (title, _), work in zip(protocol.batches(), found.works, strict=False):
-        items.append(item(title, _calls(work, played)))
+    items, played, of_cases = [], dict[Cell, int](), protocol.chairs * len(protocol.all_cases)
+    for batch, work in zip(found.workplan.batches, works, strict=False):
+        new = {cell: max(0, batch.runs - played.get(cell, 0)) for cell in batch.cells(work.loaded)}
+        played |= {cell: batch.runs for cell, runs in new.items() if runs}
+        each = {(version, player): runs for (*_, version, player), runs in new.items()}
+        runs = sum(each[version, one.player] for one in work.pairings for version in work.versions)
+        of_cases += runs if batch.scenario in protocol.all_cases else 0
+        in_full = item("", _calls(work, dict.fromkeys(each, batch.runs))).cost
+        own = item(batch.title, _calls(work, each))
+        items.append(replace(own, question=batch.question, runs=runs, in_full=in_full))
     if protocol.chairs and protocol.chairs_judge:
         items.append(
             item("Judging the chairs", readings([protocol.chairs_judge], protocol.chairs, 0))
         )
-    if cheap := protocol.questions.cheap:
-        runs = protocol.chairs + len(protocol.players) * protocol.runs * len(found.versions())
-        items.append(item("Trying cheaper judges", readings(cheap.judges, runs, 1)))
+    for question, judges in (pair for pair in trying.items() if pair[1]):
+        read = readings(judges, of_cases / len(protocol.all_cases), 1)
+        items.append(replace(item("Trying cheaper judges", read), question=question))
     fees = {
         "chair": (protocol.chairs, protocol.chair_fee),
         "rater": (protocol.raters, protocol.rater_fee),
@@ -130,18 +138,17 @@ def costs(found: Checked) -> Costs:
         for role, (n, fee) in fees.items()
         if n
     ]
-    return Costs(items, len(found.works), protocol.budget)
+    return Costs(items, len(works), protocol.budget)
 
 
 def _calls(
-    work: Playing, played: dict[tuple[str, str, str], int]
+    work: Playing, planned: Mapping[tuple[str, str], int]
 ) -> Iterator[tuple[Model, Prompt, float]]:
-    """Less the runs that earlier batches have `played`, to which these are added."""
+    """Give the calls of the runs that are `planned` for each version and player."""
     for version in work.versions:
-        key = (work.loaded.hash, str(work.options), version)
-        runs, played[key] = max(0, work.plan.runs - played.get(key, 0)), work.plan.runs
         for _, need, prompt in rehearse(work.loaded, work.options, version):
-            for pairing in work.pairings:
+            for pairing in (one for one in work.pairings if planned[version, one.player]):
+                runs = planned[version, pairing.player]
                 if isinstance(need, RatingsNeeded):
                     asked = [(model, model.settings.samples) for model in pairing.judge_models]
                 else:
@@ -151,36 +158,3 @@ def _calls(
                 for model, times in asked:
                     night = work.plan.overnight and model.provider in OVERNIGHT
                     yield model, prompt, runs * times * (OVERNIGHT_SHARE if night else 1)
-
-
-def recipients(found: Checked) -> Table:
-    protocol, gets = found.protocol, defaultdict[str, dict[str, None]](dict)
-    cheap = protocol.questions.cheap.judges if protocol.questions.cheap else ()
-    trials = [model for judge in cheap if is_model(judge) for model in models_in(judge)]
-    chairs = [
-        *paid_models(Grant(judge=protocol.chairs_judge, options=protocol.options)),
-        *trials,
-    ] * bool(protocol.chairs)
-    pairings = [pairing for work in found.works for pairing in work.pairings]
-    for whose, models in {
-        "what the chairs write, without their names": chairs,
-        "what other models write": [*(m for one in pairings for m in one.judge_models), *trials],
-        "the case, and the replies to its own models": [
-            m for one in pairings for m in one.player_models.values()
-        ],
-    }.items():
-        for model in models:
-            gets[_company(model)][whose] = None
-    rows = [[company, "; ".join(own).capitalize() + "."] for company, own in gets.items()]
-    note = (
-        "No company receives a name, an answer about a person's background or a rater's answers, "
-        "unless a judge is later given guidance: that quotes some drafts, with raters' scores "
-        "and reasons. A chair who types their own name into a draft sends it with the draft."
-    )
-    return Table("Who receives whose text", ["Company", "Receives"], rows, [note])
-
-
-def _company(model: Model) -> str:
-    if model.provider == "openrouter":
-        return f"OpenRouter, and {model.host or 'whichever host it chooses'}"
-    return _COMPANIES.get(model.provider, "The researchers' own model server")

@@ -1,0 +1,147 @@
+"""Does an option or a scenario change things?"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Self
+
+from annotation.analysis.conditions import Compared, compare, natural_pairs
+from annotation.analysis.findings import Findings
+from annotation.core.data import Prose
+from annotation.core.errors import InputError
+from annotation.core.options import in_words
+from annotation.core.prose import count
+from annotation.play.protocol import OTHERS, Frozen, Protocol
+from annotation.questions.contrasts import compared_in_words, compared_intervals, compared_json
+from annotation.questions.question import Evidence, Form, Needs, Planned, Prospect, Spelling
+from annotation.questions.result import Result, waiting
+from annotation.questions.tested import NO_PROOF, Number, Tested, true_contrast
+from annotation.stats.foresight import Layout, power_in_pairs, power_of
+
+#: Without a protocol, so many other conditions are set against the first.
+_EXPLORED = 2
+
+
+class Change(Tested):
+    """The models play the first case again, under these options or as this scenario."""
+
+    key, asks, place = "change", "Does an option or a scenario change things?", 30
+    sides = ("the changed runs", "the others")
+
+    expect: tuple[Number, Number] = (0.9, 0.7)
+    options: dict[str, Any] | None = None
+    scenario: Prose | None = None
+
+    def _terms(self, protocol: Protocol) -> tuple[str, dict[str, Any]]:
+        options = protocol.options if self.options is None else self.options
+        return self.scenario or protocol.scenario, options
+
+    def ask(self, form: Form) -> dict[str, Any]:
+        other = form.scenario("Another scenario", self.scenario)
+        options = form.options(other or form.case, self._terms(form.protocol)[1])
+        settle = form.loaded.settle
+        same = not other and settle(options) == settle(form.case_options)
+        return {"scenario": other, "options": None if same else options} | super().ask(form)
+
+    def spelt(self, spelling: Spelling) -> Self:
+        scenario = self.scenario and spelling.scenario(self.scenario)
+        return super().spelt(spelling).model_copy(update={"scenario": scenario})
+
+    def lacking(self) -> str | None:
+        is_named = self.scenario or self.options is not None
+        return None if is_named else "the option or scenario to compare"
+
+    def check(self, planned: Planned) -> None:
+        super().check(planned)
+        (name, options), first = self._terms(planned.protocol), planned.loaded
+        other = planned.scenarios[name]
+        same = (other.hash, other.settle(options)) == (first.hash, planned.protocol.options)
+        if same and not self.lacking():
+            raise InputError(
+                "The change to compare is no change: it is the first case as it stands."
+            )
+
+    def needs(self, protocol: Protocol) -> Needs:
+        scenario, options = self._terms(protocol)
+        batches = [
+            self.batch(protocol, "The runs to set the change against"),
+            self.batch(protocol, "The runs under the change", scenario=scenario, options=options),
+        ]
+        return Needs([] if self.lacking() else batches, tested=self.models(protocol))
+
+    def assumes(self, planned: Planned) -> str:
+        paired = planned.loaded.game.by_chance
+        alike = f" Two runs of one seed correlate at {self.alike:g}." if paired else ""
+        return super().assumes(planned) + alike
+
+    def prospect(self, planned: Planned) -> Prospect:
+        protocol, by_chance = planned.protocol, planned.loaded.game.by_chance
+        players = len(self.models(protocol)) * len(self.versions(planned))
+        (scenario, options), each = self._terms(protocol), self.runs_each(protocol)
+        analysis = (
+            f"{self.on(planned)}: {scenario}{in_words(options)}, against {protocol.scenario}"
+            f"{in_words(protocol.options)}. The models are pooled, each against itself, with "
+            f"{count(players * each, 'run')} a side{', paired by seed' if by_chance else ''}."
+        )
+        if not players or self.lacking():
+            return Prospect(analysis, "It needs models, and an option or a scenario.", False)
+        layout = Layout(players * each, players * each)
+
+        def power_at(second: float) -> float:
+            if by_chance:
+                pairs = Layout(players, each, alike=self.alike)
+                return power_in_pairs(pairs, self.expect[0], second, self.spread)
+            return power_of(layout, self.expect[0], second, self.spread)
+
+        return self.powered(
+            analysis,
+            ("the changed runs are", "the others are"),
+            power_at,
+            lambda: "Play more runs.",
+            self.simulated(planned, layout, (OTHERS, OTHERS), self.versions(planned)),
+        )
+
+    def answer(self, evidence: Evidence, frozen: Frozen) -> Result:
+        whole, protocol = evidence.findings, frozen.protocol
+        scope, terms = self.scope(whole, frozen), (protocol.scenario, protocol.options)
+        leagues = (
+            whole.league_of(frozen.hashes[scenario], options)
+            for scenario, options in (self._terms(protocol), terms)
+        )
+        sides = [scope.only_rivals([one], self.version) for one in leagues if one]
+        if sum(bool(one.players) for one in sides) < 2:
+            return waiting("The models have not played under both conditions.")
+        found = _result(whole, compare(sides[0], sides[1], self.measure, self.version))
+        return replace(found, note=f"{found.note} {scope.cut_note}".strip())
+
+    @classmethod
+    def explore(cls, evidence: Evidence, measure: str | None) -> Iterator[Result]:
+        whole = evidence.findings
+        for first, second in natural_pairs(whole)[:_EXPLORED]:
+            yield _result(whole, compare(first, second, second.measure(measure).name))
+
+
+def _result(whole: Findings, found: Compared) -> Result:
+    pooled = found.pooled.judged
+    paired = ", paired by seed" if pooled.paired else ""
+    notes = [f"{pooled.first.n:,} runs against {pooled.second.n:,}{paired}."]
+    options = found.first.loaded.game.options(found.first.loaded.scenario)
+    meanings = [
+        f"“{one.name}”: {one.label[0].lower()}{one.label[1:]}."
+        for one in options
+        if found.first.options.get(one.name) != found.second.options.get(one.name)
+    ]
+    said = compared_in_words(found)
+    if pooled.difference.value is not None and not pooled.difference.clear:
+        said += "" if found.pooled.best.difference.clear else f" {NO_PROOF}"
+    first, second = (f"“{label}”" for label in found.labels)
+    truth, note = true_contrast(whole, found.pooled, (first, second)), " ".join([*meanings, *notes])
+    return Result(
+        said,
+        note,
+        compared_intervals(found),
+        compared_json(found),
+        truth,
+    )
+
+
+QUESTION = Change

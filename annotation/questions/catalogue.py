@@ -1,0 +1,83 @@
+"""Every question that can be asked, and those that one protocol asks."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Any
+
+from pydantic import ValidationError
+
+from annotation.core.data import explain
+from annotation.core.errors import InputError
+from annotation.play.protocol import USUAL_CHAIRS, Protocol
+from annotation.questions import asked
+from annotation.questions.question import Evidence, Question
+from annotation.questions.result import Result
+
+
+@cache
+def catalogue() -> dict[str, type[Question]]:
+    """Give by key the `QUESTION` of each module in `asked`."""
+    modules = (f"{asked.__name__}.{one.name}" for one in iter_modules(asked.__path__))
+    found: list[type[Question]] = [import_module(name).QUESTION for name in modules]
+    return {one.key: one for one in sorted(found, key=lambda one: one.place)}
+
+
+def questions_of(protocol: Protocol) -> list[Question]:
+    known, found = catalogue(), []
+    if unknown := protocol.questions.keys() - known.keys():
+        raise InputError(
+            f"The protocol cannot be used: questions.{min(unknown)} is no question. Choose from: "
+            f"{', '.join(known)}."
+        )
+    for key in (key for key in known if key in protocol.questions):
+        try:
+            found.append(known[key].model_validate(protocol.questions[key]))
+        except ValidationError as error:
+            cause = f"questions.{key}: {explain(error)}"
+            raise InputError(f"The protocol cannot be used: {cause}.") from error
+    return found
+
+
+def asking(protocol: Protocol, questions: Iterable[Question]) -> Protocol:
+    """Give the protocol with these questions, each with its defaults written out."""
+    settings = {one.key: one.model_dump(mode="json", exclude_none=True) for one in questions}
+    return protocol.model_copy(update={"questions": settings})
+
+
+def written_out(protocol: Protocol) -> Protocol:
+    return asking(protocol, questions_of(protocol))
+
+
+def needs_chairs(keys: Iterable[str]) -> bool:
+    return any(catalogue()[key].needs_chairs for key in keys if key in catalogue())
+
+
+def protocol_from(given: Mapping[str, Any]) -> Protocol:
+    """Read a protocol. Unless it gives a number, it has chairs only if a question needs them."""
+    protocol = Protocol.checked(given)
+    usual = USUAL_CHAIRS if needs_chairs(protocol.questions) else 0
+    return protocol if "chairs" in given else protocol.model_copy(update={"chairs": usual})
+
+
+def with_questions(data: Mapping[str, Any], questions: Mapping[str, Any]) -> dict[str, Any]:
+    """Put other questions into a draft. Its chairs come and go with those that need them."""
+    stay = needs_chairs(questions) == needs_chairs(data["questions"])
+    return {key: own for key, own in data.items() if stay or key != "chairs"} | {
+        "questions": questions
+    }
+
+
+def results(
+    evidence: Evidence, measure: str | None = None
+) -> Iterator[tuple[type[Question], Result]]:
+    """Answer the protocol's questions by their own measures, or else those that the data allow."""
+    frozen = evidence.frozen
+    planned = {one.key: one for one in questions_of(frozen.protocol)} if frozen else {}
+    for key, kind in catalogue().items():
+        if frozen and key in planned:
+            yield kind, planned[key].answer(evidence, frozen)
+        else:
+            found = kind.volunteer(evidence) if frozen else kind.explore(evidence, measure)
+            yield from ((kind, one) for one in found)

@@ -1,0 +1,73 @@
+"""What the questions on judges and raters share: a prospect, two charts and the truth."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+from annotation.analysis.findings import Findings
+from annotation.analysis.verdict import Verdict
+from annotation.core.prose import count, listed
+from annotation.llm.judges import judge_label
+from annotation.questions.question import Planned, Prospect
+from annotation.questions.result import Intervals
+from annotation.simulation import forecast
+from annotation.simulation.forecast import USUAL
+from annotation.stats.estimate import Estimate
+from annotation.stats.excess import MARGIN
+
+ALPHA_NOTE = "Krippendorff's alpha is 1 for perfect agreement and 0 for chance."
+#: Of rows in a chart.
+_ROWS = 12
+#: The chance of clearing a good judge at which the question is worth asking.
+_WORTH_ASKING = 0.6
+
+
+def prospect_of_clearing(planned: Planned, analysis: str, tried: int) -> Prospect:
+    """Give the chance that the panel clears a good judge, which is one of so many `tried`."""
+    protocol, loaded = planned.protocol, planned.loaded
+    if not any(loaded.game.settles(loaded.scenario, version) for version in planned.versions):
+        why = "No outcome of this scenario rests on a judge's scores, so there is nothing to audit."
+        return Prospect(analysis, why, False)
+    is_staffed = protocol.raters > 1 and protocol.players
+    if not (is_staffed and (reach := forecast.reach(planned.workplan, planned.scenarios))):
+        return Prospect(analysis, "It needs runs, and at least two raters.", False)
+    chance, cases = reach.clears(tried), len(protocol.all_cases)
+    said = (
+        f"{count(protocol.raters, 'rater')} with {protocol.rater_minutes:,} minutes each should "
+        f"settle about {reach.settled:,} of the {count(reach.runs, 'run')} whose result rests on "
+        f"scores{f', over {cases} cases' if cases > 1 else ''}. The chance that they clear a judge "
+        f"that is wrong on {USUAL.harsh:.1%} of outcomes is {chance:.0%}."
+    )
+    advice = "Give the panel more time." if reach.settled < 0.9 * reach.runs else "Play more runs."
+    enough = chance >= _WORTH_ASKING
+    return Prospect(analysis, said, enough, chance, "" if enough else advice, None, reach.settled)
+
+
+def true_errors(found: Findings, verdicts: Sequence[Verdict]) -> str:
+    """Say in a rehearsal how many outcomes each judge truly got wrong."""
+    said = []
+    for one in verdicts if found.truth else ():
+        wrong = [own.passed != found.truth[run] for run, own in one.judged.items()]
+        share = (
+            f"{sum(wrong):,} of the {count(len(wrong), 'run')} that it read ({fmean(wrong):.0%})"
+        )
+        said.append(f"{judge_label(one.judge)} is wrong on {share}")
+    return f"In truth {listed(said)}." if said else ""
+
+
+def excesses(name: str, title: str, figures: dict[str, Estimate]) -> Intervals:
+    caption = "The lines run from one 95% bound to the other. The dashed line is the most allowed."
+    shown = dict(list(figures.items())[:_ROWS])
+    return Intervals(name, title, "Excess", shown, percent=True, line=MARGIN, caption=caption)
+
+
+def lowest_alphas(name: str, title: str, alphas: dict[str, Estimate]) -> Intervals:
+    known = sorted(
+        (pair for pair in alphas.items() if pair[1].value is not None),
+        key=lambda p: p[1].value or 0,
+    )
+    caption = (
+        f"{ALPHA_NOTE} The lines are 95% intervals. The lowest {_ROWS} questions at most are drawn."
+    )
+    return Intervals(
+        name, title, "Agreement (alpha)", dict(known[:_ROWS]), percent=False, caption=caption
+    )

@@ -1,0 +1,187 @@
+"""Hold a protocol against its scenarios and models, and work out what it can find and costs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+from annotation.core.errors import InputError
+from annotation.core.prose import count, listed
+from annotation.llm.judges import judge_for
+from annotation.play.plan import Entrant
+from annotation.play.players import seated
+from annotation.play.playing import Playing
+from annotation.play.protocol import Batch, Cell, Protocol, Workplan
+from annotation.questions.catalogue import asking, questions_of
+from annotation.questions.costs import Costs, costs
+from annotation.questions.question import Planned, Prospect, Question, Spelling
+from annotation.scenarios import Loaded, is_shipped
+from annotation.study import Study
+from annotation.study.snapshots import handle
+
+
+@dataclass(frozen=True)
+class Checked(Planned):
+    """A protocol that could be carried out, with each name in its one spelling."""
+
+    questions: Sequence[Question]
+    #: What must be named before it is frozen.
+    lacking: list[str]
+    #: For each of its batches. Empty while something is lacking.
+    works: list[Playing]
+
+
+@dataclass(frozen=True)
+class Assessed:
+    checked: Checked
+    #: By question.
+    prospects: Mapping[str, Prospect]
+    costs: Costs
+
+    @property
+    def cautions(self) -> list[str]:
+        lacking = self.checked.lacking
+        notices = (note for work in self.checked.works for note in work.notices if "judge" in note)
+        first = [f"Before it can be frozen, name {listed(lacking)}."] if lacking else []
+        return [*first, *dict.fromkeys(notices)]
+
+    @property
+    def summary(self) -> str:
+        can, asked = sum(one.answerable for one in self.prospects.values()), len(self.prospects)
+        return f"With what you have, it can answer {can} of {count(asked, 'question')}."
+
+    def as_json(self) -> dict[str, Any]:
+        items = [{"what": one.what, "cost": one.cost} for one in self.costs.items]
+        return {
+            "protocol": self.checked.protocol.data,
+            "questions": list(map(self._question_json, self.checked.questions)),
+            "cost": {key: getattr(self.costs, key) for key in ("total", "unpriced", "affordable")}
+            | {"items": items},
+            "lacking": self.checked.lacking,
+        }
+
+    def _question_json(self, question: Question) -> dict[str, Any]:
+        found, own = self.prospects[question.key], self.costs.of(question.key)
+        return {
+            "question": question.key,
+            "asks": question.asks,
+            "analysis": found.analysis,
+            "answerable": found.answerable,
+            "power": found.power,
+            "power_confirmed": found.confirmed,
+            "settled": found.settled,
+            "summary": found.verdict,
+            "further_runs": sum(one.runs for one in own),
+            "cost": sum(one.cost for one in own),
+        }
+
+
+def assess(study: Study, protocol: Protocol) -> Assessed:
+    found = check(study, protocol)
+    trying = {one.key: one.needs(found.protocol).candidates for one in found.questions}
+    prospects = {one.key: one.prospect(found) for one in found.questions}
+    return Assessed(found, prospects, costs(found, found.works, trying))
+
+
+def check(study: Study, given: Protocol) -> Checked:
+    """Check and spell a protocol. Raises InputError for whatever could not be carried out."""
+    scenarios: dict[str, Loaded] = {}
+    protocol, questions = _spelt(study, given, scenarios)
+    _check_cases(protocol, scenarios)
+    planned = Planned(workplan(protocol, scenarios), scenarios)
+    for question in questions:
+        if not question.fits(planned.loaded):
+            raise InputError(f"“{question.asks}” cannot be asked of {protocol.scenario}.")
+        question.check(planned)
+    unjudged = not (protocol.chairs_judge and all(map(protocol.judges_of, protocol.models)))
+    lacks = [
+        None if protocol.players else "the models that will play",
+        "a judge" if planned.loaded.game.judging != "never" and unjudged else None,
+        *(question.lacking() for question in questions),
+    ]
+    lacking, plan = [what for what in lacks if what], planned.workplan
+    batches = () if lacking else plan.batches
+    works = [Playing(plan.plan_of(one), scenarios[one.scenario], study) for one in batches]
+    return Checked(plan, scenarios, questions, lacking, works)
+
+
+def workplan(protocol: Protocol, scenarios: Mapping[str, Loaded]) -> Workplan:
+    """Gather the questions' needs. A batch that earlier ones would fill is left out."""
+    needs = [question.needs(protocol) for question in questions_of(protocol)]
+    for_all = [
+        Batch(
+            title=f"The runs of {case}",
+            scenario=case,
+            options=protocol.options,
+            players=tuple(protocol.models),
+            versions=protocol.versions,
+            runs=protocol.runs,
+        )
+        for case in protocol.all_cases
+    ]
+    batches, planned = [], dict[Cell, int]()
+    for batch in chain(for_all, *(one.batches for one in needs)):
+        cells = batch.cells(scenarios[batch.scenario])
+        if short := [cell for cell in cells if planned.get(cell, 0) < batch.runs]:
+            batches.append(batch)
+            planned |= dict.fromkeys(short, batch.runs)
+    named = {
+        part: tuple(dict.fromkeys(name for one in needs for name in getattr(one, part)))
+        for part in ("candidates", "tested", "ranked")
+    }
+    expected = {side: rate for one in reversed(needs) for side, rate in one.expected.items()}
+    return Workplan(protocol=protocol, batches=tuple(batches), expected=expected, **named)
+
+
+def _check_cases(protocol: Protocol, found: Mapping[str, Loaded]) -> None:
+    first, cases = found[protocol.scenario], [found[case] for case in protocol.all_cases]
+    if any(one.scenario.game != first.scenario.game for one in found.values()):
+        raise InputError("A protocol's scenarios must all be of one game.")
+    if len({one.scenario.family or one.scenario.name for one in cases}) < len(cases):
+        raise InputError(
+            "Two of the cases are the same crisis, in disguise or not. A chair's second run of it "
+            "would be practice, so choose another."
+        )
+    if protocol.weights and not any(protocol.weights.values()):
+        raise InputError("Give at least one version a weight above 0.")
+    for one in cases:
+        one.settle(protocol.options)
+        for version in (*protocol.weights, *protocol.versions, *protocol.dealt(first)):
+            one.scenario.require_version(version)
+
+
+def _spelt(
+    study: Study, protocol: Protocol, scenarios: dict[str, Loaded]
+) -> tuple[Protocol, list[Question]]:
+    """Spell each name as runs record it, and add each scenario that is named to `scenarios`."""
+
+    def scenario(name: str) -> str:
+        loaded = study.snapshots.find(name)
+        # One from a folder goes by its name in the study, with no path.
+        own = name if is_shipped(name) or "@" in name else handle(loaded.scenario.name, loaded.hash)
+        scenarios[own] = loaded
+        return own
+
+    case, *cases = map(scenario, protocol.all_cases)
+    first = scenarios[case]
+    first.scenario.require_game()
+    spelling = Spelling(
+        lambda name: seated(name, first).player,
+        lambda name: judge_for(name, first, study.guides.get) or name,
+        scenario,
+    )
+
+    def judges(given: Sequence[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(spelling.judge, given)))
+
+    players = {spelling.player(one.player): judges(one.judges) for one in protocol.players}
+    questions = [question.spelt(spelling) for question in questions_of(protocol)]
+    spelt = {
+        "scenario": case,
+        "cases": tuple(cases),
+        "options": first.settle(protocol.options),
+        "players": tuple(Entrant(player=name, judges=own) for name, own in players.items()),
+        "judges": judges(protocol.judges),
+        "about": {key: words for key, words in protocol.about.items() if words},
+    }
+    return asking(protocol.model_copy(update=spelt), questions), questions

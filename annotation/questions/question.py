@@ -1,0 +1,208 @@
+"""What every research question has: settings, a form, needs, a prospect and an answer."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Self
+from typing import Protocol as Interface
+
+from annotation.analysis.findings import Findings
+from annotation.core.data import Data
+from annotation.play.protocol import Batch, Frozen, Protocol, Workplan
+from annotation.questions.agreement.of_study import StudyAgreement
+from annotation.questions.result import Result
+from annotation.scenarios import Loaded
+from annotation.stats.foresight import ENOUGH
+
+_NEARLY = 0.7
+
+
+class Form(Interface):
+    """The fields that a question can ask for. `name` is unique within one question."""
+
+    #: The draft as it stands, and its first case with the options that are chosen for it.
+    protocol: Protocol
+    loaded: Loaded
+    case: str
+    case_options: Mapping[str, Any]
+
+    def choice(
+        self, name: str, label: str, choices: Mapping[str, str], value: str | None, none: str = ""
+    ) -> str | None:
+        """Ask for one of `choices`. With words for `none`, it may be left empty."""
+
+    def number(
+        self,
+        name: str,
+        label: str,
+        value: float | None,
+        *,
+        whole: bool = False,
+        most: float | None = None,
+        none: str = "",
+        help: str = "",  # noqa: A002
+    ) -> float | None:
+        """Ask for a number. A `whole` one is at least 1."""
+
+    def models(self, label: str, value: Sequence[str]) -> list[str]:
+        """Ask for some of the protocol's models. None stands for all."""
+
+    def judges(self, label: str, value: Sequence[str]) -> list[str]:
+        """Ask for judges, offering those that may judge all of the protocol's models."""
+
+    def scenario(self, label: str, value: str | None) -> str | None: ...
+
+    def options(self, scenario: str, value: Mapping[str, Any]) -> dict[str, Any]: ...
+
+    def note(self, words: str) -> None: ...
+
+    def row(self) -> AbstractContextManager[object]:
+        """Set the fields that are asked for within it side by side."""
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """Each gives a name as runs record it, and raises InputError for one that is unknown."""
+
+    player: Callable[[str], str]
+    judge: Callable[[str], str]
+    scenario: Callable[[str], str]
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What one question needs of a study. `Workplan` explains the fields."""
+
+    batches: Sequence[Batch] = ()
+    candidates: Sequence[str] = ()
+    tested: Sequence[str] = ()
+    ranked: Sequence[str] = ()
+    expected: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Planned:
+    """A workplan with its scenarios, each under its name in the protocol."""
+
+    workplan: Workplan
+    scenarios: Mapping[str, Loaded]
+
+    @property
+    def protocol(self) -> Protocol:
+        return self.workplan.protocol
+
+    @property
+    def loaded(self) -> Loaded:
+        return self.scenarios[self.protocol.scenario]
+
+    @property
+    def versions(self) -> list[str]:
+        """List the versions that the models play."""
+        return list(self.protocol.versions or self.loaded.scenario.usual_versions)
+
+
+@dataclass(frozen=True)
+class Prospect:
+    """What a question can find, before the study has any data."""
+
+    #: The primary measure and contrast.
+    analysis: str
+    #: What it can detect, or why it cannot.
+    reach: str
+    answerable: bool
+    power: float | None = None
+    #: What would make it answerable.
+    advice: str = ""
+    #: The chance that the judge finds the difference and the panel confirms it.
+    confirmed: float | None = None
+    #: How many runs the panel should settle.
+    settled: int | None = None
+
+    @property
+    def verdict(self) -> str:
+        can = "It can be answered." if self.answerable else "It cannot be answered as planned."
+        if not self.answerable and ENOUGH > (self.power or 0) >= _NEARLY:
+            can = f"It falls a little short of the usual {ENOUGH:.0%} power."
+        return f"{can} {self.reach} {self.advice}".strip()
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that a study has collected, and the protocol that it answers to."""
+
+    findings: Findings
+    agreement: StudyAgreement
+    frozen: Frozen | None
+
+
+@dataclass(frozen=True)
+class StandIns:
+    """What a rehearsal has in place of a protocol's models and sizes."""
+
+    models: Mapping[str, str]
+    #: None in a game that has no judge.
+    cheap_judge: str | None
+    #: Of the runs that are planned, the share that it plays.
+    share: float = 1.0
+
+
+class Question(Data):
+    """A research question. Its fields are its settings in a protocol."""
+
+    #: Its key in a protocol and in JSON, its words, and its place among the others.
+    key: ClassVar[str]
+    asks: ClassVar[str]
+    place: ClassVar[int]
+    needs_chairs: ClassVar[bool] = False
+
+    @classmethod
+    def fits(cls, loaded: Loaded) -> bool:
+        """Say whether a protocol with this first case may ask it."""
+        return True
+
+    def ask(self, form: Form) -> dict[str, Any]:
+        """Put its settings to the researcher, and give them as they stand in the form."""
+        return {}
+
+    def spelt(self, spelling: Spelling) -> Self:
+        """Give the same settings with each name as runs record it."""
+        return self
+
+    def check(self, planned: Planned) -> None:
+        """Raise InputError for settings that could not be carried out."""
+
+    def lacking(self) -> str | None:
+        """Say what must be named before the protocol is frozen."""
+        return None
+
+    def needs(self, protocol: Protocol) -> Needs:
+        return Needs()
+
+    @abstractmethod
+    def prospect(self, planned: Planned) -> Prospect: ...
+
+    def assumes(self, planned: Planned) -> str:
+        """Say what its power takes for granted."""
+        return ""
+
+    def rehearsed(self, stand_ins: StandIns) -> Self | None:
+        """Give its settings in a rehearsal. None leaves it out."""
+        return None if self.lacking() else self
+
+    def after_adding(self, model: str, protocol: Protocol) -> Self:
+        """Give its settings once a model is added to a study that followed this `protocol`."""
+        return self
+
+    @abstractmethod
+    def answer(self, evidence: Evidence, frozen: Frozen) -> Result: ...
+
+    @classmethod
+    def explore(cls, evidence: Evidence, measure: str | None) -> Iterator[Result]:
+        """Give whatever answers the data allow, in a study that has no protocol."""
+        return iter(())
+
+    @classmethod
+    def volunteer(cls, evidence: Evidence) -> Iterator[Result]:
+        """Give any answer that a reader needs although the protocol does not ask for it."""
+        return iter(())

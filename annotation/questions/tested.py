@@ -1,0 +1,310 @@
+"""What the questions share that test a difference between runs: settings, power and scope."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import Field
+
+from annotation.analysis.contrast import Finding
+from annotation.analysis.findings import Comparison, Findings
+from annotation.analysis.scored import Pool, ScoredRun
+from annotation.core.base import Measure
+from annotation.core.data import Prose
+from annotation.core.errors import InputError
+from annotation.core.prose import count
+from annotation.play.plan import Names
+from annotation.play.protocol import CHAIRS, LEADER, OTHERS, Batch, Frozen, Protocol
+from annotation.questions.question import Form, Planned, Prospect, Question, Spelling, StandIns
+from annotation.scenarios import Loaded
+from annotation.simulation import forecast
+from annotation.simulation.forecast import USUAL, Arm
+from annotation.stats.contrast import contrast
+from annotation.stats.difference import smallest
+from annotation.stats.foresight import ENOUGH, Layout, detectable, power_of
+
+NO_PROOF = "That does not show that they are equal."
+MAX_RUNS = 1_000
+#: No more people or runs than these are ever advised.
+_MOST_ADVISED = 500
+
+Number = Annotated[float, Field(allow_inf_nan=False)]
+
+
+class OfRuns(Question):
+    """A question with models, a version and a number of runs of its own."""
+
+    #: Where these are not given, they are all of the protocol's, and its number of runs.
+    players: Names = ()
+    version: Prose | None = None
+    runs: int | None = Field(default=None, ge=1, le=MAX_RUNS)
+
+    def models(self, protocol: Protocol) -> list[str]:
+        return list(self.players or protocol.models)
+
+    def runs_each(self, protocol: Protocol) -> int:
+        return self.runs or protocol.runs
+
+    def versions(self, planned: Planned) -> list[str]:
+        return [self.version] if self.version else planned.versions
+
+    def batch(self, protocol: Protocol, title: str, **other: Any) -> Batch:
+        """Give its runs of the first case, with any `other` terms in place of those."""
+        terms = {
+            "scenario": protocol.scenario,
+            "options": protocol.options,
+            "players": self.models(protocol),
+            "versions": (self.version,) if self.version else protocol.versions,
+            "runs": self.runs_each(protocol),
+        }
+        return Batch(title=title, question=self.key, **terms | other)
+
+    def ask(self, form: Form) -> dict[str, Any]:
+        players = form.models("Models in this question", self.players)
+        versions = form.protocol.versions or form.loaded.scenario.usual_versions
+        with form.row():
+            version = form.choice(
+                "version", "Version", {v: v for v in versions}, self.version, "All"
+            )
+            runs = form.number(
+                "runs",
+                "Runs of each model",
+                self.runs,
+                whole=True,
+                most=MAX_RUNS,
+                none="As above",
+                help="Runs beyond the study's own number are played for this question alone.",
+            )
+        return {"players": players, "version": version, "runs": runs}
+
+    def spelt(self, spelling: Spelling) -> Self:
+        players = tuple(dict.fromkeys(map(spelling.player, self.players)))
+        return self.model_copy(update={"players": players})
+
+    def check(self, planned: Planned) -> None:
+        if unknown := set(self.players) - set(planned.protocol.models):
+            raise InputError(f"“{self.asks}” has '{min(unknown)}', which is not among the players.")
+        if self.version not in {None, *planned.versions}:
+            played = ", ".join(planned.versions)
+            raise InputError(f"The models play no version '{self.version}'. They play: {played}.")
+
+    def rehearsed(self, stand_ins: StandIns) -> Self | None:
+        players = tuple(stand_ins.models[name] for name in self.players)
+        runs = self.runs and max(2, int(self.runs * stand_ins.share))
+        return (
+            None if self.lacking() else self.model_copy(update={"players": players, "runs": runs})
+        )
+
+    def after_adding(self, model: str, protocol: Protocol) -> Self:
+        """Keep to the models that were planned, so that the answer stands."""
+        return self.model_copy(update={"players": tuple(self.models(protocol))})
+
+    def scope(self, findings: Findings, frozen: Frozen) -> "Scope":
+        """Give its runs of the protocol's cases."""
+        protocol = frozen.protocol
+        leagues = (findings.league_of(one, protocol.options) for one in frozen.case_hashes)
+        runs, models = self.runs_each(protocol), self.models(protocol)
+        # Another question's further runs would weigh some models and versions above the rest.
+        is_cut = any(one.runs > runs and set(one.players) & set(models) for one in frozen.batches)
+        seeds = range(protocol.seed, protocol.seed + runs) if is_cut else None
+        return Scope(findings, list(filter(None, leagues)), models, seeds)
+
+
+class Tested(OfRuns):
+    """A question with one primary measure, and the truth that its power is worked out for."""
+
+    #: What the form calls the two sides.
+    sides: ClassVar[tuple[str, str]]
+
+    #: The game's first, if none is named.
+    measure: Prose | None = None
+    expect: tuple[Number, Number] = (0.9, 0.5)
+    #: For a graded measure, the standard deviation from run to run.
+    spread: Number | None = Field(default=None, gt=0)
+    #: The correlation between one person's cases, or between two runs that share a seed.
+    alike: float = Field(default=0.3, ge=0, le=0.95)
+
+    def measure_in(self, loaded: Loaded) -> Measure:
+        known = {one.name: one for one in loaded.game.reported}
+        if self.measure not in {None, *known}:
+            names = ", ".join(known)
+            raise InputError(f"There is no measure '{self.measure}'. Choose from: {names}.")
+        return known[self.measure] if self.measure else loaded.game.reported[0]
+
+    def ask(self, form: Form) -> dict[str, Any]:
+        own, measures = super().ask(form), {m.name: m for m in form.loaded.game.reported}
+        labels = {name: one.label for name, one in measures.items()}
+        measure = measures[str(form.choice("measure", "Measure", labels, self.measure))]
+        graded = measure.aggregate == "mean" or bool(self.spread and measure.name == self.measure)
+        usual = self if graded == bool(self.spread) else type(self)()
+        unit, label = (1, "Mean") if graded else (100, "%")
+        about = "Power is worked out for this. Make the gap the smallest that would matter to you."
+        # The usual figures are rates, which would mean nothing as means.
+        shown = [None if graded and not usual.spread else value * unit for value in usual.expect]
+        with form.row():
+            expect = [
+                form.number(f"{label}-{side}", f"Expect of {side} ({label})", value, help=about)
+                for side, value in zip(self.sides, shown, strict=True)
+            ]
+            about = "How far a single run usually lies from the mean: the standard deviation."
+            spread = form.number("spread", "Spread", self.spread, help=about) if graded else None
+        given = [value / unit for value in expect if value is not None]
+        if len(given) < 2:
+            given, spread = list(usual.expect), None
+        return own | {"measure": measure.name, "expect": given, "spread": spread}
+
+    def check(self, planned: Planned) -> None:
+        measure = self.measure_in(planned.loaded)
+        super().check(planned)
+        if measure.aggregate == "mean" and not self.spread:
+            raise InputError(
+                f"“{measure.label}” is graded, so give the two means that you expect, and the "
+                "spread, which is the standard deviation from run to run. As a first guess at "
+                "that, take a quarter of the distance from the lowest value to the highest."
+            )
+        if not self.spread and not all(0 <= rate <= 1 for rate in self.expect):
+            raise InputError("A rate that you expect is a fraction from 0 to 1, such as 0.9.")
+        if self.expect[0] == self.expect[1]:
+            raise InputError(
+                "The two values that you expect are equal, so no study could part them."
+            )
+
+    def expected(self, sides: tuple[str, str]) -> dict[str, float]:
+        """Give the rates that it expects of these two sides, unless its measure is graded."""
+        return {} if self.spread else dict(zip(sides, self.expect, strict=True))
+
+    def assumes(self, planned: Planned) -> str:
+        pairs = zip(self.sides, map(self._level, self.expect), strict=True)
+        said = ", and ".join(f"{value} for {side}" for side, value in pairs)
+        return said + (f", with a standard deviation of {self.spread:g}." if self.spread else ".")
+
+    def on(self, planned: Planned) -> str:
+        where = f"in the {self.version} version" if self.version else "over all versions"
+        return f"“{self.measure_in(planned.loaded).label}” {where}"
+
+    def _level(self, value: float) -> str:
+        return f"{value:.3g}" if self.spread else f"{value:.0%}"
+
+    def needed(self, layout_of: Callable[[int], Layout]) -> int:
+        """Find the least number that gives rates enough power, or 0 if there is none."""
+
+        def is_enough(number: int) -> bool:
+            return power_of(layout_of(number), *self.expect, None) >= ENOUGH
+
+        return 0 if self.spread else smallest(is_enough, _MOST_ADVISED) or 0
+
+    def simulated(
+        self, planned: Planned, layout: Layout, sides: tuple[str, str], versions: Sequence[str]
+    ) -> tuple[float, float] | None:
+        """Give the power by the judge and with the panel, if the panel checks this measure."""
+        loaded = planned.loaded
+        stakes = [loaded.game.settles(loaded.scenario, one) is not None for one in versions]
+        checked = self.measure_in(loaded) == loaded.game.reported[0] and any(stakes)
+        if not (checked and (reach := forecast.reach(planned.workplan, planned.scenarios))):
+            return None
+        # Pooled models are read as the others are, and the leader's own runs are few among them.
+        dropouts = {CHAIRS: USUAL.gives_up, LEADER: 0.0, OTHERS: USUAL.refusals}
+        read = dict.fromkeys(sides, reach.settled / reach.runs) | dict(reach.read)
+        first, second = (
+            Arm(rate, dropouts[side], fmean(stakes), read[side], reach.misread)
+            for rate, side in zip(self.expect, sides, strict=True)
+        )
+        return forecast.power(layout, first, second, ranked=sides[0] == LEADER)
+
+    def powered(
+        self,
+        analysis: str,
+        subjects: tuple[str, str],
+        power_at: Callable[[float], float],
+        advice: Callable[[], str],
+        simulated: tuple[float, float] | None,
+    ) -> Prospect:
+        """Put its power into words. `power_at` takes the second side's true value."""
+        (first, second), spread, level = self.expect, self.spread, self._level
+        power, confirmed = simulated or (power_at(second), None)
+        way = math.copysign(1, second - first)
+        least = detectable(power_at, first, first + way * 8 * spread if spread else way > 0)
+        said = (
+            f"If {subjects[0]} at {level(first)} and {subjects[1]} at {level(second)}, the power "
+            f"is {power:.0%}: that is the chance of finding the difference"
+        )
+        if confirmed is None:
+            said += ". "
+        else:
+            said += (
+                " by the judge. With the runs that the panel leaves unread, the chance that it "
+                f"confirms it too is {confirmed:.0%}. "
+            )
+        if least is None:
+            said += f"Even the largest difference in that direction would not reach {ENOUGH:.0%}."
+        else:
+            at_best = "The power is" if confirmed is None else "At best, the power is"
+            said += f"{at_best} {ENOUGH:.0%} once {subjects[1]} at {level(least)}."
+        enough = round(power, 2) >= ENOUGH
+        return Prospect(analysis, said, enough, power, "" if enough else advice(), confirmed)
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The runs that a question is asked of."""
+
+    study: Findings
+    #: One for each case.
+    leagues: Sequence[Comparison]
+    rivals: Sequence[str]
+    #: Of the rivals' runs, those that count. With None they all do.
+    seeds: range | None = None
+
+    def runs(self, league: Comparison, label: str, version: str | None) -> list[ScoredRun]:
+        own = (run for one in league.playing(version) if one.label == label for run in one.runs)
+        if self.seeds is None or label not in self.rivals:
+            return list(own)
+        return [run for run in own if run.run.terms.seed in self.seeds]
+
+    def only_rivals(self, leagues: Sequence[Comparison], version: str | None) -> Comparison:
+        """Give one league of the rivals' runs in all of these."""
+        runs = (
+            [run for one in leagues for run in self.runs(one, label, version)]
+            for label in self.rivals
+        )
+        return replace(leagues[0], players=[Pool(own) for own in runs if own])
+
+    def measure(self, name: str | None) -> Measure:
+        own = (one.measure(name) for one in self.leagues)
+        return min(own, key=lambda measure: measure.aggregate == "rate")
+
+    def where(self, version: str | None) -> str:
+        """Name the cases and the version, to follow a count of runs."""
+        parts = [count(len(self.leagues), "case")] if self.leagues[1:] else []
+        if version or len(self.leagues[0].versions) > 1:
+            parts.append(self.leagues[0].cut_label(version))
+        return f"; {', '.join(parts)}" if parts else ""
+
+    @property
+    def cut_note(self) -> str:
+        if self.seeds is None:
+            return ""
+        runs = count(len(self.seeds), "run")
+        return f"As planned, this takes each model's first {runs} of a version, and no later ones."
+
+
+def exploratory_scope(findings: Findings) -> Scope:
+    """Give the study's main league, with its models as the rivals, or failing them its scripts."""
+    main = findings.leagues[:1]
+    rivals = (p for one in main for p in one.of_kind("model") or one.of_kind("script"))
+    return Scope(findings, main, [player.label for player in rivals])
+
+
+def true_contrast(whole: Findings, found: Finding, names: tuple[str, str]) -> str:
+    """Say in a rehearsal how often each side truly passed, weighted as the finding is."""
+    if not (whole.truth and found.status):
+        return ""
+    sides = (
+        [replace(one.judged, value=whole.true_rate([one.run])) for one in side]
+        for side in found.sides
+    )
+    true = contrast(*sides, is_rate=True)
+    ours, theirs = true.first.value, true.second.value
+    return f"In truth it is {ours:.0%} for {names[0]}, and {theirs:.0%} for {names[1]}."

@@ -1,0 +1,98 @@
+"""The fields in which a research question asks for its settings."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from annotation.actions.researcher import Researcher
+from annotation.actions.scenarios import scenario_labels
+from annotation.llm.costs import eligible_judges, with_price
+from annotation.play.protocol import Protocol
+from annotation.scenarios import Loaded
+from annotation.web import markup, scenario_form
+
+
+def scenarios_with(desk: Researcher, named: Iterable[str]) -> dict[str, str]:
+    """Label the scenarios that are on offer, after any that a draft has `named`."""
+    return {name: name for name in named} | desk.read(scenario_labels, playable=True)
+
+
+@dataclass
+class Fields:
+    """A question's `Form`, in Streamlit."""
+
+    desk: Researcher
+    #: Begins the key of each of its widgets.
+    prefix: str
+    protocol: Protocol
+    loaded: Loaded
+    case: str
+    case_options: Mapping[str, Any]
+
+    def choice(
+        self, name: str, label: str, choices: Mapping[str, str], value: str | None, none: str = ""
+    ) -> str | None:
+        usual = None if none else 0
+        place = list(choices).index(value) if value in choices else usual
+        key = f"{self.prefix}-{name}"
+        return st.selectbox(label, choices, place, choices.__getitem__, key, placeholder=none)
+
+    def number(
+        self,
+        name: str,
+        label: str,
+        value: float | None,
+        *,
+        whole: bool = False,
+        most: float | None = None,
+        none: str = "",
+        help: str = "",  # noqa: A002
+    ) -> float | None:
+        kind, key = int if whole else float, f"{self.prefix}-{name}"
+        if none:  # A field can be emptied only if it began empty.
+            st.session_state.setdefault(key, value)
+        found: float | None = st.number_input(
+            label,
+            1 if whole else None,
+            most and kind(most),
+            None if value is None or none else kind(value),
+            kind(1),
+            None if whole else "%g",
+            key,
+            help or None,
+            placeholder=none,
+        )
+        return found
+
+    def models(self, label: str, value: Sequence[str]) -> list[str]:
+        models, key = self.protocol.models, f"{self.prefix}-players"
+        named = [name for name in value if name in models]
+        return st.multiselect(label, models, named, key=key, placeholder="All")
+
+    def judges(self, label: str, value: Sequence[str]) -> list[str]:
+        offered = dict.fromkeys([*value, *eligible_judges(self.protocol.models)])
+        return st.multiselect(
+            label,
+            offered,
+            value,
+            with_price,
+            f"{self.prefix}-judges",
+            placeholder="Choose, or type provider/model",
+            accept_new_options=True,
+        )
+
+    def scenario(self, label: str, value: str | None) -> str | None:
+        labels = scenarios_with(self.desk, [value] if value else [])
+        return self.choice("scenario", label, labels, value, "The same one")
+
+    def options(self, scenario: str, value: Mapping[str, Any]) -> dict[str, Any]:
+        return scenario_form.choose_options(scenario, value, f"{self.prefix}-options")
+
+    def note(self, words: str) -> None:
+        markup.paragraph(words)
+
+    def row(self) -> DeltaGenerator:
+        return st.container(horizontal=True, vertical_alignment="bottom")
