@@ -19,10 +19,9 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
-from annotation.reports.protocol.checking import measure_of
 from scipy import optimize, special, stats
 
-from annotation.play.protocol import Aim
+from annotation.questions.tested import Tested
 from annotation.reports.blocks import Answer
 from annotation.scenarios import Loaded
 from annotation.simulation.forecast import USUAL
@@ -106,8 +105,9 @@ class Trial:
         [self.key] = design["questions"]
         self.planned = Planned({**design, "questions": {**design["questions"], "judge": {}}})
         self.protocol, self.prospect = self.planned.protocol, self.planned.prospects[self.key]
-        self.aim: Aim = getattr(self.protocol.questions, self.key)
-        self._measure = measure_of(self.planned.assessed.checked.loaded, self.aim).name
+        checked = self.planned.assessed.checked
+        [self.aim] = [one for one in checked.questions if isinstance(one, Tested)]
+        self._measure = self.aim.measure_in(checked.loaded).name
         self._luck = random.Random(seed)  # noqa: S311
 
     def study(self, first: float, second: float, *, audited: bool) -> dict[str, float]:

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from annotation.core.rubric import Answer
 from annotation.llm.guidance import Advice, Guide, Precedent
 from annotation.play.protocol import Protocol
+from annotation.questions.planning import workplan
 from annotation.rating import halves
 from annotation.rating.audit.stored import readings
 from annotation.rating.differences import Change, by_rote, change
@@ -36,6 +37,7 @@ REVISIONS = 20
 NOISE = 0.005
 
 _LOADED = load_scenario("sastos")
+_SCENARIOS = {"sastos": _LOADED}
 _RUBRIC = _LOADED.scenario.rubric
 _TOPS = {name: len(one.levels) - 1 for name, one in _RUBRIC.questions.items()}
 
@@ -52,7 +54,7 @@ class Trial:
         writer = self._world.writer(_LOADED, "possible")
         assert writer  # noqa: S101
         self.writer, self.blind_to = writer, set[Draft]()
-        attempts = self._world.attempts(PROTOCOL, {"sastos": _LOADED}, lambda *_: 0.6)
+        attempts = self._world.attempts(workplan(PROTOCOL, _SCENARIOS), _SCENARIOS, lambda *_: 0.6)
         reworded = cache(self._reworded)
         self.runs = {
             f"run {n}": replace(one, draft=reworded(one.draft))
@@ -87,7 +89,7 @@ class Trial:
         return draft
 
     def _audit(self, protocol: Protocol, runs: Mapping[str, Attempt]) -> None:
-        self._rounds.append(round_ := Round(self._world, protocol, runs))
+        self._rounds.append(round_ := Round(self._world, workplan(protocol, _SCENARIOS), runs))
         self.seconds += sum(
             round_.audit.seconds(ask) for ask in round_.sit(self._raters, together=True)
         )

@@ -11,10 +11,10 @@ from annotation.analysis.findings import Findings, comparisons
 from annotation.analysis.scored import ScoredRun
 from annotation.analysis.verdict import Verdict, weigh
 from annotation.people.baseline import Standing, Status
-from annotation.play.protocol import Protocol
 from annotation.play.scoring import Score
 from annotation.questions.agreement.of_study import study_agreement
 from annotation.questions.agreement.outcomes import Outcomes
+from annotation.questions.catalogue import protocol_from
 from annotation.questions.planning import assess
 from annotation.rating.audit.settling import Ask
 from annotation.reports.answers import answers
@@ -35,10 +35,10 @@ class Planned:
     def __init__(self, design: Mapping[str, Any]) -> None:
         given = {"players": MODELS, "judges": JUDGE, "chair_minutes": 600, **design}
         with Study.scratch() as study:
-            self.assessed = assess(study, Protocol.checked(given))
+            self.assessed = assess(study, protocol_from(given))
             self.frozen, self._unrated = as_frozen(study, self.assessed), study_agreement(study)
         self.protocol, self.scenarios = self.frozen.protocol, self.assessed.checked.scenarios
-        self.prospects = {one.key: one for one in self.assessed.prospects}
+        self.prospects = self.assessed.prospects
 
     def answers(self, found: Findings) -> dict[str, Answer]:
         """Answer its questions as the report does."""
@@ -54,13 +54,13 @@ class Simulated:
         self, planned: Planned, conditions: Conditions, ability: Ability, luck: random.Random
     ) -> None:
         self.planned, self.world = planned, World(conditions, luck)
-        attempts = self.world.attempts(planned.protocol, planned.scenarios, ability)
+        attempts = self.world.attempts(planned.frozen, planned.scenarios, ability)
         self.open({str(n): one for n, one in enumerate(attempts)})
 
     def open(self, runs: Mapping[str, Attempt]) -> None:
         """Open the audits of these runs."""
         self.runs, self.scored = runs, [scored_run(*pair) for pair in runs.items()]
-        self.rounds = rounds_of(self.world, self.planned.protocol, self.planned.scenarios, runs)
+        self.rounds = rounds_of(self.world, self.planned.frozen, self.planned.scenarios, runs)
 
     def raters(self) -> list[Rater]:
         names = [f"person/rater-{n}" for n in range(self.planned.protocol.raters)]

@@ -7,32 +7,39 @@ from typing import Any
 
 import streamlit as st
 
+from annotation.actions.adding import add_model, plan_addition
 from annotation.actions.batches import (
     estimate_batch,
     finished_players,
-    next_planned,
     plan_notices,
     spent_in_all,
-    start_batch,
+    start_batches,
+    unfinished_plans,
 )
 from annotation.actions.researcher import Researcher
 from annotation.actions.scenarios import offered_scenario
 from annotation.core.errors import PenholderError
-from annotation.core.prose import count, listed
+from annotation.core.prose import listed
 from annotation.core.yaml_text import read_yaml
 from annotation.play.batch import is_busy
 from annotation.play.protocol import Frozen, in_force
 from annotation.play.watching import Watched
 from annotation.questions.wording import cost_of, dollars
-from annotation.reports.batches import dry_run_notes, dry_run_table
+from annotation.reports.batches import (
+    addition_in_words,
+    batch_in_words,
+    dry_run_notes,
+    dry_run_table,
+)
+from annotation.reports.blocks import Table
 from annotation.web import batch, frame, markup, scenario_form, typed
 
 desk = frame.desk(Researcher)
 
 
-def start(kind: str, plan: dict[str, Any]) -> None:
+def start(kind: str, *plans: dict[str, Any]) -> None:
     with st.spinner("Starting the batch"):
-        desk.do(start_batch, kind, plan)
+        desk.do(start_batches, kind, plans)
     typed.taken(*(f"batch/{name}" for name in ("players", "judges", "judge", "plan")))
     st.rerun()
 
@@ -87,26 +94,79 @@ def from_fields() -> dict[str, Any]:
     }
 
 
-def from_protocol(frozen: Frozen) -> dict[str, Any]:
-    plans = dict(frozen.batches())
-    due = list(plans.values()).index(desk.read(next_planned, {})[0]) if len(plans) > 1 else 0
-    plan = plans[st.selectbox("Batch", plans, due)]
-    cap = (
-        ""
-        if plan["max_cost"] is None
-        else (
-            f" It can never cost more than {dollars(plan['max_cost'])}, which is what the "
-            "protocol leaves for it. For the likely cost, press Estimate."
-        )
-    )
-    markup.paragraph(
-        f"{count(plan['runs'], 'run')} of each version, by {listed(frozen.protocol.models)}.{cap}"
-    )
-    return plan | ({"overnight": True} if batch.overnight_input("overnight") else {})
+def from_protocol(frozen: Frozen) -> None:
+    plans = frozen.plans()
+    due = desk.read(unfinished_plans, plans)
+    rows = [
+        [one.title, batch_in_words(one), _cap(plan), "To do" if plan in due else "Done"]
+        for one, plan in zip(frozen.batches, plans, strict=True)
+    ]
+    markup.table(Table("The protocol's batches", ["Batch", "Runs", "Cap", "State"], rows))
+    if not due:
+        return
+    titles = {frozen.batches[plans.index(plan)].title: plan for plan in due}
+    if len(due) > 1:
+        chosen = st.selectbox("Batch", titles, None, placeholder="All that are left, in order")
+        due = [titles[chosen]] if chosen else due
+    night = {"overnight": True} if batch.overnight_input("overnight") else {}
+    offer("run", *(plan | night for plan in due))
+
+
+def _cap(plan: dict[str, Any]) -> str:
+    return "" if plan["max_cost"] is None else dollars(plan["max_cost"])
+
+
+def adding_a_model() -> None:
+    st.write("It plays what the others played, is ranked with them, and has its runs checked.")
+    left, right = st.columns(2)
+    with left:
+        model = typed.box("Model", "batch/model", placeholder="provider/model").strip()
+        cap = batch.cap_input("adding-cap")
+    with right:
+        about = "It needs another if the others' judge is from its own company."
+        judge = typed.box("Its judge", "batch/own-judge", placeholder="The others'", help=about)
+    terms = model, judge.strip() or None, cap
+    with st.container(horizontal=True):
+        estimate = st.button("Estimate the cost")
+        begin = st.button("Add it", type="primary", disabled=busy)
+    if (estimate or begin) and not model:
+        markup.problem("Name the model.")
+    elif estimate:
+        found = desk.read(plan_addition, *terms)
+        said = addition_in_words(found.model, found.runs, found.cost, amends=bool(found.amended))
+        markup.verdict(said, "")
+    elif begin:
+        with st.spinner("Starting its runs"):
+            desk.do(add_model, *terms)
+        typed.taken("batch/model", "batch/own-judge")
+        st.rerun()
+
+
+def offer(kind: str, *plans: dict[str, Any]) -> None:
+    with st.container(horizontal=True):
+        estimate = st.button("Estimate the cost")
+        begin = st.button("Start", type="primary", disabled=busy)
+    if kind == "run" and not plans[0].get("players"):
+        if estimate or begin:
+            markup.problem("Name at least one player.")
+    elif estimate:
+        for found in (desk.read(estimate_batch, kind, plan) for plan in plans):
+            if found.lines:
+                markup.table(dry_run_table(found))
+            markup.notes([*found.notices, *dry_run_notes(found)])
+        if plans[1:]:
+            markup.notes(["A run that two of these batches share is played and paid for once."])
+    elif begin:
+        start(kind, *plans)
+    elif kind == "run":
+        # A plan that is half written is no mistake yet.
+        with suppress(PenholderError):
+            markup.notes(desk.read(plan_notices, kind, plans[0]))
 
 
 def for_rejudging() -> dict[str, Any]:
     st.write("Another judge scores the finished runs, beside their old scores. Results shows both.")
+    others = frozen.candidates if frozen else ()
     left, right = st.columns(2)
     with left:
         judge = typed.box(
@@ -114,6 +174,7 @@ def for_rejudging() -> dict[str, Any]:
             "batch/judge",
             placeholder="provider/model, or phrases",
             help="Left empty, each run's own judge is asked for whatever it has not answered.",
+            note=f"The protocol will try {listed(others)}." if others else "",
         )
     players = right.multiselect("Players", desk.read(finished_players), placeholder="All")
     with left:
@@ -151,36 +212,17 @@ st.write(
     "free. Each model is tried with one small call first."
 )
 frozen = desk.read(in_force)
-WAYS: dict[str, tuple[str, Callable[[], dict[str, Any]]]] = (
-    {"From the protocol": ("run", partial(from_protocol, frozen))}
-    if frozen and frozen.batches()
-    else {}
-)
-WAYS |= {
-    "Choose here": ("run", from_fields),
-    "Paste a plan": ("run", from_file),
-    "Rejudge finished runs": ("rejudge", for_rejudging),
+ways: dict[str, Callable[[], None]] = {
+    "Choose here": lambda: offer("run", from_fields()),
+    "Paste a plan": lambda: offer("run", from_file()),
+    "Rejudge finished runs": lambda: offer("rejudge", for_rejudging()),
+    "Add a model": adding_a_model,
 }
-kind, ask = WAYS[st.radio("Plan", list(WAYS), horizontal=True, label_visibility="collapsed")]
+if frozen:
+    ways = {"From the protocol": partial(from_protocol, frozen), **ways}
+way = ways[st.radio("Plan", list(ways), horizontal=True, label_visibility="collapsed")]
 try:
-    plan = ask()
-    with st.container(horizontal=True):
-        estimate = st.button("Estimate the cost")
-        begin = st.button("Start", type="primary", disabled=busy)
-    if kind == "run" and not plan.get("players"):
-        if estimate or begin:
-            markup.problem("Name at least one player.")
-    elif estimate:
-        found = desk.read(estimate_batch, kind, plan)
-        if found.lines:
-            markup.table(dry_run_table(found))
-        markup.notes([*found.notices, *dry_run_notes(found)])
-    elif begin:
-        start(kind, plan)
-    elif kind == "run":
-        # A plan that is half written is no mistake yet.
-        with suppress(PenholderError):
-            markup.notes(desk.read(plan_notices, kind, plan))
+    way()
 except PenholderError as error:
     markup.problem(str(error))
 

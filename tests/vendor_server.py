@@ -297,6 +297,9 @@ class VendorServer:
         if re.search("batch|/files", request.path):
             status, body = self.batches.handle(request, self.url)
             return Response(body, status, drop=not status)
+        if request.path.endswith("/endpoints"):
+            hosts = [{"tag": "mistral", "provider_name": "Mistral"}]
+            return Response({"data": {"endpoints": hosts}}, 200)
         if request.method == "GET":  # A list of models, or what OpenRouter knows of a key.
             known = any(key in " ".join(request.headers.values()) for key in KEYS.values())
             return Response(

@@ -4,8 +4,7 @@ import json
 import subprocess
 import sys
 import time
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from filelock import FileLock
@@ -13,9 +12,8 @@ from filelock import FileLock
 from annotation.actions.tuning_work import TunePlan, Tuning
 from annotation.analysis.scored import Rescored, rescorings, scored_runs, under_ruling
 from annotation.core.errors import InputError
-from annotation.llm import keys
 from annotation.llm.costs import Spending
-from annotation.play.batch import conduct, is_busy
+from annotation.play.batch import is_busy
 from annotation.play.plan import Plan, checked
 from annotation.play.playing import Playing
 from annotation.play.protocol import in_force
@@ -56,8 +54,12 @@ def next_planned(study: Study, given: Mapping[str, Any]) -> tuple[dict[str, Any]
         plan = next((p for p in plans if p["scenario"] == given.get("scenario")), plans[0])
         # Other players get their judges as in any plan that names none.
         return {k: v for k, v in plan.items() if k != "judges" or "players" not in given}, 0
-    due = [plan for plan in plans if work_of(study, Playing.kind, plan).survey(study).jobs]
+    due = unfinished_plans(study, plans)
     return (due or plans)[0], len(due[1:])
+
+
+def unfinished_plans(study: Study, plans: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [plan for plan in plans if work_of(study, Playing.kind, plan).survey(study).jobs]
 
 
 def finished_players(study: Study) -> list[str]:
@@ -70,25 +72,35 @@ def spent_in_all(study: Study) -> Spending:
 
 
 def start_batch(study: Study, by: str, kind: str, plan: Mapping[str, Any]) -> None:
-    """In a process that outlives the server. Returns once the batch can be watched.
+    """Start a batch in a process that outlives the server. Returns once it can be watched.
 
     A command calls `conduct` itself, and waits.
     """
+    start_batches(study, by, kind, [plan])
+
+
+def start_batches(
+    study: Study, by: str, kind: str, plans: Sequence[Mapping[str, Any]], added: str | None = None
+) -> None:
+    """Start batches that run one after another. The audit then takes in any model `added`."""
     study.require_real("start a batch")
-    work = work_of(study, kind, plan)
-    work.plan.require_ready(work.models)
+    works = [work_of(study, kind, plan) for plan in plans]
+    for work in works:
+        work.plan.require_ready(work.models)
+    # A plan names every judge by now, and so cannot say which of them were chosen.
+    named = [(one.plan.model_dump(mode="json", exclude_unset=True), one.notices) for one in works]
+    order = {"by": by, "kind": works[0].kind, "plans": named, "added": added}
     # Until the batch can be seen, anyone else who presses Start would find the study idle.
     with FileLock(study.path.with_name(f".{study.path.name}.starting.lock")):
-        _launch(study, by, work)
+        _launch(study, json.dumps(order))
 
 
-def _launch(study: Study, by: str, work: Work) -> None:
-    named = work.plan.model_dump_json(exclude_unset=True)
+def _launch(study: Study, order: str) -> None:
     if is_busy(study):
         raise InputError("A batch is running already. Stop it, or wait for it to end.")
     before = [batch.id for batch in study.batches.latest(1)]
     process = subprocess.Popen(  # noqa: S603
-        [sys.executable, "-P", "-m", __name__, study.path, by, work.kind, named, *work.notices],
+        [sys.executable, "-P", "-m", f"{__package__}.background", study.path, order],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         start_new_session=True,
@@ -133,12 +145,3 @@ def rejudged_outcomes(study: Study, work: Rejudge) -> list[Rescored]:
     runs = {run for run, _, _ in done}
     found = rescorings(scored_runs(study, (run for run in study.runs.all() if run.id in runs)))
     return [r for r in found if (r.after.run.id, r.after.judge, r.after.rubric_number) in done]
-
-
-if __name__ == "__main__":
-    keys.use_those_of(Path(sys.argv[1]))
-    with Study.open(sys.argv[1]) as opened:
-        given = work_of(opened, sys.argv[3], json.loads(sys.argv[4]))
-        # The plan names every judge by now, and so cannot say which of them were chosen.
-        given.notices = sys.argv[5:]
-        conduct(opened, given, sys.argv[2])

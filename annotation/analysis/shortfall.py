@@ -82,7 +82,8 @@ def _needs(study: Study, round_: Round) -> Iterator[_Need]:
         yield from _unrated(study, round_)
         return
     for audit in (one.audit for one in samples(study) if one.round == round_.id):
-        ahead, texts = () if audit.has_room else _for_a_verdict(study), dict[str, Case]()
+        is_for_a_verdict = not (audit.has_room or _is_of_some_players(round_))
+        ahead, texts = _for_a_verdict(study) if is_for_a_verdict else (), dict[str, Case]()
         planned = math.inf if audit.has_room else _planned_seconds_left(study, round_)
         for case in (case for case in audit.cases if audit.reading(case).needed):
             is_begun = audit.reading(case).state not in {"unread", "dealt"}
@@ -92,6 +93,11 @@ def _needs(study: Study, round_: Round) -> Iterator[_Need]:
         for item, case in texts.items():
             need = _Need(item, seconds_left(audit, case), partial(_can_read, audit, case))
             yield from [need] * bool(need.seconds)
+
+
+def _is_of_some_players(round_: Round) -> bool:
+    """Say whether a round is for the figures of a few players, and not for the whole study."""
+    return bool((round_.staffing.sampling or {}).get("players"))
 
 
 def _planned_seconds_left(study: Study, round_: Round) -> float:
@@ -135,14 +141,15 @@ def _shortfall(
             room[rater] = rating.left(round_.id).seconds or rating.left(round_.id).items
     free = [rater for rater, own in raters.items() if _is_free(own)]
     asked: dict[str, dict[str, float]] = {rater: {} for rater in raters}
-    unplaced = 0.0
+    # Such a round has had no readings yet, and one rater alone could settle no objection.
+    unplaced, sitting = 0.0, 1 if _is_of_some_players(round_) else _SITTING
     for need in needs:
         able = [one for one in raters if need.item not in asked[one] and need.is_open_to(one)]
         if taker := max((r for r in able if room.get(r, 0) > 0), key=room.__getitem__, default=""):
             room[taker] -= need.seconds if round_.staffing.audit else 1
             asked[taker][need.item] = 0
         elif loads := {one: sum(asked[one].values()) for one in able if one in free}:
-            taker = min(loads, key=lambda one: (loads[one] // _SITTING, not loads[one]))
+            taker = min(loads, key=lambda one: (loads[one] // sitting, not loads[one]))
             asked[taker][need.item] = need.seconds
         else:
             unplaced += need.seconds

@@ -45,6 +45,7 @@ for command in (
     upkeep.doctor,
     upkeep.log,
     batches.run,
+    batches.add_model,
     batches.rejudge,
     batches.judge,
     figures.agreement,

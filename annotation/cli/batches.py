@@ -124,6 +124,46 @@ def run(
     conducting.exit_if_interrupted(progress)
 
 
+def add_model(
+    model: Annotated[str, typer.Argument(help="provider/model.")],
+    judge: Annotated[
+        str | None, typer.Option(help="provider/model. [default: the others' judge]")
+    ] = None,
+    max_cost: MaxCost = None,
+    dry_run: DryRun = False,
+    study: StudyFile = STUDY,
+    as_json: AsJson = False,
+) -> None:
+    """Add a model to a study: amend the protocol, play its runs and top up the audit."""
+    from annotation.actions import adding
+    from annotation.actions.batches import work_of
+    from annotation.reports.batches import addition_in_words
+    from annotation.study import Study
+    from annotation.study.actions import COMMAND_LINE
+
+    with Study.open(study) as opened:
+        found = adding.plan_addition(opened, model, judge, max_cost)
+        data = {"model": found.model, "runs": found.runs, "amends": bool(found.amended)}
+        if dry_run:
+            said = addition_in_words(
+                found.model, found.runs, found.cost, amends=bool(found.amended)
+            )
+            reply(data | {"cost": found.cost}, said, as_json=as_json)
+            return
+        adding.amend_for(opened, COMMAND_LINE, found)
+        done = []
+        for plan in found.plans:
+            done.append(conducting.do(opened, work_of(opened, "run", plan)))
+            if done[-1].halt:
+                break
+        rounds = [] if done[-1].halt else adding.top_up_audits(opened, COMMAND_LINE, found.model)
+    asked = [f"Round {n} has its runs. See whom it asks with: penholder roster" for n in rounds]
+    summaries = [line for one in done for line in conducting.summary(one)]
+    data |= {"batches": [one.as_json() for one in done], "rounds": rounds}
+    reply(data, *summaries, *asked, as_json=as_json)
+    conducting.exit_if_interrupted(done[-1])
+
+
 def rejudge(
     judge: Annotated[
         str | None, typer.Option(help="provider/model or phrases. [default: each run's own]")

@@ -122,7 +122,7 @@ class Prospect:
     @property
     def verdict(self) -> str:
         can = "It can be answered." if self.answerable else "It cannot be answered as planned."
-        if not self.answerable and ENOUGH > (self.power or 0) >= _NEARLY:
+        if not self.answerable and ENOUGH > round(self.power or 0, 2) >= _NEARLY:
             can = f"It falls a little short of the usual {ENOUGH:.0%} power."
         return f"{can} {self.reach} {self.advice}".strip()
 

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from annotation.core.options import in_words
 from annotation.core.prose import count, listed
 from annotation.llm.costs import Spending
 from annotation.play.batch import Progress
 from annotation.play.plan import Plan, checked
+from annotation.play.protocol import Batch
 from annotation.play.rejudging import RejudgePlan
 from annotation.play.watching import Watched
 from annotation.play.work import ASSUMED_OUTPUT, DryRun
@@ -118,3 +120,29 @@ def dry_run_notes(found: DryRun) -> list[str]:
         "This leaves out replies that must be asked for again, and savings from caching. A reply "
         f"is taken to be {ASSUMED_OUTPUT:,} tokens until the study has measured the model's own.",
     ]
+
+
+def addition_in_words(model: str, runs: int, cost: float | None, *, amends: bool) -> str:
+    """Say what adding a model will do."""
+    price = "of unknown cost" if cost is None else f"at about {dollars(cost)}"
+    said = [f"{model} has {count(runs, 'run')} to play, {price}."]
+    if amends:
+        said.append(
+            "The protocol is amended to rank it with the others. Every other question keeps the "
+            "models that it had."
+        )
+    said.append(
+        "If the panel has finished its audit, raters are then asked to read as many of these runs "
+        "as they did of the least read model, at their own rate of pay."
+    )
+    return " ".join(said)
+
+
+def batch_in_words(batch: Batch) -> str:
+    versions = (
+        f"the {listed(batch.versions)} version" if len(batch.versions) == 1 else "each version"
+    )
+    return (
+        f"{count(batch.runs, 'run')} of {versions}, by {listed(batch.players)}. The case is "
+        f"{batch.scenario}{in_words(batch.options)}."
+    )

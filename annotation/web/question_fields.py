@@ -36,7 +36,7 @@ class Fields:
         self, name: str, label: str, choices: Mapping[str, str], value: str | None, none: str = ""
     ) -> str | None:
         usual = None if none else 0
-        place = list(choices).index(value) if value in choices else usual
+        place = list(choices).index(value) if value and value in choices else usual
         key = f"{self.prefix}-{name}"
         return st.selectbox(label, choices, place, choices.__getitem__, key, placeholder=none)
 
@@ -51,19 +51,19 @@ class Fields:
         none: str = "",
         help: str = "",  # noqa: A002
     ) -> float | None:
-        kind, key = int if whole else float, f"{self.prefix}-{name}"
+        key = f"{self.prefix}-{name}"
+        kind: Any = int if whole else float
         if none:  # A field can be emptied only if it began empty.
             st.session_state.setdefault(key, value)
+        terms: dict[str, Any] = {
+            "min_value": 1 if whole else None,
+            "max_value": most and kind(most),
+            "value": None if value is None or none else kind(value),
+            "step": kind(1),
+            "format": None if whole else "%g",
+        }
         found: float | None = st.number_input(
-            label,
-            1 if whole else None,
-            most and kind(most),
-            None if value is None or none else kind(value),
-            kind(1),
-            None if whole else "%g",
-            key,
-            help or None,
-            placeholder=none,
+            label, key=key, help=help or None, placeholder=none, **terms
         )
         return found
 

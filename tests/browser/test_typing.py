@@ -172,4 +172,4 @@ def test_two_researchers_fill_in_one_protocol(server, new_page, study):
             page.wait_for_timeout(100)
     found = draft_of(study)
     assert found.about == {"ethics": "Approved.", "pilot": "None."}
-    assert (found.questions.people.expect[0], found.questions.best.expect[0]) == (0.7, 0.7)
+    assert [found.questions[name]["expect"][0] for name in ("people", "best")] == [0.7, 0.7]

@@ -66,7 +66,7 @@ def rehearsal(tmp_path_factory):
 @pytest.mark.xdist_group("rehearsal")
 def test_a_rehearsal_settles_what_its_protocol_forecasts_and_shows_the_truth(rehearsal):
     found, truth = report_json(rehearsal), json.loads(rehearsal.setting(TRUTH))
-    forecast = assess(rehearsal, in_force(rehearsal).protocol).prospects[-1]
+    forecast = assess(rehearsal, in_force(rehearsal).protocol).prospects["cheap"]
     first, second = found["outcomes"]
     assert (first["scenario"], second["scenario"]) == first["scenarios"] == ("sastos", "embargo")
     assert (first["runs"], first["runs_outside"]) == (len(truth), 0)

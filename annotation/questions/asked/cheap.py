@@ -47,10 +47,8 @@ class Cheap(Question):
 
     def prospect(self, planned: Planned) -> Prospect:
         tried = max(1, len(self.judges))
-        analysis = (
-            f"The cheapest judge that is cleared, allowing for the {count(tried, 'cheaper one')} "
-            "to be tried."
-        )
+        allowing = f", allowing for the {tried} that will be tried" if tried > 1 else ""
+        analysis = f"The cheapest judge that is cleared{allowing}."
         return prospect_of_clearing(planned, analysis, tried)
 
     def answer(self, evidence: Evidence, frozen: Frozen) -> Result:

@@ -18,7 +18,7 @@ class Raters(Question):
 
     @classmethod
     def fits(cls, loaded: Loaded) -> bool:
-        """Keep it out of protocols, whose audits leave too few texts with two independent raters."""
+        """Keep it out of protocols, whose audits give few texts two independent raters."""
         return False
 
     def prospect(self, planned: Planned) -> Prospect:

@@ -153,6 +153,9 @@ def _result(players: Sequence[Pool]) -> Result:
         return Result(f"These runs cannot tell. {said} {lacking}", note, data=data)
     change, means = _change(pairs), _means(pairs)
     data["change"] = {"n": len(pairs), "clear": change.clear, **vars(change)}
+    if _scores(pairs, _BEFORE) == _scores(pairs, _AFTER):
+        same = f"No probability changed, in {count(len(pairs), 'run')} that asked and gave both."
+        return Result(f"No. {said} {same}", note, data=data)
     lead, ending = "These runs cannot tell.", "That could be chance."
     if change.clear:
         is_better = (change.value or 0) < 0

@@ -26,14 +26,14 @@ _caught_up: dict[str, object] = {}
 
 
 def admit_later_runs(study: Study) -> None:
-    """Add to the latest open audit of each scenario the finished runs that no audit has."""
+    """Add each finished run that no audit has to the latest open audit that would take it."""
     audits = [one for one in study.rounds.all() if one.staffing.audit]
-    latest = {one.scenario: one for one in audits if not one.closed_at}
-    state = study.runs.progress(), [(one.id, len(one.staffing.frame)) for one in latest.values()]
+    latest = [one for one in reversed(audits) if not one.closed_at]
+    state = study.runs.progress(), [(one.id, len(one.staffing.frame)) for one in latest]
     if not latest or _caught_up.get(study.id) == state:
         return
     had = {run for one in audits for run in one.staffing.frame}
-    for round_ in latest.values():
+    for round_ in latest:
         given = round_.staffing.sampling or {}
         design = Design.checked({key: given[key] for key in given.keys() & Design.model_fields})
         later = [
@@ -46,6 +46,7 @@ def admit_later_runs(study: Study) -> None:
             )
         ]
         if later:
+            had.update(later)
             _admit(study, round_, design.model_copy(update={"runs": tuple(later)}))
     _caught_up[study.id] = state
 

@@ -6,12 +6,13 @@ from annotation.core.options import in_words
 from annotation.core.prose import count, listed
 from annotation.llm.judges import judge_label
 from annotation.people.consent import consent_text
-from annotation.play.protocol import FACTS, Batch, Protocol
+from annotation.play.protocol import FACTS, Protocol
 from annotation.questions import verdicts as audit
 from annotation.questions.costs import Costs
 from annotation.questions.planning import Assessed, Checked
 from annotation.questions.wording import dollars, head_count
 from annotation.reports import methods
+from annotation.reports.batches import batch_in_words
 from annotation.reports.blocks import Block, Quotation, Table, Words
 from annotation.reports.naming import readable_names
 from annotation.reports.printed import Document, section, today
@@ -142,16 +143,6 @@ def _players(protocol: Protocol) -> Table:
 def _assumed(found: Checked) -> Table:
     rows = [[one.asks, said] for one in found.questions if (said := one.assumes(found))]
     return Table("What the power assumes", ["Question", "Assumption"], rows)
-
-
-def batch_in_words(batch: Batch) -> str:
-    versions = (
-        f"the {listed(batch.versions)} version" if len(batch.versions) == 1 else "each version"
-    )
-    return (
-        f"{count(batch.runs, 'run')} of {versions}, by {listed(batch.players)}. The case is "
-        f"{batch.scenario}{in_words(batch.options)}."
-    )
 
 
 def _consents(study: Study, protocol: Protocol) -> list[Block]:
