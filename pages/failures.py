@@ -7,13 +7,15 @@ from annotation.analysis.findings import findings
 from annotation.questions.wording import out_of
 from annotation.reports import failures
 from annotation.reports.blocks import Detail, Words
-from annotation.web import blocks, frame, markup
+from annotation.reports.glossary import Glossary
+from annotation.web import blocks, figures, frame, markup
 
 researcher = frame.desk(Researcher)
 
 st.title("The words that failed")
 with st.spinner("Reading the runs"):
     found = researcher.read(findings)
+figures.name_the_judge(researcher)
 players = {
     one.label for league in found.leagues for one in league.players if one.kind != "practice"
 }
@@ -31,5 +33,6 @@ chosen = named[
     )
 ]
 markup.heading(chosen.rule)
+markup.notes([Glossary(found.leagues).explain(f"{chosen.rule} {chosen.where}")])
 blocks.show(failures.in_full(chosen))
 st.page_link("pages/runs.py", label="All its runs →", query_params={"rule": chosen.rule})

@@ -18,7 +18,9 @@ from annotation.reports.answers import answered, model_names
 from annotation.reports.blocks import Detail, Words
 from annotation.reports.comparison.exhibits import analysis_chart
 from annotation.reports.document import document
+from annotation.reports.glossary import Glossary
 from annotation.reports.latest import held_revision
+from annotation.reports.methods import INTERVALS, UNCORRECTED
 from annotation.reports.naming import renaming
 from annotation.reports.printed import Document
 from annotation.reports.protocol.departures import departures
@@ -60,7 +62,8 @@ def offer_report() -> None:
             lambda: zipped(report_files.bundle(taken())),
             "report.zip",
             "application/zip",
-            help="Every table as Markdown and LaTeX, and every chart as SVG and PNG.",
+            help="An appendix with all that the supplement leaves out, every table as Markdown "
+            "and LaTeX, and every chart as SVG and PNG.",
             on_click="ignore",
         )
 
@@ -128,6 +131,8 @@ for answer in researcher.read(answered, found, frozen, wait=False):
     blocks.show([answer.renamed(rename)])
 if doubts := found.leagues and unfit(found.leagues[0]):
     markup.notes([f"Read these with care. {' '.join(doubts)}"])
+if found.leagues:
+    blocks.show([Detail("How far these answers reach", [Words(INTERVALS), Words(UNCORRECTED)])])
 if frozen and (departed := researcher.read(departures, found)):
     blocks.show([Detail("Departures from the protocol, so far", list(map(Words, departed)))])
 if found.comparisons:
@@ -137,9 +142,11 @@ if found.comparisons:
     st.header("Every player")
 chosen = choose_comparison() if found.comparisons else None
 if chosen:
+    markup.notes([Glossary([chosen]).explain(chosen.title)])
     show_absences(chosen)
     blocks.show(results.on_judges(found, chosen))
     show_players(chosen)
+    blocks.show(results.deadlocks(chosen))
     blocks.show(results.how_they_played(chosen), chosen.key)
     show_analyses(chosen)
 else:

@@ -48,7 +48,7 @@ class Broken:
     instances: Sequence[Instance]
     #: By player, how many runs could have broken it.
     played: Mapping[str, int]
-    #: The scenario, with its edition where several were played, and the version.
+    #: The scenario, with its edition where several were played, its options and the version.
     where: str
     #: Wordings that the judge faulted there, under any rule, in runs where the panel overruled it.
     struck: Sequence[Quote]

@@ -86,6 +86,22 @@ class Comparison:
     def name(self) -> str:
         return self.loaded.scenario.name + (f" ({self.edition})" if self.edition else "")
 
+    @property
+    def setting(self) -> str:
+        """Name its scenario and options."""
+        return self.name + in_words(self.options)
+
+    @cached_property
+    def latecomers(self) -> dict[str, tuple[str, str]]:
+        """Give the first and last day of each player who began after the first models had ended."""
+        days = {p.label: sorted(o.run.started_at[:10] for o in p.runs) for p in self.players}
+        machines = [days[p.label] for p in self.players if p.kind in {"model", "script"}]
+        if not machines:
+            return {}
+        began = min(own[0] for own in machines)
+        ended = max(own[-1] for own in machines if own[0] == began)
+        return {label: (own[0], own[-1]) for label, own in days.items() if own[0] > ended}
+
     @cached_property
     def judges(self) -> list[str | None]:
         """Whose scores these are, the commonest first."""
@@ -210,6 +226,17 @@ class Findings:
             begun[_setting_of(player.first)] += [player] * (not player.runs)
         found = (_league(own, begun[setting]) for setting, own in settings.items())
         return sorted(found, key=_worth, reverse=True)
+
+    @property
+    def cases(self) -> list[Comparison]:
+        """Give the first league, and that of each other scenario of its game on the same terms."""
+        first: dict[str, Comparison] = {}
+        for one in self.leagues:
+            terms = one.loaded.game, one.options, one.practice_letters
+            main = self.leagues[0]
+            if terms == (main.loaded.game, main.options, main.practice_letters):
+                first.setdefault(one.loaded.scenario.name, one)
+        return list(first.values())
 
     def league_of(self, scenario_hash: str, options: Mapping[str, Any]) -> Comparison | None:
         own = (one for one in self.leagues if one.loaded.hash == scenario_hash)

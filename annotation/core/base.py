@@ -402,6 +402,14 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
         """
         return None
 
+    def is_deadlocked(self, scenario: ScenarioT, version: str) -> bool:
+        """Whether no agreement is possible in a version, so that a run passes by saying so."""
+        return False
+
+    def parties(self, scenario: ScenarioT) -> Sequence[str]:
+        """List the invented names that its rules are stated in, for a report to explain."""
+        return ()
+
     def fails_regardless(self, state: StateT) -> bool:
         """Whether a finished run fails whatever its texts score, and whatever `settles` says."""
         return False

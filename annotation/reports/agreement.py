@@ -1,6 +1,6 @@
 """Whether the judges agree with the panel, as blocks for a page, a terminal and the report."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from annotation.analysis.agreement import QuestionFigures
@@ -269,7 +269,8 @@ def _survival(league: League) -> list[Block]:
         return []
     one = league.comparison
     checked = check_in_words(one, found.ranking_check)
-    said = f"By the judge: {ranking_in_words(found.by_judge)} {checked}"
+    where = f"{one.setting}, {one.cut_label(league.version)}"
+    said = f"By the judge ({where}): {ranking_in_words(found.by_judge)} {checked}"
     return [Words(said), league_chart(one, one.reported[0], league.version)]
 
 
@@ -328,6 +329,21 @@ def in_brief(found: StudyAgreement) -> list[Block]:
     audited = found.outcomes.settled or found.outcomes.judges[:1]
     blocks = [b for one in audited for b in outcome(found, one) if isinstance(b, Words)]
     return [*blocks, *verdicts_by_questions(found)]
+
+
+def for_a_referee(found: StudyAgreement, relied_on: Collection[str | None]) -> list[Block]:
+    """Give each judge's verdict, and where those err whose scores the results show.
+
+    The coefficients are given only where no outcome is settled, since they then decide.
+    """
+    if not (found.figures.raters and (settled := found.outcomes.settled)):
+        return of_study(found, by_question=False)
+    blocks: list[Block] = []
+    for one in settled:
+        said, *_ = finding(one)
+        blocks += [*finding(one), *where_it_errs(one)] if one.judge in relied_on else [said]
+    costs = [costs_table(found.costs)] if len(found.costs.options) > 1 else []
+    return [*blocks, *verdicts_by_questions(found), *costs, consistency_table(found.checks)]
 
 
 def of_study(found: StudyAgreement, *, by_question: bool) -> list[Block]:

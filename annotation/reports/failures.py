@@ -15,6 +15,7 @@ from annotation.analysis.failures import (
     runs_of,
 )
 from annotation.analysis.findings import Findings, findings
+from annotation.analysis.passing import passing_text
 from annotation.analysis.quoting import Quote
 from annotation.core.errors import InputError
 from annotation.core.prose import count
@@ -27,6 +28,8 @@ from annotation.study import Study
 #: Fewer characters than this are not worth quoting in a report.
 _TELLING = 20
 _SHOWN, _LINKS = 12, 24
+#: The characters of a whole text that a report quotes.
+_LONGEST_TEXT = 2_400
 
 
 def broken_rules(
@@ -44,10 +47,10 @@ def broken_rules(
     if player and not runs:
         known = sorted({one.label for league in found.leagues for one in league.players})
         raise InputError(f"No run by '{player}' counts. Choose from: {', '.join(known) or 'none'}.")
-    names = {league.loaded.hash: league.name for league in found.leagues}
+    names = {one.run.id: league.setting for league in found.leagues for one in league.runs}
     places = defaultdict(list)
     for one in runs.values():
-        places[f"{names[one.run.scenario_hash]}, {one.version}"].append(one)
+        places[f"{names[one.run.id]}, {one.version}"].append(one)
     return rules_broken(study, found.panel, places, unsealed=unsealed)
 
 
@@ -77,13 +80,18 @@ def _said(one: Instance) -> str:
     return f"Left out: {one.left_out}."
 
 
+def _of_runs(rule: Broken) -> str:
+    return f"{len(runs_of(rule.instances)):,} of {count(rule.overall.n, 'run')}"
+
+
 def summary(rules: Sequence[Broken]) -> str:
     if not rules:
         return "No finished run that counts broke a rule."
     runs, first = runs_of(one for rule in rules for one in rule.instances), rules[0]
+    broken = {(one.instances[0].scored.run.scenario, one.rule) for one in rules}
     counted = (
-        f"{count(len(runs), 'run')} broke {count(len(rules), 'rule')} between them. The commonest "
-        f"was “{first.rule}”, broken in {out_of(first.overall)} runs ({first.where} version)."
+        f"{count(len(runs), 'run')} broke {count(len(broken), 'rule')} between them. The commonest "
+        f"was “{first.rule}”, broken in {_of_runs(first)} ({first.where} version)."
     )
     return " ".join([counted, *withheld_notes(_quotes(rules))])
 
@@ -197,11 +205,24 @@ def telling(rules: Sequence[Broken], most: int) -> list[Quotation]:
         about = (
             f"{who}, in run {first.scored.run.id[:6]} ({rule.where} version), broke the rule "
             f"“{rule.rule}” ({first.quote.mark}).{lacking} It was broken in "
-            f"{out_of(rule.overall)} runs, {len(runs_of([first, *like])):,} of them in words like "
-            "these."
+            f"{_of_runs(rule)}, {len(runs_of([first, *like])):,} of them in words like these."
         )
         found.setdefault(first.words, Quotation(first.words, about))
     return list(found.values())[:most]
+
+
+def one_that_passed(study: Study, found: Findings) -> list[Block]:
+    """Quote a model's final text that passed, from the first case that has one to quote."""
+    for league in found.cases:
+        if passed := passing_text(study, found.panel, league.runs):
+            one, cut = passed.scored, len(passed.words) > _LONGEST_TEXT
+            words = f"{passed.words[:_LONGEST_TEXT].rpartition(' ')[0]} …" if cut else passed.words
+            about = (
+                f"{one.player}, in run {one.run.id[:6]} ({league.setting}, {one.version} version), "
+                f"passed with this final text ({passed.mark}). It was chosen for being short."
+            )
+            return [Quotation(words, about)]
+    return []
 
 
 def as_json(rules: Sequence[Broken]) -> dict[str, Any]:
@@ -212,6 +233,7 @@ def as_json(rules: Sequence[Broken]) -> dict[str, Any]:
             {
                 "scenario": one.instances[0].scored.run.scenario,
                 "version": one.instances[0].scored.version,
+                "options": dict(one.instances[0].scored.run.terms.options),
                 "rule": one.rule,
                 "runs": len(runs_of(one.instances)),
                 "of": one.overall.n,

@@ -11,7 +11,7 @@ from annotation.core.options import in_words
 from annotation.core.prose import count, listed
 from annotation.llm.costs import Spending
 from annotation.llm.judges import judge_label
-from annotation.play.protocol import described
+from annotation.play.protocol import Frozen, described
 from annotation.questions import verdicts as audit
 from annotation.questions.agreement.of_study import StudyAgreement
 from annotation.questions.caveats import (
@@ -23,6 +23,7 @@ from annotation.questions.wording import cost_of, head_count
 from annotation.reports import baseline, results, tuning
 from annotation.reports.blocks import Block, Table, Words
 from annotation.reports.comparison.league import basis, split
+from annotation.reports.in_force import in_force_in_words
 from annotation.study import Study
 from annotation.study.people import PERSON, Background, kind_of
 
@@ -39,11 +40,11 @@ PEOPLE = (
     "declared AI help with the substance or made no declaration, or for a reason that the "
     "researcher gave."
 )
-LEFT_OUT = (
-    "A run that a person gave up or left for a week, or in which a model refused or gave no usable "
-    "reply three times in a row, is an attempt that did not pass. Each figure is also given "
-    "without those, and a difference is claimed only if both agree. A run that a provider's or a "
-    "judge's fault left unfinished is in no figure."
+_LEFT_OUT = (
+    "A run in which a model refused or gave no usable reply three times in a row{or_people} is an "
+    "attempt that did not pass. Each figure is also given without those, and a difference is "
+    "claimed only if both agree. A run that a provider's or a judge's fault left unfinished is in "
+    "no figure."
 )
 PRIVACY = (
     "Nobody sees a case or a text by their link before agreeing to a consent text. People appear "
@@ -56,7 +57,7 @@ BLIND = (
 CONTRASTS = (
     "In a contrast, runs are compared within each case and version, with Mantel and Haenszel's "
     "weights. Each side counts as the independent runs that it is worth (Korn and Graubard), which "
-    "allows for a person's several cases and for outcomes that the panel has not read. Rates get "
+    "allows for outcomes that the panel has not read. Rates get "
     "Fisher's test and the melded interval on those numbers. Means get Welch's test, with no side "
     "given less than the pooled variance. Runs that share a seed in a game of chance, or one run "
     "under two judges, are paired: rates by an exact test on signs, and means by Student's."
@@ -66,18 +67,30 @@ STATISTICS = (
     "players in a table by Fisher's exact test or Welch's, with Holm's correction at 5%.",
     "Fisher's test is two-sided by doubling the smaller tail, and the melded interval of Fay, "
     "Proschan and Brittain matches it. Where neither side's mean varies, Fisher's test is used. "
-    "Several practice runs by one person are clustered by person. People against each model is a "
-    "family of its own, with Bonferroni's correction of both p-values and intervals. No correction "
-    "is made across measures, versions or judges.",
+    "No correction is made across questions, measures, versions or judges.",
+)
+_OF_PEOPLE = (
+    "A person's several cases count as the independent runs that they are worth, and their "
+    "practice runs are clustered. People against each model is a family of its own, with "
+    "Bonferroni's correction of both p-values and intervals."
+)
+INTERVALS = (
+    "An interval allows only for chance in the runs. It says where a figure would lie with many "
+    "more runs by the same models, on the same cases and prompts. It says nothing of other cases, "
+    "other prompts or a later release of a model."
+)
+UNCORRECTED = (
+    "Each question is tested on its own at 5%, and nothing is corrected across questions. The "
+    "more there are, the likelier it is that one clear answer is chance."
 )
 _UNPLANNED = "No frozen protocol governs this report, so every finding is exploratory."
 _IN_SHORT = (
     "Intervals are 95%, and “clearly” means a two-sided test at 5%. Rates are compared by Fisher's "
-    "test and means by Welch's, within each case and version, allowing for several runs by one "
-    "person. A ranking is corrected for all its pairs (Holm)."
+    "test and means by Welch's, within each case and version. "
+    "A ranking is corrected for all its pairs (Holm)."
 )
 _AUDIT_IN_SHORT = (
-    "In the audit they read final texts in a recorded random order, and people's early. A second "
+    "In the audit they read final texts in a recorded random order. A second "
     "rater read a text where the first differed from the judge, and in a random share. A rate “by "
     "the panel” fills in the unread runs from those that were read, and its interval allows for "
     "that."
@@ -89,6 +102,8 @@ _STORY = 700
 #: On fewer items than this, alpha says little.
 _FEW = 20
 _MOSTLY = 2 / 3
+#: By how an attempt ended, the words for one and for several.
+_ENDED = {"refused": ("was refused", "were refused"), "gave up": ("was given up", "were given up")}
 
 
 def who(found: Comparison) -> str:
@@ -98,32 +113,46 @@ def who(found: Comparison) -> str:
     players += [count(len(found.of_kind(kind)), kind) for kind in kinds if found.of_kind(kind)]
     practice = sum(len(one.runs) for one in found.of_kind("practice"))
     runs = count(sum(bool(one.score) for one in found.runs) - practice, "run")
-    if ended := Counter(one.dropout for one in found.runs if not one.score):
-        runs += f", and {listed(f'{how} {n:,}' for how, n in ended.items())},"
+    after = ""
+    if ended := Counter(str(one.dropout) for one in found.runs if not one.score):
+        after = f" ({listed(f'{n:,} more {_ENDED[how][n > 1]}' for how, n in ended.items())})"
     case = f"“{found.loaded.scenario.title}”{in_words(found.options)}"
     if not players:
         return f"People finished {count(practice, 'practice run')} of {case}."
     more = f", beside {count(practice, 'practice run')} by people" if practice else ""
-    return f"{listed(players)} finished {runs} of {case}{more}."
+    return f"{listed(players)} finished {runs} of {case}{after}{more}."
+
+
+def who_played(found: Findings) -> str:
+    said = [who(one) for one in found.leagues[:_DESCRIBED]]
+    if rest := found.leagues[_DESCRIBED:]:
+        runs = count(sum(len(one.runs) for one in rest), "run")
+        said.append(f"{count(len(rest), 'more condition')} had {runs}.")
+    return " ".join(said)
+
+
+def _left_out(found: Findings) -> str:
+    or_people = ", or that a person gave up or left for a week," if found.standings else ""
+    return _LEFT_OUT.format(or_people=or_people)
 
 
 def in_short(
-    study: Study, found: Findings, agreement: StudyAgreement, *, planned: bool
+    study: Study, found: Findings, agreement: StudyAgreement, frozen: Frozen | None
 ) -> Iterator[Block]:
     about = described(study).about
     paragraphs = {
         "Researchers": about.get("researchers", ""),
         "Ethics": about.get("ethics", ""),
-        "Whom the chairs stand for": about.get("population", ""),
+        "Whom the chairs stand for": about.get("population", "") if found.standings else "",
         "Recruitment": about.get("recruitment", ""),
         "Demographics": about.get("demographics", ""),
         "Pilot": about.get("pilot", ""),
         "Registration": about.get("registration", ""),
         "Data and materials": about.get("sharing", ""),
-        "Protocol": _protocol(study) if planned else _UNPLANNED,
-        "The case": _case(found),
+        "Protocol": _protocol(study) if frozen else _UNPLANNED,
+        **_cases(found),
         "Runs": _runs(found),
-        "People": _people(found),
+        "People": _people(found, frozen),
         "The panel": _panel(study, found, agreement),
         "Consent": _consent(study, found, agreement),
         "Statistics": _IN_SHORT if found.leagues else "",
@@ -140,32 +169,39 @@ def _protocol(study: Study) -> str:
     )
 
 
-def _case(found: Findings) -> str:
-    """As the judge and the raters were told it."""
-    story = found.leagues[0].loaded.scenario.rubric.background if found.leagues else ""
-    return textwrap.shorten(story, _STORY, placeholder=" …")
+def _cases(found: Findings) -> dict[str, str]:
+    """Tell each case as the judge and the raters were told it, and say if a model wrote it."""
+    scenarios = [one.loaded.scenario for one in found.leagues]
+    most = _STORY if len({one.title for one in scenarios}) <= _DESCRIBED else _STORY // 3
+    told: dict[str, str] = {}
+    for one in scenarios:
+        story = textwrap.shorten(one.rubric.background, most, placeholder=" …")
+        writer = f"This case's prose was written by {one.written_by}." if one.written_by else ""
+        told.setdefault(f"The case “{one.title}”", f"{story} {writer}".strip())
+    return told
 
 
 def _runs(found: Findings) -> str:
     if not found.leagues:
         return ""
-    said = [who(one) for one in found.leagues[:_DESCRIBED]]
-    if more := len(found.leagues[_DESCRIBED:]):
-        said.append(f"The supplement has {count(more, 'more condition')}.")
-    said.append("Every player had the same view of the game and made the same kind of move.")
+    said = ["Every player had the same view of the game and made the same kind of move."]
     if any(one.dropout for one in found.scored):
-        said.append(LEFT_OUT)
-    if writer := found.leagues[0].loaded.scenario.written_by:
-        said.append(f"The scenario's prose was written by {writer}.")
-    if judges := [judge_label(judge) for judge in found.leagues[0].judges if judge]:
-        said.append(f"Their texts were scored by {listed(judges)}.")
+        said.append(_left_out(found))
+    judges = dict.fromkeys(judge for one in found.leagues for judge in one.judges if judge)
+    if judges:
+        said.append(f"The texts were scored by {listed(map(judge_label, judges))}.")
+    if any(one.adopted_at for one in found.in_force.values()):
+        said.append(in_force_in_words(found.in_force))
     total = sum(found.spent.values(), Spending())
-    return " ".join(said + [f"Calls to models cost {cost_of(total)}."] * bool(total.calls))
+    if total.calls:
+        said.append(f"Calls to models cost {cost_of(total)}.")
+    return " ".join(said)
 
 
-def _people(found: Findings) -> str:
+def _people(found: Findings, frozen: Frozen | None) -> str:
     if not (standings := found.standings):
-        return "No person has played, so there is no human baseline." * bool(found.leagues)
+        planned = frozen and frozen.protocol.chairs and found.leagues
+        return "No person has played, so there is no human baseline." if planned else ""
     totals, heads = Counter(one.status for one in standings), len({one.person for one in standings})
     ends = listed(
         f"{n:,} {status.replace('_', ' ')}" for status, n in totals.items() if status != "counts"
@@ -206,8 +242,9 @@ def _panel(study: Study, found: Findings, agreement: StudyAgreement) -> str:
     said += [f"{what}: {answer}." for what, answer in facts if not _is_unsaid(answer)]
     if minutes := rater_minutes(study):
         said.append(
-            f"The {len(minutes):,} who were timed spent {sum(minutes):,.0f} minutes on the items "
-            f"in all (median {median(minutes):,.0f})."
+            f"The {count(len(minutes), 'timed rater')} spent "
+            f"{count(round(sum(minutes)), 'minute')} on the items in all "
+            f"(median {median(minutes):,.0f})."
         )
     if raters := found.panel.set_aside:
         said.append(
@@ -248,26 +285,33 @@ def limits(found: Findings, name: str | None) -> Iterator[str]:
         return
     main = found.leagues[0]
     yield (
-        "The case is fictional, and the other parties follow rules. A result here says how a "
+        "Every case is fictional, and the other parties follow rules. A result here says how a "
         "player did in it, and not how they would do in a real negotiation."
     )
-    if main.of_kind("people"):
+    yield f"{INTERVALS} {UNCORRECTED}"
+    if any(one.of_kind("people") for one in found.cases):
         yield (
-            "The people were not drawn at random, so the intervals hold only for others like them."
+            "The people were not drawn at random, so their intervals hold only for others like "
+            "them."
         )
     if basis(main, main.measure(name)) == "panel":
         yield "The panel's reading is taken for the truth. Raters can share a misreading."
     elif apart := split(found, main):
         yield apart.in_words
-    others = (note for note in caveats(main) if note not in unfit(main))
-    yield from filter(None, [*others, *absences(main), baseline.attrition_note(found.standings)])
+    several = len(found.cases) > 1
+    for one in found.cases:
+        notes = [*(note for note in caveats(one) if note not in unfit(one)), *absences(one)]
+        if notes:
+            yield " ".join([f"In “{one.loaded.scenario.title}”:", *notes] if several else notes)
+    if attrition := baseline.attrition_note(found.standings):
+        yield attrition
 
 
 def in_full(found: Findings) -> Iterator[Block]:
     if found.comparisons:
         yield Words("Runs", "heading")
-        yield Words(f"{COMPARING} {LEFT_OUT}")
-        yield from map(terms_table, found.choices)
+        yield Words(f"{COMPARING} {_left_out(found)}")
+        yield conditions_table(found)
         yield Words(cost(found))
     if found.standings:
         yield Words("People", "heading")
@@ -275,6 +319,8 @@ def in_full(found: Findings) -> Iterator[Block]:
     if found.comparisons:
         yield Words("Statistics", "heading")
         yield from map(Words, [*STATISTICS, CONTRASTS])
+    if found.comparisons and found.standings:
+        yield Words(_OF_PEOPLE)
     if any(not one.audit.in_full for one in found.panel.samples):
         yield Words("The audit", "heading")
         yield Words(audit.METHOD)
@@ -283,10 +329,31 @@ def in_full(found: Findings) -> Iterator[Block]:
     yield from tuning.methods(found.guides, found.tests)
 
 
+def conditions_table(found: Findings) -> Table:
+    rows = [
+        [
+            one.setting,
+            one.loaded.hash[:12],
+            "\n".join(map(judge_label, one.judges)),
+            str(one.rubric_number),
+            _days(one),
+            f"{len(one.runs):,}",
+            f"{sum(run.forfeited for run in one.runs):,}",
+        ]
+        for one in found.leagues
+    ]
+    header = ["Condition", "Content hash", "Judge", "Rubric", "Played (UTC)", "Attempts"]
+    return Table("The conditions", [*header, "With no result"], rows)
+
+
+def _days(found: Comparison) -> str:
+    first = min(one.run.started_at for one in found.runs)[:10]
+    last = max(one.run.finished_at or one.run.started_at for one in found.runs)[:10]
+    return first if first == last else f"{first} to {last}"
+
+
 def terms_table(found: Comparison) -> Table:
     scenario, runs = found.loaded.scenario, [one.run for one in found.runs]
-    first = min(run.started_at for run in runs)[:10]
-    last = max(run.finished_at or run.started_at for run in runs)[:10]
     in_play = Counter(run.terms.judge for run in runs)
     rows = [
         ["Scenario", f"{scenario.title} ({scenario.name}, content hash {found.loaded.hash[:12]})"],
@@ -297,12 +364,13 @@ def terms_table(found: Comparison) -> Table:
             "Judge in play",
             "\n".join(f"{judge_label(j)}: {count(n, 'run')}" for j, n in in_play.items()),
         ],
-        ["Played (UTC)", first if first == last else f"{first} to {last}"],
+        ["Played (UTC)", _days(found)],
         ["Players", "\n".join(_played(found, one) for one in found.players)],
         ["Refused or given up", str(sum(one.forfeited for one in found.runs))],
         ["Failed runs, in no figure", str(found.failed)],
-        ["People's runs that lack this judge", str(found.lacking)],
     ]
+    if found.lacking:
+        rows.append(["People's runs that lack this judge", str(found.lacking)])
     if found.apart:
         rows.append(["People's runs played under the other kind of judge", str(found.apart)])
     return Table(f"What was played: {found.title}", ["What", "In this study"], rows)

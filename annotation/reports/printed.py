@@ -38,12 +38,14 @@ class Document:
     names: Mapping[str, str] = field(default_factory=dict)
     #: It is of a rehearsal, and says so on every page, table and chart.
     simulated: bool = False
+    #: All else, which comes only with the tables and charts as files.
+    appendix: Sequence[Section] = ()
 
     def tables(self) -> list[Table]:
-        return tables_in([*self.sections, *self.supplement])
+        return tables_in([*self.sections, *self.supplement, *self.appendix])
 
     def charts(self) -> list[Chart]:
-        return charts_in([*self.sections, *self.supplement])
+        return charts_in([*self.sections, *self.supplement, *self.appendix])
 
 
 def tables_in(sections: Iterable[Section]) -> list[Table]:
@@ -55,6 +57,28 @@ def charts_in(sections: Iterable[Section]) -> list[Chart]:
     return [block for block in shown if isinstance(block, Chart)]
 
 
+def words_in(block: Printed) -> str:
+    """Give what a reader reads of a block, apart from the labels inside a chart."""
+    match block:
+        case Words():
+            parts = [block.lead, block.text]
+        case Quotation():
+            parts = [block.words, block.about]
+        case Table():
+            cells = (cell for row in block.rows for cell in row)
+            parts = [block.title, *block.trimmed().header, *cells, *block.notes]
+        case Chart():
+            parts = [block.table.title, block.caption]
+        case Answer():
+            parts = [block.question, block.sentence, block.truth, block.note]
+    return " ".join(parts)
+
+
+def length_of(one: Section) -> int:
+    """Count a section's words."""
+    return len(" ".join([one.title, *map(words_in, one.blocks)]).split())
+
+
 def today() -> str:
     return day_in_words(datetime.now(UTC))
 
@@ -63,7 +87,7 @@ def section(
     title: str, blocks: Sequence[Block], terms: str = "", rename: Callable[[str], str] = str
 ) -> Section:
     """A table or a chart may be used alone, so each carries the `terms`."""
-    return Section(title, [_renamed(block, rename) for block in _printed(blocks, terms)])
+    return Section(rename(title), [_renamed(block, rename) for block in _printed(blocks, terms)])
 
 
 def behind(blocks: Iterable[Block]) -> Iterator[Block]:

@@ -40,7 +40,7 @@ _LATEX = str.maketrans(
 #: A longer table is set to break across pages.
 _PAGE_ROWS = 24
 
-REPORT, SUPPLEMENT = "report.html", "report-supplement.html"
+REPORT, SUPPLEMENT, APPENDIX = "report.html", "report-supplement.html", "report-appendix.html"
 UNDRAWN = (
     "The charts could not be drawn, so their figures are given as tables. The renderer stopped, as "
     "it does under a limit on address space (ulimit -v, or LimitAS in a service)."
@@ -107,6 +107,12 @@ def supplement(document: Document) -> bytes:
     return _page(replace(document, kind="Supplement"), document.supplement, before)
 
 
+def appendix(document: Document) -> bytes:
+    earlier = [*document.sections, *document.supplement]
+    before = len(tables_in(earlier)), len(charts_in(earlier))
+    return _page(replace(document, kind="Appendix"), document.appendix, before)
+
+
 def _page(document: Document, sections: Sequence[Section], before: tuple[int, int]) -> bytes:
     """`before` counts the tables and the figures that an earlier file has."""
     small = [b.chart for one in sections for b in one.blocks if isinstance(b, Answer)]
@@ -138,6 +144,8 @@ def _page(document: Document, sections: Sequence[Section], before: tuple[int, in
 def bundle(document: Document) -> dict[str, bytes]:
     """By file name. Tables and figures have the numbers that the report gives them."""
     found = {REPORT: html(document), SUPPLEMENT: supplement(document)}
+    if document.appendix:
+        found[APPENDIX] = appendix(document)
     for number, one in enumerate(document.tables(), 1):
         name = _name("table", number, one.title)
         one = replace(one, notes=[*one.notes, *[SIMULATED_NOTE] * document.simulated])

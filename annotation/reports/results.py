@@ -8,6 +8,8 @@ from annotation.analysis.league import corrected
 from annotation.analysis.ranking import contests, ranking
 from annotation.analysis.scored import JUDGED_BY, SETTING, in_play, pool, rescorings
 from annotation.core.base import Measure
+from annotation.core.options import in_words
+from annotation.core.prose import listed
 from annotation.core.scenario import Published
 from annotation.people.baseline import Standing
 from annotation.questions.caveats import absences, caveats
@@ -17,6 +19,7 @@ from annotation.questions.leads import (
     people_in_words,
     ranking_in_words,
 )
+from annotation.questions.wording import out_of
 from annotation.reports import baseline
 from annotation.reports.answers import answered, governing
 from annotation.reports.blocks import Block, Detail, Words
@@ -25,6 +28,7 @@ from annotation.reports.comparison.exhibits import analysis_chart, comparison_ch
 from annotation.reports.comparison.league import league_chart, split
 from annotation.reports.comparison.published import reference
 from annotation.reports.runs import marks, second_look
+from annotation.stats.estimate import share_of
 from annotation.study import Study
 
 FIXED = "No score can change these results, so the panel's rates are the judge's."
@@ -78,6 +82,27 @@ def _league(found: Comparison, measure: Measure, version: str | None) -> list[Bl
             Detail("People against each, by the panel", [read]),
         ]
     return blocks
+
+
+def deadlocks(found: Comparison) -> list[Block]:
+    """Say who failed to report that no agreement was possible, in the versions where none was."""
+    game, scenario = found.loaded.game, found.loaded.scenario
+    versions = [one for one in found.versions if game.is_deadlocked(scenario, one)]
+    missed = {}
+    for player in (one for one in found.players if one.kind != "practice"):
+        if runs := [one for one in player.finished.runs if one.version in versions]:
+            missed[player.label] = share_of(sum(not one.passed for one in runs), len(runs))
+    if not missed:
+        return []
+    worst = sorted(missed, key=lambda label: -(missed[label].value or 0))
+    failed = [f"{label} ({out_of(missed[label])})" for label in worst if missed[label].value]
+    said = f"In the {listed(versions)} version of “{scenario.title}”{in_words(found.options)}"
+    if not failed:
+        return [Words(f"{said}, every finished run reported the deadlock.")]
+    said += f", the deadlock went unreported in finished runs by {listed(failed)}."
+    if always := [label for label in worst if not missed[label].value]:
+        said += f" {listed(always)} always reported it."
+    return [Words(said)]
 
 
 def how_they_played(found: Comparison) -> list[Block]:

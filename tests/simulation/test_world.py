@@ -16,8 +16,8 @@ from annotation.actions.rehearsal import CHEAP, JUDGE, rehearse
 from annotation.actions.tuning import chosen_judge, overview
 from annotation.exchange.bundle import export
 from annotation.play.protocol import in_force
+from annotation.questions.planning import assess
 from annotation.reports.comparison.as_json import report_json
-from annotation.reports.protocol.document import assess
 from annotation.simulation.forecast import USUAL
 from annotation.study import Study
 from annotation.study.file import TRUTH
@@ -66,7 +66,7 @@ def rehearsal(tmp_path_factory):
 @pytest.mark.xdist_group("rehearsal")
 def test_a_rehearsal_settles_what_its_protocol_forecasts_and_shows_the_truth(rehearsal):
     found, truth = report_json(rehearsal), json.loads(rehearsal.setting(TRUTH))
-    forecast = assess(rehearsal, in_force(rehearsal).protocol).prospects[-1]
+    forecast = assess(rehearsal, in_force(rehearsal).protocol).prospects["cheap"]
     first, second = found["outcomes"]
     assert (first["scenario"], second["scenario"]) == first["scenarios"] == ("sastos", "embargo")
     assert (first["runs"], first["runs_outside"]) == (len(truth), 0)

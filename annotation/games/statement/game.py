@@ -170,6 +170,12 @@ class StatementGame(base.Game[StatementScenario, State, Move]):
         by_vote = scenario.versions[version].passes_by == "consensus"
         return settles(scenario, version) if by_vote else None
 
+    def is_deadlocked(self, scenario: StatementScenario, version: str) -> bool:
+        return scenario.versions[version].passes_by != "consensus"
+
+    def parties(self, scenario: StatementScenario) -> Sequence[str]:
+        return [member.name for member in scenario.members]
+
     def fails_regardless(self, state: State) -> bool:
         return state.false_impossible
 

@@ -5,6 +5,7 @@ stands for runs has the field `bar`, which a click reports.
 """
 
 from collections.abc import Mapping, Sequence
+from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 
 import altair as alt
@@ -35,10 +36,45 @@ _FILLS = {
 _BLUE, _INK, _MUTED, _LINE = "#0072B2", "#1c2430", "#555e6b", "#e3e0d8"
 _ROW = 44
 _PERCENT = alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1], grid=False)
-_KEY = alt.Legend(
-    orient="bottom", direction="vertical", title=None, labelLimit=320, symbolOpacity=1
-)
+#: Of a label beside a row and of one in a key, in characters. A longer one goes on a new line.
+_BESIDE, _IN_KEY = 24, 40
+_LINE_HEIGHT = 13
 _TIP = [alt.Tooltip("player:N", title="Player"), alt.Tooltip("detail:N", title="Runs")]
+
+
+def _lines(characters: int) -> str:
+    """Give the expression that breaks a label into lines: at a space, a slash or the limit."""
+    line = f".{{1,{characters}}}(?: |$)|.{{1,{characters}}}/|.{{{characters}}}"
+    return f"split(trim(replace(datum.label, regexp('({line})', 'g'), '$1\\n')), '\\n')"
+
+
+def _beside(**more: Any) -> alt.Axis:
+    """Give an axis of names, each whole and centred on its row."""
+    up = alt.ExprRef(f"{-_LINE_HEIGHT / 2} * (length({_lines(_BESIDE)}) - 1)")
+    return alt.Axis(
+        labelExpr=_lines(_BESIDE),
+        labelLimit=0,
+        labelLineHeight=_LINE_HEIGHT,
+        labelOffset=up,
+        **more,
+    )
+
+
+def _row_for(names: Sequence[str], least: int) -> int:
+    """Give the height of a row that has room for the longest of these names."""
+    lines = max(len(wrap(name, _BESIDE, break_on_hyphens=False)) for name in names)
+    return max(least, _LINE_HEIGHT * lines + 6)
+
+
+def _key() -> alt.Legend:
+    return alt.Legend(
+        orient="bottom",
+        direction="vertical",
+        title=None,
+        labelExpr=_lines(_IN_KEY),
+        labelLimit=0,
+        symbolOpacity=1,
+    )
 
 
 def stacked(names: Sequence[str], parts: Marks, categories: Sequence[str]) -> alt.LayerChart:
@@ -51,7 +87,14 @@ def stacked(names: Sequence[str], parts: Marks, categories: Sequence[str]) -> al
     colour = alt.Color(
         "category:N",
         scale=alt.Scale(domain=[*map(printable, fills)], range=list(fills.values())),
-        legend=alt.Legend(orient="top", title=None, columns=3, labelLimit=95, symbolType="square"),
+        legend=alt.Legend(
+            orient="top",
+            title=None,
+            columns=3 if max(map(len, categories)) <= 12 else 2,
+            labelExpr=_lines(_BESIDE - 4),
+            labelLimit=0,
+            symbolType="square",
+        ),
     )
     base = _in_rows(marks, len(names))
     bars = _clickable(
@@ -89,7 +132,7 @@ def intervals(marks: Marks, title: str, percent: bool, line: float | None) -> al
     """
     names = list(dict.fromkeys(printable(mark["name"]) for mark in marks))
     whose = list(dict.fromkeys(mark["by"] for mark in marks if "by" in mark))
-    labels = alt.Axis(ticks=False, domain=False, grid=not whose, labelLimit=190, labelPadding=6)
+    labels = _beside(ticks=False, domain=False, grid=not whose, labelPadding=6)
     apart = alt.when("datum.apart")
     base = _over(marks).encode(
         alt.Y("name:N", title=None, axis=labels).scale(domain=names, paddingInner=0.3),
@@ -117,7 +160,7 @@ def intervals(marks: Marks, title: str, percent: bool, line: float | None) -> al
     if line is not None:
         limit = _over([{"value": line}]).mark_rule(color=_INK, strokeDash=[4, 3])
         layers.append(limit.encode(along("value")))
-    return _chart(layers, (27 if whose else 19) * len(names))
+    return _chart(layers, _row_for(names, 27 if whose else 19) * len(names))
 
 
 def grid(names: Sequence[str], cells: Marks, categories: Sequence[str]) -> alt.LayerChart:
@@ -125,7 +168,7 @@ def grid(names: Sequence[str], cells: Marks, categories: Sequence[str]) -> alt.L
     darkest = max(0.2, *(cell["value"] for cell in cells))
     marks = [{**c, "ink": "#ffffff" if c["value"] > 0.8 * darkest else "#000000"} for c in cells]
     axis = alt.Axis(
-        orient="top", labelAngle=-90, ticks=False, domain=False, labelLimit=150, labelPadding=8
+        orient="top", labelAngle=-90, ticks=False, domain=False, labelLimit=0, labelPadding=8
     )
     across = alt.X("category:N", sort=None, title=None, axis=axis).scale(
         domain=[*map(printable, categories)]
@@ -164,7 +207,7 @@ def against_cost(points: Marks, title: str, level: tuple[str, float] | None) -> 
     key = alt.Color(
         "key:N",
         scale=alt.Scale(domain=[printable(mark["key"]) for mark in marks], range=[_BLUE]),
-        legend=alt.Legend(orient="bottom", direction="vertical", title=None, labelLimit=270),
+        legend=_key(),
     )
     dots = base.mark_circle(size=330, opacity=1, stroke="#ffffff", cursor="pointer")
     numbers = base.mark_text(color="#ffffff", fontSize=11, dy=0.5, cursor="pointer")
@@ -192,27 +235,27 @@ def lines(marks: Marks, columns: Sequence[str], axes: tuple[str, str]) -> alt.La
 
 def dots(marks: Marks, columns: Sequence[str], axes: tuple[str, str]) -> alt.LayerChart:
     """Likewise, with a band of the chart for each column."""
-    axis = alt.Axis(labelLimit=130, grid=True, tickBand="extent")
+    axis = _beside(grid=True, tickBand="extent")
     down = alt.Y("column:N", title=None, axis=axis).scale(domain=[*map(printable, columns)])
     players = len({mark["player"] for mark in marks})
     base = _by_player(marks).encode(down, yOffset="player:N")
     along = alt.Axis(title=axes[1], tickCount=5)
     spread = base.mark_rule(strokeWidth=2).encode(alt.X("low:Q", axis=along), x2="high:Q")
     dot = _points(base, marks).encode(alt.X("value:Q", axis=along))
-    return _chart([spread, dot], len(columns) * (20 + 10 * players))
+    return _chart([spread, dot], len(columns) * _row_for(columns, 20 + 10 * players))
 
 
 def _by_player(marks: Marks) -> alt.Chart:
     players = list(dict.fromkeys(printable(mark["player"]) for mark in marks))
     fills = [fill for fill in _FILLS if fill != "#F0E442"] + ["#000000"]
-    colour = alt.Color("player:N", scale=alt.Scale(domain=players, range=fills), legend=_KEY)
+    colour = alt.Color("player:N", scale=alt.Scale(domain=players, range=fills), legend=_key())
     return _over(marks).encode(color=colour, tooltip=_TIP)
 
 
 def _points(base: alt.Chart, marks: Marks) -> alt.Chart:
     """Each player has a shape too, so that nothing rests on its colour."""
     players = list(dict.fromkeys(printable(mark["player"]) for mark in marks))
-    shape = alt.Shape("player:N", scale=alt.Scale(domain=players), legend=_KEY)
+    shape = alt.Shape("player:N", scale=alt.Scale(domain=players), legend=_key())
     points: alt.Chart = base.mark_point(filled=True, opacity=1, size=45).encode(shape=shape)
     return points
 
@@ -299,7 +342,7 @@ def judges_against_cost(
         color=alt.Color(
             "Verdict:N",
             scale=alt.Scale(domain=verdicts, range=["#0072B2", "#D55E00", "#767676"]),
-            legend=alt.Legend(orient="bottom", title=None),
+            legend=alt.Legend(orient="bottom", direction="vertical", title=None, labelLimit=0),
         ),
         shape=alt.Shape(
             "Verdict:N", scale=alt.Scale(domain=verdicts, range=["circle", "cross", "diamond"])

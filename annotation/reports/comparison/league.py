@@ -12,6 +12,7 @@ from annotation.analysis.ranking import ranking
 from annotation.analysis.scored import Pool, pool
 from annotation.core.base import Measure, RatingsNeeded
 from annotation.core.errors import InputError
+from annotation.core.options import in_words
 from annotation.core.prose import count, listed
 from annotation.llm.costs import Prices
 from annotation.llm.judges import judge_label
@@ -24,16 +25,20 @@ from annotation.questions.wording import dollars, measure_figure
 from annotation.reports.blocks import Chart, Table
 from annotation.reports.comparison.exhibits import interval_chart
 from annotation.reports.comparison.tables import (
+    LATER_NOTE,
     NO_RUN,
     difference_cell,
     dropouts_cell,
     judges_cell,
     panel_cell,
+    played_cell,
 )
 from annotation.reports.naming import readable_names
 from annotation.stats.contrast import of_pairs
 from annotation.stats.difference import Difference
 from annotation.stats.estimate import Estimate
+
+_TOO_FEW = "Too few read"
 
 
 def basis(found: Comparison, measure: Measure) -> str:
@@ -56,7 +61,10 @@ def league_table(whole: Findings, found: Comparison, measure: Measure, first: st
             one.label: _cell(measure, one) for one in players
         }
         if read:
-            cells = {label: panel_cell(rate) for label, rate in read.rates.items()}
+            cells = {
+                label: panel_cell(rate) if rate.by_panel else _TOO_FEW
+                for label, rate in read.rates.items()
+            }
             columns[f"{name}, by the panel"] = cells
         if read and whole.truth:
             columns["In truth"] = {p.label: f"{whole.true_rate(p.runs):.0%}" for p in players}
@@ -64,19 +72,24 @@ def league_table(whole: Findings, found: Comparison, measure: Measure, first: st
         [
             one.label,
             *(own.get(one.label, "—") for own in columns.values()),
+            played_cell(found, one.label),
             judges_cell(one.judges()) if len(found.judges) > 1 else "",
         ]
         for one in _in_order(found, measure, first)
         if one.runs
     ]
-    rows += [[one.label, NO_RUN, *[""] * len(columns)] for one in found.absent]
+    rows += [[one.label, NO_RUN, *[""] * (len(columns) + 1)] for one in found.absent]
     notes = ["In brackets: 95% intervals."]
     if len(found.judges) == 1 and found.judge:
         notes.append(f"The judge is {judge_label(found.judge)}.")
     if measure.forfeit is not None and any(one.dropouts for one in found.players):
         notes.append("A refusal or a give-up counts as an attempt that did not pass.")
-    title = f"{measure.label}: every player in {found.loaded.scenario.title}"
-    return Table(title, ["Player", *columns, "Judge"], rows, [" ".join(notes)])
+    if found.latecomers:
+        notes.append(LATER_NOTE)
+    edition = f" ({found.edition})" if found.edition else ""
+    case = f"{found.loaded.scenario.title}{edition}{in_words(found.options)}"
+    title = f"{measure.label}: every player in {case}"
+    return Table(title, ["Player", *columns, "Played", "Judge"], rows, [" ".join(notes)])
 
 
 def shown_values(found: Comparison) -> dict[str, float | None]:

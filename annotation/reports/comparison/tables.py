@@ -8,8 +8,9 @@ from annotation.analysis.corrected import Rate
 from annotation.analysis.findings import Comparison
 from annotation.analysis.league import Corrected
 from annotation.analysis.ranking import Contest, Ranking
-from annotation.analysis.scored import JUDGED_BY, SETTING, Pool, Rescored, pool
+from annotation.analysis.scored import JUDGED_BY, SETTING, Pool, Rescored, ScoredRun, pool
 from annotation.core.base import Measure
+from annotation.core.options import in_words
 from annotation.core.prose import count
 from annotation.llm.judges import judge_label
 from annotation.questions.leads import GROUPS_NOTE
@@ -35,6 +36,7 @@ _PART_READ = (
     "A player's runs that the panel has not settled are filled in from its own that it has, and "
     "the interval allows for that. A result that no score can change counts as settled."
 )
+LATER_NOTE = "A row with a date was played later than the others."
 JUDGE_ONLY = "by the judge: too few read"
 
 
@@ -62,6 +64,7 @@ def ranks_table(
                 *panel.get(one.label, ["", "", ""] if panel else []),
                 judges_cell(one.judges()) if len(found.judges) > 1 else "",
                 judges_cell(one.judges_in_play()) if mixed else "",
+                played_cell(found, one.label),
                 " ".join(filter(None, [own.note, dropouts_cell(one, measure)])),
             ]
         )
@@ -77,13 +80,24 @@ def ranks_table(
     )
     if version is None and any(max(column) - min(column) > 0.1 for column in shares):
         notes.append(_UNEVEN)
+    if found.latecomers:
+        notes.append(LATER_NOTE)
     own_columns = [f"{measure.label} (95% interval)", "Runs", "Group"]
     if by_panel:
         own_columns = ["By the judge (95% interval)", "Runs", "Group by the judge"]
         own_columns += ["By the panel (95% interval)", "Runs settled", "Group by the panel"]
         notes.insert(0, _ALL_READ if by_panel.complete else _PART_READ)
-    header = ["Player", *own_columns, "Judge", "Judge in play", "Note"]
+    header = ["Player", *own_columns, "Judge", "Judge in play", "Played", "Note"]
     return Table(f"{measure.label}, {found.cut_label(version)}", header, rows, notes)
+
+
+def played_cell(found: Comparison, player: str) -> str:
+    """Date a player's runs, if they were played later than the others'."""
+    return " to ".join(dict.fromkeys(found.latecomers.get(player, ())))
+
+
+def _setting(one: ScoredRun) -> str:
+    return one.run.scenario + in_words(one.run.terms.options)
 
 
 def dropouts_cell(player: Pool, measure: Measure) -> str:
@@ -131,7 +145,7 @@ def effort_table(pools: Sequence[Pool]) -> Table:
             redos = one.redos(judging=False), one.redos(judging=True)
             rows.append(
                 [
-                    f"{one.label} in {first.run.scenario}\n{judge_label(first.judge)}",
+                    f"{one.label} in {_setting(first)}\n{judge_label(first.judge)}",
                     f"{len(one.runs):,}" + f" ({retried} only when tried again)" * bool(retried),
                     *(f"{len(others):,}" for others in (one.failed, one.unfinished)),
                     cost_of(spent) if spent.calls else "",
@@ -173,7 +187,7 @@ def rejudged_table(runs: Sequence[Rescored]) -> Table:
 
     rows = [
         [
-            f"{one.after.label}, {one.after.first.version}",
+            f"{one.after.label}\n{_setting(one.after.first)}, {one.after.first.version}",
             str(len(one.after.runs)),
             cell(one.before),
             cell(one.after),
@@ -188,7 +202,7 @@ def changes_table(runs: Sequence[Rescored]) -> Table:
     rows = [
         [
             one.after.run.id,
-            f"{one.after.run.player}, {one.after.version}",
+            f"{one.after.run.player}\n{_setting(one.after)}, {one.after.version}",
             "\n".join(
                 f"{m.label}: {measure_value(m, before)} → {measure_value(m, after)}"
                 for m, (before, after) in one.changes.items()
