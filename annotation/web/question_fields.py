@@ -70,7 +70,7 @@ class Fields:
     def models(self, label: str, value: Sequence[str]) -> list[str]:
         models, key = self.protocol.models, f"{self.prefix}-players"
         named = [name for name in value if name in models]
-        return st.multiselect(label, models, named, key=key, placeholder="All")
+        return st.multiselect(label, models, named, key=key, placeholder="All", wrap=True)
 
     def judges(self, label: str, value: Sequence[str]) -> list[str]:
         offered = dict.fromkeys([*value, *eligible_judges(self.protocol.models)])
@@ -82,6 +82,7 @@ class Fields:
             f"{self.prefix}-judges",
             placeholder="Choose, or type provider/model",
             accept_new_options=True,
+            wrap=True,
         )
 
     def scenario(self, label: str, value: str | None) -> str | None:
