@@ -126,7 +126,7 @@ def show_analyses(one: Comparison) -> None:
 offer_report()
 figures.name_the_judge(researcher)
 frozen = researcher.read(in_force)
-rename = renaming(model_names(found))
+rename = renaming(model_names(found, *(one.judge for one in found.verdicts)))
 for answer in researcher.read(answered, found, frozen, wait=False):
     blocks.show([answer.renamed(rename)])
 if doubts := found.leagues and unfit(found.leagues[0]):

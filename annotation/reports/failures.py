@@ -202,10 +202,12 @@ def telling(rules: Sequence[Broken], most: int) -> list[Quotation]:
         lacking = ""
         if first.left_out:
             lacking = f" The fault is in what the text left out ({first.left_out})."
+        alike = len(runs_of([first, *like]))
+        worded_so = f", {alike:,} of them in words like these" if alike > 1 else ""
         about = (
             f"{who}, in run {first.scored.run.id[:6]} ({rule.where} version), broke the rule "
             f"“{rule.rule}” ({first.quote.mark}).{lacking} It was broken in "
-            f"{_of_runs(rule)}, {len(runs_of([first, *like])):,} of them in words like these."
+            f"{_of_runs(rule)}{worded_so}."
         )
         found.setdefault(first.words, Quotation(first.words, about))
     return list(found.values())[:most]

@@ -69,7 +69,7 @@ STATISTICS = (
     "Proschan and Brittain matches it. Where neither side's mean varies, Fisher's test is used. "
     "No correction is made across questions, measures, versions or judges.",
 )
-_OF_PEOPLE = (
+OF_PEOPLE = (
     "A person's several cases count as the independent runs that they are worth, and their "
     "practice runs are clustered. People against each model is a family of its own, with "
     "Bonferroni's correction of both p-values and intervals."
@@ -131,8 +131,9 @@ def who_played(found: Findings) -> str:
     return " ".join(said)
 
 
-def _left_out(found: Findings) -> str:
-    or_people = ", or that a person gave up or left for a week," if found.standings else ""
+def left_out(*, people: bool) -> str:
+    """Say which runs count as failures, and which are in no figure."""
+    or_people = ", or that a person gave up or left for a week," if people else ""
     return _LEFT_OUT.format(or_people=or_people)
 
 
@@ -186,7 +187,7 @@ def _runs(found: Findings) -> str:
         return ""
     said = ["Every player had the same view of the game and made the same kind of move."]
     if any(one.dropout for one in found.scored):
-        said.append(_left_out(found))
+        said.append(left_out(people=bool(found.standings)))
     judges = dict.fromkeys(judge for one in found.leagues for judge in one.judges if judge)
     if judges:
         said.append(f"The texts were scored by {listed(map(judge_label, judges))}.")
@@ -310,7 +311,7 @@ def limits(found: Findings, name: str | None) -> Iterator[str]:
 def in_full(found: Findings) -> Iterator[Block]:
     if found.comparisons:
         yield Words("Runs", "heading")
-        yield Words(f"{COMPARING} {_left_out(found)}")
+        yield Words(f"{COMPARING} {left_out(people=bool(found.standings))}")
         yield conditions_table(found)
         yield Words(cost(found))
     if found.standings:
@@ -320,7 +321,7 @@ def in_full(found: Findings) -> Iterator[Block]:
         yield Words("Statistics", "heading")
         yield from map(Words, [*STATISTICS, CONTRASTS])
     if found.comparisons and found.standings:
-        yield Words(_OF_PEOPLE)
+        yield Words(OF_PEOPLE)
     if any(not one.audit.in_full for one in found.panel.samples):
         yield Words("The audit", "heading")
         yield Words(audit.METHOD)

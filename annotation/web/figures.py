@@ -10,7 +10,7 @@ from annotation.reports.latest import held_revision
 from annotation.web import markup
 
 _BEHIND = (
-    "Being worked out. The study has changed since the grey figures below were computed, and the "
+    "Being worked out. The study has changed since the grey figures were computed, and the "
     "new ones will replace them by themselves."
 )
 

@@ -74,7 +74,7 @@ def test_chair_to_consensus_rate_twice_and_find_alpha(server, new_page, study, s
 
     answers, luck = [], random.Random(5)
     for link, then in zip(
-        rater_links, ["waiting for a second rater", "Among the panel"], strict=True
+        rater_links, ["waiting for a second rater", "How far the raters agree"], strict=True
     ):
         rater = new_page(has_touch=True, viewport={"width": 820, "height": 1100})
         begin_rating(rater, link)
@@ -82,6 +82,8 @@ def test_chair_to_consensus_rate_twice_and_find_alpha(server, new_page, study, s
         items = {t.id: t.item for t in study.tasks.of_round(1) if t.asking.purpose == "independent"}
         answers.append({(items[t], q): value for (t, q), value in given.items() if t in items})
         expect(researcher.get_by_text(then)).to_be_visible()
+    researcher.get_by_text("The judge against the panel, question by question").click()
+    researcher.get_by_text("How far the raters agree").click()
     expect(researcher.get_by_text("against the panel: phrases (practice-grade)")).to_be_visible()
 
     table = researcher.get_by_role("table", name="Among the panel")

@@ -4,8 +4,8 @@ A player's name stands above its bar, and not beside it, so that a chart fits a 
 stands for runs has the field `bar`, which a click reports.
 """
 
+import re
 from collections.abc import Mapping, Sequence
-from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 
 import altair as alt
@@ -42,10 +42,15 @@ _LINE_HEIGHT = 13
 _TIP = [alt.Tooltip("player:N", title="Player"), alt.Tooltip("detail:N", title="Runs")]
 
 
+def _line(characters: int) -> str:
+    """Give the pattern of a label's line, which ends at a space, a slash or the limit."""
+    return f".{{1,{characters}}}(?: |$)|.{{1,{characters}}}/|.{{{characters}}}"
+
+
 def _lines(characters: int) -> str:
-    """Give the expression that breaks a label into lines: at a space, a slash or the limit."""
-    line = f".{{1,{characters}}}(?: |$)|.{{1,{characters}}}/|.{{{characters}}}"
-    return f"split(trim(replace(datum.label, regexp('({line})', 'g'), '$1\\n')), '\\n')"
+    """Give the Vega expression that breaks a label into lines."""
+    broken = f"replace(datum.label, regexp('({_line(characters)})', 'g'), '$1\\n')"
+    return f"split(trim({broken}), '\\n')"
 
 
 def _beside(**more: Any) -> alt.Axis:
@@ -62,7 +67,7 @@ def _beside(**more: Any) -> alt.Axis:
 
 def _row_for(names: Sequence[str], least: int) -> int:
     """Give the height of a row that has room for the longest of these names."""
-    lines = max(len(wrap(name, _BESIDE, break_on_hyphens=False)) for name in names)
+    lines = max(len(re.findall(_line(_BESIDE), name)) for name in names)
     return max(least, _LINE_HEIGHT * lines + 6)
 
 
@@ -356,4 +361,4 @@ def judges_against_cost(
     joins = base.mark_line(color="#b4b2aa", strokeDash=[3, 3]).encode(detail="judge:N")
     bars = base.mark_rule(color="#555e6b").encode(y=alt.Y("low:Q", title=title), y2="high:Q")
     numbers = base.mark_text(dx=13, dy=-9, fontSize=13).encode(text="number:N")
-    return alt.LayerChart(layer=[joins, bars, points, numbers], height=420)
+    return _chart([joins, bars, points, numbers], 320)

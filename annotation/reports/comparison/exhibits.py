@@ -12,7 +12,7 @@ from annotation.core.prose import count
 from annotation.questions.result import Intervals
 from annotation.questions.wording import dollars, figure, out_of
 from annotation.reports.blocks import Bar, Chart, Table
-from annotation.reports.naming import readable_names
+from annotation.reports.naming import readable_names, renaming
 from annotation.stats.estimate import Estimate
 from annotation.study.runs import Run
 
@@ -35,8 +35,10 @@ def interval_chart(found: Intervals) -> Chart:
     )
     readings = {"By the judge": figures, "By the panel": by_panel} if by_panel else {"": figures}
     names = readable_names(label for label, one in figures.items() if one.value is not None)
+    # A label may have a model's identifier among other words, such as its price.
+    inner = renaming(readable_names(word for name in names.values() for word in name.split()))
     marks = [
-        {"name": names[label], "value": one.value, "apart": label in found.apart}
+        {"name": inner(names[label]), "value": one.value, "apart": label in found.apart}
         | dict(zip(("low", "high"), one.ci or (one.value, one.value), strict=True))
         | {"detail": figure(one, percent=percent)}
         | ({"by": by} if by else {})

@@ -80,10 +80,12 @@ def document(study: Study, found: Assessed, *, frozen: bool = False) -> Document
         _READING,
         methods.CONTRASTS,
         methods.STATISTICS[0],
+        *([methods.OF_PEOPLE] if protocol.chairs else []),
         audit.METHOD,
         audit.ESTIMATES,
     ]
-    exclusions = [methods.PEOPLE, methods.LEFT_OUT] if protocol.chairs else [methods.LEFT_OUT]
+    exclusions = [methods.PEOPLE] if protocol.chairs else []
+    exclusions.append(methods.left_out(people=bool(protocol.chairs)))
     sections = [
         section("Questions", [Words(status, "note"), *prospects(found)]),
         section("Design", [*map(Words, _design(checked)), _players(protocol)]),
