@@ -70,9 +70,8 @@ def test_the_report_stands_alone_names_nobody_and_keeps_hostile_text_as_text(
     give(desk, open_sheets(desk)[0], value=1)
 
     found = json.loads(penholder("report", "--html", "--to", "out", "--json"))
-    html = "".join(
-        (tmp_path / name).read_text() for name in ("report.html", "report-supplement.html")
-    )
+    names = "report.html", "report-supplement.html", "out/report-appendix.html"
+    html = "".join((tmp_path / name).read_text() for name in names)
     page = Page(html)
     assert not {"script", "img", "link"} & {*page.tags}
     assert all(address.startswith("#") for address in page.addresses)
