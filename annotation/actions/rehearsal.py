@@ -24,7 +24,7 @@ from annotation.core.files import scratch_in
 from annotation.llm.costs import Spending
 from annotation.llm.phrase_judge import phrase_judge
 from annotation.llm.wire import Place
-from annotation.people import consent
+from annotation.people import consent, publication
 from annotation.people.baseline import release
 from annotation.people.links import chair_grant, enlist
 from annotation.play import driver
@@ -216,7 +216,9 @@ class _Rehearsal:
         return person, token
 
     def _seat_a_chair(self, name: str) -> str:
-        person, _ = self._person(Role.CHAIR, name.rpartition("-")[2], chair_grant(self._study))
+        number = name.rpartition("-")[2]
+        person, _ = self._person(Role.CHAIR, number, chair_grant(self._study))
+        publication.choose(self._study, person, allowed=int(number) % 2 == 1)
         self._study.sittings.describe(person, Background(language=SIMULATED))
         return person
 

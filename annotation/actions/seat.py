@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from annotation.actions.desk import Desk, Role, Saved, Saving, exchange
 from annotation.actions.turns import Seat, Turn
@@ -12,6 +12,7 @@ from annotation.core.base import MoveNeeded
 from annotation.core.data import Data, Typed
 from annotation.core.errors import InputError
 from annotation.core.rubric import MAX_COMMENT
+from annotation.people import publication
 from annotation.people.assignments import bank
 from annotation.people.consent import agree
 from annotation.play import driver
@@ -46,6 +47,10 @@ class Declaring(Data):
     note: Typed = Field(default="", max_length=MAX_COMMENT)
 
 
+class Publishing(Data):
+    allowed: StrictBool
+
+
 class SeatDesk(Desk):
     role = Role.CHAIR
 
@@ -69,6 +74,12 @@ class SeatDesk(Desk):
             if not (seat.consent_due or seat.admitted):
                 study.sittings.describe(seat.person, background)
             return seat.turn()
+
+    def publish(self, choice: Publishing) -> Turn:
+        """Store whether what the person wrote may be published. They may change it at any time."""
+        with self._open() as (study, invitation):
+            publication.choose(study, invitation.pseudonym, allowed=choice.allowed)
+            return Seat(study, invitation).turn()
 
     def warm_up(self) -> Turn:
         """Open the warm-up, if the person has had no run yet. A repeat changes nothing."""

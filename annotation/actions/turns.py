@@ -13,6 +13,7 @@ from annotation.core.data import Data, content_hash
 from annotation.core.errors import AccessError
 from annotation.llm.judges import is_practice_grade, judge_for
 from annotation.llm.names import shared_company
+from annotation.people import publication
 from annotation.people.allowance import can_afford
 from annotation.people.background import Asked, asked_in
 from annotation.people.baseline import allocate, exposures, family_of, is_released
@@ -65,6 +66,9 @@ class Turn(Data):
     #: How many cases the person is asked to play, and how many of them are yet to be begun.
     cases: int = 1
     cases_left: int = 0
+    #: What the person may agree to about publishing their texts, and whether they have.
+    publication: str = publication.WORDING
+    publishes: bool = False
 
 
 class Seat:
@@ -91,6 +95,10 @@ class Seat:
     @property
     def admitted(self) -> bool:
         return not self.consent_due and self._study.sittings.background(self.person) is not None
+
+    @property
+    def publishes(self) -> bool:
+        return self.person in self._study.publishing.allowed()
 
     @property
     def game(self) -> str:
@@ -194,6 +202,7 @@ class Seat:
             else asked_in(self._study, self._loaded.hash),
             affordable=self.affordable,
             cases=len(self._cases),
+            publishes=self.publishes,
             warm_up=self._loaded.scenario.warm_up is not None,
             practice=bool(exposures(self._study, self.person, self._family)),
         )
@@ -235,4 +244,5 @@ class Seat:
             affordable=not (is_over or run.terms.warm_up) or self.affordable,
             cases=len(self._cases),
             cases_left=len(self._left),
+            publishes=self.publishes,
         )

@@ -49,6 +49,7 @@ runs:
   standing_reasons: Why it does not count toward the baseline.
   active_seconds: The person's active time.
   ai_help: What the person declared, none, language or substance.
+  may_publish: Whether the person has agreed that what they wrote may be shown on a public website.
 items:
   item: The item's id.
   draft: The whole text that it is cut from.

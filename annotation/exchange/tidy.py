@@ -11,6 +11,7 @@ from annotation.core.yaml_text import read_yaml
 from annotation.exchange.formats import Tidy
 from annotation.llm.judges import is_practice_grade
 from annotation.people.baseline import Standing, resumable_runs
+from annotation.people.publication import private_runs
 from annotation.reports.baseline import version_of
 from annotation.reports.comparison.gathering import findings
 from annotation.reports.comparison.league import shown_values
@@ -126,6 +127,7 @@ def _runs(study: Study) -> Iterable[Row]:
     tabled = {one.run.id for league in found.leagues for one in league.runs}
     counted = {one.run.id for own in pool(attempts(in_play(found.scored))) for one in own.runs}
     shown = {run: value for league in found.leagues for run, value in shown_values(league).items()}
+    private = private_runs(study)
     return (
         {
             "run": one.run.id,
@@ -155,6 +157,7 @@ def _runs(study: Study) -> Iterable[Row]:
             **one.measures,
             **{name: " ".join(categories) for name, categories in one.categories.items()},
             **(_standing(one.standing) if one.standing else {}),
+            "may_publish": one.run.id not in private if one.standing else None,
         }
         for one in in_play(found.scored)
     )

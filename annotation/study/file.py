@@ -23,6 +23,7 @@ from annotation.study.masking import Masking
 from annotation.study.people import People, Sittings
 from annotation.study.promises import Promised
 from annotation.study.protocols import Protocols
+from annotation.study.publishing import Publishing
 from annotation.study.ratings import RatingLog
 from annotation.study.rounds import Rounds, Tasks
 from annotation.study.runs import Runs, Scores
@@ -68,6 +69,7 @@ class Study(Store):
         self.guides = Guides(db)
         self.halves = Halves(db)
         self.sittings = Sittings(db)
+        self.publishing = Publishing(db)
         self.transfer = Transfer(db)
         self.imports = Imports(db)
         self.actions = Actions(db)

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from annotation.core.errors import InputError
 from annotation.core.rubric import Rubric
 from annotation.study.erasure import OF_RUNS, UNUSED_PARTS
+from annotation.study.publishing import PUBLICATION
 from annotation.study.store import Store, new_id, now
 from annotation.study.transfer import TABLES
 
@@ -351,6 +352,7 @@ class Imports(Store):
         with suppress(sqlite3.IntegrityError), self.writing():
             for rows in (
                 "backgrounds WHERE person = ?",
+                f"consents WHERE person = ? AND role = '{PUBLICATION}'",
                 "invitations WHERE person = ? AND token_hash LIKE 'none %'",
                 "people WHERE pseudonym = ?",
                 "participants WHERE name = ?",

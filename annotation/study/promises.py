@@ -1,6 +1,7 @@
 """Keep beside a study what a restored backup must not undo: revocations, withdrawals and pay.
 
-The file has hashes of tokens, pseudonyms and sums of money, and no name.
+A consent to publish that was taken back is a revocation too. The file has hashes of tokens,
+pseudonyms, times and sums of money, and no name.
 """
 
 import re
@@ -15,6 +16,7 @@ from annotation.core.errors import InputError, StudyError
 from annotation.core.files import save
 from annotation.study.assignments import Assignment, Assignments
 from annotation.study.people import Role
+from annotation.study.publishing import Publishing
 from annotation.study.store import Store, now
 from annotation.study.withdrawal import erase, finish_withdrawal
 
@@ -38,6 +40,8 @@ class Promises(Data):
     study: str
     revoked: frozenset[str] = frozenset()
     withdrawn: frozenset[str] = frozenset()
+    #: By person, when they last took back their consent to publish.
+    unpublished: dict[str, str] = Field(default_factory=dict)
     #: By assignment.
     pay: dict[str, Pay] = Field(default_factory=dict)
 
@@ -46,6 +50,7 @@ class Promises(Data):
             study=later.study,
             revoked=self.revoked | later.revoked,
             withdrawn=self.withdrawn | later.withdrawn,
+            unpublished=dict(sorted([*self.unpublished.items(), *later.unpublished.items()])),
             pay={
                 key: one
                 for key, one in (self.pay | later.pay).items()
@@ -118,7 +123,8 @@ class Promised(Store):
                 total(earned), total((json_extract(terms, '$.agreed') + 1) * rowid)
             FROM assignments
         """
-        return f"{_stamp(study)}|{self._db.execute(sql).fetchone()}"
+        refusals = "".join(Publishing(self._db).refused().values())
+        return f"{_stamp(study)}|{self._db.execute(sql).fetchone()}{refusals}"
 
     def _made(self, study_id: str) -> Promises:
         revoked = "SELECT token_hash FROM invitations WHERE revoked_at NOTNULL"
@@ -128,6 +134,7 @@ class Promised(Store):
             study=study_id,
             revoked=frozenset(token for (token,) in self._db.execute(revoked)),
             withdrawn=frozenset(person for (person,) in self._db.execute(withdrawn)),
+            unpublished=Publishing(self._db).refused(),
             pay={
                 one.id: Pay(person=one.person, role=one.role, earned=one.earned, agreed=one.agreed)
                 for one in paid
@@ -136,7 +143,8 @@ class Promised(Store):
         )
 
     def _honour(self, kept: Promises) -> None:
-        """Revoke those links again, and owe those sums again. Withdrawing is for the caller."""
+        """Revoke those links and consents again, and owe those sums. The caller withdraws."""
+        Publishing(self._db).honour(kept.unpublished)
         sql = "UPDATE invitations SET revoked_at = ? WHERE token_hash = ? AND revoked_at ISNULL"
         for token in kept.revoked:
             self._db.execute(sql, [now(), token])

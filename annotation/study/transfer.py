@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass, field
 from annotation.core.errors import InputError
 from annotation.study import migrations
 from annotation.study.protocols import Protocols
+from annotation.study.publishing import PUBLICATION
 from annotation.study.store import Row, Store, now
 
 
@@ -26,10 +27,12 @@ class _Travel:
     stays: str = ""
     #: The table that takes its rows in another study, if that is another.
     into: str | None = None
+    #: Of two copies of a row, the one with the later `at` replaces these columns of the other.
+    replaced: str = ""
 
 
-# In an order in which each refers only to those before it. Real names, links, consents, unsent
-# text, drafts of scenarios and the versions yet to be given out never travel.
+# In an order in which each refers only to those before it. Real names, links, consents to take
+# part, unsent text, drafts of scenarios and the versions yet to be given out never travel.
 TABLES = {
     "participants": _Travel("name"),
     "people": _Travel(
@@ -41,6 +44,9 @@ TABLES = {
             created_at AS revoked_at FROM invitations WHERE role = 'researcher'""",
     ),
     "backgrounds": _Travel("person"),
+    "consents": _Travel(
+        "person role", select=f"* FROM consents WHERE role = '{PUBLICATION}'", replaced="text at"
+    ),
     "scenarios": _Travel("hash", later="edition"),
     "rubrics": _Travel("scenario_name content"),
     "questions": _Travel("hash"),
@@ -159,4 +165,7 @@ class Transfer(Store):
         for column in (column for column in TABLES[table].later.split() if row[column]):
             sql = f"UPDATE {table} SET {column} = ? WHERE rowid = ? AND {column} ISNULL"  # noqa: S608
             filled += self._db.execute(sql, [row[column], place]).rowcount
+        for column in TABLES[table].replaced.split():
+            sql = f"UPDATE {table} SET {column} = ? WHERE rowid = ? AND at < ?"  # noqa: S608
+            filled += self._db.execute(sql, [row[column], place, row["at"]]).rowcount
         return bool(filled) and table not in {"scenarios", "texts"}

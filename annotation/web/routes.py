@@ -20,7 +20,7 @@ from annotation.actions.desk import Desk, Role, Saving
 from annotation.actions.preview import preview_desk
 from annotation.actions.rater import RaterDesk, Wanted
 from annotation.actions.researcher import Researcher
-from annotation.actions.seat import Clocking, Declaring, SeatDesk, Sending
+from annotation.actions.seat import Clocking, Declaring, Publishing, SeatDesk, Sending
 from annotation.core.data import MAX_PART, Data
 from annotation.core.errors import AccessError, InputError, PenholderError, StudyError
 from annotation.core.files import clear_scratch
@@ -71,6 +71,7 @@ def build(researchers_page: str) -> list[Route]:
         *_calls("seat/turn", SeatDesk, _Near, lambda desk, _: desk.turn()),
         *_calls("seat/consent", SeatDesk, _Words, lambda desk, words: desk.consent(words.text)),
         *_calls("seat/background", SeatDesk, Background, SeatDesk.describe),
+        *_calls("seat/publish", SeatDesk, Publishing, SeatDesk.publish),
         *_calls("seat/warm-up", SeatDesk, _Near, lambda desk, _: desk.warm_up()),
         *_calls("seat/begin", SeatDesk, _Near, lambda desk, after: desk.begin(after.id)),
         *_calls("seat/save", SeatDesk, Saving[Change], SeatDesk.save),

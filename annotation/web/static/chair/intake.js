@@ -4,6 +4,7 @@ import { h } from "../common/dom.js";
 import { ABOUT_YOU, backgroundForm, Form } from "../common/forms.js";
 import { setting } from "../common/setting.js";
 import { note } from "./parts.js";
+import { publicationChoice } from "./publication.js";
 
 /** @import {Turn} from "wire/desks" */
 /** @import {ChairPage} from "./page.js" */
@@ -74,6 +75,7 @@ export function welcomeScreen(page, turn) {
     turn.affordable
       ? [turn.warm_up && h("p", null, warmUp), h("div.row.actions", null, buttons)]
       : notReady(),
+    publicationChoice(page, turn),
   );
 }
 

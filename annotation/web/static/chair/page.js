@@ -17,6 +17,7 @@ import {
   welcomeScreen,
 } from "./intake.js";
 import { folded, note, others } from "./parts.js";
+import { publicationChoice } from "./publication.js";
 import { upgrade } from "./upgrade.js";
 
 /** @import {Debriefing, Slot, Turn} from "wire/desks" */
@@ -119,6 +120,12 @@ export class ChairPage {
     }
   }
 
+  /** Store whether the person's texts may be published, and leave the screen as it is. */
+  async publish(/** @type {Turn} */ turn, /** @type {boolean} */ allowed) {
+    turn.publishes = (await call("seat/publish", { allowed })).publishes;
+    this.#hand.put(turn.game, turn);
+  }
+
   show(/** @type {Turn} */ turn) {
     this.#turn = turn;
     this.#hand.put(turn.game, turn);
@@ -138,6 +145,7 @@ export class ChairPage {
           "Thank you all the same",
           gaveUp,
           this.#nextCase(turn) || [this.#lookBack(turn), this.#anotherTry(turn)],
+          publicationChoice(this, turn),
         ),
     };
     this.present(screens[turn.stage]());
@@ -261,7 +269,7 @@ export class ChairPage {
     const next = turn.warm_up
       ? this.#afterWarmUp(turn)
       : this.#nextCase(turn) || [this.#afterRun(turn), this.#anotherTry(turn)];
-    return this.#result(turn, next);
+    return this.#result(turn, [next, !turn.warm_up && publicationChoice(this, turn)]);
   }
 
   /** @param {Turn} turn @param {Child} next */
