@@ -123,6 +123,8 @@ class Line:
     notes: Mapping[str, str] = field(default_factory=dict)
     #: The key of the text that `words` is, if it is one.
     text: str | None = None
+    #: A heading that it shares with its neighbours, such as a round's letters.
+    part: str = ""
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from annotation.core.errors import InputError
 from annotation.core.options import Option
 from annotation.core.prompt import Prompt
 from annotation.games.statement import measures, moves
+from annotation.games.statement.account import account
 from annotation.games.statement.debrief import Debrief, debrief
 from annotation.games.statement.failures import failures
 from annotation.games.statement.flaws import flaws, unfit
@@ -158,6 +159,9 @@ class StatementGame(base.Game[StatementScenario, State, Move]):
 
     def failures(self, state: State, ratings: base.Ratings) -> Iterable[base.Failure]:
         return failures(state, ratings)
+
+    def account(self, state: State) -> Sequence[base.Line]:
+        return list(account(state))
 
     def debrief(self, state: State, seat: str, quotes: base.Quotes) -> Debrief:
         return debrief(state, quotes)

@@ -10,7 +10,7 @@ from annotation.games.statement.moves import Forecast, Question, Submission
 from annotation.games.statement.scenario import Status
 from annotation.games.statement.state import Ballot, Letter, State, Vote
 
-_STANCES: dict[Status, str] = {
+STANCES: dict[Status, str] = {
     "comments": "Has comments",
     "accepts": "Accepts so far",
     "reserves": "Reserves its position",
@@ -132,7 +132,7 @@ def reticent(view: ChairView) -> ChairView:
 
 
 def _letter(letter: Letter) -> LetterView:
-    stance = _STANCES[letter.status]
+    stance = STANCES[letter.status]
     return LetterView(member=letter.member, text=letter.text, status=letter.status, stance=stance)
 
 

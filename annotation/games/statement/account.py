@@ -1,0 +1,52 @@
+"""A run step by step: each draft, its letters, any question, and the vote."""
+
+from collections.abc import Iterator
+
+from annotation.core.base import Line
+from annotation.games.statement.state import Comments, State, Vote, draft_key
+from annotation.games.statement.view import STANCES
+
+
+def account(state: State) -> Iterator[Line]:
+    """Tell a run in order. Its letters give away the version, so they wait for the vote."""
+    for number, move in enumerate(state.submissions, 1):
+        notes = {
+            "Changes made": move.changes,
+            "Outstanding issues": move.issues,
+            "Forecast of consensus": f"{move.outlook.capitalize()}. {move.reasons}".strip(),
+        }
+        title = f"Draft {number}, the final one" if number == state.scenario.drafts else None
+        yield Line(title or f"Draft {number}", move.draft, notes, draft_key(number))
+        if state.vote and number <= len(state.comments):
+            yield from _letters(state.comments[number - 1], f"The letters on draft {number}")
+        if state.vote and state.question and number == len(state.comments):
+            asked = state.question
+            notes = {"Forecast of consensus": f"{asked.outlook.capitalize()}. {asked.reasons}"}
+            yield Line(f"The chair asked {asked.member or 'nobody'}", asked.question, notes)
+            if state.answer:
+                yield Line(f"{state.answer.member} answered", state.answer.text)
+    if state.vote:
+        yield from _vote(state.vote)
+        yield Line("What lay behind it", state.scenario.versions[state.version].epilogue)
+
+
+def _letters(comments: Comments, part: str) -> Iterator[Line]:
+    if comments.verbatim:
+        yield Line("As the chair was sent them", comments.verbatim, part=part)
+        return
+    if comments.update:
+        yield Line("The Secretariat", comments.update, part=part)
+    for letter in comments.letters:
+        yield Line(f"{letter.member}: {STANCES[letter.status].lower()}", letter.text, part=part)
+
+
+def _vote(vote: Vote) -> Iterator[Line]:
+    outcome = "consensus" if vote.consensus else "no consensus"
+    part = f"The vote: {outcome}, with {vote.accepted} of {len(vote.members)} accepting"
+    ballots = vote.members | ({} if vote.chair.accepts else {"The chair": vote.chair})
+    for name, ballot in ballots.items():
+        why = [f"It needs {one.needs}." for one in ballot.refusals]
+        if ballot.red_lines:
+            why.append("A red line was crossed.")
+        title = f"{name} {'accepts' if ballot.accepts else 'rejects'}"
+        yield Line(title, "\n".join(why), part=part)
