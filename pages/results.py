@@ -24,6 +24,7 @@ from annotation.reports.naming import renaming
 from annotation.reports.printed import Document
 from annotation.reports.protocol.departures import departures
 from annotation.web import blocks, frame, markup
+from annotation.web.site import offer_site
 
 researcher = frame.desk(Researcher)
 st.title("Results")
@@ -62,6 +63,7 @@ def offer_report() -> None:
             help="Every table as Markdown and LaTeX, and every chart as SVG and PNG.",
             on_click="ignore",
         )
+        offer_site(researcher)
 
 
 def choose_comparison() -> Comparison:

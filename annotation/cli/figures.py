@@ -55,6 +55,10 @@ def report(
         Path | None,
         typer.Option(metavar="FOLDER", help="Write the report, and each table and chart of it."),
     ] = None,
+    site: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Write a static site, in place of any earlier one."),
+    ] = None,
     study: StudyFile = STUDY,
     as_json: AsJson = False,
 ) -> None:
@@ -63,12 +67,22 @@ def report(
     from annotation.reports.results import everything
 
     files = _write_report(study, scenario, measure, html, to) if html or to else []
+    pages = _write_site(study, site, scenario, measure) if site else []
     if as_json:
-        print_json(query(study, report_json, scenario, measure) | {"files": files})
-    elif files:
-        print("\n".join(files))
+        print_json(query(study, report_json, scenario, measure) | {"files": [*files, *pages]})
+    elif files or pages:
+        print("\n".join([*files, *pages[:1]]))
     else:
         show(*query(study, everything, scenario, measure))
+
+
+def _write_site(study: Path, folder: Path, scenario: str | None, measure: str | None) -> list[str]:
+    from annotation.actions.site import take_site
+
+    made = act(study, take_site, folder, scenario, measure)
+    for note in made.notes:
+        tell(note)
+    return [str(folder / name) for name in made.files]
 
 
 def _write_report(

@@ -46,7 +46,8 @@ def yet_to_finish(study: Study) -> str | None:
         if any(one.stage != "finished" for one in progress_of(study, person, Role.CHAIR))
     }
     if working:
-        return f"{count(len(working), 'chair')} {'has' if len(working) == 1 else 'have'} yet to finish"
+        verb = "has" if len(working) == 1 else "have"
+        return f"{count(len(working), 'chair')} {verb} yet to finish"
     if not (frozen := reported(study)):
         return None
     cases = {study.snapshots.scenario(one).scenario.name for one in frozen.case_hashes}

@@ -1,0 +1,24 @@
+"""Take a study's site out, as a folder or as an archive."""
+
+from pathlib import Path
+
+from annotation.actions.researcher import take_out
+from annotation.reports.site import Site, site
+from annotation.reports.site.folder import write_site
+from annotation.study import Study
+
+
+def take_site(
+    study: Study,
+    by: str,
+    folder: Path | None = None,
+    scenario: str | None = None,
+    measure: str | None = None,
+) -> Site:
+    """Make the site of the study as it is at one moment, and write it if a folder is given."""
+    with study.reading():
+        made = site(study, scenario, measure)
+    if folder:
+        write_site(made.files, folder, study.path)
+    take_out(study, by, "took the site")
+    return made

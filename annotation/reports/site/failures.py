@@ -1,0 +1,76 @@
+"""The page of the words that failed, each leading to its runs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from annotation.analysis.failures import Broken, Instance, runs_by_player, runs_of
+from annotation.core.prose import count
+from annotation.questions.quotations import quotation
+from annotation.questions.wording import out_of
+from annotation.reports.site.catalogue import Catalogue
+
+#: Of each rule's wordings. The list of the rule's runs leads to the rest.
+_SHOWN = 12
+
+
+@dataclass(frozen=True)
+class Fault:
+    """How a run broke a rule."""
+
+    rule: str
+    left_out: str
+    words: str
+    #: Who stands behind the words, or else why there are none.
+    mark: str
+
+
+@dataclass(frozen=True)
+class Wording:
+    fault: Fault
+    players: str
+    #: Words for a link, and the run's own page or a list of several.
+    runs: str
+    page: str
+
+
+@dataclass(frozen=True)
+class Rule:
+    rule: str
+    where: str
+    broken_in: str
+    page: str
+    wordings: Sequence[Wording]
+    notes: Sequence[str]
+
+
+def fault(one: Instance) -> Fault:
+    quote = one.quote
+    if one.words or (one.left_out and not quote.withheld):
+        return Fault(one.rule, one.left_out, one.words, quote.mark or "")
+    return Fault(one.rule, one.left_out, "", quotation("", None, quote.withheld))
+
+
+def rule(catalogue: Catalogue, broken: Broken) -> Rule:
+    """Group the wordings afresh, so that none is led by a run that may not be shown."""
+    runs = [catalogue.runs[run] for run in runs_of(broken.instances)]
+    shown = [one for one in broken.instances if not catalogue.discretion.why_no_page(one.scored)]
+    groups = replace(broken, instances=shown).wordings
+    where, notes = catalogue.where(runs[0]), catalogue.left_out(runs)
+    if rest := len(groups[_SHOWN:]):
+        notes.append(f"The runs have {count(rest, 'more wording')}.")
+    about = f"{where}. It was broken in {out_of(broken.overall)} runs."
+    page = catalogue.list_of(f"Runs that broke the rule “{broken.rule}”", about, runs)
+    wordings = [_wording(catalogue, own) for own in groups[:_SHOWN]]
+    return Rule(broken.rule, where, out_of(broken.overall), page, wordings, notes)
+
+
+def _wording(catalogue: Catalogue, own: Sequence[Instance]) -> Wording:
+    first, runs = fault(own[0]), [catalogue.runs[run] for run in runs_of(own)]
+    players = runs_by_player(own).most_common()
+    by = ", ".join(f"{catalogue.rename(player)} ({n:,})" for player, n in players)
+    if len(runs) == 1:
+        return Wording(first, by, "Read the run", catalogue.page_of(runs[0]))
+    about = f"In words like “{first.words}”" if first.words else first.mark
+    about = f"Left out: {first.left_out}. {about}" if first.left_out else about
+    page = catalogue.list_of(f"Runs that broke the rule “{first.rule}”", about, runs)
+    return Wording(first, by, f"Read the {count(len(runs), 'run')}", page)

@@ -1,0 +1,171 @@
+"""The front page: the report's own sections, with bars and quotations that lead to their runs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from annotation.analysis.scored import ScoredRun
+from annotation.analysis.verdict import Judged
+from annotation.llm.judges import judge_label
+from annotation.questions.result import Intervals
+from annotation.reports.blocks import Answer, Chart, Quotation, Table, Words
+from annotation.reports.comparison.league import league_table
+from annotation.reports.printed import Document, Printed
+from annotation.reports.site.bars import Axis, Bar
+from annotation.reports.site.catalogue import Catalogue
+from annotation.reports.site.league import League, league
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    apart: bool
+    #: The judge's, and any of the panel's.
+    bars: Sequence[Bar]
+    #: Empty for a figure that is not made of runs.
+    page: str
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    caption: str
+    axis: Axis
+    #: Where the dashed line is, along the axis.
+    line: float | None
+    rows: Sequence[Row]
+    by_panel: bool
+
+
+@dataclass(frozen=True)
+class Finding:
+    answer: Answer
+    figure: Figure | None
+
+
+@dataclass(frozen=True)
+class Quoted:
+    quotation: Quotation
+    page: str
+
+
+Shown = Words | Table | Finding | Quoted | League
+
+
+@dataclass(frozen=True)
+class Part:
+    title: str
+    blocks: Sequence[Shown]
+
+    @property
+    def quotes(self) -> bool:
+        return any(isinstance(block, Quoted) for block in self.blocks)
+
+
+class Front:
+    """Turns the report's sections into the front page's."""
+
+    def __init__(self, catalogue: Catalogue, measure: str | None) -> None:
+        self._catalogue, self._discretion = catalogue, catalogue.discretion
+        found = catalogue.found
+        leagues = (league(catalogue, one, measure) for one in found.leagues)
+        #: Those that have yet to be placed.
+        self._leagues = [one for one in leagues if one.rows]
+        self._league_titles = {
+            catalogue.rename(league_table(found, one, one.measure(measure), None).title)
+            for one in found.leagues
+        }
+
+    def parts(self, document: Document) -> list[Part]:
+        parts = []
+        for section in document.sections:
+            quotes = any(isinstance(block, Quotation) for block in section.blocks)
+            if not (quotes and self._discretion.waiting):
+                blocks = [shown for block in section.blocks for shown in self._shown(block)]
+                parts.append(Part(section.title, blocks))
+        parts.insert(1, Part("Every player", self._leagues))
+        return [one for one in parts if one.blocks]
+
+    def _shown(self, block: Printed) -> Iterator[Shown]:
+        prose = self._discretion.prose
+        match block:
+            case Words():
+                if text := prose(block.text):
+                    yield replace(block, text=text)
+            case Answer():
+                yield Finding(block.renamed(prose), self._figure(block))
+            case Quotation():
+                yield from self._quoted(block)
+            case Table() if block.title in self._league_titles:
+                leagues, self._leagues = self._leagues, []
+                yield from leagues
+            case Table():
+                yield from self._table(block.trimmed())
+            case Chart():
+                yield from self._table(replace(block.table, notes=[block.caption]).trimmed())
+
+    def _table(self, table: Table) -> Iterator[Table]:
+        """Give a table without the rows that lose anything, and nothing if its header does."""
+        prose, alias = self._discretion.prose, self._discretion.with_aliases
+
+        def is_whole(row: Sequence[str]) -> bool:
+            return not self._discretion.waiting or all(prose(one) == alias(one) for one in row)
+
+        rows = [list(map(prose, row)) for row in table.rows if is_whole(row)]
+        if rows and is_whole([table.title, *table.header]):
+            header, notes = list(map(prose, table.header)), list(map(prose, table.notes))
+            yield Table(prose(table.title), header, rows, notes)
+
+    def _quoted(self, block: Quotation) -> Iterator[Quoted]:
+        """Give a quotation with its run's page, unless that run or those words are private."""
+        runs = self._catalogue.runs
+        starts = tuple(re.findall(r"\brun ([\w-]{6,})", block.about))
+        named = [one for run, one in runs.items() if run.startswith(starts)]
+        pages = [self._catalogue.page_of(one) for one in named]
+        if all(pages) and self._discretion.may_quote(block.words):
+            about = self._discretion.prose(block.about)
+            yield Quoted(replace(block, about=about), pages[0] if pages else "")
+
+    def _figure(self, answer: Answer) -> Figure | None:
+        if not (given := answer.figure):
+            return None
+        lines = [] if given.line is None else [given.line]
+        figures = [*given.figures.values(), *given.by_panel.values()]
+        axis = Axis.holding(figures, *lines, percent=given.percent)
+        rows = [
+            self._row(answer, given, axis, label)
+            for label, one in given.figures.items()
+            if one.value is not None and self._words(label)
+        ]
+        line = axis.place(lines[0]) if lines else None
+        title, caption = self._words(given.title), self._words(given.caption)
+        return Figure(title, caption, axis, line, rows, bool(given.by_panel)) if rows else None
+
+    def _row(self, answer: Answer, given: Intervals, axis: Axis, label: str) -> Row:
+        catalogue, bars = self._catalogue, [axis.bar(given.figures[label])]
+        if label in given.by_panel:
+            bars.append(axis.bar(given.by_panel[label], by_panel=True))
+        name, page = self._words(label), ""
+        if runs := self._runs(given, label):
+            about = f"{self._words(given.title)}: {bars[0].words} {bars[0].interval}."
+            about += "".join(f" By the panel: {one.words} {one.interval}." for one in bars[1:])
+            page = catalogue.list_of(name, about, runs, answer.data.get("measure"))
+        return Row(name, label in given.apart, bars, page)
+
+    def _runs(self, given: Intervals, label: str) -> list[ScoredRun]:
+        """Give the runs of a row. A judge's own row has them as that judge read them."""
+        runs = self._catalogue.runs
+        for verdict in self._catalogue.found.verdicts:
+            if verdict.estimate == given.figures[label] and judge_label(verdict.judge) in label:
+                own = (run for run in given.runs.get(label, verdict.order) if run in runs)
+                return [_as_read(runs[run], verdict.judged.get(run)) for run in own]
+        return [runs[run] for run in given.runs.get(label, ())]
+
+    def _words(self, words: str) -> str:
+        return self._discretion.prose(self._catalogue.rename(words))
+
+
+def _as_read(one: ScoredRun, judged: Judged | None) -> ScoredRun:
+    """Give a run with another judge's outcome, or with none if that judge has not read it."""
+    measures = {one.loaded.game.reported[0].name: float(judged.passed) if judged else None}
+    return replace(one, score=one.score and one.score | {"measures": measures})
