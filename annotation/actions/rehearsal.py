@@ -218,7 +218,7 @@ class _Rehearsal:
     def _seat_a_chair(self, name: str) -> str:
         number = name.rpartition("-")[2]
         person, _ = self._person(Role.CHAIR, number, chair_grant(self._study))
-        publication.choose(self._study, person, allowed=int(number) % 2 == 1)
+        publication.choose(self._study, person, allowed=int(number) % 3 != 0)
         self._study.sittings.describe(person, Background(language=SIMULATED))
         return person
 

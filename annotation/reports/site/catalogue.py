@@ -1,12 +1,13 @@
 """The runs that the site speaks of, and the lists of them that its figures lead to."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from annotation.analysis.failures import Broken, Instance
 from annotation.analysis.findings import Findings
+from annotation.analysis.quoting import Quote
 from annotation.analysis.scored import ScoredRun, attempts, in_play
 from annotation.core.data import content_hash
 from annotation.core.options import in_words
@@ -27,7 +28,6 @@ _UNSETTLED = {
     "unclear": "Could not tell",
     "disputed": "In dispute",
 }
-SEALED = "Held back"
 
 
 @dataclass(frozen=True)
@@ -88,6 +88,11 @@ class Catalogue:
         self.pages: dict[str, ScoredRun] = {}
 
     def failures(self, one: ScoredRun) -> list[Instance]:
+        """List the rules that a run broke. Those of a sealed run are by the judge alone."""
+        if one.run.id in self.sealed:
+            return [
+                Instance(one, f.rule, f.left_out, Quote(), by_panel=False) for f in one.failures
+            ]
         return self._failures.get(one.run.id, [])
 
     def page_of(self, one: ScoredRun) -> str:
@@ -144,7 +149,7 @@ class Catalogue:
             return judged, None
         reading = self.found.panel.reading(one.run.id)
         if one.run.id in self.sealed:
-            return judged, Outcome(SEALED)
+            return judged, Outcome("Held back")
         if reading.outcome is None:
             return judged, Outcome(_UNSETTLED[reading.state])
         said, tone = ("yes", "pass") if reading.outcome else ("no", "fail")
@@ -164,5 +169,5 @@ class Catalogue:
 def days_played(runs: Iterable[ScoredRun]) -> tuple[str, str]:
     """Give the first and last day of these runs in words, and the last as an ISO date."""
     days = sorted((one.run.finished_at or one.run.started_at)[:10] for one in runs)
-    ends: Mapping[str, None] = dict.fromkeys([days[0], days[-1]])
+    ends = dict.fromkeys([days[0], days[-1]])
     return listed((day_in_words(date.fromisoformat(day)) for day in ends), "to"), days[-1]

@@ -52,14 +52,22 @@ def fault(one: Instance) -> Fault:
 
 def rule(catalogue: Catalogue, broken: Broken) -> Rule:
     """Group the wordings afresh, so that none is led by a run that may not be shown."""
-    runs = [catalogue.runs[run] for run in runs_of(broken.instances)]
-    shown = [one for one in broken.instances if not catalogue.discretion.why_no_page(one.scored)]
+    # To name a sealed run that only the panel faults would show the panel's answer.
+    named = [
+        o for o in broken.instances if not (o.by_panel and o.scored.run.id in catalogue.sealed)
+    ]
+    runs = [catalogue.runs[run] for run in runs_of(named)]
+    shown = [one for one in named if not catalogue.discretion.why_no_page(one.scored)]
     groups = replace(broken, instances=shown).wordings
-    where, notes = catalogue.where(runs[0]), catalogue.left_out(runs)
+    where, notes = catalogue.where(broken.instances[0].scored), catalogue.left_out(runs)
+    about = f"{where}. It was broken in {out_of(broken.overall)} runs."
+    if sealed := len(runs_of(broken.instances)) - len(runs):
+        notes.append(f"Not named, since the panel's reading is sealed: {count(sealed, 'run')}.")
+        about += f" {notes[-1]}"
     if rest := len(groups[_SHOWN:]):
         notes.append(f"The runs have {count(rest, 'more wording')}.")
-    about = f"{where}. It was broken in {out_of(broken.overall)} runs."
-    page = catalogue.list_of(f"Runs that broke the rule “{broken.rule}”", about, runs)
+    title = f"Runs that broke the rule “{broken.rule}”"
+    page = catalogue.list_of(title, about, runs) if runs else ""
     wordings = [_wording(catalogue, own) for own in groups[:_SHOWN]]
     return Rule(broken.rule, where, out_of(broken.overall), page, wordings, notes)
 

@@ -23,6 +23,7 @@ _SEALED = (
     "The panel's reading of this run is held back: its text is in the half that is sealed for "
     "testing a mended judge. The figures by the panel do count it."
 )
+_BY_PANEL = "The rules below are by the panel's scores. The run was played on the judge's."
 _REJUDGED = (
     "The scores shown were given after the run. Its replies and its ending are as they were played."
 )
@@ -92,12 +93,18 @@ class RunPages:
             notes.append(_REJUDGED)
         if run.id in catalogue.sealed:
             notes.append(_SEALED)
+        failures = catalogue.failures(one)
+        if any(each.by_panel for each in failures):
+            notes.append(_BY_PANEL)
+        faults = [fault(each) for each in failures]
+        if run.id in catalogue.sealed:
+            faults = [Fault(each.rule, each.left_out, "", "") for each in failures]
         values = ((m, one.measures.get(m.name)) for m in play.game.reported)
         return RunPage(
             entry=catalogue.entry(one),
             played=days_played([one])[0],
             notes=notes,
-            faults=list(dict.fromkeys(map(fault, catalogue.failures(one)))),
+            faults=list(dict.fromkeys(faults)),
             parts=[(part, [s for _, s in own]) for part, own in groupby(steps, lambda p: p[0])],
             measures={m.label: measure_value(m, value) for m, value in values if value is not None},
         )
