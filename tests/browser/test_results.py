@@ -1,4 +1,5 @@
 from pathlib import Path
+from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
@@ -20,6 +21,10 @@ def test_a_bar_opens_its_runs_side_by_side_and_the_report_downloads(
     with page.expect_download() as download:
         button(page, "Download the report").click()
     assert "1 script finished 3 runs" in Path(download.value.path()).read_text()
+    with page.expect_download() as download:
+        button(page, "Download the site").click()
+    with ZipFile(download.value.path()) as site:
+        assert b"1 script finished 3 runs" in site.read("index.html")
 
     page.locator("svg text", has_text="2 Overreach").click()
     expect(page.get_by_text("script/mixed · Overreach")).to_be_visible()

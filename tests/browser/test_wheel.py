@@ -17,6 +17,8 @@ def test_the_wheel_runs_the_demo_of_every_game_in_an_empty_folder(new_page, tmp_
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(site)
     empty.mkdir()
+    own = ROOT / "annotation" / "reports" / "site"
+    assert [p for p in own.glob("[st]*/*") if not (site / p.relative_to(ROOT)).exists()] == []
     program = "from annotation import cli, core; print(core.files.HOME, flush=True); cli.main()"
     command = (sys.executable, "-c", program, "demo", "--port")
 
