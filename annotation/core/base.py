@@ -386,7 +386,7 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
         ]
 
     def account(self, state: StateT) -> Sequence[Line]:
-        """The run so far, for the Runs page. Its reader may be in touch with its player."""
+        """The run so far, for the Runs page and the site. A reader may know its player."""
         return [Line(text.seat, text.body, text=text.key) for text in self.texts(state)]
 
     def debrief(self, state: StateT, seat: str, quotes: Quotes) -> Data | None:

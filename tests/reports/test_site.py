@@ -203,6 +203,7 @@ def test_nothing_gives_the_rules_away_while_a_chair_has_yet_to_finish(rehearsal,
     assert [one for one in secrets if one in everything] == []
     assert {name.partition("/")[0] for name in pages} == {"index.html", "lists"}
     assert "still hidden, since 1 chair has yet to finish" in pages.text("index.html")
+    assert not any(mark in everything for mark in ("(confirmed by raters)", "(judge only)"))
     assert "Amber version" in pages.text("index.html")
     figures = (re.findall(r"<b>\d+%</b>[^<]*", one["index.html"]) for one in (before, pages))
     assert sorted(next(figures)) == sorted(next(figures)) != []

@@ -143,9 +143,10 @@ def _quoted(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _whole_sentences(text: str) -> Iterator[tuple[int, int]]:
-    """Cut a text into sentences, but never inside a quotation."""
+    """Cut a text into sentences, but never inside a quotation or before the bracket after one."""
     quoted, start = list(_quoted(text)), 0
     for _, stop in sentences(text):
-        if stop == len(text) or not any(first < stop <= last for first, last in quoted):
+        runs_on = text[stop:].lstrip().startswith("(")
+        if stop == len(text) or not (runs_on or any(a < stop <= b for a, b in quoted)):
             yield start, stop
             start = stop

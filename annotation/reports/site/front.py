@@ -79,8 +79,9 @@ class Front:
     def parts(self, document: Document) -> list[Part]:
         parts = []
         for section in document.sections:
-            quotes = any(isinstance(block, Quotation) for block in section.blocks)
-            if not (quotes and self._discretion.waiting):
+            kinds = set(map(type, section.blocks))
+            # The words around quotations explain them, and so give as much away.
+            if not (self._discretion.waiting and Quotation in kinds and Answer not in kinds):
                 blocks = [shown for block in section.blocks for shown in self._shown(block)]
                 parts.append(Part(section.title, blocks))
         parts.insert(1, Part("Every player", self._leagues))
