@@ -12,6 +12,7 @@ from annotation.actions.protocol import save_protocol
 from annotation.actions.rehearsal import rehearse
 from annotation.actions.seat import Publishing
 from annotation.analysis.findings import findings
+from annotation.core.errors import InputError
 from annotation.play.players import scripted_players
 from annotation.reports.blocks import Answer, Quotation, Words
 from annotation.reports.comparison.league import league_table
@@ -19,7 +20,7 @@ from annotation.reports.document import document
 from annotation.reports.failures import failures_of
 from annotation.reports.site import site
 from annotation.reports.site.discretion import UNPUBLISHED, Discretion
-from annotation.reports.site.folder import MANIFEST
+from annotation.reports.site.folder import MANIFEST, write_site
 from annotation.scenarios import load_scenario
 from annotation.study import Study
 from annotation.study.actions import COMMAND_LINE as BY
@@ -139,9 +140,7 @@ def test_a_run_shows_the_panels_reading_unless_it_is_sealed(rehearsal):
     for run in read:
         text = pages.text(pages.run(run))
         said = (
-            "Held back"
-            if run in sealed
-            else f"Passed: {['no', 'yes'][panel.reading(run).outcome]}"
+            "Held back" if run in sealed else f"Passed: {['no', 'yes'][panel.reading(run).outcome]}"
         )
         assert f"By the panel {said}" in text
         assert ("and the panel's" in text) == (run not in sealed)
@@ -251,6 +250,15 @@ def test_it_never_touches_a_folder_that_holds_anything_else(study, cli, stranger
     assert before == {
         path: path.read_bytes() for path in Path("public").rglob("*") if path.is_file()
     }
+
+
+def test_a_writing_that_fails_leaves_the_earlier_site(study, cli):
+    cli("report --site public")
+    before = Path("public/index.html").read_bytes()
+    with pytest.raises(InputError, match="Cannot write"):
+        write_site({"index.html": b"New.", "index.html/x": b""}, Path("public"), study.path)
+    assert Path("public/index.html").read_bytes() == before
+    assert list(Path().glob(".penholder-scratch*")) == []
 
 
 def test_it_refuses_a_file_and_the_working_folder(study, cli):

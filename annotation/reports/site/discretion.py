@@ -99,7 +99,8 @@ class Discretion:
         scales = (
             q.label for one in self._scenarios for q in one.scenario.rubric.questions.values()
         )
-        return {*self._rules, *scales, *self._aliases} - self._names
+        versions = {*self._aliases, *map(str.capitalize, self._aliases)}
+        return {*self._rules, *scales, *versions} - self._names
 
     @cached_property
     def _names(self) -> set[str]:

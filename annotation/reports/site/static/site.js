@@ -11,9 +11,9 @@ function compare(a, b, sign) {
 
 /** @param {HTMLTableElement} table @param {HTMLTableCellElement} heading */
 function sort(table, heading) {
-  const turned = { ascending: "descending", descending: "ascending" };
-  const now = /** @type {keyof turned | null} */ (heading.getAttribute("aria-sort"));
-  const way = now ? turned[now] : (heading.dataset.first ?? "descending");
+  const now = heading.getAttribute("aria-sort");
+  const turned = now === "ascending" ? "descending" : "ascending";
+  const way = now ? turned : (heading.dataset.first ?? "descending");
   for (const other of table.rows[0].cells) other.removeAttribute("aria-sort");
   heading.setAttribute("aria-sort", way);
   const key = (/** @type {HTMLTableRowElement} */ row) =>
