@@ -9,8 +9,8 @@ from annotation.study.people import PERSON, Role, kind_of
 from annotation.study.runs import Run
 
 WORDING = (
-    "What I write in this negotiation, with my notes, may be shown on a public website about the "
-    "study, without my name."
+    "What I write in this study's negotiations, with my notes, may be shown on a public website, "
+    "without my name."
 )
 
 

@@ -27,7 +27,8 @@ def account(state: State) -> Iterator[Line]:
                 yield Line(f"{state.answer.member} answered", state.answer.text)
     if state.vote:
         yield from _vote(state.vote)
-        yield Line("What lay behind it", state.scenario.versions[state.version].epilogue)
+        epilogue = state.scenario.versions[state.version].epilogue
+        yield Line("Behind the scenes, as a chair is told it afterwards", epilogue)
 
 
 def _letters(comments: Comments, part: str) -> Iterator[Line]:

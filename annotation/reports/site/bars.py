@@ -1,7 +1,8 @@
 """Place a figure and its interval along an axis, in percent of its width."""
 
+import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from annotation.questions.wording import figure
 from annotation.stats.estimate import Estimate
@@ -24,17 +25,19 @@ class Axis:
     low: float
     high: float
     percent: bool
+    #: Its intervals are bounds that are held to a limit, and so are rounded outwards.
+    has_limit: bool = False
 
     @classmethod
-    def holding(cls, figures: Iterable[Estimate], *more: float, percent: bool) -> "Axis":
+    def holding(cls, figures: Iterable[Estimate], *limits: float, percent: bool) -> "Axis":
         """Make an axis that has 0 and all of these. One of rates runs to 100%."""
         ends = [
             end for one in figures if one.value is not None for end in (one.value, *(one.ci or ()))
         ]
-        low, high = min([0, *ends, *more]), max([0, *ends, *more])
-        if percent and not more:
+        low, high = min([0, *ends, *limits]), max([0, *ends, *limits])
+        if percent and not limits:
             high = max(high, 1)
-        return cls(low, high if high > low else low + 1, percent)
+        return cls(low, high if high > low else low + 1, percent, bool(limits))
 
     def place(self, value: float) -> float:
         return round(100 * (value - self.low) / (self.high - self.low), 2)
@@ -43,7 +46,11 @@ class Axis:
         return f"{value:z.0%}" if self.percent else f"{value:z.2f}"
 
     def bar(self, one: Estimate, *, by_panel: bool = False) -> Bar:
-        words, _, interval = figure(one, percent=self.percent).partition(" ")
+        said = one
+        if self.has_limit and self.percent and one.ci:
+            low, high = (round(100 * end, 6) for end in one.ci)
+            said = replace(one, ci=(math.floor(low) / 100, math.ceil(high) / 100))
+        words, _, interval = figure(said, percent=self.percent).partition(" ")
         if one.value is None:
             return Bar(words, interval, None, None, None, by_panel)
         start, stop = sorted([self.place(0), self.place(one.value)])

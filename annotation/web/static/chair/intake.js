@@ -39,6 +39,8 @@ export function consentScreen(page, turn) {
       h("button.primary", { onclick: () => page.act("seat/consent", { text }) }, "I agree"),
       h("button", { onclick: decline }, "I would rather not"),
     ),
+    // Someone who is asked to agree to new words can take this back without doing so.
+    turn.publishes && publicationChoice(page, turn),
   );
 }
 

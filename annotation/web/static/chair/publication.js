@@ -27,7 +27,7 @@ export function publicationChoice(page, turn) {
     saving = saving.then(() => save(allowed));
   };
   const terms =
-    "Your result is counted either way. You can change this here once you have played, by the same link. A change applies from the next time that the website is published.";
+    "Your result is counted either way. You can change this after playing, by the same link. A change applies from the next time that the website is published.";
   return h(
     "fieldset.field.actions",
     null,
