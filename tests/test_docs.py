@@ -59,6 +59,7 @@ BEFORE = {
     "docs/python.md": [_SCRIPT],
     "docs/results.md": [_SCRIPT],
     "docs/rounds.md": [_SCRIPT],
+    "docs/site.md": [_SCRIPT],
     "docs/statistics.md": [_SCRIPT],
     "exports/README.md": [_SCRIPT, "export --to ."],
 }
