@@ -114,7 +114,7 @@ def test_a_chair_is_sent_no_scale_score_rule_or_version(server, new_page, study,
         "sent_after", "game", "lost", "latest", "slots", "slot", "rivals", "refused", "stance",
         "stalled", "consent", "warm_up", "practice", "debriefs", "may_ask", "asking", "question",
         "affordable", "reticent", "results", "background", "at", "newest",
-        "answer", "probability", "percent", "cases", "cases_left",
+        "answer", "probability", "percent", "cases", "cases_left", "publication", "publishes",
         "revision", "fields", "mandate", "drafts", "submissions", "comments", "result", "draft",
         "changes", "issues", "forecast", "reasons", "update", "letters", "member", "status", "text",
     }  # fmt: skip
