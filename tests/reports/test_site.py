@@ -189,7 +189,7 @@ def test_nothing_gives_the_rules_away_while_a_chair_has_yet_to_finish(rehearsal,
     drafts = {
         line for _, text in rehearsal.runs.written() for line in text.split(". ") if line[40:]
     }
-    secrets = {*rules, *drafts, "possible", "Possible"}
+    secrets = {*rules, *drafts, "possible", "Possible", "deadlock"}
     secrets |= {one.name for one in sastos.scenario.members}
     secrets |= {one.label for one in sastos.scenario.rubric.questions.values()}
     before = Pages(rehearsal)

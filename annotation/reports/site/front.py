@@ -55,7 +55,7 @@ Shown = Words | Table | Finding | Quoted | League
 @dataclass(frozen=True)
 class Part:
     title: str
-    blocks: Sequence[Shown]
+    blocks: list[Shown]
 
     @property
     def quotes(self) -> bool:
@@ -68,24 +68,33 @@ class Front:
     def __init__(self, catalogue: Catalogue, measure: str | None) -> None:
         self._catalogue, self._discretion = catalogue, catalogue.discretion
         found = catalogue.found
-        leagues = (league(catalogue, one, measure) for one in found.leagues)
-        #: Those that have yet to be placed.
-        self._leagues = [one for one in leagues if one.rows]
-        self._league_titles = {
-            catalogue.rename(league_table(found, one, one.measure(measure), None).title)
+        #: Each under the title of the report's table that it stands in for.
+        self._leagues = [
+            (
+                catalogue.rename(league_table(found, one, one.measure(measure), None).title),
+                league(catalogue, one, measure),
+            )
             for one in found.leagues
-        }
+        ]
 
     def parts(self, document: Document) -> list[Part]:
-        parts = []
-        for section in document.sections:
-            kinds = set(map(type, section.blocks))
-            # The words around quotations explain them, and so give as much away.
-            if not (self._discretion.waiting and Quotation in kinds and Answer not in kinds):
-                blocks = [shown for block in section.blocks for shown in self._shown(block)]
-                parts.append(Part(section.title, blocks))
-        parts.insert(1, Part("Every player", self._leagues))
+        """Give the report's sections. The leagues that it does not tabulate follow the others."""
+        parts = [Part(one.title, self._section(one.blocks)) for one in document.sections]
+        rest = [one for _, one in self._leagues if one.rows]
+        for part in (one for one in reversed(parts) if League in map(type, one.blocks)):
+            part.blocks.extend(rest)
+            break
+        else:
+            parts.insert(1, Part("Every player", [*rest]))
         return [one for one in parts if one.blocks]
+
+    def _section(self, blocks: Sequence[Printed]) -> list[Shown]:
+        shown = [one for block in blocks for one in self._shown(block)]
+        kinds = {*map(type, blocks), *map(type, shown)}
+        if self._discretion.waiting and kinds & {Quotation, League} and Answer not in kinds:
+            # The words around quotations and leagues explain them, and so give the rules away.
+            return [one for one in shown if isinstance(one, League)]
+        return shown
 
     def _shown(self, block: Printed) -> Iterator[Shown]:
         prose = self._discretion.prose
@@ -97,9 +106,8 @@ class Front:
                 yield Finding(block.renamed(prose), self._figure(block))
             case Quotation():
                 yield from self._quoted(block)
-            case Table() if block.title in self._league_titles:
-                leagues, self._leagues = self._leagues, []
-                yield from leagues
+            case Table() if block.title in (titles := [title for title, _ in self._leagues]):
+                yield self._leagues.pop(titles.index(block.title))[1]
             case Table():
                 yield from self._table(block.trimmed())
             case Chart():
