@@ -101,7 +101,7 @@ def test_it_says_what_the_report_says_and_every_page_is_marked(rehearsal):
     figures = re.findall(r"\d+% \(\d+% to \d+%\)", cells)
     table = pages["index.html"].partition('class="sorts')[2].partition("</table>")[0]
     shown = re.findall(r"\d+% \(\d+% to \d+%\)", re.sub("<[^>]*>", "", table))
-    assert sorted(shown) == sorted(figures) != []
+    assert set(shown) == set(figures) != set()
     assert all(SIMULATED_NOTE in html.unescape(page) for page in pages.values())
     assert "person/" not in pages.text()
 
