@@ -24,6 +24,7 @@ from annotation.study.masking import Masking
 from annotation.study.people import People, Sittings
 from annotation.study.promises import Promised
 from annotation.study.protocols import Protocols
+from annotation.study.publishing import Publishing
 from annotation.study.ratings import RatingLog
 from annotation.study.rounds import Rounds, Tasks
 from annotation.study.runs import Runs, Scores
@@ -70,6 +71,7 @@ class Study(Store):
         self.adoptions = Adoptions(db)
         self.halves = Halves(db)
         self.sittings = Sittings(db)
+        self.publishing = Publishing(db)
         self.transfer = Transfer(db)
         self.imports = Imports(db)
         self.actions = Actions(db)
