@@ -249,7 +249,7 @@ class Study(Store):
                 (SELECT max(id) FROM rounds), (SELECT max(id) FROM rubrics),
                 (SELECT count(*) FROM scenarios), (SELECT count(finished_at) FROM runs),
                 (SELECT count(*) FROM people),
-                (SELECT max(id) FROM actions WHERE what != 'took the report'),
+                (SELECT max(id) FROM actions WHERE what NOT GLOB 'took the *'),
                 (SELECT count(ai_help) FROM sittings), (SELECT count(*) FROM rejudgings),
                 (SELECT count(*) FROM halves), (SELECT max(rowid) FROM entries)
         """
