@@ -16,6 +16,7 @@ from annotation.core.prose import count
 from annotation.llm.guidance import Advice, Guide, folded
 from annotation.llm.names import guides_in, with_guide
 from annotation.play.batch import aim_of
+from annotation.play.protocol import in_force
 from annotation.questions.wording import dollars, level_label
 from annotation.rating.differences import Difference
 from annotation.reports import agreement as sections
@@ -250,8 +251,8 @@ def mend() -> None:
     )
     guides = {one.number: one for one in reversed(found.guides)}
     options = [*guides, None]
-    in_force = guides_in(found.in_force.judge) if found.in_force else ()
-    saved = st.session_state.get("saved", next(iter(in_force), None))
+    adopted = guides_in(found.in_force.judge) if found.in_force else ()
+    saved = st.session_state.get("saved", next(iter(adopted), None))
     if st.session_state.setdefault("known", list(guides)) != list(guides):
         st.session_state.update(known=list(guides), saved=(saved := options[0]))
     number = (
@@ -296,8 +297,9 @@ def cheapest() -> None:
     st.write("Candidates read only what the panel rated, and hopeless ones are dropped early.")
     example = "provider/small+samples=1\nprovider/small+guide=1\nprovider/small>provider/large"
     hint = "One a line. In CHEAP>STRONG, the strong one reads only what is doubtful or close."
+    planned = "\n".join(frozen.candidates) if (frozen := desk.read(in_force)) else ""
     names = typed.box(
-        "Candidates", "candidates", lines=3, placeholder=example, help=hint
+        "Candidates", "candidates", planned, lines=3, placeholder=example, help=hint
     ).splitlines()
     if (names := [name.strip() for name in names if name.strip()]) and not offer(
         "Compare them", "tune", step("compare", *names), primary=True

@@ -216,7 +216,7 @@ def judge_batch(
     from annotation.llm.judges import PRACTICE_NOTE, is_practice_grade
     from annotation.play.plan import checked
     from annotation.play.rejudging import Rejudge, RejudgePlan
-    from annotation.reports.comparison.as_json import changed_json
+    from annotation.reports.as_json import changed_json
     from annotation.reports.comparison.tables import changes_table, rejudged_table
     from annotation.study import Study
 

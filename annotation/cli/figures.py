@@ -63,7 +63,7 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """How people and models compare, every measure, and the report to publish."""
-    from annotation.reports.comparison.as_json import report_json
+    from annotation.reports.as_json import report_json
     from annotation.reports.results import everything
 
     files = _write_report(study, scenario, measure, html, to) if html or to else []

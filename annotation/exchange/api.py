@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from annotation.exchange.tidy import tidy_tables
-from annotation.reports.comparison.as_json import report_json
+from annotation.reports.as_json import report_json
 from annotation.study import Study
 
 

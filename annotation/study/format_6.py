@@ -68,6 +68,20 @@ CREATE INDEX entries_by_item ON entries (item);
 INSERT INTO imported (import, filled)
 SELECT import, text FROM imported JOIN texts ON id = text
 WHERE origin = 'import' AND id NOT IN (SELECT filled FROM imported WHERE filled NOTNULL);
+
+-- The latest row of a scenario stands. One with no judge undoes those before it.
+CREATE TABLE adoptions (scenario TEXT NOT NULL, judge TEXT, adopted_at TEXT NOT NULL) STRICT;
+
+-- Results used to open on the latest guidance among the judges that had rejudged the most runs.
+INSERT INTO adoptions
+SELECT name, judge, at FROM (
+    SELECT s.name, j.judge, max(j.at) AS at, row_number() OVER (
+        PARTITION BY s.name ORDER BY count(DISTINCT j.run) DESC,
+            CAST(substr(j.judge, instr(j.judge, '+guide=') + 7) AS INTEGER) DESC
+    ) AS place
+    FROM rejudgings AS j JOIN runs AS r ON r.id = j.run JOIN scenarios AS s ON s.hash = r.scenario
+    WHERE instr(j.judge, '+guide=') GROUP BY s.name, j.judge
+) WHERE place = 1;
 """
 _WORK = """
 INSERT INTO work

@@ -584,22 +584,6 @@ AND json_extract(q.content, '$.id') IN (SELECT value FROM json_each(t.questions)
 ORDER BY r.id;
 """
 
-_ADOPTIONS = """
--- The latest row of a scenario stands. One with no judge undoes those before it.
-CREATE TABLE adoptions (scenario TEXT NOT NULL, judge TEXT, adopted_at TEXT NOT NULL) STRICT;
-
--- Results used to open on the latest guidance among the judges that had rejudged the most runs.
-INSERT INTO adoptions
-SELECT name, judge, at FROM (
-    SELECT s.name, j.judge, max(j.at) AS at, row_number() OVER (
-        PARTITION BY s.name ORDER BY count(DISTINCT j.run) DESC,
-            CAST(substr(j.judge, instr(j.judge, '+guide=') + 7) AS INTEGER) DESC
-    ) AS place
-    FROM rejudgings AS j JOIN runs AS r ON r.id = j.run JOIN scenarios AS s ON s.hash = r.scenario
-    WHERE instr(j.judge, '+guide=') GROUP BY s.name, j.judge
-) WHERE place = 1;
-"""
-
 STEPS: list[str | Callable[[Database], None]] = [
     _FIRST_FORMAT,
     _BASELINE,
@@ -607,7 +591,6 @@ STEPS: list[str | Callable[[Database], None]] = [
     _HOSTING,
     _SAVING,
     store_promises,
-    _ADOPTIONS,
 ]
 
 

@@ -17,7 +17,7 @@ from annotation.people import baseline, consent
 from annotation.people.cases import order
 from annotation.play.protocol import Protocol, in_force
 from annotation.reports import report_files
-from annotation.reports.comparison.as_json import report_json
+from annotation.reports.as_json import report_json
 from annotation.reports.document import document
 from annotation.study import Study
 from annotation.study.actions import COMMAND_LINE

@@ -17,7 +17,7 @@ from annotation.core.errors import InputError, StudyError
 from annotation.exchange.bundle import BUNDLE, export
 from annotation.llm import keys, providers
 from annotation.reports import report_files
-from annotation.reports.comparison.as_json import report_json
+from annotation.reports.as_json import report_json
 from annotation.reports.document import document
 from annotation.study import Study
 from annotation.study.people import Role

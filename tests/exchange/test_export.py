@@ -20,7 +20,7 @@ from annotation.play.rejudging import Rejudge, RejudgePlan
 from annotation.questions.agreement.of_study import study_agreement
 from annotation.rating import rulings
 from annotation.reports import report_files
-from annotation.reports.comparison.as_json import report_json
+from annotation.reports.as_json import report_json
 from annotation.reports.document import document
 from annotation.scenarios import load_scenario
 from annotation.study import Study

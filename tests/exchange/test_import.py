@@ -11,7 +11,7 @@ from annotation.core.files import zipped
 from annotation.exchange.columns import Hints
 from annotation.games.statement.state import write_comments
 from annotation.play import driver
-from annotation.reports.comparison.as_json import report_json
+from annotation.reports.as_json import report_json
 from annotation.scenarios import load_scenario
 from tests.exchange.test_exports import SAMPLES
 from tests.exchange.test_tables import write

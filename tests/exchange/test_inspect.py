@@ -10,7 +10,7 @@ import pytest
 from annotation.core.errors import InputError
 from annotation.exchange.inspect_logs import RECORD_KEY
 from annotation.llm.guidance import Guide
-from annotation.reports.comparison.as_json import report_json
+from annotation.reports.as_json import report_json
 from annotation.study import Study
 from tests.support import DRAFTS, PENHOLDER, all_calls, bring, run_plan
 from tests.vendor_server import VendorServer, completion, environment, error, submission

@@ -29,7 +29,7 @@ from annotation.llm.gateway import Gateway, Limits
 from annotation.llm.phrase_judge import phrase_judge
 from annotation.play import driver
 from annotation.play.players import find_player, scripted_players
-from annotation.reports.comparison.as_json import report_json
+from annotation.reports.as_json import report_json
 from annotation.scenarios import load_scenario, restore, shipped
 from annotation.study import Study
 from annotation.study.runs import Seated, Terms

@@ -21,7 +21,7 @@ from annotation.play.playing import Playing
 from annotation.play.rejudging import Rejudge, RejudgePlan, unmatched_note
 from annotation.play.watching import watch
 from annotation.reports import report_files
-from annotation.reports.comparison.as_json import report_json
+from annotation.reports.as_json import report_json
 from annotation.reports.document import document
 from tests.cli.test_commands import cli  # noqa: F401
 from tests.people.chairs import judged_person

@@ -10,7 +10,7 @@ from annotation.play.batch import conduct
 from annotation.play.plan import Plan, read_plan
 from annotation.play.playing import Playing
 from annotation.play.work import dry_run
-from annotation.reports.comparison.as_json import report_json
+from annotation.reports.as_json import report_json
 from annotation.reports.runs import marks
 from tests.support import DRAFTS, ROOT, all_calls, edited, run_plan
 from tests.vendor_server import QUOTE, Response, completion, error, ratings, submission

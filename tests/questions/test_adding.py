@@ -6,7 +6,7 @@ from annotation.actions.adding import top_up_audits
 from annotation.actions.panel import close_round, draw_round
 from annotation.actions.protocol import save_protocol
 from annotation.play.protocol import draft_of, in_force
-from annotation.reports.comparison.as_json import report_json
+from annotation.reports.as_json import report_json
 from annotation.study.actions import COMMAND_LINE
 from annotation.study.people import Role
 from annotation.study.store import day_in_words

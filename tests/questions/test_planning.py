@@ -21,7 +21,7 @@ from annotation.people import consent
 from annotation.play.protocol import Protocol, in_force
 from annotation.questions.contrasts import gap_in_words
 from annotation.questions.planning import workplan
-from annotation.reports.comparison.as_json import report_json
+from annotation.reports.as_json import report_json
 from annotation.simulation.forecast import USUAL
 from annotation.stats.difference import Difference
 from annotation.study import Study

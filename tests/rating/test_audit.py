@@ -22,7 +22,7 @@ from annotation.questions.agreement.of_study import study_agreement
 from annotation.rating.audit import stored
 from annotation.rating.halves import panel_ratings
 from annotation.rating.rounds import progress
-from annotation.reports.comparison.as_json import report_json
+from annotation.reports.as_json import report_json
 from annotation.reports.rounds import blueprint_json, round_summary
 from annotation.study.withdrawal import withdraw
 from benchmarks.results import play

@@ -8,8 +8,8 @@ from annotation.core.errors import ScenarioError
 from annotation.play.batch import conduct
 from annotation.play.rejudging import Rejudge, RejudgePlan
 from annotation.questions.leads import people_in_words, ranking_in_words
+from annotation.reports.as_json import report_json
 from annotation.reports.comparison import tables
-from annotation.reports.comparison.as_json import report_json
 from annotation.reports.comparison.exhibits import comparison_charts
 from annotation.reports.comparison.published import reference
 from annotation.study.people import Role

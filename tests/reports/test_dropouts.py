@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from annotation import tables
-from annotation.reports.comparison.as_json import report_json
+from annotation.reports.as_json import report_json
 from annotation.study.people import Role
 from tests.auditing import JUDGE, runs_of, table_1
 from tests.support import run_plan, seat_person, token_for

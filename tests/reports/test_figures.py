@@ -2,7 +2,7 @@ import krippendorff
 import pytest
 
 from annotation.core.rubric import Answer
-from annotation.reports.comparison.as_json import report_json
+from annotation.reports.as_json import report_json
 from annotation.reports.runs import describe
 from annotation.study.people import Role
 from annotation.study.ratings import Asking

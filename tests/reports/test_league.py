@@ -14,7 +14,7 @@ from annotation.play.plan import Plan, read_plan
 from annotation.play.players import ScriptPlayer
 from annotation.play.rejudging import Rejudge, RejudgePlan
 from annotation.reports import failures
-from annotation.reports.comparison.as_json import report_json
+from annotation.reports.as_json import report_json
 from annotation.reports.naming import readable_names, renaming
 from annotation.scenarios import load_scenario
 from annotation.study.runs import Seated, Terms

@@ -18,8 +18,8 @@ from annotation.exchange.tidy import tidy_tables
 from annotation.play import driver
 from annotation.questions.agreement.of_study import study_agreement
 from annotation.questions.agreement.outcomes import outcomes
+from annotation.reports.as_json import report_json
 from annotation.reports.blocks import Table, unfolded
-from annotation.reports.comparison.as_json import report_json
 from annotation.reports.debrief import debriefing
 from annotation.reports.document import document
 from annotation.reports.latest import latest_agreement

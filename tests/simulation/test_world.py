@@ -17,7 +17,7 @@ from annotation.actions.tuning import chosen_judge, overview
 from annotation.exchange.bundle import export
 from annotation.play.protocol import in_force
 from annotation.questions.planning import assess
-from annotation.reports.comparison.as_json import report_json
+from annotation.reports.as_json import report_json
 from annotation.simulation.forecast import USUAL
 from annotation.study import Study
 from annotation.study.file import TRUTH

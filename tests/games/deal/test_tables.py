@@ -16,7 +16,7 @@ from annotation.play.rejudging import Rejudge, RejudgePlan
 from annotation.play.work import dry_run
 from annotation.questions.agreement.of_study import study_agreement
 from annotation.reports import report_files
-from annotation.reports.comparison.as_json import report_json
+from annotation.reports.as_json import report_json
 from annotation.reports.document import document
 from tests.cli.test_commands import cli  # noqa: F401
 from tests.support import admit, make_round, rater_desk, run_plan, until_judged, work_through

@@ -14,7 +14,7 @@ from annotation.games.price import measures as price_analyses
 from annotation.games.price.importers import read_products
 from annotation.games.price.measures import Traits
 from annotation.questions.agreement.of_study import study_agreement
-from annotation.reports.comparison.as_json import report_json
+from annotation.reports.as_json import report_json
 from annotation.scenarios import load_scenario
 from annotation.stats.estimate import median, ratio
 from tests.cli.test_commands import cli  # noqa: F401

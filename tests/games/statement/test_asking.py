@@ -12,7 +12,7 @@ from annotation.core.errors import InputError
 from annotation.games.statement.moves import parse, parse_question, read_probability
 from annotation.games.statement.state import hold_vote, write_answer
 from annotation.play import driver
-from annotation.reports.comparison.as_json import report_json
+from annotation.reports.as_json import report_json
 from tests.games.statement.test_play import values
 from tests.support import edited, run_plan
 from tests.vendor_server import completion, submission
