@@ -3,8 +3,6 @@
 import json
 import re
 import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -159,17 +157,6 @@ def test_an_adopted_judge_that_has_not_read_the_runs_is_said_not_to_have(study):
     found = findings(study)
     assert found.leagues[0].judge == JUDGE
     assert f"It has not read {RUNS} runs." in in_force_in_words(found.in_force)
-
-
-def test_a_study_from_before_adoptions_were_stored_keeps_its_guided_judge(study, path):
-    judges = [written(study), written(study, "Read it twice.")]
-    for judge in reversed(judges):
-        conduct(study, Rejudge(study, RejudgePlan(judge=judge, final=True)))
-    study.save_as(old := path.with_name("old.db"))
-    with closing(sqlite3.connect(old)) as db:
-        db.executescript("DROP TABLE adoptions; PRAGMA user_version = 6")
-    with Study.open(old) as opened:
-        assert shown_by(opened) == judges[1]
 
 
 def test_a_guided_judge_is_weighed_only_on_what_it_could_not_have_learnt(study, sastos):

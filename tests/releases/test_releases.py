@@ -72,6 +72,21 @@ def test_each_link_has_its_assignment_and_those_who_had_finished_still_have(name
     assert [(row.state, row.owed) for row in raters] == [("Done", fee)] * 3
 
 
+def test_a_format_5_study_that_was_rejudged_with_guidance_keeps_that_judge(path):
+    """Of those that read the most runs, it had opened on the latest guidance."""
+    path.write_bytes(gzip.decompress((HERE / "format-5.sqlite.gz").read_bytes()))
+    sql = """
+        INSERT INTO rejudgings SELECT id, ?, rubric, 0, '2026-01-02' FROM runs
+        WHERE scenario IN (SELECT hash FROM scenarios WHERE name = 'sastos') LIMIT ?
+    """
+    with closing(sqlite3.connect(path)) as db, db:
+        for guide, runs in ((10, 3), (2, 3), (11, 1)):
+            db.execute(sql, [f"local/gemma+guide={guide}", runs])
+    with Study.open(path) as study:
+        adopted = {name: one.judge for name, one in study.adoptions.standing().items()}
+    assert adopted == {"sastos": "local/gemma+guide=10"}
+
+
 def leaves(value, at=()):
     if not isinstance(value, dict | list):
         return {at: value}
