@@ -36,7 +36,7 @@ def gap_in_words(measure: Measure, found: Difference) -> str:
     gap = size(found.value)
     if is_rate:
         gap += " point" if gap == "1" else " points"
-    if not found.value:
+    if not float(size(found.value)):
         return f"a gap of {gap} ({span})"
     return f"which is about {gap} {way(found.value)} ({span})"
 

@@ -66,7 +66,7 @@ def rehearsal(tmp_path_factory):
 @pytest.mark.xdist_group("rehearsal")
 def test_a_rehearsal_settles_what_its_protocol_forecasts_and_shows_the_truth(rehearsal):
     found, truth = report_json(rehearsal), json.loads(rehearsal.setting(TRUTH))
-    forecast = assess(rehearsal, in_force(rehearsal).protocol).prospects["cheap"]
+    forecast = assess(rehearsal, in_force(rehearsal).protocol).prospects["judge"]
     first, second = found["outcomes"]
     assert (first["scenario"], second["scenario"]) == first["scenarios"] == ("sastos", "embargo")
     assert (first["runs"], first["runs_outside"]) == (len(truth), 0)
@@ -88,7 +88,8 @@ def test_the_exported_runs_give_the_reports_first_table(rehearsal):
         judged = fmean(0 if row["dropout"] else float(row["pass"]) for row in own)
         assert by_judge.startswith(f"{judged:.0%} (")
         assert f"n = {len(own)}" in by_judge
-        assert by_panel.startswith(f"{fmean(float(row['table_value']) for row in own):.0%} (")
+        shown = by_judge if by_panel == "Too few read" else by_panel
+        assert shown.startswith(f"{fmean(float(row['table_value']) for row in own):.0%} (")
     settled = Counter(row["panel_pass"] != "" for row in rows)
     assert settled[True] == report_json(rehearsal)["outcomes"][0]["settled"] < len(rows)
 

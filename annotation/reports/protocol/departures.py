@@ -120,7 +120,7 @@ def _people(study: Study, frozen: Frozen, runs: Sequence[ScoredRun]) -> Iterator
     if len(cases) != protocol.chairs:
         yield f"The baseline has {head_count(len(cases))}, and {protocol.chairs:,} were planned."
     if short := sum(n < len(frozen.case_hashes) for n in cases.values()):
-        yield f"For {head_count(short)}, not every case counts."
+        yield f"{head_count(short)} had a case that does not count, or that was not played."
     if len(counted) > len(own):
         yield (
             f"People played {count(len(counted) - len(own), 'run')} of another scenario, or under "
