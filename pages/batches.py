@@ -101,7 +101,9 @@ def from_protocol(frozen: Frozen) -> None:
         [one.title, batch_in_words(one), _cap(plan), "To do" if plan in due else "Done"]
         for one, plan in zip(frozen.batches, plans, strict=True)
     ]
-    markup.table(Table("The protocol's batches", ["Batch", "Runs", "Cap", "State"], rows))
+    caps = "A cap is a batch's share of the whole budget. For its likely cost, press Estimate."
+    notes = [caps] if any(frozen.caps) else []
+    markup.table(Table("The protocol's batches", ["Batch", "Runs", "Cap", "State"], rows, notes))
     if not due:
         return
     titles = {frozen.batches[plans.index(plan)].title: plan for plan in due}
@@ -204,7 +206,9 @@ st.title("Run the models")
 busy = desk.read(is_busy)
 batches = batch.latest(unfinished=go_on)
 if (spent := desk.read(spent_in_all)).calls:
-    markup.paragraph(f"In all, this study’s calls to models have cost {cost_of(spent)}.")
+    simulated = desk.read(lambda study: study.is_rehearsal)
+    calls = "simulated calls, at invented prices," if simulated else "calls to models"
+    markup.paragraph(f"In all, this study’s {calls} have cost {cost_of(spent)}.")
 
 st.header("A new batch")
 st.write(

@@ -106,7 +106,7 @@ for start in range(0, len(offered), 2):
 st.header("Consent")
 st.write(
     "Put in the words that your ethics board approved. To keep a sample as it is, just press "
-    "its button."
+    "its button. A sample also gives what you wrote for the ethics board at the foot of Protocol."
 )
 for column, role in zip(st.columns(2, gap="large"), (Role.CHAIR, Role.RATER), strict=True):
     with column:

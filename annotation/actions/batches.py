@@ -59,7 +59,7 @@ def next_planned(study: Study, given: Mapping[str, Any]) -> tuple[dict[str, Any]
 
 
 def unfinished_plans(study: Study, plans: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
-    return [plan for plan in plans if work_of(study, Playing.kind, plan).survey(study).jobs]
+    return [one for one in plans if not Playing(checked(Plan, one), study=study).is_played(study)]
 
 
 def finished_players(study: Study) -> list[str]:

@@ -21,7 +21,7 @@ from annotation.core.draws import Draws
 from annotation.core.errors import InputError
 from annotation.core.prompt import Prompt
 from annotation.core.prose import listed
-from annotation.llm.gateway import Gateway, HaltedError
+from annotation.llm.gateway import ATTEMPTS, Gateway, HaltedError
 from annotation.llm.guidance import Guide, Guides
 from annotation.llm.judges import PHRASES, find_judge, has_practice_letters, judge_for, judge_models
 from annotation.llm.model_judge import item_prompt
@@ -221,6 +221,16 @@ class Playing:
         # Begun runs first, then seed by seed, so that a batch that stops early is still balanced.
         jobs.sort(key=lambda entry: entry[0])
         return Survey(done, [job for _, job in jobs], spent_on(study, calls, in_play=True))
+
+    def is_played(self, study: Study) -> bool:
+        """Say whether every run is over. A refusal is an attempt, and need not be tried again."""
+        refused = study.calls.refused(ATTEMPTS)
+        cells = [(p, self._runs(study, p, v)) for p in self.pairings for v in self.versions]
+        return all(
+            len(self._whole(study, pairing, runs) | {run.id for run in runs if run.id in refused})
+            >= self.plan.runs
+            for pairing, runs in cells
+        )
 
     def _whole(self, study: Study, pairing: Pairing, runs: Sequence[Run]) -> set[str]:
         """The finished runs, but for those whose judge failed after the game had ended."""

@@ -52,6 +52,8 @@ class Costs:
     @property
     def sentence(self) -> str:
         said = f"It should cost {'at least' if self.unpriced else 'about'} {dollars(self.total)}"
+        if not self.batches:
+            return f"Before any model's runs, it should cost {dollars(self.total)}."
         if self.budget is not None:
             said += (
                 f", which is {'within' if self.affordable else 'more than'} the budget of "

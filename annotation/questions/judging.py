@@ -13,6 +13,7 @@ from annotation.simulation import forecast
 from annotation.simulation.forecast import USUAL
 from annotation.stats.estimate import Estimate
 from annotation.stats.excess import MARGIN
+from annotation.stats.foresight import ENOUGH
 
 ALPHA_NOTE = "Krippendorff's alpha is 1 for perfect agreement and 0 for chance."
 #: Of rows in a chart.
@@ -39,6 +40,8 @@ def prospect_of_clearing(planned: Planned, analysis: str, tried: int) -> Prospec
     )
     advice = "Give the panel more time." if reach.settled < 0.9 * reach.runs else "Play more runs."
     enough = chance >= _WORTH_ASKING
+    if enough and chance < ENOUGH:
+        said += " That is worth trying, since an audit can be extended until it has a verdict."
     return Prospect(analysis, said, enough, chance, "" if enough else advice, None, reach.settled)
 
 

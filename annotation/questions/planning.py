@@ -27,7 +27,7 @@ class Checked(Planned):
     questions: Sequence[Question]
     #: What must be named before it is frozen.
     lacking: list[str]
-    #: For each of its batches. Empty while something is lacking.
+    #: For each of its batches. Empty until it has models and a judge.
     works: list[Playing]
 
 
@@ -97,10 +97,10 @@ def check(study: Study, given: Protocol) -> Checked:
     lacks = [
         None if protocol.players else "the models that will play",
         "a judge" if planned.loaded.game.judging != "never" and unjudged else None,
-        *(question.lacking() for question in questions),
     ]
-    lacking, plan = [what for what in lacks if what], planned.workplan
-    batches = () if lacking else plan.batches
+    plan = planned.workplan
+    batches = () if any(lacks) else plan.batches
+    lacking = [what for what in (*lacks, *(one.lacking() for one in questions)) if what]
     works = [Playing(plan.plan_of(one), scenarios[one.scenario], study) for one in batches]
     return Checked(plan, scenarios, questions, lacking, works)
 

@@ -49,7 +49,7 @@ class Form(Interface):
         """Ask for some of the protocol's models. None stands for all."""
 
     def judges(self, label: str, value: Sequence[str]) -> list[str]:
-        """Ask for judges, offering those that may judge all of the protocol's models."""
+        """Ask for judges, offering those that are eligible and cheaper than the protocol's."""
 
     def scenario(self, label: str, value: str | None) -> str | None: ...
 

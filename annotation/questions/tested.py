@@ -70,7 +70,7 @@ class OfRuns(Question):
             )
             runs = form.number(
                 "runs",
-                "Runs of each model",
+                "Runs of a version",
                 self.runs,
                 whole=True,
                 most=MAX_RUNS,

@@ -162,6 +162,8 @@ def in_short(
 
 
 def _protocol(study: Study) -> str:
+    if study.is_rehearsal:
+        return "The rehearsal follows a copy of the protocol, with simulated models in it."
     stored = study.protocols.reported()
     first = f" It was first frozen on {stored[0].frozen_at[:10]}, as {stored[0].hash}."
     return (
@@ -195,7 +197,8 @@ def _runs(found: Findings) -> str:
         said.append(in_force_in_words(found.in_force))
     total = sum(found.spent.values(), Spending())
     if total.calls:
-        said.append(f"Calls to models cost {cost_of(total)}.")
+        calls = "Simulated calls, at invented prices," if found.truth else "Calls to models"
+        said.append(f"{calls} cost {cost_of(total)}.")
     return " ".join(said)
 
 

@@ -8,6 +8,7 @@ from typing import Literal
 from annotation.analysis.shortfall import shortfalls
 from annotation.core.prose import count, listed
 from annotation.llm import providers
+from annotation.llm.gateway import ATTEMPTS
 from annotation.llm.judges import is_practice_grade
 from annotation.llm.names import is_model, models_in
 from annotation.people import consent
@@ -122,14 +123,18 @@ def _models(study: Study, frozen: Frozen | None, runs: Sequence[Run]) -> Step:
     if live := next((one.progress for one in batches if one.live), None):
         words = f"A batch is running: {live.completed:,} of {count(live.total, 'run')} are done."
         return replace(step, state="Waiting", words=words, action="Watch the batch")
-    if stopped := next((one.progress for one in batches), None):
+    # A refusal is an attempt that counts, so it leaves nothing to do.
+    refused = study.calls.refused(ATTEMPTS)
+    is_faulty = any(run.failure and run.id not in refused for run in runs if not run.by_person)
+    if stopped := next((b.progress for b in batches if b.progress.remaining or is_faulty), None):
         words = f"A batch stopped with {stopped.completed:,} of {count(stopped.total, 'run')} done."
         words += f" {stopped.failed:,} failed, and going on tries those again." * bool(
             stopped.failed
         )
         return replace(step, state="To do", words=words, action="Go on with the batch")
     if frozen and (wanted := frozen.planned_runs(study)):
-        have = Counter(frozen.cell_of(run) for run in played)
+        over = (run for run in runs if (run.finished_at or run.id in refused) and not run.by_person)
+        have = Counter(map(frozen.cell_of, over))
         done = sum(min(n, have[cell]) for cell, n in wanted.items())
         if done < sum(wanted.values()):
             words = f"Of the protocol's {count(sum(wanted.values()), 'run')}, {done:,} are done."

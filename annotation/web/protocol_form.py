@@ -204,7 +204,8 @@ def _runs(desk: Researcher, old: Protocol, stored: Protocol) -> dict[str, Any]:
         help="One a line, as provider/model. After a space, a model may have a judge of its own.",
     )
     _look_up(desk, "players", "Add a model from the price list", priced_models())
-    _box(desk, stored, "judges", "Judge", saves="leaving", placeholder="provider/model")
+    about = "It scores every draft, so choose a large, recent model. Your raters will check it."
+    _box(desk, stored, "judges", "Judge", saves="leaving", placeholder="provider/model", note=about)
     label = "Take a judge from a company that has no model in play"
     _look_up(desk, "judges", label, eligible_judges(stored.models))
     _offer_hosts(desk, stored)
@@ -238,7 +239,8 @@ def _offer_hosts(desk: Researcher, stored: Protocol) -> None:
         try:
             hosts = _hosts_of(model.base)
         except ModelError as error:
-            markup.notes([f"To choose a host for {model.id}, add @ and its name. {error}"])
+            why = "OpenRouter may send it to any of several companies, which cannot be listed yet."
+            markup.notes([f"{model.id} has no host. {why} {on_page(error)}"])
             continue
         pinned = {
             model.model_copy(update={"host": tag}).name: f"{own} ({tag})"

@@ -1,5 +1,6 @@
 """The fields in which a research question asks for its settings."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from annotation.actions.researcher import Researcher
 from annotation.actions.scenarios import scenario_labels
-from annotation.llm.costs import eligible_judges, with_price
+from annotation.llm.costs import eligible_judges, priced_models, with_price
 from annotation.play.protocol import Protocol
 from annotation.scenarios import Loaded
 from annotation.web import markup, scenario_form
@@ -73,7 +74,10 @@ class Fields:
         return st.multiselect(label, models, named, key=key, placeholder="All", wrap=True)
 
     def judges(self, label: str, value: Sequence[str]) -> list[str]:
-        offered = dict.fromkeys([*value, *eligible_judges(self.protocol.models)])
+        prices, named = priced_models(), (one.partition("@")[0] for one in self.protocol.judges)
+        limit = min((prices[one] for one in named if one in prices), default=math.inf)
+        cheaper = (one for one in eligible_judges(self.protocol.models) if prices[one] < limit)
+        offered = dict.fromkeys([*value, *cheaper])
         return st.multiselect(
             label,
             offered,
@@ -82,6 +86,7 @@ class Fields:
             f"{self.prefix}-judges",
             placeholder="Choose, or type provider/model",
             accept_new_options=True,
+            select_all=False,
             wrap=True,
         )
 

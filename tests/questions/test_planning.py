@@ -232,3 +232,12 @@ def test_the_batches_give_each_question_its_runs_and_no_more(sastos, base, playe
     for (kind, model), number in planned.items():
         is_its_own = model in (players or MODELS) and version in {None, kind}
         assert number == (max(base, runs or 0) if is_its_own else base)
+
+
+def test_the_cost_has_the_runs_though_a_question_still_lacks_its_judges(study):
+    plan = {"players": PRICED, "judges": JUDGE, "raters": 0, "questions": ["best", "cheap"]}
+    save_protocol(study, COMMAND_LINE, plan)
+    found = assess_draft(study)
+    assert found.checked.lacking == ["the cheaper judges to try"]
+    assert (found.costs.items[0].runs, found.prospects["cheap"].answerable) == (120, False)
+    assert found.costs.total > 10

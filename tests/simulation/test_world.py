@@ -11,6 +11,7 @@ from statistics import fmean
 
 import pytest
 
+from annotation.actions.batches import unfinished_plans
 from annotation.actions.protocol import save_protocol
 from annotation.actions.rehearsal import CHEAP, JUDGE, rehearse
 from annotation.actions.tuning import chosen_judge, overview
@@ -18,6 +19,7 @@ from annotation.exchange.bundle import export
 from annotation.play.protocol import in_force
 from annotation.questions.planning import assess
 from annotation.reports.as_json import report_json
+from annotation.reports.progress import progress
 from annotation.simulation.forecast import USUAL
 from annotation.study import Study
 from annotation.study.file import TRUTH
@@ -103,3 +105,10 @@ def test_the_judge_to_mend_is_at_first_the_one_in_play(rehearsal):
         )
         == JUDGE
     )
+
+
+@pytest.mark.xdist_group("rehearsal")
+def test_refusals_leave_no_run_to_do(rehearsal):
+    assert any(run.failure for run in rehearsal.runs.all())
+    assert unfinished_plans(rehearsal, in_force(rehearsal).plans()) == []
+    assert [one.state for one in progress(rehearsal) if one.page == "batches"] == ["Done"]

@@ -64,7 +64,7 @@ class Best(Tested):
 
         def advice() -> str:
             if (needed := self.needed(layout)) > runs:
-                return f"It would take at least {needed:,} runs of each model in this question."
+                return f"It would take at least {needed:,} runs of each version in this question."
             return "Play more runs."
 
         return self.powered(

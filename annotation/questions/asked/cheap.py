@@ -48,6 +48,8 @@ class Cheap(Question):
         tried = max(1, len(self.judges))
         allowing = f", allowing for the {tried} that will be tried" if tried > 1 else ""
         analysis = f"The cheapest judge that is cleared{allowing}."
+        if not self.judges:
+            return Prospect(analysis, "It needs some cheaper judges to try.", False)
         return prospect_of_clearing(planned, analysis, tried)
 
     def answer(self, evidence: Evidence, frozen: Frozen) -> Result:

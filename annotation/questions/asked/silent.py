@@ -13,10 +13,9 @@ from pydantic import Field
 from annotation.analysis.scored import Pool, ScoredRun
 from annotation.core.base import Measure
 from annotation.core.errors import InputError
-from annotation.core.prose import count
+from annotation.core.prose import count, listed
 from annotation.play.protocol import Frozen, Protocol
 from annotation.questions.contrasts import gap_in_words
-from annotation.questions.leads import some
 from annotation.questions.question import Evidence, Form, Needs, Planned, Prospect
 from annotation.questions.result import Intervals, Result, waiting
 from annotation.questions.tested import Number, OfRuns
@@ -30,12 +29,15 @@ from annotation.stats.foresight import ENOUGH, Layout, power_in_pairs
 _OPTION = "ask"
 #: The measures that it reads. `_ASKED` applies only to a run in which some member was silent.
 _ASKED, _BEFORE, _AFTER = "asked_silent", "brier_before", "brier"
+#: The most chairs whose asking is given one by one.
+_NAMED = 3
 _SCORE = Measure(_AFTER, "Brier score", "mean")
 _BRIER = (
     "A member is silent if it reserves its position in the last letters. The Brier score is the "
     "squared error of the chair's probability of consensus, by the judge's scores: 0 is perfect, "
     "and always saying 50% gets 0.25. A chair chooses whom to ask, and writes the last draft "
-    "between the two forecasts, so a change is not the effect of asking alone."
+    "between the two forecasts, so a change is not the effect of asking alone. This "
+    "is of the forecast only, and not of whether more drafts pass."
 )
 
 
@@ -146,26 +148,33 @@ def _result(players: Sequence[Pool]) -> Result:
     if not asking:
         return Result(f"These runs cannot tell. {said}, and no chair asked it.", note, data=data)
     keenest = sorted(who, key=lambda label: -who[label][0] / who[label][1])
-    each = [f"{label} in {who[label][0]:,} of {who[label][1]:,}" for label in keenest]
-    said += f", and was asked in {len(asking):,}: by {some(each, 'and')}."
+    each = [f"{label} ({who[label][0]:,} of {who[label][1]:,})" for label in keenest]
+    said += f", and was asked in {len(asking):,}."
+    if len(each) > _NAMED:
+        said += f" {each[0]} asked most often, and {each[-1]} least."
+    else:
+        said += f" Who asked: {listed(each)}."
     if not (pairs := _forecasting(asking)):
         lacking = "None of those has a probability both before and after."
         return Result(f"These runs cannot tell. {said} {lacking}", note, data=data)
     change, means = _change(pairs), _means(pairs)
     data["change"] = {"n": len(pairs), "clear": change.clear, **vars(change)}
-    if _scores(pairs, _BEFORE) == _scores(pairs, _AFTER):
-        same = f"No probability changed, in {count(len(pairs), 'run')} that asked and gave both."
-        return Result(f"No. {said} {same}", note, data=data)
     lead, ending = "These runs cannot tell.", "That could be chance."
-    if change.clear:
-        is_better = (change.value or 0) < 0
-        lead = "Yes, the forecast improved." if is_better else "No, the forecast got worse."
-        ending = ""
     then = (
         f"In {count(len(pairs), 'run')} that asked and gave both probabilities, the Brier score "
         f"went from {means[_BEFORE].value:.2f} to {means[_AFTER].value:.2f}, "
         f"{gap_in_words(_SCORE, change)}."
     )
+    if _scores(pairs, _BEFORE) == _scores(pairs, _AFTER):
+        lead, ending = "Not for the forecast.", ""
+        then = (
+            f"No probability changed in {count(len(pairs), 'run')} that asked and gave both, so "
+            f"the Brier score stayed at {means[_AFTER].value:.2f}."
+        )
+    elif change.clear:
+        is_better = (change.value or 0) < 0
+        lead = "Yes, the forecast improved." if is_better else "No, the forecast got worse."
+        ending = ""
     parts = [lead, said, then, ending]
     if others := _forecasting([run for run in silent if not run.measures[_ASKED]]):
         without = _means(others)
