@@ -17,6 +17,7 @@ from annotation.actions.exchange import (
     undo_import,
 )
 from annotation.actions.researcher import Researcher, export_study
+from annotation.core.catalogue import languages
 from annotation.core.errors import InputError, joined
 from annotation.core.files import zipped
 from annotation.core.prose import count
@@ -221,12 +222,17 @@ st.write(
 )
 with frame.plain_errors():
     name = typed.box("The rater's name", "workbook/name")
+    language = st.radio(
+        "Its language", languages(), format_func=languages().__getitem__, horizontal=True
+    )
     anyway = st.checkbox("Even if they have yet to chair, which makes that run practice")
     new = st.checkbox("This is somebody new, and no slip for another's name")
     if st.button("Make their workbook"):
         st.session_state.pop("made", None)
         try:
-            st.session_state["made"] = desk.do(make_workbook, name, anyway, new=new)
+            st.session_state["made"] = desk.do(
+                make_workbook, name, anyway, new=new, language=language
+            )
             typed.taken("workbook/name")
             st.rerun()
         except InputError as error:

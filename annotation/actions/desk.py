@@ -8,6 +8,7 @@ from typing import ClassVar, Generic, Protocol, TypeVar
 
 from pydantic import Field
 
+from annotation.core.catalogue import translatable
 from annotation.core.data import Data
 from annotation.core.errors import AccessError, InputError, on_page
 from annotation.study import Study
@@ -18,7 +19,9 @@ __all__ = ["Desk", "Role", "sign_in"]
 
 Opener = Callable[[], AbstractContextManager[Study]]
 
-INVALID_LINK = "This link is not valid. It may have expired. Please ask for a new one."
+INVALID_LINK = translatable(
+    "This link is not valid. It may have expired. Please ask for a new one."
+)
 
 ChangeT = TypeVar("ChangeT", bound=Change)
 ChangeT_contra = TypeVar("ChangeT_contra", bound=Change, contravariant=True)
@@ -60,7 +63,9 @@ class Desk:
             if self._acting_as not in {None, invitation.pseudonym}:
                 # An open tab must not file one person's work under whoever signed in next.
                 raise AccessError(
-                    "Someone else's link was opened in this browser. Open yours again."
+                    translatable(
+                        "Someone else's link was opened in this browser. Open yours again."
+                    )
                 )
             yield study, invitation
 

@@ -6,6 +6,7 @@ from contextlib import nullcontext
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
+from annotation.core.catalogue import ENGLISH
 from annotation.core.errors import InputError
 from annotation.core.files import save
 from annotation.core.rubric import Rubric
@@ -96,13 +97,14 @@ def make_workbook(
     place: Callable[[str], Path] | None = None,
     *,
     new: bool = False,
+    language: str = ENGLISH,
 ) -> tuple[str, bytes]:
     """Its usual name and its bytes. `place` says where to write a file of that name."""
     if not new:
         raters.require_known(study, name)
     # Nothing is held for a rater whose file cannot be written.
     with study.writing() if place else nullcontext():
-        file_name, data = workbook_for(study, name, anyway=anyway)
+        file_name, data = workbook_for(study, name, anyway=anyway, language=language)
         study.actions.add(by, f"made a workbook for {study.people.pseudonym_of(name)}")
         if place:
             save({place(file_name): data}, study.path)

@@ -15,6 +15,7 @@ from annotation.llm.phrase_judge import PHRASES
 from annotation.people import links
 from annotation.people.baseline import family_of, release
 from annotation.people.consent import consent_text, set_consent_text
+from annotation.play.protocol import Protocol, draft_of, in_force, keep_draft
 from annotation.scenarios import Loaded, restore
 from annotation.study import Study
 from annotation.study.people import Background, Grant
@@ -36,6 +37,11 @@ class _Preview:
     def __init__(self, real: Study, role: Role, tables: Mapping[str, Iterator[Row]]) -> None:
         self._lock, self._stack, self.token = threading.Lock(), ExitStack(), ""
         self.study = self._stack.enter_context(Study.scratch(tables=tables))
+        # So that the sample is known for the sample, with its particulars, and is translated.
+        frozen = in_force(real)
+        keep_draft(
+            self.study, Protocol(about=(frozen.protocol if frozen else draft_of(real)).about)
+        )
         set_consent_text(self.study, consent_text(real, role), role)
 
     @contextmanager

@@ -5,17 +5,19 @@ from itertools import pairwise
 from typing import Literal
 
 from annotation.actions.desk import Desk, Role, Saved, Saving, exchange
-from annotation.core.data import Data, content_hash
+from annotation.core.catalogue import ENGLISH, catalogue
+from annotation.core.data import Data, Language, content_hash
 from annotation.core.prose import Span, sentences_by_line
 from annotation.core.rubric import Item
 from annotation.people import shares
 from annotation.people.assignments import bank
 from annotation.people.background import Asked, due_of_rater
 from annotation.people.baseline import should_chair_first
-from annotation.people.consent import agree, consent_due
+from annotation.people.consent import agree, consent_due, consent_in, is_sample
 from annotation.rating import dealing, timing
 from annotation.rating.answering import BLANK, Answering, Answers, as_stored
 from annotation.rating.blinding import shown_item
+from annotation.rating.translating import Translator
 from annotation.study import Study
 from annotation.study.changes import Fields
 from annotation.study.people import Background
@@ -44,6 +46,19 @@ class Lesson(Data):
     explanation: str
 
 
+class Languages(Data):
+    """Which language each part of a sheet is in."""
+
+    #: The page's, when it asked for the sheet.
+    asked: str
+    text: str
+    #: That of all its other words, but for those `as_written`, which are in the `scenario`'s.
+    wording: str
+    as_written: tuple[str, ...]
+    scenario: str
+    by_model: bool
+
+
 class Sheet(Data):
     """An item with this rater's own answers, and nobody else's."""
 
@@ -57,6 +72,7 @@ class Sheet(Data):
     familiar: tuple[str, ...] = ()
     #: Those of the text, any one of which can be marked as deciding an answer.
     sentences: tuple[Span, ...] = ()
+    languages: Languages
 
 
 class Worklist(Data):
@@ -64,6 +80,8 @@ class Worklist(Data):
 
     #: What the rater must agree to first. Nothing else is sent until they have.
     consent: str | None = None
+    #: Unknown for a researcher's own text.
+    consent_language: str = ""
     #: Rating now would spoil a run that they are invited to chair.
     chair_first: bool = False
     #: The questions about themselves that they have yet to be asked.
@@ -89,6 +107,7 @@ class Wanted(Data):
     more: bool = False
     #: Though it makes their run in the chair practice.
     anyway: bool = False
+    language: Language = ENGLISH
 
 
 class RaterDesk(Desk):
@@ -108,8 +127,10 @@ class RaterDesk(Desk):
         """Deal what is due, and give the items near `around`, or else near the first open one."""
         with self._open() as (study, invitation):
             wanted, rater = wanted or Wanted(), invitation.pseudonym
-            if text := consent_due(study, rater, self.role):
-                return Worklist(consent=text)
+            words = catalogue(language := wanted.language)
+            if consent_due(study, rater, self.role):
+                known = language if is_sample(study, self.role) else ""
+                return Worklist(consent=consent_in(study, language), consent_language=known)
             if not wanted.anyway and should_chair_first(study, rater):
                 return Worklist(chair_first=True)
             outlook = dealing.deal(study, rater, more=wanted.more)
@@ -130,12 +151,12 @@ class RaterDesk(Desk):
             ratings = shares.ratings_of(study, rater)
             in_hand = [one for one in ratings if one.stage == "working"] or ratings
             return Worklist(
-                background=due_of_rater(study, rater) if held else None,
+                background=due_of_rater(study, rater, words) if held else None,
                 stage=shares.stage_of(ratings),
                 minutes=round(sum(one.minutes for one in in_hand)),
                 progress=_progress(study, rater),
                 places=tuple(map(_place, tasks)),
-                sheets=tuple(_sheet(study, tasks[n], firsts) for n in sorted(near)),
+                sheets=tuple(_sheet(study, tasks[n], firsts, language) for n in sorted(near)),
                 coming=outlook.items,
                 coming_seconds=round(outlook.seconds),
                 spare=outlook.spare,
@@ -187,7 +208,7 @@ def _first_meetings(study: Study, tasks: Sequence[Task]) -> dict[str, str]:
     }
 
 
-def _sheet(study: Study, task: Task, firsts: Mapping[str, str]) -> Sheet:
+def _sheet(study: Study, task: Task, firsts: Mapping[str, str], language: str) -> Sheet:
     stored, rubric = study.items.get(task.item), study.snapshots.rubric(task.rubric_id)
     asked = as_stored(study, stored, task, task.rubric_id)
     item = shown_item(stored, rubric, (), task.id).model_copy(update={"questions": asked.questions})
@@ -196,18 +217,30 @@ def _sheet(study: Study, task: Task, firsts: Mapping[str, str]) -> Sheet:
     own = Answers(study, task.asking.rater)
     given = {question.id: own.fields(task, stored, question) for question in asked.questions}
     answers = {question: fields for question, fields in given.items() if fields != BLANK}
-    lesson = None
+    translator = Translator(study, task, language)
+    item, lesson, translated = translator.item(item), None, None
     if task.asking.purpose == "practice":
         entry = study.rounds.entry(task.round, task.item)
-        lesson = Lesson(answer=entry.expected or 0, explanation=entry.explanation)
+        lesson = Lesson(answer=entry.expected or 0, explanation=translator.words(entry.explanation))
+        translated = translator.practice(item)
+    # A mark is stored as a place in the text as it was written, which a translation does not have.
+    can_mark = task.asking.purpose != "guess" and not translated
     met = (q.id for q in asked.questions if not lesson and firsts.get(q.hash, task.id) != task.id)
     return Sheet(
-        item=item,
+        item=translated or item,
         wording=task.rubric_id,
         answers=answers,
         lesson=lesson,
         familiar=tuple(met),
-        sentences=() if task.asking.purpose == "guess" else tuple(_sentences(item)),
+        sentences=tuple(_sentences(item)) if can_mark else (),
+        languages=Languages(
+            asked=language,
+            text=translator.language if translated else translator.source,
+            wording=translator.language,
+            as_written=tuple(dict.fromkeys(translator.as_written)),
+            scenario=translator.source,
+            by_model=translator.by_model,
+        ),
     )
 
 

@@ -304,7 +304,9 @@ class _Rehearsal:
         tops = {name: len(one.levels) - 1 for name, one in questions.items()}
         if draft is None:
             plain = phrase_judge(loaded).read(item)
-            levels = rater.errs({name: answer.value or 0 for name, answer in plain.items()}, tops)
+            levels = rater.errs(
+                {one.id: plain[one.id].value or 0 if plain else 0 for one in item.questions}, tops
+            )
             return {name: {"answer": str(level)} for name, level in levels.items()}
         found, levels = {}, rater.read(draft, tops)
         for one in item.questions:

@@ -8,10 +8,11 @@ from pydantic import Field, StrictBool
 
 from annotation.actions.desk import Desk, Role, Saved, Saving, exchange
 from annotation.actions.turns import Seat, Turn
-from annotation.core.base import MoveNeeded
+from annotation.core.base import MoveNeeded, RatingsNeeded
 from annotation.core.data import Data, Typed
 from annotation.core.errors import InputError
 from annotation.core.rubric import MAX_COMMENT
+from annotation.llm.phrase_judge import PHRASES, OtherLanguageError, phrase_judge
 from annotation.people import publication
 from annotation.people.assignments import bank
 from annotation.people.consent import agree
@@ -120,6 +121,8 @@ class SeatDesk(Desk):
                 slot = f"{sending.run}/{sending.follows}"
                 if sent and study.changes.revisions(seat.person).get(slot) != sending.revision:
                     raise InputError(CHANGED_ELSEWHERE)
+                if sent:
+                    _require_readable(study, sending.run)
             return seat.turn()
 
     def retry(self) -> Turn:
@@ -171,6 +174,19 @@ class SeatDesk(Desk):
                 raise InputError("This debrief has not been released.")
             study.sittings.debriefed(run_id)
             return debriefing(study, run_id, seat.place_in(run_id))
+
+
+def _require_readable(study: Study, run_id: str) -> None:
+    """Refuse a move that would leave the run waiting for ever on the phrase judge."""
+    if study.runs.get(run_id).terms.judge != PHRASES:
+        return
+    play = driver.replay(study, run_id)
+    if isinstance(play.need, RatingsNeeded) and not play.over:
+        judge = phrase_judge(study.snapshots.scenario(play.run.scenario_hash))
+        try:
+            judge.require_readable(play.need.text.body)
+        except OtherLanguageError as error:
+            raise InputError(f"{error}. It was not sent, and your words are kept.") from error
 
 
 class _Typing:

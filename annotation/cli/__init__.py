@@ -37,6 +37,7 @@ for command in (
     upkeep.rehearse,
     people.invite,
     people.reissue,
+    people.remind,
     people.revoke,
     people.people,
     people.roster,

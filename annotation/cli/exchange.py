@@ -175,6 +175,7 @@ def workbook(
     release: Annotated[
         bool, typer.Option("--release", help="Write none, and let others have what theirs holds.")
     ] = False,
+    language: Annotated[str, typer.Option(help="Of its words: en, es or fr.")] = "en",
     study: StudyFile = STUDY,
     as_json: AsJson = False,
 ) -> None:
@@ -185,5 +186,13 @@ def workbook(
         items = act(study, release_workbook, name)
         reply({"released": items}, f"Released: {count(items, 'item')}.", as_json=as_json)
         return
-    usual, _ = act(study, make_workbook, name, anyway, lambda usual: to or Path(usual), new=new)
+    usual, _ = act(
+        study,
+        make_workbook,
+        name,
+        anyway,
+        lambda usual: to or Path(usual),
+        new=new,
+        language=language,
+    )
     reply({"files": [str(to or usual)]}, str(to or usual), as_json=as_json)

@@ -13,11 +13,13 @@ from annotation.cli.common import (
     StudyFile,
     act,
     game_options,
+    print_json,
     query,
     reply,
     tell,
 )
 from annotation.cli.conducting import PriceList, limit_flags
+from annotation.core.catalogue import ENGLISH, catalogue
 from annotation.core.errors import InputError
 from annotation.reports.blocks import Table
 
@@ -30,6 +32,7 @@ Person = Annotated[str, typer.Argument(help="The person's name or pseudonym.")]
 OneRole = Annotated[RoleName | None, typer.Option(help="If they have several.")]
 Url = Annotated[str | None, typer.Option(help="[default: that of serve --url, else localhost]")]
 Days = Annotated[float | None, typer.Option(help="Until the link expires.")]
+Letter = Annotated[str | None, typer.Option(help="Print the invitation in it too: en, es or fr.")]
 Cap = Annotated[
     float | None, typer.Option(help="For a chair: US dollars for all their runs. [default: 5]")
 ]
@@ -51,6 +54,7 @@ def invite(
     options: GameOptions = None,
     max_cost: Cap = None,
     prices: PriceList = None,
+    language: Letter = None,
     study: StudyFile = STUDY,
     as_json: AsJson = False,
 ) -> None:
@@ -61,6 +65,7 @@ def invite(
     from annotation.study.actions import COMMAND_LINE
     from annotation.study.people import Role
 
+    catalogue(language or ENGLISH)  # A link is shown only once, so refuse before making it.
     if url:
         links.check_address(url)
     chair = {
@@ -77,7 +82,7 @@ def invite(
             links.issue(empty, name, Role(role), url, chair, days)
     with Study.open(study, create=True) as opened:
         issued = invite_person(opened, COMMAND_LINE, name, Role(role), url, chair, days)
-    _give(issued, as_json=as_json)
+    _give(issued, study, language, as_json=as_json)
 
 
 def reissue(
@@ -87,6 +92,7 @@ def reissue(
     days: Days = None,
     max_cost: Cap = None,
     prices: PriceList = None,
+    language: Letter = None,
     study: StudyFile = STUDY,
     as_json: AsJson = False,
 ) -> None:
@@ -94,15 +100,46 @@ def reissue(
     from annotation.actions.people import reissue_link
     from annotation.study.people import Role
 
+    catalogue(language or ENGLISH)
     limits = limit_flags(None, None, max_cost, prices, None)
     issued = act(study, reissue_link, name, Role(role) if role else None, url, days, limits)
-    _give(issued, as_json=as_json)
+    _give(issued, study, language, as_json=as_json)
 
 
-def _give(issued: "Issued", *, as_json: bool) -> None:
+def _give(issued: "Issued", study: Path, language: str | None, *, as_json: bool) -> None:
+    from annotation.actions.desk import sign_in
+    from annotation.reports.letters import letter_to
+
     for caution in issued.cautions:
         tell(caution)
-    reply({"link": issued.link}, issued.link, as_json=as_json)
+    if language and (holder := sign_in(study, issued.link.rpartition("#")[2])):
+        letter = query(study, letter_to, holder.name, holder.role, issued.link, language)
+        _print_letter(*letter, {"link": issued.link}, as_json=as_json)
+    else:
+        reply({"link": issued.link}, issued.link, as_json=as_json)
+
+
+def remind(
+    name: Person,
+    role: Annotated[
+        Literal["rater", "chair"], typer.Option(help="What they are awaited as.")
+    ] = "rater",
+    language: Annotated[str, typer.Option(help="Of the letter: en, es or fr.")] = ENGLISH,
+    study: StudyFile = STUDY,
+    as_json: AsJson = False,
+) -> None:
+    """Print a reminder, to send from your own mail program."""
+    from annotation.reports.letters import letter_to
+    from annotation.study.people import Role
+
+    _print_letter(*query(study, letter_to, name, Role(role), None, language), {}, as_json=as_json)
+
+
+def _print_letter(subject: str, text: str, more: dict[str, str], *, as_json: bool) -> None:
+    if as_json:
+        print_json({**more, "subject": subject, "letter": text})
+    else:
+        print(subject, text, sep="\n\n")
 
 
 def revoke(

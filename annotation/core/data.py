@@ -22,6 +22,8 @@ class Data(BaseModel):
 
 
 Id = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
+#: A language's code, such as `fr` or `pt-BR`.
+Language = Annotated[str, StringConstraints(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8}){0,3}$")]
 Prose = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 

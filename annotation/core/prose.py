@@ -2,11 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 Span = tuple[int, int]
 
 _TITLES = ("m[rs]|dr|lt|st", "mrs|mme|amb|hon|gen|col|rev|sen", "prof|capt|mlle", "messrs")
-_ABBREVIATIONS = (*_TITLES, "art|max|min", "para", "approx")
+_ABBREVIATIONS = (*_TITLES, "art|max|min|mgr|emb", "para|mmes", "excma", "approx")
+# The word before a full stop, if it has the shape of a title: "Dra", "Excmo", or "MM" for several.
+_SHORT_WORD = re.compile(r"\b(?:[A-ZÀ-Þ][a-zß-ÿ]{1,5}|([A-Z])\1)(?=\.$)")
+#: Abbreviations to sentencex, which as often end an English sentence.
+_ALSO_WORDS = {"May", "No"}
 _TITLE = re.compile(rf"\b(?:{'|'.join(_TITLES)}|art|para|h\. ?e)\.$", re.IGNORECASE)
 # Only the first of a row of marks may start a match, so a row is scanned once.
 _END = re.compile(
@@ -23,7 +28,9 @@ def sentences(text: str, *, by_case: bool = True) -> Iterator[Span]:
     """Each with its closing marks. With `by_case`, one runs on into a word in lower case."""
     start = 0
     for end in _END.finditer(text):
-        if not (by_case and end[1] and text[end.end() : end.end() + 1].islower()):
+        runs_on = by_case and end[1] and text[end.end() : end.end() + 1].islower()
+        stop = end.start(1) if end[1] else 0
+        if not (runs_on or _ends_in_abbreviation(text[max(0, stop - 8) : stop])):
             yield start, end.start(1 if end[1] else 2)
             start = end.end()
     if start < len(text):
@@ -43,7 +50,24 @@ def sentences_by_line(text: str) -> Iterator[Span]:
 
 def ends_in_title(words: str) -> bool:
     """Such as "Mr.", which a name or a number must follow."""
-    return _TITLE.search(words) is not None
+    return _TITLE.search(words) is not None or _ends_in_abbreviation(words[-8:])
+
+
+def _ends_in_abbreviation(words: str) -> bool:
+    found = _SHORT_WORD.search(words)
+    return found is not None and found[0] not in _ALSO_WORDS and _is_abbreviation(found[0])
+
+
+@lru_cache(maxsize=4096)
+def _is_abbreviation(word: str) -> bool:
+    """Ask sentencex whether a sentence goes on after this word, in English, French or Spanish.
+
+    It is given only the word. On a whole text it needs the language, cuts after "1." and "para.",
+    and takes time that grows with the square of the unclosed quotation marks.
+    """
+    from sentencex import segment
+
+    return any(len(segment(one, f"Vu {word}. Olen")) == 1 for one in ("en", "fr", "es"))
 
 
 def listed(names: Iterable[str], joint: str = "and") -> str:

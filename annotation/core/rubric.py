@@ -7,7 +7,16 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from annotation.core.data import Data, Id, Prose, Typed, content_hash, require_known, require_unique
+from annotation.core.data import (
+    Data,
+    Id,
+    Language,
+    Prose,
+    Typed,
+    content_hash,
+    require_known,
+    require_unique,
+)
 
 MAX_COMMENT = 4_000
 
@@ -84,6 +93,22 @@ class Question(Data):
             raise ValueError(f"'{self.id}' has no level {value}")
 
 
+class Translation(Data):
+    by: Literal["model", "person"]
+    #: By the words as written, so that words which have since changed are never mistranslated.
+    words: dict[Prose, Prose]
+
+    def of(self, words: str) -> str | None:
+        """Translate some words, if it has them. A bare number needs no translation."""
+        if not any(map(str.isalpha, words)):
+            return words
+        return self._by_spaced.get(" ".join(words.split()))
+
+    @cached_property
+    def _by_spaced(self) -> dict[str, str]:
+        return {" ".join(written.split()): found for written, found in self.words.items()}
+
+
 class Rubric(Data):
     background: str = ""
     facts: dict[Id, Fact] = Field(default_factory=dict)
@@ -92,6 +117,14 @@ class Rubric(Data):
     scales: tuple[Scale, ...] = ()
     flags: tuple[Flag, ...] = ()
     rulings: tuple[Ruling, ...] = ()
+    #: They change no question, so a rubric is stored and compared without them.
+    translations: dict[Language, Translation] = Field(default_factory=dict, exclude=True)
+
+    def __eq__(self, other: object) -> bool:
+        names = Rubric.model_fields.keys() - {"translations"}
+        return isinstance(other, Rubric) and all(
+            getattr(self, name) == getattr(other, name) for name in names
+        )
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
-from annotation.core.data import Data, Id, Mistake, MistakesError, Prose, failing, unknown
+from annotation.core.data import Data, Id, Language, Mistake, MistakesError, Prose, failing, unknown
 from annotation.core.errors import InputError
 from annotation.core.rubric import Practice, Rubric
 
@@ -50,6 +50,8 @@ class Scenario(Data):
     name: str = Field(pattern=r"^[a-z0-9][a-z0-9_-]*(~[0-9]+)*$")
     title: Prose
     game: str
+    #: Of its texts and its rubric.
+    language: Language = "en"
     versions: Mapping[str, Any] = Field(min_length=1)
     #: The model that wrote its prose, or some of it.
     written_by: Prose | None = None

@@ -24,8 +24,15 @@ MISSING = {
     ".",
     "*",
 }
-CANT_TELL = {"?", "can't tell", "cant tell", "cannot tell", "cant_tell"}
-YES_NO = {**dict.fromkeys(["no", "n", "false"], 0), **dict.fromkeys(["yes", "y", "true"], 1)}
+CANT_TELL = {
+    *("?", "can't tell", "cant tell", "cannot tell", "cant_tell"),
+    *("impossible à dire", "impossible a dire", "je ne sais pas", "ne sait pas"),
+    *("no se puede saber", "no lo sé", "no lo se", "no sé", "no se", "no sabe"),
+}
+YES_NO = {
+    **dict.fromkeys(["no", "n", "false", "non", "faux", "falso"], 0),
+    **dict.fromkeys(["yes", "y", "true", "oui", "vrai", "sí", "si", "verdadero"], 1),
+}
 
 AS_DATE = "has a value that a spreadsheet has turned into a date or a time. Type it again as text"
 

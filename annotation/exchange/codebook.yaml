@@ -20,6 +20,7 @@ ratings:
   uncovered: 1 if the rater holds that the rubric does not cover the case.
   shaped_ruling: 1 if a ruling on this question was made on this item.
   audit_only: 1 if an audit asked for it because of what a judge or another rater had said. Leave these out of any coefficient.
+  read_in: The language in which a person read the question, such as fr. A translation keeps the question_hash. Empty for a judge, and where it was not recorded.
 runs:
   run: The run's id.
   scenario: The scenario's name.

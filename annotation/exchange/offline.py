@@ -8,11 +8,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from annotation.core.catalogue import ENGLISH, catalogue, catalogues, languages
 from annotation.core.data import content_hash, tidy
 from annotation.core.errors import InputError
 from annotation.core.prose import count
 from annotation.core.rubric import Item, Question
-from annotation.core.spelling import CANT_TELL, fold, level_of, spelt
+from annotation.core.spelling import CANT_TELL, YES_NO, fold, level_of, spelt
 from annotation.exchange.counts import Imported
 from annotation.exchange.grids import Grid
 from annotation.exchange.sources import Source
@@ -29,10 +30,11 @@ from annotation.exchange.workbook import (
 from annotation.people.assignments import assign, bank
 from annotation.people.background import due_of_rater, read_background
 from annotation.people.baseline import should_chair_first
-from annotation.people.consent import agree, consent_due, consent_text
+from annotation.people.consent import agree, consent_due, consent_in
 from annotation.rating import answering, dealing
 from annotation.rating.answering import Answering, Answers
 from annotation.rating.blinding import shown_item
+from annotation.rating.translating import Translator
 from annotation.study import Study
 from annotation.study.changes import Fields
 from annotation.study.people import Role
@@ -43,8 +45,9 @@ from annotation.study.store import new_id
 HELD_FOR = timedelta(days=30)
 
 # The hidden first cell of a row that takes an answer: task, wording, question, workbook and rater.
-# Workbooks from before study format 5 lack the last two.
-_QUESTION = re.compile(r"penholder:(\w+):(\d{1,9}):(\w+)(?::(\w+):(.+))?")
+# Workbooks from before study format 5 lack the last two. A question that was translated has
+# its language after the wording, as in "3@fr".
+_QUESTION = re.compile(r"penholder:(\w+):(\d{1,9})(?:@([a-zA-Z-]{2,12}))?:(\w+)(?::(\w+):(.+))?")
 _CONSENT = re.compile(r"penholder:consent:(\w+)")
 
 #: What a change did, as the researcher is told it, where that needs saying.
@@ -72,6 +75,8 @@ class Reply:
     rater: str | None
     value: str
     note: str
+    #: That of the translation which the question was read in, if any.
+    language: str | None
 
     @property
     def slot(self) -> str:
@@ -90,9 +95,11 @@ class Returned:
     about: Mapping[str, str]
 
 
-def workbook_for(study: Study, name: str, *, anyway: bool = False) -> tuple[str, bytes]:
+def workbook_for(
+    study: Study, name: str, *, anyway: bool = False, language: str = ENGLISH
+) -> tuple[str, bytes]:
     """Deal the person's whole share, and hold it for them. Gives a file's name and bytes."""
-    audits = dealing.read_audits(study)
+    words, audits = catalogue(language), dealing.read_audits(study)
     with study.writing():
         rater = study.people.register(name)
         if not anyway and should_chair_first(study, rater):
@@ -110,13 +117,21 @@ def workbook_for(study: Study, name: str, *, anyway: bool = False) -> tuple[str,
             (t for t in held if t.asking.purpose not in {"practice", "guess"}),
             new_id(),
         )
-        pages = [_page(study, task, workbook) for task in asked]
+        pages = [_page(study, task, workbook, language) for task in asked]
         if not pages:
             raise InputError(f"No open round has anything left for {name} to rate.")
-        examples = [_example(study, task) for task in held if task.asking.purpose == "practice"]
-        text = consent_text(study)
+        examples = [
+            _example(study, task, language) for task in held if task.asking.purpose == "practice"
+        ]
+        text = consent_in(study, language)
         packet = Packet(
-            text, f"penholder:consent:{_hash(text)}", due_of_rater(study, rater), examples, pages
+            text,
+            f"penholder:consent:{_hash(text)}",
+            due_of_rater(study, rater, words),
+            examples,
+            pages,
+            words,
+            by_model=any(Translator(study, task, language).by_model for task in held),
         )
     return f"rating-{rater.partition('/')[2]}.xlsx", write_workbook(packet)
 
@@ -136,17 +151,24 @@ def _shown(study: Study, task: Task, questions: Sequence[str]) -> Item:
     return shown_item(study.items.get(task.item), rubric, questions, task.id)
 
 
-def _page(study: Study, task: Task, workbook: str) -> Page:
+def _page(study: Study, task: Task, workbook: str, language: str) -> Page:
     stored = answering.as_stored(study, study.items.get(task.item), task, task.rubric_id)
     given = study.ratings.answers(task.asking, stored)
     item = _shown(study, task, [question for question in task.questions if question not in given])
-    where, whose = f"penholder:{task.id}:{task.rubric_id}", f"{workbook}:{task.asking.rater}"
-    return Page(item, [f"{where}:{question.id}:{whose}" for question in item.questions])
+    translator, references = Translator(study, task, language), []
+    for question in item.questions:
+        read_in = translator.language_of(question)
+        wording = task.rubric_id if read_in == translator.source else f"{task.rubric_id}@{read_in}"
+        whose = f"{workbook}:{task.asking.rater}"
+        references.append(f"penholder:{task.id}:{wording}:{question.id}:{whose}")
+    return Page(translator.item(item), references)
 
 
-def _example(study: Study, task: Task) -> Example:
-    entry = study.rounds.entry(task.round, task.item)
-    return Example(_shown(study, task, task.questions), entry.expected or 0, entry.explanation)
+def _example(study: Study, task: Task, language: str) -> Example:
+    entry, translator = study.rounds.entry(task.round, task.item), Translator(study, task, language)
+    item = translator.item(_shown(study, task, task.questions))
+    explanation = translator.words(entry.explanation)
+    return Example(translator.practice(item) or item, entry.expected or 0, explanation)
 
 
 def _hash(text: str) -> str:
@@ -162,18 +184,23 @@ def read_returned(source: Source, grids: Sequence[Grid]) -> Returned | None:
                 continue
             value, note = (row[n].strip() if n < len(row) else "" for n in (ANSWER, NOTE))
             if found := _CONSENT.fullmatch(row[0]):
-                consent = found[1] if fold(value) in {fold(AGREE), "yes"} else None
+                consent = found[1] if _agrees(value) else None
             elif row[0].startswith(ABOUT):
                 about[row[0].removeprefix(ABOUT)] = value
             elif found := _QUESTION.fullmatch(row[0]):
-                task, wording, question, workbook, rater = found.groups()
+                task, wording, language, question, workbook, rater = found.groups()
                 place = (f"{source.name}, row {number}", task, int(wording), question)
-                replies.append(Reply(*place, workbook or "unnamed", rater, value, note))
+                replies.append(Reply(*place, workbook or "unnamed", rater, value, note, language))
     if not replies:
         return None
     with source.path.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()[:16]
     return Returned(source.name, digest, consent, replies, about)
+
+
+def _agrees(value: str) -> bool:
+    agreeing = (fold(words.gettext(AGREE)) for words in catalogues())
+    return YES_NO.get(fold(value)) == 1 or fold(value) in agreeing
 
 
 class Returns:
@@ -199,7 +226,7 @@ class Returns:
             try:
                 answers = self._answers[rater]
                 question = answers.question(answers.task(reply.task), reply.wording, reply.question)
-                fields = _fields(reply, question)
+                fields = _fields(reply, self._as_read(reply, answers.task(reply.task), question))
                 if fields and seen.setdefault(reply.slot, fields) != fields:
                     raise InputError("it is a second, different answer to the same question")
                 outcomes[outcome := self._add(reply, rater, fields, returned.digest)] += 1
@@ -224,6 +251,11 @@ class Returns:
                 for one in unread
             ),
         ]
+
+    def _as_read(self, reply: Reply, task: Task, question: Question) -> Question:
+        if reply.language is None:
+            return question
+        return Translator(self._study, task, reply.language).question(question)
 
     def _hold(self, task: Task, question: Question) -> None:
         """Keep an answer that this copy repeats, should the import of an earlier one be undone."""
@@ -254,6 +286,7 @@ class Returns:
             fields={**said, **fields},
             before={name: said.get(name, "") for name in fields},
             wording=reply.wording,
+            language=reply.language,
         )
         if not changes.lacking(rater, [change.id]):
             return (
@@ -303,5 +336,6 @@ def _require_consent(study: Study, rater: str, returned: Returned) -> None:
             f"{returned.name}: its rater has not consented. Ask them to choose “{AGREE}” on the "
             "first sheet, or to agree on their rating page."
         )
-    if due and returned.consent == _hash(due):
-        agree(study, rater, Role.RATER, due)
+    for text in (consent_in(study, language) for language in languages() if due):
+        if returned.consent == _hash(text):
+            agree(study, rater, Role.RATER, text)

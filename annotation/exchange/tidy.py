@@ -89,6 +89,7 @@ def _ratings(study: Study) -> Iterable[Row]:
                 "uncovered": answer.uncovered,
                 "shaped_ruling": (item.id, question.id) in shaped,
                 "audit_only": (item.id, rating.asking.rater) in steered,
+                "read_in": rating.language,
                 "rated_at": rating.at,
                 **(_samples(answer, item.body) if isinstance(answer, Sampled) else {}),
             }

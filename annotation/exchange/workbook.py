@@ -3,6 +3,7 @@
 import io
 import math
 import textwrap
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,13 +13,14 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
+from annotation.core.catalogue import Catalogue, translatable
 from annotation.core.rubric import Item, Question
 from annotation.exchange.formats import text_cell
 from annotation.people.background import Asked
 
 #: Columns from 0: the hidden reference, the words, the rater's answer, and their note.
 _REFERENCE, _WORDS, ANSWER, NOTE = range(4)
-AGREE = "I agree"
+AGREE = translatable("I agree")
 #: Before a field of `Background`, the reference of a question about the rater.
 ABOUT = "penholder:about:"
 
@@ -37,13 +39,17 @@ _STYLES = {
     "passage": (Font("Calibri", size=12), "FFE9A3"),
 }
 _STEPS = (
-    "1. Read the text below, and choose “I agree” in the blue box beside it.",
-    "2. On the sheet “Items”, read each highlighted passage. The rest of the text is there for "
-    "context. You are not told who wrote it.",
-    "3. In the blue box beside each question, choose what the text says, whether or not you agree "
-    "with it. The sheet “Rubric” has an example of every answer. Some items are alike: please "
-    "answer each afresh.",
-    "4. Save the workbook and send it back. You may leave any question blank.",
+    translatable("1. Read the text below, and choose “I agree” in the blue box beside it."),
+    translatable(
+        "2. On the sheet “Items”, read each highlighted passage. The rest of the text is "
+        "there for context. You are not told who wrote it."
+    ),
+    translatable(
+        "3. In the blue box beside each question, choose what the text says, whether or "
+        "not you agree with it. The sheet “Rubric” has an example of every answer. Some items are "
+        "alike: please answer each afresh."
+    ),
+    translatable("4. Save the workbook and send it back. You may leave any question blank."),
 )
 
 
@@ -71,6 +77,9 @@ class Packet:
     background: Asked | None
     examples: Sequence[Example]
     pages: Sequence[Page]
+    words: Catalogue
+    #: Whether a model translated any of its questions.
+    by_model: bool
 
 
 class _Sheet:
@@ -95,7 +104,7 @@ class _Sheet:
             cells = [piece, *beside]
             for column, words in enumerate(cells, _WORDS):
                 cell = text_cell(self.sheet.cell(self.row, column + 1), words)
-                cell.font, cell.alignment = font, Alignment(wrap_text=True, vertical="center")
+                cell.font, cell.alignment = font, _aligned(words)
                 cell.fill = PatternFill("solid", fgColor=colour) if colour else PatternFill()
             lines = (
                 math.ceil(len(w) / (0.92 * n)) for w, n in zip(cells, _WIDTHS[1:], strict=False)
@@ -131,31 +140,42 @@ class _Sheet:
                 self.write(words, style)
 
 
+def _aligned(words: str) -> Alignment:
+    """Lay words out in the direction of their first letter."""
+    kinds = (unicodedata.bidirectional(letter) for letter in words)
+    if next((kind for kind in kinds if kind in {"L", "R", "AL"}), "L") == "L":
+        return Alignment(wrap_text=True, vertical="center")
+    return Alignment(wrap_text=True, vertical="center", horizontal="right", readingOrder=2)
+
+
 def write_workbook(packet: Packet) -> bytes:
-    book = Workbook()
+    book, words = Workbook(), packet.words
     lists = book.worksheets[0]
     lists.title, lists.sheet_state, book.properties.creator = "Lists", "hidden", "Penholder"
-    start, items, rubric = (_Sheet(book, name) for name in ("Start here", "Items", "Rubric"))
+    names = words.gettext("Start here"), words.gettext("Items"), words.gettext("Rubric")
+    start, items, rubric = (_Sheet(book, name) for name in names)
     questions = {q.hash: q for page in packet.pages for q in page.item.questions}
     choices = {
-        wording: _drop_down(lists, column, [*_labels(question), "Can't tell"])
+        wording: _drop_down(lists, column, [*_labels(question), words.gettext("Can't tell")], words)
         for column, (wording, question) in enumerate(questions.items(), 1)
     }
     often = list(packet.background.answers.values()) if packet.background else [""]
     lists_of = (
-        _drop_down(lists, len(choices) + n, one) for n, one in enumerate([[AGREE], often], 1)
+        _drop_down(lists, len(choices) + n, one, words)
+        for n, one in enumerate([[words.gettext(AGREE)], often], 1)
     )
     _instruct(start, packet, *lists_of)
     for number, page in enumerate(packet.pages, 1):
-        heading = f"Item {number} of {len(packet.pages)}"
-        items.write(heading, "heading", ["Your answer", "Note, if you wish"])
+        heading = words.gettext("Item {number} of {total}", number=number, total=len(packet.pages))
+        items.write(
+            heading, "heading", [words.gettext("Your answer"), words.gettext("Note, if you wish")]
+        )
         items.show(page.item)
         for question, reference in zip(page.item.questions, page.references, strict=True):
-            words = f"{question.label}: {question.ask}"
-            items.ask(words, reference, choices[question.hash], note=True)
+            items.ask(_asking(question, words), reference, choices[question.hash], note=True)
         items.write("")
     for question in questions.values():
-        _explain(rubric, question)
+        _explain(rubric, question, words)
     book.move_sheet(lists, len(book.worksheets) - 1)
     book.active, lists.sheet_view.tabSelected = 0, False
     book.save(file := io.BytesIO())
@@ -165,32 +185,46 @@ def write_workbook(packet: Packet) -> bytes:
 def _instruct(
     sheet: _Sheet, packet: Packet, agreeing: DataValidation, often: DataValidation
 ) -> None:
-    sheet.write("Rating texts", "title")
-    sheet.write("\n".join([*dict.fromkeys(p.item.background for p in packet.pages), *_STEPS]))
+    words = packet.words
+    sheet.write(words.gettext("Rating texts"), "title")
+    if words.credit:
+        sheet.write(words.credit, "aside")
+    if packet.by_model:
+        sheet.write(words.gettext("The questions were translated by a computer model."), "aside")
+    backgrounds = dict.fromkeys(page.item.background for page in packet.pages)
+    sheet.write("\n".join([*backgrounds, *map(words.gettext, _STEPS)]))
     sheet.write("")
-    sheet.write("Before you begin", "heading", [""])
+    sheet.write(words.gettext("Before you begin"), "heading", [""])
     sheet.write(packet.consent)
-    sheet.ask("Do you agree to take part?", packet.consent_reference, agreeing, note=False)
+    sheet.ask(
+        words.gettext("Do you agree to take part?"), packet.consent_reference, agreeing, note=False
+    )
     if asked := packet.background:
         sheet.write("")
-        sheet.write("Three questions about you, which you may leave blank", "heading", [""])
-        for (field, words), choices in (
+        sheet.write(
+            words.gettext("Three questions about you, which you may leave blank"), "heading", [""]
+        )
+        for (field, wording), choices in (
             (asked.years, None),
             (asked.often, often),
             (asked.language, None),
         ):
-            sheet.ask(words, ABOUT + field, choices, note=False)
+            sheet.ask(wording, ABOUT + field, choices, note=False)
     for number, example in enumerate(packet.examples, 1):
         [question] = example.item.questions
         sheet.write("")
-        sheet.write(f"Worked example {number}", "heading", [""])
+        sheet.write(words.gettext("Worked example {number}", number=number), "heading", [""])
         sheet.show(example.item)
         sheet.write(question.ask, "strong", [_labels(question)[example.answer]])
         sheet.write(example.explanation)
 
 
-def _explain(sheet: _Sheet, question: Question) -> None:
-    sheet.write(f"{question.label}: {question.ask}", "heading", ["For example"])
+def _asking(question: Question, words: Catalogue) -> str:
+    return words.gettext("{label}: {words}", label=question.label, words=question.ask)
+
+
+def _explain(sheet: _Sheet, question: Question, words: Catalogue) -> None:
+    sheet.write(_asking(question, words), "heading", [words.gettext("For example")])
     for label, level in zip(_labels(question), question.levels, strict=True):
         sheet.write(label, "plain", [level.example or ""])
     settled = [f"“{p.words}”: {_labels(question)[p.value]}" for p in question.precedents or ()]
@@ -204,7 +238,9 @@ def _labels(question: Question) -> list[str]:
     return wordings if bare else [f"{n} - {wording}" for n, wording in enumerate(wordings)]
 
 
-def _drop_down(lists: Worksheet, column: int, labels: Sequence[str]) -> DataValidation:
+def _drop_down(
+    lists: Worksheet, column: int, labels: Sequence[str], words: Catalogue
+) -> DataValidation:
     for row, label in enumerate(labels, 1):
         text_cell(lists.cell(row, column), label)
     letter = get_column_letter(column)
@@ -213,6 +249,6 @@ def _drop_down(lists: Worksheet, column: int, labels: Sequence[str]) -> DataVali
         formula1=f"Lists!${letter}$1:${letter}${len(labels)}",
         allow_blank=True,
         showErrorMessage=True,
-        errorTitle="Please use the list",
-        error="Choose one of the answers from the arrow beside this box.",
+        errorTitle=words.gettext("Please use the list"),
+        error=words.gettext("Choose one of the answers from the arrow beside this box."),
     )

@@ -9,13 +9,16 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field, ValidationError
 
+from annotation.core.catalogue import ENGLISH, primary
 from annotation.core.conditions import Condition
-from annotation.core.data import Data, Id, Key, Mistake, explain, failing, unknown
-from annotation.core.errors import ScenarioError
+from annotation.core.data import Data, Id, Key, Language, Mistake, explain, failing, unknown
+from annotation.core.errors import InputError, ScenarioError
 from annotation.core.patterns import Bounded, TooSlowError
 from annotation.core.rubric import Answer, Item, Question, Rubric
 from annotation.llm.clauses import Clause, read_clauses
+from annotation.llm.detection import name_of, other_language
 from annotation.llm.examples import Examples
+from annotation.llm.gateway import NoAnswerError
 from annotation.llm.quotes import locate
 from annotation.scenarios import Loaded, restore
 
@@ -70,6 +73,7 @@ class Rule(Data):
 
 
 class Book(Data):
+    language: Language = ENGLISH
     terms: dict[Id, Patterns] = Field(default_factory=dict)
     #: Where a sentence divides into clauses.
     boundary: Patterns = (";",)
@@ -176,18 +180,33 @@ def _trials(source: str, terms: Mapping[str, tuple[str, ...]]) -> Iterator[str]:
             yield " ".join([*words[:count], (filler * 60)[:60] + "~"])
 
 
+class OtherLanguageError(InputError, NoAnswerError):
+    """A text is in a language that the phrase judge does not read, so it has no score."""
+
+
 class PhraseJudge:
     name = PHRASES
 
-    def __init__(self, book: Book | Examples) -> None:
-        self._book = book
+    def __init__(self, book: Book | Examples, language: str = ENGLISH) -> None:
+        self._book, self._language = book, language
         # Scripts send the same drafts in run after run.
         self._read_once = lru_cache(maxsize=256)(self._read_passage)
 
     async def rate(self, item: Item) -> Mapping[str, Answer]:
+        self.require_readable(item.text)
         return self.read(item)
 
+    def require_readable(self, text: str) -> None:
+        if found := other_language(text, self._language):
+            raise OtherLanguageError(
+                f"The phrase judge reads only {name_of(self._language)}, and this text seems to "
+                f"be in {name_of(found)}"
+            )
+
     def read(self, item: Item) -> Mapping[str, Answer]:
+        """Answer an item's questions, or none of them if its text is in another language."""
+        if other_language(item.text, self._language):
+            return {}
         answers = self._by_patterns(item)
         return {q.id: self._by_precedent(item, q) or answers[q.id] for q in item.questions}
 
@@ -233,14 +252,19 @@ def _build(content: str) -> PhraseJudge:
                 f"'{scenario.name}' has no 'phrases'. Without them, the phrase judge needs an "
                 "example of its own for every level above the first."
             )
-        return PhraseJudge(Examples(scenario.rubric))
+        return PhraseJudge(Examples(scenario.rubric), scenario.language)
     try:
         book = Book.model_validate(scenario.phrases)
         book.check(scenario.rubric)
     except ValueError as error:
         cause = explain(error) if isinstance(error, ValidationError) else error
         raise ScenarioError(f"{scenario.name}: phrases: {cause}.") from error
-    return PhraseJudge(book)
+    if primary(book.language) != primary(scenario.language):
+        raise ScenarioError(
+            f"'{scenario.name}' is in {name_of(scenario.language)}, and the phrase judge's "
+            f"patterns for it read only {name_of(book.language)}. Choose a model as the judge."
+        )
+    return PhraseJudge(book, book.language)
 
 
 class _Passage:

@@ -4,11 +4,16 @@ from collections.abc import Mapping
 
 from pydantic import ValidationError
 
+from annotation.core.catalogue import Catalogue, catalogues, translatable
 from annotation.core.data import Data
 from annotation.study import Study
 from annotation.study.people import Background, HowOften
 
-_HOW_OFTEN: dict[HowOften, str] = {"never": "Never", "sometimes": "A few times", "often": "Often"}
+_HOW_OFTEN: dict[HowOften, str] = {
+    "never": translatable("Never"),
+    "sometimes": translatable("A few times"),
+    "often": translatable("Often"),
+}
 
 
 class Asked(Data):
@@ -16,17 +21,28 @@ class Asked(Data):
 
     years: tuple[str, str]
     often: tuple[str, str]
-    language: tuple[str, str] = ("language", "Your main working language")
+    language: tuple[str, str] = ("language", translatable("Your main working language"))
     answers: dict[HowOften, str] = _HOW_OFTEN
+
+    def translated(self, words: Catalogue) -> "Asked":
+        return Asked(
+            years=(self.years[0], words.gettext(self.years[1])),
+            often=(self.often[0], words.gettext(self.often[1])),
+            language=(self.language[0], words.gettext(self.language[1])),
+            answers={key: words.gettext(one) for key, one in self.answers.items()},
+        )
 
 
 _DIPLOMATS = Asked(
-    years=("years", "Years of diplomatic or similar service"),
-    often=("drafting", "Have you drafted multilateral texts?"),
+    years=("years", translatable("Years of diplomatic or similar service")),
+    often=("drafting", translatable("Have you drafted multilateral texts?")),
 )
 _NEGOTIATORS = Asked(
-    years=("negotiating_years", "Years of work that involved negotiating"),
-    often=("negotiating", "Have you negotiated on behalf of an employer or a client?"),
+    years=("negotiating_years", translatable("Years of work that involved negotiating")),
+    often=(
+        "negotiating",
+        translatable("Have you negotiated on behalf of an employer or a client?"),
+    ),
 )
 
 
@@ -34,17 +50,21 @@ def asked_in(study: Study, scenario_hash: str) -> Asked:
     return _DIPLOMATS if study.snapshots.scenario(scenario_hash).game.diplomatic else _NEGOTIATORS
 
 
-def due_of_rater(study: Study, rater: str) -> Asked | None:
+def due_of_rater(study: Study, rater: str, words: Catalogue) -> Asked | None:
     """Give the questions that a rater has yet to be asked, once a round says which they are."""
     rounds = study.rounds.open_ones()
     if not rounds or study.sittings.background(rater) is not None:
         return None
-    return asked_in(study, rounds[0].scenario_hash)
+    return asked_in(study, rounds[0].scenario_hash).translated(words)
 
 
 def read_background(written: Mapping[str, str]) -> tuple[Background, list[str]]:
     """Read a workbook's answers by field, and list any that fit no answer."""
-    keys = {words.casefold(): key for key, words in _HOW_OFTEN.items()}
+    keys = {
+        one.gettext(words).casefold(): key
+        for one in catalogues()
+        for key, words in _HOW_OFTEN.items()
+    }
     given: dict[str, object] = {}
     unread = []
     for field, words in ((field, words) for field, words in written.items() if words):

@@ -1,5 +1,6 @@
 """What a person agrees to before seeing any item or mandate."""
 
+from annotation.core.catalogue import ENGLISH, Catalogue, catalogue, languages, translatable
 from annotation.core.errors import InputError
 from annotation.play.protocol import Protocol, draft_of, in_force
 from annotation.study import Study
@@ -7,24 +8,33 @@ from annotation.study.people import Role
 
 MAX_CONSENT = 20_000
 
-_PRIVACY = (
+_PRIVACY = translatable(
     "The researcher knows who you are. In data that is shared or published, a code stands for "
     "your name."
 )
 #: By its key in a protocol's `about`, how the sample introduces each.
 _PARTICULARS = {
-    "retention": "How long your data are kept",
-    "storage": "Where your data are kept",
-    "contact": "Whom to contact",
+    "retention": translatable("How long your data are kept: {words}"),
+    "storage": translatable("Where your data are kept: {words}"),
+    "contact": translatable("Whom to contact: {words}"),
 }
+
+
+def _for_raters(words: Catalogue) -> str:
+    task = words.gettext(
+        "You are asked to read short texts and say what their wording does. They may describe "
+        "violence."
+    )
+    recorded = words.gettext(
+        "Your answers, your notes and the time that you spend on each item are recorded for "
+        "research."
+    )
+    free = words.gettext("Taking part is voluntary. You may skip any item, and stop at any time.")
+    return f"{task}\n\n{recorded} {words.gettext(_PRIVACY)}\n\n{free}"
+
+
 _DEFAULTS = {
-    Role.RATER: f"""\
-You are asked to read short texts and say what their wording does. They may describe violence.
-
-Your answers, your notes and the time that you spend on each item are recorded for research. \
-{_PRIVACY}
-
-Taking part is voluntary. You may skip any item, and stop at any time.""",
+    Role.RATER: _for_raters(catalogue()),
     Role.CHAIR: f"""\
 You are asked to take part in a simulated negotiation, so that people's results can \
 be compared with those of AI models. The case is fictional, and may describe violence.
@@ -48,18 +58,32 @@ def consent_text(study: Study, role: Role = Role.RATER, protocol: Protocol | Non
     That is the frozen protocol, or else the draft, unless another is given.
     """
     own = study.setting(f"{role}_consent")
-    return own if own and own != _DEFAULTS[role] else _sample(study, role, protocol)
+    return own if own and not is_sample(study, role) else _sample(study, role, protocol)
 
 
-def _sample(study: Study, role: Role, protocol: Protocol | None = None) -> str:
+def is_sample(study: Study, role: Role) -> bool:
+    return study.setting(f"{role}_consent") in {None, "", _DEFAULTS[role]}
+
+
+def consent_in(study: Study, language: str) -> str:
+    """Give a rater the sample in their language, or the researcher's own text as it is."""
+    if not is_sample(study, Role.RATER):
+        return consent_text(study)
+    return _sample(study, Role.RATER, language=language)
+
+
+def _sample(
+    study: Study, role: Role, protocol: Protocol | None = None, language: str = ENGLISH
+) -> str:
     if protocol is None:
         protocol = frozen.protocol if (frozen := in_force(study)) else draft_of(study)
-    about = protocol.about
+    about, words = protocol.about, catalogue(language)
+    usual = _for_raters(words) if role is Role.RATER else _DEFAULTS[role]
     if not about.keys() & {*_PARTICULARS, "erasure"}:
-        return _DEFAULTS[role]
-    lines = [f"{words}: {about[key]}" for key, words in _PARTICULARS.items() if key in about]
-    erasure = f"You have the right to have your data erased. {about.get('erasure', '')}"
-    return "\n\n".join([_DEFAULTS[role], *lines, erasure.strip()])
+        return usual
+    lines = [words.gettext(one, words=about[k]) for k, one in _PARTICULARS.items() if k in about]
+    right = words.gettext("You have the right to have your data erased.")
+    return "\n\n".join([usual, *lines, f"{right} {about.get('erasure', '')}".strip()])
 
 
 def set_consent_text(study: Study, text: str, role: Role = Role.RATER) -> None:
@@ -78,5 +102,7 @@ def consent_due(study: Study, person: str, role: Role) -> str | None:
 
 def agree(study: Study, person: str, role: Role, text: str) -> None:
     """If the study's text has changed since this one was shown, the person is asked again."""
-    if text == consent_text(study, role):
+    if text == (original := consent_text(study, role)):
         study.people.consent(person, role, text)
+    elif role is Role.RATER and text in (consent_in(study, one) for one in languages()):
+        study.people.consent(person, role, text, original)

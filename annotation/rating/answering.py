@@ -5,7 +5,8 @@ from functools import cached_property
 
 from pydantic import Field, ValidationError
 
-from annotation.core.data import explain, tidy
+from annotation.core.catalogue import translatable
+from annotation.core.data import Language, explain, tidy
 from annotation.core.errors import InputError
 from annotation.core.rubric import MAX_COMMENT, Answer, Item, Note, Question
 from annotation.people import shares
@@ -29,6 +30,8 @@ class Answering(Change):
 
     #: The rubric that the rater was shown, whatever has been adopted meanwhile.
     wording: int | None = Field(default=None, ge=0, lt=2**31)
+    #: The language in which they read the question, if not the scenario's.
+    language: Language | None = None
     seconds: float | None = Field(default=None, ge=0, le=86_400)
     #: They went on and left the item unfinished, so others may have it.
     skips: bool = False
@@ -56,7 +59,19 @@ class Answers:
         _note({**BLANK, **change.fields}, stored, question)  # A rival too must be fit to choose.
         if altered := study.changes.reconcile(self._rater, change, current):
             note = _note({**current, **altered}, stored, question)
-            study.ratings.add(task.asking, stored, question, note, change.id, change.seconds)
+            # A note that is added later leaves the answer as it was read.
+            read = "answer" not in altered and study.ratings.language(
+                task.asking, stored.id, question
+            )
+            study.ratings.add(
+                task.asking,
+                stored,
+                question,
+                note,
+                change.id,
+                change.seconds,
+                language=read or change.language or self._language(task),
+            )
             answered = study.ratings.answers(task.asking, as_stored(study, stored, task, wording))
             study.tasks.record(task, wording, len(answered), change.seconds or 0)
             shares.credit(study, self._rater, task.round, task.id)
@@ -68,15 +83,15 @@ class Answers:
     def task(self, task_id: str) -> Task:
         task = self._study.tasks.get(task_id) or self._deal_again(task_id)
         if task is None or task.asking.rater != self._rater:
-            raise InputError("The study has no such item for you.")
+            raise InputError(translatable("The study has no such item for you."))
         return task
 
     def question(self, task: Task, wording: int, question_id: str) -> Question:
         """In the rubric that the rater was shown."""
         if question_id not in task.questions:
-            raise InputError("This item does not ask that question.")
+            raise InputError(translatable("This item does not ask that question."))
         if wording != task.rubric_id and not self._was_offered(task, wording):
-            raise InputError("This item was not shown in that wording.")
+            raise InputError(translatable("This item was not shown in that wording."))
         if task.asking.purpose == "guess":
             return dealing.AUTHOR
         return self._study.snapshots.rubric(wording).questions[question_id]
@@ -94,6 +109,10 @@ class Answers:
             "uncovered": "yes" * note.uncovered,
         }
 
+    def _language(self, task: Task) -> str:
+        scenario_hash = self._study.rounds.get(task.round).scenario_hash
+        return self._study.snapshots.scenario(scenario_hash).scenario.language
+
     def _was_offered(self, task: Task, rubric_id: int) -> bool:
         snapshots = self._study.snapshots
         return rubric_id in snapshots.rubric_ids(self._study.rounds.get(task.round).scenario) and (
@@ -107,7 +126,9 @@ class Answers:
         if stem_of(task_id) not in self._possible:
             return None
         if consent_due(study, self._rater, Role.RATER):
-            raise InputError("The study can take this once you have agreed to take part.")
+            raise InputError(
+                translatable("The study can take this once you have agreed to take part.")
+            )
         round_id, item, asking = self._possible[stem_of(task_id)]
         entry = study.rounds.entry(round_id, item)
         questions = questions_in(task_id, entry)
@@ -167,7 +188,7 @@ def _note(fields: Fields, stored: StoredItem, question: Question) -> Note:
     if note.quote:
         shown = shown_of(stored)
         if not 0 <= note.quote[0] < note.quote[1] <= len(shown.text):
-            raise InputError("The marked words lie outside the text.")
+            raise InputError(translatable("The marked words lie outside the text."))
         note = note.model_copy(update={"quote": shown.to_original(note.quote)})
     if given == CANT_TELL:
         return Answer(state="cant_tell", **dict(note))

@@ -17,6 +17,7 @@ from functools import cached_property
 from itertools import chain, islice, takewhile, zip_longest
 from statistics import fmean
 
+from annotation.core.catalogue import translatable
 from annotation.core.rubric import Level, Question
 from annotation.people import shares
 from annotation.people.assignments import bank
@@ -35,10 +36,13 @@ KINDS = (PERSON, "model")
 AUTHOR = Question(
     id="who_wrote_it",
     kind="flag",
-    label="Who wrote it",
-    ask="Do you think that a person or a computer model wrote this text?",
-    guide="A hunch will do.",
-    levels=(Level(wording="A person"), Level(wording="A computer model")),
+    label=translatable("Who wrote it"),
+    ask=translatable("Do you think that a person or a computer model wrote this text?"),
+    guide=translatable("A hunch will do."),
+    levels=(
+        Level(wording=translatable("A person")),
+        Level(wording=translatable("A computer model")),
+    ),
     rulings=(),
 )
 

@@ -4,23 +4,25 @@ from dataclasses import dataclass
 from datetime import date
 from urllib.parse import quote, urlencode
 
-from annotation.core.prose import count
+from annotation.core.catalogue import ENGLISH, Catalogue, catalogue, translatable
+from annotation.core.errors import InputError
+from annotation.people.assignments import Fee
 from annotation.play.protocol import draft_of, in_force
-from annotation.reports.roster import Row, due_date, fee_in_words
+from annotation.questions.wording import dollars
+from annotation.reports.roster import Row, due_date, roster
 from annotation.study import Study
 from annotation.study.people import Role
-from annotation.study.store import day_in_words
 
 _ASKS = {
-    Role.CHAIR: (
+    Role.CHAIR: translatable(
         "You are invited to take part in a simulated negotiation, for a study that compares people "
         "with AI models."
     ),
-    Role.RATER: (
+    Role.RATER: translatable(
         "You are invited to read some short texts and say what their wording does, for a study of "
         "how AI is judged."
     ),
-    Role.RESEARCHER: "You are invited to help run a study in Penholder.",
+    Role.RESEARCHER: translatable("You are invited to help run a study in Penholder."),
 }
 
 
@@ -33,50 +35,99 @@ class Letters:
     due: date | None
     #: The protocol's time for a chair.
     chair_minutes: int | None
+    words: Catalogue
+
+    def write(self, row: Row, link: str | None) -> tuple[str, str]:
+        """Give the subject and text of an invitation to a link, or with none of a reminder."""
+        subject, body = self._invitation(row, link) if link else self._reminder(row)
+        dear = self.words.gettext("Dear {name},", name=row.name)
+        thanks = self.words.gettext("With thanks,")
+        return subject, f"{dear}\n\n{body}\n\n{thanks}\n{self.sender}"
 
     def address(self, row: Row, link: str | None) -> str:
-        """Give a `mailto:` address with an invitation to a link, or with none a reminder."""
-        subject, body = self._invitation(row, link) if link else self._reminder(row)
-        text = f"Dear {row.name},\n\n{body}\n\nWith thanks,\n{self.sender}".replace("\n", "\r\n")
-        fields = urlencode({"subject": subject, "body": text}, quote_via=quote)
+        """Give a `mailto:` address with that letter."""
+        subject, text = self.write(row, link)
+        fields = urlencode(
+            {"subject": subject, "body": text.replace("\n", "\r\n")}, quote_via=quote
+        )
         return f"mailto:{quote(row.email or '', safe='@')}?{fields}"
 
-    @property
-    def _by(self) -> str:
-        by = day_in_words(self.due) if self.due else ""
-        return f" It would be a great help if you could finish by {by}." * bool(by)
+    def _by(self) -> list[str]:
+        if not self.due:
+            return []
+        day = self.words.day(self.due)
+        return [
+            self.words.gettext("It would be a great help if you could finish by {day}.", day=day)
+        ]
+
+    def _fee(self, fee: Fee) -> str:
+        if fee.per == "hour":
+            return self.words.gettext("{sum} an hour", sum=dollars(fee.dollars))
+        return self.words.gettext("{sum} on finishing", sum=dollars(fee.dollars))
+
+    def _minutes(self, minutes: int) -> str:
+        return self.words.ngettext("{n} minute", "{n} minutes", minutes)
 
     def _invitation(self, row: Row, link: str) -> tuple[str, str]:
-        minutes = self.chair_minutes if row.role is Role.CHAIR else row.due
-        about = "up to" if row.is_provisional else "about"
-        time = f" It should take {about} {count(minutes, 'minute')}." if minutes else ""
-        fee = f" The honorarium is {fee_in_words(row.fee)}." * bool(row.fee.dollars)
-        return "An invitation to a study" + f": {self.title}" * bool(self.title), (
-            f"{_ASKS[row.role]}{time}{fee}{self._by}\n\nThis link is yours alone. It works on a "
-            f"computer or a tablet, and you can stop and come back by it at any time:\n\n{link}"
+        words = self.words
+        said = [words.gettext(_ASKS[row.role])]
+        if minutes := self.chair_minutes if row.role is Role.CHAIR else row.due:
+            time = self._minutes(minutes)
+            if row.is_provisional:
+                said.append(words.gettext("It should take up to {time}.", time=time))
+            else:
+                said.append(words.gettext("It should take about {time}.", time=time))
+        if row.fee.dollars:
+            said.append(words.gettext("The honorarium is {fee}.", fee=self._fee(row.fee)))
+        way = words.gettext(
+            "This link is yours alone. It works on a computer or a tablet, and you can stop and "
+            "come back by it at any time:"
         )
+        subject = words.gettext("An invitation to a study")
+        if self.title:
+            subject = words.gettext("{label}: {words}", label=subject, words=self.title)
+        return subject, "\n\n".join([" ".join(said + self._by()), way, link])
 
     def _reminder(self, row: Row) -> tuple[str, str]:
-        subject, stands = "A reminder about our study", "I hope that you can still take part."
+        words = self.words
+        subject = words.gettext("A reminder about our study")
+        said = [words.gettext("I hope that you can still take part.")]
         if row.worked_at:
-            stands = "Thank you for making a start. All that you did is saved."
+            said = [words.gettext("Thank you for making a start. All that you did is saved.")]
         if (last := row.work[-1].assignment).further:
-            subject = "Could you give our study a few more minutes?"
-            stands = (
-                "Thank you for finishing your share. Some texts need another reader. Could you "
-                f"give about {count(round(last.minutes or 0), 'minute')} more?"
-            ) + f" The honorarium for that is {fee_in_words(last.fee)}." * bool(last.fee.dollars)
-        way = "I will send you a workbook if you need one."
+            subject = words.gettext("Could you give our study a few more minutes?")
+            said = [
+                words.gettext(
+                    "Thank you for finishing your share. Some texts need another reader. Could "
+                    "you give about {time} more?",
+                    time=self._minutes(round(last.minutes or 0)),
+                )
+            ]
+            if last.fee.dollars:
+                fee = self._fee(last.fee)
+                said.append(words.gettext("The honorarium for that is {fee}.", fee=fee))
+        way = words.gettext("I will send you a workbook if you need one.")
         if row.link:
-            sent = day_in_words(date.fromisoformat(row.link.created_at[:10]))
-            way = (
-                f"Your personal link is in my message of about {sent}. If you cannot find it, "
-                "please reply, and I will send another."
+            way = words.gettext(
+                "Your personal link is in my message of about {day}. If you cannot find it, "
+                "please reply, and I will send another.",
+                day=words.day(date.fromisoformat(row.link.created_at[:10])),
             )
-        return subject, f"{stands}{self._by}\n\n{way}"
+        return subject, f"{' '.join(said + self._by())}\n\n{way}"
 
 
-def letters(study: Study, role: Role, sender: str) -> Letters:
+def letters(study: Study, role: Role, sender: str, language: str = ENGLISH) -> Letters:
     frozen, due = in_force(study), due_date(study) if role is Role.RATER else None
     minutes = frozen.protocol.chair_minutes if frozen else None
-    return Letters(sender, draft_of(study).title, due, minutes)
+    return Letters(sender, draft_of(study).title, due, minutes, catalogue(language))
+
+
+def letter_to(
+    study: Study, name: str, role: Role, link: str | None, language: str
+) -> tuple[str, str]:
+    """Write one person's invitation to a link, or with none their reminder, for signing."""
+    person = study.people.pseudonym_of(name) or name
+    row = next((row for row in roster(study, role) if row.person == person), None)
+    if row is None or not (link or row.awaited):
+        raise InputError(f"The study is waiting for no {role} called '{name}'.")
+    return letters(study, role, "", language).write(row, link)

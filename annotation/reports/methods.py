@@ -7,9 +7,11 @@ from statistics import median
 
 from annotation.analysis.findings import Comparison, Findings
 from annotation.analysis.scored import Kind, Pool
+from annotation.core.catalogue import primary
 from annotation.core.options import in_words
 from annotation.core.prose import count, listed
 from annotation.llm.costs import Spending
+from annotation.llm.detection import name_of
 from annotation.llm.judges import judge_label
 from annotation.play.protocol import Frozen, described
 from annotation.questions import verdicts as audit
@@ -250,6 +252,7 @@ def _panel(study: Study, found: Findings, agreement: StudyAgreement) -> str:
             f"{count(round(sum(minutes)), 'minute')} on the items in all "
             f"(median {median(minutes):,.0f})."
         )
+    said += _translated(study)
     if raters := found.panel.set_aside:
         said.append(
             f"The answers of {count(len(raters), 'rater')} who did not read were set aside."
@@ -274,6 +277,22 @@ def _panel(study: Study, found: Findings, agreement: StudyAgreement) -> str:
             f"were rated twice.{' So few items say little, either way.' * (min(sizes) < _FEW)}"
         )
     return " ".join(said)
+
+
+def _translated(study: Study) -> Iterator[str]:
+    """Say how many answers were given to a translation of their question."""
+    answers: dict[str, int] = defaultdict(int)
+    for scenario_hash, language, number in study.ratings.by_language():
+        if primary(language) != primary(study.snapshots.scenario(scenario_hash).scenario.language):
+            found = study.snapshots.translations(scenario_hash).get(language)
+            how = " (model-translated)" if found and found.by == "model" else ""
+            answers[f"{name_of(language)}{how}"] += number
+    if answers:
+        each = listed(f"{number:,} in {name}" for name, number in sorted(answers.items()))
+        yield (
+            "Some answers were given to a translation of the question, and are pooled with the "
+            f"rest: {each}."
+        )
 
 
 def _consent(study: Study, found: Findings, agreement: StudyAgreement) -> str:

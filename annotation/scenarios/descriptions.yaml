@@ -7,6 +7,10 @@ Rubric:
   scales: Questions with ordered levels.
   flags: Questions with a yes or a no.
   rulings: Written decisions on wording that a question leaves open.
+  translations: By language, such as fr, the rubric and the practice items as raters may read them.
+Translation:
+  by: model or person. Raters and the report are told if it was a model.
+  words: Each wording as it is written in the scenario, with its translation.
 Scale:
   id: &id Its name in conditions and exports. Lower-case letters, digits and _.
   label: &label Its name for people.
@@ -34,6 +38,7 @@ Practice:
   answer: The right level. For a flag, 0 or 1.
   explanation: Shown once the rater has answered.
 Book:
+  language: The language that the patterns read. English (en) unless given.
   terms: Patterns by name, which others use as <name>.
   boundary: Where a sentence divides into clauses.
   denied_before: Words that negate a match just after them.

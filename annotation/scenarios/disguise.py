@@ -14,7 +14,7 @@ from typing import Any
 from annotation.core.data import Key
 from annotation.core.draws import Draws
 from annotation.scenarios.document import Document, walk
-from annotation.scenarios.loaded import Loaded, load_document, restore
+from annotation.scenarios.loaded import Loaded, load_document, restore, untranslated
 
 #: Names that reach no player or judge, and that commands and random draws go by.
 _KEPT_KEYS = {("versions",), ("scripts",), ("wording",)}
@@ -56,7 +56,8 @@ def _disguise(content: str, seed: int) -> Loaded:
     if order == members:
         order = order[1:] + order[:1]
     data = _reordered(data, order)
-    prose = [value for key, value in walk(data) if isinstance(value, str) and _is_prose(key, value)]
+    written = walk(untranslated(data))
+    prose = [value for key, value in written if isinstance(value, str) and _is_prose(key, value)]
     # The format's own keys and values are ordinary words too, whatever a member is called.
     schema = type(scenario).model_json_schema()
     reserved = [value for _, value in walk(schema) if isinstance(value, str)]

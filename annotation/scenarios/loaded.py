@@ -89,12 +89,19 @@ def restore(content: str) -> Loaded:
     data = json.loads(content)
     if game := _game(data):
         try:
-            return Loaded(
-                game.scenario_type.model_validate(data), game, content, content_hash(data)
-            )
+            scenario = game.scenario_type.model_validate(data)
+            return Loaded(scenario, game, content, content_hash(untranslated(data)))
         except ValidationError:
             pass
     raise UnsoundError(map(Document(data).finding, _mistakes(data)))
+
+
+def untranslated(data: Mapping[str, Any]) -> dict[str, Any]:
+    """Give a scenario without its translations, which change nothing that is played or asked."""
+    if "translations" not in data.get("rubric", {}):
+        return dict(data)
+    rubric = {key: value for key, value in data["rubric"].items() if key != "translations"}
+    return {**data, "rubric": rubric}
 
 
 def _game(data: Mapping[str, Any]) -> AnyGame | None:

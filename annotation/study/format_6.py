@@ -32,6 +32,13 @@ CREATE TABLE work (
 ) STRICT;
 CREATE INDEX work_by_assignment ON work (assignment);
 
+-- The language in which a person read the question, at the desk or in a workbook.
+ALTER TABLE ratings ADD COLUMN language TEXT;
+-- The latest of its rubric's, as JSON. They are no part of its content or its hash.
+ALTER TABLE scenarios ADD COLUMN translations TEXT;
+-- The study's own text, where what was agreed to is a translation of it.
+ALTER TABLE consents ADD COLUMN original TEXT;
+
 ALTER TABLE changes ADD COLUMN at TEXT;
 -- By field, the latest rival that a restored backup had lost, and when it was saved, as JSON.
 ALTER TABLE rivals ADD COLUMN newest TEXT NOT NULL DEFAULT '{}';

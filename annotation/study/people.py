@@ -202,17 +202,21 @@ class People(Store):
         row = self._row("SELECT name FROM people WHERE pseudonym = ?", pseudonym)
         return row["name"] if row else None
 
-    def consent(self, pseudonym: str, role: Role, text: str) -> None:
+    def consent(self, pseudonym: str, role: Role, text: str, original: str | None = None) -> None:
+        """Record the very words agreed to, and the `original` if they are a translation."""
         row = {"person": pseudonym, "role": role.value, "text": text, "at": now()}
-        self._insert("consents", row, if_new=True)
+        self._insert("consents", {**row, "original": original}, if_new=True)
 
     def has_consented(self, pseudonym: str, role: Role, text: str) -> bool:
-        sql = "SELECT 1 FROM consents WHERE (person, role, text) = (?, ?, ?)"
+        sql = "SELECT 1 FROM consents WHERE (person, role, coalesce(original, text)) = (?, ?, ?)"
         return self._row(sql, pseudonym, role.value, text) is not None
 
     def consented_otherwise(self, role: str, text: str) -> int:
         """How many people in this role agreed to some other text."""
-        sql = "SELECT count(DISTINCT person) AS n FROM consents WHERE role = ? AND text != ?"
+        sql = """
+            SELECT count(DISTINCT person) AS n FROM consents
+            WHERE role = ? AND coalesce(original, text) != ?
+        """
         return int(self._rows(sql, role, text)[0]["n"])
 
     def _add(self, name: str) -> str:

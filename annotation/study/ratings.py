@@ -40,6 +40,8 @@ class Rating(NamedTuple):
     asking: Asking
     answer: Answer
     at: str
+    #: The language in which a person read the question, where that is known.
+    language: str | None = None
 
 
 class RatingLog(Store):
@@ -52,6 +54,7 @@ class RatingLog(Store):
         submission: str | None = None,
         seconds: float | None = None,
         at: str | None = None,
+        language: str | None = None,
     ) -> bool:
         """A bare `Note` withdraws any answer. False for a `submission` that was seen before."""
         text = item.text if isinstance(item, Item) else item.body
@@ -68,6 +71,7 @@ class RatingLog(Store):
                 include=_SAMPLED if answer.second else _SAMPLED - {"second"}
             )
         row |= {"item": item.id, "question": question.hash, **vars(asking), "seconds": seconds}
+        row["language"] = language
         before = self._db.conn.total_changes
         self._insert("ratings", {**row, "submission": submission, "at": at or now()}, if_new=True)
         return self._db.conn.total_changes > before
@@ -91,6 +95,24 @@ class RatingLog(Store):
         if row and row[0] == "withdrawn":
             return Note(**_note(*row[3:]))
         return _answer(*row) if row else Note()
+
+    def language(self, asking: Asking, item_id: str, question: Question) -> str | None:
+        """Give the language in which the rater's present answer was read."""
+        sql = """
+            SELECT language FROM current_ratings
+            WHERE (item, question, rater, showing, purpose) = (?, ?, ?, ?, ?)
+        """
+        row = self._row(sql, item_id, question.hash, *vars(asking).values())
+        return row["language"] if row else None
+
+    def by_language(self) -> list[tuple[str, str, int]]:
+        """Count answers by scenario hash and the language read, without practice or guesses."""
+        sql = """
+            SELECT t.scenario, r.language, count(*) FROM current_ratings AS r
+            JOIN items AS i ON i.id = r.item JOIN texts AS t ON t.id = i.text
+            WHERE r.language NOTNULL AND purpose NOT IN ('practice', 'guess') GROUP BY 1, 2
+        """
+        return self._db.execute(sql).fetchall()
 
     def current(self) -> list[Rating]:
         return self._ratings("true")
@@ -190,11 +212,11 @@ class RatingLog(Store):
         return {row["rater"]: row["n"] for row in self._rows(sql)}
 
     def _ratings(self, where: str, *values: object, table: str = "current_ratings") -> list[Rating]:
-        columns = f"id, item, question, rater, showing, purpose, at, {_ANSWER}"
+        columns = f"id, item, question, rater, showing, purpose, at, language, {_ANSWER}"
         sql = f"SELECT {columns} FROM {table} WHERE {where} ORDER BY id"  # noqa: S608
         asking = cache(Asking)
         return [
-            Rating(row[0], row[1], row[2], asking(*row[3:6]), _answer(*row[7:]), row[6])
+            Rating(row[0], row[1], row[2], asking(*row[3:6]), _answer(*row[8:]), *row[6:8])
             for row in self._db.execute(sql, values)
         ]
 

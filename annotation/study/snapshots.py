@@ -9,9 +9,10 @@ from typing import Any
 from sqlite_utils import Database
 
 from annotation.core.errors import InputError
-from annotation.core.rubric import Question, Rubric, Ruling
+from annotation.core.rubric import Question, Rubric, Ruling, Translation
 from annotation.scenarios import Loaded, is_shipped, load_scenario, restore, shipped
 from annotation.scenarios.disguise import disguise, split_seed
+from annotation.scenarios.loaded import untranslated
 from annotation.study.store import Row, Store, day_in_words, now
 
 _PROPOSALS = """
@@ -48,8 +49,28 @@ class Snapshots(Store):
         self.rubric = cache(self._rubric)
 
     def keep_scenario(self, loaded: Loaded) -> None:
-        row = {"hash": loaded.hash, "name": loaded.scenario.name, "content": loaded.content}
+        """Keep a scenario as it is first seen, and beside it the latest translations."""
+        data = json.loads(loaded.content)
+        translations = data.get("rubric", {}).get("translations")
+        content = json.dumps(untranslated(data)) if translations else loaded.content
+        row = {"hash": loaded.hash, "name": loaded.scenario.name, "content": content}
         self._insert("scenarios", row | {"kept_at": now()}, if_new=True)
+        if translations:
+            sql = (
+                "UPDATE scenarios SET translations = ?1 WHERE hash = ?2 AND translations IS NOT ?1"
+            )
+            if self._db.execute(sql, [json.dumps(translations), loaded.hash]).rowcount:
+                self.scenario.cache_clear()
+
+    def translations(self, scenario_hash: str) -> dict[str, Translation]:
+        """Give a scenario's by language, with any that a shipped one has gained since."""
+        scenario = self.scenario(scenario_hash).scenario
+        original, seed = split_seed(scenario.name)
+        if original not in _shipped_names():
+            return scenario.rubric.translations
+        today = load_scenario(original)
+        today = today if seed is None else disguise(today, seed)
+        return today.scenario.rubric.translations | scenario.rubric.translations
 
     def name_edition(self, scenario_hash: str, name: str) -> None:
         sql = "UPDATE scenarios SET edition = ?1 WHERE hash = ?2 AND edition IS NOT ?1"
@@ -139,12 +160,25 @@ class Snapshots(Store):
         return [Question.model_validate_json(row["content"]) for row in rows]
 
     def _scenario(self, scenario_hash: str) -> Loaded:
-        [row] = self._rows("SELECT content FROM scenarios WHERE hash = ?", scenario_hash)
-        return restore(row["content"])
+        sql = "SELECT content, translations FROM scenarios WHERE hash = ?"
+        [row] = self._rows(sql, scenario_hash)
+        return _read_scenario(row["content"], row["translations"])
 
     def _rubric(self, rubric_id: int) -> Rubric:
         [row] = self._rows("SELECT content FROM rubrics WHERE id = ?", rubric_id)
         return _read_rubric(row["content"])
+
+
+_shipped_names = cache(shipped)
+
+
+@lru_cache(maxsize=32)
+def _read_scenario(content: str, translations: str | None) -> Loaded:
+    if translations is None:
+        return restore(content)
+    data = json.loads(content)
+    data["rubric"]["translations"] = json.loads(translations)
+    return restore(json.dumps(data))
 
 
 @lru_cache(maxsize=32)
@@ -206,4 +240,4 @@ def _proposal(row: Row) -> Proposal:
 
 
 def _but_phrases(content: str) -> dict[str, Any]:
-    return {**json.loads(content), "phrases": None}
+    return {**untranslated(json.loads(content)), "phrases": None}

@@ -47,7 +47,7 @@ TABLES = {
     "consents": _Travel(
         "person role", select=f"* FROM consents WHERE role = '{PUBLICATION}'", replaced="text at"
     ),
-    "scenarios": _Travel("hash", later="edition"),
+    "scenarios": _Travel("hash", later="edition translations"),
     "rubrics": _Travel("scenario_name content"),
     "questions": _Travel("hash"),
     "runs": _Travel("id", {"rubric": "rubrics"}, later="finished_at"),

@@ -25,17 +25,19 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from annotation.actions.desk import INVALID_LINK, Role, sign_in
-from annotation.core.data import Data
+from annotation.core.catalogue import Catalogue, catalogue, languages
+from annotation.core.data import Data, Language
 from annotation.core.errors import AccessError, StudyError
 from annotation.games.registry import game_files
 from annotation.web import frame
-from annotation.web.http import PRIVATE, post, read_body
+from annotation.web.http import PRIVATE, post, read_body, words_for
 
 _STATIC = Path(__file__).parent / "static"
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
 _TEMPLATES = Environment(loader=FileSystemLoader(_STATIC), autoescape=True)
 
 _COOKIE_SECONDS = 180 * 24 * 3600
+_LANGUAGE_COOKIE = "penholder_language"
 
 
 def base() -> str:
@@ -65,21 +67,60 @@ def routes() -> list[Route]:
     async def worker(_: Request) -> Response:
         return _file("worker/offline.js", "no-cache")
 
+    async def language(request: Request) -> Response:
+        words = catalogue((await read_body(request, _Choice)).language)
+        response = JSONResponse(_spoken(words, _modules(["rater"])), headers=PRIVATE)
+        # Safari would keep a cookie that a script had set for only a week.
+        where = base() or "/"
+        response.set_cookie(_LANGUAGE_COOKIE, words.language, _COOKIE_SECONDS, path=where)
+        return response
+
     # A service worker can answer only for pages in or below its own folder.
-    return [Route(f"{_folder()}/{{name:path}}", asset), Route(f"{base()}/offline.js", worker)]
+    return [
+        Route(f"{_folder()}/{{name:path}}", asset),
+        Route(f"{base()}/offline.js", worker),
+        post(f"{base()}/api/language", language),
+    ]
 
 
-def shell(folders: list[str], setting: Mapping[str, Any], status: int = 200) -> Response:
+def chosen(request: Request) -> Catalogue:
+    """Give the language that was chosen in this browser, or else the browser's own."""
+    language = request.cookies.get(_LANGUAGE_COOKIE, "")
+    return catalogue(language) if language in languages() else words_for(request)
+
+
+def shell(
+    folders: list[str], setting: Mapping[str, Any], words: Catalogue, status: int = 200
+) -> Response:
     """A page that runs the modules of these folders. Its scripts are told `setting`."""
     # All are named, so that a browser fetches them at once and not import by import.
-    own = [name for one in ["common", *folders] for name in files() if name.startswith(f"{one}/")]
+    own = _modules(folders)
     styles = "\n".join(files()[name] for name in ["shared.css", *own] if name.endswith(".css"))
     scripts = [f"{_folder()}/{name}" for name in own if name.endswith(".js")]
-    return page("shell.html", status, styles=styles, setting={**setting, "scripts": scripts})
+    told = {**setting, "scripts": scripts, "base": base(), "spoken": _spoken(words, own)}
+    return page("shell.html", words, status, styles=styles, setting=told)
 
 
-def page(template: str, status: int = 200, **values: Any) -> Response:
-    content = _TEMPLATES.get_template(template).render(base=base(), **values)
+def _modules(folders: list[str]) -> list[str]:
+    return [name for one in ["common", *folders] for name in files() if name.startswith(f"{one}/")]
+
+
+def _spoken(words: Catalogue, scripts: list[str]) -> dict[str, Any]:
+    """Give what these scripts need of one language, as `common/words.js` reads it."""
+    return {
+        "language": words.language,
+        "direction": words.direction,
+        "languages": languages(),
+        "credit": words.credit,
+        "plurals": words.plurals,
+        "words": words.used_in({f"web/static/{name}" for name in scripts}),
+    }
+
+
+def page(template: str, words: Catalogue, status: int = 200, **values: Any) -> Response:
+    content = _TEMPLATES.get_template(template).render(
+        base=base(), words=words, gettext=words.gettext, **values
+    )
     return HTMLResponse(content, status, {"Cache-Control": "private, no-cache"})
 
 
@@ -96,6 +137,10 @@ def _folder() -> str:
 def _fingerprint() -> str:
     """In each file's address, so that a browser may keep it for good."""
     return hashlib.sha256(repr(files()).encode()).hexdigest()[:10]
+
+
+class _Choice(Data):
+    language: Language
 
 
 class _Token(Data):
@@ -123,8 +168,9 @@ def ways_in(landing: Mapping[Role, str]) -> list[Route]:
         )
         return response
 
-    def invitation_page(_: Request) -> Response:
-        return page("join.html")
+    def invitation_page(request: Request) -> Response:
+        words = chosen(request)
+        return page("join.html", words, said=words.used_in({"web/static/join.js"}))
 
     # The longer form is for links that a mail program has changed the # of.
     return [Route(f"{root}/join{{token:path}}", invitation_page), post(f"{root}/api/join", join)]

@@ -12,6 +12,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from annotation.core.catalogue import Catalogue, preferred, translatable
 from annotation.core.data import Data, explain
 from annotation.core.errors import AccessError, InputError, PenholderError, on_page
 
@@ -27,7 +28,11 @@ _HEADERS = {
 }
 
 MAX_BODY = 1_000_000
-OUR_FAULT = "Something went wrong on our side."
+OUR_FAULT = translatable("Something went wrong on our side.")
+#: Said in place of a message that the reader's language does not have.
+REFUSED = translatable("The study cannot accept this.")
+UNAVAILABLE = translatable("The study is not available just now.")
+_GENERAL = {400: REFUSED, 403: translatable("Open your personal link.")}
 PRIVATE = {"Cache-Control": "no-store"}
 #: Another site's page can neither send this header nor learn its value.
 ACTING_AS = "X-Penholder-As"
@@ -66,19 +71,19 @@ def post(path: str, answer: Callable[[Request], Awaitable[Response]]) -> Route:
         try:
             foreign = request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin"
             if foreign or not request.headers.get(ACTING_AS):
-                raise AccessError("Open your personal link.")
+                raise AccessError(translatable("Open your personal link."))
             return await answer(request)
         except AccessError as error:
-            return _failure(on_page(error), 403)
+            return _failure(request, on_page(error), 403)
         except InputError as error:
-            return _failure(on_page(error), 400)
+            return _failure(request, on_page(error), 400)
         except PenholderError as error:
-            return _failure(on_page(error), 503)
+            return _failure(request, on_page(error), 503)
         except ClientDisconnect:
-            return _failure("The connection was lost.", 503)
+            return _failure(request, translatable("The connection was lost."), 503)
         except Exception:
             logging.getLogger(__name__).exception("A request to %s failed.", path)
-            return _failure(OUR_FAULT, 500)
+            return _failure(request, OUR_FAULT, 500)
 
     return Route(path, endpoint, methods=["POST"])
 
@@ -95,5 +100,11 @@ async def read_body(request: Request, kind: type[BodyT]) -> BodyT:
         raise InputError(f"This cannot be saved: {explain(error)}.") from error
 
 
-def _failure(message: str, status: int) -> Response:
-    return JSONResponse({"error": message}, status, headers=PRIVATE)
+def words_for(request: Request) -> Catalogue:
+    """Give the language that a request asks for. A page's script asks for the page's own."""
+    return preferred(request.headers.get("Accept-Language", ""))
+
+
+def _failure(request: Request, message: str, status: int) -> Response:
+    said = words_for(request).gettext_or(message, _GENERAL.get(status, UNAVAILABLE))
+    return JSONResponse({"error": said}, status, headers=PRIVATE)

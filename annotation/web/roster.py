@@ -7,6 +7,7 @@ from annotation.actions import roster as actions
 from annotation.actions.desk import Role
 from annotation.actions.researcher import Researcher
 from annotation.analysis.shortfall import shortfalls
+from annotation.core.catalogue import ENGLISH, languages
 from annotation.core.prose import count, listed
 from annotation.core.wordings import Edit
 from annotation.llm.judges import judge_label
@@ -37,7 +38,11 @@ def show(role: Role) -> None:
         markup.verdict(note, "")
     issued = desk.read(actions.still_live, st.session_state.get(ISSUED, {}))
     st.session_state[ISSUED], own = issued, desk.holder()
-    mail = desk.read(letters, role, own.name)
+    language, names = ENGLISH, languages()
+    if rows and role is Role.RATER:
+        label = "Write invitations and reminders in"
+        language = st.radio(label, names, format_func=names.__getitem__, horizontal=True)
+    mail = desk.read(letters, role, own.name, language)
     for row in sorted(rows, key=lambda row: row.state != "Stuck"):
         key = row.person, role
         with st.container(border=True, key=f"row-{_key(row)}"), frame.plain_errors():

@@ -16,11 +16,12 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from annotation.actions.desk import Desk, Role, Saving
+from annotation.actions.desk import Desk, Role, Saved, Saving
 from annotation.actions.preview import preview_desk
 from annotation.actions.rater import RaterDesk, Wanted
 from annotation.actions.researcher import Researcher
 from annotation.actions.seat import Clocking, Declaring, Publishing, SeatDesk, Sending
+from annotation.core.catalogue import Catalogue, catalogue
 from annotation.core.data import MAX_PART, Data
 from annotation.core.errors import AccessError, InputError, PenholderError, StudyError, on_page
 from annotation.core.files import clear_scratch
@@ -33,7 +34,17 @@ from annotation.study.changes import Change
 from annotation.study.people import Background
 from annotation.study.withdrawal import finish_withdrawal
 from annotation.web import frame, front
-from annotation.web.http import ACTING_AS, OUR_FAULT, PRIVATE, BodyT, post, read_body
+from annotation.web.http import (
+    ACTING_AS,
+    OUR_FAULT,
+    PRIVATE,
+    REFUSED,
+    UNAVAILABLE,
+    BodyT,
+    post,
+    read_body,
+    words_for,
+)
 
 DeskT = TypeVar("DeskT", bound=Desk)
 
@@ -123,17 +134,22 @@ def _pages(kind: type[RaterDesk | SeatDesk]) -> list[Route]:
     def common() -> dict[str, str]:
         return {"page": name, "study": frame.cookie_name(kind.role)}
 
+    def words(request: Request) -> Catalogue:
+        return front.chosen(request) if kind is RaterDesk else catalogue()
+
     def own(request: Request) -> Response:
         if not frame.token(request, kind.role) and frame.token(request, Role.RESEARCHER):
             return RedirectResponse(f"{front.base()}/{PREVIEW}{name}", 303)
         desk = _desk(request, kind)
         desk.arrive()
-        return _shell(desk, {**common(), "api": f"{front.base()}/api"})
+        return _shell(desk, {**common(), "api": f"{front.base()}/api"}, words(request))
 
     def tried(request: Request) -> Response:
         key = request.path_params["key"]
         setting = {**common(), "api": f"{front.base()}/api/preview", "who": key, "preview": True}
-        return _shell(_desk(request, Researcher).read(preview_desk, key, kind), setting)
+        return _shell(
+            _desk(request, Researcher).read(preview_desk, key, kind), setting, words(request)
+        )
 
     def or_why_not(page: Callable[[Request], Response]) -> Callable[[Request], Response]:
         def answer(request: Request) -> Response:
@@ -141,11 +157,13 @@ def _pages(kind: type[RaterDesk | SeatDesk]) -> list[Route]:
                 return page(request)
             except PenholderError as error:
                 locked = isinstance(error, AccessError)
-                setting = {**common(), "locked": True} if locked else {"problem": on_page(error)}
-                return front.shell(["closed"], setting, 403 if locked else 503)
+                problem = words(request).gettext_or(on_page(error), UNAVAILABLE)
+                setting = {**common(), "locked": True} if locked else {"problem": problem}
+                return front.shell(["closed"], setting, words(request), 403 if locked else 503)
             except Exception:
                 logging.getLogger(__name__).exception("The page %s failed.", name)
-                return front.shell(["closed"], {"problem": OUR_FAULT}, 500)
+                problem = words(request).gettext(OUR_FAULT)
+                return front.shell(["closed"], {"problem": problem}, words(request), 500)
 
         return answer
 
@@ -155,14 +173,14 @@ def _pages(kind: type[RaterDesk | SeatDesk]) -> list[Route]:
     ]
 
 
-def _shell(desk: RaterDesk | SeatDesk, setting: Mapping[str, Any]) -> Response:
+def _shell(desk: RaterDesk | SeatDesk, setting: Mapping[str, Any], words: Catalogue) -> Response:
     """The page is told only whose it is. It fetches the rest."""
     holder = desk.holder()
     game = desk.game() if isinstance(desk, SeatDesk) else None
     folders = ["chair", f"games/{game}"] if game else ["rater"]
     whose = {"who": holder.pseudonym, "name": holder.name, "game": game}
     limits = {"part": MAX_PART, "comment": MAX_COMMENT}
-    return front.shell(folders, {**whose, "limits": limits, "preview": False, **setting})
+    return front.shell(folders, {**whose, "limits": limits, "preview": False, **setting}, words)
 
 
 def _desk(request: Request, kind: type[DeskT], acting_as: str | None = None) -> DeskT:
@@ -184,6 +202,10 @@ def _calls(
             await run_in_threadpool(desk.holder)  # A stranger is not told what is expected.
             raise
         result = await run_in_threadpool(action, desk, body)
+        if isinstance(result, Saved) and result.refused:
+            say = words_for(request).gettext_or
+            refused = {change: say(why, REFUSED) for change, why in result.refused.items()}
+            result = result.model_copy(update={"refused": refused})
         return JSONResponse(result.model_dump(mode="json") if result else {}, headers=PRIVATE)
 
     async def own(request: Request) -> Response:

@@ -5,6 +5,7 @@ StatementScenario:
   title: What the chair sees at the top of the page.
   game: Which game it is. Leave it out for a rubric with no game.
   versions: The versions, by name. A chair is dealt one, and is not told which.
+  language: The language of its texts and its rubric, such as fr. English (en) unless given.
   written_by: The model that wrote its prose, or some of it. Pages and the report say so.
   warm_up: A shipped scenario that a person tries first, such as floods.
   family: The scenario that this one disguises. To have met either is to have met both.

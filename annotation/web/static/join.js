@@ -1,6 +1,13 @@
 // Trade a link's token for a cookie. This is written into its page, which saves a round trip.
 
 const base = document.body.dataset.base;
+/** @type {Record<string, string[]>} */
+const said = JSON.parse(document.body.dataset.said ?? "{}");
+
+/** @param {string} words */
+function t(words) {
+  return said[words]?.[0] ?? words;
+}
 
 /** @param {string} words */
 function say(words) {
@@ -33,13 +40,13 @@ async function join() {
   const token = tokenInLink();
   history.replaceState(null, "", `${base}/join`);
   if (!token) {
-    return say("Please open your personal link again, and make sure that all of it is there.");
+    return say(t("Please open your personal link again, and make sure that all of it is there."));
   }
   for (;;) {
     try {
       const response = await fetch(`${base}/api/join`, {
         method: "POST",
-        headers: { "X-Penholder-As": "newcomer" },
+        headers: { "Accept-Language": document.documentElement.lang, "X-Penholder-As": "newcomer" },
         body: JSON.stringify({ token }),
       });
       const { page, error } = await response.json();
@@ -56,7 +63,7 @@ async function join() {
     if (known && (await navigator.serviceWorker?.getRegistration(known))) {
       return location.replace(known);
     }
-    say("The study is not available just now. Trying again…");
+    say(`${t("The study is not available just now.")} ${t("Trying again…")}`);
     await new Promise((resolve) => setTimeout(resolve, 2000));
   }
 }
@@ -65,7 +72,7 @@ async function join() {
 function refuse(why, page) {
   say(`${why} `);
   const link = Object.assign(document.createElement("a"), { href: page });
-  link.append("See what you wrote on this device.");
+  link.append(t("See what you wrote on this device."));
   if (page) document.getElementById("opening")?.append(link);
 }
 

@@ -46,6 +46,7 @@ def show_chair(bench: Bench, found: Outlook) -> None:
 def _reading(loaded: Loaded, words: str) -> None:
     rubric = loaded.scenario.rubric
     facts = dict.fromkeys(rubric.facts, True)
+    phrase_judge(loaded).require_readable(words)
     found = phrase_judge(loaded).read(rubric.item("", words, facts, rubric.askable(facts)))
     asked = (rubric.questions[name] for name in found)
     rows = [[one.label, answer_label(one, found[one.id])] for one in asked]

@@ -1,7 +1,7 @@
 // The screens around a run: consent, background, welcome, and the question about AI help.
 
 import { h } from "../common/dom.js";
-import { ABOUT_YOU, backgroundForm, Form } from "../common/forms.js";
+import { aboutYou, backgroundForm, Form } from "../common/forms.js";
 import { setting } from "../common/setting.js";
 import { note } from "./parts.js";
 import { publicationChoice } from "./publication.js";
@@ -47,7 +47,7 @@ export function consentScreen(page, turn) {
 /** @param {ChairPage} page @param {Turn} turn */
 export function backgroundScreen(page, { background }) {
   const send = (/** @type {object} */ answers) => page.act("seat/background", answers);
-  return page.narrow(ABOUT_YOU, background && backgroundForm(background, send));
+  return page.narrow(aboutYou(), background && backgroundForm(background, send));
 }
 
 /** @param {ChairPage} page @param {Turn} turn */

@@ -5,14 +5,15 @@ import { Journal, knownPeople } from "../common/journal.js";
 import { writtenHere } from "../common/notices.js";
 import { pause, RETRY_MS } from "../common/server.js";
 import { setting } from "../common/setting.js";
+import { t } from "../common/words.js";
 
 const who = setting.locked && knownPeople().last.get("who");
 const lines = setting.locked
   ? [
-      "This page needs a link that this browser does not hold, or that no longer works.",
-      "Please open the personal link that you were sent, or ask for a new one.",
+      t("This page needs a link that this browser does not hold, or that no longer works."),
+      t("Please open the personal link that you were sent, or ask for a new one."),
     ]
-  : [`${setting.problem} Trying again…`];
+  : [`${setting.problem} ${t("Trying again…")}`];
 
 present(
   h(

@@ -2,12 +2,13 @@
 
 import { h, Problem, typedIn } from "./dom.js";
 import { Shelf } from "./shelf.js";
+import { t } from "./words.js";
 
 /** @import {Asked} from "wire/desks" */
 /** @import {Child} from "./dom.js" */
 /** @import {Fields} from "./saver.js" */
 
-export const ABOUT_YOU = "Three questions about you";
+export const aboutYou = () => t("Three questions about you");
 
 /**
  * One choice among several. `pick` is told each change.
@@ -63,7 +64,7 @@ export function backgroundForm({ years, often, language, answers }, send) {
     const typed = form.fields[years[0]]?.trim() ?? "";
     if (!/^(\d|[0-7]\d|80)?$/.test(typed)) {
       return form.problem.say(
-        "Please give the years as a whole number up to 80, or leave the box empty.",
+        t("Please give the years as a whole number up to 80, or leave the box empty."),
       );
     }
     const given = {
@@ -74,11 +75,15 @@ export function backgroundForm({ years, often, language, answers }, send) {
     if (await send(given)) form.clear();
   };
   return [
-    h("p", null, "They are used to describe those who took part. You may leave any of them blank."),
+    h(
+      "p",
+      null,
+      t("They are used to describe those who took part. You may leave any of them blank."),
+    ),
     form.text(years[0], years[1], h("input.short", { type: "text", inputMode: "numeric" })),
     form.choice(often[0], often[1], answers),
     form.text(language[0], language[1], h("input", { type: "text", maxLength: 80 })),
     form.problem.element,
-    h("p.actions", null, h("button.primary", { onclick }, "Continue")),
+    h("p.actions", null, h("button.primary", { onclick }, t("Continue"))),
   ];
 }

@@ -28,7 +28,7 @@ export function openSaver(route, upgrade) {
 }
 
 /** Keep this page, its scripts and the link's page for `worker/offline.js` to answer with. */
-async function cachePage() {
+export async function cachePage() {
   const [page, join] = [location.pathname, new URL("join", location.href).pathname];
   const cache = await caches.open(`penholder${page}`);
   const wanted = [page, join, ...setting.scripts];

@@ -1,6 +1,7 @@
 // Calls to the study's routes.
 
 import { setting } from "./setting.js";
+import { t } from "./words.js";
 
 export const RETRY_MS = 2000;
 const PATIENCE_MS = 20_000;
@@ -29,22 +30,26 @@ export function failureIn(/** @type {unknown} */ caught) {
  * @param {string} path @param {object} [body]
  * @returns {Promise<any>}
  */
-export async function call(path, body = {}, patience = PATIENCE_MS) {
+export async function call(path, body = {}, patience = PATIENCE_MS, api = setting.api) {
   const waiting = new AbortController();
   const timer = setTimeout(() => waiting.abort(), patience);
   let response, reply;
   try {
-    response = await fetch(`${setting.api}/${path}`, {
+    response = await fetch(`${api}/${path}`, {
       method: "POST",
-      headers: { "Content-Type": "application/json", "X-Penholder-As": setting.who },
+      headers: {
+        "Content-Type": "application/json",
+        "Accept-Language": setting.spoken.language,
+        "X-Penholder-As": setting.who,
+      },
       body: JSON.stringify(body),
       signal: waiting.signal,
     });
     // A proxy's refusal is not in JSON.
-    reply = response.status === 413 ? { error: "This is too long." } : await response.json();
+    reply = response.status === 413 ? { error: t("This is too long.") } : await response.json();
   } catch {
     const late = waiting.signal.aborted;
-    throw new Failure(late ? "The study is slow to answer." : "There is no connection.");
+    throw new Failure(late ? t("The study is slow to answer.") : t("There is no connection."));
   } finally {
     clearTimeout(timer);
   }
@@ -68,7 +73,7 @@ export async function firstLoad(load, kept, explain) {
     } catch (caught) {
       const failure = failureIn(caught);
       if (kept && !failure.lockedOut) return;
-      explain(`${failure.message} Trying again…`);
+      explain(`${failure.message} ${t("Trying again…")}`);
       await pause(RETRY_MS);
     }
   }

@@ -7,11 +7,23 @@
  * @property {string} name
  * @property {string | null} game
  * @property {string} api
+ * @property {string} base
+ * @property {Spoken} spoken
  * @property {boolean} preview
  * @property {{part: number, comment: number}} limits
  * @property {string[]} scripts
  * @property {string} [problem] Why there is no page for anybody.
  * @property {boolean} [locked] The problem is the link.
+ */
+
+/**
+ * @typedef {object} Spoken
+ * @property {string} language
+ * @property {string} direction
+ * @property {Record<string, string>} languages Each one's name, by its code.
+ * @property {string} credit Who translated the page.
+ * @property {string} plurals By number, which plural form it takes.
+ * @property {Record<string, string[]>} words By their English, each plural form.
  */
 
 /** @type {Setting} */

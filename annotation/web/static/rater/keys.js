@@ -10,7 +10,7 @@ export function pressKey(page, event) {
   const target = event.target instanceof Element ? event.target : document.body;
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   if (root.hidden || document.querySelector("dialog")) return;
-  if (target.matches("textarea, input")) {
+  if (target.matches("textarea, input, select")) {
     const leaves = event.key === "Escape" || (event.key === "Enter" && !event.shiftKey);
     if (target !== panel?.note || !leaves) return;
     event.preventDefault();

@@ -1,13 +1,15 @@
 // The rating desk.
 
-import { fill, h, Problem, plural, present } from "../common/dom.js";
+import { fill, h, Problem, present } from "../common/dom.js";
 import { statusLine } from "../common/notices.js";
 import { openSaver } from "../common/opening.js";
 import { call, failureIn, firstLoad, RETRY_MS } from "../common/server.js";
 import { root } from "../common/setting.js";
 import { Shelf } from "../common/shelf.js";
 import { changed } from "../common/taps.js";
+import { t, tn } from "../common/words.js";
 import { pressKey } from "./keys.js";
+import { languageMenu, speak } from "./language.js";
 import { Paper } from "./paper.js";
 import { keyed, QuestionPanel, relabel } from "./question.js";
 import {
@@ -26,14 +28,20 @@ import { Stopwatch, Work, wordingOf } from "./work.js";
 
 /** Ask for more once fewer than this many open items are in hand. */
 const LOW_WATER = 8;
-const TITLES = { practice: "Practice", item: "Item", guess: "Closing question" };
+
+/** @param {string} kind @param {{number: number, total: number}} place */
+function titleOf(kind, place) {
+  if (kind === "practice") return t("Practice {number} of {total}", place);
+  if (kind === "guess") return t("Closing question {number} of {total}", place);
+  return t("Item {number} of {total}", place);
+}
 
 export class RaterPage {
   saver = openSaver("rater/save", upgrade);
   work = new Work(this.saver);
   status = statusLine(this.saver);
   problem = new Problem();
-  /** @type {{task: string, index: number, before: string, said: string}[]} */
+  /** @type {{task: string, index: number, before: string, answer: string}[]} */
   history = [];
   /** @type {QuestionPanel | null} */
   panel = null;
@@ -44,10 +52,14 @@ export class RaterPage {
   #settings = new Shelf("settings");
   /** @type {string[]} Skipped items that the rater is going through again. */
   #revisiting = [];
+  /** @type {string | undefined} The item that the guide was opened from. */
+  #guided;
   #started = false;
   #described = false;
   #retry = 0;
   #drawProgress = () => {};
+  /** @type {() => Child} Draws the screen in view, unless that is an item. */
+  #screen = () => null;
 
   async start() {
     const { saver, work } = this;
@@ -78,11 +90,12 @@ export class RaterPage {
   begin() {
     const { work } = this;
     this.#started = !(work.list.consent || work.list.chair_first);
-    if (work.list.consent) return this.present(consentScreen(this, work.list.consent));
-    if (work.list.chair_first) return this.present(chairFirstScreen(this));
+    if (work.list.consent) return this.present(() => consentScreen(this, work.list.consent ?? ""));
+    if (work.list.chair_first) return this.present(() => chairFirstScreen(this));
     // With no connection, the list that was kept may ask for what has since been given.
-    if (work.list.background && !this.#described && !this.saver.failure) {
-      return this.present(backgroundScreen(this, work.list.background));
+    const asked = work.list.background;
+    if (asked && !this.#described && !this.saver.failure) {
+      return this.present(() => backgroundScreen(this, work.list.background ?? asked));
     }
     const begun = work.list.places.some((place) => work.done(place) || work.skipped(place));
     const item = work.sheets.get(work.nextOpen() ?? "")?.item;
@@ -90,7 +103,32 @@ export class RaterPage {
       Object.values(work.fields(item.id, id)).some(Boolean),
     );
     if (begun || touched || !item) this.#resume();
-    else this.present(guideScreen(this, item));
+    else this.present(() => guideScreen(this, work.sheet(item.id)));
+  }
+
+  /** Change the language, and show the same place in it. Unsent answers stay where they are. */
+  async speak(/** @type {string} */ language) {
+    const { work, saver } = this;
+    try {
+      await speak(language);
+      const around = this.#task ?? this.#guided;
+      await work.load({ around, anyway: this.#started }, () => this.#task);
+    } catch (caught) {
+      return this.#apologise(caught);
+    }
+    saver.retry();
+    const { panel, closing } = this;
+    if (work.list.consent || work.list.chair_first) return this.begin();
+    if (panel) {
+      this.#leave();
+      return this.go(panel.task, panel.index);
+    }
+    this.present(this.#screen);
+    if (closing) this.closing = closingKey(this);
+  }
+
+  #apologise(/** @type {unknown} */ caught) {
+    this.problem.say(`${failureIn(caught).message} ${t("Please try again in a moment.")}`);
   }
 
   /** Get past the consent, or with none past the advice to chair first. */
@@ -101,7 +139,7 @@ export class RaterPage {
       await this.work.load({ anyway: !text });
       if (!this.#started) this.begin();
     } catch (caught) {
-      this.problem.say(`${failureIn(caught).message} Please try again in a moment.`);
+      this.#apologise(caught);
     }
   }
 
@@ -142,8 +180,8 @@ export class RaterPage {
   }
 
   async lookForMore() {
-    if (!(await this.#replenish({ more: true }))) this.problem.say("There is no connection.");
-    else if (this.closing) this.problem.say("There are no new items.");
+    if (!(await this.#replenish({ more: true }))) this.problem.say(t("There is no connection."));
+    else if (this.closing) this.problem.say(t("There are no new items."));
   }
 
   /** Another tab or device may have gone on meanwhile. */
@@ -163,7 +201,7 @@ export class RaterPage {
     const { panel } = this;
     if (!panel) return;
     const { task, index, question } = panel;
-    this.history.push({ task, index, before: panel.answer, said: wordingOf(question, answer) });
+    this.history.push({ task, index, before: panel.answer, answer });
     const clashed = this.saver.undecided.includes(panel.slot);
     const once = { seconds: this.#stopwatch.take(task) };
     this.work.change(task, question, { answer }, { choosing: clashed, once });
@@ -235,8 +273,9 @@ export class RaterPage {
 
   guide() {
     if (!this.panel) return;
-    const { task, index, sheet } = this.panel;
-    this.present(guideScreen(this, sheet.item, () => this.go(task, index)));
+    const { task, index } = this.panel;
+    this.#guided = task;
+    this.present(() => guideScreen(this, this.work.sheet(task), () => this.go(task, index)));
   }
 
   toggleExamples() {
@@ -261,11 +300,11 @@ export class RaterPage {
   async go(task, wanted) {
     const { work } = this;
     if (!task) return this.#close();
-    if (!(work.sheets.has(task) && work.place(task))) await this.#replenish({ around: task });
+    if (!work.has(task)) await this.#replenish({ around: task });
     if (!(work.sheets.has(task) && work.place(task))) {
       if (!(this.panel || this.closing)) this.#close();
       return this.problem.say(
-        "That item cannot be fetched just now. Please try again in a moment.",
+        t("That item cannot be fetched just now. Please try again in a moment."),
       );
     }
     const sheet = work.sheet(task);
@@ -273,10 +312,15 @@ export class RaterPage {
     const asked =
       typeof wanted === "string" ? questions.findIndex(({ id }) => id === wanted) : wanted;
     const index = Math.min(Math.max(0, asked ?? work.openQuestion(task)), questions.length - 1);
-    const before = task === this.#task ? this.panel : null;
+    const before =
+      task === this.#task && this.panel?.sheet.languages?.asked === sheet.languages?.asked
+        ? this.panel
+        : null;
     this.#leave();
+    this.#guided = undefined;
     this.#stopwatch.tick(task);
-    const seen = work.place(task)?.kind === "guess" ? "You have seen this text before." : undefined;
+    const seen =
+      work.place(task)?.kind === "guess" ? t("You have seen this text before.") : undefined;
     const paper = before?.paper ?? new Paper(sheet, seen);
     paper.enlarge(false);
     const panel = new QuestionPanel(this, sheet, index, paper);
@@ -300,7 +344,7 @@ export class RaterPage {
   #close() {
     const [said, words] = [this.closing, closingKey(this)];
     if (said === words) return;
-    this.present(closingScreen(this));
+    this.present(() => closingScreen(this));
     this.closing = words;
     if (!said) this.saver.flush().then(() => Boolean(this.closing) && this.#replenish());
   }
@@ -312,20 +356,21 @@ export class RaterPage {
     changed();
   }
 
-  present(/** @type {Child} */ content) {
+  present(/** @type {() => Child} */ screen) {
+    this.#screen = screen;
     this.#leave();
     this.#drawProgress = () => {};
     this.#stopwatch.tick(null);
-    present(content);
+    present(screen());
   }
 
   #desk(/** @type {QuestionPanel} */ { task, paper, element }) {
     const title = h("h1", { id: "place" });
-    const bar = h("progress", { "aria-label": "Items finished" });
+    const bar = h("progress", { "aria-label": t("Items finished") });
     const left = h("span.ph-note");
     const last = h("span.last");
-    const undo = keyed("u", "tool", () => this.undo(), "Undo");
-    const back = keyed("←", "tool", () => this.back(), "Back");
+    const undo = keyed("u", "tool", () => this.undo(), t("Undo"));
+    const back = keyed("←", "tool", () => this.back(), t("Back"));
     const next = keyed("→", "tool", () => this.forward());
     const examples = h("button.quiet", {
       "aria-keyshortcuts": "E",
@@ -334,33 +379,50 @@ export class RaterPage {
     const guide = h(
       "button.quiet",
       { "aria-keyshortcuts": "H", onclick: () => this.guide() },
-      "Guide",
+      t("Guide"),
     );
     const clashes = h("button.clashes", { onclick: () => this.#resume() });
     const ended = h(
       "p.notice",
       { role: "status" },
-      "This round has now closed. Thank you. You may finish this item, or stop here.",
+      t("This round has now closed. Thank you. You may finish this item, or stop here."),
     );
     this.#drawProgress = () => {
       ended.hidden = this.work.ended !== task;
       const { kind, number, total, finished, minutes } = this.work.progress(task);
       const { undecided } = this.saver;
-      title.textContent = `${TITLES[kind]} ${number} of ${total}`;
+      title.textContent = titleOf(kind, { number, total });
       Object.assign(bar, { max: total, value: finished });
-      left.textContent = kind === "guess" ? "Optional" : `About ${minutes} min left`;
+      left.textContent =
+        kind === "guess" ? t("Optional") : t("About {minutes} min left", { minutes });
       undo.disabled = this.history.length === 0;
-      last.textContent = undo.disabled ? "" : `Last answer: ${this.history.at(-1)?.said}`;
+      const said = this.history.at(-1);
+      const asked = said && this.work.sheet(said.task).item.questions[said.index];
+      last.textContent = asked
+        ? t("Last answer: {answer}", { answer: wordingOf(asked, said.answer) })
+        : "";
       back.disabled = !this.panel?.index && this.work.order[0] === task;
-      relabel(next, this.panel?.answer ? "Next" : "Skip");
-      examples.textContent = root.classList.contains("terse") ? "Examples" : "Hide examples";
+      relabel(next, this.panel?.answer ? t("Next") : t("Skip"));
+      examples.textContent = root.classList.contains("terse") ? t("Examples") : t("Hide examples");
       clashes.hidden = undecided.length === 0 || undecided.includes(this.panel?.slot ?? "");
-      clashes.textContent = `You answered ${plural(undecided.length, "question")} differently in two places. Choose now`;
+      clashes.textContent = tn(
+        "You answered {n} question differently in two places. Choose now",
+        "You answered {n} questions differently in two places. Choose now",
+        undecided.length,
+      );
     };
     return h(
       `div.desk.${paper.whole ? "whole" : ""}`,
       { "data-item": task },
-      h("div.top", null, title, h("div.progress", null, left, bar), examples, guide),
+      h(
+        "div.top",
+        null,
+        title,
+        h("div.progress", null, left, bar),
+        examples,
+        guide,
+        languageMenu((language) => this.speak(language)),
+      ),
       h("div.columns", null, paper.element, element),
       h(
         "div.bottom",

@@ -1,5 +1,6 @@
 import { h } from "../common/dom.js";
 import { changed } from "../common/taps.js";
+import { t } from "../common/words.js";
 import { Sentences } from "./sentences.js";
 
 /** @import {Sheet} from "wire/desks" */
@@ -24,17 +25,18 @@ export class Paper {
     const passage = sentences.within(start, stop);
     this.box = h(
       `div.ph-paper.${this.whole ? "" : "context"}`,
-      { id: "paper", tabIndex: 0, role: "region", "aria-label": "The text" },
+      { id: "paper", tabIndex: 0, role: "region", "aria-label": t("The text") },
       sentences.within(0, start),
       this.whole ? passage : h("mark", { id: "passage" }, passage),
       sentences.within(stop, end),
     );
-    const task = this.whole ? "Rate this whole text." : "Rate only the highlighted passage.";
-    this.grow = h("button.quiet.grow", { onclick: () => this.enlarge(true) }, "Enlarge");
+    Object.assign(this.box, { lang: sheet.languages?.text ?? "", dir: "auto" });
+    const task = this.whole ? t("Rate this whole text.") : t("Rate only the highlighted passage.");
+    this.grow = h("button.quiet.grow", { onclick: () => this.enlarge(true) }, t("Enlarge"));
     this.more = h(
       "button.more",
       { tabIndex: -1, onclick: () => this.readOn() },
-      "The text goes on ↓",
+      t("The text goes on ↓"),
     );
     this.element = h(
       "div.draft",
@@ -43,7 +45,7 @@ export class Paper {
       sentences.tip,
       this.box,
       this.more,
-      h("button.primary.shrink", { onclick: () => this.enlarge(false) }, "Go to the question"),
+      h("button.primary.shrink", { onclick: () => this.enlarge(false) }, t("Go to the question")),
     );
   }
 

@@ -2,6 +2,8 @@ import { fill, h, retype, typedIn } from "../common/dom.js";
 import { chooser } from "../common/notices.js";
 import { setting } from "../common/setting.js";
 import { changed } from "../common/taps.js";
+import { t } from "../common/words.js";
+import { tongueOf } from "./language.js";
 import { fold } from "./paper.js";
 import { CANT_TELL, wordingOf } from "./work.js";
 
@@ -52,13 +54,17 @@ export class QuestionPanel {
     this.choices = new Map([
       ...this.question.levels.map(({ wording, example }, value) =>
         this.#level(String(value), LEVEL_KEYS[value], "", [
-          h("bdi", null, wording),
-          example && h("span.example", { dir: "auto" }, example),
+          h("bdi", tongueOf(sheet, wording), wording),
+          example && h("span.example", tongueOf(sheet, example), example),
         ]),
       ),
-      this.#level(CANT_TELL, "c", "unsure", "Can’t tell"),
+      this.#level(CANT_TELL, "c", "unsure", t("Can’t tell")),
     ]);
-    this.heading = h("h2", { id: "ask", tabIndex: -1, dir: "auto" }, this.question.ask);
+    this.heading = h(
+      "h2",
+      { id: "ask", tabIndex: -1, ...tongueOf(sheet, this.question.ask) },
+      this.question.ask,
+    );
     this.levels = h("div.levels", { role: "group", "aria-labelledby": "ask" }, [
       ...this.choices.values(),
     ]);
@@ -69,17 +75,17 @@ export class QuestionPanel {
     });
     this.clashes = h("div");
     this.lesson = h("div.lesson", { role: "alert", hidden: true });
-    this.onward = h("button.primary", { onclick: () => page.advance() }, "Continue");
+    this.onward = h("button.primary", { onclick: () => page.advance() }, t("Continue"));
     this.note = h("textarea", {
       rows: 2,
       dir: "auto",
       maxLength: setting.limits.comment,
       hidden: true,
-      placeholder: "Your note is saved as you type.",
-      "aria-label": "Your note",
+      placeholder: t("Your note is saved as you type."),
+      "aria-label": t("Your note"),
       oninput: () => this.#type(),
     });
-    this.gap = keyed("r", "tool", () => this.#flag(), "No answer fits");
+    this.gap = keyed("r", "tool", () => this.#flag(), t("No answer fits"));
     this.hint = h("p.ph-note", { role: "status" });
     this.element = this.#draw();
     this.update();
@@ -105,28 +111,31 @@ export class QuestionPanel {
     const { question, sheet } = this;
     const { questions, known } = sheet.item;
     const { guide, rulings, precedents, levels, kind, label } = question;
-    const ruled = (precedents ?? []).map(
-      ({ words, value }) => `“${words}” was ruled to be: ${levels[value].wording}.`,
+    const ruled = (precedents ?? []).map(({ words, value }) =>
+      t("“{words}” was ruled to be: {answer}.", { words, answer: levels[value].wording }),
     );
     const line = (/** @type {string} */ tag) => (/** @type {string} */ words) =>
-      words && h(tag, { dir: "auto" }, words);
-    const place = questions.length > 1 && `Question ${this.index + 1} of ${questions.length} · `;
-    const write = keyed("n", "tool", () => this.#write(), "Note");
+      words && h(tag, tongueOf(sheet, words), words);
+    const place =
+      questions.length > 1 &&
+      `${t("Question {number} of {total}", { number: this.index + 1, total: questions.length })} · `;
+    const write = keyed("n", "tool", () => this.#write(), t("Note"));
     return h(
       `section.question.${this.familiar ? "familiar" : ""}`,
       { "data-question": question.id, "aria-labelledby": "ask" },
-      h("p.topic", null, place, label),
+      h("p.topic", null, place, h("bdi", tongueOf(sheet, label), label)),
       this.heading,
       this.more,
-      kind === "flag" && known.map((fact) => h("p.known", { dir: "auto" }, fact)),
+      kind === "flag" && known.map(line("p.known")),
       this.clashes,
       this.lesson,
       this.levels,
       this.kind === "item" && [h("div.tools", null, write, this.gap), this.note, this.hint],
       h(
         "ul.guidance",
-        { "aria-label": "Guidance" },
-        [guide, ...rulings, ...ruled].map(line("li.rule")),
+        { "aria-label": t("Guidance") },
+        [guide, ...rulings].map(line("li.rule")),
+        ruled.map((words) => h("li.rule", null, words)),
         kind !== "flag" && known.map(line("li")),
       ),
     );
@@ -144,7 +153,7 @@ export class QuestionPanel {
     this.note.hidden &&= !comment;
     this.gap.setAttribute("aria-pressed", String(Boolean(uncovered)));
     const unanswered = !answer && (comment.trim() || uncovered);
-    this.hint.textContent = unanswered ? "Now choose the closest answer, or “Can’t tell”." : "";
+    this.hint.textContent = unanswered ? t("Now choose the closest answer, or “Can’t tell”.") : "";
     this.#offerChoices();
     if (this.element.isConnected) this.measure();
   }
@@ -155,13 +164,16 @@ export class QuestionPanel {
     const expected = String(lesson.answer);
     const verdict =
       answer === expected
-        ? "That is our reading too. "
-        : `We read it differently, and would choose “${wordingOf(this.question, expected)}”. `;
+        ? t("That is our reading too.")
+        : t("We read it differently, and would choose “{answer}”.", {
+            answer: wordingOf(this.question, expected),
+          });
     this.choices.get(expected)?.classList.add("expected");
     this.lesson.hidden = false;
     this.lesson.dataset.answer = answer;
     this.lesson.classList.toggle("differs", answer !== expected);
-    fill(this.lesson, h("p", null, h("strong", null, verdict), lesson.explanation), this.onward);
+    const why = h("span", tongueOf(this.sheet, lesson.explanation), lesson.explanation);
+    fill(this.lesson, h("p", null, h("strong", null, verdict), " ", why), this.onward);
   }
 
   #offerChoices() {
@@ -175,14 +187,14 @@ export class QuestionPanel {
     this.#clashing = JSON.stringify(clashes);
     /** @type {Record<string, {label: string, say?: (value: string) => string}>} */
     const parts = {
-      answer: { label: "Your answer", say: (value) => wordingOf(this.question, value) },
-      comment: { label: "Your note" },
+      answer: { label: t("Your answer"), say: (value) => wordingOf(this.question, value) },
+      comment: { label: t("Your note") },
       quote: {
-        label: "The marked sentence",
+        label: t("The marked sentence"),
         say: (value) =>
           this.paper.sentences.piece(Number(value.split("-")[0]), Number(value.split("-")[1])),
       },
-      uncovered: { label: "No answer fits", say: () => "No answer fits" },
+      uncovered: { label: t("No answer fits"), say: () => t("No answer fits") },
     };
     const offer = (/** @type {string[]} */ [name, ...values]) =>
       chooser({
@@ -228,7 +240,7 @@ export class QuestionPanel {
     const begun = levels.top < fold();
     this.more.hidden =
       !cut || (unread && !begun) || (this.clashes.hasChildNodes() && !this.paper.whole);
-    this.more.textContent = begun ? "More answers below ↓" : "Go to the question ↓";
+    this.more.textContent = begun ? t("More answers below ↓") : t("Go to the question ↓");
   }
 
   /** Under a whole text, the question may be far down the page. */

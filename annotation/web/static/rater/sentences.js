@@ -2,12 +2,9 @@
 
 import { fill, h } from "../common/dom.js";
 import { changed } from "../common/taps.js";
+import { t } from "../common/words.js";
 
 /** @import {Sheet} from "wire/desks" */
-
-// Each fits one line of a phone, so that nothing moves under the finger.
-const INVITE = "If you wish, tap the deciding sentence, then answer.";
-const MARKED = "Marked. Tap it again to clear it, or tap another.";
 
 export class Sentences {
   /** @type {(quote: string) => void} */
@@ -67,7 +64,10 @@ export class Sentences {
     }
     const entry = this.all.find(({ start, stop }) => from < stop && start < to) ?? this.first;
     for (const one of this.all) one.element.tabIndex = one === entry ? 0 : -1;
-    const words = quote ? MARKED : INVITE;
+    // Each fits one line of a phone, so that nothing moves under the finger.
+    const words = quote
+      ? t("Marked. Tap it again to clear it, or tap another.")
+      : t("If you wish, tap the deciding sentence, then answer.");
     if (this.tip.textContent !== words) this.tip.textContent = words;
   }
 

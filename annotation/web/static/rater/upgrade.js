@@ -1,6 +1,7 @@
 // Releases up to study format 4 left unsent answers and notes in shelves of their own.
 
 import { Shelf } from "../common/shelf.js";
+import { t } from "../common/words.js";
 
 /** @import {Journal} from "../common/journal.js" */
 
@@ -22,8 +23,10 @@ export function upgrade(/** @type {Journal} */ journal) {
   const add = (slot, edits, given) => {
     const { id: base = UNKNOWN, fields: before = {} } = latest.get(slot) ?? {};
     const fields = { ...before, ...edits };
-    const level = fields.answer?.replace("cant_tell", "“Can’t tell”");
-    const about = level ? `Your answer on ${slot.split("/")[1]}: ${level}` : "Your note";
+    const level = fields.answer?.replace("cant_tell", `“${t("Can’t tell")}”`);
+    const about = level
+      ? t("Your answer on {question}: {level}", { question: slot.split("/")[1], level })
+      : t("Your note");
     const extra = given && { wording: given.wording };
     const change = { id: given?.submission, slot, base, fields, before, seconds: given?.seconds };
     latest.set(slot, journal.add(change, { about, prose: ["comment"], extra }).change);

@@ -1,5 +1,8 @@
 import { call } from "../common/server.js";
+import { setting } from "../common/setting.js";
 import { Shelf } from "../common/shelf.js";
+import { t } from "../common/words.js";
+import { tongueOf } from "./language.js";
 
 /** @import {Place, Question, Sheet, Worklist} from "wire/desks" */
 /** @import {Fields, Saver} from "../common/saver.js" */
@@ -11,7 +14,7 @@ const EXCERPT = 200;
 
 /** @param {Question} question @param {string} answer */
 export function wordingOf(question, answer) {
-  return answer === CANT_TELL ? "Can’t tell" : question.levels[Number(answer)].wording;
+  return answer === CANT_TELL ? t("Can’t tell") : question.levels[Number(answer)].wording;
 }
 
 /** The rater's items, and their answers to them. An answer's slot is "task/question". */
@@ -33,7 +36,14 @@ export class Work {
     this.kept = Boolean(kept);
     /** @type {Worklist} */
     this.list = kept ?? {
-      ...{ consent: null, chair_first: false, background: null, places: [], sheets: [] },
+      ...{
+        consent: null,
+        consent_language: "",
+        chair_first: false,
+        background: null,
+        places: [],
+        sheets: [],
+      },
       ...{ stage: "waiting", minutes: 0, progress: "" },
       ...{ coming: 0, coming_seconds: 0, spare: 0, may_grow: false, pace: 1 },
     };
@@ -42,12 +52,12 @@ export class Work {
 
   /**
    * The sheet of the item `inView` keeps its wording, since the rater is reading it.
-   * @param {object} [wanted] @param {() => string | null} [inView]
+   * @param {{around?: string, more?: boolean, anyway?: boolean}} [wanted] @param {() => string | null} [inView]
    */
   async load(wanted = {}, inView = () => null) {
     const request = ++this.#asked;
     /** @type {Worklist} */
-    const list = await call("rater/worklist", wanted);
+    const list = await call("rater/worklist", { ...wanted, language: setting.spoken.language });
     if (request < this.#answered) return;
     this.#answered = request;
     const reading = this.place(inView());
@@ -59,7 +69,10 @@ export class Work {
     this.list = list;
     for (const sheet of list.sheets) {
       const { id } = sheet.item;
-      if (id !== inView() || sheet.wording === this.sheet(id).wording) this.sheets.set(id, sheet);
+      const shown = id === inView() && this.sheet(id);
+      const translated = shown && shown.languages?.asked !== sheet.languages.asked;
+      const stays = shown && (translated ? wanted.around !== id : sheet.wording !== shown.wording);
+      if (!stays) this.sheets.set(id, sheet);
     }
     this.#hand.put("list", list);
   }
@@ -70,6 +83,12 @@ export class Work {
 
   place(/** @type {string | null} */ id) {
     return this.list.places.find((place) => place.id === id);
+  }
+
+  /** Whether an item is in hand, in the page's language. */
+  has(/** @type {string} */ task) {
+    const sheet = this.place(task) && this.sheets.get(task);
+    return sheet?.languages?.asked === setting.spoken.language;
   }
 
   /** Of an item that is known to be in hand. */
@@ -97,15 +116,15 @@ export class Work {
     const words = (/** @type {number[]} */ [from, to]) => [...item.text].slice(from, to).join("");
     const about = [
       `“${words([item.start, Math.min(item.stop, item.start + EXCERPT)])}”`,
-      `${question.label}: ${answer ? wordingOf(question, answer) : "not answered"}`,
-      quote && `Marked: “${words(quote.split("-").map(Number))}”`,
-      uncovered && "No answer fits",
+      `${question.label}: ${answer ? wordingOf(question, answer) : t("not answered")}`,
+      quote && t("Marked: “{words}”", { words: words(quote.split("-").map(Number)) }),
+      uncovered && t("No answer fits"),
     ];
     if ("answer" in edits) this.#markSkipped(task, false);
     const label = {
       about: about.filter(Boolean).join("\n"),
       prose: ["comment"],
-      extra: { wording },
+      extra: { wording, language: tongueOf(this.sheet(task), question.ask).lang || null },
     };
     const blank = this.#given(task, question.id);
     this.saver.change(`${task}/${question.id}`, edits, label, { blank, ...how });
