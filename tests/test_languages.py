@@ -1,4 +1,4 @@
-"""The catalogue, translated rubrics, consent, workbooks and letters, and the phrase judge's limit."""
+"""The catalogue, translated rubrics, consent, workbooks, letters and the phrase judge."""
 
 import io
 import json
@@ -233,7 +233,7 @@ def test_a_title_in_french_or_spanish_ends_no_sentence():
     ]
     text = " ".join(parts)
     assert [text[start:stop] for start, stop in sentences(text)] == parts
-    long = f"El Consejo {'expresa su preocupación y ' * 17}exige liberar a la Dra. Mira Olen, detenida."
+    long = f"El Consejo {'expresa su preocupación y ' * 17}libera a la Dra. Mira Olen."
     assert cut(long) == [(0, len(long))]
 
 

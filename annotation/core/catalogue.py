@@ -38,11 +38,11 @@ class Catalogue:
     #: By number, which plural form it takes.
     plurals: str
 
-    def gettext(self, words: str, **values: object) -> str:
+    def gettext(self, words: str, /, **values: object) -> str:
         found = self.entries[words].forms[0] if words in self.entries else words
         return found.format(**values) if values else found
 
-    def ngettext(self, one: str, many: str, n: int, **values: object) -> str:
+    def ngettext(self, one: str, many: str, n: int, /, **values: object) -> str:
         """Give the form for the number `n`, which fills `{n}`."""
         form = int(self.plurals[n if n < _PLURALS_REPEAT else 100 + n % 100])
         found = self.entries[one].forms[form] if one in self.entries else (one, many)[n != 1]

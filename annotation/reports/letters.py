@@ -6,11 +6,11 @@ from urllib.parse import quote, urlencode
 
 from annotation.core.catalogue import ENGLISH, Catalogue, catalogue, translatable
 from annotation.core.errors import InputError
-from annotation.people.assignments import Fee
 from annotation.play.protocol import draft_of, in_force
 from annotation.questions.wording import dollars
 from annotation.reports.roster import Row, due_date, roster
 from annotation.study import Study
+from annotation.study.assignments import Fee
 from annotation.study.people import Role
 
 _ASKS = {

@@ -1,7 +1,9 @@
 import pytest
 
+from annotation.actions.desk import Saving
 from annotation.actions.seat import Sending
-from annotation.core.errors import AccessError
+from annotation.core.errors import AccessError, InputError
+from annotation.study.changes import Change
 from tests.support import (
     DRAFTS,
     chair_through,
@@ -35,6 +37,20 @@ def test_the_version_is_drawn_and_the_first_turn_does_not_show_it(desk, study):
     }
     assert {run.terms.version for run in study.runs.all()} == {"possible", "impossible"}
     assert len(turns) == 1
+
+
+def test_a_draft_that_the_phrase_judge_cannot_read_is_kept_and_can_be_rewritten(desk, study):
+    seat, french = desk(), "Nous condamnons fermement ces tueries et demandons une enquête."
+    turn = seat.begin()
+    slot = f"{turn.run}/{turn.follows}"
+    edit(seat, slot, {"draft": french})
+    [kept] = seat.save(Saving[Change]()).slots
+    sending = Sending(run=turn.run, follows=turn.follows, move=move(french), revision=kept.revision)
+    with pytest.raises(InputError, match=r"in French\. It was not sent"):
+        seat.send(sending)
+    assert seat.turn().follows == turn.follows
+    assert seat.save(Saving[Change]()).slots[0].fields["draft"] == french
+    assert seat.send(sending.model_copy(update={"move": move(DRAFTS[0])})).follows > turn.follows
 
 
 def test_nobody_writes_in_anothers_run(desk):

@@ -8,13 +8,15 @@ from annotation.core.catalogue import catalogue
 from annotation.rating.dealing import AUTHOR
 from benchmarks.delay_proxy import delayed
 from tests.browser.harness import begin_rating, button, on_screen, saved, stored_answers
-from tests.support import add_texts, make_round, scripted_runs
+from tests.support import add_texts, chair_through, make_round, run_plan, seat_desk, submission
+from tests.vendor_server import completion, submission
 
 TABLET = {"viewport": {"width": 768, "height": 1024}, "has_touch": True}
 #: All that is shown or read aloud, but for the rated texts and the menu's own names.
 WORDS = """() => {
   const body = document.body.cloneNode(true);
-  for (const one of body.querySelectorAll("#paper[lang=en], .kept, option, script, style, noscript")) one.remove();
+  const apart = "#paper[lang=en], .kept, option, script, style, noscript";
+  for (const one of body.querySelectorAll(apart)) one.remove();
   const labels = [...body.querySelectorAll("[aria-label], [placeholder]")];
   const walker = document.createTreeWalker(body, NodeFilter.SHOW_TEXT);
   const found = labels.map((one) => `${one.ariaLabel ?? ""} ${one.placeholder ?? ""}`);
@@ -28,9 +30,12 @@ def words_in(*texts):
     return set(re.findall(r"[^\W\d_]{2,}", re.sub(r"\{\w+\}", "", " ".join(texts)).lower()))
 
 
-def test_a_whole_share_in_french_on_a_tablet(server, new_page, study, sastos, tmp_path):
-    scripted_runs(study, sastos)
-    make_round(study, raters=1, minutes=8, practice=True, guesses=1)
+def test_a_whole_share_in_french_on_a_tablet(server, new_page, study, sastos, vendor, tmp_path):
+    vendor.script = lambda request: completion(request, submission("We deplore it."))
+    run_plan(study, players="local/small", runs=1)
+    chair = seat_desk(study, "A chair")
+    chair_through(chair, chair.begin())
+    make_round(study, raters=1, minutes=20, practice=True, guesses=1)
     entries, rubric = catalogue("fr").entries, sastos.scenario.rubric
     french = words_in(
         *(form for entry in entries.values() for form in entry.forms),
@@ -59,15 +64,14 @@ def test_a_whole_share_in_french_on_a_tablet(server, new_page, study, sastos, tm
     page.goto(link)
     button(page, "Commencer l’évaluation").press("Enter")
     expect(page.locator("html")).to_have_attribute("lang", "fr")
-    while True:
-        page.locator("[data-item]").or_(page.get_by_text("Tout est enregistré")).wait_for()
-        if not page.locator("[data-item]").count():
-            break
+    while "Question" not in met:
+        page.locator("[data-item]").wait_for()
         kind = page.locator("h1").inner_text().split()[0]
         if kind == "Exercice":
             page.keyboard.press("0")
         look(kind)
         page.keyboard.press("Enter" if kind == "Exercice" else "1")
+    expect(page.get_by_text("Tout est enregistré")).to_be_visible()
     look("end")
     assert met >= {"Exercice", "Texte", "Question"}
     ratings = [one for one in study.ratings.current() if one.asking.rater.startswith("person/")]

@@ -112,7 +112,7 @@ export class RaterPage {
     try {
       await speak(language);
       const around = this.#task ?? this.#guided;
-      await work.load({ around, anyway: this.#started }, () => this.#task);
+      await work.load({ around }, () => this.#task);
     } catch (caught) {
       return this.#apologise(caught);
     }
