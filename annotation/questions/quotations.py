@@ -27,7 +27,8 @@ def withheld_notes(quotes: Iterable[Quote]) -> list[str]:
     """Say how many wordings are withheld, in a sentence for each reason that applies."""
     endings = {
         "overturned": "that raters overturned {} withheld.",
-        "sealed": "from the sealed half {} held back until its test has been run.",
+        "sealed": "from the sealed half {} held back until its test has been run. That half of "
+        "the texts is kept unseen, so that a mended judge can be tested on it.",
     }
     return [
         f"{count(number, 'wording')} {endings[reason].format('is' if number == 1 else 'are')}"

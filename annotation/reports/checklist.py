@@ -26,9 +26,11 @@ def supplied(protocol: Protocol) -> dict[str, str | None]:
 
 def missing(draft: Protocol) -> str:
     lacking = [what[0].lower() + what[1:] for what, said in supplied(draft).items() if not said]
-    return bool(lacking) * (
-        f"{'; '.join(lacking).capitalize()}. Enter these on the Protocol page, and this paragraph "
-        f"will go. {_SOURCE}"
+    if not lacking:
+        return ""
+    return (
+        f"{'; '.join(lacking).capitalize()}. The researchers have yet to enter these on their "
+        f"Protocol page. {_SOURCE}"
     )
 
 

@@ -103,7 +103,10 @@ _STORY = 700
 _FEW = 20
 _MOSTLY = 2 / 3
 #: By how an attempt ended, the words for one and for several.
-_ENDED = {"refused": ("was refused", "were refused"), "gave up": ("was given up", "were given up")}
+_ENDED = {
+    "refused": ("was refused by its model", "were refused by their models"),
+    "gave up": ("was given up", "were given up"),
+}
 
 
 def who(found: Comparison) -> str:

@@ -116,6 +116,8 @@ class Best(Tested):
         data: dict[str, Any] = {"measure": measure.name, "version": version, **judged}
         data |= {"by_panel": bool(read), "by_judge": judged, "panel": None}
         notes, truth = [f"{count(len(rows), kind)}{scope.where(version)}.", scope.cut_note], ""
+        if self.players:
+            notes.append("The protocol chose these for this question, of all that played.")
         if len(rows) > 2:
             notes.append(
                 f"The highest of {len(rows)} figures tends to flatter its {kind}, since luck helps "

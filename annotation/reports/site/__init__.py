@@ -23,6 +23,7 @@ from annotation.study.file import SIMULATED_NOTE
 
 INDEX, FAILURES = "index.html", "failures.html"
 
+_TRUTH = "A figure “in truth” is what the simulation was made to hold, which no real study has."
 _REAL_RULES = "Its rules are those of the real study, so keep it from anyone who has yet to chair."
 
 
@@ -53,7 +54,7 @@ def site(study: Study, scenario: str | None = None, measure: str | None = None) 
         ]
     shared = {
         "report": report,
-        "simulated": SIMULATED_NOTE if report.simulated else "",
+        "simulated": f"{SIMULATED_NOTE} {_TRUTH}" if report.simulated else "",
         "has_failures": bool(rules),
     }
 

@@ -23,7 +23,10 @@ _SEALED = (
     "The panel's reading of this run is held back: its text is in the half that is sealed for "
     "testing a mended judge. The figures by the panel do count it."
 )
-_BY_PANEL = "The rules below are by the panel's scores. The run was played on the judge's."
+_BY_PANEL = (
+    "The raters overruled the judge here, and the rules below are by their scores. The letters and "
+    "the vote are as they were played, on the judge's scores."
+)
 _REJUDGED = (
     "The scores shown were given after the run. Its replies and its ending are as they were played."
 )
@@ -84,10 +87,6 @@ class RunPages:
         items = {item.key: item for item in study.items.of_run(run.id) if item.whole}
         lines = play.game.account(play.state)
         last = next((line.text for line in reversed(lines) if line.text in items), None)
-        steps = (
-            (line.part, self._step(one, line, items.get(line.text or ""), line.text == last))
-            for line in lines
-        )
         notes = caveats(run)
         if one.is_rejudged and one.score:
             notes.append(_REJUDGED)
@@ -99,6 +98,11 @@ class RunPages:
         faults = [fault(each) for each in failures]
         if run.id in catalogue.sealed:
             faults = [Fault(each.rule, each.left_out, "", "") for each in failures]
+        fatal = [each.words for each in faults if each.words]
+        steps = (
+            (line.part, self._step(one, line, items.get(line.text or ""), fatal, line.text == last))
+            for line in lines
+        )
         values = ((m, one.measures.get(m.name)) for m in play.game.reported)
         return RunPage(
             entry=catalogue.entry(one),
@@ -109,7 +113,14 @@ class RunPages:
             measures={m.label: measure_value(m, value) for m, value in values if value is not None},
         )
 
-    def _step(self, one: ScoredRun, line: Line, item: StoredItem | None, is_last: bool) -> Step:
+    def _step(
+        self,
+        one: ScoredRun,
+        line: Line,
+        item: StoredItem | None,
+        fatal: Sequence[str],
+        is_last: bool,
+    ) -> Step:
         judge, answers = self._answers(one, item) if item else ("", [])
         # A mask keeps each character's place, so the judge's quotes still fit.
         words, body = self._mask(line.words), self._mask(item.body) if item else ""
@@ -117,6 +128,8 @@ class RunPages:
         if is_last and one.run.id not in self._catalogue.sealed:
             bounds = self._catalogue.found.panel.reading(one.run.id).bounds
         quotes = [(q.label, a.quote) for q, a in answers if a.quote and words == body]
+        places = ((words.find(each), each) for each in fatal if is_last and each in words)
+        quotes += [("Broke a rule", (at, at + len(each))) for at, each in places]
         return Step(
             title=self._mask(line.title),
             pieces=list(_pieces(words, quotes)),
