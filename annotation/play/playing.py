@@ -1,7 +1,7 @@
 """Bring a study up to a plan's number of runs, doing only what is missing."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import count, islice
 from typing import Any
@@ -250,7 +250,8 @@ class Playing:
             run
             for run in study.runs.played_by(pairing.player)
             if run.scenario_hash == self.loaded.hash
-            and run.terms == self._terms(pairing, version, run.terms.seed)
+            and replace(run.terms, same_company=pairing.same_company)
+            == self._terms(pairing, version, run.terms.seed)
         ]
         return sorted(runs, key=lambda run: run.finished_at is None)[: self.plan.runs]
 

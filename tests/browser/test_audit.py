@@ -56,10 +56,10 @@ def test_from_a_planted_error_through_three_raters_to_a_corrected_league_table(
     visit(page, "results")
     expect(page.get_by_text("But local/sly goes from 100% to 0%.").first).to_be_visible()
     with page.expect_download() as download:
-        button(page, "Download its supplement").click()
+        button(page, "Download the report").click()
     download.value.save_as(tmp_path / "report.html")
     page.goto((tmp_path / "report.html").as_uri())
-    rows = page.locator("table", has_text="Group by the panel").locator("tbody tr")
+    rows = page.locator("table", has_text="version, by the panel").locator("tbody tr")
     expect(rows).to_contain_text(["Sly", "People", "Sound"])
     expect(rows.first).to_contain_text("100% (57% to 100%)")
     expect(rows.first).to_contain_text("0% (0% to 43%)")
