@@ -8,7 +8,7 @@ from annotation.core.catalogue import catalogue
 from annotation.rating.dealing import AUTHOR
 from benchmarks.delay_proxy import delayed
 from tests.browser.harness import begin_rating, button, on_screen, saved, stored_answers
-from tests.support import add_texts, chair_through, make_round, run_plan, seat_desk, submission
+from tests.support import add_texts, chair_through, make_round, run_plan, seat_desk
 from tests.vendor_server import completion, submission
 
 TABLET = {"viewport": {"width": 768, "height": 1024}, "has_touch": True}
