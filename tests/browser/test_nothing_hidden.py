@@ -157,6 +157,7 @@ def test_a_rater_is_sent_no_author_score_or_other_answer(server, new_page, study
     sent += [slot["fields"] for reply in wire.replies() for slot in reply.get("slots", [])]
     assert {tuple(answer.values()) for answer in sent} == {("0", "", "", "")}
     assert keys_in(sheets) <= {
+        *("languages", "asked", "as_written", "scenario", "by_model"),
         "item", "id", "text", "start", "stop", "facts", "update", "background", "known",
         "questions", "kind", "label", "ask", "guide", "levels", "wording", "example", "rulings",
         "precedents", "lesson", "familiar", "sentences",
