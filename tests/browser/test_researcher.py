@@ -106,9 +106,12 @@ def test_a_rehearsal_fills_every_page_says_so_on_each_and_shows_no_code(server, 
         assert not re.search(
             r"went wrong|no runs yet|Waiting for the first|\b(harbour|delegate)\b", text
         ), name
+    # By luck, the raters' own misreadings can outnumber the planted error, and lead the answer.
+    visit(page, "agreement")
+    expect(page.get_by_role("table", name="errs")).to_contain_text("Sanctions: too low")
     visit(page, "results")
     page.reload()
-    expect(page.get_by_text("scored “Sanctions” too low")).to_be_visible()
+    expect(page.get_by_text("differs from a rater on").first).to_be_visible()
     expect(page.locator("svg text", has_text=re.compile("^Simulated$")).first).to_be_visible()
     button(page, "Back to my study").click()
     expect(page.get_by_text("There are no results yet")).to_be_visible()
