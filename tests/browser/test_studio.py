@@ -34,10 +34,14 @@ def says(page, words):
 def drop(page, name, option):
     """A rule's fields are all drawn anew once one of them has changed."""
     field = page.get_by_role("combobox", name=name, exact=True)
-    old = field.element_handle()
-    select(field, option)
-    page.wait_for_function("old => !old.isConnected", arg=old)
-    settled(page)
+    for _ in range(3):  # A page that is still being drawn can lose a choice.
+        if option in field.input_value():
+            return
+        settled(page)
+        old = field.element_handle()
+        select(field, option)
+        page.wait_for_function("old => !old.isConnected", arg=old)
+        settled(page)
 
 
 def stored(study):
