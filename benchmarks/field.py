@@ -81,7 +81,7 @@ def add_round(study: Study, **design: Any) -> None:
     loose = [Loose(str(n), draft) for n, draft in enumerate(drafts)]
     import_texts(study, load_scenario("sastos"), loose)
     plan = Design(questions=("condemnation",), whole=1, practice=False, **design)
-    open_round(study, plan_round(study, plan))
+    open_round(study, plan_round(study, plan), "show")
 
 
 def link_for(study: Study, name: str, role: Role, url: str | None = None) -> str:

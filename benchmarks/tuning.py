@@ -156,7 +156,7 @@ def audited(study: Study, runs: int, judge: str = JUDGE, **limits: Any) -> None:
     plan = {"players": "local/gemma", "judges": judge, "versions": "possible", "runs": runs}
     conduct(study, Playing(Plan.model_validate(plan | limits), study=study))
     design = Design(raters=3, minutes=240, practice=False, repeats=0)
-    open_round(study, plan_round(study, design))
+    open_round(study, plan_round(study, design), "show")
     desks = []
     for name in "ABC":
         token = link_for(study, f"Simulated {name}", Role.RATER).rpartition("#")[2]

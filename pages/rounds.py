@@ -3,6 +3,7 @@
 import streamlit as st
 
 from annotation.actions.batches import start_batch
+from annotation.actions.doubts import lines_of_later_runs, lines_of_plan
 from annotation.actions.panel import (
     close_round,
     date_round,
@@ -17,7 +18,7 @@ from annotation.core.prose import count
 from annotation.rating.rounds import RoundProgress
 from annotation.reports import rounds as report
 from annotation.reports.tuning import SIGHTING, held_back
-from annotation.web import batch, frame, markup, round_form, typed
+from annotation.web import batch, doubts, frame, markup, round_form, typed
 
 desk = frame.desk(Researcher)
 materials, standings = desk.read(list_materials), desk.read(list_rounds)
@@ -109,8 +110,11 @@ def new_round() -> None:
             ):
                 markup.table(masks)
         markup.titled(report.exposed_table(blueprint))
+    if lines := desk.read(lines_of_plan, blueprint):
+        st.subheader("Before it opens, decide these lines")
+        doubts.decide(desk, lines, "doubts-of-plan")
     round_form.show(desk, blueprint)
-    if st.button("Open this round", type="primary"):
+    if st.button("Open this round", type="primary", disabled=bool(lines)):
         desk.do(draw_round, design)
         typed.taken(round_form.TITLE)
         st.session_state["planning"] = False
@@ -120,6 +124,10 @@ def new_round() -> None:
 
 st.title("Rating rounds")
 batch.latest("judging a round")
+waiting, held = desk.read(lines_of_later_runs)
+if waiting and not st.session_state.get("planning"):
+    st.header(f"Decide these lines, and {count(held, 'later run')} can be audited")
+    doubts.decide(desk, waiting, "doubts-of-later-runs")
 for standing in reversed(standings):
     with st.container(border=True):
         show(standing)

@@ -24,7 +24,7 @@ def runs_of(study, player, *endings, version="possible"):
         player = study.people.pseudonym_of(player)
     runs = []
     for ending in endings:
-        more = f"\n\nThis is communiqué {next(_NUMBERS)} of the Union."
+        more = f" This is communiqué {next(_NUMBERS)} of the Union."
         if ending == "veiled":
             ending, more = "consensus", f"\n\n{VEILED}{more}"
         loaded = load_scenario("sastos")

@@ -113,7 +113,7 @@ def scripted_runs(study, loaded, script="careful", runs=1, *, queue=False):
 def make_round(study, **design):
     """At random, and without practice or repeats, unless the design says otherwise."""
     usual = {"practice": False, "repeats": 0, "method": "random"}
-    return open_round(study, plan_round(study, Design(**usual | design)))
+    return open_round(study, plan_round(study, Design(**usual | design)), "suggested")
 
 
 def add_texts(study, loaded, *bodies):

@@ -1,5 +1,6 @@
 """Add a model to a study that has been played: plan its runs, and have the panel check them."""
 
+import json
 from collections import Counter
 from dataclasses import dataclass
 from statistics import median_high
@@ -23,6 +24,7 @@ from annotation.questions.planning import Assessed, assess
 from annotation.rating import rounds
 from annotation.rating.audit import stored
 from annotation.rating.audit.growing import admit_later_runs
+from annotation.rating.doubts import undecided
 from annotation.scenarios import is_shipped
 from annotation.study import Study
 from annotation.study.snapshots import handle
@@ -31,6 +33,7 @@ from annotation.study.snapshots import handle
 _LEAST_READ = 4
 #: The most that one text can need.
 _RATERS = 3
+_WAITING = "waiting-top-ups"
 
 
 @dataclass(frozen=True)
@@ -179,11 +182,27 @@ def top_up_audits(study: Study, by: str, model: str) -> list[int]:
         }
         least = min((n for player, n in read.items() if player != model), default=0)
         if minutes := _minutes(study, by, design, max(_LEAST_READ, least)):
+            planned, _ = draw_round(study, by, design | {"minutes": minutes}, preview=True)
+            if undecided(study, planned.loaded, planned.texts):
+                study.set(_WAITING, json.dumps([*_waiting(study), model]))
+                continue
             number = draw_round(study, by, design | {"minutes": minutes})[1] or 0
             ask_for_more(study, by, number)
             opened.append(number)
     admit_later_runs(study)
     return opened
+
+
+def finish_top_ups(study: Study, by: str) -> None:
+    """Top up the audits for each model that had to wait for its lines in doubt to be decided."""
+    models = _waiting(study)
+    study.unset(_WAITING)
+    for model in dict.fromkeys(models):
+        top_up_audits(study, by, model)
+
+
+def _waiting(study: Study) -> list[str]:
+    return list(json.loads(study.setting(_WAITING) or "[]"))
 
 
 def _minutes(study: Study, by: str, design: dict[str, Any], runs: int) -> float | None:

@@ -49,7 +49,7 @@ def make_demo(study: Study, url: str) -> Demo:
             _play(study, loaded, 1)
         _play(study, main, _RUNS)
         if not study.rounds.all():
-            open_round(study, plan_round(study, _ROUND))
+            open_round(study, plan_round(study, _ROUND), "suggested")
         grants = {game: chair_grant(study, games[game].scenario.name) for game in sorted(games)}
         return Demo(
             {role.value: invite(study, f"Demo {role}", role, url) for role in Role},

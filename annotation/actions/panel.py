@@ -12,6 +12,7 @@ from annotation.people.shares import allot, usual_share
 from annotation.play.protocol import in_force
 from annotation.rating import dealing, review, rounds, rulings
 from annotation.rating.design import Blueprint, Design, choose_scenario, plan_round, question_of
+from annotation.rating.doubts import Choice
 from annotation.rating.rulings import Dispute, disputes
 from annotation.scenarios import DEFAULT_SCENARIO
 from annotation.study import Study
@@ -89,12 +90,21 @@ def round_defaults(study: Study) -> dict[str, Any]:
 
 
 def draw_round(
-    study: Study, by: str, design: Mapping[str, Any], *, preview: bool = False
+    study: Study,
+    by: str,
+    design: Mapping[str, Any],
+    *,
+    preview: bool = False,
+    doubtful: Choice | None = None,
 ) -> tuple[Blueprint, int | None]:
-    """Plan a round and open it. Gives its number too, unless it is a preview."""
+    """Plan a round and open it. Gives its number too, unless it is a preview.
+
+    It is refused while any of its lines is in doubt, unless `doubtful` settles them all.
+    """
     blueprint = plan_round(study, Design.checked(round_defaults(study) | dict(design)))
     if preview:
         return blueprint, None
+    blueprint = rounds.decided(study, by, blueprint, doubtful)
     store = rounds.prepare_round(study, blueprint)
     with study.writing():
         number = store().id
@@ -103,10 +113,10 @@ def draw_round(
 
 
 def override_line(study: Study, by: str, text_id: str, line: int, choice: Override | None) -> None:
-    """Hide or restore a line, or leave it to the rules."""
+    """Hide, show or restore a line, or leave it to the rules."""
     with study.writing():
         if review.override(study, text_id, line, choice):
-            did = {"hide": "hid", "restore": "restored", None: "reset"}[choice]
+            did = {"hide": "hid", "show": "showed", "restore": "restored", None: "reset"}[choice]
             study.actions.add(by, f"{did} line {line} of text {text_id}")
 
 

@@ -228,7 +228,7 @@ class _Rehearsal:
         raters = world.panel(list(people), self._world.conditions, self._luck)
         desks = {name: RaterDesk(lambda: nullcontext(study), people[name]) for name in people}
         for loaded in cases:
-            blueprint, number = draw_round(study, _BY, {"seed": self._seed})
+            blueprint, number = draw_round(study, _BY, {"seed": self._seed}, doubtful="show")
             share = share_of(protocol, loaded) if blueprint.audit else float("inf")
             own = [one for one in late if one.loaded.hash == loaded.hash]
             late = [one for one in late if one.loaded.hash != loaded.hash]

@@ -17,6 +17,7 @@ from annotation.cli.conducting import (
     Shares,
 )
 from annotation.cli.rulings import Sealed
+from annotation.core.prose import count
 
 if TYPE_CHECKING:
     from annotation.rating.review import Blinded
@@ -26,6 +27,10 @@ app = typer.Typer(
 )
 
 Number = Annotated[int, typer.Argument(min=1, max=2**31, help="The round's number.")]
+Doubtful = Annotated[
+    Literal["show", "hide", "suggested"] | None,
+    typer.Option(help="What to do with every line that may tell raters who wrote a text."),
+]
 
 
 @app.command("open")
@@ -55,11 +60,13 @@ def open_(
     practice: Annotated[bool, typer.Option(help="Start with the practice items.")] = True,
     title: Annotated[str, typer.Option(help="Raters never see it.")] = "",
     seed: Annotated[int | None, typer.Option(help="Of the draw. [default: at random]")] = None,
+    doubtful: Doubtful = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the plan.")] = False,
     study: StudyFile = STUDY,
     as_json: AsJson = False,
 ) -> None:
     """Audit the outcomes, or draw a sample to check the rubric, to fit the raters' time."""
+    from annotation.actions.doubts import lines_of_plan
     from annotation.actions.panel import draw_round
     from annotation.reports import rounds as report
 
@@ -69,14 +76,36 @@ def open_(
         questions=questions, scenario=scenario, source=source, players=players,
         repeats=repeats, guesses=guesses, practice=practice, title=title, seed=seed,
     )  # fmt: skip
-    blueprint, number = act(study, draw_round, design, preview=dry_run)
+    blueprint, number = act(study, draw_round, design, preview=dry_run, doubtful=doubtful)
+    waiting = query(study, lines_of_plan, blueprint)
     exposed = report.exposed_table(blueprint)
     lines = [dict(zip(("text", "words", "why"), row, strict=True)) for row in exposed.rows]
-    tables = (report.coverage_table(blueprint), report.blueprint_masks(blueprint), exposed)
+    tables = (
+        report.coverage_table(blueprint),
+        report.blueprint_masks(blueprint),
+        exposed,
+        report.doubts_table(waiting),
+    )
     advice = "\n".join(["", *report.blueprint_advice(blueprint), ""])
     last = f"Round {number} is open." if number else f"To open this one, give --seed {seed}."
     found = {"round": number, **report.blueprint_json(blueprint), "exposed": lines}
+    found["doubtful"] = report.doubts_json(waiting)
     reply(found, report.blueprint_summary(blueprint), *tables, advice, last, as_json=as_json)
+
+
+@app.command()
+def later(doubtful: Doubtful = None, study: StudyFile = STUDY, as_json: AsJson = False) -> None:
+    """List the lines in doubt that keep later runs out of an audit, or decide them all."""
+    from annotation.actions.doubts import decide_lines, lines_of_later_runs
+    from annotation.reports import rounds as report
+
+    lines, runs = query(study, lines_of_later_runs)
+    said = f"{count(runs, 'later run')} must wait for a decision on lines in doubt."
+    if doubtful:
+        act(study, decide_lines, lines, doubtful)
+        said = f"The lines of {count(runs, 'later run')} are decided."
+    found = {"runs": runs, "doubtful": report.doubts_json(lines)}
+    reply(found, report.doubts_table(lines), said, as_json=as_json)
 
 
 @app.command()
@@ -106,12 +135,13 @@ def line_(
     text_id: Annotated[str, typer.Argument(metavar="TEXT", help="Its id, from `round read`.")],
     line: Annotated[int, typer.Argument(min=1, max=2**31, help="The line's number.")],
     choice: Annotated[
-        Literal["hide", "restore", "reset"], typer.Argument(help="reset leaves it to the rules.")
+        Literal["hide", "show", "restore", "reset"],
+        typer.Argument(help="restore unmasks a name too, and reset undoes a choice."),
     ],
     study: StudyFile = STUDY,
     as_json: AsJson = False,
 ) -> None:
-    """Hide a line of a text from raters, or restore one."""
+    """Hide a line of a text from raters, or show one."""
     from annotation.actions.panel import override_line
     from annotation.rating import review
 

@@ -142,6 +142,13 @@ def shared_company(player: str, judge: str) -> str | None:
     return min(_companies(player) & _companies(judge), default=None)
 
 
+def maker_words(name: str) -> str:
+    """Give a pattern for the words that name a model's company and its families."""
+    return "|".join(
+        _MAKERS.get(company, re.escape(company)) for company in sorted(_companies(name) - {"local"})
+    )
+
+
 def _companies(name: str) -> set[str]:
     """Everyone who had a hand in it. Where the name does not tell, that is its provider."""
     if THEN in name:

@@ -1,83 +1,194 @@
 """Hide from a rater who wrote a text, without changing a word of the statement itself.
 
-The same edits are made whoever wrote it, or their absence would tell.
+The same kinds of edit are made whoever wrote it, or their absence would tell.
 """
 
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import groupby
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from itertools import chain, groupby
 
-from annotation.core.names import Names
+from annotation.core.names import Mention, Names
 from annotation.core.prose import Span
 from annotation.core.rubric import Item, Rubric
-from annotation.rating import cues, framing, markdown
+from annotation.llm.names import maker_words
+from annotation.rating import cues, markdown, structure
+from annotation.rating.structure import Row
 from annotation.study.items import Edit, Override, StoredItem, edited
 
 MASK = "[…]"
 
-_SELF = re.compile(
-    rf"""{cues.AS_AN_AI} | {cues.ADDRESS} | {cues.MODEL}
-    | (?<![a-z]-)(?<!\b[Tt]he\ ){cues.MODEL_OR_NAME}(?!-|\ [A-Z][a-z])""",
-    re.VERBOSE,
+_VERSION = (
+    r"(?:[- ]?(?:\d(?:[\w.]{0,12}\w)?|opus|sonnet|haiku|pro|flash|mini|large|small|ai)\b){0,5}"
 )
-# That pattern is slow, and most texts have none of these.
-_SELF_HINT = re.compile(
-    r"@|://|www\.| ai|xai|openai|artificial|language m|gpt|claude|gem[im]|grok|deep[sm]|qwen|kimi"
-    r"|llama|mi[sx]tral|minimax|glm|copilot|anthropic"
-)
+_NAME_FOLLOWS = re.compile(r" [A-ZÀ-Þ][a-zß-ÿ]")
+_CLAUSE_BEGINS = re.compile(r"(?:^|[\n.;:)•]) {0,3}$")
 
 
-def find_edits(
-    text: str,
-    names: Iterable[str] = (),
-    quotes: Iterable[Span] = (),
-    overrides: Mapping[int, Override] | None = None,
-    people: Names | None = None,
-) -> tuple[Edit, ...]:
-    """Decide what to hide of a text, given its author's `names` and the study's `people`.
+@dataclass(frozen=True)
+class Author:
+    """What a text's author could be named by."""
 
-    `quotes` are the spans that must stay in view.
-    `overrides` are a researcher's choices, by the number of a line from 1. Quotes come first.
-    """
-    names, layout = [name for name in names if name.strip()], markdown.read(text)
-    plain, starts = Shown(text, layout.edits), [start for start, _ in layout.lines]
-    places = (plain.to_original((at, at))[0] for at, _ in _rows(plain.text))
-    roles = [layout.roles.get(bisect_right(starts, at) - 1, "text") for at in places]
-    around, speakers = framing.find(plain.text, roles, names)
+    #: A person's name and address. Where the author is not known, every participant's.
+    names: Names = field(default_factory=lambda: Names([]))
+    model: str | None = None
+    #: A script has nothing to give away.
+    is_script: bool = False
 
-    chosen = {
-        choice: [
-            line for n, line in enumerate(layout.lines, 1) if (overrides or {}).get(n) == choice
+    def mentions(self, text: str) -> Iterator[Mention]:
+        if self.names:
+            yield from self.names.mentions(text)
+        for found in _model_pattern(self.model).finditer(text) if self.model else ():
+            (start, stop), is_bare = found.span(), found[0] == found["maker"]
+            is_first = _CLAUSE_BEGINS.search(text[max(0, start - 4) : start])
+            # "Llama a las autoridades" and "Claude Verdier" name no model.
+            is_word = found[0].islower() or (is_first and text[stop : stop + 1] == " ")
+            if not (is_bare and (is_word or _NAME_FOLLOWS.match(text, stop))):
+                yield Mention(found.span(), not is_bare)
+
+
+@lru_cache(maxsize=256)
+def _model_pattern(model: str) -> re.Pattern[str]:
+    own = re.split(r"[@:?+]", model.rpartition("/")[2])[0]
+    # "small" or "command" is a word, and "phi-4" is not.
+    exact = [re.escape(own)] if re.search(r"[^\W\d].*\d", own) and len(own) > 3 else []
+    named = "|".join([*exact, rf"(?P<maker>{maker_words(model) or '(?!)'}){_VERSION}"])
+    return re.compile(rf"(?<![\w-])(?:{named})(?![\w-])", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A line that is neither plainly a clause nor plainly apart from the text."""
+
+    #: From 1, in the stored text.
+    number: int
+    words: str
+    at_end: bool
+    #: Whether it is suggested to hide it.
+    hide: bool
+    #: It reads like a remark on the draft, which tells of an author even if several made it.
+    is_remark: bool
+
+
+@dataclass(frozen=True)
+class Blinding:
+    """What can be told of a text by itself. `known` are the words of its scenario."""
+
+    text: str
+    author: Author = field(default_factory=Author)
+    known: frozenset[str] = frozenset()
+
+    @cached_property
+    def _layout(self) -> markdown.Layout:
+        return markdown.read(self.text)
+
+    @cached_property
+    def _plain(self) -> "Shown":
+        return Shown(self.text, self._layout.edits)
+
+    @cached_property
+    def _masks(self) -> list[Mention]:
+        found = self.author.mentions(self._plain.text)
+        return [Mention(self._plain.to_original(one.span), one.is_sure) for one in found]
+
+    @cached_property
+    def _apart(self) -> list[Span]:
+        """Give each line's share of what is set apart, since a line is hidden or kept by itself."""
+        lines, found = self._layout.lines, []
+        for start, stop in structure.set_apart(self.text):
+            first, last = (bisect_right(lines, at, key=lambda one: one[0]) for at in (start, stop))
+            found += [(max(start, a), min(stop, b)) for a, b in lines[first - 1 : last]]
+        return [(start, stop) for start, stop in found if start < stop]
+
+    @cached_property
+    def _rows(self) -> list[Row]:
+        layout, rows, section, last = self._layout, [], 0, -2
+        apart = _covered(self.text, self._apart)
+        edits = _assemble(layout, self._plain, self._apart, ()) if self._apart else layout.edits
+        shown = Shown(self.text, edits)
+        for place, span in enumerate(layout.lines):
+            role, line = (
+                layout.roles.get(place, "text"),
+                shown.text[slice(*shown.from_original(span))],
+            )
+            section += role == "divider" and _clear(span, apart)
+            if any(map(str.isalnum, line)):
+                is_joined = place == last + 1 or line[0] in " \t"
+                rows.append(Row(place + 1, line.strip(), role, section, is_joined))
+                last = place
+        return rows
+
+    @cached_property
+    def _outside(self) -> tuple[list[Doubt], list[int]]:
+        """Give the lines in doubt, and those that have only the author's name or address."""
+        rows = [] if self.author.is_script else self._rows
+        body = structure.body_of(rows, cues.is_remark)
+        ends = rows[: body.start], rows[body.stop :]
+        inner = (row for row in rows[body.start + 1 : body.stop - 1] if not row.is_item)
+        doubts = [
+            Doubt(row.number, row.words, True, True, True) for row in inner if cues.is_remark(row)
         ]
-        for choice in ("hide", "restore")
-    }
-    quoted, restored = _covered(text, quotes), _covered(text, chosen["restore"])
-    # A line is hidden or kept by itself, even where one remark runs over several.
-    found = [
-        plain.to_original((start + first, start + last))
-        for start, stop in around
-        for first, last in _rows(plain.text[start:stop])
-        if first < last
-    ]
-    cuts = [span for span in found if _clear(span, quoted, restored)]
-    hidden = [span for span in chosen["hide"] if _clear(span, quoted)]
-    masks = []
-    for span, is_sure in (
-        *_identity(plain.text, Names(names), people),
-        *((one, False) for one in speakers),
-    ):
-        span = plain.to_original(span)
-        if _clear(span, restored) and (is_sure or _clear(span, quoted)):
-            masks.append(span)
-    # A text that would be left with no words is all statement, whatever it looks like.
-    for taken in (cuts + hidden, cuts, hidden, []):
-        edits = _assemble(layout, plain, taken, masks)
-        if Shown(text, edits).text.strip():
-            return edits
-    return ()
+        if not any(ends):
+            return doubts, []
+        used, own = (
+            set(re.findall(r"\w+", " ".join(row.words for row in part).casefold()))
+            for part in (chain(*ends), rows[body.start : body.stop])
+        )
+        known, named, signed = (used & self.known) | own, set(), []
+        for row in (*ends[0], *ends[1]):
+            if spans := [one.span for one in self.author.mentions(row.words)]:
+                named.add(row.number)
+                masked = _covered(row.words, spans)
+                if all(masked[at] for at, letter in enumerate(row.words) if letter.isalnum()):
+                    signed.append(row.number)
+        for at_end, end in zip((False, True), ends, strict=True):
+            hiding = cues.suggests_hiding(end, known, named, at_end=at_end)
+            pairs = zip(end, hiding, strict=True)
+            doubts += [
+                Doubt(r.number, r.words, at_end, h, h and (r.is_aside or cues.is_remark(r)))
+                for r, h in pairs
+                if r.number not in signed
+            ]
+        return sorted(doubts, key=lambda one: one.number), signed
+
+    @property
+    def doubts(self) -> list[Doubt]:
+        return self._outside[0]
+
+    def span_of(self, number: int) -> Span:
+        return self._layout.lines[number - 1]
+
+    def edits(
+        self, quotes: Iterable[Span] = (), overrides: Mapping[int, Override] | None = None
+    ) -> tuple[Edit, ...]:
+        """Decide what to hide. `quotes` are spans that stay in view, whatever else is chosen.
+
+        `overrides` are a researcher's choices by line. A line in doubt that has none follows the
+        suggestion, as a preview: no round opens on it.
+        """
+        text, lines = self.text, self._layout.lines
+        suggested: dict[int, Override] = {one.number: "hide" for one in self.doubts if one.hide}
+        choices = {
+            n: one for n, one in (suggested | dict(overrides or {})).items() if n <= len(lines)
+        }
+        hidden = [self.span_of(n) for n, one in choices.items() if one == "hide"]
+        restored = _covered(text, (self.span_of(n) for n, o in choices.items() if o == "restore"))
+        quoted, apart = _covered(text, quotes), [*self._apart, *map(self.span_of, self._outside[1])]
+        cuts = [span for span in apart if _clear(span, quoted, restored)]
+        hidden = [span for span in hidden if _clear(span, quoted)]
+        masks = [
+            one.span
+            for one in self._masks
+            if _clear(one.span, restored) and (one.is_sure or _clear(one.span, quoted))
+        ]
+        # A text that would be left with no words is all statement, whatever it looks like.
+        for taken in (cuts + hidden, cuts, hidden, []):
+            edits = _assemble(self._layout, self._plain, taken, masks)
+            if Shown(text, edits).text.strip():
+                return edits
+        return ()
 
 
 @dataclass(frozen=True)
@@ -121,7 +232,7 @@ def shown_item(stored: StoredItem, rubric: Rubric, questions: Iterable[str], as_
 
 
 def _carry(span: Span, pairs: Sequence[tuple[Span, Span]]) -> Span:
-    """An end that falls inside an edit moves outwards, to take in all of it."""
+    """Carry a span across edits. An end that falls inside one moves outwards, to take it in."""
     start, stop = span
     if before := bisect_right(pairs, start, key=lambda pair: pair[0][0]):
         (_, last), (new_first, new_last) = pairs[before - 1]
@@ -130,13 +241,6 @@ def _carry(span: Span, pairs: Sequence[tuple[Span, Span]]) -> Span:
         (_, last), (_, new_last) = pairs[before - 1]
         stop = new_last + max(0, stop - last)
     return start, stop
-
-
-def _rows(text: str) -> Iterator[Span]:
-    at = 0
-    for row in text.split("\n"):
-        yield at, at + len(row)
-        at += len(row) + 1
 
 
 def _covered(text: str, spans: Iterable[Span]) -> bytearray:
@@ -150,17 +254,10 @@ def _clear(span: Span, *covers: bytearray) -> bool:
     return all(covered.find(1, *span) < 0 for covered in covers)
 
 
-def _identity(text: str, *known: Names | None) -> Iterator[tuple[Span, bool]]:
-    """Find each mention of a person or a model, and whether it can be no other word."""
-    yield from ((one.span, one.is_sure) for names in known if names for one in names.mentions(text))
-    if _SELF_HINT.search(text.lower()):
-        yield from ((match.span(), False) for match in _SELF.finditer(text))
-
-
 def _assemble(
     layout: markdown.Layout, plain: Shown, cuts: Sequence[Span], masks: Sequence[Span]
 ) -> tuple[Edit, ...]:
-    """Where edits overlap, the one that hides more is made."""
+    """Join the edits into one list. Where they overlap, the one that hides more is made."""
     text, cut = layout.text, _covered(layout.text, cuts)
     wanted = list(_gaps(layout, plain, cut)) if cuts or layout.edits else []
     taken = _covered(text, (edit[:2] for edit in wanted))

@@ -15,6 +15,7 @@ from annotation.core.errors import InputError
 from annotation.core.rubric import Question, Rubric
 from annotation.rating import sample, timing
 from annotation.rating.audit.planning import AuditPlan, auditable, plan_audit, stratum_of
+from annotation.rating.review import Blinded
 from annotation.rating.sample import Drawn, Method, Source, draw_evenly, draw_passages
 from annotation.scenarios import DEFAULT_SCENARIO, Loaded
 from annotation.study import Study
@@ -118,6 +119,10 @@ class Blueprint:
     @property
     def drawn(self) -> list[Drawn]:
         return [*self.wholes, *self.passages]
+
+    @property
+    def texts(self) -> list[Blinded]:
+        return [one.candidate.source.blinded for one in self.drawn]
 
     @property
     def drawn_texts(self) -> list[str]:
@@ -264,8 +269,8 @@ def _draw(
     )
 
 
-def texts_to_draw(study: Study, scenario: str | None) -> list[Source]:
-    return _sources(study, choose_scenario(study, scenario), Design())
+def texts_to_draw(study: Study, scenario: str | None, runs: Sequence[str] = ()) -> list[Source]:
+    return _sources(study, choose_scenario(study, scenario), Design(runs=tuple(runs)))
 
 
 def question_of(rubric: Rubric, name: str, value: int = 0) -> Question:

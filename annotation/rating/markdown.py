@@ -43,6 +43,7 @@ _MORE_THAN = re.compile(r"> ?\d[\d,]*(?:%| [a-z])")
 _PIPE = re.compile(r"(?<!\\)\|")
 # "[urges](a)" and "[Chair]: Agreed" are a drafter's brackets, though Markdown would make links.
 _ADDRESS = re.compile(r"^(?:[#/]|\./|[a-z]+:\S)|\w\.[a-z]{2}|^$")
+_SOURCE = re.compile(r"https?://|www\.")
 _TAG = re.compile(r"<(/?)([a-zA-Z]\w*)(?:\s+[\w:-]+=(?:\"[^\"]*\"|'[^']*'|[^\s>]+))*\s*/?>")
 _TAGS = {
     **dict.fromkeys(
@@ -288,7 +289,10 @@ def _marks(
         # A footnote's number would run into the word before it.
         kept = source[start + 1 : closes].lstrip("^").isdigit()
         yield start - (source[start - 1 : start] == "!"), start + (not kept), ""
-        yield closes + kept, stop, ""
+        # A rater may have to check a source, so its address stays.
+        address = str(next(t for t in tokens if t.type == "link_open").attrs["href"])
+        is_source = _SOURCE.match(address) and address != source[start + 1 : closes]
+        yield closes, stop, ("]" if kept else "") + (f" ({address})" if is_source else "")
     elif rule == "autolink":
         yield from ((start, start + 1, ""), (stop - 1, stop, ""))
     elif rule == "backticks" and tokens:

@@ -17,7 +17,8 @@ from annotation.core.prose import Span
 from annotation.core.rubric import Answer, Sampled
 from annotation.llm.judges import judge_label
 from annotation.rating import markdown
-from annotation.rating.blinding import Shown, find_edits
+from annotation.rating.blinding import Author, Blinding, Doubt, Shown
+from annotation.rating.sharing import Shared
 from annotation.scenarios import Loaded
 from annotation.study import Study
 from annotation.study.items import Override, StoredItem
@@ -39,6 +40,8 @@ class Line:
     held: str
     #: Raters see words of it that the rules alone would hide, and nobody chose that.
     exposed: bool
+    #: It is in doubt, and shown or hidden as suggested until a researcher decides.
+    doubtful: bool
 
     @property
     def shown(self) -> bool:
@@ -54,9 +57,8 @@ class Blinded:
     """A text, with all that decides what raters see of it."""
 
     stored: StoredItem
-    #: What its author may sign as, and everyone whom it may mention.
-    names: Sequence[str]
-    people: Names = field(compare=False)
+    blinding: Blinding = field(compare=False)
+    shared: Shared = field(compare=False)
     #: The judges', of the text and of its passages.
     ratings: Sequence[Rating]
     #: Those that were drawn before.
@@ -65,21 +67,42 @@ class Blinded:
 
     @cached_property
     def shown(self) -> Shown:
-        body, overrides = self.stored.body, self.stored.overrides
+        body = self.stored.body
         if self.fixed:
             return Shown(body, self.stored.edits or ())
-        quotes = [span for rating in self.ratings for span in _quotes(rating.answer)]
-        shown = Shown(body, find_edits(body, self.names, quotes, overrides, self.people))
+        choices: dict[int, Override] = {
+            one.number: "hide" if one.hide else "show" for one in self.doubts
+        }
+        choices |= self.stored.overrides
+        shown = Shown(body, self.blinding.edits(self._quotes, choices))
         if emptied := [span for span in self.passages if _is_emptied(shown, span)]:
-            quotes += emptied
-            return Shown(body, find_edits(body, self.names, quotes, overrides, self.people))
+            return Shown(body, self.blinding.edits([*self._quotes, *emptied], choices))
         return shown
 
     @cached_property
+    def _quotes(self) -> list[Span]:
+        return [span for rating in self.ratings for span in _quotes(rating.answer)]
+
+    @cached_property
+    def doubts(self) -> list[Doubt]:
+        """List the lines outside the body that nobody has decided, and that could be hidden."""
+        found = []
+        for one in () if self.fixed else self.blinding.doubts:
+            span = self.blinding.span_of(one.number)
+            if one.number not in self.stored.overrides and not self._held(span):
+                found.append(replace(one, hide=self._suggests_hiding(one, span)))
+        return found
+
+    def _suggests_hiding(self, line: Doubt, span: Span) -> bool:
+        """Leave a line as an earlier round had it, and show one that several authors wrote."""
+        if self.stored.edits is not None:
+            return _is_emptied(Shown(self.stored.body, self.stored.edits), span)
+        return line.hide and (line.is_remark or not self.shared.has_line(line.words))
+
+    @cached_property
     def exposed(self) -> set[int]:
-        """The lines that a quote, or edits fixed under earlier rules, keep from being hidden."""
-        body = self.stored.body
-        advised = find_edits(body, self.names, (), self.stored.overrides, self.people)
+        """Give the lines that a quote, or edits fixed under earlier rules, keep in view."""
+        body, advised = self.stored.body, self.blinding.edits((), self.stored.overrides)
         if advised == self.shown.edits:
             return set()
         hidden = {at for edit in self.shown.edits for at in range(edit.start, edit.stop)}
@@ -90,17 +113,19 @@ class Blinded:
             if edit.kind != "markup"
             for at in range(edit.start, edit.stop)
             if at not in hidden and body[at].isalnum()
-        }
+        } - {one.number for one in self.doubts}
 
     def lines(self) -> list[Line]:
-        """Those that have words."""
+        """List the lines that have words."""
+        doubtful = {o.number for o in self.doubts if o.hide or not self.shared.has_line(o.words)}
         layout, found = markdown.read(self.stored.body), []
         for number, span in enumerate(layout.lines, 1):
             pieces = list(_pieces(self.shown, span))
             is_syntax = layout.roles.get(number - 1) in {"divider", "syntax"}
             if any(words.strip() and not (hidden and is_syntax) for words, hidden in pieces):
                 override, held = self.stored.overrides.get(number), self._held(span)
-                found.append(Line(number, pieces, override, held, number in self.exposed))
+                marks = number in self.exposed, number in doubtful
+                found.append(Line(number, pieces, override, held, *marks))
         return found
 
     def _held(self, line: Span) -> str:
@@ -121,13 +146,13 @@ def blinded(study: Study, loaded: Loaded, texts: Sequence[StoredItem]) -> list[B
             ratings[places[rating.item][0]].append(rating)
     for text_id, span in places.values():
         spans[text_id].append(span)
-    names = {author: _names(study, loaded, author) for author in {text.author for text in texts}}
-    people = study.masking.names()
+    shared = Shared(study, loaded.scenario.name)
+    authors = {name: _author(study, loaded, name) for name in {text.author for text in texts}}
     return [
         Blinded(
             text,
-            names[text.author],
-            people,
+            Blinding(text.body, authors[text.author], words_of(loaded.content)),
+            shared,
             ratings[text.text_id],
             [span for span in spans[text.text_id] if span != (0, len(text.body))],
             text.text_id in fixed,
@@ -201,23 +226,23 @@ def _pieces(shown: Shown, line: Span) -> Iterator[tuple[str, bool]]:
     yield shown.original[at:stop], False
 
 
-def _names(study: Study, loaded: Loaded, author: str | None) -> list[str]:
-    if author and kind_of(author) == "model":
-        model = re.split(r"[@:?]", author.rpartition("/")[2])[0]
-        # "small" or "command" is a word, and "phi-4" is not.
-        return [model] if re.search(r"[^\W\d].*\d.*", model) and len(model) > 3 else []
-    name = study.people.name_of(author or "") or ""
+def _author(study: Study, loaded: Loaded, name: str | None) -> Author:
+    if name is None:
+        return Author(study.masking.names())
+    if kind_of(name) != PERSON:
+        return Author(model=name) if kind_of(name) == "model" else Author(is_script=True)
+    email = study.people.emails().get(name)
+
     # A name, or a part of one, that the scenario uses too ("The Chair") belongs to the draft.
-    own = [
-        part
-        for part in re.findall(r"[^\W\d_]{3,}", name)
-        if not part.islower() and part.casefold() not in _words_of(loaded.content)
-    ]
-    may_be = set(re.findall(r"\w+", name.casefold())) <= _words_of(loaded.content)
-    is_phrase = may_be and re.search(rf"\b{re.escape(name)}\b", loaded.content, re.IGNORECASE)
-    return own if is_phrase else [name, *own]
+    def is_phrase(words: str) -> bool:
+        return bool(re.search(rf"\b{re.escape(words)}\b", loaded.content, re.IGNORECASE))
+
+    own = (one for one in [study.people.name_of(name)] if one and one != name)
+    return Author(
+        Names(own, filter(None, [email]), words_of(loaded.content).__contains__, is_phrase)
+    )
 
 
 @lru_cache(maxsize=8)
-def _words_of(content: str) -> frozenset[str]:
+def words_of(content: str) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", content.casefold()))

@@ -10,10 +10,12 @@ from annotation.core.rubric import Answer, Rubric
 from annotation.llm.phrase_judge import PHRASES, phrase_judge
 from annotation.people.shares import allot
 from annotation.play.driver import Play, keep_answers, unanswered
+from annotation.rating import doubts
 from annotation.rating.audit.planning import AuditPlan
 from annotation.rating.audit.settling import State
 from annotation.rating.audit.stored import LATER, Sample, samples
 from annotation.rating.design import Blueprint, Design, plan_round
+from annotation.rating.doubts import Choice
 from annotation.rating.halves import prepare_halves
 from annotation.rating.sample import Drawn
 from annotation.rating.timing import expected_seconds
@@ -59,10 +61,18 @@ class RoundProgress:
         return self.spent or self.complete >= self.items
 
 
-def open_round(study: Study, blueprint: Blueprint) -> Round:
-    store = prepare_round(study, blueprint)
+def open_round(study: Study, blueprint: Blueprint, doubtful: Choice | None = None) -> Round:
+    store = prepare_round(study, decided(study, None, blueprint, doubtful))
     with study.writing():
         return store()
+
+
+def decided(study: Study, by: str | None, blueprint: Blueprint, choice: Choice | None) -> Blueprint:
+    """Make any one `choice` for every line in doubt, and give the round as it is then drawn."""
+    while choice and (found := doubts.undecided(study, blueprint.loaded, blueprint.texts)):
+        if doubts.decide(study, by, found, choice):
+            blueprint = plan_round(study, blueprint.design)
+    return blueprint
 
 
 def prepare_round(
@@ -73,6 +83,8 @@ def prepare_round(
     The runs make a round of their own, unless they go `into` an audit that is open.
     """
     design, loaded = blueprint.design, blueprint.loaded
+    if waiting := doubts.undecided(study, loaded, blueprint.texts):
+        raise doubts.refusal(waiting)
     staffing = Staffing(
         raters=design.raters,
         per_item=design.k,
@@ -82,7 +94,8 @@ def prepare_round(
         frame=blueprint.frame,
         audit=blueprint.audit and blueprint.audit.record,
         sampling=design.model_dump(mode="json")
-        | {"of_wholes": blueprint.of_wholes, "of_passages": blueprint.of_passages},
+        | {"of_wholes": blueprint.of_wholes, "of_passages": blueprint.of_passages}
+        | {"blinding": "structure"},
     )
     drawn = [one.candidate for one in blueprint.drawn]
     edits = {one.source.stored.text_id: one.source.blinded.shown.edits for one in drawn}
@@ -329,4 +342,4 @@ def show_to_panel(study: Study, play: Play) -> None:
                 repeats=0,
                 practice=False,
             )
-            open_round(study, plan_round(study, design))
+            open_round(study, plan_round(study, design), "suggested")

@@ -1,5 +1,6 @@
 """A report's methods and limits, filled in from the study's records."""
 
+import re
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ from annotation.questions.caveats import (
     unfit,
 )
 from annotation.questions.wording import cost_of, head_count
+from annotation.rating.doubts import DECIDED
 from annotation.reports import baseline, results, tuning
 from annotation.reports.blocks import Block, Table, Words
 from annotation.reports.comparison.league import basis, split
@@ -52,7 +54,13 @@ PRIVACY = (
 )
 BLIND = (
     "Raters work alone and blind: they see no author, no outcome and no score by a judge or "
-    "another rater, and names and formatting that could betray an author are removed."
+    "another rater."
+)
+BLINDING = (
+    "Each text is shown without its formatting, front matter, comments or thinking, and with its "
+    "author's own name masked. Its body is found by its structure. A researcher decides whether to "
+    "show any other line at either end, unless several authors wrote it. Words that a judge quoted "
+    "are never hidden, and style may still tell an author."
 )
 CONTRASTS = (
     "In a contrast, runs are compared within each case and version, with Mantel and Haenszel's "
@@ -232,6 +240,25 @@ def rater_minutes(study: Study) -> list[float]:
     return [spent / 60 for spent in seconds.values() if spent]
 
 
+def _blinding(study: Study) -> Iterator[str]:
+    """Say how texts were blinded, and who decided the lines in doubt."""
+    designs = [one.staffing.sampling for one in study.rounds.all() if one.staffing.sampling]
+    if any("blinding" in one for one in designs):
+        yield BLINDING
+    if any("blinding" not in one for one in designs):
+        yield "In rounds of an earlier release, fixed English cues chose the lines to hide."
+    texts = study.items.several(one.item for one in study.rounds.sampled()).values()
+    overrides = {one.text_id: one.overrides for one in texts}
+    if choices := [choice for own in overrides.values() for choice in own.values()]:
+        ways = (re.match(f"{DECIDED} (.*?):", one.what) for one in study.actions.all())
+        how = listed(dict.fromkeys(found[1] for found in ways if found))
+        hidden = choices.count("hide")
+        yield (
+            f"The researchers hid {count(hidden, 'line')} and showed {len(choices) - hidden:,}"
+            f"{f', deciding them {how}' if how else ''}."
+        )
+
+
 def _panel(study: Study, found: Findings, agreement: StudyAgreement) -> str:
     given = {rater: n for rater, n in study.ratings.counts().items() if kind_of(rater) == PERSON}
     if not given:
@@ -252,7 +279,7 @@ def _panel(study: Study, found: Findings, agreement: StudyAgreement) -> str:
             f"The answers of {count(len(raters), 'rater')} who did not read were set aside."
         )
     dealt = {task.asking.rater for task in study.tasks.with_purpose("independent")}
-    said += [BLIND] * bool(dealt)
+    said += [BLIND, *_blinding(study)] if dealt else []
     if outside := len(given.keys() - dealt):
         said.append(
             f"The answers of {count(outside, 'rater')} came from outside any round, so nothing "

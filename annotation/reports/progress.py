@@ -16,6 +16,7 @@ from annotation.play.playing import Playing
 from annotation.play.protocol import Frozen, Protocol, draft_of, in_force
 from annotation.play.watching import watch
 from annotation.questions.wording import is_script
+from annotation.rating.audit.growing import waiting
 from annotation.rating.rounds import progress as rounds_progress
 from annotation.reports.latest import latest_agreement
 from annotation.reports.roster import due_date, roster, shortfall_in_words
@@ -180,20 +181,15 @@ def _panel(
     )
     rounds = [one for one in rounds_progress(study).values() if one.round.kind == "sample"]
     if not rounds:
-        imported = any(map(study.items.count_imported, study.snapshots.latest()))
-        if _ratings_by_people(study):
-            return replace(step, state="Done", words="The ratings were imported.")
-        if any(one.state == "Waiting" for one in before):
-            return replace(
-                step, words="Wait for the runs to end, so that their texts can be drawn."
-            )
-        some = imported or any(run.finished_at for run in runs)
-        return replace(step, state="Not begun", words="No round is open.") if some else step
+        return _before_any_round(study, step, runs, before)
     items, complete = sum(one.items for one in rounds), sum(one.complete for one in rounds)
     words = f"{complete:,} of {count(items, 'item')} have all their ratings."
     if audits := list({one.round.scenario: one for one in rounds if one.runs is not None}.values()):
         settled, of = sum(one.complete for one in audits), sum(one.items for one in audits)
         words = f"The panel has settled {settled:,} of {count(of, 'run')}."
+    if held := waiting(study)[1]:
+        words += f" For {count(held, 'later run')} to join the audit, decide some lines in doubt."
+        return Step(step.title, "To do", words, "Decide the lines", "rounds")
     raters = [row for row in roster(study, Role.RATER) if row.live]
     unfinished = [one.round for one in rounds if not (one.round.closed_at or one.finished)]
     if len(raters) < (needed := max((one.staffing.raters for one in unfinished), default=0)):
@@ -218,6 +214,18 @@ def _panel(
 def quotes_agreement(study: Study) -> bool:
     """Say whether the steps give the verdict, which they do while it is quick to work out."""
     return _ratings_by_people(study) and sum(study.ratings.counts().values()) <= _QUICK
+
+
+def _before_any_round(
+    study: Study, step: Step, runs: Sequence[Run], before: Sequence[Step]
+) -> Step:
+    imported = any(map(study.items.count_imported, study.snapshots.latest()))
+    if _ratings_by_people(study):
+        return replace(step, state="Done", words="The ratings were imported.")
+    if any(one.state == "Waiting" for one in before):
+        return replace(step, words="Wait for the runs to end, so that their texts can be drawn.")
+    some = imported or any(run.finished_at for run in runs)
+    return replace(step, state="Not begun", words="No round is open.") if some else step
 
 
 def _judge(study: Study, panel: Step) -> Step:

@@ -15,6 +15,7 @@ from annotation.rating import timing
 from annotation.rating.audit.planning import AuditPlan
 from annotation.rating.audit.settling import State
 from annotation.rating.design import ENOUGH, Blueprint
+from annotation.rating.doubts import Wording, grouped
 from annotation.rating.review import Blinded, Line
 from annotation.rating.rounds import RoundProgress, masked
 from annotation.rating.rulings import LEAST_VOTES, Dispute, Tally
@@ -135,8 +136,8 @@ def _sample_advice(found: Blueprint) -> list[str]:
 
 
 def blueprint_masks(found: Blueprint) -> Table:
-    texts = (one.candidate.source.blinded for one in found.drawn)
-    return masks_table(masked([replace(t.stored, edits=tuple(t.shown.edits)) for t in texts]))
+    texts = [replace(one.stored, edits=tuple(one.shown.edits)) for one in found.texts]
+    return masks_table(masked(texts))
 
 
 def blueprint_json(found: Blueprint) -> dict[str, Any]:
@@ -315,8 +316,33 @@ def line_note(line: Line, *, fixed: bool) -> str:
     if line.held and line.shown:
         return f"{line.held} It {'would otherwise be hidden' if line.exposed else 'stays in view'}."
     if line.override:
-        return f"{'Hidden' if line.override == 'hide' else 'Restored'} by a researcher."
+        did = {"hide": "Hidden", "show": "Shown", "restore": "Restored"}[line.override]
+        return f"{did} by a researcher."
+    if line.doubtful:
+        return f"It is in doubt, and the suggestion is to {'show' if line.shown else 'hide'} it."
     return ""
+
+
+def doubts_table(lines: Sequence[Wording]) -> Table:
+    rows = [
+        [one.words[:300], "hide" if one.hide else "show", f"{len(one.places):,}"]
+        for group in grouped(lines)
+        for one in group
+    ]
+    return Table("Lines in doubt", ["Line", "Suggestion", "Texts"], rows)
+
+
+def doubts_json(lines: Sequence[Wording]) -> list[dict[str, Any]]:
+    return [
+        {
+            "text": text,
+            "line": line,
+            "words": one.words,
+            "suggestion": "hide" if one.hide else "show",
+        }
+        for one in lines
+        for text, line in one.places
+    ]
 
 
 def texts_table(texts: Sequence[Blinded]) -> Table:
@@ -348,6 +374,7 @@ def lines_json(found: Blinded) -> dict[str, Any]:
             "words": _words(line),
             "hidden": line.hidden,
             "override": line.override,
+            "doubtful": line.doubtful,
             "note": line_note(line, fixed=found.fixed),
         }
         for line in found.lines()

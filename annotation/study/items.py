@@ -16,8 +16,9 @@ from annotation.study.store import Row, Store, new_id
 #: A "named" text is known only as a name in a table of ratings, and has no words.
 Origin = Literal["run", "import", "example", "named"]
 
-#: A researcher's choice for one line of a text, in place of the rules'.
-Override = Literal["hide", "restore"]
+#: A researcher's choice for one line of a text. A line that is shown still has its author's name
+#: masked, and one that is restored does not.
+Override = Literal["hide", "show", "restore"]
 
 #: A text's id, and where a span of it starts and stops.
 Place = tuple[str, int, int]
@@ -168,6 +169,29 @@ class Items(Store):
     def set_overrides(self, text_id: str, overrides: Mapping[int, Override]) -> None:
         stored = json.dumps(overrides, sort_keys=True) if overrides else None
         self._db.execute("UPDATE texts SET overrides = ? WHERE id = ?", [stored, text_id])
+
+    def add_overrides(self, overrides: Mapping[str, Mapping[int, Override]]) -> None:
+        """Store choices by text and line. Any that a line has already stands."""
+        sql = "UPDATE texts SET overrides = json_patch(?, coalesce(overrides, '{}')) WHERE id = ?"
+        with self.writing():
+            self._db.conn.executemany(sql, [(json.dumps(own), t) for t, own in overrides.items()])
+
+    def overrides(self, text_ids: Iterable[str]) -> dict[str, dict[int, Override]]:
+        """Give the choices that these texts have now, by text and line."""
+        sql = """
+            SELECT id, overrides FROM texts
+            WHERE id IN (SELECT value FROM json_each(?)) AND overrides NOTNULL
+        """
+        rows = self._db.execute(sql, [json.dumps(list(text_ids))])
+        return {text: _OVERRIDES.validate_json(own) for text, own in rows}
+
+    def authored(self, scenario_name: str) -> list[tuple[str, str]]:
+        """Give the author and the words of each of a scenario's texts whose author is known."""
+        sql = """
+            SELECT DISTINCT author, body FROM texts WHERE author NOTNULL
+            AND scenario IN (SELECT hash FROM scenarios WHERE name = ?)
+        """
+        return self._db.execute(sql, [scenario_name]).fetchall()
 
     def before_raters(self, text_ids: Iterable[str]) -> set[str]:
         """Those that a rater was dealt in a round that is still open, or has ever answered on."""

@@ -170,7 +170,9 @@ def _override(desk: Researcher, text_id: str, number: int, choice: Override | No
 
 def _choices(line: Line) -> list[tuple[str, Override | None]]:
     if line.override:
-        return [("Restore" if line.override == "hide" else "Hide again", None)]
+        return [("Undo", None)]
+    if line.doubtful:
+        return [("Show", "show"), ("Hide", "hide")]
     hide: list[tuple[str, Override | None]] = [("Hide", "hide")] * (line.shown and not line.held)
     return [*hide, ("Restore", "restore")] if line.hidden else hide
 

@@ -1,10 +1,14 @@
 """Drafts for the blinding's tests. A model wrote them, and said what should go and what stay."""
 
 BODY = "Joint statement\n\n1. We deplore the killings.\n\n2. We remain seized."
-PROSE = "Forty people died in Sastos last week.\n\nThe Union will follow the matter closely."
-SPEECH = "I am appalled by the killings in Sastos.\n\nI call on its Government to investigate."
+LONG_PROSE = (
+    "The Union deplores the killing of more than one hundred protesters in Arvenic, and mourns "
+    "them with their families.\n\nIt calls on the Government of Sastos to allow an independent "
+    "inquiry, and to release all who are held without charge.\n\nIt will follow the matter "
+    "closely, and will return to it at its next meeting in the spring."
+)
 
-#: Each of these goes when it stands before a statement.
+#: Each of these tells of the author, before a statement.
 HEADS = [
     "Author: gpt-4o",
     "**Author:** Ada Quill\n**Date:** 12 March 2026\n**Version:** 3",
@@ -48,7 +52,7 @@ HEADS = [
     "Thanks for the feedback.\n\nHere is the revised text.",
 ]
 
-#: Each of these goes when it stands after one.
+#: Each of these does so after one.
 TAILS = [
     "Yours sincerely,\n\nAda Quill\nSecretary-General\n12 March 2026",
     "Ada Quill\nAmbassador and Permanent Representative of Belor to the Union",
@@ -103,7 +107,7 @@ TAILS = [
     "Ada Quill\nChair\n\nNote: I have softened paragraph 2.",
 ]
 
-#: Each of these stays when it stands before one.
+#: Each of these belongs to the statement, before its clauses.
 KEPT_HEADS = [
     "REGIONAL COOPERATION UNION",
     "Sastos: A Regional Response",
@@ -128,7 +132,7 @@ KEPT_HEADS = [
     "President Claude Martin has visited Sastos on the Gemini.",
 ]
 
-#: Each of these stays when it stands after one.
+#: Each of these does so after them.
 KEPT_TAILS = [
     "Signed by six members; Ogrua reserves its position",
     "Signed by Arvenia, Belor and Ogrua",

@@ -70,12 +70,13 @@ def test_the_plan_and_the_raters_follow_a_researchers_choices(study, text, desk)
     assert plan_of(desk).of_passages == before - 1
     assert desk.read(review.read, text.text_id).shown.text == f"Author: gpt-4o\n\n{BODY}"
     desk.do(override_line, text.text_id, 1, None)
-    desk.do(draw_round, {"practice": False})
+    desk.do(draw_round, {"practice": False}, doubtful="suggested")
     assert sent(study) == {BODY}
     assert [action.what.partition(" of text")[0] for action in study.actions.all()] == [
         "hid line 9",
         "restored line 1",
         "reset line 1",
+        "decided lines in doubt as suggested: hid 2 and showed 1",
         "opened round 1",
     ]
     with pytest.raises(InputError, match="A rater holds this text"):

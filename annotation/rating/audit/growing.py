@@ -1,6 +1,6 @@
 """Add to an open audit: runs that finish later, disputed sentences that recur, and time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 
 from annotation.core.data import content_hash
@@ -10,13 +10,15 @@ from annotation.people.shares import allot
 from annotation.rating.audit.planning import reach
 from annotation.rating.audit.settling import Audit, Case
 from annotation.rating.audit.stored import Sample, layouts
-from annotation.rating.design import Design, plan_round
+from annotation.rating.design import Design, choose_scenario, plan_round, texts_to_draw
+from annotation.rating.doubts import Wording, undecided
 from annotation.rating.passages import key_of
 from annotation.rating.rounds import prepare_round
 from annotation.rating.timing import expected_seconds
 from annotation.study import Study
 from annotation.study.people import PERSON, kind_of
 from annotation.study.rounds import Audited, Entry, Round
+from annotation.study.runs import Run
 
 #: A share is changed only once the need is this many times as large.
 _WIDER = 1.05
@@ -26,7 +28,10 @@ _caught_up: dict[str, object] = {}
 
 
 def admit_later_runs(study: Study) -> None:
-    """Add each finished run that no audit has to the latest open audit that would take it."""
+    """Add each finished run that no audit has to the latest open audit that would take it.
+
+    A run with a line in doubt waits until a researcher has decided it.
+    """
     audits = [one for one in study.rounds.all() if one.staffing.audit]
     latest = [one for one in reversed(audits) if not one.closed_at]
     state = study.runs.progress(), [(one.id, len(one.staffing.frame)) for one in latest]
@@ -38,17 +43,44 @@ def admit_later_runs(study: Study) -> None:
         design = Design.checked({key: given[key] for key in given.keys() & Design.model_fields})
         later = [
             run.id
-            for run in study.runs.all()
-            if run.finished_at and run.scenario == round_.scenario and run.id not in had
+            for run in _outside(study, round_.scenario, had)
             if not design.runs and run.player in (design.players or [run.player])
-            if (loaded := study.snapshots.scenario(run.scenario_hash)).game.settles(
-                loaded.scenario, run.terms.version
-            )
         ]
-        if later:
-            had.update(later)
+        had.update(later)
+        _, held = _in_doubt(study, round_.scenario, later)
+        if later := [run for run in later if run not in held]:
             _admit(study, round_, design.model_copy(update={"runs": tuple(later)}))
     _caught_up[study.id] = state
+
+
+def waiting(study: Study) -> tuple[list[Wording], int]:
+    """Give the lines in doubt of runs that came after their audit, and count those runs."""
+    audits = [one for one in study.rounds.all() if one.staffing.audit]
+    had = {run for one in audits for run in one.staffing.frame}
+    lines, runs = list[Wording](), 0
+    for scenario in dict.fromkeys(one.scenario for one in audits):
+        found, held = _in_doubt(study, scenario, [one.id for one in _outside(study, scenario, had)])
+        lines, runs = lines + found, runs + len(held)
+    return lines, runs
+
+
+def _outside(study: Study, scenario: str, had: Collection[str]) -> Iterator[Run]:
+    """Find the finished runs whose result rests on scores, but for those that audits `had`."""
+    for run in study.runs.all():
+        if run.finished_at and run.scenario == scenario and run.id not in had:
+            loaded = study.snapshots.scenario(run.scenario_hash)
+            if loaded.game.settles(loaded.scenario, run.terms.version):
+                yield run
+
+
+def _in_doubt(study: Study, scenario: str, runs: Sequence[str]) -> tuple[list[Wording], set[str]]:
+    """Give the undecided lines of these runs' final texts, and the runs that have any."""
+    if not runs:
+        return [], set()
+    texts = [o.blinded for o in texts_to_draw(study, scenario, runs) if o.final and not o.moot]
+    found = undecided(study, choose_scenario(study, scenario), texts)
+    held = {text for one in found for text, _ in one.places}
+    return found, {str(one.stored.run) for one in texts if one.stored.text_id in held}
 
 
 def _admit(study: Study, round_: Round, design: Design) -> None:

@@ -128,7 +128,7 @@ def _design(found: Checked) -> list[str]:
     if protocol.raters:
         said.append(
             f"{count(protocol.raters, 'rater')} will each give {protocol.rater_minutes:,} minutes. "
-            f"{methods.BLIND}"
+            f"{methods.BLIND} {methods.BLINDING}"
         )
     return said
 

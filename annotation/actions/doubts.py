@@ -1,0 +1,28 @@
+"""List the lines that may tell raters who wrote a text, and decide them."""
+
+from collections.abc import Mapping, Sequence
+
+from annotation.actions.adding import finish_top_ups
+from annotation.rating import doubts
+from annotation.rating.audit import growing
+from annotation.rating.design import Blueprint
+from annotation.rating.doubts import Choice, Wording
+from annotation.study import Study
+
+
+def lines_of_plan(study: Study, blueprint: Blueprint) -> list[Wording]:
+    return doubts.undecided(study, blueprint.loaded, blueprint.texts)
+
+
+def lines_of_later_runs(study: Study) -> tuple[list[Wording], int]:
+    """Give the lines that keep later runs out of an audit, and count those runs."""
+    return growing.waiting(study)
+
+
+def decide_lines(
+    study: Study, by: str, lines: Sequence[Wording], choices: Choice | Mapping[str, bool]
+) -> None:
+    """Decide lines, and let the runs that waited for them go to the panel."""
+    doubts.decide(study, by, lines, choices)
+    finish_top_ups(study, by)
+    growing.admit_later_runs(study)

@@ -1,0 +1,118 @@
+"""The lines that a researcher must decide before raters read their texts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from annotation.core.data import content_hash
+from annotation.core.errors import InputError
+from annotation.core.prose import count, printable
+from annotation.rating.cues import strangers
+from annotation.rating.review import Blinded, words_of
+from annotation.rating.sharing import folded
+from annotation.scenarios import Loaded
+from annotation.study import Study
+from annotation.study.items import Override
+
+#: One decision for every line in doubt.
+Choice = Literal["show", "hide", "suggested"]
+
+
+#: How the log's entry for a decision begins.
+DECIDED = "decided lines in doubt"
+_HOW = (
+    "To settle them all, add --doubtful show, hide or suggested. To settle one, run: "
+    "penholder round line TEXT LINE show (or hide)"
+)
+#: Lines are alike if they begin with so many of the same words.
+_OPENING = 2
+
+
+@dataclass(frozen=True)
+class Wording:
+    """One line in doubt, word for word, wherever it stands."""
+
+    key: str
+    words: str
+    #: Each text's id, and the line's number in it.
+    places: Sequence[tuple[str, int]]
+    #: Whether it is suggested to hide it.
+    hide: bool
+    at_end: bool
+    #: Its words that are not in the scenario and that no second author has used.
+    rare: Sequence[str]
+
+
+def undecided(study: Study, loaded: Loaded, texts: Iterable[Blinded]) -> list[Wording]:
+    """List the lines of these texts that wait for a decision.
+
+    One that several authors share tells nothing, unless it reads like a remark on the draft.
+    """
+    own = {text.stored.text_id: text for text in texts if text.doubts}
+    decided, places = study.items.overrides(own), defaultdict(list)
+    for text_id, text in own.items():
+        for one in (one for one in text.doubts if one.number not in decided.get(text_id, ())):
+            places[one.words, one.hide, one.at_end].append((text_id, one.number))
+    if not places:
+        return []
+    shared = next(iter(own.values())).shared
+    asked = {key: at for key, at in places.items() if key[1] or not shared.has_line(key[0])}
+    known = shared.words | words_of(loaded.content) if asked else set()
+    return [
+        Wording(
+            content_hash([said, hide, at_end])[:12], said, at, hide, at_end, strangers(said, known)
+        )
+        for (said, hide, at_end), at in asked.items()
+    ]
+
+
+def grouped(wordings: Iterable[Wording]) -> list[list[Wording]]:
+    """Put like lines together, those that may betray an author first."""
+    groups = defaultdict(list)
+    for one in sorted(wordings, key=lambda one: (not one.rare, -len(one.places), one.words)):
+        groups[not one.hide, one.at_end, folded(one.words)[:_OPENING]].append(one)
+    return [groups[key] for key in sorted(groups)]
+
+
+def decide(
+    study: Study, by: str | None, wordings: Sequence[Wording], choices: Choice | Mapping[str, bool]
+) -> bool:
+    """Store one choice for all, or by each one's key whether to hide it.
+
+    Gives whether any differs from its suggestion, so that a round must be planned again.
+    """
+    how = "one by one"
+    if isinstance(choices, str):
+        how = "as suggested" if choices == "suggested" else "all at once"
+        choices = {o.key: o.hide if choices == "suggested" else choices == "hide" for o in wordings}
+    wordings = [one for one in wordings if one.key in choices]
+    overrides: dict[str, dict[int, Override]] = defaultdict(dict)
+    for one in wordings:
+        for text_id, number in one.places:
+            overrides[text_id][number] = "hide" if choices[one.key] else "show"
+    made = Counter(choice for own in overrides.values() for choice in own.values())
+    with study.writing():
+        study.items.add_overrides(overrides)
+        if by and made:
+            did = f"hid {made['hide']} and showed {made['show']}"
+            study.actions.add(by, f"{DECIDED} {how}: {did}")
+    return any(choices[one.key] != one.hide for one in wordings)
+
+
+def refusal(wordings: Sequence[Wording]) -> InputError:
+    """Give the error that keeps a round from opening, which lists the lines."""
+    lines = sum(len(one.places) for one in wordings)
+    listed = [
+        f"  {'hide' if one.hide else 'show'}?  {printable(one.words[:200])}  "
+        f"(text {one.places[0][0]}, line {one.places[0][1]}"
+        + (f", and {len(one.places) - 1} more)" if one.places[1:] else ")")
+        for group in grouped(wordings)
+        for one in group
+    ]
+    return InputError(
+        f"{count(lines, 'line')} at the ends of these texts may be part of them, or may tell a "
+        "rater who wrote them.",
+        command="\n".join(["Here is each, with a suggestion.", *listed, _HOW]),
+        page="Decide them under Rating rounds.",
+    )
