@@ -137,7 +137,10 @@ class Blinded:
         return ""
 
 
-def blinded(study: Study, loaded: Loaded, texts: Sequence[StoredItem]) -> list[Blinded]:
+def blinded(
+    study: Study, loaded: Loaded, texts: Sequence[StoredItem], *, alone: bool = False
+) -> list[Blinded]:
+    """Blind texts. `alone` spares the reading of all others, which no text of a round needs."""
     ids = [text.text_id for text in texts]
     places, fixed = study.items.places(ids), study.items.before_raters(ids)
     ratings, spans = defaultdict(list), defaultdict(list)
@@ -146,7 +149,7 @@ def blinded(study: Study, loaded: Loaded, texts: Sequence[StoredItem]) -> list[B
             ratings[places[rating.item][0]].append(rating)
     for text_id, span in places.values():
         spans[text_id].append(span)
-    shared = Shared(study, loaded.scenario.name)
+    shared = Shared(() if alone else study.items.authored(loaded.scenario.name))
     authors = {name: _author(study, loaded, name) for name in {text.author for text in texts}}
     return [
         Blinded(
@@ -161,23 +164,23 @@ def blinded(study: Study, loaded: Loaded, texts: Sequence[StoredItem]) -> list[B
     ]
 
 
-def read(study: Study, text_id: str) -> Blinded:
+def read(study: Study, text_id: str, *, alone: bool = False) -> Blinded:
     stored = study.items.whole(text_id)
     loaded = study.snapshots.scenario(study.items.scenario_of(text_id))
-    return blinded(study, loaded, [stored])[0]
+    return blinded(study, loaded, [stored], alone=alone)[0]
 
 
 def settle(study: Study, item: str) -> None:
     """Bring the edits of an item's text up to date, if it is in a round and they may change."""
     stored = study.items.get(item)
     if stored.edits is not None and not study.items.before_raters([stored.text_id]):
-        study.items.fix_edits({stored.text_id: read(study, stored.text_id).shown.edits})
+        study.items.fix_edits({stored.text_id: read(study, stored.text_id, alone=True).shown.edits})
 
 
 def override(study: Study, text_id: str, number: int, choice: Override | None) -> bool:
     """Hide or restore a line, or with None leave it to the rules. False if that was so already."""
     with study.writing():
-        before = read(study, text_id)
+        before = read(study, text_id, alone=True)
         line = next((line for line in before.lines() if line.number == number), None)
         if line is None:
             raise InputError(f"This text has no words on line {number}.")

@@ -301,6 +301,8 @@ def _entry(study: Study, loaded: Loaded, question: Question, example: Example) -
         stored, _ = study.items.keep_loose(loaded.hash, "example", "example", words, facts)
     else:
         raise InputError(f"An example needs from 1 to {MAX_COMMENT:,} characters.")
-    study.items.fix_edits({stored.text_id: blinded(study, loaded, [stored])[0].shown.edits})
+    study.items.fix_edits(
+        {stored.text_id: blinded(study, loaded, [stored], alone=True)[0].shown.edits}
+    )
     seconds = expected_seconds(stored.body[stored.start : stored.stop], 1)
     return Entry(stored.id, "example", (question.id,), seconds, expected=example.value)

@@ -7,8 +7,6 @@ from functools import cached_property
 from itertools import chain
 from typing import TypeVar
 
-from annotation.study import Study
-
 T = TypeVar("T")
 
 
@@ -16,10 +14,10 @@ _WORD = re.compile(r"\w+")
 
 
 class Shared:
-    """What more than one author has written for a scenario. It is read only when first needed."""
+    """What more than one author has written, given each text's author and words."""
 
-    def __init__(self, study: Study, scenario: str) -> None:
-        self._study, self._scenario = study, scenario
+    def __init__(self, texts: Iterable[tuple[str, str]] = ()) -> None:
+        self._texts = texts
 
     def has_line(self, words: str) -> bool:
         return folded(words) in self._lines
@@ -35,7 +33,7 @@ class Shared:
     @cached_property
     def _by_author(self) -> list[set[tuple[str, ...]]]:
         written = defaultdict[str, set[str]](set)
-        for author, body in self._study.items.authored(self._scenario):
+        for author, body in self._texts:
             written[author].update(body.splitlines())
         return [set(map(folded, own)) for own in written.values()]
 
