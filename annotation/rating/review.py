@@ -26,6 +26,8 @@ from annotation.study.people import PERSON, kind_of
 from annotation.study.ratings import Rating
 
 FIXED = "A rater holds this text or has rated it, so it stays as it is for all its raters."
+#: A researcher wrote an example for raters to read, so none of its lines is in doubt.
+_OURS = Author(is_script=True)
 _NOTHING_LEFT = "Raters would be left with nothing to rate."
 
 
@@ -154,7 +156,11 @@ def blinded(
     return [
         Blinded(
             text,
-            Blinding(text.body, authors[text.author], words_of(loaded.content)),
+            Blinding(
+                text.body,
+                _OURS if text.origin == "example" else authors[text.author],
+                words_of(loaded.content),
+            ),
             shared,
             ratings[text.text_id],
             [span for span in spans[text.text_id] if span != (0, len(text.body))],

@@ -8,6 +8,7 @@ from typing import Literal
 
 from annotation.core.errors import InputError
 from annotation.core.rubric import MAX_COMMENT, Answer, Precedent, Question, Rubric, Ruling, Sampled
+from annotation.rating import doubts
 from annotation.rating.blinding import shown_item
 from annotation.rating.design import question_of
 from annotation.rating.passages import without_number
@@ -301,8 +302,9 @@ def _entry(study: Study, loaded: Loaded, question: Question, example: Example) -
         stored, _ = study.items.keep_loose(loaded.hash, "example", "example", words, facts)
     else:
         raise InputError(f"An example needs from 1 to {MAX_COMMENT:,} characters.")
-    study.items.fix_edits(
-        {stored.text_id: blinded(study, loaded, [stored], alone=True)[0].shown.edits}
-    )
+    [text] = blinded(study, loaded, [stored], alone=True)
+    if waiting := doubts.undecided(study, loaded, [text] if stored.edits is None else []):
+        raise doubts.refusal(waiting)
+    study.items.fix_edits({stored.text_id: text.shown.edits})
     seconds = expected_seconds(stored.body[stored.start : stored.stop], 1)
     return Entry(stored.id, "example", (question.id,), seconds, expected=example.value)
