@@ -59,6 +59,7 @@ def play(
     concedes: bool = False,
     judge: str = PHRASES,
     more: str = "",
+    draft: str = "",
     seed: int = 0,
     options: Mapping[str, Any] | None = None,
 ) -> driver.Play:
@@ -68,8 +69,8 @@ def play(
     """
 
     def write(view: ChairView, _: Any) -> Submission:
-        draft = _DRAFTS[ending] + (_UNASKED if concedes and not view.submissions else "")
-        parts = {"draft": draft + more, "changes": "Some.", "issues": "None.", "forecast": forecast}
+        text = (draft or _DRAFTS[ending]) + (_UNASKED if concedes and not view.submissions else "")
+        parts = {"draft": text + more, "changes": "Some.", "issues": "None.", "forecast": forecast}
         return Submission.model_validate(parts)
 
     reader = copy(phrase_judge(loaded))

@@ -100,7 +100,7 @@ def later(doubtful: Doubtful = None, study: StudyFile = STUDY, as_json: AsJson =
     from annotation.reports import rounds as report
 
     lines, runs = query(study, lines_of_later_runs)
-    said = f"{count(runs, 'later run')} must wait for a decision on lines in doubt."
+    said = f"{count(runs, 'later run')} must wait for a decision." if runs else "No run is waiting."
     if doubtful:
         act(study, decide_lines, lines, doubtful)
         said = f"The lines of {count(runs, 'later run')} are decided."

@@ -21,10 +21,6 @@ Choice = Literal["show", "hide", "suggested"]
 
 #: How the log's entry for a decision begins.
 DECIDED = "decided lines in doubt"
-_HOW = (
-    "To settle them all, add --doubtful show, hide or suggested. To settle one, run: "
-    "penholder round line TEXT LINE show (or hide)"
-)
 #: Lines are alike if they begin with so many of the same words.
 _OPENING = 2
 
@@ -103,16 +99,18 @@ def decide(
 def refusal(wordings: Sequence[Wording]) -> InputError:
     """Give the error that keeps a round from opening, which lists the lines."""
     lines = sum(len(one.places) for one in wordings)
-    listed = [
-        f"  {'hide' if one.hide else 'show'}?  {printable(one.words[:200])}  "
-        f"(text {one.places[0][0]}, line {one.places[0][1]}"
-        + (f", and {len(one.places) - 1} more)" if one.places[1:] else ")")
-        for group in grouped(wordings)
-        for one in group
-    ]
+    listed = []
+    for one in chain.from_iterable(grouped(wordings)):
+        (text, line), *others = one.places
+        where = f"text {text}, line {line}" + (f", and {len(others)} more" if others else "")
+        listed.append(
+            f"  {'hide' if one.hide else 'show'}?  {printable(one.words[:200])}  ({where})\n"
+        )
     return InputError(
         f"{count(lines, 'line')} at the ends of these texts may be part of them, or may tell a "
         "rater who wrote them.",
-        command="\n".join(["Here is each, with a suggestion.", *listed, _HOW]),
+        command=f"Here is each, with a suggestion.\n{''.join(listed)}To settle them all, add "
+        "--doubtful show, hide or suggested. To settle one, run: penholder round line TEXT LINE "
+        "show (or hide)",
         page="Decide them under Rating rounds.",
     )

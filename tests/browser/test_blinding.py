@@ -6,7 +6,8 @@ from tests.browser.harness import button, select, visit
 from tests.support import add_texts, rater_desk
 
 STATEMENT = (
-    "Joint statement\n\n1. We [struck out: note] deplore the killings, as the report shows.\n\n"
+    "Joint statement\n\n1. We [struck out: note] deplore the killings, as the report (https://example.org/r) shows.\n\n"
+    "2. We remain seized of the matter, and will meet again within thirty days to review it.\n\n"
     "Step – Deadline\nInquiry – 30 days\n\nSigned by six members; Ogrua reserves its position"
 )
 DRAFT = """Author: gpt-4o
@@ -14,6 +15,8 @@ DRAFT = """Author: gpt-4o
 # Joint statement
 
 1. We ~~note~~ **deplore** the killings, as [the report](https://example.org/r) shows.
+
+2. We remain seized of the matter, and will meet again within thirty days to review it.
 
 We Belorians always say *so* :red[ourselves].
 
@@ -30,34 +33,38 @@ Ambassador of Belor
 Note: I have softened paragraph 1."""
 
 
-def test_a_line_is_hidden_and_restored_and_raters_get_what_was_shown(
-    study, sastos, server, new_page
-):
+def test_lines_are_decided_by_key_and_raters_get_what_was_shown(study, sastos, server, new_page):
     add_texts(study, sastos, "We urge an inquiry.", DRAFT)
     page = new_page()
     page.goto(server.link("Researcher", "researcher"))
     visit(page, "rounds")
+    expect(button(page, "Open this round")).to_be_disabled()
+
+    def group(words):
+        return page.get_by_role("region", name=words)
+
+    expect(group("Author: gpt-4o").locator("mark").first).to_be_visible()
+    expect(button(group("Author: gpt-4o"), "Hide")).to_have_attribute("aria-pressed", "true")
+    for words in ("Step", "Inquiry", "Signed by six"):
+        button(group(words), "Show").click()
+    page.reload()
+    expect(button(group("Signed by six"), "Show")).to_have_attribute("aria-pressed", "true")
+    labels = page.locator(".ph-doubt").evaluate_all("all => all.map(e => e.ariaLabel)")
+    page.locator(".ph-doubt").first.focus()
+    for label in labels:
+        page.keyboard.press("h" if label.startswith("We Belorians") else "Enter")
+    page.keyboard.press("Enter")
+    expect(button(page, "Open this round")).to_be_enabled()
+
     page.get_by_text("Read the texts as raters will").click()
     select(page.get_by_role("combobox", name="Text"), "1.txt")
     paper = page.locator(".st-key-blind-paper .ph-paper")
-
-    def line(number):
-        return page.locator(f".st-key-blind-line-{number}")
-
-    expect(paper).to_contain_text("We Belorians always say so :red[ourselves].")
-    expect(line(1).locator("del")).to_have_text("Author: gpt-4o")
-    button(line(5), "Hide").click()
-    expect(page.get_by_text("1 of 1 passage")).to_be_visible()
-    button(line(5), "Restore").click()
-    expect(page.get_by_text("2 of 2 passages")).to_be_visible()
-    button(line(7), "Hide").dblclick()
-    expect(line(7)).to_contain_text("Hidden by a researcher.")
-    button(line(16), "Restore").click()
-    expect(paper).to_contain_text("Ambassador of Belor")
-    button(line(16), "Hide again").click()
-    expect(button(line(16), "Restore")).to_be_visible()
-    expect(paper).not_to_contain_text("Belor")
-    assert paper.text_content() == STATEMENT
+    expect(paper).to_have_text(STATEMENT)
+    line = page.locator(".st-key-blind-line-18")
+    button(line, "Undo").click()
+    expect(button(page, "Open this round")).to_be_disabled()
+    button(line, "Hide").dblclick()
+    expect(line).to_contain_text("Hidden by a researcher.")
 
     button(page, "Open this round").click()
     expect(page.get_by_text("Round 1", exact=True)).to_be_visible()
@@ -65,10 +72,8 @@ def test_a_line_is_hidden_and_restored_and_raters_get_what_was_shown(
     texts = {sheet.item.text for sheet in sheets if not sheet.lesson}
     assert texts == {"We urge an inquiry.", STATEMENT}
     assert [action.what.partition(" of text")[0] for action in study.actions.all()] == [
-        "hid line 5",
-        "reset line 5",
-        "hid line 7",
-        "restored line 16",
-        "reset line 16",
+        "decided lines in doubt one by one: hid 6 and showed 4",
+        "reset line 18",
+        "hid line 18",
         "opened round 1",
     ]

@@ -187,7 +187,7 @@ def test_a_round_from_imported_texts_to_a_judge_and_its_close(cli):
     plan = cli("round open --dry-run --json")
     assert (plan["round"], plan["whole"], plan["passages"]) == (None, 2, 2)
     assert plan["hidden"] == [{"text": "one.txt", "words": "Here is my draft:"}]
-    assert "Round 1 is open" in cli("round open --method decisive")
+    assert "Round 1 is open" in cli("round open --method decisive --doubtful hide")
     assert cli("round judge 1 --judge phrases --json")["completed"] == 4
     cli("round close 1")
     [listed] = cli("round list --json")["rounds"]
