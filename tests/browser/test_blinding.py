@@ -6,7 +6,8 @@ from tests.browser.harness import button, select, visit
 from tests.support import add_texts, rater_desk
 
 STATEMENT = (
-    "Joint statement\n\n1. We [struck out: note] deplore the killings, as the report (https://example.org/r) shows.\n\n"
+    "Joint statement\n\n1. We [struck out: note] deplore the killings, as the report "
+    "(https://example.org/r) shows.\n\n"
     "2. We remain seized of the matter, and will meet again within thirty days to review it.\n\n"
     "Step – Deadline\nInquiry – 30 days\n\nSigned by six members; Ogrua reserves its position"
 )
