@@ -60,7 +60,7 @@ def _betrays(row: Row, known: Collection[str], *, at_end: bool) -> bool:
         return True
     if row.is_preamble or row.size >= PARAGRAPH:
         return False
-    is_field = row.role == "row" or row.label is not None
+    is_field = row.role == "row" or (row.label is not None and not row.is_sentence)
     is_closing = row.role == "heading" or row.words[-1] in ",，،" or row.words[0] in "—–"
     if is_closing if at_end else is_field:
         return not _ANNEX.match(row.words)
