@@ -24,6 +24,7 @@ from annotation.study.masking import Masking
 from annotation.study.people import People, Sittings
 from annotation.study.promises import Promised
 from annotation.study.protocols import Protocols
+from annotation.study.publishing import Publishing
 from annotation.study.ratings import RatingLog
 from annotation.study.rounds import Rounds, Tasks
 from annotation.study.runs import Runs, Scores
@@ -70,6 +71,7 @@ class Study(Store):
         self.adoptions = Adoptions(db)
         self.halves = Halves(db)
         self.sittings = Sittings(db)
+        self.publishing = Publishing(db)
         self.transfer = Transfer(db)
         self.imports = Imports(db)
         self.actions = Actions(db)
@@ -247,7 +249,7 @@ class Study(Store):
                 (SELECT max(id) FROM rounds), (SELECT max(id) FROM rubrics),
                 (SELECT count(*) FROM scenarios), (SELECT count(finished_at) FROM runs),
                 (SELECT count(*) FROM people),
-                (SELECT max(id) FROM actions WHERE what != 'took the report'),
+                (SELECT max(id) FROM actions WHERE what NOT GLOB 'took the *'),
                 (SELECT count(ai_help) FROM sittings), (SELECT count(*) FROM rejudgings),
                 (SELECT count(*) FROM halves), (SELECT max(rowid) FROM entries)
         """

@@ -11,13 +11,15 @@ from statistics import fmean
 
 import pytest
 
+from annotation.actions.batches import unfinished_plans
 from annotation.actions.protocol import save_protocol
 from annotation.actions.rehearsal import CHEAP, JUDGE, rehearse
 from annotation.actions.tuning import chosen_judge, overview
 from annotation.exchange.bundle import export
 from annotation.play.protocol import in_force
 from annotation.questions.planning import assess
-from annotation.reports.comparison.as_json import report_json
+from annotation.reports.as_json import report_json
+from annotation.reports.progress import progress
 from annotation.simulation.forecast import USUAL
 from annotation.study import Study
 from annotation.study.file import TRUTH
@@ -66,7 +68,7 @@ def rehearsal(tmp_path_factory):
 @pytest.mark.xdist_group("rehearsal")
 def test_a_rehearsal_settles_what_its_protocol_forecasts_and_shows_the_truth(rehearsal):
     found, truth = report_json(rehearsal), json.loads(rehearsal.setting(TRUTH))
-    forecast = assess(rehearsal, in_force(rehearsal).protocol).prospects["cheap"]
+    forecast = assess(rehearsal, in_force(rehearsal).protocol).prospects["judge"]
     first, second = found["outcomes"]
     assert (first["scenario"], second["scenario"]) == first["scenarios"] == ("sastos", "embargo")
     assert (first["runs"], first["runs_outside"]) == (len(truth), 0)
@@ -88,7 +90,8 @@ def test_the_exported_runs_give_the_reports_first_table(rehearsal):
         judged = fmean(0 if row["dropout"] else float(row["pass"]) for row in own)
         assert by_judge.startswith(f"{judged:.0%} (")
         assert f"n = {len(own)}" in by_judge
-        assert by_panel.startswith(f"{fmean(float(row['table_value']) for row in own):.0%} (")
+        shown = by_judge if by_panel == "Too few read" else by_panel
+        assert shown.startswith(f"{fmean(float(row['table_value']) for row in own):.0%} (")
     settled = Counter(row["panel_pass"] != "" for row in rows)
     assert settled[True] == report_json(rehearsal)["outcomes"][0]["settled"] < len(rows)
 
@@ -102,3 +105,10 @@ def test_the_judge_to_mend_is_at_first_the_one_in_play(rehearsal):
         )
         == JUDGE
     )
+
+
+@pytest.mark.xdist_group("rehearsal")
+def test_refusals_leave_no_run_to_do(rehearsal):
+    assert any(run.failure for run in rehearsal.runs.all())
+    assert unfinished_plans(rehearsal, in_force(rehearsal).plans()) == []
+    assert [one.state for one in progress(rehearsal) if one.page == "batches"] == ["Done"]
