@@ -110,10 +110,10 @@ def scripted_runs(study, loaded, script="careful", runs=1, *, queue=False):
     return plays
 
 
-def make_round(study, **design):
+def make_round(study, doubtful="suggested", **design):
     """At random, and without practice or repeats, unless the design says otherwise."""
     usual = {"practice": False, "repeats": 0, "method": "random"}
-    return open_round(study, plan_round(study, Design(**usual | design)), "suggested")
+    return open_round(study, plan_round(study, Design(**usual | design)), doubtful)
 
 
 def add_texts(study, loaded, *bodies):

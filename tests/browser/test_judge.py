@@ -70,6 +70,7 @@ def test_a_judge_is_mended_tested_adopted_and_set_beside_others(
     button(page, "Adopt it").click()
     expect(button(page, "Undo the adoption")).to_be_visible()
 
+    expect(page.get_by_text("Find the cheapest")).to_have_count(1)
     page.get_by_text("Find the cheapest").click()
     page.get_by_role("textbox", name="Candidates").fill("local/wild+samples=1\nopenai/gpt-6.1-sol")
     page.get_by_role("textbox", name="Candidates").blur()

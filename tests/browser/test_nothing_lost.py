@@ -124,7 +124,7 @@ def test_peoples_words_stay_words_on_every_page(server, new_page, study):
     declare(chair)
     assert chair.locator(".ph-paper:visible").text_content() == draft
 
-    make_round(study, questions=["condemnation"])
+    make_round(study, "show", questions=["condemnation"])
     begin_rating(rater, server.link("Rater", "rater"))
     marks = set()
     while on_screen(rater):
