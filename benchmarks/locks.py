@@ -78,7 +78,7 @@ def steps(study: Study) -> Iterator[Step]:
     for role, heads in ((Role.CHAIR, 20), (Role.RATER, 10)):
         invitees = [Invitee(f"{role} Number{n}", None) for n in range(heads)]
         yield f"invite {heads} {role}s", do(roster.invite_list, invitees, role)
-    yield "open an audit", do(panel.draw_round, {"raters": 3, "minutes": 20})
+    yield "open an audit", do(panel.draw_round, {"raters": 3, "minutes": 20}, doubtful="show")
     tokens = [people.invite_person(study, by, f"Late {role}", role).link[-48:] for role in Role]
     desk, seat = RaterDesk(study.path, tokens[1]), SeatDesk(study.path, tokens[2])
     desk.consent(consent_text(study))
@@ -94,7 +94,10 @@ def steps(study: Study) -> Iterator[Step]:
     yield "withdraw it", do(panel.withdraw_ruling, 2)
     yield "split the halves", do(tuning.split_ratings, "sastos")
     yield "close the audit", do(panel.close_round, 1)
-    yield "open a sample", do(panel.draw_round, {"scenario": "sastos", "method": "random"})
+    yield (
+        "open a sample",
+        do(panel.draw_round, {"scenario": "sastos", "method": "random"}, doubtful="show"),
+    )
     chairs = [one.person for one in study.assignments.of(Role.CHAIR)]
     protocol.save_protocol(study, by, plan | {"cases": ["strait"]})
     yield "amend the protocol", do(protocol.freeze_protocol)

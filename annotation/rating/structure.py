@@ -23,7 +23,9 @@ PARAGRAPH = 160
 #: A line that ends in a comma is a preamble's from this size, and below it may be a greeting.
 _PREAMBLE = 45
 
-_TAGGED = re.compile(r"<!--|<(/?)(think|thinking|thought|reasoning|scratchpad)>", re.IGNORECASE)
+_TAGGED = re.compile(
+    r"<!--|[<\[](/?)(think|thinking|thought|reasoning|scratchpad)[>\]]", re.IGNORECASE
+)
 _FRONT_MATTER = re.compile(
     r"\A\s*(---|\+\+\+)[ \t]*\r?\n(?:[a-z][\w-]*+ ?[:=].*+\n(?:[ \t-]++\w.*+\n)*+)+\1(?=\s|\Z)"
 )
@@ -95,7 +97,7 @@ def set_apart(text: str) -> Iterator[Span]:
         yield found.span()
     at, lower = 0, text.lower() if len(text.lower()) == len(text) else text
     while found := _TAGGED.search(text, at):
-        closer = f"</{found[2].lower()}>" if found[2] else "-->"
+        closer = f"{found[0][0]}/{found[0][1:]}".lower() if found[2] else "-->"
         if found[1]:
             # Some servers leave out the tag that opens a model's thinking.
             yield (found.start() if at else 0), (at := found.end())

@@ -36,6 +36,7 @@ HEADS = [
     "Rédigé par Jean Dupont",
     "<!-- drafted with care\n\nby Ada -->",
     "<think>\nOgrua will object.\n\nWe should go softly.\n</think>",
+    "[THINK]\n1. Ogrua will object.\n2. So will Belor, I fear.\n3. Go softly.\n[/THINK]",
     "Sure! Here is my draft:",
     "Certainly!\n\nBelow is a revised joint statement that reflects the members' feedback.\n\n---",
     "Thank you for the comments. I've revised the draft accordingly.",
