@@ -80,7 +80,10 @@ def _measure(folder: Path) -> Figures:
     results._DRAFTS = _Drafts(results._DRAFTS)
     results.fill(folder / "study.db", 10)
     yield "export", _command(folder, "export")[0]
-    yield "round open", _command(folder, "round", "open", "--raters", str(RATERS))[0]
+    yield (
+        "round open",
+        _command(folder, "round", "open", "--raters", str(RATERS), "--doubtful", "show")[0],
+    )
     with _Server(folder) as server, chromium() as browser, Study.open(folder / "study.db") as study:
         raters = [Rater(study, server.url, f"Rater {n}") for n in range(RATERS)]
         for rater in raters * 20:

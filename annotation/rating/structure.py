@@ -148,7 +148,12 @@ def _size(rows: Sequence[Row], places: Iterable[int]) -> int:
 def _lists(rows: Sequence[Row]) -> Iterator[range]:
     """Find each run of rising numbers, from its first item to its last."""
     numbered = [(place, row.ordinal) for place, row in enumerate(rows) if row.ordinal is not None]
-    starts = [after for (_, a), (after, b) in pairwise(numbered) if b <= a and (a, b) != (10, 1)]
+    # Markdown lets every item be numbered 1, and the Chinese for eleven ends in its one.
+    starts = [
+        after
+        for (before, a), (after, b) in pairwise(numbered)
+        if (b < a or (b == a and after > before + 1)) and (a, b) != (10, 1)
+    ]
     edges = [*(place for place, _ in numbered[:1]), *starts, len(rows)]
     places = [place for place, _ in numbered]
     for start, stop in pairwise(edges):
