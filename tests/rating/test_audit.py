@@ -265,7 +265,7 @@ def test_a_model_with_no_run_read_has_the_judges_figure_marked_as_that(study):
         ("one judge", 1),
         ("panel", 1),
     ]
-    assert table_1(study)["local/b"][1] == "100% (57% to 100%), by the judge: too few read"
+    assert table_1(study)["local/b"][:2] == ["100% (57% to 100%), n = 5", "Too few read"]
 
 
 def test_copies_of_one_overturned_text_are_one_witness_against_the_rest(study, sastos):
