@@ -18,7 +18,7 @@ from annotation.core.rubric import Answer, Sampled
 from annotation.llm.judges import judge_label
 from annotation.rating import markdown
 from annotation.rating.blinding import Author, Blinding, Doubt, Shown
-from annotation.rating.sharing import Shared
+from annotation.rating.sharing import Shared, folded
 from annotation.scenarios import Loaded
 from annotation.study import Study
 from annotation.study.items import Override, StoredItem
@@ -28,6 +28,8 @@ from annotation.study.ratings import Rating
 FIXED = "A rater holds this text or has rated it, so it stays as it is for all its raters."
 #: A researcher wrote an example for raters to read, so none of its lines is in doubt.
 _OURS = Author(is_script=True)
+#: A shorter line at the top is as likely to be a name or a date.
+_TITLE_WORDS = 6
 _NOTHING_LEFT = "Raters would be left with nothing to rate."
 
 
@@ -96,10 +98,17 @@ class Blinded:
         return found
 
     def _suggests_hiding(self, line: Doubt, span: Span) -> bool:
-        """Leave a line as an earlier round had it, and show one that several authors wrote."""
+        """Leave a line as an earlier round had it, and show one that several authors might have."""
         if self.stored.edits is not None:
             return _is_emptied(Shown(self.stored.body, self.stored.edits), span)
-        return line.hide and (line.is_remark or not self.shared.has_line(line.words))
+        if not line.hide or line.is_remark:
+            return line.hide
+        words = folded(line.words)
+        is_title = not line.at_end and len(words) >= _TITLE_WORDS and ":" not in line.words
+        is_usual = is_title and all(
+            w in self.blinding.known or w in self.shared.words for w in words
+        )
+        return not (is_usual or self.shared.has_line(line.words))
 
     @cached_property
     def exposed(self) -> set[int]:
