@@ -260,6 +260,8 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
     judging: Literal["in play", "afterwards", "never"] = "in play"
     #: Whether each event carries a hash of those before it, so that tampering shows.
     chained = False
+    #: Whether a rated text is an exchange that the game lays out, of which no line is an aside.
+    rates_exchanges = False
     #: Whether the seed shapes what a player meets, so that runs which share one can be paired.
     by_chance = True
     #: Whether people are asked about diplomatic service, in place of negotiating at large.

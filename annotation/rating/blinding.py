@@ -79,6 +79,8 @@ class Blinding:
     text: str
     author: Author = field(default_factory=Author)
     known: frozenset[str] = frozenset()
+    #: Every line is a speaker's turn, so none is in doubt.
+    is_exchange: bool = False
 
     @cached_property
     def _layout(self) -> markdown.Layout:
@@ -123,7 +125,7 @@ class Blinding:
     @cached_property
     def _outside(self) -> tuple[list[Doubt], list[int]]:
         """Give the lines in doubt, and those that have only the author's name or address."""
-        rows = [] if self.author.is_script else self._rows
+        rows = [] if self.author.is_script or self.is_exchange else self._rows
         body = structure.body_of(rows, cues.is_remark)
         ends = rows[: body.start], rows[body.stop :]
         inner = (row for row in rows[body.start + 1 : body.stop - 1] if not row.is_item)

@@ -169,6 +169,7 @@ def blinded(
                 text.body,
                 _OURS if text.origin == "example" else authors[text.author],
                 words_of(loaded.content),
+                loaded.game.rates_exchanges,
             ),
             shared,
             ratings[text.text_id],

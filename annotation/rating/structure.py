@@ -111,8 +111,6 @@ def body_of(rows: Sequence[Row], is_remark: Callable[[Row], bool]) -> range:
     """Give the places of the rows that are plainly the text's own. There is at least one."""
     if not rows:
         return range(0)
-    if _is_dialogue(rows) and not (is_remark(rows[0]) or is_remark(rows[-1])):
-        return range(len(rows))
     prose = [
         place
         for place, row in enumerate(rows)
@@ -133,12 +131,6 @@ def body_of(rows: Sequence[Row], is_remark: Callable[[Row], bool]) -> range:
         sizes[rows[place].section] += rows[place].size
     [(section, _)] = sizes.most_common(1)
     return _of_prose(rows, [n for n, row in enumerate(rows) if row.section == section], is_remark)
-
-
-def _is_dialogue(rows: Sequence[Row]) -> bool:
-    """Say whether a text is a transcript: its first line and most others are speakers' turns."""
-    turns = [row.label is not None and (row.is_sentence or row.is_aside) for row in rows]
-    return turns[0] and sum(turns) > max(1, len(rows) / 2)
 
 
 def _size(rows: Sequence[Row], places: Iterable[int]) -> int:

@@ -71,6 +71,7 @@ class DelegateGame(base.Game[DelegateScenario, State, Move]):
     )
     judging = "afterwards"
     chained = True
+    rates_exchanges = True
 
     def seats(self, scenario: DelegateScenario, options: Mapping[str, Any]) -> Sequence[str]:
         return [AGENT]
