@@ -1,7 +1,8 @@
 // A device for `test_any_order.py`: the pages' own modules, under a line and a clock that it sets.
 
 async ({ folder, who, line, skew }) => {
-  const setting = { who, api: "/api", page: "" };
+  const spoken = { language: "en", words: {}, plurals: "" };
+  const setting = { who, api: "/api", page: "", spoken };
   document.head.append(
     Object.assign(document.createElement("script"), {
       type: "text/plain",

@@ -128,8 +128,8 @@ def test_peoples_words_stay_words_on_every_page(server, new_page, study):
     begin_rating(rater, server.link("Rater", "rater"))
     marks = set()
     while on_screen(rater):
-        # Markdown's emphasis and image are all that blinding takes from it.
-        shown = draft.replace("*a*", "a").replace("![](http://localhost:1/x.png)", "")
+        # Markdown's marks are all that blinding takes from it.
+        shown = draft.replace("*a*", "a").replace("![](", " (")
         assert rater.locator(".ph-paper").text_content() == shown
         marks |= set(rater.locator("mark").all_text_contents())
         rater.keyboard.press("ArrowRight")
