@@ -61,9 +61,9 @@ def test_a_page_opens_only_for_its_role_and_asks_nothing_of_another_host(
 def test_a_route_answers_only_its_role(server, new_page, study, sastos):
     scripted_runs(study, sastos, queue=True)
     built = import_module("annotation.web.routes").build("")
-    routes = [
-        route.path for route in built if "POST" in route.methods and route.path != "/api/join"
-    ]
+    # Anyone may ask for the pages' own words, which hold nothing of the study.
+    public = {"/api/join", "/api/language"}
+    routes = [route.path for route in built if "POST" in route.methods and route.path not in public]
     assert {"/api/seat/send", "/api/rater/save", "/api/preview/seat/send"} <= set(routes)
     # A key alone must not be enough.
     previews = {}
