@@ -36,7 +36,7 @@ class Compared:
 
     @property
     def labels(self) -> tuple[str, str]:
-        """Each side, by what sets it apart."""
+        """Name each side by the terms in which it differs from the other."""
         ours, theirs = _facets(self.first), _facets(self.second)
         differing = [name for name in ours if ours[name] != theirs[name]]
         if "scenario" in differing:
@@ -67,7 +67,7 @@ def differing(first: Comparison, second: Comparison) -> set[str]:
 def compare(
     first: Comparison, second: Comparison, name: str | None = None, version: str | None = None
 ) -> Compared:
-    """On the game's first measure and every shared version, unless others are named."""
+    """Compare two leagues, by default on the game's first measure and every shared version."""
     measure = _measure(first, second, name)
     if version and not (version in first.versions and version in second.versions):
         shared = ", ".join(v for v in first.versions if v in second.versions) or "none"
@@ -134,7 +134,7 @@ def _tested(
     is_rate: bool,
     comparisons: int,
 ) -> Contrast:
-    """The same runs under two judges are paired, and so are runs that share a seed's luck."""
+    """Contrast two sets of runs, paired where they are the same runs or share a seed's luck."""
 
     def plain(ours: Sequence[Valued], theirs: Sequence[Valued]) -> Contrast:
         sides = [one for _, one in ours], [one for _, one in theirs]
@@ -173,7 +173,7 @@ def _by(
 
 
 def natural_pairs(found: Findings) -> list[tuple[Comparison, Comparison]]:
-    """Each league that differs from the first only in its options or its scenario, beside it."""
+    """Pair the first league with each that differs from it only in options or scenario."""
     return [
         (one, main)
         for main in found.leagues[:1]

@@ -32,7 +32,7 @@ class Ranking:
 
     @property
     def apart(self) -> set[tuple[str, str]]:
-        """Each pair that can be told apart, the higher first."""
+        """Give the pairs of players that can be told apart, the higher first."""
         pairs = combinations((row for row in self.rows if row.letters), 2)
         return {(a.label, b.label) for a, b in pairs if not set(a.letters) & set(b.letters)}
 
@@ -68,7 +68,7 @@ def rank(values: Values, aggregate: str = "rate", finished: Values | None = None
 def grouped(
     rows: Iterable[Ranked], tested: Collection[str], p_of: Callable[[str, str], float]
 ) -> Ranking:
-    """In order, and with the letters that a test of every pair gives."""
+    """Rank the rows, and letter them by a test of every pair."""
     rows = sorted(rows, key=lambda row: (-(row.estimate.value or 0), -row.estimate.n))
     labels = [row.label for row in rows if row.label in tested]
     pairs = list(combinations(range(len(labels)), 2))
@@ -107,7 +107,7 @@ class Contest:
 
 
 def contests(found: Comparison, measure: Measure, version: str | None) -> list[Contest]:
-    """Against scripts only where no model has played, so that they cost the tests no power."""
+    """Set people against each model. Scripts cost power, so stand in only if none has played."""
     kind = "model" if found.of_kind("model") else "script"
     rivals = [one for one in found.playing(version) if one.kind == kind and one.values(measure)]
     return [

@@ -96,7 +96,7 @@ def rated_in(study: Study) -> Rated:
 def _asked(
     study: Study, wordings: dict[str, Question], by_panel: set[str]
 ) -> Iterator[tuple[str, Asked]]:
-    """Each question as it is worded now, and each earlier wording that people answered."""
+    """List each question as it is worded now, and each earlier wording that people answered."""
     current: dict[str, tuple[str, Question, bool]] = {}
     scenarios = study.snapshots.latest()
     sampled = {round_.scenario for round_ in study.rounds.all()} or set(scenarios)

@@ -55,7 +55,7 @@ class Catalogue:
 
     @property
     def credit(self) -> str:
-        """Who translated it, in its own words. Nothing for English."""
+        """Give the catalogue's credit to its translator. English has none."""
         key = translatable("translator-credits")
         return self.gettext(key) if key in self.entries else ""
 

@@ -41,7 +41,7 @@ def _score(found: Estimate, is_rate: bool) -> str:
 
 
 def people_in_words(found: Comparison, measure: Measure, version: str | None) -> str | None:
-    """The study's question, answered as far as these runs can."""
+    """Say how people did against the models, as far as these runs can tell."""
     against = contests(found, measure, version)
     if not against:
         return None

@@ -63,7 +63,7 @@ class Form(Interface):
 
 @dataclass(frozen=True)
 class Spelling:
-    """Each gives a name as runs record it, and raises InputError for one that is unknown."""
+    """Functions that spell a name as runs record it, and raise InputError for an unknown one."""
 
     player: Callable[[str], str]
     judge: Callable[[str], str]

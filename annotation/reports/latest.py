@@ -48,7 +48,7 @@ def _latest(path: Path, study_id: str) -> _Latest:
 
 
 def latest_agreement(study: Study, *, wait: bool = True) -> tuple[StudyAgreement, bool]:
-    """The figures, and whether newer ones are on their way. They are never behind if you `wait`."""
+    """Give the agreement figures, and whether newer ones are due. With `wait`, none are."""
     latest = _latest(study.path, study.id)
     if wait or latest.held is None:
         return latest.update(study), False

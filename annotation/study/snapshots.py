@@ -63,7 +63,7 @@ class Snapshots(Store):
                 self.scenario.cache_clear()
 
     def translations(self, scenario_hash: str) -> dict[str, Translation]:
-        """Give a scenario's by language, with any that a shipped one has gained since."""
+        """Give a scenario's translations by language, with any that a shipped one has gained."""
         scenario = self.scenario(scenario_hash).scenario
         original, seed = split_seed(scenario.name)
         if original not in _shipped_names():
