@@ -118,14 +118,15 @@ if found.raters and rated:
     st.header("The questions one by one")
     if audits:
         st.write("Your report needs only the answer above. The rest is for a statistician.")
+# With a key, an expander stays open when newer figures move it.
 if judge and rated:
-    with st.expander("The judge against the panel, question by question"):
+    with st.expander("The judge against the panel, question by question", key="by-question"):
         blocks.show([*sections.on_coefficients(report), *sections.of_judge(found, judge)])
-    with st.expander("Where it differs from the panel"):
+    with st.expander("Where it differs from the panel", key="differences"):
         show_differences(judge)
     blocks.show(sections.among_judges(found))
 if found.raters > 1 and rated:
-    with st.expander("How far the raters agree with each other"):
+    with st.expander("How far the raters agree with each other", key="among-raters"):
         blocks.show([sections.panel_table(found), sections.consistency_table(report.checks)])
-    with st.expander("Every coefficient, each pair and each rater"):
+    with st.expander("Every coefficient, each pair and each rater", key="coefficients"):
         blocks.show(sections.of_question(rated[choose_question("panel-question")]))

@@ -58,7 +58,7 @@ def _block(block: Block, key: str) -> None:
         case RunLinks(run_ids) if run_ids:
             _links(run_ids)
         case Detail(title, inner) if any(unfolded(inner, detail=True)):
-            with st.expander(title):
+            with st.expander(title, key=f"detail-{key}-{title}"):
                 show(inner, key)
 
 

@@ -30,6 +30,14 @@ def test_the_answer_is_on_top_and_a_cell_opens_its_passages(vendor, server, new_
     select(page.get_by_role("combobox", name="Judge"), "local/careful")
     expect(page.locator(".ph-verdict").first).to_contain_text("so the judge is cleared")
 
+    # A section stays open when a longer answer above it moves it down.
+    page.get_by_text("How far the raters agree with each other").click()
+    panel = page.get_by_role("table", name="Among the panel")
+    expect(panel).to_be_visible()
+    select(page.get_by_role("combobox", name="Judge"), "local/lenient")
+    expect(coefficients).to_be_visible()
+    expect(panel).to_be_visible()
+
 
 @pytest.mark.parametrize("name", ["results", "agreement"])
 def test_an_old_verdict_is_marked_and_then_replaced_by_itself(
