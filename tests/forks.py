@@ -7,7 +7,6 @@ test's environment and none of its patches.
 import multiprocessing
 import os
 import pkgutil
-import runpy
 import signal
 import sys
 from pathlib import Path
@@ -75,12 +74,5 @@ def _run(arguments, cwd, files, environment, killed_at):
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(environment)
-    os.execv = _run_module_in_place
     sys.argv = ["penholder", *arguments]
     main()
-
-
-def _run_module_in_place(_program, command):
-    """`serve` ends by becoming `python -m streamlit`, which would throw the imports away."""
-    sys.argv = command[command.index("-m") + 1 :]
-    runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)

@@ -25,4 +25,4 @@ def _main(path: Path, given: str) -> None:
 
 
 if __name__ == "__main__":
-    _main(Path(sys.argv[1]), sys.argv[2])
+    _main(Path(sys.argv[1]), sys.stdin.read())

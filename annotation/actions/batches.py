@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Mapping, Sequence
+from tempfile import TemporaryFile
 from typing import Any
 
 from filelock import FileLock
@@ -23,6 +24,10 @@ from annotation.rating.rulings import adopted
 from annotation.study import Study
 
 _START_SECONDS = 60
+#: How a process is started so that neither Ctrl-C nor a closed terminal reaches it.
+_DETACHED: dict[str, Any] = {"start_new_session": True}
+if sys.platform == "win32":
+    _DETACHED = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
 
 
 def work_of(study: Study, kind: str, plan: Mapping[str, Any]) -> Work:
@@ -99,12 +104,16 @@ def _launch(study: Study, order: str) -> None:
     if is_busy(study):
         raise InputError("A batch is running already. Stop it, or wait for it to end.")
     before = [batch.id for batch in study.batches.latest(1)]
-    process = subprocess.Popen(  # noqa: S603
-        [sys.executable, "-P", "-m", f"{__package__}.background", study.path, order],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        start_new_session=True,
-    )
+    # The order is in a file, because Windows limits a command's length.
+    with TemporaryFile() as given:
+        given.write(order.encode())
+        given.seek(0)
+        process = subprocess.Popen(  # noqa: S603
+            [sys.executable, "-P", "-m", f"{__package__}.background", study.path],
+            stdin=given,
+            stdout=subprocess.DEVNULL,
+            **_DETACHED,
+        )
     deadline = time.monotonic() + _START_SECONDS
     while True:
         gone = process.poll() is not None

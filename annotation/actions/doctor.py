@@ -4,6 +4,7 @@ import os
 import shutil
 import socket
 import stat
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -106,6 +107,26 @@ def _keys() -> Check:
     return Check("keys", "note", "None is set, so only scripts and the phrase judge can work.")
 
 
+def _privacy(path: Path) -> Iterator[Check]:
+    """Check that other users of this computer can open neither the study nor its keys."""
+    if sys.platform == "win32":
+        if path.is_relative_to(Path.home().resolve()):
+            yield Check("permissions", "ok", "It is in your own user folder.")
+        else:
+            advice = f"Whoever can open its folder may read its names. Move it under {Path.home()}."
+            yield Check("permissions", "note", advice)
+        return
+    others = stat.S_IRWXG | stat.S_IRWXO
+    if path.stat().st_mode & others:
+        yield Check(
+            "permissions", "problem", f"Others can open it, and its names. Run: chmod 600 {path}"
+        )
+    else:
+        yield Check("permissions", "ok", "Only its owner can open it.")
+    if (kept := keys.file_of(path)).exists() and kept.stat().st_mode & others:
+        yield Check("keys", "problem", f"Others can read your keys. Run: chmod 600 {kept}")
+
+
 def _file(study: Study) -> Iterator[Check]:
     path, damage = study.path.resolve(), study.damage()
     if damage:
@@ -120,16 +141,8 @@ def _file(study: Study) -> Iterator[Check]:
         p for p in (path, path.parent, *beside) if p.exists() and not os.access(p, os.W_OK)
     ]:
         yield Check("permissions", "problem", f"Cannot write to {', '.join(map(str, fixed))}.")
-    elif path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
-        yield Check(
-            "permissions", "problem", f"Others can open it, and its names. Run: chmod 600 {path}"
-        )
     else:
-        yield Check("permissions", "ok", "Only its owner can open it.")
-    if (kept := keys.file_of(path)).exists() and kept.stat().st_mode & (
-        stat.S_IRWXG | stat.S_IRWXO
-    ):
-        yield Check("keys", "problem", f"Others can read your keys. Run: chmod 600 {kept}")
+        yield from _privacy(path)
     # A backup, an upgrade and a withdrawal each write a whole copy.
     free, needed = shutil.disk_usage(path.parent).free, _LEAST_ROOM + 2 * path.stat().st_size
     yield Check("disk", "ok" if free >= needed else "problem", f"{free // 10**6:,} MB are free.")

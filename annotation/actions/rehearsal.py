@@ -20,7 +20,6 @@ from annotation.actions.protocol import freeze_protocol, save_protocol
 from annotation.actions.rater import RaterDesk, Sheet, Wanted
 from annotation.actions.researcher import rehearsal_of
 from annotation.core.errors import InputError, PenholderError, StudyError
-from annotation.core.files import scratch_in
 from annotation.llm.costs import Spending
 from annotation.llm.phrase_judge import phrase_judge
 from annotation.llm.wire import Place
@@ -75,18 +74,18 @@ def rehearse(
                 if not earlier.is_rehearsal:
                     raise StudyError(f"{file} is a study, and no rehearsal. Move it away first.")
         planted = _Rehearsal(real, study, seed, conditions).play()
-        with scratch_in(file.parent, beside) as folder:
-            study.save_as(folder / file.name)
-            for part in ("wal", "shm"):
-                file.with_name(f"{file.name}-{part}").unlink(missing_ok=True)
-            (folder / file.name).replace(file)
+        if file.exists():  # Windows cannot replace a file that a page has open.
+            with Study.open(file, copy=True) as earlier:
+                study.overwrite(earlier)
+        else:
+            study.save_as(file)
     return file, planted
 
 
 def rehearse_apart(study: Study, by: str) -> None:
-    """In another process, so that nobody's saving waits for it."""
-    command = [sys.executable, "-P", "-m", __name__, str(study.path)]
-    done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)  # noqa: S603
+    """Rehearse in another process, so that nobody's saving waits for it."""
+    command = [sys.executable, "-P", "-X", "utf8", "-m", __name__, str(study.path)]
+    done = subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8", check=False)  # noqa: S603
     if done.returncode:
         raise InputError(done.stdout.strip() or "The rehearsal failed. The server's log says why.")
     study.actions.add(by, "rehearsed the study")

@@ -1,6 +1,7 @@
 """The `penholder` command. Commands import the library when they run, so `--help` is instant."""
 
 import gc
+import io
 import json
 import sys
 
@@ -74,6 +75,10 @@ for game in GAMES:
 def main() -> None:
     # A study's records are many and live long, so looking often for garbage finds none.
     gc.set_threshold(100_000)
+    # Windows would write to a file or a pipe in a code page that lacks most letters.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     try:
         app()
     except PenholderError as error:

@@ -3,6 +3,7 @@
 import getpass
 import os
 import re
+import runpy
 import shlex
 import shutil
 import signal
@@ -22,6 +23,7 @@ from annotation.core.errors import InputError, StudyError
 from annotation.core.files import HOME, STUDY_VARIABLE, save
 
 _HOST, _PORT = "127.0.0.1", 8501
+_WEB_PORTS = (443, 80)
 _NO_CADDY = (
     "Serving under a domain needs Caddy, which gets its certificate. Install it, and run this "
     "again. On Debian or Ubuntu: sudo apt install caddy, and then sudo systemctl disable --now "
@@ -122,6 +124,10 @@ def _prepare(
 
 
 def _checked(domain: str) -> str:
+    if sys.platform == "win32":
+        raise InputError(
+            "Serving under a domain needs Linux or macOS. Behind a proxy of your own, give --url."
+        )
     domain = domain.strip().lower().removeprefix("https://").removeprefix("http://").rstrip("/.")
     if not (found := _DOMAIN.fullmatch(domain)) or not 0 < int(found[1] or 443) < 2**16:
         raise InputError(f"'{domain}' is not a domain such as study.example.org.")
@@ -135,14 +141,19 @@ def _is_local(domain: str) -> bool:
 
 
 def _require_open(domain: str) -> None:
-    """Caddy may be allowed a low port that this process is not, so only a taken one is refused."""
-    port = int(domain.partition(":")[2] or 443)
-    with socket.socket() as probe:
-        if not probe.connect_ex((_HOST, port)):
-            raise InputError(
-                f"Another program already listens on port {port}. If it is the system's own Caddy, "
-                "stop it with: sudo systemctl disable --now caddy"
-            )
+    """Refuse if another program has a port that Caddy needs: 443 and 80, or else the domain's own.
+
+    Caddy may be allowed a low port that this process is not, so this connects and does not bind.
+    """
+    own = domain.partition(":")[2]
+    for port in [int(own)] if own else _WEB_PORTS:
+        with socket.socket() as probe:
+            if not probe.connect_ex((_HOST, port)):
+                raise InputError(
+                    f"Another program already listens on port {port}, which Caddy needs. If it is "
+                    "the system's own Caddy, stop it with: sudo systemctl disable --now caddy. If "
+                    "it is another web server, serve behind that, with --url."
+                )
 
 
 def _require_free(host: str, port: int) -> None:
@@ -157,7 +168,7 @@ def _require_free(host: str, port: int) -> None:
 def _serve(
     study: Path, host: str, port: int, url: str | None = None, domain: str | None = None
 ) -> None:
-    """Become `streamlit run app.py`, so that there is one way in and one process to stop."""
+    """Run `streamlit run app.py` in this process: there is one way in, and one to stop."""
     tell(f"Serving {study} on {host}:{port}{f', for {url}' if url else ''}. Stop with Ctrl-C.")
     options = [
         f"--server.address={host}",
@@ -165,13 +176,15 @@ def _serve(
         f"--server.baseUrlPath={urlsplit(url or '').path}",
         "--logger.hideWelcomeMessage=true",
     ]
-    command = [sys.executable, "-P", "-m", "streamlit", "run", str(HOME / "app.py"), *options]
+    command = ["streamlit", "run", str(HOME / "app.py"), *options]
+    sys.stdout.flush()
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Standard output is complete.
     os.environ[STUDY_VARIABLE] = str(study.resolve())
     if domain:
-        _behind_caddy(command, domain, port)
+        _behind_caddy([sys.executable, "-P", "-m", *command], domain, port)
     else:
-        os.execv(sys.executable, command)  # noqa: S606
+        sys.argv = command
+        runpy.run_module("streamlit", run_name="__main__", alter_sys=True)
 
 
 def _caddyfile(domain: str, port: int) -> str:
@@ -196,13 +209,14 @@ https://{domain} {{
 
 
 def _behind_caddy(command: list[str], domain: str, port: int) -> None:
-    """When either ends, so does the other."""
+    """Run the server and Caddy. When either ends, or this process is killed, both end."""
+    tied = ["setpriv", "--pdeathsig", "TERM"] if sys.platform == "linux" else []
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     signal.signal(signal.SIGHUP, signal.default_int_handler)
     with TemporaryDirectory() as folder:
         (file := Path(folder, "Caddyfile")).write_text(_caddyfile(domain, port))
         proxy = ["caddy", "run", "--adapter", "caddyfile", "--config", str(file)]
-        caddy, server = (subprocess.Popen(one) for one in (proxy, command))  # noqa: S603
+        caddy, server = (subprocess.Popen(tied + one) for one in (proxy, command))  # noqa: S603
         try:
             ended, _ = os.wait()
         except KeyboardInterrupt:
@@ -243,7 +257,8 @@ def service(
         "To start it now and whenever the machine does, run:\n",
         *(f"  {step}" for step in steps),
     ]
-    said += [f"\nThen open your link, and keep it to yourself:\n\n  {link}"] * bool(link)
+    if link:
+        said.append(f"\nThen open your link, and keep it to yourself:\n\n  {link}")
     reply({"files": files, "steps": steps, "link": link}, *said, as_json=as_json)
 
 
@@ -267,7 +282,9 @@ def _units(unit: str, study: Path, port: int, domain: str | None) -> dict[str, s
     return {
         f"{unit}.service": (
             "[Unit]\nDescription=Penholder\nWants=network-online.target\n"
-            f"After=network-online.target\nStartLimitIntervalSec=0\n\n{serving}Restart=always\nRestartSec=5\n\n"
+            f"After=network-online.target\nStartLimitIntervalSec=0\n\n{serving}"
+            # By default systemd would end a batch together with the server that started it.
+            "KillMode=process\nRestart=always\nRestartSec=5\n\n"
             "[Install]\nWantedBy=multi-user.target\n"
         ),
         f"{unit}-backup.service": "[Unit]\nDescription=Back up a Penholder study\n\n"

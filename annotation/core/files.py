@@ -1,10 +1,10 @@
 """Where the shipped files are, and how files and zips are read and handed over."""
 
-import fcntl
 import io
 import os
 import secrets
 import shutil
+import sys
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -81,7 +81,7 @@ def encoding_of(data: bytes) -> str:
 def save(
     contents: Mapping[Path, bytes], study: Path | None = None, mode: int | None = None
 ) -> None:
-    """Earlier files are replaced only once all the new ones are written."""
+    """Write files. Earlier ones are replaced only once all the new ones are written."""
     try:
         with ExitStack() as scratch:
             parts, folders = {}, {}
@@ -90,7 +90,7 @@ def save(
                 if path.parent not in folders:
                     path.parent.mkdir(parents=True, exist_ok=True)
                     folders[path.parent] = scratch.enter_context(
-                        scratch_in(path.parent, study or path)
+                        scratch_in(path.parent, study or path, private=mode is not None)
                     )
                 parts[path] = folders[path.parent] / path.name
                 parts[path].touch(0o666 if mode is None else mode)
@@ -102,26 +102,27 @@ def save(
 
 
 @contextmanager
-def scratch_in(folder: Path, study: Path) -> Iterator[Path]:
-    """A hidden folder to build files in, which `clear_scratch` finds if this process is killed.
+def scratch_in(folder: Path, study: Path, *, private: bool = False) -> Iterator[Path]:
+    """Make a hidden folder to build files in, which `clear_scratch` finds after a kill.
 
     A note beside the study says where it is. The system unlocks that however its holder dies.
+    On Windows a file keeps the permissions of the folder that it was made in, so there only a
+    `private` folder is closed to others.
     """
     with ExitStack() as stack:
         try:
             name = stack.enter_context(_noted(folder, study))
         except OSError:  # The study's disk is read-only or full.
             name = stack.enter_context(_noted(folder, folder / study.name))
-        (folder / name).mkdir(mode=0o700)
+        (folder / name).mkdir(mode=0o700 if private or sys.platform != "win32" else 0o777)
         yield folder / name
 
 
 def clear_scratch(study: Path) -> None:
     """Remove what killed processes were building from any study in this one's folder."""
     for note in study.resolve().parent.glob(f"{_SCRATCH}*.note"):
-        with suppress(OSError), note.open("r+b") as file:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            _remove(note, Path(os.fsdecode(file.read())))
+        with suppress(OSError), _locked(note, timeout=0):
+            _remove(note, Path(os.fsdecode(note.read_bytes())))
 
 
 @contextmanager
@@ -129,15 +130,30 @@ def _noted(folder: Path, beside: Path) -> Iterator[str]:
     clear_scratch(beside)
     while True:
         note = beside.resolve().with_name(f"{_SCRATCH}{secrets.token_hex(8)}.note")
-        with note.open("xb", buffering=0) as file:
+        note.touch(exist_ok=False)
+        with _locked(note):
             try:
-                fcntl.flock(file, fcntl.LOCK_EX)
                 if note.exists():  # Or else it was cleared before it was locked.
-                    file.write(os.fsencode(folder.resolve()))
+                    note.write_bytes(os.fsencode(folder.resolve()))
                     yield note.stem
                     return
             finally:
                 _remove(note, folder)
+
+
+@contextmanager
+def _locked(note: Path, timeout: float = -1) -> Iterator[None]:
+    """Hold a note's lock, and delete the lock's file afterwards. A timeout is an `OSError`."""
+    from filelock import FileLock
+
+    lock = FileLock(note.with_suffix(".lock"), timeout=timeout)
+    lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
 
 
 def _remove(note: Path, folder: Path) -> None:

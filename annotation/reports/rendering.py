@@ -40,9 +40,10 @@ def render(specs: Sequence[tuple[Mapping[str, Any], bool]]) -> list[Drawn] | Non
 
 
 def _main() -> None:
-    import resource
+    if sys.platform != "win32":  # An abort would leave a core dump in the working folder.
+        import resource
 
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     import vl_convert
 
     drawn = []

@@ -177,6 +177,10 @@ class Study(Store):
         if not _create(path, self):
             raise StudyError(f"{path} exists already. It was left as it is.")
 
+    def overwrite(self, other: "Study") -> None:
+        """Replace all that another study holds with a copy of this one, whoever is reading it."""
+        self._db.conn.backup(other._db.conn)
+
     def back_up(self, path: Path | None = None) -> Path:
         """To a file, into a folder, or else beside the study."""
         stamp = datetime.now(UTC).strftime("%Y%m%d-%H%M%S-%f")[:-3]
@@ -298,7 +302,7 @@ def _create(path: Path, original: Study | None = None) -> bool:
     """
     source = original.path if original and original.path != IN_MEMORY else path
     try:
-        with scratch_in(path.parent, source) as folder:
+        with scratch_in(path.parent, source, private=True) as folder:
             (scratch := folder / path.name).touch(mode=0o600)
             with closing(Connection(scratch)) as db:
                 if original:

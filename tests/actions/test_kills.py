@@ -90,7 +90,8 @@ def test_the_next_copy_clears_a_killed_one_and_spares_a_live_one(study, path, ki
     with scratch_in(path.parent, path) as live:
         cli("backup")
         clear_scratch(path)
-        assert {one.name for one in path.parent.glob(".*")} == {live.name, f"{live.name}.note"}
+        assert {one.stem for one in path.parent.glob(".*")} == {live.name}
+        assert live.is_dir()
     assert list(path.parent.glob(".*")) == []
 
 

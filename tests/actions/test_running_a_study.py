@@ -2,6 +2,7 @@
 
 import shlex
 import shutil
+import socket
 import stat
 import subprocess
 from dataclasses import replace
@@ -67,7 +68,7 @@ def test_the_service_keeps_the_study_up_and_a_week_of_backups(cli, tmp_path, mon
     file = shlex.quote(str(folder / "Main study.db"))
     found = cli(f"service --as Me --study {file} --json")
     assert ("/join#" in found["link"], len(found["files"])) == (True, 3)
-    assert "Restart=always" in Path(found["files"][0]).read_text()
+    assert {"Restart=always", "KillMode=process"} < {*Path(found["files"][0]).read_text().split()}
     [line] = [
         one
         for one in Path(found["files"][1]).read_text().splitlines()
@@ -84,6 +85,18 @@ def test_the_service_keeps_the_study_up_and_a_week_of_backups(cli, tmp_path, mon
     assert "not a domain" in cli("serve --domain 'a.org {'", 2)
     monkeypatch.setenv("PATH", "")
     assert "sudo apt install caddy" in cli("serve --domain study.example.org", 2)
+    assert not Path("study.db").exists()
+
+
+def test_a_domain_is_refused_if_either_of_caddys_ports_is_taken(cli, monkeypatch):
+    monkeypatch.setattr(shutil, "which", lambda name: name)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        free = probe.getsockname()[1]
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        taken = other.getsockname()[1]
+        monkeypatch.setattr("annotation.cli.hosting._WEB_PORTS", (free, taken))
+        said = cli(f"serve --domain study.example.org --port {free}", 2)
+    assert f"listens on port {taken}, which Caddy needs" in said
     assert not Path("study.db").exists()
 
 

@@ -64,3 +64,20 @@ def test_one_command_serves_with_tls_and_doctor_fetches_it(browser, new_page, st
         server.process.wait(30)
     assert (len(children), [one for one in children if one.is_running()]) == (2, [])
     assert doctor()["status"] == "note"
+
+    # Whatever outlived a kill would hold the ports, and the service could never restart.
+    server.start()
+    children = psutil.Process(server.process.pid).children()
+    server.process.kill()
+    server.process.wait(30)
+    deadline = time.monotonic() + 60
+    while any(map(is_alive, children)) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert [is_alive(one) for one in children] == [False, False]
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
