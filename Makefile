@@ -1,35 +1,44 @@
-PYTHON ?= python3
 BIN := .venv/bin
+# Where uv is not installed, one is fetched into build/.
+UV := $(or $(shell command -v uv),build/uv/bin/uv)
 # The tests start dozens of processes, and each would compile everything anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-# uv installs the same pins many times sooner. Where it cannot be had, or fails, pip does the work.
-install = PATH="$$PATH:$(BIN)" UV_SYSTEM_CERTS=1 uv pip install --python $(BIN)/python --quiet $(1) \
-	|| $(BIN)/pip install --quiet $(1)
+# What the README promises.
+PYTHONS := 3.11 3.12 3.13 3.14
+SYSTEMS := x86_64-pc-windows-msvc aarch64-apple-darwin x86_64-apple-darwin \
+	x86_64-manylinux_2_28 aarch64-manylinux_2_28
 
-.PHONY: install setup demo test lint
+.PHONY: install setup demo test lint wheels
 
 # What a study needs, and then also what developers do.
 install: .venv/usable
 setup: .venv/installed
 
-$(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Penholder needs Python 3.11 or later: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
-	@command -v uv >/dev/null || $(BIN)/pip install --quiet --disable-pip-version-check uv || true
+build/uv/bin/uv:
+	python3 -m venv build/uv
+	build/uv/bin/pip install --quiet --disable-pip-version-check uv
 
-.venv/usable: requirements.txt pyproject.toml | $(BIN)/python
+.venv/usable: pyproject.toml | $(UV)
 	@echo "Installing Penholder in .venv"
-	@$(call install,--constraint requirements.txt --editable .)
+	@$(UV) sync --quiet --inexact
 	@touch $@
 
-.venv/installed: requirements.txt pyproject.toml | $(BIN)/python
+.venv/installed: pyproject.toml | $(UV)
 	@echo "Installing Penholder and its development tools in .venv"
-	@$(call install,--requirement requirements.txt --editable .)
+	@$(UV) sync --quiet --inexact --all-extras
 	@touch $@ .venv/usable
 
 demo: install
 	$(BIN)/penholder demo $(if $(PORT),--port $(PORT))
+
+# Nobody should need a compiler: every pin must have a wheel for each system and Python.
+wheels: | $(UV)
+	@for system in $(SYSTEMS); do for python in $(PYTHONS); do \
+		echo "Wheels for Python $$python on $$system"; \
+		$(UV) pip compile --quiet pyproject.toml --only-binary :all: \
+			--python-platform $$system --python-version $$python >/dev/null || exit; \
+	done; done
 
 # Tests are dealt one by one, and the browser's come first, so the workers finish together.
 test: setup

@@ -92,8 +92,9 @@ def program(*words, cwd, **variables):
 @pytest.fixture
 def shell(cli, tmp_path):  # noqa: F811
     def run(words):
-        words = [words[0].removeprefix(".venv/bin/"), *words[1:]]
         match words:
+            case ["uv", "run", *rest]:
+                run(rest)
             case ["penholder", "serve" | "demo", *_]:
                 with Server(tmp_path / "study.db", arguments=words[1:]):
                     pass
@@ -121,9 +122,8 @@ def shell(cli, tmp_path):  # noqa: F811
                 program(*words, *offline, "--target", str(tmp_path / "site"), cwd=ROOT)
             case ["make", "demo"]:
                 make_demo(tmp_path)
-            case ["make", "install" | "test" as target]:
-                would_run = program(*words, "--always-make", "--dry-run", cwd=ROOT)
-                assert {"install": "uv pip", "test": "pytest"}[target] in would_run
+            case ["make", "test"]:
+                assert "pytest" in program(*words, "--always-make", "--dry-run", cwd=ROOT)
             case _:
                 pytest.fail(f"No test can run: {words}")
 
@@ -137,6 +137,7 @@ def make_demo(folder):
     command = [
         "make",
         "--assume-old=.venv/usable",
+        "UV=",
         "demo",
         f"PORT={port}",
         f"BIN={Path(sys.executable).parent}",
