@@ -58,6 +58,7 @@ def changed_json(one: Rescored) -> dict[str, Any]:
     run = one.after.run
     return {
         "run": run.id,
+        "scenario": run.scenario,
         "player": run.player,
         "version": run.terms.version,
         "seed": run.terms.seed,
