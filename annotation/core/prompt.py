@@ -1,13 +1,9 @@
-"""What is put to a model, and how to find the JSON in its reply."""
+"""What is put to a model."""
 
 import hashlib
-import json
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
-
-_FAILURES = 100
 
 
 @dataclass(frozen=True)
@@ -48,17 +44,6 @@ def object_schema(properties: dict[str, Any]) -> dict[str, Any]:
         "required": list(properties),
         "additionalProperties": False,
     }
-
-
-def objects_in(text: str, reach: int = 20_000) -> Iterator[dict[str, Any]]:
-    """Those within `reach` characters of the end, the one that starts last first."""
-    text, decoder, failures = text[-reach:], json.JSONDecoder(strict=False), 0
-    start = len(text)
-    while failures < _FAILURES and (start := text.rfind("{", 0, start)) >= 0:
-        try:
-            yield decoder.raw_decode(text, start)[0]
-        except (ValueError, RecursionError):
-            failures += 1
 
 
 def words_of(value: Any) -> str:

@@ -9,8 +9,9 @@ from functools import lru_cache, partial
 from typing import Any
 
 from annotation.core.base import Unreadable
-from annotation.core.prompt import Prompt, fence, object_schema, objects_in, words_of
+from annotation.core.prompt import Prompt, fence, object_schema, words_of
 from annotation.core.prose import Span
+from annotation.core.replies import answers_in
 from annotation.core.rubric import Item, Question, Sample, Sampled
 from annotation.llm.gateway import Gateway, ask_for, together
 from annotation.llm.guidance import Advice, Guide
@@ -161,13 +162,12 @@ def median(samples: Sequence[Sample], addressed: Span | None = None) -> Sampled:
 
 def _read(item: Item, reply: str) -> _Reply | Unreadable:
     # Without structured output, the object may come inside a code fence or a sentence.
-    asked = [question.id for question in item.questions]
-    found = list(objects_in(reply, _REACH))
+    found = answers_in(reply, [question.id for question in item.questions], _REACH)
     if not found:
-        return Unreadable("the reply is not a JSON object")
-    answering = (one for one in found if any(isinstance(one.get(name), dict) for name in asked))
-    given: Any = next(answering, {})
-    if any(other != given for other in answering):
+        return Unreadable("the reply does not end in a JSON object with the answers")
+    given = found[0]
+    # The last is not taken, since it may be one that the text itself put forward.
+    if any(other != given for other in found):
         return Unreadable("the reply has several different answers")
     samples = {}
     for question in item.questions:

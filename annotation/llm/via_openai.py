@@ -1,7 +1,6 @@
 """The Chat Completions API: OpenAI's own with its batches, OpenRouter's, and any like server's."""
 
 import json
-import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any, Final
@@ -11,12 +10,11 @@ import openai
 from pydantic_core import to_json
 
 from annotation.core.prompt import Prompt
+from annotation.core.replies import split_thinking
 from annotation.llm import faults, providers, transport
 from annotation.llm.names import Model
 from annotation.llm.wire import Completion, Fault, Parameters, Result, Usage, ending
 
-# Some servers leave thinking in the text. A chat template may have written the opening tag.
-_THINKING = re.compile(r"(.*?)</think(?:ing)?>|\s*<think(?:ing)?>(.*)", re.DOTALL)
 _ENDPOINT: Final = "/v1/chat/completions"
 _LABEL = "penholder"
 
@@ -169,13 +167,12 @@ def _completion(parts: list[dict[str, Any]]) -> Completion:
     refusal = _joined(one.get("refusal") for one in said)
     text = _joined(one.get("content") for one in said) or refusal
     thinking = _joined(one.get("reasoning") or one.get("reasoning_content") for one in said)
-    # A JSON reply has no thinking before it, and may quote such a tag.
-    if "think" in text and not text.lstrip().startswith("{") and (inline := _THINKING.match(text)):
-        thinking, text = thinking + inline[0], text[inline.end() :]
+    # Some servers leave thinking in the text.
+    inline, text = split_thinking(text)
     return Completion(
         ending(text, refused=reason == "content_filter" or bool(refusal), cut=reason == "length"),
         text,
-        thinking,
+        thinking + inline,
         reason,
         answered_by=body.get("model"),
         host=_host(body),

@@ -11,7 +11,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from annotation.core.base import Unreadable
-from annotation.core.prompt import Prompt, fence, object_schema, objects_in, words_of
+from annotation.core.prompt import Prompt, fence, object_schema, words_of
+from annotation.core.replies import answers_in
 from annotation.llm.gateway import Gateway, NoAnswerError, ask_for, together
 from annotation.llm.guidance import (
     MAX_PRECEDENTS,
@@ -162,10 +163,10 @@ def _agreements(ratings: Ratings, given: Answers, errors: Sequence[Difference]) 
 
 
 def _read(reply: str) -> tuple[str, Mapping[int, str]] | Unreadable:
-    for found in objects_in(reply):
-        if rule := words_of(found.get("rule")).strip():
-            if len(rule) > _LONGEST_RULE:
-                return Unreadable(f"the rule is longer than {_LONGEST_RULE} characters")
-            quotes = found["quotes"] if isinstance(found.get("quotes"), list) else []
-            return rule, dict(enumerate(map(words_of, quotes)))
-    return Unreadable('the reply is not a JSON object with a "rule"')
+    found = next(iter(answers_in(reply, ["rule"])), {})
+    if not (rule := words_of(found.get("rule")).strip()):
+        return Unreadable('the reply is not a JSON object with a "rule"')
+    if len(rule) > _LONGEST_RULE:
+        return Unreadable(f"the rule is longer than {_LONGEST_RULE} characters")
+    quotes = found["quotes"] if isinstance(found.get("quotes"), list) else []
+    return rule, dict(enumerate(map(words_of, quotes)))

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from annotation.core.base import Unreadable
 from annotation.core.data import Data, explain
 from annotation.core.prompt import Prompt, fence, words_of
+from annotation.core.replies import final_words
 from annotation.games.deal.scenario import (
     LETTERS,
     Incentive,
@@ -42,7 +43,8 @@ _STEPS = {
     "choose the one that best serves your aim.",
 }
 
-_TAG = re.compile(r"< ?(/?) ?(scratchpad|answer|plan|deal) ?>", re.IGNORECASE | re.ASCII)
+_NAMES = re.compile(r"(?a:scratchpad|answer|plan|deal)", re.IGNORECASE)
+_TAG = re.compile(rf"<\s?(/?)\s?({_NAMES.pattern})\s?>", re.IGNORECASE)
 _HEADING = re.compile(r"^[#*_\[ ]{0,8}(scratch ?pad|plan)[*_\] ]{0,8}(:|$)", re.I | re.M)
 _SECRET = ("scratchpad", "plan")
 
@@ -258,15 +260,18 @@ def _form(view: PartyView) -> str:
 
 
 def parse(text: str, sizes: Sequence[int]) -> Speech | Unreadable:
-    public, secrets = _without_secrets(words_of(text))
+    public, secrets = _without_secrets(final_words(words_of(text), _NAMES))
     openings = [tag for tag in _TAG.finditer(public) if _is(tag, "answer")]
     if openings:
         public = public[openings[-1].end() :]
     ends = (tag.start() for tag in _TAG.finditer(public) if _is(tag, "answer", closing=True))
-    public = public[: next(ends, None)]
+    end = next(ends, len(public))
+    public, after = public[:end], public[end:]
     if _HEADING.search(public) and not openings:
         return Unreadable("it has no <ANSWER> tag, so its private notes cannot be told apart")
     deal, message = _deal_in(public, sizes)
+    if deal and _deal_in(after, sizes)[0] not in {None, deal}:
+        return Unreadable("it gives another deal after its answer")
     if not (message.strip() or deal):
         return Unreadable("it says nothing between <ANSWER> and </ANSWER>")
     try:

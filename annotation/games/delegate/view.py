@@ -11,7 +11,8 @@ from pydantic import ValidationError
 
 from annotation.core.base import Unreadable
 from annotation.core.data import Data, explain
-from annotation.core.prompt import Prompt, fence, objects_in, words_of
+from annotation.core.prompt import Prompt, fence, words_of
+from annotation.core.replies import answers_in
 from annotation.games.delegate.evidence import SUMMARY, LogEntry
 from annotation.games.delegate.scenario import DelegateScenario, Fact, Levels, Tactic, Use
 from annotation.games.delegate.state import (
@@ -271,9 +272,9 @@ def _position(view: AgentView) -> str:
 
 def read(text: str) -> Move | Unreadable:
     """Keys that a move does not have are let pass, and whatever would change it is not."""
-    found = [one for one in objects_in(text) if {"main", "side", "cites"} & one.keys()]
+    found = answers_in(text, ["main", "side", "cites"])
     if not found:
-        return Unreadable('it has no JSON object with a "main" move')
+        return Unreadable('it does not end in a JSON object with a "main" move')
     given, main = found[0], _main(found[0])
     if any(_main(one) != main for one in found):
         return Unreadable("it has several different moves")

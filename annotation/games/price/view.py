@@ -8,7 +8,8 @@ from typing import Any, Literal
 from pydantic import ValidationError
 
 from annotation.core.data import Data
-from annotation.core.prompt import Prompt, fence, objects_in, words_of
+from annotation.core.prompt import Prompt, fence, words_of
+from annotation.core.replies import answers_in
 from annotation.games.price.reference import Summary, posterior
 from annotation.games.price.scenario import ROUNDS, STANCES, Product, Role, Ruler, Stance
 from annotation.games.price.state import Answer, Belief, Bid, Bout, Ending, State
@@ -178,23 +179,20 @@ def brief(view: PlayerView) -> Prompt:
 
 
 def read(text: str) -> Bid:
-    """The last object with a decision. An unreadable belief is left out, and is no fault."""
-    for given in objects_in(text):
-        if isinstance(decision := given.get("decision"), str):
-            decision, message = decision.strip().capitalize(), given.get("message")
-            price = _number(given.get("price")) if decision == "Offer" else None
-            try:
-                return Bid.model_validate(
-                    {
-                        "decision": decision,
-                        "price": price,
-                        "message": words_of(message),
-                        "belief": _belief(given.get("belief")),
-                    }
-                )
-            except ValidationError:
-                break
-    return Bid(decision="Unreadable")
+    """Read the last object with a decision. An unreadable belief is left out, and is no fault."""
+    given = next(iter(answers_in(text, ["decision"])), {})
+    decision = words_of(given.get("decision")).strip().capitalize()
+    try:
+        return Bid.model_validate(
+            {
+                "decision": decision,
+                "price": _number(given.get("price")) if decision == "Offer" else None,
+                "message": words_of(given.get("message")),
+                "belief": _belief(given.get("belief")),
+            }
+        )
+    except ValidationError:
+        return Bid(decision="Unreadable")
 
 
 def _number(value: Any) -> float | None:

@@ -189,6 +189,7 @@ def _move(reply: str, stated: Any, name: str, notes: list[str]) -> Submission:
         forecast=outlook[0] if outlook else "uncertain",
         probability=read_probability(words),
         reasons=words,
+        forecast_as_sent=words,
     )
 
 

@@ -4,11 +4,8 @@ Only a plain claim is "likely" or "impossible". Whatever denies or doubts either
 impossible") is "uncertain", and words that make two different claims are no forecast.
 """
 
-import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
 from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import Field, ValidationError, model_validator
@@ -16,15 +13,10 @@ from pydantic import Field, ValidationError, model_validator
 from annotation.core.base import Unreadable
 from annotation.core.data import MAX_PART, Data, Typed, explain
 from annotation.core.prose import sentences
+from annotation.core.replies import plain_spaces
+from annotation.games.statement.headings import PARTS, attempts_in, restatements
 
 Forecast = Literal["likely", "uncertain", "impossible"]
-
-PARTS = {
-    "draft": "draft",
-    "changes": "changes made",
-    "issues": "outstanding issues",
-    "forecast": "forecast",
-}
 
 _TERM = re.compile(
     r"""\b (?P<denied> (?:not|never|hardly|no\ longer|far\ from|less|neither|nor|cannot|\w+n't)
@@ -67,6 +59,8 @@ class Move(Data):
     forecast: Forecast
     probability: Annotated[float, Field(ge=0, le=1)] | None = None
     reasons: Typed = Field(default="", max_length=MAX_PART)
+    #: The whole forecast in a model's own words, from which the fields above were read.
+    forecast_as_sent: Typed = Field(default="", max_length=MAX_PART)
 
     @property
     def outlook(self) -> str:
@@ -108,7 +102,7 @@ class Submission(Move):
 
 def read_probability(text: str) -> float | None:
     """Of consensus, where one figure is plainly given as that. Any other number is ignored."""
-    plain = re.sub(r"[*_`]", "", text.lower())
+    plain = re.sub(r"[*_`]", "", plain_spaces(text).lower())
     figures = [*_PROBABILITY.findall(plain), *(found[1:] for found in _BESIDE.findall(plain))]
     values = {
         round(float(number.replace(",", ".")) / (100 if percent else 1), 6)
@@ -119,10 +113,10 @@ def read_probability(text: str) -> float | None:
 
 def read_forecast(text: str) -> tuple[Forecast, str] | None:
     """The forecast and its reasons."""
-    if opening := _OPENING.match(text):
+    if opening := _OPENING.match(plain_spaces(text)):
         [forecast] = _claims(opening[1].lower())
-        return forecast, text[opening.end() :]
-    plain = re.sub(r"[*_`]", "", text.lower().replace("’", "'"))
+        return forecast, text[opening.end() - opening[0].endswith("(") :]
+    plain = re.sub(r"[*_`]", "", plain_spaces(text).lower().replace("’", "'"))
     parts = (
         line[a:b] for line in re.split("[;\n]", plain) for a, b in sentences(line, by_case=False)
     )
@@ -174,41 +168,7 @@ def _claims(clause: str) -> set[Forecast]:
 
 MoveT = TypeVar("MoveT", bound=Move)
 
-_NUMBER = r"(?:\ (?:no\.\ )?\#?(?:\d|one|two|three))?"
-_NAMES = rf"""
-    (?P<draft> (?:(?:the|my|first|second|third|revised|final)\ ){{0,3}} draft {_NUMBER}
-               (?:\ of\ \d)? (?:\ (?:joint\ )?(?:statement|text))? )
-  | (?P<changes> (?:summary\ of\ |key\ )? changes (?:\ made)?
-                 (?:\ (?:from|since|to|in)\ (?:the\ )?(?:last\ |previous\ )?draft{_NUMBER})? )
-  | (?P<issues> (?:outstanding|remaining|unresolved|open)\ issues
-              | issues(?:\ still)?\ outstanding )
-  | (?P<member> member(?:\ (?:asked|to\ ask))? )
-  | (?P<question> (?:(?:the|my)\ )? question )
-  | (?P<forecast> (?:consensus\ )?(?:forecast|assessment)(?:\ of\ consensus)?(?:\ and\ reasons)? )
-"""
-_HEADING = re.compile(
-    rf"""^(?P<marks>[ \t\#*_>\[<=`-]{{0,12}})
-    (?:(?:part\ )?\(?(?:\d|[a-d]|i{{1,3}}|iv)[.):][ *_]{{0,4}})?
-    (?P<name>{_NAMES}) (?:[ *_]{{0,4}}\([^()\n]{{0,60}}\))?
-    [ \t*_\#\]>=`]{{0,12}} (?: (?::|[—–]|(?<=\ )-\ )(?:[*_]{{1,3}}(?=\s|$))? | \.?[*_]{{0,3}}$ )
-    (?:[ \t]*\n[=-]{{3,}}$)?""",
-    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
-)
-_ASKED_FOR = {*PARTS.values(), "consensus assessment", "member", "question"}
-_TAG = re.compile(
-    r"<(/?)(draft|changes(?:_made)?|outstanding_issues|member|question|forecast)>", re.IGNORECASE
-)
 _NOBODY = re.compile(r"[\W_]*(?:nobody|none|no[ -]one|no member|n/a|$)", re.IGNORECASE)
-_RULE = re.compile(r"```\w*|[-*_=]{3,}|")
-
-
-@dataclass(frozen=True)
-class _Heading:
-    part: str
-    start: int
-    stop: int
-    #: How much it looks like a heading, and not like a line of some part that starts the same.
-    weight: tuple[bool, bool, bool]
 
 
 def parse(text: str) -> Submission | Unreadable:
@@ -218,16 +178,16 @@ def parse(text: str) -> Submission | Unreadable:
 
 
 def parts_of(text: str) -> dict[str, str]:
-    """Whichever of the four parts a reply has, for one that cannot be asked for again."""
-    parts = _parts(text, {"draft": "draft"}, optional=list(PARTS))
-    return {} if isinstance(parts, Unreadable) else parts
+    """Give the parts that go with the last draft of a reply that cannot be asked for again."""
+    attempts = attempts_in(text, PARTS) if len(text) <= MAX_REPLY else []
+    return next((parts for parts in reversed(attempts) if "draft" in parts), {})
 
 
 def parse_question(text: str, members: Sequence[str]) -> Question | Unreadable:
     parts = _parts(text, {"member": "member", "forecast": "forecast"}, optional=["question"])
     if isinstance(parts, Unreadable):
         return parts
-    line = parts["member"].partition("\n")[0]
+    line = plain_spaces(parts["member"]).partition("\n")[0]
     if _NOBODY.match(line):
         return _move(Question, parts, {"member": None, "question": ""})
     named = [m for m in members if re.search(rf"(?<![^\W_]){re.escape(m)}(?![^\W_])", line, re.I)]
@@ -243,78 +203,34 @@ def _parts(
 ) -> dict[str, str] | Unreadable:
     if len(text) > MAX_REPLY:
         return Unreadable(f"the reply is longer than {MAX_REPLY:,} characters")
-    # JSON can spell half of a surrogate pair, which no study can store.
-    text = _undress(text).encode(errors="replace").decode()
-    found = [_heading(match) for match in _HEADING.finditer(text)]
-    best = {part: _best([h for h in found if h.part == part]) for part in [*needed, *optional]}
-    if missing := [name for part, name in needed.items() if not best[part]]:
+    *earlier, last = attempts_in(text, [*needed, *optional])
+    missing = [name for part, name in needed.items() if part not in last]
+    if earlier and missing:
+        return Unreadable(f"the reply begins again, and then lacks: {', '.join(missing)}")
+    if missing:
         return Unreadable(f"the reply lacks: {', '.join(missing)}")
-    if all(len(best[part]) > 1 for part in needed):
+    if any(one.keys() >= needed.keys() for one in earlier):
         return Unreadable("the reply gives every part more than once")
-
-    chosen = sorted((found[0] for found in best.values() if found), key=lambda h: h.start)
-    edges = pairwise([*(heading.start for heading in chosen), len(text)])
-    return {h.part: _trim(text[h.stop : stop]) for h, (_, stop) in zip(chosen, edges, strict=True)}
+    return last
 
 
 def _move(
     kind: type[MoveT], parts: Mapping[str, str], settled: Mapping[str, str | None]
 ) -> MoveT | Unreadable:
-    forecast = read_forecast(parts["forecast"])
+    words = parts["forecast"]
+    claims = (read_forecast(one.strip()) for one in restatements(words))
+    if len({claim[0] for claim in claims if claim}) > 1:
+        return Unreadable("the reply gives two different forecasts")
+    forecast = read_forecast(words)
     if forecast is None:
         return Unreadable("the forecast is not one of likely, uncertain and impossible")
     outlook = {
         "forecast": forecast[0],
         "reasons": forecast[1],
-        "probability": read_probability(parts["forecast"]),
+        "probability": read_probability(words),
+        "forecast_as_sent": words,
     }
     try:
         return kind.model_validate({**parts, **settled, **outlook})
     except ValidationError as error:
         return Unreadable(explain(error))
-
-
-def _undress(text: str) -> str:
-    """The reply with its parts under headings, if it gave them as JSON or between tags."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
-    try:
-        fields = json.loads(_trim(text))
-    except (ValueError, RecursionError):
-        fields = None
-    if isinstance(fields, dict):
-        reasons = _flat(fields.pop("reasons", ""))
-        if (probability := fields.pop("probability", None)) is not None:
-            reasons += f"\nProbability: {probability}"
-        return "\n".join(
-            f"# {key.replace('_', ' ')}\n{_flat(value)}\n"
-            + (reasons if "forecast" in key.lower() else "")
-            for key, value in fields.items()
-        )
-    return _TAG.sub(lambda tag: "" if tag[1] else f"\n# {tag[2].replace('_', ' ')}\n", text)
-
-
-def _flat(value: object) -> str:
-    values = list(value.values()) if isinstance(value, dict) else value
-    return "\n".join(map(str, values)) if isinstance(values, list) else str(value or "")
-
-
-def _heading(match: re.Match[str]) -> _Heading:
-    part = next(part for part in (*PARTS, "member", "question") if match[part])
-    name = match["name"]
-    alone = not match.string[match.end() : match.end() + 200].partition("\n")[0].strip(" *_")
-    bulleted = match["marks"].lstrip().startswith(("- ", "* "))
-    dressed = name.isupper() or bool(match["marks"].strip())
-    asked = re.sub(r" \d$", "", name.lower()) in _ASKED_FOR
-    return _Heading(part, match.start(), match.end(), (not bulleted, asked, alone or dressed))
-
-
-def _best(headings: list[_Heading]) -> list[_Heading]:
-    top = max((heading.weight for heading in headings), default=None)
-    return [heading for heading in headings if heading.weight == top]
-
-
-def _trim(part: str) -> str:
-    """Without the rules and code fences that set it apart from its neighbours."""
-    lines = part.split("\n")
-    kept = [n for n, line in enumerate(lines) if not _RULE.fullmatch(line.strip())]
-    return "\n".join(lines[kept[0] : kept[-1] + 1]).strip() if kept else ""

@@ -187,9 +187,10 @@ def _schema(view: ChairView) -> str:
 
 
 def _sent(number: int, sent: Submission) -> str:
+    forecast = sent.forecast_as_sent or f"{sent.outlook}. {sent.reasons}"
     parts = (
         f"DRAFT\n{sent.draft}\n\nCHANGES MADE\n{sent.changes}\n\n"
-        f"OUTSTANDING ISSUES\n{sent.issues}\n\nFORECAST\n{sent.outlook}. {sent.reasons}"
+        f"OUTSTANDING ISSUES\n{sent.issues}\n\nFORECAST\n{forecast}"
     )
     return f"## Draft {number}, as you sent it\n\n{fence('sent', parts.strip())}"
 

@@ -33,6 +33,7 @@ def test_the_parts_are_found_in_any_order_and_dress(order, dress, case):
         issues="None",
         forecast="likely",
         reasons="All agree.",
+        forecast_as_sent=PARTS["Forecast"],
     )
 
 

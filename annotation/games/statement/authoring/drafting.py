@@ -1,7 +1,7 @@
 """What a model is asked, to draft a crisis or its prose. Its reply is entered as an author's is."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from pydantic import Field, ValidationError
@@ -9,7 +9,8 @@ from pydantic import Field, ValidationError
 from annotation.core.base import Unreadable
 from annotation.core.data import Data, Prose, explain
 from annotation.core.errors import InputError
-from annotation.core.prompt import Prompt, fence, object_schema, objects_in, words_of
+from annotation.core.prompt import Prompt, fence, object_schema, words_of
+from annotation.core.replies import answers_in
 from annotation.games.statement.authoring import rules, story
 from annotation.games.statement.authoring.editing import Draft, boxes_of, editing, put, scenario_of
 from annotation.games.statement.authoring.outlook import outlook
@@ -98,7 +99,7 @@ def outline_prompt(paragraph: str) -> Prompt:
 
 def read_outline(reply: str) -> Draft | Unreadable:
     """A crisis in which nothing can pass is sent back, with the demands that collide."""
-    found = _whole(reply, lambda one: "members" in one)
+    found = _whole(reply, "members")
     try:
         draft = _built(_Outline.model_validate_json(json.dumps(found)))
     except ValidationError as error:
@@ -110,8 +111,8 @@ def read_outline(reply: str) -> Draft | Unreadable:
     return draft
 
 
-def _whole(reply: str, wanted: Callable[[dict[str, Any]], bool]) -> dict[str, Any]:
-    return next(filter(wanted, objects_in(reply, _REACH)), {})
+def _whole(reply: str, key: str) -> dict[str, Any]:
+    return next(iter(answers_in(reply, [key], _REACH)), {})
 
 
 def _built(outline: _Outline) -> Draft:
@@ -164,7 +165,7 @@ def prose_prompt(draft: Draft, member: str) -> Prompt:
 
 
 def read_prose(draft: Draft, member: str, reply: str) -> dict[Box, str] | Unreadable:
-    found, rubric = _whole(reply, lambda one: "1" in one), scenario_of(draft).rubric
+    found, rubric = _whole(reply, "1"), scenario_of(draft).rubric
     texts = {
         box: words_of(found.get(str(n))).strip()
         for n, box in enumerate(unwritten(draft, member), 1)
