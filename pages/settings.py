@@ -33,20 +33,21 @@ SITES = {
 def keep(provider: str) -> None:
     """The key is taken out of the page's state at once."""
     key, st.session_state[f"key-{provider}"] = st.session_state[f"key-{provider}"], ""
-    if not key:  # The second click of two.
+    workspace = st.session_state.get(f"workspace-{provider}", "")
+    if not (key or workspace):  # The second click of two.
         return
     try:
-        st.session_state["key-said"] = (
-            provider,
-            desk.do(keys.keep_key, provider, key),
-            "may_replace",
-        )
+        said = desk.do(keys.keep_key, provider, key, workspace)
+        lacks = any(one.lacking for one in desk.read(keys.key_states) if one.provider == provider)
+        st.session_state["key-said"] = provider, said, "" if lacks else "may_replace"
     except PenholderError as error:
         st.session_state["key-said"] = provider, on_page(error), "may_not"
 
 
 def show_key(one: keys.KeyState) -> None:
     company, (state, words) = keys.COMPANIES[one.provider], STATES[one.source]
+    if one.source and one.lacking:
+        state, words = "Not ready", one.lacking
     markup.entry(company, words, state)
     if not one.source and (site := SITES.get(one.provider)):
         st.markdown(f"[Get a key from {company}]({site})")
@@ -62,6 +63,14 @@ def show_key(one: keys.KeyState) -> None:
                 autocomplete="off",
                 label_visibility="collapsed",
             )
+            if one.provider == "anthropic" and one.source and one.lacking:
+                st.text_input(
+                    "Workspace ID",
+                    key=f"workspace-{one.provider}",
+                    placeholder="Workspace ID: wrkspc_…",
+                    autocomplete="off",
+                    label_visibility="collapsed",
+                )
             st.form_submit_button("Try it and keep it", on_click=keep, args=(one.provider,))
     if one.source == "file" and st.button("Remove this key", key=f"remove-{one.provider}"):
         desk.do(keys.remove_key, one.provider)

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
-from annotation.llm import gateway, keys
+from annotation.llm import gateway, keys, offered
 from annotation.scenarios import load_scenario
 from annotation.study import Study
 from tests.vendor_server import VendorServer, environment
@@ -40,9 +40,10 @@ def pytest_collection():
 @pytest.fixture(autouse=True)
 def _nothing_from_the_environment(monkeypatch):
     """No test may find a real study, key or provider."""
-    for name in ("PENHOLDER_STUDY", "LOCAL_API_KEY", *environment("")):
+    for name in ("PENHOLDER_STUDY", "LOCAL_API_KEY", "ANTHROPIC_WORKSPACE_ID", *environment("")):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr(keys, "_in_use", [])
+    monkeypatch.setattr(offered, "_lists", {})
 
 
 @pytest.fixture

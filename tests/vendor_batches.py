@@ -26,6 +26,14 @@ class Job:
     made: float = field(default_factory=time.time)
     #: The code with which OpenAI fails it as a whole.
     failure: str | None = None
+    is_cancelled: bool = False
+    #: A change to what is shown of it.
+    edit: Callable[[dict[str, Any]], dict[str, Any]] = dict
+
+    def cancel(self, answered: int = 0) -> None:
+        """End it now, as someone does on the provider's site."""
+        self.is_cancelled, self.takes = True, 0
+        self.results |= dict.fromkeys(list(self.results)[answered:])
 
 
 class BatchDesk:
@@ -42,6 +50,8 @@ class BatchDesk:
         #: OpenAI fails a job that has more requests than this.
         self.queue = 50_000
         self.submitted = 0
+        #: A status and body in place of taking a file.
+        self.refuses_files: tuple[int, Any] | None = None
         self._answer = answer
         self._files: dict[str, list[Any]] = {}
 
@@ -49,6 +59,8 @@ class BatchDesk:
         """A status of 0 drops the connection."""
         path, provider = request.path.partition("?")[0], request.provider
         if path.endswith("/files"):
+            if self.refuses_files:
+                return self.refuses_files
             name = f"file-{len(self._files)}"
             self._files[name] = list(map(json.loads, re.findall(rb"(?m)^\{.*\}$", request.raw)))
             return 200, {"id": name, "object": "file"}
@@ -63,7 +75,7 @@ class BatchDesk:
             return 404, {"error": {"code": 404, "message": "No such batch."}}
         if path.endswith(("/results", "/content")):
             return 200, "".join(json.dumps(line) + "\n" for line in _lines(job, path))
-        return 200, self._shown(job, url)
+        return 200, job.edit(self._shown(job, url))
 
     def _take(self, request: "Request", url: str) -> tuple[int, Any]:
         body, provider, label, model = request.body, request.provider, None, ""
@@ -118,9 +130,10 @@ class BatchDesk:
                 }
                 return shown | {"status": "failed", "errors": errors}
             files = {"output_file_id": f"{job.id}.out", "error_file_id": f"{job.id}.err"}
-            status = "expired" if expired else "completed"
+            status = "cancelled" if job.is_cancelled else "expired" if expired else "completed"
             return shown | ({"status": status, **files} if ended else {"status": "in_progress"})
         state = "RUNNING" if not ended else "SUCCEEDED" if any(job.results.values()) else "EXPIRED"
+        state = "CANCELLED" if ended and job.is_cancelled else state
         metadata = {"displayName": job.label, "state": f"BATCH_STATE_{state}"}
         if state == "SUCCEEDED":
             metadata["output"] = {"inlinedResponses": {"inlinedResponses": _lines(job, "")}}
@@ -130,20 +143,25 @@ class BatchDesk:
 def _lines(job: Job, path: str) -> list[Any]:
     """Not in the order in which they were asked. OpenAI keeps failures in a file of their own."""
     return [
-        _line(job.provider, name, response)
+        _line(job, name, response)
         for name, response in reversed(job.results.items())
         if job.provider != "openai" or (".out" in path) == bool(response and response.status == 200)
     ]
 
 
-def _line(provider: str, name: str, response: "Response | None") -> dict[str, Any]:
+def _line(job: Job, name: str, response: "Response | None") -> dict[str, Any]:
+    provider = job.provider
     status, body = (response.status, response.body) if response else (0, None)
     if provider == "anthropic":
-        result = {0: {"type": "expired"}, 200: {"type": "succeeded", "message": body}}
+        result = {
+            0: {"type": "canceled" if job.is_cancelled else "expired"},
+            200: {"type": "succeeded", "message": body},
+        }
         return {"custom_id": name, "result": result.get(status, {"type": "errored", "error": body})}
     if provider == "openai":
         given = {"response": {"status_code": status, "body": body}}
-        return {"custom_id": name, **(given if status else {"error": {"code": "batch_expired"}})}
+        code = "batch_cancelled" if job.is_cancelled else "batch_expired"
+        return {"custom_id": name, **(given if status else {"error": {"code": code}})}
     if status == 200:
         return {"metadata": {"key": name}, "response": body}
     error = {"code": _GRPC.get(status, 4), "message": str(body or "Deadline exceeded")}

@@ -239,6 +239,12 @@ class VendorServer:
         #: Likewise for trial calls, which are in `trials` and nowhere else.
         self.on_trial: Callable[[Request], Response | None] = lambda _: None
         self.trials: list[Request] = []
+        #: Likewise for a list of models.
+        self.on_list: Callable[[Request], Response | None] = lambda _: None
+        #: What each provider lists: by id, whatever is unusual about a model.
+        self.models: dict[str, dict[str, dict[str, Any]]] = {}
+        #: If set, Anthropic's key reaches several workspaces, and every request must name this one.
+        self.workspace: str | None = None
         #: The tokens that a local server holds, or an OpenRouter host. It cuts what is longer.
         #: With 0, a local server reports the same count for every prompt.
         self.context = 1_000_000
@@ -294,6 +300,13 @@ class VendorServer:
         return Request(provider, path, headers, body, time.time(), method, raw)
 
     async def _respond(self, request: Request) -> Response:
+        named = request.headers.get("anthropic-workspace-id")
+        if request.provider == "anthropic" and self.workspace and named != self.workspace:
+            if named:
+                return error("anthropic", 404, "Not found")
+            return error("anthropic", 400, "anthropic-workspace-id is required with this API key")
+        if "/v1/models/gemini" in request.path and "-latest" in request.path:
+            return error("google", 404, "The model is not found for API version v1")
         if re.search("batch|/files", request.path):
             status, body = self.batches.handle(request, self.url)
             return Response(body, status, drop=not status)
@@ -301,10 +314,7 @@ class VendorServer:
             hosts = [{"tag": "mistral", "provider_name": "Mistral"}]
             return Response({"data": {"endpoints": hosts}}, 200)
         if request.method == "GET":  # A list of models, or what OpenRouter knows of a key.
-            known = any(key in " ".join(request.headers.values()) for key in KEYS.values())
-            return Response(
-                {"data": []}, 200 if known else 400 if request.provider == "google" else 401
-            )
+            return self.on_list(request) or self._list(request)
         for key in ("", request.provider):
             self._open[key] = self._open.get(key, 0) + 1
             if not request.trial:
@@ -314,6 +324,18 @@ class VendorServer:
         for key in ("", request.provider):
             self._open[key] -= 1
         return response
+
+    def _list(self, request: Request) -> Response:
+        provider, own = request.provider, self.models.get(request.provider, {})
+        is_open = provider == "openrouter" and not request.path.endswith("/key")
+        if not (is_open or any(key in " ".join(request.headers.values()) for key in KEYS.values())):
+            return error(provider, 400 if provider == "google" else 401, "API key not valid.")
+        if provider == "google":
+            usual = {"supportedGenerationMethods": ["generateContent"]}
+            listed = [{"name": f"models/{name}", **usual, **more} for name, more in own.items()]
+            return Response({"models": listed})
+        listed = [{"id": name, **more} for name, more in own.items()]
+        return Response({"data": listed, "has_more": False})
 
     def _answer_in_batch(self, provider: str, model: str, body: dict[str, Any]) -> Response:
         path = f"/{provider}/models/{model}:batch"

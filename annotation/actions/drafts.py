@@ -10,9 +10,10 @@ from annotation.core.base import Unreadable
 from annotation.core.errors import InputError, ModelError
 from annotation.core.prompt import Prompt
 from annotation.llm import providers
-from annotation.llm.costs import Prices, priced_models
+from annotation.llm.costs import Prices
 from annotation.llm.gateway import Gateway, HaltedError, Limits, NoAnswerError, ask_for, together
 from annotation.llm.names import Model, parse_model
+from annotation.llm.offered import offered_models
 from annotation.llm.wire import Place
 from annotation.play.driver import wait
 from annotation.play.work import likely_cost
@@ -123,7 +124,7 @@ def _as_kept(content: Content) -> str:
 
 def writers(study: Study) -> list[str]:
     """Models of the companies that there is a key for."""
-    return [one for one in priced_models() if not providers.lacking(one.partition("/")[0])]
+    return [one for one in offered_models() if not providers.lacking(one.partition("/")[0])]
 
 
 def cost_of_asking(writer: str, prompts: Sequence[Prompt]) -> float | None:

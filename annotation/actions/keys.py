@@ -6,6 +6,7 @@ from typing import Literal
 from annotation.core.errors import InputError, ModelError
 from annotation.llm import keys, providers
 from annotation.llm.names import PROVIDERS
+from annotation.llm.wire import Fault
 from annotation.study import Study
 
 COMPANIES = {
@@ -16,6 +17,8 @@ COMPANIES = {
     "local": "Your own model server",
 }
 _LONGEST = 1_000
+_PATIENCE = 20.0
+_PASSING = {"rate_limit", "overload", "lost"}
 
 
 @dataclass(frozen=True)
@@ -30,28 +33,62 @@ def key_states(_: Study) -> list[KeyState]:
     return [KeyState(one, providers.key_source(one), providers.lacking(one)) for one in PROVIDERS]
 
 
-def keep_key(study: Study, by: str, provider: str, key: str) -> str:
-    """Only once the provider has been asked about it. Gives what to tell the researcher."""
+def keep_key(study: Study, by: str, provider: str, key: str, workspace: str = "") -> str:
+    """Keep a key, once the provider has been asked about it. Gives what to tell the researcher.
+
+    A workspace, which only Anthropic has, may come alone, for the key that is kept.
+    """
     study.require_real("keep a key")
+    if workspace := workspace.strip():
+        key = key or keys.kept().get(provider, "")
     key = key.strip().strip("\"'“”")
     if not (0 < len(key) <= _LONGEST and key.isascii() and key.isprintable() and " " not in key):
         raise InputError(
             "That is not a key. Copy it again from the provider's site, with nothing else."
         )
     try:
-        sure = providers.try_key(provider, key)
+        found = providers.access(provider, key, workspace)
+        said, is_wanted = _try(provider, found)
     except ModelError as error:
         raise InputError(f"The key was not kept. {error}") from error
-    if keys.keep(study.path, provider, key):
+    if _keep(study, provider, key, providers.WANTED if is_wanted else workspace):
         study.actions.add(by, f"changed the key for {provider}")
-    if sure:
-        return f"{COMPANIES[provider]} accepted the key. It is kept, and is not shown again."
-    return (
-        "The key is kept, but may not list models, so it could not be tried. A batch will try it."
-    )
+    return said
+
+
+def _try(provider: str, found: providers.Access) -> tuple[str, bool]:
+    """Give what to say of a key that is worth keeping, and whether it still needs a workspace."""
+    try:
+        providers.list_models(providers.connect(provider, _PATIENCE, found))
+    except Fault as fault:
+        why = providers.without_keys(str(fault).replace(found.key, "[key]"))[:500].rstrip(".")
+        if fault.kind == "access":
+            untried = "may not list models, so it could not be tried. A batch will try it"
+            return f"The key is kept, but {untried}.", False
+        if fault.kind == "credit":
+            return f"The key is kept, but its account is out of credit or quota ({why}).", False
+        if fault.kind == "workspace" and not found.workspace:
+            return "The key is kept, but reaches several workspaces. Enter the ID of one.", True
+        causes = {
+            "key": "does not know it. Copy it again from the provider's site",
+            "region": f"does not serve the country that this machine is in ({why})",
+            "unreachable": "could not be reached. Try again in a moment",
+        }
+        if found.workspace and fault.kind in {"workspace", "model"}:
+            causes[fault.kind] = f"does not take it with the workspace {found.workspace} ({why})"
+        passing = ". Try again in a moment" if fault.kind in _PASSING else ""
+        cause = causes.get(fault.kind, f"did not accept the request ({why}){passing}")
+        raise ModelError(f"{found.server} {cause}.") from None
+    return f"{COMPANIES[provider]} accepted the key. It is kept, and is not shown again.", False
+
+
+def _keep(study: Study, provider: str, key: str | None, workspace: str = "") -> bool:
+    """Store a key with its workspace, or with None remove both. Says whether either changed."""
+    moved = provider == "anthropic" and keys.keep(study.path, providers.WORKSPACE, workspace)
+    return keys.keep(study.path, provider, key) or moved
 
 
 def remove_key(study: Study, by: str, provider: str) -> None:
     study.require_real("remove a key")
-    if keys.keep(study.path, provider, None):
+    if _keep(study, provider, None):
         study.actions.add(by, f"removed the key for {provider}")

@@ -2,18 +2,18 @@
 
 import asyncio
 import math
-import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
 from annotation.core.data import Data
 from annotation.core.prompt import Prompt
-from annotation.llm.names import Model, parse_model, shared_company
+from annotation.llm.names import Model
+from annotation.llm.providers import OVERNIGHT
 from annotation.llm.wire import Usage
 
 if TYPE_CHECKING:
@@ -25,23 +25,8 @@ Dollars = Annotated[float, Field(ge=0, le=1e9, allow_inf_nan=False)]
 _OVERHEAD_TOKENS = 1_000
 # The usual premium on a token that is written to a cache.
 _CACHE_WRITE = Decimal("1.25")
-#: The share of the usual price that a batch interface charges.
-OVERNIGHT_SHARE = 0.5
-#: In tokens.
-_PAGE = 700
-_NO_TEXT = re.compile(
-    r"audio|banana|embed|guard|image|live|realtime|robot|search|transcribe|tts|voxtral|[:]"
-)
-#: Each provider, with how the ids of one company's models begin there.
-_FAMILIES = (
-    ("anthropic", "claude-"),
-    ("google", "gemini-"),
-    ("openai", "gpt-"),
-    *(
-        ("openrouter", f"{company}/")
-        for company in "mistralai x-ai deepseek qwen moonshotai z-ai minimax meta cohere".split()  # noqa: SIM905
-    ),
-)
+#: The share of the usual price that a batch interface charges, where no rate is listed for it.
+_OVERNIGHT_SHARE = 0.5
 
 
 class Price(Data):
@@ -54,27 +39,27 @@ class Price(Data):
 
 
 class Prices:
-    def __init__(self, overrides: Mapping[str, Price]) -> None:
-        self._overrides = overrides
+    """The usual prices or, with `overnight`, those of a batch interface where there is one."""
+
+    def __init__(self, overrides: Mapping[str, Price], *, overnight: bool = False) -> None:
+        self._overrides, self._overnight = overrides, overnight
         self._price = cache(self._look_up)
         self._worst = cache(self._work_out_worst)
 
     def known(self, model: Model) -> bool:
-        return self._price(model) is not None
+        return self._price(model, "standard") is not None
 
     def cost(self, model: Model, usage: Usage) -> float | None:
-        price = self._price(model)
-        if price is None:
+        usual = self._price(model, "standard")
+        if usual is None:
             return None
-        from genai_prices import Usage as Tokens
-
-        tokens = Tokens(
-            input_tokens=max(usage.input, usage.cache_read + usage.cache_write),
-            output_tokens=usage.output,
-            cache_read_tokens=usage.cache_read,
-            cache_write_tokens=usage.cache_write,
-        )
-        return float(price.calc_price(tokens)["total_price"])
+        if not (self._overnight and model.provider in OVERNIGHT):
+            return _charge(usual, usage)
+        if (listed := self._price(model, "batch")) and vars(listed) != vars(usual):
+            return _charge(listed, usage)
+        # Many models have no discount on what is read from a cache.
+        cached = _charge(usual, Usage(usage.cache_read, 0, cache_read=usage.cache_read))
+        return cached + (_charge(usual, usage) - cached) * _OVERNIGHT_SHARE
 
     def worst_case(self, model: Model, prompt: Prompt, max_tokens: int) -> float | None:
         """With a token for every byte, all at the dearest rate, and a reply as long as its cap."""
@@ -84,10 +69,14 @@ class Prices:
     def _work_out_worst(self, model: Model, tokens: int, max_tokens: int) -> float | None:
         if not self.known(model):
             return None
-        usages = (Usage(tokens, max_tokens, cache_write=written) for written in (0, tokens))
+        # Overnight, a token that is read from a cache can be the dearest.
+        cached = ((0, 0), (tokens, 0), (0, tokens))
+        usages = (Usage(tokens, max_tokens, read, written) for read, written in cached)
         return max(self.cost(model, usage) or 0.0 for usage in usages)
 
-    def _look_up(self, model: Model) -> "ModelPrice | None":
+    def _look_up(
+        self, model: Model, processing: Literal["standard", "batch"]
+    ) -> "ModelPrice | None":
         import genai_prices
         from genai_prices.types import ModelPrice
 
@@ -102,6 +91,7 @@ class Prices:
                 genai_prices.Usage(input_tokens=1, output_tokens=1),
                 model.id,
                 provider_id=model.provider,
+                price_context={"processing": processing},
             )
         except LookupError:
             return None
@@ -109,38 +99,16 @@ class Prices:
         return found.model_price if found.total_price or model.id.endswith(":free") else None
 
 
-@cache
-def priced_models() -> dict[str, float]:
-    """List the large companies' models that write text, with each company's newest first.
+def _charge(price: "ModelPrice", usage: Usage) -> float:
+    from genai_prices import Usage as Tokens
 
-    Each has the dollars for a page read and a page written. Some may be retired.
-    """
-    from genai_prices.data import providers
-
-    def version(name: str) -> list[int]:
-        return [int(number) for number in re.findall(r"(?<![\d])\d(?!\w)", name)][:2]
-
-    names = [
-        f"{provider.id}/{model.id}"
-        for own, family in _FAMILIES
-        for provider in providers
-        if provider.id == own
-        for model in sorted(provider.models, key=lambda one: version(one.id), reverse=True)
-        if model.id.startswith(family) and not (model.deprecated or _NO_TEXT.search(model.id))
-    ]
-    prices = Prices({})
-    costs = {name: prices.cost(parse_model(name), Usage(_PAGE, _PAGE)) for name in names}
-    return {name: cost for name, cost in costs.items() if cost}
-
-
-def eligible_judges(players: Collection[str]) -> list[str]:
-    """List the priced models that are from none of these players' companies."""
-    return [name for name in priced_models() if not any(shared_company(p, name) for p in players)]
-
-
-def with_price(name: str) -> str:
-    cost = priced_models().get(name)
-    return f"{name} ({cost * 100:.2g}¢ a page)" if cost else name
+    tokens = Tokens(
+        input_tokens=max(usage.input, usage.cache_read + usage.cache_write),
+        output_tokens=usage.output,
+        cache_read_tokens=usage.cache_read,
+        cache_write_tokens=usage.cache_write,
+    )
+    return float(price.calc_price(tokens)["total_price"])
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,9 @@ LONGEST_WAIT = 900.0
 
 _LEAST_TOKENS = 512
 _BAD_KEY = re.compile(r"api_key_invalid|api key (?:not valid|expired)")
+_NO_SCOPE = re.compile(r"missing scopes|insufficient permissions")
+_WORKSPACE = re.compile(r"anthropic-workspace-id")
+_REGION = re.compile(r"location is not supported|unsupported_country|territory not supported")
 _NO_CREDIT = re.compile(
     r"insufficient_quota|spend_limit_reached|credit balance|usage limits|key limit exceeded|perday"
     r"|credits are depleted|spend(?:ing)? cap|billing[_ ](?:hard[_ ]limit|error)|budget limit"
@@ -39,6 +42,14 @@ def from_status(status: int, body: Any, headers: Mapping[str, str]) -> Fault:
     kind = _kind(status, whole, waits=wait is not None)
     # A refusal of a key may quote a part of it.
     return Fault(kind, f"HTTP {status}" + ("" if kind == "key" else f": {_message(body)}"), wait)
+
+
+def of_job(status: int, body: Any) -> Fault:
+    """Give the fault of an overnight job that failed. Only a full queue is worth another try."""
+    if not body:
+        return Fault("failed", "no reason was given")
+    fault = from_status(status, body, {})
+    return Fault("failed", _message(body)) if fault.kind == "overload" else fault
 
 
 def from_network(error: BaseException) -> Fault:
@@ -73,6 +84,9 @@ def fatal(model: Model, fault: Fault) -> Halt | None:
         return Halt("rate_limit", f"{provider} asks for a wait of {fault.wait / 60:,.0f} minutes.")
     words = {
         "access": f"{provider} does not let this account or key use {model.id} ({fault}).",
+        "workspace": f"The key for {provider} needs the ID of one of its workspaces ({fault}). "
+        "Enter it under Settings, or set ANTHROPIC_WORKSPACE_ID.",
+        "region": f"{provider} does not serve the country that this machine is in ({fault}).",
         "model": f"{provider} does not know the model '{model.id}' ({fault}).",
         "credit": f"The account at {provider} is out of credit or quota ({fault}).",
         "policy": f"No host of {model.base} fits the account's data policy ({fault}). Pin another "
@@ -142,6 +156,9 @@ def adapt(
 
 def _kind(status: int, body: str, *, waits: bool) -> Kind:
     tests: list[tuple[object, Kind]] = [
+        (status < 500 and _NO_SCOPE.search(body), "access"),
+        (status < 500 and _WORKSPACE.search(body), "workspace"),
+        (status < 500 and _REGION.search(body), "region"),
         (status == 401 or _BAD_KEY.search(body), "key"),
         (status < 500 and (_NO_CREDIT.search(body) or (status == 402 and not waits)), "credit"),
         (status in {402, 429}, "rate_limit"),

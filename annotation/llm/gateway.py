@@ -278,19 +278,12 @@ class Gateway:
             result = await client.send(model, call.prompt, parameters)
         except Fault as fault:
             result = fault
-        result = self._priced(model, result)
+        result = priced(self._prices, model, result)
         if context and isinstance(result, Completion):
             result = await self._unless_cut(model, call, result, context)
         self.ledger.ended(number, result)
         self.budget.charge(worst or 0.0, result.cost, counted=not call.key.startswith(TRIAL))
         return result
-
-    def _priced(self, model: Model, result: Result, share: float = 1.0) -> Result:
-        result = providers.storable(result)
-        if isinstance(result, Fault) or result.cost is not None or not result.usage:
-            return result
-        cost = self._prices.cost(model, result.usage)
-        return replace(result, cost=None if cost is None else cost * share)
 
     async def _unless_cut(
         self, model: Model, asked: Call, reply: Completion, context: Context
@@ -321,6 +314,14 @@ class Gateway:
                 "cannot be noticed. Give it a context of 16,384 tokens or more."
             )
         return reply
+
+
+def priced(prices: Prices, model: Model, result: Result) -> Result:
+    """Make a result fit to store, with its cost."""
+    result = providers.storable(result)
+    if isinstance(result, Fault) or result.cost is not None or not result.usage:
+        return result
+    return replace(result, cost=prices.cost(model, result.usage))
 
 
 async def together(works: Iterable[Awaitable[T]]) -> list[T]:

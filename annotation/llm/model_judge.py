@@ -165,7 +165,7 @@ def _read(item: Item, reply: str) -> _Reply | Unreadable:
     found = answers_in(reply, [question.id for question in item.questions], _REACH)
     if not found:
         return Unreadable("the reply does not end in a JSON object with the answers")
-    given = found[0]
+    given: Any = found[0]
     # The last is not taken, since it may be one that the text itself put forward.
     if any(other != given for other in found):
         return Unreadable("the reply has several different answers")

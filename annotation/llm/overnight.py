@@ -1,4 +1,4 @@
-"""Calls at half price, through the providers' batch interfaces.
+"""Calls at about half price, through the providers' batch interfaces.
 
 Work that needs a call is put off, and the calls that were put off leave together as a wave. When
 the wave is back, its replies are in the ledger, and the work is simply done again.
@@ -13,12 +13,15 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import astuple, replace
 from datetime import timedelta
+from functools import partial
 from typing import cast
 
+from annotation.core.prompt import Prompt
+from annotation.core.prose import count
 from annotation.llm import faults, providers
-from annotation.llm.costs import OVERNIGHT_SHARE, Spending
+from annotation.llm.costs import Prices, Spending
 from annotation.llm.faults import Halt
-from annotation.llm.gateway import DeferredError, Gateway, HaltedError, Limits
+from annotation.llm.gateway import DeferredError, Gateway, HaltedError, Limits, priced
 from annotation.llm.names import Model, parse_model
 from annotation.llm.wire import (
     BatchClient,
@@ -41,6 +44,10 @@ _SKEW = timedelta(days=1)
 #: Of the prompts in one job. Google takes 20 MB, and the others more.
 JOB_BYTES = 15_000_000
 _JOB_CALLS = 10_000
+#: The most that a wave holds for a model, until a job has brought a usable reply from it.
+FIRST_WAVE = 6
+#: How often a job is offered while a rate limit holds. The waits between double from ten looks.
+_OFFERS = 6
 
 _Priced = list[tuple[Call, float | None]]
 
@@ -63,9 +70,13 @@ class NightGateway(Gateway):
         #: Until when each job of unknown fate is looked for.
         self._sought: dict[str, float] = {}
         self._tries: Counter[str] = Counter()
+        self._night_prices = Prices(limits.prices, overnight=True)
         #: The most that a wave may hold for a model, once its provider's queue has been full.
         self._queues: dict[Model, int] = {}
-        self._full: set[Model] = set()
+        #: Why each model's provider had no room for a job of this wave.
+        self._full: dict[Model, Fault] = {}
+        #: How many replies this batch's waves have brought from each model.
+        self._brought: Counter[Model] = Counter()
 
     async def ask(self, model: Model, call: Call) -> Completion:
         if not (self._overnight and model.provider in providers.OVERNIGHT):
@@ -93,26 +104,58 @@ class NightGateway(Gateway):
         chosen, jobs = self._affordable(), []
         self._wanted.clear()
         self._full.clear()
-        self.waves += bool(chosen)
+        self.waves += bool(chosen and not self.halt)
         for model, calls in chosen.items():
             for part in _jobs_of(calls):
                 if not (self.halt or model in self._full):
                     jobs += await self._submit(model, part)
         await self._wait_for(jobs)
-        for model in self._full:
-            self._queues[model] = max(1, len(chosen[model]) // 2)
+        for model, calls in chosen.items():
+            self._brought[model] += sum(call.key in self.fresh for call, _ in calls)
+            self._fit_queue(model, len(calls))
+        if self._full:
             await self._sleep(FIRST_LOOK * 10)
+
+    def _fit_queue(self, model: Model, sent: int) -> None:
+        """Halve a model's waves when its queue is full, and let them grow again when it is not."""
+        if model not in self._full:
+            if model in self._queues:
+                self._queues[model] *= 2
+        elif sent > 1:
+            self._queues[model] = sent // 2
+        else:
+            message = f"{model.provider} has no room for even one overnight request to {model.id}"
+            self.stop(Halt("rate_limit", f"{message} ({self._full[model]}). Go on later."))
+
+    def _room(self, model: Model, wanted: int) -> int:
+        """Give how many of the calls that a model is wanted for may leave in this wave."""
+        room = self._queues.get(model, wanted)
+        if wanted <= FIRST_WAVE or self._jobs.has_answered(model.name):
+            return room
+        if self._brought[model] >= FIRST_WAVE:
+            self.stop(
+                _at_once(
+                    f"None of the first overnight replies of {model.name} could be used, so the "
+                    "other requests were not sent."
+                )
+            )
+        else:
+            self.notify(
+                f"{model.name} is new to overnight work in this study, so its first wave has only "
+                f"{count(FIRST_WAVE, 'request')}. The rest follow once a reply can be used."
+            )
+        return min(room, FIRST_WAVE)
 
     def _affordable(self) -> dict[Model, _Priced]:
         chosen: dict[Model, _Priced] = defaultdict(list)
         cap, total = self.budget.cap, self.budget.spent.ceiling
+        wanted = Counter(model for model, _ in self._wanted.values())
+        room = {model: self._room(model, calls) for model, calls in wanted.items()}
         for model, call in self._wanted.values():
-            is_full = len(chosen.get(model, ())) == self._queues.get(model)
-            if is_full or not self._jobs.is_wanted(call):
+            if len(chosen.get(model, ())) == room[model] or not self._jobs.is_wanted(call):
                 continue
             longest = self.prepare(model).parameters.max_tokens
-            worst = self._prices.worst_case(model, call.prompt, longest)
-            worst = None if worst is None else worst * OVERNIGHT_SHARE
+            worst = self._night_prices.worst_case(model, call.prompt, longest)
             total += worst or 0.0
             if cap is not None and total > cap:
                 if not chosen:
@@ -130,7 +173,7 @@ class NightGateway(Gateway):
             for waiting, (call, _) in zip(self._jobs.waiting(job), calls, strict=True)
         }
         try:
-            job = replace(job, remote=await client.submit(job.token, model, prompts, parameters))
+            job = replace(job, remote=await self._offer(model, job, prompts, parameters))
             self._jobs.update(job)
         except Fault as fault:
             # After either of these, the provider may have taken the job all the same.
@@ -138,6 +181,22 @@ class NightGateway(Gateway):
                 self._end(model, job, {"": fault})
                 return []
         return [job]
+
+    async def _offer(
+        self, model: Model, job: NightJob, prompts: Mapping[str, Prompt], parameters: Parameters
+    ) -> str:
+        """Submit a job, and wait out a passing rate limit. Gives the provider's id for it."""
+        submit = partial(self._client(model).submit, job.token, model, prompts, parameters)
+        for offer in range(_OFFERS - 1):
+            try:
+                return await submit()
+            except Fault as fault:
+                if fault.kind != "rate_limit" or faults.fatal(model, fault):
+                    raise
+                await self._sleep(max(fault.wait or 0, FIRST_LOOK * 10 * 2**offer))
+                if self.halt:
+                    raise
+        return await submit()
 
     async def _wait_for(self, jobs: list[NightJob]) -> None:
         delay = FIRST_LOOK
@@ -189,21 +248,26 @@ class NightGateway(Gateway):
         line, waiting = self.prepare(model), self._jobs.waiting(job)
         others = results.get("", Fault("expired", "its job ended before its turn"))
         given = (results.get(f"{job.token}-{one.number}", others) for one in waiting)
-        priced = [self._priced(model, result, OVERNIGHT_SHARE) for result in given]
-        self._jobs.end(job, {one.number: got for one, got in zip(waiting, priced, strict=True)})
-        for one, result in zip(waiting, priced, strict=True):
+        ended = [priced(self._night_prices, model, result) for result in given]
+        self._jobs.end(job, {one.number: got for one, got in zip(waiting, ended, strict=True)})
+        has_no_room = isinstance(others, Fault) and others.kind == "rate_limit"
+        for one, result in zip(waiting, ended, strict=True):
             self.budget.charge(one.worst or 0.0, result.cost)
             if isinstance(result, Completion):
                 line.replies += 1
                 self.fresh.add(one.key)
+            elif has_no_room:
+                self._full[model] = result
             else:
                 sent = replace(one.parameters, streamed=line.parameters.streamed, overnight=False)
                 self._failed[one.key] = sent, result
-        if isinstance(others, Fault):
-            if others.kind == "rate_limit":
-                self._full.add(model)
-            if halt := _halt(model, others):
+        # A rejection of one request may be mended, which that of a whole job cannot.
+        own = [one for one in ended if isinstance(one, Fault) and one.kind != "rejected"]
+        is_whole = isinstance(others, Fault) and others.kind in {"rejected", "blocked"}
+        for fault in [cast(Fault, others)] if is_whole else own:
+            if halt := _halt(model, fault):
                 self.stop(halt)
+                break
 
     def _client(self, model: Model) -> BatchClient:
         self.prepare(model)
@@ -211,16 +275,26 @@ class NightGateway(Gateway):
 
 
 def _halt(model: Model, fault: Fault) -> Halt | None:
-    """For a fault of a whole job."""
+    """Give a halt for a fault of an overnight job, unless the job is worth sending again."""
     fault = Fault(fault.kind, providers.without_keys(str(fault))[:500], fault.wait)
-    if fault.kind in {"rejected", "blocked"}:
-        message = f"{model.provider} refused an overnight job for {model.id} ({fault})."
+    job = f"overnight job for {model.id}"
+    if fault.kind == "cancelled":
         return Halt(
             "job",
-            f"{message} It may work at once, at the usual price.",
-            command="Try it without --overnight.",
+            f"An {job} was cancelled at {model.provider}, so the batch has stopped. If you go on "
+            "with it, the requests that were not answered are sent again.",
         )
+    if fault.kind == "failed":
+        return _at_once(f"An {job} failed at {model.provider} ({fault}).")
+    # The model has just answered a trial call, so it is the batch interface that is closed to it.
+    if fault.kind in {"rejected", "blocked", "model", "access"}:
+        return _at_once(f"{model.provider} refused an {job} ({fault}).")
     return faults.fatal(model, fault)
+
+
+def _at_once(message: str) -> Halt:
+    advice = "It may work at once, at the usual price."
+    return Halt("job", f"{message} {advice}", command="Try it without --overnight.")
 
 
 def _jobs_of(calls: _Priced) -> Iterator[_Priced]:

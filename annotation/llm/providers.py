@@ -2,6 +2,7 @@
 
 A key is read from the environment, or else from the file beside the study."""
 
+import asyncio
 import os
 import re
 from dataclasses import dataclass, field, replace
@@ -17,8 +18,13 @@ from annotation.llm.wire import BatchClient, Completion, Fault, Parameters, Resu
 # Shorter ones are stand-ins, such as "none", and blanking them would mangle ordinary words.
 _SHORTEST_SECRET = 8
 
-#: Those with a batch interface, which costs half.
+#: Those with a batch interface, which costs about half.
 OVERNIGHT = ("anthropic", "google", "openai")
+
+#: Among the kept keys, the workspace in which Anthropic's acts.
+WORKSPACE = "anthropic-workspace"
+#: It is this while the key is known to need one, and none has been given.
+WANTED = "?"
 
 #: Where a provider's interface has no word for some efforts, those that it has.
 _EFFORTS = {
@@ -63,14 +69,15 @@ _PROVIDERS = {
 class Access:
     url: str = field(repr=False)
     key: str = field(repr=False)
+    workspace: str = ""
 
     @property
     def server(self) -> str:
         return urlsplit(self.url).netloc.rpartition("@")[2]
 
 
-def access(provider: str, key: str = "") -> Access:
-    """With this key, if one is given."""
+def access(provider: str, key: str = "", workspace: str = "") -> Access:
+    """Find where a provider is and how to sign in: with this key, if one is given."""
     known = _PROVIDERS[provider]
     own_url = _read(known.url_variable)
     url = own_url or known.url
@@ -79,6 +86,10 @@ def access(provider: str, key: str = "") -> Access:
             f"Set {known.url_variable} to the server's address, such as http://127.0.0.1:8080/v1."
         )
     variable = key_variable(provider)
+    if provider == "anthropic":
+        kept = "" if key or _read(variable) else keys.kept().get(WORKSPACE, "")
+        named = (workspace, kept, _read("ANTHROPIC_WORKSPACE_ID"))
+        workspace = next((one for one in named if one not in {"", WANTED}), kept)
     key = key or _read(variable) or keys.kept().get(provider, "")
     if not key and not (own_url and provider in {"openai", "local"}):
         raise ModelError(
@@ -88,7 +99,15 @@ def access(provider: str, key: str = "") -> Access:
         )
     if not (key.isascii() and key.isprintable()):
         raise ModelError(f"{variable} holds a character that no key has. Copy the key again.")
-    return Access(url, key or "none")
+    if workspace == WANTED:
+        raise ModelError(
+            f"The key for {provider} reaches several workspaces, and needs the ID of one.",
+            command="Set ANTHROPIC_WORKSPACE_ID, or enter it on the Settings page.",
+            page="Enter it under Settings.",
+        )
+    if not re.fullmatch(r"[\w-]{0,200}", workspace, re.ASCII):
+        raise ModelError("That is not a workspace's ID, which starts with wrkspc_. Copy it again.")
+    return Access(url, key or "none", workspace)
 
 
 def key_variable(provider: str) -> str:
@@ -111,30 +130,16 @@ def lacking(provider: str) -> str | None:
     return None
 
 
-def try_key(provider: str, key: str) -> bool:
-    """By a request that costs nothing. False if the key is known there, but may not make it."""
-    import httpx2
+def list_models(client: BatchClient) -> set[str]:
+    """Ask for a provider's models' ids, and close the client. A key that fails raises `Fault`."""
 
-    found = access(provider, key)
-    path, headers = {
-        "anthropic": ("v1/models", {"x-api-key": key, "anthropic-version": "2023-06-01"}),
-        "google": ("v1beta/models", {"x-goog-api-key": key}),
-        # Its list of models is open to all.
-        "openrouter": ("key", {"Authorization": f"Bearer {key}"}),
-    }.get(provider, ("models", {"Authorization": f"Bearer {key}"}))
-    try:
-        status = httpx2.get(
-            f"{found.url.rstrip('/')}/{path}", headers=headers, timeout=20
-        ).status_code
-    except httpx2.HTTPError as error:
-        raise ModelError(f"{found.server} could not be reached. Try again in a moment.") from error
-    if status in {400, 401}:
-        raise ModelError(
-            f"{found.server} does not know it. Copy it again from the provider's site."
-        )
-    if status not in {200, 403}:
-        raise ModelError(f"{found.server} answered with error {status}. Try again in a moment.")
-    return status == 200
+    async def ask() -> set[str]:
+        try:
+            return await client.models()
+        finally:
+            await client.close()
+
+    return asyncio.run(ask())
 
 
 def hosts_of(model: Model) -> dict[str, str]:
@@ -151,12 +156,12 @@ def hosts_of(model: Model) -> dict[str, str]:
         raise ModelError(f"{found.server} did not list the hosts of {model.id}.") from error
 
 
-def connect(provider: str, patience: float) -> BatchClient:
-    """The provider's SDK is loaded only now, since each takes a second or more.
+def connect(provider: str, patience: float, found: Access | None = None) -> BatchClient:
+    """Make a provider's client. Its SDK is loaded only now, since each takes a second or more.
 
     `patience` is the seconds of silence after which a call is given up.
     """
-    found = access(provider)
+    found = found or access(provider)
     module = import_module(f"annotation.llm.{_PROVIDERS[provider].module}")
     client: BatchClient = module.Via(provider, found, patience)
     return client

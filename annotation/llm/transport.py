@@ -4,7 +4,7 @@ import json
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, Literal
 
 import httpx2
 
@@ -58,6 +58,12 @@ def reading(*errors: type[Exception]) -> Iterator[None]:
         raise faults.from_status(response.status_code, body, response.headers) from None
     except (httpx2.HTTPError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise faults.from_network(error) from None
+
+
+def unanswered(kind: Literal["expired", "cancelled"], cost: float | None = 0.0) -> Fault:
+    """Give the fault of a request whose overnight job ended without it."""
+    how = "ended" if kind == "expired" else "was cancelled"
+    return Fault(kind, f"its job {how} before its turn", cost=cost)
 
 
 def fault_in(error: Any, status: int) -> Fault:

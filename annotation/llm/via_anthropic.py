@@ -1,5 +1,6 @@
 """Anthropic's Messages API, and its batches."""
 
+import re
 from collections.abc import AsyncIterator, Mapping
 from datetime import datetime
 from typing import Any
@@ -14,6 +15,7 @@ from annotation.llm.names import Model
 from annotation.llm.wire import Completion, Fault, Parameters, Result, Usage, ending
 
 _CUT = {"max_tokens", "model_context_window_exceeded", "schema_enforcement_failed", "pause_turn"}
+_WORKSPACE = "anthropic-workspace-id"
 #: An error inside a stream or a batch has only its type.
 _STATUS = {
     "invalid_request_error": 400,
@@ -33,6 +35,7 @@ class Via:
             api_key=access.key,
             base_url=access.url,
             max_retries=0,
+            default_headers={_WORKSPACE: access.workspace} if access.workspace else None,
             http_client=transport.connection(patience),
         )
         self.close = self._client.close
@@ -48,6 +51,13 @@ class Via:
                 stream_cls=None,
             )
             return _completion(await _message(transport.parts(response)))
+
+    async def models(self) -> set[str]:
+        with transport.reading(anthropic.APIError):
+            listed = self._client.models.list(limit=1000)
+            ids = {one.id async for one in listed if one.lifecycle != "retired"}
+            # An id with a date also answers to its name without one.
+            return ids | {re.sub(r"-\d{8}$", "", one) for one in ids}
 
     async def submit(
         self, token: str, model: Model, prompts: Mapping[str, Prompt], parameters: Parameters
@@ -146,7 +156,9 @@ def _result(result: Any) -> Result:
         return _completion(result["message"])
     if result["type"] == "errored":
         return _fault(result["error"])
-    return Fault("expired", f"its job was {result['type']} before its turn")
+    if result["type"] == "canceled":
+        return transport.unanswered("cancelled")
+    return transport.unanswered("expired")
 
 
 def _completion(message: dict[str, Any]) -> Completion:

@@ -14,22 +14,24 @@ from annotation.llm.names import Model
 from annotation.llm.wire import Completion, Fault, Parameters, Result, Usage, ending
 
 _CUT = {"MAX_TOKENS", "CONTINUATION", "MALFORMED_RESPONSE"}
+#: Batches, and names that end in "-latest", are only in this version.
+_VERSION = "v1beta"
 _ENDED = {"SUCCEEDED", "PARTIALLY_SUCCEEDED", "FAILED", "CANCELLED", "EXPIRED"}
-#: An error inside a batch has gRPC's code.
+# An error inside a batch has gRPC's code.
+_CANCELLED = 1
 _STATUS = {3: 400, 5: 404, 7: 403, 8: 429, 9: 400, 11: 400, 16: 401}
 
 
 class Via:
     def __init__(self, provider: str, access: providers.Access, patience: float) -> None:
-        self.server = access.server
+        self.server, self._access = access.server, access
         # Left to itself the SDK prefers aiohttp, which sends a dropped call again unasked.
-        http = transport.connection(patience)
-        options = types.HttpOptions(base_url=access.url, httpx_async_client=http)
+        self._http = transport.connection(patience)
+        options = types.HttpOptions(
+            base_url=access.url, api_version=_VERSION, httpx_async_client=self._http
+        )
         self._client = genai.Client(vertexai=False, api_key=access.key, http_options=options)
-        # Batches are documented only in this version.
-        beta = options.model_copy(update={"api_version": "v1beta"})
-        self._beta = genai.Client(vertexai=False, api_key=access.key, http_options=beta)
-        self.close = http.aclose
+        self.close = self._http.aclose
 
     async def send(self, model: Model, prompt: Prompt, parameters: Parameters) -> Completion:
         # Either would send further billed requests that no budget had allowed for.
@@ -48,6 +50,14 @@ class Via:
                 [one async for one in await models.generate_content_stream(**request)]
             )
 
+    async def models(self) -> set[str]:
+        with _reading():
+            return {
+                one.name.removeprefix("models/")
+                async for one in await self._client.aio.models.list(config={"page_size": 1000})
+                if one.name and "generateContent" in (one.supported_actions or ())
+            }
+
     async def submit(
         self, token: str, model: Model, prompts: Mapping[str, Prompt], parameters: Parameters
     ) -> str:
@@ -58,7 +68,7 @@ class Via:
             for name, prompt in prompts.items()
         ]
         with _reading():
-            job = await self._beta.aio.batches.create(
+            job = await self._client.aio.batches.create(
                 model=model.id, src=requests, config={"display_name": token}
             )
             if not job.name:
@@ -67,21 +77,42 @@ class Via:
 
     async def find(self, token: str, size: int, since: datetime) -> str | None:
         with _reading():
-            async for job in await self._beta.aio.batches.list(config={"page_size": 100}):
+            async for job in await self._client.aio.batches.list(config={"page_size": 100}):
                 if job.display_name == token:
                     return job.name
         return None
 
     async def results(self, job: str) -> Mapping[str, Result] | None:
+        """Read the job's own JSON, of which the SDK keeps only what is under "metadata"."""
+        url = f"{self._access.url.rstrip('/')}/{_VERSION}/{job}"
         with _reading():
-            found = await self._beta.aio.batches.get(name=job)
-            if not found.state or found.state.value.removeprefix("JOB_STATE_") not in _ENDED:
-                return None
-            given = (found.dest and found.dest.inlined_responses) or []
-            results = {(one.metadata or {})["key"]: _result(one) for one in given}
-        if not results and "SUCCEEDED" in found.state.value:
-            return {"": Fault("lost", "its job gave no results")}
-        return results
+            response = await self._http.get(url, headers={"x-goog-api-key": self._access.key})
+            errors.APIError.raise_for_response(response)
+            return _results(response.json())
+
+
+def _results(job: dict[str, Any]) -> Mapping[str, Result] | None:
+    metadata, error = job.get("metadata") or {}, job.get("error") or {}
+    state = metadata.get("state", "").rpartition("STATE_")[2]
+    if not (job.get("done") or state in _ENDED):
+        return None
+    output = metadata.get("output") or job.get("response") or {}
+    given = (output.get("inlinedResponses") or {}).get("inlinedResponses") or []
+    named = ((one, (one.get("metadata") or {}).get("key")) for one in given)
+    results = {key: _result(one) for one, key in named if key}
+    # Google does not say which requests it had answered, and so billed, when a job was cancelled.
+    if state == "CANCELLED" or error.get("code") == _CANCELLED:
+        results[""] = transport.unanswered("cancelled", cost=None)
+    elif state == "EXPIRED":
+        results[""] = transport.unanswered("expired")
+    elif state == "FAILED" or error:
+        results[""] = faults.of_job(_STATUS.get(error.get("code", 0), 500), error)
+    elif len(results) < len(given):
+        # Matched by their order, a score could be stored for the wrong text.
+        results[""] = Fault("failed", "its replies do not say which request they answer", cost=None)
+    elif not results:
+        results[""] = Fault("failed", "it ended without results", cost=None)
+    return results
 
 
 @contextmanager
@@ -101,7 +132,9 @@ def _reading() -> Iterator[None]:
 def _config(prompt: Prompt, parameters: Parameters, **options: Any) -> types.GenerateContentConfig:
     if prompt.schema and parameters.structured:
         options["response_mime_type"] = "application/json"
-        options["response_json_schema"] = transport.parsed(prompt.schema)
+        # In a batch, a schema has been reported to put every reply out of shape, with no error.
+        if not parameters.overnight:
+            options["response_json_schema"] = transport.parsed(prompt.schema)
     thinking = {
         "include_thoughts": parameters.thinking or None,
         "thinking_level": parameters.effort and parameters.effort.upper(),
@@ -117,12 +150,15 @@ def _config(prompt: Prompt, parameters: Parameters, **options: Any) -> types.Gen
     )
 
 
-def _result(one: types.InlinedResponse) -> Result:
-    if one.error or not one.response:
-        error = one.error or types.JobError()
-        return faults.from_status(_STATUS.get(error.code or 0, 500), error.message, {})
+def _result(one: dict[str, Any]) -> Result:
+    if (error := one.get("error") or {}) or not one.get("response"):
+        if error.get("code") == _CANCELLED:
+            return transport.unanswered("cancelled")
+        return faults.from_status(_STATUS.get(error.get("code", 0), 500), error.get("message"), {})
     try:
-        return _completion([one.response])
+        with transport.reading():
+            reply = types.GenerateContentResponse.model_validate(one["response"], extra="ignore")
+            return _completion([reply])
     except Fault as fault:
         return fault
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, Final
 
 import httpx2
@@ -21,7 +21,7 @@ _LABEL = "penholder"
 
 class Via:
     def __init__(self, provider: str, access: providers.Access, patience: float) -> None:
-        self.server = access.server
+        self.server, self._provider = access.server, provider
         self._client = openai.AsyncOpenAI(
             api_key=access.key,
             base_url=access.url,
@@ -49,6 +49,18 @@ class Via:
                 stream_cls=None,
             )
             return _completion([part async for part in transport.parts(response)])
+
+    async def models(self) -> set[str]:
+        with transport.reading(openai.APIError):
+            if self._provider == "openrouter":  # Its list is open to all, and so tries no key.
+                await self._client.get(
+                    "/key",
+                    options={"headers": self._headers, "security": {"bearer_auth": True}},
+                    cast_to=httpx2.Response,
+                )
+            today = datetime.now(UTC).date().isoformat()
+            listed = self._client.models.list(extra_headers=self._headers)
+            return {m.id async for m in listed if not m.shutdown_date or m.shutdown_date > today}
 
     async def submit(
         self, token: str, model: Model, prompts: Mapping[str, Prompt], parameters: Parameters
@@ -85,9 +97,12 @@ class Via:
             if found.status not in {"completed", "failed", "expired", "cancelled"}:
                 return None
             results: dict[str, Result] = {}
-            for error in (found.errors and found.errors.data) or ():
-                full = error.code == "token_limit_exceeded"
-                results[""] = faults.from_status(429 if full else 400, error.to_dict(), {})
+            if found.status == "cancelled":
+                results[""] = transport.unanswered("cancelled")
+            elif found.status == "failed":
+                error = next(iter((found.errors and found.errors.data) or ()), None)
+                status = 429 if error and error.code == "token_limit_exceeded" else 400
+                results[""] = faults.of_job(status, error.to_dict() if error else None)
             for file in filter(None, [found.output_file_id, found.error_file_id]):
                 lines = (await self._client.files.content(file)).content.splitlines()
                 results |= {one["custom_id"]: _result(one) for one in map(json.loads, lines)}
@@ -135,7 +150,7 @@ def _result(line: dict[str, Any]) -> Result:
     if not (response := line.get("response")):
         error = line.get("error") or {}
         if str(error.get("code")).startswith("batch_"):
-            return Fault("expired", "its job ended before its turn")
+            return transport.unanswered("cancelled" if "cancel" in error["code"] else "expired")
         return transport.fault_in(error, 500)
     if response["status_code"] != httpx2.codes.OK:
         return faults.from_status(response["status_code"], response.get("body"), {})

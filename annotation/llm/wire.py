@@ -21,11 +21,15 @@ Kind = Literal[
     "unreachable",
     "lost",  # Sent, but no reply could be read: it may have been billed.
     "expired",  # In an overnight job that ended before its turn came.
+    "cancelled",  # In an overnight job that someone stopped at the provider.
+    "failed",  # In an overnight job that the provider gave up, or whose results are of no use.
     "blocked",
     "rejected",
     "truncated",  # Answered, but the model had not read the whole prompt.
     "key",
     "access",
+    "workspace",  # The key reaches several, and none or a wrong one was named.
+    "region",
     "model",
     "policy",
     "credit",
@@ -106,6 +110,9 @@ class Client(Protocol):
 
 class BatchClient(Client, Protocol):
     """A provider's batch interface. A job has one model. Its requests' ids start with `token`."""
+
+    async def models(self) -> set[str]:
+        """List the ids of the models that the key can call, by a request that costs nothing."""
 
     async def submit(
         self, token: str, model: Model, prompts: Mapping[str, Prompt], parameters: Parameters
@@ -191,6 +198,9 @@ class NightLedger(Protocol):
     def update(self, job: NightJob) -> None: ...
 
     def is_wanted(self, call: Call) -> bool: ...
+
+    def has_answered(self, model: str) -> bool:
+        """Say whether any overnight job has brought a usable reply from this model."""
 
     def unended(self) -> list[NightJob]: ...
 

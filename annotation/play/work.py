@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any, Protocol
 
+from annotation.core.errors import ModelError
 from annotation.core.prompt import Prompt
 from annotation.core.prose import listed
 from annotation.core.rubric import Item
-from annotation.llm.costs import OVERNIGHT_SHARE, Prices, Spending
+from annotation.llm.costs import Prices, Spending
 from annotation.llm.gateway import Gateway
 from annotation.llm.guidance import Guides
 from annotation.llm.judges import guide_of
@@ -97,6 +98,12 @@ def notes_on(models: Collection[Model], plan: BatchLimits) -> list[str]:
     """Settings that cannot be sent are refused here, so that an estimate refuses them too."""
     for model in models:
         require_settings(model)
+        if plan.overnight and model.provider == "google" and model.settings.reply == "json":
+            raise ModelError(
+                f"{model.name} cannot be called overnight, where Google is sent no schema.",
+                command="Leave out either reply=json or --overnight.",
+                page="Leave out reply=json, or have it answered at once.",
+            )
     at_once = dict.fromkeys(model.provider for model in models if model.provider not in OVERNIGHT)
     full_price = (
         f"Calls to {listed(at_once)} are made at once, at the usual price: only "
@@ -172,7 +179,7 @@ class DryRun:
 
 
 def dry_run(study: Study, work: Work) -> DryRun:
-    survey, prices, tallies = work.survey(study), Prices(work.plan.prices), study.calls.tallies()
+    survey, tallies = work.survey(study), study.calls.tallies()
     groups: dict[tuple[Model, bool], Counter[Prompt]] = {}
     for job in survey.jobs:
         for call in job.expected():
@@ -185,17 +192,7 @@ def dry_run(study: Study, work: Work) -> DryRun:
             if (tally.model, tally.judging) == (model.name, judging) and tally.mean_output
         ]
         output = round(fmean(seen)) if seen else min(ASSUMED_OUTPUT, model.settings.max_tokens)
-        lines.append(
-            _line(
-                prices,
-                model,
-                prompts,
-                output,
-                judging=judging,
-                measured=bool(seen),
-                overnight=work.plan.overnight,
-            )
-        )
+        lines.append(_line(work.plan, model, prompts, output, judging=judging, measured=bool(seen)))
     return DryRun(len(survey.jobs), survey.done, lines, work.notices)
 
 
@@ -205,21 +202,19 @@ def likely_cost(prices: Prices, model: Model, prompt: Prompt) -> float | None:
 
 
 def _line(
-    prices: Prices,
+    plan: BatchLimits,
     model: Model,
     prompts: Counter[Prompt],
     output: int,
     *,
     judging: bool,
     measured: bool,
-    overnight: bool,
 ) -> Line:
     calls = prompts.total()
     tokens = round(sum(prompt.size * n for prompt, n in prompts.items()) / _CHARACTERS_A_TOKEN)
-    each = prices.cost(model, Usage(tokens // calls, output))
+    by_day, by_night = Prices(plan.prices), Prices(plan.prices, overnight=True)
+    prices, each = by_night if plan.overnight else by_day, Usage(tokens // calls, output)
     worst = [prices.worst_case(model, p, model.settings.max_tokens) for p in prompts.elements()]
-    at_night = OVERNIGHT_SHARE if model.provider in OVERNIGHT else 1.0
-    share = at_night if overnight else 1.0
     return Line(
         model=model.name,
         role="judge" if judging else "player",
@@ -227,10 +222,10 @@ def _line(
         input_tokens=tokens,
         output_tokens=output * calls,
         measured=measured,
-        cost=_total([each], calls * share),
-        worst_cost=_total(worst, share),
-        cost_at_once=_total([each], calls),
-        cost_overnight=_total([each], calls * at_night),
+        cost=_total([prices.cost(model, each)], calls),
+        worst_cost=_total(worst),
+        cost_at_once=_total([by_day.cost(model, each)], calls),
+        cost_overnight=_total([by_night.cost(model, each)], calls),
     )
 
 

@@ -7,9 +7,8 @@ from functools import cache
 from annotation.core.base import RatingsNeeded
 from annotation.core.prompt import Prompt
 from annotation.core.prose import count, listed
-from annotation.llm.costs import OVERNIGHT_SHARE, Prices
+from annotation.llm.costs import Prices
 from annotation.llm.names import Model, is_model, models_in
-from annotation.llm.providers import OVERNIGHT
 from annotation.play.playing import Playing, rehearse
 from annotation.play.protocol import Cell
 from annotation.play.work import likely_cost
@@ -91,7 +90,8 @@ class Costs:
 
 def costs(found: Planned, works: Sequence[Playing], trying: Mapping[str, Sequence[str]]) -> Costs:
     """Cost each batch by its work. `trying` has by question the judges that it will try."""
-    protocol, prices = found.protocol, Prices(found.protocol.prices)
+    protocol = found.protocol
+    prices = {night: Prices(protocol.prices, overnight=night) for night in (False, True)}
 
     @cache
     def needs(name: str, version: str) -> list[tuple[bool, Prompt]]:
@@ -99,8 +99,12 @@ def costs(found: Planned, works: Sequence[Playing], trying: Mapping[str, Sequenc
         asked = rehearse(loaded, loaded.settle(protocol.options), version)
         return [(isinstance(need, RatingsNeeded), prompt) for _, need, prompt in asked]
 
-    def item(what: str, calls: Iterable[tuple[Model, Prompt, float]]) -> Item:
-        priced = [(m, likely_cost(prices, m, prompt), times) for m, prompt, times in calls]
+    def item(
+        what: str, calls: Iterable[tuple[Model, Prompt, float]], *, overnight: bool = False
+    ) -> Item:
+        priced = [
+            (m, likely_cost(prices[overnight], m, prompt), times) for m, prompt, times in calls
+        ]
         unpriced = frozenset(
             m.base for m, cost, _ in priced if cost is None and m.provider != "local"
         )
@@ -121,8 +125,9 @@ def costs(found: Planned, works: Sequence[Playing], trying: Mapping[str, Sequenc
         each = {(version, player): runs for (*_, version, player), runs in new.items()}
         runs = sum(each[version, one.player] for one in work.pairings for version in work.versions)
         of_cases += runs if batch.scenario in protocol.all_cases else 0
-        in_full = item("", _calls(work, dict.fromkeys(each, batch.runs))).cost
-        own = item(batch.title, _calls(work, each))
+        night = work.plan.overnight
+        in_full = item("", _calls(work, dict.fromkeys(each, batch.runs)), overnight=night).cost
+        own = item(batch.title, _calls(work, each), overnight=night)
         items.append(replace(own, question=batch.question, runs=runs, in_full=in_full))
     if protocol.chairs and protocol.chairs_judge:
         items.append(
@@ -158,5 +163,4 @@ def _calls(
                         (m, 1) for seat, m in pairing.player_models.items() if seat == need.seat
                     ]
                 for model, times in asked:
-                    night = work.plan.overnight and model.provider in OVERNIGHT
-                    yield model, prompt, runs * times * (OVERNIGHT_SHARE if night else 1)
+                    yield model, prompt, runs * times

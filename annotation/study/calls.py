@@ -284,6 +284,13 @@ class Jobs(Store):
         with self._for_good():
             self._db.execute(sql, [job.remote, job.missed, job.token])
 
+    def has_answered(self, model: str) -> bool:
+        sql = """
+            SELECT 1 FROM calls
+            WHERE model = ? AND job NOTNULL AND text NOTNULL AND unusable ISNULL LIMIT 1
+        """
+        return bool(self._row(sql, model))
+
     def unended(self) -> list[NightJob]:
         sql = "SELECT token, model, made_at, size, remote, missed FROM jobs WHERE ended_at ISNULL"
         return list(map(_job, self._rows(sql)))

@@ -12,8 +12,8 @@ from annotation.actions.researcher import Researcher
 from annotation.actions.scenarios import offered_scenario
 from annotation.core.errors import InputError, ModelError, PenholderError, on_page
 from annotation.core.wordings import Edit
-from annotation.llm.costs import eligible_judges, priced_models, with_price
 from annotation.llm.names import THEN, parse_model
+from annotation.llm.offered import eligible_judges, offered_models, with_price
 from annotation.llm.providers import hosts_of
 from annotation.play.protocol import (
     FACTS,
@@ -203,7 +203,7 @@ def _runs(desk: Researcher, old: Protocol, stored: Protocol) -> dict[str, Any]:
         placeholder="anthropic/claude-opus-5-5\nopenai/gpt-6.1-sol",
         help="One a line, as provider/model. After a space, a model may have a judge of its own.",
     )
-    _look_up(desk, "players", "Add a model from the price list", priced_models())
+    _look_up(desk, "players", "Add a model from the price list", offered_models())
     about = "It scores every draft, so choose a large, recent model. Your raters will check it."
     _box(desk, stored, "judges", "Judge", saves="leaving", placeholder="provider/model", note=about)
     label = "Take a judge from a company that has no model in play"

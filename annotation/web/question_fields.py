@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from annotation.actions.researcher import Researcher
 from annotation.actions.scenarios import scenario_labels
-from annotation.llm.costs import eligible_judges, priced_models, with_price
+from annotation.llm.offered import eligible_judges, priced_models, with_price
 from annotation.play.protocol import Protocol
 from annotation.scenarios import Loaded
 from annotation.web import markup, scenario_form

@@ -4,14 +4,16 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import genai_prices
 import pytest
 
 from annotation.actions.people import withdraw_person
 from annotation.analysis.findings import findings
 from annotation.analysis.scored import scored_runs
-from annotation.core.errors import InputError
+from annotation.core.errors import InputError, ModelError
 from annotation.llm import overnight
 from annotation.llm.costs import Spending
+from annotation.llm.overnight import FIRST_WAVE
 from annotation.play.batch import conduct
 from annotation.play.rejudging import Rejudge, RejudgePlan
 from annotation.play.work import dry_run
@@ -19,7 +21,7 @@ from annotation.study import Study
 from tests.support import all_calls, chair_through, run_plan, seat_desk
 from tests.vendor_server import SCORES, completion, error, ratings
 
-JUDGES = ["anthropic/claude-sonnet-5-5", "google/gemini-3.5-flash", "openai/gpt-6.1-sol"]
+JUDGES = ["anthropic/claude-sonnet-5-5", "google/gemini-3.8-flash", "openai/gpt-6.1-sol"]
 #: Two runs, of three drafts, each read three times.
 CALLS = 18
 
@@ -28,7 +30,13 @@ every_judge = pytest.mark.parametrize("judge", JUDGES)
 
 @pytest.fixture(autouse=True)
 def _quick(monkeypatch):
-    monkeypatch.setattr(overnight, "FIRST_LOOK", 0.01)
+    monkeypatch.setattr(overnight, "FIRST_LOOK", 0.001)
+    monkeypatch.setattr(overnight, "FIRST_WAVE", 1_000)
+
+
+@pytest.fixture
+def small_first_wave(_quick, monkeypatch):
+    monkeypatch.setattr(overnight, "FIRST_WAVE", FIRST_WAVE)
 
 
 @pytest.fixture
@@ -45,6 +53,10 @@ def rejudge(study, judge, **plan):
     return conduct(study, rejudging(study, judge, **plan))
 
 
+def sizes(vendor):
+    return [len(job.results) for job in vendor.batches.jobs]
+
+
 def stop_while_waiting(study, judge):
     def stop(progress):
         if progress.waiting:
@@ -59,8 +71,8 @@ def test_rejudging_is_one_job_at_half_the_price(study, vendor, played, judge):
     assert estimate.cost == estimate.cost_overnight == estimate.cost_at_once / 2
     progress = rejudge(study, judge)
     assert (progress.completed, progress.waves, progress.spent.calls) == (2, 1, CALLS)
-    assert [len(job.results) for job in vendor.batches.jobs] == [CALLS]
-    rejudge(study, f"{judge}+temperature=0", overnight=False)
+    assert sizes(vendor) == [CALLS]
+    rejudge(study, f"{judge}+max_tokens=9000", overnight=False)
     costs = {call.parameters.overnight: call.cost for call in all_calls(study)}
     assert costs[True] == pytest.approx(costs[False] / 2)
     _, at_night, by_day = (one.measures for one in scored_runs(study)[:3])
@@ -82,7 +94,7 @@ def test_expired_failed_and_unusable_requests_are_sent_again(study, vendor, play
     vendor.script = lambda request: bad.get(request.number, usual)(request)
     vendor.batches.expires = lambda number: number in {5, 6}
     assert rejudge(study, judge).completed == 2
-    assert [len(job.results) for job in vendor.batches.jobs] == [CALLS, 4]
+    assert sizes(vendor) == [CALLS, 4]
     assert [call.cost for call in all_calls(study) if not call.reply] == [0, 0, 0]
 
 
@@ -111,7 +123,7 @@ def test_a_stopped_batch_leaves_its_job_for_any_later_one(study, vendor, played,
 
 @every_judge
 def test_a_job_whose_receipt_is_lost_is_found_among_others(study, vendor, played, judge):
-    rejudge(study, f"{judge}+temperature=1")
+    rejudge(study, f"{judge}+max_tokens=9000")
     vendor.batches.takes = 0.2
     vendor.batches.on_taken = lambda job: True
     assert rejudge(study, judge).completed == 2
@@ -120,7 +132,7 @@ def test_a_job_whose_receipt_is_lost_is_found_among_others(study, vendor, played
 
 @every_judge
 def test_a_job_that_never_arrived_is_sent_again(study, vendor, played, judge, monkeypatch):
-    rejudge(study, f"{judge}+temperature=1")
+    rejudge(study, f"{judge}+max_tokens=9000")
     monkeypatch.setattr(overnight, "ON_ITS_WAY", 0.05)
     refusals = [(0, None)]
     vendor.batches.refuses = lambda _: refusals.pop() if refusals else None
@@ -223,3 +235,156 @@ def test_stop_also_stops_a_batch_that_waited_its_turn(study, vendor, played):
         conduct(study, rejudging(study, JUDGES[0]), on_progress=stop)
         stopped[0].result()
     assert JUDGES[1] not in str([call.call.model for call in all_calls(study)])
+
+
+@every_judge
+def test_a_models_first_wave_is_small(study, vendor, played, small_first_wave, judge):
+    assert rejudge(study, judge).completed == 2
+    assert sizes(vendor) == [FIRST_WAVE, CALLS - FIRST_WAVE]
+    run_plan(study, players="script/careful", runs=4)
+    assert (rejudge(study, judge).completed, sizes(vendor)[2:]) == (4, [CALLS])
+
+
+@every_judge
+def test_a_first_wave_of_useless_replies_is_the_last(
+    study, vendor, played, small_first_wave, judge
+):
+    usual, vendor.script = vendor.script, lambda request: completion(request, "{}")
+    progress = rejudge(study, judge)
+    assert "None of the first overnight replies" in progress.halt.message
+    assert (sizes(vendor), progress.waves, progress.failed) == ([FIRST_WAVE], 1, 0)
+    vendor.script = usual
+    assert rejudge(study, judge, overnight=False).completed == 2
+
+
+@every_judge
+@pytest.mark.parametrize("is_watched", [True, False])
+def test_a_cancelled_job_is_bought_again_only_when_asked(study, vendor, played, judge, is_watched):
+    answered = 0 if "google" in judge else 5
+    if is_watched:
+        vendor.batches.on_taken = lambda job: job.cancel(answered)
+    else:
+        vendor.batches.takes = 1e6
+        stop_while_waiting(study, judge)
+        vendor.batches.jobs[0].cancel(answered)
+    progress = rejudge(study, judge)
+    assert "was cancelled at" in progress.halt.message
+    assert (sizes(vendor), progress.failed, progress.waiting) == ([CALLS], 0, 0)
+    vendor.batches.on_taken, vendor.batches.takes = lambda _: None, 0
+    assert (rejudge(study, judge).completed, sizes(vendor)) == (2, [CALLS, CALLS - answered])
+
+
+@every_judge
+@pytest.mark.parametrize("first", [0, 1])
+def test_passing_rate_limits_leave_a_wave_whole(study, vendor, played, monkeypatch, judge, first):
+    monkeypatch.setattr(overnight, "_JOB_CALLS", CALLS // 3)
+    refusals = [None] * first + [(429, {"error": {"code": 429, "message": "Slow down"}})] * 4
+    vendor.batches.refuses = lambda _: refusals.pop(0) if refusals else None
+    progress = rejudge(study, judge)
+    assert (progress.completed, progress.waves, sizes(vendor)) == (2, 1, [CALLS // 3] * 3)
+
+
+def test_waves_grow_again_once_the_queue_has_room(study, vendor, played):
+    vendor.batches.queue = 1
+
+    def make_room(job):
+        if job.results:
+            vendor.batches.queue = CALLS
+
+    vendor.batches.on_taken = make_room
+    assert rejudge(study, JUDGES[2], tries=2).completed == 2
+    assert [size for size in sizes(vendor) if size] == [1, 2, 4, 8, 3]
+
+
+def test_a_rate_limit_that_never_passes_stops_the_batch_and_fails_no_run(study, vendor, played):
+    vendor.batches.refuses = lambda _: (429, {"error": {"code": 429, "message": "Quota"}})
+    progress = rejudge(study, JUDGES[1])
+    assert (progress.halt.kind, progress.failed, progress.spent.unknown) == ("rate_limit", 0, 0)
+
+
+def _failed(code):
+    state = {"state": "BATCH_STATE_FAILED"}
+    return lambda shown: shown | {"metadata": state, "error": {"code": code, "message": "Because"}}
+
+
+def _unnamed(shown):
+    for one in shown["metadata"]["output"]["inlinedResponses"]["inlinedResponses"]:
+        del one["metadata"]
+    return shown
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (_failed(3), "Because"),
+        (_failed(13), "Because"),
+        (lambda _: {"done": True, "error": {"code": 13, "message": "Because"}}, "Because"),
+        (lambda _: {"done": True, "error": {"code": 1}}, "cancelled"),
+        (lambda _: {"metadata": {"state": "BATCH_STATE_FAILED"}}, "no reason"),
+        (lambda _: {"done": True}, "without results"),
+        (_unnamed, "which request they answer"),
+    ],
+)
+def test_a_gemini_job_that_fails_says_why_and_is_not_sent_again(study, vendor, played, edit, cause):
+    vendor.batches.on_taken = lambda job: setattr(job, "edit", edit)
+    progress = rejudge(study, JUDGES[1])
+    assert cause in progress.halt.message
+    assert (sizes(vendor), progress.completed, progress.failed) == ([CALLS], 0, 0)
+
+
+def test_a_gemini_job_without_metadata_is_read_all_the_same(study, vendor, played):
+    def bare(shown):
+        output = shown["metadata"]["output"]
+        for one in output["inlinedResponses"]["inlinedResponses"]:
+            one["response"]["candidates"][0]["someNewField"] = 1
+        return {"name": shown["name"], "done": True, "response": output}
+
+    vendor.batches.on_taken = lambda job: setattr(job, "edit", bare)
+    assert (rejudge(study, JUDGES[1]).completed, sizes(vendor)) == (2, [CALLS])
+
+
+def test_gemini_is_sent_a_schema_only_by_day(study, vendor, played):
+    rejudge(study, JUDGES[1])
+    by_day, by_night = (one[0].body["generationConfig"] for one in (vendor.trials, vendor.requests))
+    assert by_day.keys() - by_night.keys() == {"responseJsonSchema"}
+    assert by_night["responseMimeType"] == "application/json"
+    with pytest.raises(ModelError, match="cannot be called overnight"):
+        run_plan(study, players=f"{JUDGES[1]}+reply=json", judges="phrases", overnight=True)
+
+
+@pytest.mark.parametrize("where", ["job", "request", "upload"])
+def test_what_openai_keeps_from_its_batches_is_to_be_tried_at_once(study, vendor, played, where):
+    usual = vendor.script
+    if where == "job":
+        errors = [{"code": "model_not_found", "message": "It is not supported by the Batch API."}]
+        failed = {"status": "failed", "errors": {"data": errors}}
+        vendor.batches.on_taken = lambda job: setattr(job, "edit", lambda _: failed)
+    elif where == "request":
+        vendor.script = lambda _: error("openai", 404, "No such model", code="model_not_found")
+    else:
+        vendor.batches.refuses_files = (
+            401,
+            {"error": {"message": "Missing scopes: api.files.write"}},
+        )
+    halt = rejudge(study, JUDGES[2]).halt
+    assert halt.command == "Try it without --overnight."
+    assert any(words in halt.message for words in ("Batch API", "No such model", "api.files.write"))
+    vendor.script = usual
+    assert rejudge(study, JUDGES[2], overnight=False).completed == 2
+
+
+@pytest.mark.parametrize("judge", [*JUDGES, "google/gemini-3.1-pro-preview", "openai/gpt-4.1"])
+def test_a_job_costs_its_listed_batch_rates(study, vendor, played, judge):
+    rejudge(study, judge)
+    provider, _, model = judge.partition("/")
+    usage = genai_prices.Usage(input_tokens=1000, cache_read_tokens=600, output_tokens=300)
+    listed = genai_prices.calc_price(
+        usage, model, provider_id=provider, price_context={"processing": "batch"}
+    )
+    costs = [call.cost for call in all_calls(study)]
+    assert costs == pytest.approx([float(listed.total_price)] * CALLS)
+
+
+def test_without_a_batch_rate_all_but_cache_reads_cost_half(study, vendor, played):
+    rejudge(study, JUDGES[0], prices={JUDGES[0]: {"input": 10, "output": 20, "cache_read": 1}})
+    assert all_calls(study)[0].cost == pytest.approx((400 * 5 + 300 * 10 + 600 * 1) / 1e6)

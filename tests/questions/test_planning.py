@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 
 from annotation.actions.protocol import assess_draft, frozen_as, save_protocol
 from annotation.core.base import Measure
-from annotation.llm.costs import eligible_judges
 from annotation.llm.names import parse_model, shared_company
+from annotation.llm.offered import eligible_judges
 from annotation.llm.providers import hosts_of
 from annotation.people import consent
 from annotation.play.protocol import Protocol, in_force

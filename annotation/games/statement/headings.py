@@ -70,7 +70,7 @@ def attempts_in(reply: str, wanted: Collection[str]) -> list[dict[str, str]]:
     best = _best_weights(found)
     attempts: list[list[_Heading]] = [[]]
     begun: list[str] = []
-    for before, heading in pairwise([None, *found]):
+    for before, heading in zip([None, *found], found, strict=False):
         if _begins(heading, begun, is_best=heading.weight == best[heading.part]):
             if heading.part not in begun:
                 begun.append(heading.part)

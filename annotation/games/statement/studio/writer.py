@@ -11,7 +11,7 @@ from annotation.core.prompt import Prompt
 from annotation.core.prose import count
 from annotation.games.statement.authoring import drafting
 from annotation.games.statement.studio.fields import Bench
-from annotation.llm.costs import with_price
+from annotation.llm.offered import with_price
 from annotation.questions.wording import dollars
 from annotation.web import frame, markup
 
