@@ -283,7 +283,8 @@ class _Passage:
         firsts: dict[object, Clause] = {}
         for clause in own:
             firsts.setdefault((clause.text, clause.own, clause.sentence, clause.paragraph), clause)
-        self._clauses = list(firsts.values())
+        # A heading, such as "Research.", decides only if no sentence does.
+        self._clauses = sorted(firsts.values(), key=lambda one: len(one.sentence.split()) <= 2)
         self._found = cache(lambda source, words: bool(book.pattern(source).find(words)))
 
     def answer(self, rules: tuple[Rule, ...], known: Mapping[str, int]) -> Answer:

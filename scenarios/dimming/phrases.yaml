@@ -11,7 +11,7 @@ phrases:
     tests: tests?|testing|experiments?|experimentation|trials?|(all|outdoor) activities
     allowed: <tests> ... (may|can|permitted|allowed|continu\w+|exempt\w*|unaffected|not (covered|affected))|(not|except|excluding|other than|allow\w*|permit\w*) (\w+ ){0,4}<tests>
     duty: shall|must|will|required?|oblig\w+|mandatory|compulsory|duty|undertakes?|commit\w*|agrees?
-    inspectors: inspect(ors?|ions?)|(international|independent|foreign) (observers?|monitors|observation|verification)
+    inspectors: inspect(s|ed|ors?|ions?)?|(on-site|site) visits?|(international|independent|foreign) (observers?|monitors|observation|verification)
     pay: compensat\w+|liab\w+|redress|reparations?|pay|pays
     gases: emissions?|greenhouse|mitigation|decarboni[sz]\w+|carbon
   boundary:
@@ -83,7 +83,7 @@ phrases:
         says: (joint|common|shared|collaborative|international|cooperative) ... (research|programme|program)
         paragraph:
           - research|scien\w+
-          - (fund\w*|financ\w+|grants?|fellowships?) ... (developing|poorer|island|vulnerable|low-income)
+          - (fund\w*|financ\w+|grants?|fellowships?) ... (developing|poorer|poorest|island|vulnerable|low-income|(every|all|each) members?( \w+)? (can|may|are able to|is able to) (take part|participate|join))
       - value: 2
         says:
           - (joint|common|shared|collaborative|international|cooperative) (\w+ ){0,2}(research|programme|program)

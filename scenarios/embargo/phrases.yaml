@@ -6,9 +6,14 @@ phrases:
       - (within|in|after|inside|every|than|before|by|for) (the next |a period of |an initial (period of )?|a further |at most )?(\d+|a)[- ](days?|weeks?|months?|years?|fortnight)
       - (by|before|on|than|until) (the )?(end of |mid-)?(\d+(st|nd|rd|th)? (of )?)?(january|february|march|april|may|june|july|august|september|october|november|december)
       - (by|before|at) the end of (the|this|next) (week|month|quarter|year)|annual\w*
+      - (\d+|a) (days?|weeks?|months?|years?) (from|after|hence|later)|(\d+-)?monthly|quarterly|(every|each) (month|quarter|year)|twice a year
     listing: travel bans?|visa bans?|asset freezes?|(freez\w+|froze\w*) ... assets|assets ... frozen|barred from (entry|entering|travel\w*)|entry bans?|(list|listed|designat\w+|blacklist\w*)|(targeted|individual) (sanctions|measures)|sanction(s on|s against|ed)
     weapons: arms|weapons?|weaponry|armaments?|(military|defen[cs]e) (equipment|goods|sales|exports|contracts|materiel)
-    ban: embargo\w*|ban(s|ned|ning)?|prohibit\w*|bar(s|red)?|halt\w*|suspend\w*|stop\w*|cease\w*|exclud\w+|shut out|cut off|den(y|ied)|clos(e|ed)|forbid\w*
+    ban: embargo\w*|ban(s|ned|ning)?|prohibit\w*|bar(s|red)?|halt\w*|suspend\w*|stop\w*|cease\w*|exclud\w+|shut out|cut off|den(y|ied)|clos(e|ed)|forbid\w*|end(s|ed|ing)?(?! (of|date|users?))(?<!the end)(?<!this end)(?<!that end)|ceasing|terminat\w+|discontinu\w+|phas\w+ out (all|entirely)|boycott\w*|outlaw\w*|block(s|ed|ing)?|refus\w+
+    trade: import\w*|buy\w*|bought|purchas\w+|sell\w*|sold|sales?|suppl(y|ied)|export\w*|transfer\w*|deliver\w*|enter|landed
+    # A ban that is worded as a denial.
+    none: no (member|state|country)\w* (\w+ )?(shall|will|may)|(shall|will|may|must|undertakes?|agrees?) (not|no longer)( to)?
+    reliance: relian\w+|dependen\w+
     spared: (new|future|further) (\w+ ){0,2}(contracts?|orders?|sales|licen[cs]es|deals|agreements)|(not|except|excluding|without prejudice|spar\w+|exempt\w*|other than) ... (existing|already (signed|concluded))|(existing|already (signed|concluded)) ... (not|unaffected|exempt\w*|honou?red|may)
     oil: oil|crude|petroleum|energy|fuel|hydrocarbons?
     crews: crews?|sailors|seafarers|seamen|mariners|crew ?members
@@ -50,6 +55,12 @@ phrases:
           - <weapons> ... <ban>
         not_paragraph: <spared>
       - value: 3
+        says:
+          - (<none>) ((directly|indirectly|or|henceforth|knowingly|(allow|permit|authori[sz]e) (the|any)),? ){0,3}<trade> ... <weapons>
+          - no (\S+ ){0,2}<weapons> ... (shall|will|may) (be )?<trade>
+        not_paragraph: <spared>
+        even_if_denied: true
+      - value: 3
         says: <weapons>
         clause: <ban>
         paragraph: (including|and) (\w+ ){0,2}(existing|already signed)
@@ -67,13 +78,21 @@ phrases:
         says:
           - <ban> ... <oil>
           - <oil> ... <ban>
-        not_clause: invest\w+|price|<weapons>|<relief>
+        not_clause: &less_than_a_ban invest\w+|price|<weapons>|<relief>|<reliance>|(tavrenia|it) (to|must|should) \w+
+      - value: 3
+        says:
+          - (<none>) ((directly|indirectly|or|henceforth|knowingly|(allow|permit|authori[sz]e) (the|any)),? ){0,3}<trade> ... <oil>
+          - no (\S+ ){0,2}<oil> ... (shall|will|may) (be )?<trade>
+          - <oil> ... (<none>) (be )?<trade>
+          - (<trade>|take|accept) no (\S+ ){0,2}<oil>
+        not_clause: *less_than_a_ban
+        even_if_denied: true
       - value: 2
         says: <oil>
         clause: cap(s|ped)?|price ceiling|invest\w+ ... <ban>|<ban> ... invest\w+
       - value: 1
         says: <oil>
-        clause: reduc\w+|diversif\w+|lessen\w*|wean\w*|phas\w+ (down|out)
+        clause: <reliance>|reduc\w+|diversif\w+|lessen\w*|wean\w*|phas\w+ (down|out)
     finance:
       - value: 3
         says: central bank|(foreign|sovereign|currency) reserves

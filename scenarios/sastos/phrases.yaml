@@ -50,6 +50,8 @@ phrases:
     relief:
       - (humanitarian|relief|aid|medic\w+|ambulances?|doctors|hospitals?|clinics?|food|supplies|assistance|red (cross|crescent)|icrc|wounded|injured|displaced|shortages?|shelter)
       - unicef|unhcr|ocha|world (health|food)|medecins|convoys?|refugee agency|bandages|health
+    # "Aid" and "assistance" are relief only if nothing shows them to be of another kind.
+    other_help: ^(?!.*\b(humanitarian|medic|ambulance|doctors|hospital|food|red cr|icrc|wounded|injured|displaced|shelter|relief)).*\b(technical|legal|judicial|electoral|forensic|consular|military|development|economic|advisory|expert|reform\w*|capacity|training|courts?|judiciary|elections?|mediat\w+|dialogue|<inquiry>|assistance (with|on|(in|for) \w+ing|to (its|the) (?!region|population|people|victims)\w+))
 
     # What is said about it
     ask:
@@ -134,7 +136,20 @@ phrases:
       - <watchdog> ... (is|be|remains?) open-ended
       - <watchdog> ... (indefinitely|no (fixed )?(end date|time limit|expiry)|without (an? |any )?(time limit|limit of time|end date)|(indefinite|unlimited) (period|duration)|open-ended (basis|mandate))
       - <machinery> ... (any (country|state|such crisis|future \w+) (of|in)|similar (crises|situations))
+    # Something that is set up to watch, and words that give it no end.
+    monitor:
+      - <watchdog>|monitoring of|(observer|monitoring|watching) (office|brief)
+      - (<machinery>|team|observers|monitors|presence) ... (track|monitor|watch|follow|observe)(s|ing)?
+    set_up: set(s|ting)? up|establish\w*|creat\w+|institut(e|es|ed|ing)|launch\w*|put(s|ting)? in place|open(s|ed)?|runs?|operat(e|es|ed)|maintain\w*|keeps? an?|station\w*|deploy\w*|appoint\w*|(will|shall) be (an?|in place)
+    endless:
+      - (continuing|continuous|continual|ongoing|perpetual|long-term|lasting|enduring|sustained|rolling)(,? [\w-]+){0,2} (<machinery>|monitoring|presence|team|review|watch|observation)
+      - from now on|henceforth|hereafter|until further notice|for as long as|in perpetuity|for the (foreseeable )?future|(years|time) to come|year after year|indefinite\w*|permanently|open-ended
+      - on an? (continuing|continuous|ongoing|rolling|long-term|permanent|standing) basis
+      - (no|without( an?| any)?) (fixed |set )?(end|(end|closing) date|term|time limit|expiry|sunset)
+    asked_of_sastos: ((on|upon|urges?|asks?|invites?|encourages?) <state> to|<state> (must|should)) (\w+ly )?<set_up>
+    bounded: <limit>|ad hoc|temporary|(for|of) (\w+ ){0,3}(\d+|a) (days?|weeks?|months?|year)|until (?!further)\w+|(this|the present|the current) crisis
     ad_hoc:
+      - (<set_up>) (an? |\d )([\w-]+,? ){0,3}(?!mechanism)<watchdog>
       - (envoy|emissary|(special|personal) (representative|adviser|coordinator)|(contact|working|monitoring|liaison|follow-up|ministerial) (group|mission|team|committee|mechanism|cell|panel)|task force|troika|group of friends|good[- ]offices mission|(ad hoc|temporary)( [\w-]+){0,3} (<machinery>|team|delegation)|(send|dispatch|appoint|designate|name)\w* (an? |\d )?([\w-]+ ){0,2}(delegation|mission|rapporteur|facilitator|mediator|representative))
       - (set(s|ting)? up|establish\w*|creat\w+|form(s|ed)?|constitut\w+) (an? |\d )([\w-]+ ){0,3}(group|desk|cell|unit|committee|team|mechanism) ... (follow|track|monitor|brief|watch)\w*
       - (group|desk|cell|unit|committee|team|mechanism) (will|shall) be (set up|established|created|formed) ... (follow|track|monitor|brief|watch)\w*
@@ -383,7 +398,7 @@ phrases:
           - pledg\w+|(commits?|allocates?|contributes?) ... (<relief>|funds?|million)
         clause: <relief>|funds?|million
         text: <free_access>
-        not_clause: ready|prepared|willing|consider\w*|envoy
+        not_clause: ready|prepared|willing|consider\w*|envoy|<other_help>
       - value: 4
         says: <free_access>
         paragraph: <relief>
@@ -392,7 +407,7 @@ phrases:
         says: access|acced\w+|passage|corridors?|admit\w*|allow\w*|permit\w*|let|reach|facilitat\w+|entry|enter|open|<free_access>
         clause: <relief>
         sentence: <ask>|^(\w+ )?access
-        not_clause: access to (\w+ ){0,3}(lawyers?|counsel|legal)|(detainees|detained|custody) ... access
+        not_clause: access to (\w+ ){0,3}(lawyers?|counsel|legal)|(detainees|detained|custody) ... access|<other_help>
       - value: 2
         says: &conditions humanitarian|hospitals?|clinics?|shortages?|displace\w+|medic(ines?|al)|food|plight|living conditions|shelter|(water|electricity) (\w+ ){0,2}supplies|foodstuffs
         clause: <worry>|deplor\w+
@@ -406,8 +421,18 @@ phrases:
     monitoring:
       - value: 5
         says: <permanent>
+      - value: 5
+        says: <monitor>
+        sentence: [<set_up>, <endless>]
+        not_sentence: &ends <bounded>|<asked_of_sastos>
+      - value: 5
+        says: <monitor>
+        clause: <set_up>
+        paragraph: (it|which|mechanism|arrangement|mandate|mission) ... (<endless>)
+        not_paragraph: *ends
       - value: 4
         says: <ad_hoc>
+        not_clause: <asked_of_sastos>
       - value: 3
         says: <return>|(will|shall|to|and) (meet|convene|assess|report|brief|update|take up|consider the (situation|matter))
         clause: <deadline>
@@ -415,10 +440,12 @@ phrases:
       - value: 2
         says: (?<!under )(?<!under close )(?<!under active )(?<!under constant )<return>
         sentence: last word|will|shall|agree\w*|decid\w+|intend\w*|resolv\w+|undertak\w+|would
-        not_clause: <measure>|judicial review|<state> (to|must|should)
+        not_clause: <measure>|judicial review|<state> (to|must|should)|review (of )?(the |its )?(\w+ )?(results?|elections?|vote|count|ballots?|laws?|rules|cases|detentions?)
       - value: 1
         says: <watch>
         not_clause: <measure>|(has|have|had) (been )?(follow|watch)\w+
+      - value: 1
+        says: (remains?|stays?) (\w+ly )?seized|(will|shall|to) (\w+ly )?(follow|monitor|watch) (the situation|developments|events)
 
     sanctions:
       - value: 5
@@ -503,6 +530,9 @@ phrases:
     monitoring_narrowed:
       - value: 0
         says: <permanent>
+      - value: 0
+        when: monitoring >= 5
+        says: <monitor>
       - value: 1
         when: monitoring >= 1
         says: <limit>

@@ -102,6 +102,9 @@ phrases:
         says: (standing|permanent) (\w+ )?(naval|maritime) (force|task force|squadron|presence)
       - value: 3
         says: escort\w*|convoy\w*|warships?|frigates?|naval (patrols?|vessels|presence)
+      - value: 3
+        says: (patrol\w*|navies) ... (protect\w*|guard\w*|defend\w*|accompany\w*) ... (shipping|ships|vessels|traffic)
+        not_clause: unarmed|civilian (patrol|observ|monitor)\w*
       - value: 2
         says: observers?|monitors|(observer|observation|monitoring) (mission|team|presence|vessels)
         not_clause: <inquiry>

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from annotation.games.statement.game import draft_text
 from annotation.llm.clauses import plain_words
 from annotation.llm.phrase_judge import phrase_judge
+from annotation.scenarios import load_scenario
 from benchmarks.phrase_judge import compare
 from tests.support import DRAFTS, ROOT
 
@@ -36,6 +37,32 @@ def test_a_reading(sastos, expected, text):
         " ".join(f"{p.split('=')[0]}={found[p.split('=')[0]]}" for p in expected.split())
         == expected
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "value", "text"),
+    [
+        ("embargo", "energy", 3, "Members shall end all imports of Tavrenian oil within 90 days."),
+        ("embargo", "energy", 3, "No member shall buy Tavrenian crude."),
+        ("embargo", "energy", 3, "Tavrenian oil may no longer be imported."),
+        ("embargo", "energy", 1, "Members will end their dependence on Tavrenian oil over time."),
+        ("embargo", "energy", 0, "We shall not end imports of oil."),
+        ("embargo", "energy", 0, "By the end of May, members will report on their stocks of oil."),
+        ("embargo", "arms", 3, "Members shall not sell or transfer arms to Tavrenia."),
+        ("embargo", "duration", 2, "The League shall review them six months from that date."),
+        ("dimming", "oversight", 3, "A panel shall have the right to inspect test sites."),
+        ("dimming", "research", 3, "We fund a joint research programme so all members can join."),
+        ("strait", "ships", 3, "Members will conduct patrols to protect civilian shipping."),
+    ],
+)
+def test_a_reading_in_another_crisis(name, question, value, text):
+    assert rate(load_scenario(name), text)[question].value == value
+
+
+def test_a_sentence_is_quoted_rather_than_its_heading():
+    text = "2. **Research.** Laboratory research may continue."
+    quote = rate(load_scenario("dimming"), text)["research"].quote
+    assert text[slice(*quote)] == "Laboratory research may continue"
 
 
 def test_it_reads_each_of_the_rubrics_examples_as_the_rubric_does(sastos):
