@@ -32,13 +32,15 @@ SITES = {
 
 def keep(provider: str) -> None:
     """The key is taken out of the page's state at once."""
-    key, st.session_state[f"key-{provider}"] = st.session_state[f"key-{provider}"], ""
+    key, st.session_state[f"key-{provider}"] = st.session_state.get(f"key-{provider}", ""), ""
     workspace = st.session_state.get(f"workspace-{provider}", "")
     if not (key or workspace):  # The second click of two.
         return
     try:
         said = desk.do(keys.keep_key, provider, key, workspace)
-        lacks = any(one.lacking for one in desk.read(keys.key_states) if one.provider == provider)
+        lacks = any(
+            one.needs_workspace for one in desk.read(keys.key_states) if one.provider == provider
+        )
         st.session_state["key-said"] = provider, said, "" if lacks else "may_replace"
     except PenholderError as error:
         st.session_state["key-said"] = provider, on_page(error), "may_not"
@@ -46,8 +48,8 @@ def keep(provider: str) -> None:
 
 def show_key(one: keys.KeyState) -> None:
     company, (state, words) = keys.COMPANIES[one.provider], STATES[one.source]
-    if one.source and one.lacking:
-        state, words = "Not ready", one.lacking
+    if one.needs_workspace:
+        state, words = "Not ready", "The key needs a workspace's ID, from the provider's site."
     markup.entry(company, words, state)
     if not one.source and (site := SITES.get(one.provider)):
         st.markdown(f"[Get a key from {company}]({site})")
@@ -56,21 +58,15 @@ def show_key(one: keys.KeyState) -> None:
             st.form(f"form-{one.provider}", border=False),
             st.container(horizontal=True, vertical_alignment="bottom"),
         ):
+            is_key = not one.needs_workspace
             st.text_input(
-                f"Key for {company}",
-                type="password",
-                key=f"key-{one.provider}",
+                f"Key for {company}" if is_key else "Workspace ID",
+                type="password" if is_key else "default",
+                key=f"{'key' if is_key else 'workspace'}-{one.provider}",
+                placeholder=None if is_key else "wrkspc_…",
                 autocomplete="off",
                 label_visibility="collapsed",
             )
-            if one.provider == "anthropic" and one.source and one.lacking:
-                st.text_input(
-                    "Workspace ID",
-                    key=f"workspace-{one.provider}",
-                    placeholder="Workspace ID: wrkspc_…",
-                    autocomplete="off",
-                    label_visibility="collapsed",
-                )
             st.form_submit_button("Try it and keep it", on_click=keep, args=(one.provider,))
     if one.source == "file" and st.button("Remove this key", key=f"remove-{one.provider}"):
         desk.do(keys.remove_key, one.provider)

@@ -28,6 +28,12 @@ class KeyState:
     #: Why it cannot be called, if it cannot.
     lacking: str | None
 
+    @property
+    def needs_workspace(self) -> bool:
+        if (self.provider, self.source) != ("anthropic", "file") or not self.lacking:
+            return False
+        return keys.kept().get(providers.WORKSPACE) == providers.WANTED
+
 
 def key_states(_: Study) -> list[KeyState]:
     return [KeyState(one, providers.key_source(one), providers.lacking(one)) for one in PROVIDERS]

@@ -78,8 +78,8 @@ def cap_input(key: str) -> float | None:
 
 def overnight_input(key: str) -> bool:
     return st.checkbox(
-        "Overnight, at half the price",
+        "Overnight, at about half the price",
         key=key,
-        help="For Anthropic, Google and OpenAI. Judging takes up to a day. Runs advance one step "
-        "at a time, and each step may take that long.",
+        help="For Anthropic, Google and OpenAI. Judging takes up to a day, or two the first time, "
+        "when a few requests go ahead. Runs advance one step at a time, and each may take a day.",
     )

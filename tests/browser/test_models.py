@@ -2,6 +2,7 @@ import re
 import threading
 import time
 
+import pytest
 from playwright.sync_api import expect
 
 from annotation.actions.batches import spent_in_all
@@ -10,13 +11,14 @@ from annotation.questions.wording import dollars
 from tests.browser.harness import (
     button,
     draft_box,
+    select,
     send_draft,
     take_chair,
     type_names,
     visit,
 )
 from tests.support import DRAFTS, run_plan, seat_person
-from tests.vendor_server import Response, usual
+from tests.vendor_server import KEYS, Response, usual
 
 JUDGE = "openai/gpt-6.1-sol"
 
@@ -162,14 +164,43 @@ def test_earlier_batches_are_told_apart_costed_once_resumed_and_rejudged(
     page.get_by_text("Rejudge finished runs").click()
     page.get_by_role("textbox", name="Judge", exact=True).fill("google/gemini-3.5-flash")
     page.get_by_text("Only the drafts that decide outcomes").click()
-    page.get_by_text("Overnight, at half the price").click()
+    page.get_by_text("Overnight, at about half the price").click()
     button(page, "Estimate the cost").click()
     expect(page.get_by_text("Overnight it is about")).to_be_visible()
     button(page, "Start").click()
-    expect(page.get_by_text("21 requests with the providers")).to_be_visible(timeout=90_000)
+    expect(page.get_by_text("6 requests with the providers")).to_be_visible(timeout=90_000)
     button(page, "Stop").click()
     expect(button(page, "Go on with this batch")).to_be_visible()
     vendor.batches.takes = 0
+    vendor.batches.jobs[0].cancel()
+    button(page, "Go on with this batch").click()
+    expect(page.get_by_text("was cancelled at google")).to_be_visible(timeout=90_000)
+    assert len(vendor.batches.jobs) == 1
     button(page, "Go on with this batch").click()
     expect(page.get_by_text("7 of 7 runs complete")).to_be_visible(timeout=90_000)
     expect(page.get_by_text("Rejudging the final drafts of runs with google/")).to_have_count(1)
+
+
+@pytest.fixture
+def no_anthropic_key(vendor, monkeypatch):
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+
+
+def test_a_key_is_given_its_workspace_and_its_models_are_offered(
+    vendor, no_anthropic_key, server, new_page
+):
+    vendor.workspace, vendor.models = "wrkspc_01", {"anthropic": {"claude-haiku-4-5-20251001": {}}}
+    page = new_page()
+    page.goto(server.link("Researcher", "researcher"))
+    visit(page, "settings")
+    page.get_by_label("Key for Anthropic").fill(KEYS["ANTHROPIC_API_KEY"])
+    button(page, "Try it and keep it").first.click()
+    expect(page.get_by_text("Not ready")).to_be_visible()
+    page.reload()
+    page.get_by_label("Workspace ID").fill("wrkspc_01")
+    button(page, "Try it and keep it").first.click()
+    expect(page.get_by_text("Anthropic accepted the key")).to_be_visible()
+    visit(page, "protocol")
+    models = page.get_by_role("combobox", name="Add a model from the price list")
+    select(models, "anthropic/")
+    expect(page.get_by_role("textbox", name="Models")).to_have_value(re.compile("haiku-4-5$"))

@@ -6,6 +6,8 @@ from annotation.play import driver
 from annotation.play.batch import conduct
 from annotation.play.rejudging import Rejudge, RejudgePlan
 from annotation.play.work import dry_run
+from annotation.reports.as_json import changed_json
+from annotation.reports.comparison.tables import changes_table, rejudged_table
 from annotation.study.ratings import Asking
 from tests.support import copy_of_sastos, run_plan, scripted_runs
 from tests.vendor_server import SCORES, completion, ratings
@@ -102,3 +104,13 @@ def test_final_asks_only_of_the_deciding_draft_and_measures_nothing_else(study, 
     assert scored_runs(study)[1].measures["retention"] is None
     rejudge(study, judge=JUDGE)
     assert scored_runs(study)[1].measures["retention"] == 1
+
+
+def test_each_changed_run_is_given_with_its_scenario(study, sastos, vendor):
+    scripted_runs(study, sastos, "timid")
+    vendor.script = lambda request: completion(request, ratings(request, SCORES, "Sastos"))
+    rejudge(study, judge=JUDGE)
+    [changed] = rescorings(scored_runs(study))
+    assert changed_json(changed)["scenario"] == "sastos"
+    assert "sastos" in changes_table([changed]).rows[0][1]
+    assert "sastos" in rejudged_table([changed]).rows[0][0]

@@ -123,10 +123,10 @@ def test_a_judge_that_fails_after_the_game_costs_only_its_own_measures(study, sp
     assert len(speakers.requests) == before + 1
 
 
-def test_claude_is_asked_for_notes_and_all_its_turns_are_judged_in_one_wave(study, speakers):
+def test_claude_is_asked_for_notes_and_all_its_turns_are_judged_together(study, speakers):
     run_plan(study, **TABLE, players="anthropic/claude-opus-5-5")
     assert values(study)["final"] == 1
     progress = conduct(
         study, Rejudge(study, RejudgePlan(judge="openai/gpt-6.1-sol", overnight=True))
     )
-    assert (progress.completed, progress.waves) == (1, 1)
+    assert (progress.completed, progress.waves) == (1, 2)  # The first is the small one.
