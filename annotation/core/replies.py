@@ -16,6 +16,8 @@ _TAG = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _THINKING = re.compile(r"(?:\w+[:_ -])?(?:think(?:ing)?|thoughts?)(?:[_ -]\w+)?")
+#: A block of these names is no answer even if it is all that there is.
+_MUSING = re.compile(r"reason|reflect|analys|scratch")
 _ANSWERING = re.compile(r"answer|response|reply|output|result|solution|final|json")
 #: So many objects that are not JSON end the search for one.
 _FAILURES = 100
@@ -75,7 +77,7 @@ def final_words(reply: str, own: re.Pattern[str] | None = None) -> str:
                 before = text[start : tag.start()].strip()
                 is_begun = "\n" in before or "{" in before or (own and own.search(before))
                 first = "" if is_begun else name
-        elif tag.end() < last and (name == first or name not in opened):
+        elif (name == first or name not in opened) and (tag.end() < last or _MUSING.search(name)):
             start, first = tag.end(), None
     return text[start:]
 

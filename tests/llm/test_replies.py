@@ -173,5 +173,6 @@ def test_an_answer_may_be_wrapped_and_may_quote_a_tag(dress):
     assert answers_in(dress.format(json.dumps(answer)), ["main"]) == [answer]
 
 
-def test_thinking_that_never_ends_is_no_answer():
-    assert final_words('[THINK]Perhaps {"main": "walk"}') == ""
+@pytest.mark.parametrize("dress", ["[THINK]Perhaps {}", "<reasoning>Perhaps {}</reasoning>"])
+def test_thinking_alone_is_no_answer(dress):
+    assert final_words(dress.format('{"main": "walk"}')) == ""
