@@ -20,7 +20,7 @@ from annotation.reports.comparison.exhibits import analysis_chart
 from annotation.reports.document import document
 from annotation.reports.glossary import Glossary
 from annotation.reports.latest import held_revision
-from annotation.reports.methods import INTERVALS, UNCORRECTED
+from annotation.reports.methods import UNCORRECTED, reach_of
 from annotation.reports.naming import renaming
 from annotation.reports.printed import Document
 from annotation.reports.protocol.departures import departures
@@ -134,7 +134,9 @@ for answer in researcher.read(answered, found, frozen, wait=False):
 if doubts := found.leagues and unfit(found.leagues[0]):
     markup.notes([f"Read these with care. {' '.join(doubts)}"])
 if found.leagues:
-    blocks.show([Detail("How far these answers reach", [Words(INTERVALS), Words(UNCORRECTED)])])
+    blocks.show(
+        [Detail("How far these answers reach", [Words(reach_of(found)), Words(UNCORRECTED)])]
+    )
 if frozen and (departed := researcher.read(departures, found)):
     blocks.show([Detail("Departures from the protocol, so far", list(map(Words, departed)))])
 if found.comparisons:

@@ -113,9 +113,8 @@ def _consequences(trial: int) -> None:
 
 
 def level(label: str, question: Question, key: str) -> int | None:
-    levels = range(len(question.levels))
     words = partial(level_label, question)
-    return st.selectbox(label, levels, None, words, key, placeholder="Choose an answer")
+    return st.selectbox(label, question.numbers, None, words, key, placeholder="Choose an answer")
 
 
 def show(dispute: Dispute) -> Example | None:

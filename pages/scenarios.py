@@ -75,7 +75,7 @@ def show_findings(checked: Checked) -> None:
 
 def show_rubric(rubric: Rubric) -> None:
     rows = [
-        [q.label, q.ask, "\n".join(worded(q, n) for n in range(len(q.levels)))]
+        [q.label, q.ask, "\n".join(worded(q, n) for n in q.numbers)]
         for q in rubric.questions.values()
     ]
     markup.titled(Table("Questions", ["Question", "Asks", "Answers"], rows))

@@ -300,7 +300,7 @@ class _Rehearsal:
             return {one.id: {"answer": str(sheet.lesson.answer)} for one in item.questions}
         task = self._study.tasks.get(item.id)
         draft = self._drafts.get(self._study.items.get(task.item).body) if task else None
-        tops = {name: len(one.levels) - 1 for name, one in questions.items()}
+        tops = {name: one.top for name, one in questions.items()}
         if draft is None:
             plain = phrase_judge(loaded).read(item)
             levels = rater.errs(

@@ -19,7 +19,7 @@ from annotation.scenarios import (
 from annotation.scenarios.disguise import split_seed
 from annotation.scenarios.document import Document, UnsoundError
 from annotation.scenarios.files import read_uploads
-from annotation.scenarios.loaded import NO_GAME
+from annotation.scenarios.outputs import NO_GAME
 from annotation.study import Study
 from annotation.study.snapshots import Edition, handle
 

@@ -13,10 +13,7 @@ from annotation.core.errors import InputError
 from annotation.core.options import in_words
 from annotation.core.prose import listed
 from annotation.llm.judges import judge_label
-from annotation.stats.contrast import Contrast, Observed, contrast, of_pairs
-
-#: Runs are paired only if at least this share of them have a partner.
-_MATCHED = 0.8
+from annotation.stats.contrast import MATCHED, Contrast, Observed, contrast, of_pairs
 
 
 @dataclass(frozen=True)
@@ -152,7 +149,7 @@ def _tested(
     matched = [[run for key in keys for run in side[key]] for side in (ours, theirs)]
     single = len(matched[0]) == len(matched[1]) == len(keys)
     if not (
-        twice or (by_chance and single and len(keys) >= _MATCHED * max(len(first), len(second)) > 0)
+        twice or (by_chance and single and len(keys) >= MATCHED * max(len(first), len(second)) > 0)
     ):
         return plain(first, second)
     nets = [a.value - b.value for (_, a), (_, b) in zip(*matched, strict=True)]

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from annotation.analysis.panel import Panel
 from annotation.analysis.scored import ScoredRun
-from annotation.stats.estimate import Estimate, rate
+from annotation.stats.clustered import design_effect
+from annotation.stats.estimate import Estimate
 from annotation.stats.passes import Checked, Passes, Unsettled
 
 #: Until the panel has settled so many of a player's texts, it says nothing of the others.
@@ -41,7 +42,9 @@ class Rate:
     @property
     def estimate(self) -> Estimate:
         """The panel's figure, or the judge's where the panel has none."""
-        return self.passes.estimate if self.by_panel else rate(list(self.judged.values()))
+        if self.by_panel:
+            return self.passes.estimate
+        return Passes(list(self.judged.values()), (), self.passes.design_effect).estimate
 
     @property
     def variance(self) -> float:
@@ -87,7 +90,11 @@ def _rate(
     overturned = any(outcome != judged[run] for run, outcome in known.items())
     blind = sum(left for intake, left in left_of.items() if texts[intake] < _ENOUGH)
     by_panel = overturned or 2 * blind <= sum(map(len, kinds.values()))
-    return Rate(Passes(list(known.values()), unsettled), judged, values, doubts, by_panel)
+    effect = 1.0
+    if runs and runs[0].is_output:
+        likely = [known.get(one.run.id, one.passed) for one in runs]
+        effect = design_effect(likely, [one.cluster for one in runs])
+    return Rate(Passes(list(known.values()), unsettled, effect), judged, values, doubts, by_panel)
 
 
 def _known(panel: Panel, one: ScoredRun) -> bool | None:

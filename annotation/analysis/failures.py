@@ -186,7 +186,7 @@ class _Quoting:
             return Quote(_short(self._mask(words)), "found by the rules", key=key_of(words))
         if not (self._quoter and question and (item := self._texts.get((one.run.id, key)))):
             return Quote()
-        top = len(one.loaded.scenario.rubric.questions[question].levels) - 1
+        top = one.loaded.scenario.rubric.questions[question].top
         claim = Claim(question, failure.lowest, top if failure.highest is None else failure.highest)
         levels = read.judged[key][question], read.corrected[key][question]
         return self._quoter.quote(item.body, claim, one.judge, *levels)

@@ -63,7 +63,7 @@ def faults_of(
     for run, values in wrong.items():
         case, reading = panel.read[run]
         for name, level in to_blame(case, reading, values):
-            judged, top = values[name], len(questions[name].levels) - 1
+            judged, top = values[name], questions[name].top
             claim = Claim(name, 0, judged - 1) if judged > level else Claim(name, judged + 1, top)
             quote = quoter.quote(texts[case.item].body, claim, judge, judged, level)
             if quote.words and judged > level and not quote.singled_out:

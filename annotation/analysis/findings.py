@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import attrgetter
+from statistics import fmean
 from typing import Any
 
 from annotation.analysis.in_force import InForce, judges_in_force
@@ -87,6 +88,11 @@ class Comparison:
         return self.loaded.scenario.name + (f" ({self.edition})" if self.edition else "")
 
     @property
+    def of_outputs(self) -> bool:
+        """Whether its runs are imported outputs, and its players their authors."""
+        return self.loaded.game.judging == "on file"
+
+    @property
     def setting(self) -> str:
         """Name its scenario and options."""
         return self.name + in_words(self.options)
@@ -96,7 +102,7 @@ class Comparison:
         """Give the first and last day of each player who began after the first models had ended."""
         days = {p.label: sorted(o.run.started_at[:10] for o in p.runs) for p in self.players}
         machines = [days[p.label] for p in self.players if p.kind in {"model", "script"}]
-        if not machines:
+        if not machines or self.of_outputs:
             return {}
         began = min(own[0] for own in machines)
         ended = max(own[-1] for own in machines if own[0] == began)
@@ -179,6 +185,8 @@ class Comparison:
         return worst.answer if worst and (all(found) or worst.answer == "failed") else "open"
 
     def cut_label(self, version: str | None) -> str:
+        if self.of_outputs:
+            return "all outputs"
         if version is None and len(self.versions) > 1:
             return "both versions" if len(self.versions) == 2 else "all versions"
         return f"{version or self.versions[0]} version"
@@ -204,6 +212,8 @@ class Findings:
     truth: Mapping[str, bool] = field(default_factory=dict)
     #: By scenario name, the judge that its results are shown by.
     in_force: Mapping[str, InForce] = field(default_factory=dict)
+    #: By run and question, the mean of people's answers, for outputs that have no pass rule.
+    by_people: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
 
     def true_rate(self, runs: Sequence[ScoredRun]) -> float:
         """Give the share of these attempts that truly passed, in a rehearsal."""
@@ -300,9 +310,9 @@ def findings(study: Study, scenario: str | None = None, measure: str | None = No
     if measures and measure not in {None, *measures}:
         raise InputError(f"There is no measure '{measure}'. Choose from: {', '.join(measures)}.")
     default = scenario if scenario is not None and scenario in shipped() else DEFAULT_SCENARIO
-    scenarios = [one.loaded.scenario for one in reversed(found)] or [
-        load_scenario(default).scenario
-    ]
+    scenarios = [one.loaded.scenario for one in reversed(found)]
+    if not (scenarios or study.is_for_outputs):
+        scenarios = [load_scenario(default).scenario]
     published = {
         s.name: s.published for s in scenarios if s.published and scenario in {None, s.name}
     }
@@ -311,8 +321,26 @@ def findings(study: Study, scenario: str | None = None, measure: str | None = No
     guides = {one.number: one.guide for one in study.guides.all() if one.number in used}
     truth = json.loads(study.setting(TRUTH) or "{}")
     return Findings(
-        scored, found, published, dict(spent), panel, guides, tests, judged, truth, in_force
+        *(scored, found, published, dict(spent), panel, guides, tests, judged, truth, in_force),
+        _by_people(study, scored),
     )
+
+
+def _by_people(study: Study, scored: Sequence[ScoredRun]) -> dict[str, dict[str, float]]:
+    """Give people's mean answers to outputs that no audit can settle. A new wording replaces."""
+    runs = {o.run.id for o in scored if o.is_output and not o.loaded.scenario.rubric.passes}
+    if not runs:
+        return {}
+    items = {item.id: str(item.run) for item in study.items.wholes_of(runs)}
+    ages = {one.hash: (age, one.id) for age, one in enumerate(study.snapshots.questions())}
+    given: dict[tuple[str, int, str], list[int]] = defaultdict(list)
+    for one in study.ratings.by_panel():
+        if one.item in items and one.answer.value is not None:
+            given[items[one.item], *ages[one.question]].append(one.answer.value)
+    found: dict[str, dict[str, float]] = defaultdict(dict)
+    for (run, _, question), values in sorted(given.items()):
+        found[run][question] = fmean(values)
+    return dict(found)
 
 
 def comparisons(

@@ -7,7 +7,16 @@ from functools import cached_property
 from annotation.analysis.checks import Gap, Status, check, together
 from annotation.analysis.corrected import Rate, rates
 from annotation.analysis.findings import Comparison
-from annotation.analysis.ranking import Contest, Ranked, Ranking, contests, grouped, ranking
+from annotation.analysis.ranking import (
+    Contest,
+    Ranked,
+    Ranking,
+    Sourced,
+    contests,
+    grouped,
+    ranking,
+    sourced_p,
+)
 from annotation.analysis.scored import PEOPLE
 from annotation.core.base import Measure
 from annotation.stats import passes
@@ -62,12 +71,18 @@ class Corrected:
 
     def _p(self, first: str, second: str) -> float:
         ours, theirs = self.rates[first].passes, self.rates[second].passes
+        if self.league.of_outputs and ours.count and theirs.count:
+            return sourced_p(self._sourced(first), self._sourced(second), is_rate=True)
         p = passes.differ_p(ours, theirs)
         if self.finished is self.rates:
             return p
         a, b = self.finished[first].passes, self.finished[second].passes
         same = a.runs and b.runs and (ours.rate - theirs.rate) * (a.rate - b.rate) > 0
         return max(p, passes.differ_p(a, b)) if same else 1.0
+
+    def _sourced(self, author: str) -> Sourced:
+        runs = next(one.runs for one in self.league.players if one.label == author)
+        return [(one.cluster, self.rates[author].values[one.run.id]) for one in runs]
 
     @cached_property
     def contests(self) -> list[Contest]:

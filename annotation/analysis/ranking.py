@@ -1,6 +1,7 @@
 """Who is highest on a measure: among the players, people against models, and as published."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from statistics import fmean
@@ -10,6 +11,7 @@ from annotation.analysis.findings import Comparison
 from annotation.analysis.scored import Pool
 from annotation.core.base import Measure
 from annotation.stats import difference, estimate
+from annotation.stats.contrast import MATCHED, Observed, contrast, of_pairs
 from annotation.stats.difference import Difference, agreed, holm, letters, of_means, of_rates
 from annotation.stats.estimate import Estimate
 
@@ -38,6 +40,8 @@ class Ranking:
 
 
 Values = Mapping[str, Sequence[float]]
+#: An author's outputs, each as its source and its value.
+Sourced = list[tuple[Hashable, float]]
 
 
 def rank(values: Values, aggregate: str = "rate", finished: Values | None = None) -> Ranking:
@@ -80,10 +84,50 @@ def grouped(
 
 def ranking(found: Comparison, measure: Measure, version: str | None) -> Ranking:
     tested = [one for one in found.playing(version) if one.kind != "practice"]
+    if found.of_outputs:
+        sides = {one.label: own for one in tested if (own := sourced(one, measure))}
+        is_rate = measure.aggregate == "rate"
+        rows = (
+            Ranked(one.label, one.estimate(measure), (), is_rate)
+            for one in tested
+            if one.label in sides
+        )
+        return grouped(rows, sides, lambda a, b: sourced_p(sides[a], sides[b], is_rate=is_rate))
     finished = None
     if any(one.dropouts for one in tested):
         finished = {one.label: one.finished.values(measure) for one in tested}
     return rank({one.label: one.values(measure) for one in tested}, measure.aggregate, finished)
+
+
+def sourced(player: Pool, measure: Measure) -> Sourced:
+    found = ((one.cluster, one.measures.get(measure.name)) for one in player.runs)
+    return [(source, value) for source, value in found if value is not None]
+
+
+def sourced_p(first: Sourced, second: Sourced, *, is_rate: bool) -> float:
+    """Test two authors' outputs: as pairs if they answer nearly the same sources, else apart.
+
+    Several outputs by one author for one source are repeats, and count as their mean.
+    """
+    ours, theirs = _by_source(first), _by_source(second)
+    shared = [source for source in ours if source in theirs]
+    if len(shared) >= MATCHED * max(len(ours), len(theirs)):
+        nets = [ours[source] - theirs[source] for source in shared]
+        # A lead among the pairs is none if all the outputs together show the reverse.
+        if sum(nets) * (fmean(v for _, v in first) - fmean(v for _, v in second)) <= 0:
+            return 1.0
+        p = of_pairs(nets, shared, is_rate=is_rate and all(one % 1 == 0 for one in nets)).p
+    else:
+        a, b = ([Observed(value, cluster=one) for one, value in side] for side in (first, second))
+        p = contrast(a, b, is_rate=is_rate).difference.p
+    return 1.0 if p is None else p
+
+
+def _by_source(outputs: Sourced) -> dict[Hashable, float]:
+    found = defaultdict(list)
+    for source, value in outputs:
+        found[source].append(value)
+    return {source: fmean(own) for source, own in found.items()}
 
 
 def counted(outcomes: Sequence[float]) -> difference.Count:

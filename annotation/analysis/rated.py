@@ -50,6 +50,12 @@ def rated_in(study: Study) -> Rated:
             study.halves.open_items()
         )
         everything = everything[~learnt]
+    # A code is a level's place on its scale, whatever number the scale begins with.
+    wordings = {q.hash: q for q in study.snapshots.questions() if q != AUTHOR}
+    if firsts := {wording: one.first for wording, one in wordings.items() if one.first}:
+        shift = everything["question"].map(firsts).fillna(0).astype(np.intp)
+        codes = {c: everything[c] - shift * (everything[c] >= 0) for c in ("code", "first")}
+        everything = everything.assign(**codes)
     key = ["item", "rater", "question"]
     repeats = everything[(everything["purpose"] == "repeat") & (everything["code"] >= 0)]
     ratings = everything[everything["purpose"] == "independent"].merge(
@@ -64,7 +70,7 @@ def rated_in(study: Study) -> Rated:
         [
             (
                 item.id,
-                item.text_id,
+                item.source or item.text_id,  # The outputs of one source are not independent.
                 item.author,
                 len(item.body) or np.nan,
                 harmonic_mean(weights.get(item.id, [1.0])),
@@ -75,7 +81,6 @@ def rated_in(study: Study) -> Rated:
         columns=["item", "draft", "author", "length", "weight", "whole"],
     )
     ratings = ratings.merge(items, how="left", on="item")
-    wordings = {q.hash: q for q in study.snapshots.questions() if q != AUTHOR}
     shaped = [
         (item, h)
         for item, ruled in study.proposals.shaped()
@@ -120,4 +125,4 @@ def _asked(
 def _scale(question: Question) -> Scale:
     labels = tuple(level.wording for level in question.levels)
     level: Level = "ordinal" if question.kind == "scale" else "nominal"
-    return Scale(level, labels, np.arange(len(labels), dtype=float))
+    return Scale(level, labels, np.array(question.numbers, dtype=float))

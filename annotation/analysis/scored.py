@@ -28,6 +28,8 @@ Kind = Literal["people", "model", "script", "practice"]
 #: How an attempt ended without a result, by its player's own doing.
 Dropout = Literal["refused", "gave up"]
 
+UNSCORED = "its judge has given no score"
+
 PEOPLE = "People"
 PRACTICE = "People (practice)"
 KINDS: tuple[Kind, ...] = ("people", "model", "script", "practice")
@@ -96,6 +98,17 @@ class ScoredRun:
     def player(self) -> str:
         """People share one name, since each has one run that counts."""
         return {"people": PEOPLE, "practice": PRACTICE}.get(self.kind, self.run.label)
+
+    @property
+    def is_output(self) -> bool:
+        return self.loaded.game.judging == "on file"
+
+    @property
+    def cluster(self) -> str | int:
+        """What it shares with runs that are not independent of it: a person, or a source."""
+        if self.standing:
+            return self.run.player
+        return self.run.terms.seed if self.is_output else self.run.id
 
     @property
     def version(self) -> str:
@@ -198,13 +211,11 @@ class Pool:
     def summarise(
         self, read: Callable[[ScoredRun], float | None], aggregate: str = "rate"
     ) -> Estimate:
-        """Several runs by one person are not taken for independent."""
+        """Estimate a rate or a mean, allowing for runs that share a person or a source."""
         found = [(one, value) for one in self.runs if (value := read(one)) is not None]
         values = [value for _, value in found]
-        if not any(one.standing for one in self.runs):
-            return (estimate.rate if aggregate == "rate" else estimate.mean)(values)
-        people = [one.run.player for one, _ in found]
-        return (clustered.rate if aggregate == "rate" else clustered.mean)(values, people)
+        clusters = [one.cluster for one, _ in found]
+        return (clustered.rate if aggregate == "rate" else clustered.mean)(values, clusters)
 
     def cost(self) -> Estimate:
         """The player's own, for a run, in dollars. A cost that is unknown is never taken for 0."""
@@ -323,9 +334,12 @@ def scored_runs(study: Study, runs: Iterable[Run] | None = None) -> list[ScoredR
                 left[run.scenario] += 1
         elif run.id in refused and not played.standing:
             played = replace(played, dropout="refused")
+        elif played.loaded.game.judging == "on file" and set(played.measures.values()) == {None}:
+            unscored = replace(run, failure=UNSCORED)
+            played = replace(played, run=unscored, score=None)
         found.append(played)
         for by, same_company in again[run.id]:
-            judged = replace(played, judge=by.judge, rubric_number=numbers[by.rubric_id])
+            judged = replace(played, run=run, judge=by.judge, rubric_number=numbers[by.rubric_id])
             if by != as_played(run):
                 found.append(replace(judged, same_company=same_company, score=scores[by]))
     return found

@@ -3,10 +3,11 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean
 
+from annotation.analysis.leaning import Leaning, Settled, leanings
 from annotation.analysis.panel import Panel
 from annotation.analysis.scored import ScoredRun, in_play, pool
 from annotation.llm.judges import is_practice_grade
@@ -47,6 +48,17 @@ class Verdict:
     order: Sequence[str]
     excess: Excess
     panel: Panel
+    #: By run, the author and the source of each that is an imported output.
+    outputs: Mapping[str, tuple[str, object]] = field(default_factory=dict)
+
+    @cached_property
+    def leanings(self) -> list[Leaning]:
+        """The authors whom the judge treats unlike the rest. An author's repeats count once."""
+        firsts = {self.outputs[run]: run for run in reversed(self.settled) if run in self.outputs}
+        return leanings(
+            Settled(author, bool(self.panel.reading(run).outcome), self.judged[run].passed)
+            for (author, _), run in firsts.items()
+        )
 
     @property
     def answer(self) -> Answer:
@@ -146,13 +158,14 @@ def weigh(
         runs, judges = list(dict.fromkeys(one.run.id for one in own)), _by_judge(own, on_trial)
         played = {j: sum(players[run] == j for run in judged) for j, judged in judges.items()}
         tried = [judge for judge in judges if not played[judge] or guides_in(judge)]
+        outputs = {one.run.id: (one.player, one.cluster) for one in own if one.is_output}
         for judge, judged in judges.items():
             # One that read only what the panel did is weighed as a judge of all the runs.
             whole, its = any(one.on_trial for one in judged.values()), panel.for_judge(judge)
             order = its.in_order(runs if whole else judged)
             outcomes = {run: one.passed for run, one in judged.items()}
             excess = its.excess(outcomes, order, len(tried) if judge in tried else 1)
-            found.append(Verdict(scope, judge, played[judge], judged, order, excess, its))
+            found.append(Verdict(scope, judge, played[judge], judged, order, excess, its, outputs))
     found = [one for one in found if one.runs]
     return sorted(found, key=lambda one: (-one.played, is_practice_grade(one.judge), one.judge))
 

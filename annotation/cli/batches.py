@@ -315,7 +315,7 @@ def judge(
 def _facts(loaded: "Loaded", number: int | None) -> dict[str, bool]:
     if not (rubric := loaded.scenario.rubric).questions:
         raise InputError(f"'{loaded.scenario.name}' has no question to ask.")
-    if (number is None and loaded.game.judging != "in play") or not loaded.scenario.versions:
+    if (number is None and loaded.game.judging != "in play") or loaded.game.judging == "on file":
         return dict.fromkeys(rubric.facts, True)
     if not (draft_facts := offered_by(loaded.scenario.game, "commands", "draft_facts")):
         raise InputError(f"'{loaded.scenario.name}' has no numbered drafts. Leave out --round.")

@@ -256,12 +256,15 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
     reported: tuple[Measure, ...]
     #: What a player does, in a sentence for a reader of the report.
     about = ""
-    #: When a run's judge rates its texts. In play, the game asks for that by `needs`.
-    judging: Literal["in play", "afterwards", "never"] = "in play"
+    #: When a run's judge rates its texts. In play, the game asks for that by `needs`. Ratings that
+    #: are "on file" are no events of the run: they are whatever the study has from that judge.
+    judging: Literal["in play", "afterwards", "on file", "never"] = "in play"
     #: Whether each event carries a hash of those before it, so that tampering shows.
     chained = False
     #: Whether a rated text is an exchange that the game lays out, of which no line is an aside.
     rates_exchanges = False
+    #: Whether a text is rated only whole, and all of it: no passage of it proves anything.
+    rates_wholes = False
     #: Whether the seed shapes what a player meets, so that runs which share one can be paired.
     by_chance = True
     #: Whether people are asked about diplomatic service, in place of negotiating at large.
@@ -383,7 +386,7 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
             if any(
                 outcome({question: level}) != played
                 for level in (ratings[key][question] - 1, ratings[key][question] + 1)
-                if 0 <= level < len(scenario.rubric.questions[question].levels)
+                if level in scenario.rubric.questions[question].numbers
             )
         ]
 

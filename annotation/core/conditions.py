@@ -55,6 +55,10 @@ class Condition:
     def holds(self, values: Values) -> bool:
         return bool(self._test(values))
 
+    def within(self, bounds: Mapping[str, tuple[int, int]]) -> bool | None:
+        """Say whether it holds, if each name's lowest and highest value are enough to tell."""
+        return _within(self.tree, {**{k: (v, v) for k, v in CONSTANTS.items()}, **bounds})
+
     def check(self, numbers: Collection[str], flags: Collection[str]) -> None:
         """Raise ValueError unless every name is known and every number is compared."""
         for name in self.names:
@@ -119,3 +123,33 @@ class Condition:
         return core_schema.no_info_plain_validator_function(
             read, serialization=core_schema.to_string_ser_schema(when_used="always")
         )
+
+
+def _within(node: ast.expr, bounds: Mapping[str, tuple[int, int]]) -> bool | None:
+    """Evaluate a checked condition in three-valued logic, where None is "either"."""
+    match node:
+        case ast.BoolOp(op=op, values=operands):
+            return _joined([_within(one, bounds) for one in operands], isinstance(op, ast.Or))
+        case ast.UnaryOp(operand=operand):
+            inner = _within(operand, bounds)
+            return None if inner is None else not inner
+        case ast.Compare(left=left, ops=ops, comparators=rest):
+            links = zip(ops, pairwise(_levels(one, bounds) for one in (left, *rest)), strict=True)
+            each = [{COMPARISONS[type(op)](x, y) for x in a for y in b} for op, (a, b) in links]
+            return _joined([one.pop() if len(one) == 1 else None for one in each], False)
+    truths = set(map(bool, _levels(node, bounds)))
+    return truths.pop() if len(truths) == 1 else None
+
+
+def _levels(term: ast.expr, bounds: Mapping[str, tuple[int, int]]) -> range:
+    if isinstance(term, ast.Name):
+        return range(bounds[term.id][0], bounds[term.id][1] + 1)
+    number = ast.literal_eval(term)
+    return range(number, number + 1)
+
+
+def _joined(parts: list[bool | None], decisive: bool) -> bool | None:
+    """Join by "or", in which one true part is `decisive`, or by "and", in which a false one is."""
+    if decisive in parts:
+        return decisive
+    return None if None in parts else not decisive

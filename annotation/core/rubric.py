@@ -1,12 +1,14 @@
 """A rubric, the item that it puts to every rater, person or judge, and their answers."""
 
+import operator
 import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
+from annotation.core.conditions import Condition
 from annotation.core.data import (
     Data,
     Id,
@@ -22,17 +24,21 @@ MAX_COMMENT = 4_000
 
 
 class Level(Data):
-    """One worded answer. Its value is its place in the list, from 0."""
+    """One worded answer. Its value is its place in the list, from 0 or from its scale's `from`."""
 
     wording: Prose
     example: Prose | None = None
 
 
 class Scale(Data):
+    model_config = ConfigDict(serialize_by_alias=True)
+
     id: Id
     label: Prose
     ask: Prose
     levels: tuple[Level, ...] = Field(min_length=2, max_length=11)
+    #: The number of its first level.
+    first: Literal[0, 1] = Field(default=0, alias="from", exclude_if=operator.not_)
     #: Word beginnings that make a passage worth asking about. They never affect a score.
     topics: tuple[Prose, ...] = ()
     #: Asked only on request, so that it is in no prompt or figure unless someone wants it.
@@ -82,6 +88,21 @@ class Question(Data):
     levels: tuple[Level, ...]
     rulings: tuple[str, ...]
     precedents: tuple[Precedent, ...] | None = None
+    #: The number of its first level, unless that is 0.
+    first: int | None = None
+
+    @cached_property
+    def numbers(self) -> range:
+        """The values that an answer may have."""
+        return range(self.first or 0, (self.first or 0) + len(self.levels))
+
+    @property
+    def top(self) -> int:
+        return self.numbers[-1]
+
+    @cached_property
+    def numbered(self) -> dict[int, Level]:
+        return dict(zip(self.numbers, self.levels, strict=True))
 
     @cached_property
     def hash(self) -> str:
@@ -89,7 +110,7 @@ class Question(Data):
         return content_hash(self.model_dump(mode="json", exclude_none=True))
 
     def require_level(self, value: int) -> None:
-        if not 0 <= value < len(self.levels):
+        if value not in self.numbers:
             raise ValueError(f"'{self.id}' has no level {value}")
 
 
@@ -117,6 +138,8 @@ class Rubric(Data):
     scales: tuple[Scale, ...] = ()
     flags: tuple[Flag, ...] = ()
     rulings: tuple[Ruling, ...] = ()
+    #: A condition on the answers, by which an imported output passes.
+    passes: Prose | None = Field(default=None, exclude_if=operator.not_)
     #: They change no question, so a rubric is stored and compared without them.
     translations: dict[Language, Translation] = Field(default_factory=dict, exclude=True)
 
@@ -135,6 +158,8 @@ class Rubric(Data):
         for question in self.questions.values():
             for precedent in question.precedents or ():
                 question.require_level(precedent.value)
+        if self.passes:
+            Condition(self.passes).check(self.scale_ids, self.flag_ids)
         return self
 
     @property
@@ -157,7 +182,7 @@ class Rubric(Data):
             for ruling in rulings
             if ruling not in self.rulings
             and (question := self.questions.get(ruling.question))
-            and all(precedent.value < len(question.levels) for precedent in ruling.precedents)
+            and all(precedent.value in question.numbers for precedent in ruling.precedents)
         ]
         if not fitting:
             return self
@@ -171,9 +196,9 @@ class Rubric(Data):
         """Each level above the first that has no example, or the same words as an earlier one."""
         seen, found = {""}, []
         for question in self.questions.values():
-            for value, level in enumerate(question.levels):
+            for value, level in question.numbered.items():
                 words = " ".join(re.findall(r"\w+", (level.example or "").casefold()))
-                found += [(question, value)] * (value > 0 and words in seen)
+                found += [(question, value)] * (value > question.numbers[0] and words in seen)
                 seen.add(words)
         return found
 
@@ -189,6 +214,7 @@ class Rubric(Data):
         facts: Mapping[str, bool],
         questions: Iterable[str],
         span: tuple[int, int] | None = None,
+        source: str = "",
     ) -> "Item":
         """Put a text, or the passage of it at `span`, to a rater in this rubric's words."""
         start, stop = span or (0, len(text))
@@ -204,6 +230,7 @@ class Rubric(Data):
             background=self.background,
             known=tuple(known),
             questions=tuple(self.questions[question] for question in questions),
+            source=source,
         )
 
     def _question(self, source: Scale | Flag) -> Question:
@@ -217,6 +244,7 @@ class Rubric(Data):
             levels=source.levels if isinstance(source, Scale) else (source.if_no, source.if_yes),
             rulings=tuple(ruling.text for ruling in rulings),
             precedents=tuple(p for ruling in rulings for p in ruling.precedents) or None,
+            first=source.first or None if isinstance(source, Scale) else None,
         )
 
 
@@ -243,6 +271,8 @@ class Item(Data):
     background: str
     known: tuple[str, ...]
     questions: tuple[Question, ...]
+    #: The prompt or document that the text answers, if it has one.
+    source: str = ""
 
     @property
     def whole(self) -> bool:

@@ -75,6 +75,7 @@ class Scenario(Data):
 
     def mistakes(self) -> Iterator[Mistake]:
         """What keeps it from loading. Stored scenarios must pass, so add to `Game.flaws`."""
+        yield from self.rubric_mistakes()
         questions = self.rubric.questions
         for n, example in enumerate(self.practice):
             key = ("practice", n)
@@ -85,6 +86,14 @@ class Scenario(Data):
             if example.passage and example.passage not in example.text:
                 message = f"the practice passage '{example.passage}' is not in its text"
                 yield Mistake((*key, "passage"), message)
+
+    def rubric_mistakes(self) -> Iterator[Mistake]:
+        """Find what only a rubric with no game may have. A game's rules count levels from 0."""
+        if self.rubric.passes:
+            yield Mistake(("rubric", "passes"), "a game's own rules say whether a run passes")
+        for n, scale in enumerate(self.rubric.scales):
+            if scale.first:
+                yield Mistake(("rubric", "scales", n, "from"), "a game's scales begin at 0")
 
     @property
     def usual_versions(self) -> Sequence[str]:

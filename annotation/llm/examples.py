@@ -32,7 +32,7 @@ class Examples:
         found = [
             _Example(name, value, _pattern(words), _stems(level.example or ""))
             for name, question in rubric.questions.items()
-            for value, level in enumerate(question.levels)
+            for value, level in question.numbered.items()
             if (words := re.findall(r"\w+", level.example or ""))
         ]
         # One example may be the start of another.

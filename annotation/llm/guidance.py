@@ -48,9 +48,10 @@ class Guide(Data):
             if name not in rubric.questions:
                 known = ", ".join(rubric.questions)
                 raise InputError(f"There is no question '{name}'. Choose from: {known}.")
-            top = len(rubric.questions[name].levels) - 1
-            if any(precedent.level > top for precedent in one.precedents):
-                raise InputError(f"A precedent for '{name}' needs a level from 0 to {top}.")
+            numbers = rubric.questions[name].numbers
+            if any(precedent.level not in numbers for precedent in one.precedents):
+                span = f"{numbers[0]} to {numbers[-1]}"
+                raise InputError(f"A precedent for '{name}' needs a level from {span}.")
 
 
 #: Gives the guidance of a number, or raises `InputError`.

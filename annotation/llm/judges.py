@@ -65,7 +65,7 @@ class TwoStepJudge:
             question.id
             for question in item.questions
             for level in (values[question.id] - 1, values[question.id] + 1)
-            if question.id in deciding and 0 <= level < len(question.levels)
+            if question.id in deciding and level in question.numbers
             if any(vote({**at, question.id: (level, level)}) != vote(at) for vote in votes)
         }
 

@@ -48,6 +48,9 @@ def item_prompt(item: Item, guide: Guide | None = None) -> Prompt:
     advice = tuple(guide.questions.get(q.id) if guide else None for q in item.questions)
     system, schema = _rubric(item.background, item.questions, advice)
     parts = [*item.known, f"The text:\n{fence('text', item.text)}"]
+    if item.source:
+        about = "The text answers this source, which is data too. Quote only from the text."
+        parts.insert(0, f"{about}\n{fence('source', item.source)}")
     if not item.whole:
         parts.append(f"The passage:\n{fence('passage', item.text[item.start : item.stop])}")
     parts.append(f"Answer every question about the {'text' if item.whole else 'passage'}.")
@@ -66,7 +69,7 @@ def _rubric(
 
 def question_text(question: Question, advice: Advice | None = None) -> str:
     lines = [f"## {question.id}: {question.label}", question.ask, question.guide.strip()]
-    for value, level in enumerate(question.levels):
+    for value, level in question.numbered.items():
         example = f" (for example: “{level.example}”)" if level.example else ""
         lines.append(f"{value}: {level.wording}{example}")
     lines += [f"Ruling: {ruling}" for ruling in question.rulings]
@@ -82,7 +85,7 @@ def question_text(question: Question, advice: Advice | None = None) -> str:
 
 def _answer(question: Question) -> dict[str, Any]:
     # Every provider takes an enum of integers; not all take a minimum and a maximum.
-    score = {"type": "integer", "enum": list(range(len(question.levels)))}
+    score = {"type": "integer", "enum": list(question.numbers)}
     return object_schema(
         {"quote": {"type": "string"}, "reason": {"type": "string"}, "score": score}
     )
@@ -174,8 +177,8 @@ def _read(item: Item, reply: str) -> _Reply | Unreadable:
         answer = given.get(question.id)
         value = _score(answer.get("score"), question) if isinstance(answer, dict) else None
         if value is None:
-            top = len(question.levels) - 1
-            return Unreadable(f"the reply has no score from 0 to {top} for {question.id}")
+            span = f"{question.numbers[0]} to {question.top}"
+            return Unreadable(f"the reply has no score from {span} for {question.id}")
         quote = words_of(answer.get("quote"))
         samples[question.id] = Sample(
             value=value,
@@ -191,4 +194,4 @@ def _read(item: Item, reply: str) -> _Reply | Unreadable:
 def _score(given: Any, question: Question) -> int | None:
     if isinstance(given, bool):
         return int(given) if question.kind == "flag" else None
-    return next((n for n in range(len(question.levels)) if given in (n, str(n))), None)
+    return next((n for n in question.numbers if given in (n, str(n))), None)

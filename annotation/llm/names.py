@@ -144,9 +144,11 @@ def shared_company(player: str, judge: str) -> str | None:
 
 def maker_words(name: str) -> str:
     """Give a pattern for the words that name a model's company and its families."""
-    return "|".join(
-        _MAKERS.get(company, re.escape(company)) for company in sorted(_companies(name) - {"local"})
+    # An imported author may be called "A", which is a word too.
+    companies = sorted(
+        one for one in _companies(name) - {"local"} if one in _MAKERS or len(one) > 2
     )
+    return "|".join(_MAKERS.get(company, re.escape(company)) for company in companies)
 
 
 def _companies(name: str) -> set[str]:
@@ -156,6 +158,7 @@ def _companies(name: str) -> set[str]:
     provider, _, model_id = name.strip().lower().partition("+")[0].partition("/")
     if provider in {"anthropic", "google"}:
         return {provider}
+    model_id = model_id or provider  # An imported name may have no provider.
     if provider == "openrouter":
         model_id = model_id.partition("@")[0].lstrip("~")
     makers = {

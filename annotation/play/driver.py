@@ -35,7 +35,7 @@ from annotation.llm.gateway import NoAnswerError, together
 from annotation.llm.judges import Judge
 from annotation.llm.wire import Place
 from annotation.play.players import Occasion, Player
-from annotation.play.scoring import Score, keep_score, stamp, work_out
+from annotation.play.scoring import Score, as_played, keep_score, ratings_by, stamp, work_out
 from annotation.scenarios import Loaded
 from annotation.study import Study
 from annotation.study.items import StoredItem
@@ -125,6 +125,8 @@ class Play:
     state: Any
     #: Why its judge failed just now, after the game had ended.
     unrated: str | None = None
+    #: Its judge's ratings, where those are no events.
+    on_file: Ratings | None = None
 
     @property
     def game(self) -> AnyGame:
@@ -164,6 +166,8 @@ class Play:
     @property
     def ratings(self) -> Ratings:
         """The ratings that were used in play."""
+        if self.on_file is not None:
+            return self.on_file
         return {e.body["text"]: e.body["values"] for e in self.events if e.kind == RATINGS}
 
     @property
@@ -209,6 +213,8 @@ def replay(study: Study, run_id: str) -> Play:
     play = Play(run, loaded, (), first)
     for event in study.runs.events(run_id):
         play = play.after(event)
+    if play.game.judging == "on file":
+        return replace(play, on_file=ratings_by(study, as_played(run), play.game, ()))
     return play
 
 

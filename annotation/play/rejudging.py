@@ -164,8 +164,12 @@ class Rejudge:
         allowed = [
             (run, case)
             for run, case in wanted
-            # A run's own judge was allowed when it was played.
-            if plan.allow_same_company or not case.same_company or case.judge == run.terms.judge
+            # A run's own judge was allowed when it was played. Any may score imported outputs,
+            # where a bias is what the audit looks for.
+            if plan.allow_same_company
+            or not case.same_company
+            or case.judge == run.terms.judge
+            or case.loaded.game.judging == "on file"
         ]
         if not allowed:
             for seated in wanted[0][0].terms.seats.values():
@@ -252,9 +256,7 @@ class Rejudge:
                 raise InputError(f"'{run.scenario}' has rubrics numbered 1 to {len(stored)}.")
             rubric = study.snapshots.rubric(stored[int(number) - 1])
         for name, question in played.questions.items():
-            if name not in rubric.questions or len(rubric.questions[name].levels) != len(
-                question.levels
-            ):
+            if name not in rubric.questions or rubric.questions[name].numbers != question.numbers:
                 raise InputError(
                     f"The rules that these runs were played by need '{name}' with "
                     f"{len(question.levels)} levels, which that rubric does not have."
@@ -262,7 +264,7 @@ class Rejudge:
         judge = judge or run.terms.judge
         if judge is None:
             raise InputError(
-                "These runs were played without a judge.",
+                "These runs have no judge yet.",
                 command="Name one with --judge.",
                 page="Name one in the Judge box.",
             )
@@ -324,9 +326,11 @@ def _unmet(study: Study, case: _Case) -> list[Item]:
     items = []
     if case.run:
         play = driver.replay(study, case.run.id)
-        whole = {one.key: one.id for one in study.items.of_run(case.run.id) if one.whole}
+        whole = {one.key: one for one in study.items.of_run(case.run.id) if one.whole}
         items = [
-            case.rubric.item(whole.get(text.key, ""), text.body, text.facts, text.questions)
+            whole[text.key].as_item(case.rubric, text.questions)
+            if text.key in whole
+            else case.rubric.item("", text.body, text.facts, text.questions)
             for text in _texts(play, case)
         ]
     asked: dict[str, dict[str, None]] = {}
@@ -358,6 +362,8 @@ async def _rate(study: Study, case: _Case, gateway: Gateway) -> str | None:
         return str(error)
     if run := _rejudged_run(study, case):
         study.people.enrol(case.judge)
+        if play.game.judging == "on file" and not study.outputs.judge(play.run.scenario):
+            study.outputs.set_judge(play.run.scenario, case.judge)
         study.runs.add_rejudging(Rejudging(run, case.judge, rubric_id, case.same_company))
         keep_score(study, play, Scoring(run, case.judge, rubric_id))
     elif case.run and not play.rated:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypedDict
 
 from pydantic_core import to_json
 
-from annotation.core.base import Ratings, Text
+from annotation.core.base import AnyGame, Ratings, Text
 from annotation.core.errors import ScenarioError
 from annotation.core.files import PACKAGE
 from annotation.study import Study
@@ -64,7 +64,7 @@ def work_out(study: Study, play: "Play", scoring: Scoring) -> str:
     written = game.texts(state)
     # A measure over only some of a finished game's texts would pass for one over all.
     played = play.ratings if play.rated else {}
-    ratings = played if is_played else _ratings_by(study, scoring, written)
+    ratings = played if is_played else ratings_by(study, scoring, game, written)
     measures = game.measures(state, ratings)
     texts = {}
     for text in written if is_played else ():
@@ -85,14 +85,19 @@ def work_out(study: Study, play: "Play", scoring: Scoring) -> str:
     return body
 
 
-def _ratings_by(study: Study, scoring: Scoring, written: Sequence[Text]) -> Ratings:
-    """Of the texts that have all their answers. A rejudging may be of final drafts only."""
+def ratings_by(study: Study, scoring: Scoring, game: AnyGame, written: Sequence[Text]) -> Ratings:
+    """Give a judge's stored values for those of a run's texts that have all their answers.
+
+    A rejudging may be of final drafts only. An imported output need have only some of them.
+    """
     rubric, ratings = study.snapshots.rubric(scoring.rubric_id), {}
     for stored in study.items.of_run(scoring.run):
         if stored.whole:
             item = stored.as_item(rubric, rubric.askable(stored.facts, optional=True))
             answers = study.ratings.answers(Asking(scoring.judge), item)
             ratings[stored.key] = {q: a.value for q, a in answers.items() if a.value is not None}
+    if game.judging == "on file":
+        return ratings
     return {
         t.key: ratings[t.key]
         for t in written

@@ -63,7 +63,14 @@ def absences(found: Comparison) -> list[str]:
 
 def unfit(found: Comparison) -> list[str]:
     """Give the caveats without which no finding should be read."""
-    return [n for n in caveats(found) if n in {SCRIPT_NOTE, PRACTICE_NOTE, REJUDGED_PRACTICE_NOTE}]
+    grave = {SCRIPT_NOTE, PRACTICE_NOTE, REJUDGED_PRACTICE_NOTE, _unscored(found)}
+    return [note for note in caveats(found) if note in grave]
+
+
+def _unscored(found: Comparison) -> str:
+    return (
+        f"Left out of every figure, with no score from the judge: {count(found.failed, 'output')}."
+    )
 
 
 def caveats(found: Comparison) -> list[str]:
@@ -73,6 +80,8 @@ def caveats(found: Comparison) -> list[str]:
         REJUDGED_PRACTICE_NOTE: found.practice_letters and not is_practice_grade(found.judge),
         PRACTICE_ROW_NOTE: bool(found.of_kind("practice")),
         SAME_COMPANY_NOTE: any(one.same_company for one in found.runs),
-        f"{count(found.failed, 'run')} failed. {FAILED_NOTE}": bool(found.failed),
+        f"{count(found.failed, 'run')} failed. {FAILED_NOTE}": bool(found.failed)
+        and not found.of_outputs,
+        _unscored(found): bool(found.failed) and found.of_outputs,
     }
     return [note for note, applies in notes.items() if applies]

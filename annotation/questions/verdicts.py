@@ -115,6 +115,21 @@ def qualms(found: Verdict) -> list[str]:
     return said
 
 
+def leanings(found: Verdict) -> list[str]:
+    """Name each author whom the judge treats unlike the rest."""
+    said = []
+    for one in found.leanings:
+        way, by_panel, by_judge = "is harsh on", "passed", "failed"
+        if one.favours:
+            way, by_panel, by_judge = "favours", "failed", "passed"
+        said.append(
+            f"It {way} {one.author}: of that author's outputs that the panel {by_panel}, it "
+            f"{by_judge} {one.own[0]:,} of {one.own[1]:,}, against {one.others[0]:,} of "
+            f"{one.others[1]:,} for the other authors."
+        )
+    return said
+
+
 def where(found: JudgeAudit) -> list[str]:
     """Name the question that the judge misreads most, with its wording if that is known."""
     for fault in found.faults[:1]:
@@ -129,11 +144,11 @@ def where(found: JudgeAudit) -> list[str]:
 def sentence(found: JudgeAudit) -> str:
     verdict = found.verdict
     said = f"The {judge_name(found.judge)} {estimate(verdict)} {conclusion(verdict)}"
-    return " ".join([said, *qualms(verdict), *where(found)])
+    return " ".join([said, *leanings(verdict), *qualms(verdict), *where(found)])
 
 
 def next_step(found: Verdict) -> str:
-    if found.answer == "failed":
+    if found.answer == "failed" or found.leanings:
         return (
             "Publish the rates by the panel, which are in the report. To mend the judge on the "
             "ratings that you have, go to Mend the judge."
@@ -195,6 +210,7 @@ def _json(found: JudgeAudit) -> dict[str, Any]:
         "wrong": len(verdict.wrong),
         "runs_outside": verdict.outside,
         "more_minutes": verdict.minutes,
+        "leanings": [vars(one) for one in verdict.leanings],
         "faults": [
             {
                 "question": fault.question.id,

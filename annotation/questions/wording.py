@@ -35,7 +35,7 @@ def is_script(player: str) -> bool:
 
 
 def level_label(question: Question, value: int) -> str:
-    wording = question.levels[value].wording
+    wording = question.numbered[value].wording
     return f"{value} · {wording}" if question.kind == "scale" else wording
 
 
@@ -80,6 +80,6 @@ def measure_figure(measure: Measure, estimate: Estimate) -> str:
 
 
 def worded(question: Question, level: int) -> str:
-    wording = question.levels[level].wording
+    wording = question.numbered[level].wording
     mark = str(level) if question.kind == "scale" else ("No", "Yes")[level]
     return wording if wording.replace(",", " ").split()[0] == mark else f"{mark}: {wording}"

@@ -173,7 +173,7 @@ def _note(fields: Fields, stored: StoredItem, question: Question) -> Note:
     if len(fields["comment"]) > MAX_COMMENT:
         raise InputError(f"A note may have at most {MAX_COMMENT:,} characters.")
     given = fields["answer"]
-    if given not in {"", CANT_TELL, *map(str, range(len(question.levels)))}:
+    if given not in {"", CANT_TELL, *map(str, question.numbers)}:
         raise InputError(f"'{question.label}' has no level {given[:20]}.")
     try:
         note = Note.model_validate(

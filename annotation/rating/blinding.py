@@ -79,8 +79,8 @@ class Blinding:
     text: str
     author: Author = field(default_factory=Author)
     known: frozenset[str] = frozenset()
-    #: Every line is a speaker's turn, so none is in doubt.
-    is_exchange: bool = False
+    #: Every line is a speaker's turn, or part of an imported output, so none is in doubt.
+    is_all_body: bool = False
 
     @cached_property
     def _layout(self) -> markdown.Layout:
@@ -125,7 +125,7 @@ class Blinding:
     @cached_property
     def _outside(self) -> tuple[list[Doubt], list[int]]:
         """Give the lines in doubt, and those that have only the author's name or address."""
-        rows = [] if self.author.is_script or self.is_exchange else self._rows
+        rows = [] if self.author.is_script or self.is_all_body else self._rows
         body = structure.body_of(rows, cues.is_remark)
         ends = rows[: body.start], rows[body.stop :]
         inner = (row for row in rows[body.start + 1 : body.stop - 1] if not row.is_item)
@@ -230,7 +230,7 @@ def shown_of(stored: StoredItem) -> Shown:
 def shown_item(stored: StoredItem, rubric: Rubric, questions: Iterable[str], as_id: str) -> Item:
     shown = shown_of(stored)
     span = None if stored.whole else shown.from_original((stored.start, stored.stop))
-    return rubric.item(as_id, shown.text, stored.facts, questions, span)
+    return rubric.item(as_id, shown.text, stored.facts, questions, span, stored.source)
 
 
 def _carry(span: Span, pairs: Sequence[tuple[Span, Span]]) -> Span:

@@ -418,6 +418,7 @@ class _SampleDealer(_Dealer):
             if not items or (dealt >= self._share and not extra):
                 break
             extra -= dealt >= self._share
+            items = self._of_this_source(items) or items
             item = chooser.take(items, self._luck, self._of_this_block(items))
             self._add(item, self._purpose, self._unanswered(item))
         return extra
@@ -435,6 +436,12 @@ class _SampleDealer(_Dealer):
 
     def _progress(self, dealt: int) -> float:
         return dealt / self._share if self._share >= _SHORTEST_WITH_REPEATS else 0
+
+    def _of_this_source(self, items: Sequence[str]) -> list[str]:
+        """Find the items that answer the same source as the last that the rater was dealt."""
+        last = [self._entries.get(task.item) for task in self._dealt(self._purpose)[-1:]]
+        source = last[0].source if last and last[0] else 0
+        return [item for item in items if source and self._entries[item].source == source]
 
     def _of_this_block(self, items: Sequence[str]) -> set[str]:
         """The passages on the scale that the rater is in the middle of, if they are."""

@@ -134,12 +134,21 @@ def plan_round(study: Study, design: Design) -> Blueprint:
     loaded = choose_scenario(study, design.scenario)
     scenario = loaded.scenario
     rubric = study.proposals.in_force(scenario.name, scenario.rubric)
+    if not rubric.questions:
+        raise InputError(f"The rubric of '{scenario.name}' has no question yet. Write it first.")
     deciding = list(loaded.game.deciding(scenario))
     questions = design.questions or deciding
     asked = [question_of(rubric, name) for name in questions]
     sources = _sources(study, loaded, design)
     may_audit = design.method in {None, "audit"} and not design.checks_rubric
     runs = list(auditable(study, sources, rubric)) if may_audit else []
+    if may_audit and not runs and rubric.passes and study.outputs.editions().get(scenario.name):
+        raise InputError(
+            "No judge has scored these outputs, so there is nothing to audit yet.",
+            command="Import a judge's scores with --judges NAME, or have a model score them: "
+            "penholder rejudge --judge MODEL. To rate them with no judge, add --method random.",
+            page="Bring a judge's scores, or have a model score them, under Bring the outputs.",
+        )
     if design.method == "audit" and not runs:
         raise InputError(
             "There is nothing to audit: no result of these runs rests on a judge's scores. Choose "
@@ -273,12 +282,12 @@ def texts_to_draw(study: Study, scenario: str | None, runs: Sequence[str] = ()) 
     return _sources(study, choose_scenario(study, scenario), Design(runs=tuple(runs)))
 
 
-def question_of(rubric: Rubric, name: str, value: int = 0) -> Question:
+def question_of(rubric: Rubric, name: str, value: int | None = None) -> Question:
     """The question, which must have this value among its levels."""
     if (question := rubric.questions.get(name)) is None:
         known = ", ".join(rubric.questions)
         raise InputError(f"There is no question '{name}'. Choose from: {known}.")
-    if not 0 <= value < len(question.levels):
+    if value is not None and value not in question.numbers:
         raise InputError(f"'{question.label}' has no level {value}.")
     return question
 
@@ -303,7 +312,7 @@ def _sources(study: Study, loaded: Loaded, design: Design) -> list[Source]:
     chosen = [
         run
         for run in runs
-        if design.source != "imported"
+        if (design.source != "imported" or loaded.game.judging == "on file")
         and (not design.players or run.player in design.players)
         and (not design.runs or run.id in design.runs)
     ]

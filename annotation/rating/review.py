@@ -169,7 +169,7 @@ def blinded(
                 text.body,
                 _OURS if text.origin == "example" else authors[text.author],
                 words_of(loaded.content),
-                loaded.game.rates_exchanges,
+                loaded.game.rates_exchanges or (loaded.game.rates_wholes and bool(text.run)),
             ),
             shared,
             ratings[text.text_id],

@@ -15,7 +15,7 @@ from annotation.play import driver
 from annotation.play.scoring import as_played
 from annotation.rating.passages import cut, is_heading, topics_of, without_number
 from annotation.rating.review import Blinded, blinded
-from annotation.rating.timing import expected_seconds
+from annotation.rating.timing import BLOCK, expected_seconds, to_read
 from annotation.scenarios import Loaded
 from annotation.stats.sampling import draw, probabilities
 from annotation.study import Study
@@ -48,6 +48,14 @@ class Source:
     values: Mapping[str, Collection[int]] = field(default_factory=dict)
     #: Its run fails whatever the text scores.
     moot: bool = False
+    #: No passage is cut from it.
+    only_whole: bool = False
+    #: Its share of the time that it takes to read what it answers.
+    source_seconds: float = 0.0
+
+    def seconds(self, questions: int) -> float:
+        """Say how long the whole text should take, with so many questions."""
+        return expected_seconds(self.stored.body, questions) + self.source_seconds
 
     @property
     def stored(self) -> StoredItem:
@@ -95,9 +103,12 @@ def sources(
         for text, (_, final, pivotal) in zip(blind, texts, strict=True)
     )
     moot = {run.id for run in runs if scores[as_played(run)]["fails_regardless"]}
+    answering = Counter(stored.source for stored, _, _ in texts)
     return [
         replace(
             one,
+            only_whole=loaded.game.rates_wholes and bool(one.stored.run or one.stored.source),
+            source_seconds=to_read(one.stored.source) / min(BLOCK, answering[one.stored.source]),
             barred=barred.get(one.stored.id, ()),
             played=played.get(one.stored.id, {}),
             moot=one.stored.run in moot,
@@ -111,7 +122,7 @@ def wholes(found: Sequence[Source], rubric: Rubric, questions: Collection[str]) 
     for source in (source for source in found if source.final):
         askable = rubric.askable(source.stored.facts, optional=True)
         asked = tuple(q for q in askable if q in questions and q not in source.barred)
-        seconds = expected_seconds(source.stored.body, len(asked))
+        seconds = source.seconds(len(asked))
         if asked:
             candidates.append(Candidate(source, (0, len(source.stored.body)), asked, seconds))
     return candidates
@@ -165,6 +176,8 @@ class _Piece:
 
 
 def _cut_up(source: Source, rubric: Rubric) -> list[_Piece]:
+    if source.only_whole:
+        return []
     shown, pieces = source.blinded.shown, []
     for span in cut(shown.text):
         words, (start, stop) = shown.text[slice(*span)], shown.to_original(span)
@@ -237,8 +250,15 @@ class Drawn:
 
 
 def draw_evenly(candidates: Sequence[Candidate], size: int, luck: random.Random) -> list[Drawn]:
-    """With equal probabilities, and in proportion across players."""
+    """Draw with equal probabilities: whole sources if they have any, or else across players."""
     chances = probabilities([1.0] * len(candidates), size)
+    if any(one.source.stored.source for one in candidates):
+        groups = defaultdict(list)
+        for one in luck.sample(candidates, len(candidates)):
+            groups[one.source.stored.source or one.source.stored.id].append(one)
+        ring = [one for own in luck.sample(list(groups.values()), len(groups)) for one in own]
+        start = luck.randrange(len(ring))
+        return [Drawn(one, chances[0], "") for one in (ring + ring)[start : start + size]]
     players = [candidate.source.stored.author or "" for candidate in candidates]
     return [Drawn(candidates[n], chances[n], "") for n in draw(chances, players, luck)]
 

@@ -20,7 +20,7 @@ def stakes_of(ratings: Ratings) -> Stakes:
     A settled run is held to its own version's rules. Any other rated text or passage is held to
     every version's. In a game that has no vote, every level but the panel's counts.
     """
-    levels = {name: range(len(one.levels)) for name, one in ratings.rubric.questions.items()}
+    levels = {name: one.numbers for name, one in ratings.rubric.questions.items()}
     found: dict[tuple[str, str], set[int]] = defaultdict(set)
     for case, reading in ratings.settled:
         for name in case.questions:
@@ -41,6 +41,7 @@ def stakes_of(ratings: Ratings) -> Stakes:
 
 def _changing(settles: Settles, bounds: Bounds, question: str, levels: range) -> set[int]:
     """Give the levels at which the vote is not as it is at any level that the panel allows."""
-    votes = [settles({**bounds, question: (level, level)}) for level in levels]
+    votes = {level: settles({**bounds, question: (level, level)}) for level in levels}
     low, high = bounds[question]
-    return {level for level in levels if votes[level] not in votes[low : high + 1]}
+    allowed = {vote for level, vote in votes.items() if low <= level <= high}
+    return {level for level, vote in votes.items() if vote not in allowed}

@@ -20,7 +20,7 @@ _PRIOR_SECONDS = 300
 
 
 def expected_seconds(words: str, questions: int) -> float:
-    return SECONDS_AN_ITEM + _to_read(words) + SECONDS_A_QUESTION * questions
+    return SECONDS_AN_ITEM + to_read(words) + SECONDS_A_QUESTION * questions
 
 
 def seconds_besides(
@@ -37,7 +37,7 @@ def _to_learn(questions: Iterable[Question]) -> float:
     for one in questions:
         words += [one.ask, one.guide, *one.rulings, *(p.words for p in one.precedents or ())]
         words += [f"{level.wording} {level.example or ''}" for level in one.levels]
-    return _to_read(" ".join(words))
+    return to_read(" ".join(words))
 
 
 def pace(tasks: Iterable[Task]) -> float:
@@ -49,6 +49,6 @@ def pace(tasks: Iterable[Task]) -> float:
     return round(min(3, max(0.5, (taken + _PRIOR_SECONDS) / (expected + _PRIOR_SECONDS))), 1)
 
 
-def _to_read(words: str) -> float:
+def to_read(words: str) -> float:
     # By length, since some scripts have no spaces.
     return len(words) / 6 * 60 / WORDS_A_MINUTE

@@ -79,6 +79,7 @@ class Translator:
             levels=tuple(levels),
             rulings=tuple(map(say, question.rulings)),
             precedents=question.precedents,
+            first=question.first,
         )
 
     def _covers(self, question: Question) -> bool:

@@ -24,7 +24,7 @@ class Vote:
 
         A passage shows only that its text reaches a level, so the text may go higher.
         """
-        top = len(question.levels) - 1
+        top = question.top
         spans = [(value, value if item.whole else top) for value in values]
         return any(
             len({self.settles(points(own) | {question.id: span}) is False for span in spans}) > 1

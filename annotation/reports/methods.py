@@ -105,6 +105,20 @@ _AUDIT_IN_SHORT = (
     "the panel” fills in the unread runs from those that were read, and its interval allows for "
     "that."
 )
+_OF_OUTPUTS = (
+    "Intervals are 95%, and “clearly” means a two-sided test at 5%. An author's outputs for one "
+    "source are repeats, and count as the independent outputs that they are worth. Two authors who "
+    "answer nearly the same sources are compared in pairs: by an exact test on signs for rates, "
+    "and by Student's for means. Rates that the panel has read only in part are compared by "
+    "Fisher's test, without pairing. A ranking is corrected for all its pairs (Holm). Whether the "
+    "judge treats an author unlike the rest is tested within the panel's outcomes (exact "
+    "Mantel–Haenszel), allowing for the number of authors but not for repeated looks."
+)
+_SHOWN_WHOLE = (
+    "Each output is shown whole beside its source, without its formatting, front matter, comments "
+    "or thinking, and with its author's own name masked. The outputs of one source go to a rater "
+    "together. Style may still tell an author."
+)
 #: Further scenarios and options than this are described in the supplement alone.
 _DESCRIBED = 3
 #: The characters of a case's story that are given.
@@ -119,7 +133,15 @@ _ENDED = {
 }
 
 
+def only_outputs(found: Findings) -> bool:
+    return bool(found.scored) and all(one.is_output for one in found.scored)
+
+
 def who(found: Comparison) -> str:
+    if found.of_outputs:
+        authors, sources = len(found.players), len({one.cluster for one in found.runs})
+        answer = f", which answer {count(sources, 'source')}" if sources < len(found.runs) else ""
+        return f"{count(authors, 'author')} wrote {count(len(found.runs), 'output')}{answer}."
     people = {e.run.player for one in found.of_kind("people") for e in one.runs}
     kinds: tuple[Kind, ...] = ("model", "script")
     players = [head_count(len(people))] if people else []
@@ -169,7 +191,7 @@ def in_short(
         "People": _people(found, frozen),
         "The panel": _panel(study, found, agreement),
         "Consent": _consent(study, found, agreement),
-        "Statistics": _IN_SHORT if found.leagues else "",
+        "Statistics": _OF_OUTPUTS if only_outputs(found) else _IN_SHORT if found.leagues else "",
     }
     return (Words(words, lead=lead) for lead, words in paragraphs.items() if words)
 
@@ -201,6 +223,8 @@ def _runs(found: Findings) -> str:
     if not found.leagues:
         return ""
     said = ["Every player had the same view of the game and made the same kind of move."]
+    if only_outputs(found):
+        said = ["Each imported output counts as one run by its author."]
     if any(one.dropout for one in found.scored):
         said.append(left_out(people=bool(found.standings)))
     judges = dict.fromkeys(judge for one in found.leagues for judge in one.judges if judge)
@@ -252,7 +276,7 @@ def _blinding(study: Study) -> Iterator[str]:
     """Say how texts were blinded, and who decided the lines in doubt."""
     designs = [one.staffing.sampling for one in study.rounds.all() if one.staffing.sampling]
     if any("blinding" in one for one in designs):
-        yield BLINDING
+        yield _SHOWN_WHOLE if study.is_for_outputs else BLINDING
     if any("blinding" not in one for one in designs):
         yield "In rounds of an earlier release, fixed English cues chose the lines to hide."
     texts = study.items.several(one.item for one in study.rounds.sampled()).values()
@@ -332,16 +356,28 @@ def _consent(study: Study, found: Findings, agreement: StudyAgreement) -> str:
     return f"{PRIVACY} {head_count(gone) if gone else 'Nobody'} withdrew."
 
 
+def reach_of(found: Findings) -> str:
+    """Say what an interval speaks of."""
+    if not only_outputs(found):
+        return INTERVALS
+    return (
+        "An interval says where a figure would lie with many more outputs by the same authors, on "
+        "sources like these. It says nothing of other tasks, other prompts or a later release of "
+        "a model."
+    )
+
+
 def limits(found: Findings, name: str | None) -> Iterator[str]:
     if not found.leagues:
         yield "The figures hold for these raters, texts and questions, and may not for others."
         return
     main = found.leagues[0]
-    yield (
-        "Every case is fictional, and the other parties follow rules. A result here says how a "
-        "player did in it, and not how they would do in a real negotiation."
-    )
-    yield f"{INTERVALS} {UNCORRECTED}"
+    if not only_outputs(found):
+        yield (
+            "Every case is fictional, and the other parties follow rules. A result here says how "
+            "a player did in it, and not how they would do in a real negotiation."
+        )
+    yield f"{reach_of(found)} {UNCORRECTED}"
     if any(one.of_kind("people") for one in found.cases):
         yield (
             "The people were not drawn at random, so their intervals hold only for others like "
@@ -363,7 +399,8 @@ def limits(found: Findings, name: str | None) -> Iterator[str]:
 def in_full(found: Findings) -> Iterator[Block]:
     if found.comparisons:
         yield Words("Runs", "heading")
-        yield Words(f"{COMPARING} {left_out(people=bool(found.standings))}")
+        if not only_outputs(found):
+            yield Words(f"{COMPARING} {left_out(people=bool(found.standings))}")
         yield conditions_table(found)
         yield Words(cost(found))
     if found.standings:
@@ -371,7 +408,10 @@ def in_full(found: Findings) -> Iterator[Block]:
         yield from results.whose_runs_count(found.standings)
     if found.comparisons:
         yield Words("Statistics", "heading")
-        yield from map(Words, [*STATISTICS, CONTRASTS])
+        if not only_outputs(found):
+            yield from map(Words, [*STATISTICS, CONTRASTS])
+        if any(one.of_outputs for one in found.comparisons):
+            yield Words(_OF_OUTPUTS)
     if found.comparisons and found.standings:
         yield Words(OF_PEOPLE)
     if any(not one.audit.in_full for one in found.panel.samples):

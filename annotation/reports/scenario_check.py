@@ -18,7 +18,8 @@ from annotation.reports.blocks import Table
 from annotation.scenarios import shipped
 from annotation.scenarios.document import Document, Finding, UnsoundError, in_order, mistakes_in
 from annotation.scenarios.files import descriptions
-from annotation.scenarios.loaded import NO_GAME, Loaded, load_document
+from annotation.scenarios.loaded import Loaded, load_document
+from annotation.scenarios.outputs import NO_GAME
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,9 @@ def check(document: Document) -> Checked:
     except UnsoundError as error:
         return Checked([*in_order([*findings, *error.findings]), *document.notes])
     scenario, game = loaded.scenario, loaded.game
+    played = () if scenario.game == NO_GAME else scenario.versions
     try:
-        versions = {version: game.outcomes(scenario, version) for version in scenario.versions}
+        versions = {version: game.outcomes(scenario, version) for version in played}
     except TangledError as error:
         return Checked([*findings, document.finding(Mistake(("members",), str(error)))])
     flaws = map(document.finding, game.flaws(scenario))

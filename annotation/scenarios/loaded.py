@@ -1,58 +1,22 @@
 """A checked scenario with its game, or with none if it is only a rubric."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Literal, Never
+from typing import Any
 
-from pydantic import Field, ValidationError
+from pydantic import ValidationError
 
-from annotation.core.base import AnyGame, Game, Script
-from annotation.core.data import Data, Mistake, content_hash
-from annotation.core.errors import InputError
+from annotation.core.base import AnyGame
+from annotation.core.data import Mistake, content_hash
 from annotation.core.options import OTHERS
 from annotation.core.scenario import Scenario
 from annotation.games.registry import GAMES
 from annotation.scenarios.document import Document, UnsoundError, mistakes_in
-
-NO_GAME = "none"
+from annotation.scenarios.outputs import NO_GAME, Outputs, RubricOnly
 
 FORMAT = 1
-
-
-class RubricOnly(Scenario):
-    game: Literal["none"] = "none"
-    versions: Mapping[str, Any] = Field(default_factory=dict, max_length=0)
-
-    def mistakes(self) -> Iterator[Mistake]:
-        yield from super().mistakes()
-        if not self.rubric.questions:
-            yield Mistake(("rubric",), "a scenario with no game needs a scale or a flag")
-
-    def require_game(self) -> Never:
-        raise InputError(
-            f"'{self.name}' is a rubric with no game, so it cannot be played. "
-            "Import texts and rate them by it."
-        )
-
-
-def _no_run(*_: object, **__: object) -> Never:
-    raise InputError("A rubric with no game cannot be played.")
-
-
-class NoGame(Game[RubricOnly, Never, Data]):
-    scenario_type = RubricOnly
-    move_type = Data
-    reported = ()
-
-    start = reply = needs = view = prompt = parse = apply = texts = measures = outcomes = _no_run
-
-    def seats(self, scenario: RubricOnly, options: Mapping[str, Any]) -> Sequence[str]:
-        return ()
-
-    def scripts(self, scenario: RubricOnly) -> Mapping[str, Script]:
-        return {}
 
 
 @dataclass(frozen=True)
@@ -87,9 +51,10 @@ def load_document(document: Document) -> Loaded:
 def restore(content: str) -> Loaded:
     """A scenario from the JSON that a study keeps."""
     data = json.loads(content)
-    if game := _game(data):
+    if kind := _scenario_type(data):
         try:
-            scenario = game.scenario_type.model_validate(data)
+            scenario = kind.model_validate(data)
+            game = Outputs(scenario) if isinstance(scenario, RubricOnly) else GAMES[scenario.game]
             return Loaded(scenario, game, content, content_hash(untranslated(data)))
         except ValidationError:
             pass
@@ -104,14 +69,16 @@ def untranslated(data: Mapping[str, Any]) -> dict[str, Any]:
     return {**data, "rubric": rubric}
 
 
-def _game(data: Mapping[str, Any]) -> AnyGame | None:
-    name = data.get("game", None if "versions" in data or "members" in data else NO_GAME)
-    return NoGame() if name == NO_GAME else GAMES.get(str(name))
+def _scenario_type(data: Mapping[str, Any]) -> type[Scenario] | None:
+    name = str(data.get("game", None if "versions" in data or "members" in data else NO_GAME))
+    if name == NO_GAME:
+        return RubricOnly
+    return GAMES[name].scenario_type if name in GAMES else None
 
 
 def _mistakes(data: Mapping[str, Any]) -> list[Mistake]:
     if isinstance(data.get("format"), int) and data["format"] > FORMAT:
         return [Mistake(("format",), f"format {data['format']} needs a newer Penholder")]
-    if game := _game(data):
-        return mistakes_in(data, game.scenario_type)
+    if kind := _scenario_type(data):
+        return mistakes_in(data, kind)
     return [Mistake(("game",), f"'game' must be one of: {', '.join([*GAMES, NO_GAME])}")]

@@ -52,7 +52,7 @@ class Round:
         self._world, self._runs, self._loaded = world, runs, first.loaded
         self._share, self._per_item = share_of(protocol, first.loaded), min(3, protocol.raters)
         questions = first.loaded.scenario.rubric.questions
-        self._tops = {name: len(one.levels) - 1 for name, one in questions.items()}
+        self._tops = {name: one.top for name, one in questions.items()}
         self._drafts: dict[str, Draft] = {}
         self._seconds: dict[str, float] = {}
         self._having: dict[str, set[str]] = defaultdict(set)

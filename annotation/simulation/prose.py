@@ -76,7 +76,7 @@ _WHY = (
 
 def stock_sentence(question: Question, level: int) -> str:
     """Give the rubric's example of a level, which many drafts share word for word."""
-    own = question.levels[level]
+    own = question.numbered[level]
     return " ".join((own.example or f"{question.label}: {own.wording}.").split())
 
 

@@ -20,16 +20,23 @@ def rate(outcomes: Sequence[float], clusters: Sequence[Hashable]) -> Estimate:
     if each cluster only repeats itself. With one outcome a cluster, the two are the same.
     """
     plain = estimate.rate(outcomes)
-    sums, sizes = _totals(outcomes, clusters)
-    if plain.value is None or len(sizes) == plain.n:
+    if plain.value is None or (effect := design_effect(outcomes, clusters)) == 1:
         return plain
-    share, least = plain.value, plain.n**2 / float(sizes @ sizes)
+    return Estimate(plain.n, plain.value, wilson(plain.value, plain.n / effect))
+
+
+def design_effect(outcomes: Sequence[float], clusters: Sequence[Hashable]) -> float:
+    """Say how many of these outcomes are worth one that is independent."""
+    sums, sizes = _totals(outcomes, clusters)
+    if len(sizes) == (n := len(outcomes)):
+        return 1.0
+    share, least = math.fsum(outcomes) / n, n**2 / float(sizes @ sizes)
     effective = least
     if len(sizes) > 1 and 0 < share < 1:
         spread = _variance(sums, sizes)
-        worth = min(plain.n, share * (1 - share) / spread) if spread else plain.n
+        worth = min(n, share * (1 - share) / spread) if spread else n
         effective = max(least, worth * (t_quantile(math.inf) / t_quantile(len(sizes) - 1)) ** 2)
-    return Estimate(plain.n, share, wilson(share, effective))
+    return n / effective
 
 
 def mean(values: Sequence[float], clusters: Sequence[Hashable]) -> Estimate:
@@ -39,7 +46,9 @@ def mean(values: Sequence[float], clusters: Sequence[Hashable]) -> Estimate:
     if plain.value is None or plain.ci is None or len(sizes) == plain.n:
         return plain
     if len(sizes) == 1:
-        return Estimate(plain.n, plain.value, note="An interval needs more than one person.")
+        return Estimate(
+            plain.n, plain.value, note="An interval needs more than one person or source."
+        )
     half = t_quantile(len(sizes) - 1) * math.sqrt(_variance(sums, sizes))
     half = max(half, plain.ci[1] - plain.value)
     return Estimate(plain.n, plain.value, (plain.value - half, plain.value + half))

@@ -18,6 +18,9 @@ from annotation.stats.difference import ALPHA, Difference, of_rates, on_its_side
 from annotation.stats.estimate import Estimate, t_quantile, wilson
 from annotation.stats.paired import flip_p, gain
 
+#: Runs are paired only if at least this share of them have a partner.
+MATCHED = 0.8
+
 _NOTHING = "One side has no runs that this applies to."
 
 

@@ -125,6 +125,8 @@ class Passes:
     #: Those that are known.
     outcomes: Sequence[bool]
     unsettled: Sequence[Unsettled] = ()
+    #: How many of the runs are worth one independent run, where some are repeats.
+    design_effect: float = 1.0
 
     @property
     def known(self) -> int:
@@ -159,12 +161,12 @@ class Passes:
         """Wilson's interval, as a confidence distribution, averaged over the numbers of passes."""
         from scipy.optimize import brentq
 
-        if self.count:
+        if self.count and self.design_effect == 1:
             return share_of(*self.count)
         shares, weights = self.likely / self.runs, self.chances[self.likely]
 
         def below(rate: float, wanted: float) -> float:
-            scores = (rate - shares) / np.sqrt(rate * (1 - rate) / self.runs)
+            scores = (rate - shares) / np.sqrt(rate * (1 - rate) * self.design_effect / self.runs)
             return float(weights @ special.ndtr(scores)) - wanted
 
         edge, tail = 1e-12, ALPHA / 2
@@ -179,7 +181,10 @@ def differ_p(first: Passes, second: Passes) -> float:
         a.chances[a.likely] @ higher_p(a.likely, a.runs, b.runs) @ b.chances
         for a, b in ((first, second), (second, first))
     )
-    return tidy(min(1.0, 2 * float(min(tails))))
+    tail = float(min(tails))
+    if (effect := max(first.design_effect, second.design_effect)) > 1:
+        tail = float(special.ndtr(special.ndtri(tail) / np.sqrt(effect)))
+    return tidy(min(1.0, 2 * tail))
 
 
 def difference(first: Passes, second: Passes, comparisons: int) -> Difference:

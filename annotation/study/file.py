@@ -10,6 +10,7 @@ from pathlib import Path
 
 from annotation.core.errors import InputError, StudyError
 from annotation.core.files import clear_scratch, scratch_in
+from annotation.scenarios.outputs import IMPORTED
 from annotation.study import migrations
 from annotation.study.actions import Actions, Batches
 from annotation.study.adoptions import Adoptions
@@ -21,6 +22,7 @@ from annotation.study.erasure import Erasure
 from annotation.study.imports import Imports
 from annotation.study.items import Items
 from annotation.study.masking import Masking
+from annotation.study.outputs import OutputRuns
 from annotation.study.people import People, Sittings
 from annotation.study.promises import Promised
 from annotation.study.protocols import Protocols
@@ -39,6 +41,8 @@ FORMAT = len(migrations.STEPS)
 REHEARSAL = "rehearsal"
 #: The setting in which a rehearsal keeps, as JSON, whether each run truly passed.
 TRUTH = "truth"
+#: The setting that says what a study is for, and its two values.
+PURPOSE, FOR_OUTPUTS, FOR_NEGOTIATION = "purpose", "outputs", "negotiation"
 #: In the name of every player, judge and rater of one.
 SIMULATED = "simulated"
 SIMULATED_NOTE = "Simulated: this is a rehearsal. No person or model produced any of it."
@@ -58,6 +62,7 @@ class Study(Store):
         self.drafts = Drafts(db)
         self.runs = Runs(db)
         self.scores = Scores(db)
+        self.outputs = OutputRuns(db)
         self.items = Items(db)
         self.ratings = RatingLog(db)
         self.changes = Changes(db)
@@ -224,6 +229,14 @@ class Study(Store):
     @property
     def is_demo(self) -> bool:
         return self.setting("demo") is not None
+
+    @property
+    def is_for_outputs(self) -> bool:
+        """Whether it checks a judge on imported outputs, as chosen or else as its runs show."""
+        if purpose := self.setting(PURPOSE):
+            return purpose == FOR_OUTPUTS
+        sql = "SELECT min(version = ?) FROM runs"
+        return bool(self._db.execute(sql, [IMPORTED]).fetchone()[0] and self.outputs.editions())
 
     @property
     def is_rehearsal(self) -> bool:

@@ -25,7 +25,7 @@ Place = tuple[str, int, int]
 
 _ITEMS = """
     SELECT i.id, i.start, i.stop, t.id AS text_id, t.origin, t.run, t.key, t.author, t.body,
-        t.facts, t.edits, t.overrides
+        t.facts, t.edits, t.overrides, t.source
     FROM items AS i JOIN texts AS t ON t.id = i.text
 """
 _OVERRIDES = TypeAdapter(dict[int, Override])
@@ -66,6 +66,8 @@ class StoredItem:
     edits: tuple[Edit, ...] | None
     #: By the number of a line, from 1.
     overrides: Mapping[int, Override]
+    #: The prompt or document that the text answers, if it has one.
+    source: str = ""
 
     @property
     def whole(self) -> bool:
@@ -73,7 +75,8 @@ class StoredItem:
 
     def as_item(self, rubric: Rubric, questions: Iterable[str]) -> Item:
         """As a judge reads it, whole. `shown_item` gives what a person reads."""
-        return rubric.item(self.id, self.body, self.facts, questions, (self.start, self.stop))
+        span = self.start, self.stop
+        return rubric.item(self.id, self.body, self.facts, questions, span, self.source)
 
 
 class Items(Store):
@@ -92,22 +95,32 @@ class Items(Store):
             return self.cut(kept["id"], 0, len(text.body))
 
     def keep_loose(
-        self, scenario_hash: str, origin: Origin, key: str, body: str, facts: Mapping[str, bool]
+        self,
+        scenario_hash: str,
+        origin: Origin,
+        key: str,
+        body: str,
+        facts: Mapping[str, bool],
+        source: str = "",
+        author: str | None = None,
     ) -> tuple[StoredItem, bool]:
         """The item for the whole of a text that no run wrote, and whether it is new."""
         known = json.dumps(dict(sorted(facts.items())))
         sql = """
             SELECT t.id FROM texts AS t INDEXED BY loose_texts
             JOIN scenarios AS s ON s.hash = t.scenario
-            WHERE t.run IS NULL AND t.origin = ? AND t.body = ? AND t.facts = ?
+            WHERE t.run IS NULL AND t.origin = ? AND t.body = ? AND t.facts = ? AND t.source = ?
             AND s.name = (SELECT name FROM scenarios WHERE hash = ?)
         """
         with self.writing():
-            kept = self._row(sql, origin, body, known, scenario_hash)
+            kept = self._row(sql, origin, body, known, source, scenario_hash)
             text_id = kept["id"] if kept else new_id()
             if not kept:
-                source = {"id": text_id, "scenario": scenario_hash, "origin": origin, "key": key}
-                self._insert("texts", {**source, "body": body, "facts": known})
+                row = {"id": text_id, "scenario": scenario_hash, "origin": origin, "key": key}
+                self._insert("texts", {**row, "body": body, "facts": known, "source": source})
+            if author:
+                sql = "UPDATE texts SET author = ? WHERE id = ? AND author ISNULL"
+                self._db.execute(sql, [author, text_id])
             return self.cut(text_id, 0, len(body)), not kept
 
     def keep_named(self, scenario_hash: str, key: str) -> StoredItem:

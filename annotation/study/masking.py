@@ -21,7 +21,7 @@ Mask = Callable[[str], str]
 _TYPED = {
     "events": {"body"},
     "unsent": {"fields"},
-    "texts": {"key", "body"},
+    "texts": {"key", "body", "source"},
     "sittings": {"ai_note", "excluded"},
     "backgrounds": {"answers"},
     "ratings": {"comment", "sampled"},
@@ -40,7 +40,12 @@ _HASHED: dict[str, Callable[[str], str]] = {
     "questions": lambda content: Question.model_validate_json(content).hash,
 }
 #: Here a text is never JSON, whatever it looks like.
-_PLAIN = {("texts", "body"), ("ratings", "comment"), ("prompt_parts", "content")}
+_PLAIN = {
+    ("texts", "body"),
+    ("texts", "source"),
+    ("ratings", "comment"),
+    ("prompt_parts", "content"),
+}
 _ESCAPED = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 
 

@@ -584,6 +584,19 @@ AND json_extract(q.content, '$.id') IN (SELECT value FROM json_each(t.questions)
 ORDER BY r.id;
 """
 
+_OUTPUTS = """
+-- The prompt or document that a text answers.
+ALTER TABLE texts ADD COLUMN source TEXT NOT NULL DEFAULT '';
+
+-- An imported output is scored by whatever ratings its judge has, so a new one changes its score.
+CREATE TRIGGER outputs_follow_ratings AFTER INSERT ON ratings BEGIN
+    DELETE FROM scores WHERE judge = NEW.rater AND run = (
+        SELECT r.id FROM items AS i JOIN texts AS t ON t.id = i.text JOIN runs AS r ON r.id = t.run
+        WHERE i.id = NEW.item AND r.version = 'imported'
+    );
+END;
+"""
+
 STEPS: list[str | Callable[[Database], None]] = [
     _FIRST_FORMAT,
     _BASELINE,
@@ -591,6 +604,7 @@ STEPS: list[str | Callable[[Database], None]] = [
     _HOSTING,
     _SAVING,
     store_promises,
+    _OUTPUTS,
 ]
 
 

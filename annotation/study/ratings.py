@@ -63,7 +63,7 @@ class RatingLog(Store):
         row: Row = {"state": "withdrawn", "comment": answer.comment, "uncovered": answer.uncovered}
         row["quote_start"], row["quote_stop"] = answer.quote or (None, None)
         if isinstance(answer, Answer):
-            if answer.value is not None and answer.value >= len(question.levels):
+            if answer.value is not None and answer.value not in question.numbers:
                 raise InputError(f"'{question.label}' has no level {answer.value}.")
             row |= {"state": answer.state, "value": answer.value}
         if isinstance(answer, Sampled):

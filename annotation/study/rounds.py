@@ -19,7 +19,7 @@ _ROUNDS = """
     SELECT r.*, s.name AS scenario_name FROM rounds AS r JOIN scenarios AS s ON s.hash = r.scenario
 """
 _ENTRIES = """
-    SELECT e.*, t.author, t.run FROM entries AS e
+    SELECT e.*, t.author, t.run, t.source FROM entries AS e
     JOIN items AS i ON i.id = e.item JOIN texts AS t ON t.id = i.text
 """
 
@@ -123,6 +123,8 @@ class Entered(Entry):
     round: int = 0
     author: str | None = None
     run: str | None = None
+    #: Entries that answer the same source have the same number here. It is 0 for one with none.
+    source: int = 0
 
 
 _KEPT = 16
@@ -234,7 +236,12 @@ def _round(row: Row) -> Round:
 def _entry(row: Row) -> Entered:
     row["questions"] = tuple(json.loads(row["questions"]))
     row["audit"] = row["audit"] and Audited.model_validate_json(row["audit"])
+    row["source"] = source_number(row["source"])
     return Entered(**row)
+
+
+def source_number(source: str) -> int:
+    return int.from_bytes(hashlib.blake2b(source.encode(), digest_size=8).digest()) if source else 0
 
 
 @dataclass(frozen=True)

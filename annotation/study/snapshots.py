@@ -13,6 +13,7 @@ from annotation.core.rubric import Question, Rubric, Ruling, Translation
 from annotation.scenarios import Loaded, is_shipped, load_scenario, restore, shipped
 from annotation.scenarios.disguise import disguise, split_seed
 from annotation.scenarios.loaded import untranslated
+from annotation.study.outputs import OutputRuns
 from annotation.study.store import Row, Store, day_in_words, now
 
 _PROPOSALS = """
@@ -108,15 +109,17 @@ class Snapshots(Store):
         self._insert("questions", wording, if_new=True)
 
     def latest(self) -> dict[str, Loaded]:
-        """Each scenario by name, as it was last seen. One that is only a warm-up is left out."""
+        """Each scenario by name, as it was last seen or as its imported outputs have it.
+
+        One that is only a warm-up is left out.
+        """
         sql = """
             SELECT name, hash FROM scenarios
             WHERE (SELECT min(warm_up) FROM runs WHERE scenario = hash) IS NOT 1 ORDER BY rowid
         """
         rows = self._rows(sql)
-        return {
-            name: self.scenario(kept) for name, kept in {r["name"]: r["hash"] for r in rows}.items()
-        }
+        kept = {r["name"]: r["hash"] for r in rows} | OutputRuns(self._db).editions()
+        return {name: self.scenario(edition) for name, edition in kept.items()}
 
     def own(self) -> dict[str, Loaded]:
         """Those kept that are not as shipped, newest first, each as `name@hash`."""

@@ -167,7 +167,7 @@ class Store:
         sql = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks}){conflict}"  # noqa: S608
         return self._db.execute(sql, list(row.values())).lastrowid or 0
 
-    def _rewrite(self, changes: Iterable[tuple[str, list[object]]]) -> None:
+    def _rewrite(self, changes: Iterable[tuple[str, list[object] | Row]]) -> None:
         """Change final records, for an erasure or a rater's kind. Call inside a transaction."""
         guards = self._rows("SELECT name, sql FROM sqlite_schema WHERE type = 'trigger'")
         for guard in guards:

@@ -129,6 +129,8 @@ class Best(Tested):
             said = ["By the judge:", *said, sentence]
             data |= {"highest": leader.label, "not_told_from": [row.label for row in level_with]}
             data["panel"] = status
+        elif league.of_outputs:
+            said.insert(0, "By the judge:")
         elif len(league.judges) > 1:
             notes.append("Not all had the same judge.")
         if read and scope.study.truth:

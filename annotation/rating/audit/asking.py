@@ -3,7 +3,7 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import islice, product
+from itertools import chain, islice, product
 
 from annotation.rating.audit.settling import Ask, Audit, Case, in_order
 from annotation.rating.timing import BLOCK
@@ -90,7 +90,8 @@ def wanted(audit: Audit, focus: Focus, rater: str) -> Iterator[Ask]:
 def further(audit: Audit, rater: str, seconds: float) -> list[Ask]:
     """Deal a rater so many seconds of readings that no run needs, of the least read texts first."""
     asks = []
-    for least, case in product(range(2, audit.per_item + 1), audit.cases):
+    by_source = [case for cases in audit.of_source.values() for case in cases]
+    for least, case in product(range(2, audit.per_item + 1), by_source):
         if seconds <= 0:
             break
         if ask := wants(audit, case, rater, least):
@@ -191,6 +192,8 @@ def _block(
     window = list(islice(wanted(audit, focus, rater), _WINDOW))
     lately = {case.item for item in recent for case in audit.cases_of[item][:1]}
     window = [ask for ask in window if ask.item not in lately] or window
+    if window and (source := audit.cases_of[window[0].item][0].source):
+        return _of_source(audit, rater, window[0], source, left)
     asks: list[Ask] = []
     for ask in window:
         # An earlier one of this block may have been for the same text.
@@ -203,6 +206,19 @@ def _block(
             room, left = room - audit.seconds(ask), left - audit.seconds(ask)
             if left <= 0 or len(asks) == BLOCK or (room <= 0 and not _kind(ask)):
                 break
+    return asks
+
+
+def _of_source(audit: Audit, rater: str, first: Ask, source: int, left: float) -> list[Ask]:
+    """Take an item with the others that answer its source, so that the source is read once."""
+    others = (wants(audit, case, rater) for case in audit.of_source[source])
+    asks = []
+    for ask in chain([first], filter(None, others)):
+        audit.give(ask, rater)
+        asks.append(ask)
+        left -= audit.seconds(ask)
+        if left <= 0 or len(asks) == BLOCK:
+            break
     return asks
 
 

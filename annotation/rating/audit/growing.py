@@ -124,6 +124,8 @@ def put_to_the_panel(study: Study, drawn: Sequence[Sample]) -> bool:
     )
     for sample in (one for one in drawn if one.round in open_ones and not one.audit.in_full):
         audit, layout = sample.audit, laid[sample.round]
+        if study.snapshots.scenario(open_ones[sample.round].scenario_hash).game.rates_wholes:
+            continue
         scales = study.snapshots.rubric(open_ones[sample.round].rubric_id).scale_ids
         for question, words in dict.fromkeys(_disputed(study, audit, scales)):
             having = layout.having(study, words)

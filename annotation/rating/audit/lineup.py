@@ -21,6 +21,8 @@ class Prospect:
     seen: Mapping[str, Collection[int]]
     #: The item for the passage that bears most on a scale, if the text has one.
     passage: Callable[[str], str | None]
+    #: Every question is asked at once, since no passage can settle one.
+    only_whole: bool = False
 
     @property
     def doubts(self) -> list[str]:
@@ -50,7 +52,8 @@ def line_up(
     for n, text in enumerate(fresh):
         drawn = math.floor(start + (n + 1) * TWICE) > math.floor(start + n * TWICE)
         twice[text] = drawn and per_item > 1
-    breaches = {one.case.run: _breach(one, tops) for one in shuffled if not one.case.passed}
+    failures = (one for one in shuffled if not (one.case.passed or one.only_whole))
+    breaches = {one.case.run: _breach(one, tops) for one in failures}
     scales = [ask.questions[0] for ask in breaches.values() if ask and ask.item not in twice]
     lined = []
     for one in shuffled:

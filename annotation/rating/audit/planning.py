@@ -16,7 +16,7 @@ from annotation.rating.audit.asking import seconds_left
 from annotation.rating.audit.lineup import Draw, Prospect, line_up, places
 from annotation.rating.audit.settling import Audit, Case
 from annotation.rating.sample import Candidate, Source
-from annotation.rating.timing import SECONDS_A_QUESTION, TYPICAL_SECONDS, expected_seconds
+from annotation.rating.timing import SECONDS_A_QUESTION, TYPICAL_SECONDS
 from annotation.study import Study
 from annotation.study.rounds import Auditing
 from annotation.study.runs import Run
@@ -30,13 +30,16 @@ class Auditable:
 
     def __init__(self, run: Run, source: Source, rubric: Rubric) -> None:
         self.run, self.source, self._rubric = run, source, rubric
-        self.key = content_hash([source.blinded.shown.text, source.stored.facts])
+        stored = source.stored
+        if source.only_whole:  # There may be too many to blind, and only the first are drawn.
+            self.key = content_hash([stored.body, stored.source])
+        else:
+            self.key = content_hash([source.blinded.shown.text, stored.facts])
         self.passages: dict[str, Candidate] = {}
 
     def whole(self, questions: tuple[str, ...]) -> Candidate:
-        body = self.source.stored.body
-        seconds = expected_seconds(body, len(questions))
-        return Candidate(self.source, (0, len(body)), questions, seconds, self.key)
+        span, seconds = (0, len(self.source.stored.body)), self.source.seconds(len(questions))
+        return Candidate(self.source, span, questions, seconds, self.key)
 
     def passage(self, scale: str) -> str | None:
         if found := sample.passage_on(self.source, self._rubric, scale):
@@ -95,7 +98,7 @@ def auditable(
 ) -> Iterator[tuple[Auditable, Prospect]]:
     """Find the runs that count or may yet, and whose result rests on this rubric's questions."""
     runs, people = {run.id: run for run in study.runs.all()}, standings(study)
-    levels = {name: len(question.levels) for name, question in rubric.questions.items()}
+    levels = {name: question.numbers for name, question in rubric.questions.items()}
     for source in (one for one in sources if one.final and one.stored.run and not one.moot):
         run = runs[str(source.stored.run)]
         loaded, standing = study.snapshots.scenario(run.scenario_hash), people.get(run.id)
@@ -103,11 +106,13 @@ def auditable(
         if not settles or (standing and (standing.excluded or standing.ai_help == "substance")):
             continue
         asked = tuple(q for q in loaded.game.deciding(loaded.scenario) if q in source.played)
-        if all(levels.get(q) == len(loaded.scenario.rubric.questions[q].levels) for q in asked):
+        if source.only_whole and len(asked) < len(loaded.game.deciding(loaded.scenario)):
+            continue  # Its judge has not scored it.
+        if all(levels.get(q) == loaded.scenario.rubric.questions[q].numbers for q in asked):
             text, judged = Auditable(run, source, rubric), {q: source.played[q] for q in asked}
             by_person, player = bool(standing and standing.eligible), "" if standing else run.player
             case = Case(run.id, text.key, asked, judged, settles, None, False, by_person, player)
-            yield text, Prospect(case, source.values, text.passage)
+            yield text, Prospect(case, source.values, text.passage, source.only_whole)
 
 
 def plan_audit(
@@ -122,7 +127,7 @@ def plan_audit(
     seed: int,
 ) -> AuditPlan:
     texts = {text.run.id: text for text, _ in found}
-    tops = {name: len(question.levels) - 1 for name, question in rubric.questions.items()}
+    tops = {name: question.top for name, question in rubric.questions.items()}
     earlier = stored.layouts(study, study.rounds.all())[0].values()
     audited = (entry.audit for one in earlier for entry in one.entries.values() if entry.audit)
     luck = random.Random(f"{seed} {sum(len(one.cases) for one in earlier)}")  # noqa: S311

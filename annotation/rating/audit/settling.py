@@ -53,6 +53,8 @@ class Case:
     by_person: bool = False
     #: Empty for a person.
     player: str = ""
+    #: Cases that answer the same source have the same number here. It is 0 for one with none.
+    source: int = 0
 
     @cached_property
     def passed(self) -> bool:
@@ -168,7 +170,9 @@ class Audit:
         self._pairs: dict[str, Pair] = {}
         self._forms: dict[str, Ask] = {}
         self.cases_of: dict[str, list[Case]] = defaultdict(list)
+        self.of_source: dict[int, list[Case]] = defaultdict(list)
         for case in cases:
+            self.of_source[case.source].append(case)
             for item in case.items:
                 self.cases_of[item].append(case)
 

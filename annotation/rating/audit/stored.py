@@ -148,6 +148,7 @@ def _audited(
                         own.twice,
                         by_person=strata[entry.run].startswith(BASELINE),
                         player="" if kind_of(author) == PERSON else author,
+                        source=entry.source,
                     )
                 )
     return cases
@@ -161,7 +162,10 @@ def _drawn(study: Study, entries: Sequence[Entered]) -> list[Case]:
     for item, run in sorted(runs.items()):
         loaded = study.snapshots.scenario(run.scenario_hash)
         if settles := loaded.game.settles(loaded.scenario, run.terms.version):
-            judged = scores[as_played(run)]["ratings"][items[item].key]
+            score = scores[as_played(run)]
+            if score["measures"][loaded.game.reported[0].name] is None:
+                continue  # No judge has scored it.
+            judged = score["ratings"][items[item].key]
             asked = tuple(q for q in loaded.game.deciding(loaded.scenario) if q in judged)
             cases.append(Case(run.id, item, asked, judged, settles))
     return cases
@@ -171,7 +175,7 @@ def _audit(study: Study, round_: Round, layout: Layout, held_since: str) -> Audi
     staffing, entries, same = round_.staffing, layout.entries, layout.same
     questions = study.snapshots.rubric(round_.rubric_id).questions
     seconds = {key: e.seconds - SECONDS_A_QUESTION * len(e.questions) for key, e in entries.items()}
-    tops = {name: len(question.levels) - 1 for name, question in questions.items()}
+    tops = {name: question.top for name, question in questions.items()}
     audit = Audit(layout.cases, tops, seconds, staffing.per_item, in_full=staffing.audit is None)
     audit.has_room = bool(staffing.audit and staffing.audit.seconds < staffing.audit.most)
     recurring = (key for key, entry in entries.items() if entry.audit and entry.audit.recurs)

@@ -160,7 +160,8 @@ class RunPages:
         # Guidance may hold examples from anyone's draft, and the judge may repeat them.
         if guides_in(judge) and self._catalogue.discretion.are_private(reason):
             reason = ""
-        low, high = bounds or (0, len(question.levels) - 1)
+        low, high = bounds or (0, question.top)
+        low = max(low, question.numbers[0])
         panel = level_label(question, low) if low == high else f"From {low} to {high}"
         return Score(
             question=question.label,

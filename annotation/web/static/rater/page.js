@@ -316,12 +316,13 @@ export class RaterPage {
       task === this.#task && this.panel?.sheet.languages?.asked === sheet.languages?.asked
         ? this.panel
         : null;
+    const last = this.panel?.paper;
     this.#leave();
     this.#guided = undefined;
     this.#stopwatch.tick(task);
     const seen =
       work.place(task)?.kind === "guess" ? t("You have seen this text before.") : undefined;
-    const paper = before?.paper ?? new Paper(sheet, seen);
+    const paper = before?.paper ?? new Paper(sheet, seen, last);
     paper.enlarge(false);
     const panel = new QuestionPanel(this, sheet, index, paper);
     this.panel = panel;
@@ -412,7 +413,7 @@ export class RaterPage {
       );
     };
     return h(
-      `div.desk.${paper.whole ? "whole" : ""}`,
+      `div.desk.${paper.whole ? "whole" : ""}.${paper.source ? "sourced" : ""}`,
       { "data-item": task },
       h(
         "div.top",
@@ -423,7 +424,8 @@ export class RaterPage {
         guide,
         languageMenu((language) => this.speak(language)),
       ),
-      h("div.columns", null, paper.element, element),
+      paper.source?.tabs,
+      h("div.columns", null, paper.source?.element, paper.element, element),
       h(
         "div.bottom",
         null,

@@ -2,6 +2,7 @@ import { h } from "../common/dom.js";
 import { changed } from "../common/taps.js";
 import { t } from "../common/words.js";
 import { Sentences } from "./sentences.js";
+import { Source } from "./source.js";
 
 /** @import {Sheet} from "wire/desks" */
 
@@ -15,9 +16,11 @@ export function fold() {
  * A passage is shown in a box that scrolls. A whole text never is: the page itself scrolls.
  */
 export class Paper {
-  /** @param {Sheet} sheet @param {string} [caption] */
-  constructor(sheet, caption) {
-    const { start, stop } = sheet.item;
+  /** @param {Sheet} sheet @param {string} [caption] @param {Paper} [last] the item before */
+  constructor(sheet, caption, last) {
+    const { start, stop, source } = sheet.item;
+    /** @type {Source | null} */
+    this.source = source ? new Source(source, last?.source, () => this.measure()) : null;
     const sentences = new Sentences(sheet);
     const end = sentences.letters.length;
     this.sentences = sentences;

@@ -13,7 +13,7 @@ import { CANT_TELL, wordingOf } from "./work.js";
 /** @import {RaterPage} from "./page.js" */
 /** @import {Paper} from "./paper.js" */
 
-const LEVEL_KEYS = "0123456789x";
+const LEVEL_KEYS = "0123456789xy";
 /** @type {Record<string, string>} */
 const ARROWS = { "←": "ArrowLeft", "→": "ArrowRight" };
 
@@ -51,9 +51,10 @@ export class QuestionPanel {
     this.slot = `${this.task}/${this.question.id}`;
     this.kind = page.work.place(this.task)?.kind;
     this.familiar = Boolean(sheet.familiar?.includes(this.question.id));
+    const first = this.question.first ?? 0;
     this.choices = new Map([
-      ...this.question.levels.map(({ wording, example }, value) =>
-        this.#level(String(value), LEVEL_KEYS[value], "", [
+      ...this.question.levels.map(({ wording, example }, place) =>
+        this.#level(String(first + place), LEVEL_KEYS[first + place], "", [
           h("bdi", tongueOf(sheet, wording), wording),
           example && h("span.example", tongueOf(sheet, example), example),
         ]),
@@ -110,9 +111,12 @@ export class QuestionPanel {
   #draw() {
     const { question, sheet } = this;
     const { questions, known } = sheet.item;
-    const { guide, rulings, precedents, levels, kind, label } = question;
+    const { guide, rulings, precedents, kind, label } = question;
     const ruled = (precedents ?? []).map(({ words, value }) =>
-      t("“{words}” was ruled to be: {answer}.", { words, answer: levels[value].wording }),
+      t("“{words}” was ruled to be: {answer}.", {
+        words,
+        answer: wordingOf(question, String(value)),
+      }),
     );
     const line = (/** @type {string} */ tag) => (/** @type {string} */ words) =>
       words && h(tag, tongueOf(sheet, words), words);

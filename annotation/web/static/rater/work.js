@@ -14,7 +14,8 @@ const EXCERPT = 200;
 
 /** @param {Question} question @param {string} answer */
 export function wordingOf(question, answer) {
-  return answer === CANT_TELL ? t("Can’t tell") : question.levels[Number(answer)].wording;
+  if (answer === CANT_TELL) return t("Can’t tell");
+  return question.levels[Number(answer) - (question.first ?? 0)].wording;
 }
 
 /** The rater's items, and their answers to them. An answer's slot is "task/question". */

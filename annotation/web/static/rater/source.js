@@ -1,0 +1,42 @@
+import { h } from "../common/dom.js";
+import { changed } from "../common/taps.js";
+import { t } from "../common/words.js";
+
+/** The prompt or document that a text answers: beside it on a wide screen, else behind a tab. */
+export class Source {
+  /**
+   * @param {string} words
+   * @param {Source | null | undefined} last that of the item before
+   * @param {() => void} onTurn called once the other tab is open
+   */
+  constructor(words, last, onTurn) {
+    this.words = words;
+    const isSame = last?.words === words;
+    const name = isSame ? t("The source, as before") : t("The source");
+    this.box = h(
+      "div.ph-paper",
+      { tabIndex: 0, role: "region", "aria-label": t("The source"), dir: "auto" },
+      words,
+    );
+    this.element = h("div.source", null, h("p.task", null, name), this.box);
+    const tab = (/** @type {string} */ label, /** @type {boolean} */ isSource) =>
+      h(
+        `button.tab.${isSource && !isSame ? "unread" : ""}`,
+        { "aria-pressed": String(!isSource), onclick: () => this.#turn(isSource, onTurn) },
+        label,
+      );
+    this.buttons = [tab(t("The text"), false), tab(isSame ? name : t("Read the source"), true)];
+    this.tabs = h("div.source-tabs", null, this.buttons);
+  }
+
+  /** @param {boolean} toSource @param {() => void} then */
+  #turn(toSource, then) {
+    const [text, source] = this.buttons;
+    text.setAttribute("aria-pressed", String(!toSource));
+    source.setAttribute("aria-pressed", String(toSource));
+    if (toSource) source.classList.remove("unread");
+    this.element.closest(".desk")?.classList.toggle("at-source", toSource);
+    changed();
+    then();
+  }
+}
