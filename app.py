@@ -1,6 +1,6 @@
 """Sign-in and navigation. Start with `penholder serve` or `streamlit run app.py`."""
 
-from itertools import starmap
+from typing import Literal
 
 import streamlit as st
 from starlette.middleware import Middleware
@@ -9,7 +9,7 @@ from streamlit.navigation.page import StreamlitPage
 from annotation.web import frame, routes
 from annotation.web.front import Downloads, FrontDoor
 from annotation.web.http import Boundary
-from annotation.web.pages import GROUPS, HOME
+from annotation.web.pages import GROUPS, GROUPS_FOR_OUTPUTS, HOME, TITLES
 
 
 def main() -> None:
@@ -21,14 +21,18 @@ def main() -> None:
 def navigate() -> None:
     researcher = frame.is_researcher()
 
-    def page(name: str, title: str) -> StreamlitPage:
+    def page(name: str, *, listed: bool = True) -> StreamlitPage:
         # Raters and chairs have pages of their own under these names, in `routes`.
         path = routes.PREVIEW + name if name in routes.PAGES.values() else name
-        if researcher:
-            return st.Page(f"pages/{name}.py", title=title, url_path=path)
-        return st.Page(frame.not_yours, title="Penholder", url_path=path, visibility="hidden")
+        if not researcher:
+            return st.Page(frame.not_yours, title="Penholder", url_path=path, visibility="hidden")
+        seen: Literal["visible", "hidden"] = "visible" if listed else "hidden"
+        return st.Page(f"pages/{name}.py", title=TITLES[name], url_path=path, visibility=seen)
 
-    groups = {group: list(starmap(page, pages.items())) for group, pages in GROUPS.items()}
+    menu = GROUPS_FOR_OUTPUTS if researcher and frame.is_for_outputs() else GROUPS
+    groups = {group: list(map(page, pages)) for group, pages in menu.items()}
+    listed = {name for pages in menu.values() for name in pages}
+    groups[""] += [page(name, listed=False) for name in TITLES if name not in listed]
 
     def front_door() -> None:
         if researcher:

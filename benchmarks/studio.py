@@ -11,7 +11,7 @@ from functools import partial
 from statistics import median
 
 from annotation.games.statement.authoring import dial, story
-from annotation.games.statement.authoring.editing import Draft
+from annotation.core.rubric_editing import Draft
 from annotation.games.statement.authoring.outlook import outlook
 from annotation.scenarios import load_scenario, shipped
 

@@ -9,10 +9,9 @@ from annotation.actions.drafts import begin_draft, draft_of, drafts_of
 from annotation.actions.researcher import Researcher
 from annotation.actions.scenarios import add_edition, check_offered, check_upload
 from annotation.core.prose import count, listed
-from annotation.core.rubric import Rubric
 from annotation.games.registry import offered, offered_by
-from annotation.questions.wording import worded
 from annotation.reports.blocks import Table
+from annotation.reports.rounds import rubric_table
 from annotation.reports.scenario_check import Checked, outcomes_table
 from annotation.scenarios import Loaded
 from annotation.scenarios.files import in_one_file, starter
@@ -31,7 +30,8 @@ def close_draft() -> None:
 
 
 def show_drafts() -> None:
-    for one in desk.read(drafts_of):
+    # The draft of a rubric with no game has a page of its own.
+    for one in (one for one in desk.read(drafts_of) if "versions" in json.loads(one.content)):
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             content, saved = json.loads(one.content), one.saved_at[:16].replace("T", " at ")
             markup.entry(content["title"], f"Last changed {saved} UTC", "Draft")
@@ -73,14 +73,6 @@ def show_findings(checked: Checked) -> None:
             markup.notes(notes)
 
 
-def show_rubric(rubric: Rubric) -> None:
-    rows = [
-        [q.label, q.ask, "\n".join(worded(q, n) for n in q.numbers)]
-        for q in rubric.questions.values()
-    ]
-    markup.titled(Table("Questions", ["Question", "Asks", "Answers"], rows))
-
-
 def show_scenario(loaded: Loaded, checked: Checked) -> None:
     scenario = loaded.scenario
     with st.container(horizontal=True):
@@ -96,7 +88,7 @@ def show_scenario(loaded: Loaded, checked: Checked) -> None:
         markup.titled(outcomes_table(checked.versions or {}))
         if not checked.versions:
             st.write("This is a rubric with no game: texts can be rated by it, not played.")
-        show_rubric(scenario.rubric)
+        markup.titled(rubric_table(scenario.rubric))
 
 
 def show_all() -> None:

@@ -4,28 +4,25 @@ import json
 import random
 import subprocess
 import sys
-from collections.abc import Mapping
-from contextlib import nullcontext
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 from filelock import FileLock
 
-from annotation.actions.desk import Saving
+from annotation.actions.example import play_example
 from annotation.actions.panel import draw_round
 from annotation.actions.protocol import freeze_protocol, save_protocol
-from annotation.actions.rater import RaterDesk, Sheet, Wanted
 from annotation.actions.researcher import rehearsal_of
+from annotation.actions.stand_ins import RESEARCHER, SimulatedPanel, simulated_person
 from annotation.core.errors import InputError, PenholderError, StudyError
 from annotation.llm.costs import Spending
-from annotation.llm.phrase_judge import phrase_judge
 from annotation.llm.wire import Place
 from annotation.people import consent, publication
 from annotation.people.baseline import release
-from annotation.people.links import chair_grant, enlist
+from annotation.people.links import chair_grant
 from annotation.play import driver
 from annotation.play.batch import Progress
 from annotation.play.protocol import Protocol, draft_of, in_force, read_frozen
@@ -34,17 +31,14 @@ from annotation.questions.planning import check
 from annotation.questions.question import StandIns
 from annotation.questions.wording import worded
 from annotation.rating import dealing
-from annotation.rating.answering import Answering
 from annotation.scenarios import Loaded
-from annotation.simulation import world
 from annotation.simulation.auditing import LATE, share_of
 from annotation.simulation.forecast import USUAL, expected_rate
-from annotation.simulation.troupe import SimulatedJudge, Troupe, charge, quote_in
-from annotation.simulation.world import Attempt, Conditions, Draft, Levels, Rater, World
+from annotation.simulation.troupe import SimulatedJudge, Troupe, charge
+from annotation.simulation.world import Attempt, Conditions, Draft, Levels, World
 from annotation.study import Study
 from annotation.study.file import REHEARSAL, SIMULATED, TRUTH
-from annotation.study.people import PERSON, Background, Grant, Role
-from annotation.study.store import new_id
+from annotation.study.people import Background, Role
 
 JUDGE, CHEAP = f"local/{SIMULATED}-judge", f"local/{SIMULATED}-cheap-judge"
 #: The judge is about as good as a protocol assumes, but what it misses is one planted sentence.
@@ -59,13 +53,20 @@ _CHEAP_ERRS = 0.4
 _USUAL_MODELS = 4
 #: A protocol with more runs than this is rehearsed with fewer of each version.
 _MOST_RUNS = 1_500
-_BY = f"{PERSON}/{SIMULATED}-researcher"
 
 
 def rehearse(
-    real: Study, beside: Path, seed: int = 0, conditions: Conditions = CONDITIONS
+    real: Study,
+    beside: Path,
+    seed: int = 0,
+    conditions: Conditions = CONDITIONS,
+    *,
+    outputs: bool = False,
 ) -> tuple[Path, str]:
-    """Rehearse a study. Gives the file, which replaces any earlier one, and the planted error."""
+    """Rehearse a study. Gives the file, which replaces any earlier one, and the planted error.
+
+    A study of imported `outputs` is rehearsed on an example.
+    """
     real.require_real("rehearse it")
     file = rehearsal_of(beside)
     with FileLock(file.with_name(f".{file.name}.making.lock")), Study.scratch() as study:
@@ -73,7 +74,10 @@ def rehearse(
             with Study.open(file) as earlier:
                 if not earlier.is_rehearsal:
                     raise StudyError(f"{file} is a study, and no rehearsal. Move it away first.")
-        planted = _Rehearsal(real, study, seed, conditions).play()
+        if outputs or real.is_for_outputs:
+            planted = play_example(study, seed)
+        else:
+            planted = _Rehearsal(real, study, seed, conditions).play()
         if file.exists():  # Windows cannot replace a file that a page has open.
             with Study.open(file, copy=True) as earlier:
                 study.overwrite(earlier)
@@ -82,9 +86,9 @@ def rehearse(
     return file, planted
 
 
-def rehearse_apart(study: Study, by: str) -> None:
+def rehearse_apart(study: Study, by: str, *, outputs: bool = False) -> None:
     """Rehearse in another process, so that nobody's saving waits for it."""
-    command = [sys.executable, "-P", "-X", "utf8", "-m", __name__, str(study.path)]
+    command = [sys.executable, "-P", "-X", "utf8", "-m", __name__, str(study.path), str(outputs)]
     done = subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8", check=False)  # noqa: S603
     if done.returncode:
         raise InputError(done.stdout.strip() or "The rehearsal failed. The server's log says why.")
@@ -125,7 +129,7 @@ class _Rehearsal:
         self._study, self._luck, self._seed = study, random.Random(seed), seed  # noqa: S311
         self._world = World(conditions, self._luck)
         study.set(REHEARSAL, "")
-        self._person(Role.RESEARCHER, "")
+        simulated_person(self._study, Role.RESEARCHER, "")
         design, editions = _simulated(real), real.snapshots.editions()
         for name, loaded in real.snapshots.own().items():
             if name in str(design):
@@ -133,8 +137,8 @@ class _Rehearsal:
                 study.snapshots.name_edition(loaded.hash, editions[loaded.hash].name)
         for role in (Role.CHAIR, Role.RATER):
             consent.set_consent_text(study, consent.consent_text(real, role), role)
-        self._protocol = save_protocol(study, _BY, design)
-        self._plan = read_frozen(freeze_protocol(study, _BY).content)
+        self._protocol = save_protocol(study, RESEARCHER, design)
+        self._plan = read_frozen(freeze_protocol(study, RESEARCHER).content)
         self._troupes: dict[tuple[str, str], Troupe] = {}
         self._chair = cache(self._seat_a_chair)
         self._drafts: dict[str, Draft] = {}
@@ -197,19 +201,9 @@ class _Rehearsal:
                 elif not one.dropout:
                     charge(study, player, Place(run=run), self._ability(player) ** 3 / 4)
 
-    def _person(self, role: Role, number: str, grant: Grant | None = None) -> tuple[str, str]:
-        """Enrol a simulated person. Gives the pseudonym, and a token that is never shown."""
-        people, words = self._study.people, [SIMULATED, role, *filter(None, [number])]
-        person, name = f"{PERSON}/{'-'.join(words)}", " ".join(words).capitalize()
-        people.register_pseudonym(person, name)
-        token = enlist(self._study, name, role, grant)
-        if role is not Role.RESEARCHER:
-            consent.agree(self._study, person, role, consent.consent_text(self._study, role))
-        return person, token
-
     def _seat_a_chair(self, name: str) -> str:
         number = name.rpartition("-")[2]
-        person, _ = self._person(Role.CHAIR, number, chair_grant(self._study))
+        person, _ = simulated_person(self._study, Role.CHAIR, number, chair_grant(self._study))
         publication.choose(self._study, person, allowed=int(number) % 3 != 0)
         self._study.sittings.describe(person, Background(language=SIMULATED))
         return person
@@ -225,31 +219,28 @@ class _Rehearsal:
 
     def _panel(self, cases: list[Loaded], late: list[Attempt]) -> None:
         study, protocol = self._study, self._protocol
-        people = dict(self._person(Role.RATER, str(n + 1)) for n in range(protocol.raters))
-        raters = world.panel(list(people), self._world.conditions, self._luck)
-        desks = {name: RaterDesk(lambda: nullcontext(study), people[name]) for name in people}
+        panel = SimulatedPanel(
+            study, protocol.raters, self._drafts, self._world.conditions, self._luck
+        )
         for loaded in cases:
-            blueprint, number = draw_round(study, _BY, {"seed": self._seed}, doubtful="show")
+            blueprint, number = draw_round(study, RESEARCHER, {"seed": self._seed}, doubtful="show")
             share = share_of(protocol, loaded) if blueprint.audit else float("inf")
             own = [one for one in late if one.loaded.hash == loaded.hash]
             late = [one for one in late if one.loaded.hash != loaded.hash]
-            spent, working = dict.fromkeys(people, 0.0), list(raters)
-            while working:
-                rater = min(working, key=lambda one: spent[one.name] * one.pace)
-                time = share, spent[rater.name]
-                seconds = self._rate(desks[rater.name], rater, loaded, time)
-                spent[rater.name] += seconds or 0
-                if own and (seconds is None or sum(spent.values()) >= LATE * share * len(spent)):
-                    self._store(own)
-                    own = []
-                elif seconds is None:
-                    working.remove(rater)
+            panel.sit(loaded, share, partial(self._store_late, own))
             dealing.read_audits(study)
             if self._plan.candidates and number:
                 self._try_the_cheap_judge(number, loaded)
             if number and loaded is not cases[-1]:
                 study.rounds.set_closed(number, closed=True)
         self._store(late)
+
+    def _store_late(self, late: list[Attempt], spent: float | None) -> bool:
+        """Finish the late runs, once the raters are well under way or have nothing to do."""
+        if is_due := bool(late) and (spent is None or spent >= LATE):
+            self._store(late)
+            late.clear()
+        return is_due
 
     def _try_the_cheap_judge(self, number: int, loaded: Loaded) -> None:
         @cache
@@ -262,63 +253,11 @@ class _Rehearsal:
             item = study.items.get(entry.item).as_item(rubric, entry.questions)
             driver.wait(driver.judge_item(study, judge, item))
 
-    def _rate(
-        self, desk: RaterDesk, rater: Rater, loaded: Loaded, time: tuple[float, float]
-    ) -> float | None:
-        """Answer a rater's next item, and give what it took of their share.
-
-        None if they have none, or their `time` is up: that is their share and what they have spent.
-        """
-        worklist = desk.worklist(Wanted(more=rater.has_time(*time, 0)))
-        place = next((place for place in worklist.places if not place.done), None)
-        sheet = next((s for s in worklist.sheets if place and s.item.id == place.id), None)
-        if not (place and sheet and (place.kind != "item" or rater.has_time(*time, place.seconds))):
-            return None
-        answers = self._reading(sheet, rater, loaded)
-        changes = [
-            Answering(
-                id=new_id(),
-                slot=f"{sheet.item.id}/{question}",
-                base=None,
-                fields=fields,
-                before=dict.fromkeys(fields, ""),
-                wording=sheet.wording,
-                seconds=place.seconds * rater.pace / len(answers),
-            )
-            for question, fields in answers.items()
-        ]
-        if refused := desk.save(Saving[Answering](changes=changes)).refused:
-            raise InputError(f"A simulated rater's answer was refused: {min(refused.values())}")
-        return place.seconds if place.kind == "item" else 0
-
-    def _reading(self, sheet: Sheet, rater: Rater, loaded: Loaded) -> Mapping[str, dict[str, str]]:
-        """Give each question's answer. An author can only be guessed."""
-        item, questions = sheet.item, loaded.scenario.rubric.questions
-        if any(one.id not in questions for one in item.questions):
-            return {one.id: {"answer": str(self._luck.randrange(2))} for one in item.questions}
-        if sheet.lesson:
-            return {one.id: {"answer": str(sheet.lesson.answer)} for one in item.questions}
-        task = self._study.tasks.get(item.id)
-        draft = self._drafts.get(self._study.items.get(task.item).body) if task else None
-        tops = {name: one.top for name, one in questions.items()}
-        if draft is None:
-            plain = phrase_judge(loaded).read(item)
-            levels = rater.errs(
-                {one.id: plain[one.id].value or 0 if plain else 0 for one in item.questions}, tops
-            )
-            return {name: {"answer": str(level)} for name, level in levels.items()}
-        found, levels = {}, rater.read(draft, tops)
-        for one in item.questions:
-            found[one.id] = {"answer": str(levels[one.id])}
-            if levels[one.id] and rater.taps() and (quote := quote_in(item.text, draft, one.id)):
-                found[one.id]["quote"] = "{}-{}".format(*quote)
-        return found
-
 
 if __name__ == "__main__":
     try:
         with Study.open(sys.argv[1]) as opened:
-            rehearse(opened, opened.path)
+            rehearse(opened, opened.path, outputs=sys.argv[2] == "True")
     except PenholderError as error:
         print(error)
         sys.exit(2)

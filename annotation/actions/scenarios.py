@@ -6,6 +6,7 @@ from functools import cache
 
 from annotation.core.errors import InputError
 from annotation.games.registry import GAMES
+from annotation.play.outputs import use_rubric
 from annotation.reports.scenario_check import Checked, check
 from annotation.scenarios import (
     DEFAULT_SCENARIO,
@@ -89,6 +90,8 @@ def add_edition(study: Study, by: str, checked: Checked, edition: str = "") -> s
         if (same := editions_of(study, name).get(loaded.hash)) and edition not in {"", same.name}:
             raise InputError(f"Nothing has changed since “{same.name}”, which keeps its name.")
         study.snapshots.keep_scenario(loaded)
+        if name in study.outputs.editions():
+            use_rubric(study, loaded)
         if edition:
             study.snapshots.name_edition(loaded.hash, edition)
         own = [one.name.casefold() for one in editions_of(study, name).values()]

@@ -45,6 +45,8 @@ def use_rubric(study: Study, loaded: Loaded) -> int:
     """Make this the edition that its scenario's outputs go by, and give the id of their rubric."""
     name, rubric = loaded.scenario.name, loaded.scenario.rubric
     with study.writing():
+        if not isinstance(loaded.game, Outputs):
+            raise InputError(f"'{name}' is the name of imported outputs, so a game cannot have it.")
         before = study.outputs.editions().get(name)
         if before not in {None, loaded.hash} and study.outputs.are_drawn(name):
             raise InputError(

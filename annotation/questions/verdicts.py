@@ -21,14 +21,6 @@ STANDARD = (
     f"raters differ. It is cleared once that is shown to be under {ALLOWED}, and fails once it is "
     "shown to be over."
 )
-METHOD = (
-    "An audit takes the runs whose result rests on a judge's scores, in a recorded random order "
-    "that later runs are shuffled into. People's runs are read early. One rater reads each text. A "
-    "second reads it if the first differs from the judge in play, if three or more runs share it, "
-    f"or in a random {TWICE:.0%}, and a third settles a split. A disputed sentence that several "
-    "runs share goes to every rater. Once there is a verdict on the judge, the remaining time goes "
-    f"to the players that the questions are about. {screening.RULE}"
-)
 ESTIMATES = (
     f"{STANDARD} Each bound is one-sided at 95%, by betting (Waudby-Smith and Ramdas 2024), and "
     "holds however often it was looked at. A run that is unread or in dispute counts against the "
@@ -46,6 +38,22 @@ MAY_REPLACE: dict[str, Answer] = {"cleared": "may_replace", "failed": "may_not",
 
 #: The most characters of a judge's error that a sentence quotes.
 _QUOTED = 160
+
+
+def method(*, of_outputs: bool) -> str:
+    """Describe an audit of runs, or of imported outputs."""
+    early = "People's runs are read early."
+    recurring = " A disputed sentence that several runs share goes to every rater."
+    if of_outputs:
+        early, recurring = "Each is read with the other outputs of its source.", ""
+    return (
+        "An audit takes the runs whose result rests on a judge's scores, in a recorded random "
+        f"order that later runs are shuffled into. {early} One rater reads each text. A second "
+        "reads it if the first differs from the judge in play, if three or more runs share it, or "
+        f"in a random {TWICE:.0%}, and a third settles a split.{recurring} Once there is a verdict "
+        "on the judge, the remaining time goes to the players that the questions are about. "
+        f"{screening.RULE}"
+    )
 
 
 def judge_name(judge: str) -> str:
@@ -109,6 +117,11 @@ def qualms(found: Verdict) -> list[str]:
     if found.outside:
         runs = count(found.outside, "later run")
         said.append(f"The audit has yet to take in {runs}, of which it says nothing.")
+    if found.outputs and (ahead := len(found.settled) - found.excess.texts) > 0:
+        said.append(
+            f"Another {count(ahead, 'output')} that the panel read with their sources count toward "
+            "the authors' rates, and toward this verdict only once the random order reaches them."
+        )
     if raters := found.panel.set_aside:
         who = count(len(raters), "rater")
         said.append(f"The answers of {who} who did not read are set aside ({listed(raters)}).")

@@ -416,7 +416,7 @@ def in_full(found: Findings) -> Iterator[Block]:
         yield Words(OF_PEOPLE)
     if any(not one.audit.in_full for one in found.panel.samples):
         yield Words("The audit", "heading")
-        yield Words(audit.METHOD)
+        yield Words(audit.method(of_outputs=only_outputs(found)))
     if found.panel.samples:
         yield Words(audit.ESTIMATES)
     yield from tuning.methods(found.guides, found.tests)

@@ -21,7 +21,9 @@ from annotation.rating.audit.growing import waiting
 from annotation.rating.rounds import progress as rounds_progress
 from annotation.reports.latest import latest_agreement
 from annotation.reports.roster import due_date, roster, shortfall_in_words
+from annotation.scenarios import restore
 from annotation.study import Study
+from annotation.study.file import PURPOSE
 from annotation.study.people import PERSON, Role, kind_of
 from annotation.study.runs import Run
 from annotation.study.store import day_in_words
@@ -44,6 +46,8 @@ class Step:
 
 def progress(study: Study) -> list[Step]:
     runs, frozen = study.runs.all(), in_force(study)
+    if study.is_for_outputs:
+        return _of_outputs(study, runs)
     models, people = _models(study, frozen, runs), _people(study, frozen)
     panel = _panel(study, frozen, runs, [models, people])
     steps = [
@@ -55,6 +59,71 @@ def progress(study: Study) -> list[Step]:
         _judge(study, panel),
     ]
     return [*steps, _publishing(runs, steps)]
+
+
+def is_blank(study: Study) -> bool:
+    """Say whether nothing yet shows what a study is for."""
+    invited = any(one.role is not Role.RESEARCHER for one in study.people.invitations())
+    begun = invited or study.snapshots.editions() or study.drafts.all() or study.protocols.all()
+    return not (study.setting(PURPOSE) or begun or study.is_demo or draft_of(study) != Protocol())
+
+
+def _of_outputs(study: Study, runs: Sequence[Run]) -> list[Step]:
+    """Give the four steps of a study that checks a judge on imported outputs."""
+    outputs, rubric = _outputs(study, runs), _rubric(study)
+    panel = _panel(study, None, runs, [outputs])
+    if panel.state == "Later" and not runs:
+        panel = replace(panel, words="It needs the outputs, and their rubric.")
+    elif not (study.is_rehearsal or consent.is_own(study, Role.RATER)):
+        panel = replace(panel, words=f"{panel.words} The consent text under Settings is a sample.")
+    judge = _judge(study, panel)
+    publishing = _publishing(runs, [outputs, rubric, panel, judge])
+    if not runs:
+        publishing = replace(publishing, words="It needs the outputs.")
+    elif _ratings_by_people(study):
+        publishing = replace(publishing, words=f"{judge.words} {publishing.words}")
+    return [outputs, rubric, panel, publishing]
+
+
+def _outputs(study: Study, runs: Sequence[Run]) -> Step:
+    words = "Import a table of outputs with their authors, or Inspect's logs."
+    step = Step("Bring the outputs", "To do", words, "Bring the outputs", "outputs")
+    if not runs:
+        return step
+    authors, judges = {run.player for run in runs}, {run.terms.judge for run in runs} - {None}
+    words = f"The study has {count(len(runs), 'output')} by {count(len(authors), 'author')}."
+    if any(one.live for one in watch(study)):
+        return replace(step, state="Waiting", words=f"{words} A model is scoring them.")
+    if judges:
+        words += f" Their judge is {listed(sorted(map(str, judges)))}."
+        return replace(step, state="Done", words=words, action="Bring more")
+    editions = map(study.snapshots.scenario, study.outputs.editions().values())
+    # A model cannot score them until there is a rubric, and raters need no judge.
+    is_next = all(one.scenario.rubric.questions for one in editions) and not study.rounds.all()
+    return replace(
+        step,
+        state="To do" if is_next else "Done",
+        words=f"{words} No judge has scored them. Import its scores, or have a model score them.",
+        action="Bring a judge's scores",
+    )
+
+
+def _rubric(study: Study) -> Step:
+    words = "Word the questions that raters answer, and say when an output passes."
+    step = Step("Write the rubric", "Later", words, "Write the rubric", "rubric")
+    drafts = {one.id: one.content for one in study.drafts.all()}
+    for name, edition in study.outputs.editions().items():
+        loaded, (draft, base) = study.snapshots.scenario(edition), study.outputs.draft(name)
+        rubric, is_open = loaded.scenario.rubric, not study.outputs.are_drawn(name)
+        # Questions that a table's headers gave have nothing but those for their words.
+        if is_open and not any(one.ask != one.label for one in rubric.questions.values()):
+            return replace(step, state="To do")
+        if is_open and base == edition and restore(drafts.get(draft, loaded.content)).hash != base:
+            return replace(step, state="To do", words="It has changes that are not in use yet.")
+        rule = f"An output passes if {rubric.passes}." if rubric.passes else "It has no pass rule."
+        words = f"It asks {count(len(rubric.questions), 'question')}. {rule}"
+        step = replace(step, state="Done", words=words, action="See the rubric")
+    return step
 
 
 def next_step(steps: Sequence[Step]) -> Step:

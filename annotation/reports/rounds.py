@@ -8,9 +8,9 @@ from statistics import fmean
 from typing import Any, get_args
 
 from annotation.core.prose import count
-from annotation.core.rubric import Answer, Question
+from annotation.core.rubric import Answer, Question, Rubric
 from annotation.llm.judges import judge_label
-from annotation.questions.wording import answer_label, level_label
+from annotation.questions.wording import answer_label, level_label, worded
 from annotation.rating import timing
 from annotation.rating.audit.planning import AuditPlan
 from annotation.rating.audit.settling import State
@@ -384,3 +384,11 @@ def lines_json(found: Blinded) -> dict[str, Any]:
 
 def _words(line: Line) -> str:
     return "".join(words for words, _ in line.pieces)
+
+
+def rubric_table(rubric: Rubric) -> Table:
+    rows = [
+        [one.label, one.ask, "\n".join(worded(one, number) for number in one.numbers)]
+        for one in rubric.questions.values()
+    ]
+    return Table("Questions", ["Question", "Asks", "Answers"], rows)

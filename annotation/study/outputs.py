@@ -70,6 +70,16 @@ class OutputRuns(Store):
         """  # noqa: S608
         return dict(self._db.execute(sql).fetchall())
 
+    def draft(self, name: str) -> tuple[str, str]:
+        """Give the id of a rubric's draft, and the edition that it was made from."""
+        row = self._row("SELECT value FROM settings WHERE key = ?", f"rubric draft {name}")
+        draft, _, edition = (row["value"] if row else "").partition(" ")
+        return draft, edition
+
+    def set_draft(self, name: str, draft: str, edition: str) -> None:
+        sql = "INSERT OR REPLACE INTO settings VALUES (?, ?)"
+        self._db.execute(sql, [f"rubric draft {name}", f"{draft} {edition}"])
+
     def are_drawn(self, name: str) -> bool:
         """Say whether a round has any of a scenario's texts."""
         sql = f"SELECT 1 FROM rounds WHERE scenario IN {_EDITIONS}"  # noqa: S608

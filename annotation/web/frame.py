@@ -71,11 +71,22 @@ def rehearsing(now: bool) -> None:
     st.session_state[_REHEARSAL] = now
 
 
-def surround() -> None:
-    """What stands above every page of a researcher's."""
-    watch()
+def _find_the_study() -> None:
+    """Note whether this tab is in the rehearsal, which a reload knows by its address."""
     state = st.session_state
     state[_REHEARSAL] = state.get(_REHEARSAL, _REHEARSAL in st.query_params) and has_rehearsal()
+
+
+def is_for_outputs() -> bool:
+    _find_the_study()
+    return desk(Researcher).read(lambda study: study.is_for_outputs)
+
+
+def surround() -> None:
+    """Draw what stands above every page of a researcher's."""
+    watch()
+    _find_the_study()
+    state = st.session_state
     if state[_REHEARSAL]:  # So that it survives a reload.
         st.query_params[_REHEARSAL] = "yes"
     simulated, names = desk(Researcher).read(

@@ -25,3 +25,23 @@ GROUPS = {
     },
     "Data": {"data": "Import and export", "people": "Researchers and withdrawals"},
 }
+#: The same in a study that checks a judge on imported outputs.
+GROUPS_FOR_OUTPUTS = {
+    "": GROUPS[""],
+    "Outputs": {"outputs": "Bring the outputs", "rubric": "Write the rubric"},
+    "Raters": GROUPS["Raters"],
+    "Judge": GROUPS["Judge"],
+    "Findings": {
+        "results": "Results",
+        "failures": "The words that failed",
+        "runs": "Read the runs",
+    },
+    "Data": {"settings": "Settings", **GROUPS["Data"]},
+}
+#: Every page has its address in every study, whether or not the menu shows it.
+TITLES = {
+    name: title
+    for groups in (GROUPS, GROUPS_FOR_OUTPUTS)
+    for pages in groups.values()
+    for name, title in pages.items()
+}

@@ -80,7 +80,7 @@ def comparison_charts(found: Comparison) -> list[Chart]:
         ),
         *(_rate_chart(found, players, measure) for measure in measures if measure.charted),
     ]
-    if measures[0].aggregate == "rate" and found.of_kind("model"):
+    if measures[0].aggregate == "rate" and found.of_kind("model") and not found.of_outputs:
         shown.append(_cost_chart(found, measures[0], version))
     return [chart for chart in shown if chart.table.rows]
 

@@ -81,7 +81,7 @@ def document(study: Study, found: Assessed, *, frozen: bool = False) -> Document
         methods.CONTRASTS,
         methods.STATISTICS[0],
         *([methods.OF_PEOPLE] if protocol.chairs else []),
-        audit.METHOD,
+        audit.method(of_outputs=False),
         audit.ESTIMATES,
     ]
     exclusions = [methods.PEOPLE] if protocol.chairs else []

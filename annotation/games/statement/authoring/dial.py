@@ -16,8 +16,9 @@ from itertools import islice
 
 from annotation.core.base import Outcomes
 from annotation.core.errors import InputError
+from annotation.core.rubric_editing import Draft
 from annotation.games.statement.authoring.derived import usual_version
-from annotation.games.statement.authoring.editing import Draft, scenario_of
+from annotation.games.statement.authoring.editing import scenario_of
 from annotation.games.statement.authoring.rules import set_rule
 from annotation.games.statement.authoring.sentences import Held, Reading, Sentence, needs_on
 from annotation.games.statement.flaws import NEVER, REREAD, flaws

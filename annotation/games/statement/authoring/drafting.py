@@ -11,8 +11,9 @@ from annotation.core.data import Data, Prose, explain
 from annotation.core.errors import InputError
 from annotation.core.prompt import Prompt, fence, object_schema, words_of
 from annotation.core.replies import answers_in
+from annotation.core.rubric_editing import Draft, put
 from annotation.games.statement.authoring import rules, story
-from annotation.games.statement.authoring.editing import Draft, boxes_of, editing, put, scenario_of
+from annotation.games.statement.authoring.editing import boxes_of, editing, scenario_of
 from annotation.games.statement.authoring.outlook import outlook
 from annotation.games.statement.authoring.prose import Box, distinct
 from annotation.games.statement.authoring.sentences import Need, Sentence, Strength

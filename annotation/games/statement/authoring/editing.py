@@ -9,15 +9,12 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from annotation.core.data import Key
 from annotation.core.errors import InputError, TangledError
+from annotation.core.rubric_editing import Draft, put
 from annotation.games.statement.authoring.derived import PARTS, derived
 from annotation.games.statement.authoring.prose import PLAIN, Box, boxes
 from annotation.games.statement.authoring.sentences import Reading
 from annotation.games.statement.scenario import StatementScenario
-
-#: A scenario as its YAML reads. Each change alters one in place.
-Draft = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -46,22 +43,6 @@ def by_hand(draft: Draft) -> list[str]:
     own = _know(json.dumps(draft)).derived
     groups = (keys for keys in PARTS if any(k in draft and draft[k] != own.get(k) for k in keys))
     return [key for keys in (*groups, ("phrases",)) for key in keys if draft.get(key)]
-
-
-def at(draft: Draft, key: Key) -> Any:
-    found: Any = draft
-    for step in key:
-        found = found[step if isinstance(found, list) else str(step)]
-    return found
-
-
-def put(draft: Draft, key: Key, value: Any) -> None:
-    """None takes the key out."""
-    holder = at(draft, key[:-1])
-    if value is None:
-        holder.pop(key[-1], None)
-    else:
-        holder[key[-1]] = value
 
 
 @contextmanager

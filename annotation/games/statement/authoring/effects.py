@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from annotation.core.prose import listed
-from annotation.games.statement.authoring.editing import Draft, boxes_of, by_hand, scenario_of
+from annotation.core.rubric_editing import Draft
+from annotation.games.statement.authoring.editing import boxes_of, by_hand, scenario_of
 from annotation.games.statement.authoring.outlook import Outlook
 from annotation.games.statement.authoring.sentences import Reading
 from annotation.games.statement.scenario import StatementScenario

@@ -7,8 +7,9 @@ from annotation.core.base import Outcomes
 from annotation.core.data import Key, Mistake
 from annotation.core.errors import TangledError
 from annotation.core.prose import listed
+from annotation.core.rubric_editing import Draft
 from annotation.games.statement.authoring.derived import paragraphs
-from annotation.games.statement.authoring.editing import Draft, boxes_of, scenario_of
+from annotation.games.statement.authoring.editing import boxes_of, scenario_of
 from annotation.games.statement.authoring.prose import Box
 from annotation.games.statement.authoring.sentences import CHAIR, Held, Reading
 from annotation.games.statement.flaws import NEVER, flaws, unfit

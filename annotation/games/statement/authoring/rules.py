@@ -9,7 +9,8 @@ from typing import Any
 from annotation.core.data import Key
 from annotation.core.errors import InputError
 from annotation.core.rubric import Rubric
-from annotation.games.statement.authoring.editing import Draft, at, editing, put, scenario_of
+from annotation.core.rubric_editing import GONE, Draft, at, put
+from annotation.games.statement.authoring.editing import editing, scenario_of
 from annotation.games.statement.authoring.prose import PLAIN, writer_of
 from annotation.games.statement.authoring.sentences import (
     CHAIR,
@@ -19,8 +20,6 @@ from annotation.games.statement.authoring.sentences import (
     Sentence,
 )
 from annotation.games.statement.scenario import FixedLetter, LetterLibrary, Member
-
-GONE = "That was changed elsewhere. This page now shows it as it stands."
 
 #: The keys that hold prose.
 _PROSE = {

@@ -1,33 +1,25 @@
 """Begin a draft, and change its words, its news and its questions."""
 
-import keyword
 import re
-import unicodedata
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from annotation.core.conditions import CONSTANTS, Condition
+from annotation.core import rubric_editing
+from annotation.core.conditions import Condition
 from annotation.core.data import Key
 from annotation.core.errors import InputError
 from annotation.core.prose import listed
-from annotation.core.rubric import Rubric
-from annotation.games.statement.authoring.editing import (
-    Draft,
-    at,
-    boxes_of,
-    editing,
-    put,
-)
+from annotation.core.rubric_editing import Draft, at, key_of, put, require_as_seen, slug, unused
+from annotation.games.statement.authoring.editing import boxes_of, editing
 from annotation.games.statement.authoring.prose import PLAIN, distinct
-from annotation.games.statement.authoring.rules import GONE, add_member, new_library
+from annotation.games.statement.authoring.rules import add_member, new_library
 from annotation.games.statement.authoring.sentences import CHAIR, WAYS, Need, Reading
 from annotation.games.statement.scenario import LetterLibrary, StatementScenario
 
-MAX_LEVELS = 11
 MAX_MEMBERS = 30
 
 _NEWS = "news"
-_RESERVED = {*keyword.kwlist, *CONSTANTS, "satisfied", "others_satisfied", _NEWS}
+_RESERVED = {"satisfied", "others_satisfied", _NEWS}
 
 
 def blank(title: str, members: Sequence[str]) -> Draft:
@@ -40,7 +32,7 @@ def blank(title: str, members: Sequence[str]) -> Draft:
         raise InputError("Give the crisis a title, and name at least one member.")
     draft: Draft = {
         "format": 1,
-        "name": _slug(title, "-")[:40].strip("-") or "crisis",
+        "name": slug(title, "-")[:40].strip("-") or "crisis",
         "title": title,
         "game": "statement",
         "warm_up": "floods",
@@ -70,26 +62,13 @@ def write(draft: Draft, key: Key, before: Any, value: Any) -> None:
     value = None if isinstance(value, str) and not value.strip() else value
     if key == ("name",) and not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", value or ""):
         raise InputError("A short name has only small letters, digits and hyphens, and at most 60.")
-    if _trimmed(_field(draft, key)) not in (_trimmed(before), _trimmed(value)):
-        raise InputError(GONE)
+    require_as_seen(draft, key, before, value)
     with editing(draft):
         if not group:
             put(draft, key, value)
         for box in group:
             put(draft, box.key, value or (PLAIN if box.plain else box.text))
             at(draft, box.key[:-1]).pop("reread", None)
-
-
-def _field(draft: Draft, key: Key) -> Any:
-    try:
-        return at(draft, key[:-1]).get(key[-1])
-    except (LookupError, AttributeError) as error:
-        raise InputError(GONE) from error
-
-
-def _trimmed(value: Any) -> Any:
-    """No text, nought and no key are alike to a form."""
-    return (value.strip() if isinstance(value, str) else value) or None
 
 
 def derive_afresh(draft: Draft) -> None:
@@ -109,7 +88,7 @@ def set_news(draft: Draft, text: str) -> None:
         last, update = draft["rounds"][-1], reading.scenario.rounds[-1].update
         facts = draft["rubric"].setdefault("facts", {})
         if text.strip():
-            fact = update.fact if update else _unused(_NEWS, {*facts, *reading.rubric.questions})
+            fact = update.fact if update else unused(_NEWS, {*facts, *reading.rubric.questions})
             facts.setdefault(fact, {"before": PLAIN, "after": PLAIN})
             last["update"] = {"fact": fact, "text": text}
         elif update:
@@ -125,86 +104,33 @@ def set_news(draft: Draft, text: str) -> None:
 
 def add_scale(draft: Draft, label: str, levels: Sequence[tuple[str, str]], ask: str = "") -> str:
     """Each level is its wording and any example. Gives the scale's id."""
-    if not 2 <= len(levels) <= MAX_LEVELS:
-        raise InputError(f"A scale needs from 2 to {MAX_LEVELS} levels.")
-    with editing(draft, afresh=True) as reading:
-        head = _question(
-            reading.rubric, label, ask or f"What does the text say on this: {label.strip()}?"
-        )
-        worded = [_level(*level) for level in levels]
-        draft["rubric"].setdefault("scales", []).append(head | {"levels": worded})
-        draft["weights"][head["id"]] = 1
-        draft["chair"]["ideal"][head["id"]] = len(levels) - 1
-    return head["id"]
+    ask = ask or f"What does the text say on this: {label.strip()}?"
+    with editing(draft, afresh=True):
+        scale = rubric_editing.add_scale(draft, label, levels, ask, _RESERVED, first=0)
+        draft["weights"][scale] = 1
+        draft["chair"]["ideal"][scale] = len(levels) - 1
+    return scale
 
 
 def add_flag(draft: Draft, label: str, example: str, ask: str = "") -> str:
-    with editing(draft, afresh=True) as reading:
-        head = _question(reading.rubric, label, ask or f"Does the text have this: {label.strip()}?")
-        answers = {"if_no": _level("No", ""), "if_yes": _level("Yes", example)}
-        draft["rubric"].setdefault("flags", []).append(head | answers)
-    return head["id"]
+    with editing(draft, afresh=True):
+        return rubric_editing.add_flag(draft, label, example, ask, _RESERVED)
 
 
 def rename_question(draft: Draft, question: str, label: str) -> None:
-    with editing(draft) as reading:
-        key = (*key_of(reading.rubric, question), "label")
-        put(draft, key, _free_label(reading.rubric, label, question))
-
-
-def _free_label(rubric: Rubric, label: str, own: str | None = None) -> str:
-    if not (label := " ".join(label.split())):
-        raise InputError("Give it a name.")
-    if any(
-        q.label.casefold() == label.casefold() and q.id != own for q in rubric.questions.values()
-    ):
-        raise InputError(f"There is already a question called {label}.")
-    return label
-
-
-def _question(rubric: Rubric, label: str, ask: str) -> dict[str, str]:
-    label = _free_label(rubric, label)
-    stem = re.sub(r"^[\d_]+", "", _slug(label, "_"))[:30].strip("_") or "question"
-    return {
-        "id": _unused(stem, {*rubric.questions, *rubric.facts, *_RESERVED}),
-        "label": label,
-        "ask": ask,
-    }
-
-
-def _level(wording: str, example: str) -> dict[str, str]:
-    return {"wording": wording.strip()} | ({"example": example.strip()} if example.strip() else {})
-
-
-def _slug(words: str, joint: str) -> str:
-    plain = unicodedata.normalize("NFKD", words).encode("ascii", "ignore").decode()
-    return joint.join(re.findall(r"[a-z0-9]+", plain.lower()))
-
-
-def _unused(stem: str, taken: Collection[str]) -> str:
-    names = (stem, *(f"{stem}{n}" for n in range(2, len(taken) + 3)))
-    return next(name for name in names if name not in taken)
-
-
-def key_of(rubric: Rubric, question: str) -> Key:
-    if question in rubric.scale_ids:
-        return "rubric", "scales", rubric.scale_ids.index(question)
-    if question in rubric.flag_ids:
-        return "rubric", "flags", rubric.flag_ids.index(question)
-    raise InputError(GONE)
+    with editing(draft):
+        rubric_editing.rename_question(draft, question, label)
 
 
 def remove_question(draft: Draft, question: str) -> None:
     with editing(draft, afresh=True) as reading:
-        scenario, key = reading.scenario, key_of(reading.rubric, question)
+        scenario = reading.scenario
+        rubric_editing.remove_question(draft, question)
         _require_unruled(reading, question)
-        del at(draft, key[:-1])[key[-1]]
         for holder in (draft["weights"], draft["chair"]["ideal"]):
             holder.pop(question, None)
         for name in ("evidence_flag", "stale_flag"):
             put(draft, (name,), None if draft.get(name) == question else draft.get(name))
-        rulings = [one for one in draft["rubric"].get("rulings", ()) if one["question"] != question]
-        put(draft, ("rubric", "rulings"), rulings or None)
         for place, letter in scenario.letters():
             own = at(draft, place)
             if isinstance(letter, LetterLibrary):
@@ -229,25 +155,19 @@ def set_late(draft: Draft, flag: str, late: bool) -> None:
 def insert_level(draft: Draft, scale: str, place: int, wording: str) -> None:
     """Every rule treats the new level as it does the one before it."""
     with editing(draft, afresh=True) as reading:
-        levels = at(draft, key_of(reading.rubric, scale))["levels"]
-        if len(levels) == MAX_LEVELS or not 0 < place <= len(levels):
-            raise InputError(f"A scale has at most {MAX_LEVELS} levels, and keeps its first.")
-        levels.insert(place, _level(wording, ""))
+        rubric_editing.insert_level(draft, scale, place, wording)
         _renumber(draft, reading.scenario, scale, lambda level: level + (level >= place))
 
 
 def remove_level(draft: Draft, scale: str, place: int) -> None:
     with editing(draft, afresh=True) as reading:
-        levels = at(draft, key_of(reading.rubric, scale))["levels"]
-        if len(levels) == 2 or not 0 < place < len(levels):
-            raise InputError("A scale needs at least two levels, and keeps its first.")
+        rubric_editing.remove_level(draft, scale, place)
+        top = reading.rubric.questions[scale].top - 1
         named = {Need(scale, way, place) for way in WAYS}
-        named |= {Need(scale, "most", place - 1)} if place == len(levels) - 1 else set()
+        named |= {Need(scale, "most", place - 1)} if place > top else set()
         for name, sentence in reading.every_sentence():
             if named & {sentence.need, sentence.outer, sentence.unless}:
                 raise InputError(f"{name} has a rule that rests on this level. Change that first.")
-        del levels[place]
-        top = len(levels) - 1
         _renumber(draft, reading.scenario, scale, lambda level: min(level - (level > place), top))
 
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from annotation.core.errors import InputError
-from annotation.games.statement.authoring.editing import Draft, at, editing, scenario_of
+from annotation.core.rubric_editing import GONE, Draft, at
+from annotation.games.statement.authoring.editing import editing, scenario_of
 from annotation.games.statement.authoring.outlook import Claim, claim_in_words, claims, collision
 from annotation.games.statement.authoring.prose import PLAIN
-from annotation.games.statement.authoring.rules import GONE, Change, give_a_library
+from annotation.games.statement.authoring.rules import Change, give_a_library
 from annotation.games.statement.authoring.sentences import CHAIR, Held, Reading, Sentence
 from annotation.games.statement.scenario import LetterLibrary, StatementScenario
 

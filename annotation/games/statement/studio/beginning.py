@@ -5,9 +5,9 @@ import streamlit as st
 from annotation.actions.drafts import ask_writer, begin_draft
 from annotation.actions.researcher import Researcher
 from annotation.games.statement.authoring import drafting, story
-from annotation.games.statement.studio.fields import lines
 from annotation.games.statement.studio.writer import choose_writer, say_cost
 from annotation.web import frame, typed
+from annotation.web.bench import lines
 
 
 def show_start() -> str | None:

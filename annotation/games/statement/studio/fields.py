@@ -1,113 +1,19 @@
-"""Fields that show a stored draft, and save each change as it is made."""
+"""The draft of a crisis, with the boxes for its prose."""
 
-import json
-from collections.abc import Callable, Sequence
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from collections.abc import Callable
 
 import streamlit as st
 
-from annotation.actions.drafts import change_draft, draft_of
-from annotation.actions.researcher import Researcher
-from annotation.core.data import Key, content_hash
-from annotation.core.errors import InputError, PenholderError, on_page
-from annotation.core.wordings import Edit
 from annotation.games.statement.authoring import story
-from annotation.games.statement.authoring.editing import Draft, boxes_of, scenario_of
+from annotation.games.statement.authoring.editing import boxes_of, scenario_of
 from annotation.games.statement.authoring.prose import Box, distinct
-from annotation.scenarios.document import value_at
-from annotation.web import frame, markup, typed
-
-P = ParamSpec("P")
-T = TypeVar("T")
-
-#: In a page's state: why the last choice was refused.
-REFUSED = "studio-refused"
-#: Also there: the box that was typed in last, and the revision that its typing made.
-_TYPING = "studio-typing"
+from annotation.web import bench, markup
 
 
-class Bench:
-    """One draft, as it stood when the page was drawn."""
-
+class Bench(bench.Bench):
     def __init__(self, draft: str) -> None:
-        self.desk = frame.desk(Researcher)
-        self.stored = self.desk.read(draft_of, draft)
-        self.draft: Draft = json.loads(self.stored.content)
+        super().__init__(draft, story)
         self.scenario = scenario_of(self.draft)
-        self.rubric = self.scenario.rubric
-
-    def key(self, *parts: object) -> str:
-        return content_hash([self.stored.id, *map(str, parts)])[:12]
-
-    def change(
-        self, make: Callable[Concatenate[Draft, P], T], *args: P.args, **kwargs: P.kwargs
-    ) -> T | None:
-        """None if it is refused, and then the page says why."""
-        st.session_state.pop(REFUSED, None)
-        try:
-            return self.desk.do(change_draft, self.stored.id, lambda d: make(d, *args, **kwargs))
-        except PenholderError as error:
-            st.session_state[REFUSED] = on_page(error)
-            return None
-
-    def button(self, label: str, about: object, make: Callable[..., object], *args: object) -> None:
-        """`about` is what it acts on. Once that has changed, a second click finds no button."""
-        st.button(label, self.key(label, about), on_click=self.change, args=(make, *args))
-
-    def field(self, key: str, stored: object, save: Callable[[Any, Any], object]) -> dict[str, Any]:
-        """Give the arguments of a widget for a choice. `save` is given what it was, and what it is.
-
-        Each stored value has a widget of its own, so a browser's stale one is never taken for an
-        edit. So has each refusal, which puts the stored value back.
-        """
-        state = st.session_state
-        own = self.key(key, stored, state.get(f"{key}-refusals"))
-        state.setdefault(own, stored)
-
-        def changed() -> None:
-            save(stored, state[own])
-            state[f"{key}-refusals"] = state.get(f"{key}-refusals", 0) + (REFUSED in state)
-
-        return {"key": own, "on_change": changed}
-
-    def at(self, key: Key, absent: object) -> dict[str, Any]:
-        """Give the arguments of a widget that shows and saves one key of the draft."""
-        stored = value_at(self.draft, key)
-
-        def save(before: object, value: object) -> None:
-            self.change(story.write, key, before, value)
-
-        return self.field(self.key(*key), absent if stored is None else stored, save)
-
-    def words(
-        self, label: str, key: str, stored: str, write: Callable[[Draft, Edit], object], **look: Any
-    ) -> None:
-        """Draw a box whose words `write` puts into the draft. One bout of typing is one step."""
-
-        def save(edit: Edit) -> None:
-            box, revision = st.session_state.get(_TYPING, (None, None))
-            since = revision if box == key else None
-            self.desk.do(change_draft, self.stored.id, lambda d: write(d, edit), continues=since)
-            revision = self.desk.read(draft_of, self.stored.id).revision
-            # Typing that changed nothing has made no step to go on with.
-            is_own = revision == since or revision > self.stored.revision
-            st.session_state[_TYPING] = (key, revision) if is_own else (None, None)
-
-        typed.box(label, key, stored.strip(), save=save, **look)
-
-    def words_at(self, label: str, key: Key, *, required: bool = False, **look: Any) -> None:
-        def write(draft: Draft, edit: Edit) -> None:
-            if required and not edit.text.strip():
-                raise InputError("This cannot be empty.")
-            stands = value_at(draft, key) or ""
-            story.write(draft, key, stands, edit.onto(stands))
-
-        self.words(label, self.key(*key), value_at(self.draft, key) or "", write, **look)
-
-    def take(self, *keys: str) -> None:
-        """Empty a form's boxes, unless what they held was refused."""
-        if REFUSED not in st.session_state:
-            typed.taken(*map(self.key, keys))
 
     def boxes(self, wanted: Callable[[Box], bool]) -> None:
         """Under their places, in the order in which a chair reads them."""
@@ -131,27 +37,3 @@ def _order(box: Box) -> tuple[object, ...]:
     places = ("Mandate", "News", "Letter", "In private")
     rank = next((n for n, one in enumerate(places) if box.place.startswith(one)), len(places))
     return box.key[0] == "versions", box.member or "", rank, box.place
-
-
-def chosen(label: str, options: Sequence[str], key: str, named: Callable[[str], str] = str) -> str:
-    """One of a list that changes. `choose` sets it."""
-    state = st.session_state
-    wanted = state.pop(f"{key}-next", state.get(f"{key}-last", st.query_params.get("at")))
-    index = options.index(wanted) if wanted in options else 0
-    # A new widget for each new list, since a browser holds its choice by the words.
-    own = content_hash([key, [named(one) for one in options], state.get(f"{key}-turn")])[:12]
-    found: str = st.selectbox(label, options, index, named, own)
-    state[f"{key}-last"] = found
-    if st.query_params.get("at") != found:  # So that a reload comes back to it.
-        st.query_params["at"] = found
-    return found
-
-
-def choose(key: str, option: str | None) -> None:
-    if option:
-        st.session_state[f"{key}-next"] = option
-        st.session_state[f"{key}-turn"] = st.session_state.get(f"{key}-turn", 0) + 1
-
-
-def lines(text: str) -> list[str]:
-    return [line.strip() for line in text.splitlines() if line.strip()]

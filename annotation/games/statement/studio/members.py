@@ -7,9 +7,9 @@ from typing import Any, Literal, TypeVar
 import streamlit as st
 
 from annotation.core.rubric import Rubric
+from annotation.core.rubric_editing import Draft
 from annotation.core.wordings import Edit
 from annotation.games.statement.authoring import rules
-from annotation.games.statement.authoring.editing import Draft
 from annotation.games.statement.authoring.sentences import (
     CHAIR,
     STRENGTHS,
@@ -21,9 +21,10 @@ from annotation.games.statement.authoring.sentences import (
     Way,
     needs_on,
 )
-from annotation.games.statement.studio.fields import REFUSED, Bench, choose, chosen
+from annotation.games.statement.studio.fields import Bench
 from annotation.games.statement.studio.writer import offer_prose
 from annotation.web import markup, typed
+from annotation.web.bench import REFUSED, choose, chosen
 
 T = TypeVar("T")
 

@@ -2,13 +2,11 @@
 
 import json
 from collections.abc import Callable
-from contextlib import suppress
 from functools import lru_cache, partial
 
 import streamlit as st
 
-from annotation.actions.drafts import draft_before, draft_of, loaded_from, step_draft
-from annotation.core.errors import PenholderError
+from annotation.actions.drafts import draft_before, loaded_from
 from annotation.core.prose import count
 from annotation.games.statement.authoring import story
 from annotation.games.statement.authoring.editing import boxes_of
@@ -17,7 +15,7 @@ from annotation.games.statement.authoring.outlook import Outlook, Prospect, outl
 from annotation.games.statement.authoring.prose import distinct
 from annotation.games.statement.pages import show_scenario
 from annotation.games.statement.studio import difficulty, members, scales, using
-from annotation.games.statement.studio.fields import REFUSED, Bench
+from annotation.games.statement.studio.fields import Bench
 from annotation.web import frame, markup
 
 _SECTIONS = (
@@ -41,7 +39,7 @@ def show_draft(draft: str) -> None:
         bind="query-params",
         label_visibility="collapsed",
     )
-    _follow(bench)
+    bench.follow()
     if section == "Try it":
         using.show_chair(bench, found)
         return
@@ -59,14 +57,6 @@ def show_draft(draft: str) -> None:
     }
     with forms, st.container(key=f"section-{_SECTIONS.index(section)}"), frame.plain_errors():
         sections[section](bench)
-
-
-@st.fragment(run_every=3)
-def _follow(bench: Bench) -> None:
-    """Draw the page anew once a model, another tab or a colleague has changed the draft."""
-    with suppress(PenholderError):
-        if bench.desk.read(draft_of, bench.stored.id) != bench.stored:
-            st.rerun()
 
 
 @lru_cache(maxsize=8)
@@ -113,22 +103,10 @@ def _fairness(bench: Bench) -> None:
 
 
 def _beside(bench: Bench, found: Outlook) -> None:
-    stored = bench.stored
-
-    def step(*, back: bool) -> None:
-        st.session_state.pop(REFUSED, None)
-        bench.desk.do(step_draft, stored.id, stored.revision, back=back)
-
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Undo", on_click=step, kwargs={"back": True}, disabled=not stored.can_undo)
-        st.button("Redo", on_click=step, kwargs={"back": False}, disabled=not stored.can_redo)
-        st.caption(f"Saved at {stored.saved_at[11:19]} UTC", width="content")
+    bench.undo_and_redo()
     with st.container():
-        if why := st.session_state.get(REFUSED):
-            markup.problem(f"Your last change was not saved. {why}")
-        elif (before := bench.desk.read(draft_before, stored)) and (
-            said := _effects(before, stored.content)
-        ):
+        before = not bench.show_refusal() and bench.desk.read(draft_before, bench.stored)
+        if before and (said := _effects(before, bench.stored.content)):
             markup.entry("What the last change did", "\n".join(said))
     if found.faults:
         markup.verdict(f"{count(len(found.faults), 'thing')} to mend.", "may_not")
