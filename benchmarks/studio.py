@@ -10,8 +10,8 @@ from collections.abc import Callable
 from functools import partial
 from statistics import median
 
-from annotation.games.statement.authoring import dial, story
 from annotation.core.rubric_editing import Draft
+from annotation.games.statement.authoring import dial, story
 from annotation.games.statement.authoring.outlook import outlook
 from annotation.scenarios import load_scenario, shipped
 

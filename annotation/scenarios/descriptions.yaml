@@ -7,6 +7,7 @@ Rubric:
   scales: Questions with ordered levels.
   flags: Questions with a yes or a no.
   rulings: Written decisions on wording that a question leaves open.
+  passes: "In a rubric with no game, when an output passes: accuracy >= 4 and not invented_source."
   translations: By language, such as fr, the rubric and the practice items as raters may read them.
 Translation:
   by: model or person. Raters and the report are told if it was a model.
@@ -15,7 +16,8 @@ Scale:
   id: &id Its name in conditions and exports. Lower-case letters, digits and _.
   label: &label Its name for people.
   ask: &ask The question that a rater reads.
-  levels: The answers, from level 0 upwards.
+  levels: The answers, from the lowest upwards.
+  from: The number of the first level, 0 or 1. Only a rubric with no game may begin at 1.
   topics: Word beginnings that make a paragraph worth asking about. They never affect a score.
 Flag:
   id: *id
