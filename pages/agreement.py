@@ -7,13 +7,14 @@ from annotation.actions.researcher import Researcher
 from annotation.actions.sightings import quotable_items
 from annotation.analysis.agreement import QuestionFigures
 from annotation.analysis.in_force import judges_in_force
+from annotation.analysis.reasons import Reasons
 from annotation.core.prose import count
 from annotation.llm.judges import is_practice_grade
 from annotation.reports import agreement as sections
 from annotation.reports.latest import held_revision, latest_agreement
 from annotation.reports.rounds import origin_of
 from annotation.reports.tuning import held_back
-from annotation.web import blocks, figures, frame, markup
+from annotation.web import blocks, figures, frame, markup, run_account
 
 _CELL = 42
 _SHOWN = 20
@@ -23,6 +24,7 @@ _SHOWN = 20
 def show_confusion(researcher: Researcher, question: QuestionFigures, judge: str) -> None:
     cells, labels = question.judges[judge].cells, question.asked.scale.labels
     levels, key = range(len(labels)), f"cell {judge} {question.asked.name}"
+    numbers = [int(value) for value in question.asked.scale.values]
     markup.notes(
         [
             "Rows are the panel's answer, and columns the judge's.",
@@ -31,11 +33,11 @@ def show_confusion(researcher: Researcher, question: QuestionFigures, judge: str
     )
     with st.container(key="confusion", gap=None):
         with _row():
-            for name in ("", *levels):
+            for name in ("", *numbers):
                 st.html(markup.tag("div", "ph-axis", str(name)), width=_CELL)
         for panel in levels:
             with _row():
-                st.html(markup.tag("div", "ph-axis", str(panel)), width=_CELL)
+                st.html(markup.tag("div", "ph-axis", str(numbers[panel])), width=_CELL)
                 for given in levels:
                     items = cells.get((panel, given), [])
                     st.button(
@@ -46,7 +48,7 @@ def show_confusion(researcher: Researcher, question: QuestionFigures, judge: str
                         on_click=st.session_state.update,
                         args=({key: (panel, given)},),
                     )
-    markup.notes(f"{value}: {label}" for value, label in enumerate(labels))
+    markup.notes(f"{value}: {label}" for value, label in zip(numbers, labels, strict=True))
     if (chosen := st.session_state.get(key)) not in cells:
         return
     items = cells[chosen]
@@ -58,10 +60,17 @@ def show_confusion(researcher: Researcher, question: QuestionFigures, judge: str
     )
     if held:
         markup.notes([held_back(held, "item")])
+    reasons = researcher.read(Reasons, [item.id for item in shown[:_SHOWN]])
+    asked = question.asked.name.rpartition("/")[2].partition("@")[0]
     with st.container(height=420 if len(shown) > 2 else "content", border=False):
         for item in shown[:_SHOWN]:
             st.html(markup.marked(item.body[item.start : item.stop], {}))
-            markup.notes([origin_of(item)])
+            said = [origin_of(item)]
+            if reason := reasons.of_judge(item.id, asked, judge, numbers[chosen[1]]):
+                said.append(f"The judge: {reason}")
+            notes = reasons.of_raters(item.id, asked, numbers)
+            markup.notes([*said, *(f"A rater: {note}" for note in notes)])
+            run_account.show_source(item.source)
 
 
 def _row() -> DeltaGenerator:

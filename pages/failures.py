@@ -19,13 +19,16 @@ figures.name_the_judge(researcher)
 players = {
     one.label for league in found.leagues for one in league.players if one.kind != "practice"
 }
-player = st.selectbox("Player", sorted(players), None, placeholder="All", width=420)
+outputs = found.scored and all(one.is_output for one in found.scored)
+player = st.selectbox(
+    "Author" if outputs else "Player", sorted(players), None, placeholder="All", width=420
+)
 rules = researcher.read(failures.broken_rules, found, player)
 blocks.show([Words(failures.summary(rules), "finding")])
 if not rules:
     st.stop()
 
-blocks.show([Detail("Every rule, by player", [failures.rules_table(rules)])])
+blocks.show([Detail(f"Every rule, by {failures.writer_of(rules)}", [failures.rules_table(rules)])])
 named = {(one.rule, one.where): one for one in rules}
 chosen = named[
     st.selectbox(

@@ -1,18 +1,27 @@
 """Mend a judge on the ratings already held, and find the cheapest that will do."""
 
 import json
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from annotation.actions import tuning
-from annotation.actions.adopting import adopt_judge, adoption_plan, revert_judge
+from annotation.actions import tuning, tuning_outside
+from annotation.actions.adopting import (
+    adopt_imported,
+    adopt_judge,
+    adoption_plan,
+    imported_scores,
+    revert_judge,
+)
 from annotation.actions.batches import estimate_batch, moved_outcomes, start_batch
 from annotation.actions.panel import list_materials
 from annotation.actions.researcher import Researcher
 from annotation.actions.tuning_round import fresh_round_under_way, open_fresh_round
+from annotation.analysis.scored import Rescored
 from annotation.core.data import content_hash
 from annotation.core.prose import count
+from annotation.exchange.formats import as_csv
 from annotation.llm.guidance import Advice, Guide, folded
 from annotation.llm.names import guides_in, with_guide
 from annotation.play.batch import aim_of
@@ -24,9 +33,12 @@ from annotation.reports import tuning as report
 from annotation.reports.blocks import Detail
 from annotation.reports.comparison.tables import changes_table
 from annotation.reports.latest import held_revision, latest_agreement
-from annotation.web import batch, blocks, figures, frame, markup, typed
+from annotation.web import batch, blocks, figures, frame, markup, run_account, typed
 
 PAGE = 4
+#: The outcomes that move are listed up to this many.
+MOVED = 50
+FILES = {report.SEALED: "sealed texts", report.OPEN: "open texts", report.EVERY: "outputs"}
 
 desk = frame.desk(Researcher)
 #: The keys of the boxes of guidance that are on the page.
@@ -85,6 +97,7 @@ def card(one: Difference) -> None:
         markup.entry("The judge", report.judge_said(one))
     with panel:
         markup.entry("The panel", report.panel_said(one))
+    run_account.show_source(one.label.item.source)
     if guidable:
         st.checkbox(
             "Use as a precedent",
@@ -184,11 +197,78 @@ def state_power(tested: str) -> bool:
     return bool(power.minutes_on_offer)
 
 
+def hand_over(guided: str) -> None:
+    """Offer what an outside judge needs: the words for its prompt, and the texts to score."""
+    made = desk.read(tuning_outside.handover, scenario, guided)
+    st.header("Take it to your judge")
+    markup.paragraph(
+        f"Penholder cannot call {judge}, so you run it. {report.how_to_score(made.questions)} "
+        f"Then import the file under the judge's name {guided}."
+    )
+    with st.container(horizontal=True):
+        label = f"Download {report.FRAGMENT}"
+        st.download_button(label, made.fragment, report.FRAGMENT, on_click="ignore")
+        for name, table in made.tables.items():
+            label = f"{name}: {len(table.rows):,} {FILES[name]}"
+            st.download_button(label, partial(as_csv, table), name, "text/csv", on_click="ignore")
+    with st.expander("Read the words for its prompt"):
+        st.code(made.fragment, language=None, wrap_lines=True)
+    st.page_link("pages/data.py", label="Import its scores →")
+
+
+def offer_test(guided: str, label: str, *, primary: bool) -> None:
+    if not outside:
+        offer(label, "tune", step("test", guided), primary=primary)
+    elif lacking := desk.read(tuning_outside.lacking_scores, scenario, guided, sealed=True):
+        markup.paragraph(lacking)
+    elif not desk.read(tuning_outside.is_tested, scenario, guided) and st.button(
+        label, type="primary" if primary else "secondary"
+    ):
+        desk.do(tuning_outside.run_imported_test, scenario, guided)
+        st.rerun()
+
+
+def show_moved(runs: list[Rescored]) -> None:
+    if runs:
+        markup.paragraph(report.moved_in_words(runs))
+        changed = [one for one in runs if one.changes]
+        blocks.show([changes_table(changed[:MOVED])])
+        if len(changed) > MOVED:
+            markup.notes([f"The first {MOVED} are shown."])
+
+
+def offer_adoption(guided: str, *, gained: bool) -> None:
+    st.header("Adopt it")
+    adopted = bool(found.in_force and found.in_force.judge == guided)
+    if imported := desk.read(imported_scores, guided, scenario):
+        if imported.to_import:
+            markup.paragraph(imported.to_import)
+        if adopted:
+            markup.paragraph(f"{guided} is the judge in force.")
+        elif st.button("Adopt it", type="primary" if gained else "secondary"):
+            desk.do(adopt_imported, imported)
+            st.rerun()
+        show_moved(imported.rescored)
+        return
+    plan = desk.read(adoption_plan, guided, scenario)
+    show_moved(desk.read(moved_outcomes, plan))
+    label = "Go on rejudging" if adopted else "Adopt it and rejudge"
+    if not (offer(label, "rejudge", plan, primary=gained, adopts=True) or adopted):
+        st.button("Adopt it", type="primary", on_click=desk.do, args=(adopt_judge, plan))
+
+
 def trial(guided: str) -> None:
+    if outside:
+        hand_over(guided)
     st.header("Before and after")
     if tried := found.change(guided):
         said = report.before_and_after(*tried)
         blocks.show([*said[:3], Detail("What was mended", said[3:])])
+    elif outside:
+        st.write("You may skip this step. It shows what the guidance mends in the open half.")
+        markup.notes(
+            [desk.read(tuning_outside.lacking_scores, scenario, guided, sealed=False) or ""]
+        )
     else:
         offer("Try it on the open half", "tune", step("try", guided), primary=True)
         st.header("The sealed test")
@@ -204,32 +284,18 @@ def trial(guided: str) -> None:
         blocks.show(report.sealed_test(*own[-1]))
     else:
         st.write(
-            "The judge reads the other half with this guidance and without. Every test is counted, "
-            f"and makes the next one harder to pass. Tests so far: {len(found.tests)}."
+            "The judge's scores of the other half are compared, with this guidance and without. "
+            "Every test is counted, and makes the next one harder to pass. "
+            f"Tests so far: {len(found.tests)}."
         )
         if found.seen:
             markup.notes([report.seen_note(found.seen)])
     gained = bool(own) and own[-1][1].is_gain
     lacking = not gained and state_power(guided)
-    offer(
-        "Test it again, with the newer ratings" if own else "Run the sealed test",
-        "tune",
-        step("test", guided),
-        primary=not (own or lacking),
-    )
+    label = "Test it again, with the newer ratings" if own else "Run the sealed test"
+    offer_test(guided, label, primary=not (own or lacking))
     if own:
-        st.header("Adopt it")
-        plan = desk.read(adoption_plan, guided, scenario)
-        adopted = bool(found.in_force and found.in_force.judge == guided)
-        if moved := desk.read(moved_outcomes, plan):
-            changed = [one for one in moved if one.changes]
-            markup.paragraph(
-                f"The outcome moves in {len(changed):,} of {count(len(moved), 'rejudged run')}."
-            )
-            blocks.show([changes_table(changed)])
-        label = "Go on rejudging" if adopted else "Adopt it and rejudge"
-        if not (offer(label, "rejudge", plan, primary=gained, adopts=True) or adopted):
-            st.button("Adopt it", type="primary", on_click=desk.do, args=(adopt_judge, plan))
+        offer_adoption(guided, gained=gained)
 
 
 def mend() -> None:
@@ -238,7 +304,7 @@ def mend() -> None:
     markup.notes(
         [f"The panel’s other {count(found.sealed, 'answer')} are sealed, and never shown here."]
     )
-    if guidable and not found.compared(judge):
+    if guidable and not outside and not found.compared(judge):
         offer("Have it read the open half", "tune", step("try", judge), primary=True)
         return
     where_it_differs(differences)
@@ -274,17 +340,18 @@ def mend() -> None:
     with write, frame.plain_errors():
         editor(number, guides[number].guide if number else Guide(scenario=scenario), differences)
     with ask, frame.plain_errors():
-        st.write(
-            "A model picks precedents, writes the rule behind them and tries it, up to three times."
-        )
-        writer = typed.box(
-            "The model that writes", "guidance/writer", placeholder="The judge itself"
-        ).strip()
-        offer("Ask for a proposal", "tune", step("propose", guided, writer=writer or None))
+        tries = "Only you can have your judge try it." if outside else "It tries up to three."
+        st.write(f"A model picks precedents and writes the rule behind them. {tries}")
+        usual = "provider/model" if outside else "The judge itself"
+        writer = typed.box("The model that writes", "guidance/writer", placeholder=usual).strip()
+        if writer or not outside:
+            offer("Ask for a proposal", "tune", step("propose", guided, writer=writer or None))
     with frame.plain_errors():
         if number:
             trial(guided)
         else:
+            if outside and found.ratings.rubric.rulings:
+                hand_over(judge)
             st.header("The sealed test")
             state_power(judge)
 
@@ -323,7 +390,7 @@ if found.in_force and found.in_force.adopted_at:
         "Undo the adoption",
         on_click=desk.do,
         args=(revert_judge, scenario),
-        help="Results go back to the protocol's judge, or the one in play. No score is lost.",
+        help="Results go back to the protocol's judge, or the runs' first. No score is lost.",
     )
 latest = batch.latest("tuning", "rejudging")
 busy = bool(latest) and latest[0].live
@@ -346,7 +413,7 @@ with frame.plain_errors():
             "Judge", found.judges, accept_new_options=True, placeholder="provider/model"
         )
         judge = desk.read(tuning.chosen_judge, found, named)
-        guidable = tuning.can_be_guided(judge)
+        guidable, outside = found.can_be_guided(judge), found.is_outside(judge)
         mend()
     else:
         cheapest()

@@ -8,6 +8,7 @@ from annotation.actions import panel
 from annotation.actions.batches import estimate_batch, ruling_outcomes, ruling_plan, start_batch
 from annotation.actions.researcher import Researcher
 from annotation.actions.sightings import note_seen
+from annotation.core.errors import InputError
 from annotation.core.prose import count
 from annotation.core.rubric import Question
 from annotation.llm.judges import is_practice_grade
@@ -16,7 +17,7 @@ from annotation.rating.rulings import Dispute, Example, Tally
 from annotation.reports import rounds as report
 from annotation.reports.comparison.tables import changes_table
 from annotation.reports.tuning import SIGHTING, held_back
-from annotation.web import batch, frame, markup, typed
+from annotation.web import batch, frame, markup, run_account, typed
 
 PAGE = 5
 
@@ -80,7 +81,7 @@ def adopted(found: Tally, *, latest: bool) -> None:
 
 def _consequences(trial: int) -> None:
     plan = desk.read(ruling_plan, trial)
-    left, runs = desk.read(estimate_batch, "rejudge", plan), desk.read(ruling_outcomes, trial)
+    runs = desk.read(ruling_outcomes, trial)
     changed = [one for one in runs if one.changes]
     if runs:
         markup.paragraph(
@@ -92,6 +93,11 @@ def _consequences(trial: int) -> None:
         markup.notes(
             ["The phrase judge cannot read a ruling. It follows only its examples' own words."]
         )
+    try:
+        left = desk.read(estimate_batch, "rejudge", plan)
+    except InputError as error:  # As for a judge whose scores were imported.
+        markup.notes([error.message])
+        return
     if not left.runs:
         return
     cost = (
@@ -128,6 +134,7 @@ def show(dispute: Dispute) -> Example | None:
             st.html(markup.marked(item.body[item.start : item.stop], {}))
             with st.expander("The whole text"):
                 st.html(markup.marked(item.body, {"Passage": (item.start, item.stop)}))
+        run_account.show_source(item.source)
     with right:
         markup.table(report.dispute_table(dispute))
         value = level("Your reading", question, f"reading-{item.id}-{question.hash}")
@@ -149,8 +156,9 @@ def show(dispute: Dispute) -> Example | None:
 
 
 def counted(question: Question, own: list[Dispute]) -> str:
-    votes = sum(one.changes_vote for one in own)
-    return f"{question.label} {len(own)}" + (f" ({votes} with a vote at stake)" if votes else "")
+    weighty = sum(one.changes_vote for one in own)
+    at_stake = f" ({weighty} with an outcome at stake)" if weighty else ""
+    return f"{question.label} {len(own)}{at_stake}"
 
 
 def propose(scenario: str, question: Question, examples: list[Example]) -> None:

@@ -26,9 +26,12 @@ researcher = frame.desk(Researcher)
 runs = {one.run.id: one for one in researcher.read(listed_runs)}
 sealed = researcher.read(withheld_runs)
 
+outputs = all(one.is_output for one in runs.values())
+writer = "Author" if outputs else "Player"
+
 st.title("Read the runs")
 if not runs:
-    st.write("There are no runs yet. Run the models, or invite a chair.")
+    st.write("There are no runs yet. Run the models, invite a chair, or import outputs.")
     st.stop()
 
 
@@ -66,7 +69,10 @@ def show(run_id: str, *, narrow: bool) -> None:
     reading = researcher.read(read_run, run_id)
     run = reading.play.run
     seed = "" if is_concealed(run) else f", seed {run.terms.seed}"
-    markup.notes([f"{describe(run)}{seed}.", *caveats(run)])
+    about = (
+        f"By {run.label}, in {run.scenario}." if reading.is_output else f"{describe(run)}{seed}."
+    )
+    markup.notes([about, *caveats(run)])
     if run.failure:
         markup.problem(f"This run failed: {run.failure}.")
     run_account.show(reading, narrow=narrow)
@@ -91,11 +97,13 @@ def filter_by(label: str, choices: Iterable[str], usual: str | None = None) -> s
 
 
 with st.container(horizontal=True):
-    player = filter_by("Player", (one.run.player for one in runs.values()))
-    version = filter_by("Version", (shown_version(one.run) for one in runs.values()))
+    player = filter_by(writer, (one.run.player for one in runs.values()))
+    versions = (shown_version(one.run) for one in runs.values())
+    version = None if outputs else filter_by("Version", versions)
     outcome = filter_by("Outcome", (one.outcome for one in runs.values()))
 with st.container(horizontal=True):
-    words = typed.box("Search what the players wrote", "runs/search", on_change=start_again).strip()
+    search = f"Search what the {writer.lower()}s wrote"
+    words = typed.box(search, "runs/search", on_change=start_again).strip()
     every_rule = (rule for one in runs.values() for rule in one.rules)
     rule = filter_by("Broken rule", every_rule, st.query_params.get("rule"))
     saying = researcher.read(runs_saying, words) if words else runs.keys()
@@ -119,7 +127,8 @@ with st.container(horizontal=True):
 if not (listed := found[start : start + LISTED]):
     st.write("No run fits all of that.")
     st.stop()
-markup.notes([f"{len(found):,} of {count(len(runs), 'run')}, as they were played."])
+how = "as they were first scored" if outputs else "as they were played"
+markup.notes([f"{len(found):,} of {count(len(runs), 'run')}, {how}."])
 
 left, right = st.columns(2, gap="large")
 with left:

@@ -1,12 +1,19 @@
 """Put a judge in force, and go back."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
+from annotation.analysis.scored import Rescored, rescorings, scored_runs
 from annotation.core.errors import InputError
+from annotation.core.prose import count
+from annotation.llm.judges import require_guidance
 from annotation.llm.names import guides_in
+from annotation.play.outside import is_outside
 from annotation.play.plan import checked
 from annotation.play.rejudging import Rejudge, RejudgePlan
+from annotation.rating.design import choose_scenario
+from annotation.reports.tuning import EVERY, import_step
 from annotation.study import Study
 
 
@@ -31,9 +38,64 @@ def adopt_judge(study: Study, by: str, plan: Mapping[str, Any]) -> None:
     if work.survey(study).jobs:
         study.require_real("adopt a judge")
         work.plan.require_ready(work.models)
+    _put_in_force(study, by, work.judge_by_scenario)
+
+
+@dataclass(frozen=True)
+class ImportedScores:
+    """How far an outside judge has scored a scenario's outputs."""
+
+    scenario: str
+    judge: str
+    outputs: int
+    scored: int
+    #: The outputs that it has scored, each beside the first judge's scores.
+    rescored: list[Rescored]
+
+    @property
+    def to_import(self) -> str | None:
+        """Say what it lacks, if anything, and how to bring that in."""
+        if self.scored == self.outputs:
+            return None
+        said = (
+            f"{self.judge} has scored {self.scored:,} of {count(self.outputs, 'output')}. Results "
+            "are shown by it once it has scored them all."
+        )
+        return import_step(said, EVERY, self.scenario, self.judge)
+
+
+def imported_scores(study: Study, judge: str, scenario: str | None) -> ImportedScores | None:
+    """Count the outputs that an outside judge has scored. None for any other judge."""
+    guided = (study.guides.get(number).scenario for number in guides_in(judge))
+    names = [name] if (name := scenario or next(guided, None)) else list(study.outputs.editions())
+    found = []
+    for loaded in (choose_scenario(study, name) for name in names):
+        if is_outside(study, loaded, judge):
+            require_guidance(judge, loaded, study.guides.get)
+            name = loaded.scenario.name
+            runs = [run for run in study.runs.all() if run.scenario == name]
+            scored = scored_runs(study, runs)
+            own = {one.run.id for one in scored if one.judge == judge and one.score}
+            again = sorted(rescorings(scored), key=lambda one: one.after.rubric_number)
+            latest = {r.after.run.id: r for r in again if r.after.judge == judge and r.before.score}
+            found.append(ImportedScores(name, judge, len(runs), len(own), list(latest.values())))
+    if len(read := [one for one in found if one.scored]) > 1:
+        known = ", ".join(one.scenario for one in read)
+        raise InputError(f"{judge} has scored {known}.", command="Name one with --scenario.")
+    return next(iter(read or found), None)
+
+
+def adopt_imported(study: Study, by: str, found: ImportedScores) -> None:
+    """Put an outside judge in force, once it has scored any output."""
+    if not found.scored:
+        raise InputError(found.to_import or f"'{found.scenario}' has no outputs with an author.")
+    _put_in_force(study, by, {found.scenario: found.judge})
+
+
+def _put_in_force(study: Study, by: str, judges: Mapping[str, str]) -> None:
     with study.writing():
         standing = {name: one.judge for name, one in study.adoptions.standing().items()}
-        for scenario, judge in work.judge_by_scenario.items():
+        for scenario, judge in judges.items():
             if standing.get(scenario) != judge:
                 study.adoptions.add(scenario, judge)
                 study.actions.add(by, f"adopted the judge {judge} for {scenario}")

@@ -155,4 +155,5 @@ def rejudged_outcomes(study: Study, work: Rejudge) -> list[Rescored]:
     done = {(one.run, one.judge, numbers[one.rubric_id]) for one in work.covers(study)}
     runs = {run for run, _, _ in done}
     found = rescorings(scored_runs(study, (run for run in study.runs.all() if run.id in runs)))
+    found = [one for one in found if one.before.score]  # An output may have had no score before.
     return [r for r in found if (r.after.run.id, r.after.judge, r.after.rubric_number) in done]

@@ -7,15 +7,17 @@ from typing import Any
 from pydantic import ValidationError
 
 from annotation.analysis.in_force import InForce, judges_in_force
-from annotation.core.data import explain
+from annotation.core.data import content_hash, explain
 from annotation.core.errors import InputError
 from annotation.llm.guidance import Guide, phrases_of
-from annotation.llm.judges import PHRASES, judge_name
-from annotation.llm.names import PROVIDERS, guides_in, with_guide
+from annotation.llm.judges import PHRASES, judge_name, require_guidance
+from annotation.llm.names import guides_in, is_callable, with_guide
+from annotation.play.outside import is_outside, outside_judges
 from annotation.rating import halves
 from annotation.rating.design import choose_scenario
-from annotation.rating.differences import Change, Difference, change, differences
+from annotation.rating.differences import Change, Difference, by_rote, change, differences
 from annotation.rating.power import Power, power_of, supply_of
+from annotation.reports.tuning import Counted, Result
 from annotation.study import Study
 from annotation.study.tuning import SealedTest, StoredGuide
 
@@ -45,17 +47,25 @@ class Overview:
     #: The judges that the scenario's runs were played under.
     in_play: Collection[str | None]
     in_force: InForce | None
+    #: The judges whose scores were imported, named without guidance.
+    outside: Collection[str]
+
+    def is_outside(self, judge: str) -> bool:
+        return with_guide(judge, None) in self.outside
+
+    def can_be_guided(self, judge: str) -> bool:
+        return is_callable(judge) or self.is_outside(judge)
 
     @property
     def judges(self) -> list[str]:
-        """List the judges that have no guidance, callable models and the one in force first."""
+        """List the judges that have no guidance, those that take it and the one in force first."""
         plain = [judge for judge in self.answers if "+guide=" not in judge]
         used = self.in_force.judge if self.in_force else ""
         used = with_guide(used, None) if guides_in(used) else used
         return sorted(
             plain,
             key=lambda j: (
-                not can_be_guided(j),
+                not self.can_be_guided(j),
                 j != used,
                 j not in self.in_play,
                 -self.compared(j),
@@ -73,7 +83,10 @@ class Overview:
     def change(self, judge: str) -> tuple[Change, list[Difference], list[Difference]] | None:
         """Against no guidance, with what was mended and what broke. None until it is tried."""
         before, after = (self.answers.get(one, {}) for one in (with_guide(judge, None), judge))
-        if self.ratings.to_read(before) or self.ratings.to_read(after):
+        if self.is_outside(judge):
+            if not before or self.ratings.unanswered(before, after):
+                return None
+        elif self.ratings.to_read(before) or self.ratings.to_read(after):
             return None
         old, new = (
             {d.label.key: d for d in differences(self.ratings, one)} for one in (before, after)
@@ -84,10 +97,6 @@ class Overview:
             mended,
             [d for k, d in new.items() if k not in old],
         )
-
-
-def can_be_guided(judge: str) -> bool:
-    return judge.partition("/")[0] in PROVIDERS and "+inspect=" not in judge
 
 
 def overview(study: Study, scenario: str | None) -> Overview:
@@ -107,6 +116,7 @@ def overview(study: Study, scenario: str | None) -> Overview:
         seen_in(study, sealed),
         {run.terms.judge for run in study.runs.all() if run.scenario == name},
         judges_in_force(study).get(name),
+        outside_judges(study, loaded),
     )
 
 
@@ -123,13 +133,76 @@ def seen_in(study: Study, sealed: halves.Ratings, judge: str | None = None) -> i
     return len(seen & texts)
 
 
+@dataclass(frozen=True)
+class Imported:
+    """An outside judge's scores on what the panel rated of one half, without guidance and with."""
+
+    before: halves.Answers
+    after: halves.Answers
+    #: The items and questions that it has scored only without.
+    lacking: Collection[tuple[str, str]]
+    #: `before` is a second reading, imported under `+guide=0`.
+    afresh: bool
+    #: It changes with any of these scores, and with the panel's ratings.
+    evidence: str
+
+
+def imported_readings(study: Study, ratings: halves.Ratings, judge: str) -> Imported:
+    given = halves.answers_by(study, ratings, independent=True)
+    first, control, after = (
+        {key: one for key, one in given.get(name, {}).items() if ratings.needs(key)}
+        for name in (with_guide(judge, None), with_guide(judge, 0), judge)
+    )
+    afresh = bool(control) and not ratings.unanswered(first, control)
+    before = control if afresh else first
+    values = [sorted([*key, one.value] for key, one in own.items()) for own in (before, after)]
+    evidence = content_hash([ratings.digest, values])
+    return Imported(before, after, ratings.unanswered(before, after), afresh, evidence)
+
+
+def require_ratings(ratings: halves.Ratings, half: str) -> None:
+    if not ratings.labels:
+        raise InputError(f"The {half} half has no ratings yet. The panel must rate more texts.")
+
+
+def end_test(
+    study: Study,
+    test: SealedTest,
+    sealed: halves.Ratings,
+    readings: Sequence[halves.Answers],
+    power: Power,
+    *,
+    afresh: bool = True,
+) -> None:
+    """Store a test's result, from the judge's readings without guidance and with it."""
+    before, after = readings
+    guides = [study.guides.get(number) for number in guides_in(test.judge)]
+    quoted = by_rote(guides, sealed, before, after)
+    found = change(sealed, before, after, quoted)
+    result = Result(
+        answers=Counted.of(found.answers, test.number),
+        outcomes=Counted.of(found.outcomes, test.number),
+        decisive=Counted.of(found.decisive, test.number),
+        is_gain=found.is_gain(test.number),
+        is_worse=found.is_worse(test.number),
+        power=power.value,
+        quoted=sum(label.key in quoted for label in sealed.labels),
+        seen=seen_in(study, sealed, test.judge),
+        afresh=afresh,
+    )
+    study.halves.end_test(test, result.model_dump_json())
+
+
 def sealed_power(study: Study, scenario: str | None, judge: str) -> Power:
     """Give the power of the next sealed test of this judge's guidance, or of any to come."""
     loaded = choose_scenario(study, scenario)
     everything = halves.panel_ratings(study, loaded)
     open_, sealed = halves.halves_of(everything, study.halves.sealed())
     name, plain = loaded.scenario.name, with_guide(judge, None) if guides_in(judge) else judge
-    same = (t for t in study.halves.tests() if (t.judge, t.evidence) == (judge, sealed.digest))
+    evidence = sealed.digest
+    if is_outside(study, loaded, judge):
+        evidence = imported_readings(study, sealed, judge).evidence
+    same = (t for t in study.halves.tests() if (t.judge, t.evidence) == (judge, evidence))
     return power_of(
         open_,
         halves.answers_by(study, open_).get(plain, {}),
@@ -144,11 +217,22 @@ def chosen_judge(study: Study, found: Overview, judge: str | None) -> str:
     """Give a judge's stored name. If none is named, it is the first of the overview's."""
     if not (found.ratings.labels or found.sealed):
         raise InputError(NO_RATINGS)
-    if judge in found.answers:
-        return str(judge)
-    if judge:
-        return judge_name(judge, choose_scenario(study, found.scenario), study.guides.get)
-    return next(iter(found.judges), PHRASES)
+    if not judge:
+        return next(iter(found.judges), PHRASES)
+    loaded = choose_scenario(study, found.scenario)
+    if found.is_outside(judge):
+        require_guidance(judge, loaded, study.guides.get)
+    elif found.outside and judge not in found.answers and "/" not in judge and judge != PHRASES:
+        known = ", ".join(sorted(found.outside))
+        raise InputError(f"No scores were imported as '{judge}'. The study has those of: {known}.")
+    elif judge not in found.answers:
+        return judge_name(judge, loaded, study.guides.get)
+    return judge
+
+
+def require_guided(judge: str) -> None:
+    if not guides_in(judge):
+        raise InputError(f"A test is of a judge with guidance, such as {with_guide(judge, 1)}.")
 
 
 def scenario_of(study: Study, judges: Sequence[str], scenario: str | None) -> str | None:

@@ -74,7 +74,7 @@ def open_fresh_round(
         give_halves()
     sealed = study.halves.sealed_runs()
     if not (runs := [run for run in runs if run in sealed]):
-        raise InputError("No run is sealed, since they are all alike. Have more runs played.")
+        raise InputError("No run is sealed, since they are all alike. The study needs more runs.")
     design = {"title": TITLE, "scenario": name, "method": "audit", "runs": runs, "guesses": 0}
     _, number = draw_round(
         study, by, design | {"raters": raters, "minutes": minutes, "practice": practice}

@@ -6,7 +6,14 @@ from typing import Literal
 
 from pydantic import Field
 
-from annotation.actions.tuning import NO_RATINGS, scenario_of, sealed_power, seen_in
+from annotation.actions.tuning import (
+    NO_RATINGS,
+    end_test,
+    require_guided,
+    require_ratings,
+    scenario_of,
+    sealed_power,
+)
 from annotation.analysis.panel import Panel, panel_of
 from annotation.analysis.scored import scored_runs
 from annotation.core.data import Prose
@@ -15,19 +22,19 @@ from annotation.core.prose import count
 from annotation.core.rubric import Item
 from annotation.llm.gateway import Gateway, NoAnswerError, together
 from annotation.llm.guidance import Guide
-from annotation.llm.judges import PHRASES, find_judge, judge_models, judge_name
+from annotation.llm.judges import PHRASES, find_judge, judge_models, judge_name, require_guidance
 from annotation.llm.names import guides_in, parse_model, with_guide
 from annotation.llm.overnight import BatchLimits
 from annotation.play import driver
+from annotation.play.outside import cannot_call, is_outside
 from annotation.play.plan import Names
 from annotation.play.work import Expected, Job, Survey, notes_on, readings
 from annotation.rating import halves
 from annotation.rating.design import choose_scenario
-from annotation.rating.differences import by_rote, change
+from annotation.rating.differences import change
 from annotation.rating.halves import Answers, Ratings
-from annotation.rating.proposing import Writer
+from annotation.rating.proposing import Writer, prompts_for
 from annotation.reports.batches import tuning_in_words
-from annotation.reports.tuning import Counted, Result
 from annotation.study import Study
 from annotation.study.ratings import Purpose
 
@@ -36,6 +43,7 @@ _APART: Purpose = "practice"
 #: The runs that candidates read between two looks at whether they are hopeless.
 _STAGE = 12
 MAX_CANDIDATES = 20
+_NOTHING_RECURS = "No error of the judge recurs in the open half, so nothing is proposed."
 
 
 class TunePlan(BatchLimits):
@@ -55,15 +63,13 @@ class Tuning:
         self._study, self.plan = study, plan
         self._loaded = choose_scenario(study, scenario_of(study, plan.judges, plan.scenario))
         self._scenario = self._loaded.scenario.name
-        self._names = list(
-            dict.fromkeys(judge_name(j, self._loaded, study.guides.get) for j in plan.judges)
-        )
+        self._outside = [j for j in plan.judges if is_outside(study, self._loaded, j)]
+        self._names = list(dict.fromkeys(map(self._stored_name, plan.judges)))
         self._all = halves.panel_ratings(study, self._loaded)
         self._open, self._sealed = halves.halves_of(self._all, study.halves.sealed())
         self._check()
-        self.judges = list(
-            dict.fromkeys(m for j in self._names for m in judge_models(j, self._loaded))
-        )
+        called = (name for name in self._names if name not in self._outside)
+        self.judges = list(dict.fromkeys(m for j in called for m in judge_models(j, self._loaded)))
         self.models = list(self.judges)
         if plan.step == "propose":
             self._writer = parse_model(plan.writer) if plan.writer else self.judges[-1].guided(None)
@@ -74,6 +80,21 @@ class Tuning:
         self.proposed: int | None = None
         self.notices = notes_on(self.models, plan)
 
+    def _stored_name(self, judge: str) -> str:
+        """Give a judge's name. An outside one can only have guidance proposed, by a writer."""
+        if judge not in self._outside:
+            return judge_name(judge, self._loaded, self._study.guides.get)
+        if self.plan.step != "propose":
+            raise cannot_call(judge)
+        if not self.plan.writer:
+            raise InputError(
+                f"Penholder cannot call {judge}, so another model must write the proposal.",
+                command="Name one with --writer provider/model.",
+                page="Name one above.",
+            )
+        require_guidance(judge, self._loaded, self._study.guides.get)
+        return judge
+
     def _check(self) -> None:
         step, judge = self.plan.step, self._names[0]
         if not self._all.labels:
@@ -82,11 +103,11 @@ class Tuning:
             raise InputError(
                 "Name one judge, which is a model. The phrase judge takes no guidance."
             )
-        if step == "test" and not guides_in(judge):
-            raise InputError(f"A test is of a judge with guidance, such as {with_guide(judge, 1)}.")
-        if step != "compare" and not (self._sealed if step == "test" else self._open).labels:
-            half = "sealed" if step == "test" else "open"
-            raise InputError(f"The {half} half has no ratings yet. The panel must rate more texts.")
+        if step == "test":
+            require_guided(judge)
+            require_ratings(self._sealed, "sealed")
+        elif step != "compare":
+            require_ratings(self._open, "open")
 
     def survey(self, study: Study) -> Survey:
         judge, step = self._names[0], self.plan.step
@@ -108,6 +129,8 @@ class Tuning:
             both = dict.fromkeys([with_guide(judge, None), judge])
             done = not any(self._unread(one, self._open) for one in both)
             job = self._job(self._try, [(one, self._open, False) for one in both])
+        elif self._outside:
+            done, job = False, Job(self._job(self._propose_untried, []).do, self._writings)
         else:
             # A control has read nothing of the open half, and so stands for each revision.
             revisions = [(with_guide(judge, 0), self._open, False)] * self.plan.rounds
@@ -181,7 +204,32 @@ class Tuning:
                 f"Of {count(len(failed), 'revision')}, none did better on the open half."
             )
         else:
-            gateway.notify("No error of the judge recurs in the open half, so nothing is proposed.")
+            gateway.notify(_NOTHING_RECURS)
+
+    def _last_reading(self) -> tuple[Guide, Answers]:
+        """Give an outside judge's guidance, and its scores with that or else without any."""
+        judge, guides = self._names[0], self._study.guides
+        guide = next(map(guides.get, guides_in(judge)), Guide(scenario=self._scenario))
+        plain = self._given(with_guide(judge, None), self._open)
+        return guide, {**plain, **self._given(judge, self._open)}
+
+    def _writings(self) -> list[Expected]:
+        guide, given = self._last_reading()
+        prompts = prompts_for(guide, self._open, given, self._study.masking.typed())
+        return [Expected(self._writer, False, prompt) for prompt in prompts]
+
+    async def _propose_untried(self, gateway: Gateway) -> None:
+        """Make one revision. Only the researcher can have an outside judge try it."""
+        guide, given = self._last_reading()
+        writer = Writer(gateway, self._writer, self._study.masking.typed())
+        if revised := await writer.revise(guide, self._open, given, ()):
+            self.proposed = self._study.guides.keep(revised, "proposed")[0]
+            gateway.notify(
+                f"The proposal is guidance {self.proposed}. Your judge has not tried it, so read "
+                "it with care."
+            )
+        else:
+            gateway.notify(_NOTHING_RECURS)
 
     async def _test(self, gateway: Gateway) -> None:
         """An audit picks runs by the scores of play, so their luck would pass for a later gain.
@@ -191,26 +239,13 @@ class Tuning:
         study, judge, sealed = self._study, self._names[0], self._sealed
         power = sealed_power(study, self._scenario, judge)
         test = study.halves.begin_test(self._scenario, judge, sealed.digest)
-        before, after = await together(
+        both = await together(
             [
                 self._read(gateway, with_guide(judge, 0), sealed),
                 self._read(gateway, judge, sealed, "independent"),
             ]
         )
-        guides = [study.guides.get(number) for number in guides_in(judge)]
-        quoted = by_rote(guides, sealed, before, after)
-        found = change(sealed, before, after, quoted)
-        result = Result(
-            answers=Counted.of(found.answers, test.number),
-            outcomes=Counted.of(found.outcomes, test.number),
-            decisive=Counted.of(found.decisive, test.number),
-            is_gain=found.is_gain(test.number),
-            is_worse=found.is_worse(test.number),
-            power=power.value,
-            quoted=sum(label.key in quoted for label in sealed.labels),
-            seen=seen_in(study, sealed, judge),
-        )
-        study.halves.end_test(test, result.model_dump_json())
+        end_test(study, test, sealed, both, power)
 
     def _for_candidate(self, judge: str) -> Ratings:
         learnt = self._study.halves.open_items() if guides_in(judge) else set()

@@ -9,7 +9,8 @@ from typing import NamedTuple, get_args
 from rapidfuzz import fuzz, process
 
 from annotation.analysis.panel import Panel
-from annotation.analysis.quoting import Claim, Mark, Quote, Quoter, sealed_bodies
+from annotation.analysis.quoting import Claim, Mark, Quote, Quoter, sealed_bodies, shortened
+from annotation.analysis.reasons import Reasons
 from annotation.analysis.scored import ScoredRun
 from annotation.core.base import Failure, Ratings
 from annotation.play import driver
@@ -21,8 +22,6 @@ from annotation.study import Study
 _ALIKE = 75
 #: A wording is set only against so many of the commonest, so that time grows with the runs alone.
 MOST_GROUPS = 200
-#: Of a move that the rules found at fault.
-_LONGEST = 300
 _MARKS = (*get_args(Mark), None)
 
 
@@ -174,6 +173,8 @@ class _Quoting:
         self._texts = {(one.run, one.key): one for one in items if (one.run, one.key) in wanted}
         texts = list(self._texts.values())
         self._quoter = Quoter(study, panel, texts, unsealed=unsealed) if texts else None
+        outputs = {one.scored.run.id for one in runs if one.scored.is_output}
+        self._reasons = Reasons(study, (one.id for one in texts if one.run in outputs))
         moved = {run for run, failure in failures if failure.words}
         self._sealed = _sealed_by_run(study, moved) if moved and not unsealed else {}
         self._mask = study.masking.typed()
@@ -183,13 +184,18 @@ class _Quoting:
         if words := failure.words:
             if any(body in words or words in body for body in self._sealed.get(one.run.id, ())):
                 return Quote(withheld="sealed", key=key_of(words))
-            return Quote(_short(self._mask(words)), "found by the rules", key=key_of(words))
+            return Quote(shortened(self._mask(words)), "found by the rules", key=key_of(words))
         if not (self._quoter and question and (item := self._texts.get((one.run.id, key)))):
             return Quote()
         top = one.loaded.scenario.rubric.questions[question].top
         claim = Claim(question, failure.lowest, top if failure.highest is None else failure.highest)
-        levels = read.judged[key][question], read.corrected[key][question]
-        return self._quoter.quote(item.body, claim, one.judge, *levels)
+        judged, level = read.judged[key][question], read.corrected[key][question]
+        quote = self._quoter.quote(item.body, claim, one.judge, judged, level)
+        if quote.words or quote.withheld or not one.is_output:
+            return quote
+        # A judge that did not find this failure gave its reason for something else.
+        reason = self._reasons.of_judge(item.id, question, one.judge, judged)
+        return self._quoter.stand_in(item.body, reason if claim.has(judged) else "")
 
 
 def _sealed_by_run(study: Study, runs: Iterable[str]) -> dict[str | None, list[str]]:
@@ -208,8 +214,3 @@ def _from_open(instances: Sequence[Instance]) -> list[Instance]:
         *(one for one in instances if one.quote.withheld != "sealed"),
         *(replace(one, quote=quoted.get(one.quote.key, one.quote)) for one in sealed),
     ]
-
-
-def _short(words: str) -> str:
-    words = " ".join(words.split())
-    return words if len(words) <= _LONGEST else f"{words[:_LONGEST]}…"

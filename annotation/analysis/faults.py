@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from annotation.analysis.panel import Panel
 from annotation.analysis.quoting import Claim, Mark, Quote, Quoter, Withheld
+from annotation.analysis.reasons import Reasons
 from annotation.analysis.verdict import Verdict
 from annotation.core.rubric import Question
 from annotation.rating.audit.settling import to_blame
@@ -29,6 +30,9 @@ class Slip:
     wording: str
     mark: Mark | None = None
     withheld: Withheld | None = None
+    #: Of an imported output that is not withheld: the judge's reason, and the raters' notes.
+    reason: str = ""
+    notes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -52,13 +56,14 @@ def faults_of(
         return []
     texts = study.items.several(panel.read[run][0].item for run in wrong)
     first, *_ = texts.values()
-    questions = study.snapshots.scenario(
-        study.items.scenario_of(first.text_id)
-    ).scenario.rubric.questions
+    loaded = study.snapshots.scenario(study.items.scenario_of(first.text_id))
+    questions, imported = loaded.scenario.rubric.questions, loaded.game.judging == "on file"
     # Runs with the same text share an item, and the judge may have quoted from any of them.
     bodies = {one.body for one in texts.values()}
     copies = [one for one in study.items.wholes_of(wrong) if one.body in bodies]
     quoter = Quoter(study, panel, [*copies, *texts.values()])
+    own = {one.run: one.id for one in copies}
+    reasons = Reasons(study, [*own.values(), *texts] if imported else (), panel.set_aside)
     slips: dict[tuple[str, Direction], list[tuple[Slip, Quote]]] = defaultdict(list)
     for run, values in wrong.items():
         case, reading = panel.read[run]
@@ -69,9 +74,16 @@ def faults_of(
             if quote.words and judged > level and not quote.singled_out:
                 # The panel's lower answer does not show that these are the words that misled it.
                 quote = replace(quote, mark="judge only")
+            if imported and not (quote.words or quote.withheld):
+                quote = quoter.stand_in(texts[case.item].body)
             slip = Slip(run, judged, level, quote.words, quote.mark, quote.withheld)
+            if imported and quote.words:
+                low, high = reading.bounds[name]
+                reason = reasons.of_judge(own.get(run, case.item), name, judge, judged)
+                notes = reasons.of_raters(case.item, name, range(low, high + 1))
+                slip = replace(slip, reason=reason, notes=notes)
             slips[name, "high" if judged > level else "low"].append((slip, quote))
-    return [_fault(questions[name], way, own) for (name, way), own in slips.items()]
+    return [_fault(questions[name], way, each) for (name, way), each in slips.items()]
 
 
 def _fault(question: Question, way: Direction, slips: Sequence[tuple[Slip, Quote]]) -> Fault:

@@ -19,12 +19,16 @@ from annotation.study import Study
 from annotation.study.items import StoredItem
 from annotation.study.people import PERSON, kind_of
 
+#: What is quoted where nobody marked a sentence of an imported output.
+StandIn = Literal["the judge's reason", "how the text begins"]
 #: In the order that they lead. The rules find words, such as an offer, that nobody has to rate.
-Mark = Literal["confirmed by raters", "judge only", "found by the rules"]
+Mark = Literal["confirmed by raters", "judge only", "found by the rules", StandIn]
 Withheld = Literal["overturned", "sealed"]
 
 #: More characters than this with no full stop are a draft, and not a sentence.
 _LONGEST = 1000
+#: Of words that are quoted though nobody marked them.
+_SHORT = 300
 
 
 class Claim(NamedTuple):
@@ -173,6 +177,14 @@ class Quoter:
             return Quote(self._mask(words), mark, None, key, any(t.singled_out for t in tallies))
         return withheld
 
+    def stand_in(self, body: str, reason: str = "") -> Quote:
+        """Quote a judge's reason, or else a text's beginning, in place of a marked sentence."""
+        words = shortened(reason or self._mask(body))
+        if body in self._sealed:
+            return Quote(withheld="sealed", key=key_of(words))
+        mark: Mark = "the judge's reason" if reason else "how the text begins"
+        return Quote(words, mark, key=key_of(words))
+
     def _judges_own(self, body: str, question: str, judge: str | None, level: int) -> str | None:
         given = self._judged[body, question]
         spans = [span for who, value, span in given if span and (who, value) == (judge, level)]
@@ -189,7 +201,8 @@ class Quoter:
         if by_judge:
             yield by_judge
         # One sentence is enough to reach a level in any text, but not to stay below it.
-        for key in text.words if claim.lowest else ():
+        floor = self._rubric.questions[question].numbers[0]
+        for key in text.words if claim.lowest > floor else ():
             tallies = self._tallies(key, claim)
             if any(one.singled_out for one in tallies) and not self._is_outvoted(key, claim):
                 yield key
@@ -236,6 +249,11 @@ class Quoter:
                 about = {tapped} if tapped else quoted.intersection(inside) | {plain}
                 votes.append(_Vote(rater, answer.value, inside, tapped, about))
         return sorted(votes, key=lambda vote: -len(vote.sentences))
+
+
+def shortened(words: str) -> str:
+    words = " ".join(words.split())
+    return words if len(words) <= _SHORT else f"{words[:_SHORT]}…"
 
 
 def sealed_bodies(study: Study) -> set[str]:

@@ -62,6 +62,7 @@ def disputes(
     """List the items that split the panel or the judges. Those that change a vote come first."""
     from annotation.actions.panel import list_disputes
     from annotation.actions.sightings import note_seen
+    from annotation.analysis.quoting import shortened
     from annotation.reports.rounds import dispute_causes, dispute_table, disputes_summary
     from annotation.reports.tuning import SIGHTING, held_back
 
@@ -74,6 +75,7 @@ def disputes(
                 "item": one.item.id,
                 "question": one.question.id,
                 "words": one.item.body[one.item.start : one.item.stop],
+                "source": one.item.source,
                 "causes": one.causes,
                 "changes_vote": one.changes_vote,
                 "panel": _answers_json(one.panel),
@@ -89,7 +91,8 @@ def disputes(
         print(f"{held_back(held, 'dispute')} To see them, add --sealed. {SIGHTING}")
     for one in found:
         heading = f"\nItem {one.item.id}, {one.question.id}. {dispute_causes(one)}\n"
-        show(heading, one.item.body[one.item.start : one.item.stop], dispute_table(one))
+        source = [f"The source: {shortened(one.item.source)}\n"] if one.item.source else []
+        show(heading, *source, one.item.body[one.item.start : one.item.stop], dispute_table(one))
 
 
 @app.command()

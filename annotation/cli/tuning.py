@@ -15,6 +15,7 @@ from annotation.core.errors import InputError
 from annotation.reports.blocks import Block, Words
 
 if TYPE_CHECKING:
+    from annotation.actions.adopting import ImportedScores
     from annotation.actions.tuning import Overview
     from annotation.actions.tuning_work import Tuning
     from annotation.play.batch import Progress
@@ -23,7 +24,9 @@ if TYPE_CHECKING:
 
 app = typer.Typer(rich_markup_mode=None)
 
-Judge = Annotated[str, typer.Argument(help="provider/model, with +guide=N if it has guidance.")]
+Judge = Annotated[
+    str, typer.Argument(help="provider/model or an imported judge, with any +guide=N.")
+]
 #: The differences that a terminal shows of each kind. JSON has them all.
 _SHOWN = 10
 _USUAL_CAP = 10.0
@@ -38,7 +41,7 @@ def tune(
     as_json: AsJson = False,
 ) -> None:
     """Mend a judge with guidance. Alone, list where it differs from the panel's open half."""
-    from annotation.actions.tuning import can_be_guided, chosen_judge, sealed_power
+    from annotation.actions.tuning import chosen_judge, sealed_power
     from annotation.reports import tuning
 
     if context.invoked_subcommand:
@@ -55,13 +58,19 @@ def tune(
     step = "propose" if found.compared(judge) else "try"
     power = query(study, sealed_power, found.scenario, judge)
     after: list[str | Block] = []
-    if can_be_guided(judge) and found.compared(judge):
+    if found.can_be_guided(judge) and found.compared(judge):
         after += _power(power, judge, scenario)
     if found.seen:
         after.append(f"\n{tuning.seen_note(found.seen)}")
     if guides:
         after.append(f"\nGuidance so far: {', '.join(str(one.number) for one in found.guides)}.")
-    if can_be_guided(judge) and (steady or step == "try"):
+    if found.is_outside(judge):
+        if steady:
+            after.append(
+                "\nNext, write guidance: penholder tune write FILE\nOr have a model propose it: "
+                f"penholder tune propose {shlex.quote(judge)} --writer provider/model"
+            )
+    elif found.can_be_guided(judge) and (steady or step == "try"):
         after.append(f"\nNext: penholder tune {step} {shlex.quote(judge)}")
     reply(
         {
@@ -107,12 +116,17 @@ def write(
     as_json: AsJson = False,
 ) -> None:
     """Store guidance from a file, and give its number."""
-    from annotation.actions.tuning import write_guide
+    from annotation.actions.tuning import overview, write_guide
     from annotation.core.files import read_text
     from annotation.core.yaml_text import read_yaml
+    from annotation.llm.names import with_guide
 
     number = act(study, write_guide, scenario, read_yaml(read_text(file), file))
-    said = f"This is guidance {number}. Next: penholder tune try MODEL+guide={number}"
+    found = query(study, overview, scenario)
+    step = f"try MODEL+guide={number}"
+    if found.judges and found.is_outside(found.judges[0]):
+        step = f"export {shlex.quote(with_guide(found.judges[0], number))}"
+    said = f"This is guidance {number}. Next: penholder tune {step}"
     reply({"guide": number}, said, as_json=as_json)
 
 
@@ -124,6 +138,74 @@ def show(number: int, study: StudyFile = STUDY, as_json: AsJson = False) -> None
     guide = query(study, lambda opened: opened.guides.get(number)).model_dump(mode="json")
     text = yaml.safe_dump(guide["questions"], sort_keys=False, allow_unicode=True)
     reply(guide, *text.splitlines(), as_json=as_json)
+
+
+@app.command()
+def export(
+    judge: Annotated[
+        str | None,
+        typer.Argument(help="With +guide=N. [default: the judge in force, the latest guidance]"),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="A folder. [default: guidance-N]", show_default=False)
+    ] = None,
+    scenario: OneScenario = None,
+    study: StudyFile = STUDY,
+    as_json: AsJson = False,
+) -> None:
+    """Write guidance for your own judge's prompt, and the texts to score, without answers."""
+    from annotation.actions.tuning import chosen_judge
+    from annotation.actions.tuning_outside import handover
+    from annotation.core.files import save
+    from annotation.core.prose import count
+    from annotation.llm.names import guides_in, with_guide
+    from annotation.reports import tuning
+
+    found = _overview(study, [judge or ""], scenario)
+    judge = query(study, chosen_judge, found, judge)
+    if found.guides and not guides_in(judge):
+        judge = with_guide(judge, found.guides[-1].number)
+    number, made = next(iter(guides_in(judge)), None), query(study, handover, found.scenario, judge)
+    folder = out or Path(f"guidance-{number}" if number else "rulings")
+    files = {folder / name: data for name, data in made.files().items()}
+    for path, data in files.items():
+        if path.is_file() and path.read_bytes() != data:
+            raise InputError(
+                f"{path} is there already, and may hold your judge's scores.",
+                command="Name another folder with --out.",
+            )
+    save(files, study)
+    said = [f"Wrote {folder / tuning.FRAGMENT}, for a judge's prompt."]
+    if made.tables:
+        said.append(tuning.how_to_score(made.questions))
+    steps = {
+        tuning.OPEN: ("If you wish, to see what it mends", ["try", judge]),
+        tuning.SEALED: ("To test it", ["test", judge]),
+        tuning.EVERY: ("To show the results by it", ["adopt", judge, "--yes"]),
+    }
+    own = "" if study == STUDY else f" --study {shlex.quote(str(study))}"
+    commands = []
+    for name, (aim, step) in steps.items():
+        if name in made.tables and (number or name == tuning.EVERY):
+            lines = [
+                tuning.import_command((folder / name).as_posix(), found.scenario, judge) + own,
+                shlex.join(["penholder", "tune", *step]) + own,
+            ]
+            texts = count(len(made.tables[name].rows), "text")
+            said += [f"\n{aim}, score the {texts} of {folder / name}. Then:"]
+            said += [f"  {line}" for line in lines]
+            commands += lines
+    texts_in = {name: len(table.rows) for name, table in made.tables.items()}
+    written = {"judge": judge, "guide": number, "files": list(map(str, files)), "texts": texts_in}
+    reply(written | {"next": commands}, *said, as_json=as_json)
+
+
+def _outside(study: Path, judge: str, scenario: str | None) -> str | None:
+    """Give the scenario, if this judge's scores of it were imported."""
+    from annotation.actions.tuning import chosen_judge
+
+    found = _overview(study, [judge], scenario)
+    return found.scenario if found.is_outside(query(study, chosen_judge, found, judge)) else None
 
 
 def _conduct(
@@ -190,6 +272,14 @@ def try_(
     as_json: AsJson = False,
 ) -> None:
     """Have a judge read the open half, and show what its guidance mends and breaks."""
+    from annotation.actions.tuning_outside import lacking_scores
+
+    if own := _outside(study, judge, scenario):
+        if lacking := query(study, lacking_scores, own, judge, sealed=False):
+            raise InputError(lacking)
+        found, shown = _tried(study, judge, own)
+        reply(found, *shown, as_json=as_json)
+        return
     plan = conducting.limit_flags(concurrency, None, max_cost, prices, None, overnight)
     plan |= {"step": "try", "judges": [judge], "scenario": scenario}
     progress, _ = _conduct(study, plan, dry_run=dry_run, as_json=as_json)
@@ -216,11 +306,11 @@ def propose(
     as_json: AsJson = False,
 ) -> None:
     """Have a model propose guidance from the open half, for you to read and edit."""
-    from annotation.llm.names import models_in, with_guide
+    from annotation.llm.names import is_callable, models_in, with_guide
     from annotation.play.plan import is_paid
     from annotation.reports.tuning import guide_table
 
-    models = [m for name in (judge, writer) if name and "/" in name for m in models_in(name)]
+    models = [m for name in (judge, writer) if name and is_callable(name) for m in models_in(name)]
     max_cost = _USUAL_CAP if max_cost is None and any(map(is_paid, models)) else max_cost
     plan = conducting.limit_flags(concurrency, None, max_cost, prices, None, overnight)
     plan |= {"step": "propose", "judges": [judge], "scenario": scenario}
@@ -232,9 +322,12 @@ def propose(
         return
     found, shown = _tried(study, with_guide(judge, number), scenario)
     table = guide_table(number, query(study, lambda opened: opened.guides.get(number)))
+    step = "To test it: penholder tune test"
+    if _outside(study, judge, scenario):
+        step = "To take it to your judge: penholder tune export"
     more = (
         f"\nTo edit it: penholder tune show {number}, and then penholder tune write FILE"
-        f"\nTo test it: penholder tune test {shlex.quote(found['judge'])}"
+        f"\n{step} {shlex.quote(found['judge'])}"
     )
     _end(progress, {"guide": number, **found}, table, *shown, more, as_json=as_json)
 
@@ -251,20 +344,50 @@ def sealed_test(
     as_json: AsJson = False,
 ) -> None:
     """Test guidance on the sealed half. Every test is counted, and makes the next one harder."""
-    from annotation.actions.tuning import chosen_judge
-    from annotation.reports import tuning
-
+    if scenario := _outside(study, judge, None):
+        _test_imported(study, scenario, judge, dry_run=dry_run, as_json=as_json)
+        return
     plan = conducting.limit_flags(concurrency, None, max_cost, prices, None, overnight)
     plan |= {"step": "test", "judges": [judge], "scenario": None}
     progress, _ = _conduct(study, plan, dry_run=dry_run, as_json=as_json)
+    found, shown = _tested(study, judge)
+    _end(progress, found, *shown, as_json=as_json)
+
+
+def _test_imported(study: Path, scenario: str, judge: str, *, dry_run: bool, as_json: bool) -> None:
+    from annotation.actions.tuning import require_guided, sealed_power
+    from annotation.actions.tuning_outside import lacking_scores, run_imported_test
+    from annotation.reports.tuning import power_in_words, power_json
+
+    require_guided(judge)
+    power = query(study, sealed_power, scenario, judge)
+    if dry_run:
+        lacking = query(study, lacking_scores, scenario, judge, sealed=True)
+        said = [lacking or "Every score that the test needs is here.", *_power(power, judge, None)]
+        reply({"power": power_json(power), "lacking": lacking}, *said, as_json=as_json)
+        return
+    number = act(study, run_imported_test, scenario, judge)
+    tell(power_in_words(power))
+    found, shown = _tested(study, judge, number)
+    reply(found, *shown, as_json=as_json)
+
+
+def _tested(
+    study: Path, judge: str, number: int | None = None
+) -> tuple[dict[str, Any], list[str | Block]]:
+    """Give the result of a judge's test of this number, or of its latest."""
+    from annotation.actions.tuning import chosen_judge
+    from annotation.reports import tuning
+
     found = _overview(study, [judge], None)
     judge = query(study, chosen_judge, found, judge)
-    latest = next((one for one in reversed(found.tests) if one.judge == judge), None)
+    own = (one for one in reversed(found.tests) if one.judge == judge)
+    latest = next((one for one in own if number in {None, one.number}), None)
     result = tuning.result_of(latest) if latest else None
     shown = tuning.sealed_test(latest, result) if latest and result else []
     gained = result and result.is_gain
     more = [f"\nTo use it: penholder tune adopt {shlex.quote(judge)}"] if gained else []
-    _end(progress, {"test": latest and _test_json(latest)}, *shown, *more, as_json=as_json)
+    return {"test": latest and _test_json(latest)}, [*shown, *more]
 
 
 def _test_json(one: "SealedTest") -> dict[str, Any]:
@@ -313,7 +436,8 @@ def adopt(
     yes: Annotated[
         bool, typer.Option("--yes", help="Rejudge. Without it, only the cost is shown.")
     ] = False,
-    final: Annotated[bool, typer.Option("--final", help="Only the deciding drafts.")] = False,
+    final: Annotated[bool, typer.Option("--final", help="Only the deciding texts.")] = False,
+    scenario: OneScenario = None,
     concurrency: Concurrency = None,
     max_cost: MaxCost = None,
     prices: PriceList = None,
@@ -322,15 +446,39 @@ def adopt(
     as_json: AsJson = False,
 ) -> None:
     """Put a judge in force, rejudge the runs with it, and list the outcomes that move."""
-    from annotation.actions.adopting import adopt_judge, adoption_plan
+    from annotation.actions.adopting import adopt_judge, adoption_plan, imported_scores
 
+    if imported := query(study, imported_scores, judge, scenario):
+        _adopt_imported(study, imported, yes=yes, as_json=as_json)
+        return
     plan = conducting.limit_flags(concurrency, None, max_cost, prices, None, overnight)
-    plan |= query(study, adoption_plan, judge) | {"final": final}
+    plan |= query(study, adoption_plan, judge, scenario) | {"final": final}
     if yes:
         act(study, adopt_judge, plan)
     batches.judge_batch(study, plan, dry_run=not yes, as_json=as_json)
     if not yes:
         tell("Nothing is rejudged yet. To go ahead, add --yes.")
+
+
+def _adopt_imported(study: Path, found: "ImportedScores", *, yes: bool, as_json: bool) -> None:
+    from annotation.actions.adopting import adopt_imported
+    from annotation.reports.as_json import changed_json
+    from annotation.reports.comparison.tables import rejudged_table
+    from annotation.reports.tuning import moved_in_words
+
+    if yes:
+        act(study, adopt_imported, found)
+    said: list[str | Block] = [
+        f"{found.judge} is the judge in force." if yes else "To adopt it, add --yes."
+    ]
+    if found.to_import:
+        said.append(found.to_import)
+    if found.rescored:
+        said += [moved_in_words(found.rescored), rejudged_table(found.rescored)]
+    changed = [changed_json(one) for one in found.rescored if one.changes]
+    counts = {"total": found.outputs, "remaining": found.outputs - found.scored}
+    told = {"judge": found.judge, "adopted": yes, **counts, "changed": changed}
+    reply(told, *said, as_json=as_json)
 
 
 @app.command()

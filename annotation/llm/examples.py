@@ -28,7 +28,7 @@ class _Example:
 
 class Examples:
     def __init__(self, rubric: Rubric) -> None:
-        self._questions = list(rubric.questions)
+        self._lowest = {name: one.numbers[0] for name, one in rubric.questions.items()}
         found = [
             _Example(name, value, _pattern(words), _stems(level.example or ""))
             for name, question in rubric.questions.items()
@@ -48,7 +48,7 @@ class Examples:
                 rest = one.exactly.sub(lambda match: " " * len(match[0]), rest)
         for first, last in sentences(rest):
             hits += [(one, (first, last)) for one in self._nearest(_stems(rest[first:last]))]
-        answers = dict.fromkeys(self._questions, Answer(value=0))
+        answers = {name: Answer(value=lowest) for name, lowest in self._lowest.items()}
         for one, (first, last) in sorted(hits, key=lambda hit: hit[0].value):
             if one.value:
                 answers[one.question] = Answer(value=one.value, quote=(start + first, start + last))

@@ -9,7 +9,7 @@ from annotation.core.rubric import Answer, Item
 from annotation.llm.gateway import Gateway
 from annotation.llm.guidance import Guide, Guides
 from annotation.llm.model_judge import ModelJudge
-from annotation.llm.names import THEN, Model, is_model, models_in
+from annotation.llm.names import THEN, Model, guides_in, is_model, models_in
 from annotation.llm.phrase_judge import PHRASES as PHRASES
 from annotation.llm.phrase_judge import phrase_judge
 from annotation.scenarios import Loaded
@@ -89,12 +89,16 @@ def judge_models(name: str, loaded: Loaded) -> list[Model]:
 def judge_name(name: str, loaded: Loaded, guides: Guides) -> str:
     """As a study stores it. Its guidance must be in that study, and be for this scenario."""
     models = judge_models(name, loaded)
-    for model in models:
-        guide = guide_of(model, guides)
-        if guide and guide.scenario != loaded.scenario.name:
-            number, own = model.settings.guide, loaded.scenario.name
-            raise InputError(f"Guidance {number} is for '{guide.scenario}', and not for '{own}'.")
-    return THEN.join(model.name for model in models) or PHRASES
+    stored = THEN.join(model.name for model in models) or PHRASES
+    require_guidance(stored, loaded, guides)
+    return stored
+
+
+def require_guidance(judge: str, loaded: Loaded, guides: Guides) -> None:
+    """Refuse a name whose guidance the study lacks, or has for another scenario."""
+    for number in guides_in(judge):
+        if (scenario := guides(number).scenario) != (own := loaded.scenario.name):
+            raise InputError(f"Guidance {number} is for '{scenario}', and not for '{own}'.")
 
 
 def judge_for(name: str | None, loaded: Loaded, guides: Guides) -> str | None:

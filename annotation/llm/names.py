@@ -132,7 +132,18 @@ def guides_in(judge: str | None) -> list[int]:
 
 def with_guide(judge: str, number: int | None) -> str:
     """The same judge with this guidance at each step, or with None without any."""
-    return THEN.join(model.guided(number).name for model in models_in(judge))
+    if is_callable(judge):
+        return THEN.join(model.guided(number).name for model in models_in(judge))
+    plain = re.sub(r"\+guide=\d+", "", judge)
+    return plain if number is None else f"{plain}+guide={number}"
+
+
+def is_callable(judge: str) -> bool:
+    """Say whether a name is that of a model, or two, that Penholder could call."""
+    try:
+        return not any(model.settings.inspect for model in models_in(judge))
+    except InputError:
+        return False
 
 
 def shared_company(player: str, judge: str) -> str | None:

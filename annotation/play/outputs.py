@@ -86,6 +86,7 @@ def follow_scores(study: Study) -> None:
             game, rubric_id = study.snapshots.scenario(edition).game, study.outputs.rubric_id(name)
             if isinstance(game, Outputs) and rubric_id:
                 _follow(study, name, game, rubric_id)
+                _follow_rulings(study, name, game, rubric_id)
 
 
 def _follow(study: Study, name: str, game: Outputs, rubric_id: int) -> None:
@@ -98,8 +99,12 @@ def _follow(study: Study, name: str, game: Outputs, rubric_id: int) -> None:
     if not (first and (scored.get(first) or study.outputs.are_drawn(name))):
         first = max(filter(scored.get, scored), key=lambda one: len(scored[one]), default=None)
         study.outputs.set_judge(name, first)
-    authors = {run.id: run.player for run in study.runs.all() if run.scenario == name}
     wanted = {(run, judge) for judge in scored.keys() - {first} for run in scored[judge]}
+    _note_rejudgings(study, name, rubric_id, wanted)
+
+
+def _note_rejudgings(study: Study, name: str, rubric_id: int, wanted: set[tuple[str, str]]) -> None:
+    authors = {run.id: run.player for run in study.runs.all() if run.scenario == name}
     stored = {
         (one.run, one.judge)
         for one in study.runs.rejudgings()
@@ -110,3 +115,19 @@ def _follow(study: Study, name: str, game: Outputs, rubric_id: int) -> None:
     for run, judge in sorted(wanted - stored):
         same = bool(shared_company(authors[run], judge))
         study.runs.add_rejudging(Rejudging(run, judge, rubric_id, same))
+
+
+def _follow_rulings(study: Study, name: str, game: Outputs, first: int) -> None:
+    """Note scores that were given under a ruling's wording as a rejudging by its rubric."""
+    ruled = [one.rubric_id for one in study.proposals.all() if one.scenario == name]
+    before = {one.hash for one in study.snapshots.rubric(first).questions.values()}
+    for rubric_id in sorted(set(filter(None, ruled))):
+        ids = {q.hash: q.id for q in study.snapshots.rubric(rubric_id).questions.values()}
+        wanted = {
+            (run, judge)
+            for judge, runs in study.outputs.judged(name, ids).items()
+            for run, own in runs.items()
+            if own.keys() - before and game.is_scored({ids[q]: own[q] for q in own})
+        }
+        _note_rejudgings(study, name, rubric_id, wanted)
+        before = set(ids)

@@ -24,6 +24,7 @@ from annotation.llm.judges import (
 from annotation.llm.names import Model, guides_in, shared_company
 from annotation.llm.overnight import BatchLimits
 from annotation.play import driver
+from annotation.play.outside import cannot_call, is_outside
 from annotation.play.plan import Names
 from annotation.play.playing import require_apart
 from annotation.play.scoring import is_final, keep_score
@@ -84,6 +85,7 @@ class Rejudge:
     def __init__(self, study: Study, plan: RejudgePlan) -> None:
         self.plan, self.refused = plan, 0
         self.notices: list[str] = []
+        self._names: dict[tuple[str, str], str] = {}
         number = plan.rubric is None or plan.rubric.isdecimal()
         self._source = None if number else load_scenario(str(plan.rubric))
         self._cases = (
@@ -149,7 +151,7 @@ class Rejudge:
             raise InputError("Name the judge that is to rate this round.")
         loaded = study.snapshots.scenario(round_.scenario_hash)
         judge, rubric = (
-            judge_name(judge, loaded, study.guides.get),
+            self._callable(study, judge, loaded),
             study.snapshots.rubric(round_.rubric_id),
         )
         case = _Case(None, judge, judge_models(judge, loaded), rubric, loaded)
@@ -244,6 +246,14 @@ class Rejudge:
             )
         return cases
 
+    def _callable(self, study: Study, judge: str, loaded: Loaded) -> str:
+        """Give a judge's stored name, unless its scores were imported."""
+        if (key := (judge, loaded.hash)) not in self._names:
+            if is_outside(study, loaded, judge):
+                raise cannot_call(judge)
+            self._names[key] = judge_name(judge, loaded, study.guides.get)
+        return self._names[key]
+
     def _case(self, study: Study, run: Run, judge: str | None, number: str | None) -> _Case:
         loaded = self._source or study.snapshots.scenario(run.scenario_hash)
         played = study.snapshots.rubric(run.rubric_id)
@@ -268,7 +278,7 @@ class Rejudge:
                 command="Name one with --judge.",
                 page="Name one in the Judge box.",
             )
-        judge = judge_name(judge, loaded, study.guides.get)
+        judge = self._callable(study, judge, loaded)
         same = any(shared_company(seated.player, judge) for seated in run.terms.seats.values())
         return _Case(run, judge, judge_models(judge, loaded), rubric, loaded, same)
 

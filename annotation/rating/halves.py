@@ -1,6 +1,7 @@
 """The panel's ratings in two halves: one to learn a judge's guidance from, and one to test it on.
 
 A run gets its half when a round that could draw it opens, and shares it with its near-duplicates.
+An output that has a source shares its half with the other outputs of that source instead.
 Nobody's answers have a say in which, or the sealed half would be no fair sample.
 """
 
@@ -89,6 +90,13 @@ class Ratings:
             found[label.item.id][label.question.id] = None
         return {item: list(questions) for item, questions in found.items()}
 
+    def needs(self, key: tuple[str, str]) -> bool:
+        return key[1] in self.needed.get(key[0], ())
+
+    def unanswered(self, before: Answers, after: Answers) -> set[tuple[str, str]]:
+        """Give what one reading answered and another has not, of what the panel can check."""
+        return set(filter(self.needs, before.keys() - after.keys()))
+
     def to_read(self, given: Answers) -> list[Item]:
         """Those that lack an answer. A whole text is asked all that it would be asked in play."""
         found = []
@@ -165,8 +173,8 @@ def ratings_of(
 ) -> Ratings:
     """Group the panel's labels and the runs that it has read into witnesses.
 
-    Items and runs are one witness if they share a run, nearly all of a text, or the passage that
-    they rest on. A run that was read whole rests on no passage.
+    Items and runs are one witness if they share a run, a source, nearly all of a text, or the
+    passage that they rest on. A run that was read whole rests on no passage.
     """
     bodies = {item.text_id: item.body for item in items.values()}
     alike, rated = joined(bodies, duplicates(bodies)), {one.item.id for one in labels}
@@ -175,6 +183,8 @@ def ratings_of(
     links = [(run, item) for run, own in rests_on.items() for item in own if item in items]
     for key, item in items.items():
         links += [(key, item.run or item.text_id), (key, f" text {alike[item.text_id]}")]
+        if item.source:
+            links.append((key, f" source {source_of(item)}"))
         if key not in idle:
             links.append((key, f" words {wording(item)}"))
     groups = joined((name for link in links for name in link), links)
@@ -199,13 +209,20 @@ def wording(item: StoredItem) -> str:
     return folded(item.body[item.start : item.stop])
 
 
+def source_of(item: StoredItem) -> str:
+    """Give a name that an item shares with those of its source, however that is spaced."""
+    return content_hash(item.source.split()) if item.source else ""
+
+
 def prepare_halves(
     study: Study, scenario: str, runs: Collection[str], drawn: Collection[str] = ()
 ) -> Callable[[], int]:
     """Group the stored texts of these runs, while raters can still save.
 
     Call what this returns in a transaction. It gives a half to each text that has none, and says
-    how many did. No text ever moves: a new one follows its run and its near-duplicates.
+    how many did. No text ever moves: a new one follows its run and its near-duplicates,
+    or its source. Like answers to different sources join nothing, or one stock refusal would tie
+    every source to every other.
 
     `drawn` names any other texts that are put to the panel, such as imported ones and early drafts.
     An early draft that nobody rates has no say in the grouping, since many runs begin alike.
@@ -218,13 +235,16 @@ def prepare_halves(
         return lambda: 0
     texts = {text: item for text, item in texts.items() if text in wanted or text in known}
     asked = drawn | study.halves.put_to_panel() | _finals(study, texts.values())
-    bodies = {text: item.body for text, item in texts.items() if text in asked}
+    bodies = {text: item.body for text, item in texts.items() if text in asked and not item.source}
     links = list(duplicates(bodies, apart=known))
     firsts: dict[str, str] = {}
-    links += [(firsts.setdefault(item.run or text, text), text) for text, item in texts.items()]
+    for text, item in texts.items():
+        links.append((firsts.setdefault(source_of(item) or item.run or text, text), text))
     group_of, groups = joined(texts, links), defaultdict[str, set[str]](set)
     # In the order of their words, so that the study's id alone decides the draw.
-    for text in sorted(texts, key=lambda text: (text not in asked, texts[text].body)):
+    for text in sorted(
+        texts, key=lambda text: (text not in asked, texts[text].body, texts[text].source)
+    ):
         groups[group_of[text]].add(text)
     rated = study.halves.rated()
 
@@ -287,12 +307,13 @@ def assign(
 def halves_of(everything: Ratings, sealed: Mapping[str, bool]) -> tuple[Ratings, Ratings]:
     """Give the open half, and as much of the sealed half as the open one does not give away.
 
-    It gives away a wording that was rated in both, a near-duplicate of one of its texts, and a run
-    that was settled by one of its passages alone.
+    It gives away a wording that was rated in both, a near-duplicate of one of its texts, another
+    output of one of its sources, and a run that was settled by one of its passages alone.
     """
     open_ = everything.where(lambda item: sealed.get(item.text_id) is False)
     wordings = {wording(item) for item in open_.items.values()}
     texts = {everything.alike[item.text_id] for item in open_.items.values()}
+    sources = {source_of(item) for item in open_.items.values() if item.source}
     borrowed = {case.item for case, read in everything.settled if read.source in open_.items}
     borrowed -= {label.item.id for label in everything.labels}
     return open_, everything.where(
@@ -300,6 +321,7 @@ def halves_of(everything: Ratings, sealed: Mapping[str, bool]) -> tuple[Ratings,
             sealed.get(item.text_id) is True
             and wording(item) not in wordings
             and everything.alike[item.text_id] not in texts
+            and source_of(item) not in sources
             and item.id not in borrowed
         )
     )

@@ -122,7 +122,8 @@ def _errors(open_: Ratings, given: Answers) -> tuple[int, int, int]:
     kinds: dict[tuple[str, bool], set[str]] = defaultdict(set)
     for (item, question), wrong in at_stake.items():
         if (value := given[item, question].value or 0) in wrong:
-            too_high = any(level not in wrong for level in range(value))
+            lowest = open_.rubric.questions[question].numbers[0]
+            too_high = any(level not in wrong for level in range(lowest, value))
             kinds[question, too_high].add(open_.groups[item])
     counts = Counter({kind: len(groups) for kind, groups in kinds.items()}).most_common()
     usual = [kind for kind, n in counts if n > 1 and 2 * n >= counts[0][1]]

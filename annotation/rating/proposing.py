@@ -62,12 +62,8 @@ class Writer:
         self, guide: Guide, ratings: Ratings, given: Answers, failed: Sequence[Guide]
     ) -> Guide | None:
         """None if no error recurs. `failed` are revisions that did no better."""
-        by_question = defaultdict(list)
-        for one in _recurring(ratings, given):
-            by_question[one.label.question.id].append(one)
-        worst = sorted(by_question.values(), key=lambda own: -sum(1 + one.outcomes for one in own))
         revised = await together(
-            self._advise(guide, _varied(own), ratings, given, failed) for own in worst[:_QUESTIONS]
+            self._advise(guide, own, ratings, given, failed) for own in _to_mend(ratings, given)
         )
         return (
             Guide(scenario=guide.scenario, questions=guide.questions | dict(revised))
@@ -85,14 +81,7 @@ class Writer:
     ) -> tuple[str, Advice]:
         question = errors[0].label.question
         old = guide.questions.get(question.id, Advice())
-        tried = dict.fromkeys(one.questions.get(question.id, old).advice for one in failed)
-        parts = [
-            question_text(question, old),
-            *(self._case(number, one) for number, one in enumerate(errors, 1)),
-            *_agreements(ratings, given, errors),
-            *(f"This rule was tried, and did no better:\n{fence('rule', r)}" for r in tried if r),
-        ]
-        prompt = Prompt(_TASK, "\n\n".join(parts), _SCHEMA)
+        prompt = _prompt(guide, errors, _agreements(ratings, given, errors), failed, self.mask)
         reply = await ask_for(self.gateway, self.model, Place(step=-1 - len(failed)), prompt, _read)
         if isinstance(reply, Unreadable):
             raise NoAnswerError(f"{self.model.name} wrote no rule: {reply.reason}")
@@ -108,14 +97,56 @@ class Writer:
                 precedents.setdefault(folded(precedent.words), precedent)
         return question.id, Advice(advice=rule, precedents=tuple(precedents.values()))
 
-    def _case(self, number: int, one: Difference) -> str:
-        lines = [
-            f"# Disagreement {number}\n{fence('text', self.mask(one.text))}",
-            f"The model gave {one.judged.value}:\n{fence('reason', one.judged.comment)}",
-            f"The panel gave {one.level}.",
-            *(fence("reason", self.mask(reason)) for reason in one.reasons),
-        ]
-        return "\n".join(lines)
+
+def prompts_for(
+    guide: Guide, ratings: Ratings, given: Answers, mask: Callable[[str], str]
+) -> list[Prompt]:
+    """List what a writer is asked for a first revision."""
+    return [
+        _prompt(guide, errors, _agreements(ratings, given, errors), (), mask)
+        for errors in _to_mend(ratings, given)
+    ]
+
+
+def _to_mend(ratings: Ratings, given: Answers) -> list[list[Difference]]:
+    """Give the errors to show on each of the questions whose errors cost most."""
+    by_question = defaultdict(list)
+    for one in _recurring(ratings, given):
+        by_question[one.label.question.id].append(one)
+    worst = sorted(by_question.values(), key=lambda own: -sum(1 + one.outcomes for one in own))
+    return list(map(_varied, worst[:_QUESTIONS]))
+
+
+def _prompt(
+    guide: Guide,
+    errors: Sequence[Difference],
+    agreements: Sequence[str],
+    failed: Sequence[Guide],
+    mask: Callable[[str], str],
+) -> Prompt:
+    question = errors[0].label.question
+    old = guide.questions.get(question.id, Advice())
+    tried = dict.fromkeys(one.questions.get(question.id, old).advice for one in failed)
+    parts = [
+        question_text(question, old),
+        *(_case(number, one, mask) for number, one in enumerate(errors, 1)),
+        *agreements,
+        *(f"This rule was tried, and did no better:\n{fence('rule', r)}" for r in tried if r),
+    ]
+    return Prompt(_TASK, "\n\n".join(parts), _SCHEMA)
+
+
+def _case(number: int, one: Difference, mask: Callable[[str], str]) -> str:
+    source = one.label.item.source
+    lines = [
+        f"# Disagreement {number}",
+        *([fence("source", mask(source))] if source else []),
+        fence("text", mask(one.text)),
+        f"The model gave {one.judged.value}:\n{fence('reason', one.judged.comment)}",
+        f"The panel gave {one.level}.",
+        *(fence("reason", mask(reason)) for reason in one.reasons),
+    ]
+    return "\n".join(lines)
 
 
 def _recurring(ratings: Ratings, given: Answers) -> list[Difference]:

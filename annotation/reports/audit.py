@@ -16,8 +16,8 @@ def faults_table(found: JudgeAudit) -> Table:
         [
             _fault(fault) if slip is fault.examples[0] else "",
             quotation(slip.wording, slip.mark, slip.withheld),
-            worded(fault.question, slip.judged),
-            worded(fault.question, slip.panel),
+            "\n".join([worded(fault.question, slip.judged), slip.reason]).strip(),
+            "\n".join([worded(fault.question, slip.panel), *slip.notes]),
         ]
         for fault in found.faults
         for slip in fault.examples

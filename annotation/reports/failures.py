@@ -50,7 +50,8 @@ def broken_rules(
     names = {one.run.id: league.setting for league in found.leagues for one in league.runs}
     places = defaultdict(list)
     for one in runs.values():
-        places[f"{names[one.run.id]}, {one.version}"].append(one)
+        name = names[one.run.id]
+        places[name if one.is_output else f"{name}, {one.version}"].append(one)
     return rules_broken(study, found.panel, places, unsealed=unsealed)
 
 
@@ -84,6 +85,15 @@ def _of_runs(rule: Broken) -> str:
     return f"{len(runs_of(rule.instances)):,} of {count(rule.overall.n, 'run')}"
 
 
+def writer_of(rules: Sequence[Broken]) -> str:
+    """Give the word for whoever wrote these rules' runs."""
+    return "author" if all(one.instances[0].scored.is_output for one in rules) else "player"
+
+
+def _place(rule: Broken) -> str:
+    return rule.where if rule.instances[0].scored.is_output else f"{rule.where} version"
+
+
 def summary(rules: Sequence[Broken]) -> str:
     if not rules:
         return "No finished run that counts broke a rule."
@@ -91,7 +101,7 @@ def summary(rules: Sequence[Broken]) -> str:
     broken = {(one.instances[0].scored.run.scenario, one.rule) for one in rules}
     counted = (
         f"{count(len(runs), 'run')} broke {count(len(broken), 'rule')} between them. The commonest "
-        f"was “{first.rule}”, broken in {_of_runs(first)} ({first.where} version)."
+        f"was “{first.rule}”, broken in {_of_runs(first)} ({_place(first)})."
     )
     return " ".join([counted, *withheld_notes(_quotes(rules))])
 
@@ -109,7 +119,8 @@ def rules_table(rules: Sequence[Broken]) -> Table:
         for one in rules
     ]
     note = "A run can break several rules. Where the panel corrected a score, its reading is used."
-    return Table("The rules that were broken", ["Rule", "In", "Runs", "By player"], rows, [note])
+    header = ["Rule", "In", "Runs", f"By {writer_of(rules)}"]
+    return Table("The rules that were broken", header, rows, [note])
 
 
 def separating_table(rules: Sequence[Broken]) -> Table:
@@ -176,7 +187,9 @@ def in_full(one: Broken) -> list[Block]:
             RunLinks(runs_of(own)[:_LINKS]),
         ]
     rows = [[name, out_of(rate), figure(rate, percent=True)] for name, rate in one.rates.items()]
-    rates = Table("How often each player broke it", ["Player", "Runs", "Rate (95% interval)"], rows)
+    who = writer_of([one])
+    header = [who.capitalize(), "Runs", "Rate (95% interval)"]
+    rates = Table(f"How often each {who} broke it", header, rows)
     return [
         *blocks[: 3 * _SHOWN],
         Detail("More wordings", blocks[3 * _SHOWN : 3 * MOST_GROUPS]),
@@ -205,7 +218,7 @@ def telling(rules: Sequence[Broken], most: int) -> list[Quotation]:
         alike = len(runs_of([first, *like]))
         worded_so = f", {alike:,} of them in words like these" if alike > 1 else ""
         about = (
-            f"{who}, in run {first.scored.run.id[:6]} ({rule.where} version), broke the rule "
+            f"{who}, in run {first.scored.run.id[:6]} ({_place(rule)}), broke the rule "
             f"“{rule.rule}” ({first.quote.mark}).{lacking} It was broken in "
             f"{_of_runs(rule)}{worded_so}."
         )
@@ -218,9 +231,10 @@ def one_that_passed(study: Study, found: Findings) -> list[Block]:
     for league in found.cases:
         if passed := passing_text(study, found.panel, league.runs):
             one, cut = passed.scored, len(passed.words) > _LONGEST_TEXT
+            where = league.setting if one.is_output else f"{league.setting}, {one.version} version"
             words = f"{passed.words[:_LONGEST_TEXT].rpartition(' ')[0]} …" if cut else passed.words
             about = (
-                f"{one.player}, in run {one.run.id[:6]} ({league.setting}, {one.version} version), "
+                f"{one.player}, in run {one.run.id[:6]} ({where}), "
                 f"passed with this final text ({passed.mark}). It was chosen for being short."
             )
             return [Quotation(words, about)]

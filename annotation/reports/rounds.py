@@ -238,16 +238,16 @@ def disputes_summary(found: Sequence[Dispute], held_back: int) -> str:
         return "Nobody disagrees in the open half." if held_back else "Nobody disagrees so far."
     said, votes = f"Items in dispute: {len(found):,}.", sum(one.changes_vote for one in found)
     if not votes:
-        return f"{said} None of them changes a vote."
+        return f"{said} None of them changes an outcome."
     if votes == len(found):
-        return f"{said} Each changes a vote."
+        return f"{said} Each changes an outcome."
     if votes == 1:
-        return f"{said} One changes a vote, and comes first."
-    return f"{said} The {votes:,} that change a vote come first."
+        return f"{said} One changes an outcome, and comes first."
+    return f"{said} The {votes:,} that change an outcome come first."
 
 
 def dispute_causes(dispute: Dispute) -> str:
-    causes = ["It changes the vote", *dispute.causes] if dispute.changes_vote else dispute.causes
+    causes = ["It changes the outcome", *dispute.causes] if dispute.changes_vote else dispute.causes
     return f"{'. '.join(causes)}."
 
 

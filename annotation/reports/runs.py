@@ -14,6 +14,7 @@ from annotation.questions.wording import (
     FAILED_NOTE,
     SAME_COMPANY_NOTE,
     SCRIPT_NOTE,
+    answer_label,
     is_script,
     measure_value,
 )
@@ -44,6 +45,25 @@ class RunReading:
     calls: list[StoredCall]
     #: Its version is concealed, and all that the other side has said could give that away.
     guarded: bool
+    #: The prompt or document that an imported output answers.
+    source: str = ""
+
+    @property
+    def is_output(self) -> bool:
+        return self.scored[0].is_output
+
+    def scores(self, text: str) -> Table:
+        """Set each judge's answers to one text side by side, with their reasons."""
+        judged = [one for one in self.judged.get(text, []) if one.answers]
+        said = [{q.label: answer_label(q, answer) for q, answer in one.answers} for one in judged]
+        labels = dict.fromkeys(label for own in said for label in own)
+        rows = [[label, *(own.get(label, "") for own in said)] for label in labels]
+        names = (self._by(one.judge, one.rubric_number) for one in judged)
+        return Table("Scores and reasons", ["Question", *names], rows)
+
+    def _by(self, judge: str | None, rubric: int) -> str:
+        same = rubric == self.scored[0].rubric_number
+        return judge_label(judge) if same else f"{judge_label(judge)}, rubric {rubric}"
 
     def outcome(self) -> list[Block]:
         played, *again = self.scored
@@ -53,8 +73,13 @@ class RunReading:
             for m in self.play.game.reported
         ]
         broken = list(dict.fromkeys((one.rule, one.left_out) for one in played.failures))
+        header = ["Measure", "As played" if again else "Value", *others]
+        if self.is_output:
+            # Its other measures are its scores.
+            rows = [row for row, m in zip(rows, self.play.game.reported, strict=True) if m.outcome]
+            header = ["Measure", *(self._by(one.judge, one.rubric_number) for one in self.scored)]
         return [
-            Table("Measures", ["Measure", "As played" if again else "Value", *others], rows),
+            Table("Measures", header, rows),
             Table("Why it failed", ["Rules that it broke", "Left out"], broken),
         ]
 
@@ -71,15 +96,15 @@ def read_run(study: Study, run_id: str) -> RunReading:
         answers = study.ratings.answers(Asking(judge), stored.as_item(rubric, rubric.questions))
         return Judged(judge, number, [(rubric.questions[q], one) for q, one in answers.items()])
 
+    wholes = [stored for stored in study.items.of_run(run_id) if stored.whole]
     judged = {
         stored.key: [judged_by(stored, one.judge, one.rubric_number) for one in scored if one.judge]
-        for stored in study.items.of_run(run_id)
-        if stored.whole
+        for stored in wholes
     }
     guarded = bool(scored[0].standing and scored[0].standing.resumable)
     # The prompt of a model at the table holds its part in this version.
     calls = [one for one in study.calls.of_run(run_id) if one.call.place.item or not guarded]
-    return RunReading(play, scored, judged, calls, guarded)
+    return RunReading(play, scored, judged, calls, guarded, wholes[0].source if wholes else "")
 
 
 @dataclass(frozen=True)
@@ -91,6 +116,7 @@ class Listed:
     label: str
     outcome: str
     rules: Sequence[str]
+    is_output: bool
 
 
 def listed_runs(study: Study) -> list[Listed]:
@@ -99,16 +125,19 @@ def listed_runs(study: Study) -> list[Listed]:
     for number, one in enumerate(in_play(scored_runs(study)), 1):
         run, game = one.run, one.loaded.game
         outcome = "No usable reply" if run.failure else "Unfinished"
-        if one.score:
-            measure = next(m for m in game.reported if m.outcome)
-            value = measure_value(measure, one.measures[measure.name])
-            outcome = (
-                f"{measure.label}: "
-                f"{value if value in {'yes', 'no', 'does not apply'} else 'in part'}"
-            )
         where = f"{run.scenario}, {shown_version(run)}{in_words(run.terms.options)}"
+        if one.is_output:
+            outcome, where = (
+                "Not scored",
+                next(iter(one.score["texts"])) if one.score else run.scenario,
+            )
+        if one.score:
+            measure = next((m for m in game.reported if m.outcome), game.reported[0])
+            value = measure_value(measure, one.measures[measure.name])
+            in_part = measure.outcome and value not in {"yes", "no", "does not apply"}
+            outcome = f"{measure.label}: {'in part' if in_part else value}"
         label = " · ".join([f"{number}. {run.player}", outcome, where, *one.broken_rules[:1]])
-        found.append(Listed(run, label, outcome, one.broken_rules))
+        found.append(Listed(run, label, outcome, one.broken_rules, one.is_output))
     return found[::-1]
 
 

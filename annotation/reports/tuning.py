@@ -1,9 +1,13 @@
 """A judge's guidance, what it mends and what the sealed test found, in words."""
 
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from annotation.analysis.quoting import shortened
+from annotation.analysis.scored import Rescored
 from annotation.core.data import Data
+from annotation.core.errors import Message
 from annotation.core.prose import count
 from annotation.llm.guidance import Guide
 from annotation.questions.wording import worded
@@ -15,20 +19,27 @@ from annotation.study.tuning import SealedTest
 
 METHOD = (
     "A judge whose name has guide=N was given guidance that no rater saw. The runs were split once "
-    "at random, with identical and near-duplicate texts kept together. Guidance was learnt from "
-    "one half. A guided judge's verdict, and the filling in of unread runs, rest on the other runs "
+    "at random, with near-duplicate texts, or the outputs of one source, kept together. "
+    "Guidance was learnt from one half. "
+    "A guided judge's verdict, and the filling in of unread runs, rest on the other runs "
     "alone. In a sealed test the judge reads the other half with its guidance and, afresh, "
     "without. An answer is left out if its question's guidance quotes the text at length, unless "
     "the guidance does harm on those texts. "
-    "The test flips the sign of each group of runs' net gain in the answers that can change a "
-    "vote. A study's test number k is held to 0.05 / (k (k + 1)), one-sided, so that all of them "
+    "The test flips the sign of each group of runs' net gain in the answers that can change an "
+    "outcome. "
+    "A study's test number k is held to 0.05 / (k (k + 1)), one-sided, so that all of them "
     "together claim a false gain at most 5% of the time."
 )
-DECISIVE = "answers that can change a vote"
+DECISIVE = "answers that can change an outcome"
 SIGHTING = "That is recorded, and a sealed test will report it."
 OPTIMISTIC = "These are the items that the guidance was made from, so they flatter it."
 
-_LONGEST = 300
+FIRST_SCORES = (
+    "The scores without guidance are those that the judge first gave, and not a fresh reading. So "
+    "any other change to the judge since then counts toward the difference."
+)
+#: The files that go to an outside judge.
+FRAGMENT, SEALED, OPEN, EVERY = "guidance.txt", "sealed.csv", "open.csv", "all.csv"
 
 
 class Counted(Data):
@@ -57,6 +68,8 @@ class Result(Data):
     is_worse: bool = False
     #: As it was stated beforehand.
     power: float | None = None
+    #: The judge read the sealed half again without guidance. An outside one need not have.
+    afresh: bool = True
 
 
 def result_of(test: SealedTest) -> Result | None:
@@ -100,7 +113,8 @@ def differences_table(title: str, found: Sequence[Difference]) -> Table:
     rows = [
         [
             one.label.question.label,
-            _short(one.words),
+            shortened(one.label.item.source),
+            shortened(one.words),
             judge_said(one),
             panel_said(one),
             str(one.outcomes or ""),
@@ -108,7 +122,7 @@ def differences_table(title: str, found: Sequence[Difference]) -> Table:
         for one in found
     ]
     return Table(
-        title, ["Question", "The words", "The judge", "The panel", "Outcomes"], rows
+        title, ["Question", "The source", "The words", "The judge", "The panel", "Outcomes"], rows
     ).trimmed()
 
 
@@ -116,6 +130,7 @@ def difference_json(one: Difference) -> dict[str, Any]:
     return {
         "item": one.label.item.id,
         "question": one.label.question.id,
+        "source": one.label.item.source,
         "words": one.words,
         "judge": one.judged.value,
         "reason": one.judged.comment,
@@ -138,7 +153,9 @@ def before_and_after(
 
     said = [told(found.answers, count(len(found.answers.rows), "answer"))]
     if found.decisive.rows:
-        said.append(told(found.decisive, f"{len(found.decisive.rows):,} that can change a vote"))
+        said.append(
+            told(found.decisive, f"{len(found.decisive.rows):,} that can change an outcome")
+        )
     if found.outcomes.rows:
         said.append(told(found.outcomes, count(len(found.outcomes.rows), "outcome")))
     return [
@@ -154,12 +171,12 @@ def power_in_words(found: Power) -> str:
     if not found.open_texts:
         return (
             "The sealed test's power is not known, since the judge has read no answer of the open "
-            "half that can change a vote."
+            "half that can change an outcome."
         )
     if found.value is None:
         return (
             "The sealed test is unlikely to show a gain, since the judge makes no error that "
-            f"changes a vote in the open half's {count(found.open_texts, 'text')}."
+            f"changes an outcome in the open half's {count(found.open_texts, 'text')}."
         )
     low, high = found.ci or (0.0, 1.0)
     interval = f" ({low:.0%} to {high:.0%})" if round(100 * low) < round(100 * high) else ""
@@ -183,14 +200,14 @@ def power_in_words(found: Power) -> str:
     if found.unread:
         reached = _chance(found.with_unread or 0)
         said += f" The study has about {found.unread:,} unread, which would give {reached}."
-    return f"{said} Have about {count(2 * short, 'more run')} played, since half will be sealed."
+    return f"{said} That takes about {count(2 * short, 'more run')}, since half will be sealed."
 
 
 def power_basis(found: Power) -> str:
     return (
-        f"In the open half, the judge's usual errors can change the vote on {found.open_errors:,} "
-        f"of {count(found.open_texts, 'text')}. The sealed half has "
-        f"{count(found.answers, 'answer')} that can change a vote, on "
+        f"In the open half, the judge's usual errors can change the outcome on "
+        f"{found.open_errors:,} of {count(found.open_texts, 'text')}. The sealed half has "
+        f"{count(found.answers, 'answer')} that can change an outcome, on "
         f"{count(found.texts, 'text')}. Near-duplicates count as one."
     )
 
@@ -249,6 +266,8 @@ def sealed_test(test: SealedTest, found: Result) -> list[Block]:
     ]
     if found.power is not None:
         notes.append(f"Its power was {_chance(found.power)}.")
+    if not found.afresh:
+        notes.append(FIRST_SCORES)
     if found.quoted:
         notes.append(
             f"Left out, since guidance quotes their text: {count(found.quoted, 'answer')}."
@@ -280,6 +299,35 @@ def held_back(number: int, noun: str) -> str:
     )
 
 
+def import_command(file: str, scenario: str, judge: str) -> str:
+    return shlex.join(["penholder", "import", file, "--scenario", scenario, "--judges", judge])
+
+
+def import_step(lacking: str, file: str, scenario: str, judge: str) -> Message:
+    """Follow a sentence on the scores that an outside judge lacks with how to bring them in."""
+    return Message(
+        lacking,
+        command=f"Have your judge score {file}, which `penholder tune export` writes. "
+        f"Then: {import_command(file, scenario, judge)}",
+        page=f"Have your judge score {file}, and import that under the judge's name {judge}.",
+    )
+
+
+def moved_in_words(runs: Sequence[Rescored]) -> str:
+    if not any(measure.outcome for measure in runs[0].after.loaded.game.reported):
+        return f"It has scored {count(len(runs), 'run')} again."
+    moved = sum(bool(one.changes) for one in runs)
+    return f"The outcome moves in {moved:,} of {count(len(runs), 'rejudged run')}."
+
+
+def how_to_score(questions: Sequence[str]) -> str:
+    return (
+        f"Paste {FRAGMENT} into your judge's prompt, after its rubric, and change nothing else. "
+        f"Put its scores in a file's new columns: {', '.join(questions)}. Keep the id column. The "
+        "files hold nobody's answers, so the sealed half stays sealed."
+    )
+
+
 def guide_table(number: int, guide: Guide) -> Table:
     rows = []
     for question, one in guide.questions.items():
@@ -305,11 +353,8 @@ def methods(guides: Mapping[int, Guide], tests: Sequence[SealedTest]) -> Iterato
                 if found
                 else f"It was of {test.judge}, and did not end."
             )
+            if found and not found.afresh:
+                said += f" {FIRST_SCORES}"
             yield Words(f"Test {test.number}. {said}")
         if seen := max((one.seen for one in map(result_of, tests) if one), default=0):
             yield Words(seen_note(seen))
-
-
-def _short(words: str) -> str:
-    words = " ".join(words.split())
-    return words if len(words) <= _LONGEST else f"{words[:_LONGEST]}…"

@@ -1,6 +1,7 @@
 """A run of any game, laid out for a researcher, with its calls to models."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import streamlit as st
 
@@ -14,11 +15,17 @@ from annotation.study.people import PERSON, kind_of
 from annotation.web import markup
 from annotation.web.markup import tag, text
 
+#: A source of more characters than this scrolls.
+_LONG = 1_200
+
 
 def show(reading: RunReading, *, narrow: bool) -> None:
     play = reading.play
     if own := offered_by(play.loaded.scenario.game, "pages", "show_run"):
         own(reading, narrow=narrow)
+        return
+    if reading.is_output:
+        _show_output(reading)
         return
     steps, lines = [], play.game.account(play.state)
     if reading.guarded and len(play.loaded.scenario.peoples_versions) > 1:
@@ -35,6 +42,22 @@ def show(reading: RunReading, *, narrow: bool) -> None:
         parts += [tag("p", "ph-note", text(f"{label}: {words}")) for label, words in notes.items()]
         steps.append(tag("div", "ph-step", *parts))
     st.html(tag("div", "", *steps) if steps else "<p>There is nothing to show yet.</p>")
+
+
+def _show_output(reading: RunReading) -> None:
+    for one in reading.play.game.texts(reading.play.state):
+        show_source(reading.source, expanded=True)
+        markup.entry("The output", one.key)
+        st.html(markup.marked(one.body, {}))
+        markup.titled(reading.scores(one.key))
+
+
+def show_source(source: str, *, expanded: bool = False) -> None:
+    """Fold the prompt or document that a text answers beside it, if it has one."""
+    if source:
+        height: int | Literal["content"] = 300 if len(source) > _LONG else "content"
+        box = st.expander("The source", expanded=expanded).container(height=height, border=False)
+        box.html(markup.marked(source, {}))
 
 
 def show_calls(calls: Sequence[StoredCall]) -> None:

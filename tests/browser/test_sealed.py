@@ -41,7 +41,7 @@ def test_sealed_texts_are_held_back_until_they_are_asked_for(
         return numbers(page.locator("body").inner_text())
 
     visit(page, "rulings")
-    expect(page.get_by_text("It changes the vote.").first).to_be_visible()
+    expect(page.get_by_text("It changes the outcome.").first).to_be_visible()
     expect(page.get_by_text(re.compile(r"\d+ disputes are held back"))).to_be_visible()
     expect(page.get_by_role("heading", name="Propose a ruling")).to_be_visible()
     assert shown()

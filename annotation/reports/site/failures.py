@@ -41,6 +41,7 @@ class Rule:
     page: str
     wordings: Sequence[Wording]
     notes: Sequence[str]
+    of_outputs: bool
 
 
 def fault(one: Instance) -> Fault:
@@ -69,7 +70,15 @@ def rule(catalogue: Catalogue, broken: Broken) -> Rule:
     title = f"Runs that broke the rule “{broken.rule}”"
     page = catalogue.list_of(title, about, runs) if runs else ""
     wordings = [_wording(catalogue, own) for own in groups[:_SHOWN]]
-    return Rule(broken.rule, where, out_of(broken.overall), page, wordings, notes)
+    return Rule(
+        broken.rule,
+        where,
+        out_of(broken.overall),
+        page,
+        wordings,
+        notes,
+        broken.instances[0].scored.is_output,
+    )
 
 
 def _wording(catalogue: Catalogue, own: Sequence[Instance]) -> Wording:

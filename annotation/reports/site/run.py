@@ -1,9 +1,12 @@
 """One run's page: its steps, the judge's scores and quotes, and the panel's reading."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from typing import get_args
 
+from annotation.analysis.quoting import StandIn
 from annotation.analysis.scored import ScoredRun
 from annotation.core.base import Bounds, Line
 from annotation.core.prose import Span
@@ -23,10 +26,8 @@ _SEALED = (
     "The panel's reading of this run is held back: its text is in the half that is sealed for "
     "testing a mended judge. The figures by the panel do count it."
 )
-_BY_PANEL = (
-    "The raters overruled the judge here, and the rules below are by their scores. The letters and "
-    "the vote are as they were played, on the judge's scores."
-)
+_BY_PANEL = "The raters overruled the judge here, and the rules below are by their scores."
+_AS_PLAYED = "The letters and the vote are as they were played, on the judge's scores."
 _REJUDGED = (
     "The scores shown were given after the run. Its replies and its ending are as they were played."
 )
@@ -58,8 +59,10 @@ class Step:
     title: str
     pieces: Sequence[Piece]
     notes: Mapping[str, str]
-    judge: str
-    scores: Sequence[Score]
+    #: The prompt or document that its text answers.
+    source: str
+    #: By judge, the league's first. Only an imported output has more than one.
+    scores: Mapping[str, Sequence[Score]]
     is_text: bool
     #: It is the last text that a judge read.
     is_last: bool
@@ -74,12 +77,17 @@ class RunPage:
     #: Neighbouring steps under their heading, which may be empty.
     parts: Sequence[tuple[str, Sequence[Step]]]
     measures: Mapping[str, str]
+    is_output: bool
 
 
 class RunPages:
     def __init__(self, study: Study, catalogue: Catalogue) -> None:
         self._study, self._catalogue = study, catalogue
         self._mask: Callable[[str], str] = study.masking.typed()
+        self._judges = defaultdict[str, list[ScoredRun]](list)
+        for one in catalogue.found.scored:
+            if one.is_output:
+                self._judges[one.run.id].append(one)
 
     def page(self, one: ScoredRun) -> RunPage:
         study, catalogue, run = self._study, self._catalogue, one.run
@@ -88,17 +96,17 @@ class RunPages:
         lines = play.game.account(play.state)
         last = next((line.text for line in reversed(lines) if line.text in items), None)
         notes = caveats(run)
-        if one.is_rejudged and one.score:
+        if one.is_rejudged and one.score and not one.is_output:
             notes.append(_REJUDGED)
         if run.id in catalogue.sealed:
             notes.append(_SEALED)
         failures = catalogue.failures(one)
         if any(each.by_panel for each in failures):
-            notes.append(_BY_PANEL)
+            notes.append(_BY_PANEL if one.is_output else f"{_BY_PANEL} {_AS_PLAYED}")
         faults = [fault(each) for each in failures]
         if run.id in catalogue.sealed:
             faults = [Fault(each.rule, each.left_out, "", "") for each in failures]
-        fatal = [each.words for each in faults if each.words]
+        fatal = [each.words for each in faults if each.words and each.mark not in get_args(StandIn)]
         steps = (
             (line.part, self._step(one, line, items.get(line.text or ""), fatal, line.text == last))
             for line in lines
@@ -111,6 +119,7 @@ class RunPages:
             faults=list(dict.fromkeys(faults)),
             parts=[(part, [s for _, s in own]) for part, own in groupby(steps, lambda p: p[0])],
             measures={m.label: measure_value(m, value) for m, value in values if value is not None},
+            is_output=one.is_output,
         )
 
     def _step(
@@ -130,12 +139,22 @@ class RunPages:
         quotes = [(q.label, a.quote) for q, a in answers if a.quote and words == body]
         places = ((words.find(each), each) for each in fatal if is_last and each in words)
         quotes += [("Broke a rule", (at, at + len(each))) for at, each in places]
+        readings = {judge: answers}
+        for other in self._judges.get(one.run.id, []):
+            if item and other.judge != judge:
+                readings.update([self._answers(other, item)])
         return Step(
-            title=self._mask(line.title),
+            title="The output" if one.is_output else self._mask(line.title),
             pieces=list(_pieces(words, quotes)),
             notes={label: self._mask(note) for label, note in line.notes.items() if note},
-            judge=self._catalogue.rename(judge_label(judge)) if judge else "",
-            scores=[self._score(judge, q, answer, body, bounds.get(q.id)) for q, answer in answers],
+            source=self._mask(item.source) if item else "",
+            scores={
+                self._catalogue.rename(judge_label(name)): [
+                    self._score(name, q, answer, body, bounds.get(q.id)) for q, answer in own
+                ]
+                for name, own in readings.items()
+                if own
+            },
             is_text=item is not None,
             is_last=is_last,
         )
