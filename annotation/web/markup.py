@@ -13,7 +13,7 @@ from annotation.reports.blocks import Table
 #: In a page's state: what `named` goes by, and whether this is a rehearsal.
 NAMES, SIMULATED = "familiar-names", "is-simulated"
 
-_CODES = re.compile(r"\bperson/[\w-]+|\b[0-9a-f]{16}\b|(?<![\w~-])[\w~-]+@[0-9a-f]{8}\b")
+_CODES = re.compile(r"\bperson/[\w-]+|\b(?:run )?[0-9a-f]{16}\b|(?<![\w~-])[\w~-]+@[0-9a-f]{8}\b")
 
 
 def tag(name: str, css: str, *inner: str) -> str:
@@ -24,7 +24,7 @@ def tag(name: str, css: str, *inner: str) -> str:
 def named(words: str) -> str:
     """With real names for pseudonyms, numbers for the ids of runs, and editions by name."""
     names: Mapping[str, str] = st.session_state.get(NAMES, {})
-    return _CODES.sub(lambda found: names.get(found[0], found[0]), words)
+    return _CODES.sub(lambda found: names.get(found[0].removeprefix("run "), found[0]), words)
 
 
 def text(words: str) -> str:

@@ -238,6 +238,7 @@ class Strays {
   }
 
   #draw() {
+    this.update(this.given); // A box may have left the page since its words were taken.
     const [shown, scope] = [inView(), `${PREFIX}${this.given.scope}/`];
     const keys = Object.keys(localStorage).filter(
       (key) => key.startsWith(scope) && !shown.has(key),
