@@ -213,7 +213,7 @@ def hand_over(guided: str) -> None:
             st.download_button(label, partial(as_csv, table), name, "text/csv", on_click="ignore")
     with st.expander("Read the words for its prompt"):
         st.code(made.fragment, language=None, wrap_lines=True)
-    st.page_link("pages/data.py", label="Import its scores →")
+    st.page_link("pages/outputs.py", label="Import its scores →")
 
 
 def offer_test(guided: str, label: str, *, primary: bool) -> None:

@@ -9,7 +9,7 @@ from annotation.actions.tuning import sealed_power
 from annotation.core.errors import InputError
 from annotation.rating import timing
 from annotation.rating.design import Design, choose_scenario
-from annotation.rating.halves import prepare_halves
+from annotation.rating.halves import panel_ratings, prepare_halves
 from annotation.rating.power import Power, auditable_runs
 from annotation.rating.rulings import rubric_in_force
 from annotation.scenarios import Loaded
@@ -68,14 +68,17 @@ def open_fresh_round(
     minutes = min(math.ceil(power.minutes_on_offer / raters + besides), _MOST_MINUTES)
     if preview:
         return FreshRound(power, raters, minutes)
-    runs = [run.id for run in auditable_runs(study, loaded)]
+    # An audit passes over the runs that are settled. A sample would draw them again.
+    rated = panel_ratings(study, loaded)
+    method, apart = ("audit", set()) if rated.rules else ("random", rated.runs_read)
+    runs = [run.id for run in auditable_runs(study, loaded, apart)]
     give_halves = prepare_halves(study, name, runs)
     with study.writing():
         give_halves()
     sealed = study.halves.sealed_runs()
     if not (runs := [run for run in runs if run in sealed]):
         raise InputError("No run is sealed, since they are all alike. The study needs more runs.")
-    design = {"title": TITLE, "scenario": name, "method": "audit", "runs": runs, "guesses": 0}
+    design = {"title": TITLE, "scenario": name, "method": method, "runs": runs, "guesses": 0}
     _, number = draw_round(
         study, by, design | {"raters": raters, "minutes": minutes, "practice": practice}
     )

@@ -174,7 +174,9 @@ class _Quoting:
         texts = list(self._texts.values())
         self._quoter = Quoter(study, panel, texts, unsealed=unsealed) if texts else None
         outputs = {one.scored.run.id for one in runs if one.scored.is_output}
-        self._reasons = Reasons(study, (one.id for one in texts if one.run in outputs))
+        self._reasons = Reasons(
+            study, (one.id for one in texts if one.run in outputs), panel.set_aside
+        )
         moved = {run for run, failure in failures if failure.words}
         self._sealed = _sealed_by_run(study, moved) if moved and not unsealed else {}
         self._mask = study.masking.typed()
@@ -195,7 +197,8 @@ class _Quoting:
             return quote
         # A judge that did not find this failure gave its reason for something else.
         reason = self._reasons.of_judge(item.id, question, one.judge, judged)
-        return self._quoter.stand_in(item.body, reason if claim.has(judged) else "")
+        notes = self._reasons.of_raters(item.id, question, range(claim.lowest, claim.highest + 1))
+        return self._quoter.stand_in(item.body, reason if claim.has(judged) else "", *notes[:1])
 
 
 def _sealed_by_run(study: Study, runs: Iterable[str]) -> dict[str | None, list[str]]:

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from annotation.analysis.panel import Panel
 from annotation.core.prose import Span, sentences_by_line
@@ -20,7 +20,7 @@ from annotation.study.items import StoredItem
 from annotation.study.people import PERSON, kind_of
 
 #: What is quoted where nobody marked a sentence of an imported output.
-StandIn = Literal["the judge's reason", "how the text begins"]
+StandIn = Literal["the judge's reason", "a rater's note", "how the text begins"]
 #: In the order that they lead. The rules find words, such as an offer, that nobody has to rate.
 Mark = Literal["confirmed by raters", "judge only", "found by the rules", StandIn]
 Withheld = Literal["overturned", "sealed"]
@@ -177,12 +177,12 @@ class Quoter:
             return Quote(self._mask(words), mark, None, key, any(t.singled_out for t in tallies))
         return withheld
 
-    def stand_in(self, body: str, reason: str = "") -> Quote:
-        """Quote a judge's reason, or else a text's beginning, in place of a marked sentence."""
-        words = shortened(reason or self._mask(body))
+    def stand_in(self, body: str, reason: str = "", note: str = "") -> Quote:
+        """Quote a judge's reason, a rater's note or a text's beginning, for lack of a sentence."""
+        offered = zip(get_args(StandIn), (reason, note, self._mask(body)), strict=True)
+        mark, words = next(((mark, shortened(said)) for mark, said in offered if said), (None, ""))
         if body in self._sealed:
             return Quote(withheld="sealed", key=key_of(words))
-        mark: Mark = "the judge's reason" if reason else "how the text begins"
         return Quote(words, mark, key=key_of(words))
 
     def _judges_own(self, body: str, question: str, judge: str | None, level: int) -> str | None:

@@ -90,6 +90,13 @@ class Ratings:
             found[label.item.id][label.question.id] = None
         return {item: list(questions) for item, questions in found.items()}
 
+    @property
+    def runs_read(self) -> set[str]:
+        """Give the runs that the panel has settled or, with no outcome to settle, has rated."""
+        if self.rules:
+            return {case.run for case, _ in self.settled}
+        return {item.run for item in self.items.values() if item.run}
+
     def needs(self, key: tuple[str, str]) -> bool:
         return key[1] in self.needed.get(key[0], ())
 

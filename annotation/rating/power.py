@@ -47,6 +47,8 @@ class Power:
     #: About how many sealed texts the panel has yet to read, and the power once it has.
     unread: int
     with_unread: float | None
+    #: The texts have sources, so each count of texts is one of sources.
+    by_source: bool = False
 
     @property
     def minutes_on_offer(self) -> int:
@@ -69,6 +71,8 @@ class Supply:
         """Go by ratings that took these seconds, where so many sealed runs are left to read."""
         texts = len({ratings.groups[item] for item, _ in stakes_of(ratings)})
         settled = [ratings.groups[case.run] for case, _ in ratings.settled]
+        if not ratings.rules:
+            settled = [ratings.groups[item] for item in ratings.items]
         distinct = len(set(settled)) / len(settled) if settled else 1
         return cls(seconds / 60 / max(1, texts), math.floor(runs * distinct))
 
@@ -109,6 +113,7 @@ def power_of(
         more_minutes=None if more is None else 5 * math.ceil(more * supply.minutes / 5),
         unread=supply.unread,
         with_unread=power(texts + supply.unread, *usual) if steady else None,
+        by_source=any(item.source for item in open_.items.values()),
     )
 
 
@@ -146,9 +151,8 @@ def supply_of(study: Study, loaded: Loaded, everything: Ratings) -> Supply:
         for key, item in everything.items.items()
         if key in everything.needed
     )
-    settled = {case.run for case, _ in everything.settled}
     sealed, open_ = study.halves.sealed_runs(), study.halves.open_runs()
-    left = [run.id for run in auditable_runs(study, loaded, apart=settled | open_)]
+    left = [run.id for run in auditable_runs(study, loaded, apart=everything.runs_read | open_)]
     # Half of those that have no half yet will be sealed.
     unread = sum(1 if run in sealed else 0.5 for run in left)
     return Supply.of(everything, spent * timing.pace(tasks), unread)
@@ -162,6 +166,7 @@ def auditable_runs(study: Study, loaded: Loaded, apart: Collection[str] = ()) ->
     for run in runs:
         own = study.snapshots.scenario(run.scenario_hash)
         settles = own.game.settles(own.scenario, run.terms.version)
-        if settles and not scores[as_played(run)]["fails_regardless"]:
+        is_output = own.game.judging == "on file"
+        if (settles or is_output) and not scores[as_played(run)]["fails_regardless"]:
             found.append(run)
     return found

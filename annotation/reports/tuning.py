@@ -176,7 +176,7 @@ def power_in_words(found: Power) -> str:
     if found.value is None:
         return (
             "The sealed test is unlikely to show a gain, since the judge makes no error that "
-            f"changes an outcome in the open half's {count(found.open_texts, 'text')}."
+            f"changes an outcome in the open half's {count(found.open_texts, _unit(found))}."
         )
     low, high = found.ci or (0.0, 1.0)
     interval = f" ({low:.0%} to {high:.0%})" if round(100 * low) < round(100 * high) else ""
@@ -193,22 +193,23 @@ def power_in_words(found: Power) -> str:
         )
     said += (
         f" To reach {WANTED:.0%} it needs about {found.more_minutes:,} more rater-minutes, on "
-        f"{count(found.more_texts, 'more sealed text')}."
+        f"{count(found.more_texts, f'more sealed {_unit(found)}')}."
     )
     if (short := found.more_texts - found.unread) <= 0:
         return said
     if found.unread:
         reached = _chance(found.with_unread or 0)
         said += f" The study has about {found.unread:,} unread, which would give {reached}."
-    return f"{said} That takes about {count(2 * short, 'more run')}, since half will be sealed."
+    more = count(2 * short, "more source" if found.by_source else "more run")
+    return f"{said} That takes about {more}, since half will be sealed."
 
 
 def power_basis(found: Power) -> str:
     return (
         f"In the open half, the judge's usual errors can change the outcome on "
-        f"{found.open_errors:,} of {count(found.open_texts, 'text')}. The sealed half has "
+        f"{found.open_errors:,} of {count(found.open_texts, _unit(found))}. The sealed half has "
         f"{count(found.answers, 'answer')} that can change an outcome, on "
-        f"{count(found.texts, 'text')}. Near-duplicates count as one."
+        f"{count(found.texts, _unit(found))}. Near-duplicates count as one."
     )
 
 
@@ -222,6 +223,10 @@ def power_blocks(found: Power) -> list[Block]:
 
 def power_json(found: Power) -> dict[str, Any]:
     return vars(found) | {"wanted": WANTED, "summary": power_in_words(found)}
+
+
+def _unit(found: Power) -> str:
+    return "source" if found.by_source else "text"
 
 
 def _chance(value: float) -> str:

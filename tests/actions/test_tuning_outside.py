@@ -160,7 +160,9 @@ def test_imported_scores_under_a_models_name_are_not_ours_to_ask_for(study, cli,
 
 
 def test_a_writer_proposes_from_the_open_half_and_its_sources(study, cli, vendor):
-    vendor.script = lambda request: completion(request, json.dumps({"quotes": [WRONG] * 6, "rule": ADVICE}))
+    vendor.script = lambda request: completion(
+        request, json.dumps({"quotes": [WRONG] * 6, "rule": ADVICE})
+    )
     assert cli(f"tune propose {JUDGE} --writer local/writer --dry-run --json")["calls"] == 1
     assert cli(f"tune propose {JUDGE} --writer local/writer --json")["judge"] == GUIDED
     assert study.guides.get(1).questions["accuracy"].advice == ADVICE
@@ -205,8 +207,9 @@ def test_reasons_stand_in_for_quotes_and_sealed_ones_are_held_back(study, cli):
     rules = {one["rule"]: one["wordings"] for one in cli("failures --json")["rules"]}
     marks = {one["mark"]: one for one in rules["Accuracy is 3 or lower"]}
     assert marks["the judge's reason"]["words"] == "By my-judge, its accuracy is 3."
-    assert marks["how the text begins"]["words"].endswith(WRONG)
+    assert marks["a rater's note"]["words"] == NOTE
     table = faults_table(study_agreement(study).outcomes.judges[0])
+    assert table.rows[0][1].endswith(f"{WRONG}” (how the text begins)")
     assert table.rows[0][2:] == [
         "5: Exact\nBy my-judge, its accuracy is 5.",
         f"2: A grave error\n{NOTE}",
@@ -243,6 +246,24 @@ def test_with_no_pass_rule_every_answer_counts(blank, tmp_path, cli):
     cli(f"tune adopt {GUIDED} --yes")
     assert shown_by(blank) == GUIDED
     assert listed_runs(blank)[0].outcome == "Accuracy: 5"
+
+
+@pytest.mark.parametrize("rule", ["passes", "no rule"])
+def test_more_ratings_are_of_sealed_outputs_and_need_their_scores(blank, tmp_path, cli, rule):
+    rubric = RUBRIC if rule == "passes" else re.sub(r"  passes: .*\n", "", RUBRIC)
+    bring_briefs(blank, tmp_path, 40, rubric)
+    score(blank, JUDGE, blind)
+    desks = audit(blank, minutes=6)
+    guide(blank)
+    before = cli("tune export --json")["texts"]
+    score(blank, GUIDED, truth, ids_in("sealed"))
+    assert cli(f"tune more {GUIDED} --json")["round"] == 2
+    panel.close_round(blank, "a test", 1)
+    rate(desks)
+    after = cli("tune export --out again --json")["texts"]
+    assert after["open.csv"] == before["open.csv"]
+    more = after["sealed.csv"] - before["sealed.csv"]
+    assert f"for {more} of the {after['sealed.csv']} sealed" in cli(f"tune test {GUIDED}", 2)
 
 
 def test_a_source_keeps_one_half_though_its_outputs_come_late_or_alike(blank, tmp_path, cli):

@@ -195,7 +195,12 @@ def rejudged_table(runs: Sequence[Rescored]) -> Table:
         ]
         for one in rejudged_pools(runs)
     ]
-    return Table("Rejudged", ["Player", "Runs", "As played", "Rejudged", "Outcomes changed"], rows)
+    who, before = ("Author", "At first") if _are_outputs(runs) else ("Player", "As played")
+    return Table("Rejudged", [who, "Runs", before, "Rejudged", "Outcomes changed"], rows)
+
+
+def _are_outputs(runs: Sequence[Rescored]) -> bool:
+    return bool(runs) and all(one.after.is_output for one in runs)
 
 
 def changes_table(runs: Sequence[Rescored]) -> Table:
@@ -211,7 +216,8 @@ def changes_table(runs: Sequence[Rescored]) -> Table:
         for one in runs
         if one.changes
     ]
-    return Table("Outcomes that change", ["Run", "Player", "Change"], rows)
+    who = "Author" if _are_outputs(runs) else "Player"
+    return Table("Outcomes that change", ["Run", who, "Change"], rows)
 
 
 def _cell(measure: Measure, found: Estimate) -> str:
