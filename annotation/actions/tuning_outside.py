@@ -60,7 +60,7 @@ def handover(study: Study, scenario: str | None, judge: str) -> Handover:
         return Handover(fragment, {}, [])
     open_, sealed = halves.halves(study, loaded)
     texts = _texts(study, loaded.scenario.name)
-    parts = {SEALED: sealed.needed, OPEN: open_.needed, EVERY: texts}
+    parts = {SEALED: set(sealed.needed), OPEN: set(open_.needed), EVERY: set(texts)}
     rows = {
         item: {"id": name, "source": text.source, "text": text.body}
         for item, (name, text) in texts.items()
