@@ -24,9 +24,8 @@ from annotation.core.errors import InputError, PenholderError
 from annotation.core.files import zipped
 from annotation.core.rubric import Item
 from annotation.exchange.columns import ROLES, Hints
-from annotation.exchange.rating_tables import ratings_of
+from annotation.exchange.proposals import ratings_in
 from annotation.exchange.sources import Source
-from annotation.exchange.tables import read_table
 from annotation.games.statement.moves import MAX_REPLY, parse, parse_question, parts_of
 from annotation.llm import model_judge
 from annotation.scenarios import load_scenario
@@ -103,15 +102,14 @@ def table(data: bytes, suffix: str = ".csv") -> bool:
         path = Path(folder, f"table{suffix}")
         path.write_bytes(_workbook(data) if suffix == ".xlsx" else data)
         try:
-            read = read_table(Source(path, path.name), hints := Hints(said))
-            found = ratings_of(read, path.name, hints)
+            read, found = ratings_in(Source(path, path.name), Hints(said, yes=True), {})
             found.for_agreement()
         except PenholderError:
             return False
     ratings = found.ratings
     _require({"item", "rater", "value"} <= set(ratings), "a column is missing")
     _require(set(ratings.index) <= set(read.numbers), "a rating is from no row")
-    _require_storable(*ratings.to_numpy().ravel(), *read.notes, *read.ignored)
+    _require_storable(*ratings.to_numpy().ravel(), *read.remarks, *read.doubts)
     return True
 
 
@@ -282,6 +280,8 @@ TARGETS = {
             'HITId,WorkerId,Answer.taskAnswers\nh,w,"[{""q"":{""a"":true,""b"":false}}]"\n',
             'annotation_id,annotator,id,tone\n1,a,1,"[{""rating"":4}]"\n',
             "ID,Start,End,Email,Name,p1,p2\n1,1/2/24 10:00,1/2/24 10:05,anonymous,,1,2\n",
+            "Respondent ID,Collector ID,How?,\n,,p1,p2\n1,9,1,2\n2,9,1,3\n",
+            "user\tinstance_id\tq:::scale_1\tq:::scale_2\na\tp\t1\t\nb\tp\t\t2\n",
             "1,1,2,2,3,3,4\n1,1,2,2,3,3,4\n",
             "!Who=rater,Said=text\nWho,Said,score\nAnn,We met.,1\n",
         ],
@@ -297,8 +297,12 @@ TARGETS = {
         [
             '[{"item": "p", "rater": "a", "value": 1}, {"item": "p", "rater": "b", "value": null}]',
             '{"expert_0": {"t0": 4, "t1": 3}, "expert_1": {"t0": 4, "t1": "3"}}',
-            '{"a": {"p": {"tone": 1}}, "b": {"p": {"tone": 2}}}',
+            '{"a": {"p": {"tone": 1}, "q": {"tone": 1}}, "b": {"p": {"tone": 2}}}',
             '{"item": {"0": "p"}, "rater": ["a"], "value": {"0": 1}}',
+            '[{"_input_hash": 1, "_task_hash": 2, "answer": "accept", "accept": ["x"]}]',
+            '[{"id": 1, "fields": {}, "responses": {"q": [{"value": 1, "user_id": "a"}]}}]',
+            '[{"id": 1, "label_annotations": {"q": {"x": "1"}}, "span_annotations": {}}]',
+            '[{"id": 1, "by": [{"rater": "a", "label": 1}], "scores": {"a": [1, 2]}}]',
             '{"columns": ["item", "a", "b"], "data": [["p", 1, 2]]}',
             '[{"id": 1, "data": {"text": "We met."}, "annotations": [{"completed_by": {"id": 2}, '
             '"result": [{"from_name": "tone", "value": {"choices": ["3"]}}]}]}]',

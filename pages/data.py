@@ -1,7 +1,9 @@
 """Bring files in, give a rater a workbook, and take everything out."""
 
-from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -22,9 +24,11 @@ from annotation.core.errors import InputError, joined
 from annotation.core.files import zipped
 from annotation.core.prose import count
 from annotation.core.spelling import comma_separated
-from annotation.exchange.columns import ROLES, Hints
+from annotation.exchange.columns import FILE, ROLES, Hints
 from annotation.exchange.counts import Understood, undone_in_words
 from annotation.exchange.importing import SUFFIXES, Choices, RefusedError
+from annotation.exchange.layouts import Layout
+from annotation.exchange.proposals import Reading
 from annotation.exchange.raters import imported_raters
 from annotation.web import frame, markup, typed
 
@@ -32,13 +36,24 @@ _ROLES = {
     "item": "The item",
     "rater": "The rater",
     "question": "The question",
-    "value": "The one answer",
+    "value": "The answer",
     "answers": "Answers",
     "text": "The text",
-    "draft": "The text that it is from",
+    "draft": "Its whole text",
     "comment": "A comment",
     "time": "The time",
+    "weight": "The weight",
+    "author": "The author",
+    "length": "The length",
     "ignore": "Leave it out",
+}
+_EACH_ROW = {None: "As its columns say", "items": "One item's", "raters": "One rater's"}
+_EACH_HEADER = {
+    None: "One rater, item or question",
+    "question,item": "A question, then an item",
+    "item,question": "An item, then a question",
+    "question,rater": "A question, then a rater",
+    "rater,question": "A rater, then a question",
 }
 _KINDS = {"person": "A person, on the panel", "judge": "A judge"}
 _TYPED = {
@@ -47,7 +62,7 @@ _TYPED = {
     "sheet": "The sheet to read",
     "encoding": "The encoding, such as cp1250",
 }
-_SHOWN, _ROWS, _MOST_ROWS = 8, 10, 150
+_SHOWN, _ROWS, _MOST_ROWS, _COLUMNS = 8, 10, 150, 18
 FORMATS = {"csv": "CSV", "xlsx": "Excel", "jsonl": "JSON Lines"}
 
 desk = frame.desk(Researcher)
@@ -64,7 +79,7 @@ def show_import() -> None:
         accept_multiple_files=True,
         key=f"files-{state.get('imports', 0)}",
         on_change=state.update,
-        args=({"imported": None, "columns": {}, "kinds": {}},),
+        args=({"imported": None, "layouts": {}, "kinds": {}},),
     )
     if not uploads:
         return
@@ -74,7 +89,7 @@ def show_import() -> None:
             found = desk.do(import_uploads, files, choices, preview=True)
     except RefusedError as error:
         markup.problem(error.cause)
-        _files([one for one in error.files if one.columns])
+        _files([one for one in error.files if one.reading])
         return
     _files(found.files)
     markup.titled(found.differences_table())
@@ -102,74 +117,118 @@ def _choices() -> Choices:
         missing, levels, sheet, encoding = (
             typed.box(label, f"import/{name}").strip() for name, label in _TYPED.items()
         )
-        rows = st.selectbox(
-            "Each row is one of the", ("items", "raters"), None, placeholder="Work it out"
-        )
         before = st.multiselect("Facts that the texts' authors did not know yet", list(asked.facts))
     kinds = state.get("kinds", {})
+    # The page shows every proposal, and its button accepts them.
     hints = Hints(
-        state.get("columns", {}),
-        sheet or None,
-        encoding or None,
-        rows="items" if rows == "items" else "raters" if rows else None,
+        sheet=sheet or None,
+        encoding=encoding or None,
         missing=comma_separated(missing),
         levels=comma_separated(levels) or None,
         judges=[name for name in kinds if kinds[name] == "judge"],
         people=[name for name in kinds if kinds[name] == "person"],
+        yes=True,
     )
-    return Choices(hints, scenario, question, before)
+    return Choices(hints, scenario, question, before, list(state.get("layouts", {}).values()))
 
 
 def _files(files: list[Understood]) -> None:
-    for number, one in enumerate(sorted(files, key=lambda one: not one.columns)[:_SHOWN]):
+    def order(one: Understood) -> tuple[bool, bool]:
+        return not (one.reading and one.reading.doubts), not one.reading
+
+    for number, one in enumerate(sorted(files, key=order)[:_SHOWN], 1):
+        reading = one.reading
         with st.container(border=True):
-            markup.entry(f"{one.file}: {one.kind}", joined(*one.notes))
-            roles = {header: role for header, role in one.columns.items() if role in {"", *ROLES}}
-            cells = {header: " · ".join(one.cells.get(header, ())) for header in roles}
-            _choose("columns", f"Column {{}} of file {number + 1}", roles, _ROLES, cells)
-            _choose("kinds", f"Rater {{}} of file {number + 1}", one.raters, _KINDS, {})
+            state = "Please check" if reading and reading.doubts else ""
+            markup.entry(f"{one.file}: {one.kind}", joined(*one.notes), state)
+            if reading and reading.doubts and not reading.problem:
+                markup.paragraph(reading.why)
+            if reading and reading.ratings:
+                markup.paragraph(reading.sentence)
+            if reading and set(reading.columns.values()) <= set(ROLES):
+                _columns(reading, number)
+            _raters(one.raters, number)
             markup.titled(one.sample_table())
     if len(files) > _SHOWN:
         markup.notes([f"And {count(len(files) - _SHOWN, 'more file')}."])
 
 
-def _choose(
-    what: str, label: str, chosen: dict[str, str], words: dict[str, str], cells: dict[str, str]
-) -> None:
-    """A small table, with a choice in each row. Of a long one, the unusual rows come first."""
+def _columns(reading: Reading, file: int) -> None:
+    """Show the first rows, with a role above each column. A change holds for files headed alike."""
+    layout, columns, start = reading.layout, list(enumerate(reading.columns.items())), 0
 
-    def correct(name: str, key: str) -> None:
-        st.session_state[what] = st.session_state.get(what, {}) | {name: st.session_state[key]}
-        if what == "columns":
-            st.session_state["kinds"] = {}
+    def correct(change: Callable[[Any], Layout], value: Any) -> None:
+        layouts = st.session_state.get("layouts", {}) | {layout.signature: change(value)}
+        st.session_state.update(layouts=layouts, kinds={})
 
-    rows = list(enumerate(chosen.items(), 1))
+    if len(columns) > _COLUMNS:
+        start = st.selectbox(
+            "Show the columns",
+            range(0, len(columns), _COLUMNS),
+            format_func=lambda n: f"{n + 1} to {min(n + _COLUMNS, len(columns))} of {len(columns)}",
+            key=f"columns-{file}-{layout.signature}",
+        )
+    with st.container(horizontal=True, gap="xsmall"):
+        for place, (header, role) in columns[start : start + _COLUMNS]:
+            with st.container(width=150, gap="xxsmall"):
+                change = partial(correct, partial(layout.with_role, place))
+                _choose(f"Column {place + 1} of file {file}", role, _ROLES, change)
+                cells = [row[place] for row in reading.first_rows]
+                title = "The file's name" if header == FILE else header
+                markup.column(title, cells, faint=role == "ignore")
+    if "answers" in reading.columns.values():
+        left, right = st.columns(2)
+        with left:
+            change = partial(correct, lambda rows: replace(layout, rows=rows))
+            _choose(f"Each row of file {file} is", layout.rows, _EACH_ROW, change, labelled=True)
+        with right:
+            change = partial(correct, lambda parts: replace(layout, headers=parts))
+            label = f"Each header of answers in file {file} names"
+            headers = layout.headers if layout.headers in _EACH_HEADER else None
+            _choose(label, headers, _EACH_HEADER, change, labelled=True)
+
+
+def _raters(kinds: Mapping[str, str], file: int) -> None:
+    """List the raters, each with a kind. Of a long list, the judges come first."""
+
+    def correct(name: str, kind: str) -> None:
+        st.session_state["kinds"] = st.session_state.get("kinds", {}) | {name: kind}
+
+    rows = list(enumerate(kinds.items(), 1))
     if len(rows) > _ROWS:
-        usual = Counter(chosen.values())
-        rows.sort(key=lambda row: (bool(row[1][1]), usual[row[1][1]] > 3))
+        rows.sort(key=lambda row: row[1][1] == "person")
     if rows:
-        st.html(markup.tag("strong", "", "Columns" if what == "columns" else "Raters"))
+        st.html(markup.tag("strong", "", "Raters"))
     for start, stop in ((0, _ROWS), (_ROWS, _MOST_ROWS)):
         more = f"{len(rows[start:stop]):,} more"
         with st.expander(more) if start and rows[start:] else st.container(gap="xsmall"):
-            for place, (name, value) in rows[start:stop]:
-                first, second, third = st.columns([3, 3, 3], vertical_alignment="center")
-                with first:
+            for place, (name, kind) in rows[start:stop]:
+                left, right = st.columns(2, vertical_alignment="center")
+                with left:
                     markup.paragraph(name)
-                with second:
-                    markup.notes([cells.get(name, "")])
-                key = f"{label.format(place)} {name} {value}"
-                third.selectbox(
-                    label.format(place),
-                    list(words),
-                    list(words).index(value) if value else None,
-                    words.__getitem__,
-                    key,
-                    on_change=correct,
-                    args=(name, key),
-                    placeholder="Please choose",
-                    label_visibility="collapsed",
-                )
+                with right:
+                    _choose(f"Rater {place} of file {file}", kind, _KINDS, partial(correct, name))
+
+
+def _choose(
+    label: str,
+    value: str | None,
+    words: Mapping[Any, str],
+    change: Callable[[Any], None],
+    *,
+    labelled: bool = False,
+) -> None:
+    """Offer a choice that always shows `value`, and reports any other to `change`."""
+    key, options = f"import/{label}", {word: option for option, word in words.items()}
+    st.session_state[key] = words.get(value)
+    st.selectbox(
+        label,
+        list(options),
+        key=key,
+        on_change=lambda: change(options[st.session_state[key]]),
+        placeholder="Please choose",
+        label_visibility="visible" if labelled else "collapsed",
+    )
 
 
 def _offer_undo(one: StoredImport) -> None:
@@ -209,7 +268,7 @@ def archive(file_format: str) -> bytes:
 
 st.title("Import and export")
 st.header("Import")
-st.write("You see what was understood before anything is added. A second import adds nothing.")
+st.write("You see how each file is read before anything is added. A second import adds nothing.")
 with frame.plain_errors():
     show_import()
 with frame.plain_errors():

@@ -12,9 +12,13 @@ from tests.support import scripted_runs
 
 PROMISED = {
     "agreement": ["ratings", "level", "levels", "judges", "epsilon"],
+    "read_ratings": [
+        "file", "yes", "columns", "rows", "headers", "missing", "levels", "judges", "people",
+        "sheet", "encoding",
+    ],
     "report": ["study", "scenario", "measure"],
     "tables": ["study"],
-}
+}  # fmt: skip
 
 
 def test_the_names_and_their_arguments():

@@ -12,9 +12,8 @@ from hypothesis import strategies as st
 from annotation.core.base import Unreadable
 from annotation.core.errors import InputError
 from annotation.exchange.columns import Hints
-from annotation.exchange.rating_tables import ratings_of
+from annotation.exchange.proposals import ratings_in
 from annotation.exchange.sources import Source
-from annotation.exchange.tables import read_table
 from annotation.games.statement.moves import parse, parts_of, read_probability
 from benchmarks.fuzz_targets import TARGETS, condition, player_reply, table
 
@@ -26,8 +25,7 @@ def ratings(tmp_path):
     def read(text):
         path = tmp_path / "table.csv"
         path.write_text(text)
-        table = read_table(Source(path, path.name), Hints())
-        return ratings_of(table, path.name, Hints()).ratings
+        return ratings_in(Source(path, path.name), Hints(yes=True), {})[1].ratings
 
     return read
 
@@ -102,8 +100,8 @@ def test_a_table_may_have_thousands_of_columns(ratings):
     assert list(found.loc[3, ["item", "rater", "value"]]) == ["p2", "r1", "no"]
 
 
-def test_a_row_of_many_empty_cells_is_soon_refused():
-    assert not table(b"Start Date,Status" + b";" * 30_000 + b",Finished\n1,0,1\n")
+def test_a_row_of_many_empty_cells_is_soon_answered(ratings):
+    assert len(ratings("item,Ann" + "," * 30_000 + "Bo\np,0" + "," * 30_000 + "1\n")) == 2
 
 
 def test_a_qualtrics_header_that_is_cut_short_is_refused():

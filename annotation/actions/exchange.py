@@ -2,22 +2,26 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from annotation.core.catalogue import ENGLISH
-from annotation.core.errors import InputError
+from annotation.core.errors import InputError, StudyError
 from annotation.core.files import save
 from annotation.core.rubric import Rubric
-from annotation.exchange import raters
+from annotation.exchange import layouts, raters
+from annotation.exchange.columns import Hints
 from annotation.exchange.counts import Imported
 from annotation.exchange.importing import Choices, import_files
 from annotation.exchange.offline import release, workbook_for
+from annotation.exchange.proposals import ratings_in
+from annotation.exchange.rating_tables import RatingTable
 from annotation.exchange.sources import Source
 from annotation.rating import dealing
 from annotation.scenarios import load_scenario, shipped
 from annotation.study import Study
+from annotation.study.actions import COMMAND_LINE
 from annotation.study.imports import StoredImport as StoredImport
 
 
@@ -39,6 +43,21 @@ def import_sources(
     return found
 
 
+def read_file(study: Path, source: Source, hints: Hints) -> tuple[RatingTable, list[str]]:
+    """Read a file's ratings, with notes. A study is not needed, but one that exists remembers."""
+    known = {}
+    with suppress(StudyError), Study.open(study) as opened:
+        known = layouts.remembered(opened)
+    table, found = ratings_in(source, hints, known)
+    notes = [f"Read as {found.shape}.", *table.doubts[:6], *table.remarks]
+    if hints.yes and not table.bare and (table.doubts or hints.columns):
+        with suppress(StudyError), Study.open(study) as opened, opened.writing():
+            layouts.remember(opened, [layouts.Layout.of(table)], None)
+            opened.actions.add(COMMAND_LINE, "chose how to read a table")
+            notes.append("The study remembers this for files with these headers.")
+    return found, notes
+
+
 def list_imports(study: Study) -> list[StoredImport]:
     return study.imports.all()
 
@@ -46,6 +65,7 @@ def list_imports(study: Study) -> list[StoredImport]:
 def undo_import(study: Study, by: str, number: int) -> Counter[str]:
     with study.writing():
         if gone := study.imports.undo(number):
+            layouts.forget(study, number)
             study.actions.add(by, f"undid import {number}")
     return gone
 

@@ -84,5 +84,5 @@ def main() -> None:
     except PenholderError as error:
         tell(str(error))
         if "--json" in sys.argv:
-            print(json.dumps({"error": str(error)}))
+            print(json.dumps(error.as_json()))
         sys.exit(2)

@@ -2,12 +2,14 @@
 
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Concatenate, Literal, ParamSpec, TypeVar
 
 import typer
 
+from annotation.core.errors import InputError
 from annotation.core.files import DEFAULT_STUDY, STUDY_VARIABLE
 from annotation.core.prose import printable
 from annotation.reports.blocks import Answer, Block, Chart, Table, Words, unfolded
@@ -47,7 +49,7 @@ Columns = Annotated[
     typer.Option(
         "--column",
         metavar="HEADER=ROLE",
-        help="A role is item, rater, question, value, answers, text or ignore.",
+        help="A role is item, rater, question, value, answers, text or ignore. Repeat it.",
     ),
 ]
 SheetName = Annotated[str | None, typer.Option(help="A workbook's sheet, if several have tables.")]
@@ -55,6 +57,11 @@ Encoding = Annotated[str | None, typer.Option(help="Such as cp1250, if letters c
 Rows = Annotated[
     Literal["items", "raters"] | None, typer.Option(help="What each row is, in a bare matrix.")
 ]
+Headers = Annotated[
+    str | None,
+    typer.Option(help="What the answers' headers name, such as question,item. Or: whole."),
+]
+Yes = Annotated[bool, typer.Option("--yes", help="Accept the proposal for how to read a table.")]
 Missing = Annotated[str, typer.Option(help="Codes that stand for no answer: -999,99.")]
 Judges = Annotated[str, typer.Option(help="The raters that are judges: a,b.")]
 People = Annotated[str, typer.Option(help="The raters that are people, whatever they are called.")]
@@ -101,6 +108,20 @@ def hints_from(columns: list[str] | None, lists: dict[str, str | None], **more: 
         )
     more |= {name: comma_separated(one) for name, one in lists.items() if one}
     return Hints(roles, **more)
+
+
+@contextmanager
+def showing_proposals() -> Iterator[None]:
+    """Print the first rows of the tables that wait, above the message that says why."""
+    from annotation.exchange.proposals import SHOWN, ProposalError
+
+    try:
+        yield
+    except InputError as error:
+        if isinstance(proposal := error.__cause__ or error, ProposalError):
+            with redirect_stdout(sys.stderr):
+                show(*(reading.table() for reading in proposal.readings[:SHOWN]), "")
+        raise
 
 
 def game_options(given: list[str] | None) -> dict[str, Any] | None:

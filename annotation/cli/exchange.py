@@ -11,18 +11,21 @@ from annotation.cli.common import (
     AsJson,
     Columns,
     Encoding,
+    Headers,
     Judges,
     Missing,
     People,
     Rows,
     SheetName,
     StudyFile,
+    Yes,
     act,
     hints_from,
     print_json,
     query,
     reply,
     show,
+    showing_proposals,
 )
 from annotation.core.prose import count
 from annotation.reports.blocks import Table
@@ -52,6 +55,8 @@ def import_(
     ] = None,
     columns: Columns = None,
     rows: Rows = None,
+    headers: Headers = None,
+    yes: Yes = False,
     missing: Missing = "",
     sheet: SheetName = None,
     encoding: Encoding = None,
@@ -70,10 +75,11 @@ def import_(
 
     sources = [Source(path, str(path), encoding) for path in paths]
     lists = {"levels": levels, "judges": judges, "people": people, "missing": missing}
-    hints = hints_from(columns, lists, sheet=sheet, encoding=encoding, rows=rows)
+    said = {"sheet": sheet, "encoding": encoding, "rows": rows, "headers": headers, "yes": yes}
+    hints = hints_from(columns, lists, **said)
     choices = Choices(hints, scenario, question, before or ())
     # A refusal leaves no new study behind.
-    with Study.open(study) if study.exists() else Study.scratch() as opened:
+    with showing_proposals(), Study.open(study) if study.exists() else Study.scratch() as opened:
         result = import_sources(opened, COMMAND_LINE, sources, choices, preview=dry_run)
         if not (dry_run or study.exists()):
             opened.save_as(study)
@@ -91,6 +97,8 @@ def _show(result: "Imported", *, preview: bool) -> None:
         if many and not one.columns and (one.sample or not one.notes):
             continue
         show(" ".join([f"{one.file}: {one.kind}.", *one.notes]))
+        if one.reading and one.reading.ratings:
+            show(f"{one.reading.why} {one.reading.sentence}".strip())
         for role in dict.fromkeys(one.columns.values()):
             headers = [header for header, own in one.columns.items() if own == role]
             more = f", and {len(headers) - 6} more" if len(headers) > 6 else ""

@@ -11,18 +11,21 @@ from annotation.cli.common import (
     AsJson,
     Columns,
     Encoding,
+    Headers,
     Judges,
     Missing,
     People,
     Rows,
     SheetName,
     StudyFile,
+    Yes,
     act,
     hints_from,
     print_json,
     query,
     reply,
     show,
+    showing_proposals,
     tell,
 )
 from annotation.core.errors import InputError
@@ -188,6 +191,8 @@ def agreement(
     epsilon: Annotated[float, typer.Option(help="0.2 against experts, 0.1 against a crowd.")] = 0.2,
     columns: Columns = None,
     rows: Rows = None,
+    headers: Headers = None,
+    yes: Yes = False,
     missing: Missing = "",
     sheet: SheetName = None,
     encoding: Encoding = None,
@@ -199,24 +204,22 @@ def agreement(
 ) -> None:
     """How many outcomes did a judge get wrong, and do the raters agree?"""
     if file is None:
-        if level or levels or judges or people or columns or rows or missing or sheet:
+        if level or levels or judges or people or columns or rows or headers or missing or sheet:
             raise InputError(
                 "A study knows its own levels and judges. Those options are for a FILE."
             )
         _of_study(study, epsilon, detail=detail, as_json=as_json)
         return
-    from annotation.exchange.rating_tables import ratings_of, require_raters
+    from annotation.actions.exchange import read_file
     from annotation.exchange.sources import Source
-    from annotation.exchange.tables import read_table, require_used
     from annotation.questions.agreement import frames
     from annotation.reports import agreement as sections
 
     lists = {"levels": levels, "judges": judges, "people": people, "missing": missing}
-    hints = hints_from(columns, lists, sheet=sheet, encoding=encoding, rows=rows, level=level)
-    read = read_table(Source(file, str(file), encoding), hints)
-    require_used(hints, [read])
-    table = ratings_of(read, str(file), hints)
-    require_raters(hints, table.raters)
+    said = {"sheet": sheet, "encoding": encoding, "rows": rows, "headers": headers, "yes": yes}
+    hints = hints_from(columns, lists, level=level, **said)
+    with showing_proposals():
+        table, notes = read_file(study, Source(file, str(file), encoding), hints)
     try:
         found = frames.agreement(
             table.for_agreement(),
@@ -227,7 +230,7 @@ def agreement(
         )
     except InputError as error:
         raise InputError(f"{file}: {error}") from error
-    tell(" ".join([f"Read as {table.shape}.", *read.notes, *read.ignored]))
+    tell(" ".join(notes))
     if as_json:
         print_json(found.as_json())
     else:

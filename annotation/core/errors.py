@@ -44,6 +44,9 @@ class PenholderError(Exception):
         self.message = Message(cause, command=command, page=page)
         super().__init__(str(self.message))
 
+    def as_json(self) -> dict[str, object]:
+        return {"error": str(self)}
+
 
 class ScenarioError(PenholderError):
     """A scenario cannot be found or does not make sense."""

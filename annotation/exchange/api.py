@@ -1,11 +1,15 @@
-"""The public functions that read a study's file."""
+"""The public functions that read a study's file, or a file of ratings."""
 
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from annotation.exchange.columns import Hints, Rows
+from annotation.exchange.proposals import ProposalError, ratings_in
+from annotation.exchange.sources import Source
 from annotation.exchange.tidy import tidy_tables
 from annotation.reports.as_json import report_json
 from annotation.study import Study
@@ -44,3 +48,61 @@ def tables(study: str | PathLike[str]) -> dict[str, pd.DataFrame]:
         opened.halves.note_export()
         found = tidy_tables(opened)
     return {one.name: pd.DataFrame(list(one.rows), columns=list(one.columns)) for one in found}
+
+
+def read_ratings(
+    file: str | PathLike[str],
+    *,
+    yes: bool = False,
+    columns: Mapping[str, str] | None = None,
+    rows: Rows | None = None,
+    headers: str | None = None,
+    missing: Sequence[object] = (),
+    levels: Sequence[object] | None = None,
+    judges: Sequence[str] = (),
+    people: Sequence[str] = (),
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> pd.DataFrame:
+    """Read a table or an export as `penholder agreement FILE` does, into a frame for `agreement`.
+
+    The frame has one rating a row. Its column `judge` is true where the rater is a judge.
+
+    Args:
+        file: A CSV, TSV, xlsx, JSON or JSONL file.
+        yes: Accept the proposal, if the file is not read at once.
+        columns: A role for each of these headers, such as {"Who": "rater"}.
+        rows: "items" or "raters", where no column says what the rows are.
+        headers: What headers of two parts name, such as "question,item"; or "whole".
+        missing: Codes that stand for no answer.
+        levels: The whole scale, if some answers lie far from the others.
+        judges: The raters that are judges, besides those with a model's name.
+        people: The raters that are people, whatever they are called.
+        sheet: Which of a workbook's sheets to read.
+        encoding: Such as "cp1250", if letters come out wrong.
+
+    Raises:
+        PenholderError: The file cannot be read, or waits for its proposal to be accepted. Then
+            the message has the proposal, and `as_json()["proposals"]` has its parts.
+    """
+    codes, scale = list(map(str, missing)), None if levels is None else list(map(str, levels))
+    hints = Hints(
+        columns or {},
+        sheet,
+        encoding,
+        rows,
+        headers,
+        codes,
+        levels=scale,
+        judges=judges,
+        people=people,
+        yes=yes,
+    )
+    try:
+        _, found = ratings_in(Source(Path(file), str(file), encoding), hints, {})
+    except ProposalError as error:
+        [own] = error.readings
+        said = f"columns={own.named!r}, rows={own.layout.rows!r}, headers={own.layout.headers!r}"
+        raise ProposalError([own], f"Pass yes=True to accept that, or correct: {said}") from None
+    ratings = found.for_agreement()
+    return ratings.assign(judge=ratings["rater"].isin(found.judges))

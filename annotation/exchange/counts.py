@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from annotation.core.prose import count
+from annotation.exchange.columns import FILE, IGNORE, HeadedTable
+from annotation.exchange.proposals import Reading
 from annotation.exchange.sources import Source
 from annotation.reports.blocks import Table
 from annotation.scenarios import Loaded
@@ -14,7 +16,7 @@ from annotation.study import Study
 KINDS = ("runs", "items", "ratings")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Understood:
     """One file, for the user to check."""
 
@@ -29,6 +31,16 @@ class Understood:
     cells: dict[str, list[str]] = field(default_factory=dict)
     #: Each is a "person" or a "judge", or "" until the user says.
     raters: dict[str, str] = field(default_factory=dict)
+    reading: Reading | None = None
+
+    def describe(self, table: HeadedTable) -> None:
+        self.reading = Reading.of(table)
+        own = [c for c in table.columns if (c.name, c.role) != (FILE, IGNORE)]
+        self.columns = {column.name: column.role for column in own}
+        self.cells = {column.name: [cell[:60] for cell in column.sample[:3]] for column in own}
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self) | {"reading": self.reading and self.reading.as_json()}
 
     def sample_table(self) -> Table:
         header = [name.capitalize() for name in self.sample[0]] if self.sample else []
@@ -98,7 +110,7 @@ class Imported:
             "replaced": {"ratings": self.replaced},
             "offered": {"ratings": self.offered},
             "left_out": self.left_out,
-            "files": [vars(one) for one in self.files],
+            "files": [one.as_json() for one in self.files],
             "differences": [vars(one) for one in self.differences],
         }
 
@@ -134,6 +146,5 @@ def undone_in_words(gone: Counter[str]) -> str:
     if not gone:
         return "That import was undone already."
     said = f"Removed: {in_words(gone)}."
-    return said + f" Kept, since they are in use: {count(gone['kept'], 'item')}." * bool(
-        gone["kept"]
-    )
+    kept = f" Kept, since they are in use: {count(gone['kept'], 'item')}."
+    return said + kept if gone["kept"] else said

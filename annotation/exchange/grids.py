@@ -1,4 +1,4 @@
-"""Any table as rows of text: from CSV or TSV, a workbook, or JSON records."""
+"""Any table as rows of text: from CSV or TSV, or a workbook."""
 
 import csv
 import json
@@ -18,22 +18,7 @@ MAX_CELLS = 20_000_000
 #: Rows that may come before a header.
 HEADER_WITHIN = 50
 
-#: The header that the outer keys of {rater: {item: value}} are given.
-JSON_KEYS = "names"
-
 _DELIMITERS = ",;\t|"
-_COLUMNS = {
-    "item",
-    "id",
-    "text",
-    "rater",
-    "annotator",
-    "coder",
-    "value",
-    "score",
-    "rating",
-    "label",
-}
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
 _UNCOMPUTED = re.compile(
     rb'<c r="([A-Z]+\d+)"(?![^<>]*t="str")[^<>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>'
@@ -49,6 +34,8 @@ class Grid:
     #: Blank rows are left out, so each has its number in the file beside it.
     rows: list[list[str]] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
+    #: For the header of a nested field of JSON, the keys that lead to it.
+    paths: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     def add(self, number: int, row: list[str]) -> None:
         if "".join(row).strip():
@@ -60,8 +47,6 @@ def read_grids(source: Source, as_header: Callable[[Sequence[str]], int]) -> lis
     """`as_header` scores a row, so that the delimiter is the one that finds a header."""
     if source.is_zip:
         return _workbook(source)
-    if source.suffix in {".json", ".jsonl"}:
-        return [_records(source)]
     return [_delimited(source, as_header)]
 
 
@@ -80,7 +65,7 @@ def _delimited(source: Source, as_header: Callable[[Sequence[str]], int]) -> Gri
         # Counting is quick and keeps nothing, so that a refusal is too.
         if max(text.count("\n") / MAX_RATINGS, text.count(delimiter) / MAX_CELLS) > 0.5:
             for number, row in enumerate(_reader(text, delimiter, strict=True), 1):
-                _require_within(source, number - 1, cells := cells + len(row))
+                require_within(source.name, number - 1, cells := cells + len(row))
         for number, row in enumerate(_reader(text, delimiter, strict=True), 1):
             grid.add(number, [sys.intern(cell) for cell in row])
     except csv.Error as error:
@@ -90,11 +75,11 @@ def _delimited(source: Source, as_header: Callable[[Sequence[str]], int]) -> Gri
     return grid
 
 
-def _require_within(source: Source, rows: int, cells: int) -> None:
+def require_within(file: str, rows: int, cells: int) -> None:
     if rows > MAX_RATINGS:
-        raise InputError(f"{source.name} has more than {MAX_RATINGS:,} ratings, or rows for them.")
+        raise InputError(f"{file} has more than {MAX_RATINGS:,} ratings, or rows for them.")
     if cells > MAX_CELLS:
-        raise InputError(f"{source.name} has more than {MAX_CELLS:,} cells.")
+        raise InputError(f"{file} has more than {MAX_CELLS:,} cells.")
 
 
 def _reader(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
@@ -103,55 +88,6 @@ def _reader(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
     text = padded.sub("", text) if '" ' in text else text
     lines = (found[0] for found in re.finditer(r".*\n|.+", text))
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=strict)
-
-
-def require_few_records(source: Source) -> None:
-    """Before JSON is parsed, which takes many times its size."""
-    _require_within(source, source.data.count("{") - 1, source.data.count(","))
-
-
-def _records(source: Source) -> Grid:
-    records, grid = source.json, Grid()
-    if isinstance(records, dict):
-        records = _as_records(records, source)
-    if isinstance(records, list) and records and all(isinstance(row, list) for row in records):
-        for number, row in enumerate(records, 1):
-            grid.add(number, list(map(as_text, row)))
-        return grid
-    if not isinstance(records, list) or not all(isinstance(r, dict | None) for r in records):
-        raise InputError(
-            f"{source.name} is in no shape that can be read: a list of records, a list of rows, or "
-            "{rater: {item: value}}."
-        )
-    header = list(dict.fromkeys(key for record in records if record for key in record))
-    _require_within(source, len(records), len(header) * len(records))
-    grid.add(0, header)
-    for number, record in enumerate(records, 1):
-        grid.add(number, [as_text(record.get(key)) for key in header] if record else [])
-    return grid
-
-
-def _as_records(given: dict[str, Any], source: Source) -> Any:
-    lists = [one for one in given.values() if isinstance(one, list) and one]
-    if len(lists) == 1 and isinstance(lists[0][0], dict):
-        return lists[0]
-    if {"columns", "data"} <= given.keys() and isinstance(given["data"], list):
-        return [given["columns"], *given["data"]]
-    if not given or not all(isinstance(one, dict | list) for one in given.values()):
-        return [given]
-    maps = {
-        key: one if isinstance(one, dict) else {f"item {n}": v for n, v in enumerate(one, 1)}
-        for key, one in given.items()
-    }
-    inner = list(dict.fromkeys(key for one in maps.values() for key in one))
-    if len(_COLUMNS.intersection(map(str.lower, given))) > 1:
-        # As pandas writes a table: by column, and then by row.
-        _require_within(source, len(inner), len(inner) * len(maps))
-        return [{column: one.get(row) for column, one in maps.items()} for row in inner]
-    cells = [(key, part, value) for key, one in maps.items() for part, value in one.items()]
-    if cells and all(isinstance(value, dict) for _, _, value in cells):
-        return [{"rater": rater, "item": item} | answers for rater, item, answers in cells]
-    return [{JSON_KEYS: key} | one for key, one in maps.items()]
 
 
 def as_text(value: Any) -> str:
@@ -188,7 +124,7 @@ def _workbook(source: Source) -> list[Grid]:
 def _sheet(source: Source, sheet: Any, xml: bytes) -> Grid:
     from openpyxl.utils import range_boundaries
 
-    _require_within(source, 0, xml.count(b"<c "))
+    require_within(source.name, 0, xml.count(b"<c "))
     if formula := _UNCOMPUTED.search(xml):
         raise InputError(
             f"{source.name}, sheet '{sheet.title}', cell {formula[1].decode()} has a formula that "

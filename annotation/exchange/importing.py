@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property, partial
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
@@ -12,19 +11,17 @@ from annotation.core.errors import InputError, Message, joined, on_page
 from annotation.core.files import MAX_ENTRIES
 from annotation.exchange import offline
 from annotation.exchange.bundle import MANIFEST, add_bundle
-from annotation.exchange.columns import IGNORE, HeadedTable, Hints, merit
+from annotation.exchange.columns import HeadedTable, Hints
 from annotation.exchange.counts import Candidates, Imported, RunFormat, Understood, in_words
-from annotation.exchange.grids import require_few_records
+from annotation.exchange.headers import merit
 from annotation.exchange.inspect_logs import add_log, read_log
-from annotation.exchange.rating_tables import (
-    RatingTable,
-    UnsureRaterError,
-    ratings_of,
-    require_raters,
-)
+from annotation.exchange.layouts import Layout, remember, remembered
+from annotation.exchange.proposals import read_ratings, require_agreed
+from annotation.exchange.rating_tables import RatingTable, UnsureRaterError, require_raters
 from annotation.exchange.ratings import Context, add_ratings
+from annotation.exchange.records import require_few_records
 from annotation.exchange.sources import Source
-from annotation.exchange.tables import grids_of, is_tabular, read_table, require_used
+from annotation.exchange.tables import read_table, require_used, sheets_of, tell_files_apart
 from annotation.exchange.texts import Loose, import_texts, read_document, texts_of
 from annotation.exchange.tidy import COLUMNS, HEADER, MARK, NOT_REAL
 from annotation.games.registry import offered
@@ -48,7 +45,6 @@ SUFFIXES = sorted({*_DOCUMENTS, *_TABLES, ".eval", ".zip", ".yaml", ".yml"})
 _LITTER = (".", "~$", "__MACOSX", "logs.json", "eval-set.json", "listing.json")
 
 _SAMPLE = 5
-_OF_TEXTS = {"item", "text", "facts", "start", "stop"}
 
 #: Adds one file to the study, and gives notes on how that went.
 _Step = Callable[[Study], Sequence[str] | None]
@@ -151,7 +147,7 @@ def _is_tabbed(source: Source) -> bool:
     if source.suffix != ".txt" or source.is_zip:
         return False
     lines = source.text[:10_000].split("\n")[:10]
-    return any(line.count("\t") > 1 and merit(line.split("\t"), Hints()) > 6 for line in lines)
+    return any(line.count("\t") > 1 and merit(line.split("\t"), Hints()) for line in lines)
 
 
 @dataclass(frozen=True)
@@ -164,14 +160,20 @@ class Choices:
     question: str | None = None
     #: Facts that the texts' authors did not know yet.
     before: Sequence[str] = ()
+    #: The roles that were chosen on a page, for tables with these headers.
+    layouts: Sequence[Layout] = ()
 
 
 class RefusedError(InputError):
     """With what had been understood so far, so that a page can offer to correct a column."""
 
-    def __init__(self, cause: str, files: list[Understood]) -> None:
-        super().__init__(joined(cause, "Nothing was imported."))
-        self.cause, self.files = cause, files
+    def __init__(self, error: InputError, files: list[Understood]) -> None:
+        self.cause, self.files = Message(command=str(error), page=on_page(error)), files
+        super().__init__(joined(self.cause, "Nothing was imported."))
+        self._error = error
+
+    def as_json(self) -> dict[str, object]:
+        return self._error.as_json() | super().as_json()
 
 
 def import_files(
@@ -194,16 +196,17 @@ def _import(study: Study, sources: Sequence[Source], choices: Choices) -> Import
             # Files are read first, so that raters never wait for a parser.
             job.read(find(sources, Path(scratch)))
             names = [Path(source.name).name or source.name for source in sources]
-            with study.writing(), study.imports.recording(names) as recorded:
-                before = study.rows_written
-                job.add()
-                job.result.wrote = study.rows_written > before
-                recorded.summary, recorded.merged = in_words(job.result.added), job.result.merged
+            with study.writing():
+                with study.imports.recording(names) as recorded:
+                    before = study.rows_written
+                    job.add()
+                    job.result.wrote = study.rows_written > before
+                    recorded.summary = in_words(job.result.added)
+                    recorded.merged = job.result.merged
+                remember(study, job.chosen, recorded.number)
             job.result.number = recorded.number
     except InputError as error:
-        raise RefusedError(
-            Message(command=str(error), page=on_page(error)), job.result.files
-        ) from error
+        raise RefusedError(error, job.result.files) from error
     return job.result
 
 
@@ -212,7 +215,10 @@ class _Job:
         self._study, self._choices, self.result = study, choices, Imported()
         self._steps: list[tuple[Understood, _Step]] = []
         self._ratings: list[tuple[Understood, _Step]] = []
-        self._tables: list[HeadedTable] = []
+        self._tables: list[tuple[Understood, HeadedTable]] = []
+        self._layouts = remembered(study) | {one.signature: one for one in choices.layouts}
+        #: The layouts that the user accepted or corrected.
+        self.chosen: list[Layout] = []
         self._raters: set[str] = set()
         self._brought: list[Loaded] = []
         self._fresh: dict[str, StoredItem] = {}
@@ -231,11 +237,16 @@ class _Job:
                 self._steps.append((understood, partial(self._add_run, known, known.read(source))))
             else:
                 self._steps.append((self._note(source, kind.value), self._step(kind, source)))
+        tables, hints = [table for _, table in self._tables], self._choices.hints
+        require_used(hints, tables)
+        tell_files_apart(tables, hints)
+        for understood, table in self._tables:
+            self._take_table(understood, table)
         simulated = (name.startswith(f"{PERSON}/{SIMULATED}-") for name in self._raters)
-        if any(simulated) or any(MARK in table.header for table in self._tables):
+        if any(simulated) or any(c.name == MARK for table in tables for c in table.columns):
             raise InputError(f"This cannot be imported: {NOT_REAL}.")
-        require_used(self._choices.hints, self._tables)
-        require_raters(self._choices.hints, self._raters)
+        require_agreed([one.reading for one in self.result.files if one.reading], hints)
+        require_raters(hints, self._raters)
 
     def add(self) -> None:
         for understood, step in (*self._steps, *self._ratings):
@@ -279,7 +290,7 @@ class _Job:
 
     def _read_table(self, source: Source) -> None:
         hints = self._choices.hints
-        grids = grids_of(source, hints) if is_tabular(source) else []
+        grids = sheets_of(source, hints)
         if returned := offline.read_returned(source, grids):
             understood = self._note(source, "a rater's workbook")
             self._ratings.append((understood, lambda _: self._returns.add(returned)))
@@ -294,35 +305,37 @@ class _Job:
             return
         sheets = [[g] for name in ("items", "ratings") for g in grids if ours and g.sheet == name]
         for part in sheets or [grids]:
-            self._table(source, read_table(source, hints, part))
+            table = read_table(source, hints, self._layouts, part)
+            understood = self._note(source, "texts to rate" if table.holds_texts else "ratings")
+            self._tables.append((understood, table))
+            understood.describe(table)
+            if table.holds_texts:
+                self._texts(understood, texts_of(table, source))
 
-    def _table(self, source: Source, table: HeadedTable) -> None:
-        self._tables.append(table)
-        understood = self._note(source, "texts to rate" if table.holds_texts else "ratings")
+    def _take_table(self, understood: Understood, table: HeadedTable) -> None:
+        hints = self._choices.hints
+        understood.describe(table)
+        corrected = Layout.of(table).signature in {one.signature for one in self._choices.layouts}
+        if not table.bare and (table.doubts or corrected or any(map(hints.role_of, table.columns))):
+            self.chosen.append(Layout.of(table))
         if table.holds_texts:
-            table.roles = [role if role in _OF_TEXTS else IGNORE for role in table.roles]
-        understood.columns.update(table.columns)
-        for place, header in enumerate(table.header):
-            understood.cells[header] = [cell[:60] for cell in islice(table.filled(place), 3)]
-        if table.holds_texts:
-            self._texts(understood, texts_of(table, source))
-        else:
-            try:
-                found = ratings_of(table, source.name, self._choices.hints)
-            except UnsureRaterError as error:
-                understood.raters[error.rater] = ""
-                raise
-            shown = [
-                name for name in ("item", "rater", "question", "value") if name in found.ratings
-            ]
-            first = found.ratings[shown].head(_SAMPLE).to_numpy()
-            understood.sample.extend(
-                dict(zip(shown, (c[:80] for c in row), strict=True)) for row in first
-            )
-            understood.notes.append(f"Read as {found.shape}.")
-            self._ratings.append((understood, partial(self._add_ratings, understood, found)))
-            self._raters |= set(found.raters)
-        understood.notes.extend([*table.notes, *table.ignored])
+            understood.notes.extend(table.remarks)
+            return
+        try:
+            understood.reading, found = read_ratings(table, hints)
+        except UnsureRaterError as error:
+            understood.raters[error.rater] = ""
+            raise
+        if found is None:
+            return
+        shown = [name for name in ("item", "rater", "question", "value") if name in found.ratings]
+        first = found.ratings[shown].head(_SAMPLE).to_numpy()
+        understood.sample.extend(
+            dict(zip(shown, (c[:80] for c in row), strict=True)) for row in first
+        )
+        understood.notes.extend([f"Read as {found.shape}.", *table.remarks])
+        self._ratings.append((understood, partial(self._add_ratings, understood, found)))
+        self._raters |= set(found.raters)
 
     def _texts(self, understood: Understood, texts: Sequence[Loose]) -> None:
         def add(study: Study) -> list[str]:

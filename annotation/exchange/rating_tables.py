@@ -3,23 +3,21 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import pandas as pd
 
-from annotation.core.errors import InputError, Message, joined
-from annotation.core.prose import count
+from annotation.core.errors import InputError, Message
 from annotation.core.spelling import fold, spelt
-from annotation.exchange.answer_columns import stray_values
-from annotation.exchange.columns import ANSWERS, IGNORE, HeadedTable, Hints
+from annotation.exchange import columns, grids
+from annotation.exchange.columns import ANSWERS, IGNORE, KEYS, HeadedTable, Hints
 from annotation.exchange.formats import restored
+from annotation.exchange.names import halves
 from annotation.llm.names import model_likeness
 
 #: The id of the one question of a table that names none.
 ONLY_QUESTION = "value"
 
-#: In a wide table, the header that each rating stood under.
-_COLUMN = "column"
-_DOUBTS = 4
 _OF_EXPORT = ("question", "purpose", "state", "rater_kind")
 _THOUSANDS = r"[1-9]\d{0,2},\d{3}"
 
@@ -59,26 +57,12 @@ class RatingTable:
         return ratings.assign(question=ONLY_QUESTION) if only else ratings
 
 
-def ratings_of(table: HeadedTable, name: str, hints: Hints) -> RatingTable:
-    if table.doubts:
-        more = len(table.doubts) - _DOUBTS
-        rest = [f"And {count(more, 'more column')}: in a name, * stands for anything."] * (more > 0)
-        raise InputError(joined(f"{name}:", *table.doubts[:_DOUBTS], *rest))
-    keys = _keys(table)
-    if not table.rows:
-        raise InputError(f"{name} has no ratings{' under its header' * bool(table.header)}.")
-    rows = pd.DataFrame(keys, index=table.numbers, dtype=object)
-    shape, ratings = ("one rating a row", rows) if "value" in keys else _melted(table, rows, name)
-    for role in ("item", "rater"):
-        if role not in ratings:
-            value = table.header[table.roles.index("value")]
-            raise InputError(
-                joined(
-                    _no_column(table, name, role), f"If each of the others is one {role}'s, give"
-                ),
-                command=f'--column "{value}={IGNORE}".',
-                page=f"'{value}' the role “Leave it out” below.",
-            )
+def ratings_of(table: HeadedTable, hints: Hints) -> RatingTable:
+    name = table.file
+    shape, ratings = _one_a_row(table)
+    if codes := {spelt(code).key for code in hints.missing}:
+        gone = [cell for cell in ratings["value"].unique() if spelt(cell).key in codes]
+        ratings = ratings[~ratings["value"].isin(gone)]
     if "audit_only" in ratings and (steered := _is_set(ratings["audit_only"])).any():
         ratings = ratings[~steered]
         table.notes.append(
@@ -92,16 +76,15 @@ def ratings_of(table: HeadedTable, name: str, hints: Hints) -> RatingTable:
                 "back, or take out the column 'question_hash'."
             )
         ratings = ratings.map(restored)
-        marked = (
-            ratings["rater"].map(fold).isin(set(map(fold, hints.judges))) if hints.judges else False
-        )
-        judges = sorted(ratings["rater"][(ratings["rater_kind"] != "person") | marked].unique())
+        named = set(map(fold, hints.judges))
+        kinds = ratings[["rater", "rater_kind"]].drop_duplicates().to_numpy()
+        judges = sorted({one for one, kind in kinds if kind != "person" or fold(one) in named})
         return RatingTable(ratings, "our own export", judges)
-    _require_plain_numbers(ratings, name)
     ratings = _one_spelling(ratings)
-    _require_one_scale(ratings, hints, name)
-    table.notes += _numbers_among_words(ratings) if hints.level == "nominal" else ()
-    found = RatingTable(ratings, shape, survey=table.survey or bool(table.parts))
+    for _, own in ratings.groupby("question") if "question" in ratings else [("", ratings)]:
+        _require_answers(own, hints, name)
+    of_items = bool(table.headers or table.program) and not shape.endswith("each question")
+    found = RatingTable(ratings, shape, survey=of_items)
     judges = _kinds(found.raters, hints, name)
     if unasked := [one for one in judges if fold(one) not in set(map(fold, hints.judges))]:
         table.notes.append(
@@ -114,21 +97,6 @@ def ratings_of(table: HeadedTable, name: str, hints: Hints) -> RatingTable:
     return replace(found, judges=judges)
 
 
-def _keys(table: HeadedTable) -> dict[str, list[str]]:
-    """By role, the columns that hold no answers."""
-    keys = {role: table.of(role) for role in table.roles if role not in {ANSWERS, IGNORE}}
-    if "text" in keys and "item" not in keys and not table.survey:
-        keys["item"] = keys["text"]
-    if table.rows_are:
-        keys[table.rows_are] = [f"row {number}" for number in table.numbers]
-    if table.survey and ("rater" in keys or "value" not in keys):
-        named = zip(keys.get("rater", [""] * len(table.rows)), table.numbers, strict=True)
-        keys["rater"] = [rater.strip() or f"response {number}" for rater, number in named]
-        if not all(map(str.strip, table.of("rater"))):
-            table.notes.append("A response that names no rater is taken as another's.")
-    return keys
-
-
 def require_raters(hints: Hints, raters: Iterable[str]) -> None:
     known = set(map(fold, raters))
     for kind, names in (("judge", hints.judges), ("person", hints.people)):
@@ -136,83 +104,93 @@ def require_raters(hints: Hints, raters: Iterable[str]) -> None:
             raise InputError(f"No rating is by the {kind} '{unknown[0]}'.")
 
 
-def _no_column(table: HeadedTable, name: str, role: str) -> Message:
-    return Message(
-        f"{name} has no column '{role}'. It has: {_listed(table)}. If it goes by another name, "
-        "say what that column holds",
-        command="(by command: --column HEADER=ROLE).",
-        page="below.",
-    )
-
-
-def _melted(table: HeadedTable, rows: pd.DataFrame, name: str) -> tuple[str, pd.DataFrame]:
-    lacking = next((role for role in ("item", "rater", "question") if role not in rows), None)
-    if not {"item", "rater"} & set(rows):
-        raise InputError(
-            joined(_no_column(table, name, "item"), "If every row is one item's or one rater's,"),
-            command="give --rows items or --rows raters.",
-            page="say which, under More choices.",
-        )
-    if not table.answers or lacking is None:
-        raise InputError(_no_column(table, name, "value"))
-    if lacking == "rater" and len(table.answers) < 2:
-        raise InputError(_no_column(table, name, "rater"))
-    headings = {place: {lacking: table.header[place]} for place in table.answers}
-    in_grid = bool(table.parts) and lacking != "rater"
-    for place in headings if in_grid else ():
-        question, part = table.parts.get(place, (table.header[place], ""))
-        headings[place] = {"question": question, "part": part}
-    # A comment beside several answers belongs to none of them.
-    shared = rows.drop(columns="comment", errors="ignore") if len(headings) > 1 else rows
-    # Only the cells that are filled: a wide header over short rows implies far more.
-    filled = [
-        (at, place)
-        for at, row in enumerate(table.rows)
-        for place, cell in enumerate(row)
-        if place in headings and cell.strip()
-    ]
-    added = {
-        role: [headings[place][role] for _, place in filled]
-        for role in next(iter(headings.values()))
-    }
-    added["value"] = [table.rows[at][place] for at, place in filled]
-    added[_COLUMN] = [table.header[place] for _, place in filled]
-    ratings = shared.iloc[[at for at, _ in filled]]
-    ratings = ratings.assign(
-        **{role: pd.array(cells, dtype=object) for role, cells in added.items()}
-    )
-    if in_grid:
-        wholes = ratings["item"] if "item" in ratings else [""] * len(ratings)
-        named = zip(wholes, ratings.pop("part"), ratings[_COLUMN], strict=True)
-        ratings["item"] = ["/".join(filter(None, pair)) or header for *pair, header in named]
-    return f"a column for each {lacking}", ratings
-
-
-def _require_one_scale(ratings: pd.DataFrame, hints: Hints, name: str) -> None:
-    """A code for "missing" would otherwise be taken for the most extreme answer of all."""
-    groups = ratings.groupby("question", sort=False) if "question" in ratings else [("", ratings)]
-    for _, own in groups:
-        if strays := stray_values(own["value"], hints):
-            cells = [cell for cell in own["value"].unique() if spelt(cell).key in strays]
-            row = own[own["value"] == cells[0]].iloc[0]
-            column = f", column '{row[_COLUMN]}'" if _COLUMN in row else ""
-            codes = ",".join(f"{code:g}" for code in strays[:8])
+def _one_a_row(table: HeadedTable) -> tuple[str, pd.DataFrame]:
+    """Give the table's shape, and a frame with a row for each of its filled cells of answers."""
+    if not table.numbers:
+        raise InputError(f"{table.file} has no ratings.")
+    for column in (c for c in table.columns if c.twin and not table.program):
+        if column.twin and column.role == column.twin.role != IGNORE:
             raise InputError(
-                f"{name}, row {row.name}{column}: '{cells[0].strip()[:40]}' lies off the scale of "
-                "the other answers. If it stands for no answer,",
-                command=f"give --missing={codes}. If it is an answer, give the whole scale with "
-                "--levels.",
-                page=f"give {codes} as a code for no answer, under More choices. If it is an "
-                "answer, give the whole scale there.",
+                f"{table.file} has two columns called '{column.twin.name}'. Rename one, or",
+                command=f'give --column "{column.name}={IGNORE}".',
+                page="leave one out below.",
             )
+    keys = {c.role: table.of(c.role) for c in table.columns if c.role not in {ANSWERS, IGNORE}}
+    if table.rows:
+        role, word = table.rows[:-1], "response" if table.program else "row"
+        named = zip(table.of(role), table.numbers, strict=True)
+        keys[role] = [cell.strip() or f"{word} {number}" for cell, number in named]
+    elif "text" in keys:
+        keys.setdefault("item", keys["text"])
+    rows, answers = pd.DataFrame(keys, index=table.numbers, dtype=object), table.having(ANSWERS)
+    lacking = [role for role in KEYS if role not in keys]
+    headed = table.headers.split(",") if table.headers in columns.PAIRS else lacking[:1]
+    for role in ("item", "rater", "value"):
+        if role not in keys and not (answers and role in {*headed, "value"}):
+            names = ", ".join(column.name[:40] for column in table.columns[:-1][:12])
+            raise InputError(
+                f"{table.file} has no column '{role}'. It has: {names}. If it goes by another "
+                "name, say what that column holds",
+                command="(by command: --column HEADER=ROLE).",
+                page="below.",
+            )
+    if not answers:
+        return "one rating a row", rows
+    if not headed and len(answers) > 1:
+        raise InputError(f"{table.file} has a column of questions, so only one can hold answers.")
+    filled = [list(compress(range(len(rows)), map(str.strip, column.cells))) for column in answers]
+    grids.require_within(table.file, sum(map(len, filled)), 0)
+    cells = sorted((at, n) for n, own in enumerate(filled) for at in own)
+    # A comment beside several answers belongs to none of them.
+    rows = rows.drop(columns="comment", errors="ignore") if len(answers) > 1 else rows
+    ratings = rows.iloc[[at for at, _ in cells]].copy()
+    pairs = halves(answers) if len(headed) > 1 else {}
+    for side, role in enumerate(headed):
+        parts = [pairs[column][side] if column in pairs else column.name for column in answers]
+        own = pd.Series([parts[n] for _, n in cells], ratings.index, object)
+        ratings[role] = ratings[role] + "/" + own if role in ratings else own
+    ratings["value"] = pd.array([answers[n].cells[at] for at, n in cells], dtype=object)
+    return f"a column for each {' and '.join(headed)}" if headed else "one rating a row", ratings
 
 
-def _numbers_among_words(ratings: pd.DataFrame) -> list[str]:
-    numbers = [cell for cell in ratings["value"].unique() if spelt(cell).number is not None]
-    rows = ratings[ratings["value"].isin(numbers)]
-    if not 0 < len(rows) < len(ratings) / 5:
-        return []
-    return [f"Row {rows.index[0]} has '{numbers[0][:40]}' among words, which counts as an answer."]
+def _require_answers(ratings: pd.DataFrame, hints: Hints, name: str) -> None:
+    """Refuse a question's cell that is nested, is two numbers, or is a code for no answer."""
+    counts = ratings["value"].value_counts(sort=False)
+
+    def where(cell: str) -> str:
+        return f"{name}, row {ratings.index[ratings['value'] == cell][0]}: '{cell.strip()[:40]}'"
+
+    if nested := [cell for cell in counts.index if columns.NESTED.fullmatch(cell)]:
+        raise InputError(f"{where(nested[0])} is nested, and is not one answer.")
+    commas = [cell for cell in counts.index if re.search(r"\d,\d+\s*$", cell)]
+    if commas and all(re.fullmatch(_THOUSANDS, cell.strip()) for cell in commas):
+        raise InputError(
+            f"{where(commas[0])} may have a decimal comma or a thousands separator. Write it with "
+            "a decimal point, or without the separator."
+        )
+    if not hints.levels and (strays := _strays(counts, hints)):
+        codes = ",".join(cell.strip() for cell in strays[:8])
+        raise InputError(
+            f"{where(strays[0])} lies off the scale of the other answers. If it stands for no "
+            "answer,",
+            command=f"give --missing={codes}. If it is one, give the whole scale with --levels.",
+            page=f"give {codes} as a code for that, under More choices, or else the whole scale.",
+        )
+
+
+def _strays(counts: "pd.Series[int]", hints: Hints) -> list[str]:
+    """Give the spellings of numbers that lie further from the rest than those do from each other."""
+    numbers = {cell: n for cell in counts.index if (n := spelt(cell).number) is not None}
+    core = {cell: n for cell, n in numbers.items() if not columns.CODES.fullmatch(f"{n:g}")}
+    usual = {
+        cell: n for cell, n in core.items() if n in columns.USUAL and (n != 9 or counts.sum() < 30)
+    }
+    steps = counts[list(usual)].sum() > 0.8 * counts[list(core)].sum()
+    if steps and hints.level not in {"interval", "ratio"}:
+        core = usual
+    low, high = min(core.values(), default=0), max(core.values(), default=0)
+    reach = max(3, high - low - 1)
+    return [cell for cell, n in numbers.items() if core and not low - reach <= n <= high + reach]
 
 
 def _kinds(raters: Sequence[str], hints: Hints, name: str) -> list[str]:
@@ -223,7 +201,8 @@ def _kinds(raters: Sequence[str], hints: Hints, name: str) -> list[str]:
         likeness = "sure" if fold(rater) in judges else model_likeness(rater)
         if likeness == "unsure":
             raise UnsureRaterError(name, rater)
-        found += [rater] * bool(likeness)
+        if likeness:
+            found.append(rater)
     return found
 
 
@@ -245,16 +224,6 @@ def _one_spelling(ratings: pd.DataFrame) -> pd.DataFrame:
     return ratings
 
 
-def _require_plain_numbers(ratings: pd.DataFrame, name: str) -> None:
-    commas = [cell.strip() for cell in ratings["value"].unique() if re.search(r"\d,\d+\s*$", cell)]
-    if commas and all(re.fullmatch(_THOUSANDS, cell) for cell in commas):
-        row = ratings.index[ratings["value"].str.strip() == commas[0]][0]
-        raise InputError(
-            f"{name}, row {row}: '{commas[0]}' may have a decimal comma or a thousands separator. "
-            "Write it with a decimal point, or without the separator."
-        )
-
-
 def _is_set(column: pd.Series) -> pd.Series:
     """As we write it, or as pandas, R or a spreadsheet does."""
     return column.str.lower().isin({"1", "true"})
@@ -270,8 +239,3 @@ def _comparable(ratings: pd.DataFrame) -> pd.DataFrame:
     return ratings.assign(
         question=ratings["question"].where(ratings["question_hash"] == latest, earlier)
     )
-
-
-def _listed(table: HeadedTable) -> str:
-    named = [header[:40] for header in table.header if header]
-    return ", ".join(named[:12]) + (", …" if len(named) > 12 else "") or "nothing"

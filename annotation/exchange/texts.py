@@ -52,7 +52,7 @@ def texts_of(table: HeadedTable, source: Source) -> list[Loose]:
     columns = map(table.of, ("item", "text", "facts", "start", "stop"))
     for number, name, body, facts, *span in zip(table.numbers, *columns, strict=True):
         where = f"{source.name}, row {number}: the text"
-        if "facts" not in table.roles:
+        if not table.has("facts"):
             name = name.strip() or f"{source.path.name}, row {number}"
             texts.append(Loose(name, body).require_fit(where))
         elif body:

@@ -98,6 +98,14 @@ def _table(content: Table, css: str, bold: str | None = None) -> str:
     )
 
 
+def column(header: str, cells: Iterable[str], *, faint: bool) -> None:
+    """Show the top of one column of a file, a line to a cell."""
+    lines = (
+        f'<div title="{text(cell)}" dir="auto">{text(cell)}</div>' for cell in (header, *cells)
+    )
+    st.html(tag("div", "ph-column ph-faint" if faint else "ph-column", *lines))
+
+
 def marked(words: str, spans: Mapping[str, tuple[int, int]]) -> str:
     """A text with each span highlighted and followed by its label. Spans may overlap."""
     edges = sorted({0, len(words), *(edge for span in spans.values() for edge in span)})

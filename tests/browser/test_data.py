@@ -15,10 +15,11 @@ def test_upload_correct_a_column_import_and_rate_offline(server, new_page, study
     page.goto(server.link("Researcher", "researcher"))
     visit(page, "data")
     page.locator("input[type=file]").set_input_files(tmp_path / "t.csv")
-    expect(page.get_by_role("alert")).to_contain_text("t.csv has no column 'rater'")
+    expect(page.get_by_text("No role is known for '*Envoy*'")).to_be_visible()
     expect(page.get_by_text("*Envoy*", exact=True)).to_be_visible()
     select(page.get_by_role("combobox", name="Column 2 of"), "The rater")
-    expect(page.get_by_role("cell", name=":red[a]")).to_be_visible()
+    select(page.get_by_role("combobox", name="Column 5 of"), "Leave it out")
+    expect(page.get_by_role("cell", name=":red[a]", exact=True)).to_be_visible()
     expect(page.get_by_text("Would add: 0 runs, 1 item, 1 rating.")).to_be_visible()
     assert study.people.pseudonym_of(":red[a]") is None
     button(page, "Import").click()
@@ -44,9 +45,7 @@ def test_settle_a_column_mark_a_judge_import_and_undo(server, new_page, study, t
     page.goto(server.link("Researcher", "researcher"))
     visit(page, "data")
     page.locator("input[type=file]").set_input_files(tmp_path / "t.csv")
-    expect(page.get_by_role("alert")).to_contain_text("'Nummer' has values off the scale")
-    expect(page.get_by_role("alert")).not_to_contain_text("--column")
-    select(page.get_by_role("combobox", name="Column 6 of"), "Leave it out")
+    expect(page.get_by_text("No role is known for 'Nummer'.")).to_be_visible()
     expect(page.get_by_text("People: 3. Judges: GPT-4.")).to_be_visible()
     select(page.get_by_role("combobox", name="Rater 3 of"), "A judge")
     expect(page.get_by_text("People: 2. Judges: Robo, GPT-4.")).to_be_visible()
@@ -59,3 +58,40 @@ def test_settle_a_column_mark_a_judge_import_and_undo(server, new_page, study, t
     button(page, "Remove it").click()
     expect(page.get_by_text("Removed: 0 runs, 3 items, 12 ratings.")).to_be_visible()
     assert study.ratings.current() == []
+
+
+def test_a_proposal_is_corrected_remembered_changed_and_undone(server, new_page, study, tmp_path):
+    def upload(name):
+        rows = [f"{name}{n},{n % 4},{n % 4},{n % 3},{n % 4}" for n in range(6)]
+        (tmp_path / f"{name}.csv").write_text("\n".join(["Satz,Ana,Bo,Cy,gold", *rows]))
+        page.locator("input[type=file]").set_input_files(tmp_path / f"{name}.csv")
+
+    def shows(words):
+        expect(page.get_by_text(words)).to_be_visible()
+
+    page = new_page()
+    page.goto(server.link("Researcher", "researcher"))
+    visit(page, "data")
+    upload("a")
+    shows("Please check")
+    shows("6 items, 3 raters, 1 question and 18 ratings. The levels of 'value' are 0, 1, 2, 3.")
+    select(page.get_by_role("combobox", name="Column 4 of"), "Leave it out")
+    shows("6 items, 2 raters")
+    button(page, "Import").dblclick()
+    shows("Added: 0 runs, 6 items, 12 ratings.")
+    assert len(study.imports.all()) == 1
+
+    upload("b")
+    shows("the roles that were chosen for these headers")
+    shows("6 items, 2 raters")
+    for column in (4, 5):
+        select(page.get_by_role("combobox", name=f"Column {column} of"), "Answers")
+        shows(f"6 items, {column - 1} raters")
+    button(page, "Import").click()
+    shows("Added: 0 runs, 6 items, 24 ratings.")
+
+    upload("c")
+    shows("6 items, 4 raters")
+    button(page, "Undo import 2").click()
+    button(page, "Remove it").click()
+    shows("6 items, 2 raters")

@@ -61,7 +61,7 @@ def test_the_next_step_survives_joining_and_wrapping():
 
 
 def test_a_refused_import_points_to_the_pages_controls(study, tmp_path):
-    (path := tmp_path / "a.csv").write_text("item,value\na,1\nb,2\n")
+    (path := tmp_path / "a.csv").write_text("item,value\na,1\na,2\n")
     with pytest.raises(RefusedError) as caught:
         import_files(study, [Source(path, path.name)], Choices())
     assert "--column" in str(caught.value)

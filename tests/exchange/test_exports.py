@@ -1,16 +1,10 @@
 """Other programs' exports are read right, or the reader names what it cannot know."""
 
 import json
-import random
-import re
-import shlex
 from pathlib import Path
 
 import pytest
-from hypothesis import event, given, settings
-from hypothesis import strategies as st
 
-from annotation.cli.common import hints_from
 from annotation.core.errors import InputError
 from annotation.exchange import grids
 from annotation.questions.agreement.frames import agreement
@@ -42,6 +36,45 @@ def test_each_sample_gives_the_krippendorff_packages_alpha(number, raters, alpha
     assert found["alpha"] == pytest.approx(alpha, abs=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("number", "said", "items", "alpha"),
+    [
+        ("20", {}, 8, 0.166667),
+        (
+            "21",
+            {"columns": {"idx": "item", "annotator*": "answers"}, "level": "nominal"},
+            8,
+            0.265957,
+        ),
+        ("22", {"yes": True}, 20, 0.540601),
+        ("23", {}, 8, 0.361111),
+        ("24", {}, 8, 0.821798),
+        ("25", {"yes": True}, 8, 0.894593),
+        ("26", {"yes": True}, 8, 0.872222),
+        ("27", {}, 8, 0.911847),
+        ("28", {}, 8, 0.520833),
+        ("41", {}, 8, 0.842871),
+        ("42", {"yes": True}, 8, 0.378378),
+        ("43", {}, 8, 0.761424),
+    ],
+)
+def test_a_sample_gives_its_alpha_at_once_or_only_when_accepted(number, said, items, alpha):
+    [path] = SAMPLES.glob(f"{number}_*")
+    figures = agreement(frame(path, **said), level=said.get("level")).as_json()
+    [found] = figures["questions"].values()
+    assert (found["items"], found["raters"]) == (items, 3)
+    assert found["alpha"] == pytest.approx(alpha, abs=1e-6)
+    if "yes" in said:
+        with pytest.raises(InputError, match=f"is not read yet.* {items} items, 3 raters, 1 q"):
+            frame(path)
+
+
+@pytest.mark.parametrize("said", [{}, {"yes": True}, {"columns": {"*r*": "answers"}}])
+def test_a_repeated_header_is_never_a_second_rater(said):
+    with pytest.raises(InputError, match="two columns called 'kestrel'"):
+        frame(SAMPLES / "45_same_header_twice.csv", **said)
+
+
 def test_the_cause_of_a_refusal_is_named():
     with pytest.raises(InputError, match="all 3 responses are previews, tests or spam"):
         frame(SAMPLES / "10_only_test_responses.csv")
@@ -51,168 +84,27 @@ def test_the_cause_of_a_refusal_is_named():
     assert frame(path, columns={"participant_id": "ignore"})["rater"].nunique() == 6
 
 
-# Each layout takes rows by rater, with their items, and gives a header, rows and how a place reads.
-
-
-def by_item(items, table):
-    return ["Annotator", *items], [[rater, *row] for rater, row in table.items()]
-
-
-def by_rater(items, table):
-    return ["Item", *table], [list(row) for row in zip(items, *table.values(), strict=True)]
-
-
-def one_a_row(items, table):
-    rows = [[i, r, v] for r, row in table.items() for i, v in zip(items, row, strict=True)]
-    return ["item", "rater", "score"], rows
-
-
-def google(items, table):
-    header, rows = by_item(items, table)
-    return ["Zeitstempel", "Ihr Name", *header[1:]], [["02.03.2026 09:10:00", *row] for row in rows]
-
-
-def google_grid(items, table):
-    header, rows = google(items, table)
-    return [*header[:2], *(f"How firm? [{item}]" for item in items)], rows
-
-
-def microsoft(items, table):
-    header = ["ID", "Heure de début", "Heure de fin", "Adresse de messagerie", "Nom", *items]
-    rows = by_item(items, table)[1]
-    return header, [[n, WHEN, WHEN, "anonymous", *row] for n, row in enumerate(rows, 1)]
-
-
-def qualtrics(items, table):
-    header = ["StartDate", "Status", "Finished", "ResponseId", "RecipientEmail", *items]
-    rows = by_item(items, table)[1]
-    rows = [[WHEN, 0, 1, f"R_{n}", *row] for n, row in enumerate(rows)]
-    return header, [*rows, [WHEN, 1, 1, "R_x", "", *[5] * len(items)]]
-
-
-def qualtrics_legacy(items, table):
-    header = [*(f"V{n}" for n in range(1, 11)), *items]
-    rows = by_item(items, table)[1]
-    return header, [
-        [f"R_{n}", "Default", "", "", rater, "", 0, WHEN, WHEN, 1, *row]
-        for n, (rater, *row) in enumerate(rows)
-    ]
-
-
-def mturk(items, table):
-    header = ["HITId", "Title", "WorkerId", "AssignmentStatus", "Answer.firmness"]
-    rows = [[i, "Rate", r, "Approved", v] for i, r, v in one_a_row(items, table)[1]]
-    return header, [*rows, [items[0], "Rate", "cheat", "Rejected", 1]]
-
-
-def label_studio(items, table):
-    rows = one_a_row(items, table)[1]
-    cells = [[n, r, i, v and json.dumps([{"rating": v}])] for n, (i, r, v) in enumerate(rows)]
-    return ["annotation_id", "annotator", "id", "firmness"], cells
-
-
-LAYOUTS = [
-    by_item, by_rater, one_a_row, google, google_grid, microsoft, qualtrics, qualtrics_legacy,
-    mturk, label_studio,
-]  # fmt: skip
-STRAYS = {
-    "What is your age?": lambda n: 23 + 7 * n,
-    "Gender": lambda n: 1 + n % 2,
-    "Wie lange im Amt": lambda n: 12 + 9 * n,
-    "Nummer": lambda n: 101 + n,
-    "Ward": lambda n: ["North", "South"][n % 2],
-    "Elapsed": lambda n: 3.25 + n,
-    "Anything else?": lambda n: f"I found statement {n} rather hard to read, and longer than most.",
-    "Blank": lambda _: "",
-}
-
-
-def saved(folder, layout, header, rows, suffix):
-    """Qualtrics has more rows of header: the wording, in Dutch, and import ids."""
-    if layout in {qualtrics, qualtrics_legacy}:
-        own = 5 if layout is qualtrics else 10
-        tags = [*header[:own], *(f"Q{n}" for n in range(len(header) - own))]
-        ids = [json.dumps({"ImportId": f"QID{tag}"}) for tag in tags]
-        worded = [*(f"Veld {'x' * n}" for n in range(own)), *header[own:]]
-        header, rows = tags, [worded, *[ids] * (layout is qualtrics and suffix == "csv"), *rows]
-    return write(folder / f"t.{suffix}", [header, *rows])
-
-
-def advised(message):
-    """The options that a refusal offers for leaving something out, as the command reads them."""
-    columns = [shlex.split(one)[0] for one in re.findall(r'--column ("[^"]*=ignore")', message)]
-    missing = re.search(r"--missing=(\S*\d)", message)
-    return vars(hints_from(columns, {"missing": missing and missing[1]}))
-
-
-@settings(max_examples=300)
-@given(
-    st.randoms(use_true_random=False),
-    st.sampled_from(LAYOUTS),
-    st.lists(st.sampled_from(list(STRAYS)), unique=True, max_size=2),
-    st.sampled_from([None, None, -999, 99, 45]),
-    st.sampled_from(["csv", "xlsx"]),
-)
-def test_a_known_table_comes_back_or_the_stray_is_named(
-    tmp_path_factory, luck, layout, strays, code, suffix
-):
-    luck = random.Random(luck.random())
-    items = [f"Statement {n}" for n in range(luck.randint(4, 7))]
-    truth = [luck.randint(1, 5) for _ in items]
-    table = {
-        rater: [luck.choice([one, one, max(1, one - 1), min(5, one + 1)]) for one in truth]
-        for rater in ["amber", "birch", "cedar", "dell", "elm"][: luck.randint(3, 5)]
-    }
-    table["birch"][1] = ""
-    known = {(i, r): v for r, row in table.items() for i, v in zip(items, row, strict=True) if v}
-    table["birch"][1] = code or ""
-    header, rows = layout(items, table)
-    for name in strays:
-        header, rows = [*header, name], [[*row, STRAYS[name](n)] for n, row in enumerate(rows)]
-    path, hints = saved(tmp_path_factory.getbasetemp(), layout, header, rows, suffix), {}
-
-    def read():
-        found = frame(path, **hints)
-        if "question" in found and found["question"].nunique() > 1:
-            found = found[found["question"] == "firmness"]  # Any other is reported by itself.
-        return {(i, r): float(v) for i, r, v in found[["item", "rater", "value"]].to_numpy() if v}
-
-    for _ in range(3):
-        try:
-            found = read()
-        except InputError as error:
-            named = set(re.findall(r"The column '(.*?)' |'(-?\d+)' lies off", str(error)))
-            assert named
-            assert {a or b for a, b in named} <= {*strays, str(code)}
-            said = advised(str(error))
-            hints["columns"] = hints.get("columns", {}) | said["columns"]
-            hints["missing"] = said["missing"] or hints.get("missing", ())
-        else:
-            event("asked" if hints else "read at once")
-            assert found == known
-            return
-    pytest.fail("Its advice did not work.")
-
-
 MATRIX = [[1, 1, 2, 2, 4, 4, 5, 5], [1, 2, 2, 2, 4, 5, 5, 5], [1, 1, 2, "NA", 4, 4, 5, 5]]
 
 
 @pytest.mark.parametrize("delimiter", [",", " ", "\t"])
 @pytest.mark.parametrize("rows", [MATRIX, list(zip(*MATRIX, strict=True))])
 def test_a_bare_matrix_keeps_its_first_row_either_way_round(tmp_path, rows, delimiter):
-    found = frame(write(tmp_path / "t.csv", rows, delimiter))
+    found = frame(write(tmp_path / "t.csv", rows, delimiter), yes=True)
     assert (found["item"].nunique(), found["rater"].nunique(), len(found)) == (8, 3, 24)
 
 
 def test_a_matrix_may_begin_with_a_gap_and_a_form_may_end_with_its_means(tmp_path):
-    assert len(frame(write(tmp_path / "t.csv", [["", *MATRIX[0][1:]], *MATRIX[1:]]))) == 23
+    assert (
+        len(frame(write(tmp_path / "t.csv", [["", *MATRIX[0][1:]], *MATRIX[1:]]), yes=True)) == 23
+    )
     rows = [["Timestamp", "p", "q"], ["-", "-", "-"], [WHEN, 1, 2], [WHEN, 3, 2], ["Mean", 2, 2]]
     assert list(frame(write(tmp_path / "t.csv", rows))["value"]) == list("1232")
 
 
 def test_a_matrix_that_could_be_either_way_round_is_asked_about(tmp_path):
     path = write(tmp_path / "t.csv", [row[1:5] for row in MATRIX])
-    with pytest.raises(InputError, match="--rows items or --rows raters"):
+    with pytest.raises(InputError, match=r"(?s)No header says what the rows are.*--rows raters"):
         frame(path)
     assert [frame(path, rows=rows)["rater"].nunique() for rows in ("items", "raters")] == [4, 3]
 
@@ -230,7 +122,7 @@ def test_a_matrix_that_could_be_either_way_round_is_asked_about(tmp_path):
 )
 def test_json_in_the_shapes_that_people_write(tmp_path, data):
     (tmp_path / "t.json").write_text(json.dumps(data))
-    assert answers(tmp_path / "t.json") == {("p", "a"): 1, ("q", "a"): 2, ("p", "b"): 3}
+    assert answers(tmp_path / "t.json", yes=True) == {("p", "a"): 1, ("q", "a"): 2, ("p", "b"): 3}
 
 
 def test_mturk_with_several_texts_to_a_hit_or_with_radio_buttons(tmp_path):
@@ -249,7 +141,7 @@ def test_no_column_of_answers_is_dropped_for_its_name(tmp_path):
     assert set(frame(write(tmp_path / "t.csv", rows))["question"]) == {"Tone", "Length"}
     rows = [["item", "rater", "score", "fluency"], *(["p", "a", 1, 2], ["p", "b", 1, 3])]
     path = write(tmp_path / "t.csv", [*rows, ["q", "a", 2, 3], ["q", "b", 3, 3]])
-    with pytest.raises(InputError, match="'fluency' may hold answers too"):
+    with pytest.raises(InputError, match="No role is known for 'fluency'"):
         frame(path)
     both = frame(path, columns={"score": "answers", "fluency": "answers"})
     assert set(both["question"]) == {"score", "fluency"}
@@ -275,3 +167,84 @@ def test_the_limits_are_where_they_are_said_to_be(tmp_path, monkeypatch):
 def test_an_encoding_need_not_be_named(tmp_path, name, encoding):
     path = write(tmp_path / "t.csv", [["item", "value", "rater"], ["p", 1, name]], ",", encoding)
     assert answers(path) == {("p", name): 1}
+
+
+GIVEN = [("p", "a", 1), ("p", "b", 2), ("q", "a", 3), ("q", "b", 3)]
+HASHES = {"_input_hash": 1, "_task_hash": 2}
+
+
+def by_record(make):
+    return [make(item, [(r, v) for i, r, v in GIVEN if i == item]) for item in "pq"]
+
+
+@pytest.mark.parametrize(
+    "records",
+    [
+        by_record(
+            lambda item, own: {
+                "id": item,
+                "fields": {"text": "Words."},
+                "suggestions": {"tone": {"value": 5}},
+                "responses": {
+                    "tone": [{"value": v, "user_id": r} for r, v in own],
+                    "spans": [{"value": [{"start": 0, "end": 2}], "user_id": "a"}],
+                    "why": [{"value": f"I found {item} hard to read.", "user_id": "a"}],
+                },
+            }
+        ),
+        by_record(
+            lambda item, own: {
+                "id": item,
+                "_server_id": "x",
+                "tone.responses": [*(v for _, v in own), 5],
+                "tone.responses.users": [*(r for r, _ in own), "c"],
+                "tone.responses.status": ["submitted", "submitted", "draft"],
+            }
+        ),
+        [
+            {
+                "id": i,
+                "user_id": r,
+                "label_annotations": {"tone": {f"scale_{v}": "on"}, "why": {"text_box": "Hm"}},
+                "span_annotations": {},
+            }
+            for i, r, v in GIVEN
+        ],
+        [
+            {"instance_id": i, "user_id": r, "labels": {"tone": {v: v}}, "spans": {}, "links": {}}
+            for i, r, v in GIVEN
+        ],
+        [
+            HASHES | {"id": i, "_session_id": r, "accept": [v], "answer": button}
+            for i, r, v, button in [*((*one, "accept") for one in GIVEN), ("p", "c", 5, "ignore")]
+        ],
+    ],
+    ids=["Argilla", "Argilla flattened", "Potato 1", "Potato 2", "Prodigy"],
+)
+def test_a_platforms_records_are_read_at_once(tmp_path, records):
+    (tmp_path / "t.jsonl").write_text("\n".join(map(json.dumps, records)))
+    assert answers(tmp_path / "t.jsonl") == {(item, rater): v for item, rater, v in GIVEN}
+
+
+def test_prodigys_buttons_answer_a_label_and_are_no_rating_of_marked_spans(tmp_path):
+    def saved(**more):
+        buttons = {"a": "accept", "b": "reject", "c": "ignore"}
+        tasks = [HASHES | more | {"_annotator_id": r, "answer": b} for r, b in buttons.items()]
+        (tmp_path / "t.json").write_text(json.dumps(tasks))
+        return tmp_path / "t.json"
+
+    assert answers(saved(label="FIRM")) == {("1", "a"): "yes", ("1", "b"): "no"}
+    with pytest.raises(InputError, match="only free text or marked spans"):
+        frame(saved(_view_id="ner_manual"))
+    with pytest.raises(InputError, match="several choices in one answer"):
+        frame(saved(accept=["y", "x"]))
+    assert answers(saved(accept=["y", "x"]), yes=True) == {("1", "a"): "x + y"}
+
+
+def test_a_column_for_each_choice_is_one_answer(tmp_path):
+    rows = [["instance_id", "user_id", "tone.firm", "tone.soft", "tone._spans"]]
+    rows += [["p", "a", "firm", "", "[]"], ["p", "b", "", "2", "[]"]]
+    assert answers(write(tmp_path / "t.csv", rows)) == {("p", "a"): "firm", ("p", "b"): "soft"}
+    rows = [["Respondent ID", "Collector ID", "p", "", "q", ""], ["", "", *["Firm", "Soft"] * 2]]
+    rows += [[1, 9, "Firm", "", "", "Soft"], [2, 9, "", "Soft", "", "Soft"]]
+    assert list(answers(write(tmp_path / "t.csv", rows)).values()) == ["firm", *["soft"] * 3]

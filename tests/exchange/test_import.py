@@ -133,7 +133,7 @@ def test_ratings_of_the_studys_own_items_need_their_question(study, sastos, tmp_
     table = write(tmp_path / "t.csv", [["item", "who", "value"], [study.items.all()[0].id, "a", 2]])
     hints = Hints({"who": "rater"})
     for choices, said in [
-        ({}, "no column 'rater'"),
+        ({}, "'who' seems to name the rater"),
         ({"hints": Hints({"who": "rater", "when": "time"})}, "No table has a column 'when'"),
         ({"hints": hints}, "asks no question of 'sastos'"),
     ]:

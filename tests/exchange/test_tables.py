@@ -15,9 +15,8 @@ from annotation.core.errors import InputError
 from annotation.core.spelling import level_of, meanings
 from annotation.exchange import grids
 from annotation.exchange.columns import Hints
-from annotation.exchange.rating_tables import ratings_of
+from annotation.exchange.proposals import ratings_in
 from annotation.exchange.sources import Source
-from annotation.exchange.tables import read_table
 from annotation.questions.agreement.frames import agreement
 from tests.support import ROOT
 
@@ -29,8 +28,8 @@ tables = st.dictionaries(
 
 
 def frame(path, **hints):
-    table = read_table(Source(path, path.name, hints.get("encoding")), Hints(**hints))
-    return ratings_of(table, path.name, Hints(**hints)).for_agreement()
+    _, found = ratings_in(Source(path, path.name, hints.get("encoding")), Hints(**hints), {})
+    return found.for_agreement()
 
 
 def answers(path, **hints):
@@ -168,7 +167,7 @@ def test_a_workbook_as_people_format_it(tmp_path):
     ]
     book["b"]["A1"], book["b"]["B1"] = "unit", "coder"
     book.save(tmp_path / "t.xlsx")
-    with pytest.raises(InputError, match=r"sheets 'a', 'b'. Name the sheet"):
+    with pytest.raises(InputError, match=r"sheets 'a' and 'b'. Name the sheet"):
         frame(tmp_path / "t.xlsx")
     assert len(frame(tmp_path / "t.xlsx", sheet="B")) == 2
 
@@ -184,8 +183,8 @@ def test_what_describes_a_row_is_no_rater(tmp_path):
     (tmp_path / "t.csv").write_text(
         "```csv\nitem,Model,a,b,Notes,Remarks\n,,-,-\np,gpt,1,2,x,3\n```\n"
     )
-    assert answers(tmp_path / "t.csv") == {("p", "a"): 1, ("p", "b"): 2}
-    with pytest.raises(InputError, match="no ratings under its header"):
+    assert answers(tmp_path / "t.csv", yes=True) == {("p", "a"): 1, ("p", "b"): 2}
+    with pytest.raises(InputError, match="has no ratings"):
         frame(write(tmp_path / "t.csv", [["item", "a", "b"]]))
 
 

@@ -7,9 +7,8 @@ import pytest
 from annotation import agreement
 from annotation.exchange.bundle import export
 from annotation.exchange.columns import Hints
-from annotation.exchange.rating_tables import ratings_of
+from annotation.exchange.proposals import ratings_in
 from annotation.exchange.sources import Source
-from annotation.exchange.tables import read_table
 from annotation.questions.agreement.of_study import study_agreement
 from tests.support import judged_study, make_round, rater_desk, run_plan, work_through
 
@@ -49,9 +48,7 @@ def test_the_export_gives_the_same_figures_as_the_study(study, tmp_path):
             lambda sheet, s=seed: (len(sheet.item.text) + s * sheet.item.start) % 2,
         )
     (tmp_path / "ratings.csv").write_bytes(export(study, "csv")["ratings.csv"])
-    table = ratings_of(
-        read_table(Source(tmp_path / "ratings.csv", "r.csv"), Hints()), "r.csv", Hints()
-    )
+    _, table = ratings_in(Source(tmp_path / "ratings.csv", "r.csv"), Hints(), {})
     theirs = agreement(table.for_agreement(), judges=table.judges).as_json()["questions"][
         "attribution"
     ]

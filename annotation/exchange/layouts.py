@@ -1,0 +1,66 @@
+"""The roles that were chosen for a table's headers, which the study remembers."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from annotation.core.data import content_hash
+from annotation.core.spelling import fold
+from annotation.exchange.columns import HeadedTable, Rows
+
+if TYPE_CHECKING:
+    from annotation.study import Study
+
+_SETTING = "layouts"
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A table's roles, by a hash of each header, since a header may be somebody's name."""
+
+    roles: Mapping[str, str]
+    rows: Rows | None = None
+    headers: str | None = None
+
+    @property
+    def signature(self) -> str:
+        """The same for all tables with these headers, in any order."""
+        return content_hash(sorted(self.roles))
+
+    @classmethod
+    def of(cls, table: HeadedTable) -> "Layout":
+        roles = {content_hash(fold(column.name))[:16]: column.role for column in table.columns}
+        return cls(roles, table.rows, table.headers)
+
+    def with_role(self, place: int, role: str) -> "Layout":
+        return replace(self, roles={**self.roles, list(self.roles)[place]: role})
+
+    def apply(self, table: HeadedTable) -> None:
+        for column, key in zip(table.columns, Layout.of(table).roles, strict=True):
+            column.role = self.roles[key]
+        table.rows, table.headers = self.rows, self.headers
+        table.doubts.clear()
+
+
+def remembered(study: "Study") -> dict[str, Layout]:
+    """Give the layouts that were accepted, by signature."""
+    layouts = (Layout(**layout) for _, layout in _stored(study))
+    return {layout.signature: layout for layout in layouts}
+
+
+def remember(study: "Study", layouts: Sequence[Layout], import_: int | None) -> None:
+    if layouts:
+        study.set(_SETTING, json.dumps([*_stored(study), *((import_, asdict(x)) for x in layouts)]))
+
+
+def forget(study: "Study", import_: int) -> None:
+    """Forget what an import chose, so that a misread file is not misread again."""
+    if kept := [one for one in _stored(study) if one[0] != import_]:
+        study.set(_SETTING, json.dumps(kept))
+    else:
+        study.unset(_SETTING)
+
+
+def _stored(study: "Study") -> list[Any]:
+    return list(json.loads(study.setting(_SETTING) or "[]"))
