@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 import pandas as pd
 
 from annotation.core.prose import listed
-from annotation.core.spelling import fold, spelt
+from annotation.core.spelling import Key, fold, spelt
 from annotation.exchange import names
 from annotation.exchange.columns import ANSWERS, IGNORE, KEYS, Column, HeadedTable
 
@@ -26,8 +26,8 @@ def fill_in(table: HeadedTable, closed: Collection[str], raters: Collection[str]
         if strays := [f"'{column.name[:60]}'" for column in free if not column.role]:
             more = [f"{len(strays) - 8} more"] if strays[8:] else []
             table.doubts.append(f"No role is known for {listed([*strays[:8], *more])}.")
-        twins = {c.twin.name: None for c in free if c.twin and c.alias == c.twin.alias}
-        table.doubts += [f"It has two columns called '{name}'." for name in twins]
+        twins = [c.twin for c in free if c.twin and c.alias == c.twin.alias]
+        table.doubts += [f"The header '{twin.name}' is repeated." for twin in twins[:1]]
         _doubt_first_row(table)
         _doubt_raters(table, {*map(fold, raters)})
     _read_headers(table)
@@ -37,7 +37,7 @@ def on_one_scale(table: HeadedTable) -> list[Column]:
     """Give the largest group of free columns whose answers are of one kind."""
     counters = table.columns if len(table.numbers) > 7 else table.columns[:1]
     free = [c for c in table.having("") if not c.is_nested and not (c.counts_up and c in counters)]
-    spread = Counter(key for column in free for key in column.counts if isinstance(key, str))
+    spread = Counter[Key](key for column in free for key in column.counts if isinstance(key, str))
     steps = [column for column in free if column.is_numeric and column.is_usual]
     numeric = [column for column in free if column.is_numeric and max(column.numbers) <= 100]
     worded = [c for c in free if c.share(key for key in c.counts if spread[key] > 1) > 0.3]
@@ -88,13 +88,15 @@ def _orient(table: HeadedTable, label: Column | None, scale: Sequence[Column]) -
     """Say what the rows of a matrix are: by their names or the headers, or else by their number."""
     sides = label.sample if label else [], [column.name for column in scale]
     down, across = (2 * sum(map(names.is_raters, side)) > len(side) for side in sides)
-    if not table.rows:
+    if sides[0] == sides[1] and not table.rows:
+        _refuse_counts(table, scale)
+    elif not table.rows:
         table.rows = (
             "raters" if (down - across or len(scale) - len(table.numbers)) >= 0 else "items"
         )
         if down == across and not (label and label.role):
             table.doubts.append(f"No header says what the rows are. They seem to be {table.rows}.")
-    if label:
+    if label and table.rows:
         label.role, table.rows = label.role or table.rows[:-1], None
 
 
@@ -122,7 +124,8 @@ def _peers(table: HeadedTable, free: list[Column], scale: set[Column]) -> list[C
     """Choose the columns that are raters or items: on one scale, and headed alike."""
     grid = names.halves(free) or names.halves([column for column in free if column in scale])
     stems = {column: frozenset(names.words(re.sub(r"\d+", " ", column.name))) for column in free}
-    [(stem, alike)] = Counter(stems[c] for c in free if c in scale).most_common(1) or [(set(), 0)]
+    usual = Counter(stems[c] for c in free if c in scale and (table.program or not c.twin))
+    [(stem, alike)] = usual.most_common(1) or [(frozenset(), 0)]
     family = bool(stem) and 2 * alike > max(2, len(scale))
 
     def belongs(column: Column) -> bool:
@@ -166,9 +169,7 @@ def _doubt_raters(table: HeadedTable, known: Collection[str]) -> None:
     numbers = pd.DataFrame(cells, dtype=float)
     totals, alike = numbers.sum(axis=1).round(6), numbers.corr(min_periods=8)
     if len(totals) > 3 and totals.nunique() == 1 < len(numbers.drop_duplicates()):
-        table.doubts.append("Its cells seem to count answers, and each rater's own are needed.")
-        for column in answers:
-            column.role = IGNORE
+        _refuse_counts(table, answers)
         return
     best = {name: alike[name].drop(name).fillna(0).max() for name in cells}
     for column in unsure:
@@ -178,12 +179,21 @@ def _doubt_raters(table: HeadedTable, known: Collection[str]) -> None:
             table.doubts.append(f"'{column.name}' may be no rater, but is read as one.")
 
 
+def _refuse_counts(table: HeadedTable, columns: Sequence[Column]) -> None:
+    table.doubts.append("Its cells seem to count answers, and each rater's own are needed.")
+    for column in columns:
+        column.role = IGNORE
+
+
 def _read_headers(table: HeadedTable) -> None:
     """Say what the answers' headers name, if each has two parts, and who rated if nothing says."""
     answers, other = table.having(ANSWERS), "item" if table.has("rater") else "rater"
     raters = bool(answers) and all(names.is_raters(column.name) for column in answers)
     if table.headers or table.has(other) or raters:
         return
+    one_each = len(table.having("value", ANSWERS)) == 1 and not table.repeats(
+        table.having(*KEYS, "text")
+    )
     if pairs := names.halves(answers).values():
         first, second = ({pair[n] for pair in pairs} for n in (0, 1))
         # Questions are fewer than items, and no more than raters.
@@ -192,7 +202,6 @@ def _read_headers(table: HeadedTable) -> None:
         table.headers = ",".join(parts)
         if len(first) > 1:
             table.doubts.append(f"Each header seems to name the {parts[0]}, then the {parts[1]}.")
-    elif other == "rater" and len(table.having("value", ANSWERS)) == 1:
-        if not table.repeats(table.having(*KEYS, "text")):
-            table.columns[-1].role = "rater"
-            table.doubts.append("No column names the rater, so the file's name may be theirs.")
+    elif other == "rater" and one_each:
+        table.columns[-1].role = "rater"
+        table.doubts.append("No column names the rater, so the file's name may be theirs.")

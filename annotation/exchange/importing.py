@@ -19,7 +19,7 @@ from annotation.exchange.layouts import Layout, remember, remembered
 from annotation.exchange.proposals import read_ratings, require_agreed
 from annotation.exchange.rating_tables import RatingTable, UnsureRaterError, require_raters
 from annotation.exchange.ratings import Context, add_ratings
-from annotation.exchange.records import require_few_records
+from annotation.exchange.records import records_in, require_few_records
 from annotation.exchange.sources import Source
 from annotation.exchange.tables import read_table, require_used, sheets_of, tell_files_apart
 from annotation.exchange.texts import Loose, import_texts, read_document, texts_of
@@ -295,8 +295,9 @@ class _Job:
             understood = self._note(source, "a rater's workbook")
             self._ratings.append((understood, lambda _: self._returns.add(returned)))
             return
-        ours = _our_table(grids[0].rows[0] if grids and grids[0].rows else [])
-        if grids and not grids[0].rows and source.path.stem in COLUMNS:
+        first = next(filter(None, grids[0].rows if grids else records_in(source)), [])
+        ours = _our_table(list(map(str, first)))
+        if not first and source.path.stem in COLUMNS:
             ours = "empty"
         if ours and (self._bundled or ours not in {"ratings", "items"}):
             self._note(source, Kind.OTHER.value).notes.append(

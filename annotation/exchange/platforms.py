@@ -12,17 +12,21 @@ from annotation.core.spelling import fold
 from annotation.exchange.columns import IGNORE, Column, HeadedTable, Hints
 from annotation.exchange.grids import Grid, as_text, require_within
 from annotation.exchange.headers import row_with, under
-from annotation.exchange.names import role_named, simple
+from annotation.exchange.names import role_named, simple, words
 from annotation.exchange.records import flat
 
 Record = Mapping[str, Any]
-#: A record's id and data, and for each answer: the rater, the question, the choices and the time.
-#: Free text and a marked span have None for choices.
-_Task = tuple[Any, Record, list[tuple[Any, Any, list[Any] | None, Any]]]
+#: The rater, the question, the choices and the time. Free text or a span has None for choices.
+_Answer = tuple[Any, Any, list[Any] | None, Any]
+#: A record's id, its data and its answers.
+_Task = tuple[Any, Record, list[_Answer]]
 
 _ROLES = ("item", "rater", "question", "value", "text", "time")
 #: Potato's names for what a rater types, or flags instead of rating.
 _TYPED = ("text_box", "free_response", "bad_text")
+#: Its labels whose value is the answer, and its own columns.
+_SET = ("slider", "number")
+_POTATO = {"instance_id", "user_id", "annotator_origin", "annotator_origin_detail"}
 
 
 def platform_in(grid: Grid, hints: Hints, file: str) -> HeadedTable | None:
@@ -152,32 +156,41 @@ def _prodigy(task: Record) -> _Task:
 
 def _potato(task: Record) -> _Task:
     """Read the labels that have a value, which may be only the key that was pressed."""
-    answers = []
+    rater = task.get("user_id", task.get("user", "1"))
+    answers: list[_Answer] = []
     for question, labels in task.get("label_annotations", task.get("labels")).items():
         given = {k: v for k, v in labels.items() if fold(as_text(v)) not in {"", "false"}}
-        own = [v if k == "slider" else k.removeprefix("scale_") for k, v in given.items()]
+        own = [v if k in _SET else re.sub(r"^scale[_ ]", "", k) for k, v in given.items()]
         chosen = [label for label in own if label not in _TYPED] or (None if own else [])
-        answers.append((task.get("user_id", "1"), question, chosen, None))
+        if len(chosen or ()) > 1 and not all(
+            as_text(v) in {k, "true", "on"} for k, v in given.items()
+        ):
+            answers += [(rater, f"{question}.{k}", [v], None) for k, v in given.items()]  # A grid.
+        else:
+            answers.append((rater, question, chosen, None))
     return task.get("instance_id", task.get("id")), {"text": task.get("displayed_text")}, answers
 
 
 def _potato_table(grid: Grid, hints: Hints, file: str) -> HeadedTable | None:
     """Read a column for each label: "question:::label", or since version 2 "question.label"."""
-    at = row_with(grid, lambda keys: keys[:2] in (["user", "instanceid"], ["instanceid", "userid"]))
-    header = [] if at is None else grid.rows[at]
-    mark = ":::" if header[:1] == ["user"] else "."
-    if at is None or grid.paths or not any(mark in name for name in header):
+    at = row_with(grid, lambda keys: "instanceid" in keys and bool({"user", "userid"} & {*keys}))
+    if at is None or grid.paths:
         return None
-    table, records = under(grid, at, file), []
-    for row in zip(*(column.cells for column in table.columns), strict=True):
-        record: dict[str, Any] = {"labels": defaultdict(dict), "user_id": row[mark == "."]}
-        for name, cell in zip(header, row, strict=False):
-            question, _, label = name.partition(mark)
-            if not label:
-                record[name] = cell
-            elif not label.startswith("_"):
-                record["labels"][question][label] = cell
-        records.append(record)
+    table, mark = under(grid, at, file), ":::" if ":::" in "".join(grid.rows[at]) else "."
+    labels = {c: c.name.split(mark, 1) for c in table.columns if mark in c.name}
+    labels = {column: own for column, own in labels.items() if not own[1].startswith("_")}
+    others = {"_".join(words(c.name)): c for c in table.columns if mark not in c.name}
+    varied = any(
+        len({*c.sample}) > 1 and own[1] not in (*_SET, *_TYPED) for c, own in labels.items()
+    )
+    if not labels or (mark == "." and (varied or others.keys() - _POTATO)):
+        return None
+    records = []
+    for row in range(len(table.numbers)):
+        record: dict[str, Any] = {name: column.cells[row] for name, column in others.items()}
+        records.append(record | {"labels": (own := defaultdict[str, dict[str, str]](dict))})
+        for column, (question, label) in labels.items():
+            own[question][fold(label)] = column.cells[row]
     return _answers("Potato", _potato, zip(table.numbers, records, strict=True), hints, file)
 
 

@@ -59,6 +59,7 @@ class RatingTable:
 
 def ratings_of(table: HeadedTable, hints: Hints) -> RatingTable:
     name = table.file
+    _require_one_header(table)
     shape, ratings = _one_a_row(table)
     if codes := {spelt(code).key for code in hints.missing}:
         gone = [cell for cell in ratings["value"].unique() if spelt(cell).key in codes]
@@ -104,10 +105,7 @@ def require_raters(hints: Hints, raters: Iterable[str]) -> None:
             raise InputError(f"No rating is by the {kind} '{unknown[0]}'.")
 
 
-def _one_a_row(table: HeadedTable) -> tuple[str, pd.DataFrame]:
-    """Give the table's shape, and a frame with a row for each of its filled cells of answers."""
-    if not table.numbers:
-        raise InputError(f"{table.file} has no ratings.")
+def _require_one_header(table: HeadedTable) -> None:
     for column in (c for c in table.columns if c.twin and not table.program):
         if column.twin and column.role == column.twin.role != IGNORE:
             raise InputError(
@@ -115,6 +113,12 @@ def _one_a_row(table: HeadedTable) -> tuple[str, pd.DataFrame]:
                 command=f'give --column "{column.name}={IGNORE}".',
                 page="leave one out below.",
             )
+
+
+def _one_a_row(table: HeadedTable) -> tuple[str, pd.DataFrame]:
+    """Give the table's shape, and a frame with a row for each of its filled cells of answers."""
+    if not table.numbers:
+        raise InputError(f"{table.file} has no ratings.")
     keys = {c.role: table.of(c.role) for c in table.columns if c.role not in {ANSWERS, IGNORE}}
     if table.rows:
         role, word = table.rows[:-1], "response" if table.program else "row"
@@ -179,7 +183,7 @@ def _require_answers(ratings: pd.DataFrame, hints: Hints, name: str) -> None:
 
 
 def _strays(counts: "pd.Series[int]", hints: Hints) -> list[str]:
-    """Give the spellings of numbers that lie further from the rest than those do from each other."""
+    """Give the spellings of numbers that lie further from the rest than the scale is long."""
     numbers = {cell: n for cell in counts.index if (n := spelt(cell).number) is not None}
     core = {cell: n for cell, n in numbers.items() if not columns.CODES.fullmatch(f"{n:g}")}
     usual = {

@@ -55,7 +55,8 @@ def _by_header(table: HeadedTable, closed: Collection[str]) -> None:
         dates = all(is_date(cell) or is_moment(cell) for cell in column.sample)
         if ours or not column.counts or remark or dates or simple(column.name) in names.SUMMARIES:
             column.role = IGNORE
-    for column in free if not ours else ():
+    plain = not table.having("", "question") and table.has("value") and ANSWERS not in closed
+    for column in free if not (ours or plain) else ():
         if column.role not in {"", IGNORE} and not _fits(table, column, closed):
             column.role = ""
 

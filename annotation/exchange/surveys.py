@@ -91,17 +91,33 @@ def _qualtrics(grid: Grid, file: str) -> HeadedTable | None:
         return keys[:10] == legacy or (bool(sure) and len(_QUALTRICS.intersection(keys)) > 2)
 
     tops = enumerate(grid.rows[: HEADER_WITHIN + 3])
-    marked = next((n for n, row in tops if _IMPORT_ID.match(row[0])), 0)
-    if (at := marked - 2 if marked > 1 else row_with(grid, is_header)) is None:
+    marked = next((n for n, row in tops if any(map(_IMPORT_ID.match, row[:3]))), 0)
+    at = row_with(grid, is_header)
+    if (at := marked - 2 if at is None else at) < 0:
         return None
     table = under(grid, at, file)
-    if is_old := [simple(column.name) for column in table.columns[:10]] == legacy:
-        if not any(cell.startswith("R_") for cell in table.columns[0].cells[:3]):
-            return None  # R calls any unnamed columns so.
+    is_old = [simple(column.name) for column in table.columns[:10]] == legacy
+    if is_old and not any(cell.startswith("R_") for cell in table.columns[0].cells[:3]):
+        return None  # R calls any unnamed columns so.
+    own = _own_columns(table, _LEGACY if is_old else ())
+    table.keep(number != grid.numbers[marked] for number in table.numbers)
+    # In any language, the wording has no digit where a response has dates and numbers.
+    counted = [own[k] for k in ("startdate", "enddate", "progress", "responseid") if k in own]
+    worded = not any(re.search(r"\d|R_", "".join(column.cells[:1])) for column in counted)
+    if table.numbers and (worded or marked == at + 2):
+        for column in table.columns:
+            column.name = " ".join(column.cells[0].split()) or column.alias
+        table.keep(n > 0 for n in range(len(table.numbers)))
+    _drop_trials(table, own)
+    return _survey(table, "Qualtrics", [own[key] for key in _RECIPIENT if key in own])
+
+
+def _own_columns(table: HeadedTable, legacy: Sequence[str]) -> dict[str, Column]:
+    """Leave out Qualtrics's own columns, and give them by their English names."""
     own: dict[str, Column] = {}
     for place, column in enumerate(table.columns):
         ids = "".join(found[1] for cell in column.cells[:2] if (found := _IMPORT_ID.match(cell)))
-        keys = [_LEGACY[place]] if is_old and place < 10 else [simple(column.name), simple(ids)]
+        keys = [*legacy[place : place + 1], simple(column.name), simple(ids)]
         if key := next((key for key in keys if key in _QUALTRICS), None):
             own.setdefault(key, column)
         if key or _NO_QUESTION.search(column.name) or _NO_QUESTION.search(ids):
@@ -110,15 +126,7 @@ def _qualtrics(grid: Grid, file: str) -> HeadedTable | None:
             column.parts = looped[2], looped[1]
         column.alias = column.name
         column.cells = ["" if cell.strip() == "-99" else cell for cell in column.cells]
-    table.keep(not _IMPORT_ID.match(cell) for cell in table.columns[0].cells)
-    # In any language, the wording has no digit where a response has dates and numbers.
-    counted = [own[k] for k in ("startdate", "enddate", "progress", "responseid") if k in own]
-    if table.numbers and not any(re.search(r"\d|R_", column.cells[0]) for column in counted):
-        for column in table.columns:
-            column.name = " ".join(column.cells[0].split()) or column.alias
-        table.keep(n > 0 for n in range(len(table.numbers)))
-    _drop_trials(table, own)
-    return _survey(table, "Qualtrics", [own[key] for key in _RECIPIENT if key in own])
+    return own
 
 
 def _drop_trials(table: HeadedTable, own: dict[str, Column]) -> None:

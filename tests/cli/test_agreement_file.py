@@ -112,7 +112,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, text, encodin
     ("text", "said"),
     [
         ("item,rater\n1,a\n", "no column 'value'"),
-        ("item,rater,value,value\n1,a,1,2\n", "two columns called 'value'"),
+        ("item,rater,value,value\n1,a,1,2\n", "header 'value' is repeated"),
         ("Title\nitem,rater,value\n1,a,1\n\n1,a,2\n", "Row 5 .* second, different answer"),
         ("item,rater,value\n1,a,1,5\n", "row 2: it has more cells"),
         ('item,rater,value\n1,"a,1\n2,b,1\n', "row 2: unexpected end"),

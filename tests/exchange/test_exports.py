@@ -248,3 +248,8 @@ def test_a_column_for_each_choice_is_one_answer(tmp_path):
     rows = [["Respondent ID", "Collector ID", "p", "", "q", ""], ["", "", *["Firm", "Soft"] * 2]]
     rows += [[1, 9, "Firm", "", "", "Soft"], [2, 9, "", "Soft", "", "Soft"]]
     assert list(answers(write(tmp_path / "t.csv", rows)).values()) == ["firm", *["soft"] * 3]
+
+
+def test_a_table_with_potatos_first_headers_is_not_read_as_potatos(tmp_path):
+    rows = [["instance_id", "user_id", "answer.tone"], *GIVEN]
+    assert answers(write(tmp_path / "t.csv", rows)) == {(i, r): v for i, r, v in GIVEN}

@@ -18,8 +18,8 @@ HEADER = ["Aussage", "Wer", "Wert", "Dauer"]
 GIVEN = [(f"s{n}", who, (n + (who == "Cy")) % 3) for n in range(6) for who in ("Ana", "Bo", "Cy")]
 
 
-def table(name, start=0, order=(0, 1, 2, 3)):
-    rows = [[f"{item}-{start}", who, v, 20 + n * n % 7] for n, (item, who, v) in enumerate(GIVEN)]
+def table(name, batch=0, order=(0, 1, 2, 3)):
+    rows = [[f"{item}-{batch}", who, v, 20 + n * n % 7] for n, (item, who, v) in enumerate(GIVEN)]
     return write(Path(name), [[row[n] for n in order] for row in (HEADER, *rows)])
 
 

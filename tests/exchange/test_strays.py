@@ -111,8 +111,12 @@ def nested(record):
     return {k: json.loads(v) if str(v)[:1] in {"{", "["} else v for k, v in record.items()}
 
 
-def read(path, **said):
-    found = frame(path, **said)
+def outcome(path, **said):
+    """Give the ratings, or the error."""
+    try:
+        found = frame(path, **said)
+    except InputError as error:
+        return error
     assert "question" not in found or found["question"].nunique() == 1
     return {(i, r): v for i, r, v in found[["item", "rater", "value"]].to_numpy()}
 
@@ -146,15 +150,16 @@ def test_a_changed_table_gives_its_ratings_or_waits(tmp_path, layout):
                 path.with_suffix(path.suffix.replace("json", "csv")), [*above, header, *rows]
             )
 
-        try:
-            assert read(path) == known, changes
+        found = outcome(path)
+        if not isinstance(found, InputError):
+            assert found == known, changes
             at_once += 1
-        except InputError as error:
-            assert not HARMLESS.issuperset(changes), error
-            # Beside one question, a column called "label" or of a few words may well be another.
-            clear = {*STRAYS, *HARMLESS} - ({"label", "Ward"} if "firmness" in header else set())
-            if isinstance(error, ProposalError) and clear.issuperset(changes):
-                assert read(path, yes=True) == known, changes
-                accepted += 1
+            continue
+        assert not HARMLESS.issuperset(changes), found
+        # Beside one question, a column called "label" or of a few words may well be another.
+        clear = {*STRAYS, *HARMLESS} - ({"label", "Ward"} if "firmness" in header else set())
+        if isinstance(found, ProposalError) and clear.issuperset(changes):
+            assert outcome(path, yes=True) == known, changes
+            accepted += 1
     assert at_once > 2
     assert accepted > 2 or layout is mturk
