@@ -102,7 +102,8 @@ class Column:
     def is_free_text(self) -> bool:
         """Say whether it has sentences that are no levels, which are few and recur."""
         long = [c for c in self.sample if (len(c) > 40 or c.count(" ") > 2) and not c[0].isdigit()]
-        varied = len(set(long)) > min(7, len(long) / 2) or any(c[-1] in ".?!" for c in long)
+        recurring = 6 if any(cell[-1] in ".?!" for cell in long) else 2
+        varied = len(set(long)) > min(7, len(long) / recurring)
         return 2 * len(long) > len(self.sample) and varied and not self.is_nested
 
     def follows(self, key: Sequence["Column"]) -> bool:

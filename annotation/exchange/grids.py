@@ -111,6 +111,10 @@ def _workbook(source: Source) -> list[Grid]:
         try:
             book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
             sheets: list[Any] = [s for s in book.worksheets if s.sheet_state == "visible"]
+            if not sheets:
+                raise InputError(
+                    f"{source.name} is in a form such as Strict XML. Save it as .xlsx."
+                )
             # Reading row by row is the only way to bound memory, and it hides merged cells.
             return [_sheet(source, s, archive.read(s._worksheet_path)) for s in sheets]
         except PenholderError:

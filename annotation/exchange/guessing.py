@@ -39,7 +39,8 @@ def on_one_scale(table: HeadedTable) -> list[Column]:
     free = [c for c in table.having("") if not c.is_nested and not (c.counts_up and c in counters)]
     spread = Counter[Key](key for column in free for key in column.counts if isinstance(key, str))
     steps = [column for column in free if column.is_numeric and column.is_usual]
-    numeric = [column for column in free if column.is_numeric and max(column.numbers) <= 100]
+    numeric = [column for column in free if column.is_numeric]
+    numeric = [column for column in numeric if max(column.numbers) <= 100] or numeric
     worded = [c for c in free if c.share(key for key in c.counts if spread[key] > 1) > 0.3]
     flags = [column for column in free if column.is_flag]
 

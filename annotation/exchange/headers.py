@@ -40,6 +40,7 @@ def under(grid: Grid, at: int, file: str) -> HeadedTable:
     columns = [
         Column(" ".join(name.split()), cells, parts=grid.paths.get(name, ()))
         for name, *cells in zip_longest(*rows, fillvalue="")
+        if name or any(cells) or not top
     ]
     notes = [f"The header is in row {grid.numbers[at]}."] if at > 0 else []
     return HeadedTable(file, columns, [number for number, _ in kept], notes, bare=at < 0)

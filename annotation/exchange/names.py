@@ -25,6 +25,7 @@ NAMES = {
 _ENDINGS = ("id", "name", "no", "number", "email")
 SUMMARIES = {
     "mean", "average", "avg", "median", "total", "totals", "sum", "sd", "stdev", "grandtotal",
+    "count",
 }  # fmt: skip
 
 _ROLES = {

@@ -58,6 +58,8 @@ def _by_header(table: HeadedTable, closed: Collection[str]) -> None:
     plain = not table.having("", "question") and table.has("value") and ANSWERS not in closed
     for column in free if not (ours or plain) else ():
         if column.role not in {"", IGNORE} and not _fits(table, column, closed):
+            if column.role == "question" and column.is_free_text:
+                table.doubts.append(f"'{column.name}' seems to be part of each item.")
             column.role = ""
 
 
@@ -75,11 +77,17 @@ def _fits(table: HeadedTable, column: Column, closed: Collection[str]) -> bool:
     if role == "value":
         return needed or len(rivals) < 2 or (long and table.has("item"))
     if role == "question":
-        one_each = len(set(column.cells)) == len(set(table.of("item"))) > 2 and not needed
+        # With one to each item, it is what the item is about.
+        varied = column.is_free_text or len(column.counts) == len(set(table.of("item")))
+        one_each = varied and len(column.counts) > 2 and not needed
         return not one_each and (table.has("item") or table.has("text") or bool(table.rows))
     if role == "rater":
         rivalled = long and any(names.role_suggested(other.name) == role for other in rivals)
-        return not rivalled and (long or needed or not keys or not column.is_numeric)
+        # Beside columns of answers, with each item in one row, it names nobody who gave them.
+        aside = column.is_numeric or (
+            len(table.numbers) > 5 and min(len(rivals), len(column.counts)) > 1
+        )
+        return not rivalled and (long or needed or not keys or not aside)
     # An id of its own for each rating only counts the rows.
     counts_rows = simple(column.name) in _IDS and table.has("value") and column.is_unique
     of_items = sum(names.is_items(other.name) for other in rivals) > len(table.numbers)

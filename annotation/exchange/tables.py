@@ -52,11 +52,12 @@ def _table_in(grid: Grid, hints: Hints, file: str) -> HeadedTable:
     """Make a grid's table, less the means and footnotes under it."""
     table = survey_in(grid, file) or platforms.platform_in(grid, hints, file)
     table = table or headers.table_of(grid, hints, file)
-    end = len(table.numbers)
-    while end and len(table.columns) > 1 and role_named(table.columns[0].name) != "text":
+    end, role = len(table.numbers), role_named(table.columns[0].name) if table.columns else ""
+    summaries = {*SUMMARIES, "min", "max"} if role == "item" else SUMMARIES
+    while end and len(table.columns) > 1 and role != "text":
         filled = [cell for column in table.columns if (cell := column.cells[end - 1].strip())]
         footnote = filled == [table.columns[0].cells[end - 1].strip()] and " " in filled[0]
-        if not footnote and simple("".join(filled[:1])) not in SUMMARIES:
+        if not footnote and simple("".join(filled[:1])) not in summaries:
             break
         end -= 1
     table.notes += [f"Row {n} holds no rating, and is left out." for n in table.numbers[end:][:5]]
