@@ -10,15 +10,24 @@ from typing import TYPE_CHECKING, Any
 from annotation.core.errors import PenholderError
 
 if TYPE_CHECKING:
-    from annotation.exchange.api import read_ratings, report, tables
+    from annotation.exchange.api import import_outputs, read_ratings, report, tables
     from annotation.questions.agreement.frames import agreement
     from annotation.questions.agreement.result import Agreement
 
-__all__ = ["Agreement", "PenholderError", "agreement", "read_ratings", "report", "tables"]
+__all__ = [
+    "Agreement",
+    "PenholderError",
+    "agreement",
+    "import_outputs",
+    "read_ratings",
+    "report",
+    "tables",
+]
 
 _HOMES = {
     "Agreement": "questions.agreement.result",
     "agreement": "questions.agreement.frames",
+    "import_outputs": "exchange.api",
     "read_ratings": "exchange.api",
     "report": "exchange.api",
     "tables": "exchange.api",

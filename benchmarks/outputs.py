@@ -3,23 +3,29 @@
     python -m benchmarks.outputs [STUDIES]
 
 Three simulated raters work for an hour each at the real desk, on 300 briefs of 2,000 characters by
-five authors. One of them is severe, and all share some misreadings.
+five authors. One of them is severe, and all share some misreadings. First, 10,000 briefs with
+their sources and scores are imported and an audit is opened, by command, against 30 CPU seconds.
 """
 
+import os
 import random
+import subprocess
 import sys
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 
 from annotation.actions.example import audit
 from annotation.analysis.findings import findings
 from annotation.analysis.league import corrected
+from annotation.core.files import save
 from annotation.simulation import briefs
 from annotation.simulation.world import Conditions
 from annotation.study import Study
 
-STUDIES, COVERAGE = 100, 0.92
+STUDIES, COVERAGE, MOST_SECONDS = 100, 0.92, 30
 _FAVOURING = replace(Conditions(), favoured=briefs.FAVOURED)
 #: Each has its conditions, its sources, and each author's outputs for a source.
 DESIGNS = {
@@ -51,9 +57,28 @@ def one_study(conditions: Conditions, sources: int, repeats: int, seed: int) -> 
     return result
 
 
+def seconds_to_open(sources: int = 2_000) -> float:
+    """Give the CPU seconds that the three commands take, their start included."""
+    commands = (
+        "import briefs.csv --scenario briefs/",
+        "import scores.csv --scenario briefs/ --judges my-judge",
+        "round open --raters 3 --minutes 60",
+    )
+    with TemporaryDirectory() as folder:
+        files = briefs.files(briefs.write(Conditions(), random.Random(0), sources))  # noqa: S311
+        save({Path(folder, name): data for name, data in files.items()})
+        taken = [sum(os.times()[2:4])]
+        for command in commands:
+            program = [sys.executable, "-m", "annotation.cli", *command.split()]
+            subprocess.run(program, cwd=folder, check=True, stdout=subprocess.DEVNULL)  # noqa: S603
+            taken.append(sum(os.times()[2:4]))
+            print(f"{taken[-1] - taken[-2]:5.1f} CPU seconds: {command}", flush=True)
+    return taken[-1] - taken[0]
+
+
 def main(studies: int) -> bool:
-    least = 1.0
-    for title, design in DESIGNS.items():
+    least, seconds = 1.0, seconds_to_open()
+    for title, design in DESIGNS.items() if studies else ():
         totals = Counter[str]()
         for seed in range(studies):
             totals.update(one_study(*design, seed))
@@ -63,7 +88,7 @@ def main(studies: int) -> bool:
         each = ", ".join(f"{one:.0%}" for one in covered)
         print(f"  intervals that hold the truth: {each}; in all {fmean(covered):.1%}", flush=True)
         least = min(least, *covered)
-    return least >= COVERAGE
+    return least >= COVERAGE and seconds < MOST_SECONDS
 
 
 if __name__ == "__main__":

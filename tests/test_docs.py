@@ -15,6 +15,7 @@ import typer
 import yaml
 from openpyxl import Workbook, load_workbook
 
+from annotation.actions.example import example_files
 from annotation.actions.tuning import write_guide
 from annotation.cli import app
 from annotation.scenarios import load_scenario
@@ -48,6 +49,7 @@ FILES = {
         for folder in ("drafts", "texts")
         for n in range(4)
     },
+    **{name: data.decode() for name, data in example_files().items()},
 }
 _MODEL = "run sastos --player openai/gpt-6.1-sol --judge anthropic/claude-sonnet-5-5 --runs 1"
 _SCRIPT = "run sastos --player script/careful --runs 1"
@@ -92,9 +94,7 @@ def program(*words, cwd, **variables):
 @pytest.fixture
 def shell(cli, tmp_path):  # noqa: F811
     def run(words):
-        match words:
-            case ["uv", "run", *rest]:
-                run(rest)
+        match words := words[words.index("penholder") :] if words[0] == "uv" else words:
             case ["penholder", "serve" | "demo", *_]:
                 with Server(tmp_path / "study.db", arguments=words[1:]):
                     pass

@@ -18,6 +18,7 @@ from annotation.exchange.offline import release, workbook_for
 from annotation.exchange.proposals import ratings_in
 from annotation.exchange.rating_tables import RatingTable
 from annotation.exchange.sources import Source
+from annotation.play.outputs import follow_scores
 from annotation.rating import dealing
 from annotation.scenarios import load_scenario, shipped
 from annotation.study import Study
@@ -26,9 +27,10 @@ from annotation.study.imports import StoredImport as StoredImport
 
 
 def import_rubrics(study: Study) -> dict[str, Rubric]:
-    """By scenario: the study's own, and then the other shipped ones."""
+    """By scenario: the study's own, and in a study of games the other shipped ones."""
     own = study.snapshots.latest()
-    return {n: (own.get(n) or load_scenario(n)).scenario.rubric for n in [*own, *shipped()]}
+    names = [*own, *([] if study.is_for_outputs else shipped())]
+    return {n: (own.get(n) or load_scenario(n)).scenario.rubric for n in names}
 
 
 def import_sources(
@@ -66,6 +68,8 @@ def undo_import(study: Study, by: str, number: int) -> Counter[str]:
     with study.writing():
         if gone := study.imports.undo(number):
             layouts.forget(study, number)
+            study.outputs.forget_scores()
+            follow_scores(study)
             study.actions.add(by, f"undid import {number}")
     return gone
 
@@ -74,6 +78,8 @@ def mark_rater(study: Study, by: str, name: str, kind: raters.RaterKind) -> bool
     """False if they were of that kind already."""
     with study.writing():
         if changed := raters.set_kind(study, name, kind):
+            study.outputs.forget_scores()
+            follow_scores(study)
             study.actions.add(by, f"marked an imported rater as a {kind}")
     return changed
 

@@ -131,24 +131,32 @@ def meanings(spellings: Sequence[str], levels: Sequence[str] | None) -> list[Key
     return [meaning(one) for one in found]
 
 
-def level_of(text: str, wordings: Sequence[str], *, yes_or_no: bool = False) -> int | None:
-    """The place among these levels, or None for no answer. Raises ValueError with the cause."""
+def level_of(
+    text: str, wordings: Sequence[str], *, yes_or_no: bool = False, first: int = 0
+) -> int | None:
+    """Read an answer as its level's number, from `first`, or as None if it is no answer.
+
+    Raises ValueError with the cause.
+    """
     given, levels = spelt(text), [spelt(wording) for wording in wordings]
     if is_date(text):
         raise ValueError(AS_DATE)
     if all(level.number is not None for level in levels):
         places = [
-            n for n, level in enumerate(levels) if given.key in {level.number, level.words or None}
+            n
+            for n, level in enumerate(levels, first)
+            if given.key in {level.number, level.words or None}
         ]
         scale = ", ".join(wordings)
     else:
         plain = [fold(wording).removesuffix(".") for wording in wordings]
-        worded = [n for n, words in enumerate(plain) if words in {given.words, fold(text)}]
+        worded = [n for n, words in enumerate(plain, first) if words in {given.words, fold(text)}]
         if given.words in plain and given.number not in {None, *worded}:
             raise ValueError(f"gives {given.number:g} with the wording of level {worded[0]}")
         number = YES_NO.get(given.words) if yes_or_no and given.number is None else given.number
-        places = worded or [n for n in range(len(levels)) if n == number]
-        scale = "yes or no" if yes_or_no else f"0 to {len(levels) - 1}, or a level's wording"
+        numbers = range(first, first + len(levels))
+        places = worded or [n for n in numbers if n == number]
+        scale = "yes or no" if yes_or_no else f"{first} to {numbers[-1]}, or a level's wording"
     if not places and not given.absent:
         raise ValueError(f"has a value that is off the scale ({scale})")
     return places[0] if places else None

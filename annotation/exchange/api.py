@@ -3,16 +3,20 @@
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 
 from annotation.exchange.columns import Hints, Rows
+from annotation.exchange.importing import Choices, import_files
 from annotation.exchange.proposals import ProposalError, ratings_in
 from annotation.exchange.sources import Source
 from annotation.exchange.tidy import tidy_tables
 from annotation.reports.as_json import report_json
 from annotation.study import Study
+from annotation.study.actions import COMMAND_LINE
+from annotation.study.file import FOR_OUTPUTS, PURPOSE
 
 
 def report(
@@ -106,3 +110,43 @@ def read_ratings(
         raise ProposalError([own], f"Pass yes=True to accept that, or correct: {said}") from None
     ratings = found.for_agreement()
     return ratings.assign(judge=ratings["rater"].isin(found.judges))
+
+
+def import_outputs(
+    study: str | PathLike[str],
+    outputs: pd.DataFrame,
+    *,
+    scenario: str | PathLike[str] | None = None,
+    judge: str | None = None,
+) -> dict[str, Any]:
+    """Add outputs and their scores to a study, all or none, as `penholder import` does.
+
+    It gives what that command prints with `--json`. A second import adds nothing.
+
+    Args:
+        study: The study's file, which is made if there is none.
+        outputs: A row for each output, with the columns `id`, `author`, `source` and `text`.
+            Scores are in a column for each question, and their reasons in `<question>_reason`.
+            For outputs that the study has, `id` and the scores are enough.
+        scenario: The rubric's folder or file, or the name of one that the study has.
+        judge: Whose scores they are.
+
+    Raises:
+        PenholderError: A row cannot be read, or contradicts the study.
+    """
+    path, named = Path(study), None if scenario is None else str(scenario)
+    choices = Choices(Hints(judges=[judge] if judge else []), named)
+    with (
+        TemporaryDirectory() as folder,
+        Study.open(path) if path.exists() else Study.scratch() as opened,
+    ):
+        outputs.to_csv(file := Path(folder, "outputs.csv"), index=False)
+        with opened.writing():
+            if not (opened.setting(PURPOSE) or opened.runs.ids()):
+                opened.set(PURPOSE, FOR_OUTPUTS)
+        found = import_files(opened, [Source(file, file.name, "utf-8")], choices)
+        if found.number:
+            opened.actions.add(COMMAND_LINE, "imported files")
+        if not path.exists():
+            opened.save_as(path)
+    return found.as_json()

@@ -56,12 +56,13 @@ items:
   draft: The whole text that it is cut from.
   run: The run that wrote the text, if any did.
   key: The text's name, such as draft-3, or that of its file.
-  author: The player who wrote it.
+  author: The player who wrote it, or the author that its file named.
   facts: What was known when it was written, as JSON.
   start: Where the passage begins in the text, in code points from 0.
   stop: Where it ends.
   passage: Its words. Empty for a whole text.
   text: The whole text, before blinding. Empty if only its name was imported.
+  source: The prompt or document that it answers, if it has one.
 sample:
   round: The rating round.
   item: An item that was drawn for it.

@@ -19,8 +19,8 @@ IGNORE = "ignore"
 KEYS = ("item", "rater", "question")
 #: What a user may say that a column is.
 ROLES = (
-    *KEYS, "value", ANSWERS, "text", "draft", "comment", "time", "weight", "author", "length",
-    IGNORE,
+    *KEYS, "value", ANSWERS, "text", "source", "draft", "comment", "time", "weight", "author",
+    "length", IGNORE,
 )  # fmt: skip
 #: What the headers of answers may name, where each has two parts.
 PAIRS = ("question,item", "item,question", "question,rater", "rater,question")

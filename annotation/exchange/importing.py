@@ -1,7 +1,8 @@
 """Find what each file that was brought is, read it, and add all of it or none."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property, partial
 from pathlib import Path
@@ -16,7 +17,9 @@ from annotation.exchange.counts import Candidates, Imported, RunFormat, Understo
 from annotation.exchange.headers import merit
 from annotation.exchange.inspect_logs import add_log, read_log
 from annotation.exchange.layouts import Layout, remember, remembered
-from annotation.exchange.proposals import read_ratings, require_agreed
+from annotation.exchange.output_tables import Known, has_authors_and_sources, outputs_in
+from annotation.exchange.outputs import Brought, add_brought, blank_rubric
+from annotation.exchange.proposals import Reading, read_ratings, require_agreed
 from annotation.exchange.rating_tables import RatingTable, UnsureRaterError, require_raters
 from annotation.exchange.ratings import Context, add_ratings
 from annotation.exchange.records import records_in, require_few_records
@@ -25,6 +28,7 @@ from annotation.exchange.tables import read_table, require_used, sheets_of, tell
 from annotation.exchange.texts import Loose, import_texts, read_document, texts_of
 from annotation.exchange.tidy import COLUMNS, HEADER, MARK, NOT_REAL
 from annotation.games.registry import offered
+from annotation.play.outputs import follow_scores, use_rubric
 from annotation.scenarios import (
     DEFAULT_SCENARIO,
     Loaded,
@@ -224,6 +228,8 @@ class _Job:
         self._fresh: dict[str, StoredItem] = {}
         self._returns = offline.Returns(study, self.result)
         self._bundled = False
+        #: The scenarios that have outputs already, and the names of the outputs that are brought.
+        self._earlier, self._output_ids = list(study.outputs.editions()), set[str]()
 
     def read(self, found: Sequence[tuple[Kind, Source]]) -> None:
         for kind, source in found:
@@ -232,6 +238,8 @@ class _Job:
             elif kind is Kind.DOCUMENT:
                 self._texts(understood := self._note(source, kind.value), [read_document(source)])
                 understood.notes.extend(source.notes)
+            elif kind is Kind.LOG:
+                self._read_log(source)
             elif kind is Kind.RUN and (known := run_format(source)):
                 understood = self._note(source, known.label)
                 self._steps.append((understood, partial(self._add_run, known, known.read(source))))
@@ -239,8 +247,11 @@ class _Job:
                 self._steps.append((self._note(source, kind.value), self._step(kind, source)))
         tables, hints = [table for _, table in self._tables], self._choices.hints
         require_used(hints, tables)
-        tell_files_apart(tables, hints)
-        for understood, table in self._tables:
+        # Outputs come first, since their scores may be in an earlier file.
+        others = [one for one in self._tables if not self._take_outputs(*one)]
+        others = [one for one in others if not self._take_outputs(*one)]
+        tell_files_apart([table for _, table in others], hints)
+        for understood, table in others:
             self._take_table(understood, table)
         simulated = (name.startswith(f"{PERSON}/{SIMULATED}-") for name in self._raters)
         if any(simulated) or any(c.name == MARK for table in tables for c in table.columns):
@@ -251,6 +262,7 @@ class _Job:
     def add(self) -> None:
         for understood, step in (*self._steps, *self._ratings):
             understood.notes.extend(step(self._study) or ())
+        follow_scores(self._study)
 
     @cached_property
     def _named(self) -> Loaded | None:
@@ -272,6 +284,8 @@ class _Job:
             ]
 
             def keep(study: Study) -> list[str]:
+                if loaded.scenario.name in study.outputs.editions():
+                    use_rubric(study, loaded)
                 study.snapshots.keep_scenario(loaded)
                 return notes
 
@@ -279,8 +293,6 @@ class _Job:
         if kind is Kind.BUNDLE:
             self._bundled = True
             return partial(add_bundle, source=source, result=self.result)
-        if kind is Kind.LOG:
-            return partial(add_log, log=read_log(source), result=self.result)
         return lambda _: None
 
     def _add_run(self, known: RunFormat, found: object, study: Study) -> list[str]:
@@ -310,16 +322,75 @@ class _Job:
             understood = self._note(source, "texts to rate" if table.holds_texts else "ratings")
             self._tables.append((understood, table))
             understood.describe(table)
-            if table.holds_texts:
-                self._texts(understood, texts_of(table, source))
 
-    def _take_table(self, understood: Understood, table: HeadedTable) -> None:
+    def _read_log(self, source: Source) -> None:
+        understood, log = self._note(source, Kind.LOG.value), read_log(source, self._choices.hints)
+        if isinstance(log, Brought):
+            self._bring(understood, log)
+        else:
+            self._steps.append((understood, partial(add_log, log=log, result=self.result)))
+
+    @cached_property
+    def _stored_ids(self) -> set[str]:
+        items = (item for name in self._earlier for item in self._study.items.of_scenario(name))
+        return {name for item in items if item.run for name in (item.id, item.key)}
+
+    def _take_outputs(self, understood: Understood, table: HeadedTable) -> bool:
+        """Take a table for outputs or their scores, if it is that and the import is about those."""
+        hints, named, study = self._choices.hints, self._named, self._study
+        ids = self._stored_ids | self._output_ids
+        if named:
+            is_meant, rubrics = named.game.judging == "on file", [named.scenario.rubric]
+            is_sure = bool(rubrics[0].passes) or named.scenario.name in self._earlier
+            ids = ids if named.scenario.name in self._earlier else self._output_ids
+        else:
+            rubrics = [study.snapshots.latest()[name].scenario.rubric for name in self._earlier]
+            is_new = not study.snapshots.editions() and has_authors_and_sources(table, hints)
+            is_meant = is_sure = study.is_for_outputs or bool(self._output_ids) or is_new
+        known = Known(rubrics, ids, needs_author=not (is_sure or self._output_ids))
+        settled = Layout.of(table).signature in self._layouts
+        if not (is_meant and (brought := outputs_in(table, hints, known, settled=settled))):
+            return False
+        self._describe(understood, table)
+        understood.reading = replace(Reading.of(table), of_outputs=True)
+        understood.notes.extend(table.remarks)
+        self._bring(understood, brought)
+        return True
+
+    def _bring(self, understood: Understood, brought: Brought) -> None:
+        def add(study: Study) -> list[str]:
+            with _naming(understood):
+                context = self._context
+                return add_brought(study, brought, self._earlier, context, understood, self.result)
+
+        parts = {"outputs": brought.outputs, "scores": brought.scores}
+        if not brought.task:
+            understood.kind = " and ".join(name for name, own in parts.items() if own)
+        understood.sample.extend(
+            {"id": one.name, "author": one.author}
+            | {
+                part: " ".join(getattr(one, part)[:400].split())[:120]
+                for part in ("source", "text")
+            }
+            for one in brought.outputs[:_SAMPLE]
+        )
+        self._output_ids |= {one.name for one in brought.outputs}
+        self._raters |= {one.rater for one in brought.scores}
+        (self._steps if brought.outputs else self._ratings).append((understood, add))
+
+    def _describe(self, understood: Understood, table: HeadedTable) -> None:
+        """Note a table's roles for the user, and for the study to remember if they were chosen."""
         hints = self._choices.hints
         understood.describe(table)
         corrected = Layout.of(table).signature in {one.signature for one in self._choices.layouts}
         if not table.bare and (table.doubts or corrected or any(map(hints.role_of, table.columns))):
             self.chosen.append(Layout.of(table))
+
+    def _take_table(self, understood: Understood, table: HeadedTable) -> None:
+        hints = self._choices.hints
+        self._describe(understood, table)
         if table.holds_texts:
+            self._texts(understood, texts_of(table))
             understood.notes.extend(table.remarks)
             return
         try:
@@ -340,7 +411,7 @@ class _Job:
 
     def _texts(self, understood: Understood, texts: Sequence[Loose]) -> None:
         def add(study: Study) -> list[str]:
-            loaded = self._named or study.snapshots.find(DEFAULT_SCENARIO)
+            loaded = self._named or _usual_scenario(study)
             kept = import_texts(study, loaded, texts, self._choices.before)
             for text, (item, new) in zip(texts, kept, strict=True):
                 self._fresh[text.name] = item
@@ -354,12 +425,30 @@ class _Job:
         self._steps.append((understood, add))
 
     def _add_ratings(self, file: Understood, found: RatingTable, study: Study) -> list[str]:
+        with _naming(file):
+            return add_ratings(study, found, self._context, file, self.result)
+
+    @property
+    def _context(self) -> Context:
         said = self._choices
-        context = Context(self._named, said.question, said.hints, said.before, self._fresh)
-        try:
-            return add_ratings(study, found, context, file, self.result)
-        except InputError as error:
-            raise InputError(f"{file.file}: {error}") from error
+        return Context(self._named, said.question, said.hints, said.before, self._fresh)
+
+
+@contextmanager
+def _naming(file: Understood) -> Iterator[None]:
+    """Put a file's name before any refusal of it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{file.file}: {error}") from error
+
+
+def _usual_scenario(study: Study) -> Loaded:
+    """Give the scenario for texts that name none."""
+    if not study.is_for_outputs:
+        return study.snapshots.find(DEFAULT_SCENARIO)
+    own = (one for one in study.snapshots.latest().values() if one.game.judging == "on file")
+    return next(own, None) or blank_rubric()
 
 
 def _our_table(header: Sequence[str]) -> str | None:

@@ -11,7 +11,10 @@ from annotation.core.base import MOVE, Event, MoveNeeded, RatingsNeeded
 from annotation.core.data import Data, explain
 from annotation.core.errors import InputError, PenholderError
 from annotation.core.rubric import Answer, Item, Sampled
+from annotation.exchange.columns import Hints
 from annotation.exchange.counts import Imported
+from annotation.exchange.inspect_outputs import outputs_of
+from annotation.exchange.outputs import Brought
 from annotation.exchange.sources import Source
 from annotation.llm.guidance import Guide
 from annotation.llm.names import guides_in
@@ -153,23 +156,28 @@ def add_log(study: Study, log: Log, result: Imported) -> None:
         result.added.update(record.counts)
 
 
-def read_log(source: Source) -> Log:
+def read_log(source: Source, hints: Hints) -> Log | Brought:
+    """Read the runs in the log of a Penholder task, or else any other task's outputs."""
     name = source.name
     if source.path.stat().st_size > MAX_LOG_BYTES:
         raise InputError(f"{name} is larger than the limit of {MAX_LOG_BYTES:,} bytes.")
     if find_spec("inspect_ai") is None:
-        raise InputError('Reading Inspect\'s logs needs the extra: pip install ".[inspect]".')
+        raise InputError(
+            "Reading Inspect's logs needs Inspect. Start Penholder with “uv run --extra inspect”, "
+            'or install it with: pip install ".[inspect]".'
+        )
     from inspect_ai.log import read_eval_log
 
     try:
-        log = read_eval_log(source.path, exclude_fields={"events", "messages", "attachments"})
+        unread = {"events", "messages"}
+        log = read_eval_log(source.path, resolve_attachments="core", exclude_fields=unread)
     except Exception as error:  # Its readers raise whatever their parsers do.
         raise InputError(
             f"{name} cannot be read as an Inspect log: it is of another kind, or damaged."
         ) from error
     content = (log.eval.metadata or {}).get(SCENARIO_KEY)
     if not isinstance(content, str):
-        raise InputError(f"{name} is the log of '{log.eval.task}', which is no Penholder task.")
+        return outputs_of(log, name, hints)
     try:
         loaded = restore(content)
         records = [

@@ -317,7 +317,8 @@ def _fields(reply: Reply, question: Question) -> Fields:
     """A blank takes no answer back, since a rater may fill in half of each of two copies."""
     wordings = [level.wording for level in question.levels]
     try:
-        value = level_of(reply.value, wordings, yes_or_no=question.kind == "flag")
+        is_flag, first = question.kind == "flag", question.numbers[0]
+        value = level_of(reply.value, wordings, yes_or_no=is_flag, first=first)
     except ValueError as error:
         raise ValueError(f"it {error}") from error
     note = {"comment": tidy(reply.note)}

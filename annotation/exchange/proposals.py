@@ -37,6 +37,8 @@ class Reading:
     questions: dict[str, list[str]] = field(default_factory=dict)
     #: Why nothing follows, if the ratings cannot be read in this way.
     problem: str = ""
+    #: Each row is an output, so each column of answers is a question.
+    of_outputs: bool = False
 
     @classmethod
     def of(cls, table: HeadedTable) -> "Reading":
@@ -94,7 +96,11 @@ class Reading:
         return Table(f"A proposal for {self.file}", roles, rest, notes, wide=True)
 
     def as_json(self) -> dict[str, Any]:
-        own = {name: value for name, value in vars(self).items() if name != "layout"}
+        own = {
+            name: value
+            for name, value in vars(self).items()
+            if name not in {"layout", "of_outputs"}
+        }
         return own | {"problem": self.problem or None, "options": self.command}
 
 

@@ -86,7 +86,7 @@ def ratings_of(table: HeadedTable, hints: Hints) -> RatingTable:
         _require_answers(own, hints, name)
     of_items = bool(table.headers or table.program) and not shape.endswith("each question")
     found = RatingTable(ratings, shape, survey=of_items)
-    judges = _kinds(found.raters, hints, name)
+    judges = judges_among(found.raters, hints, name)
     if unasked := [one for one in judges if fold(one) not in set(map(fold, hints.judges))]:
         table.notes.append(
             Message(
@@ -197,8 +197,8 @@ def _strays(counts: "pd.Series[int]", hints: Hints) -> list[str]:
     return [cell for cell, n in numbers.items() if core and not low - reach <= n <= high + reach]
 
 
-def _kinds(raters: Sequence[str], hints: Hints, name: str) -> list[str]:
-    """The judges among the raters. No model is taken for a person unless the user says so."""
+def judges_among(raters: Sequence[str], hints: Hints, name: str) -> list[str]:
+    """Find the judges. No model is taken for a person unless the user says so."""
     judges, people = set(map(fold, hints.judges)), set(map(fold, hints.people))
     found = []
     for rater in (rater for rater in raters if fold(rater) not in people):

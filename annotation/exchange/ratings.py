@@ -19,6 +19,7 @@ from annotation.exchange.counts import Imported, Understood
 from annotation.exchange.raters import enrol_raters
 from annotation.exchange.rating_tables import ONLY_QUESTION, RatingTable
 from annotation.exchange.texts import Loose, import_texts
+from annotation.play.outputs import use_rubric
 from annotation.questions.agreement.frames import refuse, refuse_two_answers
 from annotation.rating.rulings import rubric_in_force
 from annotation.scenarios import DEFAULT_SCENARIO, FORMAT, Loaded, load_scenario, restore, shipped
@@ -43,7 +44,8 @@ class Shelf:
         items = study.items.of_scenario(scenario)
         self._sure = {item.id: item for item in items} | dict(fresh)
         self._named: dict[str, dict[str, StoredItem]] = defaultdict(dict)
-        loose = [(i.key, i) for i in items if i.whole and i.origin in {"import", "named"}]
+        origins = {"import", "named", *(["run"] if scenario in study.outputs.editions() else [])}
+        loose = [(i.key, i) for i in items if i.whole and i.origin in origins]
         for key, item in [*loose, *fresh.items()]:
             for name in {key, fold(key), fold(Path(key).stem)}:
                 self._named[name][item.id] = item
@@ -134,6 +136,8 @@ def add_ratings(
     """Gives notes on how the table was matched to the study."""
     rows = _tidy(table, context)
     loaded = _scenario(study, rows, context)
+    if loaded.scenario.name in study.outputs.editions():
+        use_rubric(study, loaded)
     study.snapshots.keep_scenario(loaded)
     rubric = rubric_in_force(study, loaded)
     study.snapshots.keep_rubric(loaded.scenario.name, rubric)
@@ -220,7 +224,8 @@ def _scenario(study: Study, rows: pd.DataFrame, context: Context) -> Loaded:
     holder = max(candidates, key=lambda one: (held(one), asks(one)), default=None)
     if holder and held(holder) and holder.scenario.name != OWN_RUBRIC:
         return holder
-    for loaded in (*candidates, load_scenario(DEFAULT_SCENARIO)):
+    usual = [] if study.is_for_outputs else [load_scenario(DEFAULT_SCENARIO)]
+    for loaded in (*candidates, *usual):
         if asks(loaded) and not context.hints.levels:
             return loaded
     values = {
@@ -243,9 +248,10 @@ def _coded(rows: pd.DataFrame, questions: Mapping[str, Question], *, indexed: bo
     codes = {}
     for wording, value in rows[["wording", "value"]].drop_duplicates().to_numpy():
         question = questions[wording]
-        levels = [str(n) if indexed else level.wording for n, level in enumerate(question.levels)]
+        levels = [str(n) if indexed else level.wording for n, level in question.numbered.items()]
         try:
-            level = level_of(value, levels, yes_or_no=question.kind == "flag")
+            is_flag, first = question.kind == "flag", question.numbers[0]
+            level = level_of(value, levels, yes_or_no=is_flag, first=first)
         except ValueError as error:
             refuse(rows, (rows["wording"] == wording) & (rows["value"] == value), str(error))
         absent = _UNTOLD if spelt(value).key in CANT_TELL else _MISSING
@@ -272,8 +278,11 @@ def _items(
     fresh = {text.name: item for text, (item, _) in zip(texts, kept, strict=True)}
     new = {item.id for item, is_new in kept if is_new}
     shelf, items = Shelf(study, loaded.scenario.name, {**context.fresh, **fresh, **own}), {}
+    of_outputs = loaded.scenario.name in study.outputs.editions()
     for name in rows["item"].unique():
         found = shelf.find(name[:200])
+        if of_outputs and not found:
+            refuse(rows, rows["item"] == name, "is of no output that the study has")
         items[name] = found or study.items.keep_named(loaded.hash, name[:200])
         study.imports.hold("item", items[name].id, name[:200])
         if name not in context.fresh and (not found or name[:200] in fresh or not found.body):

@@ -113,7 +113,7 @@ def _take_as_texts(table: HeadedTable) -> bool:
     ):
         return False
     for column in table.columns:
-        if column.role not in {"item", "text", *EXPORTED}:
+        if column.role not in {"item", "text", "author", "source", *EXPORTED}:
             is_name = simple(column.name) == "name" and not column.role and not table.has("item")
             column.role = "item" if is_name else IGNORE
     table.doubts.clear()

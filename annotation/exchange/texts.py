@@ -4,12 +4,14 @@ import json
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from annotation.core.errors import InputError
 from annotation.exchange.columns import HeadedTable
 from annotation.exchange.formats import restored
 from annotation.exchange.sources import Source
 from annotation.exchange.word import word_text
+from annotation.play.outputs import require_author
 from annotation.scenarios import Loaded
 from annotation.study import Study
 from annotation.study.items import StoredItem
@@ -26,6 +28,9 @@ class Loose:
     #: Only our own export says these.
     facts: Mapping[str, bool] | None = None
     span: tuple[int, int] | None = None
+    author: str = ""
+    #: The prompt or document that it answers.
+    source: str = ""
 
     @property
     def tidied(self) -> str:
@@ -47,14 +52,17 @@ def read_document(source: Source) -> Loose:
     return Loose(source.path.name, body).require_fit(source.name)
 
 
-def texts_of(table: HeadedTable, source: Source) -> list[Loose]:
+def texts_of(table: HeadedTable) -> list[Loose]:
     texts = []
-    columns = map(table.of, ("item", "text", "facts", "start", "stop"))
-    for number, name, body, facts, *span in zip(table.numbers, *columns, strict=True):
-        where = f"{source.name}, row {number}: the text"
+    columns = map(table.of, ("item", "text", "author", "source", "facts", "start", "stop"))
+    for number, name, body, author, source, facts, *span in zip(
+        table.numbers, *columns, strict=True
+    ):
+        where = f"{table.file}, row {number}: the text"
         if not table.has("facts"):
-            name = name.strip() or f"{source.path.name}, row {number}"
-            texts.append(Loose(name, body).require_fit(where))
+            name = name.strip() or f"{PurePath(table.file).name}, row {number}"
+            own = Loose(name, body, author=" ".join(author.split()), source=source.strip())
+            texts.append(own.require_fit(where))
         elif body:
             texts.append(_exported(name, restored(body), facts, span, where))
     return texts
@@ -94,10 +102,23 @@ def import_texts(
                 continue
             body, facts = text.tidied, usual if text.facts is None else text.facts
             filled = study.items.fill_in(loaded.scenario.name, text.name, body, facts)
-            item, new = study.items.keep_loose(loaded.hash, "import", text.name, body, facts)
+            item, new = study.items.keep_loose(
+                loaded.hash, "import", text.name, body, facts, text.source, _author(study, text)
+            )
             item = study.items.cut(item.text_id, *text.span) if text.span else item
             found.append((item, new or filled))
     for item, _ in found:
         study.imports.hold("filled", item.text_id)
         study.imports.hold("item", item.id)
     return found
+
+
+def _author(study: Study, text: Loose) -> str | None:
+    """Enrol a text's author. One who takes part in the study goes by their pseudonym."""
+    if not text.author:
+        return None
+    require_author(text.author)
+    if person := study.people.pseudonym_of(text.author):
+        return person
+    study.people.enrol(text.author)
+    return text.author

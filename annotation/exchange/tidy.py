@@ -38,7 +38,7 @@ def columns_of(study: Study) -> dict[str, dict[str, str]]:
     runs = dict(COLUMNS["runs"])
     for played in dict.fromkeys(run.scenario_hash for run in study.runs.all()):
         loaded = study.snapshots.scenario(played)
-        for measure in loaded.game.reported:
+        for measure in (one for one in loaded.game.reported if one.name not in COLUMNS["runs"]):
             kind = (
                 "1 for yes and 0 for no, or their mean"
                 if measure.aggregate == "rate"
@@ -61,7 +61,7 @@ def codebook(study: Study, described: Mapping[str, Mapping[str, str]]) -> Tidy:
         rows.append(("ratings", "question_hash", question.id, question.hash, words))
         rows += [
             ("ratings", "value", question.hash, value, level.wording)
-            for value, level in enumerate(question.levels)
+            for value, level in question.numbered.items()
         ]
     return Tidy("codebook", HEADER, [dict(zip(HEADER, row, strict=True)) for row in rows])
 
@@ -80,7 +80,9 @@ def _ratings(study: Study) -> Iterable[Row]:
                 "value": answer.value,
                 "draft": item.text_id,
                 "state": answer.state,
-                "wording": None if answer.value is None else question.levels[answer.value].wording,
+                "wording": None
+                if answer.value is None
+                else question.numbered[answer.value].wording,
                 "comment": answer.comment,
                 "quote": item.body[slice(*answer.quote)] if answer.quote else None,
                 "rater_kind": kind_of(rating.asking.rater),
@@ -118,6 +120,7 @@ def _items(study: Study) -> Iterable[Row]:
             "stop": item.stop,
             "passage": None if item.whole else item.body[item.start : item.stop],
             "text": item.body,
+            "source": item.source or None,
         }
         for item in study.items.all()
     )
@@ -155,7 +158,8 @@ def _runs(study: Study) -> Iterable[Row]:
             "judge_redos": one.redos(judging=True),
             "cost": one.spent().cost,
             "broken_rules": one.score and "\n".join(one.broken_rules),
-            **one.measures,
+            # A rubric's question may be called "cost". Its answers are among the ratings.
+            **{name: own for name, own in one.measures.items() if name not in COLUMNS["runs"]},
             **{name: " ".join(categories) for name, categories in one.categories.items()},
             **(_standing(one.standing) if one.standing else {}),
             "may_publish": one.run.id not in private if one.standing else None,

@@ -166,10 +166,17 @@ def write_workbook(packet: Packet) -> bytes:
     )
     _instruct(start, packet, *lists_of)
     for number, page in enumerate(packet.pages, 1):
+        source = page.item.source
+        is_same = number > 1 and source == packet.pages[number - 2].item.source
+        if source and not is_same:
+            items.write(words.gettext("The source"), "heading")
+            items.write(source, "context")
         heading = words.gettext("Item {number} of {total}", number=number, total=len(packet.pages))
         items.write(
             heading, "heading", [words.gettext("Your answer"), words.gettext("Note, if you wish")]
         )
+        if source and is_same:
+            items.write(words.gettext("The source, as before"), "aside")
         items.show(page.item)
         for question, reference in zip(page.item.questions, page.references, strict=True):
             items.ask(_asking(question, words), reference, choices[question.hash], note=True)
@@ -227,7 +234,10 @@ def _explain(sheet: _Sheet, question: Question, words: Catalogue) -> None:
     sheet.write(_asking(question, words), "heading", [words.gettext("For example")])
     for label, level in zip(_labels(question), question.levels, strict=True):
         sheet.write(label, "plain", [level.example or ""])
-    settled = [f"“{p.words}”: {_labels(question)[p.value]}" for p in question.precedents or ()]
+    settled = [
+        f"“{p.words}”: {_labels(question)[p.value - question.numbers[0]]}"
+        for p in question.precedents or ()
+    ]
     sheet.write("\n".join([question.guide, *question.rulings, *settled]), "context")
     sheet.write("")
 
@@ -235,7 +245,8 @@ def _explain(sheet: _Sheet, question: Question, words: Catalogue) -> None:
 def _labels(question: Question) -> list[str]:
     wordings = [" ".join(level.wording.split()) for level in question.levels]
     bare = question.kind == "flag" or all(wording[0].isdigit() for wording in wordings)
-    return wordings if bare else [f"{n} - {wording}" for n, wording in enumerate(wordings)]
+    numbered = zip(question.numbers, wordings, strict=True)
+    return wordings if bare else [f"{n} - {wording}" for n, wording in numbered]
 
 
 def _drop_down(

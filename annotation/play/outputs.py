@@ -13,7 +13,7 @@ from annotation.scenarios import Loaded
 from annotation.scenarios.outputs import Outputs
 from annotation.study import Study
 from annotation.study.outputs import NewOutput
-from annotation.study.people import kind_of
+from annotation.study.people import MAX_NAME, kind_of
 from annotation.study.runs import Rejudging
 
 
@@ -37,6 +37,8 @@ def add_outputs(
 
 
 def require_author(name: str) -> None:
+    if len(name) > MAX_NAME or not name.isprintable():
+        raise InputError(f"An author's name has at most {MAX_NAME} characters, on one line.")
     if kind_of(name) not in {"model", "script"}:
         raise InputError(f"An author cannot be called '{name}', which Penholder uses itself.")
 

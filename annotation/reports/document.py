@@ -95,7 +95,7 @@ def _title(found: Findings, agreement: StudyAgreement) -> str:
 def _opening(found: Findings, agreement: StudyAgreement, name: str | None) -> Iterator[Block]:
     """What a reader needs in order to follow the answers, and whatever undermines them."""
     if not found.leagues:
-        if not agreement.figures.raters:
+        if not (agreement.figures.raters or methods.only_outputs(found)):
             yield Words(
                 "No run that counts is finished, and nobody has rated, so there are no results."
             )

@@ -123,7 +123,8 @@ def whole_comparison(whole: Findings, found: Comparison, measure: Measure) -> li
 
 
 def behind_the_figures(found: Findings) -> list[Block]:
-    players = pool(in_play(found.scored), *SETTING, *JUDGED_BY, "player")
+    played = (one for one in in_play(found.scored) if not one.is_output)
+    players = pool(played, *SETTING, *JUDGED_BY, "player")
     return [
         Detail("What rejudging changed", [tables.rejudged_table(rescorings(found.scored))]),
         Detail("What the runs took", [tables.effort_table(players)]),

@@ -271,6 +271,11 @@ class Imports(Store):
         since = {
             "a round has drawn its runs": f"entries WHERE {theirs} round NOT IN {_THEIR_ROUNDS}",
             "its runs have been rated since": f"ratings WHERE {theirs} id NOT IN {_RATINGS}",
+            "a round has drawn the outputs that it scored": f"""
+                ratings AS r JOIN items AS i ON i.id = r.item JOIN texts AS t ON t.id = i.text
+                JOIN runs ON (runs.id, runs.judge) = (t.run, r.rater) JOIN entries USING (item)
+                WHERE r.id IN {_RATINGS} AND round NOT IN {_THEIR_ROUNDS}
+            """,
             "a round of it is open": f"rounds WHERE id IN {_ROUNDS} AND closed_at ISNULL",
         }
         causes = ["it added to runs that the study already had"] * found.merged + [

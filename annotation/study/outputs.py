@@ -24,6 +24,8 @@ class NewOutput:
     text: str
     #: The prompt or document that it answers. Empty if it has none.
     source: str = ""
+    #: Its id in its file, which pairs it with other authors' outputs if there is no source.
+    given_id: str = ""
 
     def run_id(self, scenario: str) -> str:
         """Give the id of its run, which is the same in any study."""
@@ -32,7 +34,7 @@ class NewOutput:
     @property
     def seed(self) -> int:
         """Give the seed that it shares with the other outputs of its source, and with no others."""
-        return int(content_hash(self.source or [self.name, self.author, self.text])[:13], 16)
+        return int(content_hash(self.source or [self.given_id or self.name])[:13], 16)
 
 
 class OutputRuns(Store):
@@ -119,6 +121,11 @@ class OutputRuns(Store):
         for table in ("rejudgings", "scores"):
             sql = f"DELETE FROM {table} WHERE (run, judge, rubric) = (?, ?, ?)"  # noqa: S608
             self._db.execute(sql, [run, judge, rubric_id])
+
+    def forget_scores(self) -> None:
+        """Have every output's measures worked out again, once ratings have gone."""
+        sql = "DELETE FROM scores WHERE run IN (SELECT id FROM runs WHERE version = ?)"
+        self._db.execute(sql, [IMPORTED])
 
     def imported_values(self, name: str) -> list[tuple[str, int]]:
         """List each question's hash and value that a table gave to any of a scenario's texts."""

@@ -10,7 +10,9 @@ from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from annotation.actions.desk import Role
+from annotation.reports.progress import is_blank
 from annotation.study import Study
+from annotation.study.file import FOR_NEGOTIATION, PURPOSE
 from annotation.web.pages import GROUPS
 from tests.forks import Forked
 from tests.support import link_for
@@ -64,7 +66,10 @@ class Server:
         self.start()
 
     def link(self, name, role):
+        """A study that is still blank is taken for a negotiation, as most tests want."""
         with Study.open(self.path) as study:
+            if role == "researcher" and is_blank(study):
+                study.set(PURPOSE, FOR_NEGOTIATION)
             return link_for(study, name, Role(role), self.url)
 
 
@@ -78,10 +83,10 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=isinstance(name, str))
 
 
-def visit(page, name):
+def visit(page, name, groups=GROUPS):
     """Go to the page in `pages/NAME.py` by the menu."""
-    group = next(group for group, pages in GROUPS.items() if name in pages)
-    menu, title = page.get_by_role("navigation"), GROUPS[group][name]
+    group = next(group for group, pages in groups.items() if name in pages)
+    menu, title = page.get_by_role("navigation"), groups[group][name]
     if group:
         menu.get_by_role("button", name=group, exact=True).click()
         page.get_by_role("menuitem", name=title, exact=True).click()

@@ -54,7 +54,7 @@ def test_one_command_serves_with_tls_and_doctor_fetches_it(browser, new_page, st
 
         researcher, chair = (new_page(ignore_https_errors=True) for _ in range(2))
         researcher.goto(next(word for word in server.log.read_text().split() if "/join#" in word))
-        researcher.get_by_text("Where it stands").wait_for()
+        researcher.get_by_text("What is this study for?").wait_for()
         take_chair(chair, link_for(study, "A chair", Role.CHAIR, None))
         draft_box(chair).fill("We note")
         saved(chair)

@@ -99,6 +99,8 @@ class Best(Tested):
         scope = exploratory_scope(evidence.findings)
         if len(scope.rivals) > 1:
             yield cls(measure=measure)._answer(scope, scope.leagues[0])
+        elif not scope.leagues and (outputs := sum(o.is_output for o in evidence.findings.scored)):
+            yield waiting(f"No judge has scored the {count(outputs, 'output')}.")
 
     def _answer(self, scope: Scope, league: Comparison) -> Result:
         measure, version = scope.measure(self.measure), self.version
