@@ -372,8 +372,11 @@ async def _rate(study: Study, case: _Case, gateway: Gateway) -> str | None:
         return str(error)
     if run := _rejudged_run(study, case):
         study.people.enrol(case.judge)
-        if play.game.judging == "on file" and not study.outputs.judge(play.run.scenario):
-            study.outputs.set_judge(play.run.scenario, case.judge)
+        if play.game.judging == "on file":
+            # The first judge to score any outputs is their own, and its ratings are part of a run.
+            if not study.outputs.judge(play.run.scenario):
+                study.outputs.set_judge(play.run.scenario, case.judge)
+            play = driver.replay(study, run)
         study.runs.add_rejudging(Rejudging(run, case.judge, rubric_id, case.same_company))
         keep_score(study, play, Scoring(run, case.judge, rubric_id))
     elif case.run and not play.rated:

@@ -329,9 +329,13 @@ def test_texts_keep_their_author_and_go_under_sastos_only_in_a_study_of_games(cl
 
 
 def test_an_outside_judge_scores_the_sealed_file_and_is_tested(brought):
-    write("briefs.csv", rows(24))
-    write("scores.csv", scores(rows(24), briefs.blind))
-    brought("import briefs.csv scores.csv --judges my-judge")
+    # Near-duplicates of open texts would be kept out of the sealed half.
+    luck, more = random.Random(0), rows(32)[24:]
+    for one in more:
+        one["text"] += " ".join(f"word{luck.randrange(999)}" for _ in range(12))
+    write("briefs.csv", more)
+    write("a_scores.csv", scores([*rows(), *more], briefs.blind))
+    brought("import a_scores.csv briefs.csv --judges my-judge")
     with Study.open("study.db") as study:
         briefs.audit(study)
     Path("g.yaml").write_text(f"accuracy: {{advice: {briefs.ADVICE}}}")
