@@ -7,7 +7,7 @@ from annotation.actions.drafts import loaded_from
 from annotation.actions.researcher import Researcher
 from annotation.core import rubric_editing
 from annotation.core.data import Key
-from annotation.core.prose import count
+from annotation.core.prose import count, listed
 from annotation.core.rubric import Question
 from annotation.reports.rounds import rubric_table
 from annotation.scenarios import Loaded
@@ -73,6 +73,8 @@ def show_standing(bench: Bench, name: str, in_use: Loaded) -> None:
     elif found := desk.read(outputs.would_pass, name, draft):
         scored = count(found.scored, "output")
         markup.paragraph(f"By this rule {found.judge} passes {found.passed:,} of {scored}.")
+    if bare := [one.label for one in bench.rubric.questions.values() if one.ask == one.label]:
+        markup.notes([f"Raters would be given only a name for {listed(bare)}. Word the question."])
     if draft.hash != in_use.hash:
         markup.notes(["Your changes are saved as a draft, and are not in use yet."])
         if st.button("Use this rubric", type="primary", disabled=bool(faults)):

@@ -112,7 +112,10 @@ def _scored(
     raters = {*map(fold, (*hints.judges, *hints.people))}
     if any(fold(c.name) in raters or names.is_raters(c.name) for c in free):
         return []  # It has a column for each rater, and is read as any table of ratings is.
-    plain = (c for c in free if not names.describes(c.name) and fold(c.name) != "epoch")
+    # A column called "difficulty" describes the output, and "invented_source" scores it.
+    plain = (
+        c for c in free if not names.describes(names.simple(c.name)) and fold(c.name) != "epoch"
+    )
     return [c for c in plain if scale_of(c.cells) != range(0) and not c.counts_up]
 
 

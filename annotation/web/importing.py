@@ -153,7 +153,8 @@ def _files(files: list[Understood]) -> None:
             if reading and set(reading.columns.values()) <= set(ROLES):
                 _columns(reading, number)
             _raters(one.raters, number)
-            markup.titled(one.sample_table())
+            if not (reading and reading.of_outputs):
+                markup.titled(one.sample_table())
     if len(files) > _SHOWN:
         markup.notes([f"And {count(len(files) - _SHOWN, 'more file')}."])
 

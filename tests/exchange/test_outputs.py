@@ -44,7 +44,7 @@ def rows(sources=8):
             "id": f"{author}-{n}",
             "author": author,
             "source": f"Paper {n}:\n  **spending** rose by a tenth.",
-            "text": f"A brief on paper {n}, in the {FLAWS[author][:1] or 'usual'} way. {FLAWS[author]}",
+            "text": f"A brief on paper {n}. {FLAWS[author]}",
         }
         for n in range(sources)
         for author in briefs.AUTHORS
@@ -61,7 +61,7 @@ def write(name, table):
 
 @pytest.fixture
 def brought(cli):
-    """24 briefs with their rubric, and in scores.csv those of a judge that misses a wrong figure."""
+    """24 briefs with their rubric. scores.csv is by a judge that misses a wrong figure."""
     Path("briefs").mkdir()
     Path("briefs/scenario.yaml").write_text(briefs.RUBRIC)
     write("briefs.csv", rows())
@@ -244,6 +244,13 @@ def test_the_rubric_may_come_last_and_keeps_the_scores(cli):
             actions.use_rubric_draft(study, "a test", "outputs")
 
 
+def test_scores_with_no_rubric_give_its_questions_and_other_columns_do_not(cli):
+    more = {"invented_source": "no", "clarity": 3, "difficulty": 2, "tokens": 812, "epoch": 1}
+    write("a.csv", [one | more for one in rows()])
+    assert "Columns left out: difficulty, tokens, epoch" in cli("import a.csv --judges j")
+    assert set(tables("study.db")["ratings"]["question"]) == {"invented_source", "clarity"}
+
+
 def test_ids_that_authors_share_pair_their_outputs_and_need_the_author_in_scores(cli):
     table = [{**one, "id": one["id"].partition("-")[2]} for one in rows()]
     write("a.csv", [{k: v for k, v in one.items() if k != "source"} for one in table])
@@ -373,11 +380,10 @@ def test_a_weak_author_is_not_taken_for_a_favoured_one():
 
 
 _TERMS = st.sampled_from(["a >= 3", "a == b", "2 < b <= 4", "f", "not f", "a != 1", "true"])
+_NOT, _JOINT = st.sampled_from(["", "not "]), st.sampled_from(["and", "or"])
 _RULES = st.recursive(
-    _TERMS,
-    lambda inner: st.builds("{}({} {} {})".format, st.sampled_from(["", "not "]), inner, st.sampled_from(["and", "or"]), inner),
-    max_leaves=5,
-)  # fmt: skip
+    _TERMS, lambda part: st.builds("{}({} {} {})".format, _NOT, part, _JOINT, part), max_leaves=5
+)
 _SPANS = st.lists(st.integers(1, 5), min_size=2, max_size=2).map(sorted)
 
 

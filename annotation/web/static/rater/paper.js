@@ -20,7 +20,7 @@ export class Paper {
   constructor(sheet, caption, last) {
     const { start, stop, source } = sheet.item;
     /** @type {Source | null} */
-    this.source = source ? new Source(source, last?.source, () => this.measure()) : null;
+    this.source = source ? new Source(source, last?.source) : null;
     const sentences = new Sentences(sheet);
     const end = sentences.letters.length;
     this.sentences = sentences;

@@ -4,12 +4,8 @@ import { t } from "../common/words.js";
 
 /** The prompt or document that a text answers: beside it on a wide screen, else behind a tab. */
 export class Source {
-  /**
-   * @param {string} words
-   * @param {Source | null | undefined} last that of the item before
-   * @param {() => void} onTurn called once the other tab is open
-   */
-  constructor(words, last, onTurn) {
+  /** @param {string} words @param {Source | null | undefined} last that of the item before */
+  constructor(words, last) {
     this.words = words;
     const isSame = last?.words === words;
     const name = isSame ? t("The source, as before") : t("The source");
@@ -22,21 +18,20 @@ export class Source {
     const tab = (/** @type {string} */ label, /** @type {boolean} */ isSource) =>
       h(
         `button.tab.${isSource && !isSame ? "unread" : ""}`,
-        { "aria-pressed": String(!isSource), onclick: () => this.#turn(isSource, onTurn) },
+        { "aria-pressed": String(!isSource), onclick: () => this.#turn(isSource) },
         label,
       );
     this.buttons = [tab(t("The text"), false), tab(isSame ? name : t("Read the source"), true)];
     this.tabs = h("div.source-tabs", null, this.buttons);
   }
 
-  /** @param {boolean} toSource @param {() => void} then */
-  #turn(toSource, then) {
+  #turn(/** @type {boolean} */ toSource) {
     const [text, source] = this.buttons;
     text.setAttribute("aria-pressed", String(!toSource));
     source.setAttribute("aria-pressed", String(toSource));
     if (toSource) source.classList.remove("unread");
     this.element.closest(".desk")?.classList.toggle("at-source", toSource);
     changed();
-    then();
+    dispatchEvent(new Event("resize")); // The desk says anew what is out of sight.
   }
 }
