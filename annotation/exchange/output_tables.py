@@ -13,7 +13,7 @@ from annotation.core.spelling import fold
 from annotation.exchange import names
 from annotation.exchange.columns import ANSWERS, FILE, IGNORE, Column, HeadedTable, Hints
 from annotation.exchange.formats import restored
-from annotation.exchange.outputs import Brought, Score, scale_of
+from annotation.exchange.outputs import Brought, Score, scale_of_most
 from annotation.exchange.rating_tables import judges_among
 from annotation.exchange.ratings import find_question
 
@@ -116,7 +116,7 @@ def _scored(
     plain = (
         c for c in free if not names.describes(names.simple(c.name)) and fold(c.name) != "epoch"
     )
-    return [c for c in plain if scale_of(c.cells) != range(0) and not c.counts_up]
+    return [c for c in plain if scale_of_most(c.cells) != range(0) and not c.counts_up]
 
 
 def _read(

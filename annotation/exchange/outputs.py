@@ -13,7 +13,7 @@ from annotation.core.errors import InputError
 from annotation.core.prose import count, listed
 from annotation.core.rubric import MAX_COMMENT
 from annotation.core.rubric_editing import MAX_LEVELS, add_flag, add_scale, slug, unused
-from annotation.core.spelling import YES_NO, fold, meanings
+from annotation.core.spelling import YES_NO, fold, meanings, spelt
 from annotation.exchange.counts import Imported, Understood
 from annotation.exchange.formats import restored
 from annotation.exchange.rating_tables import RatingTable
@@ -170,9 +170,9 @@ def _apart_from_the_stored(study: Study, loaded: Loaded, brought: Brought) -> Br
 
 def _with_questions(study: Study, loaded: Loaded, brought: Brought) -> Loaded:
     """Give a rubric the file's questions, if it has none of them and no rater has seen it."""
-    scenario, values = loaded.scenario, defaultdict[str, set[str]](set)
+    scenario, values = loaded.scenario, defaultdict[str, list[str]](list)
     for one in brought.scores:
-        values[one.question].add(one.value)
+        values[one.question].append(one.value)
     rubric, draft = scenario.rubric, json.loads(loaded.content)
     is_known = any(find_question(rubric, name) for name in values)
     if is_known or len(rubric.questions) == len(values) == 1 or rubric.passes:
@@ -182,7 +182,7 @@ def _with_questions(study: Study, loaded: Loaded, brought: Brought) -> Loaded:
     for name, spellings in values.items():
         label = " ".join(re.sub(r"[_]+", " ", name).split())
         label = label[:1].upper() + label[1:]
-        if (numbers := scale_of(spellings)) is None:
+        if (numbers := scale_of_most(spellings)) is None:
             add_flag(draft, label, "", label)
         elif numbers:
             add_scale(draft, label, [(str(n), "") for n in numbers], label, first=numbers[0])
@@ -203,6 +203,18 @@ def scale_of(spellings: Iterable[str]) -> range | None:
         return range(0)
     span = range(min(1, *numbers), max(numbers) + 1)
     return span if len(span) <= MAX_LEVELS else range(0)
+
+
+def scale_of_most(cells: Iterable[str]) -> range | None:
+    """Give the scale of nearly all of a column, so that a stray cell is refused and not hidden."""
+    counts = Counter(cell for cell in cells if not spelt(cell).absent)
+    if (found := scale_of(counts)) != range(0):
+        return found
+    numbers = [cell for cell in counts if spelt(cell).number in range(MAX_LEVELS)]
+    for fitting in (numbers, [cell for cell in counts if spelt(cell).key in YES_NO]):
+        if sum(counts[cell] for cell in fitting) >= 0.9 * counts.total():
+            return scale_of(fitting)
+    return found
 
 
 def _as_ratings(study: Study, loaded: Loaded, brought: Brought) -> tuple[RatingTable, list[str]]:

@@ -249,6 +249,8 @@ def test_scores_with_no_rubric_give_its_questions_and_other_columns_do_not(cli):
     write("a.csv", [one | more for one in rows()])
     assert "Columns left out: difficulty, tokens, epoch" in cli("import a.csv --judges j")
     assert set(tables("study.db")["ratings"]["question"]) == {"invented_source", "clarity"}
+    write("b.csv", [one | {"clarity": "#REF!" if n == 3 else 3} for n, one in enumerate(rows())])
+    assert "Row 5" in cli("import b.csv --judges j --study b.db", 2)
 
 
 def test_ids_that_authors_share_pair_their_outputs_and_need_the_author_in_scores(cli):
