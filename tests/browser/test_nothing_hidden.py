@@ -113,7 +113,7 @@ def test_a_chair_is_sent_no_scale_score_rule_or_version(server, new_page, study,
         "title", "practice_judge", "run", "follows", "to_move", "stage", "view", "progress",
         "sent_after", "game", "lost", "latest", "slots", "slot", "rivals", "refused", "stance",
         "stalled", "consent", "warm_up", "practice", "debriefs", "may_ask", "asking", "question",
-        "affordable", "reticent", "results", "background", "at", "newest",
+        "affordable", "reticent", "results", "background", "at", "newest", "forecast_as_sent",
         "answer", "probability", "percent", "cases", "cases_left", "publication", "publishes",
         "revision", "fields", "mandate", "drafts", "submissions", "comments", "result", "draft",
         "changes", "issues", "forecast", "reasons", "update", "letters", "member", "status", "text",
@@ -160,7 +160,7 @@ def test_a_rater_is_sent_no_author_score_or_other_answer(server, new_page, study
         *("languages", "asked", "as_written", "scenario", "by_model"),
         "item", "id", "text", "start", "stop", "facts", "update", "background", "known",
         "questions", "kind", "label", "ask", "guide", "levels", "wording", "example", "rulings",
-        "precedents", "lesson", "familiar", "sentences",
+        "precedents", "lesson", "familiar", "sentences", "source", "first",
     }  # fmt: skip
 
     # The search can find things, in WebSocket frames too: a researcher is sent them.
