@@ -10,7 +10,7 @@ from annotation.core.files import zipped
 from annotation.play.batch import is_busy
 from annotation.reports.batches import dry_run_notes, dry_run_table
 from annotation.reports.progress import next_step, progress
-from annotation.web import batch, frame, importing, markup, typed
+from annotation.web import batch, frame, importing, markup, scenario_form, typed
 
 _JUDGE = "outputs/judge"
 
@@ -26,7 +26,7 @@ def offer_a_model(names: list[str]) -> None:
     left, right = st.columns(2)
     with left:
         judge = typed.box("The model", _JUDGE, placeholder="provider/model").strip()
-        scenario = st.selectbox("Outputs", names) if len(names) > 1 else names[0]
+        scenario = scenario_form.choose_of("Outputs", sorted(names))
     with right:
         cap = batch.cap_input("outputs-cap")
     plan = {"judge": judge, "scenario": scenario, "max_cost": cap}
@@ -50,9 +50,9 @@ def offer_a_model(names: list[str]) -> None:
 st.title("Bring the outputs")
 known = desk.read(rubrics_of_outputs)
 st.write(
-    "Bring a table with the columns **id**, **author**, **source** and **text**, where the source "
-    "is the prompt or document that a text answers. Your judge's scores can be further columns, "
-    "one for each question, or a second table with the ids. An Inspect log has all of that."
+    "Bring a table with an output in each row: its **id**, its **author** or model, the **source** "
+    "or prompt that it answers, and its **text**. Your judge's scores can be further columns, one "
+    "for each question, or a second table with the ids. An Inspect log has all of that."
 )
 with frame.plain_errors():
     importing.show_import(desk, of_outputs=True)

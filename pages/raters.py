@@ -7,6 +7,6 @@ from annotation.web import roster
 
 st.title("Your raters")
 st.write(
-    "A rater scores drafts blind, once a round is open. Each gets a personal link, which you send."
+    "A rater scores texts blind, once a round is open. Each gets a personal link, which you send."
 )
 roster.show(Role.RATER)

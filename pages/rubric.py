@@ -12,7 +12,7 @@ from annotation.core.rubric import Question
 from annotation.reports.rounds import rubric_table
 from annotation.scenarios import Loaded
 from annotation.scenarios.files import in_one_file
-from annotation.web import frame, markup, rubric_form
+from annotation.web import frame, markup, rubric_form, scenario_form
 from annotation.web.bench import Bench
 
 _HINTS = rubric_form.Hints(
@@ -72,7 +72,9 @@ def show_standing(bench: Bench, name: str, in_use: Loaded) -> None:
         )
     elif found := desk.read(outputs.would_pass, name, draft):
         scored = count(found.scored, "output")
-        markup.paragraph(f"By this rule {found.judge} passes {found.passed:,} of {scored}.")
+        markup.paragraph(
+            f"By this rule and the scores of {found.judge}, {found.passed:,} of {scored} pass."
+        )
     if bare := [one.label for one in bench.rubric.questions.values() if one.ask == one.label]:
         markup.notes([f"Raters would be given only a name for {listed(bare)}. Word the question."])
     if draft.hash != in_use.hash:
@@ -107,7 +109,7 @@ def edit(name: str, in_use: Loaded) -> None:
 
 st.title("Write the rubric")
 if known := desk.read(outputs.rubrics_of_outputs):
-    name = st.selectbox("Outputs", list(known)) if len(known) > 1 else next(iter(known))
+    name = scenario_form.choose_of("Outputs", sorted(known))
     if desk.read(outputs.is_fixed, name):
         rubric = known[name].scenario.rubric
         rule = f"An output passes if {rubric.passes}. " if rubric.passes else ""

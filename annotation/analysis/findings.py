@@ -242,9 +242,9 @@ class Findings:
         """Give the first league, and that of each other scenario of its game on the same terms."""
         first: dict[str, Comparison] = {}
         for one in self.leagues:
-            terms = one.loaded.game, one.options, one.practice_letters
+            terms = one.loaded.scenario.game, one.options, one.practice_letters
             main = self.leagues[0]
-            if terms == (main.loaded.game, main.options, main.practice_letters):
+            if terms == (main.loaded.scenario.game, main.options, main.practice_letters):
                 first.setdefault(one.loaded.scenario.name, one)
         return list(first.values())
 

@@ -45,9 +45,9 @@ _STEPS = (
         "there for context. You are not told who wrote it."
     ),
     translatable(
-        "3. In the blue box beside each question, choose what the text says, whether or "
-        "not you agree with it. The sheet “Rubric” has an example of every answer. Some items are "
-        "alike: please answer each afresh."
+        "3. In the blue box beside each question, choose the answer that fits the text, "
+        "whatever your own views on its subject. The sheet “Rubric” explains every answer. Some "
+        "items are alike: please answer each afresh."
     ),
     translatable("4. Save the workbook and send it back. You may leave any question blank."),
 )

@@ -55,6 +55,8 @@ def due_of_rater(study: Study, rater: str, words: Catalogue) -> Asked | None:
     rounds = study.rounds.open_ones()
     if not rounds or study.sittings.background(rater) is not None:
         return None
+    if study.snapshots.scenario(rounds[0].scenario_hash).game.judging == "on file":
+        return None  # The questions are about negotiating.
     return asked_in(study, rounds[0].scenario_hash).translated(words)
 
 

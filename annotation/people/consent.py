@@ -20,11 +20,13 @@ _PARTICULARS = {
 }
 
 
-def _for_raters(words: Catalogue) -> str:
+def _for_raters(words: Catalogue, *, of_outputs: bool = False) -> str:
     task = words.gettext(
         "You are asked to read short texts and say what their wording does. They may describe "
         "violence."
     )
+    if of_outputs:
+        task = words.gettext("You are asked to read texts and answer questions on their quality.")
     recorded = words.gettext(
         "Your answers, your notes and the time that you spend on each item are recorded for "
         "research."
@@ -78,7 +80,9 @@ def _sample(
     if protocol is None:
         protocol = frozen.protocol if (frozen := in_force(study)) else draft_of(study)
     about, words = protocol.about, catalogue(language)
-    usual = _for_raters(words) if role is Role.RATER else _DEFAULTS[role]
+    usual = _DEFAULTS[role]
+    if role is Role.RATER:
+        usual = _for_raters(words, of_outputs=study.is_for_outputs)
     if not about.keys() & {*_PARTICULARS, "erasure"}:
         return usual
     lines = [words.gettext(one, words=about[k]) for k, one in _PARTICULARS.items() if k in about]

@@ -117,7 +117,8 @@ def qualms(found: Verdict) -> list[str]:
     if found.outside:
         runs = count(found.outside, "later run")
         said.append(f"The audit has yet to take in {runs}, of which it says nothing.")
-    if found.outputs and (ahead := len(found.settled) - found.excess.texts) > 0:
+    texts = {found.panel.reading(run).source for run in found.settled}
+    if found.outputs and not found.complete and (ahead := len(texts) - found.excess.texts) > 0:
         said.append(
             f"Another {count(ahead, 'output')} that the panel read with their sources count toward "
             "the authors' rates, and toward this verdict only once the random order reaches them."
@@ -128,7 +129,7 @@ def qualms(found: Verdict) -> list[str]:
     return said
 
 
-def leanings(found: Verdict) -> list[str]:
+def leanings(found: Verdict, judge: str = "It") -> list[str]:
     """Name each author whom the judge treats unlike the rest."""
     said = []
     for one in found.leanings:
@@ -136,7 +137,7 @@ def leanings(found: Verdict) -> list[str]:
         if one.favours:
             way, by_panel, by_judge = "favours", "failed", "passed"
         said.append(
-            f"It {way} {one.author}: of that author's outputs that the panel {by_panel}, it "
+            f"{judge} {way} {one.author}: of that author's outputs that the panel {by_panel}, it "
             f"{by_judge} {one.own[0]:,} of {one.own[1]:,}, against {one.others[0]:,} of "
             f"{one.others[1]:,} for the other authors."
         )

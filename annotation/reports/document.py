@@ -102,9 +102,11 @@ def _opening(found: Findings, agreement: StudyAgreement, name: str | None) -> It
         return
     main = found.leagues[0]
     measure, checked = main.measure(name), bool(agreement.figures.raters)
+    several = [one for one in found.cases if one.of_outputs] if found.cases[1:] else []
     said = {
         main.loaded.game.about: True,
-        measure.about: True,
+        measure.about: not several,
+        **{f"In “{one.loaded.scenario.title}”: {one.measure(name).about}": True for one in several},
         "An automatic judge scores each text.": main.judge,
         "A panel of people checks it, blind.": main.judge and checked,
         "Each finding gives the judge's result, and then what the panel makes of it.": basis(

@@ -19,7 +19,7 @@ _ASKS = {
         "with AI models."
     ),
     Role.RATER: translatable(
-        "You are invited to read some short texts and say what their wording does, for a study of "
+        "You are invited to read some short texts and answer questions on them, for a study of "
         "how AI is judged."
     ),
     Role.RESEARCHER: translatable("You are invited to help run a study in Penholder."),

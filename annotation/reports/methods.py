@@ -115,7 +115,7 @@ _OF_OUTPUTS = (
     "Mantel–Haenszel), allowing for the number of authors but not for repeated looks."
 )
 _SHOWN_WHOLE = (
-    "Each output is shown whole beside its source, without its formatting, front matter, comments "
+    "Each output is shown whole with its source, without its formatting, front matter, comments "
     "or thinking, and with its author's own name masked. The outputs of one source go to a rater "
     "together. Style may still tell an author."
 )
@@ -141,7 +141,8 @@ def who(found: Comparison) -> str:
     if found.of_outputs:
         authors, sources = len(found.players), len({one.cluster for one in found.runs})
         answer = f", which answer {count(sources, 'source')}" if sources < len(found.runs) else ""
-        return f"{count(authors, 'author')} wrote {count(len(found.runs), 'output')}{answer}."
+        outputs = f"{count(len(found.runs), 'output')} of “{found.loaded.scenario.title}”"
+        return f"{count(authors, 'author')} wrote the {outputs}{answer}."
     people = {e.run.player for one in found.of_kind("people") for e in one.runs}
     kinds: tuple[Kind, ...] = ("model", "script")
     players = [head_count(len(people))] if people else []

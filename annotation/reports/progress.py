@@ -76,8 +76,13 @@ def _of_outputs(study: Study, runs: Sequence[Run]) -> list[Step]:
         panel = replace(panel, words="It needs the outputs, and their rubric.")
     elif not (study.is_rehearsal or consent.is_own(study, Role.RATER)):
         panel = replace(panel, words=f"{panel.words} The consent text under Settings is a sample.")
+    undrawn = [name for name in study.outputs.editions() if not study.outputs.are_drawn(name)]
+    if undrawn and panel.state == "Done" and study.rounds.all():
+        words = f"{panel.words} No round is open for {listed(undrawn)}."
+        panel = Step(panel.title, "Ready", words, "Open a round", "rounds")
     judge = _judge(study, panel)
-    publishing = _publishing(runs, [outputs, rubric, panel, judge])
+    # One set of outputs can be published while another has yet to be rated.
+    publishing = _publishing(runs, [panel, judge])
     if not runs:
         publishing = replace(publishing, words="It needs the outputs.")
     elif _ratings_by_people(study):
@@ -112,18 +117,21 @@ def _rubric(study: Study) -> Step:
     words = "Word the questions that raters answer, and say when an output passes."
     step = Step("Write the rubric", "Later", words, "Write the rubric", "rubric")
     drafts = {one.id: one.content for one in study.drafts.all()}
-    for name, edition in study.outputs.editions().items():
+    editions, said = study.outputs.editions(), []
+    for name, edition in editions.items():
         loaded, (draft, base) = study.snapshots.scenario(edition), study.outputs.draft(name)
         rubric, is_open = loaded.scenario.rubric, not study.outputs.are_drawn(name)
+        which = f"The rubric of {name}" if len(editions) > 1 else "The rubric"
         # Questions that a table's headers gave have nothing but those for their words.
         if is_open and not any(one.ask != one.label for one in rubric.questions.values()):
-            return replace(step, state="To do")
+            return replace(step, state="To do", words=f"{which} is not worded yet. {words}")
         if is_open and base == edition and restore(drafts.get(draft, loaded.content)).hash != base:
-            return replace(step, state="To do", words="It has changes that are not in use yet.")
-        rule = f"An output passes if {rubric.passes}." if rubric.passes else "It has no pass rule."
-        words = f"It asks {count(len(rubric.questions), 'question')}. {rule}"
-        step = replace(step, state="Done", words=words, action="See the rubric")
-    return step
+            return replace(step, state="To do", words=f"{which} has changes that are not in use.")
+        rule = f"the pass rule “{rubric.passes}”" if rubric.passes else "no pass rule"
+        said.append(f"{which} has {count(len(rubric.questions), 'question')}, and {rule}.")
+    return (
+        replace(step, state="Done", words=" ".join(said), action="See the rubric") if said else step
+    )
 
 
 def next_step(steps: Sequence[Step]) -> Step:

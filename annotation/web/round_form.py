@@ -14,6 +14,7 @@ from annotation.rating.review import FIXED, Blinded, Line, read
 from annotation.reports import rounds as report
 from annotation.study.items import Override
 from annotation.web import frame, markup, typed
+from annotation.web.scenario_form import choose_of
 
 AIMS = ("Audit the outcomes", "Check the rubric on a sample")
 METHODS = {
@@ -31,7 +32,7 @@ _LINES_A_PAGE = 50
 def ask(materials: Mapping[str, Material]) -> dict[str, Any]:
     usual = frame.desk(Researcher).read(round_defaults)
     names = sorted(materials, key=lambda name: name != usual.get("scenario"))
-    scenario = st.selectbox("Scenario", names) if len(names) > 1 else names[0]
+    scenario = choose_of("Scenario", names)
     material = materials[scenario]
     auditing = material.auditable and st.radio("What for", AIMS, horizontal=True) == AIMS[0]
     first, second, third, fourth = st.columns(4)

@@ -1,6 +1,6 @@
 """Choose a scenario, in disguise or not, and its game's options. Upload or download one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
@@ -122,3 +122,14 @@ def _for_key(option: Option, name: str, value: str | None, key: str) -> str | No
         return st.selectbox(
             option.name, option.choices, place, key=key, label_visibility="collapsed"
         )
+
+
+def choose_of(label: str, names: Sequence[str]) -> str:
+    """Ask for one of a study's scenarios, if it has several. The choice follows to other pages."""
+    if len(names) == 1:
+        return names[0]
+    key, last = f"scenario of {label}", st.session_state.get("chosen scenario")
+    if key not in st.session_state and last in names:
+        st.session_state[key] = last
+    st.session_state["chosen scenario"] = name = st.selectbox(label, names, key=key)
+    return name

@@ -6,14 +6,14 @@ from playwright.sync_api import expect
 from annotation.study.people import Role
 from annotation.web.pages import GROUPS_FOR_OUTPUTS
 from tests import briefs
-from tests.browser.harness import begin_rating, button, on_screen, visit
+from tests.browser.harness import button, on_screen, visit
 from tests.exchange.test_outputs import rows
 from tests.support import link_for, rater_desk
 
 
 def test_four_steps_lead_from_a_table_to_corrected_rates(server, new_page, study, tmp_path):
     table = [one | briefs.blind(one["text"]) for one in rows()]
-    table[0]["source"] = table[1]["source"] = table[2]["source"] = "<b>Paper</b> 0"
+    table = [one | {"source": one["source"] + " <b>It goes on.</b>" * 20} for one in table]
     pd.DataFrame(table).to_csv(tmp_path / "briefs.csv", index=False)
     page = new_page()
     page.goto(link_for(study, "Researcher", Role.RESEARCHER, server.url))
@@ -34,7 +34,7 @@ def test_four_steps_lead_from_a_table_to_corrected_rates(server, new_page, study
     expect(page.get_by_text("unknown name 'acuracy'")).to_be_visible()
     rule.fill("accuracy >= 4 and not invented")
     rule.press("Tab")
-    expect(page.get_by_text("By this rule my-judge passes 16 of 24 outputs.")).to_be_visible()
+    expect(page.get_by_text("of my-judge, 16 of 24 outputs pass.")).to_be_visible()
     page.reload()
     expect(rule).to_have_value("accuracy >= 4 and not invented")
     button(page, "Use this rubric").click()
@@ -43,11 +43,14 @@ def test_four_steps_lead_from_a_table_to_corrected_rates(server, new_page, study
     expect(page.get_by_text("Round 1")).to_be_visible()
 
     rater = new_page(has_touch=True, viewport={"width": 768, "height": 1024})
-    begin_rating(rater, server.link("Simulated A", "rater"))
+    rater.goto(server.link("Simulated A", "rater"))
+    expect(rater.get_by_text("answer questions on their quality")).to_be_visible()
+    button(rater, "I agree").tap()
+    button(rater, "Start rating").tap()
     source, words = (rater.get_by_role("region", name=name) for name in ("The source", "The text"))
     expect(source).to_be_hidden()
     button(rater, "Read the source").tap()
-    expect(source).to_contain_text("Paper")
+    expect(source).to_contain_text("<b>It goes on.</b>")
     expect(words).to_be_hidden()
     button(rater, "The text").tap()
     expect(rater.locator("button.level kbd")).to_have_text([*"12345", "C"], ignore_case=True)
@@ -65,7 +68,7 @@ def test_four_steps_lead_from_a_table_to_corrected_rates(server, new_page, study
 
     briefs.rate([rater_desk(study, f"Simulated {name}") for name in "ABC"])
     visit(page, "results", GROUPS_FOR_OUTPUTS)
-    expect(page.get_by_text("It favours gamma").first).to_be_visible()
+    expect(page.get_by_text("my-judge favours gamma").first).to_be_visible()
     expect(page.get_by_text("gamma goes from 100% to 0%").first).to_be_visible()
     visit(page, "rubric", GROUPS_FOR_OUTPUTS)
     expect(page.get_by_text("Raters have been given this rubric")).to_be_visible()

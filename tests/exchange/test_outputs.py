@@ -86,7 +86,7 @@ def test_four_commands_audit_a_judge_and_expose_its_favourite(brought):
 
     said = " ".join(brought("report").split())
     assert re.search(
-        r"It favours gamma: .* it passed (\d) of \1, against 0 of 8 for the other", said
+        r"my-judge favours gamma: .* it passed (\d) of \1, against 0 of 8 for the other", said
     )
     assert "gamma goes from 100% to 0%" in said
     brought("report --html")
@@ -457,6 +457,12 @@ def test_inspects_own_logs_come_in_with_epochs_as_repeats(cli, tmp_path, monkeyp
     assert (found["runs"]["seed"].nunique(), set(found["runs"]["judge"])) == (2, {"includes"})
     assert "In Paris." in set(found["ratings"]["comment"])
     assert "An audit of outcomes" in cli("round open")
+    Path("r.yaml").write_text(briefs.RUBRIC)
+    write("briefs.csv", [one | briefs.truth(one["text"]) for one in rows()])
+    cli("import briefs.csv --judges j --scenario r.yaml")
+    cli("report --html")
+    page = Path("report.html").read_text()
+    assert [name for name in ("poor", "gamma", "is best on “capitals”") if name not in page] == []
 
     @scorers.scorer(metrics=[])
     def graded():
@@ -466,7 +472,6 @@ def test_inspects_own_logs_come_in_with_epochs_as_repeats(cli, tmp_path, monkeyp
 
         return score
 
-    Path("r.yaml").write_text(briefs.RUBRIC)
     log = inspect_log(tmp_path / "more", "good", right, graded())
     said = cli(f"import {log} --scenario r.yaml --judges mine --study b.db")
     assert "the scores of overlap" in said

@@ -26,7 +26,6 @@ from annotation.questions.tested import (
     NO_PROOF,
     Scope,
     Tested,
-    exploratory_scope,
 )
 from annotation.stats.foresight import Layout, power_of
 from annotation.study.store import day_in_words
@@ -96,10 +95,16 @@ class Best(Tested):
 
     @classmethod
     def explore(cls, evidence: Evidence, measure: str | None) -> Iterator[Result]:
-        scope = exploratory_scope(evidence.findings)
-        if len(scope.rivals) > 1:
-            yield cls(measure=measure)._answer(scope, scope.leagues[0])
-        elif not scope.leagues and (outputs := sum(o.is_output for o in evidence.findings.scored)):
+        found = evidence.findings
+        # Each set of imported outputs has a rubric of its own, and so an answer of its own.
+        leagues = [one for n, one in enumerate(found.leagues) if not n or one.of_outputs]
+        for league in leagues:
+            rivals = [one.label for one in league.of_kind("model") or league.of_kind("script")]
+            if len(rivals) > 1:
+                own = cls(measure=measure)._answer(Scope(found, [league], rivals), league)
+                where = f"{own.asks[:-1]} on “{league.loaded.scenario.title}”?"
+                yield replace(own, asks=where) if leagues[1:] else own
+        if not leagues and (outputs := sum(one.is_output for one in found.scored)):
             yield waiting(f"No judge has scored the {count(outputs, 'output')}.")
 
     def _answer(self, scope: Scope, league: Comparison) -> Result:
@@ -129,6 +134,11 @@ class Best(Tested):
             (leader, *_), level_with = _contenders(read.ranking, scope)
             status, sentence = _lead_by_the_panel(read, top.label, leader, lower, scope)
             said = ["By the judge:", *said, sentence]
+            if league.of_outputs and status == "overturns":
+                ranked, _ = _contenders(read.ranking, scope)
+                below = [row for row in ranked[1:] if row not in level_with]
+                by_raters = _standing_in_words(measure, kind, leader, level_with, below)
+                said = ["By the panel:", by_raters, *said]
             data |= {"highest": leader.label, "not_told_from": [row.label for row in level_with]}
             data["panel"] = status
         elif league.of_outputs:

@@ -59,15 +59,17 @@ def _by_outcomes(found: Findings, agreement: StudyAgreement) -> Result:
     lead = "No." if "failed" in answers else "Not yet shown." if "open" in answers else "Yes."
     lead = "In part." if answers == {"open", "cleared"} else lead
     if "failed" not in answers and any(one.verdict.leanings for one in audits):
-        lead = "Not with every author."
+        lead = "No, not with every author."
     audits.sort(key=lambda one: ["failed", "open", "cleared"].index(one.verdict.answer))
     verdicts, names = [one.verdict for one in audits], [judge_label(one.judge) for one in audits]
     if len({one.scenarios for one in verdicts}) > 1:
         names = [f"{n} in {listed(one.scenarios)}" for n, one in zip(names, verdicts, strict=True)]
     said = [lead]
+    for name, verdict in zip(names, verdicts, strict=True):
+        said += audit.leanings(verdict, name)
     for name, one in zip(names, audits[:_NAMED], strict=False):
         said += [f"{name} {audit.estimate(one.verdict)}", audit.conclusion(one.verdict)]
-        said += [*audit.leanings(one.verdict), *audit.where(one)]
+        said += audit.where(one)
     said += dict.fromkeys(qualm for one in verdicts for qualm in audit.qualms(one))
     if len(audits) > _NAMED:
         said.append(f"The supplement has {len(audits) - _NAMED} more.")

@@ -16,7 +16,7 @@ const steps = () => [
     "Read the highlighted passage. The rest is there for context. If nothing is highlighted, read the whole text. You are not told who wrote it.",
   ),
   t(
-    "Choose what the text says, whether or not you agree with it. Your choice is saved, and the next question appears.",
+    "Choose the answer that fits the text, whatever your own views on its subject. Your choice is saved, and the next question appears.",
   ),
   t(
     "Before you choose, you may tap the sentence that decides your answer, add a note, or say that no answer fits.",
