@@ -29,7 +29,7 @@ st.title("Import and export")
 st.header("Import")
 st.write("You see how each file is read before anything is added. A second import adds nothing.")
 with frame.plain_errors():
-    importing.show_import(desk, of_outputs=desk.read(lambda study: study.is_for_outputs))
+    importing.show_import(desk, of_outputs=frame.is_for_outputs())
 with frame.plain_errors():
     importing.show_earlier(desk)
 
@@ -43,7 +43,9 @@ with frame.plain_errors():
     language = st.radio(
         "Its language", languages(), format_func=languages().__getitem__, horizontal=True
     )
-    anyway = st.checkbox("Even if they have yet to chair, which makes that run practice")
+    anyway = not frame.is_for_outputs() and st.checkbox(
+        "Even if they have yet to chair, which makes that run practice"
+    )
     new = st.checkbox("This is somebody new, and no slip for another's name")
     if st.button("Make their workbook"):
         st.session_state.pop("made", None)

@@ -29,9 +29,11 @@ def withdraw() -> None:
 
 st.title("Researchers and withdrawals")
 with st.container(horizontal=True):
-    st.page_link("pages/chairs.py", label="Your chairs →")
+    if not frame.is_for_outputs():
+        st.page_link("pages/chairs.py", label="Your chairs →")
     st.page_link("pages/raters.py", label="Your raters →")
-st.write("A researcher sees everything, the rules included, and so cannot count as a chair.")
+if not frame.is_for_outputs():
+    st.write("A researcher sees everything, the rules included, and so cannot count as a chair.")
 roster.show(Role.RESEARCHER)
 
 if erased := st.session_state.get("erased"):

@@ -153,6 +153,8 @@ if chosen:
     blocks.show(results.deadlocks(chosen))
     blocks.show(results.how_they_played(chosen), chosen.key)
     show_analyses(chosen)
+elif frame.is_for_outputs():
+    st.page_link("pages/outputs.py", label="Bring the outputs, with a judge's scores →")
 else:
     st.write("There are no results yet. Run the models, or invite a chair.")
 blocks.show(results.behind_the_figures(found))

@@ -95,6 +95,7 @@ def edit_consent(role: Role) -> None:
         )
 
 
+of_outputs = frame.is_for_outputs()
 st.title("Settings")
 st.header("Keys")
 st.write(
@@ -111,13 +112,16 @@ for start in range(0, len(offered), 2):
 st.header("Consent")
 st.write(
     "Put in the words that your ethics board approved. To keep a sample as it is, just press "
-    "its button. A sample also gives what you wrote for the ethics board at the foot of Protocol."
+    "its button."
 )
-for column, role in zip(st.columns(2, gap="large"), (Role.CHAIR, Role.RATER), strict=True):
+if not of_outputs:
+    st.write("A sample also gives what you wrote for the ethics board at the foot of Protocol.")
+roles = [Role.RATER] if of_outputs else [Role.CHAIR, Role.RATER]
+for column, role in zip(st.columns(2, gap="large"), roles, strict=False):
     with column:
         edit_consent(role)
 
-if not desk.read(games_in) >= set(GAMES):
+if not (of_outputs or desk.read(games_in) >= set(GAMES)):
     st.header("Other games")
     st.write(
         "Penholder also has games of dealing, of bargaining over a price, and of acting for "

@@ -1,8 +1,11 @@
 """A study that checks a judge on imported outputs, from its first page to its report."""
 
+import re
+
 import pandas as pd
 from playwright.sync_api import expect
 
+from annotation.actions.outputs import set_purpose
 from annotation.study.people import Role
 from annotation.web.pages import GROUPS_FOR_OUTPUTS
 from tests import briefs
@@ -72,3 +75,24 @@ def test_four_steps_lead_from_a_table_to_corrected_rates(server, new_page, study
     expect(page.get_by_text("gamma goes from 100% to 0%").first).to_be_visible()
     visit(page, "rubric", GROUPS_FOR_OUTPUTS)
     expect(page.get_by_text("Raters have been given this rubric")).to_be_visible()
+
+
+def test_the_example_fills_every_page_and_none_speaks_of_a_negotiation(server, new_page, study):
+    set_purpose(study, "a test", outputs=True)
+    page = new_page()
+    page.goto(server.link("Researcher", "researcher"))
+    button(page, "Rehearse the study").click()
+    expect(page.get_by_text("The judge has a planted bias")).to_be_visible(timeout=180_000)
+    foreign, found = (
+        re.compile(r"(?i).{0,50}(?:\bchair|sastos|negotiat|\bvote|went wrong).{0,50}"),
+        {},
+    )
+    for name in (name for pages in GROUPS_FOR_OUTPUTS.values() for name in pages):
+        visit(page, name, GROUPS_FOR_OUTPUTS)
+        expect(page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-script-state", "notRunning"
+        )
+        text = page.get_by_test_id("stMain").inner_text()
+        assert "Simulated: this is a rehearsal" in text, name
+        found[name] = foreign.findall(text)
+    assert {name: words for name, words in found.items() if words} == {}
