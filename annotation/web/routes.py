@@ -45,6 +45,7 @@ from annotation.web.http import (
     read_body,
     words_for,
 )
+from annotation.web.reruns import share_locks
 
 DeskT = TypeVar("DeskT", bound=Desk)
 
@@ -112,6 +113,7 @@ async def lifespan(_: Any) -> AsyncIterator[None]:
     sys.setswitchinterval(0.0002)
     # A page builds many records that are no garbage, and each collection holds up every save.
     gc.set_threshold(100_000)
+    share_locks()
     keys.use_those_of(frame.study_path())
     with ExitStack() as stack:
         try:
