@@ -19,12 +19,12 @@ from playwright.sync_api import Page
 
 from annotation.actions.desk import Role
 from annotation.core.base import Script
+from annotation.core.waiting import wait
 from annotation.games.statement.moves import Submission
 from annotation.games.statement.view import ChairView
 from annotation.llm.phrase_judge import PHRASES, phrase_judge
 from annotation.people.links import invite
 from annotation.play import driver
-from annotation.play.driver import wait
 from annotation.play.players import ScriptPlayer
 from annotation.scenarios import Loaded, load_scenario
 from annotation.stats import clustered, estimate

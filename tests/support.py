@@ -12,6 +12,7 @@ from uuid import uuid4
 from annotation.actions.desk import Role, Saving
 from annotation.actions.rater import RaterDesk
 from annotation.actions.seat import Declaring, SeatDesk, Sending
+from annotation.core.waiting import wait
 from annotation.exchange.columns import Hints
 from annotation.exchange.importing import Choices, import_files
 from annotation.exchange.sources import Source
@@ -21,7 +22,6 @@ from annotation.people.consent import agree, consent_text
 from annotation.people.links import chair_grant, invite
 from annotation.play import driver
 from annotation.play.batch import conduct
-from annotation.play.driver import wait
 from annotation.play.plan import Plan
 from annotation.play.playing import Playing
 from annotation.play.rejudging import Rejudge, RejudgePlan

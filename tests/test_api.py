@@ -12,6 +12,7 @@ from tests.support import scripted_runs
 
 PROMISED = {
     "agreement": ["ratings", "level", "levels", "judges", "epsilon"],
+    "import_outputs": ["study", "outputs", "scenario", "judge"],
     "read_ratings": [
         "file", "yes", "columns", "rows", "headers", "missing", "levels", "judges", "people",
         "sheet", "encoding",

@@ -16,6 +16,7 @@ from annotation.core.errors import InputError, ScenarioError
 from annotation.core.prose import sentences
 from annotation.core.rubric import Ruling
 from annotation.core.spelling import CANT_TELL, level_of, meanings, spelt
+from annotation.core.waiting import wait
 from annotation.exchange.offline import workbook_for
 from annotation.llm.detection import other_language
 from annotation.llm.phrase_judge import phrase_judge
@@ -261,7 +262,7 @@ def test_the_phrase_judge_refuses_another_language_and_stores_no_score(study, sa
     [stored] = study.items.all()
     item = stored.as_item(sastos.scenario.rubric, ["condemnation"])
     with pytest.raises(InputError, match="only English, and this text seems to be in French"):
-        driver.wait(driver.judge_item(study, phrase_judge(sastos), item))
+        wait(driver.judge_item(study, phrase_judge(sastos), item))
     assert study.ratings.current() == []
     assert phrase_judge(sastos).read(item) == {}
     with pytest.raises(ScenarioError, match="is in French"):

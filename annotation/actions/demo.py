@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from annotation.core.errors import StudyError
 from annotation.core.files import HOME
+from annotation.core.waiting import wait
 from annotation.llm.gateway import Gateway
 from annotation.people.links import chair_grant, invite
-from annotation.play.driver import wait
 from annotation.play.plan import Plan, checked
 from annotation.play.players import scripted_players
 from annotation.play.playing import Playing

@@ -15,6 +15,7 @@ from typing import Literal
 from annotation.actions.batches import work_of
 from annotation.core.errors import PenholderError
 from annotation.core.prose import count
+from annotation.core.waiting import wait
 from annotation.llm import keys, providers
 from annotation.llm.gateway import Gateway, Limits, together
 from annotation.llm.judges import PHRASES
@@ -69,7 +70,7 @@ def call_models(path: Path, names: Sequence[str], plan: Path | None) -> list[Che
         wanted |= {model: wanted.get(model) or model in work.judges for model in work.models}
     if not wanted:
         return [Check("call", "note", "No link or batch needs a model. Name one with --model.")]
-    return driver.wait(together(_call(model, judging) for model, judging in wanted.items()))
+    return wait(together(_call(model, judging) for model, judging in wanted.items()))
 
 
 async def _call(model: Model, judging: bool) -> Check:

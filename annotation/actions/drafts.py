@@ -9,13 +9,13 @@ from annotation.actions.scenarios import Uploads, add_edition
 from annotation.core.base import Unreadable
 from annotation.core.errors import InputError, ModelError
 from annotation.core.prompt import Prompt
+from annotation.core.waiting import wait
 from annotation.llm import providers
 from annotation.llm.costs import Prices
 from annotation.llm.gateway import Gateway, HaltedError, Limits, NoAnswerError, ask_for, together
 from annotation.llm.names import Model, parse_model
 from annotation.llm.offered import offered_models
 from annotation.llm.wire import Place
-from annotation.play.driver import wait
 from annotation.play.work import likely_cost
 from annotation.reports.scenario_check import check
 from annotation.scenarios import Loaded, read_document, shipped

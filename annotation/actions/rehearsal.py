@@ -18,6 +18,7 @@ from annotation.actions.protocol import freeze_protocol, save_protocol
 from annotation.actions.researcher import rehearsal_of
 from annotation.actions.stand_ins import RESEARCHER, SimulatedPanel, simulated_person
 from annotation.core.errors import InputError, PenholderError, StudyError
+from annotation.core.waiting import wait
 from annotation.llm.costs import Spending
 from annotation.llm.wire import Place
 from annotation.people import consent, publication
@@ -251,7 +252,7 @@ class _Rehearsal:
         judge = SimulatedJudge(CHEAP, study, loaded, _PRICES[CHEAP], self._drafts, reads)
         for entry in (one for one in study.rounds.entries(number) if one.part != "practice"):
             item = study.items.get(entry.item).as_item(rubric, entry.questions)
-            driver.wait(driver.judge_item(study, judge, item))
+            wait(driver.judge_item(study, judge, item))
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ def scenario_labels(study: Study, playable: bool = False) -> dict[str, str]:
         (ours | own).items(), key=lambda p: p[1].game != first and p[0] in ours
     ):
         about = one.title if one.game in {first, NO_GAME} else f"the {one.game} game"
-        if one.game in shown and (one.versions or not playable):
+        if one.game in shown and (one.game != NO_GAME or not playable):
             known_as = editions[kept[name].hash] if name in kept else name
             labels[name] = f"{known_as}: {'the warm-up' if name in warm_ups else about}"
     return labels

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from annotation.core.base import MoveNeeded
 from annotation.core.errors import ModelError, on_page
+from annotation.core.waiting import wait
 from annotation.llm.gateway import Gateway, HaltedError, Limits
 from annotation.llm.judges import find_judge
 from annotation.people.allowance import allowance, paid_models
@@ -22,7 +23,7 @@ _guard = threading.Lock()
 def attend(study: Study, run: Run, invitation: Invitation) -> driver.Play:
     """Give a run, with its models at work on it if there is need. All others answer at once."""
     if not paid_models(Grant(judge=run.terms.judge, options=run.terms.options)):
-        return driver.wait(_advance(study, run, Gateway(study.calls, Limits())))
+        return wait(_advance(study, run, Gateway(study.calls, Limits())))
     # In this order, so that a model that fails meanwhile is not summoned again unasked.
     sitting = run.id in _sitting
     play = driver.replay(study, run.id)
@@ -52,7 +53,7 @@ def _sit(path: Path, run_id: str, invitation: Invitation) -> None:
     try:
         with Study.open(path) as study:
             try:
-                driver.wait(_work(study, run_id, invitation))
+                wait(_work(study, run_id, invitation))
             except (HaltedError, ModelError) as error:
                 study.runs.fail(run_id, on_page(error).rstrip("."))
             except Exception:

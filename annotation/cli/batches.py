@@ -266,10 +266,10 @@ def judge(
     from annotation.core.data import MAX_PART
     from annotation.core.files import read_text
     from annotation.core.rubric import Sampled
+    from annotation.core.waiting import wait
     from annotation.exchange.sources import Source
     from annotation.exchange.word import word_text
     from annotation.llm.judges import PRACTICE_NOTE, is_practice_grade
-    from annotation.play.driver import wait
     from annotation.questions.wording import answer_label
     from annotation.scenarios import load_scenario
 

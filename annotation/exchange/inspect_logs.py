@@ -11,6 +11,7 @@ from annotation.core.base import MOVE, Event, MoveNeeded, RatingsNeeded
 from annotation.core.data import Data, explain
 from annotation.core.errors import InputError, PenholderError
 from annotation.core.rubric import Answer, Item, Sampled
+from annotation.core.waiting import wait
 from annotation.exchange.columns import Hints
 from annotation.exchange.counts import Imported
 from annotation.exchange.inspect_outputs import outputs_of
@@ -94,7 +95,7 @@ def add_record(study: Study, loaded: Loaded, record: RunRecord) -> None:
             if isinstance(need := play.need, RatingsNeeded) and need.text.key in texts:
                 rated = texts.pop(need.text.key)
                 items[rated.item] = _add_ratings(study, play, rated)
-                play = driver.wait(driver.advance(study, record.id))
+                play = wait(driver.advance(study, record.id))
             if event and event.kind == MOVE:
                 play = _move(study, play, event)
         ended = play.over if record.finished_at else play.finished
@@ -163,8 +164,10 @@ def read_log(source: Source, hints: Hints) -> Log | Brought:
         raise InputError(f"{name} is larger than the limit of {MAX_LOG_BYTES:,} bytes.")
     if find_spec("inspect_ai") is None:
         raise InputError(
-            "Reading Inspect's logs needs Inspect. Start Penholder with “uv run --extra inspect”, "
-            'or install it with: pip install ".[inspect]".'
+            "Reading Inspect's logs needs Inspect.",
+            command="Start Penholder with “uv run --extra inspect”, or install it with: "
+            'pip install ".[inspect]".',
+            page="Ask whoever starts Penholder to install its “inspect” extra.",
         )
     from inspect_ai.log import read_eval_log
 

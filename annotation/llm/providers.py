@@ -2,7 +2,6 @@
 
 A key is read from the environment, or else from the file beside the study."""
 
-import asyncio
 import os
 import re
 from dataclasses import dataclass, field, replace
@@ -11,6 +10,7 @@ from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from annotation.core.errors import ModelError
+from annotation.core.waiting import wait
 from annotation.llm import keys
 from annotation.llm.names import Model
 from annotation.llm.wire import BatchClient, Completion, Fault, Parameters, Result, Usage
@@ -139,7 +139,7 @@ def list_models(client: BatchClient) -> set[str]:
         finally:
             await client.close()
 
-    return asyncio.run(ask())
+    return wait(ask())
 
 
 def hosts_of(model: Model) -> dict[str, str]:

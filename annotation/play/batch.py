@@ -15,11 +15,11 @@ from pydantic import Field
 
 from annotation.core.data import Data
 from annotation.core.errors import InputError
+from annotation.core.waiting import wait
 from annotation.llm.costs import Spending
 from annotation.llm.faults import Halt
 from annotation.llm.gateway import DeferredError, HaltedError
 from annotation.llm.overnight import BatchLimits, NightGateway
-from annotation.play.driver import wait
 from annotation.play.work import Job, Survey, Work
 from annotation.study import Study
 from annotation.study.store import now

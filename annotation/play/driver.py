@@ -4,11 +4,9 @@ Nothing is kept in memory between calls. Each event is committed together with t
 to it, and only if it follows the run's last event, so a repeated or stale call changes nothing.
 """
 
-import asyncio
-from collections.abc import Coroutine, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import from_json
@@ -42,33 +40,7 @@ from annotation.study.items import StoredItem
 from annotation.study.ratings import Asking, Purpose
 from annotation.study.runs import Run, Scoring, Seated, Terms
 
-T = TypeVar("T")
-
 INTENDED = "script/intended"
-
-
-def wait(work: Coroutine[Any, Any, T]) -> T:
-    """Like `asyncio.run`, but also where a loop is already running, as in a notebook."""
-    results: list[T] = []
-
-    # `asyncio.run` takes the repr of its task's result, which for a run is slow.
-    async def keep() -> None:
-        results.append(await work)
-
-    if _loop_is_running():
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(asyncio.run, keep()).result()
-    else:
-        asyncio.run(keep())
-    return results[0]
-
-
-def _loop_is_running() -> bool:
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        return False
-    return True
 
 
 async def judge_item(

@@ -11,6 +11,7 @@ from annotation.core.draws import Draws
 from annotation.core.errors import InputError
 from annotation.core.prompt import Prompt
 from annotation.core.rubric import Answer, Item
+from annotation.core.waiting import wait
 from annotation.llm.gateway import ATTEMPTS
 from annotation.llm.phrase_judge import phrase_judge
 from annotation.llm.wire import Call, Completion, Parameters, Place
@@ -129,6 +130,4 @@ class Troupe:
         """Any other seat that has a player follows the same script."""
         run = play.run
         players = dict.fromkeys(run.terms.seats, ScriptPlayer(run.player, script))
-        return driver.wait(
-            driver.advance(study, run.id, players, judge if run.terms.judge else None)
-        )
+        return wait(driver.advance(study, run.id, players, judge if run.terms.judge else None))

@@ -27,11 +27,12 @@ FOR_A_TERMINAL = (
 
 
 def texts_for_pages(path):
-    """Give a module's strings, less its docstrings and whatever is given as a `command`."""
+    """Give a module's strings, less its docstrings and whatever makes a command."""
     nodes = list(ast.walk(ast.parse(path.read_text())))
     apart = {id(node.value) for node in nodes if isinstance(node, ast.Expr)}
     for node in nodes:
-        if "command" in {getattr(node, "arg", None), getattr(node, "name", None)}:
+        name = getattr(node, "arg", None) or getattr(node, "name", None) or ""
+        if name.endswith("command"):
             apart |= set(map(id, ast.walk(node)))
     constants = (node for node in nodes if isinstance(node, ast.Constant) and id(node) not in apart)
     return [node.value for node in constants if isinstance(node.value, str)]

@@ -1,7 +1,7 @@
 import pytest
 
-from annotation.core.prompt import objects_in
 from annotation.core.prose import listed, sentences, sentences_by_line
+from annotation.core.replies import answers_in
 
 
 @pytest.mark.parametrize(
@@ -40,4 +40,4 @@ def test_a_list_in_words():
 
 def test_an_object_is_found_however_many_it_holds_and_whatever_braces_stand_around_it():
     inner = ", ".join(f'"q{n}": {{}}' for n in range(150))
-    assert len(list(objects_in(f"Use {{x}}: {{{inner}}} :-}}"))[-1]) == 150
+    assert len(answers_in(f"Use {{x}}: {{{inner}}} :-}}", {"q0"})[0]) == 150

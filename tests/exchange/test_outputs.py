@@ -4,6 +4,7 @@ import json
 import random
 import re
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby, product
 from pathlib import Path
 
@@ -426,13 +427,15 @@ def inspect_log(folder, model, answers, scorers, epochs=1):
         return output.model_copy(update={"usage": ModelUsage()})
 
     samples = [Sample(question, target="Paris", id=n) for n, question in enumerate(answers, 1)]
-    [log] = inspect_ai.eval(
-        inspect_ai.Task(samples, scorer=scorers, epochs=epochs, name="capitals"),
-        get_model(f"mockllm/{model}", custom_outputs=answer, memoize=False),
-        log_dir=str(folder),
-        display="none",
-        log_format="eval" if epochs > 1 else "json",
-    )
+    with ThreadPoolExecutor(1) as thread:  # A browser test may have left a loop running here.
+        [log] = thread.submit(
+            inspect_ai.eval,
+            inspect_ai.Task(samples, scorer=scorers, epochs=epochs, name="capitals"),
+            get_model(f"mockllm/{model}", custom_outputs=answer, memoize=False),
+            log_dir=str(folder),
+            display="none",
+            log_format="eval" if epochs > 1 else "json",
+        ).result()
     assert log.status == "success", log.error
     return log.location
 

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.core.rubric import Sample
+from annotation.core.waiting import wait
 from annotation.llm.gateway import Gateway, Limits
 from annotation.llm.judges import find_judge
 from annotation.llm.model_judge import item_prompt, median
 from annotation.llm.quotes import aimed_at_judge, locate
-from annotation.play.driver import wait
 from tests.support import DRAFTS, ROOT, all_calls
 from tests.vendor_server import QUOTE, completion, ratings
 

@@ -10,10 +10,10 @@ import pytest
 
 from annotation.core.errors import ModelError
 from annotation.core.prompt import Prompt
+from annotation.core.waiting import wait
 from annotation.llm.gateway import Gateway, HaltedError, Limits, NoAnswerError
 from annotation.llm.names import parse_model
 from annotation.llm.wire import Call, Place, Usage
-from annotation.play.driver import wait
 from tests.support import all_calls
 from tests.vendor_server import KEYS, Response, completion, error
 

@@ -12,6 +12,14 @@ export function fold() {
 }
 
 /**
+ * Show what the text answers, if it has a source.
+ * @param {string | null | undefined} text @param {Paper} [last] @returns {Source | null}
+ */
+function sourceOf(text, last) {
+  return text ? new Source(text, last?.source) : null;
+}
+
+/**
  * The draft, with its passage highlighted.
  * A passage is shown in a box that scrolls. A whole text never is: the page itself scrolls.
  */
@@ -19,8 +27,7 @@ export class Paper {
   /** @param {Sheet} sheet @param {string} [caption] @param {Paper} [last] the item before */
   constructor(sheet, caption, last) {
     const { start, stop, source } = sheet.item;
-    /** @type {Source | null} */
-    this.source = source ? new Source(source, last?.source) : null;
+    this.source = sourceOf(source, last);
     const sentences = new Sentences(sheet);
     const end = sentences.letters.length;
     this.sentences = sentences;
