@@ -201,6 +201,8 @@ def test_a_key_is_given_its_workspace_and_its_models_are_offered(
     button(page, "Try it and keep it").first.click()
     expect(page.get_by_text("Anthropic accepted the key")).to_be_visible()
     visit(page, "protocol")
+    expect(page.get_by_text("name the models that will play and a judge")).to_be_visible()
+    expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
     models = page.get_by_role("combobox", name="Add a model from the price list")
     select(models, "anthropic/")
     expect(page.get_by_role("textbox", name="Models")).to_have_value(re.compile("haiku-4-5$"))
