@@ -8,6 +8,7 @@ from annotation.questions.wording import out_of
 from annotation.reports import failures
 from annotation.reports.blocks import Detail, Words
 from annotation.reports.glossary import Glossary
+from annotation.reports.methods import only_outputs
 from annotation.web import blocks, figures, frame, markup
 
 researcher = frame.desk(Researcher)
@@ -19,9 +20,12 @@ figures.name_the_judge(researcher)
 players = {
     one.label for league in found.leagues for one in league.players if one.kind != "practice"
 }
-outputs = found.scored and all(one.is_output for one in found.scored)
 player = st.selectbox(
-    "Author" if outputs else "Player", sorted(players), None, placeholder="All", width=420
+    "Author" if only_outputs(found) else "Player",
+    sorted(players),
+    None,
+    placeholder="All",
+    width=420,
 )
 rules = researcher.read(failures.broken_rules, found, player)
 blocks.show([Words(failures.summary(rules), "finding")])

@@ -54,7 +54,7 @@ class ImportedScores:
 
     @property
     def to_import(self) -> str | None:
-        """Say what it lacks, if anything, and how to bring that in."""
+        """Say which scores the judge lacks, if any, and how to bring them in."""
         if self.scored == self.outputs:
             return None
         said = (

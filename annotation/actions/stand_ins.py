@@ -24,7 +24,7 @@ RESEARCHER = f"{PERSON}/{SIMULATED}-researcher"
 
 
 class SimulatedPanel:
-    """`drafts` has the truth of each text, by its words."""
+    """A panel of simulated raters. `drafts` has the truth of each text, by its words."""
 
     def __init__(
         self,
@@ -92,7 +92,7 @@ class SimulatedPanel:
             return {one.id: {"answer": str(sheet.lesson.answer)} for one in item.questions}
         task = self._study.tasks.get(item.id)
         draft = self._drafts.get(self._study.items.get(task.item).body) if task else None
-        tops = {name: one.top for name, one in questions.items()}
+        tops = loaded.scenario.rubric.tops
         if draft is None:
             plain = phrase_judge(loaded).read(item)
             levels = rater.errs(

@@ -77,7 +77,7 @@ def orders(found: Findings, scenario: str, name: str | None) -> Orders | None:
 
 
 def _match(judge: str, both: Sequence[tuple[ScoredRun, float, float]], panel: Ranking) -> Match:
-    """`both` has each output with the judge's value and the panel's. Sources are resampled."""
+    """Compare a judge's order with the panel's. `both` has each output with their two values."""
     authors = _numbered([one.player for one, *_ in both])
     sources = _numbered([one.cluster for one, *_ in both])
     totals = np.zeros((3, len(sources), len(authors)))

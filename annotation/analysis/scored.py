@@ -334,7 +334,7 @@ def scored_runs(study: Study, runs: Iterable[Run] | None = None) -> list[ScoredR
                 left[run.scenario] += 1
         elif run.id in refused and not played.standing:
             played = replace(played, dropout="refused")
-        elif played.loaded.game.judging == "on file" and set(played.measures.values()) == {None}:
+        elif played.is_output and set(played.measures.values()) == {None}:
             unscored = replace(run, failure=UNSCORED)
             played = replace(played, run=unscored, score=None)
         found.append(played)

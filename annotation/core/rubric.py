@@ -163,6 +163,11 @@ class Rubric(Data):
         return self
 
     @property
+    def tops(self) -> dict[str, int]:
+        """Each question's highest level, by its id."""
+        return {name: question.top for name, question in self.questions.items()}
+
+    @property
     def scale_ids(self) -> list[str]:
         return [scale.id for scale in self.scales]
 

@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 def wait(work: Coroutine[Any, Any, T]) -> T:
-    """Like `asyncio.run`, but also where a loop is already running, as in a notebook."""
+    """Run a coroutine to its end, even where a loop is already running, as in a notebook."""
     results: list[T] = []
 
     # `asyncio.run` takes the repr of its task's result, which for a run is slow.

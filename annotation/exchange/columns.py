@@ -214,7 +214,7 @@ class HeadedTable:
 
     @property
     def remarks(self) -> list[str]:
-        """The notes, with its program and the columns that are left out."""
+        """The notes on how the table was read, with its program and the columns left out."""
         left_out = [c.name[:40] for c in self.having(IGNORE) if c.name != FILE and any(c.cells)]
         program = [f"It is an export from {self.program}."] if self.program else []
         rest = [f"Columns left out: {', '.join(left_out)}."] if left_out else []

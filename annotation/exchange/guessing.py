@@ -161,7 +161,7 @@ def _doubt_first_row(table: HeadedTable) -> None:
 
 
 def _doubt_raters(table: HeadedTable, known: Collection[str]) -> None:
-    """Doubt columns that are on one scale, and yet may be no raters'."""
+    """Add a doubt for each column that is on the raters' scale, and yet may be no rater's."""
     answers = table.having(ANSWERS)
     unsure = [c for c in answers if not names.is_raters(c.name) and fold(c.name) not in known]
     if table.has("rater") or not unsure or not 1 < len(answers) <= 100 or names.halves(answers):

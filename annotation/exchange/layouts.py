@@ -25,7 +25,7 @@ class Layout:
 
     @property
     def signature(self) -> str:
-        """The same for all tables with these headers, in any order."""
+        """A hash that is the same for all tables with these headers, in any order."""
         return content_hash(sorted(self.roles))
 
     @classmethod

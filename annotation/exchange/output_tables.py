@@ -1,7 +1,6 @@
 """Read a table of outputs, or of their scores, by its documented headers."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
@@ -39,10 +38,6 @@ class Known:
     #: Texts with no author are no outputs here, but only texts to rate.
     needs_author: bool
 
-    @property
-    def has_outputs(self) -> bool:
-        return bool(self.ids)
-
 
 def has_authors_and_sources(table: HeadedTable, hints: Hints) -> bool:
     return _roles(table, hints, settled=False).keys() >= {"author", "source", "text"}
@@ -61,7 +56,7 @@ def outputs_in(table: HeadedTable, hints: Hints, known: Known, *, settled: bool)
     # Texts that went out to be scored may come back beside their scores.
     are_back = "author" not in roles and ids <= known.ids
     has_texts, rubrics = "text" in roles and "rater" not in roles and not are_back, known.rubrics
-    if not (known.has_outputs or has_texts) or (known.needs_author and "author" not in roles):
+    if not (known.ids or has_texts) or (known.needs_author and "author" not in roles):
         return None
     rest = [c for c in table.columns if c not in roles.values() and c.name != FILE]
     reasons = {c: found[1] for c in rest if (found := _REASON.fullmatch(names.simple(c.name)))}
@@ -84,8 +79,13 @@ def outputs_in(table: HeadedTable, hints: Hints, known: Known, *, settled: bool)
     return _read(table, hints, scored, reasons)
 
 
+def _said(columns: list[Column], hints: Hints, *, settled: bool) -> dict[Column, str]:
+    """Give the role that the user chose for each column, now or earlier. Empty if none."""
+    return {c: hints.role_of(c) or (c.role if settled else "") for c in columns}
+
+
 def _roles(table: HeadedTable, hints: Hints, *, settled: bool) -> dict[str, Column]:
-    said = {c: hints.role_of(c) or (c.role if settled else "") for c in table.columns}
+    said = _said(table.columns, hints, settled=settled)
     found = {role: column for column, role in said.items() if role in _HEADERS}
     free = {names.simple(c.name): c for c, role in reversed(said.items()) if not role}
     for role, headers in _HEADERS.items():
@@ -101,7 +101,7 @@ def _scored(
     columns: list[Column], asked: list[Column], hints: Hints, *, settled: bool, may_guess: bool
 ) -> list[Column]:
     """Choose the columns of scores: those named, or the rubric's, or else any on a short scale."""
-    said = {c: hints.role_of(c) or (c.role if settled else "") for c in columns}
+    said = _said(columns, hints, settled=settled)
     if named := [column for column, role in said.items() if role in {ANSWERS, "value"}]:
         return named
     free = [column for column, role in said.items() if not role and column.counts]
@@ -137,7 +137,7 @@ def _read(
         )
         ids, authors = map(list, zip(*((one.name, one.author) for one in added), strict=True))
     elif table.has("author") and not table.has("rater"):
-        ids = _with_repeats(ids, authors)
+        ids = list(map(brought.numbered, ids, authors))
     if not scored:
         return brought
     raters = table.of("rater") if table.has("rater") else [_rater(table, hints)] * len(ids)
@@ -155,15 +155,6 @@ def _read(
     else:
         brought.judges = [one for one in everyone if fold(one) not in people]
     return brought
-
-
-def _with_repeats(ids: list[str], authors: list[str]) -> list[str]:
-    """Number an author's repeats of an id, as the table of outputs did."""
-    times, found = Counter[tuple[str, str]](), []
-    for key in zip(ids, authors, strict=True):
-        times[key] += 1
-        found.append(key[0] if times[key] == 1 else f"{key[0]} #{times[key]}")
-    return found
 
 
 def _rater(table: HeadedTable, hints: Hints) -> str:

@@ -66,11 +66,15 @@ class Brought:
                 raise InputError(
                     f"{where}: the {part} is longer than the limit of {MAX_OUTPUT:,} characters."
                 )
-        self._times[name, author] += 1
-        own = name if (times := self._times[name, author]) == 1 else f"{name} #{times}"
+        own = self.numbered(name, author)
         text, source = (Loose("", words.replace("\0", "")).tidied for words in (text, source))
         self.outputs.append(NewOutput(own, author, text or EMPTY, source, name))
         return self.outputs[-1]
+
+    def numbered(self, name: str, author: str) -> str:
+        """Count one more use of an id by an author, and give it with its number if it repeats."""
+        self._times[name, author] += 1
+        return name if (times := self._times[name, author]) == 1 else f"{name} #{times}"
 
 
 def blank_rubric(name: str = _USUAL_NAME, title: str = _USUAL_TITLE) -> Loaded:

@@ -122,7 +122,7 @@ def _label_studio_choices(value: Any) -> list[Any] | None:
 
 
 def _label_studio_table(grid: Grid, file: str) -> HeadedTable | None:
-    """Read its CSV and its short JSON, in which a rating or a number is itself JSON."""
+    """Read Label Studio's CSV or short JSON, in which a rating or a number is itself JSON."""
     if (at := row_with(grid, lambda keys: {"annotationid", "annotator", "id"} <= {*keys})) is None:
         return None
     table = under(grid, at, file)

@@ -88,7 +88,7 @@ class Reading:
         return options
 
     def table(self) -> Table:
-        """The first rows, with a role above each column. The file's name counts only if read."""
+        """Tabulate the first rows under their roles. The file's name is a column only if read."""
         places = [n for n, column in enumerate(self.columns.items()) if column != _UNUSED]
         rows = [list(self.columns.values()), [h[:60] for h in self.columns], *self.first_rows]
         roles, *rest = ([row[n] for n in places[:21]] for row in rows)
@@ -128,7 +128,7 @@ class ProposalError(InputError):
     """Tables wait for the user to accept or correct how they would be read."""
 
     def __init__(self, readings: Sequence[Reading], how: str = "") -> None:
-        """`how` says how to go on, in place of a command's options."""
+        """Word the proposals. `how` says how to go on, in place of a command's options."""
         self.readings = list(readings)
         page = joined(*(one.message for one in readings[:SHOWN]), "Check each role below.").on_page
         super().__init__(

@@ -83,7 +83,7 @@ def _survey(table: HeadedTable, program: str, own: Sequence[Column]) -> HeadedTa
 
 
 def _qualtrics(grid: Grid, file: str) -> HeadedTable | None:
-    """Read export names, then usually the questions' wording, and since 2016 import ids."""
+    """Read a Qualtrics export: names, usually the questions' wording, and since 2016 ids."""
     legacy = [f"v{n}" for n in range(1, len(_LEGACY) + 1)]
 
     def is_header(keys: list[str]) -> bool:
@@ -157,7 +157,7 @@ def _drop_trials(table: HeadedTable, own: dict[str, Column]) -> None:
 
 
 def _surveymonkey(grid: Grid, file: str) -> HeadedTable | None:
-    """Read a question above the first of its columns, and under it a row that names each."""
+    """Read a SurveyMonkey export: a question above its columns, and a row that names each."""
     if (at := row_with(grid, lambda keys: keys[:2] == ["respondentid", "collectorid"])) is None:
         return None
     table, question = under(grid, at, file), ""
@@ -181,7 +181,7 @@ def _surveymonkey(grid: Grid, file: str) -> HeadedTable | None:
 
 
 def _microsoft_forms(grid: Grid, file: str) -> HeadedTable | None:
-    """Read an id, two times, an address and a name, under headers in the form's language."""
+    """Read a Microsoft Forms export, in any language: an id, two times, an address, a name."""
     if (at := row_with(grid, lambda keys: keys[0] == "id" and len(keys) > 5)) is None:
         return None
     first = (grid.rows[at + 1 : at + 2] or [[]])[0]
@@ -196,7 +196,7 @@ def _microsoft_forms(grid: Grid, file: str) -> HeadedTable | None:
 
 
 def _google_forms(grid: Grid, file: str) -> HeadedTable | None:
-    """Read a time, and then the answers."""
+    """Read a Google Forms export: a time, and then the answers."""
     if (at := row_with(grid, lambda keys: keys[0] in _TIMESTAMP and len(keys) > 1)) is None:
         return None
     table = under(grid, at, file)

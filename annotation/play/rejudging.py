@@ -247,7 +247,7 @@ class Rejudge:
         return cases
 
     def _callable(self, study: Study, judge: str, loaded: Loaded) -> str:
-        """Give a judge's stored name, unless its scores were imported."""
+        """Give a judge's stored name, or refuse one whose scores were imported."""
         if (key := (judge, loaded.hash)) not in self._names:
             if is_outside(study, loaded, judge):
                 raise cannot_call(judge)

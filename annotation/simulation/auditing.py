@@ -51,8 +51,7 @@ class Round:
         first = next(iter(runs.values()))
         self._world, self._runs, self._loaded = world, runs, first.loaded
         self._share, self._per_item = share_of(protocol, first.loaded), min(3, protocol.raters)
-        questions = first.loaded.scenario.rubric.questions
-        self._tops = {name: one.top for name, one in questions.items()}
+        self._tops = first.loaded.scenario.rubric.tops
         self._drafts: dict[str, Draft] = {}
         self._seconds: dict[str, float] = {}
         self._having: dict[str, set[str]] = defaultdict(set)

@@ -93,7 +93,7 @@ class Writer:
     ) -> None:
         self.settles, self._conditions, self._luck = settles, conditions, luck
         self._rubric, self.deciding = loaded.scenario.rubric, loaded.game.deciding(loaded.scenario)
-        self.tops = {name: one.top for name, one in self._rubric.questions.items()}
+        self.tops = self._rubric.tops
         self._written: dict[tuple[str, bool], list[Draft]] = defaultdict(list)
         self.planted = self._plant() if conditions.planted else None
 

@@ -58,7 +58,7 @@ class Bench:
     def change(
         self, make: Callable[Concatenate[Draft, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T | None:
-        """None if it is refused, and then the page says why."""
+        """Make a change to the draft. Gives None if it is refused, and then the page says why."""
         st.session_state.pop(REFUSED, None)
         try:
             return self.desk.do(change_draft, self.stored.id, lambda d: make(d, *args, **kwargs))
@@ -67,7 +67,7 @@ class Bench:
             return None
 
     def button(self, label: str, about: object, make: Callable[..., object], *args: object) -> None:
-        """`about` is what it acts on. Once that has changed, a second click finds no button."""
+        """Draw a button that changes the draft. Once `about` changes, a second click is void."""
         st.button(label, self.key(label, about), on_click=self.change, args=(make, *args))
 
     def field(self, key: str, stored: object, save: Callable[[Any, Any], object]) -> dict[str, Any]:
@@ -152,7 +152,7 @@ class Bench:
 
 
 def chosen(label: str, options: Sequence[str], key: str, named: Callable[[str], str] = str) -> str:
-    """One of a list that changes. `choose` sets it."""
+    """Ask for one of a list that changes. `choose` sets it."""
     state = st.session_state
     wanted = state.pop(f"{key}-next", state.get(f"{key}-last", st.query_params.get("at")))
     index = options.index(wanted) if wanted in options else 0

@@ -127,7 +127,7 @@ def plan_audit(
     seed: int,
 ) -> AuditPlan:
     texts = {text.run.id: text for text, _ in found}
-    tops = {name: question.top for name, question in rubric.questions.items()}
+    tops = rubric.tops
     earlier = stored.layouts(study, study.rounds.all())[0].values()
     audited = (entry.audit for one in earlier for entry in one.entries.values() if entry.audit)
     luck = random.Random(f"{seed} {sum(len(one.cases) for one in earlier)}")  # noqa: S311

@@ -173,9 +173,8 @@ def _drawn(study: Study, entries: Sequence[Entered]) -> list[Case]:
 
 def _audit(study: Study, round_: Round, layout: Layout, held_since: str) -> Audit:
     staffing, entries, same = round_.staffing, layout.entries, layout.same
-    questions = study.snapshots.rubric(round_.rubric_id).questions
+    tops = study.snapshots.rubric(round_.rubric_id).tops
     seconds = {key: e.seconds - SECONDS_A_QUESTION * len(e.questions) for key, e in entries.items()}
-    tops = {name: question.top for name, question in questions.items()}
     audit = Audit(layout.cases, tops, seconds, staffing.per_item, in_full=staffing.audit is None)
     audit.has_room = bool(staffing.audit and staffing.audit.seconds < staffing.audit.most)
     recurring = (key for key, entry in entries.items() if entry.audit and entry.audit.recurs)
