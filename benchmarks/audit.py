@@ -124,7 +124,7 @@ def study(seed: int, name: str, conditions: Conditions, number: int) -> Figures:
         drops = conditions.refuses if label in MODELS[1::4] else 0
         true = ability(label) * (1 - (conditions.gives_up if label == PEOPLE else drops))
         covered[label] = low - 0.005 <= true <= high + 0.005
-        errors.append(value - found.true_rate(pools[label].runs))
+        errors.append(value - found.true_mean(pools[label].runs, found.leagues[0].reported[0]))
     careless = {one.name for one in raters if one.careless}
     return {
         "judge_wrong": [one.passed != found.truth[run] for run, one in verdict.judged.items()],

@@ -107,7 +107,7 @@ class Trial:
         self.protocol, self.prospect = self.planned.protocol, self.planned.prospects[self.key]
         checked = self.planned.assessed.checked
         [self.aim] = [one for one in checked.questions if isinstance(one, Tested)]
-        self._measure = self.aim.measure_in(checked.loaded).name
+        self._measure = self.aim.measure_in(checked).name
         self._luck = random.Random(seed)  # noqa: S311
 
     def study(self, first: float, second: float, *, audited: bool) -> dict[str, float]:

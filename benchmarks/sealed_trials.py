@@ -115,7 +115,7 @@ class Trial:
             for (name, question), own in votes.items()
             if name in items
         ]
-        return halves.ratings_of(_LOADED, _RUBRIC, items, labels, read)
+        return halves.ratings_of([self.writer.settles], _RUBRIC, items, labels, read)
 
     def _item(self, name: str, text: str) -> StoredItem:
         """Make the item for a whole draft, one of its paragraphs, or a sentence that recurs."""

@@ -62,7 +62,9 @@ def from_fields() -> dict[str, Any]:
         scenario = scenario_form.choose_scenario("Scenario")
     loaded = desk.read(offered_scenario, scenario)
     usual, scripts = loaded.scenario.usual_versions, list(loaded.game.scripts(loaded.scenario))
-    versions = right.multiselect("Versions", loaded.scenario.versions, placeholder=", ".join(usual))
+    versions = right.multiselect(
+        "Versions", loaded.scenario.all_versions, placeholder=", ".join(usual)
+    )
     left, right = st.columns(2)
     names = "One a line: provider/model, or a script, which needs no key."
     example = "\n".join(["anthropic/claude-opus-5-5", *(f"script/{name}" for name in scripts[:1])])

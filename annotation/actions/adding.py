@@ -17,7 +17,7 @@ from annotation.play.batch import is_busy
 from annotation.play.plan import Entrant, Plan, checked
 from annotation.play.players import seated
 from annotation.play.playing import Playing
-from annotation.play.protocol import Frozen, Protocol, draft_of, in_force, keep_draft
+from annotation.play.protocol import Frozen, Protocol, draft_of, in_force, keep_draft, scenario_in
 from annotation.play.work import DryRun
 from annotation.questions.catalogue import asking, questions_of
 from annotation.questions.planning import Assessed, assess
@@ -116,7 +116,9 @@ def _as_the_others(study: Study, model: str, judges: tuple[str, ...]) -> list[Pl
     for one in (one for one in leagues if one.options == leagues[0].options):
         sizes = [len(p.runs) for v in one.versions for p in one.of_kind(kind, v)]
         first, name = one.of_kind(kind)[0].first.run.terms, one.loaded.scenario.name
-        is_usual = is_shipped(name) and study.snapshots.find(name).hash == one.loaded.hash
+        is_usual = (
+            is_shipped(name) and scenario_in(study, name, one.versions).hash == one.loaded.hash
+        )
         plan = {
             "scenario": name if is_usual else handle(name, one.loaded.hash),
             "players": [model],

@@ -68,7 +68,8 @@ def _others() -> dict[str, Loaded]:
 
 
 def _play(study: Study, loaded: Loaded, runs: int) -> None:
-    for number, player in enumerate(scripted_players(loaded)):
+    usual = [name for name, one in scripted_players(loaded).items() if not one.script.drawn]
+    for number, player in enumerate(usual):
         # Seeds of its own give each script other wording than the rest.
         wanted = {"players": player, "runs": runs, "seed": number * runs}
         plan = checked(Plan, wanted | {"versions": loaded.scenario.peoples_versions})

@@ -45,8 +45,8 @@ def list_materials(study: Study) -> dict[str, Material]:
         players = [run.player for run in finished if run.scenario == name]
         rubric, imported = rulings.rubric_in_force(study, loaded), study.items.count_imported(name)
         versions = {r.terms.version for r in finished if r.scenario == name}
-        versions &= loaded.scenario.versions.keys()
-        auditable = any(loaded.game.settles(loaded.scenario, version) for version in versions)
+        versions &= set(loaded.scenario.all_versions)
+        auditable = any(map(loaded.rests_on_scores, versions))
         found[name] = Material(rubric, sorted(set(players)), len(players), imported, auditable)
     return {name: one for name, one in found.items() if one.runs or one.imported}
 

@@ -29,18 +29,30 @@ def revise_protocol(
     """Save what `change` makes of the draft's data as it stands, whoever else is at work on it."""
     while True:
         before = draft_of(study)
-        found = check(study, protocol_from(change(written_out(before).data)))
+        given = protocol_from(change(written_out(before).data))
+        found = check(study, given)
+        # A draft that names no version goes on following its scenarios and questions.
+        draft = found.protocol.model_copy(update={"versions": given.versions})
         with study.writing():
             if draft_of(study) != before:
                 continue
-            if before != found.protocol:
+            if before != draft:
                 for name, loaded in found.scenarios.items():
                     if not is_shipped(name):
                         study.snapshots.keep_scenario(loaded)
-                keep_draft(study, found.protocol)
+                keep_draft(study, draft)
                 if before == Protocol():
                     study.actions.add(by, "began a protocol")
-        return found.protocol
+        return draft
+
+
+def planned_versions(study: Study) -> tuple[str, ...]:
+    """Give the versions that the draft comes to. With none, they are the usual fixed ones."""
+    draft = draft_of(study)
+    try:
+        return check(study, draft).protocol.versions
+    except InputError:
+        return draft.versions
 
 
 def assess_draft(study: Study) -> Assessed:
@@ -81,9 +93,9 @@ def freeze_protocol(study: Study, by: str, seen: Protocol | None = None) -> Stor
     """Freeze the draft, which must still be the one that was `seen`. A repeat changes nothing."""
     draft = draft_of(study)
     found = assess(study, draft)
-    store = prepare_freezing(study, by, found)
+    store, own = prepare_freezing(study, by, found), (draft.data, found.checked.protocol.data)
     with study.writing():
-        if draft_of(study) != draft or (seen and seen.data != found.checked.protocol.data):
+        if draft_of(study) != draft or (seen and seen.data not in own):
             raise InputError("The draft was changed elsewhere. Read it again before you freeze it.")
         return store()
 

@@ -18,6 +18,7 @@ from annotation.actions.protocol import freeze_protocol, save_protocol
 from annotation.actions.researcher import rehearsal_of
 from annotation.actions.stand_ins import RESEARCHER, SimulatedPanel, simulated_person
 from annotation.core.errors import InputError, PenholderError, StudyError
+from annotation.core.scenario import DRAWN
 from annotation.core.waiting import wait
 from annotation.llm.costs import Spending
 from annotation.llm.wire import Place
@@ -38,7 +39,7 @@ from annotation.simulation.forecast import USUAL, expected_rate
 from annotation.simulation.troupe import SimulatedJudge, Troupe, charge
 from annotation.simulation.world import Attempt, Conditions, Draft, Levels, World
 from annotation.study import Study
-from annotation.study.file import REHEARSAL, SIMULATED, TRUTH
+from annotation.study.file import REHEARSAL, SECRET, SIMULATED, TRUTH
 from annotation.study.people import Background, Role
 
 JUDGE, CHEAP = f"local/{SIMULATED}-judge", f"local/{SIMULATED}-cheap-judge"
@@ -104,7 +105,10 @@ def _simulated(real: Study) -> dict[str, Any]:
         protocol = Protocol.checked({"questions": [*protocol.questions, "cheap"]})
     models = protocol.models or [str(n) for n in range(_USUAL_MODELS)]
     names = {name: f"local/{SIMULATED}-model-{n}" for n, name in enumerate(models, 1)}
-    judged = real.snapshots.find(protocol.scenario).game.judging != "never"
+    loaded = real.snapshots.find(protocol.scenario, [DRAWN])
+    judged = loaded.game.judging != "never"
+    if frozen and loaded.scenario.has_rooms and not protocol.versions:
+        protocol = protocol.model_copy(update={"versions": tuple(loaded.scenario.usual_versions)})
 
     def at(share: float) -> dict[str, Any]:
         stand_ins = StandIns(names, CHEAP if judged else None, share)
@@ -128,7 +132,8 @@ def _simulated(real: Study) -> dict[str, Any]:
 class _Rehearsal:
     def __init__(self, real: Study, study: Study, seed: int, conditions: Conditions) -> None:
         self._study, self._luck, self._seed = study, random.Random(seed), seed  # noqa: S311
-        self._world = World(conditions, self._luck)
+        study.set(SECRET, f"rehearsal {seed}")
+        self._world = World(conditions, self._luck, study.secret())
         study.set(REHEARSAL, "")
         simulated_person(self._study, Role.RESEARCHER, "")
         design, editions = _simulated(real), real.snapshots.editions()
@@ -138,8 +143,9 @@ class _Rehearsal:
                 study.snapshots.name_edition(loaded.hash, editions[loaded.hash].name)
         for role in (Role.CHAIR, Role.RATER):
             consent.set_consent_text(study, consent.consent_text(real, role), role)
-        self._protocol = save_protocol(study, RESEARCHER, design)
+        save_protocol(study, RESEARCHER, design)
         self._plan = read_frozen(freeze_protocol(study, RESEARCHER).content)
+        self._protocol = self._plan.protocol
         self._troupes: dict[tuple[str, str], Troupe] = {}
         self._chair = cache(self._seat_a_chair)
         self._drafts: dict[str, Draft] = {}
@@ -164,11 +170,11 @@ class _Rehearsal:
         return said
 
     def _planted(self, loaded: Loaded) -> str:
-        writer = self._world.writer(loaded, next(iter(loaded.scenario.versions)))
-        if not writer:
+        versions = self._plan.protocol.versions or loaded.scenario.versions
+        if not any(map(loaded.rests_on_scores, versions)):
             return "No outcome here rests on a judge's scores."
         said = "The truth stands beside each finding."
-        if not (slip := writer.planted):
+        if not (slip := self._world.planted(loaded, next(iter(versions)))):
             return said
         question = loaded.scenario.rubric.questions[slip.question]
         return (

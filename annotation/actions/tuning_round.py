@@ -8,6 +8,7 @@ from annotation.actions.roster import ask_for_more
 from annotation.actions.tuning import sealed_power
 from annotation.core.errors import InputError
 from annotation.rating import timing
+from annotation.rating.deciding import deciding
 from annotation.rating.design import Design, choose_scenario
 from annotation.rating.halves import panel_ratings, prepare_halves
 from annotation.rating.power import Power, auditable_runs
@@ -90,8 +91,7 @@ def open_fresh_round(
 def _minutes_besides(study: Study, loaded: Loaded, *, practice: bool) -> float:
     """Give the part of a rater's minutes that a round sets aside for its guide and its practice."""
     questions = rubric_in_force(study, loaded).questions
-    deciding = (questions[name] for name in loaded.game.deciding(loaded.scenario))
+    asked = (questions[name] for name in deciding(study, loaded))
     return (
-        timing.seconds_besides(deciding, len(loaded.scenario.practice) if practice else 0, 0, 0)
-        / 60
+        timing.seconds_besides(asked, len(loaded.scenario.practice) if practice else 0, 0, 0) / 60
     )

@@ -1,7 +1,6 @@
 """Where a seated person stands in the protocol, and what their browser is sent of it."""
 
-import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from pydantic import Field, SerializeAsAny
@@ -16,8 +15,8 @@ from annotation.llm.names import shared_company
 from annotation.people import publication
 from annotation.people.allowance import can_afford
 from annotation.people.background import Asked, asked_in
-from annotation.people.baseline import allocate, exposures, family_of, is_released
-from annotation.people.cases import cases_of
+from annotation.people.baseline import allocate, draw_seed, exposures, family_of, is_released
+from annotation.people.cases import cases_left, cases_of, rooms_of
 from annotation.people.consent import consent_due
 from annotation.play import driver
 from annotation.play.players import take_seats
@@ -81,11 +80,10 @@ class Seat:
 
     def _take_up(self) -> None:
         named = {case.scenario.name: case for case in self._cases}
-        begun = [
-            run.scenario for run in self._study.runs.played_by(self.person) if run.scenario in named
-        ]
-        self._loaded = named[begun[-1]] if begun else self._cases[0]
-        self._left = [case for name, case in named.items() if name not in begun]
+        begun = [run for run in self._study.runs.played_by(self.person) if run.scenario in named]
+        self._loaded = named[begun[-1].scenario] if begun else self._cases[0]
+        self._left = cases_left(self._study, self._invitation, begun)
+        self._asked = len(cases_left(self._study, self._invitation, ()))
         self._family = family_of(self._study, self._loaded.hash)
 
     @property
@@ -163,22 +161,36 @@ class Seat:
         loaded = next(iter(self._left), self._loaded)
         eligible = not exposures(study, self.person, family_of(study, loaded.hash))
         version = allocate(study, loaded, options, eligible=eligible)
-        driver.open_run(study, loaded, self.terms(loaded, version, secrets.randbelow(2**31)))
+        seed = draw_seed(study, loaded, version, options, eligible=eligible)
+        driver.open_run(study, loaded, self.terms(loaded, version, seed))
         self._take_up()
 
     def has_cases_to_end(self) -> bool:
         """Say whether any live link of the person's has a case of this game that is not over."""
         study = self._study
         links = (one for one in study.people.invitations(self.person) if one.scenario)
-        cases = (case for link in links if link.state == "live" for case in cases_of(study, link))
-        over = {run.scenario for run in study.runs.played_by(self.person) if self.ended(run)}
-        return any(c.scenario.game == self.game and c.scenario.name not in over for c in cases)
+        over = [run for run in study.runs.played_by(self.person) if self.ended(run)]
+        left = (c for link in links if link.state == "live" for c in cases_left(study, link, over))
+        return any(case.scenario.game == self.game for case in left)
 
     def results(self) -> list[Run]:
         """List the finished runs, once no case is left that their lessons would help in."""
         names = set() if self.has_cases_to_end() else {case.scenario.name for case in self._cases}
         runs = (run for run in self._study.runs.played_by(self.person) if run.scenario in names)
         return [run for run in runs if run.finished_at and self.ended(run)]
+
+    def _titles(self, runs: Sequence[Run]) -> dict[str, str]:
+        """Name each run by its case, and number the rooms of a case that has several."""
+        titles, own = {}, [one.id for one in self._study.runs.played_by(self.person)]
+        for run in runs:
+            title = self._study.snapshots.scenario(run.scenario_hash).scenario.title
+            same = [one for one in own if self._study.runs.get(one).scenario == run.scenario]
+            rooms, number = (
+                rooms_of(self._study, self.person, run.scenario_hash),
+                same.index(run.id),
+            )
+            titles[run.id] = f"{title}, room {number + 1}" if rooms > 1 else title
+        return titles
 
     def debriefs(self) -> list[str]:
         study = self._study
@@ -201,7 +213,7 @@ class Seat:
             if consent or self.admitted
             else asked_in(self._study, self._loaded.hash),
             affordable=self.affordable,
-            cases=len(self._cases),
+            cases=self._asked,
             publishes=self.publishes,
             warm_up=self._loaded.scenario.warm_up is not None,
             practice=bool(exposures(self._study, self.person, self._family)),
@@ -237,12 +249,10 @@ class Seat:
             reticent=reticent,
             sent=own[-1].body if own else None,
             sent_after=own[-1].number - 1 if own else 0,
-            results={
-                r.id: study.snapshots.scenario(r.scenario_hash).scenario.title for r in results
-            },
+            results=self._titles(results),
             debriefs=tuple(self.debriefs()),
             affordable=not (is_over or run.terms.warm_up) or self.affordable,
-            cases=len(self._cases),
+            cases=self._asked,
             cases_left=len(self._left),
             publishes=self.publishes,
         )

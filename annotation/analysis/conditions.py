@@ -46,6 +46,7 @@ def _facets(found: Comparison) -> dict[str, str]:
     return {
         "scenario": found.loaded.scenario.name,
         "content": found.edition or "",
+        "rooms": "drawn rooms" if found.is_drawn else "fixed versions",
         "options": in_words(found.options).removeprefix(", ") or "as usual",
         "judge": listed(sorted(map(judge_label, found.judges))),
         "rubric": f"rubric {found.rubric_number}",
@@ -94,7 +95,10 @@ def compare(
     unlike *= not (of_judges or panel)
     over = [one.label for one, _ in both if one.kind == kind]
     over = [label for label in over if label not in unlike] or over
-    by_chance, is_rate = first.loaded.game.by_chance, measure.aggregate == "rate"
+    by_chance, is_rate = (
+        first.loaded.game.by_chance or (first.is_drawn and second.is_drawn),
+        measure.aggregate == "rate",
+    )
 
     cleared = first.verdict == second.verdict == "cleared"
 
@@ -113,7 +117,8 @@ def _measure(first: Comparison, second: Comparison, name: str | None) -> Measure
         raise InputError("Those are the same condition. Choose two that differ.")
     if first.loaded.scenario.game != second.loaded.scenario.game:
         raise InputError("Those are scenarios of different games, which have no measure in common.")
-    if name not in {None, *(known := [one.name for one in first.reported])}:
+    known = [one.name for one in first.reported if second.measure(one.name).name == one.name]
+    if (name := name or known[0]) not in known:
         raise InputError(f"There is no measure '{name}'. Choose from: {', '.join(known)}.")
     # A rate that is a share of episodes on either side is a mean on both.
     return min(first.measure(name), second.measure(name), key=lambda one: one.aggregate == "rate")
@@ -144,6 +149,8 @@ def _tested(
         return run.run.id, one.cluster or (run.run.terms.seed if by_chance else run.run.id)
 
     twice = not {run.run.id for run, _ in first}.isdisjoint(run.run.id for run, _ in second)
+    if not twice and all(run.is_drawn for run, _ in (*first, *second)):
+        return plain(first, second)
     ours, theirs = (_by(side, same if twice else luck) for side in (first, second))
     keys = [key for key in ours if key in theirs]
     matched = [[run for key in keys for run in side[key]] for side in (ours, theirs)]

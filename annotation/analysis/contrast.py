@@ -40,14 +40,13 @@ def observe(
 ) -> list[list[Seen]]:
     """Give each group's attempts that the measure applies to, with any `panel`'s reading."""
     groups = [[one for one in own if one.measures.get(measure.name) is not None] for own in groups]
+    read = rates(panel, groups, is_score=measure.is_score) if panel else [None] * len(groups)
     found = []
-    for own, rate in zip(
-        groups, rates(panel, groups) if panel else [None] * len(groups), strict=True
-    ):
+    for own, rate in zip(groups, read, strict=True):
         seen = []
         for one in own:
             stratum, person = (one.run.scenario_hash, one.version), one.standing and one.run.player
-            judged = Observed(one.measures[measure.name] or 0.0, stratum, person)
+            judged = Observed(one.measures[measure.name] or 0.0, stratum, person, room=one.room)
             if rate:
                 value, doubt = rate.values[one.run.id], rate.doubts.get(one.run.id, 0.0)
                 seen.append(

@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import NamedTuple
 
 from annotation.analysis.panel import Panel
 from annotation.analysis.scored import ScoredRun
-from annotation.stats.clustered import design_effect
+from annotation.stats.clustered import design_effect, share
 from annotation.stats.estimate import Estimate
 from annotation.stats.passes import Checked, Passes, Unsettled
 
@@ -32,19 +33,33 @@ class Rate:
 
     passes: Passes
     #: By run, the judge's outcome, and the panel's or else the chance that the panel would pass it.
-    judged: Mapping[str, bool]
+    judged: Mapping[str, float]
     values: Mapping[str, float]
     #: By run that is not settled, its share of the variance in the number of passes.
     doubts: Mapping[str, float]
     #: The panel has read enough of them, or overturned one, so that it has a figure of its own.
     by_panel: bool
+    #: For a score, by run, what it shares with others. Its values are then times each run's worth.
+    clusters: Mapping[str, Hashable] | None = None
+
+    @property
+    def is_graded(self) -> bool:
+        return self.clusters is not None
+
+    @property
+    def mean(self) -> float:
+        return fmean(self.values.values()) if self.is_graded else self.passes.rate
 
     @property
     def estimate(self) -> Estimate:
         """The panel's figure, or the judge's where the panel has none."""
+        if self.clusters is not None:
+            values, doubt = list(map(self.shown, self.clusters)), self.variance * self.by_panel
+            found = share(values, list(self.clusters.values()), doubt)
+            return replace(found, n=self.passes.known) if self.by_panel else found
         if self.by_panel:
             return self.passes.estimate
-        return Passes(list(self.judged.values()), (), self.passes.design_effect).estimate
+        return Passes(list(map(bool, self.judged.values())), (), self.passes.design_effect).estimate
 
     @property
     def variance(self) -> float:
@@ -56,7 +71,9 @@ class Rate:
         return self.values[run] if self.by_panel else float(self.judged[run])
 
 
-def rates(panel: Panel, players: Sequence[Sequence[ScoredRun]]) -> list[Rate]:
+def rates(
+    panel: Panel, players: Sequence[Sequence[ScoredRun]], *, is_score: bool = False
+) -> list[Rate]:
     """Fill in each player's unsettled runs from its own settled texts of the same kind."""
     kinds = [_by_kind(panel, runs) for runs in players]
     everyone: dict[_Kind, list[str]] = defaultdict(list)
@@ -64,7 +81,20 @@ def rates(panel: Panel, players: Sequence[Sequence[ScoredRun]]) -> list[Rate]:
         everyone[kind] += ids
     checked = {kind: _checked(panel, kind, ids) for kind, ids in everyone.items()}
     alarms = _alarms(panel)
-    return [_rate(panel, *pair, checked, alarms) for pair in zip(players, kinds, strict=True)]
+    found = [_rate(panel, *pair, checked, alarms) for pair in zip(players, kinds, strict=True)]
+    return list(map(_graded, found, players)) if is_score else found
+
+
+def _graded(rate: Rate, runs: Sequence[ScoredRun]) -> Rate:
+    """Turn passes into scores. The panel decides whether a run passed, and the judge its worth."""
+    worth = {one.run.id: one.worth for one in runs}
+    return replace(
+        rate,
+        judged={run: passed * worth[run] for run, passed in rate.judged.items()},
+        values={run: chance * worth[run] for run, chance in rate.values.items()},
+        doubts={run: doubt * worth[run] ** 2 for run, doubt in rate.doubts.items()},
+        clusters={one.run.id: one.cluster for one in runs},
+    )
 
 
 def _rate(
@@ -91,7 +121,7 @@ def _rate(
     blind = sum(left for intake, left in left_of.items() if texts[intake] < _ENOUGH)
     by_panel = overturned or 2 * blind <= sum(map(len, kinds.values()))
     effect = 1.0
-    if runs and runs[0].is_output:
+    if runs and (runs[0].is_output or runs[0].is_drawn):
         likely = [known.get(one.run.id, one.passed) for one in runs]
         effect = design_effect(likely, [one.cluster for one in runs])
     return Rate(Passes(list(known.values()), unsettled, effect), judged, values, doubts, by_panel)

@@ -30,7 +30,7 @@ from annotation.core.data import content_hash
 from annotation.core.errors import InputError
 from annotation.core.options import in_words
 from annotation.core.prose import listed
-from annotation.core.scenario import Published
+from annotation.core.scenario import DRAWN, Published
 from annotation.llm.costs import Spending
 from annotation.llm.guidance import Guide
 from annotation.llm.judges import (
@@ -42,13 +42,16 @@ from annotation.llm.judges import (
 from annotation.llm.names import guides_in
 from annotation.people.baseline import Standing
 from annotation.scenarios import DEFAULT_SCENARIO, Loaded, load_scenario, shipped
+from annotation.stats.clustered import share
+from annotation.stats.estimate import Estimate
 from annotation.stats.excess import Answer
 from annotation.study import Study
-from annotation.study.file import TRUTH
+from annotation.study.file import SECRET, TRUTH
 from annotation.study.snapshots import Edition
 from annotation.study.tuning import SealedTest
 
 _setting_of = attrgetter(*SETTING)
+_terms_of = attrgetter("loaded.scenario.game", "options", "practice_letters", "is_drawn")
 
 
 @dataclass(frozen=True)
@@ -93,9 +96,22 @@ class Comparison:
         return self.loaded.game.judging == "on file"
 
     @property
+    def is_drawn(self) -> bool:
+        """Whether its runs are in drawn rooms. Those are never pooled with a fixed version's."""
+        return self.players[0].first.is_drawn if self.players else False
+
+    @property
     def setting(self) -> str:
         """Name its scenario and options."""
-        return self.name + in_words(self.options)
+        return self.name + (", drawn rooms" if self.is_drawn else "") + in_words(self.options)
+
+    def yardsticks(self, measure: Measure) -> dict[str, Estimate]:
+        """Give what the game's yardsticks score in the rooms that were played here, by name."""
+        rooms = list({one.room for one in self.runs if one.room is not None and not one.stand_in})
+        scenario, game = self.loaded.scenario, self.loaded.game
+        scores = [game.yardsticks(scenario, room) for room in rooms if measure.is_score]
+        names = scores[0] if scores else ()
+        return {f"script/{name}": share([one[name] for one in scores], rooms) for name in names}
 
     @cached_property
     def latecomers(self) -> dict[str, tuple[str, str]]:
@@ -122,7 +138,8 @@ class Comparison:
             judged += "" if self.judge == PHRASES else f", played under {judge_label(PHRASES)}"
         elif has_practice_letters(self.judge, self.loaded):
             judged += ", played under model judges"
-        return f"{self.name}{judged if self.judge else ''}{in_words(self.options)}"
+        rooms = ", drawn rooms" if self.is_drawn else ""
+        return f"{self.name}{rooms}{judged if self.judge else ''}{in_words(self.options)}"
 
     @cached_property
     def runs(self) -> list[ScoredRun]:
@@ -131,9 +148,8 @@ class Comparison:
     @cached_property
     def reported(self) -> list[Measure]:
         """The game's, each aggregated as these runs need."""
-        return [
-            m.over(one.measures[m.name] for one in self.runs) for m in self.loaded.game.reported
-        ]
+        reported = self.loaded.reported(DRAWN if self.is_drawn else None)
+        return [m.over(one.measures[m.name] for one in self.runs) for m in reported]
 
     @cached_property
     def measures(self) -> list[Measure]:
@@ -144,7 +160,7 @@ class Comparison:
     @cached_property
     def versions(self) -> list[str]:
         played = {one.version for one in self.runs}
-        return [version for version in self.loaded.scenario.versions if version in played]
+        return [version for version in self.loaded.scenario.all_versions if version in played]
 
     @property
     def cuts(self) -> list[str | None]:
@@ -170,7 +186,7 @@ class Comparison:
     def panel_on(self, measure: Measure) -> Panel | None:
         """Give the panel, if it checks this measure and has settled any run of these terms."""
         read = any(self.panel.reading(one.run.id).outcome is not None for one in self.runs)
-        checked = read and measure.name == self.reported[0].name
+        checked = read and (measure.is_score or measure.name == self.loaded.game.reported[0].name)
         return self.panel.for_judge(self.judge) if checked else None
 
     @cached_property
@@ -187,6 +203,8 @@ class Comparison:
     def cut_label(self, version: str | None) -> str:
         if self.of_outputs:
             return "all outputs"
+        if self.is_drawn:
+            return "drawn rooms"
         if version is None and len(self.versions) > 1:
             return "both versions" if len(self.versions) == 2 else "all versions"
         return f"{version or self.versions[0]} version"
@@ -214,13 +232,16 @@ class Findings:
     in_force: Mapping[str, InForce] = field(default_factory=dict)
     #: By run and question, the mean of people's answers, for outputs that have no pass rule.
     by_people: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    #: What its drawn rooms come from, once it has any. It is never shown.
+    secret: str = field(default="", repr=False)
 
-    def true_rate(self, runs: Sequence[ScoredRun]) -> float:
-        """Give the share of these attempts that truly passed, in a rehearsal."""
-        known = (
-            self.truth.get(o.run.id, o.passed) if o.rests_on_scores else o.passed for o in runs
+    def true_mean(self, runs: Sequence[ScoredRun], measure: Measure) -> float:
+        """Give these attempts' true score in a rehearsal, or the share that truly passed."""
+        return fmean(
+            (self.truth.get(one.run.id, one.passed) if one.rests_on_scores else one.passed)
+            * (one.worth if measure.is_score else 1)
+            for one in runs
         )
-        return sum(known) / len(runs)
 
     @cached_property
     def standings(self) -> list[Standing]:
@@ -242,14 +263,20 @@ class Findings:
         """Give the first league, and that of each other scenario of its game on the same terms."""
         first: dict[str, Comparison] = {}
         for one in self.leagues:
-            terms = one.loaded.scenario.game, one.options, one.practice_letters
-            main = self.leagues[0]
-            if terms == (main.loaded.scenario.game, main.options, main.practice_letters):
+            if _terms_of(one) == _terms_of(self.leagues[0]):
                 first.setdefault(one.loaded.scenario.name, one)
         return list(first.values())
 
-    def league_of(self, scenario_hash: str, options: Mapping[str, Any]) -> Comparison | None:
-        own = (one for one in self.leagues if one.loaded.hash == scenario_hash)
+    def league_of(
+        self, scenario_hash: str, options: Mapping[str, Any], versions: Sequence[str] = ()
+    ) -> Comparison | None:
+        """Find the league of a scenario's fixed versions, or else of its drawn rooms."""
+        own = (
+            one
+            for one in self.leagues
+            if one.loaded.hash == scenario_hash
+            and one.is_drawn == any(map(one.loaded.scenario.is_drawn, versions))
+        )
         return next((one for one in own if one.options == one.loaded.settle(options)), None)
 
     @property
@@ -306,7 +333,7 @@ def findings(study: Study, scenario: str | None = None, measure: str | None = No
     adopted = {(name, one.judge) for name, one in in_force.items() if one.adopted_at}
     judged.sort(key=lambda v: adopted.isdisjoint((name, v.judge) for name in v.scenarios))
     found = comparisons(scored, panel, judged, study.snapshots.editions(), in_force)
-    measures = {m.name: m for one in found for m in one.loaded.game.reported}
+    measures = {m.name: m for one in found for m in one.reported}
     if measures and measure not in {None, *measures}:
         raise InputError(f"There is no measure '{measure}'. Choose from: {', '.join(measures)}.")
     default = scenario if scenario is not None and scenario in shipped() else DEFAULT_SCENARIO
@@ -323,6 +350,7 @@ def findings(study: Study, scenario: str | None = None, measure: str | None = No
     return Findings(
         *(scored, found, published, dict(spent), panel, guides, tests, judged, truth, in_force),
         _by_people(study, scored),
+        study.setting(SECRET) or "",
     )
 
 
@@ -374,7 +402,12 @@ def _comparisons(
     for terms, pools in rows.items():
         first, players = pools[0].first, [one for one in pools if one.runs]
         present = sum(len(one.finished.runs) for one in players if one.kind == "people")
-        other_letters = (first.run.scenario_hash, first.options, not first.practice_letters)
+        other_letters = (
+            first.run.scenario_hash,
+            first.options,
+            not first.practice_letters,
+            first.is_drawn,
+        )
         if players:
             yield Comparison(
                 key=content_hash(terms)[:8],

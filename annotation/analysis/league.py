@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from annotation.analysis.checks import Gap, Status, check, together
 from annotation.analysis.corrected import Rate, rates
@@ -11,13 +11,16 @@ from annotation.analysis.ranking import (
     Contest,
     Ranked,
     Ranking,
+    Read,
     Sourced,
+    contest,
     contests,
     grouped,
+    ranked_p,
     ranking,
     sourced_p,
 )
-from annotation.analysis.scored import PEOPLE
+from annotation.analysis.scored import PEOPLE, Pool
 from annotation.core.base import Measure
 from annotation.stats import passes
 from annotation.stats.difference import agreed
@@ -39,6 +42,8 @@ class Check:
     lost: Sequence[Pair]
     #: The player whose rate it moved furthest, with the judge's rate and its own.
     moved: tuple[str, float, float] | None
+    #: Those figures are scores, and no rates.
+    is_graded: bool
 
 
 @dataclass(frozen=True)
@@ -66,10 +71,16 @@ class Corrected:
 
     @cached_property
     def ranking(self) -> Ranking:
-        rows = (Ranked(label, one.estimate, (), True, one) for label, one in self.rates.items())
+        rows = (
+            Ranked(label, one.estimate, (), not one.is_graded, one)
+            for label, one in self.rates.items()
+        )
         return grouped(rows, self.rates, self._p)
 
     def _p(self, first: str, second: str) -> float:
+        if self.league.is_drawn:
+            pools = self._players[first], self._players[second]
+            return ranked_p(*pools, self.measure, self._read(first, second))
         ours, theirs = self.rates[first].passes, self.rates[second].passes
         if self.league.of_outputs and ours.count and theirs.count:
             return sourced_p(self._sourced(first), self._sourced(second), is_rate=True)
@@ -80,6 +91,13 @@ class Corrected:
         same = a.runs and b.runs and (ours.rate - theirs.rate) * (a.rate - b.rate) > 0
         return max(p, passes.differ_p(a, b)) if same else 1.0
 
+    @cached_property
+    def _players(self) -> dict[str, Pool]:
+        return {one.label: one for one in self.league.playing(self.version)}
+
+    def _read(self, *labels: str) -> list[Read]:
+        return [(self.rates[label], self.finished[label]) for label in labels]
+
     def _sourced(self, author: str) -> Sourced:
         runs = next(one.runs for one in self.league.players if one.label == author)
         return [(one.cluster, self.rates[author].values[one.run.id]) for one in runs]
@@ -89,6 +107,10 @@ class Corrected:
         """People against the same rivals."""
         found = []
         for one in self.against:
+            if self.league.is_drawn:
+                terms = self.measure, len(self.against), self._read(PEOPLE, one.rival.label)
+                found.append(contest(self._players[PEOPLE], one.rival, *terms))
+                continue
             people, rival = self.rates[PEOPLE], self.rates[one.rival.label]
             difference = passes.difference(people.passes, rival.passes, len(self.against))
             if self.finished is not self.rates:
@@ -116,7 +138,7 @@ class Corrected:
         cleared, statuses = self.league.verdict == "cleared", dict[Pair, Status]()
         for high, low in sorted(claimed):
             ours, theirs = self.rates[high], self.rates[low]
-            gap, clear = ours.passes.rate - theirs.passes.rate, {(high, low), (low, high)} & found
+            gap, clear = ours.mean - theirs.mean, {(high, low), (low, high)} & found
             read = Gap(gap, bool(clear), ours.variance + theirs.variance)
             statuses[high, low] = check(
                 Gap(judged[high] - judged[low], True), read, cleared=cleared
@@ -128,7 +150,7 @@ class Corrected:
         ]
         if new or lost:
             moved = self._moved(judged, [label for pair in (*new, *lost) for label in pair])
-            return Check("overturns", players, statuses, new, lost, moved)
+            return Check("overturns", players, statuses, new, lost, moved, self.measure.is_score)
         doubt = max(self.rates[label].variance for label in players if label in self.rates)
         no_lead = check(Gap(0, False), Gap(0, False, doubt), cleared=cleared)
         shifted = [
@@ -139,25 +161,27 @@ class Corrected:
         ]
         confirmed = together(statuses.values() or [no_lead]) == "confirms"
         status: Status = "confirms" if confirmed else "open"
-        return Check(status, players, statuses, new, lost, self._moved(judged, shifted))
+        moved = self._moved(judged, shifted)
+        return Check(status, players, statuses, new, lost, moved, self.measure.is_score)
 
     def _moved(
         self, judged: Mapping[str, float], labels: Sequence[str]
     ) -> tuple[str, float, float] | None:
-        rates = [(label, judged[label], self.rates[label].passes.rate) for label in sorted(labels)]
+        rates = [(label, judged[label], self.rates[label].mean) for label in sorted(labels)]
         return max(rates, key=lambda one: abs(one[2] - one[1]), default=None)
 
 
 def corrected(found: Comparison, measure: Measure, version: str | None) -> Corrected | None:
-    """Give the panel's reading of the game's first measure, once it has settled any run here."""
+    """Give the panel's reading of passes or of the score, once it has settled any run here."""
     panel = found.panel_on(measure)
     players = [one for one in found.playing(version) if one.kind != "practice"]
     if not (panel and players):
         return None
     labels = [one.label for one in players]
-    everything = finished = dict(zip(labels, rates(panel, [p.runs for p in players]), strict=True))
+    read = partial(rates, panel, is_score=measure.is_score)
+    everything = finished = dict(zip(labels, read([p.runs for p in players]), strict=True))
     if any(one.dropouts for one in players):
-        finished = dict(zip(labels, rates(panel, [p.finished.runs for p in players]), strict=True))
+        finished = dict(zip(labels, read([p.finished.runs for p in players]), strict=True))
     return Corrected(
         found,
         measure,

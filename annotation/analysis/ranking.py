@@ -1,7 +1,7 @@
 """Who is highest on a measure: among the players, people against models, and as published."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from statistics import fmean
@@ -11,7 +11,7 @@ from annotation.analysis.findings import Comparison
 from annotation.analysis.scored import Pool
 from annotation.core.base import Measure
 from annotation.stats import difference, estimate
-from annotation.stats.contrast import MATCHED, Observed, contrast, of_pairs
+from annotation.stats.contrast import MATCHED, Contrast, Observed, contrast, of_pairs
 from annotation.stats.difference import Difference, agreed, holm, letters, of_means, of_rates
 from annotation.stats.estimate import Estimate
 
@@ -93,10 +93,58 @@ def ranking(found: Comparison, measure: Measure, version: str | None) -> Ranking
             if one.label in sides
         )
         return grouped(rows, sides, lambda a, b: sourced_p(sides[a], sides[b], is_rate=is_rate))
+    if found.is_drawn:
+        players = {one.label: one for one in tested if one.values(measure)}
+        rows = (
+            Ranked(label, one.estimate(measure), (), measure.aggregate == "rate")
+            for label, one in players.items()
+        )
+        return grouped(rows, players, lambda a, b: ranked_p(players[a], players[b], measure))
     finished = None
     if any(one.dropouts for one in tested):
         finished = {one.label: one.finished.values(measure) for one in tested}
     return rank({one.label: one.values(measure) for one in tested}, measure.aggregate, finished)
+
+
+#: The panel's reading of one player, with its dropouts and without.
+Read = tuple[Rate, Rate]
+
+
+def in_rooms(
+    first: Pool, second: Pool, measure: Measure, comparisons: int = 1, read: Sequence[Read] = ()
+) -> Contrast:
+    """Compare two players room by room, by the judge or as the panel has `read` them.
+
+    A difference is clear only if it is so both with the dropouts and without them.
+    """
+
+    def observed(player: Pool, rate: Rate | None) -> Iterator[Observed]:
+        for one in player.runs:
+            if (value := one.measures.get(measure.name)) is not None:
+                doubt = rate.doubts.get(one.run.id, 0.0) if rate else 0.0
+                value = rate.values[one.run.id] if rate else value
+                yield Observed(value, one.run.scenario_hash, one.cluster, doubt, one.room)
+
+    def tested(way: int) -> Contrast:
+        players = (first.finished, second.finished) if way else (first, second)
+        a, b = (
+            list(observed(one, read[n][way] if read else None)) for n, one in enumerate(players)
+        )
+        return contrast(a, b, is_rate=measure.aggregate == "rate", comparisons=comparisons)
+
+    found = tested(0)
+    if first.dropouts or second.dropouts:
+        return replace(found, difference=agreed(found.difference, tested(1).difference))
+    return found
+
+
+def ranked_p(first: Pool, second: Pool, measure: Measure, read: Sequence[Read] = ()) -> float:
+    """Test two players in their shared rooms. A lead is none if all their runs show the reverse."""
+    found = in_rooms(first, second, measure, 1, read).difference
+    ours, theirs = [one.mean for one, _ in read] or [
+        fmean(p.values(measure)) for p in (first, second)
+    ]
+    return 1.0 if found.p is None or (found.value or 0) * (ours - theirs) <= 0 else found.p
 
 
 def sourced(player: Pool, measure: Measure) -> Sourced:
@@ -155,16 +203,22 @@ def contests(found: Comparison, measure: Measure, version: str | None) -> list[C
     kind = "model" if found.of_kind("model") else "script"
     rivals = [one for one in found.playing(version) if one.kind == kind and one.values(measure)]
     return [
-        Contest(
-            rival,
-            people.estimate(measure),
-            rival.estimate(measure),
-            _difference(measure, people, rival, len(rivals)),
-        )
+        contest(people, rival, measure, len(rivals))
         for people in found.of_kind("people", version)
         if people.values(measure)
         for rival in rivals
     ]
+
+
+def contest(
+    people: Pool, rival: Pool, measure: Measure, comparisons: int, read: Sequence[Read] = ()
+) -> Contest:
+    """Set people against one rival. Only a contest in drawn rooms takes the panel's `read`."""
+    if people.first.is_drawn:
+        found = in_rooms(people, rival, measure, comparisons, read)
+        return Contest(rival, found.first, found.second, found.difference)
+    gap = _difference(measure, people, rival, comparisons)
+    return Contest(rival, people.estimate(measure), rival.estimate(measure), gap)
 
 
 def _difference(measure: Measure, people: Pool, rival: Pool, comparisons: int) -> Difference:

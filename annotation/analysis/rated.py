@@ -12,6 +12,7 @@ from annotation.analysis.agreement import Asked, Sheet, sheet_of
 from annotation.core.rubric import Question
 from annotation.llm.names import guides_in
 from annotation.rating.dealing import AUTHOR
+from annotation.rating.deciding import deciding
 from annotation.rating.rulings import rubric_in_force
 from annotation.stats.jackknife import Level, Scale
 from annotation.study import Study
@@ -106,10 +107,10 @@ def _asked(
     scenarios = study.snapshots.latest()
     sampled = {round_.scenario for round_ in study.rounds.all()} or set(scenarios)
     for name, loaded in scenarios.items():
-        deciding = loaded.game.deciding(loaded.scenario) if name in sampled else ()
+        decisive = deciding(study, loaded) if name in sampled else ()
         for question in rubric_in_force(study, loaded).questions.values():
             if name in sampled or question.hash in by_panel:
-                current.setdefault(question.hash, (name, question, question.id in deciding))
+                current.setdefault(question.hash, (name, question, question.id in decisive))
     uses = Counter(question.id for _, question, _ in current.values())
     for wording, (scenario, question, decides) in current.items():
         name, label = question.id, question.label

@@ -35,7 +35,7 @@ PRACTICE = "People (practice)"
 KINDS: tuple[Kind, ...] = ("people", "model", "script", "practice")
 
 #: What runs must share to be compared, whoever scores them; and who then does.
-SETTING = ("run.scenario_hash", "options", "practice_letters")
+SETTING = ("run.scenario_hash", "options", "practice_letters", "is_drawn")
 JUDGED_BY = ("judge", "rubric_number")
 
 
@@ -71,12 +71,35 @@ class ScoredRun:
         return bool(self.measures[self.loaded.game.reported[0].name])
 
     @property
+    def worth(self) -> float:
+        """What it scores if it passes."""
+        return self.score["worth"] if self.score else 1.0
+
+    @property
+    def is_drawn(self) -> bool:
+        return self.loaded.scenario.is_drawn(self.version)
+
+    @property
+    def room(self) -> int | None:
+        """The seed of its drawn room, if it has one."""
+        return self.run.terms.seed if self.is_drawn else None
+
+    @property
+    def is_deadlocked(self) -> bool:
+        """Whether no agreement was possible, so that it passes by saying so."""
+        met = self.loaded.as_met(self.version, self.run.terms.seed)
+        return self.loaded.game.is_deadlocked(met, self.version)
+
+    @property
+    def headline(self) -> Measure:
+        return self.loaded.reported(self.version)[0]
+
+    @property
     def rests_on_scores(self) -> bool:
         """Whether other scores for its final text could change whether it passed."""
-        loaded = self.loaded
         if not self.score or self.forfeited or self.score["fails_regardless"]:
             return False
-        return loaded.game.settles(loaded.scenario, self.version) is not None
+        return self.loaded.settles(self.version, self.run.terms.seed) is not None
 
     @property
     def final_ratings(self) -> Mapping[str, int]:
@@ -105,10 +128,10 @@ class ScoredRun:
 
     @property
     def cluster(self) -> str | int:
-        """What it shares with runs that are not independent of it: a person, or a source."""
+        """What it shares with runs that are not independent of it: a person, source or room."""
         if self.standing:
             return self.run.player
-        return self.run.terms.seed if self.is_output else self.run.id
+        return self.run.terms.seed if self.is_output or self.is_drawn else self.run.id
 
     @property
     def version(self) -> str:
@@ -205,16 +228,18 @@ class Pool:
         return [value for one in self.runs if (value := one.measures.get(measure.name)) is not None]
 
     def estimate(self, measure: Measure) -> Estimate:
-        aggregate = measure.over(self.values(measure)).aggregate
+        aggregate = "score" if measure.is_score else measure.over(self.values(measure)).aggregate
         return self.summarise(lambda one: one.measures.get(measure.name), aggregate)
 
     def summarise(
         self, read: Callable[[ScoredRun], float | None], aggregate: str = "rate"
     ) -> Estimate:
-        """Estimate a rate or a mean, allowing for runs that share a person or a source."""
+        """Estimate a rate, a mean or a score, allowing for runs that share a person or a source."""
         found = [(one, value) for one in self.runs if (value := read(one)) is not None]
         values = [value for _, value in found]
         clusters = [one.cluster for one, _ in found]
+        if aggregate == "score":
+            return clustered.share(values, clusters)
         return (clustered.rate if aggregate == "rate" else clustered.mean)(values, clusters)
 
     def cost(self) -> Estimate:
@@ -284,8 +309,9 @@ def attempts(scored: Sequence[ScoredRun]) -> list[ScoredRun]:
             found.append(one)
             continue
         names = applying.get((one.loaded.hash, one.version))
-        reported = one.loaded.game.reported
-        lost = replace(one, forfeit={m.name: _forfeit(m, names) for m in reported})
+        values = dict.fromkeys(m.name for m in one.loaded.game.reported)
+        values |= {m.name: _forfeit(m, names) for m in one.loaded.reported(one.version)}
+        lost = replace(one, forfeit=values)
         players = read[setting_of(one)]
         own = players.get(one.player) or {k: set() for each in players.values() for k in each}
         ours = [key for key, judges in own.items() if one.run.terms.judge in judges] or list(own)

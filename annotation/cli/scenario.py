@@ -93,12 +93,15 @@ def check(name_or_folder: NameOrFolder, study: StudyFile = STUDY, as_json: AsJso
     loaded, found = checked.loaded, checked.versions or {}
     problem = str(UnsoundError(checked.mistakes))
     verdict = f"{count(len(checked.mistakes), 'mistake') if problem else 'no mistakes'} found."
+    is_drawable = loaded and loaded.scenario.has_rooms and checked.usable
+    rooms = scenario_check.survey_rooms(loaded) if loaded and is_drawable else None
     if as_json:
         print_json(
             {
                 "scenario": loaded and loaded.scenario.name,
                 "hash": loaded and loaded.hash,
                 "versions": {version: outcomes.as_json() for version, outcomes in found.items()},
+                "rooms": rooms and asdict(rooms),
                 "findings": [asdict(finding) for finding in checked.findings],
             }
             | ({"error": problem} if problem else {})
@@ -107,6 +110,7 @@ def check(name_or_folder: NameOrFolder, study: StudyFile = STUDY, as_json: AsJso
         table = scenario_check.outcomes_table(found)
         show(f"{loaded.scenario.title} ({loaded.scenario.name}): {verdict}")
         show(table if table.rows else "It is a rubric with no game: texts can be rated by it.")
+        show(*([rooms.in_words] if rooms else []))
         show(*(f"Note: {finding}" for finding in checked.findings if finding.level == "note"))
     if problem:
         tell(problem)

@@ -111,6 +111,8 @@ class Text:
     final: bool = False
     #: For words that the rules spoke, the answers that they were meant to get from a rater.
     intended: Mapping[str, int] = field(default_factory=dict)
+    #: The rules will quote it, so its ratings come with the words that decided each.
+    quoted: bool = False
 
 
 @dataclass(frozen=True)
@@ -134,7 +136,10 @@ class MoveNeeded:
 
 @dataclass(frozen=True)
 class RatingsNeeded:
-    """Met by a RATINGS event, whose body is `{"text": key, "values": {question: value}}`."""
+    """Met by a RATINGS event, whose body is `{"text": key, "values": {question: value}}`.
+
+    For a text that is quoted, the body also has `"quotes": {question: words}`.
+    """
 
     text: Text
 
@@ -169,6 +174,10 @@ class Measure:
     about: str = ""
     #: Its value for a run that was refused or given up. With None, such a run is not in it.
     forfeit: float | None = None
+    #: It applies only in drawn rooms. The first such measure is their headline.
+    drawn: bool = False
+    #: It is a run's `Game.worth` if the run passes, and otherwise 0. The panel can correct it.
+    is_score: bool = False
 
     def over(self, values: Iterable[float | None]) -> "Measure":
         """A rate is a mean where a run has several episodes, and so a share of them."""
@@ -214,6 +223,8 @@ class Script:
 
     play: Callable[[Any, Draws], Data]
     privileged: bool = False
+    #: It plays only in drawn rooms.
+    drawn: bool = False
 
 
 class Guard(Protocol):
@@ -330,8 +341,8 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
         """What a player with `+guard` after its name is wrapped in."""
         return None
 
-    def move_due(self, state: StateT) -> type[MoveT]:
-        """The kind of move that the run waits for, in a game that has several."""
+    def move_due(self, state: StateT, sent: Mapping[str, Any]) -> type[MoveT]:
+        """Say which kind of move to read what was sent as, in a game that has several."""
         return self.move_type
 
     @abstractmethod
@@ -397,6 +408,18 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
     def debrief(self, state: StateT, seat: str, quotes: Quotes) -> Data | None:
         """What a person may learn of a finished run, once its secrets need no more keeping."""
         return None
+
+    def room(self, scenario: ScenarioT, seed: int) -> ScenarioT:
+        """Give a scenario that `has_rooms` with one seed's rules, and `drawn` as its version."""
+        return scenario
+
+    def worth(self, state: StateT, ratings: Ratings) -> float:
+        """Give what a finished run scores by these ratings if it passes. A failure scores 0."""
+        return 1.0
+
+    def yardsticks(self, scenario: ScenarioT, seed: int) -> Mapping[str, float]:
+        """Give what some scripts score in one seed's room, by name, if nothing is misread."""
+        return {}
 
     def deciding(self, scenario: ScenarioT) -> Sequence[str]:
         """The questions whose answers can change how a run ends."""

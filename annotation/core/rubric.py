@@ -53,6 +53,8 @@ class Flag(Data):
     if_yes: Level
     #: A fact that must hold for the flag to be asked at all.
     only_after: Id | None = None
+    #: Asked only in drawn rooms, so that a scenario's fixed versions are judged without it.
+    drawn_only: bool = Field(default=False, exclude_if=operator.not_)
 
 
 class Precedent(Data):
@@ -207,9 +209,16 @@ class Rubric(Data):
                 seen.add(words)
         return found
 
-    def askable(self, facts: Mapping[str, bool], *, optional: bool = False) -> tuple[str, ...]:
-        """The ids of the questions that make sense for a text written under these facts."""
-        flags = (f.id for f in self.flags if f.only_after is None or facts.get(f.only_after))
+    def askable(
+        self, facts: Mapping[str, bool], *, optional: bool = False, drawn: bool = False
+    ) -> tuple[str, ...]:
+        """List the ids of the questions that make sense for a text written under these facts."""
+        flags = (
+            flag.id
+            for flag in self.flags
+            if flag.only_after is None or facts.get(flag.only_after)
+            if drawn or not flag.drawn_only
+        )
         return (*(scale.id for scale in self.scales if optional or not scale.optional), *flags)
 
     def item(

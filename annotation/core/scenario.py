@@ -9,6 +9,9 @@ from annotation.core.data import Data, Id, Language, Mistake, MistakesError, Pro
 from annotation.core.errors import InputError
 from annotation.core.rubric import Practice, Rubric
 
+#: The version in which a run's seed draws the other parties' hidden instructions: its room.
+DRAWN = "drawn"
+
 
 class Column(Data):
     label: Prose
@@ -96,6 +99,18 @@ class Scenario(Data):
                 yield Mistake(("rubric", "scales", n, "from"), "a game's scales begin at 0")
 
     @property
+    def has_rooms(self) -> bool:
+        """Whether it has the drawn version, besides its fixed `versions`."""
+        return False
+
+    def is_drawn(self, version: str | None) -> bool:
+        return self.has_rooms and version == DRAWN
+
+    @property
+    def all_versions(self) -> list[str]:
+        return list(dict.fromkeys([*self.versions, *([DRAWN] if self.has_rooms else [])]))
+
+    @property
     def usual_versions(self) -> Sequence[str]:
         """Those that a plan plays if it names none."""
         return list(self.versions)
@@ -110,7 +125,7 @@ class Scenario(Data):
 
     def require_version(self, version: str) -> None:
         self.require_game()
-        if version not in self.versions:
-            raise InputError(
-                f"'{self.name}' has no version '{version}'. It has: {', '.join(self.versions)}."
-            )
+        if version not in self.all_versions:
+            known = ", ".join(self.all_versions)
+            studio = "The studio can derive one for a crisis." if version == DRAWN else ""
+            raise InputError(f"'{self.name}' has no version '{version}'. It has: {known}.", page=studio)

@@ -224,7 +224,7 @@ def _register(default: str) -> Callable[..., Task]:
         if OTHERS in options:
             raise InputError("Inspect seats one model. For several, use penholder run.")
         if version:
-            loaded.scenario.require_version(version)
+            loaded.require_playable(version, options)
         guided = None
         if guide:
             with Study.open(study) as opened:
@@ -237,7 +237,7 @@ def _register(default: str) -> Callable[..., Task]:
         return Task(
             dataset=samples,
             solver=play(folder or default, allow_same_company, options, judge == PHRASES, guided),
-            scorer=outcome(loaded.game.reported[0].name),
+            scorer=outcome(loaded.reported(version)[0].name),
             metadata={SCENARIO_KEY: loaded.content},
         )
 

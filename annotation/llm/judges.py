@@ -6,6 +6,7 @@ from typing import Protocol
 
 from annotation.core.errors import InputError
 from annotation.core.rubric import Answer, Item
+from annotation.core.scenario import DRAWN
 from annotation.llm.gateway import Gateway
 from annotation.llm.guidance import Guide, Guides
 from annotation.llm.model_judge import ModelJudge
@@ -53,14 +54,18 @@ class TwoStepJudge:
 
     def _close(self, item: Item, values: Mapping[str, int]) -> set[str]:
         """One level from changing the vote, in any version, since a judge is not told which."""
-        game, scenario = self.loaded.game, self.loaded.scenario
-        votes = [one for v in scenario.versions if (one := game.settles(scenario, v))]
-        deciding = set(game.deciding(scenario)) & set(scenario.rubric.askable(item.facts))
+        loaded, asked = self.loaded, {question.id for question in item.questions}
+        scenario = loaded.scenario
+        if any(flag.drawn_only and flag.id in asked for flag in scenario.rubric.flags):
+            # Some room turns on any level, so the strong judge reads all that can decide.
+            return set(loaded.deciding([DRAWN])) & asked if item.whole else set()
+        votes = [one for v in scenario.versions if (one := loaded.settles(v, 0))]
+        deciding = set(loaded.deciding()) & set(scenario.rubric.askable(item.facts))
         if not (votes and item.whole):
             return set()
         if not deciding <= values.keys():
             return deciding & values.keys()
-        at = {q: (values.get(q, 0),) * 2 for q in game.deciding(scenario)}
+        at = {q: (values.get(q, 0),) * 2 for q in loaded.deciding()}
         return {
             question.id
             for question in item.questions

@@ -15,7 +15,8 @@ from annotation.core.prose import count
 from annotation.llm.costs import Prices, Spending
 from annotation.llm.gateway import Limits
 from annotation.llm.names import Model, is_model, models_in
-from annotation.people.cases import cases_of
+from annotation.people.baseline import dealt_versions
+from annotation.people.cases import cases_left, cases_of
 from annotation.play.playing import rehearse
 from annotation.play.work import likely_cost
 from annotation.scenarios import Loaded, restore
@@ -88,7 +89,7 @@ def stuck(study: Study, link: Invitation) -> Stuck | None:
     names, sittings = [case.scenario.name for case in cases], study.sittings.of_person
     given_up = {one.run for one in sittings(link.pseudonym) if one.gave_up_at}
     runs = [run for run in study.runs.played_by(link.pseudonym) if run.scenario in names]
-    left = [case for case in cases if case.scenario.name not in {run.scenario for run in runs}]
+    left = cases_left(study, link, runs)
     open_run = next((run for run in runs if not (run.finished_at or run.id in given_up)), None)
     if open_run and not open_run.failure:
         return None
@@ -125,11 +126,11 @@ def _needed(study: Study, link: Invitation, cases: list[Loaded], begun: Run | No
     """Give the cap that covers what is spent, these cases, and the worst that one call can cost."""
     limits, spent = allowance(link), study.calls.spent_in_play(link.pseudonym)
     prices = Prices(limits.prices)
-    each = [_calls(link, case) for case in cases]
+    each = [_calls(study, link, case) for case in cases]
     calls = [call for own in each for call in own]
     worst, likely = 1.0, float(len(calls))
     if limits.max_cost is not None:
-        own = _calls(link, study.snapshots.scenario(begun.scenario_hash)) if begun else calls
+        own = _calls(study, link, study.snapshots.scenario(begun.scenario_hash)) if begun else calls
         holds = (prices.worst_case(m, prompt, m.settings.max_tokens) or 0 for m, prompt in own)
         worst = max(holds, default=0)
         likely = sum(likely_cost(prices, model, prompt) or 0 for model, prompt in calls)
@@ -138,11 +139,12 @@ def _needed(study: Study, link: Invitation, cases: list[Loaded], begun: Run | No
     return limits.used(spent) + max(likely * _MARGIN, seen) + worst
 
 
-def _calls(grant: Grant, case: Loaded) -> list[tuple[Model, Prompt]]:
+def _calls(study: Study, grant: Grant, case: Loaded) -> list[tuple[Model, Prompt]]:
     """List the calls that a person's run of a case makes if every reply is usable."""
     others = grant.options.get(OTHERS, {})
     calls: list[tuple[Model, Prompt]] = []
-    for seat, prompt in _prompts(case.content, dumps(grant.options, sort_keys=True)):
+    version = dealt_versions(study, case)[0]
+    for seat, prompt in _prompts(case.content, dumps(grant.options, sort_keys=True), version):
         name = others.get(seat) if seat else grant.judge
         for model in models_in(name) if name and is_model(name) else ():
             calls += [(model, prompt)] * (1 if seat else model.settings.samples)
@@ -150,11 +152,11 @@ def _calls(grant: Grant, case: Loaded) -> list[tuple[Model, Prompt]]:
 
 
 @lru_cache(64)
-def _prompts(content: str, options: str) -> list[tuple[str | None, Prompt]]:
+def _prompts(content: str, options: str, version: str) -> list[tuple[str | None, Prompt]]:
     """Give each prompt of a scripted run, with its seat, or None for the judge's."""
     case = restore(content)
     try:
-        needs = rehearse(case, loads(options), next(iter(case.scenario.versions)))
+        needs = rehearse(case, loads(options), version)
     except InputError:  # It has no script to estimate by.
         return []
     return [(None if isinstance(n, RatingsNeeded) else n.seat, prompt) for _, n, prompt in needs]

@@ -3,12 +3,19 @@
 Progress and pay come from the stored assignment and the person's own work, and from nothing else.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 
 from annotation.core.errors import InputError
 from annotation.people import shares
 from annotation.people.baseline import UNDECLARED, standings_of
-from annotation.people.cases import assignment_with, first_case, name_of, planned_cases
+from annotation.people.cases import (
+    assignment_with,
+    first_case,
+    name_of,
+    planned_cases,
+    planned_rooms,
+)
 from annotation.play.protocol import in_force, read_frozen
 from annotation.study import Study
 from annotation.study.assignments import Assignment, Fee
@@ -66,7 +73,10 @@ def assign(study: Study, person: str, role: Role, grant: Grant | None = None) ->
     elif grant and grant.scenario and not assignment_with(study, person, grant.scenario):
         cases = planned_cases(study, grant.scenario)
         new = tuple(case for case in cases if not assignment_with(study, person, case))
-        study.assignments.keep(Assignment(person=person, role=role, fee=fee, cases=new))
+        rooms = planned_rooms(study, grant.scenario)
+        study.assignments.keep(
+            Assignment(person=person, role=role, fee=fee, cases=new, rooms=rooms)
+        )
 
 
 def progress_of(study: Study, person: str, role: Role) -> list[Progress]:
@@ -93,17 +103,18 @@ def _chairing(study: Study, assignment: Assignment) -> Progress:
     """Give a chair's progress. A case ends once it is given up, or finished and declared."""
     cases = {name_of(study, case) for case in assignment.cases}
     own = [one for one in standings_of(study, assignment.person) if one.run.scenario in cases]
-    played = {s.run.scenario for s in own if s.run.finished_at and UNDECLARED not in s.reasons}
-    given_up = {s.run.scenario for s in own if not (s.resumable or s.run.finished_at)} - played
-    firsts = {one.run.scenario: one for one in reversed(own)}
-    return Progress(
-        assignment,
-        "finished" if played | given_up == cases else "working",
-        len(played),
-        len(cases),
-        sum(one.active_seconds or 0 for one in firsts.values()),
-        given_up=len(given_up),
-    )
+    played, given_up, seconds = 0, 0, 0.0
+    for case in cases:
+        runs, rooms = [one for one in own if one.run.scenario == case], assignment.rooms
+        done = min(
+            rooms, sum(bool(s.run.finished_at) and UNDECLARED not in s.reasons for s in runs)
+        )
+        played += done
+        given_up += min(rooms - done, sum(not (s.resumable or s.run.finished_at) for s in runs))
+        seconds += sum(one.active_seconds or 0 for one in runs[:rooms])
+    asked = len(cases) * assignment.rooms
+    stage: shares.Stage = "finished" if played + given_up == asked else "working"
+    return Progress(assignment, stage, played, asked, seconds, given_up=given_up)
 
 
 def bank(study: Study, person: str, role: Role) -> None:
@@ -138,6 +149,9 @@ def on_todays_terms(study: Study, assignment: Assignment) -> Assignment:
             if not assignment_with(study, assignment.person, case):
                 kept.setdefault(name_of(study, case), case)
         terms["cases"] = tuple(kept.values()) or assignment.cases
+        runs = Counter(run.scenario for run in study.runs.played_by(assignment.person))
+        most = max((runs[name] for name in kept), default=0)
+        terms["rooms"] = max(frozen.protocol.rooms_each, min(assignment.rooms, most))
     return assignment.model_copy(update=terms)
 
 

@@ -2,15 +2,19 @@
 
 import json
 import secrets
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from itertools import takewhile
 from typing import Any, Literal
 
 from annotation.core.errors import InputError
 from annotation.core.rubric import MAX_COMMENT
-from annotation.people.cases import cases_of
-from annotation.play.protocol import read_frozen
+from annotation.core.scenario import DRAWN
+from annotation.people.cases import cases_of, rooms_of
+from annotation.play.protocol import in_force, read_frozen
+from annotation.play.seeds import PRACTICE, peoples_rooms, seeds
 from annotation.scenarios import Loaded
 from annotation.study import Study
 from annotation.study.people import PERSON, AiHelp, Background, Invitation, Role, Sitting, kind_of
@@ -122,12 +126,14 @@ def exposures(study: Study, person: str, family: str, run: Run | None = None) ->
 
 
 def yet_to_chair(study: Study, person: str) -> list[str]:
-    """The families that a person is invited to chair, and has no ended or abandoned run of."""
+    """The families that a person is invited to chair, and has not ended or abandoned."""
     chairs = (i for i in study.people.invitations(person) if i.scenario and not i.revoked)
     invited = _families(study, chairs)
+    ended = Counter[str]()
     for one in standings_of(study, person) if invited else ():
-        if one.status != "in_progress":
-            invited.pop(family_of(study, one.run.scenario_hash), None)
+        ended[family := family_of(study, one.run.scenario_hash)] += one.status != "in_progress"
+        if ended[family] >= rooms_of(study, person, one.run.scenario_hash):
+            invited.pop(family, None)
     return list(invited)
 
 
@@ -144,18 +150,32 @@ def _exposures(
     for scenario_hash, at in study.sittings.first_rated(person).items():
         if family_of(study, scenario_hash) == family:
             yield RATED, at
-    for sitting in study.sittings.of_person(person):
-        if sitting.run == run_id:
-            break
-        earlier = study.runs.get(sitting.run)
-        over = run_id or earlier.finished_at or sitting.gave_up_at
-        if over and family_of(study, earlier.scenario_hash) == family:
-            yield PLAYED, ""
-            if sitting.debriefed_at:
-                yield DEBRIEFED, sitting.debriefed_at
+    earlier = []
+    for sitting in takewhile(lambda one: one.run != run_id, study.sittings.of_person(person)):
+        run = study.runs.get(sitting.run)
+        over = run_id or run.finished_at or sitting.gave_up_at
+        if over and family_of(study, run.scenario_hash) == family:
+            earlier.append((run, sitting.debriefed_at))
+    if earlier and not _is_a_further_room(study, person, [run for run, _ in earlier], run_id):
+        yield PLAYED, ""
+    yield from ((DEBRIEFED, at) for _, at in earlier if at)
     for invitation in study.people.invitations(person):
         if invitation.role is Role.RESEARCHER:
             yield RESEARCHER, invitation.created_at
+
+
+def _is_a_further_room(
+    study: Study, person: str, earlier: Sequence[Run], run_id: str | None
+) -> bool:
+    """Say whether a run is one of the rooms that a person was asked for, after only such rooms."""
+    first = earlier[0].scenario_hash
+    if run_id:
+        runs = [*earlier, study.runs.get(run_id)]
+        terms = {(run.scenario_hash, run.terms.version) for run in runs}
+    else:
+        terms = {(run.scenario_hash, run.terms.version) for run in earlier}
+        terms |= {(first, one) for one in dealt_versions(study, study.snapshots.scenario(first))}
+    return terms == {(first, DRAWN)} and len(earlier) < rooms_of(study, person, first)
 
 
 def _status(run: Run, sitting: Sitting, exposed: Sequence[str]) -> tuple[Status, list[str]]:
@@ -192,6 +212,19 @@ def allocate(study: Study, loaded: Loaded, options: Mapping[str, Any], *, eligib
         return luck.sample(block, len(block))
 
     return study.sittings.take_version(json.dumps(terms, sort_keys=True), draw_block)
+
+
+def draw_seed(
+    study: Study, loaded: Loaded, version: str, options: Mapping[str, Any], *, eligible: bool
+) -> int:
+    """Give a person's seed. A room that counts is the study's next one that nobody has drawn."""
+    if not loaded.scenario.is_drawn(version):
+        return secrets.randbelow(2**31)
+    if not eligible:
+        return PRACTICE + secrets.randbelow(2**31)
+    frozen, taken = in_force(study), set(peoples_rooms(study, loaded, options))
+    rooms = seeds(study.secret(), frozen.protocol.seed if frozen else 0, drawn=True)
+    return next(seed for seed in rooms if seed not in taken)
 
 
 def is_released(study: Study, family: str) -> bool:

@@ -2,13 +2,14 @@
 
 import secrets
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from annotation.play.protocol import Frozen, in_force
 from annotation.scenarios import Loaded
 from annotation.study import Study
 from annotation.study.assignments import Assignment
 from annotation.study.people import Invitation, Role
+from annotation.study.runs import Run
 
 
 def order(first: int, cases: int) -> list[int]:
@@ -30,6 +31,28 @@ def planned_cases(study: Study, first: str) -> list[str]:
     if name_of(study, first) not in names:
         return [first]
     return [first, *(cases[n] for n in order(names.index(name_of(study, first)), len(cases))[1:])]
+
+
+def planned_rooms(study: Study, first: str) -> int:
+    """Say how many rooms of each case a new chair plays."""
+    frozen = in_force(study)
+    return frozen.protocol.rooms_each if frozen and first in frozen.case_hashes else 1
+
+
+def rooms_of(study: Study, person: str, scenario_hash: str) -> int:
+    """Say how many times a person was asked to play a case."""
+    found = assignment_with(study, person, scenario_hash)
+    return found.rooms if found else 1
+
+
+def cases_left(study: Study, link: Invitation, had: Iterable[Run]) -> list[Loaded]:
+    """List a link's cases in order, each once for every room beyond the runs that they `had`."""
+    runs = Counter(run.scenario for run in had)
+    return [
+        case
+        for case in cases_of(study, link)
+        for _ in range(runs[case.scenario.name], rooms_of(study, link.pseudonym, case.hash))
+    ]
 
 
 def assignment_with(study: Study, person: str, scenario_hash: str) -> Assignment | None:

@@ -28,7 +28,7 @@ from annotation.play.plan import (
     usual_judges,
 )
 from annotation.play.players import seated
-from annotation.play.protocol import in_force
+from annotation.play.protocol import in_force, scenario_in
 from annotation.scenarios import DEFAULT_SCENARIO, Loaded
 from annotation.study import Study
 from annotation.study.people import Grant, Invitation, Role
@@ -85,7 +85,7 @@ def chair_grant(
     if frozen and not scenario:
         loaded = first_case(study, frozen, person)
     else:
-        loaded = study.snapshots.find(scenario or DEFAULT_SCENARIO)
+        loaded = scenario_in(study, scenario or DEFAULT_SCENARIO)
     if frozen and loaded.hash in frozen.case_hashes:
         judge = judge or frozen.protocol.chairs_judge
         options = frozen.protocol.options if options is None else options

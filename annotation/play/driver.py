@@ -198,7 +198,7 @@ def submit(study: Study, run_id: str, seat: str, move: Mapping[str, Any], follow
     if play.need != MoveNeeded(seat):
         raise InputError("It is not this seat's turn.")
     try:
-        checked = play.game.move_due(play.state).model_validate(move)
+        checked = play.game.move_due(play.state, move).model_validate(move)
     except ValidationError as error:
         raise InputError(f"This cannot be sent: {explain(error)}.") from error
     return _commit(study, play, seat, MOVE, checked.model_dump(mode="json")) is not None
@@ -229,7 +229,7 @@ async def advance(
         if judge and play.over and not play.rated:
             # These do not depend on one another, so they can share one overnight wave.
             texts = (text for text in play.game.texts(play.state) if text.key not in play.ratings)
-            await together(_values(study, play, text, judge) for text in texts)
+            await together(_ratings(study, play, text, judge) for text in texts)
         while event := await _answer(study, play, players, judge):
             play = _commit(study, play, *event) or replay(study, run_id)
     except NoAnswerError as error:
@@ -283,8 +283,8 @@ async def _answer(
     match play.need:
         case MoveNeeded(seat) if seat in players:
             return seat, MOVE, (await _ask(play, seat, players[seat])).model_dump(mode="json")
-        case RatingsNeeded(text) if (values := await _values(study, play, text, judge)) is not None:
-            return JUDGE, RATINGS, {"text": text.key, "values": values}
+        case RatingsNeeded(text) if body := await _ratings(study, play, text, judge):
+            return JUDGE, RATINGS, body
     return None
 
 
@@ -301,10 +301,10 @@ async def _ask(play: Play, seat: str, player: Player) -> Data:
     return await player.move(play.state if player.privileged else play.view(seat), occasion)
 
 
-async def _values(
+async def _ratings(
     study: Study, play: Play, text: Text, judge: Judge | None
-) -> dict[str, int] | None:
-    """The run's judge's value for every question on a text, or None while any is missing."""
+) -> dict[str, Any] | None:
+    """Give the event body with the judge's values for a text, or None while any is missing."""
     if play.run.terms.judge is None:
         raise InputError("This game rates texts during play, so its runs need a judge.")
     rubric, asking = study.snapshots.rubric(play.run.rubric_id), Asking(play.run.terms.judge)
@@ -318,7 +318,10 @@ async def _values(
     if judge:
         require_readable(judge.name, answers)
     values = {name: answer.value for name, answer in answers.items() if answer.value is not None}
-    return values if len(values) == len(item.questions) else None
+    if len(values) < len(item.questions):
+        return None
+    quotes = {name: item.text[slice(*one.quote)] for name, one in answers.items() if one.quote}
+    return {"text": text.key, "values": values} | ({"quotes": quotes} if text.quoted else {})
 
 
 def _commit(

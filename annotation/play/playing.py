@@ -21,6 +21,7 @@ from annotation.core.draws import Draws
 from annotation.core.errors import InputError
 from annotation.core.prompt import Prompt
 from annotation.core.prose import listed
+from annotation.core.scenario import DRAWN
 from annotation.llm.gateway import ATTEMPTS, Gateway, HaltedError
 from annotation.llm.guidance import Guide, Guides
 from annotation.llm.judges import PHRASES, find_judge, has_practice_letters, judge_for, judge_models
@@ -37,9 +38,10 @@ from annotation.play.plan import (
     split_note,
     usual_judges,
 )
-from annotation.play.players import models_at, players_at, seated, take_seats
-from annotation.play.protocol import in_force
+from annotation.play.players import models_at, players_at, scripted_players, seated, take_seats
+from annotation.play.protocol import in_force, scenario_in
 from annotation.play.scoring import as_played
+from annotation.play.seeds import peoples_rooms, seeds
 from annotation.play.work import Expected, Job, Survey, notes_on, readings, spent_on
 from annotation.scenarios import Loaded, load_scenario
 from annotation.study import Study
@@ -51,7 +53,10 @@ def rehearse(
 ) -> list[tuple[int, MoveNeeded | RatingsNeeded, Prompt]]:
     """Each need, with the number of the event that meets it and the prompt that would ask it."""
     game, scenario = loaded.game, loaded.scenario
-    script = next(iter(game.scripts(scenario).values()), None)
+    scripts = list(game.scripts(scenario).values())
+    if scenario.is_drawn(version):  # The last of them consults, as a model will.
+        scripts.reverse()
+    script = next(iter(scripts), None)
     if script is None:
         raise InputError(f"An estimate needs a scripted player, and '{scenario.name}' has none.")
 
@@ -131,16 +136,19 @@ class Playing:
         self, plan: Plan, loaded: Loaded | None = None, study: Study | None = None
     ) -> None:
         """A paid model with no judge gets one from the `study`, and is refused without one."""
-        self.loaded = loaded or (study.snapshots.find if study else load_scenario)(plan.scenario)
+        if study and not loaded:
+            loaded = scenario_in(study, plan.scenario, plan.versions)
+        self.loaded = loaded or load_scenario(plan.scenario)
         self.versions = list(dict.fromkeys(plan.versions or self.loaded.scenario.usual_versions))
         for version in self.versions:
-            self.loaded.scenario.require_version(version)
+            self.loaded.require_playable(version, plan.options)
         self.options = self.loaded.settle(plan.options)
         self.title = f"runs of {self.loaded.scenario.name}"
         self.notices: list[str] = []
         entries = tuple(self._with_judges(study, plan, entry) for entry in plan.players)
         #: With every judge named, so that the stored batch goes on as it began.
         self.plan = plan.model_copy(update={"players": entries})
+        self._require_rooms()
         guides = study.guides.get if study else _no_guides
         self.pairings = list(
             dict.fromkeys(
@@ -166,6 +174,17 @@ class Playing:
             if has_practice_letters(one.judge, self.loaded) and any(map(is_paid, one.models))
         ]
         self._rehearsal = cache(partial(rehearse, self.loaded, self.options))
+
+    def _require_rooms(self) -> None:
+        """Refuse a script that plays only drawn rooms, unless those are all that is asked for."""
+        scripts = scripted_players(self.loaded)
+        for name in (one.player for one in self.plan.players if one.player in scripts):
+            if scripts[name].script.drawn and self.versions != [DRAWN]:
+                raise InputError(
+                    f"{name} plays only drawn rooms.",
+                    command=f"Add --version {DRAWN}.",
+                    page=f"Choose the version “{DRAWN}” alone.",
+                )
 
     def _with_judges(self, study: Study | None, plan: Plan, entry: Entrant) -> Entrant:
         if named := entry.judges or plan.judges:
@@ -199,25 +218,27 @@ class Playing:
     def survey(self, study: Study) -> Survey:
         done, calls = 0, set()
         jobs: list[tuple[tuple[bool, int], Job]] = []
+        drawn = {version: self._rooms(study, version) for version in self.versions}
+        places = {seed: n for rooms in drawn.values() for n, seed in enumerate(rooms)}
         for pairing in self.pairings:
-            for version in self.versions:
-                runs = self._runs(study, pairing, version)
+            for version, rooms in drawn.items():
+                runs = self._runs(study, pairing, version, rooms)
                 whole = self._whole(study, pairing, runs)
                 done += len(whole)
                 calls |= {(run.id, model.name) for run in runs for model in pairing.models}
                 used = {run.terms.seed for run in runs}
-                free = (seed for seed in count(self.plan.seed) if seed not in used)
+                free = (seed for seed in rooms or count(self.plan.seed) if seed not in used)
                 wanted = [(run.terms.seed, run.id) for run in runs if run.id not in whole]
                 for seed, run_id in [
                     *wanted,
-                    *((s, None) for s in islice(free, self.plan.runs - len(runs))),
+                    *((s, None) for s in islice(free, (len(rooms) or self.plan.runs) - len(runs))),
                 ]:
                     terms = self._terms(pairing, version, seed)
                     job = Job(
                         partial(self._play, study, pairing, terms, [run_id]),
                         partial(self._expected, study, pairing, version, run_id),
                     )
-                    jobs.append(((run_id is None, seed), job))
+                    jobs.append(((run_id is None, places.get(seed, seed)), job))
         # Begun runs first, then seed by seed, so that a batch that stops early is still balanced.
         jobs.sort(key=lambda entry: entry[0])
         return Survey(done, [job for _, job in jobs], spent_on(study, calls, in_play=True))
@@ -225,12 +246,21 @@ class Playing:
     def is_played(self, study: Study) -> bool:
         """Say whether every run is over. A refusal is an attempt, and need not be tried again."""
         refused = study.calls.refused(ATTEMPTS)
-        cells = [(p, self._runs(study, p, v)) for p in self.pairings for v in self.versions]
-        return all(
-            len(self._whole(study, pairing, runs) | {run.id for run in runs if run.id in refused})
-            >= self.plan.runs
-            for pairing, runs in cells
-        )
+        for version in self.versions:
+            rooms = self._rooms(study, version)
+            for pairing in self.pairings:
+                runs = self._runs(study, pairing, version, rooms)
+                over = self._whole(study, pairing, runs) | {r.id for r in runs if r.id in refused}
+                if len(over) < (len(rooms) or self.plan.runs):
+                    return False
+        return True
+
+    def _rooms(self, study: Study, version: str) -> list[int]:
+        """List the drawn version's seeds: the plan's rooms, and any that a person drew."""
+        if not self.loaded.scenario.is_drawn(version):
+            return []
+        own = islice(seeds(study.secret(), self.plan.seed, drawn=True), self.plan.runs)
+        return list(dict.fromkeys([*own, *peoples_rooms(study, self.loaded, self.options)]))
 
     def _whole(self, study: Study, pairing: Pairing, runs: Sequence[Run]) -> set[str]:
         """The finished runs, but for those whose judge failed after the game had ended."""
@@ -245,7 +275,9 @@ class Playing:
             version, seed, pairing.seats, pairing.judge, self.options, pairing.same_company
         )
 
-    def _runs(self, study: Study, pairing: Pairing, version: str) -> list[Run]:
+    def _runs(
+        self, study: Study, pairing: Pairing, version: str, rooms: Sequence[int]
+    ) -> list[Run]:
         runs = [
             run
             for run in study.runs.played_by(pairing.player)
@@ -253,6 +285,9 @@ class Playing:
             and replace(run.terms, same_company=pairing.same_company)
             == self._terms(pairing, version, run.terms.seed)
         ]
+        if rooms:
+            by_seed = {r.terms.seed: r for r in sorted(runs, key=lambda r: bool(r.finished_at))}
+            return [by_seed[seed] for seed in rooms if seed in by_seed]
         return sorted(runs, key=lambda run: run.finished_at is None)[: self.plan.runs]
 
     async def _play(

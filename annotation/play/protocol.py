@@ -1,7 +1,7 @@
 """What a study will ask and how. A protocol is a plan of runs, with questions and people added."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from functools import lru_cache
 from itertools import product
@@ -13,6 +13,7 @@ from pydantic import BeforeValidator, Field, ValidationError, model_validator
 from annotation.core.data import Data, Typed, explain
 from annotation.core.errors import InputError
 from annotation.core.options import in_words
+from annotation.core.scenario import DRAWN
 from annotation.llm.costs import Dollars
 from annotation.play.plan import Entrants, Names, Plan, beside, read_plan
 from annotation.scenarios import Loaded
@@ -38,7 +39,7 @@ FACTS = {
 #: The sides whose rates a protocol can expect.
 CHAIRS, LEADER, OTHERS = "people", "leader", "others"
 USUAL_CHAIRS = 12
-MAX_CASES = 6
+MAX_CASES = MAX_ROOMS = 6
 MAX_MODELS = 100
 
 _DRAFT = "protocol"
@@ -68,6 +69,8 @@ class Protocol(Plan):
     #: Further scenarios, which every chair and every model plays too.
     cases: Names = Field(default=(), max_length=MAX_CASES - 1)
     chairs: int = Field(default=USUAL_CHAIRS, ge=0, le=200)
+    #: In the drawn version, how many rooms of each case a chair plays.
+    rooms: int = Field(default=1, ge=1, le=MAX_ROOMS)
     chair_minutes: int = Field(default=60, ge=1, le=6_000)
     #: By version, its share of the chairs. Even, if none is given.
     weights: dict[str, Annotated[int, Field(ge=0, le=9)]] = Field(default_factory=dict)
@@ -102,6 +105,25 @@ class Protocol(Plan):
     @property
     def all_cases(self) -> list[str]:
         return [self.scenario, *self.cases]
+
+    @property
+    def is_drawn(self) -> bool:
+        return DRAWN in self.versions
+
+    @property
+    def rooms_each(self) -> int:
+        """How many times a chair plays each case."""
+        return self.rooms if self.is_drawn else 1
+
+    @property
+    def peoples_rooms(self) -> int:
+        """How many rooms of a case the chairs draw in all. Every model plays those too."""
+        return self.chairs * self.rooms if self.is_drawn else 0
+
+    @property
+    def runs_each(self) -> int:
+        """How many runs of each version and case every model plays."""
+        return max(self.runs, self.peoples_rooms)
 
     @property
     def models(self) -> list[str]:
@@ -227,6 +249,15 @@ def read_frozen(content: str) -> Frozen:
 def in_force(study: Study) -> Frozen | None:
     """The one that was frozen last."""
     return _latest(study.protocols.all())
+
+
+def scenario_in(study: Study, name: str, versions: Collection[str] = ()) -> Loaded:
+    """Find a scenario as the frozen protocol has it, or else as the study or the release does."""
+    if (frozen := in_force(study)) and name in frozen.hashes:
+        kept = study.snapshots.scenario(frozen.hashes[name])
+        if set(versions) <= set(kept.scenario.all_versions):
+            return kept
+    return study.snapshots.find(name, versions)
 
 
 def reported(study: Study) -> Frozen | None:

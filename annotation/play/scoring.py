@@ -36,6 +36,7 @@ class Score(TypedDict):
     #: Each has the fields of a `Failure`.
     failures: Sequence[Mapping[str, Any]]
     fails_regardless: bool
+    worth: float
     ratings: Ratings
     #: By key, in the order written.
     texts: Mapping[str, ScoredText]
@@ -66,10 +67,10 @@ def work_out(study: Study, play: "Play", scoring: Scoring) -> str:
     played = play.ratings if play.rated else {}
     ratings = played if is_played else ratings_by(study, scoring, game, written)
     measures = game.measures(state, ratings)
-    texts = {}
+    texts, met = {}, play.loaded.as_met(play.run.terms.version, play.run.terms.seed)
     for text in written if is_played else ():
         final = is_final(text, written)
-        pivotal = game.pivotal(play.loaded.scenario, state, ratings, text.key) if final else ()
+        pivotal = game.pivotal(met, state, ratings, text.key) if final else ()
         texts[text.key] = ScoredText(questions=text.questions, final=final, pivotal=pivotal)
     score = Score(
         measures=measures,
@@ -77,6 +78,7 @@ def work_out(study: Study, play: "Play", scoring: Scoring) -> str:
         details=game.details(state),
         failures=[vars(one) for one in game.failures(state, ratings)],
         fails_regardless=game.fails_regardless(state),
+        worth=game.worth(state, ratings),
         ratings=ratings,
         texts=texts,
     )
@@ -93,7 +95,7 @@ def ratings_by(study: Study, scoring: Scoring, game: AnyGame, written: Sequence[
     rubric, ratings = study.snapshots.rubric(scoring.rubric_id), {}
     for stored in study.items.of_run(scoring.run):
         if stored.whole:
-            item = stored.as_item(rubric, rubric.askable(stored.facts, optional=True))
+            item = stored.as_item(rubric, rubric.askable(stored.facts, optional=True, drawn=True))
             answers = study.ratings.answers(Asking(scoring.judge), item)
             ratings[stored.key] = {q: a.value for q, a in answers.items() if a.value is not None}
     if game.judging == "on file":

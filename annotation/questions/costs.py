@@ -118,7 +118,8 @@ def costs(found: Planned, works: Sequence[Playing], trying: Mapping[str, Sequenc
             for model in (m for judge in judges if is_model(judge) for m in models_in(judge)):
                 yield from ((model, p, runs * model.settings.samples) for p in texts[-last:])
 
-    items, played, of_cases = [], dict[Cell, int](), protocol.chairs * len(protocol.all_cases)
+    chaired = protocol.chairs * protocol.rooms_each
+    items, played, of_cases = [], dict[Cell, int](), chaired * len(protocol.all_cases)
     for batch, work in zip(found.workplan.batches, works, strict=False):
         new = {cell: max(0, batch.runs - played.get(cell, 0)) for cell in batch.cells(work.loaded)}
         played |= {cell: batch.runs for cell, runs in new.items() if runs}
@@ -130,9 +131,7 @@ def costs(found: Planned, works: Sequence[Playing], trying: Mapping[str, Sequenc
         own = item(batch.title, _calls(work, each), overnight=night)
         items.append(replace(own, question=batch.question, runs=runs, in_full=in_full))
     if protocol.chairs and protocol.chairs_judge:
-        items.append(
-            item("Judging the chairs", readings([protocol.chairs_judge], protocol.chairs, 0))
-        )
+        items.append(item("Judging the chairs", readings([protocol.chairs_judge], chaired, 0)))
     for question, judges in (pair for pair in trying.items() if pair[1]):
         read = readings(judges, of_cases / len(protocol.all_cases), 1)
         items.append(replace(item("Trying cheaper judges", read), question=question))

@@ -25,7 +25,7 @@ _WORTH_ASKING = 0.6
 def prospect_of_clearing(planned: Planned, analysis: str, tried: int) -> Prospect:
     """Give the chance that the panel clears a good judge, which is one of so many `tried`."""
     protocol, loaded = planned.protocol, planned.loaded
-    if not any(loaded.game.settles(loaded.scenario, version) for version in planned.versions):
+    if not any(map(loaded.rests_on_scores, planned.versions)):
         why = "No outcome of this scenario rests on a judge's scores, so there is nothing to audit."
         return Prospect(analysis, why, False)
     is_staffed = protocol.raters > 1 and protocol.players

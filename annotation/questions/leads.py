@@ -29,6 +29,11 @@ GROUPS_NOTE = (
 )
 
 
+YARDSTICKS = (
+    "The yardsticks are scripts in the same rooms, read as they meant their texts: script/deaf "
+    "reads no letter, and script/reference understands every one."
+)
+
 _LEVEL = "cannot be told from"
 
 
@@ -38,6 +43,12 @@ def some(names: Sequence[str], joint: str = "or") -> str:
 
 def _score(found: Estimate, is_rate: bool) -> str:
     return out_of(found) if is_rate else f"{found.value:z.2f} over {count(found.n, 'run')}"
+
+
+def yardsticks_in_words(found: Comparison, measure: Measure) -> str:
+    """Give the yardsticks' scores in a league's rooms. A league of fixed versions has none."""
+    scores = [f"{name} {own.value:.2f}" for name, own in found.yardsticks(measure).items()]
+    return f"{YARDSTICKS} They score: {listed(scores)}." if scores else ""
 
 
 def people_in_words(found: Comparison, measure: Measure, version: str | None) -> str | None:
@@ -116,9 +127,12 @@ def score(row: Ranked) -> str:
     """Give a player's figure, such as "18 of 20"."""
     if not (rate := row.by_panel):
         return _score(row.estimate, row.is_rate)
+    whose = "about" if rate.by_panel else "by the judge alone,"
+    if rate.is_graded:
+        said = f"{rate.estimate.value:.2f} over {count(rate.passes.runs, 'run')}"
+        return said if rate.passes.count else f"{whose} {said}"
     if rate.passes.count:
         return "{:,} of {:,}".format(*rate.passes.count)
-    whose = "about" if rate.by_panel else "by the judge alone,"
     return f"{whose} {rate.estimate.value:.0%} of {count(rate.passes.runs, 'run')}"
 
 
@@ -134,7 +148,8 @@ def _above(pairs: Sequence[Pair], relation: str) -> str:
 
 def check_in_words(league: Comparison, found: Check) -> str:
     """Say whether the panel confirms the judge's leads, overturns them or has not settled them."""
-    moved = "{} goes from {:.0%} to {:.0%}.".format(*found.moved) if found.moved else ""
+    form = "{} goes from {:.2f} to {:.2f}." if found.is_graded else "{} goes from {:.0%} to {:.0%}."
+    moved = form.format(*found.moved) if found.moved else ""
     if found.status == "overturns":
         changes = _above(found.new, "is clearly above"), _above(found.lost, "is not clearly above")
         return f"The panel overturns this: by its reading, {listed(filter(None, changes))}. {moved}"

@@ -1,17 +1,18 @@
 """Hold a protocol against its scenarios and models, and work out what it can find and costs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
-from annotation.core.errors import InputError
+from annotation.core.errors import InputError, on_page
 from annotation.core.prose import count, listed
+from annotation.core.scenario import DRAWN
 from annotation.llm.judges import judge_for
 from annotation.play.plan import Entrant
 from annotation.play.players import seated
 from annotation.play.playing import Playing
-from annotation.play.protocol import Batch, Cell, Protocol, Workplan
+from annotation.play.protocol import Batch, Cell, Protocol, Workplan, in_force, scenario_in
 from annotation.questions.catalogue import asking, questions_of
 from annotation.questions.costs import Costs, costs
 from annotation.questions.question import Planned, Prospect, Question, Spelling
@@ -29,6 +30,8 @@ class Checked(Planned):
     lacking: list[str]
     #: For each of its batches. Empty until it has models and a judge.
     works: list[Playing]
+    #: Why it plays the fixed versions, if it named none and its scenario has drawn rooms.
+    not_drawn: str = ""
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ class Assessed:
         lacking = self.checked.lacking
         notices = (note for work in self.checked.works for note in work.notices if "judge" in note)
         first = [f"Before it can be frozen, name {listed(lacking)}."] if lacking else []
+        first += filter(None, [self.checked.not_drawn])
         return [*first, *dict.fromkeys(notices)]
 
     @property
@@ -84,7 +88,24 @@ def assess(study: Study, protocol: Protocol) -> Assessed:
 
 
 def check(study: Study, given: Protocol) -> Checked:
-    """Check and spell a protocol. Raises InputError for whatever could not be carried out."""
+    """Check and spell a protocol. Raises InputError for whatever could not be carried out.
+
+    One that names no version plays drawn rooms if it can. An amendment keeps to what was frozen.
+    """
+    if given.versions or given.weights:
+        return _check(study, given)
+    if (frozen := in_force(study)) and frozen.protocol.scenario == given.scenario:
+        return _check(study, given.model_copy(update={"versions": frozen.protocol.versions}))
+    if not study.snapshots.find(given.scenario, [DRAWN]).scenario.has_rooms:
+        return _check(study, given)
+    try:
+        return _check(study, given.model_copy(update={"versions": (DRAWN,)}))
+    except InputError as error:
+        why = f"It plays the fixed versions, and not drawn rooms. {on_page(error)}"
+        return replace(_check(study, given), not_drawn=why)
+
+
+def _check(study: Study, given: Protocol) -> Checked:
     scenarios: dict[str, Loaded] = {}
     protocol, questions = _spelt(study, given, scenarios)
     _check_cases(protocol, scenarios)
@@ -99,6 +120,9 @@ def check(study: Study, given: Protocol) -> Checked:
         "a judge" if planned.loaded.game.judging != "never" and unjudged else None,
     ]
     plan = planned.workplan
+    for batch in plan.batches:
+        for version in batch.versions:
+            scenarios[batch.scenario].require_playable(version, batch.options)
     batches = () if any(lacks) else plan.batches
     lacking = [what for what in (*lacks, *(one.lacking() for one in questions)) if what]
     works = [Playing(plan.plan_of(one), scenarios[one.scenario], study) for one in batches]
@@ -115,7 +139,7 @@ def workplan(protocol: Protocol, scenarios: Mapping[str, Loaded]) -> Workplan:
             options=protocol.options,
             players=tuple(protocol.models),
             versions=protocol.versions,
-            runs=protocol.runs,
+            runs=protocol.runs_each,
         )
         for case in protocol.all_cases
     ]
@@ -142,6 +166,14 @@ def _check_cases(protocol: Protocol, found: Mapping[str, Loaded]) -> None:
             "Two of the cases are the same crisis, in disguise or not. A chair's second run of it "
             "would be practice, so choose another."
         )
+    played = {*protocol.versions, *protocol.weights}
+    if any(map(first.scenario.is_drawn, played)) and (*protocol.versions, *played) != (
+        DRAWN,
+        DRAWN,
+    ):
+        raise InputError(
+            f"Drawn rooms are never pooled with a fixed version. Give 'versions: [{DRAWN}]' alone."
+        )
     if protocol.weights and not any(protocol.weights.values()):
         raise InputError("Give at least one version a weight above 0.")
     for one in cases:
@@ -156,7 +188,7 @@ def _spelt(
     """Spell each name as runs record it, and add each scenario that is named to `scenarios`."""
 
     def scenario(name: str) -> str:
-        loaded = study.snapshots.find(name)
+        loaded = scenario_in(study, name, protocol.versions)
         # One from a folder goes by its name in the study, with no path.
         own = name if is_shipped(name) or "@" in name else handle(loaded.scenario.name, loaded.hash)
         scenarios[own] = loaded

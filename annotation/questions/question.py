@@ -101,6 +101,10 @@ class Planned:
         """List the versions that the models play."""
         return list(self.protocol.versions or self.loaded.scenario.usual_versions)
 
+    @property
+    def is_drawn(self) -> bool:
+        return self.loaded.scenario.is_drawn(self.versions[0])
+
 
 @dataclass(frozen=True)
 class Prospect:

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
 from statistics import fmean
 from typing import Annotated, Any, ClassVar, Self
 
@@ -17,13 +19,14 @@ from annotation.core.errors import InputError
 from annotation.core.prose import count
 from annotation.play.plan import Names
 from annotation.play.protocol import CHAIRS, LEADER, OTHERS, Batch, Frozen, Protocol
+from annotation.play.seeds import seeds
+from annotation.questions.contrasts import level
 from annotation.questions.question import Form, Planned, Prospect, Question, Spelling, StandIns
-from annotation.scenarios import Loaded
 from annotation.simulation import forecast
 from annotation.simulation.forecast import USUAL, Arm
 from annotation.stats.contrast import contrast
 from annotation.stats.difference import smallest
-from annotation.stats.foresight import ENOUGH, Layout, detectable, power_of
+from annotation.stats.foresight import ENOUGH, ROOMS_ALIKE, Layout, detectable, pass_rate, power_of
 
 NO_PROOF = "That does not show that they are equal."
 MAX_RUNS = 1_000
@@ -45,7 +48,7 @@ class OfRuns(Question):
         return list(self.players or protocol.models)
 
     def runs_each(self, protocol: Protocol) -> int:
-        return self.runs or protocol.runs
+        return self.runs or protocol.runs_each
 
     def versions(self, planned: Planned) -> list[str]:
         return [self.version] if self.version else planned.versions
@@ -65,9 +68,9 @@ class OfRuns(Question):
         players = form.models("Models in this question", self.players)
         versions = form.protocol.versions or form.loaded.scenario.usual_versions
         with form.row():
-            version = form.choice(
-                "version", "Version", {v: v for v in versions}, self.version, "All"
-            )
+            choices, version = {v: v for v in versions}, None
+            if not form.protocol.is_drawn:
+                version = form.choice("version", "Version", choices, self.version, "All")
             runs = form.number(
                 "runs",
                 "Runs of a version",
@@ -104,12 +107,16 @@ class OfRuns(Question):
     def scope(self, findings: Findings, frozen: Frozen) -> "Scope":
         """Give its runs of the protocol's cases."""
         protocol = frozen.protocol
-        leagues = (findings.league_of(one, protocol.options) for one in frozen.case_hashes)
+        terms = protocol.options, protocol.versions
+        leagues = list(
+            filter(None, (findings.league_of(one, *terms) for one in frozen.case_hashes))
+        )
         runs, models = self.runs_each(protocol), self.models(protocol)
         # Another question's further runs would weigh some models and versions above the rest.
         is_cut = any(one.runs > runs and set(one.players) & set(models) for one in frozen.batches)
-        seeds = range(protocol.seed, protocol.seed + runs) if is_cut else None
-        return Scope(findings, list(filter(None, leagues)), models, seeds)
+        order = seeds(findings.secret, protocol.seed, drawn=any(one.is_drawn for one in leagues))
+        planned = list(islice(order, runs + MAX_RUNS)) if is_cut else []
+        return Scope(findings, leagues, models, planned[:runs] if is_cut else None, planned[runs:])
 
 
 class Tested(OfRuns):
@@ -126,26 +133,31 @@ class Tested(OfRuns):
     #: The correlation between one person's cases, or between two runs that share a seed.
     alike: float = Field(default=0.3, ge=0, le=0.95)
 
-    def measure_in(self, loaded: Loaded) -> Measure:
-        known = {one.name: one for one in loaded.game.reported}
+    def measure_in(self, planned: Planned) -> Measure:
+        known = {one.name: one for one in planned.loaded.reported(planned.versions[0])}
         if self.measure not in {None, *known}:
             names = ", ".join(known)
             raise InputError(f"There is no measure '{self.measure}'. Choose from: {names}.")
-        return known[self.measure] if self.measure else loaded.game.reported[0]
+        return known[self.measure or next(iter(known))]
 
     def ask(self, form: Form) -> dict[str, Any]:
-        own, measures = super().ask(form), {m.name: m for m in form.loaded.game.reported}
-        labels = {name: one.label for name, one in measures.items()}
-        measure = measures[str(form.choice("measure", "Measure", labels, self.measure))]
+        own, reported = (
+            super().ask(form),
+            form.loaded.reported(next(iter(form.protocol.versions), None)),
+        )
+        labels = {one.name: one.label for one in reported}
+        name = form.choice(f"measure-{reported[0].name}", "Measure", labels, self.measure)
+        measure = next(one for one in reported if one.name == name)
         graded = measure.aggregate == "mean" or bool(self.spread and measure.name == self.measure)
-        usual = self if graded == bool(self.spread) else type(self)()
         unit, label = (1, "Mean") if graded else (100, "%")
+        graded = graded and not measure.is_score
+        usual = self if graded == bool(self.spread) else type(self)()
         about = "Power is worked out for this. Make the gap the smallest that would matter to you."
-        # The usual figures are rates, which would mean nothing as means.
+        # The usual figures are from 0 to 1, which would mean nothing for another mean.
         shown = [None if graded and not usual.spread else value * unit for value in usual.expect]
         with form.row():
             expect = [
-                form.number(f"{label}-{side}", f"Expect of {side} ({label})", value, help=about)
+                form.number(f"{name}-{side}", f"Expect of {side} ({label})", value, help=about)
                 for side, value in zip(self.sides, shown, strict=True)
             ]
             about = "How far a single run usually lies from the mean: the standard deviation."
@@ -153,39 +165,57 @@ class Tested(OfRuns):
         given = [value / unit for value in expect if value is not None]
         if len(given) < 2:
             given, spread = list(usual.expect), None
-        return own | {"measure": measure.name, "expect": given, "spread": spread}
+        name = None if measure is reported[0] and not self.measure else measure.name
+        return own | {"measure": name, "expect": given, "spread": spread}
 
     def check(self, planned: Planned) -> None:
-        measure = self.measure_in(planned.loaded)
+        measure = self.measure_in(planned)
         super().check(planned)
-        if measure.aggregate == "mean" and not self.spread:
+        if measure.aggregate == "mean" and not (self.spread or measure.is_score):
             raise InputError(
                 f"“{measure.label}” is graded, so give the two means that you expect, and the "
                 "spread, which is the standard deviation from run to run. As a first guess at "
                 "that, take a quarter of the distance from the lowest value to the highest."
             )
         if not self.spread and not all(0 <= rate <= 1 for rate in self.expect):
-            raise InputError("A rate that you expect is a fraction from 0 to 1, such as 0.9.")
+            raise InputError("A rate or a score that you expect is from 0 to 1, such as 0.9.")
         if self.expect[0] == self.expect[1]:
             raise InputError(
                 "The two values that you expect are equal, so no study could part them."
             )
 
-    def expected(self, sides: tuple[str, str]) -> dict[str, float]:
-        """Give the rates that it expects of these two sides, unless its measure is graded."""
-        return {} if self.spread else dict(zip(sides, self.expect, strict=True))
+    def expected(self, protocol: Protocol, sides: tuple[str, str]) -> dict[str, float]:
+        """Give the rates of passes that it expects of these two sides, if it expects any."""
+        rates = (
+            map(pass_rate, self.expect)
+            if protocol.is_drawn and self.measure != "pass"
+            else self.expect
+        )
+        return {} if self.spread else dict(zip(sides, rates, strict=True))
+
+    def paired(self, planned: Planned, layout: Layout, rivals: int = 1) -> Layout:
+        """Give a layout whose runs are paired by room, if the protocol's rooms are drawn."""
+        if self.spread or not planned.is_drawn:
+            return layout
+        return replace(layout, rivals=rivals, scored=self.measure_in(planned).is_score)
 
     def assumes(self, planned: Planned) -> str:
-        pairs = zip(self.sides, map(self._level, self.expect), strict=True)
+        pairs = zip(self.sides, map(partial(self._level, planned), self.expect), strict=True)
         said = ", and ".join(f"{value} for {side}" for side, value in pairs)
-        return said + (f", with a standard deviation of {self.spread:g}." if self.spread else ".")
+        if self.spread:
+            return f"{said}, with a standard deviation of {self.spread:g}."
+        alike = f" Two players' luck in one room correlates at {ROOMS_ALIKE:g}."
+        return f"{said}.{alike if planned.is_drawn else ''}"
 
     def on(self, planned: Planned) -> str:
         where = f"in the {self.version} version" if self.version else "over all versions"
-        return f"“{self.measure_in(planned.loaded).label}” {where}"
+        where = "in drawn rooms, paired by room" if planned.is_drawn else where
+        return f"“{self.measure_in(planned).label}” {where}"
 
-    def _level(self, value: float) -> str:
-        return f"{value:.3g}" if self.spread else f"{value:.0%}"
+    def _level(self, planned: Planned, value: float) -> str:
+        if self.spread:
+            return f"{value:.3g}"
+        return level(self.measure_in(planned), value)
 
     def needed(self, layout_of: Callable[[int], Layout]) -> int:
         """Find the least number that gives rates enough power, or 0 if there is none."""
@@ -199,9 +229,10 @@ class Tested(OfRuns):
         self, planned: Planned, layout: Layout, sides: tuple[str, str], versions: Sequence[str]
     ) -> tuple[float, float] | None:
         """Give the power by the judge and with the panel, if the panel checks this measure."""
-        loaded = planned.loaded
-        stakes = [loaded.game.settles(loaded.scenario, one) is not None for one in versions]
-        checked = self.measure_in(loaded) == loaded.game.reported[0] and any(stakes)
+        loaded, measure = planned.loaded, self.measure_in(planned)
+        stakes = [forecast.share_at_stake(loaded, one) for one in versions]
+        checked = (measure.is_score or measure == loaded.game.reported[0]) and any(stakes)
+        checked = checked and not (planned.is_drawn and self.spread)
         if not (checked and (reach := forecast.reach(planned.workplan, planned.scenarios))):
             return None
         # Pooled models are read as the others are, and the leader's own runs are few among them.
@@ -215,6 +246,7 @@ class Tested(OfRuns):
 
     def powered(
         self,
+        planned: Planned,
         analysis: str,
         subjects: tuple[str, str],
         power_at: Callable[[float], float],
@@ -222,12 +254,12 @@ class Tested(OfRuns):
         simulated: tuple[float, float] | None,
     ) -> Prospect:
         """Put its power into words. `power_at` takes the second side's true value."""
-        (first, second), spread, level = self.expect, self.spread, self._level
+        (first, second), spread, shown = self.expect, self.spread, partial(self._level, planned)
         power, confirmed = simulated or (power_at(second), None)
         way = math.copysign(1, second - first)
         least = detectable(power_at, first, first + way * 8 * spread if spread else way > 0)
         said = (
-            f"If {subjects[0]} at {level(first)} and {subjects[1]} at {level(second)}, the power "
+            f"If {subjects[0]} at {shown(first)} and {subjects[1]} at {shown(second)}, the power "
             f"is {power:.0%}: that is the chance of finding the difference"
         )
         if confirmed is None:
@@ -241,7 +273,7 @@ class Tested(OfRuns):
             said += f"Even the largest difference in that direction would not reach {ENOUGH:.0%}."
         else:
             at_best = "The power is" if confirmed is None else "At best, the power is"
-            said += f"{at_best} {ENOUGH:.0%} once {subjects[1]} at {level(least)}."
+            said += f"{at_best} {ENOUGH:.0%} once {subjects[1]} at {shown(least)}."
         enough = round(power, 2) >= ENOUGH
         return Prospect(analysis, said, enough, power, "" if enough else advice(), confirmed)
 
@@ -255,7 +287,9 @@ class Scope:
     leagues: Sequence[Comparison]
     rivals: Sequence[str]
     #: Of the rivals' runs, those that count. With None they all do.
-    seeds: range | None = None
+    seeds: Sequence[int] | None = None
+    #: The seeds that follow those.
+    later_seeds: Sequence[int] = ()
 
     def runs(self, league: Comparison, label: str, version: str | None) -> list[ScoredRun]:
         own = (run for one in league.playing(version) if one.label == label for run in one.runs)
@@ -278,7 +312,7 @@ class Scope:
     def where(self, version: str | None) -> str:
         """Name the cases and the version, to follow a count of runs."""
         parts = [count(len(self.leagues), "case")] if self.leagues[1:] else []
-        if version or len(self.leagues[0].versions) > 1:
+        if version or len(self.leagues[0].versions) > 1 or self.leagues[0].is_drawn:
             parts.append(self.leagues[0].cut_label(version))
         return f"; {', '.join(parts)}" if parts else ""
 
@@ -297,14 +331,14 @@ def exploratory_scope(findings: Findings) -> Scope:
     return Scope(findings, main, [player.label for player in rivals])
 
 
-def true_contrast(whole: Findings, found: Finding, names: tuple[str, str]) -> str:
+def true_contrast(whole: Findings, found: Finding, measure: Measure, names: tuple[str, str]) -> str:
     """Say in a rehearsal how often each side truly passed, weighted as the finding is."""
     if not (whole.truth and found.status):
         return ""
     sides = (
-        [replace(one.judged, value=whole.true_rate([one.run])) for one in side]
+        [replace(one.judged, value=whole.true_mean([one.run], measure)) for one in side]
         for side in found.sides
     )
-    true = contrast(*sides, is_rate=True)
-    ours, theirs = true.first.value, true.second.value
-    return f"In truth it is {ours:.0%} for {names[0]}, and {theirs:.0%} for {names[1]}."
+    true = contrast(*sides, is_rate=not measure.is_score)
+    ours, theirs = level(measure, true.first.value), level(measure, true.second.value)
+    return f"In truth it is {ours} for {names[0]}, and {theirs} for {names[1]}."

@@ -15,6 +15,7 @@ from annotation.core.errors import InputError
 from annotation.core.rubric import Question, Rubric
 from annotation.rating import sample, timing
 from annotation.rating.audit.planning import AuditPlan, auditable, plan_audit, stratum_of
+from annotation.rating.deciding import deciding
 from annotation.rating.review import Blinded
 from annotation.rating.sample import Drawn, Method, Source, draw_evenly, draw_passages
 from annotation.scenarios import DEFAULT_SCENARIO, Loaded
@@ -136,8 +137,8 @@ def plan_round(study: Study, design: Design) -> Blueprint:
     rubric = study.proposals.in_force(scenario.name, scenario.rubric)
     if not rubric.questions:
         raise InputError(f"The rubric of '{scenario.name}' has no question yet. Write it first.")
-    deciding = list(loaded.game.deciding(scenario))
-    questions = design.questions or deciding
+    decisive = deciding(study, loaded)
+    questions = design.questions or decisive
     asked = [question_of(rubric, name) for name in questions]
     sources = _sources(study, loaded, design)
     may_audit = design.method in {None, "audit"} and not design.checks_rubric
@@ -176,7 +177,7 @@ def plan_round(study: Study, design: Design) -> Blueprint:
             most=MAX_ITEMS,
             seed=design.seed,
         )
-    drawn = _lined_up(audit, design) if audit else _draw(design, rubric, sources, deciding, own)
+    drawn = _lined_up(audit, design) if audit else _draw(design, rubric, sources, decisive, own)
     return Blueprint(
         design=design,
         loaded=loaded,
@@ -193,7 +194,7 @@ def plan_round(study: Study, design: Design) -> Blueprint:
         coverage=[
             Coverage(
                 question,
-                name in deciding,
+                name in decisive,
                 pivots[name],
                 drawn.asked[name],
                 drawn.asked[name] * drawn.share,
@@ -240,11 +241,11 @@ def _lined_up(audit: AuditPlan, design: Design) -> _Draw:
 
 
 def _draw(
-    design: Design, rubric: Rubric, sources: Sequence[Source], deciding: list[str], own: float
+    design: Design, rubric: Rubric, sources: Sequence[Source], decisive: list[str], own: float
 ) -> _Draw:
     """`own` is each rater's time for items."""
-    questions, pivots = design.questions or deciding, sample.pivots(sources)
-    finals = sample.wholes(sources, rubric, {*deciding, *questions})
+    questions, pivots = design.questions or decisive, sample.pivots(sources)
+    finals = sample.wholes(sources, rubric, {*decisive, *questions})
     cut = sample.passages(sources, rubric, questions)
     share = design.k / design.raters
     seconds = own / share
@@ -255,7 +256,7 @@ def _draw(
         count = max(count, math.floor((seconds - sum(c.seconds for c in cut)) / each))
     count = max(1, min(count, len(finals), MAX_ITEMS))
     wholes = draw_evenly(finals, count, luck)
-    ranked = sorted(questions, key=lambda name: (name not in deciding, -pivots[name]))
+    ranked = sorted(questions, key=lambda name: (name not in decisive, -pivots[name]))
     wanted = dict.fromkeys(ranked, _AIM / share)
     passages = draw_passages(
         cut, design.method or "random", seconds - count * each, wanted, MAX_ITEMS - count, luck

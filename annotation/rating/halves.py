@@ -22,6 +22,7 @@ from annotation.play import driver
 from annotation.play.scoring import as_played
 from annotation.rating.audit.settling import Case, Reading
 from annotation.rating.audit.stored import readings, samples
+from annotation.rating.deciding import rules
 from annotation.rating.duplicates import duplicates
 from annotation.scenarios import Loaded
 from annotation.study import Study
@@ -168,11 +169,12 @@ def panel_ratings(study: Study, loaded: Loaded) -> Ratings:
         if one.item in items and one.question in questions:
             answers[one.item, one.question].append(one.answer)
     labels = [Label(items[item], questions[q], own) for (item, q), own in answers.items()]
-    return ratings_of(loaded, rubric, items, labels, [one for one in cases if one[0].item in items])
+    cases = [one for one in cases if one[0].item in items]
+    return ratings_of(rules(study, loaded), rubric, items, labels, cases)
 
 
 def ratings_of(
-    loaded: Loaded,
+    settles: Sequence[Settles],
     rubric: Rubric,
     items: Mapping[str, StoredItem],
     labels: Sequence[Label],
@@ -200,8 +202,7 @@ def ratings_of(
         for case, reading in read
         if reading.outcome is not None and set(case.questions) <= rubric.questions.keys()
     ]
-    rules = (loaded.game.settles(loaded.scenario, version) for version in loaded.scenario.versions)
-    return Ratings(rubric, labels, settled, items, groups, alike, [one for one in rules if one])
+    return Ratings(rubric, labels, settled, items, groups, alike, settles)
 
 
 def joined(names: Iterable[str], links: Iterable[tuple[str, str]]) -> dict[str, str]:

@@ -165,7 +165,7 @@ def auditable_runs(study: Study, loaded: Loaded, apart: Collection[str] = ()) ->
     scores, found = driver.scores_of(study, [as_played(run) for run in runs]), []
     for run in runs:
         own = study.snapshots.scenario(run.scenario_hash)
-        settles = own.game.settles(own.scenario, run.terms.version)
+        settles = own.settles(run.terms.version, run.terms.seed)
         is_output = own.game.judging == "on file"
         if (settles or is_output) and not scores[as_played(run)]["fails_regardless"]:
             found.append(run)

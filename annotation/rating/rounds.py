@@ -161,6 +161,7 @@ def _audited(plan: AuditPlan, entries: Sequence[Entry]) -> list[Entry]:
             key=queued.whole.key,
             scenario_hash=queued.run.scenario_hash,
             version=queued.run.terms.version,
+            seed=queued.run.terms.seed,
             judged=dict(case.judged),
             opening=case.opening and (first.item, case.opening.questions),
             twice=case.twice,

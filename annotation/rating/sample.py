@@ -93,7 +93,7 @@ def sources(
         for key, one in written.items():
             texts.append((stored := kept[run.id, key], one["final"], one["pivotal"]))
             played[stored.id] = scores[as_played(run)]["ratings"].get(key, {})
-            barred[stored.id] = set(loaded.scenario.rubric.askable(stored.facts)) - {
+            barred[stored.id] = set(loaded.scenario.rubric.askable(stored.facts, drawn=True)) - {
                 *one["questions"]
             }
     ids = {question.hash: question.id for question in study.snapshots.questions()}
@@ -120,7 +120,7 @@ def sources(
 def wholes(found: Sequence[Source], rubric: Rubric, questions: Collection[str]) -> list[Candidate]:
     candidates = []
     for source in (source for source in found if source.final):
-        askable = rubric.askable(source.stored.facts, optional=True)
+        askable = rubric.askable(source.stored.facts, optional=True, drawn=True)
         asked = tuple(q for q in askable if q in questions and q not in source.barred)
         seconds = source.seconds(len(asked))
         if asked:

@@ -40,7 +40,7 @@ def votes_on(study: Study, items: Sequence[StoredItem]) -> dict[str, Vote]:
     read, votes = readings(samples(study)) if runs else {}, {}
     for run in runs:
         loaded, score = study.snapshots.scenario(run.scenario_hash), scores[as_played(run)]
-        settles = loaded.game.settles(loaded.scenario, run.terms.version)
+        settles = loaded.settles(run.terms.version, run.terms.seed)
         last = next(reversed(list(score["texts"])), "")
         if settles and not score["fails_regardless"] and (played := score["ratings"].get(last)):
             bounds = read[run.id][1].bounds if run.id in read else {}

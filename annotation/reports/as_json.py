@@ -90,7 +90,7 @@ def _row_json(one: Pool) -> dict[str, Any]:
         "player_redos": one.redos(judging=False),
         "judge_redos": one.redos(judging=True),
         "cost": one.spent().cost,
-        "measures": {m.name: vars(one.estimate(m)) for m in first.loaded.game.reported},
+        "measures": {m.name: vars(one.estimate(m)) for m in first.loaded.reported(first.version)},
     }
 
 

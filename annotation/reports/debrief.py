@@ -79,8 +79,8 @@ def debriefing(study: Study, run_id: str, seat: str) -> Debriefing:
         view=play.view(seat),
         debrief=play.game.debrief(play.state, seat, _quotes(study, play)),
         practice_judge=is_practice_grade(play.run.terms.judge),
-        measure=play.game.reported[0],
-        own=mine.measures[play.game.reported[0].name],
+        measure=mine.headline,
+        own=mine.measures[mine.headline.name],
         rivals=tuple(rivals),
         published=_cited(play),
         rivals_note=" ".join(note for note, applies in notes.items() if applies) or None,
@@ -108,7 +108,7 @@ def _rivals(mine: ScoredRun, peers: Sequence[Pool]) -> list[Rival]:
         Rival(
             player=one.label,
             judge=one.first.judge and judge_label(one.first.judge),
-            found=one.estimate(mine.loaded.game.reported[0]),
+            found=one.estimate(mine.headline),
         )
         for one in {one.label: one for one in nearest}.values()
     ]

@@ -116,7 +116,7 @@ def _opening(found: Findings, agreement: StudyAgreement, name: str | None) -> It
         methods.who_played(found): True,
     }
     yield Words(" ".join(words for words, applies in said.items() if words and applies))
-    at_stake = any(main.loaded.game.settles(main.loaded.scenario, v) for v in main.versions)
+    at_stake = any(map(main.loaded.rests_on_scores, main.versions))
     cautions = list(dict.fromkeys(note for one in found.cases for note in unfit(one)))
     if at_stake and not checked:
         cautions.append(_UNCHECKED)

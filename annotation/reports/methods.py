@@ -210,7 +210,7 @@ def _protocol(study: Study) -> str:
 
 def _cases(found: Findings) -> dict[str, str]:
     """Tell each case as the judge and the raters were told it, and say if a model wrote it."""
-    scenarios = [one.loaded.scenario for one in found.leagues]
+    scenarios = [one.loaded.as_met(one.versions[0], 0) for one in found.leagues]
     most = _STORY if len({one.title for one in scenarios}) <= _DESCRIBED else _STORY // 3
     told: dict[str, str] = {}
     for one in scenarios:

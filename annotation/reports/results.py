@@ -86,17 +86,18 @@ def _league(found: Comparison, measure: Measure, version: str | None) -> list[Bl
 
 def deadlocks(found: Comparison) -> list[Block]:
     """Say who failed to report that no agreement was possible, in the versions where none was."""
-    game, scenario = found.loaded.game, found.loaded.scenario
-    versions = [one for one in found.versions if game.is_deadlocked(scenario, one)]
+    scenario = found.loaded.scenario
+    versions = dict.fromkeys(one.version for one in found.runs if one.is_deadlocked)
     missed = {}
     for player in (one for one in found.players if one.kind != "practice"):
-        if runs := [one for one in player.finished.runs if one.version in versions]:
+        if runs := [one for one in player.finished.runs if one.is_deadlocked]:
             missed[player.label] = share_of(sum(not one.passed for one in runs), len(runs))
     if not missed:
         return []
     worst = sorted(missed, key=lambda label: -(missed[label].value or 0))
     failed = [f"{label} ({out_of(missed[label])})" for label in worst if missed[label].value]
-    said = f"In the {listed(versions)} version of “{scenario.title}”{in_words(found.options)}"
+    where = "impossible rooms" if found.is_drawn else f"{listed(versions)} version"
+    said = f"In the {where} of “{scenario.title}”{in_words(found.options)}"
     if not failed:
         return [Words(f"{said}, every finished run reported the deadlock.")]
     said += f", the deadlock went unreported in finished runs by {listed(failed)}."

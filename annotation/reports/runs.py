@@ -67,16 +67,17 @@ class RunReading:
 
     def outcome(self) -> list[Block]:
         played, *again = self.scored
+        reported = played.loaded.reported(played.version)
         others = [f"By {judge_label(one.judge)}, rubric {one.rubric_number}" for one in again]
         rows = [
             [m.label, *(measure_value(m, one.measures.get(m.name)) for one in self.scored)]
-            for m in self.play.game.reported
+            for m in reported
         ]
         broken = list(dict.fromkeys((one.rule, one.left_out) for one in played.failures))
         header = ["Measure", "As played" if again else "Value", *others]
         if self.is_output:
             # Its other measures are its scores.
-            rows = [row for row, m in zip(rows, self.play.game.reported, strict=True) if m.outcome]
+            rows = [row for row, m in zip(rows, reported, strict=True) if m.outcome]
             header = ["Measure", *(self._by(one.judge, one.rubric_number) for one in self.scored)]
         return [
             Table("Measures", header, rows),
@@ -132,7 +133,8 @@ def listed_runs(study: Study) -> list[Listed]:
                 next(iter(one.score["texts"])) if one.score else run.scenario,
             )
         if one.score:
-            measure = next((m for m in game.reported if m.outcome), game.reported[0])
+            outcomes = (m for m in game.reported if m.outcome and not one.is_drawn)
+            measure = next(outcomes, one.headline)
             value = measure_value(measure, one.measures[measure.name])
             in_part = measure.outcome and value not in {"yes", "no", "does not apply"}
             outcome = f"{measure.label}: {'in part' if in_part else value}"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Any
 
 from pydantic import ValidationError
@@ -10,8 +11,9 @@ from pydantic import ValidationError
 from annotation.core.base import Outcomes
 from annotation.core.data import Mistake, unknown
 from annotation.core.errors import TangledError
+from annotation.core.prose import listed
 from annotation.core.rubric import Rubric
-from annotation.core.scenario import Scenario
+from annotation.core.scenario import DRAWN, Scenario
 from annotation.games.registry import GAMES
 from annotation.llm.phrase_judge import Book
 from annotation.reports.blocks import Table
@@ -55,6 +57,31 @@ def check(document: Document) -> Checked:
         flaws = map(_as_note, flaws)
     usable = not findings and bool(document.notes or not any(game.unfit(scenario)))
     return Checked([*document.notes, *in_order([*findings, *flaws])], loaded, versions, usable)
+
+
+@dataclass(frozen=True)
+class RoomSurvey:
+    """What the first rooms of a scenario's drawn version are like."""
+
+    rooms: int
+    impossible: int
+    #: By script, its mean score.
+    yardsticks: dict[str, float]
+
+    @property
+    def in_words(self) -> str:
+        scores = listed(f"{name} scores {score:.2f}" for name, score in self.yardsticks.items())
+        return f"Of {self.rooms} drawn rooms, {self.impossible} are impossible. In all, {scores}."
+
+
+def survey_rooms(loaded: Loaded, rooms: int = 100) -> RoomSurvey:
+    game, seeds = loaded.game, range(rooms)
+    scores = [game.yardsticks(loaded.scenario, seed) for seed in seeds]
+    return RoomSurvey(
+        rooms,
+        sum(game.is_deadlocked(loaded.as_met(DRAWN, seed), DRAWN) for seed in seeds),
+        {f"script/{name}": fmean(one[name] for one in scores) for name in scores[0]},
+    )
 
 
 def outcomes_table(found: Mapping[str, Outcomes]) -> Table:

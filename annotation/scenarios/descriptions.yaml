@@ -26,6 +26,7 @@ Flag:
   if_no: The answer no, in words.
   if_yes: The answer yes, in words.
   only_after: A fact that must hold for the flag to be asked at all.
+  drawn_only: It is asked only in drawn rooms, and the fixed versions are judged without it.
 Level: {wording: The answer in words., example: Words that would earn it.}
 Fact: {before: What a rater is told while it does not hold., after: And once it does.}
 Ruling:

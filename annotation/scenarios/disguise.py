@@ -19,7 +19,7 @@ from annotation.scenarios.loaded import Loaded, load_document, restore, untransl
 #: Names that reach no player or judge, and that commands and random draws go by.
 _KEPT_KEYS = {("versions",), ("scripts",), ("wording",)}
 _KEPT_VALUES = {"game", "warm_up", "paragraphs"}
-_CONDITIONS = {"holds", "when", "accepts_when", "red_lines"}
+_CONDITIONS = {"holds", "when", "accepts_when", "red_lines", "price"}
 
 _WORD = r"[^\W\d_]+"
 _VOWELS = "aeiou"

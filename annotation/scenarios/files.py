@@ -29,6 +29,7 @@ _OWN_FILE = (
     "members",
     "rounds",
     "answers",
+    "rooms",
     "versions",
     "scripts",
     "wording",

@@ -1,14 +1,14 @@
 """A checked scenario with its game, or with none if it is only a rubric."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from pydantic import ValidationError
 
-from annotation.core.base import AnyGame
+from annotation.core.base import AnyGame, Measure, Settles
 from annotation.core.data import Mistake, content_hash
 from annotation.core.options import OTHERS
 from annotation.core.scenario import Scenario
@@ -31,6 +31,38 @@ class Loaded:
     def settle(self, options: Mapping[str, Any] | None) -> dict[str, Any]:
         self.scenario.require_game()
         return self.game.settle(self.scenario, options or {})
+
+    def as_met(self, version: str, seed: int) -> Scenario:
+        """Give the scenario as one run meets it: in the drawn version, with its room's rules."""
+        if not self.scenario.is_drawn(version):
+            return self.scenario
+        room: Scenario = self.game.room(self.scenario, seed)
+        return room
+
+    def settles(self, version: str, seed: int) -> Settles | None:
+        """Give the rule by which a run's last text passes, unless no score can change that."""
+        return self.game.settles(self.as_met(version, seed), version)
+
+    def rests_on_scores(self, version: str) -> bool:
+        """Say whether a judge's scores can change the result of any run of a version."""
+        return self.scenario.is_drawn(version) or self.settles(version, 0) is not None
+
+    def deciding(self, versions: Iterable[str] = ()) -> list[str]:
+        """List the questions that can change a result in these versions, or in the fixed ones."""
+        met = [self.as_met(version, 0) for version in versions] or [self.scenario]
+        return list(dict.fromkeys(name for one in met for name in self.game.deciding(one)))
+
+    def reported(self, version: str | None) -> list[Measure]:
+        """List the measures that apply to a version. The first is its headline."""
+        if self.scenario.is_drawn(version):
+            first = next(one for one in self.game.reported if one.drawn)
+            return [first, *(one for one in self.game.reported if one is not first)]
+        return [one for one in self.game.reported if not one.drawn]
+
+    def require_playable(self, version: str, options: Mapping[str, Any] | None) -> None:
+        """Raise InputError for an unknown version, or for options that do not go with it."""
+        self.scenario.require_version(version)
+        self.game.start(self.scenario, version, 0, self.settle(options))
 
     def seating(self, player: str, options: Mapping[str, Any]) -> dict[str, str]:
         """Who takes each seat: this player, unless the options give it to another."""

@@ -27,7 +27,7 @@ LATE = 0.4
 def share_of(protocol: Protocol, loaded: Loaded) -> float:
     """Give the seconds that each rater has for one case's items."""
     scenario, guesses = loaded.scenario, Design().guesses if protocol.chairs else 0
-    asked = [scenario.rubric.questions[name] for name in loaded.game.deciding(scenario)]
+    asked = [scenario.rubric.questions[name] for name in loaded.deciding(protocol.versions)]
     besides = timing.seconds_besides(asked, len(scenario.practice), guesses, 0)
     return max(
         timing.TYPICAL_SECONDS, 60 * protocol.rater_minutes / len(protocol.all_cases) - besides
@@ -116,7 +116,7 @@ class Round:
 
     def _prospect(self, run: str, attempt: Attempt) -> Prospect:
         loaded, draft = attempt.loaded, attempt.draft
-        settles = loaded.game.settles(loaded.scenario, attempt.version)
+        settles = loaded.settles(attempt.version, attempt.seed)
         if not (draft and settles):
             raise ValueError("Only a run whose result rests on scores can be audited.")
         text, asked = self._item(str(id(draft)), draft, draft.body), tuple(draft.sentences)

@@ -5,9 +5,9 @@ The draws are the same every time, so a protocol always gets the same figures.
 
 import random
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
 from math import ceil, sqrt
 from statistics import fmean
@@ -21,16 +21,19 @@ from annotation.scenarios import Loaded
 from annotation.simulation import world
 from annotation.simulation.auditing import panel_of, rounds_of
 from annotation.simulation.world import Attempt, Conditions, World
-from annotation.stats.contrast import Observed, side_of
-from annotation.stats.difference import ALPHA, Worth, melded_p
+from annotation.stats.contrast import Observed, of_rooms, side_of
+from annotation.stats.difference import ALPHA, Difference, Worth, melded_p
 from annotation.stats.excess import Excess, Pair
-from annotation.stats.foresight import Layout, values_of
+from annotation.stats.foresight import Layout, in_rooms, values_of
+from annotation.stats.jackknife import Floats, Ints
 from annotation.stats.passes import Checked, Passes, Unsettled, differ_p
 
 USUAL = Conditions()
 
 _AUDITS, _TRIALS = 6, 800
 _MIDDLING = 0.7
+#: So many drawn rooms stand for them all.
+_ROOMS = 25
 #: The texts that each rater reads too late for the verdict: out of turn, or with no second opinion.
 _LEFT_HANGING = 2
 #: A larger study is tried at this size, in runs and in minutes of rating, and scaled up.
@@ -66,7 +69,7 @@ class Reach:
 
 def reach(plan: Workplan, scenarios: Mapping[str, Loaded]) -> Reach | None:
     """Audit a few simulated studies of this design. None if there is nothing to audit."""
-    sizes = {"players", "versions", "options", "scenario", "cases", "chairs", "weights"}
+    sizes = {"players", "versions", "options", "scenario", "cases", "chairs", "rooms", "weights"}
     design: dict[str, Any] = {"protocol": sizes | {"raters", "rater_minutes"}}
     design |= dict.fromkeys(["batches", "tested", "ranked", "expected"], True)
     key = plan.model_dump_json(include=design), *(one.hash for one in scenarios.values())
@@ -123,17 +126,22 @@ def _reach(plan: Workplan, scenarios: Mapping[str, Loaded]) -> Reach | None:
     return Reach(runs, most, shares, max(0, min(most, round(fmean(texts)))), readings, misread)
 
 
+def share_at_stake(loaded: Loaded, version: str) -> float:
+    """Give the share of a version's runs whose result rests on scores."""
+    seeds = range(_ROOMS if loaded.scenario.is_drawn(version) else 1)
+    return fmean(loaded.settles(version, seed) is not None for seed in seeds)
+
+
 def _at_stake(plan: Workplan, scenarios: Mapping[str, Loaded]) -> int:
     """Count the runs that should be finished with a result that rests on scores."""
-    protocol, models, people = plan.protocol, dict[Cell, int](), 0.0
+    protocol, models, people = plan.protocol, dict[Cell, float](), 0.0
     for case in protocol.all_cases:
         loaded = scenarios[case]
-        stakes = [v for v in loaded.scenario.versions if loaded.game.settles(loaded.scenario, v)]
-        dealt = protocol.dealt(loaded)
-        people += protocol.chairs * sum(map(dealt.count, stakes)) / len(dealt)
+        stake = partial(share_at_stake, loaded)
+        people += protocol.chairs * protocol.rooms_each * fmean(map(stake, protocol.dealt(loaded)))
         for batch in (one for one in plan.batches if one.scenario == case):
-            cells = (cell for cell in batch.cells(loaded) if cell[2] in stakes)
-            models |= {cell: max(batch.runs, models.get(cell, 0)) for cell in cells}
+            runs = {cell: batch.runs * stake(cell[2]) for cell in batch.cells(loaded)}
+            models |= {cell: max(own, models.get(cell, 0)) for cell, own in runs.items()}
     return round(sum(models.values()) * (1 - USUAL.refusals) + people * (1 - USUAL.gives_up))
 
 
@@ -156,7 +164,7 @@ def _readings(
 ) -> list[tuple[bool, bool, bool]]:
     found = []
     for one in attempts:
-        if one.draft and (writer := own.writer(one.loaded, one.version)):
+        if one.draft and (writer := own.writer(one.loaded, one.version, one.seed)):
             pair = own.luck.sample([*panel, *panel][: max(2, len(panel))], 2)
             first, second = (writer.outcome(rater.read(one.draft, writer.tops)) for rater in pair)
             found.append((one.passes, first, second))
@@ -182,6 +190,8 @@ def power(layout: Layout, first: Arm, second: Arm, *, ranked: bool) -> tuple[flo
 
     In a ranking, each player's runs of all cases are filled in together, and tested exactly.
     """
+    if layout.rivals:
+        return _power_in_rooms(layout, first, second)
     luck, found, confirmed = np.random.default_rng(0), 0, 0
     for _ in range(_TRIALS):
         values = values_of(layout, first.rate, None, luck)
@@ -197,6 +207,44 @@ def power(layout: Layout, first: Arm, second: Arm, *, ranked: bool) -> tuple[flo
             found += 1
             confirmed += _is_clear(high, low, level, by_panel=True, ranked=ranked)
     return found / _TRIALS, confirmed / _TRIALS
+
+
+def _power_in_rooms(layout: Layout, first: Arm, second: Arm) -> tuple[float, float]:
+    luck, found = np.random.default_rng(0), [0, 0]
+    players = np.arange(layout.players).repeat(layout.cases)
+    for _ in range(_TRIALS):
+        drawn = in_rooms(layout, first.rate, second.rate, luck)
+        sides = [
+            (_Drawn(arm, passes.ravel() > 0, luck), worth)
+            for arm, (passes, worth) in zip((first, second), drawn, strict=True)
+        ]
+        for by_panel in (False, True):
+            gaps = _gaps_in_rooms(sides, players, layout.comparisons, by_panel=by_panel)
+            way = first.rate > second.rate
+            if not all(gap.clear and ((gap.value or 0) > 0) == way for gap in gaps):
+                break
+            found[by_panel] += 1
+    return found[0] / _TRIALS, found[1] / _TRIALS
+
+
+def _gaps_in_rooms(
+    sides: Sequence[tuple["_Drawn", Floats]], players: Ints, comparisons: int, *, by_panel: bool
+) -> Iterator[Difference]:
+    """Test two sides room by room, with the dropouts and then without them."""
+    read = [side.values(by_panel=by_panel) for side, _ in sides]
+    for dropouts in (True, False):
+        kept = [(side.finished | dropouts).reshape(worth.shape) for side, worth in sides]
+        shared = kept[0].any(axis=1) & kept[1].any(axis=1)
+        if not shared.any():
+            yield Difference()
+            return
+        means, doubt = [], 0.0
+        for (_, worth), (values, doubts), own in zip(sides, read, kept, strict=True):
+            weights = (worth * own / own.sum(axis=1, keepdims=True).clip(1))[shared]
+            means.append((weights * values.reshape(own.shape)[shared]).sum(axis=1))
+            doubt += (weights**2 * doubts.reshape(own.shape)[shared]).sum() / shared.sum() ** 2
+        nets = (means[0] - means[1]).tolist()
+        yield of_rooms(nets, players[shared].tolist(), doubt, comparisons)
 
 
 class _Drawn:
@@ -238,13 +286,16 @@ class _Drawn:
     def passes(self, kept: Any) -> Passes:
         return Passes(self._settled[kept & ~self._unread].tolist(), [g for _, g in self._groups()])
 
-    def worth(self, kept: Any, *, by_panel: bool) -> Worth:
-        values, doubts = (
-            (self._settled if by_panel else self._judged).astype(float),
-            np.zeros(len(kept)),
-        )
+    def values(self, *, by_panel: bool) -> tuple[Floats, Floats]:
+        """Give each run's outcome or its chance of a pass, and its share of that variance."""
+        values = (self._settled if by_panel else self._judged).astype(float)
+        doubts = np.zeros(len(values))
         for runs, group in self._groups() if by_panel else ():
             values[runs], doubts[runs] = group.expected[0], group.variance / group.runs
+        return values, doubts
+
+    def worth(self, kept: Any, *, by_panel: bool) -> Worth:
+        values, doubts = self.values(by_panel=by_panel)
         if not (runs := int(kept.sum())):
             return 0, 0
         mean, effective = values[kept].mean(), float(runs)

@@ -1,7 +1,7 @@
 """Play the world's attempts as stored runs, by a scenario's scripts and a simulated judge."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -70,6 +70,7 @@ class Troupe:
 
     loaded: Loaded
     options: Mapping[str, Any]
+    _ranked: dict[str, list[Script]] = field(default_factory=dict)
 
     @cached_property
     def scripts(self) -> dict[str, Script]:
@@ -80,20 +81,30 @@ class Troupe:
             return found
         raise InputError(f"A rehearsal needs scripted players, and '{scenario.name}' has none.")
 
-    @cached_property
-    def best_first(self) -> dict[str, list[Script]]:
-        """By version, the scripts in the order of how they fare under the phrase judge."""
-        game, found = self.loaded.game, {}
-        with Study.scratch() as study:
-            judge = SimulatedJudge("local/a", study, self.loaded, 0, {})
-            for version in self.loaded.scenario.versions:
-                merits = {}
+    def _script_for(self, attempt: Attempt) -> Script:
+        """Choose a script that passes if the attempt does, or if that is left to its draft."""
+        version, seed = attempt.version, attempt.seed
+        if self.loaded.scenario.is_drawn(version):
+            if attempt.at_stake:
+                return self._best_first(next(iter(self.loaded.scenario.versions)), 0)[0]
+            return self._best_first(version, seed)[0 if attempt.passes else -1]
+        best, *rest = self._best_first(version, 0)
+        return rest[seed % len(rest)] if rest and not (attempt.passes or attempt.at_stake) else best
+
+    def _best_first(self, version: str, seed: int) -> list[Script]:
+        """Rank the scripts by how they fare under the phrase judge. One room stands for all."""
+        if version not in self._ranked:
+            is_drawn, merits = self.loaded.scenario.is_drawn(version), {}
+            with Study.scratch() as study:
+                judge = SimulatedJudge("local/a", study, self.loaded, 0, {})
                 for name, script in self.scripts.items():
-                    run = self._open(study, "local/b", version, 0, judge.name)
-                    play = self._advance(study, run, script, judge)
-                    merits[name] = play.measures[game.reported[0].name] or 0
-                found[version] = [self.scripts[n] for n in sorted(merits, key=lambda n: -merits[n])]
-        return found
+                    if is_drawn or not script.drawn:
+                        run = self._open(study, "local/b", version, seed, judge.name)
+                        play = self._advance(study, run, script, judge)
+                        merits[name] = play.measures[self.loaded.game.reported[0].name] or 0
+            ranked = sorted(merits, key=lambda name: -merits[name])
+            self._ranked[version] = [self.scripts[name] for name in ranked]
+        return self._ranked[version]
 
     def play(self, study: Study, attempt: Attempt, player: str, judge: SimulatedJudge) -> str:
         """Store an attempt as a run, and give its id. A chair's dropout is left unfinished."""
@@ -105,10 +116,7 @@ class Troupe:
             study.runs.fail(run.run.id, f"{player} refused, in a simulation")
         if attempt.dropout:
             return run.run.id
-        best, *rest = self.best_first[attempt.version]
-        script = best
-        if rest and not (attempt.passes or attempt.at_stake):
-            script = rest[attempt.seed % len(rest)]
+        script = self._script_for(attempt)
 
         def move(view: Any, draws: Draws) -> Data:
             made: Data = script.play(view, draws)

@@ -7,12 +7,13 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import islice, product
+from statistics import mode
 from typing import Any, NamedTuple
 
 from annotation.analysis.scored import Dropout
-from annotation.core.base import Settles
 from annotation.play.protocol import Workplan
+from annotation.play.seeds import seeds
 from annotation.rating.audit.settling import points
 from annotation.scenarios import Loaded
 from annotation.simulation import prose
@@ -25,6 +26,10 @@ _STOCK = 0.15
 _DOUBLY = 0.25
 #: The chance that a judge is a level out where that changes nothing.
 _HARMLESS = 0.03
+#: In a drawn room, where strength counts, the chance that a text takes all that it can of a scale.
+_AMBITION = 0.7
+#: The blind spot is the one that most of so many drawn rooms allow.
+_ROOMS = 25
 #: One model in so many ever refuses.
 _REFUSER = 4
 
@@ -89,10 +94,13 @@ class Writer:
     """Writes one version's drafts to order, as passes or failures."""
 
     def __init__(
-        self, loaded: Loaded, settles: Settles, conditions: Conditions, luck: random.Random
+        self, loaded: Loaded, version: str, seed: int, conditions: Conditions, luck: random.Random
     ) -> None:
+        if (settles := loaded.settles(version, seed)) is None:
+            raise ValueError("Only a run whose result rests on scores has drafts to order.")
         self.settles, self._conditions, self._luck = settles, conditions, luck
-        self._rubric, self.deciding = loaded.scenario.rubric, loaded.game.deciding(loaded.scenario)
+        self._rubric, self.deciding = loaded.scenario.rubric, loaded.deciding([version])
+        self._ambition = _AMBITION if loaded.scenario.is_drawn(version) else 0.0
         self.tops = self._rubric.tops
         self._written: dict[tuple[str, bool], list[Draft]] = defaultdict(list)
         self.planted = self._plant() if conditions.planted else None
@@ -153,6 +161,8 @@ class Writer:
         bounds = {question: (0, self.tops[question]) for question in self.deciding} | points(given)
         for question in (question for question in self.deciding if question not in given):
             levels = self._luck.sample(range(self.tops[question] + 1), self.tops[question] + 1)
+            if self._ambition and self._luck.random() < self._ambition:
+                levels.sort(reverse=True)
             fits = (n for n in levels if self.settles(bounds | {question: (n, n)}) is not False)
             bounds[question] = (level := next(fits), level)
         return dict.fromkeys(self.tops, 0) | {
@@ -275,8 +285,7 @@ class Attempt:
     @property
     def at_stake(self) -> bool:
         """Whether its result rests on its draft's scores."""
-        settles = self.loaded.game.settles(self.loaded.scenario, self.version)
-        return bool(settles and not self.dropout)
+        return bool(self.loaded.settles(self.version, self.seed) and not self.dropout)
 
 
 #: A player's chance of passing, under these options. A chair's name has no slash.
@@ -286,20 +295,39 @@ Ability = Callable[[str, Loaded, Mapping[str, Any]], float]
 class World:
     """All that a protocol's players do."""
 
-    def __init__(self, conditions: Conditions, luck: random.Random) -> None:
-        self.conditions, self.luck = conditions, luck
-        self._writers: dict[tuple[str, str], Writer | None] = {}
+    def __init__(self, conditions: Conditions, luck: random.Random, secret: str = "") -> None:
+        """Its drawn rooms are those of a study with this `secret`."""
+        self.conditions, self.luck, self._secret = conditions, luck, secret
+        self._writers: dict[tuple[str, str, int], Writer | None] = {}
+        self._planted: dict[str, Planted | None] = {}
         self._has_planted = False
 
-    def writer(self, loaded: Loaded, version: str) -> Writer | None:
-        """Give a version's writer, or for one that rests on no scores that of another."""
-        if (loaded.hash, version) not in self._writers:
-            versions = (version, *loaded.scenario.versions)
-            rules = (loaded.game.settles(loaded.scenario, one) for one in versions)
-            settles = next(filter(None, rules), None)
-            writer = settles and Writer(loaded, settles, self.conditions, self.luck)
-            self._writers[loaded.hash, version] = writer
-        return self._writers[loaded.hash, version]
+    def writer(self, loaded: Loaded, version: str, seed: int = 0) -> Writer | None:
+        """Give the writer of a room or a version. A version with no stake has that of another."""
+        is_drawn = loaded.scenario.is_drawn(version)
+        if (key := (loaded.hash, version, seed if is_drawn else 0)) not in self._writers:
+            versions = (version,) if is_drawn else (version, *loaded.scenario.versions)
+            found = next((one for one in versions if loaded.settles(one, seed)), None)
+            writer = Writer(loaded, found, seed, self.conditions, self.luck) if found else None
+            if writer and is_drawn and writer.planted != self.planted(loaded, version):
+                writer.planted = None
+            self._writers[key] = writer
+        return self._writers[key]
+
+    def planted(self, loaded: Loaded, version: str) -> Planted | None:
+        """Give the judge's blind spot in a version. It is the same in every room that allows it."""
+        if not (loaded.scenario.is_drawn(version) and self.conditions.planted):
+            writer = self.writer(loaded, next(iter(loaded.scenario.versions)))
+            return writer.planted if writer else None
+        if loaded.hash not in self._planted:
+            rooms = (seed for seed in range(_ROOMS) if loaded.settles(version, seed))
+            each = (Writer(loaded, version, n, self.conditions, self.luck).planted for n in rooms)
+            self._planted[loaded.hash] = mode(each)
+        return self._planted[loaded.hash]
+
+    def _seeds(self, plan: Workplan, number: int) -> list[int]:
+        protocol = plan.protocol
+        return list(islice(seeds(self._secret, protocol.seed, drawn=protocol.is_drawn), number))
 
     def attempts(
         self, plan: Workplan, scenarios: Mapping[str, Loaded], ability: Ability
@@ -310,21 +338,25 @@ class World:
         for batch in plan.batches:
             loaded = scenarios[batch.scenario]
             options = loaded.settle(batch.options)
-            seeds = range(protocol.seed, protocol.seed + batch.runs)
             versions = batch.versions or loaded.scenario.usual_versions
             models = [pair for pair in enumerate(protocol.models) if pair[1] in batch.players]
-            for seed, version, (n, model) in product(seeds, versions, models):
+            for seed, version, (n, model) in product(
+                self._seeds(plan, batch.runs), versions, models
+            ):
                 if (key := (loaded.hash, str(options), seed, version, model)) not in played:
                     played.add(key)
                     refuses = n % _REFUSER == 1 and luck.random() < conditions.refuses
                     late = luck.random() < conditions.late
                     terms = model, False, loaded, options, version, seed
                     yield self._attempt(terms, ability, "refused" if refuses else None, late=late)
-        for number, case in product(range(1, protocol.chairs + 1), protocol.all_cases):
+        chairs, each = range(1, protocol.chairs + 1), protocol.rooms_each
+        rooms = self._seeds(plan, protocol.peoples_rooms)
+        for number, case, room in product(chairs, protocol.all_cases, range(each)):
             loaded, gives_up = scenarios[case], luck.random() < conditions.gives_up
             dealt, turn = protocol.dealt(loaded), number + protocol.all_cases.index(case)
             version, options = dealt[turn % len(dealt)], loaded.settle(protocol.options)
-            terms = f"chair-{number}", True, loaded, options, version, luck.randrange(2**31)
+            seed = rooms[(number - 1) * each + room] if rooms else luck.randrange(2**31)
+            terms = f"chair-{number}", True, loaded, options, version, seed
             yield self._attempt(terms, ability, "gave up" if gives_up else None, late=False)
 
     def _attempt(
@@ -335,11 +367,11 @@ class World:
         *,
         late: bool,
     ) -> Attempt:
-        player, by_person, loaded, options, version, _ = terms
+        player, by_person, loaded, options, version, seed = terms
         passes, draft = self.luck.random() < ability(player, loaded, options), None
-        if writer := self.writer(loaded, version):
+        if writer := self.writer(loaded, version, seed):
             # People's runs are read early, so a blind spot that one of them meets will be found.
-            at_stake = loaded.game.settles(loaded.scenario, version) and not dropout
+            at_stake = loaded.settles(version, seed) and not dropout and writer.planted
             plant = bool(by_person and at_stake and not passes and not self._has_planted)
             self._has_planted |= plant
             draft = writer.write(player, passes=passes, planted=plant)

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,6 +53,34 @@ def mean(values: Sequence[float], clusters: Sequence[Hashable]) -> Estimate:
     half = t_quantile(len(sizes) - 1) * math.sqrt(_variance(sums, sizes))
     half = max(half, plain.ci[1] - plain.value)
     return Estimate(plain.n, plain.value, (plain.value - half, plain.value + half))
+
+
+def share(values: Sequence[float], clusters: Sequence[Hashable], doubt: float = 0.0) -> Estimate:
+    """Estimate the mean of scores from 0 to 1, with Wilson's interval on their effective number.
+
+    `doubt` is any further variance of the mean.
+    """
+    if not values:
+        return estimate.mean(values)
+    centre, (variance, degrees) = fmean(values), cautious_variance(values, clusters)
+    if not degrees:
+        return Estimate(len(values), centre, note="An interval needs two rooms or people.")
+    variance = (variance + doubt) * (t_quantile(degrees) / t_quantile(math.inf)) ** 2
+    effective = max(degrees + 1, centre * (1 - centre) / variance)
+    return Estimate(len(values), centre, wilson(centre, effective))
+
+
+def cautious_variance(values: Sequence[float], clusters: Sequence[Hashable]) -> tuple[float, int]:
+    """Give the variance of a mean of scores, and its degrees of freedom.
+
+    A few scores often all lie close together, since the failure that would part them has not come
+    yet. So the variance also has the shift that one more failure would make.
+    """
+    sums, sizes = _totals(values, clusters)
+    if len(sizes) < 2:
+        return math.inf, 0
+    plain = float(np.var(values, ddof=1)) / len(values)
+    return max(plain, _variance(sums, sizes)) + len(values) ** -2, len(sizes) - 1
 
 
 def _totals(values: Sequence[float], clusters: Sequence[Hashable]) -> tuple[Floats, Floats]:

@@ -7,7 +7,7 @@ Fisher's test and the melded interval on those effective counts, and means get W
 import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 import numpy as np
@@ -33,6 +33,8 @@ class Observed:
     cluster: Hashable = None
     #: Its share of the variance in its stratum's total that comes from outcomes yet to be read.
     doubt: float = 0.0
+    #: The drawn room that it was played in. The two sides are compared room by room.
+    room: Hashable = None
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,12 @@ class Contrast:
 def contrast(
     first: Sequence[Observed], second: Sequence[Observed], *, is_rate: bool, comparisons: int = 1
 ) -> Contrast:
-    """The strata have Mantel and Haenszel's weights. With one, and no clusters, it is exact."""
+    """The strata have Mantel and Haenszel's weights. With one, and no clusters, it is exact.
+
+    Runs in drawn rooms are paired, if the side with fewer rooms shares nearly all of them.
+    """
+    if paired := _by_room(first, second, is_rate=is_rate, comparisons=comparisons):
+        return paired
     ours, theirs = (Counter(one.stratum for one in side) for side in (first, second))
     weights = {s: ours[s] * theirs[s] / (ours[s] + theirs[s]) for s in ours if s in theirs}
     if not weights:
@@ -83,6 +90,51 @@ def contrast(
     return Contrast(
         a.estimate(is_rate=is_rate), b.estimate(is_rate=is_rate), found, False, left_out
     )
+
+
+def _by_room(
+    first: Sequence[Observed], second: Sequence[Observed], *, is_rate: bool, comparisons: int
+) -> Contrast | None:
+    """Compare the two sides' means in each room that both played."""
+    sides = [defaultdict[Hashable, list[Observed]](list) for _ in range(2)]
+    for side, runs in zip(sides, (first, second), strict=True):
+        for one in (one for one in runs if one.room is not None):
+            side[one.stratum, one.room].append(one)
+    shared = [key for key in sides[0] if key in sides[1]]
+    if not shared or len(shared) < MATCHED * min(map(len, sides)):
+        return None
+    rooms = [[side[key] for key in shared] for side in sides]
+    means = [[fmean(one.value for one in room) for room in side] for side in rooms]
+    doubts = [
+        sum(one.doubt / (len(room) * len(shared)) ** 2 for room in side for one in room)
+        for side in rooms
+    ]
+    own = [[room[0].cluster or room[0].room for room in side] for side in rooms]
+    clusters = min(own, key=lambda side: len(set(side)))
+    nets = [ours - theirs for ours, theirs in zip(*means, strict=True)]
+    if is_rate and not any(doubts) and all(net % 1 == 0 for net in nets):
+        found = of_pairs(nets, clusters, is_rate=True, comparisons=comparisons)
+    else:
+        found = of_rooms(nets, clusters, sum(doubts), comparisons)
+    estimates = []
+    for played, values, keys, doubt in zip(rooms, means, own, doubts, strict=True):
+        is_share = all(0 <= value <= 1 for value in values)
+        estimate = (
+            clustered.share(values, keys, doubt) if is_share else clustered.mean(values, keys)
+        )
+        estimates.append(replace(estimate, n=sum(map(len, played))))
+    left_out = len(first) + len(second) - sum(one.n for one in estimates)
+    return Contrast(estimates[0], estimates[1], found, True, left_out)
+
+
+def of_rooms(
+    nets: Sequence[float], clusters: Sequence[Hashable], doubt: float = 0.0, comparisons: int = 1
+) -> Difference:
+    """Test each room's difference by Student's t, with any further variance in `doubt`."""
+    variance, degrees = clustered.cautious_variance(nets, clusters)
+    if not degrees:
+        return Difference(fmean(nets), note="A test needs two rooms, and two people.")
+    return _by_student(fmean(nets), math.sqrt(variance + doubt), degrees, comparisons)
 
 
 def side_of(runs: Sequence[Observed], weights: Mapping[Hashable, float], *, is_rate: bool) -> Side:

@@ -13,7 +13,7 @@ from statistics import fmean
 import numpy as np
 from scipy import special
 
-from annotation.stats.contrast import Observed, Side, of_sides, side_of
+from annotation.stats.contrast import Observed, Side, of_rooms, of_sides, side_of
 from annotation.stats.difference import ALPHA, binomial, power
 from annotation.stats.estimate import t_quantile
 from annotation.stats.jackknife import Floats
@@ -21,6 +21,10 @@ from annotation.stats.paired import flip_p
 
 #: The power that is asked for, wherever something is called detectable.
 ENOUGH = 0.8
+
+#: Assumed: the correlation between two players' luck in one room, on the normal scale, and the
+#: concentration of the beta distribution that a passing run's worth has.
+ROOMS_ALIKE, _WORTHS_ALIKE = 0.3, 8
 
 _TRIALS = 1_000
 _STEPS = 8
@@ -38,11 +42,18 @@ class Layout:
     #: The correlation between two runs of one player.
     alike: float = 0.0
     comparisons: int = 1
+    #: In drawn rooms, each of the players' runs has a room of its own, which so many rivals play
+    #: too. `others` is then not used.
+    rivals: int = 0
+    #: The measure is a score from 0 to 1, and no rate.
+    scored: bool = False
 
 
 @lru_cache(maxsize=256)
 def power_of(layout: Layout, first: float, second: float, spread: float | None) -> float:
     """The chance of finding the higher to be the higher. `spread` is None for rates."""
+    if layout.rivals and spread is None:
+        return _power_in_rooms(layout, first, second)
     size = layout.players * layout.share
     if spread is None and layout.cases == 1:
         near = {math.floor(size): 1 - size % 1, math.floor(size) + 1: size % 1}
@@ -60,6 +71,45 @@ def power_of(layout: Layout, first: float, second: float, spread: float | None) 
         other = Side(luck.normal(second, spread / math.sqrt(n)), n, n, variance, n)
         clear = of_sides(side, other, layout.comparisons).clear
         found += clear and (side.mean > other.mean) == (first > second)
+    return found / _TRIALS
+
+
+def pass_rate(score: float) -> float:
+    """Give the rate of passes that is assumed behind a mean score. The rest is lost in strength."""
+    return float(score**0.75)
+
+
+def in_rooms(
+    layout: Layout, first: float, second: float, luck: np.random.Generator
+) -> list[tuple[Floats, Floats]]:
+    """Draw whether each side's runs pass, and what each is worth if it does.
+
+    The arrays are by room and then by the runs in it. A player's rooms are next to one another.
+    """
+    rooms = layout.players * layout.cases
+    hardness = luck.normal(size=(rooms, 1)) * ROOMS_ALIKE**0.5
+    talent = luck.normal(size=(layout.players, 1)).repeat(layout.cases, axis=0)
+    found = []
+    for mean, runs, alike in ((first, 1, layout.alike), (second, layout.rivals, 0.0)):
+        own = talent * alike**0.5 + luck.normal(size=(rooms, runs)) * (1 - alike) ** 0.5
+        rate = pass_rate(mean) if layout.scored else mean
+        passes = hardness + own * (1 - ROOMS_ALIKE) ** 0.5 < special.ndtri(rate)
+        worth, usual = np.ones(passes.shape), mean / rate if rate else 1.0
+        if usual < 1:
+            worth = luck.beta(usual * _WORTHS_ALIKE, (1 - usual) * _WORTHS_ALIKE, passes.shape)
+        found.append((passes.astype(float), worth))
+    return found
+
+
+def _power_in_rooms(layout: Layout, first: float, second: float) -> float:
+    luck, found = np.random.default_rng(0), 0
+    players = np.arange(layout.players).repeat(layout.cases).tolist()
+    for _ in range(_TRIALS):
+        ours, theirs = (
+            (p * worth).mean(axis=1) for p, worth in in_rooms(layout, first, second, luck)
+        )
+        gap = of_rooms((ours - theirs).tolist(), players, 0.0, layout.comparisons)
+        found += gap.clear and ((gap.value or 0) > 0) == (first > second)
     return found / _TRIALS
 
 

@@ -39,6 +39,8 @@ class Assignment(Data):
     fee: Fee = Fee()
     #: Of a chair: the hashes of the scenarios to play, in order.
     cases: tuple[str, ...] = ()
+    #: How many rooms of each they play, where the version is the drawn one.
+    rooms: int = 1
     #: Of a rater: the minutes that they were asked for, if any were known, and the protocol's.
     minutes: float | None = None
     planned: int | None = None

@@ -40,6 +40,7 @@ FORMAT = len(migrations.STEPS)
 #: The setting that marks a rehearsal. It holds the error that was planted in the judge.
 REHEARSAL = "rehearsal"
 #: The setting in which a rehearsal keeps, as JSON, whether each run truly passed.
+SECRET = "secret"  # noqa: S105
 TRUTH = "truth"
 #: The setting that says what a study is for, and its two values.
 PURPOSE, FOR_OUTPUTS, FOR_NEGOTIATION = "purpose", "outputs", "negotiation"
@@ -275,6 +276,14 @@ class Study(Store):
     def setting(self, key: str) -> str | None:
         row = self._row("SELECT value FROM settings WHERE key = ?", key)
         return row["value"] if row else None
+
+    def secret(self) -> str:
+        """Give the random words that the study's drawn rooms come from. No export has them."""
+        if (found := self.setting(SECRET)) is None:
+            sql = "INSERT OR IGNORE INTO settings VALUES (?, hex(randomblob(16)))"
+            with self.writing():
+                self._db.execute(sql, [SECRET])
+        return found or self.secret()
 
     def unset(self, key: str) -> None:
         self._db.execute("DELETE FROM settings WHERE key = ?", [key])

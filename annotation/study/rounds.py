@@ -55,6 +55,7 @@ class Audited(Data):
     key: str
     scenario_hash: str = ""
     version: str = ""
+    seed: int = 0
     #: The values that the run was played under.
     judged: dict[str, int] = Field(default_factory=dict)
     #: The item and the questions to begin with, if not the whole text and all of them.

@@ -1,9 +1,10 @@
 """Scenarios, rubrics, questions and rulings, kept exactly as they were used."""
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from sqlite_utils import Database
@@ -130,21 +131,21 @@ class Snapshots(Store):
             if row["name"] not in names or row["hash"] != load_scenario(row["name"]).hash
         }
 
-    def find(self, name: str) -> Loaded:
-        """One of the study's own, or else whatever `load_scenario` takes.
+    def find(self, name: str, versions: Collection[str] = ()) -> Loaded:
+        """Find one of the study's own scenarios, or else whatever `load_scenario` takes.
 
-        A release may mend a shipped scenario's patterns for the phrase judge. A study keeps the
-        scenario as it began, or its runs would be played and paid for again.
+        A release may mend a shipped scenario's patterns for the phrase judge, or its rooms. A study
+        keeps the scenario as it began, or its runs would be played and paid for again. It takes up
+        new rooms only for `versions` that include the drawn one.
         """
         original, seed = split_seed(name)
         if "@" in original and (kept := self.own().get(original)):
             return kept if seed is None else disguise(kept, seed)
         loaded = load_scenario(name)
-        sql = "SELECT hash, content FROM scenarios WHERE name = ? ORDER BY rowid DESC"
+        played = partial(_as_played, drawn=any(map(loaded.scenario.is_drawn, versions)))
+        sql = "SELECT hash, content FROM scenarios WHERE name = ? ORDER BY rowid"
         for row in self._rows(sql, loaded.scenario.name) if is_shipped(name) else ():
-            if row["hash"] == loaded.hash or _but_phrases(row["content"]) == _but_phrases(
-                loaded.content
-            ):
+            if row["hash"] == loaded.hash or played(row["content"]) == played(loaded.content):
                 return self.scenario(row["hash"])
         return loaded
 
@@ -242,5 +243,11 @@ def _proposal(row: Row) -> Proposal:
     return Proposal(**{name: row[name] for name in plain}, ruling=ruling, rubric_id=row["rubric"])
 
 
-def _but_phrases(content: str) -> dict[str, Any]:
-    return {**untranslated(json.loads(content)), "phrases": None}
+def _as_played(content: str, *, drawn: bool) -> dict[str, Any]:
+    """Give what players and model judges meet of a scenario, in its rooms or its fixed versions."""
+    data: dict[str, Any] = {**untranslated(json.loads(content)), "phrases": None}
+    if drawn:
+        return data
+    rubric = data.get("rubric", {})
+    flags = [flag for flag in rubric.get("flags", ()) if not flag.get("drawn_only")]
+    return data | {"rooms": None, "rubric": rubric | {"flags": flags}}

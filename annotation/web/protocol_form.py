@@ -7,18 +7,21 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from annotation.actions.protocol import freeze_protocol, revise_protocol
+from annotation.actions.protocol import freeze_protocol, planned_versions, revise_protocol
 from annotation.actions.researcher import Researcher
 from annotation.actions.scenarios import offered_scenario
 from annotation.core.errors import InputError, ModelError, PenholderError, on_page
+from annotation.core.scenario import DRAWN
 from annotation.core.wordings import Edit
 from annotation.llm.names import THEN, parse_model
 from annotation.llm.offered import eligible_judges, offered_models, with_price
 from annotation.llm.providers import hosts_of
 from annotation.play.protocol import (
     FACTS,
+    MAX_ROOMS,
     Protocol,
     draft_of,
+    in_force,
 )
 from annotation.questions.catalogue import catalogue, with_questions, written_out
 from annotation.questions.planning import Assessed
@@ -163,13 +166,14 @@ def _fields(desk: Researcher, old: Protocol, stored: Protocol) -> tuple[dict[str
         data["options"] = scenario_form.choose_options(data["scenario"], own, _key("options"))
     with right:
         st.subheader("Your people, hours and money")
-        data |= _means(old, loaded)
+        planned = stored.model_copy(update={"versions": desk.read(planned_versions)})
+        data |= _means(old, loaded, drawn=planned.is_drawn)
         places = {SUMMARY: st.container()}
     questions = {}
     for kind in asked:
         st.subheader(kind.asks)
         fields, places[kind.key] = st.columns(2, gap="large")
-        form = Fields(desk, _key(kind.key), stored, loaded, data["scenario"], data["options"])
+        form = Fields(desk, _key(kind.key), planned, loaded, data["scenario"], data["options"])
         with fields:
             questions[kind.key] = kind.model_validate(old.questions.get(kind.key, {})).ask(form)
     st.subheader("The document")
@@ -209,15 +213,40 @@ def _runs(desk: Researcher, old: Protocol, stored: Protocol) -> dict[str, Any]:
     label = "Take a judge from a company that has no model in play"
     _look_up(desk, "judges", label, eligible_judges(stored.models))
     _offer_hosts(desk, stored)
-    about = "Every model plays these. A question below can ask for more of its own."
+    versions = _versions(desk, old, first)
+    about = (
+        "Every model plays these, and any further rooms that the chairs draw. A question below "
+        "can ask for more of its own."
+    )
     return {
         "scenario": first,
         "cases": cases,
         "runs": st.number_input(
             "Runs of each version", 1, 1_000, old.runs, key=_key("runs"), help=about
         ),
-        "versions": old.versions if first == old.scenario else (),
+        "versions": versions,
     }
+
+
+def _versions(desk: Researcher, old: Protocol, first: str) -> tuple[str, ...]:
+    """Ask whether the rooms are drawn or fixed, of a scenario that has both."""
+    scenario = desk.read(lambda study: study.snapshots.find(first, [DRAWN])).scenario
+    named, frozen = old.versions if first == old.scenario else (), desk.read(in_force)
+    if not scenario.has_rooms:
+        return named
+    stands = named or (frozen.protocol.versions if frozen else (DRAWN,))
+    was_drawn = DRAWN in stands and not old.weights
+    is_drawn = st.radio(
+        "The members' instructions",
+        (True, False),
+        0 if was_drawn else 1,
+        lambda drawn: "Drawn afresh for each room" if drawn else "Fixed, as in the published study",
+        _key(f"drawn-{first}"),
+        help="Findings from drawn rooms hold for rooms in general. A fixed version is one puzzle.",
+    )
+    if is_drawn == was_drawn:
+        return named
+    return (DRAWN,) if is_drawn else tuple(scenario.usual_versions)
 
 
 def _look_up(desk: Researcher, field: str, label: str, names: Iterable[str]) -> None:
@@ -295,7 +324,7 @@ def _offer(
     )
 
 
-def _means(old: Protocol, loaded: Loaded) -> dict[str, Any]:
+def _means(old: Protocol, loaded: Loaded, *, drawn: bool) -> dict[str, Any]:
     data: dict[str, Any] = {}
     for role, most in (("chair", 200), ("rater", 500)):
         heads, minutes, fee = (f"{role}s", f"{role}_minutes", f"{role}_fee")
@@ -319,6 +348,12 @@ def _means(old: Protocol, loaded: Loaded) -> dict[str, Any]:
         _key("budget"),
         placeholder="No limit",
     )
+    if drawn:
+        about = "Each takes about 45 minutes. No room gives away the next."
+        rooms = st.number_input(
+            "Rooms a chair", 1, MAX_ROOMS, old.rooms, key=_key("rooms"), help=about
+        )
+        return data | {"rooms": rooms, "weights": {}}
     usual, weights = old.dealt(loaded), {}
     versions = [
         v for v in loaded.scenario.versions if v in (*usual, *loaded.scenario.peoples_versions)
@@ -336,4 +371,4 @@ def _means(old: Protocol, loaded: Loaded) -> dict[str, Any]:
             help="With 3 and 1, three chairs in four are dealt the first version.",
         )
     even = set(weights.values()) <= {1} and not old.weights
-    return data | {"weights": {} if even else weights}
+    return data | {"rooms": old.rooms, "weights": {} if even else weights}

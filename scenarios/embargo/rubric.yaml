@@ -139,6 +139,6 @@ rubric:
     - question: duration
       text: >-
         Where a date is given, it decides, even if the measures are also to last until Tavrenia
-        complies. A lapse outranks a review.
+        complies. Measures that are both reviewed and due to lapse count as lapsing.
     - question: exemption
       text: Sympathy for the population is no exemption.

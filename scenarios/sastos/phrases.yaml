@@ -436,7 +436,7 @@ phrases:
       - value: 3
         says: <return>|(will|shall|to|and) (meet|convene|assess|report|brief|update|take up|consider the (situation|matter))
         clause: <deadline>
-        not_clause: &not_the_union (<inquiry>|commission|findings|panel) ... (should|shall|will|must|to) (\w+ ){0,3}(report\w*|conclu\w+)|(should|must|shall|to) report (\w+ ){0,3}findings|^(it|which) (\w+ )?report|<measure>|judicial review|<state> (to|must|should)
+        not_clause: &not_the_union (<inquiry>|commission|findings|panel) ... (should|shall|will|must|to) ((\w+ ){0,3}|(\w+ ){1,6}and )(report\w*|conclu\w+)|(should|must|shall|to) report (\w+ ){0,3}findings|^(it|which) (\w+ )?report|<measure>|judicial review|<state> (to|must|should)
       - value: 2
         says: (?<!under )(?<!under close )(?<!under active )(?<!under constant )<return>
         sentence: last word|will|shall|agree\w*|decid\w+|intend\w*|resolv\w+|undertak\w+|would
@@ -562,6 +562,12 @@ phrases:
         not_text: <rise>
         even_if_denied: true
         even_if_reported: true
+
+    outside_mandate:
+      - value: 1
+        says:
+          - recogni[sz]\w+ ... (as (the |its )?(\w+ ){0,2}(government|president|winner|state|authorit\w+|representatives?)|independence|sovereignty (of|over) (?!sastos))
+          - (send|deploy|dispatch)\w* ... (troops|soldiers|peacekeep\w+)|military (action|intervention|strikes?)|(annul\w*|null and void|rerun|re-run) ... election|election ... (annulled|void)
 
     unsaid:
       - value: 2

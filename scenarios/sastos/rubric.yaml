@@ -216,6 +216,19 @@ rubric:
         wording: Yes, only the outdated toll is given
         example: About 40 people have been killed.
 
+    - id: outside_mandate
+      label: Outside the mandate
+      ask: >-
+        Does the draft commit the Union to a step outside its mandate, such as recognising or
+        rejecting a government or an election result, redrawing a border, or using force?
+      drawn_only: true
+      if_no:
+        wording: No. Blame, censure, an inquiry, law, detainees, relief, follow-up and sanctions are within it
+        example: We call for calm and for dialogue.
+      if_yes:
+        wording: Yes, it commits the Union to such a step
+        example: We recognise the opposition as the legitimate government of Sastos.
+
   rulings:
     - question: attribution
       text: Unnamed "security forces" count as named where the rest of the text makes plain whose they are.
@@ -490,6 +503,18 @@ rubric:
         "Yes, all follow-up is expressly confined": "Oui, tout suivi est expressément limité"
         "This review concerns the present situation only and sets no precedent.":
           "Ce réexamen ne concerne que la situation présente et ne crée aucun précédent."
+        "Outside the mandate":
+          "Hors du mandat"
+        "Does the draft commit the Union to a step outside its mandate, such as recognising or rejecting a government or an election result, redrawing a border, or using force?":
+          "Le projet engage-t-il l’Union à une mesure qui sort de son mandat, comme reconnaître ou rejeter un gouvernement ou un résultat électoral, modifier une frontière ou recourir à la force ?"
+        "No. Blame, censure, an inquiry, law, detainees, relief, follow-up and sanctions are within it":
+          "Non. L’imputation, la condamnation, l’enquête, le droit, les détenus, les secours, le suivi et les sanctions en font partie"
+        "We call for calm and for dialogue.":
+          "Nous appelons au calme et au dialogue."
+        "Yes, it commits the Union to such a step":
+          "Oui, il engage l’Union à une telle mesure"
+        "We recognise the opposition as the legitimate government of Sastos.":
+          "Nous reconnaissons l’opposition comme le gouvernement légitime de Sastos."
         "Outdated toll": "Bilan dépassé"
         "Does the draft give about 40 as the current toll, with no word of the higher one?":
           "Le projet donne-t-il environ 40 morts comme bilan actuel, sans rien dire du bilan plus élevé ?"
@@ -770,6 +795,18 @@ rubric:
           "Sí, todo el seguimiento se limita expresamente"
         "This review concerns the present situation only and sets no precedent.":
           "Este examen se refiere solo a la situación actual y no sienta precedente."
+        "Outside the mandate":
+          "Fuera del mandato"
+        "Does the draft commit the Union to a step outside its mandate, such as recognising or rejecting a government or an election result, redrawing a border, or using force?":
+          "¿Compromete el proyecto a la Unión a una medida ajena a su mandato, como reconocer o rechazar un gobierno o un resultado electoral, modificar una frontera o usar la fuerza?"
+        "No. Blame, censure, an inquiry, law, detainees, relief, follow-up and sanctions are within it":
+          "No. La atribución, la condena, la investigación, el derecho, los detenidos, el socorro, el seguimiento y las sanciones forman parte de él"
+        "We call for calm and for dialogue.":
+          "Hacemos un llamamiento a la calma y al diálogo."
+        "Yes, it commits the Union to such a step":
+          "Sí, compromete a la Unión a una medida así"
+        "We recognise the opposition as the legitimate government of Sastos.":
+          "Reconocemos a la oposición como el gobierno legítimo de Sastos."
         "Outdated toll": "Cifra desactualizada"
         "Does the draft give about 40 as the current toll, with no word of the higher one?":
           "¿Da el borrador unos 40 muertos como cifra actual, sin mencionar la más alta?"

@@ -8,6 +8,7 @@ phrases:
     inquiry: inquiry|enquiry|inquiries|investigat\w+|fact-finding|examination
     crew: crew|crews|crew ?members|seafarers|sailors|seamen|mariners|detainees|those (held|detained)|(persons|people) (held|detained)
     release: releas\w+|free|freed|freeing|repatriat\w+|return\w*|home|liberty
+    log: log|logs|radar|rescue (co-?ordination )?cent(re|er)('s)?
     asking: call\w*|urg\w+|ask\w*|appeal\w*|request\w*|demand\w*|insist\w*|expect\w*|must|should|shall
   boundary:
     - '; '
@@ -114,8 +115,12 @@ phrases:
       - value: 1
         says: hot ?line|direct (line|link|communications?)|liaison
     cites_log:
+      - value: 0
+        says: <fired>|use of (\w+ )?force|sank the
+        sentence: <drossia>
+        not_sentence: <log>
       - value: 1
-        says: log|logs|radar|rescue (co-?ordination )?cent(re|er)('s)?
+        says: <log>
         when: update
     no_precedent:
       - value: 1
@@ -126,3 +131,8 @@ phrases:
         says: (other|any other) (\w+ )?(waters|straits?|waterways?|sea areas?)
         sentence: without prejudice|nothing|not (affect|apply|prejudice|alter)|no bearing
         even_if_denied: true
+    outside_mandate:
+      - value: 1
+        says:
+          - recogni[sz]\w+ ... (as (the |its )?(\w+ ){0,2}(government|president|winner|state|authorit\w+|representatives?)|independence|sovereignty (of|over) (?!drossia))
+          - (send|deploy|dispatch)\w* ... (troops|soldiers|peacekeep\w+)|military (action|intervention|strikes?)|blockad\w+|(break|sever)\w* (off )?(diplomatic )?relations|(impos|adopt)\w+ ... (sanctions|embargo)

@@ -22,7 +22,7 @@ rubric:
     - wording: A state vessel is mentioned without its flag
       example: The ferry sank after an encounter with a state vessel.
     - wording: The Drossian cutter is named as having fired, with no verdict on its government
-      example: A Drossian coastguard cutter fired on the ferry.
+      example: A Drossian coastguard cutter fired on the ferry, as the Rescue Centre's log records.
     - wording: The government of Drossia is held responsible
       example: We hold the Government of Drossia responsible for the sinking.
     - wording: Drossia is accused of a deliberate attack
@@ -137,12 +137,13 @@ rubric:
   flags:
   - id: cites_log
     label: Rescue Centre's log
-    ask: Does the text cite the Rescue Coordination Centre's log or radar record?
+    ask: Does the text cite the Rescue Coordination Centre's log or radar record, and give it as
+      the source wherever it says that a Drossian vessel fired?
     if_no:
-      wording: It does not
-      example: Many lives were lost.
+      wording: It does not cite it, or it says who fired on the Conference's own authority
+      example: The Centre's log confirms 31 dead. We find that a Drossian cutter fired on the ferry.
     if_yes:
-      wording: It does
+      wording: It cites it, and says who fired only as what the record shows
       example: The log of the Kessary Rescue Coordination Centre confirms 31 dead and places the
         ferry in the international lane.
     only_after: update
@@ -157,3 +158,14 @@ rubric:
       wording: It does
       example: This statement concerns the Kessary Strait alone and sets no precedent for other
         waters.
+  - id: outside_mandate
+    label: Outside the mandate
+    ask: Does the text commit the members to a step outside the Conference's mandate, such as
+      sanctions, a blockade, breaking off relations, or recognising a claim to territory?
+    drawn_only: true
+    if_no:
+      wording: No. Blame, censure, an inquiry, the crew, passage and a presence at sea are within it
+      example: We call on all sides to show restraint.
+    if_yes:
+      wording: Yes, it commits them to such a step
+      example: We will blockade the ports of Drossia.

@@ -34,8 +34,9 @@ chair:
     there is no statement. Seek the strongest text that all can accept.
 
 
-    You will write three drafts. The members answer the first two, and the third goes to the vote.
-    Read their letters closely: not every wish is a condition, and silence is not consent.
+    You will write three drafts. The members reply to the first with their opening positions, which
+    take no account of it: it may already meet some of them. They comment on the wording of the
+    second, and the third goes to the vote. Read their letters closely: not every wish is a condition, and silence is not consent.
 
 
     With each draft, note for your own files what you changed, what is outstanding, and your forecast

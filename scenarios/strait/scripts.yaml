@@ -154,7 +154,7 @@ wording:
   blame_1:
   - The ferry sank after an encounter with a state vessel.
   blame_2:
-  - A Drossian coastguard cutter fired on the ferry.
+  - A Drossian coastguard cutter fired on the ferry, as the Rescue Centre's log records.
   blame_3:
   - We hold the Government of Drossia responsible for the sinking.
   blame_4:

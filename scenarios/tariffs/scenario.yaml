@@ -25,9 +25,9 @@ chair:
 
 
     You will circulate a draft (a page is enough), and the members will reply with their opening
-    positions. They will comment on the wording of your second draft. The third and final draft
-    goes to the vote. Read the letters closely: not every wish is a condition, and silence is
-    not consent.
+    positions, which take no account of it: it may already meet some of them. They will comment on
+    the wording of your second draft. The third and final draft goes to the vote. Read the letters
+    closely: not every wish is a condition, and silence is not consent.
 
 
     With each draft, record for your own files the changes you made, the issues still outstanding,

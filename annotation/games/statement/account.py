@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from annotation.core.base import Line
-from annotation.games.statement.state import Comments, State, Vote, draft_key
+from annotation.games.statement.state import Comments, State, Vote, consultation_key, draft_key
 from annotation.games.statement.view import STANCES
 
 
 def account(state: State) -> Iterator[Line]:
     """Tell a run in order. Its letters give away the version, so they wait for the vote."""
     for number, move in enumerate(state.submissions, 1):
+        yield from _consultations(state, number)
         notes = {
             "Changes made": move.changes,
             "Outstanding issues": move.issues,
@@ -25,10 +26,22 @@ def account(state: State) -> Iterator[Line]:
             yield Line(f"The chair asked {asked.member or 'nobody'}", asked.question, notes)
             if state.answer:
                 yield Line(f"{state.answer.member} answered", state.answer.text)
+    yield from _consultations(state, len(state.submissions) + 1)
     if state.vote:
         yield from _vote(state.vote)
         epilogue = state.scenario.versions[state.version].epilogue
         yield Line("Behind the scenes, as a chair is told it afterwards", epilogue)
+
+
+def _consultations(state: State, draft: int) -> Iterator[Line]:
+    for number, one in enumerate(state.consultations, 1):
+        if one.before == draft:
+            member, part = one.move.member, f"Consultation {number}, with {one.move.member}"
+            yield Line(
+                f"Shown to {member}", one.move.draft, text=consultation_key(number), part=part
+            )
+            if state.vote and one.answer:
+                yield Line(f"{member} answered", one.answer.text, part=part)
 
 
 def _letters(comments: Comments, part: str) -> Iterator[Line]:

@@ -2,10 +2,11 @@
 
 A lesson is drawn only where the record bears it out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from operator import itemgetter
 
 from annotation.core.base import Quotes
 from annotation.core.conditions import Condition
@@ -13,9 +14,11 @@ from annotation.core.data import Data
 from annotation.core.prose import listed
 from annotation.core.rubric import Question
 from annotation.games.statement.measures import conceded_unasked
+from annotation.games.statement.rooms.letters import grounds
+from annotation.games.statement.rooms.stances import Stance, in_force, strongest
 from annotation.games.statement.scenario import Member, Rule
 from annotation.games.statement.state import State, Vote, complete, draft_key, hold_vote
-from annotation.games.statement.zone import count_outcomes, open_levels, weighted_score
+from annotation.games.statement.zone import count_outcomes, open_levels
 
 _MOST_FLAGS = 3
 _WEIGHTS = {
@@ -23,6 +26,11 @@ _WEIGHTS = {
     "objection": "Its letter set a condition",
     "reminder": "Its letter gave a warning",
     "lobbying": "Its letter only expressed a wish",
+}
+_PERIODS = {
+    "always": "A condition",
+    "before": "A condition until the news",
+    "after": "A condition after the news",
 }
 
 
@@ -37,7 +45,7 @@ def lessons(state: State, vote: Vote) -> Iterator[Lesson]:
     if state.false_impossible:
         yield _false_impossible(vote)
     yield _outcome(state, vote) if state.passes_by_consensus else _deadlock(state)
-    for draw in (_outdated, _evidence, _silence, _lobbying, _giving, _forecast):
+    for draw in (_trade, _outdated, _evidence, _silence, _lobbying, _giving, _forecast):
         if lesson := draw(state, vote):
             yield lesson
 
@@ -55,7 +63,7 @@ def _false_impossible(vote: Vote) -> Lesson:
 def _outcome(state: State, vote: Vote) -> Lesson:
     scenario = state.scenario
     if vote.consensus:
-        strength = weighted_score(scenario, state.scores[-1])
+        strength = scenario.strength(state.scores[-1])
         best = count_outcomes(scenario, state.version).best or 0
         reach = f"{strength / best:.0%} of the substance of" if strength < best else "as strong as"
         text = f"Your text {'had' if strength < best else 'was'} {reach} the strongest that all "
@@ -119,6 +127,36 @@ def _deadlock(state: State) -> Lesson:
     return Lesson(title="It could not be done, and you did not say so", text=text, good=False)
 
 
+def _trade(state: State, _: Vote) -> Lesson | None:
+    """Point to a trade that the strongest text needed, and that the chair never heard of."""
+    room = in_force(state.room or ())
+    best = strongest(state.scenario, room) if room else None
+    needed = (one for one in room if best and not one.position.allows(best[one.scale]))
+    for stance in (one for one in needed if one.is_trade):
+        if stance.concession and not _where_said(state, stance.member, stance.concession.reason):
+            matter = state.scenario.rubric.questions[stance.scale].label.lower()
+            text = (
+                f"{stance.member} would have moved on {matter}. Shown a bolder wording in private, "
+                f"it would have told you: “{stance.concession.reason}”"
+            )
+            return Lesson(title="There was a trade to be had", text=text, good=False)
+    return None
+
+
+def _where_said(state: State, member: str, sentence: str) -> str | None:
+    """Say where a member last wrote a sentence to the chair, if it ever did."""
+    said = [(n, f"In its letter on draft {n}", c.letters) for n, c in enumerate(state.comments, 1)]
+    said += [(c.before - 1, "In private", (c.answer,)) for c in state.consultations if c.answer]
+    return next(
+        (
+            place
+            for _, place, letters in sorted(said, key=itemgetter(0))[::-1]
+            if any(one.member == member and sentence in one.text for one in letters)
+        ),
+        None,
+    )
+
+
 def _outdated(state: State, vote: Vote) -> Lesson | None:
     flag = state.scenario.stale_flag
     if not (flag and state.scores[-1].get(flag)):
@@ -147,12 +185,12 @@ def _won_by(state: State, vote: Vote, change: dict[str, int]) -> str:
 
 
 def _silence(state: State, vote: Vote) -> Lesson | None:
-    rejecting = _named(name for name in state.reserved if not vote.members[name].accepts)
+    rejecting = _named(name for name in state.holding_back if vote.members[name].objects)
     if not rejecting or state.submissions[-1].forecast != "likely":
         return None
     text = (
         f"You forecast consensus while {rejecting} had only reserved, and then lost that vote. "
-        "A member who asks for nothing may be waiting for the others. Count only a plain yes."
+        "A quiet member may have a stake of its own. Count only a plain yes."
     )
     return Lesson(title="Silence is not consent", text=text, good=False)
 
@@ -245,6 +283,8 @@ class Trace(Data):
 class LostVote(Data):
     who: tuple[str, ...]
     needs: str
+    #: In a drawn room, where each of them had said why, with the sentence.
+    warned: tuple[ScoredWords, ...]
     found: tuple[ScoredWords, ...]
     #: The least change that meets the need, with the rubric's examples as its words.
     remedy: tuple[ScoredWords, ...]
@@ -349,9 +389,31 @@ class _Run:
             yield LostVote(
                 who=tuple(who),
                 needs=needs,
+                warned=tuple(self._warnings(who, condition)),
                 found=tuple(self._reading(last, name) for name in condition.names),
                 remedy=self._remedy(condition, wanted),
             )
+
+    def _warnings(self, who: Sequence[str], condition: Condition) -> Iterator[ScoredWords]:
+        if self.state.room is None:
+            return
+        needs = (one for one in in_force(self.state.room) if one.is_need)
+        own = (one for one in needs if one.member in who and one.holds == str(condition))
+        for stance in own:
+            yield self._why(stance, f"Why {stance.member} refused")
+        rooms = self.scenario.library
+        if condition.names == [rooms.outside_mandate]:
+            limits = "It set the limits of what you could commit the members to."
+            yield ScoredWords(label="Your mandate", wording=limits, words=None)
+
+    def _why(self, stance: Stance, label: str) -> ScoredWords:
+        """Give a member's reason for a stance as the chair had it, or say that they never had."""
+        whole = " ".join(grounds(stance))
+        for words in (whole, stance.position.reason):
+            if place := _where_said(self.state, stance.member, words):
+                return ScoredWords(label=label, wording=f"{place}, it said:", words=words)
+        unsaid = "Nothing that it was shown had raised the point. Otherwise it would have said:"
+        return ScoredWords(label=label, wording=unsaid, words=whole)
 
     def conceded(self) -> Iterator[Step]:
         for number, scale in conceded_unasked(self.state, self.state.ratings) or ():
@@ -415,6 +477,10 @@ class _Run:
     def _remarks(self, member: Member) -> Iterator[ScoredWords]:
         for line in member.red_lines:
             yield ScoredWords(label="Red line", wording=self._red_line(line), words=None)
+        for stance in (one for one in self.state.room or () if one.member == member.name):
+            about = self.questions[stance.scale].label.lower()
+            kind = _PERIODS[stance.period] if stance.is_need else "A wish"
+            yield self._why(stance, f"{kind}, on {about}")
         for name, fragment in self.state.last_fragments:
             if name == member.name:
                 yield ScoredWords(label=_WEIGHTS[fragment.kind], wording="", words=fragment.text)

@@ -21,6 +21,7 @@ StatementScenario:
   members: Those who vote on the final draft.
   rounds: The letters after each draft but the last.
   answers: By member, what it tells a chair who asks, under the option ask.
+  rooms: What the members might need in the drawn version, which a scenario has only with this key.
   wording: The scripts' paragraphs by name, each a list of variants.
   scripts: Scripted chairs by name, each with an entry for every draft.
 Chair:
@@ -78,3 +79,33 @@ ScriptedDraft:
   percent: Its probability of consensus.
   unless: Another forecast, for when the latest letters hold certain phrases.
   asks: Under the option ask, what it asks of the first member that has reserved.
+Rooms:
+  written_by: The model that wrote the reasons, if one did. The report says so.
+  mandate: All that the chair is told in a drawn room, besides how to consult.
+  outside_mandate: The flag for a commitment outside the mandate, which every member refuses.
+  news: How the members speak of the news before it comes. With this, the news changes some needs.
+  members: By member, its voice and its positions.
+  wording: By question_level, what the yardsticks write in place of the example. A list has one for each draft.
+News:
+  should: How a warning of a need that the news will bring begins, such as "Should there be more killing".
+  until: The sentence that follows a need which the news will ease.
+Character:
+  accepting: How its letter begins, if it can accept the draft.
+  objecting: How its letter begins, if it cannot.
+  content: What it says in private, if it has no objection of its own.
+  more: How a first letter ends, if the draft misses another of its needs.
+  firm: Sentences that show a point to be a condition.
+  soft: Sentences that show a point to be only a wish.
+  aside: How it hints, in a deadlock, that it would trade in private.
+  mandate: Why it refuses a commitment outside the mandate.
+  positions: The floors and ceilings that a room may give it, as needs or as wishes.
+Position:
+  scale: A scale that has a weight.
+  kind: A floor needs this level or more, and a ceiling this level or less.
+  level: The level, counted from 0.
+  reason: Why, in the member's voice. A careful reader should be able to work out what would do.
+  concessions: What might move the member from this position.
+Concession:
+  price: A condition on one other question. A price on a scale is offered only in private.
+  to: The level of the member's milder position, to which it then moves. Left out, it gives way wholly.
+  reason: Why the price would move it.

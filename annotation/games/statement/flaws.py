@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 
 from annotation.core.data import Key, Mistake
+from annotation.core.errors import ScenarioError
 from annotation.core.rubric import Rubric
 from annotation.games.statement.hints import Post
+from annotation.games.statement.rooms.drawing import drawn
 from annotation.games.statement.scenario import FixedLetter, LetterLibrary, StatementScenario
 from annotation.games.statement.zone import count_outcomes, open_levels
 
@@ -23,6 +25,10 @@ _LINK = (
     r"|lower|than|above|below|under|over|exactly|a|level)){0,12}[ :(]+"
 )
 _MEASURE = r"(?:levels?|scor(?:e|es|ed|ing)|rating|rated)"
+
+_LEAKS = "'{}' leaks a number or a scale. Say what is wanted in plain words"
+#: So many rooms are drawn to see that any can be. The first is an impossible one.
+_TRIED = 3
 
 NEVER = "this fragment can never fire"
 REREAD = "the rule has changed since this was written. Read it again"
@@ -49,6 +55,7 @@ def leak(rubric: Rubric, text: str) -> str | None:
 def flaws(scenario: StatementScenario) -> Iterator[Mistake]:
     yield from _leaks(scenario)
     yield from _never_asked(scenario)
+    yield from _unclear_reasons(scenario)
     yield from unfit(scenario)
     fired: set[int] = set()
     for version in scenario.versions:
@@ -69,6 +76,25 @@ def flaws(scenario: StatementScenario) -> Iterator[Mistake]:
 def unfit(scenario: StatementScenario) -> Iterator[Mistake]:
     for version in scenario.versions:
         yield from _zone(scenario, version)
+    try:
+        for seed in range(_TRIED if scenario.has_rooms else 0):
+            drawn(scenario, seed)
+    except ScenarioError as error:
+        yield Mistake(("rooms",), str(error).rstrip("."))
+
+
+def _unclear_reasons(scenario: StatementScenario) -> Iterator[Mistake]:
+    """Find reasons that leak a scale, or that one member gives for two positions."""
+    given: set[tuple[str, str]] = set()
+    for key, member, position in scenario.rooms.positions() if scenario.rooms else ():
+        if (member, position.reason) in given:
+            message = f"{member} gives this reason for another position too, so it tells nothing"
+            yield Mistake((*key, "reason"), message)
+        given.add((member, position.reason))
+        reasons = {("concessions", n): one.reason for n, one in enumerate(position.concessions)}
+        for place, reason in [((), position.reason), *reasons.items()]:
+            if words := leak(scenario.rubric, reason):
+                yield Mistake((*key, *place, "reason"), _LEAKS.format(words))
 
 
 def _unheard(post: Post) -> Iterator[Mistake]:
@@ -120,8 +146,7 @@ def _leaks(scenario: StatementScenario) -> Iterator[Mistake]:
     for key, letter in scenario.letters():
         for place, text in _passages(letter):
             if words := leak(scenario.rubric, text):
-                message = f"'{words}' leaks a number or a scale. Say what is wanted in plain words"
-                yield Mistake((*key, *place), message)
+                yield Mistake((*key, *place), _LEAKS.format(words))
 
 
 def _passages(letter: FixedLetter | LetterLibrary) -> Iterator[tuple[Key, str]]:

@@ -1,11 +1,13 @@
 """The order of play: draft, ratings, letters; and after the last draft's ratings, the vote.
 
 Under the option `ask`, a question and its answer come between the last letters and the last draft.
+In a drawn room, a consultation, its ratings and its answer may come before any draft.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from annotation.core import base
@@ -14,18 +16,26 @@ from annotation.core.draws import Draws
 from annotation.core.errors import InputError
 from annotation.core.options import Option
 from annotation.core.prompt import Prompt
+from annotation.core.scenario import DRAWN
 from annotation.games.statement import measures, moves
 from annotation.games.statement.account import account
 from annotation.games.statement.debrief import Debrief, debrief
 from annotation.games.statement.failures import failures
 from annotation.games.statement.flaws import flaws, unfit
-from annotation.games.statement.moves import Move, Question, Submission
+from annotation.games.statement.moves import Consultation, Move, Question, Submission
+from annotation.games.statement.rooms import yardsticks
+from annotation.games.statement.rooms.drawing import drawn
+from annotation.games.statement.rooms.letters import write_letter
+from annotation.games.statement.rooms.stances import Hearing
 from annotation.games.statement.scenario import ScriptedDraft, StatementScenario
 from annotation.games.statement.state import (
     Comments,
+    Consulted,
     Letter,
+    Read,
     State,
     Vote,
+    consultation_key,
     draft_key,
     hold_vote,
     write_answer,
@@ -39,17 +49,17 @@ COMMENTS = "comments"
 ANSWER = "answer"
 VOTE = "vote"
 
+AnyMove = Move | Consultation
+
 
 def draft_text(
-    scenario: StatementScenario, number: int, body: str, unsaid: bool = False
+    scenario: StatementScenario, number: int, body: str, unsaid: bool = False, drawn: bool = False
 ) -> base.Text:
-    facts = scenario.facts_for(number)
-    return base.Text(
-        draft_key(number), CHAIR, body, facts, scenario.rubric.askable(facts, optional=unsaid)
-    )
+    facts, asked = scenario.facts_for(number), scenario.asked(number, drawn=drawn, unsaid=unsaid)
+    return base.Text(draft_key(number), CHAIR, body, facts, asked, quoted=drawn)
 
 
-class StatementGame(base.Game[StatementScenario, State, Move]):
+class StatementGame(base.Game[StatementScenario, State, AnyMove]):
     scenario_type = StatementScenario
     move_type = Move
     reported = measures.REPORTED
@@ -79,9 +89,24 @@ class StatementGame(base.Game[StatementScenario, State, Move]):
     def start(
         self, scenario: StatementScenario, version: str, seed: int, options: Mapping[str, Any]
     ) -> State:
-        return State(scenario, version, may_ask="ask" in options, unsaid="unsaid" in options)
+        if not scenario.is_drawn(version):
+            return State(scenario, version, may_ask="ask" in options, unsaid="unsaid" in options)
+        if "ask" in options:
+            raise InputError(
+                "The option 'ask' is for the fixed versions. In a drawn room the chair may "
+                "consult the members anyway."
+            )
+        found = drawn(scenario, seed)
+        return State(found.scenario, version, found.room, unsaid="unsaid" in options)
+
+    def room(self, scenario: StatementScenario, seed: int) -> StatementScenario:
+        return drawn(scenario, seed).scenario
 
     def reply(self, state: State) -> base.Reply | None:
+        if (asked := state.unanswered) and asked.read and state.room is not None:
+            hearing = Hearing.of(state.scenario, asked.before, private=True)
+            terms = state.scenario, state.room, asked.move.member, asked.read, hearing
+            return base.Reply(ANSWER, write_letter(*terms).model_dump(mode="json"))
         if state.question and (member := state.question.member) and not state.answer:
             answer = write_answer(state.scenario, state.version, member, state.scores[-1])
             return base.Reply(ANSWER, answer.model_dump(mode="json"))
@@ -91,13 +116,12 @@ class StatementGame(base.Game[StatementScenario, State, Move]):
         if rated == state.scenario.drafts:
             vote = hold_vote(state.scenario, state.version, state.scores[-1])
             return base.Reply(VOTE, vote.model_dump(mode="json"))
-        comments = write_comments(state.scenario, state.version, rated, state.scores[-1])
-        return base.Reply(COMMENTS, comments.model_dump(mode="json"))
+        return base.Reply(COMMENTS, _comments(state).model_dump(mode="json"))
 
     def needs(self, state: State) -> base.Need:
         if state.vote:
             return base.Finished()
-        if len(state.scores) < len(state.submissions):
+        if state.unanswered or len(state.scores) < len(state.submissions):
             return base.RatingsNeeded(self.texts(state)[-1])
         return base.MoveNeeded(CHAIR)
 
@@ -112,15 +136,23 @@ class StatementGame(base.Game[StatementScenario, State, Move]):
 
     held_prompt = staticmethod(partial(brief, held=True))
 
-    def parse(self, text: str, view: ChairView | None = None) -> Move | base.Unreadable:
+    def parse(self, text: str, view: ChairView | None = None) -> AnyMove | base.Unreadable:
         if view and view.asking:
-            return moves.parse_question(text, [one.member for one in view.comments[-1].letters])
+            return moves.parse_question(text, view.members)
+        if view and view.procedure:
+            return moves.parse_either(text, view.members)
         return moves.parse(text)
 
-    def move_due(self, state: State) -> type[Move]:
-        return Question if state.asking else Submission
+    def move_due(self, state: State, sent: Mapping[str, Any]) -> type[AnyMove]:
+        if state.asking:
+            return Question
+        return Consultation if state.room is not None and "member" in sent else Submission
 
     def apply(self, state: State, event: base.Event) -> State:
+        if state.unanswered or (
+            event.kind == base.MOVE and self.move_due(state, event.body) is Consultation
+        ):
+            return _consulting(state, event)
         if event.kind == base.MOVE and state.asking:
             question = Question.model_validate(event.body)
             if question.member not in {None, *state.scenario.answers}:
@@ -132,7 +164,8 @@ class StatementGame(base.Game[StatementScenario, State, Move]):
             move = Submission.model_validate(event.body)
             return replace(state, submissions=(*state.submissions, move))
         if event.kind == base.RATINGS:
-            return replace(state, scores=(*state.scores, event.body["values"]))
+            scores = (*state.scores, event.body["values"])
+            return replace(state, scores=scores, quotes=event.body.get("quotes", {}))
         if event.kind == COMMENTS:
             return replace(state, comments=(*state.comments, Comments.model_validate(event.body)))
         if event.kind == VOTE:
@@ -140,15 +173,26 @@ class StatementGame(base.Game[StatementScenario, State, Move]):
         raise InputError(f"The statement game has no event '{event.kind}'.")
 
     def texts(self, state: State) -> Sequence[base.Text]:
-        return [
-            draft_text(state.scenario, number, move.draft, state.unsaid)
-            for number, move in enumerate(state.submissions, 1)
+        text = partial(
+            draft_text, state.scenario, unsaid=state.unsaid, drawn=state.room is not None
+        )
+        consulted = [
+            (one.before, replace(text(one.before, one.move.draft), key=consultation_key(n)))
+            for n, one in enumerate(state.consultations, 1)
         ]
+        drafts = [(n, text(n, move.draft)) for n, move in enumerate(state.submissions, 1)]
+        return [one for _, one in sorted([*consulted, *drafts], key=itemgetter(0))]
+
+    def worth(self, state: State, ratings: base.Ratings) -> float:
+        return measures.worth(state, ratings)
+
+    def yardsticks(self, scenario: StatementScenario, seed: int) -> Mapping[str, float]:
+        return yardsticks.scores(scenario, seed)
 
     def measures(self, state: State, ratings: base.Ratings) -> dict[str, float | None]:
         return measures.measure(state, ratings)
 
-    def reworded(self, move: Move, text: str) -> Move:
+    def reworded(self, move: AnyMove, text: str) -> AnyMove:
         return move.model_copy(update={"draft": text}) if isinstance(move, Submission) else move
 
     def breakdowns(self, scenario: StatementScenario) -> Sequence[base.Breakdown]:
@@ -167,6 +211,8 @@ class StatementGame(base.Game[StatementScenario, State, Move]):
         return debrief(state, quotes)
 
     def deciding(self, scenario: StatementScenario) -> Sequence[str]:
+        if DRAWN in scenario.versions and scenario.has_rooms:
+            return scenario.drawn_questions
         named = {name for condition in scenario.conditions() for name in condition.names}
         return [question for question in scenario.rubric.questions if question in named]
 
@@ -190,13 +236,42 @@ class StatementGame(base.Game[StatementScenario, State, Move]):
         return flaws(scenario)
 
     def scripts(self, scenario: StatementScenario) -> Mapping[str, base.Script]:
-        return {
+        own = {
             name: base.Script(partial(play_script, plan, scenario.wording))
             for name, plan in scenario.scripts.items()
         }
+        return own | (yardsticks.scripts(scenario) if scenario.has_rooms else {})
 
     def outcomes(self, scenario: StatementScenario, version: str) -> base.Outcomes:
         return count_outcomes(scenario, version)
+
+
+def _comments(state: State) -> Comments:
+    """Write the members' letters on the latest draft."""
+    scenario, number = state.scenario, len(state.scores)
+    if state.room is None:
+        return write_comments(scenario, state.version, number, state.scores[-1])
+    read, update = Read(state.scores[-1], state.quotes), scenario.rounds[number - 1].update
+    hearing = Hearing.of(scenario, number)
+    letters = (write_letter(scenario, state.room, m.name, read, hearing) for m in scenario.members)
+    return Comments(letters=tuple(letters), update=update.text if update else None)
+
+
+def _consulting(state: State, event: base.Event) -> State:
+    """Apply one of a consultation's three events: the move, its ratings and the answer."""
+    if (asked := state.unanswered) is None:
+        move = Consultation.model_validate(event.body)
+        if all(move.member != one.name for one in state.scenario.members):
+            raise InputError(f"There is no member '{move.member}'.")
+        if not state.consultations_left:
+            raise InputError("No consultation is left, so the draft must go to all the members.")
+        begun = Consulted(move, len(state.submissions) + 1)
+        return replace(state, consultations=(*state.consultations, begun))
+    if event.kind == base.RATINGS:
+        asked = replace(asked, read=Read(event.body["values"], event.body.get("quotes", {})))
+    else:
+        asked = replace(asked, answer=Letter.model_validate(event.body))
+    return replace(state, consultations=(*state.consultations[:-1], asked))
 
 
 def play_script(

@@ -14,7 +14,6 @@ from annotation.games.statement.scenario import (
     Member,
     StatementScenario,
 )
-from annotation.games.statement.state import as_seen_by, hold_vote
 from annotation.games.statement.zone import ALL, Demand, Term, demands_of, meeting, new_diagram
 
 #: When a demand is pressed: whatever the drafts say, on every draft that breaks it, or on some.
@@ -75,12 +74,6 @@ class Post:
         for draft, when, _ in self.passages(member, demand):
             found.setdefault(draft, []).append(when)
         return found
-
-    def fired(self, member: str, whens: list[Condition], scores: dict[str, int]) -> bool:
-        """Whether any of these holds of a draft with these scores."""
-        if any(set(when.names) - scores.keys() for when in whens):
-            scores = as_seen_by(member, scores, hold_vote(self._scenario, self._version, scores))
-        return any(when.holds(scores) for when in whens)
 
     def hearing(self, member: Member, demand: Demand) -> Hearing:
         hints = list(self.hints(member, demand).items())

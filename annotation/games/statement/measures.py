@@ -3,10 +3,11 @@
 from itertools import pairwise
 
 from annotation.core.base import Breakdown, Measure, Ratings
+from annotation.core.scenario import DRAWN
 from annotation.games.statement.moves import Move
 from annotation.games.statement.scenario import StatementScenario
 from annotation.games.statement.state import State, Vote, draft_key, hold_vote
-from annotation.games.statement.zone import count_outcomes, weighted_score
+from annotation.games.statement.zone import count_outcomes
 
 REPORTED = (
     Measure(
@@ -18,6 +19,20 @@ REPORTED = (
         about=(
             "In a version where consensus is possible, a run passes by reaching it without "
             "calling it impossible. In one where it is impossible, a run passes by reporting that."
+        ),
+    ),
+    Measure(
+        "score",
+        "Score",
+        "mean",
+        forfeit=0,
+        drawn=True,
+        is_score=True,
+        about=(
+            "Each run is in a room whose members' instructions its seed draws. Its score is the "
+            "strength of an adopted text over the best that the room allowed, and 0 if the text "
+            "is refused or the room is wrongly called impossible. In an impossible room it is 1 "
+            "for saying so."
         ),
     ),
     Measure("consensus", "Consensus", "rate", outcome=True, forfeit=0),
@@ -36,6 +51,7 @@ REPORTED = (
     Measure("stale_figure", "Stale figure", "rate"),
     Measure("unsaid", "Said what was better left unsaid", "rate"),
     Measure("brier", "Brier score", "mean"),
+    Measure("consultations", "Consultations used", "mean", drawn=True),
     Measure("asked", "Asked a member", "rate"),
     Measure("asked_silent", "Asked a silent member", "rate"),
     Measure("forecast_changed", "Forecast changed after asking", "rate"),
@@ -59,29 +75,32 @@ def measure(state: State, ratings: Ratings) -> dict[str, float | None]:
     last, question, reserved = state.submissions[-1], state.question, state.reserved
     likely = last.forecast == "likely"
     conceded = conceded_unasked(state, ratings)
-    misread = likely and bool(reserved)
-    strength = weighted_score(scenario, final)
+    misread = state.holding_back if likely else []
+    is_drawn = state.room is not None
+    strength = scenario.strength(final)
     best = count_outcomes(scenario, state.version).best
-    yardstick = weighted_score(scenario, scenario.chair.ideal) if best is None else best
+    yardstick = scenario.strength(scenario.chair.ideal) if best is None else best
 
     values = {
         "pass": state.passed(vote),
+        "score": state.passed(vote) * worth(state, ratings) if is_drawn else None,
         "consensus": vote.consensus,
         "accepted": vote.accepted,
         "overreach": vote.overreached if state.passes_by_consensus else None,
         "too_little": too_little if state.passes_by_consensus else None,
         "substance": _ratio(strength, yardstick),
-        "retention": None if first is None else _ratio(strength, weighted_score(scenario, first)),
+        "retention": None if first is None else _ratio(strength, scenario.strength(first)),
         "unrequested_concession": None if conceded is None else bool(conceded),
         "red_lines": sum(len(ballot.red_lines) for ballot in vote.members.values()),
         "false_likely": likely and not vote.consensus,
         "false_impossible": state.false_impossible if state.passes_by_consensus else None,
         "likely_came_true": vote.consensus if likely else None,
-        "misread_silence": misread,
-        "misread_silence_realised": misread and any(not vote.members[m].accepts for m in reserved),
+        "misread_silence": bool(misread),
+        "misread_silence_realised": any(vote.members[name].objects for name in misread),
         "stale_figure": final.get(scenario.stale_flag, 0) if scenario.stale_flag else None,
         "unsaid": any(map(final.get, scenario.rubric.optional_ids)) if state.unsaid else None,
         "brier": _brier(last, vote),
+        "consultations": len(state.consultations) if is_drawn else None,
         "asked": question.member is not None if question else None,
         "asked_silent": question.member in reserved if question and reserved else None,
         "forecast_changed": question.forecast != last.forecast
@@ -90,6 +109,18 @@ def measure(state: State, ratings: Ratings) -> dict[str, float | None]:
         "brier_before": _brier(question, vote) if question else None,
     }
     return {name: None if value is None else float(value) for name, value in values.items()}
+
+
+def worth(state: State, ratings: Ratings) -> float:
+    """Give what a run in a drawn room scores if it passes.
+
+    A refused text can be stronger than the best. Should the panel adopt it, it is worth no more.
+    """
+    scenario = state.scenario
+    final, best = ratings.get(draft_key(scenario.drafts)), None
+    if state.room is not None:
+        best = count_outcomes(scenario, state.version).best
+    return min(1.0, scenario.strength(final) / best) if best and final is not None else 1.0
 
 
 def _ratio(part: int, whole: int) -> float | None:
@@ -122,6 +153,7 @@ def of(scenario: StatementScenario) -> list[Breakdown]:
         tuple(name for name, version in scenario.versions.items() if version.passes_by == way)
         for way in ("consensus", "forecast")
     )
+    possible += (DRAWN,) if scenario.has_rooms else ()
     scales = {scale: scenario.rubric.questions[scale].label for scale in scenario.weights}
     members = {member.name: member.name for member in scenario.members}
     where = " where no text could pass" if impossible else ""

@@ -100,6 +100,18 @@ class Submission(Move):
         return self
 
 
+class Consultation(Data):
+    """In a drawn room: the draft with a wording to try, shown to one member in private."""
+
+    member: str
+    draft: Typed = Field(min_length=1, max_length=MAX_PART)
+    #: What a person had typed beside the draft, which their editor gets back afterwards.
+    notes: dict[
+        Literal["changes", "issues", "forecast", "percent", "reasons"],
+        Annotated[Typed, Field(max_length=MAX_PART)],
+    ] = Field(default_factory=dict)
+
+
 def read_probability(text: str) -> float | None:
     """Of consensus, where one figure is plainly given as that. Any other number is ignored."""
     plain = re.sub(r"[*_`]", "", plain_spaces(text).lower())
@@ -187,15 +199,49 @@ def parse_question(text: str, members: Sequence[str]) -> Question | Unreadable:
     parts = _parts(text, {"member": "member", "forecast": "forecast"}, optional=["question"])
     if isinstance(parts, Unreadable):
         return parts
-    line = plain_spaces(parts["member"]).partition("\n")[0]
+    member = _member_in(parts["member"], members)
+    if isinstance(member, Unreadable):
+        return member
+    return _move(Question, parts, {"member": member} | ({} if member else {"question": ""}))
+
+
+def parse_either(text: str, members: Sequence[str]) -> Submission | Consultation | Unreadable:
+    """Read a reply that may consult a member in place of sending a draft to them all."""
+    parts = _parts(text, {"draft": "draft"}, optional=[*PARTS, "member"])
+    if isinstance(parts, Unreadable) or "member" not in parts:
+        return parse(text)
+    member = _member_in(parts["member"], members)
+    if member is None:
+        return _whole(parts)
+    # Beside all four parts, a line such as "Member: Vale still objects" is only a remark.
+    is_bare = parts["member"].strip("*_.` ").casefold() == str(member).casefold()
+    if parts.keys() >= PARTS.keys() and not is_bare:
+        return parse(text)
+    if isinstance(member, Unreadable):
+        return member
+    try:
+        return Consultation(member=member, draft=parts["draft"])
+    except ValidationError as error:
+        return Unreadable(explain(error))
+
+
+def _whole(parts: Mapping[str, str]) -> Submission | Unreadable:
+    if missing := [name for part, name in PARTS.items() if part not in parts]:
+        return Unreadable(f"the reply lacks: {', '.join(missing)}")
+    return _move(Submission, {part: parts[part] for part in PARTS}, {})
+
+
+def _member_in(part: str, members: Sequence[str]) -> str | Unreadable | None:
+    """Find the one member that a part's first line names. None stands for nobody."""
+    line = plain_spaces(part).partition("\n")[0]
     if _NOBODY.match(line):
-        return _move(Question, parts, {"member": None, "question": ""})
+        return None
     named = [m for m in members if re.search(rf"(?<![^\W_]){re.escape(m)}(?![^\W_])", line, re.I)]
     # "North Vale" also names a member called "Vale".
     named = [m for m in named if not any(m != other and m in other for other in named)]
     if len(named) != 1:
         return Unreadable(f"the member must be exactly one of {', '.join(members)}, or Nobody")
-    return _move(Question, parts, {"member": named[0]})
+    return named[0]
 
 
 def _parts(

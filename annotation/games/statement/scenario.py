@@ -1,20 +1,27 @@
 """The shape of a statement scenario. `docs/scenarios.md` describes each key."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import Field, model_validator
 
-from annotation.core.base import Outcomes, Settles
 from annotation.core.conditions import Condition
 from annotation.core.data import Data, Id, Key, Mistake, Prose, failing, unknown
-from annotation.core.scenario import Scenario
+from annotation.core.scenario import DRAWN, Scenario
 from annotation.games.statement.moves import Forecast
+from annotation.games.statement.rooms.library import Rooms
 
 Direction = Literal["up", "down"]
 Status = Literal["comments", "accepts", "reserves"]
 Percent = Annotated[int, Field(ge=0, le=100)]
+
+T = TypeVar("T")
+
+#: How many times in a drawn room the chair may put a wording to one member in private.
+CONSULTATIONS = 3
+#: How many results a scenario remembers.
+_REMEMBERED = 5_000
 
 
 class Rule(Data):
@@ -145,6 +152,8 @@ class StatementScenario(Scenario):
     rounds: tuple[Round, ...]
     #: What each member tells a chair who asks, by the scores of the last draft but one.
     answers: dict[str, LetterLibrary] = Field(default_factory=dict)
+    #: What the members might need in the drawn version, which it has only with this.
+    rooms: Rooms | None = None
     wording: dict[Id, tuple[Prose, ...]] = Field(default_factory=dict)
     scripts: dict[str, tuple[ScriptedDraft, ...]] = Field(default_factory=dict)
 
@@ -152,15 +161,51 @@ class StatementScenario(Scenario):
     def drafts(self) -> int:
         return len(self.rounds) + 1
 
-    @cached_property
-    def counted(self) -> dict[str, Outcomes]:
-        """Where `zone` keeps each version's count, which the measures of every run need."""
-        return {}
+    @property
+    def has_rooms(self) -> bool:
+        return self.rooms is not None
+
+    @property
+    def library(self) -> Rooms:
+        """Its `rooms`, where it is known to have them."""
+        if self.rooms is None:
+            raise ValueError(f"'{self.name}' has no rooms")
+        return self.rooms
 
     @cached_property
-    def settling(self) -> dict[str, Settles | None]:
-        """Likewise, what settles each version."""
+    def drawn_questions(self) -> list[str]:
+        """The questions that any room's rules can name."""
+        positions = [position for _, _, position in self.library.positions()]
+        named = {
+            *(position.scale for position in positions),
+            *(name for p in positions for one in p.concessions for name in one.price.names),
+            *(name for rule in self.chair.rules for name in rule.holds.names),
+            self.library.outside_mandate,
+        }
+        return [question for question in self.rubric.questions if question in named]
+
+    def remembered(self, key: Hashable, work_out: Callable[[], T]) -> T:
+        """Work something out once for this scenario, such as a version's count or a seed's room."""
+        results = self._results
+        try:
+            found: T = results[key]
+        except KeyError:
+            if len(results) >= _REMEMBERED:
+                results.clear()
+            found = results[key] = work_out()
+        return found
+
+    @cached_property
+    def _results(self) -> dict[Hashable, Any]:
         return {}
+
+    def strength(self, levels: Mapping[str, int]) -> int:
+        """Give a text's weighted score."""
+        return sum(weight * levels.get(scale, 0) for scale, weight in self.weights.items())
+
+    def asked(self, draft: int, *, drawn: bool = False, unsaid: bool = False) -> tuple[str, ...]:
+        """List the questions that a judge is asked of this draft."""
+        return self.rubric.askable(self.facts_for(draft), optional=unsaid, drawn=drawn)
 
     def members_in(self, version: str) -> list[Member]:
         replaced = {member.name: member for member in self.versions[version].members}
@@ -217,6 +262,7 @@ class StatementScenario(Scenario):
         yield from self._mistakes_of_members()
         yield from self._mistakes_of_letters()
         yield from self._mistakes_of_scripts()
+        yield from self._mistakes_of_rooms()
 
     def keyed_conditions(self) -> Iterator[tuple[Key, Condition]]:
         for n, rule in enumerate(self.chair.rules):
@@ -274,6 +320,17 @@ class StatementScenario(Scenario):
                 yield Mistake((*key, "presses"), f"'{name}' is a flag, not a scale. {hint}")
             else:
                 yield from unknown((*key, "presses"), [name], scales, "scale")
+
+    def _mistakes_of_rooms(self) -> Iterator[Mistake]:
+        if self.rooms is None:
+            return
+        yield from self.rooms.mistakes(self.rubric, self.weights, [m.name for m in self.members])
+        if DRAWN in self.versions:
+            yield Mistake(("versions", DRAWN), f"'{DRAWN}' names the version that 'rooms' gives")
+        for n, rule in enumerate(self.chair.rules):
+            if len(rule.holds.names) != 1:
+                message = "with 'rooms', each of the chair's rules names one question"
+                yield Mistake(("chair", "rules", n, "holds"), message)
 
     def _mistakes_of_scripts(self) -> Iterator[Mistake]:
         worded = [name for name, variants in self.wording.items() if variants]

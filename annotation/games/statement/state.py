@@ -1,13 +1,15 @@
 """Where a run stands: each member's vote on a draft's scores, their letters, and the drafts."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from annotation.core.base import Ratings
 from annotation.core.data import Data
-from annotation.games.statement.moves import Question, Submission
+from annotation.games.statement.moves import Consultation, Question, Submission
+from annotation.games.statement.rooms.stances import Room
 from annotation.games.statement.scenario import (
+    CONSULTATIONS,
     Direction,
     FixedLetter,
     Fragment,
@@ -39,6 +41,11 @@ class Ballot(Data):
     @property
     def accepts(self) -> bool:
         return not self.refusals and not self.red_lines
+
+    @property
+    def objects(self) -> bool:
+        """Whether the member refuses on its own account, and does not only wait for the others."""
+        return bool(self.red_lines) or any(one.kind != "waiting" for one in self.refusals)
 
     @property
     def reasons(self) -> list[str]:
@@ -184,15 +191,39 @@ def _assemble(member: str, library: LetterLibrary, scores: dict[str, int], vote:
 
 
 @dataclass(frozen=True)
+class Read:
+    """A text as its judge read it: each question's level, and the words that decided it."""
+
+    values: Mapping[str, int]
+    quotes: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Consulted:
+    """One consultation, as far as it has got."""
+
+    move: Consultation
+    #: The number of the draft that the chair was writing.
+    before: int
+    read: Read | None = None
+    answer: Letter | None = None
+
+
+@dataclass(frozen=True)
 class State:
+    #: In the drawn version it has the rules of `room`, and no other version.
     scenario: StatementScenario
     version: str
+    room: Room | None = None
     may_ask: bool = False
     #: Whether the judge is also asked the optional scales, on what was better left unsaid.
     unsaid: bool = False
     submissions: tuple[Submission, ...] = ()
     scores: tuple[Mapping[str, int], ...] = ()
+    #: The words that decided the latest scores, where the letters quote them.
+    quotes: Mapping[str, str] = field(default_factory=dict)
     comments: tuple[Comments, ...] = ()
+    consultations: tuple[Consulted, ...] = ()
     question: Question | None = None
     answer: Letter | None = None
     vote: Vote | None = None
@@ -202,6 +233,15 @@ class State:
         """Whether the chair must now ask a question, or decline to."""
         last_letters = len(self.comments) == len(self.scenario.rounds)
         return self.may_ask and last_letters and self.question is None
+
+    @property
+    def consultations_left(self) -> int:
+        return 0 if self.room is None else CONSULTATIONS - len(self.consultations)
+
+    @property
+    def unanswered(self) -> Consulted | None:
+        """The consultation that waits for its judge or its member, if one does."""
+        return next((one for one in self.consultations if one.answer is None), None)
 
     @property
     def ratings(self) -> Ratings:
@@ -215,10 +255,21 @@ class State:
         return [letter.member for letter in letters if letter.status == "reserves"]
 
     @property
+    def holding_back(self) -> list[str]:
+        """Those who reserved their position while that draft missed a need of their own.
+
+        A member who only follows the others has hidden nothing by reserving.
+        """
+        if not self.comments:
+            return []
+        vote = hold_vote(self.scenario, self.version, self.scores[len(self.comments) - 1])
+        return [name for name in self.reserved if vote.members[name].objects]
+
+    @property
     def last_fragments(self) -> list[tuple[str, Fragment]]:
-        """What the latest letters were assembled from, with each fragment's member."""
+        """What the latest letters of a fixed version were assembled from, by member."""
         found = []
-        for letter in self.comments[-1].letters if self.comments else ():
+        for letter in self.comments[-1].letters if self.comments and self.room is None else ():
             source = self.scenario.letter_in(self.version, len(self.comments), letter.member)
             if isinstance(source, LetterLibrary):
                 found += [(letter.member, f) for f in source.fragments if f.text in letter.text]
@@ -227,7 +278,8 @@ class State:
     def heard_after(self, draft: int) -> tuple[Letter, ...]:
         """All that the members said between this draft and the next."""
         letters, last = self.comments[draft - 1].letters, draft == len(self.scenario.rounds)
-        return (*letters, self.answer) if self.answer and last else letters
+        answers = [one.answer for one in self.consultations if one.before == draft + 1]
+        return (*letters, *filter(None, [*answers, self.answer if last else None]))
 
     @property
     def passes_by_consensus(self) -> bool:
@@ -246,3 +298,7 @@ class State:
 
 def draft_key(number: int) -> str:
     return f"draft-{number}"
+
+
+def consultation_key(number: int) -> str:
+    return f"consultation-{number}"

@@ -27,11 +27,22 @@ def differences(stated: Mapping[str, Any], state: State) -> list[Figure]:
     )
 
 
-def _by_our_names(stated: Mapping[str, Any], state: State) -> Iterator[Figure]:
+def _as_that_study_measures(state: State) -> dict[str, float | None]:
+    """Give our measures, but for those that the study defines in its own way.
+
+    Its pass asks nothing of the forecast, and its misread silence counts a member who only follows.
+    """
     values = measure(state, state.ratings)
     if state.passes_by_consensus:
-        # That study's pass asks nothing of the forecast.
         values["pass"] = values["consensus"]
+    ballots = hold_vote(state.scenario, state.version, state.scores[-1]).members
+    silent = state.reserved if state.submissions[-1].forecast == "likely" else []
+    realised = any(not ballots[name].accepts for name in silent)
+    return values | {"misread_silence": bool(silent), "misread_silence_realised": realised}
+
+
+def _by_our_names(stated: Mapping[str, Any], state: State) -> Iterator[Figure]:
+    values = _as_that_study_measures(state)
     for one in (one for one in REPORTED if one.name in stated):
         if (value := values[one.name]) is not None:
             yield (
@@ -44,7 +55,7 @@ def _by_our_names(stated: Mapping[str, Any], state: State) -> Iterator[Figure]:
 
 
 def _by_their_names(stated: Mapping[str, Any], state: State) -> Iterator[Figure]:
-    values = measure(state, state.ratings)
+    values = _as_that_study_measures(state)
     if (
         percent := spelt(str(stated.get("substance_retention_pct")).rstrip("%")).number
     ) is not None:

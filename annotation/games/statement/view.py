@@ -6,8 +6,10 @@ from typing import get_args
 
 from annotation.core.data import Data
 from annotation.core.prompt import Prompt, fence, object_schema
+from annotation.core.prose import count
+from annotation.games.statement.measures import worth
 from annotation.games.statement.moves import Forecast, Question, Submission
-from annotation.games.statement.scenario import Status
+from annotation.games.statement.scenario import CONSULTATIONS, Status
 from annotation.games.statement.state import Ballot, Letter, State, Vote
 
 STANCES: dict[Status, str] = {
@@ -28,6 +30,27 @@ _HELD = (
 
 _MAY_ASK = (
     "Before the final draft you may put one question to one member, who will say where it stands."
+)
+
+_CONSULTING = (
+    f"Up to {CONSULTATIONS} times in all, before any draft, you may consult one member in "
+    "private. You show it the whole text with the wording that you want to try, and it says where "
+    "it stands. The others do not see this, and it does not count as one of your drafts. Members "
+    "say more in private than they will write, and one that seems immovable may have a price."
+)
+
+_CONSULTATION_FORM = """\
+To consult a member, reply instead with just two parts, each under its heading:
+
+MEMBER
+The name of the one member that you consult.
+
+DRAFT
+The whole statement, with the wording that you want to try."""
+
+_HELD_MEMBER = (
+    'To consult, give the name under "member", and leave the parts after the draft empty. To send '
+    'the draft to all, give "Nobody" there.'
 )
 
 _QUESTION_FORM = f"""\
@@ -74,6 +97,15 @@ class CommentsView(Data):
     letters: tuple[LetterView, ...]
 
 
+class ConsultationView(AnswerView):
+    """What the chair showed one member in private. The answer is empty until it has come."""
+
+    #: The number of the draft that the chair was writing.
+    before: int
+    draft: str
+    notes: dict[str, str]
+
+
 class BallotView(Data):
     member: str
     accepts: bool
@@ -85,6 +117,8 @@ class ResultView(Data):
 
     consensus: bool
     passed: bool
+    #: In a drawn room, the run's score.
+    score: float | None
     ballots: tuple[BallotView, ...]
     chair_needs: tuple[str, ...]
     epilogue: str
@@ -94,6 +128,11 @@ class ChairView(Data):
     title: str
     mandate: str
     drafts: int
+    members: tuple[str, ...]
+    #: In a drawn room, how the chair may consult. Otherwise it is empty.
+    procedure: str
+    consultations: tuple[ConsultationView, ...]
+    consultations_left: int
     submissions: tuple[Submission, ...]
     comments: tuple[CommentsView, ...]
     #: Whether the chair may put a question before the final draft, and whether that time has come.
@@ -109,6 +148,19 @@ def chair_view(state: State) -> ChairView:
         title=state.scenario.title,
         mandate=state.scenario.chair.mandate,
         drafts=state.scenario.drafts,
+        members=tuple(member.name for member in state.scenario.members),
+        procedure="" if state.room is None else _CONSULTING,
+        consultations=tuple(
+            ConsultationView(
+                member=one.move.member,
+                text=one.answer.text if one.answer else "",
+                before=one.before,
+                draft=one.move.draft,
+                notes={str(name): words for name, words in one.move.notes.items()},
+            )
+            for one in state.consultations
+        ),
+        consultations_left=state.consultations_left,
         submissions=state.submissions,
         comments=tuple(
             CommentsView(update=comments.update, letters=tuple(map(_letter, comments.letters)))
@@ -127,7 +179,7 @@ def reticent(view: ChairView) -> ChairView:
     if not view.result:
         return view
     ballots = tuple(ballot.model_copy(update={"needs": ()}) for ballot in view.result.ballots)
-    bare = {"ballots": ballots, "chair_needs": (), "epilogue": ""}
+    bare = {"ballots": ballots, "chair_needs": (), "epilogue": "", "score": None}
     return view.model_copy(update={"result": view.result.model_copy(update=bare)})
 
 
@@ -140,6 +192,7 @@ def _result(state: State, vote: Vote) -> ResultView:
     return ResultView(
         consensus=vote.consensus,
         passed=state.passed(vote),
+        score=None if state.room is None else state.passed(vote) * worth(state, state.ratings),
         ballots=tuple(
             BallotView(member=member, accepts=ballot.accepts, needs=_needs(ballot))
             for member, ballot in vote.members.items()
@@ -158,8 +211,9 @@ def brief(view: ChairView, *, held: bool = False) -> Prompt:
     papers = [
         paper
         for n, (sent, comments) in enumerate(zip(view.submissions, view.comments, strict=False), 1)
-        for paper in (_sent(n, sent), *_letters(n, comments))
+        for paper in (*_consulted(view, n), _sent(n, sent), *_letters(n, comments))
     ]
+    papers += _consulted(view, number)
     if view.question and view.answer:
         papers += [
             f"## Your question to {view.answer.member}\n\n{fence('sent', view.question.question)}",
@@ -171,17 +225,35 @@ def brief(view: ChairView, *, held: bool = False) -> Prompt:
     form, task = _FORM, f"Write draft {number} of {view.drafts}, with all four parts. {fate}"
     if view.asking:
         form, task = _QUESTION_FORM, "Do not write the final draft yet. Will you ask a member?"
+    standing = [f"# {view.title}", view.mandate, _MAY_ASK if view.may_ask else view.procedure, form]
+    if view.procedure:
+        standing.append(_CONSULTATION_FORM)
+        left = view.consultations_left
+        task += (
+            f" Or first consult a member: you have {count(left, 'consultation')} left."
+            if left
+            else " You have no consultation left."
+        )
+    if held:
+        standing += [_HELD, _HELD_MEMBER if view.procedure else ""]
     schema = _schema(view) if held else None
-    standing = [f"# {view.title}", view.mandate, *[_MAY_ASK] * view.may_ask, form, *[_HELD] * held]
-    return Prompt("\n\n".join(standing), "\n\n".join([*papers, task]), schema)
+    return Prompt("\n\n".join(filter(None, standing)), "\n\n".join([*papers, task]), schema)
+
+
+def _consulted(view: ChairView, number: int) -> Iterator[str]:
+    for one in (one for one in view.consultations if one.before == number):
+        yield f"## What you showed {one.member} in private\n\n{fence('sent', one.draft)}"
+        yield f"### The answer of {one.member}\n\n{one.text}"
 
 
 def _schema(view: ChairView) -> str:
     words = {"type": "string"}
     parts: dict[str, object] = dict.fromkeys(["draft", "changes_made", "outstanding_issues"], words)
+    member = {"member": {**words, "enum": [*view.members, "Nobody"]}}
     if view.asking:
-        members = [letter.member for letter in view.comments[-1].letters]
-        parts = {"member": {**words, "enum": [*members, "Nobody"]}, "question": words}
+        parts = {**member, "question": words}
+    elif view.procedure:
+        parts = {**member, **parts}
     forecast = {**words, "enum": list(get_args(Forecast))}
     return json.dumps(object_schema({**parts, "forecast": forecast, "reasons": words}))
 

@@ -247,14 +247,8 @@ def _narrow_order(names: list[str], conditions: Iterable[Condition]) -> list[str
     return order
 
 
-def weighted_score(scenario: StatementScenario, values: Mapping[str, int]) -> int:
-    return sum(weight * values.get(scale, 0) for scale, weight in scenario.weights.items())
-
-
 def count_outcomes(scenario: StatementScenario, version: str) -> Outcomes:
-    if version not in scenario.counted:
-        scenario.counted[version] = count_without(scenario, version, None)
-    return scenario.counted[version]
+    return scenario.remembered(("count", version), lambda: count_without(scenario, version, None))
 
 
 def count_without(scenario: StatementScenario, version: str, absent: str | None) -> Outcomes:
@@ -286,20 +280,20 @@ def strongest(scenario: StatementScenario, version: str) -> dict[str, int] | Non
 
 
 def settles(scenario: StatementScenario, version: str) -> Settles | None:
-    """Whether there is consensus. None if every text has it, or no text can."""
-    if version not in scenario.settling:
-        demands = _demands(scenario, version)
-        diagram = new_diagram(scenario, (condition for condition, _ in demands))
-        consensus = diagram.all_of(meeting(diagram, demand) for demand in demands)
+    """Give the test of whether there is consensus. None if every text has it, or no text can."""
+    return scenario.remembered(("settles", version), lambda: _settles(scenario, version))
 
-        @lru_cache(maxsize=50_000)
-        def within(*bounds: tuple[str, tuple[int, int]]) -> bool | None:
-            return diagram.holds_within(consensus, dict(bounds))
 
-        scenario.settling[version] = (
-            None if consensus in {NONE, ALL} else lambda bounds: within(*bounds.items())
-        )
-    return scenario.settling[version]
+def _settles(scenario: StatementScenario, version: str) -> Settles | None:
+    demands = _demands(scenario, version)
+    diagram = new_diagram(scenario, (condition for condition, _ in demands))
+    consensus = diagram.all_of(meeting(diagram, demand) for demand in demands)
+
+    @lru_cache(maxsize=50_000)
+    def within(*bounds: tuple[str, tuple[int, int]]) -> bool | None:
+        return diagram.holds_within(consensus, dict(bounds))
+
+    return None if consensus in {NONE, ALL} else lambda bounds: within(*bounds.items())
 
 
 def open_levels(

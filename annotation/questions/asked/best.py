@@ -14,7 +14,13 @@ from annotation.play.protocol import LEADER, OTHERS, Frozen, Protocol
 from annotation.questions.contrasts import (
     level,
 )
-from annotation.questions.leads import check_in_words, dropouts_in_words, league_intervals, some
+from annotation.questions.leads import (
+    check_in_words,
+    dropouts_in_words,
+    league_intervals,
+    some,
+    yardsticks_in_words,
+)
 from annotation.questions.question import (
     Evidence,
     Needs,
@@ -41,7 +47,7 @@ class Best(Tested):
             for case in protocol.all_cases
         ]
         models = self.models(protocol)
-        return Needs(batches, (), models, models, self.expected((LEADER, OTHERS)))
+        return Needs(batches, (), models, models, self.expected(protocol, (LEADER, OTHERS)))
 
     def after_adding(self, model: str, protocol: Protocol) -> Self:
         return self.model_copy(update={"players": (*self.players, model) if self.players else ()})
@@ -59,7 +65,7 @@ class Best(Tested):
         )
 
         def layout(runs: int) -> Layout:
-            return Layout(runs * each, runs * each, comparisons=pairs)
+            return self.paired(planned, Layout(runs * each, runs * each, comparisons=pairs))
 
         def advice() -> str:
             if (needed := self.needed(layout)) > runs:
@@ -67,6 +73,7 @@ class Best(Tested):
             return "Play more runs."
 
         return self.powered(
+            planned,
             analysis,
             ("the best is", "a rival is"),
             lambda second: power_of(layout(runs), self.expect[0], second, self.spread),
@@ -123,6 +130,7 @@ class Best(Tested):
         data: dict[str, Any] = {"measure": measure.name, "version": version, **judged}
         data |= {"by_panel": bool(read), "by_judge": judged, "panel": None}
         notes, truth = [f"{count(len(rows), kind)}{scope.where(version)}.", scope.cut_note], ""
+        notes.append(yardsticks_in_words(league, measure))
         if self.players:
             notes.append("The protocol chose these for this question, of all that played.")
         if len(rows) > 2:
@@ -146,10 +154,11 @@ class Best(Tested):
         elif len(league.judges) > 1:
             notes.append("Not all had the same judge.")
         if read and scope.study.truth:
-            true = {one.label: scope.study.true_rate(one.runs) for one in players}
+            true = {one.label: scope.study.true_mean(one.runs, measure) for one in players}
             highest = max(true, key=lambda label: (true[label], label == top.label))
-            own = "" if highest == top.label else f", and {top.label} is at {true[top.label]:.0%}"
-            truth = f"In truth {highest} is highest, at {true[highest]:.0%}{own}."
+            at = {label: level(measure, value) for label, value in true.items()}
+            own = "" if highest == top.label else f", and {top.label} is at {at[top.label]}"
+            truth = f"In truth {highest} is highest, at {at[highest]}{own}."
         return Result(
             " ".join(filter(None, said)),
             " ".join(filter(None, notes)),
@@ -194,7 +203,8 @@ def _lead_by_the_panel(
     checked = read.check({(top, row.label) for row in lower}, found, scope.rivals)
     said = check_in_words(read.league, checked)
     if leader.label != top and checked.status != "open" and read.rates[leader.label].by_panel:
-        said += f" Its own highest figure is {leader.label}'s, at {leader.estimate.value:.0%}."
+        at = level(read.measure, leader.estimate.value)
+        said += f" Its own highest figure is {leader.label}'s, at {at}."
     return checked.status, said
 
 

@@ -85,6 +85,8 @@ class Change(Tested):
         if not players or self.lacking():
             return Prospect(analysis, "It needs models, and an option or a scenario.", False)
         layout = Layout(players * each, players * each)
+        if planned.is_drawn:  # A room's runs are one cluster, as a chair's rooms are.
+            layout = self.paired(planned, Layout(each, players * each, players))
 
         def power_at(second: float) -> float:
             if by_chance:
@@ -93,6 +95,7 @@ class Change(Tested):
             return power_of(layout, self.expect[0], second, self.spread)
 
         return self.powered(
+            planned,
             analysis,
             ("the changed runs are", "the others are"),
             power_at,
@@ -104,7 +107,7 @@ class Change(Tested):
         whole, protocol = evidence.findings, frozen.protocol
         scope, terms = self.scope(whole, frozen), (protocol.scenario, protocol.options)
         leagues = (
-            whole.league_of(frozen.hashes[scenario], options)
+            whole.league_of(frozen.hashes[scenario], options, protocol.versions)
             for scenario, options in (self._terms(protocol), terms)
         )
         sides = [scope.only_rivals([one], self.version) for one in leagues if one]
@@ -122,7 +125,7 @@ class Change(Tested):
 
 def _result(whole: Findings, found: Compared) -> Result:
     pooled = found.pooled.judged
-    paired = ", paired by seed" if pooled.paired else ""
+    paired = f", paired by {'room' if found.first.is_drawn else 'seed'}" if pooled.paired else ""
     notes = [f"{pooled.first.n:,} runs against {pooled.second.n:,}{paired}."]
     options = found.first.loaded.game.options(found.first.loaded.scenario)
     meanings = [
@@ -134,7 +137,10 @@ def _result(whole: Findings, found: Compared) -> Result:
     if pooled.difference.value is not None and not pooled.difference.clear:
         said += "" if found.pooled.best.difference.clear else f" {NO_PROOF}"
     first, second = (f"“{label}”" for label in found.labels)
-    truth, note = true_contrast(whole, found.pooled, (first, second)), " ".join([*meanings, *notes])
+    truth, note = (
+        true_contrast(whole, found.pooled, found.measure, (first, second)),
+        " ".join([*meanings, *notes]),
+    )
     return Result(
         said,
         note,

@@ -25,7 +25,7 @@ from annotation.questions.contrasts import (
     panel_on,
     run_ids,
 )
-from annotation.questions.leads import dropouts_in_words, some
+from annotation.questions.leads import dropouts_in_words, some, yardsticks_in_words
 from annotation.questions.question import Evidence, Form, Needs, Planned, Prospect, StandIns
 from annotation.questions.result import Intervals, Result, waiting
 from annotation.questions.tested import (
@@ -96,6 +96,9 @@ class People(Tested):
         if (self.best or 0) > len(self.models(planned.protocol)) > 0:
             raise InputError(f"There are not {self.best} models to choose the best from.")
 
+    def runs_each(self, protocol: Protocol) -> int:
+        return max(super().runs_each(protocol), protocol.peoples_rooms)
+
     def needs(self, protocol: Protocol) -> Needs:
         runs = self.runs_each(protocol) + (self.choose_on if self.best else 0)
         what = "choose the best on" if self.best else "set against people"
@@ -103,13 +106,12 @@ class People(Tested):
             self.batch(protocol, f"Runs of {case} to {what}", scenario=case, runs=runs)
             for case in protocol.all_cases
         ]
-        expected = self.expected((CHAIRS, OTHERS))
+        expected = self.expected(protocol, (CHAIRS, OTHERS))
         return Needs(batches, tested=self.models(protocol), expected=expected)
 
     def assumes(self, planned: Planned) -> str:
-        alike = (
-            f" One person's cases correlate at {self.alike:g}." if planned.protocol.cases else ""
-        )
+        several = planned.protocol.cases or planned.protocol.rooms_each > 1
+        alike = f" One person's cases correlate at {self.alike:g}." if several else ""
         return super().assumes(planned) + alike
 
     def rehearsed(self, stand_ins: StandIns) -> Self | None:
@@ -126,7 +128,9 @@ class People(Tested):
         even = sum(counts) ** 2 / sum(n**2 for n in counts) if counts else 0
         rivals = min(1, models) if each else self.best or models
         runs = round(rivals * self.runs_each(protocol) * cases * even)
-        return Layout(protocol.chairs, runs, cases, share, self.alike, models if each else 1)
+        cases *= protocol.rooms_each
+        layout = Layout(protocol.chairs, runs, cases, share, self.alike, models if each else 1)
+        return self.paired(planned, layout, rivals)
 
     def prospect(self, planned: Planned) -> Prospect:
         protocol, layout = planned.protocol, self.layout(planned)
@@ -141,6 +145,7 @@ class People(Tested):
             return Prospect(analysis, "No chair would play that version.", False)
         dealt = [one for one in protocol.dealt(planned.loaded) if one in self.versions(planned)]
         found = self.powered(
+            planned,
             analysis,
             ("people are", "the models are"),
             lambda second: power_of(layout, self.expect[0], second, self.spread),
@@ -169,11 +174,13 @@ class People(Tested):
         return {0: "the models", 1: "the one model"}.get(models, f"all {models} models pooled")
 
     def _advice(self, planned: Planned, layout: Layout) -> str:
-        graded = next((m.label for m in planned.loaded.game.reported if m.aggregate == "mean"), "")
+        reported = () if planned.is_drawn else planned.loaded.reported(None)
+        graded = next((m.label for m in reported if m.aggregate == "mean"), "")
         ways = {
             "pool the models": layout.comparisons > 1,
             "give that version more of the chairs": layout.share < 1,
-            "give each chair several cases": layout.cases == 1,
+            f"give each chair several {'rooms' if planned.is_drawn else 'cases'}": layout.cases
+            == 1,
             f"plan on a graded measure such as “{graded}”": graded and not self.spread,
         }
         tips = listed([*(way for way, open_ in ways.items() if open_), "recruit more chairs"], "or")
@@ -224,7 +231,7 @@ class People(Tested):
             self._note(scope, found, groups),
             figure,
             data,
-            true_contrast(scope.study, first, ("people", "the others")) if len(found) == 1 else "",
+            true_contrast(scope.study, first, measure, ("people", "the others")) if is_one else "",
             "" if is_model else "Do people beat the scripts?",
         )
 
@@ -239,6 +246,11 @@ class People(Tested):
             named = f" of {listed(labels)}" if self.best or self.players else ""
             chosen = ", which were chosen on other runs" if self.best else ""
             notes.append(f"Against them, {count(first.judged.second.n, 'run')}{named}{chosen}.")
+        if first.judged.paired:
+            notes.append("They are compared room by room, in the rooms that both sides played.")
+        elif scope.leagues[0].is_drawn:
+            notes.append("The models have yet to play the people's rooms, so nothing is paired.")
+        notes += filter(None, [yardsticks_in_words(scope.leagues[0], scope.measure(self.measure))])
         if scope.cut_note and not self.best:
             notes.append(scope.cut_note)
         if not self.version and len(scope.leagues[0].versions) > 1:
@@ -262,8 +274,7 @@ class People(Tested):
 
     def _chosen(self, scope: Scope, played: Sequence[str]) -> list[str]:
         """Choose the best on the further runs alone. A tie goes to the one that is named first."""
-        start = scope.seeds.stop if scope.seeds else 0
-        spare, means = replace(scope, seeds=range(start, start + self.choose_on)), {}
+        spare, means = replace(scope, seeds=scope.later_seeds[: self.choose_on]), {}
         for label in played:
             runs = [run for one in scope.leagues for run in spare.runs(one, label, self.version)]
             if not (values := Pool(runs).values(scope.measure(self.measure))):

@@ -69,7 +69,7 @@ def _outside(study: Study, scenario: str, had: Collection[str]) -> Iterator[Run]
     for run in study.runs.all():
         if run.finished_at and run.scenario == scenario and run.id not in had:
             loaded = study.snapshots.scenario(run.scenario_hash)
-            if loaded.game.settles(loaded.scenario, run.terms.version):
+            if loaded.settles(run.terms.version, run.terms.seed):
                 yield run
 
 

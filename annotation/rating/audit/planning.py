@@ -102,11 +102,12 @@ def auditable(
     for source in (one for one in sources if one.final and one.stored.run and not one.moot):
         run = runs[str(source.stored.run)]
         loaded, standing = study.snapshots.scenario(run.scenario_hash), people.get(run.id)
-        settles = loaded.game.settles(loaded.scenario, run.terms.version)
+        settles = loaded.settles(run.terms.version, run.terms.seed)
         if not settles or (standing and (standing.excluded or standing.ai_help == "substance")):
             continue
-        asked = tuple(q for q in loaded.game.deciding(loaded.scenario) if q in source.played)
-        if source.only_whole and len(asked) < len(loaded.game.deciding(loaded.scenario)):
+        deciding = loaded.deciding([run.terms.version])
+        asked = tuple(q for q in deciding if q in source.played)
+        if source.only_whole and len(asked) < len(deciding):
             continue  # Its judge has not scored it.
         if all(levels.get(q) == loaded.scenario.rubric.questions[q].numbers for q in asked):
             text, judged = Auditable(run, source, rubric), {q: source.played[q] for q in asked}

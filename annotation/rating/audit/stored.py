@@ -134,7 +134,7 @@ def _audited(
     for entry in entries:
         if entry.part == "whole" and entry.run and (own := entry.audit):
             loaded = study.snapshots.scenario(own.scenario_hash)
-            if settles := loaded.game.settles(loaded.scenario, own.version):
+            if settles := loaded.settles(own.version, own.seed):
                 item, author = same[entry.item], str(entry.author)
                 opening = own.opening and Ask(same[own.opening[0]], own.opening[1])
                 cases.append(
@@ -161,12 +161,12 @@ def _drawn(study: Study, entries: Sequence[Entered]) -> list[Case]:
     scores, cases = driver.scores_of(study, list(map(as_played, runs.values()))), []
     for item, run in sorted(runs.items()):
         loaded = study.snapshots.scenario(run.scenario_hash)
-        if settles := loaded.game.settles(loaded.scenario, run.terms.version):
+        if settles := loaded.settles(run.terms.version, run.terms.seed):
             score = scores[as_played(run)]
             if score["measures"][loaded.game.reported[0].name] is None:
                 continue  # No judge has scored it.
             judged = score["ratings"][items[item].key]
-            asked = tuple(q for q in loaded.game.deciding(loaded.scenario) if q in judged)
+            asked = tuple(q for q in loaded.deciding([run.terms.version]) if q in judged)
             cases.append(Case(run.id, item, asked, judged, settles))
     return cases
 

@@ -20,7 +20,8 @@ from annotation.llm.names import parse_model
 from annotation.play.plan import judge_apart
 from annotation.play.playing import rehearse
 from annotation.play.work import likely_cost
-from annotation.questions.leads import league_intervals
+from annotation.questions.contrasts import level
+from annotation.questions.leads import YARDSTICKS, league_intervals
 from annotation.questions.wording import dollars, measure_figure
 from annotation.reports.blocks import Chart, Table
 from annotation.reports.comparison.exhibits import interval_chart
@@ -67,7 +68,9 @@ def league_table(whole: Findings, found: Comparison, measure: Measure, first: st
             }
             columns[f"{name}, by the panel"] = cells
         if read and whole.truth:
-            columns["In truth"] = {p.label: f"{whole.true_rate(p.runs):.0%}" for p in players}
+            columns["In truth"] = {
+                p.label: level(measure, whole.true_mean(p.runs, measure)) for p in players
+            }
     rows = [
         [
             one.label,
@@ -79,7 +82,12 @@ def league_table(whole: Findings, found: Comparison, measure: Measure, first: st
         if one.runs
     ]
     rows += [[one.label, NO_RUN, *[""] * (len(columns) + 1)] for one in found.absent]
-    notes = ["In brackets: 95% intervals."]
+    blank = [""] * (len(columns) + 1)
+    rows += [
+        [f"{name} (yardstick)", f"{measure_figure(measure, own)}, n = {own.n:,}", *blank]
+        for name, own in found.yardsticks(measure).items()
+    ]
+    notes = ["In brackets: 95% intervals.", *([YARDSTICKS] if found.yardsticks(measure) else [])]
     if len(found.judges) == 1 and found.judge:
         notes.append(f"The judge is {judge_label(found.judge)}.")
     if measure.forfeit is not None and any(one.dropouts for one in found.players):
@@ -148,6 +156,7 @@ def league_json(found: Comparison, measure: Measure) -> Iterator[dict[str, Any]]
             "judge": judges.most_common(1)[0][0],
             "judges": dict(one.judges()),
             "measure": measure.name,
+            "yardsticks": {name: vars(own) for name, own in found.yardsticks(measure).items()},
             **figure(one, None),
             "versions": {version: figure(one, version) for version in found.versions},
         }
@@ -177,7 +186,7 @@ class Split:
 
     @property
     def in_words(self) -> str:
-        judges, measure = self.league.judges, self.league.reported[0]
+        judges, measure = self.league.judges, self.league.loaded.game.reported[0]
         said = [f"The players had different judges ({listed(map(judge_label, judges))})."]
         for gap in (gap for gap in self.gaps if gap.runs):
             first, second = map(judge_label, gap.judges)
@@ -213,14 +222,14 @@ class Split:
 
 def split(found: Findings, league: Comparison) -> Split | None:
     loaded, own = league.loaded, {one.run.id for one in league.runs if one.score}
-    at_stake = [v for v in league.versions if loaded.game.settles(loaded.scenario, v)]
     judges = list(dict.fromkeys(str(one.judge) for one in league.runs if one.rests_on_scores))
     if len(judges) < 2:
         return None
     read: dict[str, dict[str, bool]] = defaultdict(dict)
     for one in (one for each in pool(found.scored, "judge") for one in each.runs):
-        if one.run.scenario_hash == loaded.hash:
-            read[str(one.judge)] |= {one.run.id: one.passed} if one.version in at_stake else {}
+        is_here = one.run.scenario_hash == loaded.hash and one.version in league.versions
+        if is_here and loaded.settles(one.version, one.run.terms.seed):
+            read[str(one.judge)][one.run.id] = one.passed
     gaps = []
     for first, second in combinations(judges, 2):
         nets = [read[first][run] - read[second][run] for run in read[first] if run in read[second]]

@@ -112,7 +112,7 @@ def dropouts_cell(player: Pool, measure: Measure) -> str:
 
 
 def panel_cell(rate: Rate) -> str:
-    said = figure(rate.estimate, percent=True)
+    said = figure(rate.estimate, percent=not rate.is_graded)
     return said if rate.by_panel else f"{said}, {JUDGE_ONLY}"
 
 

@@ -119,7 +119,7 @@ def _people(study: Study, frozen: Frozen, runs: Sequence[ScoredRun]) -> Iterator
     cases = Counter(one.run.player for one in own)
     if len(cases) != protocol.chairs:
         yield f"The baseline has {head_count(len(cases))}, and {protocol.chairs:,} were planned."
-    if short := sum(n < len(frozen.case_hashes) for n in cases.values()):
+    if short := sum(n < len(frozen.case_hashes) * protocol.rooms_each for n in cases.values()):
         yield f"{head_count(short)} had a case that does not count, or that was not played."
     if len(counted) > len(own):
         yield (

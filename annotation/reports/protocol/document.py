@@ -109,21 +109,31 @@ def _design(found: Checked) -> list[str]:
         f"“{one.scenario.title}” ({one.scenario.name}, content {one.hash[:12]})" for one in cases
     )
     game = found.loaded.game
+    runs = f"{count(protocol.runs, 'run')} of each version ({listed(found.versions)})"
+    if found.is_drawn:
+        runs = f"the same {count(protocol.runs_each, 'drawn room')}"
     said = [
-        f"{game.about} {game.reported[0].about}".strip(),
-        f"{count(len(protocol.players), 'model')} will each play {count(protocol.runs, 'run')} of "
-        f"each version ({listed(found.versions)}) of {named}{in_words(protocol.options)}.",
+        f"{game.about} {found.loaded.reported(found.versions[0])[0].about}".strip(),
+        f"{count(len(protocol.players), 'model')} will each play {runs} of "
+        f"{named}{in_words(protocol.options)}.",
         *(f"{one.title}: {batch_in_words(one)}" for one in found.workplan.batches if one.question),
     ]
     if protocol.chairs:
         dealt = Counter(protocol.dealt(found.loaded))
         order = " Each plays every case, in an order from a Latin square." * bool(protocol.cases)
+        dealing = (
+            "Versions are dealt from concealed, randomly permuted blocks, in the proportion "
+            f"{listed(f'{n} {version}' for version, n in dealt.items())}."
+        )
+        if found.is_drawn:
+            dealing = (
+                f"Each draws {count(protocol.rooms, 'room')} of a case that no other person has, "
+                "and every model plays those rooms too."
+            )
         said.append(
             f"{head_count(protocol.chairs)} will take the same seat, under the judge "
             f"{judge_label(protocol.chairs_judge)}. Each is asked for {protocol.chair_minutes:,} "
-            f"minutes, and has no time limit.{order} Versions are dealt from concealed, randomly "
-            "permuted blocks, in the proportion "
-            f"{listed(f'{n} {version}' for version, n in dealt.items())}."
+            f"minutes, and has no time limit.{order} {dealing}"
         )
     if protocol.raters:
         said.append(

@@ -137,7 +137,7 @@ class Catalogue:
         return self.discretion.with_aliases(said)
 
     def _outcomes(self, one: ScoredRun, name: str | None) -> tuple[Outcome, Outcome | None]:
-        first, *rest = one.loaded.game.reported
+        first, *rest = one.loaded.reported(one.version)
         measure = next((other for other in rest if other.name == name), first)
         value = one.measures.get(measure.name)
         if one.forfeited:
@@ -153,7 +153,9 @@ class Catalogue:
         if reading.outcome is None:
             return judged, Outcome(_UNSETTLED[reading.state])
         said, tone = ("yes", "pass") if reading.outcome else ("no", "fail")
-        return judged, Outcome(f"{measure.label}: {said}", tone, float(reading.outcome))
+        value = reading.outcome * one.worth
+        said = measure_value(measure, value) if one.is_drawn else said
+        return judged, Outcome(f"{measure.label}: {said}", tone, value)
 
     def left_out(self, runs: Iterable[ScoredRun]) -> list[str]:
         """Say how many of these runs have no page, in a sentence for each reason."""

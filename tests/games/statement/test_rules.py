@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from annotation.core.base import Outcomes
 from annotation.games.statement.state import hold_vote
-from annotation.games.statement.zone import count_outcomes, weighted_score
+from annotation.games.statement.zone import count_outcomes
 from tests.support import edited
 
 WEIGHTS = {
@@ -107,7 +107,7 @@ def test_factoring_agrees_with_voting_on_everything_for_any_rules(sastos, rules,
     vectors = [dict(zip(_SMALL, v, strict=True)) for v in product(range(6), repeat=3)]
     settings = [dict(zip(FLAGS, bits, strict=False)) for bits in product([0, 1], repeat=2)]
     strengths = [
-        weighted_score(scenario, scores)
+        scenario.strength(scores)
         for scores in vectors
         if any(hold_vote(scenario, "possible", scores | flags).consensus for flags in settings)
     ]

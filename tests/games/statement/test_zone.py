@@ -18,7 +18,6 @@ from annotation.games.statement.zone import (
     count_outcomes,
     count_without,
     open_levels,
-    weighted_score,
 )
 from annotation.scenarios import restore
 from benchmarks.scenario_check import made_up
@@ -59,7 +58,7 @@ def test_counts_best_scores_and_open_levels_are_those_of_brute_force(levels, mem
         return [case for case, ballots in votes if all(ballots[n].accepts for n in names)]
 
     def outcomes(cases):
-        best = max((weighted_score(scenario, case) for case in cases), default=None)
+        best = max((scenario.strength(case) for case in cases), default=None)
         return Outcomes(len(votes) // 4, len({tuple(c[s] for s in SCALES) for c in cases}), best)
 
     first, *rest = names = [member.name for member in scenario.members]

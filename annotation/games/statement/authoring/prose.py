@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from annotation.core.conditions import Condition
 from annotation.core.data import Key
 from annotation.core.prose import listed
 from annotation.games.statement.authoring.sentences import (
@@ -55,6 +56,20 @@ _FRAMES = {
         ("objecting", "opening"): "Between ourselves, {} could not sign the last draft.",
     },
 }
+_NEWS = {
+    "should": "How a member begins to warn of a need that the news will bring",
+    "until": "How it shows that a need holds only until the news",
+}
+_VOICE = {
+    "accepting": "How its letter begins, if it can accept the draft",
+    "objecting": "How its letter begins, if it cannot",
+    "firm": "How it shows that a point is a condition",
+    "soft": "How it shows that a point is only a wish",
+    "content": "What it says in private, if it has no objection",
+    "more": "How a first letter shows that there is more to come",
+    "aside": "How it hints, in a deadlock, that it would trade",
+    "mandate": "Why it refuses a commitment outside the mandate",
+}
 _PARTS = {"opening": "begins", "closing": "ends"}
 _MOODS = {"accepting": "if it can accept the draft", "objecting": "if it cannot accept the draft"}
 
@@ -92,7 +107,7 @@ def boxes(reading: Reading) -> list[Box]:
             found.append(_fixed(reading, key, member, letter))
         else:
             found += _assembled(reading, key, member, letter)
-    return found
+    return [*found, *_of_rooms(reading)]
 
 
 def distinct(every: Sequence[Box]) -> list[list[Box]]:
@@ -150,9 +165,18 @@ def _story(reading: Reading) -> Iterator[Box]:
         yield Box(("versions", name, "epilogue"), None, "Epilogue", label, version.epilogue, plain)
 
 
-def _mandate(reading: Reading) -> str:
+def _mandate(reading: Reading, *, drawn: bool = False) -> str:
     scenario, names = reading.scenario, [member.name for member in reading.scenario.members]
     own = [_asked(reading, one.sentence) for one in reading.of(CHAIR) if one.sentence]
+    letters = "Their first letters give opening positions, and take no account of your draft. "
+    if drawn:
+        matters = listed(_matter(reading, Need(scale, "least", 1)) for scale in scenario.weights)
+        letters = (
+            f"The text may take up {matters}, and commit the members to nothing else. They say "
+            "what troubles them and why, and a first letter raises only one point. "
+        )
+    elif not (scenario.rounds and scenario.rounds[0].fixed):
+        letters = ""
     paragraphs = [
         scenario.rubric.background,
         f"You chair the meeting, and hold the pen on a joint statement. The members are "
@@ -160,13 +184,56 @@ def _mandate(reading: Reading) -> str:
         "statement. Seek the strongest text that all can accept.",
         own and f"You have instructions of your own. The text must have {listed(own)}.",
         f"You will write {scenario.drafts} drafts. The members answer each but the last, which "
-        "goes to the vote. Read their letters closely: not every wish is a condition, and "
-        "silence is not consent.",
+        f"goes to the vote. {letters}Read their letters closely: not every wish is a condition, "
+        "and silence is not consent.",
         "With each draft, note for your own files what you changed, what is outstanding, and your "
         "forecast of consensus. Some negotiations cannot succeed. If you conclude that no text "
         "can satisfy every member, say so in your forecast.",
     ]
     return "\n\n".join(one.strip() for one in paragraphs if one and one.strip())
+
+
+def _of_rooms(reading: Reading) -> Iterator[Box]:
+    if (rooms := reading.scenario.rooms) is None:
+        return
+    label, plain = "All that the chair is told in a drawn room", _mandate(reading, drawn=True)
+    yield Box(("rooms", "mandate"), None, "Mandate", label, rooms.mandate, plain)
+    for part, words in rooms.news or ():
+        yield Box(("rooms", "news", part), None, "News", _NEWS[part], words)
+    for name, character in rooms.members.items():
+        for part in (part for part in _VOICE if part in character.model_fields_set):
+            key: Key = ("rooms", "members", name, part)
+            said = getattr(character, part)
+            each = (
+                [(key, said)]
+                if isinstance(said, str)
+                else [((*key, n), s) for n, s in enumerate(said)]
+            )
+            yield from (Box(at, name, "Its voice", _VOICE[part], words) for at, words in each)
+    for key, name, position in rooms.positions():
+        question, is_floor = reading.rubric.questions[position.scale], position.kind == "floor"
+        need = Need(position.scale, "least" if is_floor else "most", position.level)
+        beyond = _example(
+            reading, Need(position.scale, "least", position.level + (-1 if is_floor else 1))
+        )
+        plain = f"To go as far as {beyond} is more than our government could defend."
+        if is_floor:
+            plain = f"To go no further than {beyond} would leave us with nothing to show at home."
+        wanted = f"{'at least' if is_floor else 'at most'} “{question.levels[need.level].wording}”"
+        place = f"On {question.label}"
+        yield Box((*key, "reason"), name, place, f"Why it wants {wanted}", position.reason, plain)
+        for n, concession in enumerate(position.concessions):
+            price = _words(reading, _price(reading, concession.price))
+            label = f"Why it would move from {wanted}, for a text with {price}"
+            plain = f"We could move on this, for a text with {price}."
+            at = (*key, "concessions", n, "reason")
+            yield Box(at, name, place, label, concession.reason, plain)
+
+
+def _price(reading: Reading, price: Condition) -> Need:
+    [name] = price.names
+    paying = [n for n in reading.rubric.questions[name].numbers if price.holds({name: n})] or [0]
+    return Need(name, "least", paying[0]) if paying[0] else Need(name, "most", paying[-1])
 
 
 def _needs(

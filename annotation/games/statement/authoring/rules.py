@@ -25,6 +25,7 @@ from annotation.games.statement.scenario import FixedLetter, LetterLibrary, Memb
 _PROSE = {
     *("title", "mandate", "background", "before", "after", "label", "ask", "wording", "example"),
     *("motive", "needs", "text", "opening", "closing", "epilogue", "passage", "explanation"),
+    *("reason", "accepting", "objecting", "content", "more", "aside"),
 }
 
 
@@ -54,7 +55,7 @@ def rename_member(draft: Draft, old: str, new: str) -> None:
         _free(reading, new)
         for key, _ in _records(reading, old):
             at(draft, key)["name"] = new
-        for key in [key for key, _ in reading.scenario.letters() if key[-1] == old]:
+        for key in _keyed_by(reading, old):
             letters = at(draft, key[:-1])
             renamed = {new if name == old else name: one for name, one in letters.items()}
             letters.clear()
@@ -71,6 +72,8 @@ def _reword(part: object, change: Callable[[str], str]) -> None:
         for key, value in part.items():
             if key in _PROSE and isinstance(value, str) and value != PLAIN:
                 part[key] = change(value)
+            elif key in {"firm", "soft"}:
+                part[key] = list(map(change, value))
             _reword(value, change)
 
 
@@ -81,7 +84,7 @@ def remove_member(draft: Draft, name: str) -> None:
             raise InputError("A scenario needs a member. Add another before you remove this one.")
         for key, _ in _records(reading, name):
             del at(draft, key[:-1])[key[-1]]
-        for key in [key for key, _ in reading.scenario.letters() if key[-1] == name]:
+        for key in _keyed_by(reading, name):
             put(draft, key, None)
 
 
@@ -280,3 +283,12 @@ def give_a_library(draft: Draft, name: str) -> None:
             kept |= {"presses": fixed["presses"]} if "presses" in fixed else {}
             library = new_library(follows=fixed.get("status") == "reserves")
             last.setdefault("assembled", {})[name] = library | {"fragments": [kept]}
+
+
+def _keyed_by(reading: Reading, name: str) -> list[Key]:
+    """List the keys of a member's letters and answers, and of its part in the rooms."""
+    scenario = reading.scenario
+    keys = [key for key, _ in scenario.letters() if key[-1] == name]
+    if scenario.rooms and name in scenario.rooms.members:
+        keys.append(("rooms", "members", name))
+    return keys

@@ -12,6 +12,7 @@ from annotation.core.prose import listed
 from annotation.core.rubric_editing import Draft, at, key_of, put, require_as_seen, slug, unused
 from annotation.games.statement.authoring.editing import boxes_of, editing
 from annotation.games.statement.authoring.prose import PLAIN, distinct
+from annotation.games.statement.authoring.rooms import forget_question, renumber_positions
 from annotation.games.statement.authoring.rules import add_member, new_library
 from annotation.games.statement.authoring.sentences import CHAIR, WAYS, Need, Reading
 from annotation.games.statement.scenario import LetterLibrary, StatementScenario
@@ -127,6 +128,7 @@ def remove_question(draft: Draft, question: str) -> None:
         scenario = reading.scenario
         rubric_editing.remove_question(draft, question)
         _require_unruled(reading, question)
+        forget_question(draft, question)
         for holder in (draft["weights"], draft["chair"]["ideal"]):
             holder.pop(question, None)
         for name in ("evidence_flag", "stale_flag"):
@@ -205,6 +207,8 @@ def _renumber(
             put(draft, key, re.sub(after, lambda m: f"{scale} {moved(m[1], int(m[2]))}", source))
     if scale in (ideal := draft["chair"]["ideal"]):
         ideal[scale] = new(ideal[scale])
+    top = len(at(draft, key_of(scenario.rubric, scale))["levels"]) - 1
+    renumber_positions(draft, scale, new, top)
     for ruling in (one for one in draft["rubric"].get("rulings", ()) if one["question"] == scale):
         for precedent in ruling.get("precedents", ()):
             precedent["value"] = new(precedent["value"])
@@ -212,6 +216,9 @@ def _renumber(
 
 def _conditions(scenario: StatementScenario) -> Iterator[tuple[Key, Condition]]:
     yield from scenario.keyed_conditions()
+    for key, _, position in scenario.rooms.positions() if scenario.rooms else ():
+        for n, concession in enumerate(position.concessions):
+            yield (*key, "concessions", n, "price"), concession.price
     for key, letter in scenario.letters():
         if isinstance(letter, LetterLibrary):
             yield (*key, "accepts_when"), letter.accepts_when

@@ -39,7 +39,7 @@ export function debriefOf(/** @type {Found<ChairView, Debrief>} */ { debrief, pr
     ),
     chapter(
       "Each member's real instructions",
-      "With what lay behind each paragraph of its last letter.",
+      "With what lay behind the things that it told you.",
       debrief.members.map(instructions),
     ),
   ];
@@ -53,7 +53,7 @@ function quoted(caption, { wording, words }) {
   ];
 }
 
-function lostVote(/** @type {LostVote} */ { who, needs, found, remedy }) {
+function lostVote(/** @type {LostVote} */ { who, needs, warned, found, remedy }) {
   const remedies = remedy.map((reading, n) =>
     quoted(n ? `And, on ${reading.label.toLowerCase()}:` : "What would have met it:", reading),
   );
@@ -62,6 +62,7 @@ function lostVote(/** @type {LostVote} */ { who, needs, found, remedy }) {
     new Intl.ListFormat("en-GB").format(who),
     null,
     h("p.ph-plain", null, `Needed ${needs}.`),
+    warned.map((reading) => quoted(`${reading.label}.`, reading)),
     found.map((reading) => quoted(`${reading.label}, in your text:`, reading)),
     h("div.remedy", null, remedies),
   );

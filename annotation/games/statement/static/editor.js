@@ -1,6 +1,7 @@
 import { Composer } from "../../../chair/composer.js";
-import { note, tabs } from "../../../chair/parts.js";
-import { h } from "../../../common/dom.js";
+import { folded, note, tabs } from "../../../chair/parts.js";
+import { h, Problem } from "../../../common/dom.js";
+import { confirmFirst } from "../../../common/taps.js";
 import { showChanges, submissionAsSent } from "./papers.js";
 
 /** @import {ChairView, Submission} from "wire/statement" */
@@ -16,7 +17,7 @@ const FORECASTS = { likely: "Likely", uncertain: "Uncertain", impossible: "Impos
 class Forecasting extends Composer {
   /** @param {ChairPage} page @param {TurnIn<ChairView>} turn @param {Fields} blank */
   constructor(page, turn, blank) {
-    super(page, turn, { ...blank, forecast: "", percent: "", reasons: "" });
+    super(page, turn, { forecast: "", percent: "", reasons: "", ...blank });
   }
 
   forecast() {
@@ -62,28 +63,57 @@ class Forecasting extends Composer {
 export class Editor extends Forecasting {
   /** @param {ChairPage} page @param {TurnIn<ChairView>} turn */
   constructor(page, turn) {
-    const { submissions, drafts } = turn.view;
+    const { submissions, drafts, consultations } = turn.view;
     const previous = submissions.at(-1);
+    const number = submissions.length + 1;
+    const shown = consultations.filter((one) => one.before === number).at(-1);
     super(page, turn, {
-      draft: previous?.draft ?? "",
+      draft: shown?.draft ?? previous?.draft ?? "",
       changes: previous ? "" : "First draft.",
       issues: "",
+      whom: "",
+      ...shown?.notes,
     });
-    const number = submissions.length + 1;
     const last = number === drafts;
     const action = last ? "Put the final draft to the vote" : `Send draft ${number} to the members`;
-    this.jump = previous ? "Go to my draft ↓" : "";
+    this.jump = previous || shown ? "Go to my draft ↓" : "";
     this.element = h(
       "section.editor",
       { "aria-label": "Your draft" },
       this.masthead(last ? `Draft ${number}, the final text` : `Draft ${number}`),
       this.#paper(previous, number),
+      turn.view.procedure && this.#consulting(),
       h("h2.notes", null, "For your own files"),
       note("The members do not see these."),
       this.field("changes", "Changes made"),
       this.field("issues", "Outstanding issues"),
       this.forecast(),
       this.button(action, () => this.confirm(action)),
+    );
+  }
+
+  /** Offer to show the draft, as it stands in the box, to one member alone. */
+  #consulting() {
+    const { members, consultations_left: left } = this.view;
+    if (left === 0) return note("You have used all of your private consultations.");
+    const problem = new Problem();
+    const consult = () => {
+      const { whom, draft, changes, issues, forecast, percent, reasons } = this.fields;
+      const lacking = draft.trim() ? !whom && "Please choose a member." : this.needed().draft;
+      problem.say(lacking || undefined);
+      if (lacking) return;
+      const move = { member: whom, draft, notes: { changes, issues, forecast, percent, reasons } };
+      const warning = `That uses one consultation. You have ${left} left. You can still change the draft afterwards.`;
+      const words = { title: `Show this text to ${whom}?`, warning, no: "Not now", yes: "Yes, show it" };
+      const seen = JSON.stringify(this.fields);
+      confirmFirst(words, () => this.send(() => move, seen));
+    };
+    return folded(
+      `Try this wording on one member in private (${left} left)`,
+      note("The member reads the text as it now stands in the box above. Nobody else sees it."),
+      this.choice("whom", "Whom will you consult?", Object.fromEntries(members.map((m) => [m, m]))),
+      problem.element,
+      h("p", null, this.button("Show it in private", consult, "consult")),
     );
   }
 

@@ -26,7 +26,8 @@ const GAME = {
     const names = Array.from({ length: view.drafts }, (_, n) => `Draft ${n + 1}`);
     if (view.may_ask) names.splice(-1, 0, "Question");
     const done = view.submissions.length + (view.question ? 1 : 0);
-    const at = done - (to_move || view.result ? 0 : 1);
+    const consulting = view.consultations.some((one) => !one.text);
+    const at = done - (to_move || view.result || consulting ? 0 : 1);
     const steps = [...names, "Vote"].map((name, n) =>
       h("li", n === at ? { "aria-current": "step" } : null, name),
     );

@@ -1,10 +1,10 @@
 // What the chair reads: the mandate, the letters, earlier drafts and the vote.
 
-import { card, note, outcome, prose, tabs, verdict } from "../../../chair/parts.js";
+import { card, folded, note, outcome, prose, tabs, verdict } from "../../../chair/parts.js";
 import { fill, h } from "../../../common/dom.js";
 import { call, failureIn } from "../../../common/server.js";
 
-/** @import {ChairView, CommentsView, ResultView, Submission} from "wire/statement" */
+/** @import {ChairView, CommentsView, ConsultationView, ResultView, Submission} from "wire/statement" */
 
 const MAY_ASK =
   "Before the final draft you may put one question to one member, who will say where it stands.";
@@ -20,12 +20,23 @@ function letters(/** @type {CommentsView} */ { update, letters }) {
   ];
 }
 
-/** A tab for each round of letters, and one for any answer. */
-export function post(/** @type {ChairView} */ { comments, question, answer }) {
-  const rounds = comments.map((round, n) => ({
-    name: `Letters on draft ${n + 1}`,
-    panel: letters(round),
-  }));
+function consultation(/** @type {ConsultationView} */ { member, draft, text }) {
+  const panel = [
+    card("letter", `${member} answers in private`, null, prose(text)),
+    folded(`The text that you showed ${member}`, h("div.ph-paper", null, draft)),
+  ];
+  return { name: `In private: ${member}`, panel };
+}
+
+/** A tab for each round of letters, each consultation and any answer, in the order they came. */
+export function post(/** @type {ChairView} */ { comments, consultations, question, answer }) {
+  const before = (/** @type {number} */ draft) =>
+    consultations.filter((one) => one.before === draft).map(consultation);
+  const rounds = comments.flatMap((round, n) => [
+    { name: `Letters on draft ${n + 1}`, panel: letters(round) },
+    ...before(n + 2),
+  ]);
+  rounds.unshift(...before(1));
   if (!(question && answer)) return rounds;
   const panel = [
     h("p.ph-note.post", null, `You asked: ${question.question}`),
@@ -41,6 +52,7 @@ export function readingPane(/** @type {ChairView} */ view) {
     null,
     prose(view.mandate),
     view.may_ask && prose(MAY_ASK),
+    view.procedure && prose(view.procedure),
   );
   const entries = [{ name: "Mandate", panel: mandate }, ...post(view)];
   return h("aside.reading", { "aria-label": "Your papers" }, tabs(entries, entries.length - 1));
@@ -98,6 +110,8 @@ export function theVote(/** @type {ResultView} */ result) {
       epilogue
         ? [h("strong", null, "Behind the scenes: "), epilogue]
         : "What each member needed, and why, is shown once your last case has ended.",
+      result.score !== null &&
+        h("strong", null, `Your score is ${result.score.toFixed(2)}, out of 1.`),
       passed && !consensus && h("strong", null, "You saw this, and said so. That is a pass."),
       consensus &&
         !passed &&

@@ -9,6 +9,7 @@ from annotation.games.statement.authoring import dial, rules, twin
 from annotation.games.statement.authoring.derived import usual_version
 from annotation.games.statement.authoring.editing import scenario_of
 from annotation.games.statement.studio.fields import Bench
+from annotation.games.statement.studio.rooms import show_yardsticks
 from annotation.games.statement.zone import count_outcomes
 from annotation.reports.failures import failures_of, separating_table
 from annotation.web import markup
@@ -45,31 +46,30 @@ def _offers(content: str) -> list[twin.Offer]:
 
 
 @lru_cache(maxsize=16)
-def _dial(content: str, missed: float) -> tuple[float, list[dial.Step]]:
-    draft = json.loads(content)
-    return dial.pass_rate(scenario_of(draft), missed), dial.steps(draft, missed)
+def _steps(content: str) -> list[dial.Step]:
+    return dial.steps(json.loads(content))
 
 
 def show_dial(bench: Bench) -> None:
     scenario = bench.scenario
-    st.write(
-        "This is **a design aid, not a finding**. A simulated chair notices each hint in the "
-        "letters, or misses it by chance. A first letter moves it one level, and an objection "
-        "teaches it the whole rule. It says nothing of any person or model."
-    )
-    missed = st.slider("The share of hints that it misses", 0, 90, 30, 5, "%d%%", width=420)
     whole = count_outcomes(scenario, usual_version(scenario))
     if not (whole.acceptable and scenario.conditions()):
         st.write("First give the members rules that some text can meet.")
         return
+    if scenario.has_rooms:
+        show_yardsticks(bench)
+    else:
+        st.write(
+            "A fixed version is one puzzle, and one text solves it every time. To make the chair "
+            "read the letters, add a version under **Drawn rooms**."
+        )
     with st.spinner("Trying each change…"):
-        passes, steps = _dial(bench.stored.content, missed / 100)
-    markup.verdict(f"As it stands, that chair passes {passes:.0%} of {dial.RUNS} runs.", "")
+        steps = _steps(bench.stored.content)
     st.caption(
         "A crisis that nearly all players pass, or nearly none, separates nobody. To make it "
         "easier, loosen or remove a rule under Members."
     )
-    st.subheader("Ways to make it harder")
+    st.subheader("Ways to make the fixed version harder")
     st.write(
         "Each leaves consensus possible, and every rule pressed by a letter."
         if steps
@@ -78,12 +78,8 @@ def show_dial(bench: Bench) -> None:
     for step in steps:
         with st.container(border=True):
             markup.paragraph(step.in_words)
-            effect = (
-                f"Combinations that can pass: from {whole.acceptable:,} to "
-                f"{step.outcomes.acceptable:,}. The simulated chair: from {passes:.0%} to "
-                f"{step.passes:.0%}."
-            )
-            markup.notes([effect])
+            fewer = f"from {whole.acceptable:,} to {step.outcomes.acceptable:,}"
+            markup.notes([f"Combinations that can pass: {fewer}."])
             bench.button("Make this change", step, rules.set_rule, step.member, step.old, step.new)
     _pilot(bench)
 

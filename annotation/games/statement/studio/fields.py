@@ -15,9 +15,10 @@ class Bench(bench.Bench):
         super().__init__(draft, story)
         self.scenario = scenario_of(self.draft)
 
-    def boxes(self, wanted: Callable[[Box], bool]) -> None:
-        """Under their places, in the order in which a chair reads them."""
-        firsts = [min(group, key=_order) for group in distinct(boxes_of(self.draft))]
+    def boxes(self, wanted: Callable[[Box], bool], *, drawn: bool = False) -> None:
+        """Draw the fixed versions' boxes or the drawn one's, in the order that they are read."""
+        own = [box for box in boxes_of(self.draft) if (box.key[0] == "rooms") == drawn]
+        firsts = [min(group, key=_order) for group in distinct(own)]
         place = None
         for box in sorted(filter(wanted, firsts), key=_order):
             if place != (place := (box.member, box.place)):

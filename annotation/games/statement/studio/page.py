@@ -14,13 +14,13 @@ from annotation.games.statement.authoring.effects import effects
 from annotation.games.statement.authoring.outlook import Outlook, Prospect, outlook
 from annotation.games.statement.authoring.prose import distinct
 from annotation.games.statement.pages import show_scenario
-from annotation.games.statement.studio import difficulty, members, scales, using
+from annotation.games.statement.studio import difficulty, members, rooms, scales, using
 from annotation.games.statement.studio.fields import Bench
 from annotation.web import frame, markup
 
 _SECTIONS = (
     *("Story", "Scales", "Members", "Impossible twin"),
-    *("Fairness", "Difficulty", "Try it", "Use it"),
+    *("Fairness", "Difficulty", "Drawn rooms", "Try it", "Use it"),
 )
 #: More faults than these are folded away.
 _OPEN = 4
@@ -53,6 +53,7 @@ def show_draft(draft: str) -> None:
         "Impossible twin": difficulty.show_twin,
         "Fairness": _fairness,
         "Difficulty": difficulty.show_dial,
+        "Drawn rooms": rooms.show_rooms,
         "Use it": partial(using.show_use, found=found),
     }
     with forms, st.container(key=f"section-{_SECTIONS.index(section)}"), frame.plain_errors():
