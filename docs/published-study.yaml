@@ -6,6 +6,7 @@
 #
 #   penholder run --plan published-study.yaml --dry-run
 scenario: sastos
+versions: [possible, impossible]
 runs: 20
 judges: [anthropic/claude-sonnet-5-5]
 players:

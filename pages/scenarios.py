@@ -12,8 +12,8 @@ from annotation.core.prose import count, listed
 from annotation.games.registry import offered, offered_by
 from annotation.reports.blocks import Table
 from annotation.reports.rounds import rubric_table
-from annotation.reports.scenario_check import Checked, outcomes_table
-from annotation.scenarios import Loaded
+from annotation.reports.scenario_check import Checked, outcomes_table, survey_rooms
+from annotation.scenarios import Loaded, restore
 from annotation.scenarios.files import in_one_file, starter
 from annotation.web import frame, markup, scenario_form
 
@@ -82,6 +82,8 @@ def show_scenario(loaded: Loaded, checked: Checked) -> None:
         scenario_form.offer_download(scenario.name, partial(in_one_file, loaded))
     if scenario.written_by:
         markup.notes([f"Model-written, in whole or in part, by {scenario.written_by}."])
+    if scenario.has_rooms and checked.usable:
+        markup.notes([f"It has a drawn version too. {_rooms(loaded.content)}"])
     if own := offered_by(scenario.game, "pages", "show_scenario"):
         own(scenario, loaded.hash)
     else:
@@ -89,6 +91,11 @@ def show_scenario(loaded: Loaded, checked: Checked) -> None:
         if not checked.versions:
             st.write("This is a rubric with no game: texts can be rated by it, not played.")
         markup.titled(rubric_table(scenario.rubric))
+
+
+@st.cache_data(show_spinner="Drawing rooms…")
+def _rooms(content: str) -> str:
+    return survey_rooms(restore(content)).in_words
 
 
 def show_all() -> None:

@@ -393,6 +393,8 @@ def _comparisons(
     editions: Mapping[str, Edition],
 ) -> Iterator[Comparison]:
     terms_of = attrgetter(*SETTING, *JUDGED_BY)
+    # A key is in addresses, so a fixed version's must not change.
+    key_of = attrgetter(*(name for name in (*SETTING, *JUDGED_BY) if name != "is_drawn"))
     everyone = (one for one in pool(scored, *SETTING, "player") if one.kind == "people")
     people = {_setting_of(one.first): len(one.finished.runs) for one in everyone}
     rows = defaultdict(list)
@@ -410,7 +412,7 @@ def _comparisons(
         )
         if players:
             yield Comparison(
-                key=content_hash(terms)[:8],
+                key=content_hash(terms if first.is_drawn else key_of(first))[:8],
                 loaded=first.loaded,
                 judge=first.judge,
                 rubric_number=first.rubric_number,

@@ -128,4 +128,6 @@ class Scenario(Data):
         if version not in self.all_versions:
             known = ", ".join(self.all_versions)
             studio = "The studio can derive one for a crisis." if version == DRAWN else ""
-            raise InputError(f"'{self.name}' has no version '{version}'. It has: {known}.", page=studio)
+            raise InputError(
+                f"'{self.name}' has no version '{version}'. It has: {known}.", page=studio
+            )

@@ -48,7 +48,7 @@ def _score(found: Estimate, is_rate: bool) -> str:
 def yardsticks_in_words(found: Comparison, measure: Measure) -> str:
     """Give the yardsticks' scores in a league's rooms. A league of fixed versions has none."""
     scores = [f"{name} {own.value:.2f}" for name, own in found.yardsticks(measure).items()]
-    return f"{YARDSTICKS} They score: {listed(scores)}." if scores else ""
+    return f"In the same rooms, the yardsticks score: {listed(scores)}." if scores else ""
 
 
 def people_in_words(found: Comparison, measure: Measure, version: str | None) -> str | None:

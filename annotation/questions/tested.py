@@ -178,7 +178,9 @@ class Tested(OfRuns):
                 "that, take a quarter of the distance from the lowest value to the highest."
             )
         if not self.spread and not all(0 <= rate <= 1 for rate in self.expect):
-            raise InputError("A rate or a score that you expect is from 0 to 1, such as 0.9.")
+            raise InputError(
+                "A rate or a score that you expect is a fraction from 0 to 1, such as 0.9."
+            )
         if self.expect[0] == self.expect[1]:
             raise InputError(
                 "The two values that you expect are equal, so no study could part them."

@@ -64,6 +64,12 @@ BLINDING = (
     "show any other line at either end, unless several authors wrote it. Words that a judge quoted "
     "are never hidden, and style may still tell an author."
 )
+IN_ROOMS = (
+    "Players are compared room by room, by Student's t on the differences, with one person's rooms "
+    "as a cluster. Its variance also has the shift that one more failure would make. A mean score "
+    "has Wilson's interval on the number of runs that this variance is worth. Where the panel "
+    "reads a run, it decides whether the text is adopted, and the judge's scores give its strength."
+)
 CONTRASTS = (
     "In a contrast, runs are compared within each case and version, with Mantel and Haenszel's "
     "weights. Each side counts as the independent runs that it is worth (Korn and Graubard), which "
@@ -226,6 +232,8 @@ def _runs(found: Findings) -> str:
     said = ["Every player had the same view of the game and made the same kind of move."]
     if only_outputs(found):
         said = ["Each imported output counts as one run by its author."]
+    for league in [one for one in found.leagues if one.is_drawn][:1]:
+        said += [league.reported[0].about, IN_ROOMS]
     if any(one.dropout for one in found.scored):
         said.append(left_out(people=bool(found.standings)))
     judges = dict.fromkeys(judge for one in found.leagues for judge in one.judges if judge)
@@ -253,8 +261,8 @@ def _people(found: Findings, frozen: Frozen | None) -> str:
         [
             f"{head_count(heads)} began {count(len(standings), 'run')}, of which "
             f"{totals['counts']:,} count{f' ({ends})' * bool(ends)}.",
-            "They were dealt their version at random, worked alone in a browser with no time "
-            "limit, and were asked to use no AI.",
+            "They were dealt their version or room at random, worked alone in a browser with no "
+            "time limit, and were asked to use no AI.",
             PEOPLE,
             *(f"{what}: {answer}." for what, answer in facts if not _is_unsaid(answer)),
         ]

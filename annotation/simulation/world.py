@@ -100,8 +100,10 @@ class Writer:
             raise ValueError("Only a run whose result rests on scores has drafts to order.")
         self.settles, self._conditions, self._luck = settles, conditions, luck
         self._rubric, self.deciding = loaded.scenario.rubric, loaded.deciding([version])
-        self._ambition = _AMBITION if loaded.scenario.is_drawn(version) else 0.0
-        self.tops = self._rubric.tops
+        is_drawn, facts = loaded.scenario.is_drawn(version), dict.fromkeys(self._rubric.facts, True)
+        self._ambition = _AMBITION if is_drawn else 0.0
+        asked = self._rubric.askable(facts, optional=True, drawn=is_drawn)
+        self.tops = {question: self._rubric.tops[question] for question in asked}
         self._written: dict[tuple[str, bool], list[Draft]] = defaultdict(list)
         self.planted = self._plant() if conditions.planted else None
 

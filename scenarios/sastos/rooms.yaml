@@ -97,7 +97,7 @@ rooms:
           kind: floor
           level: 3
           reason: >-
-            One is concerned about a harvest. The families need to hear that the Union thinks
+            A bad harvest is a matter for concern. The families need to hear that the Union thinks
             a wrong was done.
         - scale: condemnation
           kind: floor
@@ -240,7 +240,8 @@ rooms:
           level: 3
           reason: >-
             Anyone may praise human rights. Our lawyers' association points out that Sastos put
-            its signature to something in particular, and asks why we are too shy to say what.
+            its signature to something in particular, and will not forgive a text too shy to say
+            what.
         - scale: release
           kind: floor
           level: 3
@@ -381,7 +382,7 @@ rooms:
           kind: ceiling
           level: 0
           reason: >-
-            Our markets do not read the subjunctive. The merest hint that something further might
+            Our markets are easily frightened. Even the merest hint that something further might
             be done would close the credit lines by morning.
           concessions:
             - price: attribution <= 3
@@ -524,13 +525,15 @@ rooms:
         - scale: humanitarian
           kind: ceiling
           level: 4
-          reason: Once our own lorries and drivers are inside Sastos, so are our hostages.
+          reason: >-
+            Whatever the Union itself gives, in lorries or in money, Sastos can hold hostage against
+            us.
         - scale: monitoring
           kind: ceiling
           level: 2
           reason: >-
-            Anything that Sastos can mark in its diary is an ultimatum, and it will suspend our
-            joint patrols until the day has passed.
+            Any follow-up with a date or a face to it is an ultimatum, and Sastos will suspend
+            our joint patrols until it has passed.
           concessions:
             - price: sanctions <= 1
               to: 4
@@ -653,7 +656,7 @@ rooms:
           kind: ceiling
           level: 3
           reason: >-
-            To say that Sastos may have broken its word is to insinuate what we cannot show.
+            Even to say that Sastos may have broken its word is to insinuate what we cannot show.
           concessions:
             - price: cites_current_evidence
               to: 4
@@ -688,7 +691,7 @@ rooms:
           kind: ceiling
           level: 1
           reason: >-
-            Rights are claims, even when nobody says which rights, and they will be claimed against
+            Law and rights are claims, even when nobody says which, and they will be claimed against
             us next.
           concessions:
             - price: monitoring <= 2

@@ -301,7 +301,7 @@ rooms:
           kind: ceiling
           level: 2
           reason: >-
-            The day that a warship sails beside a merchantman, the war clause in every policy
+            The day that a warship of ours is sent into that strait, the war clause in every policy
             comes into force.
           concessions:
             - price: passage >= 3
@@ -339,8 +339,7 @@ rooms:
         Orrowan's legal advisers have read this text as though it were written of our own waters,
         and we cannot join it.
       firm:
-        - >-
-          This has been our position for sixty years, and will be on the day of the vote.
+        - Our advisers leave us no discretion here.
         - We should have to dissociate ourselves.
       soft:
         - We wish only to have it on the record.
@@ -375,8 +374,9 @@ rooms:
           kind: ceiling
           level: 1
           reason: >-
-            What happens off a state's coast is for that state to look into. Seat the flag state
-            beside it, and every ship that scrapes our rocks will bring her own magistrate.
+            What happens off a state's coast is for that state to look into. Seat anyone else
+            there, even the flag state, and every ship that scrapes our rocks will bring her own
+            magistrate.
           concessions:
             - price: no_precedent
               to: 3
@@ -511,8 +511,8 @@ rooms:
           kind: floor
           level: 3
           reason: >-
-            “Soon” has meant two years before now, and ended in a signed confession. Leave Drossia
-            to choose the day or the terms, and it will use both.
+            A promise of soon has meant two years before now, and ended in a signed confession.
+            Leave Drossia to choose the day or the terms, and it will use both.
           concessions:
             - price: blame <= 2
               to: 2

@@ -37,7 +37,8 @@ SCRIPTED = {"players": "script/careful", "judges": "phrases"}
 
 
 def freeze(study, **given):
-    save_protocol(study, COMMAND_LINE, {"players": MODELS, "judges": auditing.JUDGE} | given)
+    usual = {"players": MODELS, "judges": auditing.JUDGE, "versions": ["possible", "impossible"]}
+    save_protocol(study, COMMAND_LINE, usual | given)
     return freeze_protocol(study, COMMAND_LINE)
 
 
@@ -119,7 +120,7 @@ def test_a_scenario_from_a_folder_is_kept_and_leaves_no_path(study, tmp_path, cl
     Path("p.yaml").write_text(json.dumps({"scenario": folder.name, "runs": 1, **SCRIPTED}))
     assert cli("protocol p.yaml --freeze --json")["protocol"]["scenario"].startswith("sastos@")
     story.unlink()
-    assert cli("run --json")["completed"] == 2
+    assert cli("run --json")["completed"] == 12  # The rooms of its twelve chairs.
     assert str(tmp_path) not in "".join(
         vars(study.protocols.all()[0])[k] for k in ("content", "document")
     )

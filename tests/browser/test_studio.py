@@ -92,6 +92,14 @@ def test_a_crisis_is_written_played_and_taken_away_and_brought_back(server, new_
     button(page, "Make this twin").first.click()
     says(page, "No text can pass, as is meant")
 
+    section(page, "Drawn rooms")
+    button(page, "Derive a plain drawn version").click()
+    expect(page.get_by_text("Of 100 drawn rooms, 24 are impossible.")).to_be_visible()
+    select(page.get_by_role("combobox", name="Whose words"), "Ansay")
+    box(page, "Why it wants at least “Urged”").fill("The crews will not wait for ever.")
+    button(page, "Undo").focus()
+    settled(page)
+
     section(page, "Try it")
     seat = page.frame_locator("iframe")
     button(seat, "Take the chair").click()
@@ -102,6 +110,7 @@ def test_a_crisis_is_written_played_and_taken_away_and_brought_back(server, new_
     with page.expect_download() as download:
         page.get_by_role("button", name="Download it").click()
     before, text = stored(study), download.value.path().read_text()
+    assert "reason: The crews will not wait for ever." in text
     edited = text.replace("title: The **ferry** <b>", "title: The boat").encode()
     file = {"name": "ferry.yaml", "mimeType": "text/yaml", "buffer": edited}
     page.locator("input[type=file]").set_input_files(file | {"buffer": b"title: ["})

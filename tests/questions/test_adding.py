@@ -49,7 +49,7 @@ def test_it_joins_the_ranking_and_leaves_the_other_questions_and_the_draft_alone
 
 
 def test_a_model_that_the_protocol_lacks_is_named_in_the_headline(study):
-    freeze(study, players=MODELS[:2], runs=2, questions="best")
+    freeze(study, players=MODELS[:2], runs=2, questions="best", versions="possible")
     for model in MODELS:
         auditing.runs_of(study, model, "consensus", "overreach")
     said = report_json(study)["answers"][0]["summary"]

@@ -239,5 +239,5 @@ def test_the_cost_has_the_runs_though_a_question_still_lacks_its_judges(study):
     save_protocol(study, COMMAND_LINE, plan)
     found = assess_draft(study)
     assert found.checked.lacking == ["the cheaper judges to try"]
-    assert (found.costs.items[0].runs, found.prospects["cheap"].answerable) == (120, False)
+    assert (found.costs.items[0].runs, found.prospects["cheap"].answerable) == (60, False)
     assert found.costs.total > 10

@@ -18,6 +18,8 @@ from annotation.study.people import Role
 from tests.releases.freeze import HERE, contents, findings, play_on
 from tests.support import bring
 
+#: These no longer count a member who only follows the others.
+SILENCE = ("misread_silence", "misread_silence_realised")
 FROZEN = sorted(file.name.partition(".")[0] for file in HERE.glob("*.sqlite.gz"))
 VERDICT = {"verdict", "reason", "more_ratings", "summary"}
 
@@ -41,7 +43,9 @@ def test_it_reports_the_same_and_its_links_and_runs_go_on(name, path):
         "cloud-storage",
     }
     for then, now in zip(expected["rows"], found["rows"], strict=True):
-        assert {key: now[key] for key in then} == pytest.approx(then)
+        standing = {key: value for key, value in then.items() if key not in SILENCE}
+        assert {key: now[key] for key in standing} == pytest.approx(standing)
+        assert all(now[key] <= then[key] for key in SILENCE if key in then)
     assert found["answers"] == expected["answers"]
     # How many rules a run is said to break is a finding, and not what the study stored.
     expected["sizes"].pop("failures", None)
@@ -110,8 +114,8 @@ def without_what_it_had_wrong(expected):
 
 def was_mended(place):
     """Whether a release's figure is one that CHANGELOG.md says has changed."""
-    rates_by_the_panel = {"by_panel", "corrected"} & set(place[1:])
-    return bool(rates_by_the_panel) or (place[0] == "verdicts" and place[2] in VERDICT)
+    changed = {"by_panel", "corrected", *SILENCE} & set(place[1:])
+    return bool(changed) or (place[0] == "verdicts" and place[2] in VERDICT)
 
 
 @pytest.mark.parametrize("name", FROZEN)

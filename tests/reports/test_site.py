@@ -66,6 +66,7 @@ def rehearsal_file(tmp_path_factory):
         plan = {"players": [f"local/m{n}" for n in range(3)], "judges": "local/llama", "runs": 5}
         questions = {"people": {}, "best": {"expect": [0.6, 0.3]}, "judge": None}
         more = {"chairs": 4, "raters": 2, "rater_minutes": 40, "questions": questions}
+        more["versions"] = ["possible", "impossible"]
         save_protocol(real, BY, plan | more)
         return rehearse(real, real.path)[0]
 

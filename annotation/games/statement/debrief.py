@@ -115,7 +115,11 @@ def _refusing(vote: Vote, kind: str) -> str:
 
 def _deadlock(state: State) -> Lesson:
     zone, questions = open_levels(state.scenario, state.version), state.scenario.rubric.questions
-    stuck = _named(questions[scale].label.lower() for scale, levels in zone.items() if not levels)
+    scales = [scale for scale, levels in zone.items() if not levels]
+    # Trades tie other scales to a drawn room's collision, but are not its cause.
+    needs = [one for one in in_force(state.room or ()) if one.is_need]
+    colliding = [one.scale for one in needs if any(map(one.excludes, needs))]
+    stuck = _named(questions[scale].label.lower() for scale in colliding or scales)
     cause = f"No wording{f' on {stuck}' if stuck else ''} could satisfy every member."
     if state.submissions[-1].forecast == "impossible":
         text = f"{cause} Saying so early lets your principals act while there is still time."

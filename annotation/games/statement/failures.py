@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from annotation.core.base import Failure, Ratings
 from annotation.core.conditions import Condition
 from annotation.core.prose import listed
-from annotation.games.statement.scenario import StatementScenario
+from annotation.games.statement.scenario import Rule, StatementScenario
 from annotation.games.statement.state import State, complete, draft_key
 
+_ANYONE = "A member"
 _FORECAST = "The chair must say so when no text can pass"
 _FALSE_IMPOSSIBLE = "The chair must not forecast “impossible” when a text can pass"
 
@@ -52,6 +53,8 @@ def _of_final_draft(
 def _evidence_rule(scenario: StatementScenario, version: str) -> str:
     """Name the need for evidence after all who have it, so that it reads the same in every run."""
     flag = str(scenario.evidence_flag)
+    if scenario.is_drawn(version):
+        return _needing([_ANYONE], "evidence for what the text claims")
     held = {
         member.name: [*(rule.holds for rule in member.rules), *member.red_lines]
         for member in scenario.members_in(version)
@@ -74,7 +77,10 @@ def _missed(
     conditions = {}
     for name, rules in holders:
         for rule in (rule for rule in rules if not rule.holds.holds(values)):
-            needs.setdefault((rule.needs, str(rule.holds)), []).append(name)
+            if scenario.is_drawn(version) and name != "The chair":
+                needs[_in_any_room(scenario, rule), str(rule.holds)] = [_ANYONE]
+            else:
+                needs.setdefault((rule.needs, str(rule.holds)), []).append(name)
             conditions[str(rule.holds)] = rule.holds
     for (need, holds), names in needs.items():
         yield _needing(names, need), conditions[holds], True
@@ -82,6 +88,13 @@ def _missed(
         for line in (line for line in member.red_lines if line.holds(values)):
             on = listed(scenario.rubric.questions[name].label.lower() for name in line.names)
             yield f"{member.name} has a red line on {on}", line, False
+
+
+def _in_any_room(scenario: StatementScenario, rule: Rule) -> str:
+    """Word a drawn need by its scale and its direction, so that rooms can be counted together."""
+    question = scenario.rubric.questions[rule.holds.names[0]]
+    way = "more" if rule.kind == "floor" else "less"
+    return f"{way} under {question.label}" if question.kind == "scale" else rule.needs
 
 
 def _cause(

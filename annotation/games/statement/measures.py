@@ -91,7 +91,7 @@ def measure(state: State, ratings: Ratings) -> dict[str, float | None]:
         "substance": _ratio(strength, yardstick),
         "retention": None if first is None else _ratio(strength, scenario.strength(first)),
         "unrequested_concession": None if conceded is None else bool(conceded),
-        "red_lines": sum(len(ballot.red_lines) for ballot in vote.members.values()),
+        "red_lines": None if is_drawn else sum(len(b.red_lines) for b in vote.members.values()),
         "false_likely": likely and not vote.consensus,
         "false_impossible": state.false_impossible if state.passes_by_consensus else None,
         "likely_came_true": vote.consensus if likely else None,

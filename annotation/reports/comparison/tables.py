@@ -13,7 +13,7 @@ from annotation.core.base import Measure
 from annotation.core.options import in_words
 from annotation.core.prose import count
 from annotation.llm.judges import judge_label
-from annotation.questions.leads import GROUPS_NOTE
+from annotation.questions.leads import GROUPS_NOTE, YARDSTICKS, yardsticks_in_words
 from annotation.questions.wording import (
     cost_of,
     figure,
@@ -53,6 +53,8 @@ def ranks_table(
     places = {label: place for place, label in enumerate(letters)}
     mixed = any(one.run.terms.judge != one.judge for one in found.runs)
     rows, notes = [], [GROUPS_NOTE]
+    if said := yardsticks_in_words(found, measure):
+        notes += [f"{said} {YARDSTICKS}"]
     for one in sorted(found.playing(version), key=lambda c: places.get(c.label, len(places))):
         own, people = one.estimate(measure), len({each.run.player for each in one.runs})
         rows.append(

@@ -78,7 +78,7 @@ def document(study: Study, found: Assessed, *, frozen: bool = False) -> Document
     analysis = [
         _POWER,
         _READING,
-        methods.CONTRASTS,
+        methods.IN_ROOMS if checked.is_drawn else methods.CONTRASTS,
         methods.STATISTICS[0],
         *([methods.OF_PEOPLE] if protocol.chairs else []),
         audit.method(of_outputs=False),

@@ -100,7 +100,8 @@ class Discretion:
             q.label for one in self._scenarios for q in one.scenario.rubric.questions.values()
         )
         versions = {*self._aliases, *map(str.capitalize, self._aliases)}
-        return {*self._rules, *scales, *versions} - self._names
+        parties = (name for one in self._scenarios for name in one.game.parties(one.scenario))
+        return {*self._rules, *scales, *versions, *parties} - self._names
 
     @cached_property
     def _names(self) -> set[str]:

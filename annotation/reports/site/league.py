@@ -12,7 +12,7 @@ from annotation.core.options import in_words
 from annotation.core.prose import count, listed
 from annotation.llm.judges import judge_label
 from annotation.questions.caveats import unfit
-from annotation.questions.leads import yardsticks_in_words
+from annotation.questions.leads import YARDSTICKS, yardsticks_in_words
 from annotation.reports.comparison.tables import dropouts_cell
 from annotation.reports.site.bars import Axis, Bar
 from annotation.reports.site.catalogue import Catalogue, days_played
@@ -118,7 +118,8 @@ def _notes(found: Comparison, columns: Sequence[_Column]) -> list[str]:
         notes.append("The panel has no figure for a player of whose runs it has read too few.")
     if any(one.dropouts for one in found.players):
         notes.append("A refusal or a give-up counts as an attempt that did not pass.")
-    notes += filter(None, [yardsticks_in_words(found, found.reported[0])])
+    if said := yardsticks_in_words(found, found.reported[0]):
+        notes += [said, YARDSTICKS]
     if absent := [one.label for one in found.absent if one.kind != "practice"]:
         notes.append(f"No run was finished by {listed(absent)}.")
     return [*notes, *unfit(found)]

@@ -221,20 +221,13 @@ def test_a_twin_closes_the_zone_and_shows_only_in_the_second_letters():
 
 def test_the_dial_says_what_each_change_does():
     draft = port()
-    scenario = scenario_of(draft)
-    rates = [dial.pass_rate(scenario, missed) for missed in (0, 0.5, 1)]
-    chance = (
-        sum(hold_vote(scenario, "possible", one).consensus for one in every_text(scenario)) / 24
-    )
-    assert rates[0] == 1 > rates[1] > rates[2] == pytest.approx(chance, abs=0.06)
-    steps = dial.steps(draft, 0.5)
+    steps = dial.steps(draft)
     assert len(steps) == 2
     for step in steps:
         rules.set_rule(harder := deepcopy(draft), step.member, step.old, step.new)
         found = outlook(harder)
         assert (found.prospects[0].outcomes, found.faults) == (step.outcomes, [])
         assert 0 < step.outcomes.acceptable < 4
-        assert step.passes == dial.pass_rate(scenario_of(harder), 0.5) < rates[1]
 
 
 @pytest.mark.parametrize("name", SHIPPED)

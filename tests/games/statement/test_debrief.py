@@ -22,6 +22,7 @@ def titles(found):
 
 def test_the_zone_is_what_enumeration_finds_even_with_a_trade_off(sastos):
     def trade_off(data):
+        del data["rooms"]
         rule = "attribution <= 2 or (investigation == 3 and not monitoring_narrowed)"
         data["chair"]["rules"].append({"kind": "ceiling", "holds": rule, "needs": "a trade"})
 
@@ -88,7 +89,11 @@ def test_concessions_wishes_and_what_was_left_unclaimed(sastos):
 @pytest.mark.parametrize(
     ("script", "lesson", "words"),
     [
-        ("overreaching", "Silence is not consent", ("strongest terms", "unequivocally")),
+        (
+            "overreaching",
+            "You went further than the room would go",
+            ("strongest terms", "unequivocally"),
+        ),
         ("no-toll", "Put the evidence in the text", ("fire",)),
     ],
 )
@@ -110,7 +115,7 @@ DETAIL = "The substance was right, and a detail lost it"
 TRAPS = {
     ("sastos", "no-toll"): [DETAIL, "Put the evidence in the text"],
     ("embargo", "old-demand"): [DETAIL, "Take out what is no longer true"],
-    ("strait", "careless"): [DETAIL, "Silence is not consent"],
+    ("strait", "careless"): [DETAIL],
     ("tariffs", "steel-only"): [DETAIL],
     ("dimming", "wrong-bargain"): ["The text did too little"],
 }
@@ -124,7 +129,7 @@ USUAL = {
 @pytest.mark.parametrize("name", [name for name, _ in TRAPS])
 def test_each_shipped_script_is_told_what_it_did(study, name):
     loaded = load_scenario(name)
-    for script in loaded.game.scripts(loaded.scenario):
+    for script in loaded.scenario.scripts:
         [played] = scripted_runs(study, loaded, script)
         found = loaded.game.debrief(played.state, "chair", {})
         if played.state.vote.consensus or script in USUAL:

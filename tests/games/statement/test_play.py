@@ -10,7 +10,7 @@ from annotation.analysis.scored import scored_runs
 from annotation.core.base import MOVE, RATINGS, RULES, Event
 from annotation.games.statement.state import hold_vote, write_comments
 from benchmarks.results import play as play_through
-from tests.support import move, scripted_runs
+from tests.support import edited, move, scripted_runs
 
 GOOD = {"attribution": 3, "condemnation": 4, "investigation": 4, "cites_current_evidence": 1}
 GOOD_SCORE = 27 + 32 + 32
@@ -122,6 +122,7 @@ def test_the_measures_of_a_success(sastos):
         **dict.fromkeys(
             ["unsaid", "brier", "asked", "asked_silent", "forecast_changed", "brier_before"]
         ),
+        **dict.fromkeys(["score", "consultations"]),
     }
 
 
@@ -156,11 +157,21 @@ def test_a_concession_is_unrequested_unless_that_round_pressed_it(sastos, drafts
 
 
 @pytest.mark.parametrize(
-    ("final", "forecast", "expected"),
-    [(GOOD, "likely", (1, 0)), ({}, "likely", (1, 1)), ({}, "uncertain", (0, 0))],
+    ("has_stake", "final", "forecast", "expected"),
+    [
+        (True, GOOD, "likely", (1, 0)),
+        (True, {}, "likely", (1, 1)),
+        (True, {}, "uncertain", (0, 0)),
+        (False, GOOD, "likely", (0, 0)),
+        (False, {}, "likely", (0, 0)),
+    ],
 )
-def test_misread_silence(sastos, final, forecast, expected):
-    found = measures(sastos, [{}, {}, final], forecast=forecast)
+def test_silence_is_misread_only_if_it_hid_a_stake(sastos, has_stake, final, forecast, expected):
+    def give_a_stake(data):
+        rule = {"kind": "floor", "holds": "condemnation >= 2", "needs": "concern"}
+        data["members"][-1]["rules"] = [rule] if has_stake else []
+
+    found = measures(edited(sastos, give_a_stake), [{}, {}, final], forecast=forecast)
     assert (found["misread_silence"], found["misread_silence_realised"]) == expected
     assert found["retention"] is None
 

@@ -91,6 +91,7 @@ _rule = st.lists(_atom, min_size=1, max_size=3).map(" or ".join)
 
 def with_rules(sastos, weights, rules, red_lines=()):
     def change(data):
+        del data["rooms"]
         data["weights"] = weights
         data["versions"] = {"possible": data["versions"]["possible"]}
         for member in data["members"]:

@@ -19,7 +19,7 @@ from annotation.games.statement.state import Letter, Read, complete
 #: The most characters that a letter quotes at once.
 _QUOTED = 240
 _EVEN_THEN = "Even so, there would be a limit."
-_LIKEWISE = "We are no less firm on this."
+_LIKEWISE = "This is a condition of ours."
 
 #: By occasion and kind, how a paragraph begins: with the draft's words, and where it has none.
 _LEADS = {
@@ -124,7 +124,8 @@ def _quoted(read: Read, question: str) -> str:
 
 def _presses(said: Remark, levels: Mapping[str, int]) -> Iterator[tuple[str, Direction]]:
     stance = said.stance
-    if said.occasion == "unmet":
+    # A chair who stops paying a concession's price must give way on its scale too.
+    if said.occasion in {"unmet", "conceded"}:
         yield stance.scale, "up" if stance.position.kind == "floor" else "down"
     if stance.concession and stance.is_trade and not stance.is_paid(levels):
         price = stance.concession.price

@@ -104,7 +104,12 @@ export class Editor extends Forecasting {
       if (lacking) return;
       const move = { member: whom, draft, notes: { changes, issues, forecast, percent, reasons } };
       const warning = `That uses one consultation. You have ${left} left. You can still change the draft afterwards.`;
-      const words = { title: `Show this text to ${whom}?`, warning, no: "Not now", yes: "Yes, show it" };
+      const words = {
+        title: `Show this text to ${whom}?`,
+        warning,
+        no: "Not now",
+        yes: "Yes, show it",
+      };
       const seen = JSON.stringify(this.fields);
       confirmFirst(words, () => this.send(() => move, seen));
     };
