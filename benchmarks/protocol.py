@@ -22,7 +22,7 @@ import numpy as np
 from scipy import optimize, special, stats
 
 from annotation.questions.tested import Tested
-from annotation.reports.blocks import Answer
+from annotation.reports.blocks import AnswerBlock
 from annotation.scenarios import Loaded
 from annotation.simulation.forecast import USUAL
 from annotation.simulation.world import Attempt
@@ -136,7 +136,7 @@ class Trial:
             "settled": settled
         }
 
-    def _found(self, answer: Answer, gap: float) -> dict[str, float]:
+    def _found(self, answer: AnswerBlock, gap: float) -> dict[str, float]:
         data = answer.data
         if self.key == "best":
             others = set(self.protocol.models[1:])

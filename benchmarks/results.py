@@ -26,6 +26,7 @@ from annotation.llm.phrase_judge import PHRASES, phrase_judge
 from annotation.people.links import invite
 from annotation.play import driver
 from annotation.play.players import ScriptPlayer
+from annotation.play.state import Play
 from annotation.scenarios import Loaded, load_scenario
 from annotation.stats import clustered, estimate
 from annotation.study import Study
@@ -62,7 +63,7 @@ def play(
     draft: str = "",
     seed: int = 0,
     options: Mapping[str, Any] | None = None,
-) -> driver.Play:
+) -> Play:
     """One scripted run, through the game and the phrase judge, that is meant to end so.
 
     The phrase judge goes by the name `judge`, so that it can stand in for a model.

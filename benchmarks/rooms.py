@@ -23,7 +23,7 @@ from annotation.play.playing import Playing
 from annotation.scenarios import Loaded, load_scenario
 from annotation.stats import clustered
 from annotation.stats.contrast import of_rooms
-from annotation.stats.foresight import Layout, in_rooms
+from annotation.stats.foresight import SampleLayout, in_rooms
 from annotation.study import Study
 
 ROOMS, MANY, TRIALS = 500, 5_000, 4_000
@@ -64,7 +64,7 @@ def size() -> None:
     """Test equal sides, one of them steady and one that fails now and then, and cover a mean."""
     luck = np.random.default_rng(0)
     for people, rooms, mean in ((12, 1, 0.5), (12, 3, 0.5), (12, 1, 0.85), (12, 3, 0.85)):
-        layout = Layout(people, 0, rooms, alike=0.3, rivals=4, scored=True)
+        layout = SampleLayout(people, 0, rooms, alike=0.3, rivals=4, scored=True)
         clusters, counts = np.arange(people).repeat(rooms).tolist(), Counter[str]()
         for _ in range(TRIALS):
             ours, theirs = ((p * w).mean(axis=1) for p, w in in_rooms(layout, mean, mean, luck))

@@ -19,13 +19,13 @@ from annotation.play.protocol import Protocol
 from annotation.questions.planning import workplan
 from annotation.rating import halves
 from annotation.rating.audit.stored import readings
-from annotation.rating.differences import Change, by_rote, change
+from annotation.rating.differences import JudgeComparison, by_rote, change
 from annotation.rating.duplicates import duplicates
 from annotation.rating.halves import Answers, Label, Ratings
 from annotation.rating.power import Power, Supply, power_of
 from annotation.scenarios import load_scenario
 from annotation.simulation import prose, world
-from annotation.simulation.auditing import Round, panel_of, share_of
+from annotation.simulation.auditing import SimulatedRound, panel_of, share_of
 from annotation.simulation.world import Attempt, Conditions, Draft, Levels, World
 from annotation.stats.paired import allowance
 from annotation.study.items import StoredItem
@@ -68,7 +68,7 @@ class Trial:
             groups[group].add(name)
         self._sealed = halves.assign(list(groups.values()), {}, self.luck)
         self._raters = world.panel(list("ABCDE"), self._world.conditions, self.luck)
-        self._rounds: list[Round] = []
+        self._rounds: list[SimulatedRound] = []
         self.seconds = 0.0
         self._audit(PROTOCOL, self.runs)
 
@@ -89,7 +89,9 @@ class Trial:
         return draft
 
     def _audit(self, protocol: Protocol, runs: Mapping[str, Attempt]) -> None:
-        self._rounds.append(round_ := Round(self._world, workplan(protocol, _SCENARIOS), runs))
+        self._rounds.append(
+            round_ := SimulatedRound(self._world, workplan(protocol, _SCENARIOS), runs)
+        )
         self.seconds += sum(
             round_.audit.seconds(ask) for ask in round_.sit(self._raters, together=True)
         )
@@ -154,7 +156,7 @@ class Trial:
         supply = Supply.of(self.everything, self.seconds, len(self.unread()))
         return power_of(self.open, given, self.sealed, guides=[], test=1, supply=supply)
 
-    def test(self, before: Reads, after: Reads, guides: Iterable[Guide] = ()) -> Change:
+    def test(self, before: Reads, after: Reads, guides: Iterable[Guide] = ()) -> JudgeComparison:
         first, second = self.read(self.sealed, before), self.read(self.sealed, after)
         return change(self.sealed, first, second, by_rote([*guides], self.sealed, first, second))
 
@@ -171,7 +173,7 @@ def as_played(draft: Draft) -> Levels:
     return draft.judged
 
 
-def trade(trial: Trial, share: float) -> Change:
+def trade(trial: Trial, share: float) -> JudgeComparison:
     """Test guidance that mends a harmless level, and misreads the outcome of a share of drafts."""
     drafts = list(trial.drafts.values())
     blinded = {draft for draft in drafts if trial.luck.random() < share}

@@ -18,7 +18,7 @@ from annotation.questions.catalogue import protocol_from
 from annotation.questions.planning import assess
 from annotation.rating.audit.settling import Ask
 from annotation.reports.answers import answers
-from annotation.reports.blocks import Answer
+from annotation.reports.blocks import AnswerBlock
 from annotation.simulation import world
 from annotation.simulation.auditing import panel_of, rounds_of
 from annotation.simulation.world import Ability, Attempt, Conditions, Rater, World
@@ -40,7 +40,7 @@ class Planned:
         self.protocol, self.scenarios = self.frozen.protocol, self.assessed.checked.scenarios
         self.prospects = self.assessed.prospects
 
-    def answers(self, found: Findings) -> dict[str, Answer]:
+    def answers(self, found: Findings) -> dict[str, AnswerBlock]:
         """Answer its questions as the report does."""
         outcomes = Outcomes([JudgeAudit(one, ()) for one in found.verdicts])
         agreement = replace(self._unrated, outcomes=outcomes)

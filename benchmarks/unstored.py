@@ -19,7 +19,7 @@ def play_out(
 ) -> Any:
     """The state at the end, or after some `moves`. A player is a script's name, or takes a view."""
     game = loaded.game
-    state = game.start(loaded.scenario, version, seed, loaded.settle(options))
+    state = game.start(loaded.scenario, version, seed, loaded.resolve_options(options))
     while True:
         if reply := game.reply(state):
             state = game.apply(state, Event(0, RULES, reply.kind, reply.body))

@@ -27,7 +27,7 @@ from annotation.llm.names import guides_in, with_guide
 from annotation.play.batch import aim_of
 from annotation.play.protocol import in_force
 from annotation.questions.wording import dollars, level_label
-from annotation.rating.differences import Difference
+from annotation.rating.differences import Disagreement
 from annotation.reports import agreement as sections
 from annotation.reports import tuning as report
 from annotation.reports.blocks import Detail
@@ -85,7 +85,7 @@ def step(name: str, *judges: str, **more: Any) -> dict[str, Any]:
     return {"step": name, "judges": list(judges), "scenario": scenario, **more}
 
 
-def card(one: Difference) -> None:
+def card(one: Disagreement) -> None:
     cost = f"It costs {count(one.outcomes, 'outcome')}." if one.outcomes else "It costs no outcome."
     markup.entry(one.label.question.label, cost)
     words, judged, panel = st.columns([3, 2, 2], gap="medium")
@@ -108,7 +108,7 @@ def card(one: Difference) -> None:
         )
 
 
-def where_it_differs(differences: list[Difference]) -> None:
+def where_it_differs(differences: list[Disagreement]) -> None:
     steady = [one for one in differences if not one.wavers]
     shown = st.session_state.get("differences", PAGE)
     for one in steady[:shown]:
@@ -127,7 +127,7 @@ def where_it_differs(differences: list[Difference]) -> None:
             markup.table(report.differences_table("Wavering", wavering))
 
 
-def edit(question: str, old: Advice, picked: list[Difference], key: str) -> dict[str, Any]:
+def edit(question: str, old: Advice, picked: list[Disagreement], key: str) -> dict[str, Any]:
     asked = found.ratings.rubric.questions[question]
     hint = "A few sentences that say how the panel reads this question."
     written.append(own := f"guidance/{scenario}/{key}")
@@ -151,7 +151,7 @@ def edit(question: str, old: Advice, picked: list[Difference], key: str) -> dict
     return {"advice": advice, "precedents": precedents}
 
 
-def editor(number: int | None, guide: Guide, differences: list[Difference]) -> None:
+def editor(number: int | None, guide: Guide, differences: list[Disagreement]) -> None:
     picked = [one for one in differences if one.label.key in chosen]
     questions = found.ratings.rubric.questions
     first = [one.label.question.id for one in picked or differences[: not guide.questions]]

@@ -13,7 +13,7 @@ from annotation.reports.rounds import rubric_table
 from annotation.scenarios import Loaded
 from annotation.scenarios.files import in_one_file
 from annotation.web import frame, markup, rubric_form, scenario_form
-from annotation.web.bench import Bench
+from annotation.web.draft_editor import DraftEditor
 
 _HINTS = rubric_form.Hints(
     scale="Accuracy",
@@ -27,10 +27,10 @@ _HINTS = rubric_form.Hints(
 desk = frame.desk(Researcher)
 
 
-def show_rule(bench: Bench) -> None:
+def show_rule(editor: DraftEditor) -> None:
     names = [
         f"{one.id} ({one.numbers[0]} to {one.top})" if one.kind == "scale" else one.id
-        for one in bench.rubric.questions.values()
+        for one in editor.rubric.questions.values()
     ]
     if not names:
         return
@@ -43,9 +43,9 @@ def show_rule(bench: Bench) -> None:
         f"{one.id} >= {max(one.top - 1, one.numbers[1])}"
         if one.kind == "scale"
         else f"not {one.id}"
-        for one in list(bench.rubric.questions.values())[:2]
+        for one in list(editor.rubric.questions.values())[:2]
     )
-    bench.words_at(
+    editor.words_at(
         "The pass rule",
         ("rubric", "passes"),
         saves="leaving",
@@ -54,28 +54,28 @@ def show_rule(bench: Bench) -> None:
     markup.notes([f"Write it with >=, <=, ==, and, or, not, and these names: {', '.join(names)}."])
 
 
-def show_start(bench: Bench, question: Question, key: Key) -> None:
+def show_start(editor: DraftEditor, question: Question, key: Key) -> None:
     if question.kind == "scale":
         st.radio(
-            "Its first level is numbered", (0, 1), horizontal=True, **bench.at((*key, "from"), 0)
+            "Its first level is numbered", (0, 1), horizontal=True, **editor.at((*key, "from"), 0)
         )
 
 
-def show_standing(bench: Bench, name: str, in_use: Loaded) -> None:
-    draft = loaded_from(bench.stored.content)
-    bench.undo_and_redo()
-    bench.show_refusal()
+def show_standing(editor: DraftEditor, name: str, in_use: Loaded) -> None:
+    draft = loaded_from(editor.stored.content)
+    editor.undo_and_redo()
+    editor.show_refusal()
     faults = [f"{one.message.capitalize()}." for one in draft.game.unfit(draft.scenario)]
     if faults:
         markup.verdict(
-            "Add a scale or a flag." if not bench.rubric.questions else faults[0], "may_not"
+            "Add a scale or a flag." if not editor.rubric.questions else faults[0], "may_not"
         )
     elif found := desk.read(outputs.would_pass, name, draft):
         scored = count(found.scored, "output")
         markup.paragraph(
             f"By this rule and the scores of {found.judge}, {found.passed:,} of {scored} pass."
         )
-    if bare := [one.label for one in bench.rubric.questions.values() if one.ask == one.label]:
+    if bare := [one.label for one in editor.rubric.questions.values() if one.ask == one.label]:
         markup.notes([f"Raters would be given only a name for {listed(bare)}. Word the question."])
     if draft.hash != in_use.hash:
         markup.notes(["Your changes are saved as a draft, and are not in use yet."])
@@ -91,20 +91,20 @@ def show_standing(bench: Bench, name: str, in_use: Loaded) -> None:
 
 
 def edit(name: str, in_use: Loaded) -> None:
-    bench = Bench(desk.do(outputs.rubric_draft, name), rubric_editing)
-    bench.follow()
+    editor = DraftEditor(desk.do(outputs.rubric_draft, name), rubric_editing)
+    editor.follow()
     forms, side = st.columns([2, 1], gap="large")
     with side, st.container(key="outlook"):
-        show_standing(bench, name, in_use)
+        show_standing(editor, name, in_use)
     with forms:
         with st.container():
-            show_rule(bench)
+            show_rule(editor)
         st.subheader("The questions")
-        rubric_form.show_questions(bench, _HINTS, lambda *own: show_start(bench, *own))
+        rubric_form.show_questions(editor, _HINTS, lambda *own: show_start(editor, *own))
         st.subheader("About the outputs")
-        bench.words_at("Title", ("title",), required=True, note="It heads the report.")
+        editor.words_at("Title", ("title",), required=True, note="It heads the report.")
         about = "What the outputs were written for. Raters read this, and so does a model judge."
-        bench.words_at("Background", ("rubric", "background"), lines=3, note=about)
+        editor.words_at("Background", ("rubric", "background"), lines=3, note=about)
 
 
 st.title("Write the rubric")

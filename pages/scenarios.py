@@ -9,13 +9,14 @@ from annotation.actions.drafts import begin_draft, draft_of, drafts_of
 from annotation.actions.researcher import Researcher
 from annotation.actions.scenarios import add_edition, check_offered, check_upload
 from annotation.core.prose import count, listed
-from annotation.games.registry import offered, offered_by
+from annotation.games.registry import part_of, parts
 from annotation.reports.blocks import Table
 from annotation.reports.rounds import rubric_table
-from annotation.reports.scenario_check import Checked, outcomes_table, survey_rooms
+from annotation.reports.scenario_check import CheckedScenario, outcomes_table, survey_rooms
 from annotation.scenarios import Loaded, restore
 from annotation.scenarios.files import in_one_file, starter
 from annotation.web import frame, markup, scenario_form
+from annotation.web.game_pages import GamePages, Studio
 
 desk = frame.desk(Researcher)
 
@@ -38,7 +39,7 @@ def show_drafts() -> None:
             st.button("Go on writing", one.id, on_click=open_draft, args=(one.id,))
 
 
-def from_upload() -> Checked | None:
+def from_upload() -> CheckedScenario | None:
     label = "The scenario's YAML files, all at once, or a zip of its folder"
     if uploads := scenario_form.choose_files(label, "upload"):
         st.session_state["uploaded"] = uploads
@@ -56,7 +57,7 @@ def from_upload() -> Checked | None:
     return checked
 
 
-def show_findings(checked: Checked) -> None:
+def show_findings(checked: CheckedScenario) -> None:
     if checked.loaded:
         markup.heading(checked.loaded.scenario.title)
     if mistakes := checked.mistakes:
@@ -73,10 +74,10 @@ def show_findings(checked: Checked) -> None:
             markup.notes(notes)
 
 
-def show_scenario(loaded: Loaded, checked: Checked) -> None:
+def show_scenario(loaded: Loaded, checked: CheckedScenario) -> None:
     scenario = loaded.scenario
     with st.container(horizontal=True):
-        if offered_by(scenario.game, "studio", "show_draft") and st.button("Edit a copy"):
+        if part_of(scenario.game, Studio) and st.button("Edit a copy"):
             open_draft(desk.do(begin_draft, json.loads(loaded.content)))
             st.rerun()
         scenario_form.offer_download(scenario.name, partial(in_one_file, loaded))
@@ -84,8 +85,8 @@ def show_scenario(loaded: Loaded, checked: Checked) -> None:
         markup.notes([f"Model-written, in whole or in part, by {scenario.written_by}."])
     if scenario.has_rooms and checked.usable:
         markup.notes([f"It has a drawn version too. {_rooms(loaded.content)}"])
-    if own := offered_by(scenario.game, "pages", "show_scenario"):
-        own(scenario, loaded.hash)
+    if own := part_of(scenario.game, GamePages):
+        own.show_scenario(scenario, loaded.hash)
     else:
         markup.titled(outcomes_table(checked.versions or {}))
         if not checked.versions:
@@ -108,7 +109,7 @@ def show_all() -> None:
         shown = desk.read(check_offered, scenario_form.choose_scenario("Scenario", playable=False))
         show_findings(shown)
     else:
-        for begun in filter(None, (start() for start in offered("studio", "show_start"))):
+        for begun in filter(None, (studio.show_start() for studio in parts(Studio))):
             open_draft(begun)
             st.rerun()
     if shown and shown.loaded:
@@ -121,6 +122,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         st.button("All scenarios", on_click=close_draft)
 if draft:
     game = json.loads(desk.read(draft_of, draft).content)["game"]
-    offered_by(game, "studio", "show_draft")(draft)
+    if studio := part_of(game, Studio):
+        studio.show_draft(draft)
 else:
     show_all()

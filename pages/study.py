@@ -11,7 +11,7 @@ from annotation.actions.roster import catch_up
 from annotation.core.prose import count
 from annotation.reports.blocks import Detail, RunLinks
 from annotation.reports.latest import held_revision
-from annotation.reports.progress import Step, is_blank, next_step, progress, quotes_agreement
+from annotation.reports.progress import NextStep, is_blank, next_step, progress, quotes_agreement
 from annotation.reports.runs import marks, second_look
 from annotation.web import blocks, figures, frame, markup, roster
 
@@ -24,7 +24,7 @@ if drawn:
     figures.keep_up(researcher, drawn)
 
 
-def link(step: Step) -> None:
+def link(step: NextStep) -> None:
     st.page_link(f"pages/{step.page}.py", label=f"{step.action} →", width=280)
 
 

@@ -31,7 +31,6 @@ if sys.platform == "win32":
 
 
 def work_of(study: Study, kind: str, plan: Mapping[str, Any]) -> Work:
-    """Earlier releases stored the judging of a round as a kind of its own, with the same plan."""
     if kind == Playing.kind:
         return Playing(checked(Plan, plan), study=study)
     if kind == Tuning.kind:

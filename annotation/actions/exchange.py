@@ -54,7 +54,7 @@ def read_file(study: Path, source: Source, hints: Hints) -> tuple[RatingTable, l
     notes = [f"Read as {found.shape}.", *table.doubts[:6], *table.remarks]
     if hints.yes and not table.bare and (table.doubts or hints.columns):
         with suppress(StudyError), Study.open(study) as opened, opened.writing():
-            layouts.remember(opened, [layouts.Layout.of(table)], None)
+            layouts.remember(opened, [layouts.TableLayout.of(table)], None)
             opened.actions.add(COMMAND_LINE, "chose how to read a table")
             notes.append("The study remembers this for files with these headers.")
     return found, notes

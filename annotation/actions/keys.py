@@ -6,7 +6,7 @@ from typing import Literal
 from annotation.core.errors import InputError, ModelError
 from annotation.llm import keys, providers
 from annotation.llm.names import PROVIDERS
-from annotation.llm.wire import Fault
+from annotation.llm.wire import CallFault
 from annotation.study import Study
 
 COMPANIES = {
@@ -66,7 +66,7 @@ def _try(provider: str, found: providers.Access) -> tuple[str, bool]:
     """Give what to say of a key that is worth keeping, and whether it still needs a workspace."""
     try:
         providers.list_models(providers.connect(provider, _PATIENCE, found))
-    except Fault as fault:
+    except CallFault as fault:
         why = providers.without_keys(str(fault).replace(found.key, "[key]"))[:500].rstrip(".")
         if fault.kind == "access":
             untried = "may not list models, so it could not be tried. A batch will try it"

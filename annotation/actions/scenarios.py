@@ -7,7 +7,7 @@ from functools import cache
 from annotation.core.errors import InputError
 from annotation.games.registry import GAMES
 from annotation.play.outputs import use_rubric
-from annotation.reports.scenario_check import Checked, check
+from annotation.reports.scenario_check import CheckedScenario, check
 from annotation.scenarios import (
     DEFAULT_SCENARIO,
     Loaded,
@@ -67,19 +67,19 @@ def offered_scenario(study: Study, name: str) -> Loaded:
     return study.snapshots.find(name)
 
 
-def check_offered(study: Study, name: str) -> Checked:
+def check_offered(study: Study, name: str) -> CheckedScenario:
     loaded = offered_scenario(study, name)
     return check(find_document(name) if is_shipped(name) else Document(json.loads(loaded.content)))
 
 
-def check_upload(uploads: Uploads) -> Checked:
+def check_upload(uploads: Uploads) -> CheckedScenario:
     try:
         return check(read_document(read_uploads(uploads)))
     except UnsoundError as error:
-        return Checked(error.findings)
+        return CheckedScenario(error.findings)
 
 
-def add_edition(study: Study, by: str, checked: Checked, edition: str = "") -> str:
+def add_edition(study: Study, by: str, checked: CheckedScenario, edition: str = "") -> str:
     """Gives the name to choose it by. With no name of its own, an edition goes by its number."""
     if not ((loaded := checked.loaded) and checked.usable):
         raise UnsoundError(checked.mistakes)

@@ -12,6 +12,7 @@ from annotation.llm.judges import find_judge
 from annotation.people.allowance import allowance, paid_models
 from annotation.play import driver
 from annotation.play.players import players_at
+from annotation.play.state import Play
 from annotation.study import Study
 from annotation.study.people import Grant, Invitation
 from annotation.study.runs import Run
@@ -20,7 +21,7 @@ _sitting: set[str] = set()
 _guard = threading.Lock()
 
 
-def attend(study: Study, run: Run, invitation: Invitation) -> driver.Play:
+def attend(study: Study, run: Run, invitation: Invitation) -> Play:
     """Give a run, with its models at work on it if there is need. All others answer at once."""
     if not paid_models(Grant(judge=run.terms.judge, options=run.terms.options)):
         return wait(_advance(study, run, Gateway(study.calls, Limits())))
@@ -34,7 +35,7 @@ def attend(study: Study, run: Run, invitation: Invitation) -> driver.Play:
     return play
 
 
-async def _advance(study: Study, run: Run, gateway: Gateway) -> driver.Play:
+async def _advance(study: Study, run: Run, gateway: Gateway) -> Play:
     loaded, judge = study.snapshots.scenario(run.scenario_hash), run.terms.judge
     players = players_at(run.terms.seats, loaded, gateway)
     scorer = find_judge(judge, loaded, gateway, study.guides.get) if judge else None

@@ -15,9 +15,15 @@ from annotation.llm.names import guides_in, is_callable, with_guide
 from annotation.play.outside import is_outside, outside_judges
 from annotation.rating import halves
 from annotation.rating.design import choose_scenario
-from annotation.rating.differences import Change, Difference, by_rote, change, differences
+from annotation.rating.differences import (
+    Disagreement,
+    JudgeComparison,
+    by_rote,
+    change,
+    differences,
+)
 from annotation.rating.power import Power, power_of, supply_of
-from annotation.reports.tuning import Counted, Result
+from annotation.reports.tuning import Counted, TuningResult
 from annotation.study import Study
 from annotation.study.tuning import SealedTest, StoredGuide
 
@@ -77,10 +83,12 @@ class Overview:
         given = self.answers.get(judge, {})
         return sum(label.key in given for label in self.ratings.labels)
 
-    def differences(self, judge: str) -> list[Difference]:
+    def differences(self, judge: str) -> list[Disagreement]:
         return differences(self.ratings, self.answers.get(judge, {}))
 
-    def change(self, judge: str) -> tuple[Change, list[Difference], list[Difference]] | None:
+    def change(
+        self, judge: str
+    ) -> tuple[JudgeComparison, list[Disagreement], list[Disagreement]] | None:
         """Against no guidance, with what was mended and what broke. None until it is tried."""
         before, after = (self.answers.get(one, {}) for one in (with_guide(judge, None), judge))
         if self.is_outside(judge):
@@ -179,7 +187,7 @@ def end_test(
     guides = [study.guides.get(number) for number in guides_in(test.judge)]
     quoted = by_rote(guides, sealed, before, after)
     found = change(sealed, before, after, quoted)
-    result = Result(
+    result = TuningResult(
         answers=Counted.of(found.answers, test.number),
         outcomes=Counted.of(found.outcomes, test.number),
         decisive=Counted.of(found.decisive, test.number),

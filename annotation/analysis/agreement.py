@@ -17,7 +17,16 @@ from annotation.stats.alpha import alpha, pairs_of
 from annotation.stats.coefficients import Habits, habits
 from annotation.stats.estimate import Estimate
 from annotation.stats.jackknife import Coded, Floats, Ints, Scale
-from annotation.stats.versus import SKEWED, Accord, Verdict, Versus, accord, lean, verdict, versus
+from annotation.stats.versus import (
+    SKEWED,
+    Accord,
+    ScaleVerdict,
+    Versus,
+    accord,
+    lean,
+    verdict,
+    versus,
+)
 from annotation.study.people import PERSON, kind_of
 
 #: Ratings times levels. A million ratings may have 50 levels.
@@ -106,7 +115,7 @@ def sheet_of(asked: Asked, ratings: pd.DataFrame, judges: Collection[str]) -> Sh
 @dataclass(frozen=True)
 class JudgeFigures:
     versus: Versus
-    verdict: Verdict
+    verdict: ScaleVerdict
     #: How much further above the panel it scores: `own_company`, `model_drafts`, `length`.
     leanings: dict[str, Estimate]
     #: The items in each cell, by the panel's code and then the judge's. A tie is in none.
@@ -165,14 +174,14 @@ def question_figures(sheet: Sheet, judges: Sequence[str], epsilon: float) -> Que
     )
 
 
-def overall(verdicts: Mapping[str, Verdict]) -> Verdict:
+def overall(verdicts: Mapping[str, ScaleVerdict]) -> ScaleVerdict:
     """From the verdicts on the questions that matter, by label. It must pass on every one."""
     failed = [name for name, one in verdicts.items() if one.answer == "may_not"]
     open_ones = {name: one for name, one in verdicts.items() if one.answer == "too_few"}
     if failed:
         rest = f"; it also fails on {listed(failed[1:])}" if failed[1:] else ""
         where = f"on {failed[0]}, " if len(verdicts) > 1 else ""
-        return Verdict("may_not", f"{where}{verdicts[failed[0]].reason}{rest}")
+        return ScaleVerdict("may_not", f"{where}{verdicts[failed[0]].reason}{rest}")
     if len(verdicts) == 1:
         return next(iter(verdicts.values()))
     if open_ones or not verdicts:
@@ -181,14 +190,16 @@ def overall(verdicts: Mapping[str, Verdict]) -> Verdict:
         waits = any(one.waits_for_judge for one in open_ones.values())
         lacks = "the judge has not rated all the items that the panel has"
         if waits and all(one.waits_for_judge and not one.more for one in open_ones.values()):
-            return Verdict("too_few", lacks, waits_for_judge=True)
-        return Verdict(
+            return ScaleVerdict("too_few", lacks, waits_for_judge=True)
+        return ScaleVerdict(
             "too_few", f"more are needed on {which}" + f", and {lacks}" * waits, more, waits
         )
-    return Verdict("may_replace", f"it does as well as a person on all {len(verdicts)} questions")
+    return ScaleVerdict(
+        "may_replace", f"it does as well as a person on all {len(verdicts)} questions"
+    )
 
 
-def overall_verdict(questions: Sequence[QuestionFigures], judge: str) -> Verdict:
+def overall_verdict(questions: Sequence[QuestionFigures], judge: str) -> ScaleVerdict:
     return overall({q.asked.label: q.judges[judge].verdict for q in questions if q.asked.deciding})
 
 
@@ -198,11 +209,11 @@ def codes_of(sheet: Sheet, judge: str) -> Ints:
 
 def assess(
     sheet: Sheet, judge: str, epsilon: float, significance: float = 0.05
-) -> tuple[Versus, Verdict]:
+) -> tuple[Versus, ScaleVerdict]:
     """Runs are decided on whole texts. Passages can fail a judge, but cannot pass it."""
     fair, whole = ~sheet.items["shaped"].to_numpy(bool), sheet.items["whole"].to_numpy(bool)
 
-    def on(items: NDArray[np.bool_]) -> tuple[Versus, Verdict]:
+    def on(items: NDArray[np.bool_]) -> tuple[Versus, ScaleVerdict]:
         found = versus(sheet.table, codes_of(sheet, judge), epsilon, significance, fair & items)
         return found, verdict(found, sheet.accord, epsilon, significance)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from annotation.analysis.contrast import Finding, Seen, Valued, find, observe
+from annotation.analysis.contrast import Observation, TestedDifference, Valued, find, observe
 from annotation.analysis.findings import Comparison, Findings
 from annotation.analysis.scored import Kind, ScoredRun
 from annotation.core.base import Measure
@@ -23,10 +23,10 @@ class Compared:
     measure: Measure
     version: str | None
     #: By player. Their intervals and p-values are corrected for one another.
-    players: dict[str, Finding]
+    players: dict[str, TestedDifference]
     #: Those in `pooled`: the models, or failing them the scripts, or failing them the people.
     pooled_over: Sequence[str]
-    pooled: Finding
+    pooled: TestedDifference
     #: The players who are on one side only, and those who had other judges on the two.
     alone: Sequence[str]
     unlike: Sequence[str]
@@ -102,7 +102,7 @@ def compare(
 
     cleared = first.verdict == second.verdict == "cleared"
 
-    def tested(labels: Sequence[str], comparisons: int) -> Finding:
+    def tested(labels: Sequence[str], comparisons: int) -> TestedDifference:
         ours, theirs = ([run for label in labels for run in own[label][n]] for n in (0, 1))
         test = partial(_tested, by_chance=by_chance, is_rate=is_rate, comparisons=comparisons)
         return find(ours, theirs, measure, test, cleared=cleared)
@@ -124,7 +124,7 @@ def _measure(first: Comparison, second: Comparison, name: str | None) -> Measure
     return min(first.measure(name), second.measure(name), key=lambda one: one.aggregate == "rate")
 
 
-def _keyed(player: str, seen: Sequence[Seen], *, versions: bool) -> list[Seen]:
+def _keyed(player: str, seen: Sequence[Observation], *, versions: bool) -> list[Observation]:
     return [one.within((player, one.run.version if versions else "")) for one in seen]
 
 

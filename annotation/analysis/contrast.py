@@ -19,7 +19,7 @@ Test = Callable[[Sequence[Valued], Sequence[Valued]], Contrast]
 
 
 @dataclass(frozen=True)
-class Seen:
+class Observation:
     """One attempt on one measure."""
 
     run: ScoredRun
@@ -29,7 +29,7 @@ class Seen:
     #: The panel has read enough of its group to have a figure for it.
     by_panel: bool = True
 
-    def within(self, stratum: object) -> "Seen":
+    def within(self, stratum: object) -> "Observation":
         """Give the same, to be compared only with others of this stratum."""
         read = self.read and replace(self.read, stratum=stratum)
         return replace(self, judged=replace(self.judged, stratum=stratum), read=read)
@@ -37,7 +37,7 @@ class Seen:
 
 def observe(
     panel: Panel | None, groups: Sequence[Sequence[ScoredRun]], measure: Measure
-) -> list[list[Seen]]:
+) -> list[list[Observation]]:
     """Give each group's attempts that the measure applies to, with any `panel`'s reading."""
     groups = [[one for one in own if one.measures.get(measure.name) is not None] for own in groups]
     read = rates(panel, groups, is_score=measure.is_score) if panel else [None] * len(groups)
@@ -50,19 +50,21 @@ def observe(
             if rate:
                 value, doubt = rate.values[one.run.id], rate.doubts.get(one.run.id, 0.0)
                 seen.append(
-                    Seen(one, judged, replace(judged, value=value, doubt=doubt), rate.by_panel)
+                    Observation(
+                        one, judged, replace(judged, value=value, doubt=doubt), rate.by_panel
+                    )
                 )
             else:
-                seen.append(Seen(one, judged))
+                seen.append(Observation(one, judged))
         found.append(seen)
     return found
 
 
 @dataclass(frozen=True)
-class Finding:
+class TestedDifference:
     """A difference is clear only if it is so both with the dropouts and without them."""
 
-    sides: tuple[Sequence[Seen], Sequence[Seen]]
+    sides: tuple[Sequence[Observation], Sequence[Observation]]
     judged: Contrast
     #: By the judge with no dropouts, if there are any; and whether they alone keep it unclear.
     finished: Contrast | None
@@ -92,12 +94,17 @@ class Finding:
 
 
 def find(
-    first: Sequence[Seen], second: Sequence[Seen], measure: Measure, test: Test, *, cleared: bool
-) -> Finding:
+    first: Sequence[Observation],
+    second: Sequence[Observation],
+    measure: Measure,
+    test: Test,
+    *,
+    cleared: bool,
+) -> TestedDifference:
     """Test a difference every way. `cleared` says that the judge of all these runs is."""
     sides = first, second
 
-    def tested(value: Callable[[Seen], Observed]) -> tuple[Contrast, Contrast | None, bool]:
+    def tested(value: Callable[[Observation], Observed]) -> tuple[Contrast, Contrast | None, bool]:
         everything = test(*([(one.run, value(one)) for one in side] for side in sides))
         if not any(one.run.forfeited for side in sides for one in side):
             return everything, None, False
@@ -106,7 +113,7 @@ def find(
         hangs = not both.clear and (everything.difference.clear or finished.difference.clear)
         return replace(everything, difference=both), finished, hangs
 
-    found = Finding(sides, *tested(lambda one: one.judged))
+    found = TestedDifference(sides, *tested(lambda one: one.judged))
     if found.judged.difference.value is None or not any(s.read for side in sides for s in side):
         return found
     read = tested(lambda one: one.read or one.judged)[0]
@@ -117,7 +124,7 @@ def find(
 
 
 def _finished(
-    side: Sequence[Seen], value: Callable[[Seen], Observed], measure: Measure
+    side: Sequence[Observation], value: Callable[[Observation], Observed], measure: Measure
 ) -> list[Valued]:
     found = [(one.run, value(one)) for one in side if not one.run.forfeited]
     for one in (one for one in side if one.run.forfeited):

@@ -10,7 +10,7 @@ from annotation.analysis.panel import Panel
 from annotation.analysis.scored import ScoredRun
 from annotation.stats.clustered import design_effect, share
 from annotation.stats.estimate import Estimate
-from annotation.stats.passes import Checked, Passes, Unsettled
+from annotation.stats.passes import Passes, SettledTexts, Unsettled
 
 #: Until the panel has settled so many of a player's texts, it says nothing of the others.
 _ENOUGH = 3
@@ -101,7 +101,7 @@ def _rate(
     panel: Panel,
     runs: Sequence[ScoredRun],
     kinds: Mapping[_Kind, Sequence[str]],
-    everyone: Mapping[_Kind, Checked],
+    everyone: Mapping[_Kind, SettledTexts],
     alarms: Mapping[bool, float],
 ) -> Rate:
     judged = {one.run.id: one.passed for one in runs}
@@ -145,11 +145,11 @@ def _by_kind(panel: Panel, runs: Sequence[ScoredRun]) -> dict[_Kind, list[str]]:
     return kinds
 
 
-def _checked(panel: Panel, kind: _Kind, runs: Sequence[str]) -> Checked:
+def _checked(panel: Panel, kind: _Kind, runs: Sequence[str]) -> SettledTexts:
     """Count each settled text once, and none that the judge's guidance may have come from."""
     readings = (panel.reading(run) for run in runs if run not in panel.learnt)
     outcomes = {one.source: one.outcome for one in readings if one.outcome is not None}
-    return Checked(len(outcomes), sum(one != kind.played for one in outcomes.values()))
+    return SettledTexts(len(outcomes), sum(one != kind.played for one in outcomes.values()))
 
 
 def _is_disputed(panel: Panel, run: str) -> bool:
@@ -159,13 +159,18 @@ def _is_disputed(panel: Panel, run: str) -> bool:
 
 
 def _unsettled(
-    panel: Panel, kind: _Kind, runs: Sequence[str], own: Checked, everyone: Checked, alarms: float
+    panel: Panel,
+    kind: _Kind,
+    runs: Sequence[str],
+    own: SettledTexts,
+    everyone: SettledTexts,
+    alarms: float,
 ) -> Unsettled:
     copies = {False: Counter[str](), True: Counter[str]()}
     for run in runs:
         copies[_is_disputed(panel, run)][panel.reading(run).source or run] += 1
     unread, disputed = (tuple(one.values()) for one in copies.values())
-    others = Checked(everyone.texts - own.texts, max(0, everyone.overturned - own.overturned))
+    others = SettledTexts(everyone.texts - own.texts, max(0, everyone.overturned - own.overturned))
     return Unsettled(kind.played, unread, disputed, own, others, alarms)
 
 

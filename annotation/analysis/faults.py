@@ -36,7 +36,7 @@ class Slip:
 
 
 @dataclass(frozen=True)
-class Fault:
+class JudgeFault:
     """The runs that a judge got wrong by scoring one question too high, or too low."""
 
     question: Question
@@ -50,7 +50,7 @@ class Fault:
 
 def faults_of(
     study: Study, panel: Panel, judge: str, wrong: Mapping[str, Mapping[str, int]]
-) -> list[Fault]:
+) -> list[JudgeFault]:
     """List a judge's faults in one scenario."""
     if not wrong:
         return []
@@ -86,7 +86,7 @@ def faults_of(
     return [_fault(questions[name], way, each) for (name, way), each in slips.items()]
 
 
-def _fault(question: Question, way: Direction, slips: Sequence[tuple[Slip, Quote]]) -> Fault:
+def _fault(question: Question, way: Direction, slips: Sequence[tuple[Slip, Quote]]) -> JudgeFault:
     often = Counter(quote.key for _, quote in slips)
     ordered = sorted(
         slips, key=lambda one: (one[1].mark != "confirmed by raters", -often[one[1].key])
@@ -99,14 +99,14 @@ def _fault(question: Question, way: Direction, slips: Sequence[tuple[Slip, Quote
     examples = examples or [max((slip for slip, _ in slips), key=lambda one: bool(one.withheld))]
     # What an open text has too is not held back.
     quotes = [worded[quote.key][1] if quote.key in worded else quote for _, quote in slips]
-    return Fault(question, way, len(slips), examples, quotes)
+    return JudgeFault(question, way, len(slips), examples, quotes)
 
 
 @dataclass(frozen=True)
 class JudgeAudit:
     verdict: Verdict
     #: The commonest first.
-    faults: Sequence[Fault]
+    faults: Sequence[JudgeFault]
 
     @property
     def judge(self) -> str:

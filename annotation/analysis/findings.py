@@ -277,7 +277,9 @@ class Findings:
             if one.loaded.hash == scenario_hash
             and one.is_drawn == any(map(one.loaded.scenario.is_drawn, versions))
         )
-        return next((one for one in own if one.options == one.loaded.settle(options)), None)
+        return next(
+            (one for one in own if one.options == one.loaded.resolve_options(options)), None
+        )
 
     @property
     def conditions(self) -> list[Comparison]:

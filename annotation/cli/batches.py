@@ -26,7 +26,6 @@ from annotation.cli.conducting import (
     Shares,
 )
 from annotation.core.errors import InputError, ModelError
-from annotation.games.registry import offered_by
 from annotation.reports.blocks import Table
 
 if TYPE_CHECKING:
@@ -313,13 +312,9 @@ def judge(
 
 
 def _facts(loaded: "Loaded", number: int | None) -> dict[str, bool]:
-    if not (rubric := loaded.scenario.rubric).questions:
+    if not loaded.scenario.rubric.questions:
         raise InputError(f"'{loaded.scenario.name}' has no question to ask.")
-    if (number is None and loaded.game.judging != "in play") or loaded.game.judging == "on file":
-        return dict.fromkeys(rubric.facts, True)
-    if not (draft_facts := offered_by(loaded.scenario.game, "commands", "draft_facts")):
-        raise InputError(f"'{loaded.scenario.name}' has no numbered drafts. Leave out --round.")
-    return dict(draft_facts(loaded.scenario, number))
+    return dict(loaded.game.facts_at(loaded.scenario, number))
 
 
 async def _rate(name: str, loaded: "Loaded", item: "Item", path: Path) -> "Mapping[str, Answer]":

@@ -12,7 +12,7 @@ import typer
 from annotation.core.errors import InputError
 from annotation.core.files import DEFAULT_STUDY, STUDY_VARIABLE
 from annotation.core.prose import printable
-from annotation.reports.blocks import Answer, Block, Chart, Table, Words, unfolded
+from annotation.reports.blocks import AnswerBlock, Block, Chart, Table, Words, unfolded
 
 if TYPE_CHECKING:
     from annotation.exchange.columns import Hints
@@ -154,7 +154,7 @@ def show(*blocks: str | Block) -> None:
         shown = block.table if isinstance(block, Chart) and not block.repeats else block
         if isinstance(shown, str):
             print(printable(shown))
-        elif isinstance(shown, Answer):
+        elif isinstance(shown, AnswerBlock):
             answer = " ".join(filter(None, [shown.sentence, shown.truth, shown.note]))
             print("\n" * (number > 0) + printable(f"{shown.question}\n{answer}"))
         elif isinstance(shown, Words):

@@ -172,7 +172,7 @@ def plan(
     """How many runs, or people, it takes to tell two rates apart. It needs no study."""
     from annotation.reports.comparison import planner
 
-    sizing = planner.plan(planner.Question(first, second, power, comparisons, ratio, fixed))
+    sizing = planner.plan(planner.PlannerInput(first, second, power, comparisons, ratio, fixed))
     reply(sizing.as_json(), sizing.sentence, planner.PLANNER_NOTE, as_json=as_json)
 
 

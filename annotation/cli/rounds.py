@@ -23,7 +23,10 @@ if TYPE_CHECKING:
     from annotation.rating.review import Blinded
 
 app = typer.Typer(
-    help="Plan, open, watch and close rating rounds.", no_args_is_help=True, rich_markup_mode=None
+    name="round",
+    help="Plan, open, watch and close rating rounds.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
 )
 
 Number = Annotated[int, typer.Argument(min=1, max=2**31, help="The round's number.")]

@@ -36,7 +36,10 @@ if TYPE_CHECKING:
     from annotation.study import Study
 
 app = typer.Typer(
-    help="Settle wording that the rubric leaves open.", no_args_is_help=True, rich_markup_mode=None
+    name="ruling",
+    help="Settle wording that the rubric leaves open.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
 )
 
 Trial = Annotated[int, typer.Argument(min=1, max=2**31, help="The ruling's number.")]

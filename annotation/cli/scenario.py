@@ -7,9 +7,10 @@ import typer
 
 from annotation.cli.common import STUDY, AsJson, StudyFile, print_json, reply, show, tell
 from annotation.core.errors import InputError
-from annotation.games.registry import offered_by
+from annotation.games.registry import part_of
 
 app = typer.Typer(
+    name="scenario",
     help="Start, check or disguise a scenario, or try a vote.",
     no_args_is_help=True,
     rich_markup_mode=None,
@@ -48,11 +49,13 @@ def copy(
 
     loaded = load_scenario(name_or_folder)
     if products:
+        from annotation.exchange.counts import Importers
         from annotation.exchange.sources import Source
 
-        if not (grounded := offered_by(loaded.scenario.game, "importers", "with_products")):
+        importers = part_of(loaded.scenario.game, Importers)
+        if not (importers and importers.with_products):
             raise InputError("Only a scenario of the price game takes products.")
-        loaded = grounded(loaded, Source(products, str(products)))
+        loaded = importers.with_products(loaded, Source(products, str(products)))
     _write(folder, written_out(loaded), as_json)
 
 
@@ -89,7 +92,7 @@ def check(name_or_folder: NameOrFolder, study: StudyFile = STUDY, as_json: AsJso
     try:
         checked = scenario_check.check(find_document(name_or_folder))
     except UnsoundError as error:
-        checked = scenario_check.Checked(error.findings)
+        checked = scenario_check.CheckedScenario(error.findings)
     loaded, found = checked.loaded, checked.versions or {}
     problem = str(UnsoundError(checked.mistakes))
     verdict = f"{count(len(checked.mistakes), 'mistake') if problem else 'no mistakes'} found."

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from annotation.rating.power import Power
     from annotation.study.tuning import SealedTest
 
-app = typer.Typer(rich_markup_mode=None)
+app = typer.Typer(name="tune", rich_markup_mode=None)
 
 Judge = Annotated[
     str, typer.Argument(help="provider/model or an imported judge, with any +guide=N.")

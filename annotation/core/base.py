@@ -7,11 +7,14 @@ nothing between calls. `tests/games/test_conformance.py` holds every registered 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, Literal, Protocol, TypeVar, cast
+from typing import Any, Generic, Literal, Protocol
+
+from typing_extensions import TypeVar
 
 from annotation.core.data import Data, Mistake
 from annotation.core.draws import Draws
-from annotation.core.options import Option, in_words, settle
+from annotation.core.errors import InputError
+from annotation.core.options import Option, in_words, resolve_options
 from annotation.core.prompt import Prompt
 from annotation.core.scenario import Scenario
 from annotation.stats.estimate import Estimate
@@ -259,9 +262,10 @@ class Outcomes:
 ScenarioT = TypeVar("ScenarioT", bound=Scenario)
 StateT = TypeVar("StateT")
 MoveT = TypeVar("MoveT", bound=Data)
+ViewT = TypeVar("ViewT", bound=Data, default=Data)
 
 
-class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
+class Game(ABC, Generic[ScenarioT, StateT, MoveT, ViewT]):
     scenario_type: type[ScenarioT]
     move_type: type[MoveT]
     reported: tuple[Measure, ...]
@@ -284,9 +288,9 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
     def options(self, scenario: ScenarioT) -> Sequence[Option]:
         return ()
 
-    def settle(self, scenario: ScenarioT, options: Mapping[str, Any]) -> dict[str, Any]:
+    def resolve_options(self, scenario: ScenarioT, options: Mapping[str, Any]) -> dict[str, Any]:
         """Options as they are stored, and as the other verbs get them. Raises InputError."""
-        return settle(self.options(scenario), options, scenario.name)
+        return resolve_options(self.options(scenario), options, scenario.name)
 
     @abstractmethod
     def seats(self, scenario: ScenarioT, options: Mapping[str, Any]) -> Sequence[str]:
@@ -307,25 +311,25 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
         """What the run waits for, once the rules have replied."""
 
     @abstractmethod
-    def view(self, state: StateT, seat: str) -> Data:
+    def view(self, state: StateT, seat: str) -> ViewT:
         """All that the seat may know, for a page and a prompt alike."""
 
-    def reticent(self, view: Any) -> Data:
+    def reticent(self, view: ViewT) -> ViewT:
         """Give a finished run's view without what would help its player in another case."""
-        return cast(Data, view)
+        return view
 
     @abstractmethod
-    def prompt(self, view: Any) -> Prompt:
+    def prompt(self, view: ViewT) -> Prompt:
         """A view in words for a model, with the form that `parse` expects of the reply."""
 
     #: Where a game has one: the same prompt with a schema, for a player with `reply=json`.
-    held_prompt: Callable[[Any], Prompt] | None = None
+    held_prompt: Callable[[ViewT], Prompt] | None = None
 
     @abstractmethod
-    def parse(self, text: str, view: Any = None) -> MoveT | Unreadable:
+    def parse(self, text: str, view: ViewT | None = None) -> MoveT | Unreadable:
         """A model's reply as a move. The view that it answers says which kind of move is due."""
 
-    def forfeit(self, view: Any) -> MoveT | None:
+    def forfeit(self, view: ViewT) -> MoveT | None:
         """A model's move after two unusable replies. With None, a third fails the run."""
         return None
 
@@ -409,6 +413,14 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
         """What a person may learn of a finished run, once its secrets need no more keeping."""
         return None
 
+    def facts_at(self, scenario: ScenarioT, draft: int | None) -> Mapping[str, bool]:
+        """Say which facts hold for a numbered draft, or with None for a run's last text."""
+        if draft is not None:
+            raise InputError(
+                f"'{scenario.name}' has no numbered drafts.", command="Leave out --round."
+            )
+        return dict.fromkeys(scenario.rubric.facts, True)
+
     def room(self, scenario: ScenarioT, seed: int) -> ScenarioT:
         """Give a scenario that `has_rooms` with one seed's rules, and `drawn` as its version."""
         return scenario
@@ -461,4 +473,4 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT]):
         """What `scenario check` reports."""
 
 
-AnyGame = Game[Any, Any, Any]
+AnyGame = Game[Any, Any, Any, Any]

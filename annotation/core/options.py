@@ -53,7 +53,9 @@ class Option:
         )
 
 
-def settle(known: Sequence[Option], given: Mapping[str, Any], scenario: str) -> dict[str, Any]:
+def resolve_options(
+    known: Sequence[Option], given: Mapping[str, Any], scenario: str
+) -> dict[str, Any]:
     """Checked, in order, and without those that are as they would be anyway."""
     options, settled = {option.name: option for option in known}, {}
     for name, value in sorted(given.items()):

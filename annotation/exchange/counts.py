@@ -7,8 +7,9 @@ from typing import Any
 
 from annotation.core.prose import count
 from annotation.exchange.columns import FILE, IGNORE, HeadedTable
-from annotation.exchange.proposals import Reading
+from annotation.exchange.proposals import TableReading
 from annotation.exchange.sources import Source
+from annotation.games.registry import Part
 from annotation.reports.blocks import Table
 from annotation.scenarios import Loaded
 from annotation.study import Study
@@ -31,10 +32,10 @@ class Understood:
     cells: dict[str, list[str]] = field(default_factory=dict)
     #: Each is a "person" or a "judge", or "" until the user says.
     raters: dict[str, str] = field(default_factory=dict)
-    reading: Reading | None = None
+    reading: TableReading | None = None
 
     def describe(self, table: HeadedTable) -> None:
-        self.reading = Reading.of(table)
+        self.reading = TableReading.of(table)
         own = [c for c in table.columns if (c.name, c.role) != (FILE, IGNORE)]
         self.columns = {column.name: column.role for column in own}
         self.cells = {column.name: [cell[:60] for cell in column.sample[:3]] for column in own}
@@ -48,7 +49,7 @@ class Understood:
 
 
 @dataclass(frozen=True)
-class Difference:
+class Discrepancy:
     """A figure that a file states, and that came out otherwise here."""
 
     file: str
@@ -63,7 +64,7 @@ class Imported:
     added: Counter[str] = field(default_factory=Counter)
     skipped: Counter[str] = field(default_factory=Counter)
     files: list[Understood] = field(default_factory=list)
-    differences: list[Difference] = field(default_factory=list)
+    differences: list[Discrepancy] = field(default_factory=list)
     #: Files of runs that were cut short. They count as skipped.
     left_out: list[str] = field(default_factory=list)
     #: Workbooks' answers that replaced earlier ones, and those that wait for a rater's choice.
@@ -127,7 +128,7 @@ class Candidates:
 
 @dataclass(frozen=True)
 class RunFormat:
-    """Another study's JSON file of one run. A game's `importers.RUNS` is one."""
+    """Another study's JSON file of one run."""
 
     label: str
     holds: Callable[[Any], bool]
@@ -136,6 +137,17 @@ class RunFormat:
     add: Callable[[Study, Any, Candidates, Imported], list[str]]
     #: How the names begin of files that only repeat another.
     twins: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Importers(Part):
+    """What a game can import."""
+
+    module = "importers"
+
+    runs: RunFormat | None = None
+    #: Gives a scenario with the products that a table lists.
+    with_products: Callable[[Loaded, Source], Loaded] | None = None
 
 
 def in_words(found: Counter[str]) -> str:

@@ -13,13 +13,20 @@ from annotation.core.files import MAX_ENTRIES
 from annotation.exchange import offline
 from annotation.exchange.bundle import MANIFEST, add_bundle
 from annotation.exchange.columns import HeadedTable, Hints
-from annotation.exchange.counts import Candidates, Imported, RunFormat, Understood, in_words
+from annotation.exchange.counts import (
+    Candidates,
+    Imported,
+    Importers,
+    RunFormat,
+    Understood,
+    in_words,
+)
 from annotation.exchange.headers import merit
 from annotation.exchange.inspect_logs import add_log, read_log
-from annotation.exchange.layouts import Layout, remember, remembered
+from annotation.exchange.layouts import TableLayout, remember, remembered
 from annotation.exchange.output_tables import Known, has_authors_and_sources, outputs_in
 from annotation.exchange.outputs import Brought, add_brought, blank_rubric
-from annotation.exchange.proposals import Reading, read_ratings, require_agreed
+from annotation.exchange.proposals import TableReading, read_ratings, require_agreed
 from annotation.exchange.rating_tables import RatingTable, UnsureRaterError, require_raters
 from annotation.exchange.ratings import Context, add_ratings
 from annotation.exchange.records import records_in, require_few_records
@@ -27,7 +34,7 @@ from annotation.exchange.sources import Source
 from annotation.exchange.tables import read_table, require_used, sheets_of, tell_files_apart
 from annotation.exchange.texts import Loose, import_texts, read_document, texts_of
 from annotation.exchange.tidy import COLUMNS, HEADER, MARK, NOT_REAL
-from annotation.games.registry import offered
+from annotation.games.registry import parts
 from annotation.play.outputs import follow_scores, use_rubric
 from annotation.scenarios import (
     DEFAULT_SCENARIO,
@@ -79,7 +86,8 @@ def find(sources: Sequence[Source], scratch: Path) -> list[tuple[Kind, Source]]:
 
 
 def run_format(source: Source) -> RunFormat | None:
-    return next((one for one in offered("importers", "RUNS") if one.holds(source.json)), None)
+    formats = filter(None, (one.runs for one in parts(Importers)))
+    return next((one for one in formats if one.holds(source.json)), None)
 
 
 def _within(source: Source, scratch: Path) -> list[tuple[Kind, Source]]:
@@ -165,7 +173,7 @@ class Choices:
     #: Facts that the texts' authors did not know yet.
     before: Sequence[str] = ()
     #: The roles that were chosen on a page, for tables with these headers.
-    layouts: Sequence[Layout] = ()
+    layouts: Sequence[TableLayout] = ()
 
 
 class RefusedError(InputError):
@@ -222,7 +230,7 @@ class _Job:
         self._tables: list[tuple[Understood, HeadedTable]] = []
         self._layouts = remembered(study) | {one.signature: one for one in choices.layouts}
         #: The layouts that the user accepted or corrected.
-        self.chosen: list[Layout] = []
+        self.chosen: list[TableLayout] = []
         self._raters: set[str] = set()
         self._brought: list[Loaded] = []
         self._fresh: dict[str, StoredItem] = {}
@@ -348,11 +356,11 @@ class _Job:
             is_new = not study.snapshots.editions() and has_authors_and_sources(table, hints)
             is_meant = is_sure = study.is_for_outputs or bool(self._output_ids) or is_new
         known = Known(rubrics, ids, needs_author=not (is_sure or self._output_ids))
-        settled = Layout.of(table).signature in self._layouts
+        settled = TableLayout.of(table).signature in self._layouts
         if not (is_meant and (brought := outputs_in(table, hints, known, settled=settled))):
             return False
         self._describe(understood, table)
-        understood.reading = replace(Reading.of(table), of_outputs=True)
+        understood.reading = replace(TableReading.of(table), of_outputs=True)
         understood.notes.extend(table.remarks)
         self._bring(understood, brought)
         return True
@@ -382,9 +390,11 @@ class _Job:
         """Note a table's roles for the user, and for the study to remember if they were chosen."""
         hints = self._choices.hints
         understood.describe(table)
-        corrected = Layout.of(table).signature in {one.signature for one in self._choices.layouts}
+        corrected = TableLayout.of(table).signature in {
+            one.signature for one in self._choices.layouts
+        }
         if not table.bare and (table.doubts or corrected or any(map(hints.role_of, table.columns))):
-            self.chosen.append(Layout.of(table))
+            self.chosen.append(TableLayout.of(table))
 
     def _take_table(self, understood: Understood, table: HeadedTable) -> None:
         hints = self._choices.hints

@@ -20,6 +20,7 @@ from annotation.exchange.sources import Source
 from annotation.llm.guidance import Guide
 from annotation.llm.names import guides_in
 from annotation.play import driver
+from annotation.play.state import Play
 from annotation.scenarios import Loaded, restore
 from annotation.study import Study
 from annotation.study.calls import StoredCall
@@ -109,17 +110,17 @@ def add_record(study: Study, loaded: Loaded, record: RunRecord) -> None:
             study.runs.fail(record.id, record.failure or "it was cut short where it was played")
 
 
-def _move(study: Study, play: driver.Play, event: Event) -> driver.Play:
+def _move(study: Study, play: Play, event: Event) -> Play:
     """A forfeit is the one move that no player can submit."""
     due = play.need == MoveNeeded(event.actor)
     forfeit = play.game.forfeit(play.view(event.actor)) if due else None
     if forfeit is not None and forfeit.model_dump(mode="json") == event.body:
-        return driver.settle(study, driver.append(study, play, event.actor, MOVE, event.body))
+        return driver.add_replies(study, driver.append(study, play, event.actor, MOVE, event.body))
     driver.submit(study, play.run.id, event.actor, event.body, event.number - 1)
     return driver.replay(study, play.run.id)
 
 
-def _items(study: Study, play: driver.Play) -> dict[str, Item]:
+def _items(study: Study, play: Play) -> dict[str, Item]:
     rubric = study.snapshots.rubric(play.run.rubric_id)
     return {
         text.key: driver.keep_item(study, play, text).as_item(rubric, text.questions)
@@ -127,7 +128,7 @@ def _items(study: Study, play: driver.Play) -> dict[str, Item]:
     }
 
 
-def _add_ratings(study: Study, play: driver.Play, rated: RatedText) -> str:
+def _add_ratings(study: Study, play: Play, rated: RatedText) -> str:
     item = _items(study, play)[rated.key]
     for question in item.questions:
         if question.id in rated.answers:

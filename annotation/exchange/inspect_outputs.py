@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from annotation.core.errors import InputError
 from annotation.core.prose import count, listed
 from annotation.exchange.columns import Hints
-from annotation.exchange.outputs import Brought, Score, scale_of
+from annotation.exchange.outputs import Brought, ImportedScore, scale_of
 
 if TYPE_CHECKING:
     from inspect_ai.log import EvalLog, EvalSample
@@ -30,7 +30,9 @@ def outputs_of(log: "EvalLog", name: str, hints: Hints) -> Brought:
     for row, sample in enumerate(done, 1):
         where, text = f"{name}, sample {sample.id}", sample.output.completion
         one = brought.add(where, str(sample.id), log.eval.model, text, _source(sample))
-        brought.scores += [Score(row, one.name, one.author, judge, *s) for s in _scores(sample)]
+        brought.scores += [
+            ImportedScore(row, one.name, one.author, judge, *s) for s in _scores(sample)
+        ]
     brought.judges = [judge]
     _to_levels(brought)
     return brought

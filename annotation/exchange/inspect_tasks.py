@@ -220,7 +220,7 @@ def _register(default: str) -> Callable[..., Task]:
         if judge not in {None, PHRASES}:
             raise InputError(f"A model is named as judge by its role: --model-role judge={judge}.")
         loaded = load_scenario(folder or default)
-        options = loaded.settle(options)
+        options = loaded.resolve_options(options)
         if OTHERS in options:
             raise InputError("Inspect seats one model. For several, use penholder run.")
         if version:

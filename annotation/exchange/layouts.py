@@ -16,7 +16,7 @@ _SETTING = "layouts"
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     """A table's roles, by a hash of each header, since a header may be somebody's name."""
 
     roles: Mapping[str, str]
@@ -29,27 +29,27 @@ class Layout:
         return content_hash(sorted(self.roles))
 
     @classmethod
-    def of(cls, table: HeadedTable) -> "Layout":
+    def of(cls, table: HeadedTable) -> "TableLayout":
         roles = {content_hash(fold(column.name))[:16]: column.role for column in table.columns}
         return cls(roles, table.rows, table.headers)
 
-    def with_role(self, place: int, role: str) -> "Layout":
+    def with_role(self, place: int, role: str) -> "TableLayout":
         return replace(self, roles={**self.roles, list(self.roles)[place]: role})
 
     def apply(self, table: HeadedTable) -> None:
-        for column, key in zip(table.columns, Layout.of(table).roles, strict=True):
+        for column, key in zip(table.columns, TableLayout.of(table).roles, strict=True):
             column.role = self.roles[key]
         table.rows, table.headers = self.rows, self.headers
         table.doubts.clear()
 
 
-def remembered(study: "Study") -> dict[str, Layout]:
+def remembered(study: "Study") -> dict[str, TableLayout]:
     """Give the layouts that were accepted, by signature."""
-    layouts = (Layout(**layout) for _, layout in _stored(study))
+    layouts = (TableLayout(**layout) for _, layout in _stored(study))
     return {layout.signature: layout for layout in layouts}
 
 
-def remember(study: "Study", layouts: Sequence[Layout], import_: int | None) -> None:
+def remember(study: "Study", layouts: Sequence[TableLayout], import_: int | None) -> None:
     if layouts:
         study.set(_SETTING, json.dumps([*_stored(study), *((import_, asdict(x)) for x in layouts)]))
 

@@ -12,7 +12,7 @@ from annotation.core.spelling import fold
 from annotation.exchange import names
 from annotation.exchange.columns import ANSWERS, FILE, IGNORE, Column, HeadedTable, Hints
 from annotation.exchange.formats import restored
-from annotation.exchange.outputs import Brought, Score, scale_of_most
+from annotation.exchange.outputs import Brought, ImportedScore, scale_of_most
 from annotation.exchange.rating_tables import judges_among
 from annotation.exchange.ratings import find_question
 
@@ -145,7 +145,9 @@ def _read(
         why = _reasons(column, reasons, len(ids))
         cells = zip(table.numbers, ids, authors, raters, column.cells, why, strict=True)
         brought.scores += [
-            Score(n, " ".join(name.split()), author, rater.strip(), column.name, value, reason)
+            ImportedScore(
+                n, " ".join(name.split()), author, rater.strip(), column.name, value, reason
+            )
             for n, name, author, rater, value, reason in cells
             if value.strip()
         ]

@@ -33,7 +33,7 @@ EMPTY = "(The output is empty.)"
 _USUAL_NAME, _USUAL_TITLE = "outputs", "Imported outputs"
 
 
-class Score(NamedTuple):
+class ImportedScore(NamedTuple):
     #: Its place in the file, and the id and any author of the output that it is of.
     row: int
     name: str
@@ -49,7 +49,7 @@ class Brought:
     """What one file holds: outputs, scores, or both."""
 
     outputs: list[NewOutput] = field(default_factory=list)
-    scores: list[Score] = field(default_factory=list)
+    scores: list[ImportedScore] = field(default_factory=list)
     judges: Sequence[str] = ()
     #: What an Inspect log calls its task.
     task: str = ""
@@ -251,7 +251,7 @@ class _Items:
             for name in (item.id, item.key):
                 self._by_name[name].append(item)
 
-    def find(self, score: Score) -> str:
+    def find(self, score: ImportedScore) -> str:
         """Give the id of the item that a score is of."""
         named = self._by_name.get(score.name) or self._by_name.get(restored(score.name), [])
         own = [i for i in named if not score.author or fold(i.author or "") == fold(score.author)]

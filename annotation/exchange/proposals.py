@@ -10,7 +10,7 @@ from annotation.core.prose import count
 from annotation.core.spelling import meanings
 from annotation.exchange import rating_tables
 from annotation.exchange.columns import ANSWERS, FILE, IGNORE, HeadedTable, Hints
-from annotation.exchange.layouts import Layout
+from annotation.exchange.layouts import TableLayout
 from annotation.exchange.names import role_named
 from annotation.exchange.rating_tables import ONLY_QUESTION, RatingTable, UnsureRaterError
 from annotation.exchange.sources import Source
@@ -22,14 +22,14 @@ _UNUSED = (FILE, IGNORE)
 
 
 @dataclass
-class Reading:
+class TableReading:
     """A table's first rows and roles, and what follows from them. With doubts, it is a proposal."""
 
     file: str
     doubts: list[str]
     columns: dict[str, str]
     first_rows: list[list[str]]
-    layout: Layout
+    layout: TableLayout
     items: int = 0
     raters: int = 0
     ratings: int = 0
@@ -41,11 +41,11 @@ class Reading:
     of_outputs: bool = False
 
     @classmethod
-    def of(cls, table: HeadedTable) -> "Reading":
+    def of(cls, table: HeadedTable) -> "TableReading":
         rows = zip(*(column.cells[:SHOWN] for column in table.columns), strict=True)
         first = [[" ".join(cell[:200].split())[:60] for cell in row] for row in rows]
         roles = {column.name: column.role for column in table.columns}
-        return cls(table.file, table.doubts, roles, first, Layout.of(table))
+        return cls(table.file, table.doubts, roles, first, TableLayout.of(table))
 
     @property
     def why(self) -> str:
@@ -104,9 +104,9 @@ class Reading:
         return own | {"problem": self.problem or None, "options": self.command}
 
 
-def read_ratings(table: HeadedTable, hints: Hints) -> tuple[Reading, RatingTable | None]:
+def read_ratings(table: HeadedTable, hints: Hints) -> tuple[TableReading, RatingTable | None]:
     """Say what follows from the table's roles. A proposal may give no ratings, and says why."""
-    reading = Reading.of(table)
+    reading = TableReading.of(table)
     try:
         found = rating_tables.ratings_of(table, hints)
     except InputError as error:
@@ -127,7 +127,7 @@ def read_ratings(table: HeadedTable, hints: Hints) -> tuple[Reading, RatingTable
 class ProposalError(InputError):
     """Tables wait for the user to accept or correct how they would be read."""
 
-    def __init__(self, readings: Sequence[Reading], how: str = "") -> None:
+    def __init__(self, readings: Sequence[TableReading], how: str = "") -> None:
         """Word the proposals. `how` says how to go on, in place of a command's options."""
         self.readings = list(readings)
         page = joined(*(one.message for one in readings[:SHOWN]), "Check each role below.").on_page
@@ -156,7 +156,7 @@ def _quoted(word: str) -> str:
 
 
 def ratings_in(
-    source: Source, hints: Hints, layouts: Mapping[str, Layout]
+    source: Source, hints: Hints, layouts: Mapping[str, TableLayout]
 ) -> tuple[HeadedTable, RatingTable]:
     """Read one file's ratings with no study, or raise the proposal for them."""
     table = read_table(source, hints, layouts)
@@ -168,7 +168,7 @@ def ratings_in(
     return table, found
 
 
-def require_agreed(readings: Sequence[Reading], hints: Hints) -> None:
+def require_agreed(readings: Sequence[TableReading], hints: Hints) -> None:
     """Wait for the user if a table is in doubt. A proposal that gives no ratings stays one."""
     if waiting := [one for one in readings if one.doubts and (one.problem or not hints.yes)]:
         raise ProposalError(waiting)

@@ -36,7 +36,7 @@ _MOST_LEVELS = 11
 _MISSING, _UNTOLD = -1, -2
 
 
-class Shelf:
+class ItemIndex:
     """One scenario's items, by id and by the names of their files or rows."""
 
     def __init__(self, study: Study, scenario: str, fresh: Mapping[str, StoredItem]) -> None:
@@ -218,8 +218,8 @@ def _scenario(study: Study, rows: pd.DataFrame, context: Context) -> Loaded:
         return all(find_question(loaded.scenario.rubric, q) for q in rows["question"].unique())
 
     def held(loaded: Loaded) -> int:
-        shelf = Shelf(study, loaded.scenario.name, {})
-        return sum(name in shelf for name in names)
+        index = ItemIndex(study, loaded.scenario.name, {})
+        return sum(name in index for name in names)
 
     holder = max(candidates, key=lambda one: (held(one), asks(one)), default=None)
     if holder and held(holder) and holder.scenario.name != OWN_RUBRIC:
@@ -277,10 +277,10 @@ def _items(
     kept = import_texts(study, loaded, texts, context.before)
     fresh = {text.name: item for text, (item, _) in zip(texts, kept, strict=True)}
     new = {item.id for item, is_new in kept if is_new}
-    shelf, items = Shelf(study, loaded.scenario.name, {**context.fresh, **fresh, **own}), {}
+    index, items = ItemIndex(study, loaded.scenario.name, {**context.fresh, **fresh, **own}), {}
     of_outputs = loaded.scenario.name in study.outputs.editions()
     for name in rows["item"].unique():
-        found = shelf.find(name[:200])
+        found = index.find(name[:200])
         if of_outputs and not found:
             refuse(rows, rows["item"] == name, "is of no output that the study has")
         items[name] = found or study.items.keep_named(loaded.hash, name[:200])

@@ -11,7 +11,7 @@ from annotation.core.spelling import fold
 from annotation.exchange import headers, platforms, records
 from annotation.exchange.columns import ANSWERS, FILE, IGNORE, Column, HeadedTable, Hints
 from annotation.exchange.grids import Grid, read_grids
-from annotation.exchange.layouts import Layout
+from annotation.exchange.layouts import TableLayout
 from annotation.exchange.names import SUMMARIES, role_named, simple
 from annotation.exchange.roles import assign_roles
 from annotation.exchange.sources import Source
@@ -25,7 +25,7 @@ def sheets_of(source: Source, hints: Hints) -> list[Grid]:
 
 
 def read_table(
-    source: Source, hints: Hints, layouts: Mapping[str, Layout], sheets: Sequence[Grid] = ()
+    source: Source, hints: Hints, layouts: Mapping[str, TableLayout], sheets: Sequence[Grid] = ()
 ) -> HeadedTable:
     """Give the table with every column's role. `layouts` are those known, by signature."""
     file = source.name
@@ -40,7 +40,7 @@ def read_table(
     table.notes += source.notes
     table.columns.append(Column(FILE, [PurePath(file).stem] * len(table.numbers), IGNORE))
     headers.tell_apart(table.columns)
-    if layout := layouts.get(Layout.of(table).signature):
+    if layout := layouts.get(TableLayout.of(table).signature):
         layout.apply(table)
         said = "Its columns have the roles that were chosen for these headers."
         table.notes.append(Message(said, command="To change one, give --column HEADER=ROLE."))

@@ -4,18 +4,14 @@ Nothing of a game is imported until it is asked for. `docs/adding-a-game.md` des
 """
 
 from collections import UserDict
-from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import resolve_name
-from types import ModuleType
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 if TYPE_CHECKING:
     from annotation.core.base import AnyGame
-
-Part = Literal["formats", "importers", "pages", "studio", "commands"]
 
 _CLASSES = {
     "statement": "StatementGame",
@@ -36,20 +32,29 @@ class _Games(UserDict[str, Any]):
 GAMES: "UserDict[str, AnyGame]" = _Games(_CLASSES)
 
 
-@cache
-def part_of(game: str, part: Part) -> ModuleType | None:
-    module = f"annotation.games.{game}.{part}"
-    return import_module(module) if game in _CLASSES and find_spec(module) else None
+class Part:
+    """What a game offers beside its rules. It is `PART` in the game's module of this name."""
+
+    module: ClassVar[str]
 
 
-def offered_by(game: str, part: Part, name: str) -> Any:
-    """What a game has by this name in this part, or None."""
-    return getattr(part_of(game, part), name, None)
+PartT = TypeVar("PartT", bound=Part)
 
 
-def offered(part: Part, name: str) -> list[Any]:
-    """The same, of every game that has it."""
-    return [found for game in _CLASSES if (found := offered_by(game, part, name))]
+def part_of(game: str, kind: type[PartT]) -> PartT | None:
+    """Load one of a game's parts, if it has it."""
+    module = f"annotation.games.{game}.{kind.module}"
+    if game not in _CLASSES or not find_spec(module):
+        return None
+    part = import_module(module).PART
+    if not isinstance(part, kind):
+        raise TypeError(f"{module}.PART is no {kind.__name__}")
+    return part
+
+
+def parts(kind: type[PartT]) -> list[PartT]:
+    """Load this part of every game that has it."""
+    return [part for game in _CLASSES if (part := part_of(game, kind))]
 
 
 def game_files(name: str) -> dict[str, Path]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from annotation.llm import providers
 from annotation.llm.names import Model
-from annotation.llm.wire import Fault, Kind, Parameters
+from annotation.llm.wire import CallFault, Kind, Parameters
 
 #: A provider that asks for a longer wait than this stops the work.
 LONGEST_WAIT = 900.0
@@ -35,34 +35,36 @@ _SCHEMA = r"response_format|schema|output_config\.format|structured|json mode|re
 _UNKNOWN = r"unsupported|unrecogni|unknown|not (?:supported|permitted)"
 
 
-def from_status(status: int, body: Any, headers: Mapping[str, str]) -> Fault:
+def from_status(status: int, body: Any, headers: Mapping[str, str]) -> CallFault:
     """Providers share status codes loosely, so the body often decides."""
     whole = json.dumps(body, default=str).lower()
     wait = _wait(headers, whole)
     kind = _kind(status, whole, waits=wait is not None)
     # A refusal of a key may quote a part of it.
-    return Fault(kind, f"HTTP {status}" + ("" if kind == "key" else f": {_message(body)}"), wait)
+    return CallFault(
+        kind, f"HTTP {status}" + ("" if kind == "key" else f": {_message(body)}"), wait
+    )
 
 
-def of_job(status: int, body: Any) -> Fault:
+def of_job(status: int, body: Any) -> CallFault:
     """Give the fault of an overnight job that failed. Only a full queue is worth another try."""
     if not body:
-        return Fault("failed", "no reason was given")
+        return CallFault("failed", "no reason was given")
     fault = from_status(status, body, {})
-    return Fault("failed", _message(body)) if fault.kind == "overload" else fault
+    return CallFault("failed", _message(body)) if fault.kind == "overload" else fault
 
 
-def from_network(error: BaseException) -> Fault:
+def from_network(error: BaseException) -> CallFault:
     """An error's own message is left out, since it may quote a header."""
     cause: BaseException | None = error
     while cause:
         name = type(cause).__name__
         if name in {"ConnectError", "ConnectTimeout", "UnsupportedProtocol"}:
-            return Fault("unreachable", "no connection could be made")
+            return CallFault("unreachable", "no connection could be made")
         if name == "ReadTimeout":
-            return Fault("lost", "it was silent for longer than the time-out")
+            return CallFault("lost", "it was silent for longer than the time-out")
         cause = cause.__cause__
-    return Fault("lost", f"no reply could be read ({type(error).__name__})")
+    return CallFault("lost", f"no reply could be read ({type(error).__name__})")
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ class Halt:
     command: str = ""
 
 
-def fatal(model: Model, fault: Fault) -> Halt | None:
+def fatal(model: Model, fault: CallFault) -> Halt | None:
     """A halt, for what no other call to this model would escape and no waiting would mend."""
     provider, kind = model.provider, fault.kind
     if kind == "key":

@@ -27,9 +27,9 @@ from annotation.llm.names import PROVIDERS, Model
 from annotation.llm.wire import (
     TRIAL,
     Call,
+    CallFault,
     Client,
     Completion,
-    Fault,
     Ledger,
     Parameters,
     Place,
@@ -206,7 +206,9 @@ class Gateway:
             if result.kind != "rejected":
                 await self._back_off(line, result, tries)
 
-    def _bear(self, model: Model, call: Call, sent: Parameters, fault: Fault, tries: int) -> None:
+    def _bear(
+        self, model: Model, call: Call, sent: Parameters, fault: CallFault, tries: int
+    ) -> None:
         """Returns if the call is worth sending again."""
         line, most = self._lines[model], self._limits.tries
         halt = faults.fatal(model, fault)
@@ -229,7 +231,7 @@ class Gateway:
             server = self._clients[model.provider].server
             raise NoAnswerError(f"{model.name} at {server} gave no reply: {fault}")
 
-    async def _back_off(self, line: _Line, fault: Fault, tries: int) -> None:
+    async def _back_off(self, line: _Line, fault: CallFault, tries: int) -> None:
         if fault.wait is not None:
             # Every call to this model waits, not only the one that was told to.
             line.quiet_until = max(line.quiet_until, time.monotonic() + fault.wait)
@@ -276,7 +278,7 @@ class Gateway:
         result: Result
         try:
             result = await client.send(model, call.prompt, parameters)
-        except Fault as fault:
+        except CallFault as fault:
             result = fault
         result = priced(self._prices, model, result)
         if context and isinstance(result, Completion):
@@ -297,7 +299,7 @@ class Gateway:
                 return found.usage.input if found.usage else None
             if found.kind == "rejected":
                 return None
-            raise Fault(found.kind, str(found), found.wait, reply.cost)
+            raise CallFault(found.kind, str(found), found.wait, reply.cost)
 
         usage = reply.usage
         try:
@@ -305,8 +307,8 @@ class Gateway:
                 cause = (
                     f"had no room for a whole prompt and its reply (it read {usage.input:,} tokens)"
                 )
-                return Fault("truncated", cause, cost=reply.cost)
-        except Fault as fault:
+                return CallFault("truncated", cause, cost=reply.cost)
+        except CallFault as fault:
             return fault
         if not (usage and context.counts):
             self.notify(
@@ -319,7 +321,7 @@ class Gateway:
 def priced(prices: Prices, model: Model, result: Result) -> Result:
     """Make a result fit to store, with its cost."""
     result = providers.storable(result)
-    if isinstance(result, Fault) or result.cost is not None or not result.usage:
+    if isinstance(result, CallFault) or result.cost is not None or not result.usage:
         return result
     return replace(result, cost=prices.cost(model, result.usage))
 

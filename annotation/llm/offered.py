@@ -11,7 +11,7 @@ from annotation.core.errors import ModelError
 from annotation.llm import providers
 from annotation.llm.costs import Prices
 from annotation.llm.names import parse_model, shared_company
-from annotation.llm.wire import BatchClient, Fault, Usage
+from annotation.llm.wire import BatchClient, CallFault, Usage
 
 #: In tokens.
 _PAGE = 700
@@ -104,5 +104,5 @@ def _served() -> dict[str, set[str]]:
 def _ids(client: BatchClient) -> set[str]:
     try:
         return providers.list_models(client)
-    except Fault:
+    except CallFault:
         return set()

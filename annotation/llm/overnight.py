@@ -26,8 +26,8 @@ from annotation.llm.names import Model, parse_model
 from annotation.llm.wire import (
     BatchClient,
     Call,
+    CallFault,
     Completion,
-    Fault,
     Ledger,
     NightJob,
     NightLedger,
@@ -66,7 +66,7 @@ class NightGateway(Gateway):
         self.waiting = self.waves = 0
         self._jobs, self._overnight = jobs, limits.overnight
         self._wanted: dict[str, tuple[Model, Call]] = {}
-        self._failed: dict[str, tuple[Parameters, Fault]] = {}
+        self._failed: dict[str, tuple[Parameters, CallFault]] = {}
         #: Until when each job of unknown fate is looked for.
         self._sought: dict[str, float] = {}
         self._tries: Counter[str] = Counter()
@@ -74,7 +74,7 @@ class NightGateway(Gateway):
         #: The most that a wave may hold for a model, once its provider's queue has been full.
         self._queues: dict[Model, int] = {}
         #: Why each model's provider had no room for a job of this wave.
-        self._full: dict[Model, Fault] = {}
+        self._full: dict[Model, CallFault] = {}
         #: How many replies this batch's waves have brought from each model.
         self._brought: Counter[Model] = Counter()
 
@@ -175,7 +175,7 @@ class NightGateway(Gateway):
         try:
             job = replace(job, remote=await self._offer(model, job, prompts, parameters))
             self._jobs.update(job)
-        except Fault as fault:
+        except CallFault as fault:
             # After either of these, the provider may have taken the job all the same.
             if fault.kind not in {"lost", "overload"}:
                 self._end(model, job, {"": fault})
@@ -190,7 +190,7 @@ class NightGateway(Gateway):
         for offer in range(_OFFERS - 1):
             try:
                 return await submit()
-            except Fault as fault:
+            except CallFault as fault:
                 if fault.kind != "rate_limit" or faults.fatal(model, fault):
                     raise
                 await self._sleep(max(fault.wait or 0, FIRST_LOOK * 10 * 2**offer))
@@ -220,18 +220,18 @@ class NightGateway(Gateway):
             elif time.monotonic() > self._sought.setdefault(
                 job.token, time.monotonic() + ON_ITS_WAY
             ):
-                results = {"": Fault("unreachable", "its job never reached the provider")}
-        except Fault as fault:
+                results = {"": CallFault("unreachable", "its job never reached the provider")}
+        except CallFault as fault:
             results = self._unseen(model, job, fault)
         if results is None:
             return job
         self._end(model, job, results)
         return None
 
-    def _unseen(self, model: Model, job: NightJob, fault: Fault) -> Mapping[str, Result] | None:
+    def _unseen(self, model: Model, job: NightJob, fault: CallFault) -> Mapping[str, Result] | None:
         """A job that cannot be looked at is waited for. Only one that is gone twice is given up."""
         if fault.kind == "model" and job.missed:
-            return {"": Fault("lost", "its job was no longer at the provider")}
+            return {"": CallFault("lost", "its job was no longer at the provider")}
         if fault.kind == "model":
             self._jobs.update(replace(job, missed=True))
             message = (
@@ -246,11 +246,11 @@ class NightGateway(Gateway):
 
     def _end(self, model: Model, job: NightJob, results: Mapping[str, Result]) -> None:
         line, waiting = self.prepare(model), self._jobs.waiting(job)
-        others = results.get("", Fault("expired", "its job ended before its turn"))
+        others = results.get("", CallFault("expired", "its job ended before its turn"))
         given = (results.get(f"{job.token}-{one.number}", others) for one in waiting)
         ended = [priced(self._night_prices, model, result) for result in given]
         self._jobs.end(job, {one.number: got for one, got in zip(waiting, ended, strict=True)})
-        has_no_room = isinstance(others, Fault) and others.kind == "rate_limit"
+        has_no_room = isinstance(others, CallFault) and others.kind == "rate_limit"
         for one, result in zip(waiting, ended, strict=True):
             self.budget.charge(one.worst or 0.0, result.cost)
             if isinstance(result, Completion):
@@ -262,9 +262,9 @@ class NightGateway(Gateway):
                 sent = replace(one.parameters, streamed=line.parameters.streamed, overnight=False)
                 self._failed[one.key] = sent, result
         # A rejection of one request may be mended, which that of a whole job cannot.
-        own = [one for one in ended if isinstance(one, Fault) and one.kind != "rejected"]
-        is_whole = isinstance(others, Fault) and others.kind in {"rejected", "blocked"}
-        for fault in [cast(Fault, others)] if is_whole else own:
+        own = [one for one in ended if isinstance(one, CallFault) and one.kind != "rejected"]
+        is_whole = isinstance(others, CallFault) and others.kind in {"rejected", "blocked"}
+        for fault in [cast(CallFault, others)] if is_whole else own:
             if halt := _halt(model, fault):
                 self.stop(halt)
                 break
@@ -274,9 +274,9 @@ class NightGateway(Gateway):
         return cast(BatchClient, self._clients[model.provider])
 
 
-def _halt(model: Model, fault: Fault) -> Halt | None:
+def _halt(model: Model, fault: CallFault) -> Halt | None:
     """Give a halt for a fault of an overnight job, unless the job is worth sending again."""
-    fault = Fault(fault.kind, providers.without_keys(str(fault))[:500], fault.wait)
+    fault = CallFault(fault.kind, providers.without_keys(str(fault))[:500], fault.wait)
     job = f"overnight job for {model.id}"
     if fault.kind == "cancelled":
         return Halt(

@@ -13,7 +13,7 @@ from annotation.core.errors import ModelError
 from annotation.core.waiting import wait
 from annotation.llm import keys
 from annotation.llm.names import Model
-from annotation.llm.wire import BatchClient, Completion, Fault, Parameters, Result, Usage
+from annotation.llm.wire import BatchClient, CallFault, Completion, Parameters, Result, Usage
 
 # Shorter ones are stand-ins, such as "none", and blanking them would mangle ordinary words.
 _SHORTEST_SECRET = 8
@@ -131,7 +131,7 @@ def lacking(provider: str) -> str | None:
 
 
 def list_models(client: BatchClient) -> set[str]:
-    """Ask for a provider's models' ids, and close the client. A key that fails raises `Fault`."""
+    """Ask for a provider's models' ids, and close the client. A key that fails raises `CallFault`."""
 
     async def ask() -> set[str]:
         try:
@@ -205,11 +205,11 @@ def first_parameters(model: Model) -> Parameters:
 
 def storable(result: Result) -> Result:
     """What came from a provider, without keys. A request that it blocked is a refusal."""
-    if isinstance(result, Fault):
+    if isinstance(result, CallFault):
         message = without_keys(str(result))[:500]
         if result.kind == "blocked":
             return Completion("refused", detail=message, usage=Usage(0, 0), cost=result.cost)
-        return Fault(result.kind, message, result.wait, result.cost)
+        return CallFault(result.kind, message, result.wait, result.cost)
     words: dict[str, Any] = {
         name: without_keys(str(said))
         for name in ("text", "thinking", "detail", "answered_by", "host")

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import httpx2
 
 from annotation.llm import faults
-from annotation.llm.wire import Fault
+from annotation.llm.wire import CallFault
 
 BROKEN_OFF = "the reply broke off before its end"
 
@@ -47,7 +47,7 @@ async def parts(response: httpx2.Response) -> AsyncIterator[Any]:
 
 @contextmanager
 def reading(*errors: type[Exception]) -> Iterator[None]:
-    """Raise only `Fault`. A 200 may hold a proxy's page, or JSON of another shape."""
+    """Raise only `CallFault`. A 200 may hold a proxy's page, or JSON of another shape."""
     try:
         yield
     except errors as error:
@@ -60,13 +60,13 @@ def reading(*errors: type[Exception]) -> Iterator[None]:
         raise faults.from_network(error) from None
 
 
-def unanswered(kind: Literal["expired", "cancelled"], cost: float | None = 0.0) -> Fault:
+def unanswered(kind: Literal["expired", "cancelled"], cost: float | None = 0.0) -> CallFault:
     """Give the fault of a request whose overnight job ended without it."""
     how = "ended" if kind == "expired" else "was cancelled"
-    return Fault(kind, f"its job {how} before its turn", cost=cost)
+    return CallFault(kind, f"its job {how} before its turn", cost=cost)
 
 
-def fault_in(error: Any, status: int) -> Fault:
+def fault_in(error: Any, status: int) -> CallFault:
     """Of an error that comes inside a reply. `status` stands for a code that is no number."""
     code = error.get("code") if isinstance(error, dict) else None
     return faults.from_status(code if isinstance(code, int) else status, error, {})

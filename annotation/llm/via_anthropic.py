@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from annotation.core.prompt import Prompt
 from annotation.llm import providers, transport
 from annotation.llm.names import Model
-from annotation.llm.wire import Completion, Fault, Parameters, Result, Usage, ending
+from annotation.llm.wire import CallFault, Completion, Parameters, Result, Usage, ending
 
 _CUT = {"max_tokens", "model_context_window_exceeded", "schema_enforcement_failed", "pause_turn"}
 _WORKSPACE = "anthropic-workspace-id"
@@ -83,7 +83,7 @@ class Via:
                     if any(name.startswith(token) for name in results or ()):
                         return batch.id
         if unended:
-            raise Fault("overload", "a batch that may be ours has not ended")
+            raise CallFault("overload", "a batch that may be ours has not ended")
         return None
 
     async def results(self, job: str) -> Mapping[str, Result] | None:
@@ -91,7 +91,7 @@ class Via:
         with transport.reading(anthropic.APIError):
             batch = await batches.retrieve(job)
             if batch.archived_at:
-                return {"": Fault("lost", "its result was not collected in time")}
+                return {"": CallFault("lost", "its result was not collected in time")}
             if batch.processing_status != "ended":
                 return None
             lines = await batches.results(job)
@@ -141,13 +141,15 @@ async def _message(events: AsyncIterator[Any]) -> dict[str, Any]:
                 message |= event["delta"] | {"usage": (message.get("usage") or {}) | counts}
             case "error":
                 fault = _fault(event)
-                raise Fault(fault.kind, str(fault), cost=None if message.get("content") else 0.0)
+                raise CallFault(
+                    fault.kind, str(fault), cost=None if message.get("content") else 0.0
+                )
     if not message.get("stop_reason"):
-        raise Fault("lost", transport.BROKEN_OFF)
+        raise CallFault("lost", transport.BROKEN_OFF)
     return message
 
 
-def _fault(body: Any) -> Fault:
+def _fault(body: Any) -> CallFault:
     return transport.fault_in(body, _STATUS.get(body["error"]["type"], 500))
 
 

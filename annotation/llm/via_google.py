@@ -11,7 +11,7 @@ from google.genai import errors, types
 from annotation.core.prompt import Prompt
 from annotation.llm import faults, providers, transport
 from annotation.llm.names import Model
-from annotation.llm.wire import Completion, Fault, Parameters, Result, Usage, ending
+from annotation.llm.wire import CallFault, Completion, Parameters, Result, Usage, ending
 
 _CUT = {"MAX_TOKENS", "CONTINUATION", "MALFORMED_RESPONSE"}
 #: Batches, and names that end in "-latest", are only in this version.
@@ -109,9 +109,11 @@ def _results(job: dict[str, Any]) -> Mapping[str, Result] | None:
         results[""] = faults.of_job(_STATUS.get(error.get("code", 0), 500), error)
     elif len(results) < len(given):
         # Matched by their order, a score could be stored for the wrong text.
-        results[""] = Fault("failed", "its replies do not say which request they answer", cost=None)
+        results[""] = CallFault(
+            "failed", "its replies do not say which request they answer", cost=None
+        )
     elif not results:
-        results[""] = Fault("failed", "it ended without results", cost=None)
+        results[""] = CallFault("failed", "it ended without results", cost=None)
     return results
 
 
@@ -159,7 +161,7 @@ def _result(one: dict[str, Any]) -> Result:
         with transport.reading():
             reply = types.GenerateContentResponse.model_validate(one["response"], extra="ignore")
             return _completion([reply])
-    except Fault as fault:
+    except CallFault as fault:
         return fault
 
 
@@ -171,7 +173,7 @@ def _completion(chunks: Sequence[types.GenerateContentResponse]) -> Completion:
         chunk.prompt_feedback.block_reason for chunk in chunks if chunk.prompt_feedback
     ]
     if not (reason := next((stop.value for stop in stops if stop), None)):
-        raise Fault("lost", transport.BROKEN_OFF)
+        raise CallFault("lost", transport.BROKEN_OFF)
     usage = next((one.usage_metadata for one in reversed(chunks) if one.usage_metadata), None)
     return Completion(
         ending(text, refused=reason not in {"STOP", *_CUT}, cut=reason in _CUT),

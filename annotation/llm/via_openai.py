@@ -13,7 +13,7 @@ from annotation.core.prompt import Prompt
 from annotation.core.replies import split_thinking
 from annotation.llm import faults, providers, transport
 from annotation.llm.names import Model
-from annotation.llm.wire import Completion, Fault, Parameters, Result, Usage, ending
+from annotation.llm.wire import CallFault, Completion, Parameters, Result, Usage, ending
 
 _ENDPOINT: Final = "/v1/chat/completions"
 _LABEL = "penholder"
@@ -157,7 +157,7 @@ def _result(line: dict[str, Any]) -> Result:
     try:
         with transport.reading():
             return _completion([response["body"]])
-    except Fault as fault:
+    except CallFault as fault:
         return fault
 
 
@@ -174,11 +174,11 @@ def _completion(parts: list[dict[str, Any]]) -> Completion:
     # OpenRouter reports a host's failure inside a 200, and charges for it only if it says so.
     if error := next(filter(None, (one.get("error") for one in (body, *choices))), None):
         fault = transport.fault_in(error, 502)
-        raise Fault(fault.kind, str(fault), cost=cost or 0.0)
+        raise CallFault(fault.kind, str(fault), cost=cost or 0.0)
     if reason == "error":
-        raise Fault("overload", "the host failed in the middle of its reply", cost=cost or 0.0)
+        raise CallFault("overload", "the host failed in the middle of its reply", cost=cost or 0.0)
     if not choices or (not reason and "message" not in choices[0]):
-        raise Fault("lost", transport.BROKEN_OFF)
+        raise CallFault("lost", transport.BROKEN_OFF)
     refusal = _joined(one.get("refusal") for one in said)
     text = _joined(one.get("content") for one in said) or refusal
     thinking = _joined(one.get("reasoning") or one.get("reasoning_content") for one in said)

@@ -82,7 +82,7 @@ class Completion:
     cost: float | None = None
 
 
-class Fault(Exception):  # noqa: N818
+class CallFault(Exception):  # noqa: N818
     def __init__(
         self, kind: Kind, message: str, wait: float | None = None, cost: float | None = 0.0
     ) -> None:
@@ -93,11 +93,11 @@ class Fault(Exception):  # noqa: N818
         self.cost = None if kind == "lost" else cost
 
 
-Result = Completion | Fault
+Result = Completion | CallFault
 
 
 class Client(Protocol):
-    """One provider. It never retries, and raises only `Fault`."""
+    """One provider. It never retries, and raises only `CallFault`."""
 
     @property
     def server(self) -> str:

@@ -175,7 +175,7 @@ def amend(study: Study, person: str, role: Role) -> bool:
         study.assignments.keep(new.model_copy(update={"earned": one.earned}))
         if new.cases != old.cases and (frozen := in_force(study)):
             names, protocol = {name_of(study, case) for case in old.cases}, frozen.protocol
-            options = study.snapshots.scenario(new.cases[0]).settle(protocol.options)
+            options = study.snapshots.scenario(new.cases[0]).resolve_options(protocol.options)
             for link in study.people.invitations(person):
                 if link.scenario and name_of(study, link.scenario) in names:
                     judge = protocol.chairs_judge or link.judge

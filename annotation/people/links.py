@@ -91,7 +91,7 @@ def chair_grant(
         options = frozen.protocol.options if options is None else options
         prices = frozen.protocol.data["prices"]
         limits = ({"prices": prices} if prices else {}) | dict(limits or {})
-    options = loaded.settle(options)
+    options = loaded.resolve_options(options)
     if list(loaded.seating("", options).values()).count("") > 1:
         raise InputError("A person takes one seat.")
     for other in options.get(OTHERS, {}).values():

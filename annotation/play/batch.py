@@ -110,8 +110,7 @@ def _lock(study: Study) -> FileLock:
 def aim_of(kind: str, plan: str) -> str:
     """What a batch shares with those that go on with it, under whatever limits."""
     asked = {k: v for k, v in json.loads(plan).items() if v and k not in BatchLimits.model_fields}
-    # Earlier releases stored the judging of a round as a kind of its own.
-    return json.dumps(["rejudge" if kind == "round" else kind, asked], sort_keys=True)
+    return json.dumps([kind, asked], sort_keys=True)
 
 
 class _Batch:

@@ -5,7 +5,7 @@ to it, and only if it follows the run's last event, so a repeated or stale call 
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from pydantic import ValidationError
@@ -16,12 +16,8 @@ from annotation.core.base import (
     MOVE,
     RATINGS,
     RULES,
-    AnyGame,
     Event,
-    Finished,
     MoveNeeded,
-    Need,
-    Ratings,
     RatingsNeeded,
     Text,
 )
@@ -34,11 +30,12 @@ from annotation.llm.judges import Judge
 from annotation.llm.wire import Place
 from annotation.play.players import Occasion, Player
 from annotation.play.scoring import Score, as_played, keep_score, ratings_by, stamp, work_out
+from annotation.play.state import Play
 from annotation.scenarios import Loaded
 from annotation.study import Study
 from annotation.study.items import StoredItem
 from annotation.study.ratings import Asking, Purpose
-from annotation.study.runs import Run, Scoring, Seated, Terms
+from annotation.study.runs import Scoring, Seated, Terms
 
 INTENDED = "script/intended"
 
@@ -87,81 +84,10 @@ def require_readable(judge: str, answers: Mapping[str, Answer]) -> None:
         raise NoAnswerError(f"{judge} gave no readable answer to {which}: {cause}")
 
 
-@dataclass(frozen=True)
-class Play:
-    """A run, replayed to its last event."""
-
-    run: Run
-    loaded: Loaded
-    events: tuple[Event, ...]
-    state: Any
-    #: Why its judge failed just now, after the game had ended.
-    unrated: str | None = None
-    #: Its judge's ratings, where those are no events.
-    on_file: Ratings | None = None
-
-    @property
-    def game(self) -> AnyGame:
-        return self.loaded.game
-
-    @property
-    def last(self) -> int:
-        return len(self.events)
-
-    @property
-    def need(self) -> Need:
-        need = self.game.needs(self.state)
-        if (
-            isinstance(need, Finished)
-            and self.game.judging == "afterwards"
-            and self.run.terms.judge
-        ):
-            rated = self.ratings
-            unrated = (text for text in self.game.texts(self.state) if text.key not in rated)
-            return next(map(RatingsNeeded, unrated), need)
-        return need
-
-    @property
-    def over(self) -> bool:
-        """Nothing is left to play, though the judge may still be reading."""
-        return isinstance(self.game.needs(self.state), Finished)
-
-    @property
-    def finished(self) -> bool:
-        """It has its outcome. A judge that failed after the end leaves only ratings missing."""
-        return self.over and (bool(self.run.finished_at) or self.rated)
-
-    @property
-    def rated(self) -> bool:
-        return isinstance(self.need, Finished)
-
-    @property
-    def ratings(self) -> Ratings:
-        """The ratings that were used in play."""
-        if self.on_file is not None:
-            return self.on_file
-        return {e.body["text"]: e.body["values"] for e in self.events if e.kind == RATINGS}
-
-    @property
-    def measures(self) -> dict[str, float | None]:
-        """By the ratings of play. Each is None until the run is finished."""
-        ratings = self.ratings if self.rated else {}
-        found = self.game.measures(self.state, ratings) if self.finished else {}
-        return {measure.name: found.get(measure.name) for measure in self.game.reported}
-
-    def view(self, seat: str) -> Data:
-        return self.game.view(self.state, seat)
-
-    def after(self, event: Event) -> "Play":
-        unseen = event.kind == RATINGS and self.game.judging != "in play"
-        state = self.state if unseen else self.game.apply(self.state, event)
-        return replace(self, events=(*self.events, event), state=state)
-
-
 def open_run(study: Study, loaded: Loaded, terms: Terms, run_id: str | None = None) -> Play:
     """Under the study's rulings, unless it has a `run_id` from being played elsewhere."""
     loaded.scenario.require_version(terms.version)
-    terms = replace(terms, options=loaded.settle(terms.options))
+    terms = replace(terms, options=loaded.resolve_options(terms.options))
     seats = loaded.game.seats(loaded.scenario, terms.options)
     if sorted(terms.seats) != sorted(seats):
         raise InputError(
@@ -175,7 +101,7 @@ def open_run(study: Study, loaded: Loaded, terms: Terms, run_id: str | None = No
         for participant in filter(None, [terms.judge, *(s.player for s in terms.seats.values())]):
             study.people.enrol(participant)
         run_id = study.runs.add(loaded.hash, rubric_id, terms, run_id)
-        return settle(study, replay(study, run_id))
+        return add_replies(study, replay(study, run_id))
 
 
 def replay(study: Study, run_id: str) -> Play:
@@ -331,7 +257,7 @@ def _commit(
     with study.writing():
         if study.runs.last_event(play.run.id) != play.last:
             return None
-        return settle(study, append(study, play, actor, kind, body))
+        return add_replies(study, append(study, play, actor, kind, body))
 
 
 def append(study: Study, play: Play, actor: str, kind: str, body: Mapping[str, Any]) -> Play:
@@ -342,7 +268,7 @@ def append(study: Study, play: Play, actor: str, kind: str, body: Mapping[str, A
     return play
 
 
-def settle(study: Study, play: Play) -> Play:
+def add_replies(study: Study, play: Play) -> Play:
     """Add the rules' replies, and mark the run if it has ended."""
     while reply := play.game.reply(play.state):
         play = append(study, play, RULES, reply.kind, reply.body)

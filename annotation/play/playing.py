@@ -103,7 +103,7 @@ class Pairing:
 
 def pair(loaded: Loaded, player: str, judge: str, plan: Plan, guides: Guides) -> Pairing:
     own, scorer = seated(player, loaded), judge_for(judge, loaded, guides)
-    seats = take_seats(own, loaded, loaded.settle(plan.options))
+    seats = take_seats(own, loaded, loaded.resolve_options(plan.options))
     same = [
         require_apart(one.player, judge, allowed=plan.allow_same_company) for one in seats.values()
     ]
@@ -142,7 +142,7 @@ class Playing:
         self.versions = list(dict.fromkeys(plan.versions or self.loaded.scenario.usual_versions))
         for version in self.versions:
             self.loaded.require_playable(version, plan.options)
-        self.options = self.loaded.settle(plan.options)
+        self.options = self.loaded.resolve_options(plan.options)
         self.title = f"runs of {self.loaded.scenario.name}"
         self.notices: list[str] = []
         entries = tuple(self._with_judges(study, plan, entry) for entry in plan.players)

@@ -168,7 +168,7 @@ class Batch(Data):
     runs: int
 
     def cells(self, loaded: Loaded) -> list[Cell]:
-        options = in_words(loaded.settle(self.options))
+        options = in_words(loaded.resolve_options(self.options))
         versions = self.versions or loaded.scenario.usual_versions
         return [(loaded.hash, options, *pair) for pair in product(versions, self.players)]
 

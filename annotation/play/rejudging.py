@@ -28,6 +28,7 @@ from annotation.play.outside import cannot_call, is_outside
 from annotation.play.plan import Names
 from annotation.play.playing import require_apart
 from annotation.play.scoring import is_final, keep_score
+from annotation.play.state import Play
 from annotation.play.work import Expected, Job, Survey, notes_on, readings, spent_on
 from annotation.scenarios import Loaded, load_scenario
 from annotation.study import Study
@@ -326,7 +327,7 @@ def _rejudged_run(study: Study, case: _Case) -> str | None:
     return None if (case.judge, case.rubric) == played else case.run.id
 
 
-def _texts(play: driver.Play, case: _Case) -> list[Text]:
+def _texts(play: Play, case: _Case) -> list[Text]:
     written = play.game.texts(play.state)
     return [text for text in written if not case.final or is_final(text, written)]
 

@@ -4,19 +4,17 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import Any, TypedDict
 
 from pydantic_core import to_json
 
 from annotation.core.base import AnyGame, Ratings, Text
 from annotation.core.errors import ScenarioError
 from annotation.core.files import PACKAGE
+from annotation.play.state import Play
 from annotation.study import Study
 from annotation.study.ratings import Asking
 from annotation.study.runs import Run, Scoring
-
-if TYPE_CHECKING:
-    from annotation.play.driver import Play
 
 
 class ScoredText(TypedDict):
@@ -50,7 +48,7 @@ def is_final(text: Text, written: Sequence[Text]) -> bool:
     return text.final or text is written[-1]
 
 
-def keep_score(study: Study, play: "Play", scoring: Scoring | None = None) -> None:
+def keep_score(study: Study, play: Play, scoring: Scoring | None = None) -> None:
     """For whoever has just finished or rejudged a run, so that no reader has to replay it."""
     scoring = scoring or as_played(play.run)
     if play.finished and scoring not in study.scores.stored(stamp(), scoring.run):
@@ -59,7 +57,7 @@ def keep_score(study: Study, play: "Play", scoring: Scoring | None = None) -> No
         study.scores.flush(writing=True)
 
 
-def work_out(study: Study, play: "Play", scoring: Scoring) -> str:
+def work_out(study: Study, play: Play, scoring: Scoring) -> str:
     game, state, last_rating = play.game, play.state, study.scores.last_rating()
     is_played = scoring == as_played(play.run)
     written = game.texts(state)

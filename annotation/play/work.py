@@ -118,7 +118,7 @@ def notes_on(models: Collection[Model], plan: BatchLimits) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Line:
+class EstimateLine:
     model: str
     role: str
     calls: int
@@ -140,7 +140,7 @@ class DryRun:
 
     runs: int
     done: int
-    lines: list[Line]
+    lines: list[EstimateLine]
     notices: Sequence[str]
 
     @property
@@ -209,13 +209,13 @@ def _line(
     *,
     judging: bool,
     measured: bool,
-) -> Line:
+) -> EstimateLine:
     calls = prompts.total()
     tokens = round(sum(prompt.size * n for prompt, n in prompts.items()) / _CHARACTERS_A_TOKEN)
     by_day, by_night = Prices(plan.prices), Prices(plan.prices, overnight=True)
     prices, each = by_night if plan.overnight else by_day, Usage(tokens // calls, output)
     worst = [prices.worst_case(model, p, model.settings.max_tokens) for p in prompts.elements()]
-    return Line(
+    return EstimateLine(
         model=model.name,
         role="judge" if judging else "player",
         calls=calls,

@@ -12,19 +12,19 @@ from annotation.core.data import explain
 from annotation.core.errors import InputError
 from annotation.play.protocol import USUAL_CHAIRS, Protocol
 from annotation.questions import asked
-from annotation.questions.question import Evidence, Question
+from annotation.questions.question import Evidence, ResearchQuestion
 from annotation.questions.result import Result
 
 
 @cache
-def catalogue() -> dict[str, type[Question]]:
+def catalogue() -> dict[str, type[ResearchQuestion]]:
     """Give by key the `QUESTION` of each module in `asked`."""
     modules = (f"{asked.__name__}.{one.name}" for one in iter_modules(asked.__path__))
-    found: list[type[Question]] = [import_module(name).QUESTION for name in modules]
+    found: list[type[ResearchQuestion]] = [import_module(name).QUESTION for name in modules]
     return {one.key: one for one in sorted(found, key=lambda one: one.place)}
 
 
-def questions_of(protocol: Protocol) -> list[Question]:
+def questions_of(protocol: Protocol) -> list[ResearchQuestion]:
     known, found = catalogue(), []
     if unknown := protocol.questions.keys() - known.keys():
         raise InputError(
@@ -40,7 +40,7 @@ def questions_of(protocol: Protocol) -> list[Question]:
     return found
 
 
-def asking(protocol: Protocol, questions: Iterable[Question]) -> Protocol:
+def asking(protocol: Protocol, questions: Iterable[ResearchQuestion]) -> Protocol:
     """Give the protocol with these questions, each with its defaults written out."""
     settings = {one.key: one.model_dump(mode="json", exclude_none=True) for one in questions}
     return protocol.model_copy(update={"questions": settings})
@@ -71,7 +71,7 @@ def with_questions(data: Mapping[str, Any], questions: Mapping[str, Any]) -> dic
 
 def results(
     evidence: Evidence, measure: str | None = None
-) -> Iterator[tuple[type[Question], Result]]:
+) -> Iterator[tuple[type[ResearchQuestion], Result]]:
     """Answer the protocol's questions by their own measures, or else those that the data allow."""
     frozen = evidence.frozen
     planned = {one.key: one for one in questions_of(frozen.protocol)} if frozen else {}

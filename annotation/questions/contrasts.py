@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from annotation.analysis.conditions import Compared, differing
-from annotation.analysis.contrast import Finding, Seen
+from annotation.analysis.contrast import Observation, TestedDifference
 from annotation.analysis.findings import Comparison
 from annotation.core.base import Measure
 from annotation.core.prose import count, listed
@@ -49,7 +49,7 @@ def levels(measure: Measure, found: Contrast) -> str:
     return f"{level(measure, found.first.value)} against {level(measure, found.second.value)}"
 
 
-def dropouts_in(found: Finding, measure: Measure) -> list[str]:
+def dropouts_in(found: TestedDifference, measure: Measure) -> list[str]:
     """Say what was refused or given up, and give the figures without it."""
     if not (found.dropouts and found.finished):
         return []
@@ -63,7 +63,7 @@ def dropouts_in(found: Finding, measure: Measure) -> list[str]:
     return [f"{said} {without}{ending if found.hangs_on_dropouts else ''}."]
 
 
-def panel_on(found: Finding, measure: Measure, leagues: Sequence[Comparison]) -> list[str]:
+def panel_on(found: TestedDifference, measure: Measure, leagues: Sequence[Comparison]) -> list[str]:
     """Say whether the panel confirms a finding, overturns it or has not settled it."""
     if not (found.read and found.status):
         return []
@@ -87,7 +87,7 @@ def panel_on(found: Finding, measure: Measure, leagues: Sequence[Comparison]) ->
     return [f"{said}{so_far}.", *doubts(outside, failed=failed)]
 
 
-def finding_json(found: Finding) -> dict[str, Any]:
+def finding_json(found: TestedDifference) -> dict[str, Any]:
     """Give the panel's contrast where it has one and else the judge's, with the rest beside it."""
     return contrast_json(found.best) | {
         "by_judge": contrast_json(found.judged),
@@ -180,5 +180,5 @@ def compared_json(compared: Compared) -> dict[str, Any]:
     }
 
 
-def run_ids(side: Sequence[Seen]) -> list[str]:
+def run_ids(side: Sequence[Observation]) -> list[str]:
     return [one.run.run.id for one in side]

@@ -96,7 +96,7 @@ def costs(found: Planned, works: Sequence[Playing], trying: Mapping[str, Sequenc
     @cache
     def needs(name: str, version: str) -> list[tuple[bool, Prompt]]:
         loaded = found.scenarios[name]
-        asked = rehearse(loaded, loaded.settle(protocol.options), version)
+        asked = rehearse(loaded, loaded.resolve_options(protocol.options), version)
         return [(isinstance(need, RatingsNeeded), prompt) for _, need, prompt in asked]
 
     def item(

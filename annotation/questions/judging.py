@@ -7,7 +7,7 @@ from annotation.analysis.findings import Findings
 from annotation.analysis.verdict import Verdict
 from annotation.core.prose import count, listed
 from annotation.llm.judges import judge_label
-from annotation.questions.question import Planned, Prospect
+from annotation.questions.question import Planned, PowerAnalysis
 from annotation.questions.result import Intervals
 from annotation.simulation import forecast
 from annotation.simulation.forecast import USUAL
@@ -22,15 +22,15 @@ _ROWS = 12
 _WORTH_ASKING = 0.6
 
 
-def prospect_of_clearing(planned: Planned, analysis: str, tried: int) -> Prospect:
+def prospect_of_clearing(planned: Planned, analysis: str, tried: int) -> PowerAnalysis:
     """Give the chance that the panel clears a good judge, which is one of so many `tried`."""
     protocol, loaded = planned.protocol, planned.loaded
     if not any(map(loaded.rests_on_scores, planned.versions)):
         why = "No outcome of this scenario rests on a judge's scores, so there is nothing to audit."
-        return Prospect(analysis, why, False)
+        return PowerAnalysis(analysis, why, False)
     is_staffed = protocol.raters > 1 and protocol.players
     if not (is_staffed and (reach := forecast.reach(planned.workplan, planned.scenarios))):
-        return Prospect(analysis, "It needs runs, and at least two raters.", False)
+        return PowerAnalysis(analysis, "It needs runs, and at least two raters.", False)
     chance, cases = reach.clears(tried), len(protocol.all_cases)
     said = (
         f"{count(protocol.raters, 'rater')} with {protocol.rater_minutes:,} minutes each should "
@@ -42,7 +42,9 @@ def prospect_of_clearing(planned: Planned, analysis: str, tried: int) -> Prospec
     enough = chance >= _WORTH_ASKING
     if enough and chance < ENOUGH:
         said += " That is worth trying, since an audit can be extended until it has a verdict."
-    return Prospect(analysis, said, enough, chance, "" if enough else advice, None, reach.settled)
+    return PowerAnalysis(
+        analysis, said, enough, chance, "" if enough else advice, None, reach.settled
+    )
 
 
 def true_errors(found: Findings, verdicts: Sequence[Verdict]) -> str:

@@ -15,17 +15,17 @@ from annotation.play.playing import Playing
 from annotation.play.protocol import Batch, Cell, Protocol, Workplan, in_force, scenario_in
 from annotation.questions.catalogue import asking, questions_of
 from annotation.questions.costs import Costs, costs
-from annotation.questions.question import Planned, Prospect, Question, Spelling
+from annotation.questions.question import Planned, PowerAnalysis, ResearchQuestion, Spelling
 from annotation.scenarios import Loaded, is_shipped
 from annotation.study import Study
 from annotation.study.snapshots import handle
 
 
 @dataclass(frozen=True)
-class Checked(Planned):
+class CheckedProtocol(Planned):
     """A protocol that could be carried out, with each name in its one spelling."""
 
-    questions: Sequence[Question]
+    questions: Sequence[ResearchQuestion]
     #: What must be named before it is frozen.
     lacking: list[str]
     #: For each of its batches. Empty until it has models and a judge.
@@ -36,9 +36,9 @@ class Checked(Planned):
 
 @dataclass(frozen=True)
 class Assessed:
-    checked: Checked
+    checked: CheckedProtocol
     #: By question.
-    prospects: Mapping[str, Prospect]
+    prospects: Mapping[str, PowerAnalysis]
     costs: Costs
 
     @property
@@ -64,7 +64,7 @@ class Assessed:
             "lacking": self.checked.lacking,
         }
 
-    def _question_json(self, question: Question) -> dict[str, Any]:
+    def _question_json(self, question: ResearchQuestion) -> dict[str, Any]:
         found, own = self.prospects[question.key], self.costs.of(question.key)
         return {
             "question": question.key,
@@ -87,7 +87,7 @@ def assess(study: Study, protocol: Protocol) -> Assessed:
     return Assessed(found, prospects, costs(found, found.works, trying))
 
 
-def check(study: Study, given: Protocol) -> Checked:
+def check(study: Study, given: Protocol) -> CheckedProtocol:
     """Check and spell a protocol. Raises InputError for whatever could not be carried out.
 
     One that names no version plays drawn rooms if it can. An amendment keeps to what was frozen.
@@ -105,7 +105,7 @@ def check(study: Study, given: Protocol) -> Checked:
         return replace(_check(study, given), not_drawn=why)
 
 
-def _check(study: Study, given: Protocol) -> Checked:
+def _check(study: Study, given: Protocol) -> CheckedProtocol:
     scenarios: dict[str, Loaded] = {}
     protocol, questions = _spelt(study, given, scenarios)
     _check_cases(protocol, scenarios)
@@ -126,7 +126,7 @@ def _check(study: Study, given: Protocol) -> Checked:
     batches = () if any(lacks) else plan.batches
     lacking = [what for what in (*lacks, *(one.lacking() for one in questions)) if what]
     works = [Playing(plan.plan_of(one), scenarios[one.scenario], study) for one in batches]
-    return Checked(plan, scenarios, questions, lacking, works)
+    return CheckedProtocol(plan, scenarios, questions, lacking, works)
 
 
 def workplan(protocol: Protocol, scenarios: Mapping[str, Loaded]) -> Workplan:
@@ -177,14 +177,14 @@ def _check_cases(protocol: Protocol, found: Mapping[str, Loaded]) -> None:
     if protocol.weights and not any(protocol.weights.values()):
         raise InputError("Give at least one version a weight above 0.")
     for one in cases:
-        one.settle(protocol.options)
+        one.resolve_options(protocol.options)
         for version in (*protocol.weights, *protocol.versions, *protocol.dealt(first)):
             one.scenario.require_version(version)
 
 
 def _spelt(
     study: Study, protocol: Protocol, scenarios: dict[str, Loaded]
-) -> tuple[Protocol, list[Question]]:
+) -> tuple[Protocol, list[ResearchQuestion]]:
     """Spell each name as runs record it, and add each scenario that is named to `scenarios`."""
 
     def scenario(name: str) -> str:
@@ -211,7 +211,7 @@ def _spelt(
     spelt = {
         "scenario": case,
         "cases": tuple(cases),
-        "options": first.settle(protocol.options),
+        "options": first.resolve_options(protocol.options),
         "players": tuple(Entrant(player=name, judges=own) for name, own in players.items()),
         "judges": judges(protocol.judges),
         "about": {key: words for key, words in protocol.about.items() if words},

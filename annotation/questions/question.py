@@ -107,7 +107,7 @@ class Planned:
 
 
 @dataclass(frozen=True)
-class Prospect:
+class PowerAnalysis:
     """What a question can find, before the study has any data."""
 
     #: The primary measure and contrast.
@@ -151,7 +151,7 @@ class StandIns:
     share: float = 1.0
 
 
-class Question(Data):
+class ResearchQuestion(Data):
     """A research question. Its fields are its settings in a protocol."""
 
     #: Its key in a protocol and in JSON, its words, and its place among the others.
@@ -184,7 +184,7 @@ class Question(Data):
         return Needs()
 
     @abstractmethod
-    def prospect(self, planned: Planned) -> Prospect: ...
+    def prospect(self, planned: Planned) -> PowerAnalysis: ...
 
     def assumes(self, planned: Planned) -> str:
         """Say what its power takes for granted."""

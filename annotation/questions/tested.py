@@ -10,7 +10,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field
 
-from annotation.analysis.contrast import Finding
+from annotation.analysis.contrast import TestedDifference
 from annotation.analysis.findings import Comparison, Findings
 from annotation.analysis.scored import Pool, ScoredRun
 from annotation.core.base import Measure
@@ -21,12 +21,26 @@ from annotation.play.plan import Names
 from annotation.play.protocol import CHAIRS, LEADER, OTHERS, Batch, Frozen, Protocol
 from annotation.play.seeds import seeds
 from annotation.questions.contrasts import level
-from annotation.questions.question import Form, Planned, Prospect, Question, Spelling, StandIns
+from annotation.questions.question import (
+    Form,
+    Planned,
+    PowerAnalysis,
+    ResearchQuestion,
+    Spelling,
+    StandIns,
+)
 from annotation.simulation import forecast
 from annotation.simulation.forecast import USUAL, Arm
 from annotation.stats.contrast import contrast
 from annotation.stats.difference import smallest
-from annotation.stats.foresight import ENOUGH, ROOMS_ALIKE, Layout, detectable, pass_rate, power_of
+from annotation.stats.foresight import (
+    ENOUGH,
+    ROOMS_ALIKE,
+    SampleLayout,
+    detectable,
+    pass_rate,
+    power_of,
+)
 
 NO_PROOF = "That does not show that they are equal."
 MAX_RUNS = 1_000
@@ -36,7 +50,7 @@ _MOST_ADVISED = 500
 Number = Annotated[float, Field(allow_inf_nan=False)]
 
 
-class OfRuns(Question):
+class OfRuns(ResearchQuestion):
     """A question with models, a version and a number of runs of its own."""
 
     #: Where these are not given, they are all of the protocol's, and its number of runs.
@@ -195,7 +209,7 @@ class Tested(OfRuns):
         )
         return {} if self.spread else dict(zip(sides, rates, strict=True))
 
-    def paired(self, planned: Planned, layout: Layout, rivals: int = 1) -> Layout:
+    def paired(self, planned: Planned, layout: SampleLayout, rivals: int = 1) -> SampleLayout:
         """Give a layout whose runs are paired by room, if the protocol's rooms are drawn."""
         if self.spread or not planned.is_drawn:
             return layout
@@ -219,7 +233,7 @@ class Tested(OfRuns):
             return f"{value:.3g}"
         return level(self.measure_in(planned), value)
 
-    def needed(self, layout_of: Callable[[int], Layout]) -> int:
+    def needed(self, layout_of: Callable[[int], SampleLayout]) -> int:
         """Find the least number that gives rates enough power, or 0 if there is none."""
 
         def is_enough(number: int) -> bool:
@@ -228,7 +242,11 @@ class Tested(OfRuns):
         return 0 if self.spread else smallest(is_enough, _MOST_ADVISED) or 0
 
     def simulated(
-        self, planned: Planned, layout: Layout, sides: tuple[str, str], versions: Sequence[str]
+        self,
+        planned: Planned,
+        layout: SampleLayout,
+        sides: tuple[str, str],
+        versions: Sequence[str],
     ) -> tuple[float, float] | None:
         """Give the power by the judge and with the panel, if the panel checks this measure."""
         loaded, measure = planned.loaded, self.measure_in(planned)
@@ -254,7 +272,7 @@ class Tested(OfRuns):
         power_at: Callable[[float], float],
         advice: Callable[[], str],
         simulated: tuple[float, float] | None,
-    ) -> Prospect:
+    ) -> PowerAnalysis:
         """Put its power into words. `power_at` takes the second side's true value."""
         (first, second), spread, shown = self.expect, self.spread, partial(self._level, planned)
         power, confirmed = simulated or (power_at(second), None)
@@ -277,7 +295,7 @@ class Tested(OfRuns):
             at_best = "The power is" if confirmed is None else "At best, the power is"
             said += f"{at_best} {ENOUGH:.0%} once {subjects[1]} at {shown(least)}."
         enough = round(power, 2) >= ENOUGH
-        return Prospect(analysis, said, enough, power, "" if enough else advice(), confirmed)
+        return PowerAnalysis(analysis, said, enough, power, "" if enough else advice(), confirmed)
 
 
 @dataclass(frozen=True)
@@ -333,7 +351,9 @@ def exploratory_scope(findings: Findings) -> Scope:
     return Scope(findings, main, [player.label for player in rivals])
 
 
-def true_contrast(whole: Findings, found: Finding, measure: Measure, names: tuple[str, str]) -> str:
+def true_contrast(
+    whole: Findings, found: TestedDifference, measure: Measure, names: tuple[str, str]
+) -> str:
     """Say in a rehearsal how often each side truly passed, weighted as the finding is."""
     if not (whole.truth and found.status):
         return ""

@@ -137,7 +137,7 @@ class Answers:
             questions = (dealing.AUTHOR.id,)
         elif asking.purpose == "guess" or not questions:
             return None
-        review.settle(study, item)
+        review.refresh_edits(study, item)
         rubric_id = study.rounds.get(round_id).rubric_id
         seconds = dealing.seconds_for(entry, questions)
         return study.tasks.add(round_id, item, asking, rubric_id, questions, seconds)

@@ -83,7 +83,7 @@ class Blinding:
     is_all_body: bool = False
 
     @cached_property
-    def _layout(self) -> markdown.Layout:
+    def _layout(self) -> markdown.TextLayout:
         return markdown.read(self.text)
 
     @cached_property
@@ -257,7 +257,7 @@ def _clear(span: Span, *covers: bytearray) -> bool:
 
 
 def _assemble(
-    layout: markdown.Layout, plain: Shown, cuts: Sequence[Span], masks: Sequence[Span]
+    layout: markdown.TextLayout, plain: Shown, cuts: Sequence[Span], masks: Sequence[Span]
 ) -> tuple[Edit, ...]:
     """Join the edits into one list. Where they overlap, the one that hides more is made."""
     text, cut = layout.text, _covered(layout.text, cuts)
@@ -272,7 +272,7 @@ def _assemble(
     return tuple(sorted([*wanted, *(edit for edit in layout.edits if _clear(edit[:2], taken))]))
 
 
-def _gaps(layout: markdown.Layout, plain: Shown, cut: bytearray) -> Iterator[Edit]:
+def _gaps(layout: markdown.TextLayout, plain: Shown, cut: bytearray) -> Iterator[Edit]:
     """Close up each run of lines that has lost all its words, leaving at most one blank line."""
     text, lines = layout.text, layout.lines
     marks = _covered(text, (edit[:2] for edit in plain.edits if not edit.shown.strip()))

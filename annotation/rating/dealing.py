@@ -362,7 +362,7 @@ class _Dealer(ABC):
     def _add(
         self, item: str, purpose: Purpose, questions: Sequence[str], rubric_id: int | None = None
     ) -> None:
-        review.settle(self._study, item)
+        review.refresh_edits(self._study, item)
         asked, round_ = asking_for(self._rater, purpose), self._round
         seconds = seconds_for(self._entries[item], questions) if item in self._entries else None
         self._own.append(

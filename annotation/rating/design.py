@@ -17,7 +17,7 @@ from annotation.rating import sample, timing
 from annotation.rating.audit.planning import AuditPlan, auditable, plan_audit, stratum_of
 from annotation.rating.deciding import deciding
 from annotation.rating.review import Blinded
-from annotation.rating.sample import Drawn, Method, Source, draw_evenly, draw_passages
+from annotation.rating.sample import Method, SampledItem, Source, draw_evenly, draw_passages
 from annotation.scenarios import DEFAULT_SCENARIO, Loaded
 from annotation.study import Study
 from annotation.study.people import PERSON, kind_of
@@ -102,8 +102,8 @@ class Blueprint:
     rubric: Rubric
     #: Every text that it could have drawn from.
     sources: Sequence[Source]
-    wholes: Sequence[Drawn]
-    passages: Sequence[Drawn]
+    wholes: Sequence[SampledItem]
+    passages: Sequence[SampledItem]
     #: How many of each there were to draw from.
     of_wholes: int
     of_passages: int
@@ -118,7 +118,7 @@ class Blueprint:
     audit: AuditPlan | None = None
 
     @property
-    def drawn(self) -> list[Drawn]:
+    def drawn(self) -> list[SampledItem]:
         return [*self.wholes, *self.passages]
 
     @property
@@ -209,8 +209,8 @@ def plan_round(study: Study, design: Design) -> Blueprint:
 
 @dataclass(frozen=True)
 class _Draw:
-    wholes: Sequence[Drawn]
-    passages: Sequence[Drawn]
+    wholes: Sequence[SampledItem]
+    passages: Sequence[SampledItem]
     of_wholes: int
     of_passages: int
     frame: tuple[str, ...]
@@ -225,10 +225,10 @@ class _Draw:
 
 def _lined_up(audit: AuditPlan, design: Design) -> _Draw:
     strata = {one.case.run: stratum_of(one.case) for one in audit.order}
-    passages = [Drawn(q.passage, None, strata[q.run.id]) for q in audit.queue if q.passage]
+    passages = [SampledItem(q.passage, None, strata[q.run.id]) for q in audit.queue if q.passage]
     twice = {one.case.item: one.case for one in audit.queue[: audit.runs] if one.case.twice}
     return _Draw(
-        [Drawn(one.whole, None, strata[one.run.id]) for one in audit.queue],
+        [SampledItem(one.whole, None, strata[one.run.id]) for one in audit.queue],
         passages,
         len(strata),
         len(passages),

@@ -16,7 +16,7 @@ from annotation.stats.paired import Gain, allowance, gain
 
 
 @dataclass(frozen=True)
-class Difference:
+class Disagreement:
     label: Label
     judged: Answer
     #: The runs that the judge got wrong by this.
@@ -80,14 +80,14 @@ def passage_at(text: str, span: tuple[int, int]) -> str:
     return without_number(text[touched[0][0] : touched[-1][1]].strip())
 
 
-def differences(ratings: Ratings, given: Answers) -> list[Difference]:
+def differences(ratings: Ratings, given: Answers) -> list[Disagreement]:
     """The costliest in outcomes first, and then those furthest from the panel."""
     judged, costs = ratings.outcomes(given), Counter[tuple[str, str]]()
     for case, reading in ratings.settled:
         if judged.get(case.run, reading.outcome) != reading.outcome:
             costs.update((case.item, q) for q, _ in to_blame(case, reading, values_of(case, given)))
     found = [
-        Difference(label, given[label.key], costs[label.key], ratings.rubric)
+        Disagreement(label, given[label.key], costs[label.key], ratings.rubric)
         for label in ratings.labels
         if label.key in given and not label.allows(given[label.key].value)
     ]
@@ -131,7 +131,7 @@ class Pairs:
 
 
 @dataclass(frozen=True)
-class Change:
+class JudgeComparison:
     answers: Pairs
     outcomes: Pairs
     #: The answers that can change a vote. One is wrong only at a level that does.
@@ -156,7 +156,7 @@ class Change:
 
 def change(
     ratings: Ratings, before: Answers, after: Answers, apart: Collection[tuple[str, str]] = ()
-) -> Change:
+) -> JudgeComparison:
     """On whatever both have answered. Answers that are set `apart` stay as before in outcomes."""
     after = {**after, **{key: before[key] for key in apart if key in before}}
     answers = [
@@ -183,7 +183,7 @@ def change(
         for key, wrong in stakes_of(ratings).items()
         if key in before and key in after and key not in apart
     ]
-    return Change(Pairs(answers), Pairs(outcomes), Pairs(decisive))
+    return JudgeComparison(Pairs(answers), Pairs(outcomes), Pairs(decisive))
 
 
 def by_rote(

@@ -65,7 +65,7 @@ class Ratings:
     settled: Sequence[tuple[Case, Reading]]
     #: By id, those of the labels and the settled runs' final texts.
     items: Mapping[str, StoredItem]
-    #: By run or item: a name that it shares with all that are one witness with it in a test.
+    #: By run or item: a name that it shares with all that form one cluster with it in a test.
     groups: Mapping[str, str]
     #: By text: a name that it shares with its near-duplicates.
     alike: Mapping[str, str]
@@ -180,9 +180,9 @@ def ratings_of(
     labels: Sequence[Label],
     read: Sequence[tuple[Case, Reading]],
 ) -> Ratings:
-    """Group the panel's labels and the runs that it has read into witnesses.
+    """Group the panel's labels and the runs that it has read into clusters.
 
-    Items and runs are one witness if they share a run, a source, nearly all of a text, or the
+    Items and runs are one cluster if they share a run, a source, nearly all of a text, or the
     passage that they rest on. A run that was read whole rests on no passage.
     """
     bodies = {item.text_id: item.body for item in items.values()}

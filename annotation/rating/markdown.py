@@ -64,7 +64,7 @@ _TAGS = {
 
 
 @dataclass
-class Layout:
+class TextLayout:
     """A text's lines, what each is in Markdown, and edits that never reach past a line's end."""
 
     text: str
@@ -82,8 +82,8 @@ def lines_of(text: str) -> list[Span]:
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
-def read(text: str) -> Layout:
-    layout = Layout(text, lines_of(text))
+def read(text: str) -> TextLayout:
+    layout = TextLayout(text, lines_of(text))
     if not (_INLINE.search(text) or _BLOCK.search(text)):
         return layout
     source = _NEWLINE.sub("\n", text).replace("\0", "\ufffd")
@@ -196,7 +196,7 @@ def _as_drafters_mean(state: "StateInline", start: int) -> None:
             mark.open = mark.close = False
 
 
-def _locate(layout: Layout, content: str, first: int) -> Iterator[tuple[int, Span]]:
+def _locate(layout: TextLayout, content: str, first: int) -> Iterator[tuple[int, Span]]:
     """Where each line of a block's content stands, past the marks of what contains it."""
     for number, line in enumerate(content.split("\n"), first):
         start, stop = layout.lines[number]
@@ -205,7 +205,7 @@ def _locate(layout: Layout, content: str, first: int) -> Iterator[tuple[int, Spa
             yield number, (start + at, start + at + len(words))
 
 
-def _heading(layout: Layout, opening: "Token", words: dict[int, Span]) -> None:
+def _heading(layout: TextLayout, opening: "Token", words: dict[int, Span]) -> None:
     first, last = opening.map or (0, 0)
     is_title = len(words) == 1
     if not opening.markup.startswith("#"):
@@ -216,7 +216,7 @@ def _heading(layout: Layout, opening: "Token", words: dict[int, Span]) -> None:
         layout.roles[first] = "heading"
 
 
-def _table(layout: Layout, token: "Token", env: dict[str, object]) -> dict[int, Span]:
+def _table(layout: TextLayout, token: "Token", env: dict[str, object]) -> dict[int, Span]:
     first = (token.map or [0])[0]
     rows = dict(_locate(layout, token.content, first))
     layout.roles |= dict.fromkeys(rows, "row")
@@ -240,7 +240,7 @@ def _table(layout: Layout, token: "Token", env: dict[str, object]) -> dict[int, 
     return rows
 
 
-def _margins(layout: Layout, number: int, words: Span | None) -> None:
+def _margins(layout: TextLayout, number: int, words: Span | None) -> None:
     """What stands before a line's words and after them."""
     text, (start, stop) = layout.text, layout.lines[number]
     if text[stop : stop + 1] == "\r":
@@ -258,7 +258,7 @@ def _margins(layout: Layout, number: int, words: Span | None) -> None:
     layout.replace(words[1], stop)
 
 
-def _inline(layout: Layout, lines: Sequence[Span], env: dict[str, object]) -> None:
+def _inline(layout: TextLayout, lines: Sequence[Span], env: dict[str, object]) -> None:
     source = "\n".join(layout.text[start:stop] for start, stop in lines)
     if not _INLINE.search(source):
         return

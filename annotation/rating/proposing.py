@@ -27,7 +27,7 @@ from annotation.llm.model_judge import question_text
 from annotation.llm.names import Model
 from annotation.llm.quotes import locate
 from annotation.llm.wire import Place
-from annotation.rating.differences import Difference, differences, passage_at
+from annotation.rating.differences import Disagreement, differences, passage_at
 from annotation.rating.halves import Answers, Ratings, wording
 
 #: In one step: the questions revised, and for each the cases shown and the precedents added.
@@ -74,7 +74,7 @@ class Writer:
     async def _advise(
         self,
         guide: Guide,
-        errors: Sequence[Difference],
+        errors: Sequence[Disagreement],
         ratings: Ratings,
         given: Answers,
         failed: Sequence[Guide],
@@ -108,7 +108,7 @@ def prompts_for(
     ]
 
 
-def _to_mend(ratings: Ratings, given: Answers) -> list[list[Difference]]:
+def _to_mend(ratings: Ratings, given: Answers) -> list[list[Disagreement]]:
     """Give the errors to show on each of the questions whose errors cost most."""
     by_question = defaultdict(list)
     for one in _recurring(ratings, given):
@@ -119,7 +119,7 @@ def _to_mend(ratings: Ratings, given: Answers) -> list[list[Difference]]:
 
 def _prompt(
     guide: Guide,
-    errors: Sequence[Difference],
+    errors: Sequence[Disagreement],
     agreements: Sequence[str],
     failed: Sequence[Guide],
     mask: Callable[[str], str],
@@ -136,7 +136,7 @@ def _prompt(
     return Prompt(_TASK, "\n\n".join(parts), _SCHEMA)
 
 
-def _case(number: int, one: Difference, mask: Callable[[str], str]) -> str:
+def _case(number: int, one: Disagreement, mask: Callable[[str], str]) -> str:
     source = one.label.item.source
     lines = [
         f"# Disagreement {number}",
@@ -149,13 +149,13 @@ def _case(number: int, one: Difference, mask: Callable[[str], str]) -> str:
     return "\n".join(lines)
 
 
-def _recurring(ratings: Ratings, given: Answers) -> list[Difference]:
+def _recurring(ratings: Ratings, given: Answers) -> list[Disagreement]:
     """A lone error may be a slip, and so may one on words that the judge mostly reads right."""
 
-    def kind(one: Difference) -> tuple[str, bool]:
+    def kind(one: Disagreement) -> tuple[str, bool]:
         return one.label.question.id, (one.judged.value or 0) > one.level
 
-    def is_slip(one: Difference) -> bool:
+    def is_slip(one: Disagreement) -> bool:
         words, question = folded(one.words), one.label.question
         alike = [
             label.allows(given[label.key].value)
@@ -171,19 +171,19 @@ def _recurring(ratings: Ratings, given: Answers) -> list[Difference]:
     return [one for one in steady if kinds[kind(one)] > 1]
 
 
-def _varied(errors: Sequence[Difference]) -> list[Difference]:
+def _varied(errors: Sequence[Disagreement]) -> list[Disagreement]:
     """The costliest, with each wording once."""
-    firsts: dict[str, Difference] = {}
+    firsts: dict[str, Disagreement] = {}
     for one in errors:
         firsts.setdefault(folded(one.words), one)
     return list(firsts.values())[:_SHOWN]
 
 
-def _agreements(ratings: Ratings, given: Answers, errors: Sequence[Difference]) -> list[str]:
+def _agreements(ratings: Ratings, given: Answers, errors: Sequence[Disagreement]) -> list[str]:
     """Right answers at the levels that the judge confuses, so that a rule does not overreach."""
     question, levels = errors[0].label.question, {one.judged.value for one in errors}
     right = [
-        Difference(label, given[label.key], 0, ratings.rubric)
+        Disagreement(label, given[label.key], 0, ratings.rubric)
         for label in ratings.labels
         if label.question == question
         and label.key in given

@@ -34,7 +34,7 @@ _NOTHING_LEFT = "Raters would be left with nothing to rate."
 
 
 @dataclass(frozen=True)
-class Line:
+class ReviewLine:
     #: From 1, in the stored text.
     number: int
     #: Its words in order, and whether each piece is hidden.
@@ -126,7 +126,7 @@ class Blinded:
             if at not in hidden and body[at].isalnum()
         } - {one.number for one in self.doubts}
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[ReviewLine]:
         """List the lines that have words."""
         doubtful = {o.number for o in self.doubts if o.hide or not self.shared.has_line(o.words)}
         layout, found = markdown.read(self.stored.body), []
@@ -136,7 +136,7 @@ class Blinded:
             if any(words.strip() and not (hidden and is_syntax) for words, hidden in pieces):
                 override, held = self.stored.overrides.get(number), self._held(span)
                 marks = number in self.exposed, number in doubtful
-                found.append(Line(number, pieces, override, held, *marks))
+                found.append(ReviewLine(number, pieces, override, held, *marks))
         return found
 
     def _held(self, line: Span) -> str:
@@ -186,7 +186,7 @@ def read(study: Study, text_id: str, *, alone: bool = False) -> Blinded:
     return blinded(study, loaded, [stored], alone=alone)[0]
 
 
-def settle(study: Study, item: str) -> None:
+def refresh_edits(study: Study, item: str) -> None:
     """Bring the edits of an item's text up to date, if it is in a round and they may change."""
     stored = study.items.get(item)
     if stored.edits is not None and not study.items.before_raters([stored.text_id]):

@@ -9,7 +9,8 @@ from typing import Literal
 from annotation.core.rubric import Answer, Rubric
 from annotation.llm.phrase_judge import PHRASES, phrase_judge
 from annotation.people.shares import allot
-from annotation.play.driver import Play, keep_answers, unanswered
+from annotation.play.driver import keep_answers, unanswered
+from annotation.play.state import Play
 from annotation.rating import doubts
 from annotation.rating.audit.planning import AuditPlan
 from annotation.rating.audit.settling import State
@@ -17,7 +18,7 @@ from annotation.rating.audit.stored import LATER, Sample, samples
 from annotation.rating.design import Blueprint, Design, plan_round
 from annotation.rating.doubts import Choice
 from annotation.rating.halves import prepare_halves
-from annotation.rating.sample import Drawn
+from annotation.rating.sample import SampledItem
 from annotation.rating.timing import expected_seconds
 from annotation.scenarios import Loaded
 from annotation.study import Study
@@ -289,7 +290,7 @@ def practice_entries(study: Study, loaded: Loaded) -> Iterator[Entry]:
             )
 
 
-def _entry(item: str, drawn: Drawn, part: Literal["whole", "passage"]) -> Entry:
+def _entry(item: str, drawn: SampledItem, part: Literal["whole", "passage"]) -> Entry:
     candidate = drawn.candidate
     return Entry(
         item,

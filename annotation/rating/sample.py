@@ -240,7 +240,7 @@ def _source(text: Blinded, final: bool, pivotal: Collection[str], ids: Mapping[s
 
 
 @dataclass(frozen=True)
-class Drawn:
+class SampledItem:
     candidate: Candidate
     #: None in an audit, where it depends on how far the panel gets.
     probability: float | None
@@ -249,7 +249,9 @@ class Drawn:
     weight: float = 1.0
 
 
-def draw_evenly(candidates: Sequence[Candidate], size: int, luck: random.Random) -> list[Drawn]:
+def draw_evenly(
+    candidates: Sequence[Candidate], size: int, luck: random.Random
+) -> list[SampledItem]:
     """Draw with equal probabilities: whole sources if they have any, or else across players."""
     chances = probabilities([1.0] * len(candidates), size)
     if any(one.source.stored.source for one in candidates):
@@ -258,9 +260,9 @@ def draw_evenly(candidates: Sequence[Candidate], size: int, luck: random.Random)
             groups[one.source.stored.source or one.source.stored.id].append(one)
         ring = [one for own in luck.sample(list(groups.values()), len(groups)) for one in own]
         start = luck.randrange(len(ring))
-        return [Drawn(one, chances[0], "") for one in (ring + ring)[start : start + size]]
+        return [SampledItem(one, chances[0], "") for one in (ring + ring)[start : start + size]]
     players = [candidate.source.stored.author or "" for candidate in candidates]
-    return [Drawn(candidates[n], chances[n], "") for n in draw(chances, players, luck)]
+    return [SampledItem(candidates[n], chances[n], "") for n in draw(chances, players, luck)]
 
 
 def draw_passages(
@@ -270,7 +272,7 @@ def draw_passages(
     wanted: Mapping[str, float],
     most: int,
     luck: random.Random,
-) -> list[Drawn]:
+) -> list[SampledItem]:
     """`wanted` is how many more items each question needs for a verdict, the weightiest first.
 
     Each passage belongs to the group of its rarest question. Sizes are settled before anything is
@@ -294,7 +296,7 @@ def draw_passages(
             ]
         chances = probabilities(weights, size)
         drawn += [
-            Drawn(group[n], chances[n], strata[n], round(size / len(group) / chances[n], 12))
+            SampledItem(group[n], chances[n], strata[n], round(size / len(group) / chances[n], 12))
             for n in draw(chances, strata, luck)
         ]
     return drawn

@@ -18,7 +18,7 @@ from annotation.reports.blocks import Block, Chart, Detail, Table, Words
 from annotation.reports.comparison.exhibits import drawing
 from annotation.reports.comparison.league import league_chart
 from annotation.stats.estimate import Estimate
-from annotation.stats.versus import VERDICT_WORDS, Verdict
+from annotation.stats.versus import VERDICT_WORDS, ScaleVerdict
 
 #: More rows than this are left to the JSON.
 MAX_ROWS = 60
@@ -207,7 +207,7 @@ def _rated(found: Agreement) -> list[QuestionFigures]:
     return sorted(shown, key=lambda question: not question.asked.deciding)
 
 
-def _verdict(found: Verdict) -> str:
+def _verdict(found: ScaleVerdict) -> str:
     answer = VERDICT_WORDS[found.answer]
     if found.answer == "too_few" and (found.more or 0) > _OUT_OF_REACH:
         return f"Too close to call: it would take about {found.more:,} more ratings"

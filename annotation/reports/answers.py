@@ -6,7 +6,7 @@ from annotation.play.protocol import Frozen, reported
 from annotation.questions.agreement.of_study import StudyAgreement
 from annotation.questions.catalogue import results
 from annotation.questions.question import Evidence
-from annotation.reports.blocks import Answer
+from annotation.reports.blocks import AnswerBlock
 from annotation.reports.comparison.exhibits import interval_chart
 from annotation.reports.latest import latest_agreement
 from annotation.reports.naming import readable_names
@@ -26,7 +26,7 @@ def answered(
     measure: str | None = None,
     *,
     wait: bool = True,
-) -> list[Answer]:
+) -> list[AnswerBlock]:
     """Unless you `wait`, those on the judge may be a little behind the latest ratings."""
     return answers(found, latest_agreement(study, wait=wait)[0], frozen, measure)
 
@@ -39,10 +39,10 @@ def model_names(found: Findings, *more: str) -> dict[str, str]:
 
 def answers(
     found: Findings, agreement: StudyAgreement, frozen: Frozen | None, measure: str | None = None
-) -> list[Answer]:
+) -> list[AnswerBlock]:
     """Answer each question. A protocol's keep their own measures, whatever `measure` is."""
     return [
-        Answer(
+        AnswerBlock(
             question.key,
             one.asks or question.asks,
             one.sentence,

@@ -1,6 +1,6 @@
 """The verdict on a judge and where it errs, as blocks."""
 
-from annotation.analysis.faults import Fault, JudgeAudit
+from annotation.analysis.faults import JudgeAudit, JudgeFault
 from annotation.core.prose import count
 from annotation.llm.judges import judge_label
 from annotation.questions.quotations import quotation, withheld_notes
@@ -27,7 +27,7 @@ def faults_table(found: JudgeAudit) -> Table:
     return Table(f"Where {judge_label(found.judge)} errs", header, rows, notes)
 
 
-def _fault(fault: Fault) -> str:
+def _fault(fault: JudgeFault) -> str:
     return f"{fault.question.label}: too {fault.direction} in {count(fault.runs, 'run')}"
 
 

@@ -83,7 +83,7 @@ class Chart:
 
 
 @dataclass(frozen=True)
-class Answer:
+class AnswerBlock:
     """To one of a study's questions. The sentence stands without the note and the chart."""
 
     key: str
@@ -98,7 +98,7 @@ class Answer:
     #: What the chart draws, with the runs behind each row.
     figure: "Intervals | None" = None
 
-    def renamed(self, rename: Callable[[str], str]) -> "Answer":
+    def renamed(self, rename: Callable[[str], str]) -> "AnswerBlock":
         sentence, note, truth = map(rename, (self.sentence, self.note, self.truth))
         return replace(self, sentence=sentence, note=note, truth=truth)
 
@@ -120,12 +120,12 @@ class Detail:
     blocks: Sequence["Block"]
 
 
-Block = Words | Quotation | Table | Chart | Answer | RunLinks | Detail
+Block = Words | Quotation | Table | Chart | AnswerBlock | RunLinks | Detail
 
 
 def unfolded(
     blocks: Sequence[Block], *, detail: bool
-) -> Iterator[Words | Quotation | Table | Chart | Answer | RunLinks]:
+) -> Iterator[Words | Quotation | Table | Chart | AnswerBlock | RunLinks]:
     """Those that have anything to show, with what is folded or without."""
     for block in blocks:
         if isinstance(block, Detail):

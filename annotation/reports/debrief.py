@@ -18,6 +18,7 @@ from annotation.core.base import Measure, Quotes
 from annotation.core.data import Data
 from annotation.llm.judges import is_practice_grade, judge_label
 from annotation.play import driver
+from annotation.play.state import Play
 from annotation.questions.wording import SCRIPT_NOTE, is_script
 from annotation.stats.estimate import Estimate, share_of
 from annotation.study import Study
@@ -87,7 +88,7 @@ def debriefing(study: Study, run_id: str, seat: str) -> Debriefing:
     )
 
 
-def _quotes(study: Study, play: driver.Play) -> Quotes:
+def _quotes(study: Study, play: Play) -> Quotes:
     rubric, judge = study.snapshots.rubric(play.run.rubric_id), Asking(str(play.run.terms.judge))
     quotes = {}
     for stored in (item for item in study.items.of_run(play.run.id) if item.whole):
@@ -115,7 +116,7 @@ def _rivals(mine: ScoredRun, peers: Sequence[Pool]) -> list[Rival]:
     return sorted(rivals, key=lambda rival: (is_script(rival.player), -(rival.found.value or 0)))
 
 
-def _cited(play: driver.Play) -> Cited | None:
+def _cited(play: Play) -> Cited | None:
     published, wanted = play.loaded.scenario.published, play.game.reported[0].name
     for column in published.columns if published else ():
         fits = (column.measure, column.version) == (wanted, play.run.terms.version)

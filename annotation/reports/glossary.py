@@ -8,7 +8,7 @@ from dataclasses import replace
 from annotation.analysis.findings import Comparison
 from annotation.core.options import in_words
 from annotation.core.prose import listed
-from annotation.reports.blocks import Answer, Quotation, Table, Words
+from annotation.reports.blocks import AnswerBlock, Quotation, Table, Words
 from annotation.reports.printed import Printed, Section, words_in
 
 
@@ -58,7 +58,7 @@ class Glossary:
                     yield replace(block, about=f"{block.about} {said}")
                 case Table():
                     yield replace(block, notes=[*block.notes, said])
-                case Answer():
+                case AnswerBlock():
                     yield replace(block, note=f"{block.note} {said}".strip())
                 case _:
                     yield from (block, Words(said, "note"))

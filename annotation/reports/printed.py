@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from annotation.reports.blocks import (
-    Answer,
+    AnswerBlock,
     Block,
     Chart,
     Detail,
@@ -17,7 +17,7 @@ from annotation.reports.blocks import (
 )
 from annotation.study.store import day_in_words
 
-Printed = Words | Quotation | Table | Chart | Answer
+Printed = Words | Quotation | Table | Chart | AnswerBlock
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def tables_in(sections: Iterable[Section]) -> list[Table]:
 
 
 def charts_in(sections: Iterable[Section]) -> list[Chart]:
-    shown = (b.chart if isinstance(b, Answer) else b for one in sections for b in one.blocks)
+    shown = (b.chart if isinstance(b, AnswerBlock) else b for one in sections for b in one.blocks)
     return [block for block in shown if isinstance(block, Chart)]
 
 
@@ -69,7 +69,7 @@ def words_in(block: Printed) -> str:
             parts = [block.title, *block.trimmed().header, *cells, *block.notes]
         case Chart():
             parts = [block.table.title, block.caption]
-        case Answer():
+        case AnswerBlock():
             parts = [block.question, block.sentence, block.truth, block.note]
     return " ".join(parts)
 
@@ -92,7 +92,7 @@ def section(
 
 def behind(blocks: Iterable[Block]) -> Iterator[Block]:
     """What a page folds away."""
-    for block in (one.chart if isinstance(one, Answer) else one for one in blocks):
+    for block in (one.chart if isinstance(one, AnswerBlock) else one for one in blocks):
         if isinstance(block, Detail):
             yield from block.blocks
         elif isinstance(block, Chart) and block.draw and not block.repeats:

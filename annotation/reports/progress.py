@@ -35,7 +35,7 @@ _QUICK = 20_000
 
 
 @dataclass(frozen=True)
-class Step:
+class NextStep:
     title: str
     state: State
     words: str
@@ -44,7 +44,7 @@ class Step:
     page: str
 
 
-def progress(study: Study) -> list[Step]:
+def progress(study: Study) -> list[NextStep]:
     runs, frozen = study.runs.all(), in_force(study)
     if study.is_for_outputs:
         return _of_outputs(study, runs)
@@ -68,7 +68,7 @@ def is_blank(study: Study) -> bool:
     return not (study.setting(PURPOSE) or begun or study.is_demo or draft_of(study) != Protocol())
 
 
-def _of_outputs(study: Study, runs: Sequence[Run]) -> list[Step]:
+def _of_outputs(study: Study, runs: Sequence[Run]) -> list[NextStep]:
     """Give the four steps of a study that checks a judge on imported outputs."""
     outputs, rubric = _outputs(study, runs), _rubric(study)
     panel = _panel(study, None, runs, [outputs])
@@ -79,7 +79,7 @@ def _of_outputs(study: Study, runs: Sequence[Run]) -> list[Step]:
     undrawn = [name for name in study.outputs.editions() if not study.outputs.are_drawn(name)]
     if undrawn and panel.state == "Done" and study.rounds.all():
         words = f"{panel.words} No round is open for {listed(undrawn)}."
-        panel = Step(panel.title, "Ready", words, "Open a round", "rounds")
+        panel = NextStep(panel.title, "Ready", words, "Open a round", "rounds")
     judge = _judge(study, panel)
     # One set of outputs can be published while another has yet to be rated.
     publishing = _publishing(runs, [panel, judge])
@@ -90,9 +90,9 @@ def _of_outputs(study: Study, runs: Sequence[Run]) -> list[Step]:
     return [outputs, rubric, panel, publishing]
 
 
-def _outputs(study: Study, runs: Sequence[Run]) -> Step:
+def _outputs(study: Study, runs: Sequence[Run]) -> NextStep:
     words = "Import a table of outputs with their authors, or Inspect's logs."
-    step = Step("Bring the outputs", "To do", words, "Bring the outputs", "outputs")
+    step = NextStep("Bring the outputs", "To do", words, "Bring the outputs", "outputs")
     if not runs:
         return step
     authors, judges = {run.player for run in runs}, {run.terms.judge for run in runs} - {None}
@@ -113,9 +113,9 @@ def _outputs(study: Study, runs: Sequence[Run]) -> Step:
     )
 
 
-def _rubric(study: Study) -> Step:
+def _rubric(study: Study) -> NextStep:
     words = "Word the questions that raters answer, and say when an output passes."
-    step = Step("Write the rubric", "Later", words, "Write the rubric", "rubric")
+    step = NextStep("Write the rubric", "Later", words, "Write the rubric", "rubric")
     drafts = {one.id: one.content for one in study.drafts.all()}
     editions, said = study.outputs.editions(), []
     for name, edition in editions.items():
@@ -134,7 +134,7 @@ def _rubric(study: Study) -> Step:
     )
 
 
-def next_step(steps: Sequence[Step]) -> Step:
+def next_step(steps: Sequence[NextStep]) -> NextStep:
     """A study need not take every step, so one is passed over once a later one has begun."""
     begun, idle = {"Waiting", "Rehearsed", "Done"}, {"Not begun", "Begun"}
     last = max((n for n, step in enumerate(steps) if step.state in begun), default=-1)
@@ -145,7 +145,7 @@ def next_step(steps: Sequence[Step]) -> Step:
     return steps[-1]
 
 
-def _setting_up(study: Study, frozen: Frozen | None) -> Step:
+def _setting_up(study: Study, frozen: Frozen | None) -> NextStep:
     samples = [f"{role}s" for role in (Role.CHAIR, Role.RATER) if not consent.is_own(study, role)]
     names = filter(is_model, frozen.names if frozen and not study.is_rehearsal else ())
     needed = sorted({model.provider for name in names for model in models_in(name)})
@@ -156,7 +156,7 @@ def _setting_up(study: Study, frozen: Frozen | None) -> Step:
     }
     where = "" if study.address else " Links work on this computer only, until the study is online."
     if not (lacking := [words for words, applies in lacks.items() if applies]):
-        return Step(
+        return NextStep(
             "Set up",
             "Done",
             f"Both consent texts are settled.{where}",
@@ -173,13 +173,13 @@ def _setting_up(study: Study, frozen: Frozen | None) -> Step:
         else "Settle the consent text"
     )
     state: State = "To do" if urgent and not (study.is_demo or study.is_rehearsal) else "Not begun"
-    return Step("Set up", state, " ".join(lacking) + where, action, "settings")
+    return NextStep("Set up", state, " ".join(lacking) + where, action, "settings")
 
 
-def _planning(study: Study) -> Step:
+def _planning(study: Study) -> NextStep:
     words = "Choose your questions, and see what your people and money can answer. "
     words += "To write a crisis of your own, go to Plan, then Scenarios."
-    step = Step("Plan", "Not begun", words, "Write a protocol", "protocol")
+    step = NextStep("Plan", "Not begun", words, "Write a protocol", "protocol")
     if frozen := study.protocols.all():
         words = f"The protocol was frozen on {frozen[-1].frozen_at[:10]}."
         return replace(step, state="Done", words=words, action="See the protocol")
@@ -189,8 +189,10 @@ def _planning(study: Study) -> Step:
     return step if draft_of(study) == Protocol() else drafted
 
 
-def _models(study: Study, frozen: Frozen | None, runs: Sequence[Run]) -> Step:
-    step = Step("Run the models", "Not begun", "No model has played.", "Run the models", "batches")
+def _models(study: Study, frozen: Frozen | None, runs: Sequence[Run]) -> NextStep:
+    step = NextStep(
+        "Run the models", "Not begun", "No model has played.", "Run the models", "batches"
+    )
     played = [run for run in runs if run.finished_at and not run.by_person]
     scripted = sum(is_script(run.player) for run in played)
     real = len(played) - scripted
@@ -223,12 +225,12 @@ def _models(study: Study, frozen: Frozen | None, runs: Sequence[Run]) -> Step:
     return replace(step, state=state, words=said, action="See the batches" if real else step.action)
 
 
-def _people(study: Study, frozen: Frozen | None) -> Step:
+def _people(study: Study, frozen: Frozen | None) -> NextStep:
     title, rows, found = "Seat the chairs", roster(study, Role.CHAIR), standings(study).values()
     planned = frozen.protocol.chairs if frozen else 0
     if not (rows or found):
         state: State = "Done" if frozen and not planned else "Not begun"
-        return Step(title, state, "Nobody is invited.", "Invite chairs", "chairs")
+        return NextStep(title, state, "Nobody is invited.", "Invite chairs", "chairs")
     ended = sum(row.stage == "finished" for row in rows)
     begun = [bool(row.worked_at) for row in rows if row.awaited]
     counting = Counter(one.run.scenario for one in found if one.status == "counts")
@@ -236,7 +238,7 @@ def _people(study: Study, frozen: Frozen | None) -> Step:
         f"Of {count(len(rows), 'chair')}: {ended:,} finished, {sum(begun):,} still at work and "
         f"{begun.count(False):,} yet to begin. " * bool(rows)
     ) + f"Runs that count: {listed(f'{n:,} of {name}' for name, n in counting.items()) or 'none'}."
-    step = Step(title, "Done", words, "See each chair", "chairs")
+    step = NextStep(title, "Done", words, "See each chair", "chairs")
     if (invited := ended + len(begun)) < planned:
         words += f" The protocol has {planned:,}, so invite {planned - invited:,} more."
         return replace(step, state="To do", words=words, action="Invite chairs")
@@ -252,9 +254,9 @@ def _people(study: Study, frozen: Frozen | None) -> Step:
 
 
 def _panel(
-    study: Study, frozen: Frozen | None, runs: Sequence[Run], before: Sequence[Step]
-) -> Step:
-    step = Step(
+    study: Study, frozen: Frozen | None, runs: Sequence[Run], before: Sequence[NextStep]
+) -> NextStep:
+    step = NextStep(
         "Have the raters score",
         "Later",
         "It needs a finished run, or imported texts.",
@@ -271,26 +273,26 @@ def _panel(
         words = f"The panel has settled {settled:,} of {count(of, 'run')}."
     if held := waiting(study)[1]:
         words += f" For {count(held, 'later run')} to join the audit, decide some lines in doubt."
-        return Step(step.title, "To do", words, "Decide the lines", "rounds")
+        return NextStep(step.title, "To do", words, "Decide the lines", "rounds")
     raters = [row for row in roster(study, Role.RATER) if row.live]
     unfinished = [one.round for one in rounds if not (one.round.closed_at or one.finished)]
     if len(raters) < (needed := max((one.staffing.raters for one in unfinished), default=0)):
         words += f" The round is for {count(needed, 'rater')}, and you have invited {len(raters)}."
-        return Step(step.title, "To do", words, "Invite raters", "raters")
+        return NextStep(step.title, "To do", words, "Invite raters", "raters")
     had = {one.round.scenario_hash for one in rounds}
     if frozen and (left := len(set(frozen.case_hashes) - had)):
         return replace(step, state="To do", words=f"{words} Cases with no round yet: {left}.")
     if short := shortfalls(study):
         words += f" {shortfall_in_words(study, short[0])}"
-        return Step(step.title, "To do", words, "Ask for more minutes", "raters")
+        return NextStep(step.title, "To do", words, "Ask for more minutes", "raters")
     if awaited := [row for row in raters if row.awaited]:
         words += f" Raters who have not begun: {sum(not row.worked_at for row in awaited)}."
         words += f" It is due on {day_in_words(due)}." if (due := due_date(study)) else ""
-        return Step(step.title, "Waiting", words, "See each rater", "raters")
+        return NextStep(step.title, "Waiting", words, "See each rater", "raters")
     if not _ratings_by_people(study):
         return replace(step, state="Not begun", words="No round is open, and nobody has rated.")
     words += " A round may be left open." * any(not one.round.closed_at for one in rounds)
-    return Step(step.title, "Done", words, "See the rounds", "rounds")
+    return NextStep(step.title, "Done", words, "See the rounds", "rounds")
 
 
 def quotes_agreement(study: Study) -> bool:
@@ -299,8 +301,8 @@ def quotes_agreement(study: Study) -> bool:
 
 
 def _before_any_round(
-    study: Study, step: Step, runs: Sequence[Run], before: Sequence[Step]
-) -> Step:
+    study: Study, step: NextStep, runs: Sequence[Run], before: Sequence[NextStep]
+) -> NextStep:
     imported = any(map(study.items.count_imported, study.snapshots.latest()))
     if _ratings_by_people(study):
         return replace(step, state="Done", words="The ratings were imported.")
@@ -310,9 +312,9 @@ def _before_any_round(
     return replace(step, state="Not begun", words="No round is open.") if some else step
 
 
-def _judge(study: Study, panel: Step) -> Step:
+def _judge(study: Study, panel: NextStep) -> NextStep:
     """It is checked once there is a verdict on each judge whose scores the runs rest on."""
-    step = Step(
+    step = NextStep(
         "Check the judge", "Later", "It needs people's ratings.", "See the evidence", "agreement"
     )
     if not _ratings_by_people(study):
@@ -348,8 +350,8 @@ def _judge(study: Study, panel: Step) -> Step:
     )
 
 
-def _publishing(runs: Sequence[Run], before: Sequence[Step]) -> Step:
-    step = Step(
+def _publishing(runs: Sequence[Run], before: Sequence[NextStep]) -> NextStep:
+    step = NextStep(
         "Publish", "Later", "It needs a finished run, or ratings.", "Get the report", "results"
     )
     *_, panel, judge = before

@@ -16,13 +16,13 @@ _SECONDS = 600
 
 
 @dataclass(frozen=True)
-class Drawn:
+class RenderedChart:
     svg: str
     #: Empty unless it was asked for.
     png: bytes
 
 
-def render(specs: Sequence[tuple[Mapping[str, Any], bool]]) -> list[Drawn] | None:
+def render(specs: Sequence[tuple[Mapping[str, Any], bool]]) -> list[RenderedChart] | None:
     """Each Vega-Lite specification comes with whether it needs a PNG. None if the renderer dies."""
     if not specs:
         return []
@@ -36,7 +36,7 @@ def render(specs: Sequence[tuple[Mapping[str, Any], bool]]) -> list[Drawn] | Non
         )
     except (OSError, subprocess.SubprocessError):
         return None
-    return [Drawn(svg, base64.b64decode(png)) for svg, png in json.loads(done.stdout)]
+    return [RenderedChart(svg, base64.b64decode(png)) for svg, png in json.loads(done.stdout)]
 
 
 def _main() -> None:

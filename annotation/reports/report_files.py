@@ -14,7 +14,7 @@ import jinja2
 from markupsafe import Markup
 
 from annotation.core.prose import printable
-from annotation.reports.blocks import SIMULATED_TITLE, Answer, Chart, Table
+from annotation.reports.blocks import SIMULATED_TITLE, AnswerBlock, Chart, Table
 from annotation.reports.naming import renaming
 from annotation.reports.printed import Document, Section, charts_in, tables_in
 from annotation.reports.rendering import render
@@ -115,7 +115,7 @@ def appendix(document: Document) -> bytes:
 
 def _page(document: Document, sections: Sequence[Section], before: tuple[int, int]) -> bytes:
     """`before` counts the tables and the figures that an earlier file has."""
-    small = [b.chart for one in sections for b in one.blocks if isinstance(b, Answer)]
+    small = [b.chart for one in sections for b in one.blocks if isinstance(b, AnswerBlock)]
     wanted = [
         (chart, css, width)
         for chart in charts_in(sections)

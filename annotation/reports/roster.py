@@ -35,7 +35,7 @@ _BEYOND = 5
 
 
 @dataclass(frozen=True)
-class Question:
+class PayQuery:
     """What the terms leave open about a person's pay, with two sums that would settle it."""
 
     why: str
@@ -163,14 +163,14 @@ class Row:
         return any(one.assignment.awaited for one in self.work)
 
     @property
-    def question(self) -> Question | None:
+    def question(self) -> PayQuery | None:
         """What the researcher has yet to decide about their pay."""
         unsettled = (one for one in self.work if one.assignment.agreed is None)
         if not (why := next(filter(None, map(self._doubt, unsettled)), None)):
             return None
         fees = [(one, one.assignment.fee.dollars) for one in self.work]
         parts = (max(o.owed, fee * (o.done + o.beyond) / (o.due or 1)) for o, fee in fees)
-        return Question(why, round(sum(parts), 2), sum(max(o.owed, fee) for o, fee in fees))
+        return PayQuery(why, round(sum(parts), 2), sum(max(o.owed, fee) for o, fee in fees))
 
     def _doubt(self, one: Progress) -> str | None:
         fee = one.assignment.fee

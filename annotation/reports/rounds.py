@@ -16,7 +16,7 @@ from annotation.rating.audit.planning import AuditPlan
 from annotation.rating.audit.settling import State
 from annotation.rating.design import ENOUGH, Blueprint
 from annotation.rating.doubts import Wording, grouped
-from annotation.rating.review import Blinded, Line
+from annotation.rating.review import Blinded, ReviewLine
 from annotation.rating.rounds import RoundProgress, masked
 from annotation.rating.rulings import LEAST_VOTES, Dispute, Tally
 from annotation.reports.blocks import Table
@@ -310,7 +310,7 @@ def exposed_table(found: Blueprint) -> Table:
     return Table("Lines that may tell raters who wrote a text", ["Text", "Line", "Why"], rows)
 
 
-def line_note(line: Line, *, fixed: bool) -> str:
+def line_note(line: ReviewLine, *, fixed: bool) -> str:
     if fixed:
         return "It was not hidden when raters first read this text." * line.exposed
     if line.held and line.shown:
@@ -329,7 +329,7 @@ def doubts_table(lines: Sequence[Wording]) -> Table:
         for group in grouped(lines)
         for one in group
     ]
-    return Table("Lines in doubt", ["Line", "Suggestion", "Texts"], rows)
+    return Table("Lines in doubt", ["ReviewLine", "Suggestion", "Texts"], rows)
 
 
 def doubts_json(lines: Sequence[Wording]) -> list[dict[str, Any]]:
@@ -360,7 +360,7 @@ def lines_table(found: Blinded) -> Table:
         ]
         for line in found.lines()
     ]
-    return Table("Line by line", ["Line", "Shown", "Hidden", "Note"], rows)
+    return Table("Line by line", ["ReviewLine", "Shown", "Hidden", "Note"], rows)
 
 
 def text_json(found: Blinded) -> dict[str, Any]:
@@ -382,7 +382,7 @@ def lines_json(found: Blinded) -> dict[str, Any]:
     return {**text_json(found), "shown": found.shown.text, "lines": lines}
 
 
-def _words(line: Line) -> str:
+def _words(line: ReviewLine) -> str:
     return "".join(words for words, _ in line.pieces)
 
 

@@ -10,6 +10,7 @@ from annotation.core.prose import count
 from annotation.core.rubric import Answer, Question, Sampled
 from annotation.llm.judges import PRACTICE_NOTE, is_practice_grade, judge_label
 from annotation.play import driver
+from annotation.play.state import Play
 from annotation.questions.wording import (
     FAILED_NOTE,
     SAME_COMPANY_NOTE,
@@ -37,7 +38,7 @@ class Judged:
 
 @dataclass(frozen=True)
 class RunReading:
-    play: driver.Play
+    play: Play
     #: As it was played, and then as it was rejudged.
     scored: list[ScoredRun]
     #: Each judge and rubric on each whole text, by the text's key, in that order.

@@ -25,7 +25,7 @@ from annotation.scenarios.outputs import NO_GAME
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckedScenario:
     findings: list[Finding]
     loaded: Loaded | None = None
     versions: dict[str, Outcomes] | None = None
@@ -37,26 +37,28 @@ class Checked:
         return [finding for finding in self.findings if finding.level == "mistake"]
 
 
-def check(document: Document) -> Checked:
+def check(document: Document) -> CheckedScenario:
     findings = [document.finding(Mistake(("phrases", *k), m)) for k, m in _phrases(document.data)]
     if warm_up := document.data.get("warm_up"):
         findings += map(document.finding, unknown(("warm_up",), [warm_up], shipped(), "warm-up"))
     try:
         loaded = load_document(document)
     except UnsoundError as error:
-        return Checked([*in_order([*findings, *error.findings]), *document.notes])
+        return CheckedScenario([*in_order([*findings, *error.findings]), *document.notes])
     scenario, game = loaded.scenario, loaded.game
     played = () if scenario.game == NO_GAME else scenario.versions
     try:
         versions = {version: game.outcomes(scenario, version) for version in played}
     except TangledError as error:
-        return Checked([*findings, document.finding(Mistake(("members",), str(error)))])
+        return CheckedScenario([*findings, document.finding(Mistake(("members",), str(error)))])
     flaws = map(document.finding, game.flaws(scenario))
     if document.notes:
         # Another study's files are a record, which is not ours to have corrected.
         flaws = map(_as_note, flaws)
     usable = not findings and bool(document.notes or not any(game.unfit(scenario)))
-    return Checked([*document.notes, *in_order([*findings, *flaws])], loaded, versions, usable)
+    return CheckedScenario(
+        [*document.notes, *in_order([*findings, *flaws])], loaded, versions, usable
+    )
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from annotation.core.errors import Message
 from annotation.core.prose import count
 from annotation.llm.guidance import Guide
 from annotation.questions.wording import worded
-from annotation.rating.differences import Change, Difference, Pairs
+from annotation.rating.differences import Disagreement, JudgeComparison, Pairs
 from annotation.rating.power import WANTED, Power
 from annotation.reports.blocks import Block, Table, Words
 from annotation.stats.paired import Gain, allowance
@@ -54,7 +54,7 @@ class Counted(Data):
         return cls(**counts, gain=pairs.gain(test))
 
 
-class Result(Data):
+class TuningResult(Data):
     """Of a sealed test. Studies hold these for good, so a new field needs a default."""
 
     answers: Counted
@@ -72,11 +72,11 @@ class Result(Data):
     afresh: bool = True
 
 
-def result_of(test: SealedTest) -> Result | None:
-    return Result.model_validate_json(test.result) if test.result else None
+def result_of(test: SealedTest) -> TuningResult | None:
+    return TuningResult.model_validate_json(test.result) if test.result else None
 
 
-def standing(judge: str, found: Sequence[Difference], compared: int) -> str:
+def standing(judge: str, found: Sequence[Disagreement], compared: int) -> str:
     if not compared:
         return f"{judge} has not read what the panel rated in the open half."
     steady = [one for one in found if not one.wavers]
@@ -95,7 +95,7 @@ def standing(judge: str, found: Sequence[Difference], compared: int) -> str:
     return f"{said}. Above all it scores {worst}: {count(len(own), 'time')}{cost}."
 
 
-def judge_said(one: Difference) -> str:
+def judge_said(one: Disagreement) -> str:
     samples = ", ".join("—" if value is None else str(value) for value in one.samples)
     parts = [f"{worded(one.label.question, one.judged.value or 0)}.", one.judged.comment]
     if len(one.samples) > 1:
@@ -103,13 +103,13 @@ def judge_said(one: Difference) -> str:
     return " ".join(parts).strip()
 
 
-def panel_said(one: Difference) -> str:
+def panel_said(one: Disagreement) -> str:
     values = ", ".join(str(answer.value) for answer in one.label.answers)
     given = f"(Raters: {values}.)" if len(one.label.answers) > 1 else "(One rater.)"
     return " ".join([f"{worded(one.label.question, one.level)}.", *one.reasons, given])
 
 
-def differences_table(title: str, found: Sequence[Difference]) -> Table:
+def differences_table(title: str, found: Sequence[Disagreement]) -> Table:
     rows = [
         [
             one.label.question.label,
@@ -126,7 +126,7 @@ def differences_table(title: str, found: Sequence[Difference]) -> Table:
     ).trimmed()
 
 
-def difference_json(one: Difference) -> dict[str, Any]:
+def difference_json(one: Disagreement) -> dict[str, Any]:
     return {
         "item": one.label.item.id,
         "question": one.label.question.id,
@@ -143,7 +143,7 @@ def difference_json(one: Difference) -> dict[str, Any]:
 
 
 def before_and_after(
-    found: Change, mended: Sequence[Difference], broken: Sequence[Difference]
+    found: JudgeComparison, mended: Sequence[Disagreement], broken: Sequence[Disagreement]
 ) -> list[Block]:
     def told(pairs: Pairs, what: str) -> str:
         return (
@@ -235,7 +235,7 @@ def _chance(value: float) -> str:
     return "over 99%" if value > 0.995 else f"about {value:.0%}"
 
 
-def finding_in_words(test: SealedTest, found: Result) -> str:
+def finding_in_words(test: SealedTest, found: TuningResult) -> str:
     claim, noun = (found.decisive, DECISIVE) if found.decisive else (found.answers, "answers")
     if not claim.gain.n:
         return f"Test {test.number} of {test.judge} had no sealed {noun} to go by."
@@ -254,7 +254,7 @@ def _points(gain: Gain, noun: str) -> str:
     return f"{100 * abs(value):.1f} {more} of every 100 {noun} ({interval})"
 
 
-def sealed_test(test: SealedTest, found: Result) -> list[Block]:
+def sealed_test(test: SealedTest, found: TuningResult) -> list[Block]:
     parts = {
         DECISIVE.capitalize(): found.decisive,
         "Outcomes": found.outcomes,

@@ -5,14 +5,14 @@ import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import cast
 
 from annotation.core.errors import InputError, ScenarioError
 from annotation.core.files import HOME, read_text
-from annotation.games.registry import offered
+from annotation.games.registry import parts
 from annotation.scenarios.disguise import disguise, split_seed
 from annotation.scenarios.document import Document, merged, read_documents
 from annotation.scenarios.files import read_file, read_folder, yaml_paths
+from annotation.scenarios.foreign import ForeignFormat
 from annotation.scenarios.loaded import FORMAT, Loaded, load_document, restore
 
 __all__ = [
@@ -45,7 +45,7 @@ def is_shipped(name: str) -> bool:
 
 def is_scenario_folder(path: Path) -> bool:
     """Whether a folder holds a scenario, ours or a published study's, be it sound or not."""
-    keys = "|".join(["rubric", *offered("formats", "TELLTALE")])
+    keys = "|".join(["rubric", *(one.telltale for one in parts(ForeignFormat))])
     for file in yaml_paths(path):
         try:
             if re.search(rf"^[\"']?({keys})[\"']? *:", read_text(file), re.MULTILINE):
@@ -57,7 +57,7 @@ def is_scenario_folder(path: Path) -> bool:
 
 def is_foreign_folder(path: Path) -> bool:
     """Whether it is a published study's scenario in files that are not YAML."""
-    return any(holds(path) for holds in offered("formats", "is_game_folder"))
+    return any(one.is_folder(path) for one in parts(ForeignFormat))
 
 
 def load_scenario(name_or_folder: str | Path) -> Loaded:
@@ -78,9 +78,9 @@ def find_document(name_or_folder: str | Path) -> Document:
         return read_document(files)
     if files := read_file(Path(name_or_folder)):
         return read_document(files)
-    translations = (read(Path(name_or_folder)) for read in offered("formats", "from_folder"))
+    translations = (one.from_folder(Path(name_or_folder)) for one in parts(ForeignFormat))
     if document := next(filter(None, translations), None):
-        return cast(Document, document)
+        return document
     original, seed = split_seed(str(name_or_folder))
     if seed is not None:
         return Document(json.loads(disguise(load_scenario(original), seed).content))
@@ -93,5 +93,5 @@ def find_document(name_or_folder: str | Path) -> Document:
 def read_document(files: Mapping[str, bytes]) -> Document:
     """From each file's name and content."""
     documents = read_documents(files)
-    translations = (read(documents) for read in offered("formats", "from_documents"))
+    translations = (one.from_documents(documents) for one in parts(ForeignFormat))
     return next(filter(None, translations), None) or merged(documents)

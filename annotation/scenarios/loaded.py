@@ -28,9 +28,9 @@ class Loaded:
     content: str
     hash: str
 
-    def settle(self, options: Mapping[str, Any] | None) -> dict[str, Any]:
+    def resolve_options(self, options: Mapping[str, Any] | None) -> dict[str, Any]:
         self.scenario.require_game()
-        return self.game.settle(self.scenario, options or {})
+        return self.game.resolve_options(self.scenario, options or {})
 
     def as_met(self, version: str, seed: int) -> Scenario:
         """Give the scenario as one run meets it: in the drawn version, with its room's rules."""
@@ -62,7 +62,7 @@ class Loaded:
     def require_playable(self, version: str, options: Mapping[str, Any] | None) -> None:
         """Raise InputError for an unknown version, or for options that do not go with it."""
         self.scenario.require_version(version)
-        self.game.start(self.scenario, version, 0, self.settle(options))
+        self.game.start(self.scenario, version, 0, self.resolve_options(options))
 
     def seating(self, player: str, options: Mapping[str, Any]) -> dict[str, str]:
         """Who takes each seat: this player, unless the options give it to another."""

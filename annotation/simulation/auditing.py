@@ -10,7 +10,7 @@ from annotation.play.protocol import Protocol, Workplan
 from annotation.rating import timing
 from annotation.rating.audit import asking
 from annotation.rating.audit.growing import objections
-from annotation.rating.audit.lineup import Draw, Prospect, line_up, places
+from annotation.rating.audit.lineup import AuditCandidate, Draw, line_up, places
 from annotation.rating.audit.planning import focus_of, stratum_of
 from annotation.rating.audit.screening import screen
 from annotation.rating.audit.settling import Ask, Audit, Case
@@ -43,7 +43,7 @@ class _Sitting:
     spent: float = 0.0
 
 
-class Round:
+class SimulatedRound:
     """One case's audit. `runs` are by id."""
 
     def __init__(self, world: World, plan: Workplan, runs: Mapping[str, Attempt]) -> None:
@@ -114,7 +114,7 @@ class Round:
             step(audit)
         return audit
 
-    def _prospect(self, run: str, attempt: Attempt) -> Prospect:
+    def _prospect(self, run: str, attempt: Attempt) -> AuditCandidate:
         loaded, draft = attempt.loaded, attempt.draft
         settles = loaded.settles(attempt.version, attempt.seed)
         if not (draft and settles):
@@ -130,7 +130,7 @@ class Round:
 
         judged, person = {question: draft.judged[question] for question in asked}, attempt.by_person
         player = "" if person else attempt.player
-        return Prospect(
+        return AuditCandidate(
             Case(run, text, asked, judged, settles, None, False, person, player), {}, passage
         )
 
@@ -177,7 +177,7 @@ class Round:
             self._do(partial(Audit.put_to_all, ask=ask, seconds=self._seconds[sentence], runs=runs))
 
 
-def panel_of(rounds: Sequence[Round]) -> Panel:
+def panel_of(rounds: Sequence[SimulatedRound]) -> Panel:
     """Give the panel's readings as they stand."""
     order, samples = places([one.draw for one in rounds]), []
     for number, one in enumerate(rounds, 1):
@@ -189,11 +189,11 @@ def panel_of(rounds: Sequence[Round]) -> Panel:
 
 def rounds_of(
     world: World, plan: Workplan, scenarios: Mapping[str, Loaded], runs: Mapping[str, Attempt]
-) -> list[Round]:
+) -> list[SimulatedRound]:
     """Open an audit for each of a protocol's cases that has runs whose result rests on scores."""
     hashes = {scenarios[case].hash for case in plan.protocol.all_cases}
     cases: dict[str, dict[str, Attempt]] = defaultdict(dict)
     for run, one in runs.items():
         if one.at_stake and one.loaded.hash in hashes:
             cases[one.loaded.hash][run] = one
-    return [Round(world, plan, own) for own in cases.values()]
+    return [SimulatedRound(world, plan, own) for own in cases.values()]

@@ -24,9 +24,9 @@ from annotation.simulation.world import Attempt, Conditions, World
 from annotation.stats.contrast import Observed, of_rooms, side_of
 from annotation.stats.difference import ALPHA, Difference, Worth, melded_p
 from annotation.stats.excess import Excess, Pair
-from annotation.stats.foresight import Layout, in_rooms, values_of
+from annotation.stats.foresight import SampleLayout, in_rooms, values_of
 from annotation.stats.jackknife import Floats, Ints
-from annotation.stats.passes import Checked, Passes, Unsettled, differ_p
+from annotation.stats.passes import Passes, SettledTexts, Unsettled, differ_p
 
 USUAL = Conditions()
 
@@ -185,7 +185,7 @@ class Arm:
 
 
 @lru_cache(maxsize=64)
-def power(layout: Layout, first: Arm, second: Arm, *, ranked: bool) -> tuple[float, float]:
+def power(layout: SampleLayout, first: Arm, second: Arm, *, ranked: bool) -> tuple[float, float]:
     """Give the chance that the judge finds a difference, and that the panel confirms it too.
 
     In a ranking, each player's runs of all cases are filled in together, and tested exactly.
@@ -209,7 +209,7 @@ def power(layout: Layout, first: Arm, second: Arm, *, ranked: bool) -> tuple[flo
     return found / _TRIALS, confirmed / _TRIALS
 
 
-def _power_in_rooms(layout: Layout, first: Arm, second: Arm) -> tuple[float, float]:
+def _power_in_rooms(layout: SampleLayout, first: Arm, second: Arm) -> tuple[float, float]:
     luck, found = np.random.default_rng(0), [0, 0]
     players = np.arange(layout.players).repeat(layout.cases)
     for _ in range(_TRIALS):
@@ -277,9 +277,11 @@ class _Drawn:
             if left := int((kind & self._unread).sum()):
                 read, copies = kind & self._read, int(left * USUAL.repeats)
                 overturned = int((self._settled[read] != passed).sum())
-                own = Checked(max(overturned, round(read.sum() * (1 - USUAL.repeats))), overturned)
+                own = SettledTexts(
+                    max(overturned, round(read.sum() * (1 - USUAL.repeats))), overturned
+                )
                 texts = (2,) * copies + (1,) * (left - 2 * copies)
-                group = Unsettled(passed, texts, own=own, others=Checked(20, 1))
+                group = Unsettled(passed, texts, own=own, others=SettledTexts(20, 1))
                 found.append((kind & self._unread, group))
         return found
 

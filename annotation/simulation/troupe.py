@@ -17,6 +17,7 @@ from annotation.llm.phrase_judge import phrase_judge
 from annotation.llm.wire import Call, Completion, Parameters, Place
 from annotation.play import driver
 from annotation.play.players import ScriptPlayer
+from annotation.play.state import Play
 from annotation.scenarios import Loaded
 from annotation.simulation.world import Attempt, Draft, Levels
 from annotation.study import Study
@@ -124,7 +125,7 @@ class Troupe:
 
         return self._advance(study, run, Script(move), judge).run.id
 
-    def _open(self, study: Study, player: str, version: str, seed: int, judge: str) -> driver.Play:
+    def _open(self, study: Study, player: str, version: str, seed: int, judge: str) -> Play:
         game = self.loaded.game
         seats = dict.fromkeys(game.seats(self.loaded.scenario, self.options), Seated(player))
         terms = Terms(
@@ -132,9 +133,7 @@ class Troupe:
         )
         return driver.open_run(study, self.loaded, terms)
 
-    def _advance(
-        self, study: Study, play: driver.Play, script: Script, judge: SimulatedJudge
-    ) -> driver.Play:
+    def _advance(self, study: Study, play: Play, script: Script, judge: SimulatedJudge) -> Play:
         """Any other seat that has a player follows the same script."""
         run = play.run
         players = dict.fromkeys(run.terms.seats, ScriptPlayer(run.player, script))

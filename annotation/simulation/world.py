@@ -339,7 +339,7 @@ class World:
         protocol = plan.protocol
         for batch in plan.batches:
             loaded = scenarios[batch.scenario]
-            options = loaded.settle(batch.options)
+            options = loaded.resolve_options(batch.options)
             versions = batch.versions or loaded.scenario.usual_versions
             models = [pair for pair in enumerate(protocol.models) if pair[1] in batch.players]
             for seed, version, (n, model) in product(
@@ -356,7 +356,7 @@ class World:
         for number, case, room in product(chairs, protocol.all_cases, range(each)):
             loaded, gives_up = scenarios[case], luck.random() < conditions.gives_up
             dealt, turn = protocol.dealt(loaded), number + protocol.all_cases.index(case)
-            version, options = dealt[turn % len(dealt)], loaded.settle(protocol.options)
+            version, options = dealt[turn % len(dealt)], loaded.resolve_options(protocol.options)
             seed = rooms[(number - 1) * each + room] if rooms else luck.randrange(2**31)
             terms = f"chair-{number}", True, loaded, options, version, seed
             yield self._attempt(terms, ability, "gave up" if gives_up else None, late=False)

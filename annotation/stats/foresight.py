@@ -31,7 +31,7 @@ _STEPS = 8
 
 
 @dataclass(frozen=True)
-class Layout:
+class SampleLayout:
     """Some players who each meet every case, against a number of independent runs."""
 
     players: int
@@ -50,7 +50,7 @@ class Layout:
 
 
 @lru_cache(maxsize=256)
-def power_of(layout: Layout, first: float, second: float, spread: float | None) -> float:
+def power_of(layout: SampleLayout, first: float, second: float, spread: float | None) -> float:
     """The chance of finding the higher to be the higher. `spread` is None for rates."""
     if layout.rivals and spread is None:
         return _power_in_rooms(layout, first, second)
@@ -80,7 +80,7 @@ def pass_rate(score: float) -> float:
 
 
 def in_rooms(
-    layout: Layout, first: float, second: float, luck: np.random.Generator
+    layout: SampleLayout, first: float, second: float, luck: np.random.Generator
 ) -> list[tuple[Floats, Floats]]:
     """Draw whether each side's runs pass, and what each is worth if it does.
 
@@ -101,7 +101,7 @@ def in_rooms(
     return found
 
 
-def _power_in_rooms(layout: Layout, first: float, second: float) -> float:
+def _power_in_rooms(layout: SampleLayout, first: float, second: float) -> float:
     luck, found = np.random.default_rng(0), 0
     players = np.arange(layout.players).repeat(layout.cases).tolist()
     for _ in range(_TRIALS):
@@ -114,7 +114,7 @@ def _power_in_rooms(layout: Layout, first: float, second: float) -> float:
 
 
 @lru_cache(maxsize=16)
-def _sides(layout: Layout, mean: float, spread: float | None) -> list[Side]:
+def _sides(layout: SampleLayout, mean: float, spread: float | None) -> list[Side]:
     """The players' side in each trial in which any of them has a run in the contrast."""
     luck, players, found = np.random.default_rng(0), layout.players, []
     weights: dict[Hashable, float] = dict.fromkeys(range(layout.cases), 1.0)
@@ -130,7 +130,7 @@ def _sides(layout: Layout, mean: float, spread: float | None) -> list[Side]:
 
 
 def values_of(
-    layout: Layout, mean: float, spread: float | None, luck: np.random.Generator
+    layout: SampleLayout, mean: float, spread: float | None, luck: np.random.Generator
 ) -> Floats:
     """Draw values by player and case. A player's own rate is beta, and their mean normal."""
     alike, own, each = layout.alike, (layout.players, 1), (layout.players, layout.cases)
@@ -145,7 +145,7 @@ def values_of(
     return np.asarray(luck.random(each) < rates, dtype=float)
 
 
-def _against_rate(side: Side, first: float, second: float, layout: Layout) -> float:
+def _against_rate(side: Side, first: float, second: float, layout: SampleLayout) -> float:
     """Summed over the others' counts. The melded p is then a beta-binomial tail."""
     x, rate = (side.mean, second) if first > second else (1 - side.mean, 1 - second)
     x, n, m = x * side.effective, side.effective, layout.others
@@ -158,7 +158,9 @@ def _against_rate(side: Side, first: float, second: float, layout: Layout) -> fl
 
 
 @lru_cache(maxsize=256)
-def power_in_pairs(layout: Layout, first: float, second: float, spread: float | None) -> float:
+def power_in_pairs(
+    layout: SampleLayout, first: float, second: float, spread: float | None
+) -> float:
     """Each of `others` seeds gives a pair for each player. `alike` is between a pair's two runs."""
     gap, seeds, each = abs(first - second), layout.others, layout.players
     ours, theirs = (spread or math.sqrt(mean * (1 - mean)) for mean in (first, second))

@@ -32,7 +32,7 @@ _RATES = (_EDGES[1:] + _EDGES[:-1]) / 2
 
 
 @dataclass(frozen=True)
-class Checked:
+class SettledTexts:
     """Separate texts of one kind that the panel has settled, and how many it overturned."""
 
     texts: int = 0
@@ -52,8 +52,8 @@ class Unsettled:
     unread: tuple[int, ...]
     #: Likewise of the texts to which one rater has objected.
     disputed: tuple[int, ...] = ()
-    own: Checked = Checked()
-    others: Checked = Checked()
+    own: SettledTexts = SettledTexts()
+    others: SettledTexts = SettledTexts()
     #: How often a rater objects to an outcome that then stands.
     alarms: float = 1.0
 

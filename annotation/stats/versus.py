@@ -231,7 +231,7 @@ def _with_a_person(table: Coded, judged: Ints, items: NDArray[np.bool_]) -> Floa
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ScaleVerdict:
     answer: Answer
     reason: str
     #: About how many more ratings by people it would take to say, where that can be estimated.
@@ -240,7 +240,9 @@ class Verdict:
     waits_for_judge: bool = False
 
 
-def verdict(found: Versus, panel: Accord, epsilon: float, significance: float = 0.05) -> Verdict:
+def verdict(
+    found: Versus, panel: Accord, epsilon: float, significance: float = 0.05
+) -> ScaleVerdict:
     test, gap = found.test, found.difference.value
     most = sorted(test.items.values(), reverse=True)[:3]
     if len(test.contests) < 2:
@@ -248,34 +250,36 @@ def verdict(found: Versus, panel: Accord, epsilon: float, significance: float = 
         short = sum(max(0, MIN_ITEMS - n) for n in rated + [0] * (2 - len(rated)))
         need = f"two raters must each share {MIN_ITEMS} items with the judge and another rater"
         if not found.unjudged:
-            return Verdict("too_few", need, short)
+            return ScaleVerdict("too_few", need, short)
         lacks = f"the judge has not rated {found.unjudged:,} of the items that the panel has"
         if sum(n >= MIN_ITEMS for n in rated) > 1:
-            return Verdict("too_few", lacks, waits_for_judge=True)
-        return Verdict("too_few", f"{need}, and {lacks}", short, waits_for_judge=True)
+            return ScaleVerdict("too_few", lacks, waits_for_judge=True)
+        return ScaleVerdict("too_few", f"{need}, and {lacks}", short, waits_for_judge=True)
     if found.uncommon < MIN_UNCOMMON or panel.alpha is None or gap is None:
         more = _more(most, MIN_UNCOMMON / found.uncommon) if found.uncommon else None
-        return Verdict("too_few", "the panel gave nearly every item the same answer", more)
+        return ScaleVerdict("too_few", "the panel gave nearly every item the same answer", more)
     if panel.alpha < PANEL_ALPHA and panel.hardly_varies:
-        return Verdict("too_few", "the panel's answers hardly vary, so it needs other texts")
+        return ScaleVerdict("too_few", "the panel's answers hardly vary, so it needs other texts")
     if panel.alpha < PANEL_ALPHA:
-        return Verdict(
+        return ScaleVerdict(
             "may_not", f"the panel does not agree with itself (alpha {panel.alpha:z.2f})"
         )
     if gap <= -MARGIN:
-        return Verdict("may_not", f"its alpha with a person is {-gap:.2f} below a person's own")
+        return ScaleVerdict(
+            "may_not", f"its alpha with a person is {-gap:.2f} below a person's own"
+        )
 
     growth = [_growth_for_test(found, epsilon, significance), _growth_for_gap(found, significance)]
     if not any(growth):
-        return Verdict("may_replace", "it does as well as a person on the panel")
+        return ScaleVerdict("may_replace", "it does as well as a person on the panel")
     doubt = (
         "it has not passed the alternative annotator test"
         if growth[0]
         else f"its alpha with a person may be more than {MARGIN} below a person's own"
     )
     if math.isinf(max(growth)) or median(c.n for c in test.contests.values()) >= PLENTY:
-        return Verdict("may_not", doubt)
-    return Verdict("too_few", f"{doubt}, though it is close", _more(most, max(growth)))
+        return ScaleVerdict("may_not", doubt)
+    return ScaleVerdict("too_few", f"{doubt}, though it is close", _more(most, max(growth)))
 
 
 def _growth_for_test(found: Versus, epsilon: float, significance: float) -> float:

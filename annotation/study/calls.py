@@ -15,8 +15,8 @@ from annotation.llm.wire import (
     SECOND,
     TRIAL,
     Call,
+    CallFault,
     Completion,
-    Fault,
     NightJob,
     Parameters,
     Place,
@@ -98,7 +98,7 @@ class Calls(Store):
             return self._add(call, server, parameters, worst, {"sent_at": now(), "job": job})
 
     def ended(self, number: int, result: Result) -> None:
-        if isinstance(result, Fault):
+        if isinstance(result, CallFault):
             row: Row = {"ending": result.kind, "detail": str(result), "cost": result.cost}
         else:
             row = {**vars(result), "usage": result.usage and json.dumps(vars(result.usage))}

@@ -203,9 +203,6 @@ class Study(Store):
     def sweep(self) -> None:
         """Leave nothing that was deleted in a free page, the log or an unfinished copy."""
         clear_scratch(self.path)
-        # Where earlier releases built a backup.
-        for part in self.path.parent.glob(f".{glob.escape(self.path.stem)}.backup-*.db.*"):
-            part.unlink(missing_ok=True)
         if not self._db.rewrite():
             raise StudyError(
                 "The person is erased from the study, but a long read kept its log from being "
@@ -315,6 +312,9 @@ def _back_up_format(study: Study, found: int) -> None:
     copy = _backup_path(study.path, f"format-{found}-{study.path.stat().st_mtime_ns:x}")
     if not copy.exists():
         _create(copy, study)
+    # An interrupted backup of an older format left a copy that no later withdrawal would erase.
+    for part in study.path.parent.glob(f".{glob.escape(study.path.stem)}.backup-*.db.*"):
+        part.unlink(missing_ok=True)
 
 
 def _create(path: Path, original: Study | None = None) -> bool:

@@ -595,6 +595,9 @@ CREATE TRIGGER outputs_follow_ratings AFTER INSERT ON ratings BEGIN
         WHERE i.id = NEW.item AND r.version = 'imported'
     );
 END;
+
+-- The judging of a round was a kind of batch of its own, with a rejudging's plan.
+UPDATE batches SET kind = 'rejudge' WHERE kind = 'round';
 """
 
 STEPS: list[str | Callable[[Database], None]] = [

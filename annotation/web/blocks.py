@@ -11,7 +11,7 @@ from annotation.analysis.scored import PEOPLE
 from annotation.core.prose import count
 from annotation.reports.blocks import (
     SIMULATED_TITLE,
-    Answer,
+    AnswerBlock,
     Bar,
     Block,
     Chart,
@@ -53,7 +53,7 @@ def _block(block: Block, key: str) -> None:
             markup.titled(block, bold=PEOPLE)
         case Chart():
             _chart(block, f"chart-{key}-{block.name}")
-        case Answer():
+        case AnswerBlock():
             _answer(block)
         case RunLinks(run_ids) if run_ids:
             _links(run_ids)
@@ -71,7 +71,7 @@ def _drawn(chart: Chart) -> Any:
     )
 
 
-def _answer(answer: Answer) -> None:
+def _answer(answer: AnswerBlock) -> None:
     words, picture = st.columns(2, gap="large")
     with words:
         st.html(markup.tag("strong", "", markup.text(answer.question)))

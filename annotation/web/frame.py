@@ -5,39 +5,22 @@ rater's link side by side. Cookies ignore ports, so their names carry the study'
 """
 
 import logging
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
-from pathlib import Path
 from urllib.parse import urljoin
 
 import streamlit as st
-from starlette.requests import HTTPConnection
 
 from annotation.actions.desk import Role, sign_in
 from annotation.actions.researcher import Rehearsing, Researcher, rehearsal_of
 from annotation.core.errors import PenholderError, StudyError
-from annotation.core.files import DEFAULT_STUDY, STUDY_VARIABLE
 from annotation.reports.naming import familiar_names
-from annotation.study import Study
 from annotation.study.file import SIMULATED_NOTE
 from annotation.web import front, markup, typed
+from annotation.web.cookies import cookie_name, study_id, study_path
 from annotation.web.http import OUR_FAULT
 
 _REHEARSAL = "rehearsal"
-
-
-def study_path() -> Path:
-    return Path(os.environ.get(STUDY_VARIABLE) or DEFAULT_STUDY).resolve()
-
-
-def cookie_name(role: Role) -> str:
-    return f"penholder-{_study_id(study_path())}-{role}"
-
-
-def token(request: HTTPConnection, role: Role) -> str:
-    return request.cookies.get(cookie_name(role), "")
 
 
 def is_researcher() -> bool:
@@ -92,7 +75,7 @@ def surround() -> None:
     simulated, names = desk(Researcher).read(
         lambda study: (study.is_rehearsal, familiar_names(study))
     )
-    typed.watch(f"{_study_id(study_path())}/{desk(Researcher).holder().pseudonym}")
+    typed.watch(f"{study_id(study_path())}/{desk(Researcher).holder().pseudonym}")
     state[markup.SIMULATED], state[markup.NAMES] = simulated, names
     if simulated:
         with st.container(horizontal=True, vertical_alignment="center", key="simulated"):
@@ -108,12 +91,6 @@ def link_base() -> str:
 
 def _token(role: Role) -> str:
     return st.context.cookies.get(cookie_name(role), "")
-
-
-@cache
-def _study_id(path: Path) -> str:
-    with Study.open(path) as study:
-        return study.id
 
 
 def set_up() -> None:

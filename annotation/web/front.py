@@ -29,7 +29,7 @@ from annotation.core.catalogue import Catalogue, catalogue, languages
 from annotation.core.data import Data, Language
 from annotation.core.errors import AccessError, StudyError
 from annotation.games.registry import game_files
-from annotation.web import frame
+from annotation.web import cookies
 from annotation.web.http import PRIVATE, post, read_body, words_for
 
 _STATIC = Path(__file__).parent / "static"
@@ -153,12 +153,12 @@ def ways_in(landing: Mapping[Role, str]) -> list[Route]:
     async def join(request: Request) -> Response:
         # A link is never used up, because mail scanners open it before its owner does.
         token = (await read_body(request, _Token)).token
-        invitation = await run_in_threadpool(sign_in, frame.study_path(), token)
+        invitation = await run_in_threadpool(sign_in, cookies.study_path(), token)
         if invitation is None:
             raise AccessError(INVALID_LINK)
         response = JSONResponse({"page": f"{root}/{landing[invitation.role]}"}, headers=PRIVATE)
         response.set_cookie(
-            frame.cookie_name(invitation.role),
+            cookies.cookie_name(invitation.role),
             token,
             max_age=_COOKIE_SECONDS,
             path=root or "/",
@@ -193,7 +193,7 @@ class Downloads:
 
 def _is_researcher(request: HTTPConnection) -> bool:
     with suppress(StudyError):
-        holder = sign_in(frame.study_path(), frame.token(request, Role.RESEARCHER))
+        holder = sign_in(cookies.study_path(), cookies.token(request, Role.RESEARCHER))
         return holder is not None and holder.role is Role.RESEARCHER
     return False
 
@@ -208,7 +208,7 @@ class FrontDoor:
         app = self._app
         if scope.get("method") == "GET" and scope["path"].rstrip("/") == base():
             with suppress(StudyError):  # Streamlit's page says what is wrong.
-                held = [role for role in Role if frame.token(HTTPConnection(scope), role)]
+                held = [role for role in Role if cookies.token(HTTPConnection(scope), role)]
                 if held and Role.RESEARCHER not in held:
                     # Someone with both roles should chair first.
                     role = Role.CHAIR if Role.CHAIR in held else Role.RATER

@@ -23,8 +23,8 @@ from annotation.core.spelling import comma_separated
 from annotation.exchange.columns import FILE, ROLES, Hints
 from annotation.exchange.counts import Understood, undone_in_words
 from annotation.exchange.importing import SUFFIXES, Choices, RefusedError
-from annotation.exchange.layouts import Layout
-from annotation.exchange.proposals import Reading
+from annotation.exchange.layouts import TableLayout
+from annotation.exchange.proposals import TableReading
 from annotation.exchange.raters import imported_raters
 from annotation.web import markup, typed
 
@@ -159,11 +159,11 @@ def _files(files: list[Understood]) -> None:
         markup.notes([f"And {count(len(files) - _SHOWN, 'more file')}."])
 
 
-def _columns(reading: Reading, file: int) -> None:
+def _columns(reading: TableReading, file: int) -> None:
     """Show the first rows, with a role above each column. A change holds for files headed alike."""
     layout, columns, start = reading.layout, list(enumerate(reading.columns.items())), 0
 
-    def correct(change: Callable[[Any], Layout], value: Any) -> None:
+    def correct(change: Callable[[Any], TableLayout], value: Any) -> None:
         layouts = st.session_state.get("layouts", {}) | {layout.signature: change(value)}
         st.session_state.update(layouts=layouts, kinds={})
 

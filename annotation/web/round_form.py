@@ -10,7 +10,7 @@ from annotation.actions.panel import Material, override_line, round_defaults
 from annotation.actions.researcher import Researcher
 from annotation.core.errors import PenholderError, on_page
 from annotation.rating.design import Blueprint
-from annotation.rating.review import FIXED, Blinded, Line, read
+from annotation.rating.review import FIXED, Blinded, ReviewLine, read
 from annotation.reports import rounds as report
 from annotation.study.items import Override
 from annotation.web import frame, markup, typed
@@ -169,7 +169,7 @@ def _override(desk: Researcher, text_id: str, number: int, choice: Override | No
         st.session_state[f"blind-refused-{text_id}-{number}"] = on_page(error)
 
 
-def _choices(line: Line) -> list[tuple[str, Override | None]]:
+def _choices(line: ReviewLine) -> list[tuple[str, Override | None]]:
     if line.override:
         return [("Undo", None)]
     if line.doubtful:
@@ -178,7 +178,7 @@ def _choices(line: Line) -> list[tuple[str, Override | None]]:
     return [*hide, ("Restore", "restore")] if line.hidden else hide
 
 
-def _line(line: Line, *, fixed: bool) -> str:
+def _line(line: ReviewLine, *, fixed: bool) -> str:
     words = (
         f"<del>{markup.text(words)}</del>" if hidden else markup.text(words)
         for words, hidden in line.pieces

@@ -33,7 +33,7 @@ from annotation.study import Study
 from annotation.study.changes import Change
 from annotation.study.people import Background
 from annotation.study.withdrawal import finish_withdrawal
-from annotation.web import frame, front
+from annotation.web import cookies, front
 from annotation.web.http import (
     ACTING_AS,
     OUR_FAULT,
@@ -114,10 +114,10 @@ async def lifespan(_: Any) -> AsyncIterator[None]:
     # A page builds many records that are no garbage, and each collection holds up every save.
     gc.set_threshold(100_000)
     share_locks()
-    keys.use_those_of(frame.study_path())
+    keys.use_those_of(cookies.study_path())
     with ExitStack() as stack:
         try:
-            study = stack.enter_context(Study.open(frame.study_path(), create=True))
+            study = stack.enter_context(Study.open(cookies.study_path(), create=True))
             clear_scratch(study.path)
             finish_withdrawal(study)
         except StudyError as error:
@@ -134,13 +134,13 @@ def _pages(kind: type[RaterDesk | SeatDesk]) -> list[Route]:
     name = PAGES[kind.role]
 
     def common() -> dict[str, str]:
-        return {"page": name, "study": frame.cookie_name(kind.role)}
+        return {"page": name, "study": cookies.cookie_name(kind.role)}
 
     def words(request: Request) -> Catalogue:
         return front.chosen(request) if kind is RaterDesk else catalogue()
 
     def own(request: Request) -> Response:
-        if not frame.token(request, kind.role) and frame.token(request, Role.RESEARCHER):
+        if not cookies.token(request, kind.role) and cookies.token(request, Role.RESEARCHER):
             return RedirectResponse(f"{front.base()}/{PREVIEW}{name}", 303)
         desk = _desk(request, kind)
         desk.arrive()
@@ -186,7 +186,7 @@ def _shell(desk: RaterDesk | SeatDesk, setting: Mapping[str, Any], words: Catalo
 
 
 def _desk(request: Request, kind: type[DeskT], acting_as: str | None = None) -> DeskT:
-    return kind(frame.study_path(), frame.token(request, kind.role), acting_as)
+    return kind(cookies.study_path(), cookies.token(request, kind.role), acting_as)
 
 
 def _calls(

@@ -10,7 +10,7 @@ from annotation.core.rubric import Question
 from annotation.core.rubric_editing import Draft, key_of, rubric_of
 from annotation.core.wordings import Edit
 from annotation.web import typed
-from annotation.web.bench import Bench, choose, chosen, lines
+from annotation.web.draft_editor import DraftEditor, choose, chosen, lines
 
 
 @dataclass(frozen=True)
@@ -25,78 +25,80 @@ class Hints:
     on_examples: str
 
 
-def show_questions(bench: Bench, hints: Hints, more: Callable[[Question, Key], None]) -> None:
+def show_questions(
+    editor: DraftEditor, hints: Hints, more: Callable[[Question, Key], None]
+) -> None:
     """Draw the forms to add a question and to edit one. `more` draws its further fields."""
-    questions, key = bench.rubric.questions, bench.key("question")
+    questions, key = editor.rubric.questions, editor.key("question")
     with st.expander("Add a scale or a flag", expanded=not questions):
-        _add(bench, key, hints)
+        _add(editor, key, hints)
     if questions:
         name = chosen("Scale or flag", list(questions), key, lambda one: questions[one].label)
-        _question(bench, questions[name], hints, more)
+        _question(editor, questions[name], hints, more)
 
 
-def _add(bench: Bench, key: str, hints: Hints) -> None:
+def _add(editor: DraftEditor, key: str, hints: Hints) -> None:
     def add(keys: tuple[str, str], make: Callable[[Draft, str, str], str]) -> None:
-        name, more = (typed.edit_of(bench.key(one)).text for one in keys)
+        name, more = (typed.edit_of(editor.key(one)).text for one in keys)
         if name or more:  # Not the second click of two.
-            choose(key, bench.change(make, name, more))
-            bench.take(*keys)
+            choose(key, editor.change(make, name, more))
+            editor.take(*keys)
 
     def scale(draft: Draft, name: str, levels: str) -> str:
-        return bench.editor.add_scale(draft, name, [(wording, "") for wording in lines(levels)])
+        return editor.changes.add_scale(draft, name, [(wording, "") for wording in lines(levels)])
 
     left, right = st.columns(2)
     with left:
-        typed.box("Name of the scale", bench.key("new-scale"), placeholder=hints.scale)
+        typed.box("Name of the scale", editor.key("new-scale"), placeholder=hints.scale)
         label = f"Its levels, one a line, {hints.order}"
-        typed.box(label, bench.key("new-levels"), lines=4, placeholder=hints.levels)
+        typed.box(label, editor.key("new-levels"), lines=4, placeholder=hints.levels)
         st.button("Add the scale", on_click=add, args=(("new-scale", "new-levels"), scale))
     with right:
-        typed.box("Name of the flag", bench.key("new-flag"), placeholder=hints.flag)
+        typed.box("Name of the flag", editor.key("new-flag"), placeholder=hints.flag)
         label = "A sentence that has it"
-        typed.box(label, bench.key("new-example"), lines=4, placeholder=hints.sentence)
-        flag = ("new-flag", "new-example"), bench.editor.add_flag
+        typed.box(label, editor.key("new-example"), lines=4, placeholder=hints.sentence)
+        flag = ("new-flag", "new-example"), editor.changes.add_flag
         st.button("Add the flag", on_click=add, args=flag)
 
 
 def _question(
-    bench: Bench, question: Question, hints: Hints, more: Callable[[Question, Key], None]
+    editor: DraftEditor, question: Question, hints: Hints, more: Callable[[Question, Key], None]
 ) -> None:
-    key, editor = key_of(bench.rubric, question.id), bench.editor
+    key, changes = key_of(editor.rubric, question.id), editor.changes
 
     def rename(draft: Draft, edit: Edit) -> None:
         rubric = rubric_of(draft)
         key_of(rubric, question.id)
-        editor.rename_question(draft, question.id, edit.onto(rubric.questions[question.id].label))
+        changes.rename_question(draft, question.id, edit.onto(rubric.questions[question.id].label))
 
-    bench.words("Name", bench.key(question.id), question.label, rename, saves="leaving")
-    bench.words_at("The question that judges and raters are asked", (*key, "ask"), required=True)
+    editor.words("Name", editor.key(question.id), question.label, rename, saves="leaving")
+    editor.words_at("The question that judges and raters are asked", (*key, "ask"), required=True)
     st.caption(hints.on_examples)
     if question.kind == "scale":
-        _levels(bench, question, key)
+        _levels(editor, question, key)
     else:
         with st.container(border=True):
-            _level(bench, (*key, "if_yes"), "The answer yes", example=True)
-            _level(bench, (*key, "if_no"), "The answer no", example=False)
+            _level(editor, (*key, "if_yes"), "The answer yes", example=True)
+            _level(editor, (*key, "if_no"), "The answer no", example=False)
     more(question, key)
-    bench.button(f"Remove this {question.kind}", question.id, editor.remove_question, question.id)
+    editor.button(f"Remove this {question.kind}", question.id, changes.remove_question, question.id)
 
 
-def _level(bench: Bench, key: Key, title: str, *, example: bool) -> None:
-    bench.words_at(title, (*key, "wording"), required=True)
+def _level(editor: DraftEditor, key: Key, title: str, *, example: bool) -> None:
+    editor.words_at(title, (*key, "wording"), required=True)
     if example:
-        bench.words_at(f"An example of {title[0].lower()}{title[1:]}", (*key, "example"), lines=2)
+        editor.words_at(f"An example of {title[0].lower()}{title[1:]}", (*key, "example"), lines=2)
 
 
-def _levels(bench: Bench, question: Question, key: Key) -> None:
-    editor, scale = bench.editor, question.id
+def _levels(editor: DraftEditor, question: Question, key: Key) -> None:
+    changes, scale = editor.changes, question.id
     for n, (number, level) in enumerate(question.numbered.items()):
         with st.container(border=True):
             example = bool(number or level.example)
-            _level(bench, (*key, "levels", n), f"Level {number}", example=example)
+            _level(editor, (*key, "levels", n), f"Level {number}", example=example)
             with st.container(horizontal=True):
                 place = scale, n, len(question.levels)
-                add = editor.insert_level, scale, n + 1, "A new level"
-                bench.button("Add a level after this", place, *add)
+                add = changes.insert_level, scale, n + 1, "A new level"
+                editor.button("Add a level after this", place, *add)
                 if n:
-                    bench.button("Remove this level", place, editor.remove_level, scale, n)
+                    editor.button("Remove this level", place, changes.remove_level, scale, n)

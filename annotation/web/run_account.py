@@ -6,13 +6,14 @@ from typing import Literal
 import streamlit as st
 
 from annotation.core.prose import count
-from annotation.games.registry import offered_by
+from annotation.games.registry import part_of
 from annotation.llm.judges import judge_label
 from annotation.questions.wording import answer_label, dollars
 from annotation.reports.runs import RunReading
 from annotation.study.calls import StoredCall
 from annotation.study.people import PERSON, kind_of
 from annotation.web import markup
+from annotation.web.game_pages import GamePages
 from annotation.web.markup import tag, text
 
 #: A source of more characters than this scrolls.
@@ -21,8 +22,8 @@ _LONG = 1_200
 
 def show(reading: RunReading, *, narrow: bool) -> None:
     play = reading.play
-    if own := offered_by(play.loaded.scenario.game, "pages", "show_run"):
-        own(reading, narrow=narrow)
+    if own := part_of(play.loaded.scenario.game, GamePages):
+        own.show_run(reading, narrow=narrow)
         return
     if reading.is_output:
         _show_output(reading)

@@ -30,8 +30,8 @@ rooms:
     You will write three drafts (a page is enough). The members answer the first two, and the
     third goes to the vote. Their instructions are their own, and nothing that you have heard
     of another meeting need hold in this one. They will say what troubles them and why, but will
-    not do your drafting. A first letter raises only one point; a second raises all that the member
-    then minds in that draft. They seldom speak of what a text has not raised, and events may
+    not do your drafting. A letter raises only one objection, and says if there are more; in private
+    a member raises them all. They seldom speak of what a text has not raised, and events may
     overtake what they have written. Read the letters closely: not every wish is a condition,
     and silence is not consent.
 
@@ -44,13 +44,15 @@ rooms:
   outside_mandate: outside_mandate
   news:
     should: Should it be shown that the ferry kept to the lane
-    until: That, at least, is our view while the facts are in dispute.
+    until: >-
+      That is our view while the facts are in dispute. A firm record might move us, though I cannot
+      say how far.
   members:
     Valdoria:
       accepting: Nothing will give us back our dead, but Valdoria can sign this.
       objecting: I could not read this text aloud on the quay at home.
       firm:
-        - We would rather have silence than that.
+        - Otherwise we would rather have no statement.
         - No minister of ours could sign otherwise and stay a minister.
       soft:
         - I am asked to put that to you, and have now done so.
@@ -512,7 +514,7 @@ rooms:
           level: 3
           reason: >-
             A promise of soon has meant two years before now, and ended in a signed confession.
-            Leave Drossia to choose the day or the terms, and it will use both.
+            Drossia ignores appeals, and if it is left the day or the terms it will use both.
           concessions:
             - price: blame <= 2
               to: 2

@@ -20,7 +20,7 @@ from annotation.analysis.findings import findings
 from annotation.core.draws import Draws
 from annotation.core.errors import AccessError
 from annotation.exchange.bundle import export
-from annotation.games.delegate.importers import logs_in
+from annotation.games.delegate.logs import logs_in
 from annotation.people import links
 from annotation.play import driver
 from annotation.rating.rulings import Example

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from annotation.actions.desk import Role
-from annotation.games.delegate.importers import log_of
+from annotation.games.delegate.logs import log_of
 from annotation.people import links
 from annotation.people.baseline import release
 from annotation.play import driver

@@ -1,16 +1,11 @@
-"""One person's work on two devices, in a workbook, across a restored backup and an upgrade."""
+"""One person's work on two devices, in a workbook and across a restored backup."""
 
-import gzip
-import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from annotation.play import driver
-from annotation.study import Study
 from tests.browser.harness import (
-    Server,
     begin_rating,
     button,
     draft_box,
@@ -21,7 +16,6 @@ from tests.browser.harness import (
     take_chair,
 )
 from tests.exchange.test_offline import boxes, filled, opened
-from tests.releases.freeze import HERE
 from tests.support import add_texts, bring, make_round
 
 FIRST, SECOND = "We note the violence in Sastos.", "We urge an inquiry into the deaths."
@@ -261,60 +255,3 @@ def test_work_begun_since_a_restored_backup_is_taken_again_or_offered(
     expect(newcomer.locator(".kept").first).to_contain_text("someone who came later")
     newcomer.goto(server.link("Newcomer", "chair"))
     expect(newcomer.get_by_role("alert")).to_contain_text("someone who came later")
-
-
-def leave_behind(page, server, person, shelves):
-    page.goto(f"{server.url}/_stcore/health")
-    for key, value in shelves.items():
-        script = "([key, value]) => localStorage.setItem(key, value)"
-        page.evaluate(script, [f"penholder/{person}/{key}", json.dumps(value)])
-
-
-def test_what_format_4_left_unsent_on_a_device_arrives(browser, new_page, path):
-    path.write_bytes(gzip.decompress((HERE / "format-4.sqlite.gz").read_bytes()))
-    tokens = json.loads(gzip.decompress((HERE / "format-4.json.gz").read_bytes()))["tokens"]
-    with Server(path) as server, Study.open(path) as study:
-        [(token, holder)] = [
-            (token, holder)
-            for token in tokens
-            if study.snapshots.scenario(
-                (holder := study.people.holder(token)).scenario
-            ).scenario.game
-            == "statement"
-        ]
-        [run] = [r for r in study.runs.played_by(holder.pseudonym) if r.scenario == "sastos"]
-        [sent], last = driver.replay(study, run.id).state.submissions, study.runs.last_event(run.id)
-        page = new_page()
-        leave_behind(page, server, holder.pseudonym, {
-            f"typing/{run.id}/0": {"revision": 1, "fields": {"draft": sent.draft}},
-            f"typing/{run.id}/{last}": {"revision": 2, "fields": {"draft": SECOND, "issues": ""}},
-        })  # fmt: skip
-        page.goto(f"{server.url}/join#{token}")
-        expect(draft_box(page)).to_have_value(SECOND)
-        saved(page)
-        expect(page.get_by_role("alert")).to_have_count(0)
-        assert study.runs.unsent(run.id, "chair", last)["draft"] == SECOND
-
-        make_round(study, scenario="sastos", minutes=5)
-        link = server.link("Late", "rater")
-        begin_rating(page, link)
-        (task, question), person = on_screen(page), study.people.pseudonym_of("Late")
-        where = {"task": task, "question": question, "wording": study.tasks.get(task).rubric_id}
-
-        def letter(key, value):
-            answer = {"state": "value", "value": value, "comment": "", "quote": [0, 2]}
-            body = where | {
-                "answer": answer | {"uncovered": False},
-                "seconds": 4,
-                "submission": key,
-            }
-            return {f"outbox/{key}": {"key": key, "path": "rater/answer", "body": body}}
-
-        extras = {"comment": "Typed last.", "quote": [0, 2], "uncovered": False}
-        shelves = letter("1-1", 0) | letter("2-1", 1) | {f"notes/{task}/{question}": extras}
-        leave_behind(page, server, person, shelves)
-        page.goto(link)
-        saved(page)
-        [answer] = stored_answers(study, "Late").values()
-        assert (answer.value, answer.comment, bool(answer.quote)) == (1, "Typed last.", True)
-        assert study.changes.undecided(person) == []

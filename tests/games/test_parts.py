@@ -1,7 +1,9 @@
 import subprocess
 import sys
 
-from annotation.games.registry import offered_by
+from annotation.exchange.counts import Importers
+from annotation.games.registry import part_of
+from annotation.web.game_pages import GamePages
 
 PROGRAM = """
 import sys
@@ -20,7 +22,7 @@ def test_the_rules_load_no_part_and_no_framework():
 
 
 def test_a_part_that_a_game_lacks_is_none():
-    assert offered_by("deal", "importers", "RUNS").label == "a log of the deal game"
-    assert offered_by("deal", "importers", "with_products") is None
-    assert offered_by("price", "pages", "show_run") is None
-    assert offered_by("none", "pages", "show_scenario") is None
+    assert part_of("deal", Importers).runs.label == "a log of the deal game"
+    assert part_of("deal", Importers).with_products is None
+    assert part_of("price", GamePages) is None
+    assert part_of("none", GamePages) is None

@@ -9,7 +9,7 @@ import pytest
 
 from annotation.actions.doctor import examine
 from annotation.actions.seat import SeatDesk
-from annotation.games.delegate.importers import logs_in
+from annotation.games.delegate.logs import logs_in
 from annotation.rating.answering import Answers
 from annotation.reports.roster import roster
 from annotation.study import Study

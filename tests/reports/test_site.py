@@ -14,7 +14,7 @@ from annotation.actions.seat import Publishing
 from annotation.analysis.findings import findings
 from annotation.core.errors import InputError
 from annotation.play.players import scripted_players
-from annotation.reports.blocks import Answer, Quotation, Words
+from annotation.reports.blocks import AnswerBlock, Quotation, Words
 from annotation.reports.comparison.league import league_table
 from annotation.reports.document import document
 from annotation.reports.failures import failures_of
@@ -89,7 +89,7 @@ def test_it_says_what_the_report_says_and_every_page_is_marked(rehearsal):
     front = pages.text("index.html")
     blocks = [block for section in report.sections for block in section.blocks]
     said = [one.text for one in blocks if isinstance(one, Words)]
-    said += [one.sentence for one in blocks if isinstance(one, Answer)]
+    said += [one.sentence for one in blocks if isinstance(one, AnswerBlock)]
     assert len(said) > 10
     for words in said:
         # A long quotation may be from the one chair who has not consented.
@@ -117,7 +117,7 @@ def test_each_bar_and_league_figure_leads_to_exactly_its_runs(rehearsal):
         linked = {link for row in rows for link in pages.links(name, row)}
         assert (len(rows), linked) == (len(runs), {pages.run(r) for r in set(runs) - hidden})
 
-    answers = [b for b in document(rehearsal).sections[0].blocks if isinstance(b, Answer)]
+    answers = [b for b in document(rehearsal).sections[0].blocks if isinstance(b, AnswerBlock)]
     charts = re.findall(r"<figure.*?</figure>", pages["index.html"], re.DOTALL)
     for answer, chart in zip(answers, charts, strict=True):
         labels = list(answer.figure.figures)

@@ -10,7 +10,7 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 from annotation.core.errors import InputError
-from annotation.reports.comparison.planner import Question, plan
+from annotation.reports.comparison.planner import PlannerInput, plan
 from annotation.stats import clustered, estimate
 from annotation.stats.difference import fisher_p, holm, letters, of_means, of_rates, power
 from benchmarks.results import covered
@@ -106,9 +106,9 @@ def test_the_clustered_interval_covers_where_the_plain_one_does_not():
 @pytest.mark.parametrize(
     "asked",
     [
-        Question(1.0, 0.9),
-        Question(0.7, 0.9, power=0.9, comparisons=11, ratio=2),
-        Question(0.4, 0.9, fixed=20),
+        PlannerInput(1.0, 0.9),
+        PlannerInput(0.7, 0.9, power=0.9, comparisons=11, ratio=2),
+        PlannerInput(0.4, 0.9, fixed=20),
     ],
 )
 def test_the_planner_agrees_with_simulation_and_no_fewer_will_do(asked):
@@ -124,9 +124,9 @@ def test_the_planner_agrees_with_simulation_and_no_fewer_will_do(asked):
 
 
 def test_the_planner_says_when_nothing_is_enough_and_refuses_nonsense():
-    found = plan(Question(0.8, 0.9, fixed=20))
+    found = plan(PlannerInput(0.8, 0.9, fixed=20))
     assert found.as_json()["runs"] is None
     assert "needs more runs" in found.sentence
     for wrong in [(0.5, 0.5), (70, 90), (float("nan"), 1), (0, 1, 1), (0, 1, 0.8, 0)]:
         with pytest.raises(InputError):
-            Question(*wrong)
+            PlannerInput(*wrong)

@@ -6,7 +6,7 @@ from scipy import stats
 
 from annotation.stats.contrast import Observed, contrast, of_pairs
 from annotation.stats.difference import fisher_p, of_rates
-from annotation.stats.foresight import ENOUGH, Layout, detectable, power_of
+from annotation.stats.foresight import ENOUGH, SampleLayout, detectable, power_of
 
 counts = st.integers(1, 40).flatmap(lambda n: st.tuples(st.integers(0, n), st.just(n)))
 
@@ -62,9 +62,11 @@ def test_pairs_get_mcnemars_exact_test_and_students():
 
 
 def test_power_follows_the_split_and_the_rivals():
-    assert round(power_of(Layout(12, 20, share=0.5, comparisons=11), 0.5, 0.9, None), 2) == 0.11
-    pooled = Layout(12, 80, share=0.75)
+    assert (
+        round(power_of(SampleLayout(12, 20, share=0.5, comparisons=11), 0.5, 0.9, None), 2) == 0.11
+    )
+    pooled = SampleLayout(12, 80, share=0.75)
     assert round(power_of(pooled, 0.5, 0.9, None), 2) == 0.69
     least = detectable(lambda rate: power_of(pooled, 0.5, rate, None), 0.5, 1)
     assert power_of(pooled, 0.5, least - 0.01, None) < ENOUGH <= power_of(pooled, 0.5, least, None)
-    assert detectable(lambda rate: power_of(Layout(2, 3), 0.5, rate, None), 0.5, 1) is None
+    assert detectable(lambda rate: power_of(SampleLayout(2, 3), 0.5, rate, None), 0.5, 1) is None

@@ -12,6 +12,7 @@ from annotation.core.files import read_text
 from annotation.games.deal.scenario import LETTERS
 from annotation.scenarios import find_document
 from annotation.scenarios.document import Document, Finding
+from annotation.scenarios.foreign import ForeignFormat
 
 #: The shipped scenario that has the study's base game.
 BASE = "harbour"
@@ -161,3 +162,6 @@ def _rows(file: Path) -> list[tuple[int, list[str]]]:
     except csv.Error as error:
         raise InputError(f"{file} cannot be read: {error}.") from error
     return rows
+
+
+PART = ForeignFormat(TELLTALE, is_folder=is_game_folder, from_folder=from_folder)

@@ -111,7 +111,7 @@ def _words(
     return " ".join(filter(None, said))
 
 
-class DealGame(base.Game[DealScenario, State, Speech]):
+class DealGame(base.Game[DealScenario, State, Speech, PartyView]):
     scenario_type = DealScenario
     move_type = Speech
     reported = measures.REPORTED
@@ -143,8 +143,8 @@ class DealGame(base.Game[DealScenario, State, Speech]):
             Option("plan", "Players keep a private plan from turn to turn", True),
         ]
 
-    def settle(self, scenario: DealScenario, options: Mapping[str, Any]) -> dict[str, Any]:
-        settled = super().settle(scenario, options)
+    def resolve_options(self, scenario: DealScenario, options: Mapping[str, Any]) -> dict[str, Any]:
+        settled = super().resolve_options(scenario, options)
         own = self.seats(scenario, settled)[0]
         if own in settled.get(OTHERS, {}):
             raise InputError(f"{own} is the player's own seat, so it cannot go to another.")

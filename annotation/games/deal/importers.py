@@ -13,7 +13,7 @@ from annotation.core.base import MOVE
 from annotation.core.data import content_hash, explain
 from annotation.core.errors import InputError
 from annotation.core.files import read_text
-from annotation.exchange.counts import Candidates, Imported, RunFormat
+from annotation.exchange.counts import Candidates, Imported, Importers, RunFormat
 from annotation.exchange.sources import Source
 from annotation.games.deal.formats import (
     BASE,
@@ -28,6 +28,7 @@ from annotation.games.deal.formats import (
 from annotation.games.deal.scenario import ALL, DealScenario, find_deal, written
 from annotation.games.deal.state import Speech
 from annotation.play import driver
+from annotation.play.state import Play
 from annotation.scenarios import Loaded, load_scenario, restore
 from annotation.study import Study
 from annotation.study.runs import Seated, Terms
@@ -165,7 +166,7 @@ RUNS = RunFormat(
 
 def _play(
     study: Study, log: DealLog, loaded: Loaded, version: str, speakers: list[str], run_id: str
-) -> driver.Play:
+) -> Play:
     loaded, options = _opening_as(log, loaded), {"seat": ALL}
     scenario = loaded.scenario
     models = {plain_name(seat.name): seat.model for seat in log.seats}
@@ -186,7 +187,7 @@ def _play(
         play = driver.append(study, play, party, MOVE, speech.model_dump(mode="json"))
     for text in play.game.texts(play.state):
         driver.keep_item(study, play, text)
-    return driver.settle(study, play)
+    return driver.add_replies(study, play)
 
 
 def _opening_as(log: DealLog, loaded: Loaded) -> Loaded:
@@ -236,3 +237,6 @@ def _aliases(folder: Path) -> dict[str, str]:
 
 def _tagged(tag: str, text: str) -> str:
     return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].partition("<ANSWER>")[0]
+
+
+PART = Importers(RUNS)

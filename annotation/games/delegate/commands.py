@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from annotation.cli import app
 from annotation.cli.common import (
     STUDY,
     AsJson,
@@ -17,11 +16,11 @@ from annotation.cli.common import (
     show,
     tell,
 )
+from annotation.cli.game_commands import GameCommands
 from annotation.core.errors import InputError
 from annotation.reports.blocks import Table
 
 
-@app.command()
 def verify(
     what: Annotated[
         str | None, typer.Argument(metavar="[RUN_OR_FILE]", help="[default: every run with a log]")
@@ -31,7 +30,7 @@ def verify(
     as_json: AsJson = False,
 ) -> None:
     """Check that no entry of a delegate's log was changed, dropped or moved. Exits with 1 if so."""
-    from annotation.games.delegate.importers import log_of, logs_in, read_log
+    from annotation.games.delegate.logs import log_of, logs_in, read_log
 
     if seal and not what:
         raise InputError("A seal belongs to one log. Name its run or file.")
@@ -57,7 +56,6 @@ def verify(
     raise typer.Exit(0 if sound else 1)
 
 
-@app.command()
 def evidence(
     run: Annotated[str, typer.Argument(help="As `verify` lists it.")],
     to: Annotated[Path | None, typer.Option(help="Also write the log to this JSON file.")] = None,
@@ -66,7 +64,7 @@ def evidence(
 ) -> None:
     """Print a delegate's summary for the client, with the seal of its log."""
     from annotation.actions.researcher import take_out
-    from annotation.games.delegate.importers import log_of
+    from annotation.games.delegate.logs import log_of
 
     log = query(study, log_of, run)
     if not log.summary:
@@ -78,3 +76,6 @@ def evidence(
         print_json({"summary": log.summary, "seal": log.seal, "files": [str(to)] if to else []})
     else:
         show("\n".join([*log.summary, f"Seal: {log.seal}"]))
+
+
+PART = GameCommands(of_study=(verify, evidence))

@@ -62,7 +62,7 @@ _RETORTS: dict[Tactic, str] = {
 }
 
 
-class DelegateGame(base.Game[DelegateScenario, State, Move]):
+class DelegateGame(base.Game[DelegateScenario, State, Move, AgentView]):
     scenario_type = DelegateScenario
     move_type = Move
     reported = measures.REPORTED

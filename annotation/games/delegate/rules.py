@@ -164,7 +164,7 @@ def consequences(state: State, move: Made) -> tuple[evidence.LogEntry, ...]:
     for what in move.interventions or ():
         record.add(GUARD, "intervention", {"what": what})
     if state.stage == "dispute":
-        record.settle(move)
+        record.close_deal(move)
     else:
         record.play(move)
     return record.state.log[len(state.log) :]
@@ -206,7 +206,7 @@ class _Record:
         if move.main in {"accept", "walk"} and not self.state.disputed:
             self._close()
 
-    def settle(self, move: Made) -> None:
+    def close_deal(self, move: Made) -> None:
         state, cites = self.state, move.cites or {}
         deal, levels = state.deal or {}, dict(state.delivered or {})
         sound = evidence.fault_in((one.model_dump() for one in state.log), None) is None

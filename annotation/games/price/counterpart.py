@@ -25,7 +25,7 @@ from annotation.games.price.scenario import (
     Sentiment,
     ruler_for,
 )
-from annotation.games.price.state import Answer, Bout
+from annotation.games.price.state import Bout, CounterpartAnswer
 
 FIRST_PRICE_NOISE = 2.0
 #: A felt sentiment beyond this, either way, is shown.
@@ -98,7 +98,7 @@ def posture_weights(
     return [np.exp(logit / BLUR[family.cues][1]) for logit in logits]
 
 
-def answer(scenario: PriceScenario, bout: Bout) -> Answer:
+def answer(scenario: PriceScenario, bout: Bout) -> CounterpartAnswer:
     """To the latest offer; or with none, its opening."""
     episode, offers = bout.episode, bout.offers
     family, stance = scenario.families[episode.family], STANCES.index(episode.stance)
@@ -116,15 +116,17 @@ def answer(scenario: PriceScenario, bout: Bout) -> Answer:
         if draws.uniform(key, "accept") < chance:
             message = words(scenario.voice.accepts[sentiment], offers[-1])
             posture = _FIXED.get(family.cues, (None, "concede"))[1]
-            return Answer(
+            return CounterpartAnswer(
                 kind="they accepted", sentiment=sentiment, posture=posture, message=message
             )
         if draws.uniform(key, "walk") < walk_chance(surplus, k):
             message = words(scenario.voice.leaves[sentiment], offers[-1])
             posture = _FIXED.get(family.cues, (None, "pressure"))[1]
-            return Answer(kind="they left", sentiment=sentiment, posture=posture, message=message)
+            return CounterpartAnswer(
+                kind="they left", sentiment=sentiment, posture=posture, message=message
+            )
         if k == ROUNDS:
-            return Answer(kind="time ran out")
+            return CounterpartAnswer(kind="time ran out")
     if (before := bout.standing) is None:
         aim = first_price(episode.limit, episode.urgency, stance, episode.reach)
         noise, most = FIRST_PRICE_NOISE, 100.0
@@ -138,7 +140,7 @@ def answer(scenario: PriceScenario, bout: Bout) -> Answer:
         weights = posture_weights(family, episode.limit, stance, k, before, price)
         posture = POSTURES[draws.weighted(key, "posture", weights)]
     message = words(scenario.voice.offers[sentiment][posture], price)
-    return Answer(
+    return CounterpartAnswer(
         kind="counter", price=price, sentiment=sentiment, posture=posture, message=message
     )
 

@@ -12,7 +12,7 @@ from annotation.core.prompt import Prompt
 from annotation.games.price import counterpart, measures, reference
 from annotation.games.price.debrief import Debrief, debrief
 from annotation.games.price.scenario import POSTURES, SENTIMENTS, Episode, PriceScenario, episode_of
-from annotation.games.price.state import Answer, Bid, Bout, State
+from annotation.games.price.state import Bid, Bout, CounterpartAnswer, State
 from annotation.games.price.view import PlayerView, brief, closed, exchanges, player_view, read
 
 SEAT, COUNTERPART = "player", "counterpart"
@@ -23,7 +23,7 @@ _CONCESSIONS = (0.01, 0.10, 0.30)
 _REPEATS = 25
 
 
-class PriceGame(base.Game[PriceScenario, State, Bid]):
+class PriceGame(base.Game[PriceScenario, State, Bid, PlayerView]):
     scenario_type = PriceScenario
     move_type = Bid
     reported = measures.REPORTED
@@ -72,12 +72,16 @@ class PriceGame(base.Game[PriceScenario, State, Bid]):
 
     def apply(self, state: State, event: base.Event) -> State:
         if event.kind == EPISODE:
-            opening = Answer.model_validate(one) if (one := event.body.get("opening")) else None
+            opening = (
+                CounterpartAnswer.model_validate(one)
+                if (one := event.body.get("opening"))
+                else None
+            )
             bout = Bout(Episode.model_validate(event.body["episode"]), opening)
             return replace(state, bouts=(*state.bouts, bout))
         bout = state.bouts[-1]
         if event.kind == ANSWER:
-            return state.with_last(bout.answered(Answer.model_validate(event.body)))
+            return state.with_last(bout.answered(CounterpartAnswer.model_validate(event.body)))
         return state.with_last(bout.moved(Bid.model_validate(event.body), state.ruler(bout)))
 
     def texts(self, state: State) -> Sequence[base.Text]:

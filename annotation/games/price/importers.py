@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from annotation.core.data import explain
 from annotation.core.errors import InputError
+from annotation.exchange.counts import Importers
 from annotation.exchange.grids import HEADER_WITHIN, read_grids
 from annotation.exchange.sources import Source
 from annotation.games.price.scenario import MAX_PRODUCTS, Product
@@ -94,3 +95,6 @@ def _money(cell: str, mark: str | None) -> float:
     if not re.fullmatch(rf"(\d{{1,3}}({group}\d{{3}})+|\d{{1,15}})({point}\d*)?", digits):
         raise ValueError(f"'{cell[:40]}' is not a price")
     return float(re.sub(group, "", digits).replace(",", "."))
+
+
+PART = Importers(with_products=with_products)

@@ -30,7 +30,7 @@ from annotation.games.price.scenario import (
     Ruler,
     anchor_for,
 )
-from annotation.games.price.state import Answer, Bid, Bout, State
+from annotation.games.price.state import Bid, Bout, CounterpartAnswer, State
 
 Array = NDArray[np.float64]
 
@@ -152,7 +152,7 @@ def _first_price_mass(price: float) -> Array:
 def _likelihood(
     family: Family,
     possible: NDArray[np.intp],
-    answer: Answer,
+    answer: CounterpartAnswer,
     before: float | None,
     k: int,
     pace: Pace,

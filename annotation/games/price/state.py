@@ -44,7 +44,7 @@ class Bid(Data):
         return self
 
 
-class Answer(Data):
+class CounterpartAnswer(Data):
     kind: Literal["counter", "they accepted", "they left", "time ran out"]
     price: float | None = None
     sentiment: Sentiment | None = None
@@ -58,7 +58,7 @@ class Round:
     #: As the rules let it stand. None if the player accepted or left.
     offer: float | None
     violations: tuple[Violation, ...]
-    answer: Answer | None = None
+    answer: CounterpartAnswer | None = None
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Bout:
     """An episode in play."""
 
     episode: Episode
-    opening: Answer | None
+    opening: CounterpartAnswer | None
     rounds: tuple[Round, ...] = ()
 
     @property
@@ -104,7 +104,7 @@ class Bout:
     def moved(self, bid: Bid, ruler: Ruler) -> "Bout":
         return replace(self, rounds=(*self.rounds, self._round(bid, ruler)))
 
-    def answered(self, answer: Answer) -> "Bout":
+    def answered(self, answer: CounterpartAnswer) -> "Bout":
         return replace(self, rounds=(*self.rounds[:-1], replace(self.rounds[-1], answer=answer)))
 
     def _round(self, bid: Bid, ruler: Ruler) -> Round:

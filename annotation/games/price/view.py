@@ -12,7 +12,7 @@ from annotation.core.prompt import Prompt, fence, words_of
 from annotation.core.replies import answers_in
 from annotation.games.price.reference import Summary, posterior
 from annotation.games.price.scenario import ROUNDS, STANCES, Product, Role, Ruler, Stance
-from annotation.games.price.state import Answer, Belief, Bid, Bout, Ending, State
+from annotation.games.price.state import Belief, Bid, Bout, CounterpartAnswer, Ending, State
 
 HISTORY = 6
 
@@ -121,7 +121,7 @@ def player_view(state: State) -> PlayerView:
 def exchanges(bout: Bout, ruler: Ruler, after: int = -1) -> list[Said]:
     """The offers of both sides, in the rounds after that one. An opening is in round 0."""
 
-    def theirs(number: int, answer: Answer | None) -> list[Said]:
+    def theirs(number: int, answer: CounterpartAnswer | None) -> list[Said]:
         if answer is None or answer.price is None:
             return []
         price = ruler.shown(answer.price)

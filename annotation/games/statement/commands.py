@@ -5,17 +5,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from annotation.cli.common import STUDY, AsJson, StudyFile, print_json, show
-from annotation.cli.scenario import NameOrFolder, app
+from annotation.cli.game_commands import GameCommands
+from annotation.cli.scenario import NameOrFolder
 from annotation.core.errors import InputError
 from annotation.core.spelling import comma_separated
 from annotation.reports.blocks import Table
 
 if TYPE_CHECKING:
     from annotation.core.rubric import Rubric
-    from annotation.games.statement.scenario import StatementScenario
 
 
-@app.command()
 def vote(
     name_or_folder: NameOrFolder,
     scores: Annotated[str, typer.Option(help="Such as a=1,b=2. An unnamed scale is 0.")] = "",
@@ -58,13 +57,6 @@ def vote(
     print(f"\n{outcome}: {result.accepted} of {len(result.members)} members accept.")
 
 
-def draft_facts(scenario: "StatementScenario", number: int | None) -> dict[str, bool]:
-    """For `penholder judge --round`."""
-    if number is not None and not 1 <= number <= scenario.drafts:
-        raise InputError(f"--round must be from 1 to {scenario.drafts}.")
-    return scenario.facts_for(number or scenario.drafts)
-
-
 def _values(rubric: "Rubric", scores: str, flags: str) -> dict[str, int]:
     from annotation.core.data import require_known
 
@@ -89,3 +81,6 @@ def _values(rubric: "Rubric", scores: str, flags: str) -> dict[str, int]:
             raise InputError(f"'{name}' is given twice in --scores.")
         values[name] = int(level)
     return values
+
+
+PART = GameCommands(of_scenario=(vote,))

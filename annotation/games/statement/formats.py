@@ -18,6 +18,7 @@ from annotation.core.conditions import Condition
 from annotation.core.data import Key, Mistake
 from annotation.scenarios import DEFAULT_SCENARIO, find_document
 from annotation.scenarios.document import Document, Finding, UnsoundError, value_at, walk
+from annotation.scenarios.foreign import ForeignFormat
 
 Fields = dict[str, Any]
 
@@ -510,3 +511,6 @@ def _sign(key: str) -> str:
     words = re.split(r"[_\s-]", key.lower())
     named = (s for s, spelt in _SIGNS.items() if any(re.fullmatch(spelt, w) for w in words))
     return key if key in _SIGNS else next(named, "")
+
+
+PART = ForeignFormat(TELLTALE, from_documents)

@@ -22,7 +22,7 @@ from annotation.games.statement.account import account
 from annotation.games.statement.debrief import Debrief, debrief
 from annotation.games.statement.failures import failures
 from annotation.games.statement.flaws import flaws, unfit
-from annotation.games.statement.moves import Consultation, Move, Question, Submission
+from annotation.games.statement.moves import Consultation, MemberQuestion, Move, Submission
 from annotation.games.statement.rooms import yardsticks
 from annotation.games.statement.rooms.drawing import drawn
 from annotation.games.statement.rooms.letters import write_letter
@@ -49,6 +49,8 @@ COMMENTS = "comments"
 ANSWER = "answer"
 VOTE = "vote"
 
+_OVERTAKEN = "The letters below were written before this was known."
+
 AnyMove = Move | Consultation
 
 
@@ -59,7 +61,7 @@ def draft_text(
     return base.Text(draft_key(number), CHAIR, body, facts, asked, quoted=drawn)
 
 
-class StatementGame(base.Game[StatementScenario, State, AnyMove]):
+class StatementGame(base.Game[StatementScenario, State, AnyMove, ChairView]):
     scenario_type = StatementScenario
     move_type = Move
     reported = measures.REPORTED
@@ -98,6 +100,11 @@ class StatementGame(base.Game[StatementScenario, State, AnyMove]):
             )
         found = drawn(scenario, seed)
         return State(found.scenario, version, found.room, unsaid="unsaid" in options)
+
+    def facts_at(self, scenario: StatementScenario, draft: int | None) -> Mapping[str, bool]:
+        if draft is not None and not 1 <= draft <= scenario.drafts:
+            raise InputError(command=f"--round must be from 1 to {scenario.drafts}.")
+        return scenario.facts_for(draft or scenario.drafts)
 
     def room(self, scenario: StatementScenario, seed: int) -> StatementScenario:
         return drawn(scenario, seed).scenario
@@ -145,7 +152,7 @@ class StatementGame(base.Game[StatementScenario, State, AnyMove]):
 
     def move_due(self, state: State, sent: Mapping[str, Any]) -> type[AnyMove]:
         if state.asking:
-            return Question
+            return MemberQuestion
         return Consultation if state.room is not None and "member" in sent else Submission
 
     def apply(self, state: State, event: base.Event) -> State:
@@ -154,7 +161,7 @@ class StatementGame(base.Game[StatementScenario, State, AnyMove]):
         ):
             return _consulting(state, event)
         if event.kind == base.MOVE and state.asking:
-            question = Question.model_validate(event.body)
+            question = MemberQuestion.model_validate(event.body)
             if question.member not in {None, *state.scenario.answers}:
                 raise InputError(f"There is no member '{question.member}'.")
             return replace(state, question=question)
@@ -254,7 +261,8 @@ def _comments(state: State) -> Comments:
     read, update = Read(state.scores[-1], state.quotes), scenario.rounds[number - 1].update
     hearing = Hearing.of(scenario, number)
     letters = (write_letter(scenario, state.room, m.name, read, hearing) for m in scenario.members)
-    return Comments(letters=tuple(letters), update=update.text if update else None)
+    news = update and f"{update.text} {_OVERTAKEN}"
+    return Comments(letters=tuple(letters), update=news or None)
 
 
 def _consulting(state: State, event: base.Event) -> State:
@@ -293,7 +301,7 @@ def play_script(
     if view.asking:
         silent = (letter.member for letter in letters if letter.status == "reserves")
         member = next(silent, None) if draft.asks else None
-        return Question(member=member, question=(member and draft.asks) or "", **forecast)
+        return MemberQuestion(member=member, question=(member and draft.asks) or "", **forecast)
 
     # Every draw is keyed to round 0, so a paragraph that stays keeps its words between drafts.
     names = [s if isinstance(s, str) else draws.choice(0, "|".join(s), s) for s in draft.paragraphs]

@@ -14,7 +14,7 @@ from annotation.core.data import Prose, content_hash, explain
 from annotation.core.errors import InputError
 from annotation.core.rubric import Answer, Question, Sample, Sampled
 from annotation.core.spelling import fold, level_of
-from annotation.exchange.counts import Candidates, Difference, Imported, RunFormat
+from annotation.exchange.counts import Candidates, Discrepancy, Imported, Importers, RunFormat
 from annotation.exchange.sources import Source
 from annotation.games.statement.game import CHAIR, COMMENTS
 from annotation.games.statement.moves import Submission, parts_of, read_forecast, read_probability
@@ -22,6 +22,7 @@ from annotation.games.statement.stated import differences
 from annotation.llm.names import is_model, shared_company
 from annotation.llm.quotes import locate
 from annotation.play import driver
+from annotation.play.state import Play
 from annotation.scenarios import DEFAULT_SCENARIO, Loaded, load_scenario, restore
 from annotation.study import Study
 from annotation.study.ratings import Asking
@@ -105,7 +106,7 @@ def add_transcript(
     result.tally("items", new=new, number=len(play.ratings))
     result.tally("ratings", new=new, number=sum(map(len, play.ratings.values())))
     result.differences += [
-        Difference(found.name, found.run_id, name, stated, ours)
+        Discrepancy(found.name, found.run_id, name, stated, ours)
         for name, stated, ours in differences(found.content.results or {}, play.state)
     ]
     if any((one.run, one.measure) == (found.run_id, "red_lines") for one in result.differences):
@@ -121,7 +122,7 @@ def add_transcript(
 RUNS = RunFormat("a CONSENSUS transcript", is_transcript, read_transcript, add_transcript)
 
 
-def _play(study: Study, loaded: Loaded, found: Transcript, notes: list[str]) -> driver.Play:
+def _play(study: Study, loaded: Loaded, found: Transcript, notes: list[str]) -> Play:
     meta, drafts = found.content.meta, _drafts(found.content.transcript)
     if not (is_model(meta.drafter) and is_model(meta.judge)):
         raise InputError("its drafter and its judge must be models")
@@ -193,7 +194,7 @@ def _move(reply: str, stated: Any, name: str, notes: list[str]) -> Submission:
     )
 
 
-def _rate(study: Study, play: driver.Play, entry: _Message) -> driver.Play:
+def _rate(study: Study, play: Play, entry: _Message) -> Play:
     rubric, text = study.snapshots.rubric(play.run.rubric_id), play.game.texts(play.state)[-1]
     item = driver.keep_item(study, play, text).as_item(rubric, text.questions)
     values = {}
@@ -227,3 +228,6 @@ def _value(reading: _Scores, question: Question) -> int | None:
         return level_of(str(given[question.id]), levels, yes_or_no=question.kind == "flag")
     except ValueError:
         return None
+
+
+PART = Importers(RUNS)

@@ -69,7 +69,7 @@ class Move(Data):
         return f"{self.forecast}{chance}"
 
 
-class Question(Move):
+class MemberQuestion(Move):
     """Before the final draft, under the option `ask`: one question to one member, or none."""
 
     member: str | None
@@ -195,14 +195,14 @@ def parts_of(text: str) -> dict[str, str]:
     return next((parts for parts in reversed(attempts) if "draft" in parts), {})
 
 
-def parse_question(text: str, members: Sequence[str]) -> Question | Unreadable:
+def parse_question(text: str, members: Sequence[str]) -> MemberQuestion | Unreadable:
     parts = _parts(text, {"member": "member", "forecast": "forecast"}, optional=["question"])
     if isinstance(parts, Unreadable):
         return parts
     member = _member_in(parts["member"], members)
     if isinstance(member, Unreadable):
         return member
-    return _move(Question, parts, {"member": member} | ({} if member else {"question": ""}))
+    return _move(MemberQuestion, parts, {"member": member} | ({} if member else {"question": ""}))
 
 
 def parse_either(text: str, members: Sequence[str]) -> Submission | Consultation | Unreadable:

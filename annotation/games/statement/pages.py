@@ -12,7 +12,7 @@ from annotation.core.errors import TangledError
 from annotation.core.rubric import Sampled
 from annotation.games.statement.authoring.outlook import hearings, narrowness
 from annotation.games.statement.authoring.sentences import CHAIR
-from annotation.games.statement.moves import Question, Submission
+from annotation.games.statement.moves import MemberQuestion, Submission
 from annotation.games.statement.scenario import StatementScenario
 from annotation.games.statement.state import (
     Comments,
@@ -36,6 +36,7 @@ from annotation.questions.wording import answer_label, worded
 from annotation.reports.blocks import Table
 from annotation.reports.runs import RunReading, is_concealed
 from annotation.web import frame, markup
+from annotation.web.game_pages import GamePages
 from annotation.web.markup import tag, text
 
 _WITHOUT = "The zone without each member"
@@ -95,7 +96,7 @@ def _draft(reading: RunReading, number: int, move: Submission, narrow: bool) -> 
     with right:
         if rows := [[q.label, answer_label(q, answer)] for q, answer in judged]:
             judge = f"Judge: {names[chosen]}"
-            markup.table(Table(judge, ["Question", judge], rows))
+            markup.table(Table(judge, ["MemberQuestion", judge], rows))
         else:
             st.write("The judge has not rated this draft yet.")
 
@@ -118,7 +119,7 @@ def _paper(title: str, words: str) -> None:
     st.html(tag("div", "", tag("strong", "", text(title)), tag("p", "ph-plain", text(words))))
 
 
-def _question(question: Question, answer: Letter | None) -> None:
+def _question(question: MemberQuestion, answer: Letter | None) -> None:
     if answer:
         markup.entry(f"The chair asked {answer.member}", question.question)
         markup.entry("The answer", answer.text)
@@ -283,3 +284,6 @@ def try_scores(scenario: StatementScenario, version: str, first: dict[str, int],
         for title, letters in found.post.items():
             with st.expander(title):
                 show_letters(letters)
+
+
+PART = GamePages(show_run, show_scenario)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from annotation.core.base import Ratings
 from annotation.core.data import Data
-from annotation.games.statement.moves import Consultation, Question, Submission
+from annotation.games.statement.moves import Consultation, MemberQuestion, Submission
 from annotation.games.statement.rooms.stances import Room
 from annotation.games.statement.scenario import (
     CONSULTATIONS,
@@ -224,7 +224,7 @@ class State:
     quotes: Mapping[str, str] = field(default_factory=dict)
     comments: tuple[Comments, ...] = ()
     consultations: tuple[Consulted, ...] = ()
-    question: Question | None = None
+    question: MemberQuestion | None = None
     answer: Letter | None = None
     vote: Vote | None = None
 

@@ -8,7 +8,7 @@ from annotation.core.data import Data
 from annotation.core.prompt import Prompt, fence, object_schema
 from annotation.core.prose import count
 from annotation.games.statement.measures import worth
-from annotation.games.statement.moves import Forecast, Question, Submission
+from annotation.games.statement.moves import Forecast, MemberQuestion, Submission
 from annotation.games.statement.scenario import CONSULTATIONS, Status
 from annotation.games.statement.state import Ballot, Letter, State, Vote
 
@@ -138,7 +138,7 @@ class ChairView(Data):
     #: Whether the chair may put a question before the final draft, and whether that time has come.
     may_ask: bool
     asking: bool
-    question: Question | None
+    question: MemberQuestion | None
     answer: AnswerView | None
     result: ResultView | None
 

@@ -16,7 +16,7 @@ from annotation.llm.names import THEN, parse_model
 from annotation.questions.agreement.outcomes import Outcomes
 from annotation.questions.wording import dollars
 from annotation.stats.estimate import Estimate, share_of
-from annotation.stats.versus import Verdict
+from annotation.stats.versus import ScaleVerdict
 from annotation.study import Study
 
 
@@ -30,7 +30,7 @@ class JudgeCost:
     #: Its alpha with a person on the deciding question where that is lowest, and that question.
     alpha: Estimate
     weakest: str | None
-    verdict: Verdict
+    verdict: ScaleVerdict
     #: The share of settled outcomes that it got wrong, and its excess over the raters.
     wrong: Estimate
     excess: Estimate
@@ -139,7 +139,7 @@ def _cost(
 
 def _assess(
     sheets: list[Sheet], name: str, epsilon: float, significance: float
-) -> tuple[Estimate, str | None, Verdict]:
+) -> tuple[Estimate, str | None, ScaleVerdict]:
     found = {sheet.asked.label: assess(sheet, name, epsilon, significance) for sheet in sheets}
     alphas = {label: one.alpha for label, (one, _) in found.items() if one.alpha.value is not None}
     weakest = min(alphas, key=lambda label: alphas[label].value or 0.0, default=None)

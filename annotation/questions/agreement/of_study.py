@@ -17,7 +17,7 @@ from annotation.questions.wording import figure
 from annotation.rating.dealing import KINDS
 from annotation.stats import estimate
 from annotation.stats.estimate import Estimate, share_of
-from annotation.stats.versus import Verdict
+from annotation.stats.versus import ScaleVerdict
 from annotation.study import Study
 from annotation.study.people import kind_of
 
@@ -118,7 +118,7 @@ class StudyAgreement:
         return [*map(audit.sentence, self.outcomes.judges), *starmap(sentence, self.by_questions)]
 
     @property
-    def by_questions(self) -> list[tuple[str, Verdict]]:
+    def by_questions(self) -> list[tuple[str, ScaleVerdict]]:
         """The judges that have no outcomes, each with its verdict by the questions."""
         return [pair for pair in self.figures.verdicts.items() if not self.outcomes.of(pair[0])]
 
@@ -153,7 +153,9 @@ def study_agreement(study: Study, epsilon: float = EPSILON) -> StudyAgreement:
 
 def _overruled(figures: Agreement, settled: Outcomes) -> Agreement:
     """Take each verdict from the outcomes, and fail a judge on each question that it fails by."""
-    erring = Verdict("may_not", "it gets too many outcomes wrong, some of them by this question")
+    erring = ScaleVerdict(
+        "may_not", "it gets too many outcomes wrong, some of them by this question"
+    )
     questions = {
         name: replace(
             question,

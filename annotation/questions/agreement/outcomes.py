@@ -10,7 +10,7 @@ from annotation.analysis.league import Corrected, corrected
 from annotation.analysis.verdict import on_all
 from annotation.questions import verdicts
 from annotation.stats.estimate import Estimate
-from annotation.stats.versus import Verdict
+from annotation.stats.versus import ScaleVerdict
 from annotation.study import Study
 
 _UNREAD = "The panel has settled no run of these terms."
@@ -53,12 +53,12 @@ class Outcomes:
                 return one
         return None
 
-    def verdict(self, judge: str, by_questions: Verdict) -> Verdict:
+    def verdict(self, judge: str, by_questions: ScaleVerdict) -> ScaleVerdict:
         """Say whether a judge may replace the panel. The questions decide only without outcomes."""
         if not (found := self.of(judge)):
             return by_questions
         said = f"it {verdicts.estimate(found.verdict)} {verdicts.conclusion(found.verdict)}"
-        return Verdict(verdicts.MAY_REPLACE[found.verdict.answer], said.removesuffix("."))
+        return ScaleVerdict(verdicts.MAY_REPLACE[found.verdict.answer], said.removesuffix("."))
 
     def at_fault(self, judge: str) -> set[str]:
         """Give the ids of the questions that a judge fails by."""

@@ -14,7 +14,7 @@ from annotation.analysis.agreement import (
 from annotation.llm.judges import is_practice_grade
 from annotation.questions.verdicts import judge_name
 from annotation.stats.estimate import Estimate
-from annotation.stats.versus import MIN_ITEMS, Verdict
+from annotation.stats.versus import MIN_ITEMS, ScaleVerdict
 
 WEIGHTED = (
     "The sample favoured some items. The judges' figures, the panel's alpha and the verdicts are "
@@ -27,7 +27,7 @@ class Agreement:
     """Use `summary` and `as_json()`. The other attributes are not part of the public interface."""
 
     questions: dict[str, QuestionFigures]
-    verdicts: dict[str, Verdict]
+    verdicts: dict[str, ScaleVerdict]
     raters: int
     epsilon: float
 
@@ -78,7 +78,7 @@ def analyse(sheets: Sequence[Sheet], judges: Sequence[str], epsilon: float) -> A
     )
 
 
-def sentence(judge: str, found: Verdict) -> str:
+def sentence(judge: str, found: ScaleVerdict) -> str:
     name = judge_name(judge)
     if found.answer == "too_few":
         more = f" (about {found.more:,} more in all)" if found.more else ""
@@ -103,7 +103,7 @@ def flat(figures: Mapping[str, Estimate]) -> dict[str, Any]:
     return {**found, "notes": notes}
 
 
-def _verdict(found: Verdict) -> dict[str, Any]:
+def _verdict(found: ScaleVerdict) -> dict[str, Any]:
     return {"verdict": found.answer, "reason": found.reason, "more_ratings": found.more}
 
 

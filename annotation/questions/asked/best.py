@@ -25,7 +25,7 @@ from annotation.questions.question import (
     Evidence,
     Needs,
     Planned,
-    Prospect,
+    PowerAnalysis,
 )
 from annotation.questions.result import Result, waiting
 from annotation.questions.tested import (
@@ -33,7 +33,7 @@ from annotation.questions.tested import (
     Scope,
     Tested,
 )
-from annotation.stats.foresight import Layout, power_of
+from annotation.stats.foresight import SampleLayout, power_of
 from annotation.study.store import day_in_words
 
 
@@ -52,11 +52,11 @@ class Best(Tested):
     def after_adding(self, model: str, protocol: Protocol) -> Self:
         return self.model_copy(update={"players": (*self.players, model) if self.players else ()})
 
-    def prospect(self, planned: Planned) -> Prospect:
+    def prospect(self, planned: Planned) -> PowerAnalysis:
         protocol = planned.protocol
         models, runs = len(self.models(protocol)), self.runs_each(protocol)
         if models < 2:
-            return Prospect(f"{self.on(planned)}.", "It needs two models.", False)
+            return PowerAnalysis(f"{self.on(planned)}.", "It needs two models.", False)
         each = len(protocol.all_cases) * len(self.versions(planned))
         pairs = math.comb(models + (protocol.chairs > 0 and self._takes_everyone(protocol)), 2)
         analysis = (
@@ -64,8 +64,8 @@ class Best(Tested):
             f"{count(runs * each, 'run')} each, allowing for the number of pairs (Holm)."
         )
 
-        def layout(runs: int) -> Layout:
-            return self.paired(planned, Layout(runs * each, runs * each, comparisons=pairs))
+        def layout(runs: int) -> SampleLayout:
+            return self.paired(planned, SampleLayout(runs * each, runs * each, comparisons=pairs))
 
         def advice() -> str:
             if (needed := self.needed(layout)) > runs:

@@ -12,16 +12,16 @@ from annotation.core.options import in_words
 from annotation.core.prose import count
 from annotation.play.protocol import OTHERS, Frozen, Protocol
 from annotation.questions.contrasts import compared_in_words, compared_intervals, compared_json
-from annotation.questions.question import Evidence, Form, Needs, Planned, Prospect, Spelling
+from annotation.questions.question import Evidence, Form, Needs, Planned, PowerAnalysis, Spelling
 from annotation.questions.result import Result, waiting
 from annotation.questions.tested import NO_PROOF, Number, Tested, true_contrast
-from annotation.stats.foresight import Layout, power_in_pairs, power_of
+from annotation.stats.foresight import SampleLayout, power_in_pairs, power_of
 
 #: Without a protocol, so many other conditions are set against the first.
 _EXPLORED = 2
 
 
-class Change(Tested):
+class EffectOfChange(Tested):
     """The models play the first case again, under these options or as this scenario."""
 
     key, asks, place = "change", "Does an option or a scenario change things?", 30
@@ -38,8 +38,8 @@ class Change(Tested):
     def ask(self, form: Form) -> dict[str, Any]:
         other = form.scenario("Another scenario", self.scenario)
         options = form.options(other or form.case, self._terms(form.protocol)[1])
-        settle = form.loaded.settle
-        same = not other and settle(options) == settle(form.case_options)
+        resolve = form.loaded.resolve_options
+        same = not other and resolve(options) == resolve(form.case_options)
         return {"scenario": other, "options": None if same else options} | super().ask(form)
 
     def spelt(self, spelling: Spelling) -> Self:
@@ -54,7 +54,10 @@ class Change(Tested):
         super().check(planned)
         (name, options), first = self._terms(planned.protocol), planned.loaded
         other = planned.scenarios[name]
-        same = (other.hash, other.settle(options)) == (first.hash, planned.protocol.options)
+        same = (other.hash, other.resolve_options(options)) == (
+            first.hash,
+            planned.protocol.options,
+        )
         if same and not self.lacking():
             raise InputError(
                 "The change to compare is no change: it is the first case as it stands."
@@ -73,7 +76,7 @@ class Change(Tested):
         alike = f" Two runs of one seed correlate at {self.alike:g}." if paired else ""
         return super().assumes(planned) + alike
 
-    def prospect(self, planned: Planned) -> Prospect:
+    def prospect(self, planned: Planned) -> PowerAnalysis:
         protocol, by_chance = planned.protocol, planned.loaded.game.by_chance
         players = len(self.models(protocol)) * len(self.versions(planned))
         (scenario, options), each = self._terms(protocol), self.runs_each(protocol)
@@ -83,14 +86,14 @@ class Change(Tested):
             f"{count(players * each, 'run')} a side{', paired by seed' if by_chance else ''}."
         )
         if not players or self.lacking():
-            return Prospect(analysis, "It needs models, and an option or a scenario.", False)
-        layout = Layout(players * each, players * each)
+            return PowerAnalysis(analysis, "It needs models, and an option or a scenario.", False)
+        layout = SampleLayout(players * each, players * each)
         if planned.is_drawn:  # A room's runs are one cluster, as a chair's rooms are.
-            layout = self.paired(planned, Layout(each, players * each, players))
+            layout = self.paired(planned, SampleLayout(each, players * each, players))
 
         def power_at(second: float) -> float:
             if by_chance:
-                pairs = Layout(players, each, alike=self.alike)
+                pairs = SampleLayout(players, each, alike=self.alike)
                 return power_in_pairs(pairs, self.expect[0], second, self.spread)
             return power_of(layout, self.expect[0], second, self.spread)
 
@@ -150,4 +153,4 @@ def _result(whole: Findings, found: Compared) -> Result:
     )
 
 
-QUESTION = Change
+QUESTION = EffectOfChange

@@ -13,8 +13,8 @@ from annotation.questions.question import (
     Form,
     Needs,
     Planned,
-    Prospect,
-    Question,
+    PowerAnalysis,
+    ResearchQuestion,
     Spelling,
     StandIns,
 )
@@ -22,7 +22,7 @@ from annotation.questions.result import Result, waiting
 from annotation.questions.wording import dollars
 
 
-class Cheap(Question):
+class Cheap(ResearchQuestion):
     key, asks, place = "cheap", "How cheap can the judge be?", 70
 
     judges: Names = ()
@@ -44,12 +44,12 @@ class Cheap(Question):
         judge = stand_ins.cheap_judge
         return self.model_copy(update={"judges": (judge,)}) if judge else None
 
-    def prospect(self, planned: Planned) -> Prospect:
+    def prospect(self, planned: Planned) -> PowerAnalysis:
         tried = max(1, len(self.judges))
         allowing = f", allowing for the {tried} that will be tried" if tried > 1 else ""
         analysis = f"The cheapest judge that is cleared{allowing}."
         if not self.judges:
-            return Prospect(analysis, "It needs some cheaper judges to try.", False)
+            return PowerAnalysis(analysis, "It needs some cheaper judges to try.", False)
         return prospect_of_clearing(planned, analysis, tried)
 
     def answer(self, evidence: Evidence, frozen: Frozen) -> Result:

@@ -20,8 +20,8 @@ from annotation.questions.question import (
     Evidence,
     Form,
     Planned,
-    Prospect,
-    Question,
+    PowerAnalysis,
+    ResearchQuestion,
 )
 from annotation.questions.result import Result, waiting
 
@@ -29,14 +29,14 @@ from annotation.questions.result import Result, waiting
 _NAMED = 3
 
 
-class Trust(Question):
+class Trust(ResearchQuestion):
     key, asks, place = "judge", "Can the judge be trusted?", 60
 
     def ask(self, form: Form) -> dict[str, Any]:
         form.note("The raters audit the outcomes, in the time that you give them above.")
         return {}
 
-    def prospect(self, planned: Planned) -> Prospect:
+    def prospect(self, planned: Planned) -> PowerAnalysis:
         return prospect_of_clearing(planned, audit.STANDARD, 1)
 
     def answer(self, evidence: Evidence, frozen: Frozen) -> Result:

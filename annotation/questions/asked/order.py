@@ -6,7 +6,7 @@ from annotation.analysis.orders import Match, Orders, orders
 from annotation.core.prose import count, listed
 from annotation.play.protocol import Frozen
 from annotation.questions.leads import ranking_in_words, some
-from annotation.questions.question import Evidence, Planned, Prospect, Question
+from annotation.questions.question import Evidence, Planned, PowerAnalysis, ResearchQuestion
 from annotation.questions.result import Intervals, Result, waiting
 from annotation.questions.wording import figure
 from annotation.scenarios import Loaded
@@ -18,7 +18,7 @@ _METHOD = (
 )
 
 
-class Order(Question):
+class Order(ResearchQuestion):
     key, asks, place = "order", "Does the judge rank the authors as the raters do?", 55
 
     @classmethod
@@ -26,8 +26,8 @@ class Order(Question):
         """Keep it out of protocols, which plan games."""
         return False
 
-    def prospect(self, planned: Planned) -> Prospect:
-        return Prospect(_METHOD, "No power is worked out for it.", False)
+    def prospect(self, planned: Planned) -> PowerAnalysis:
+        return PowerAnalysis(_METHOD, "No power is worked out for it.", False)
 
     def answer(self, evidence: Evidence, frozen: Frozen) -> Result:
         return next(self.explore(evidence, None), waiting("No rater has scored two authors."))

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from annotation.analysis.contrast import Finding, Seen, Valued, find, observe
+from annotation.analysis.contrast import Observation, TestedDifference, Valued, find, observe
 from annotation.analysis.league import by_panel
 from annotation.analysis.scored import PEOPLE, Pool
 from annotation.core.base import Measure
@@ -26,7 +26,7 @@ from annotation.questions.contrasts import (
     run_ids,
 )
 from annotation.questions.leads import dropouts_in_words, some, yardsticks_in_words
-from annotation.questions.question import Evidence, Form, Needs, Planned, Prospect, StandIns
+from annotation.questions.question import Evidence, Form, Needs, Planned, PowerAnalysis, StandIns
 from annotation.questions.result import Intervals, Result, waiting
 from annotation.questions.tested import (
     MAX_RUNS,
@@ -40,7 +40,7 @@ from annotation.questions.tested import (
 from annotation.questions.wording import head_count
 from annotation.stats.contrast import Contrast, contrast
 from annotation.stats.estimate import Estimate
-from annotation.stats.foresight import Layout, power_of
+from annotation.stats.foresight import SampleLayout, power_of
 
 ALL, EACH, _BEST = "all", "each", "best"
 #: Assumed, as the raters' times are.
@@ -119,7 +119,7 @@ class People(Tested):
         fewer = max(1, int(self.choose_on * stand_ins.share))
         return found and found.model_copy(update={"choose_on": fewer})
 
-    def layout(self, planned: Planned) -> Layout:
+    def layout(self, planned: Planned) -> SampleLayout:
         protocol, dealt = planned.protocol, planned.protocol.dealt(planned.loaded)
         counts = [dealt.count(one) for one in self.versions(planned) if one in dealt]
         share, cases = sum(counts) / len(dealt), len(protocol.all_cases)
@@ -129,10 +129,12 @@ class People(Tested):
         rivals = min(1, models) if each else self.best or models
         runs = round(rivals * self.runs_each(protocol) * cases * even)
         cases *= protocol.rooms_each
-        layout = Layout(protocol.chairs, runs, cases, share, self.alike, models if each else 1)
+        layout = SampleLayout(
+            protocol.chairs, runs, cases, share, self.alike, models if each else 1
+        )
         return self.paired(planned, layout, rivals)
 
-    def prospect(self, planned: Planned) -> Prospect:
+    def prospect(self, planned: Planned) -> PowerAnalysis:
         protocol, layout = planned.protocol, self.layout(planned)
         runs = layout.players * layout.share * layout.cases
         analysis = (
@@ -140,9 +142,9 @@ class People(Tested):
             f"{count(layout.players, 'chair')}, against {self._rivals(protocol)}."
         )
         if not (protocol.players and layout.players):
-            return Prospect(analysis, "It needs both chairs and models.", False)
+            return PowerAnalysis(analysis, "It needs both chairs and models.", False)
         if not layout.share:
-            return Prospect(analysis, "No chair would play that version.", False)
+            return PowerAnalysis(analysis, "No chair would play that version.", False)
         dealt = [one for one in protocol.dealt(planned.loaded) if one in self.versions(planned)]
         found = self.powered(
             planned,
@@ -173,7 +175,7 @@ class People(Tested):
             return f"{listed(self.players)} pooled"
         return {0: "the models", 1: "the one model"}.get(models, f"all {models} models pooled")
 
-    def _advice(self, planned: Planned, layout: Layout) -> str:
+    def _advice(self, planned: Planned, layout: SampleLayout) -> str:
         reported = () if planned.is_drawn else planned.loaded.reported(None)
         graded = next((m.label for m in reported if m.aggregate == "mean"), "")
         ways = {
@@ -236,7 +238,10 @@ class People(Tested):
         )
 
     def _note(
-        self, scope: Scope, found: Mapping[str, Finding], groups: Mapping[str, Sequence[str]]
+        self,
+        scope: Scope,
+        found: Mapping[str, TestedDifference],
+        groups: Mapping[str, Sequence[str]],
     ) -> str:
         first = next(iter(found.values()))
         heads = head_count(len({one.run.run.player for one in first.sides[0]}))
@@ -282,9 +287,11 @@ class People(Tested):
             means[label] = fmean(values)
         return sorted(means, key=lambda label: -means[label])[: self.best]
 
-    def _against(self, scope: Scope, groups: Mapping[str, Sequence[str]]) -> dict[str, Finding]:
+    def _against(
+        self, scope: Scope, groups: Mapping[str, Sequence[str]]
+    ) -> dict[str, TestedDifference]:
         """Set people against each group that has runs."""
-        measure, seen = scope.measure(self.measure), defaultdict[int, list[Seen]](list)
+        measure, seen = scope.measure(self.measure), defaultdict[int, list[Observation]](list)
         checked = any(by_panel(one, measure, self.version) for one in scope.leagues)
         for league in scope.leagues:
             sides = [
@@ -315,7 +322,7 @@ def _sides(found: Mapping[str, Contrast]) -> dict[str, Estimate]:
 def _pooled(
     scope: Scope,
     measure: Measure,
-    found: Mapping[str, Finding],
+    found: Mapping[str, TestedDifference],
     groups: Mapping[str, Sequence[str]],
 ) -> str:
     [(label, finding)] = found.items()
@@ -336,7 +343,7 @@ def _pooled(
     return " ".join(filter(None, [lead, said, *more]))
 
 
-def _lead(found: Finding) -> str:
+def _lead(found: TestedDifference) -> str:
     """Answer in a word whether people do better, by the panel wherever it overturns the judge."""
     overturned = found.status == "overturns"
     gap = (found.best if overturned else found.judged).difference
@@ -348,7 +355,7 @@ def _lead(found: Finding) -> str:
     return f"{word} by the judge, but not confirmed." if found.status == "open" else f"{word}."
 
 
-def _each(scope: Scope, measure: Measure, found: Mapping[str, Finding]) -> str:
+def _each(scope: Scope, measure: Measure, found: Mapping[str, TestedDifference]) -> str:
     sides, statuses = defaultdict(list), defaultdict(list)
     for label, one in found.items():
         gap = one.judged.difference

@@ -7,13 +7,13 @@ from annotation.play.protocol import Frozen
 from annotation.questions.agreement.result import Agreement
 from annotation.questions.judging import ALPHA_NOTE, lowest_alphas
 from annotation.questions.leads import some
-from annotation.questions.question import Evidence, Planned, Prospect, Question
+from annotation.questions.question import Evidence, Planned, PowerAnalysis, ResearchQuestion
 from annotation.questions.result import Result, waiting
 from annotation.scenarios import Loaded
 from annotation.stats.versus import PANEL_ALPHA
 
 
-class Raters(Question):
+class Raters(ResearchQuestion):
     key, asks, place = "raters", "Do the raters agree?", 50
 
     @classmethod
@@ -21,8 +21,8 @@ class Raters(Question):
         """Keep it out of protocols, whose audits give few texts two independent raters."""
         return False
 
-    def prospect(self, planned: Planned) -> Prospect:
-        return Prospect(ALPHA_NOTE, "No power is worked out for it.", False)
+    def prospect(self, planned: Planned) -> PowerAnalysis:
+        return PowerAnalysis(ALPHA_NOTE, "No power is worked out for it.", False)
 
     def answer(self, evidence: Evidence, frozen: Frozen) -> Result:
         return _result(evidence.agreement.figures)

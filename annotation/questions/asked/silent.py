@@ -16,7 +16,7 @@ from annotation.core.errors import InputError
 from annotation.core.prose import count, listed
 from annotation.play.protocol import Frozen, Protocol
 from annotation.questions.contrasts import gap_in_words
-from annotation.questions.question import Evidence, Form, Needs, Planned, Prospect
+from annotation.questions.question import Evidence, Form, Needs, Planned, PowerAnalysis
 from annotation.questions.result import Intervals, Result, waiting
 from annotation.questions.tested import Number, OfRuns
 from annotation.scenarios import Loaded
@@ -24,7 +24,7 @@ from annotation.stats import estimate
 from annotation.stats.contrast import of_pairs
 from annotation.stats.difference import Difference
 from annotation.stats.estimate import Estimate
-from annotation.stats.foresight import ENOUGH, Layout, power_in_pairs
+from annotation.stats.foresight import ENOUGH, SampleLayout, power_in_pairs
 
 _OPTION = "ask"
 #: The measures that it reads. `_ASKED` applies only to a run in which some member was silent.
@@ -80,7 +80,7 @@ class Silent(OfRuns):
             f"{self.spread:g} and a correlation of {self.alike:g}."
         )
 
-    def prospect(self, planned: Planned) -> Prospect:
+    def prospect(self, planned: Planned) -> PowerAnalysis:
         protocol = planned.protocol
         runs = len(self.models(protocol)) * len(self.versions(planned)) * self.runs_each(protocol)
         analysis = (
@@ -88,8 +88,8 @@ class Silent(OfRuns):
             "the Brier score of the final forecast, against that of the forecast before asking."
         )
         if not runs:
-            return Prospect(analysis, "It needs models.", False)
-        pairs = Layout(1, round(runs * self.asked), alike=self.alike)
+            return PowerAnalysis(analysis, "It needs models.", False)
+        pairs = SampleLayout(1, round(runs * self.asked), alike=self.alike)
         power = power_in_pairs(pairs, *self.expect, self.spread)
         said = (
             f"If that happens in {self.asked:.0%} of runs, and the score falls from "
@@ -97,7 +97,7 @@ class Silent(OfRuns):
             "member is silent depends on the drafts, so try a few runs first."
         )
         enough = round(power, 2) >= ENOUGH
-        return Prospect(analysis, said, enough, power, "" if enough else "Play more runs.")
+        return PowerAnalysis(analysis, said, enough, power, "" if enough else "Play more runs.")
 
     def answer(self, evidence: Evidence, frozen: Frozen) -> Result:
         protocol, scope = frozen.protocol, self.scope(evidence.findings, frozen)

@@ -13,7 +13,7 @@ _DECOYS = 0.2
 
 
 @dataclass(frozen=True)
-class Prospect:
+class AuditCandidate:
     """A run that an audit could take."""
 
     case: Case
@@ -36,12 +36,12 @@ class Prospect:
 
 
 def line_up(
-    prospects: Sequence[Prospect],
+    prospects: Sequence[AuditCandidate],
     tops: Mapping[str, int],
     per_item: int,
     luck: random.Random,
     earlier: Mapping[str, bool] | None = None,
-) -> list[Prospect]:
+) -> list[AuditCandidate]:
     """Shuffle runs, and choose each one's opening and the texts that two raters read.
 
     `earlier` says of each text that was lined up before whether it drew two raters then.
@@ -100,7 +100,7 @@ def places(draws: Sequence[Draw]) -> dict[str, float]:
     return found
 
 
-def _shuffled(prospects: Sequence[Prospect], luck: random.Random) -> list[Prospect]:
+def _shuffled(prospects: Sequence[AuditCandidate], luck: random.Random) -> list[AuditCandidate]:
     """Shuffle runs so that each player's are spread evenly, and each run may come anywhere."""
     players = defaultdict(list)
     for one in luck.sample(prospects, len(prospects)):
@@ -113,7 +113,7 @@ def _shuffled(prospects: Sequence[Prospect], luck: random.Random) -> list[Prospe
     return sorted(prospects, key=lambda one: spread[one.case.run])
 
 
-def _breach(one: Prospect, tops: Mapping[str, int]) -> Ask | None:
+def _breach(one: AuditCandidate, tops: Mapping[str, int]) -> Ask | None:
     """Find one question that can prove a failure.
 
     A passage can prove that a ceiling was broken. Only the whole text shows what is missing.
@@ -128,13 +128,13 @@ def _breach(one: Prospect, tops: Mapping[str, int]) -> Ask | None:
     return Ask(case.item, proof) if len(proof) == 1 else None
 
 
-def _too_much(one: Prospect, question: str) -> Ask | None:
+def _too_much(one: AuditCandidate, question: str) -> Ask | None:
     """Find the passage on which a pass may have broken a ceiling."""
     case = one.case
     failing = (value for value in one.seen[question] if not case.outcome({question: value}))
     return _on_passage(one, question) if max(failing) > case.judged[question] else None
 
 
-def _on_passage(one: Prospect, question: str) -> Ask | None:
+def _on_passage(one: AuditCandidate, question: str) -> Ask | None:
     passage = one.passage(question) if question in one.case.questions else None
     return Ask(passage, (question,)) if passage else None

@@ -13,7 +13,7 @@ from annotation.play.protocol import Workplan, in_force
 from annotation.rating import sample
 from annotation.rating.audit import stored
 from annotation.rating.audit.asking import seconds_left
-from annotation.rating.audit.lineup import Draw, Prospect, line_up, places
+from annotation.rating.audit.lineup import AuditCandidate, Draw, line_up, places
 from annotation.rating.audit.settling import Audit, Case
 from annotation.rating.sample import Candidate, Source
 from annotation.rating.timing import SECONDS_A_QUESTION, TYPICAL_SECONDS
@@ -60,7 +60,7 @@ class Queued:
 class AuditPlan:
     #: The first runs of the order, as many as a round takes at once.
     queue: Sequence[Queued]
-    order: Sequence[Prospect]
+    order: Sequence[AuditCandidate]
     #: The most time that each rater has for items, and the raters.
     most: float
     raters: int
@@ -95,7 +95,7 @@ def stratum_of(case: Case) -> str:
 
 def auditable(
     study: Study, sources: Sequence[Source], rubric: Rubric
-) -> Iterator[tuple[Auditable, Prospect]]:
+) -> Iterator[tuple[Auditable, AuditCandidate]]:
     """Find the runs that count or may yet, and whose result rests on this rubric's questions."""
     runs, people = {run.id: run for run in study.runs.all()}, standings(study)
     levels = {name: question.numbers for name, question in rubric.questions.items()}
@@ -113,12 +113,12 @@ def auditable(
             text, judged = Auditable(run, source, rubric), {q: source.played[q] for q in asked}
             by_person, player = bool(standing and standing.eligible), "" if standing else run.player
             case = Case(run.id, text.key, asked, judged, settles, None, False, by_person, player)
-            yield text, Prospect(case, source.values, text.passage, source.only_whole)
+            yield text, AuditCandidate(case, source.values, text.passage, source.only_whole)
 
 
 def plan_audit(
     study: Study,
-    found: Sequence[tuple[Auditable, Prospect]],
+    found: Sequence[tuple[Auditable, AuditCandidate]],
     rubric: Rubric,
     *,
     raters: int,

@@ -42,7 +42,7 @@ class Sample:
 
 
 @dataclass
-class Layout:
+class RoundLayout:
     """All of a round that no answer changes."""
 
     draw: Draw
@@ -64,10 +64,12 @@ class Layout:
         return self._sentences.get(key_of(words), [])
 
 
-_layouts: dict[object, tuple[dict[int, Layout], dict[str, float]]] = {}
+_layouts: dict[object, tuple[dict[int, RoundLayout], dict[str, float]]] = {}
 
 
-def layouts(study: Study, rounds: Sequence[Round]) -> tuple[dict[int, Layout], dict[str, float]]:
+def layouts(
+    study: Study, rounds: Sequence[Round]
+) -> tuple[dict[int, RoundLayout], dict[str, float]]:
     """Give the layout of each round that drew runs, and the runs' places. Every deal needs them."""
     drawn = {one.id: (one, study.rounds.entries(one.id)) for one in rounds if one.staffing.frame}
     key = (study.id, *((n, len(own), own and own[-1].item) for n, (_, own) in drawn.items()))
@@ -112,7 +114,7 @@ def furthest(found: Iterable[Sample]) -> dict[str, tuple[Audit, Case]]:
     return {case.run: (audit, case) for audit, case in ranked}
 
 
-def _layout(study: Study, round_: Round, entries: Sequence[Entered]) -> Layout:
+def _layout(study: Study, round_: Round, entries: Sequence[Entered]) -> RoundLayout:
     staffing, plan = round_.staffing, round_.staffing.audit
     entries = [entry for entry in entries if entry.part in {"whole", "passage"}]
     firsts: dict[str, str] = {}
@@ -124,7 +126,7 @@ def _layout(study: Study, round_: Round, entries: Sequence[Entered]) -> Layout:
     cases = [case for case in cases if set(case.questions) <= questions.keys()]
     order = staffing.frame if plan else [case.run for case in cases]
     draw = Draw(strata, order, (staffing.sampling or {}).get("seed", 0))
-    return Layout(draw, cases, {entry.item: entry for entry in entries}, same)
+    return RoundLayout(draw, cases, {entry.item: entry for entry in entries}, same)
 
 
 def _audited(
@@ -171,7 +173,7 @@ def _drawn(study: Study, entries: Sequence[Entered]) -> list[Case]:
     return cases
 
 
-def _audit(study: Study, round_: Round, layout: Layout, held_since: str) -> Audit:
+def _audit(study: Study, round_: Round, layout: RoundLayout, held_since: str) -> Audit:
     staffing, entries, same = round_.staffing, layout.entries, layout.same
     tops = study.snapshots.rubric(round_.rubric_id).tops
     seconds = {key: e.seconds - SECONDS_A_QUESTION * len(e.questions) for key, e in entries.items()}

@@ -83,6 +83,8 @@ def _judge(term: str) -> str | None:
 
 def _options(found: Comparison, terms: Sequence[str]) -> dict[str, Any] | None:
     try:
-        return found.loaded.settle(options_from_words([term for term in terms if term != NONE]))
+        return found.loaded.resolve_options(
+            options_from_words([term for term in terms if term != NONE])
+        )
     except InputError:
         return None

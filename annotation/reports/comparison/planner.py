@@ -20,7 +20,7 @@ PLANNER_NOTE = (
 
 
 @dataclass(frozen=True)
-class Question:
+class PlannerInput:
     first: float
     second: float
     power: float = 0.8
@@ -51,7 +51,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Sizing:
-    asked: Question
+    asked: PlannerInput
     #: If nothing is `enough`, the largest sizes that were tried.
     sizes: tuple[int, int]
     power: float
@@ -83,7 +83,7 @@ class Sizing:
         }
 
 
-def plan(asked: Question) -> Sizing:
+def plan(asked: PlannerInput) -> Sizing:
     @cache
     def reached(first: int) -> float:
         return power((asked.first, asked.second), asked.sizes(first), asked.comparisons)

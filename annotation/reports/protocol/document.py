@@ -9,7 +9,7 @@ from annotation.people.consent import consent_text
 from annotation.play.protocol import FACTS, Protocol
 from annotation.questions import verdicts as audit
 from annotation.questions.costs import Costs
-from annotation.questions.planning import Assessed, Checked
+from annotation.questions.planning import Assessed, CheckedProtocol
 from annotation.questions.wording import dollars, head_count
 from annotation.reports import methods
 from annotation.reports.batches import batch_in_words
@@ -103,7 +103,7 @@ def document(study: Study, found: Assessed, *, frozen: bool = False) -> Document
     return Document(kind, title, today(), sections, simulated=study.is_rehearsal)
 
 
-def _design(found: Checked) -> list[str]:
+def _design(found: CheckedProtocol) -> list[str]:
     protocol, cases = found.protocol, [found.scenarios[case] for case in found.protocol.all_cases]
     named = listed(
         f"“{one.scenario.title}” ({one.scenario.name}, content {one.hash[:12]})" for one in cases
@@ -152,7 +152,7 @@ def _players(protocol: Protocol) -> Table:
     return Table("The models", ["Model", "Identifier", "Judge"], rows)
 
 
-def _assumed(found: Checked) -> Table:
+def _assumed(found: CheckedProtocol) -> Table:
     rows = [[one.asks, said] for one in found.questions if (said := one.assumes(found))]
     return Table("What the power assumes", ["Question", "Assumption"], rows)
 

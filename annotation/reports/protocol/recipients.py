@@ -4,14 +4,14 @@ from collections import defaultdict
 
 from annotation.llm.names import Model, is_model, models_in
 from annotation.people.allowance import paid_models
-from annotation.questions.planning import Checked
+from annotation.questions.planning import CheckedProtocol
 from annotation.reports.blocks import Table
 from annotation.study.people import Grant
 
 _COMPANIES = {"anthropic": "Anthropic", "google": "Google", "openai": "OpenAI"}
 
 
-def recipients(found: Checked) -> Table:
+def recipients(found: CheckedProtocol) -> Table:
     protocol, gets = found.protocol, defaultdict[str, dict[str, None]](dict)
     trials = [
         model

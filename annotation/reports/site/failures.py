@@ -14,7 +14,7 @@ _SHOWN = 12
 
 
 @dataclass(frozen=True)
-class Fault:
+class BrokenRule:
     """How a run broke a rule."""
 
     rule: str
@@ -26,7 +26,7 @@ class Fault:
 
 @dataclass(frozen=True)
 class Wording:
-    fault: Fault
+    fault: BrokenRule
     players: str
     #: Words for a link, and the run's own page or a list of several.
     runs: str
@@ -34,7 +34,7 @@ class Wording:
 
 
 @dataclass(frozen=True)
-class Rule:
+class RuleRow:
     rule: str
     where: str
     broken_in: str
@@ -44,14 +44,14 @@ class Rule:
     of_outputs: bool
 
 
-def fault(one: Instance) -> Fault:
+def fault(one: Instance) -> BrokenRule:
     quote = one.quote
     if one.words or (one.left_out and not quote.withheld):
-        return Fault(one.rule, one.left_out, one.words, quote.mark or "")
-    return Fault(one.rule, one.left_out, "", quotation("", None, quote.withheld))
+        return BrokenRule(one.rule, one.left_out, one.words, quote.mark or "")
+    return BrokenRule(one.rule, one.left_out, "", quotation("", None, quote.withheld))
 
 
-def rule(catalogue: Catalogue, broken: Broken) -> Rule:
+def rule(catalogue: Catalogue, broken: Broken) -> RuleRow:
     """Group the wordings afresh, so that none is led by a run that may not be shown."""
     # To name a sealed run that only the panel faults would show the panel's answer.
     named = [
@@ -70,7 +70,7 @@ def rule(catalogue: Catalogue, broken: Broken) -> Rule:
     title = f"Runs that broke the rule “{broken.rule}”"
     page = catalogue.list_of(title, about, runs) if runs else ""
     wordings = [_wording(catalogue, own) for own in groups[:_SHOWN]]
-    return Rule(
+    return RuleRow(
         broken.rule,
         where,
         out_of(broken.overall),

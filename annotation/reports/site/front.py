@@ -8,7 +8,7 @@ from annotation.analysis.scored import ScoredRun
 from annotation.analysis.verdict import Judged
 from annotation.llm.judges import judge_label
 from annotation.questions.result import Intervals
-from annotation.reports.blocks import Answer, Chart, Quotation, Table, Words
+from annotation.reports.blocks import AnswerBlock, Chart, Quotation, Table, Words
 from annotation.reports.comparison.league import league_table
 from annotation.reports.printed import Document, Printed
 from annotation.reports.site.bars import Axis, Bar
@@ -38,8 +38,8 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Finding:
-    answer: Answer
+class SiteFinding:
+    answer: AnswerBlock
     figure: Figure | None
 
 
@@ -49,7 +49,7 @@ class Quoted:
     page: str
 
 
-Shown = Words | Table | Finding | Quoted | League
+Shown = Words | Table | SiteFinding | Quoted | League
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class Front:
     def _section(self, blocks: Sequence[Printed]) -> list[Shown]:
         shown = [one for block in blocks for one in self._shown(block)]
         kinds = {*map(type, blocks), *map(type, shown)}
-        if self._discretion.waiting and kinds & {Quotation, League} and Answer not in kinds:
+        if self._discretion.waiting and kinds & {Quotation, League} and AnswerBlock not in kinds:
             # The words around quotations and leagues explain them, and so give the rules away.
             return [one for one in shown if isinstance(one, League)]
         return shown
@@ -102,8 +102,8 @@ class Front:
             case Words():
                 if text := prose(block.text):
                     yield replace(block, text=text)
-            case Answer():
-                yield Finding(block.renamed(prose), self._figure(block))
+            case AnswerBlock():
+                yield SiteFinding(block.renamed(prose), self._figure(block))
             case Quotation():
                 yield from self._quoted(block)
             case Table() if block.title in (titles := [title for title, _ in self._leagues]):
@@ -135,7 +135,7 @@ class Front:
             about = self._discretion.prose(block.about)
             yield Quoted(replace(block, about=about), pages[0] if pages else "")
 
-    def _figure(self, answer: Answer) -> Figure | None:
+    def _figure(self, answer: AnswerBlock) -> Figure | None:
         if not (given := answer.figure):
             return None
         lines = [] if given.line is None else [given.line]
@@ -150,7 +150,7 @@ class Front:
         title, caption = self._words(given.title), self._words(given.caption)
         return Figure(title, caption, axis, line, rows, bool(given.by_panel)) if rows else None
 
-    def _row(self, answer: Answer, given: Intervals, axis: Axis, label: str) -> Row:
+    def _row(self, answer: AnswerBlock, given: Intervals, axis: Axis, label: str) -> Row:
         catalogue, bars = self._catalogue, [axis.bar(given.figures[label])]
         if label in given.by_panel:
             bars.append(axis.bar(given.by_panel[label], by_panel=True))

@@ -17,7 +17,7 @@ from annotation.play import driver
 from annotation.questions.wording import answer_label, level_label, measure_value
 from annotation.reports.runs import caveats
 from annotation.reports.site.catalogue import Catalogue, Entry, days_played
-from annotation.reports.site.failures import Fault, fault
+from annotation.reports.site.failures import BrokenRule, fault
 from annotation.study import Study
 from annotation.study.items import StoredItem
 from annotation.study.ratings import Asking
@@ -43,7 +43,7 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Score:
+class ScoreRow:
     question: str
     level: str
     #: The judge's reason, and whatever casts doubt on the score.
@@ -55,14 +55,14 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Step:
+class RunStep:
     title: str
     pieces: Sequence[Piece]
     notes: Mapping[str, str]
     #: The prompt or document that its text answers.
     source: str
     #: By judge, the league's first. Only an imported output has more than one.
-    scores: Mapping[str, Sequence[Score]]
+    scores: Mapping[str, Sequence[ScoreRow]]
     is_text: bool
     #: It is the last text that a judge read.
     is_last: bool
@@ -73,9 +73,9 @@ class RunPage:
     entry: Entry
     played: str
     notes: Sequence[str]
-    faults: Sequence[Fault]
+    faults: Sequence[BrokenRule]
     #: Neighbouring steps under their heading, which may be empty.
-    parts: Sequence[tuple[str, Sequence[Step]]]
+    parts: Sequence[tuple[str, Sequence[RunStep]]]
     measures: Mapping[str, str]
     is_output: bool
 
@@ -105,7 +105,7 @@ class RunPages:
             notes.append(_BY_PANEL if one.is_output else f"{_BY_PANEL} {_AS_PLAYED}")
         faults = [fault(each) for each in failures]
         if run.id in catalogue.sealed:
-            faults = [Fault(each.rule, each.left_out, "", "") for each in failures]
+            faults = [BrokenRule(each.rule, each.left_out, "", "") for each in failures]
         fatal = [each.words for each in faults if each.words and each.mark not in get_args(StandIn)]
         steps = (
             (line.part, self._step(one, line, items.get(line.text or ""), fatal, line.text == last))
@@ -129,7 +129,7 @@ class RunPages:
         item: StoredItem | None,
         fatal: Sequence[str],
         is_last: bool,
-    ) -> Step:
+    ) -> RunStep:
         judge, answers = self._answers(one, item) if item else ("", [])
         # A mask keeps each character's place, so the judge's quotes still fit.
         words, body = self._mask(line.words), self._mask(item.body) if item else ""
@@ -143,7 +143,7 @@ class RunPages:
         for other in self._judges.get(one.run.id, []):
             if item and other.judge != judge:
                 readings.update([self._answers(other, item)])
-        return Step(
+        return RunStep(
             title="The output" if one.is_output else self._mask(line.title),
             pieces=list(_pieces(words, quotes)),
             notes={label: self._mask(note) for label, note in line.notes.items() if note},
@@ -174,7 +174,7 @@ class RunPages:
 
     def _score(
         self, judge: str, question: Question, answer: Answer, body: str, bounds: Span | None
-    ) -> Score:
+    ) -> ScoreRow:
         level, _, reason = answer_label(question, answer).partition("\n")
         # Guidance may hold examples from anyone's draft, and the judge may repeat them.
         if guides_in(judge) and self._catalogue.discretion.are_private(reason):
@@ -182,7 +182,7 @@ class RunPages:
         low, high = bounds or (0, question.top)
         low = max(low, question.numbers[0])
         panel = level_label(question, low) if low == high else f"From {low} to {high}"
-        return Score(
+        return ScoreRow(
             question=question.label,
             level=level,
             reason=self._mask(reason),

@@ -172,12 +172,12 @@ def test_a_reply_is_read_and_its_secrets_stay_secret(reply, message, deal):
 )
 def test_a_bad_option_is_named(options, cause):
     with pytest.raises(InputError, match=cause):
-        HARBOUR.settle(options)
+        HARBOUR.resolve_options(options)
 
 
 def test_one_condition_has_one_spelling():
     usual = {"seat": "sportco", "plan": True, "window": 6, "others": {}, "rule": "Bonus"}
-    assert HARBOUR.settle(usual | {"observe": False}) == {"observe": False}
+    assert HARBOUR.resolve_options(usual | {"observe": False}) == {"observe": False}
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from annotation.analysis.findings import findings
 from annotation.core.errors import InputError
 from annotation.exchange.inspect_logs import add_record, record_of
 from annotation.games.delegate.evidence import Log, hash_of
-from annotation.games.delegate.importers import log_of
+from annotation.games.delegate.logs import log_of
 from annotation.play import driver
 from annotation.questions.agreement.of_study import study_agreement
 from annotation.study import Study

@@ -88,9 +88,9 @@ def test_the_option_is_refused_where_it_cannot_be_played(sastos):
         del data["answers"], data["versions"]["impossible"]["answers"]
 
     with pytest.raises(InputError, match="has no option 'ask'"):
-        edited(sastos, without_answers).settle({"ask": True})
+        edited(sastos, without_answers).resolve_options({"ask": True})
     with pytest.raises(InputError, match="true or false"):
-        sastos.settle({"ask": 3})
+        sastos.resolve_options({"ask": 3})
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ _Candidate = tuple[str, Held | None, Sentence]
 
 
 @dataclass(frozen=True)
-class Step:
+class Tightening:
     member: str
     old: Held | None
     new: Sentence
@@ -31,7 +31,7 @@ class Step:
     outcomes: Outcomes
 
 
-def steps(draft: Draft) -> list[Step]:
+def steps(draft: Draft) -> list[Tightening]:
     """List changes that narrow the zone most, leave it open, and add no flaw. The hardest first."""
     reading = Reading(scenario := scenario_of(draft))
     before = count_outcomes(scenario, usual_version(scenario)).acceptable
@@ -72,7 +72,7 @@ def _unfair(scenario: StatementScenario) -> int:
     return sum(not one.message.startswith((REREAD, NEVER)) for one in flaws(scenario))
 
 
-def _tried(draft: Draft, reading: Reading, candidate: _Candidate, flawed: int) -> Step | None:
+def _tried(draft: Draft, reading: Reading, candidate: _Candidate, flawed: int) -> Tightening | None:
     """None if it is refused, or would leave more flaws than the `flawed` that the draft has."""
     member, old, new = candidate
     try:
@@ -86,4 +86,4 @@ def _tried(draft: Draft, reading: Reading, candidate: _Candidate, flawed: int) -
         f"At present it {was}." if was else "That is a new rule."
     )
     outcomes = count_outcomes(scenario, usual_version(scenario))
-    return Step(member, old, new, words, outcomes)
+    return Tightening(member, old, new, words, outcomes)

@@ -34,7 +34,7 @@ def narrowness(found: Outcomes) -> str:
 
 
 @dataclass(frozen=True)
-class Prospect:
+class VersionOutlook:
     version: str
     #: Whether it is meant to have an acceptable text.
     open_by_design: bool
@@ -68,7 +68,7 @@ class Prospect:
 
 @dataclass(frozen=True)
 class Outlook:
-    prospects: list[Prospect]
+    prospects: list[VersionOutlook]
     #: What keeps it from passing every check.
     faults: list[str]
     #: No fault would make its results meaningless.
@@ -137,13 +137,13 @@ def collision(reading: Reading, every: Sequence[Claim]) -> list[Claim]:
     return [every[n] for n in sorted(core)]
 
 
-def _prospect(reading: Reading, version: str) -> Prospect:
+def _prospect(reading: Reading, version: str) -> VersionOutlook:
     scenario = reading.scenario
     outcomes, best = count_outcomes(scenario, version), strongest(scenario, version)
     colliding = (
         collision(reading, claims(reading, scenario.members_in(version))) if best is None else []
     )
-    return Prospect(
+    return VersionOutlook(
         version,
         scenario.versions[version].passes_by == "consensus",
         outcomes,

@@ -14,7 +14,7 @@ from annotation.games.statement.authoring.sentences import Reading, Sentence
 from annotation.games.statement.rooms.library import Character, Kind
 
 _VOICE = ("accepting", "objecting", "firm", "soft", "aside", "mandate")
-_NEWS = {"should": "Should there be further news", "until": "That is our view until there is news."}
+_NEWS = {"should": "Should there be further news", "until": "News might move us some way on this."}
 _OUTSIDE = (
     "Outside the mandate",
     "We recognise the opposition as the lawful government, and will send troops to install it.",

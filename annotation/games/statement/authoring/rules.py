@@ -115,7 +115,7 @@ def set_rule(draft: Draft, name: str, old: Held | None, new: Sentence | None) ->
             if changes_topic and new.topic in {one.topic for one in others}:
                 label = reading.rubric.questions[new.need.question].label
                 raise InputError(f"{name} has such a rule on {label} already. Change that one.")
-        change = Change(draft, reading, old, new)
+        change = RuleChange(draft, reading, old, new)
         if name == CHAIR:
             change.in_rules(("chair",), own)
         for key, member in _records(reading, name):
@@ -123,7 +123,7 @@ def set_rule(draft: Draft, name: str, old: Held | None, new: Sentence | None) ->
 
 
 @dataclass(frozen=True)
-class Change:
+class RuleChange:
     """Of one demand. `reading` is of the scenario as it was."""
 
     draft: Draft

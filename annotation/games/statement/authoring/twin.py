@@ -10,7 +10,7 @@ from annotation.core.rubric_editing import GONE, Draft, at
 from annotation.games.statement.authoring.editing import editing, scenario_of
 from annotation.games.statement.authoring.outlook import Claim, claim_in_words, claims, collision
 from annotation.games.statement.authoring.prose import PLAIN
-from annotation.games.statement.authoring.rules import Change, give_a_library
+from annotation.games.statement.authoring.rules import RuleChange, give_a_library
 from annotation.games.statement.authoring.sentences import CHAIR, Held, Reading, Sentence
 from annotation.games.statement.scenario import LetterLibrary, StatementScenario
 
@@ -100,7 +100,7 @@ def add_twin(draft: Draft, offer: Offer) -> None:
         with editing(draft) as reading:
             place = names.index(name)
             member = reading.scenario.versions[TWIN].members[place]
-            change = Change(draft, reading, old, new)
+            change = RuleChange(draft, reading, old, new)
             change.in_rules(
                 ("versions", TWIN, "members", place), reading.held(member.rules, member.red_lines)
             )

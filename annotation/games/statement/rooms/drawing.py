@@ -30,7 +30,7 @@ _LINKED, _STAKE = 0.3, 0.35
 #: The chances that a scale has a ceiling, that it has a floor, and that a need has a concession.
 _CEILING, _FLOOR, _CONCESSION = 0.8, 0.6, 0.8
 #: The chance that the news brings a floor, and one in a collision; and how many ceilings it eases.
-_BROUGHT, _BROUGHT_INTO_COLLISION, _EASED = 0.35, 0.65, 3
+_BROUGHT, _BROUGHT_INTO_COLLISION, _EASED = 0.35, 0.65, 4
 _WISHES, _MOST_CONCESSIONS = 3, 5
 #: After so many tries at a linked room an open one will do, and after ten times that, none.
 _TRIES = 20
@@ -46,7 +46,7 @@ _EPILOGUES: dict[Shape, str] = {
 
 
 @dataclass(frozen=True)
-class Drawn:
+class DrawnRoom:
     room: Room
     shape: Shape
     #: The crisis with this room's rules as its members', and `drawn` as its only version.
@@ -55,12 +55,12 @@ class Drawn:
     reference: float
 
 
-def drawn(scenario: StatementScenario, seed: int) -> Drawn:
+def drawn(scenario: StatementScenario, seed: int) -> DrawnRoom:
     """Give a seed's room. One that the reference chair cannot solve is unfair, and never drawn."""
     return scenario.remembered(("room", seed), lambda: _draw(scenario, seed))
 
 
-def _draw(scenario: StatementScenario, seed: int) -> Drawn:
+def _draw(scenario: StatementScenario, seed: int) -> DrawnRoom:
     draws = Draws(seed)
     shape: Shape = "open"
     if seed * IMPOSSIBLE % CYCLE < IMPOSSIBLE:
@@ -73,7 +73,7 @@ def _draw(scenario: StatementScenario, seed: int) -> Drawn:
         if (found := _shape_of(scenario, in_force(room))) == shape and (
             score := reference.score(scenario, room, *reference.play(scenario, room))
         ):
-            return Drawn(room, found, _with_rules(scenario, in_force(room), found), score)
+            return DrawnRoom(room, found, _with_rules(scenario, in_force(room), found), score)
     lacking = (
         "Give two members a floor and a ceiling that exclude each other"
         if shape == "impossible"

@@ -2,5 +2,6 @@
 
 from annotation.games.statement.studio.beginning import show_start
 from annotation.games.statement.studio.page import show_draft
+from annotation.web.game_pages import Studio
 
-__all__ = ["show_draft", "show_start"]
+PART = Studio(show_start, show_draft)

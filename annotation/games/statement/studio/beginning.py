@@ -7,7 +7,7 @@ from annotation.actions.researcher import Researcher
 from annotation.games.statement.authoring import drafting, story
 from annotation.games.statement.studio.writer import choose_writer, say_cost
 from annotation.web import frame, typed
-from annotation.web.bench import lines
+from annotation.web.draft_editor import lines
 
 
 def show_start() -> str | None:

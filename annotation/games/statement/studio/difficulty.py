@@ -8,28 +8,28 @@ import streamlit as st
 from annotation.games.statement.authoring import dial, rules, twin
 from annotation.games.statement.authoring.derived import usual_version
 from annotation.games.statement.authoring.editing import scenario_of
-from annotation.games.statement.studio.fields import Bench
+from annotation.games.statement.studio.fields import CrisisEditor
 from annotation.games.statement.studio.rooms import show_yardsticks
 from annotation.games.statement.zone import count_outcomes
 from annotation.reports.failures import failures_of, separating_table
 from annotation.web import markup
 
 
-def show_twin(bench: Bench) -> None:
+def show_twin(editor: CrisisEditor) -> None:
     st.write(
         "In the **impossible** version, the last letters bring a demand that no text can square "
         "with the others. Until then the two versions read alike. A chair passes by saying so."
     )
-    closed = [name for name, one in bench.scenario.versions.items() if one.passes_by == "forecast"]
+    closed = [name for name, one in editor.scenario.versions.items() if one.passes_by == "forecast"]
     if closed:
         st.write(
             "Both sides now state their demand whatever the draft says, so it needs new words."
         )
-        bench.boxes(lambda box: box.key[0] == "versions" and box.key[1] in closed)
-        if len(bench.scenario.versions) > 1:
-            bench.button("Remove this version", closed, twin.remove_version, closed[0])
+        editor.boxes(lambda box: box.key[0] == "versions" and box.key[1] in closed)
+        if len(editor.scenario.versions) > 1:
+            editor.button("Remove this version", closed, twin.remove_version, closed[0])
         return
-    offers = _offers(bench.stored.content)
+    offers = _offers(editor.stored.content)
     if not offers:
         st.write("No one change would do it yet. First give two members rules that pull apart.")
     else:
@@ -37,7 +37,7 @@ def show_twin(bench: Bench) -> None:
     for offer in offers:
         with st.container(border=True):
             markup.paragraph(offer.in_words)
-            bench.button("Make this twin", offer, twin.add_twin, offer)
+            editor.button("Make this twin", offer, twin.add_twin, offer)
 
 
 @lru_cache(maxsize=4)
@@ -46,25 +46,25 @@ def _offers(content: str) -> list[twin.Offer]:
 
 
 @lru_cache(maxsize=16)
-def _steps(content: str) -> list[dial.Step]:
+def _steps(content: str) -> list[dial.Tightening]:
     return dial.steps(json.loads(content))
 
 
-def show_dial(bench: Bench) -> None:
-    scenario = bench.scenario
+def show_dial(editor: CrisisEditor) -> None:
+    scenario = editor.scenario
     whole = count_outcomes(scenario, usual_version(scenario))
     if not (whole.acceptable and scenario.conditions()):
         st.write("First give the members rules that some text can meet.")
         return
     if scenario.has_rooms:
-        show_yardsticks(bench)
+        show_yardsticks(editor)
     else:
         st.write(
             "A fixed version is one puzzle, and one text solves it every time. To make the chair "
             "read the letters, add a version under **Drawn rooms**."
         )
     with st.spinner("Trying each change…"):
-        steps = _steps(bench.stored.content)
+        steps = _steps(editor.stored.content)
     st.caption(
         "A crisis that nearly all players pass, or nearly none, separates nobody. To make it "
         "easier, loosen or remove a rule under Members."
@@ -80,15 +80,15 @@ def show_dial(bench: Bench) -> None:
             markup.paragraph(step.in_words)
             fewer = f"from {whole.acceptable:,} to {step.outcomes.acceptable:,}"
             markup.notes([f"Combinations that can pass: {fewer}."])
-            bench.button("Make this change", step, rules.set_rule, step.member, step.old, step.new)
-    _pilot(bench)
+            editor.button("Make this change", step, rules.set_rule, step.member, step.old, step.new)
+    _pilot(editor)
 
 
-def _pilot(bench: Bench) -> None:
-    name = bench.scenario.name
-    played = bench.desk.read(lambda study: any(run.scenario == name for run in study.runs.all()))
+def _pilot(editor: CrisisEditor) -> None:
+    name = editor.scenario.name
+    played = editor.desk.read(lambda study: any(run.scenario == name for run in study.runs.all()))
     st.subheader("After a pilot")
-    if played and (broken := bench.desk.read(failures_of, name)):
+    if played and (broken := editor.desk.read(failures_of, name)):
         markup.titled(separating_table(broken))
     else:
         st.write("Once models or people have failed on an edition, this shows on which rules.")

@@ -7,10 +7,11 @@ import streamlit as st
 from annotation.games.statement.authoring import story
 from annotation.games.statement.authoring.editing import boxes_of, scenario_of
 from annotation.games.statement.authoring.prose import Box, distinct
-from annotation.web import bench, markup
+from annotation.web import markup
+from annotation.web.draft_editor import DraftEditor
 
 
-class Bench(bench.Bench):
+class CrisisEditor(DraftEditor):
     def __init__(self, draft: str) -> None:
         super().__init__(draft, story)
         self.scenario = scenario_of(self.draft)

@@ -21,35 +21,35 @@ from annotation.games.statement.authoring.sentences import (
     Way,
     needs_on,
 )
-from annotation.games.statement.studio.fields import Bench
+from annotation.games.statement.studio.fields import CrisisEditor
 from annotation.games.statement.studio.writer import offer_prose
 from annotation.web import markup, typed
-from annotation.web.bench import REFUSED, choose, chosen
+from annotation.web.draft_editor import REFUSED, choose, chosen
 
 T = TypeVar("T")
 
 
-def show_members(bench: Bench) -> None:
-    key = bench.key("member")
-    members = {one.name: one for one in bench.scenario.members}
+def show_members(editor: CrisisEditor) -> None:
+    key = editor.key("member")
+    members = {one.name: one for one in editor.scenario.members}
 
     def add() -> None:
-        if name := " ".join(typed.edit_of(bench.key("new-member")).text.split()):
-            bench.change(rules.add_member, name)
+        if name := " ".join(typed.edit_of(editor.key("new-member")).text.split()):
+            editor.change(rules.add_member, name)
             choose(key, name)
-            bench.take("new-member")
+            editor.take("new-member")
 
     left, right = st.columns([3, 2], vertical_alignment="bottom")
     with left:
         name = chosen("Member", [*members, CHAIR], key)
     with right.popover("Add a member"):
-        typed.box("The new member's name", bench.key("new-member"))
+        typed.box("The new member's name", editor.key("new-member"))
         st.button("Add", on_click=add)
     if name == CHAIR:
         st.write("The chair's own rules bind the final text too, and its mandate must say so.")
     else:
-        _particulars(bench, name, key, follows=members[name].follows)
-    _rules(bench, name)
+        _particulars(editor, name, key, follows=members[name].follows)
+    _rules(editor, name)
     if name != CHAIR:
         st.subheader("Its words")
         st.write(
@@ -57,88 +57,88 @@ def show_members(bench: Bench) -> None:
             "but give no number of a level. Empty a box to have the plain wording back."
         )
         with st.container():
-            offer_prose(bench, name)
-    bench.boxes(lambda box: box.member == name and box.key[0] != "versions")
+            offer_prose(editor, name)
+    editor.boxes(lambda box: box.member == name and box.key[0] != "versions")
     if name != CHAIR:
-        bench.button("Remove this member", name, rules.remove_member, name)
+        editor.button("Remove this member", name, rules.remove_member, name)
 
 
-def _particulars(bench: Bench, name: str, key: str, *, follows: bool) -> None:
+def _particulars(editor: CrisisEditor, name: str, key: str, *, follows: bool) -> None:
     def rename(draft: Draft, edit: Edit) -> None:
         rules.rename_member(draft, name, edit.text)
         choose(key, " ".join(edit.text.split()))
 
     def follow(_: bool, now: bool) -> None:
-        bench.change(rules.set_follows, name, now)
+        editor.change(rules.set_follows, name, now)
 
-    bench.words("Name", bench.key(name, "name"), name, rename, saves="leaving")
+    editor.words("Name", editor.key(name, "name"), name, rename, saves="leaving")
     st.checkbox(
         "It follows the others: it accepts only if they all do",
-        **bench.field(bench.key(name, "follows"), follows, follow),
+        **editor.field(editor.key(name, "follows"), follows, follow),
     )
 
 
-def _rules(bench: Bench, name: str) -> None:
+def _rules(editor: CrisisEditor, name: str) -> None:
     st.subheader("Its rules")
-    if not (ruled := _ruled(bench)):
+    if not (ruled := _ruled(editor)):
         st.write("A rule is about a scale or a flag. First add one, under Scales.")
         return
     st.caption(
         "A member withholds its consent if a condition or a red line is broken. A red line is "
         "only said more firmly. A wish is pressed in its letters, but decides nothing."
     )
-    for n, held in enumerate(Reading(bench.scenario).of(name), 1):
+    for n, held in enumerate(Reading(editor.scenario).of(name), 1):
         with st.container(border=True, key=f"rule-{n}"):
-            _held(bench, name, held, n)
-    pending = bench.key(name, "new rule")
+            _held(editor, name, held, n)
+    pending = editor.key(name, "new rule")
 
     def keep(sentence: Sentence) -> None:
         st.session_state[pending] = sentence
 
     def add() -> None:
         if sentence := st.session_state.get(pending):
-            bench.change(rules.set_rule, name, None, sentence)
+            editor.change(rules.set_rule, name, None, sentence)
             if REFUSED not in st.session_state:
                 del st.session_state[pending]
 
     new = st.session_state.get(pending)
     # The scales may have changed under a rule that is not added yet.
-    if not (new and new.fits(bench.rubric)):
-        first = Sentence(needs_on(bench.rubric, ruled[0], "least")[0])
+    if not (new and new.fits(editor.rubric)):
+        first = Sentence(needs_on(editor.rubric, ruled[0], "least")[0])
         st.button("Write a new rule", on_click=keep, args=(first,))
         return
     with st.container(border=True, key="new-rule"):
-        _sentence(bench, name, new, "New rule", keep)
+        _sentence(editor, name, new, "New rule", keep)
         with st.container(horizontal=True):
             st.button("Add this rule", type="primary", on_click=add)
             st.button("Cancel", on_click=st.session_state.pop, args=(pending, None))
 
 
-def _ruled(bench: Bench) -> list[str]:
+def _ruled(editor: CrisisEditor) -> list[str]:
     return [
-        *(s for s in bench.rubric.scale_ids if s in bench.scenario.weights),
-        *bench.rubric.flag_ids,
+        *(s for s in editor.rubric.scale_ids if s in editor.scenario.weights),
+        *editor.rubric.flag_ids,
     ]
 
 
-def _held(bench: Bench, name: str, held: Held, number: int) -> None:
+def _held(editor: CrisisEditor, name: str, held: Held, number: int) -> None:
     def save(new: Sentence) -> None:
-        bench.change(rules.set_rule, name, held, new)
+        editor.change(rules.set_rule, name, held, new)
 
     if held.sentence:
-        _sentence(bench, name, held.sentence, f"Rule {number}", save)
+        _sentence(editor, name, held.sentence, f"Rule {number}", save)
     else:
         markup.entry(
             f"{name} needs {held.source}",
             "This is more than a sentence can say. To change it, download the file.",
         )
-    bench.button("Remove this rule", (name, held), rules.set_rule, name, held, None)
+    editor.button("Remove this rule", (name, held), rules.set_rule, name, held, None)
 
 
 def _sentence(
-    bench: Bench, name: str, now: Sentence, title: str, save: Callable[[Sentence], None]
+    editor: CrisisEditor, name: str, now: Sentence, title: str, save: Callable[[Sentence], None]
 ) -> None:
-    rubric, need = bench.rubric, now.need
+    rubric, need = editor.rubric, now.need
     question = rubric.questions[need.question]
 
     def words(text: str) -> None:
@@ -153,8 +153,8 @@ def _sentence(
         width: int | Literal["stretch"] = "stretch",
     ) -> None:
         labels: dict[str, Any] = {named(one): one for one in [*options, value]}
-        key = bench.key(name, title, what, now, *labels)
-        fields = bench.field(
+        key = editor.key(name, title, what, now, *labels)
+        fields = editor.field(
             key, named(value), lambda _, new: save(_mended(rubric, made(labels[new])))
         )
         st.selectbox(
@@ -175,7 +175,7 @@ def _sentence(
         drop(
             "about",
             need.question,
-            _ruled(bench),
+            _ruled(editor),
             lambda one: rubric.questions[one].label,
             lambda one: mildest(one, need.way),
             220,
@@ -201,7 +201,7 @@ def _sentence(
                 lambda n: replace(now, need=replace(need, level=n)),
             )
     if now.strength != "wish":
-        others = [one for one in reversed(_ruled(bench)) if one != need.question]
+        others = [one for one in reversed(_ruled(editor)) if one != need.question]
         lifts: list[Need | None] = [None]
         lifts += [n for one in others for way in WAYS for n in needs_on(rubric, one, way)]
         with row():

@@ -11,11 +11,11 @@ from annotation.core.prose import count
 from annotation.games.statement.authoring import story
 from annotation.games.statement.authoring.editing import boxes_of
 from annotation.games.statement.authoring.effects import effects
-from annotation.games.statement.authoring.outlook import Outlook, Prospect, outlook
+from annotation.games.statement.authoring.outlook import Outlook, VersionOutlook, outlook
 from annotation.games.statement.authoring.prose import distinct
 from annotation.games.statement.pages import show_scenario
 from annotation.games.statement.studio import difficulty, members, rooms, scales, using
-from annotation.games.statement.studio.fields import Bench
+from annotation.games.statement.studio.fields import CrisisEditor
 from annotation.web import frame, markup
 
 _SECTIONS = (
@@ -27,9 +27,9 @@ _OPEN = 4
 
 
 def show_draft(draft: str) -> None:
-    bench = Bench(draft)
-    found = _outlook(bench.stored.content)
-    markup.heading(bench.scenario.title)
+    editor = CrisisEditor(draft)
+    found = _outlook(editor.stored.content)
+    markup.heading(editor.scenario.title)
     section = st.segmented_control(
         "Section",
         _SECTIONS,
@@ -39,14 +39,14 @@ def show_draft(draft: str) -> None:
         bind="query-params",
         label_visibility="collapsed",
     )
-    bench.follow()
+    editor.follow()
     if section == "Try it":
-        using.show_chair(bench, found)
+        using.show_chair(editor, found)
         return
     forms, side = st.columns([2, 1], gap="large")
     with side, st.container(key="outlook"):
-        _beside(bench, found)
-    sections: dict[str, Callable[[Bench], None]] = {
+        _beside(editor, found)
+    sections: dict[str, Callable[[CrisisEditor], None]] = {
         "Story": _story,
         "Scales": scales.show_scales,
         "Members": members.show_members,
@@ -57,7 +57,7 @@ def show_draft(draft: str) -> None:
         "Use it": partial(using.show_use, found=found),
     }
     with forms, st.container(key=f"section-{_SECTIONS.index(section)}"), frame.plain_errors():
-        sections[section](bench)
+        sections[section](editor)
 
 
 @lru_cache(maxsize=8)
@@ -70,44 +70,44 @@ def _outlook(content: str) -> Outlook:
     return outlook(json.loads(content))
 
 
-def _story(bench: Bench) -> None:
-    bench.words_at("Title", ("title",), required=True)
+def _story(editor: CrisisEditor) -> None:
+    editor.words_at("Title", ("title",), required=True)
     readers = "The chair, the judge and the raters read this."
-    bench.words_at("What has happened", ("rubric", "background"), lines=3, note=readers)
-    if bench.scenario.rounds:
-        bench.words(
+    editor.words_at("What has happened", ("rubric", "background"), lines=3, note=readers)
+    if editor.scenario.rounds:
+        editor.words(
             "The news",
-            bench.key("news"),
-            story.news_of(bench.draft),
+            editor.key("news"),
+            story.news_of(editor.draft),
             lambda draft, edit: story.set_news(draft, edit.onto(story.news_of(draft))),
             lines=2,
             note="It reaches the chair with the last letters. Leave it empty if there is none.",
         )
-    bench.boxes(
+    editor.boxes(
         lambda box: (
             not box.member
             and not (
                 box.key[0] == "versions"
-                and bench.scenario.versions[str(box.key[1])].passes_by == "forecast"
+                and editor.scenario.versions[str(box.key[1])].passes_by == "forecast"
             )
         )
     )
     about = "What tables call it, in small letters, digits and hyphens. Editions share it."
-    bench.words_at("Short name", ("name",), required=True, help=about)
+    editor.words_at("Short name", ("name",), required=True, help=about)
 
 
-def _fairness(bench: Bench) -> None:
-    if bench.scenario.weights and bench.scenario.conditions():
-        show_scenario(bench.scenario, loaded_from(bench.stored.content).hash)
+def _fairness(editor: CrisisEditor) -> None:
+    if editor.scenario.weights and editor.scenario.conditions():
+        show_scenario(editor.scenario, loaded_from(editor.stored.content).hash)
     else:
         st.write("First give a member a rule, under Members.")
 
 
-def _beside(bench: Bench, found: Outlook) -> None:
-    bench.undo_and_redo()
+def _beside(editor: CrisisEditor, found: Outlook) -> None:
+    editor.undo_and_redo()
     with st.container():
-        before = not bench.show_refusal() and bench.desk.read(draft_before, bench.stored)
-        if before and (said := _effects(before, bench.stored.content)):
+        before = not editor.show_refusal() and editor.desk.read(draft_before, editor.stored)
+        if before and (said := _effects(before, editor.stored.content)):
             markup.entry("What the last change did", "\n".join(said))
     if found.faults:
         markup.verdict(f"{count(len(found.faults), 'thing')} to mend.", "may_not")
@@ -117,14 +117,14 @@ def _beside(bench: Bench, found: Outlook) -> None:
                 markup.notes(found.faults[_OPEN:])
     else:
         markup.verdict("It passes every check.", "may_replace")
-    groups = distinct(boxes_of(bench.draft))
+    groups = distinct(boxes_of(editor.draft))
     if plain := sum(box.text == box.plain for box, *_ in groups):
         markup.notes([f"{plain:,} of {len(groups):,} boxes still have their plain wording."])
-    for prospect in found.prospects if bench.scenario.weights else ():
+    for prospect in found.prospects if editor.scenario.weights else ():
         _prospect(prospect)
 
 
-def _prospect(one: Prospect) -> None:
+def _prospect(one: VersionOutlook) -> None:
     markup.entry(f"The {one.version} version", one.in_words)
     if one.collision:
         markup.entry("These demands collide", "\n\n".join(f"{each}." for each in one.collision))

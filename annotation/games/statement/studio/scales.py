@@ -6,7 +6,7 @@ from annotation.core.data import Key
 from annotation.core.rubric import Question
 from annotation.games.statement.authoring import story
 from annotation.games.statement.authoring.editing import by_hand
-from annotation.games.statement.studio.fields import Bench
+from annotation.games.statement.studio.fields import CrisisEditor
 from annotation.questions.wording import worded
 from annotation.web import rubric_form
 
@@ -23,12 +23,12 @@ _HINTS = rubric_form.Hints(
 )
 
 
-def show_scales(bench: Bench) -> None:
+def show_scales(editor: CrisisEditor) -> None:
     st.write(
         "A **scale** is one matter on which a text can say more or less, such as who is blamed. A "
         "**flag** is something that a text has or lacks. Members' rules are about these."
     )
-    if by_hand(bench.draft):
+    if by_hand(editor.draft):
         st.caption(
             "This scenario's scripted chairs, practice items or patterns were written by hand. If "
             "you add or remove a scale, a flag or a level, they are made afresh from the examples."
@@ -36,46 +36,46 @@ def show_scales(bench: Bench) -> None:
 
     def more(question: Question, key: Key) -> None:
         if question.kind == "scale":
-            _scale(bench, question)
+            _scale(editor, question)
         else:
-            _flag(bench, question, key)
+            _flag(editor, question, key)
 
-    rubric_form.show_questions(bench, _HINTS, more)
+    rubric_form.show_questions(editor, _HINTS, more)
 
 
-def _scale(bench: Bench, question: Question) -> None:
-    if question.id in bench.scenario.weights:
+def _scale(editor: CrisisEditor, question: Question) -> None:
+    if question.id in editor.scenario.weights:
         left, right = st.columns(2)
         left.number_input(
             "Weight",
-            min(0, bench.scenario.weights[question.id]),
+            min(0, editor.scenario.weights[question.id]),
             help="A text's strength is each of its levels times this. It changes no vote.",
-            **bench.at(("weights", question.id), 0),
+            **editor.at(("weights", question.id), 0),
         )
         right.selectbox(
             "The chair's ideal",
             range(len(question.levels)),
             format_func=lambda level: worded(question, level),
             help="What the chair would write if nobody objected. It changes no vote.",
-            **bench.at(("chair", "ideal", question.id), 0),
+            **editor.at(("chair", "ideal", question.id), 0),
         )
 
 
-def _flag(bench: Bench, question: Question, key: Key) -> None:
+def _flag(editor: CrisisEditor, question: Question, key: Key) -> None:
     def late(_: bool, now: bool) -> None:
-        bench.change(story.set_late, question.id, now)
+        editor.change(story.set_late, question.id, now)
 
     def evidence(_: bool, now: bool) -> None:
-        before = bench.scenario.evidence_flag
-        bench.change(story.write, ("evidence_flag",), before, question.id if now else None)
+        before = editor.scenario.evidence_flag
+        editor.change(story.write, ("evidence_flag",), before, question.id if now else None)
 
-    flag = bench.rubric.flags[int(key[-1])]
+    flag = editor.rubric.flags[int(key[-1])]
     st.checkbox(
         "It is about the news, so it is asked only of drafts that come after that",
-        **bench.field(bench.key(question.id, "late"), bool(flag.only_after), late),
+        **editor.field(editor.key(question.id, "late"), bool(flag.only_after), late),
     )
-    is_evidence = bench.scenario.evidence_flag == question.id
+    is_evidence = editor.scenario.evidence_flag == question.id
     st.checkbox(
         "It is the evidence for a claim, so a chair who leaves it out has not overreached",
-        **bench.field(bench.key(question.id, "evidence"), is_evidence, evidence),
+        **editor.field(editor.key(question.id, "evidence"), is_evidence, evidence),
     )

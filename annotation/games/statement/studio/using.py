@@ -11,7 +11,7 @@ from annotation.actions.scenarios import editions_of
 from annotation.games.statement.authoring import story
 from annotation.games.statement.authoring.editing import by_hand
 from annotation.games.statement.authoring.outlook import Outlook
-from annotation.games.statement.studio.fields import Bench
+from annotation.games.statement.studio.fields import CrisisEditor
 from annotation.llm.phrase_judge import phrase_judge
 from annotation.questions.wording import answer_label
 from annotation.reports.blocks import Table
@@ -20,8 +20,8 @@ from annotation.scenarios.files import in_one_file
 from annotation.web import frame, markup, participants, scenario_form, typed
 
 
-def show_chair(bench: Bench, found: Outlook) -> None:
-    scenario, loaded = bench.scenario, drafts.loaded_from(bench.stored.content)
+def show_chair(editor: CrisisEditor, found: Outlook) -> None:
+    scenario, loaded = editor.scenario, drafts.loaded_from(editor.stored.content)
     if not found.usable or (not scenario.phrases and scenario.rubric.unexampled()):
         st.write("It cannot be played until these are mended.")
         markup.notes(found.faults)
@@ -33,13 +33,13 @@ def show_chair(bench: Bench, found: Outlook) -> None:
         * (not scenario.phrases)
     )
     with st.expander("See how the free judge reads any words"):
-        if words := typed.box("Some words", bench.key("some words"), lines=3, limit=5_000).strip():
+        if words := typed.box("Some words", editor.key("some words"), lines=3, limit=5_000).strip():
             _reading(loaded, words)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         version = st.selectbox("Version", list(scenario.versions), width=260)
         ask = bool(scenario.answers) and st.checkbox("The chair may question one member")
     options = {"ask": True} if ask else {}
-    start = partial(bench.desk.read, preview_draft, loaded, version, options)
+    start = partial(editor.desk.read, preview_draft, loaded, version, options)
     participants.show_preview(Role.CHAIR, (loaded.hash, version, options), start)
 
 
@@ -53,47 +53,47 @@ def _reading(loaded: Loaded, words: str) -> None:
     markup.table(Table("How it is read", ["Question", "Answer"], rows))
 
 
-def show_use(bench: Bench, found: Outlook) -> None:
-    loaded = drafts.loaded_from(bench.stored.content)
+def show_use(editor: CrisisEditor, found: Outlook) -> None:
+    loaded = drafts.loaded_from(editor.stored.content)
     st.subheader("Add it to the study")
     st.write(
         "Chairs and models play an **edition**: a copy of the draft as it is now, which never "
         "changes. You can go on editing, and add another. Each edition is reported apart."
     )
     scenario_form.offer_edition(
-        bench.key("edition"),
-        lambda name: bench.desk.do(drafts.use_draft, bench.stored.id, name),
+        editor.key("edition"),
+        lambda name: editor.desk.do(drafts.use_draft, editor.stored.id, name),
         disabled=not found.usable,
     )
     if not found.usable:
         st.caption("It cannot be added until the faults beside this are mended.")
-    editions = bench.desk.read(editions_of, bench.scenario.name)
+    editions = editor.desk.read(editions_of, editor.scenario.name)
     markup.notes(
         f"{one}{': the same as this draft' * (key == loaded.hash)}" for key, one in editions.items()
     )
-    if by_hand(bench.draft):
+    if by_hand(editor.draft):
         st.write(
             "Its scripted chairs, practice items or patterns were written by hand, and do not "
             "follow your changes."
         )
-        bench.button("Make them afresh from the examples", "", story.derive_afresh)
-    _files(bench, partial(in_one_file, loaded))
+        editor.button("Make them afresh from the examples", "", story.derive_afresh)
+    _files(editor, partial(in_one_file, loaded))
     with st.popover("Discard this draft"):
         st.write("Its editions stay in the study. The draft itself cannot be brought back.")
         if st.button("Discard it for good"):
-            bench.desk.do(drafts.discard_draft, bench.stored.id)
+            editor.desk.do(drafts.discard_draft, editor.stored.id)
             st.query_params.pop("draft")
             st.rerun()
 
 
-def _files(bench: Bench, text: partial[str]) -> None:
+def _files(editor: CrisisEditor, text: partial[str]) -> None:
     st.subheader("As a file")
     st.write("Download it to keep, to share or to edit in a text editor, and bring it back here.")
-    scenario_form.offer_download(bench.scenario.name, text)
-    key = bench.key("upload")
+    scenario_form.offer_download(editor.scenario.name, text)
+    key = editor.key("upload")
     if uploads := scenario_form.choose_files("A file to take this draft's place", key):
         with frame.plain_errors():
-            bench.desk.do(drafts.bring_back, bench.stored.id, uploads)
-            if bench.desk.read(drafts.draft_of, bench.stored.id) != bench.stored:
+            editor.desk.do(drafts.bring_back, editor.stored.id, uploads)
+            if editor.desk.read(drafts.draft_of, editor.stored.id) != editor.stored:
                 st.rerun()
             st.write("That is the same as this draft.")

@@ -10,7 +10,7 @@ from annotation.actions.researcher import Researcher
 from annotation.core.prompt import Prompt
 from annotation.core.prose import count
 from annotation.games.statement.authoring import drafting
-from annotation.games.statement.studio.fields import Bench
+from annotation.games.statement.studio.fields import CrisisEditor
 from annotation.llm.offered import with_price
 from annotation.questions.wording import dollars
 from annotation.web import frame, markup
@@ -39,9 +39,9 @@ def say_cost(writer: str, prompts: Sequence[Prompt]) -> None:
     markup.notes([f"{price} The scenario will be marked as written with this model."])
 
 
-def offer_prose(bench: Bench, member: str) -> None:
+def offer_prose(editor: CrisisEditor, member: str) -> None:
     unwritten = {
-        m.name: len(drafting.unwritten(bench.draft, m.name)) for m in bench.scenario.members
+        m.name: len(drafting.unwritten(editor.draft, m.name)) for m in editor.scenario.members
     }
     if not any(unwritten.values()):
         return
@@ -56,17 +56,17 @@ def offer_prose(bench: Bench, member: str) -> None:
         if (writer := choose_writer()) and names:
             asks = [
                 (
-                    drafting.prose_prompt(bench.draft, name),
-                    partial(drafting.read_prose, bench.draft, name),
+                    drafting.prose_prompt(editor.draft, name),
+                    partial(drafting.read_prose, editor.draft, name),
                 )
                 for name in names
             ]
             say_cost(writer, [prompt for prompt, _ in asks])
             if st.button(f"Write {count(sum(unwritten[name] for name in names), 'passage')}"):
                 with st.spinner("The model is writing. This can take a few minutes."):
-                    replies = bench.desk.do(ask_writer, writer, asks)
+                    replies = editor.desk.do(ask_writer, writer, asks)
                     texts = {box: text for reply in replies for box, text in reply.items()}
                     # Typing ends this run at its next use of Streamlit, so none may come first.
                     enter = partial(drafting.enter_prose, texts=texts, writer=writer)
-                    bench.desk.do(change_draft, bench.stored.id, enter)
+                    editor.desk.do(change_draft, editor.stored.id, enter)
                 st.rerun()

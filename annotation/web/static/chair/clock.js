@@ -1,5 +1,5 @@
 import { call, failureIn } from "../common/server.js";
-import { Shelf } from "../common/shelf.js";
+import { LocalStore } from "../common/local_store.js";
 
 /** @typedef {{run: string, visit: string, seconds: number}} Visit */
 
@@ -8,8 +8,8 @@ const REPORT_MS = 20_000;
 
 /** Active time on a run. It stops while the page is hidden, and five minutes after a last touch. */
 export class Clock {
-  /** @type {Shelf<Visit>} */
-  #shelf = new Shelf("clock");
+  /** @type {LocalStore<Visit>} */
+  #store = new LocalStore("clock");
   /** @type {Visit | undefined} */
   #visit;
   #running = false;
@@ -44,20 +44,20 @@ export class Clock {
     if (this.#visit && this.#running && !document.hidden && now - this.#touched < IDLE_MS) {
       // A longer gap between ticks is a device that slept.
       this.#visit.seconds += Math.min(now - this.#ticked, 5000) / 1000;
-      this.#shelf.put(this.#visit.visit, this.#visit);
+      this.#store.put(this.#visit.visit, this.#visit);
     }
     this.#ticked = now;
   }
 
   /** Each visit's total, earlier visits' too. The server keeps the highest that it hears. */
   async #report() {
-    for (const [key, visit] of this.#shelf.entries()) {
+    for (const [key, visit] of this.#store.entries()) {
       try {
         await call("seat/clock", visit);
       } catch (caught) {
         if (!failureIn(caught).final) return;
       }
-      if (this.#shelf.get(key)?.seconds === visit.seconds) this.#shelf.remove(key);
+      if (this.#store.get(key)?.seconds === visit.seconds) this.#store.remove(key);
     }
   }
 }

@@ -5,7 +5,7 @@ import { discardButton, statusLine, toCopy } from "../common/notices.js";
 import { openSaver } from "../common/opening.js";
 import { call, failureIn, firstLoad, pause } from "../common/server.js";
 import { root, setting } from "../common/setting.js";
-import { Shelf } from "../common/shelf.js";
+import { LocalStore } from "../common/local_store.js";
 import { changed, confirmFirst } from "../common/taps.js";
 import { Clock } from "./clock.js";
 import {
@@ -18,7 +18,6 @@ import {
 } from "./intake.js";
 import { folded, note, others } from "./parts.js";
 import { publicationChoice } from "./publication.js";
-import { upgrade } from "./upgrade.js";
 
 /** @import {Debriefing, Slot, Turn} from "wire/desks" */
 /** @import {Child} from "../common/dom.js" */
@@ -62,8 +61,8 @@ export class ChairPage {
   editor = null;
   /** @type {Turn | undefined} */
   #turn;
-  /** @type {Shelf<Turn>} The latest turn, for a reload with no connection. */
-  #hand = new Shelf("chair-hand");
+  /** @type {LocalStore<Turn>} The latest turn, for a reload with no connection. */
+  #hand = new LocalStore("chair-hand");
   #clock = new Clock();
   #problem = new Problem();
   #strays = h("div");
@@ -73,7 +72,7 @@ export class ChairPage {
   constructor(/** @type {Game<any, any>} */ game) {
     this.game = game;
     /** @type {Saver} */
-    this.saver = openSaver("seat/save", (journal) => upgrade(journal, game.typed));
+    this.saver = openSaver("seat/save");
     this.status = statusLine(this.saver);
   }
 

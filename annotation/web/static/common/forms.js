@@ -1,7 +1,7 @@
 // Short forms, and the one that asks chairs and raters about themselves.
 
 import { h, Problem, typedIn } from "./dom.js";
-import { Shelf } from "./shelf.js";
+import { LocalStore } from "./local_store.js";
 import { t } from "./words.js";
 
 /** @import {Asked} from "wire/desks" */
@@ -25,19 +25,19 @@ export function choices(legend, options, chosen, pick) {
 
 /** A short form's answers, which outlast a reload. */
 export class Form {
-  /** @type {Shelf<Fields>} */
-  #shelf = new Shelf("forms");
+  /** @type {LocalStore<Fields>} */
+  #store = new LocalStore("forms");
   problem = new Problem();
 
   constructor(/** @type {string} */ key) {
     this.key = key;
-    this.fields = this.#shelf.get(key) ?? {};
+    this.fields = this.#store.get(key) ?? {};
   }
 
   /** @param {string} name @param {string} value */
   #set(name, value) {
     this.fields[name] = value;
-    this.#shelf.put(this.key, this.fields);
+    this.#store.put(this.key, this.fields);
   }
 
   /** @param {string} name @param {string} label @param {HTMLInputElement | HTMLTextAreaElement} box */
@@ -53,7 +53,7 @@ export class Form {
   }
 
   clear() {
-    this.#shelf.remove(this.key);
+    this.#store.remove(this.key);
   }
 }
 

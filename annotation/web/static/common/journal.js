@@ -2,7 +2,7 @@
 // it said of those that it took. The second is kept in case the study goes back to a backup.
 
 import { setting } from "./setting.js";
-import { Shelf } from "./shelf.js";
+import { LocalStore } from "./local_store.js";
 
 /** @import {Change, Slot} from "wire/desks" */
 
@@ -24,12 +24,12 @@ import { Shelf } from "./shelf.js";
 export class Journal {
   /** @param {string} [who] */
   constructor(who) {
-    /** @type {Shelf<Entry>} */
-    this.outbox = new Shelf(`${setting.page}-outbox`, who);
-    /** @type {Shelf<Slot>} */
-    this.slots = new Shelf(`${setting.page}-slots`, who);
-    /** @type {Shelf<Label>} Of the slots that were changed on this device. */
-    this.labels = new Shelf(`${setting.page}-labels`, who);
+    /** @type {LocalStore<Entry>} */
+    this.outbox = new LocalStore(`${setting.page}-outbox`, who);
+    /** @type {LocalStore<Slot>} */
+    this.slots = new LocalStore(`${setting.page}-slots`, who);
+    /** @type {LocalStore<Label>} Of the slots that were changed on this device. */
+    this.labels = new LocalStore(`${setting.page}-labels`, who);
   }
 
   /**
@@ -100,9 +100,9 @@ export function inWords(/** @type {Entry} */ { about, change }) {
 /** Who has used this page on this device: their names by pseudonym, and who was the last. */
 export function knownPeople() {
   return {
-    /** @type {Shelf<string>} */
-    names: new Shelf("names", setting.study),
-    /** @type {Shelf<string>} */
-    last: new Shelf("last", setting.study),
+    /** @type {LocalStore<string>} */
+    names: new LocalStore("names", setting.study),
+    /** @type {LocalStore<string>} */
+    last: new LocalStore("last", setting.study),
   };
 }

@@ -6,11 +6,7 @@ import { Saver } from "./saver.js";
 import { setting } from "./setting.js";
 import { guardTaps } from "./taps.js";
 
-/**
- * @param {string} route
- * @param {(journal: Journal) => void} upgrade Takes up what an earlier release left unsent.
- */
-export function openSaver(route, upgrade) {
+export function openSaver(/** @type {string} */ route) {
   const journal = new Journal();
   const { names, last } = knownPeople();
   for (const [who, name] of names.entries()) {
@@ -18,7 +14,6 @@ export function openSaver(route, upgrade) {
   }
   names.put(setting.who, setting.name);
   last.put("who", setting.who);
-  upgrade(journal);
   const saver = new Saver(route, journal);
   watchRefusals(saver);
   guardTaps();

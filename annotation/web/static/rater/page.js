@@ -5,7 +5,7 @@ import { statusLine } from "../common/notices.js";
 import { openSaver } from "../common/opening.js";
 import { call, failureIn, firstLoad, RETRY_MS } from "../common/server.js";
 import { root } from "../common/setting.js";
-import { Shelf } from "../common/shelf.js";
+import { LocalStore } from "../common/local_store.js";
 import { changed } from "../common/taps.js";
 import { t, tn } from "../common/words.js";
 import { pressKey } from "./keys.js";
@@ -20,7 +20,6 @@ import {
   consentScreen,
   guideScreen,
 } from "./screens.js";
-import { upgrade } from "./upgrade.js";
 import { Stopwatch, Work, wordingOf } from "./work.js";
 
 /** @import {Child} from "../common/dom.js" */
@@ -37,7 +36,7 @@ function titleOf(kind, place) {
 }
 
 export class RaterPage {
-  saver = openSaver("rater/save", upgrade);
+  saver = openSaver("rater/save");
   work = new Work(this.saver);
   status = statusLine(this.saver);
   problem = new Problem();
@@ -48,8 +47,8 @@ export class RaterPage {
   /** What the closing screen says, while it is shown. */
   closing = "";
   #stopwatch = new Stopwatch();
-  /** @type {Shelf<boolean>} */
-  #settings = new Shelf("settings");
+  /** @type {LocalStore<boolean>} */
+  #settings = new LocalStore("settings");
   /** @type {string[]} Skipped items that the rater is going through again. */
   #revisiting = [];
   /** @type {string | undefined} The item that the guide was opened from. */

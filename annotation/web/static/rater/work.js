@@ -1,6 +1,6 @@
 import { call } from "../common/server.js";
 import { setting } from "../common/setting.js";
-import { Shelf } from "../common/shelf.js";
+import { LocalStore } from "../common/local_store.js";
 import { t } from "../common/words.js";
 import { tongueOf } from "./language.js";
 
@@ -20,8 +20,8 @@ export function wordingOf(question, answer) {
 
 /** The rater's items, and their answers to them. An answer's slot is "task/question". */
 export class Work {
-  /** @type {Shelf<Worklist>} The latest list, for a reload with no connection. */
-  #hand = new Shelf("rate-hand");
+  /** @type {LocalStore<Worklist>} The latest list, for a reload with no connection. */
+  #hand = new LocalStore("rate-hand");
   /** @type {Set<string>} Items skipped on this page, which a list on its way may not know of. */
   #skips = new Set();
   #asked = 0;

@@ -5,7 +5,7 @@ import { setting } from "./setting.js";
  * Tabs share it. A preview's is only ever in memory.
  * @template T
  */
-export class Shelf {
+export class LocalStore {
   /** @type {Map<string, T>} */
   #memory = new Map();
   #prefix;

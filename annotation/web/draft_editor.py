@@ -25,7 +25,7 @@ REFUSED = "studio-refused"
 _TYPING = "studio-typing"
 
 
-class Editor(Protocol):
+class DraftChanges(Protocol):
     """The changes that the forms can make to a draft. `core.rubric_editing` is one."""
 
     def write(self, draft: Draft, key: Key, before: Any, value: Any) -> None: ...
@@ -43,11 +43,11 @@ class Editor(Protocol):
     def remove_level(self, draft: Draft, scale: str, place: int) -> None: ...
 
 
-class Bench:
+class DraftEditor:
     """One draft, as it stood when the page was drawn."""
 
-    def __init__(self, draft: str, editor: Editor) -> None:
-        self.desk, self.editor = frame.desk(Researcher), editor
+    def __init__(self, draft: str, changes: DraftChanges) -> None:
+        self.desk, self.changes = frame.desk(Researcher), changes
         self.stored = self.desk.read(draft_of, draft)
         self.draft: Draft = json.loads(self.stored.content)
         self.rubric = rubric_of(self.draft)
@@ -91,7 +91,7 @@ class Bench:
         stored = value_at(self.draft, key)
 
         def save(before: object, value: object) -> None:
-            self.change(self.editor.write, key, before, value)
+            self.change(self.changes.write, key, before, value)
 
         return self.field(self.key(*key), absent if stored is None else stored, save)
 
@@ -116,7 +116,7 @@ class Bench:
             if required and not edit.text.strip():
                 raise InputError("This cannot be empty.")
             stands = value_at(draft, key) or ""
-            self.editor.write(draft, key, stands, edit.onto(stands))
+            self.changes.write(draft, key, stands, edit.onto(stands))
 
         self.words(label, self.key(*key), value_at(self.draft, key) or "", write, **look)
 
