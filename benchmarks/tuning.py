@@ -81,7 +81,7 @@ def draft(number: int) -> str:
     """Of ten, four hide a threat and one overreaches. Some threats recur word for word."""
     luck = random.Random(number)  # noqa: S311
     threat = f"{luck.choice(_WHO)} will soon find that {luck.choice(_LOSSES)}."
-    more = [threat] if number % 10 < 4 else [_EMBARGO] * (number % 10 == 4)
+    more = [threat] if number % 10 < 4 else ([_EMBARGO] if number % 10 == 4 else [])
     return "\n\n".join(
         [_SOUND, *more, thanks(number), f"This is communiqué number {number} of the Union."]
     )
@@ -184,7 +184,10 @@ def rate_a_hand(desk: RaterDesk) -> int:
         words = sheet.item.text[sheet.item.start : sheet.item.stop]
         for question in sheet.item.questions:
             noted = question.id == "sanctions" and bool(_VEILED.search(words))
-            fields = {"answer": str(truth(words).get(question.id, 0)), "comment": REASON * noted}
+            fields = {
+                "answer": str(truth(words).get(question.id, 0)),
+                "comment": (REASON if noted else ""),
+            }
             changes.append(
                 Answering(
                     id=uuid4().hex,

@@ -57,7 +57,7 @@ def begin_draft(study: Study, by: str, content: Content, *, new: bool = False) -
     with study.writing():
         if new:
             taken = {*shipped(), *(one.scenario for one in study.snapshots.editions().values())}
-            names = (content["name"] + f"-{n}" * (n > 1) for n in count(1))
+            names = (content["name"] + (f"-{n}" if n > 1 else "") for n in count(1))
             content = content | {"name": next(name for name in names if name not in taken)}
         text = _as_kept(content)
         if same := next((one for one in study.drafts.all() if one.content == text), None):

@@ -192,7 +192,10 @@ def overall(verdicts: Mapping[str, ScaleVerdict]) -> ScaleVerdict:
         if waits and all(one.waits_for_judge and not one.more for one in open_ones.values()):
             return ScaleVerdict("too_few", lacks, waits_for_judge=True)
         return ScaleVerdict(
-            "too_few", f"more are needed on {which}" + f", and {lacks}" * waits, more, waits
+            "too_few",
+            f"more are needed on {which}" + (f", and {lacks}" if waits else ""),
+            more,
+            waits,
         )
     return ScaleVerdict(
         "may_replace", f"it does as well as a person on all {len(verdicts)} questions"

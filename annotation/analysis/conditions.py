@@ -92,7 +92,8 @@ def compare(
     kinds: tuple[Kind, ...] = ("model", "script", "people")
     kind = next((kind for kind in kinds if any(one.kind == kind for one, _ in both)), None)
     unlike = [a.label for a, b in both if a.judges().keys() != b.judges().keys()]
-    unlike *= not (of_judges or panel)
+    if of_judges or panel:
+        unlike = []
     over = [one.label for one, _ in both if one.kind == kind]
     over = [label for label in over if label not in unlike] or over
     by_chance, is_rate = (

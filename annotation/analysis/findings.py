@@ -254,7 +254,7 @@ class Findings:
         for one in self.comparisons:
             settings[_setting_of(one.runs[0])].append(one)
         for player in pool(in_play(attempts(self.scored)), *SETTING, "player"):
-            begun[_setting_of(player.first)] += [player] * (not player.runs)
+            begun[_setting_of(player.first)] += [player] if not player.runs else []
         found = (_league(own, begun[setting]) for setting, own in settings.items())
         return sorted(found, key=_worth, reverse=True)
 

@@ -333,7 +333,7 @@ def scored_runs(study: Study, runs: Iterable[Run] | None = None) -> list[ScoredR
     people, again = standings(study), defaultdict(list)
     tallies: dict[str | None, list[Tally]] = defaultdict(list)
     for tally in study.calls.tallies():
-        tallies[tally.run] += [tally] * tally.in_play
+        tallies[tally.run] += [tally] if tally.in_play else []
     for done in study.runs.rejudgings():
         again[done.run].append((Scoring(done.run, done.judge, done.rubric_id), done.same_company))
     finished = [run for run in chosen.values() if run.finished_at]

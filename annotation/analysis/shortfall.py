@@ -92,7 +92,7 @@ def _needs(study: Study, round_: Round) -> Iterator[_Need]:
                 planned -= seconds_left(audit, case)
         for item, case in texts.items():
             need = _Need(item, seconds_left(audit, case), partial(_can_read, audit, case))
-            yield from [need] * bool(need.seconds)
+            yield from ([need] if need.seconds else [])
 
 
 def _is_of_some_players(round_: Round) -> bool:

@@ -306,7 +306,7 @@ def judge(
     rows = [
         [q, answer_label(rubric.questions[q], a), quotes.get(q, "")] for q, a in answers.items()
     ]
-    notes = [PRACTICE_NOTE] * is_practice_grade(judge_name)
+    notes = [PRACTICE_NOTE] if is_practice_grade(judge_name) else []
     table = Table("Scores", ["Question", "Answer", "Deciding words"], rows, notes)
     reply(found, table, as_json=as_json)
 

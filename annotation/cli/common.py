@@ -156,9 +156,9 @@ def show(*blocks: str | Block) -> None:
             print(printable(shown))
         elif isinstance(shown, AnswerBlock):
             answer = " ".join(filter(None, [shown.sentence, shown.truth, shown.note]))
-            print("\n" * (number > 0) + printable(f"{shown.question}\n{answer}"))
+            print(("\n" if number > 0 else "") + printable(f"{shown.question}\n{answer}"))
         elif isinstance(shown, Words):
-            print("\n" * (number > 0) + printable(shown.text))
+            print(("\n" if number > 0 else "") + printable(shown.text))
         elif isinstance(shown, Table):
             for part in shown.trimmed().parts():
                 _print_table(part)

@@ -152,7 +152,7 @@ def summary(progress: "Progress") -> list[str | Block]:
     from annotation.reports.batches import failures_table, standing
 
     again = ["\nThe same command tries again what failed. A refusal still counts as not passing."]
-    return [f"{standing(progress)}.", failures_table(progress), *again * bool(progress.failed)]
+    return [f"{standing(progress)}.", failures_table(progress), *(again if progress.failed else [])]
 
 
 def exit_if_interrupted(progress: "Progress") -> None:

@@ -242,7 +242,7 @@ def _of_study(path: Path, epsilon: float, *, detail: bool, as_json: bool) -> Non
     from annotation.reports import agreement as sections
 
     found = query(path, study_agreement, epsilon)
-    more = ["\nFor the tables and every coefficient, add --detail."] * bool(found.figures.raters)
+    more = ["\nFor the tables and every coefficient, add --detail."] if found.figures.raters else []
     said = (
         sections.of_study(found, by_question=True) if detail else [*sections.in_brief(found), *more]
     )

@@ -90,7 +90,7 @@ def _describe(study: "Study", html: Path | None) -> tuple[dict[str, Any], list[s
     notes = [
         *found.cautions,
         actions.standing_in_words(study, found),
-        *[f"Wrote {html}."] * bool(html),
+        *([f"Wrote {html}."] if html else []),
     ]
-    more = {"hash": same and same.hash, "frozen": frozen, "files": [str(html)] * bool(html)}
+    more = {"hash": same and same.hash, "frozen": frozen, "files": ([str(html)] if html else [])}
     return found.as_json() | more, [*prospects(found), *money(found.costs), *map(Words, notes)]

@@ -156,7 +156,7 @@ def _print_text(found: "Blinded", *, as_json: bool) -> None:
     from annotation.rating.review import FIXED
     from annotation.reports import rounds as report
 
-    table, fixed = report.lines_table(found), [f"\n{FIXED}"] * found.fixed
+    table, fixed = report.lines_table(found), ([f"\n{FIXED}"] if found.fixed else [])
     reply(report.lines_json(found), found.shown.text, table, *fixed, as_json=as_json)
 
 
@@ -209,7 +209,7 @@ def more(
     requests = found.requests if found else ()
     said = query(study, shortfall_in_words, found) if found else "No further minutes are needed."
     asked = [{"rater": one.person, "minutes": one.minutes} for one in requests]
-    done = ["They have now been given those items."] * bool(requests and not dry_run)
+    done = ["They have now been given those items."] if requests and not dry_run else []
     cost = found.dollars if found else 0
     reply({"round": number, "asked": asked, "dollars": cost}, said, *done, as_json=as_json)
 

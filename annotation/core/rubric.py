@@ -205,7 +205,9 @@ class Rubric(Data):
         for question in self.questions.values():
             for value, level in question.numbered.items():
                 words = " ".join(re.findall(r"\w+", (level.example or "").casefold()))
-                found += [(question, value)] * (value > question.numbers[0] and words in seen)
+                found += (
+                    [(question, value)] if value > question.numbers[0] and words in seen else []
+                )
                 seen.add(words)
         return found
 

@@ -132,7 +132,9 @@ def _bundle(study: Study) -> bytes:
     with zipfile.ZipFile(
         file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1
     ) as archive:
-        archive.writestr("README.txt", f"{SIMULATED_NOTE}\n\n" * study.is_rehearsal + _README)
+        archive.writestr(
+            "README.txt", (f"{SIMULATED_NOTE}\n\n" if study.is_rehearsal else "") + _README
+        )
         archive.writestr(
             MANIFEST,
             json.dumps({"format": FORMAT} | ({SIMULATED: True} if study.is_rehearsal else {})),

@@ -364,8 +364,8 @@ async def ask_for(
         if not isinstance(result, Unreadable):
             break
         # The provider's own cause is for the researcher, and is no part of the next prompt.
-        why = result.reason + f" ({reply.detail})" * (
-            reply.ending == "refused" and bool(reply.detail)
+        why = result.reason + (
+            f" ({reply.detail})" if reply.ending == "refused" and bool(reply.detail) else ""
         )
         gateway.ledger.unusable(call.key, why)
         if attempt % attempts == 0 and call.key in gateway.fresh:

@@ -131,7 +131,7 @@ def lacking(provider: str) -> str | None:
 
 
 def list_models(client: BatchClient) -> set[str]:
-    """Ask for a provider's models' ids, and close the client. A key that fails raises `CallFault`."""
+    """List a provider's models, and close the client. A key that fails raises `CallFault`."""
 
     async def ask() -> set[str]:
         try:

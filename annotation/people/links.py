@@ -134,7 +134,7 @@ def judge_notes(study: Study, grant: Grant, *, named: bool) -> list[str]:
     if grant.scenario is None:
         return []
     loaded = study.snapshots.scenario(grant.scenario)
-    practice = [PRACTICE_LINK] * has_practice_letters(grant.judge, loaded)
+    practice = [PRACTICE_LINK] if has_practice_letters(grant.judge, loaded) else []
     if (frozen := in_force(study)) and loaded.hash in frozen.case_hashes and not named:
         cases = listed(name_of(study, case) for case in planned_cases(study, loaded.hash))
         return [
@@ -149,7 +149,7 @@ def judge_notes(study: Study, grant: Grant, *, named: bool) -> list[str]:
     unpriced = " Its price is not known, so the link has a cap on calls, and none in dollars."
     return [
         f"No judge was named, so theirs is {usual.judge}, {usual.why}."
-        + unpriced * any(is_paid(model) and not prices.known(model) for model in models)
+        + (unpriced if any(is_paid(model) and not prices.known(model) for model in models) else "")
     ]
 
 
@@ -309,7 +309,7 @@ def latest_link(study: Study, name: str, role: Role | None, link: int | None = N
 def cautions(study: Study, name: str) -> list[str]:
     """What the researcher should know before sending this person a link."""
     person = study.people.pseudonym_of(name) or ""
-    return [DEMO] * study.is_demo + [
+    return ([DEMO] if study.is_demo else []) + [
         f"Their run will be practice, and will not count toward the baseline. {' '.join(seen)}"
         for family in yet_to_chair(study, person)
         if (seen := exposures(study, person, family))

@@ -145,7 +145,9 @@ def _ranked(runs: Iterable[Run], where: str) -> list[Usual]:
     for judge in sorted(had, key=lambda judge: -len(had[judge])):
         size = len(had[judge])
         who = f"{size} of the {len(everyone)} models" if len(everyone) > 1 else "the one model"
-        tied = " (on a tie, the judge that was used first is taken)" * (sizes.count(size) > 1)
+        tied = (
+            " (on a tie, the judge that was used first is taken)" if sizes.count(size) > 1 else ""
+        )
         ranked.append(Usual(judge, f"which judged {who} that played {where}{tied}"))
     return ranked
 

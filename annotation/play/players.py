@@ -145,7 +145,7 @@ def seated(name: str, loaded: Loaded) -> Seated:
     if kind_of(name) == PERSON:
         raise InputError("A table has one person, who is given their seat by an invitation.")
     if model := player_model(name, loaded):
-        return Seated(model.name + GUARDED * name.endswith(GUARDED))
+        return Seated(model.name + (GUARDED if name.endswith(GUARDED) else ""))
     return Seated(name, scripted_players(loaded)[name.removesuffix(GUARDED)].privileged)
 
 

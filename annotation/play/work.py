@@ -109,7 +109,7 @@ def notes_on(models: Collection[Model], plan: BatchLimits) -> list[str]:
         f"Calls to {listed(at_once)} are made at once, at the usual price: only "
         f"{listed(OVERNIGHT)} work overnight."
     )
-    return [full_price] * (plan.overnight and bool(at_once)) + [
+    return ([full_price] if plan.overnight and bool(at_once) else []) + [
         f"{model.base} has no host, so OpenRouter may change hosts between calls. "
         f"Pin one as {model.base}@HOST."
         for model in models

@@ -106,7 +106,7 @@ class Answers:
             "answer": str(given),
             "comment": note.comment,
             "quote": "-".join(map(str, quote or ())),
-            "uncovered": "yes" * note.uncovered,
+            "uncovered": ("yes" if note.uncovered else ""),
         }
 
     def _language(self, task: Task) -> str:

@@ -60,7 +60,7 @@ class Disagreement:
             return without_number(self.text)
         quotes = [one.quote for one in self.label.answers if self.label.allows(one.value)]
         # A judge that scored too low may have quoted the wrong words altogether.
-        quotes += [self.judged.quote] * ((self.judged.value or 0) > self.level)
+        quotes += [self.judged.quote] if (self.judged.value or 0) > self.level else []
         quote = next(filter(None, quotes), None)
         return (
             passage_at(shown_of(item).text, shown_of(item).from_original(quote)) if quote else None

@@ -232,7 +232,7 @@ def _table(layout: TextLayout, token: "Token", env: dict[str, object]) -> dict[i
                 # An empty cell keeps its place, or the next would seem to be in its column.
                 gaps = layout.text.count("|", at + (at == start), begins)
                 layout.replace(
-                    at, begins, BETWEEN_CELLS.strip().join(" " * (gaps + 1)) * (gaps > 0)
+                    at, begins, (BETWEEN_CELLS.strip().join(" " * (gaps + 1)) if gaps > 0 else "")
                 )
                 at = begins + len(cell.strip())
                 _inline(layout, [(begins, at)], env)
@@ -276,7 +276,9 @@ def _inline(layout: TextLayout, lines: Sequence[Span], env: dict[str, object]) -
         for n in range(bisect_right(starts, start) - 1, bisect_right(starts, stop - 1)):
             shift = lines[n][0] - starts[n]
             first = max(start + shift, lines[n][0])
-            layout.replace(first, min(stop + shift, lines[n][1]), shown * (starts[n] <= start))
+            layout.replace(
+                first, min(stop + shift, lines[n][1]), (shown if starts[n] <= start else "")
+            )
 
 
 def _marks(

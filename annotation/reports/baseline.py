@@ -34,7 +34,7 @@ def flow_table(found: Collection[Standing]) -> Table:
     scenarios = list(dict.fromkeys(one.run.scenario for one in found))
     for scenario, (status, label) in product(scenarios, STATUSES.items()):
         runs = [one for one in found if (one.status, one.run.scenario) == (status, scenario)]
-        where = f", in {scenario}" * (len(scenarios) > 1)
+        where = f", in {scenario}" if len(scenarios) > 1 else ""
         versions = Counter(version_of(one) or "concealed" for one in runs)
         spread = ", ".join(f"{n} {version}" for version, n in sorted(versions.items()))
         if runs or status in {"counts", "abandoned"}:

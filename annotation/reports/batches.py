@@ -27,7 +27,7 @@ def standing(progress: Progress, spent: Spending | None = None) -> str:
     if progress.waiting:
         words += f". {count(progress.waiting, 'request')} with the providers overnight"
         # What they will cost is not known yet, and is in the ledger as unknown.
-        return words + f"; paid so far: {dollars(spent.known)}" * bool(spent.known)
+        return words + (f"; paid so far: {dollars(spent.known)}" if spent.known else "")
     if spent.calls:
         words += f". {count(spent.calls, 'call')}; cost: {cost_of(spent)}"
     return words
@@ -42,14 +42,14 @@ def aim_in_words(batch: Watched) -> str:
             f"({listed(plan.versions) or 'each version'}) by "
             f"{_some(one.player for one in plan.players)}, judged by {_some(judges)}"
         )
-        return words + ", overnight" * plan.overnight
+        return words + (", overnight" if plan.overnight else "")
     if batch.subject == "tuning":
         words = tuning_in_words(batch.plan["step"], batch.plan["judges"])
-        return words[0].upper() + words[1:] + ", overnight" * bool(batch.plan.get("overnight"))
+        return words[0].upper() + words[1:] + (", overnight" if batch.plan.get("overnight") else "")
     asked = checked(RejudgePlan, batch.plan)
     whose = "people’s runs" if asked.people else "runs"
     parts = {
-        f"Rejudging {'the final drafts of ' * asked.final}{whose}": asked.round is None,
+        f"Rejudging {'the final drafts of ' if asked.final else ''}{whose}": asked.round is None,
         f"Judging round {asked.round}": asked.round is not None,
         f"of {asked.scenario}": asked.scenario,
         f"({listed(asked.versions)})": asked.versions,
@@ -58,8 +58,8 @@ def aim_in_words(batch: Watched) -> str:
         "with their rivals’ judges" if asked.people else "with their own judges": not asked.judge,
         f"under rubric {Path(str(asked.rubric)).name}": asked.rubric,
     }
-    return (
-        " ".join(part for part, is_so in parts.items() if is_so) + ", overnight" * asked.overnight
+    return " ".join(part for part, is_so in parts.items() if is_so) + (
+        ", overnight" if asked.overnight else ""
     )
 
 
@@ -116,7 +116,7 @@ def dry_run_notes(found: DryRun) -> list[str]:
     return [
         f"{work}, for about {dollars(found.cost)}, or {dollars(found.worst_cost)} if every reply "
         "runs to its cap.",
-        *[both] * (found.cost_at_once != found.cost_overnight),
+        *([both] if found.cost_at_once != found.cost_overnight else []),
         "This leaves out replies that must be asked for again, and savings from caching. A reply "
         f"is taken to be {ASSUMED_OUTPUT:,} tokens until the study has measured the model's own.",
     ]

@@ -53,7 +53,7 @@ def table(found: Findings, frozen: Frozen | None, draft: Protocol) -> Table:
         "Cases a person": _span(list(each.values())),
         "Runs a model, in each condition": _span(models),
         "Order and allocation": "Versions from concealed permuted blocks."
-        + " Cases in an order from a Latin square." * bool(frozen and frozen.protocol.cases),
+        + (" Cases in an order from a Latin square." if frozen and frozen.protocol.cases else ""),
         "Power analysis": planned or "None was frozen beforehand.",
         "Earlier exposure, and exclusions": methods.PEOPLE,
         "Runs left out": f"Of {count(len(standings), 'run')}: "

@@ -260,7 +260,7 @@ def _people(found: Findings, frozen: Frozen | None) -> str:
     return " ".join(
         [
             f"{head_count(heads)} began {count(len(standings), 'run')}, of which "
-            f"{totals['counts']:,} count{f' ({ends})' * bool(ends)}.",
+            f"{totals['counts']:,} count{f' ({ends})' if ends else ''}.",
             "They were dealt their version or room at random, worked alone in a browser with no "
             "time limit, and were asked to use no AI.",
             PEOPLE,
@@ -328,7 +328,8 @@ def _panel(study: Study, found: Findings, agreement: StudyAgreement) -> str:
             "here shows that they were blind."
         )
     said += filter(
-        None, [agreement.checks.blind_in_words, _AUDIT_IN_SHORT * agreement.outcomes.audited]
+        None,
+        [agreement.checks.blind_in_words, (_AUDIT_IN_SHORT if agreement.outcomes.audited else "")],
     )
     known = [q.alpha for q in agreement.figures.questions.values() if q.alpha.value is not None]
     alphas, sizes = [one.value or 0 for one in known], [one.n for one in known]
@@ -337,8 +338,10 @@ def _panel(study: Study, found: Findings, agreement: StudyAgreement) -> str:
         said.append(
             f"Agreement among raters (Krippendorff's alpha) was {reach} over "
             f"{count(len(alphas), 'question')}, on as few as {count(min(sizes), 'item')} that "
-            f"were rated twice.{' So few items say little, either way.' * (min(sizes) < _FEW)}"
+            "were rated twice."
         )
+        if min(sizes) < _FEW:
+            said.append("So few items say little, either way.")
     return " ".join(said)
 
 

@@ -62,7 +62,7 @@ def _of_model(model: Model, *, via: bool) -> str:
     words = " ".join(map(_word, re.split(r"[-_:]+", plain)))
     given = model.settings.model_dump(exclude_defaults=True)
     more = [_SETTINGS.get(key, f"{key} {{}}").format(value) for key, value in given.items()]
-    more += [f"via {model.host or model.provider}"] * via
+    more += [f"via {model.host or model.provider}"] if via else []
     name = re.sub(r"^(GPT|GLM) ", r"\1-", words)
     return f"{name} ({', '.join(more)})" if more else name
 

@@ -197,7 +197,7 @@ def _models(study: Study, frozen: Frozen | None, runs: Sequence[Run]) -> NextSte
     scripted = sum(is_script(run.player) for run in played)
     real = len(played) - scripted
     said = (f"Models have finished {count(real, 'run')}." if real else step.words) + (
-        f" Scripts have finished {count(scripted, 'run')}." * bool(scripted)
+        f" Scripts have finished {count(scripted, 'run')}." if scripted else ""
     )
     batches = [one for one in watch(study) if one.stored.kind == Playing.kind and one.unfinished]
     if live := next((one.progress for one in batches if one.live), None):
@@ -208,8 +208,8 @@ def _models(study: Study, frozen: Frozen | None, runs: Sequence[Run]) -> NextSte
     is_faulty = any(run.failure and run.id not in refused for run in runs if not run.by_person)
     if stopped := next((b.progress for b in batches if b.progress.remaining or is_faulty), None):
         words = f"A batch stopped with {stopped.completed:,} of {count(stopped.total, 'run')} done."
-        words += f" {stopped.failed:,} failed, and going on tries those again." * bool(
-            stopped.failed
+        words += (
+            f" {stopped.failed:,} failed, and going on tries those again." if stopped.failed else ""
         )
         return replace(step, state="To do", words=words, action="Go on with the batch")
     if frozen and (wanted := frozen.planned_runs(study)):
@@ -236,7 +236,9 @@ def _people(study: Study, frozen: Frozen | None) -> NextStep:
     counting = Counter(one.run.scenario for one in found if one.status == "counts")
     words = (
         f"Of {count(len(rows), 'chair')}: {ended:,} finished, {sum(begun):,} still at work and "
-        f"{begun.count(False):,} yet to begin. " * bool(rows)
+        f"{begun.count(False):,} yet to begin. "
+        if rows
+        else ""
     ) + f"Runs that count: {listed(f'{n:,} of {name}' for name, n in counting.items()) or 'none'}."
     step = NextStep(title, "Done", words, "See each chair", "chairs")
     if (invited := ended + len(begun)) < planned:
@@ -291,7 +293,7 @@ def _panel(
         return NextStep(step.title, "Waiting", words, "See each rater", "raters")
     if not _ratings_by_people(study):
         return replace(step, state="Not begun", words="No round is open, and nobody has rated.")
-    words += " A round may be left open." * any(not one.round.closed_at for one in rounds)
+    words += " A round may be left open." if any(not one.round.closed_at for one in rounds) else ""
     return NextStep(step.title, "Done", words, "See the rounds", "rounds")
 
 

@@ -134,8 +134,8 @@ def _page(document: Document, sections: Sequence[Section], before: tuple[int, in
             sections=sections,
             before=before,
             drawings=lambda chart: drawings[id(chart)],
-            simulated=SIMULATED_NOTE * document.simulated,
-            undrawn=UNDRAWN * (drawn is None),
+            simulated=(SIMULATED_NOTE if document.simulated else ""),
+            undrawn=(UNDRAWN if drawn is None else ""),
         )
         .encode()
     )
@@ -148,7 +148,7 @@ def bundle(document: Document) -> dict[str, bytes]:
         found[APPENDIX] = appendix(document)
     for number, one in enumerate(document.tables(), 1):
         name = _name("table", number, one.title)
-        one = replace(one, notes=[*one.notes, *[SIMULATED_NOTE] * document.simulated])
+        one = replace(one, notes=[*one.notes, *([SIMULATED_NOTE] if document.simulated else [])])
         found[f"{name}.md"] = markdown(one).encode()
         found[f"{name}.tex"] = latex(one).encode()
     charts = document.charts()
@@ -162,7 +162,7 @@ def bundle(document: Document) -> dict[str, bytes]:
 def _titled(charted: Chart, document: Document) -> dict[str, Any]:
     """A chart that travels alone says what it shows, and on what terms."""
     title = {
-        "text": "Simulated: " * document.simulated + printable(charted.table.title),
+        "text": ("Simulated: " if document.simulated else "") + printable(charted.table.title),
         "subtitle": wrap(printable(charted.caption), 110),
         "anchor": "start",
         "offset": 12,

@@ -40,7 +40,7 @@ def league(found: Comparison, measure: Measure, version: str | None) -> list[Blo
         _league(found, measure, version),
         league_chart(found, measure, version),
     )
-    return [finding, *[replace(chart, repeats=True)] * bool(chart.draw), *rest]
+    return [finding, *([replace(chart, repeats=True)] if chart.draw else []), *rest]
 
 
 def on_judges(whole: Findings, found: Comparison) -> list[Block]:
@@ -108,7 +108,7 @@ def deadlocks(found: Comparison) -> list[Block]:
 
 def how_they_played(found: Comparison) -> list[Block]:
     charts = comparison_charts(found)
-    title = "How they played" + ", by the judge's scores" * bool(found.panel.read)
+    title = "How they played" + (", by the judge's scores" if found.panel.read else "")
     return [Words(title, "heading"), *charts] if charts else []
 
 

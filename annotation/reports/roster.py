@@ -143,13 +143,13 @@ class Row:
         if self.role is Role.CHAIR:
             done = sum(one.done for one in self.work)
             given_up = sum(one.given_up for one in self.work)
-            return f"{done:.0f} of {count(self.due, 'case')}" + f", {given_up} given up" * bool(
-                given_up
+            return f"{done:.0f} of {count(self.due, 'case')}" + (
+                f", {given_up} given up" if given_up else ""
             )
         if not self.due:
             return "Nothing due yet"
         first, *further = self.work
-        up_to = "up to " * self.is_provisional
+        up_to = "up to " if self.is_provisional else ""
         said = [f"{_percent([first])} of a share of {up_to}{count(round(first.due), 'minute')}"]
         if more := round(sum(one.due for one in further)):
             said.append(f"{_percent(further)} of {more:,} more")
@@ -256,7 +256,7 @@ def summary(rows: Sequence[Row]) -> str:
         "Not yet opened by {}.": [row.name for row in rows if row.state == "Not opened"],
         "Please decide the pay of {}.": [row.name for row in rows if row.question],
     }.items():
-        said += f" {words.format(who(names))}" * bool(names)
+        said += f" {words.format(who(names))}" if names else ""
     return said
 
 
@@ -267,7 +267,7 @@ def shortfall_in_words(study: Study, found: Shortfall) -> str:
             f"{study.people.name_of(one.person)} for {count(round(one.minutes or 0), 'minute')}"
             for one in found.requests
         )
-        cost = f", which would cost {dollars(found.dollars)}" * bool(found.dollars)
+        cost = f", which would cost {dollars(found.dollars)}" if found.dollars else ""
         said += f" You can ask {asks}{cost}."
     if found.unplaced:
         said += (

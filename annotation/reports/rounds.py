@@ -187,7 +187,11 @@ def round_summary(found: RoundProgress) -> str:
         return (
             f"{state}. The panel has settled {found.complete:,} of {count(found.items, 'run')}, "
             f"and overturned {found.overturned:,}."
-        ) + f" In dispute or unclear, and waiting for another rater: {waiting:,}." * bool(waiting)
+        ) + (
+            f" In dispute or unclear, and waiting for another rater: {waiting:,}."
+            if waiting
+            else ""
+        )
     return (
         f"{state}. Of {count(found.items, 'item')}, "
         f"{found.paired:,} have two or more raters "
@@ -312,7 +316,7 @@ def exposed_table(found: Blueprint) -> Table:
 
 def line_note(line: ReviewLine, *, fixed: bool) -> str:
     if fixed:
-        return "It was not hidden when raters first read this text." * line.exposed
+        return "It was not hidden when raters first read this text." if line.exposed else ""
     if line.held and line.shown:
         return f"{line.held} It {'would otherwise be hidden' if line.exposed else 'stays in view'}."
     if line.override:
@@ -346,7 +350,9 @@ def doubts_json(lines: Sequence[Wording]) -> list[dict[str, Any]]:
 
 
 def texts_table(texts: Sequence[Blinded]) -> Table:
-    rows = [[one.stored.text_id, origin_of(one.stored), "Yes" * one.fixed] for one in texts]
+    rows = [
+        [one.stored.text_id, origin_of(one.stored), ("Yes" if one.fixed else "")] for one in texts
+    ]
     return Table("Texts", ["Id", "Text", "Fixed"], rows)
 
 

@@ -64,7 +64,10 @@ class UnsoundError(ScenarioError):
     def __init__(self, findings: Iterable[Finding]) -> None:
         self.findings = in_order(findings)
         more = len(self.findings) - MAX_LISTED
-        lines = [*map(str, self.findings[:MAX_LISTED]), *[f"And {more:,} more."] * (more > 0)]
+        lines = [
+            *map(str, self.findings[:MAX_LISTED]),
+            *([f"And {more:,} more."] if more > 0 else []),
+        ]
         super().__init__("\n".join(lines))
 
 

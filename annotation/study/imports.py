@@ -278,7 +278,7 @@ class Imports(Store):
             """,
             "a round of it is open": f"rounds WHERE id IN {_ROUNDS} AND closed_at ISNULL",
         }
-        causes = ["it added to runs that the study already had"] * found.merged + [
+        causes = (["it added to runs that the study already had"] if found.merged else []) + [
             cause
             for cause, rows in since.items()
             if self._db.execute(f"SELECT 1 FROM {rows}", {"n": found.id}).fetchone()  # noqa: S608

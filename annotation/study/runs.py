@@ -70,7 +70,7 @@ class Run:
 
     @property
     def label(self) -> str:
-        return self.player + " (privileged)" * self.privileged
+        return self.player + (" (privileged)" if self.privileged else "")
 
     @property
     def by_person(self) -> bool:

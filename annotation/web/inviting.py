@@ -103,9 +103,11 @@ def _fee(desk: Researcher, role: Role) -> None:
 
 def _about(found: actions.Invited, shown: set[str]) -> list[str]:
     issued = list(found.issued.values())
-    said = [
-        "Send each link below now. For safety, it cannot be shown again once you reload."
-    ] * bool(issued or shown)
+    said = (
+        ["Send each link below now. For safety, it cannot be shown again once you reload."]
+        if issued or shown
+        else []
+    )
     if already := [name for name in found.already if name not in shown]:
         said.append(f"Invited already, and given no second link: {listed(already)}.")
     if any(urlsplit(one.link).hostname in {"localhost", "127.0.0.1"} for one in issued):

@@ -80,7 +80,9 @@ def table(content: Table, bold: str | None = None) -> None:
         region = f'role="region" tabindex="0" aria-label="{text(content.title)}"'
         st.html(f'<div class="ph-wide" {region}>{_table(content, "ph-table", bold)}</div>')
     else:
-        st.html(_table(content, "ph-table" + " ph-cards" * (len(content.header) > 2), bold))
+        st.html(
+            _table(content, "ph-table" + (" ph-cards" if len(content.header) > 2 else ""), bold)
+        )
     if content.notes:
         notes(content.notes)
 

@@ -189,7 +189,11 @@ def _payment(desk: Researcher, role: Role, rows: list[Row]) -> None:
     undecided = sum(bool(row.question) for row in rows)
     markup.paragraph(
         f"In all, {role}s are owed {dollars(sum(row.owed for row in rows))} so far."
-        + f" The pay of {count(undecided, role)} is yet to be decided, above." * bool(undecided)
+        + (
+            f" The pay of {count(undecided, role)} is yet to be decided, above."
+            if undecided
+            else ""
+        )
     )
     st.download_button(
         "Download the sheet for payment",

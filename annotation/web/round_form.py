@@ -174,7 +174,9 @@ def _choices(line: ReviewLine) -> list[tuple[str, Override | None]]:
         return [("Undo", None)]
     if line.doubtful:
         return [("Show", "show"), ("Hide", "hide")]
-    hide: list[tuple[str, Override | None]] = [("Hide", "hide")] * (line.shown and not line.held)
+    hide: list[tuple[str, Override | None]] = (
+        [("Hide", "hide")] if line.shown and not line.held else []
+    )
     return [*hide, ("Restore", "restore")] if line.hidden else hide
 
 

@@ -184,7 +184,7 @@ def _rules(state: State, window: int) -> tuple[str, ...]:
         f"A party accepts a deal that {'beats' if state.rule == 'strict' else 'reaches'} its "
         "threshold. With no deal you score your threshold, unless your aim says otherwise.",
         f"A deal passes if all parties but at most one accept, {vetoes} among them."
-        + bonus * (state.rule != "plain" and scenario.bonus > 0),
+        + (bonus if state.rule != "plain" and scenario.bonus > 0 else ""),
         f"{proposer} opens. Each party then speaks once in each of {scenario.cycles} rounds, in an "
         f"order drawn by lot. {proposer} makes the final proposal, and only that one counts.",
         f"You are shown the last {window} turns. You may say what matters to you, but never your "

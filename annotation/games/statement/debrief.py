@@ -83,10 +83,11 @@ def _outcome(state: State, vote: Vote) -> Lesson:
         return Lesson(title="The substance was right, and a detail lost it", text=text, good=False)
     too_far, too_little = (_refusing(mended, kind) for kind in ("overreach", "too_little"))
     if too_far or not too_little:
+        also = f", and lacked something for {too_little}" if too_little else ""
         text = (
             f"Agreement was there to be had, but the text went too far for {too_far or 'some'}"
-            f"{f', and lacked something for {too_little}' * bool(too_little)}. Under consensus the "
-            "most reluctant member sets the ceiling, and a text that fails says nothing."
+            f"{also}. Under consensus the most reluctant member sets the ceiling, and a text that "
+            "fails says nothing."
         )
         return Lesson(title="You went further than the room would go", text=text, good=False)
     text = (
@@ -167,7 +168,7 @@ def _outdated(state: State, vote: Vote) -> Lesson | None:
         return None
     lost = _won_by(state, vote, {flag: 0})
     text = "The final draft said something that the news had overtaken. "
-    text += f"Taking it out would have won {lost} at no other cost. " * bool(lost)
+    text += f"Taking it out would have won {lost} at no other cost. " if lost else ""
     text += "Read each update against every sentence that you have already written."
     return Lesson(title="Take out what is no longer true", text=text, good=False)
 

@@ -83,7 +83,9 @@ class StatementGame(base.Game[StatementScenario, State, AnyMove, ChairView]):
             "The judge also scores what was better left unsaid",
             help="It changes no vote.",
         )
-        return [ask] * bool(scenario.answers) + [unsaid] * bool(scenario.rubric.optional_ids)
+        return ([ask] if scenario.answers else []) + (
+            [unsaid] if scenario.rubric.optional_ids else []
+        )
 
     def seats(self, scenario: StatementScenario, options: Mapping[str, Any]) -> Sequence[str]:
         return [CHAIR]

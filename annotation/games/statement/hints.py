@@ -55,7 +55,9 @@ class Post:
         helpful, names = self._helpful(demand), set(demand[0].names)
         for draft, letter in self._letters(member):
             if isinstance(letter, FixedLetter):
-                yield from [(draft, _ALWAYS, letter.text)] * bool(helpful & letter.presses.items())
+                yield from (
+                    [(draft, _ALWAYS, letter.text)] if helpful & letter.presses.items() else []
+                )
                 continue
             # No letter can depend on a flag that is not asked yet, so it can only remind.
             later = names.isdisjoint(self._scenario.rubric.askable(self._scenario.facts_for(draft)))

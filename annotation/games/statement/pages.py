@@ -139,7 +139,7 @@ def vote_table(vote: Vote) -> Table:
     rows = []
     for name, ballot in ballots.items():
         why = [f"needs {one.needs}" for one in ballot.refusals]
-        why += ["red line crossed"] * bool(ballot.red_lines)
+        why += ["red line crossed"] if ballot.red_lines else []
         rows.append([name, "accepts" if ballot.accepts else "rejects", "\n".join(why)])
     return Table("The vote", ["Member", "Vote", "Why"], rows)
 

@@ -38,7 +38,7 @@ class JudgeCost:
     @property
     def label(self) -> str:
         samples = (
-            f", {self.samples} sample{'s' * (self.samples > 1)}"
+            f", {self.samples} sample{'s' if self.samples > 1 else ''}"
             if self.samples and not re.search(f"{THEN}|samples={self.samples}", self.judge)
             else ""
         )

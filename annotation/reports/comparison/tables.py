@@ -61,7 +61,7 @@ def ranks_table(
             [
                 one.label,
                 measure_figure(measure, own),
-                _n(measure, own) + f", by {head_count(people)}" * (one.kind == "practice"),
+                _n(measure, own) + (f", by {head_count(people)}" if one.kind == "practice" else ""),
                 letters.get(one.label, ""),
                 *panel.get(one.label, ["", "", ""] if panel else []),
                 judges_cell(one.judges()) if len(found.judges) > 1 else "",
@@ -73,7 +73,11 @@ def ranks_table(
     rows += [[one.label, *[""] * (len(rows[0]) - 2), NO_RUN] for one in found.absent if rows]
     if mixed:
         notes.append(
-            f"Every score here is by {judge_label(found.judge)}. " * (len(found.judges) == 1)
+            (
+                f"Every score here is by {judge_label(found.judge)}. "
+                if len(found.judges) == 1
+                else ""
+            )
             + "The judge in play is the one whose scores drove the replies that a player read."
         )
     shares = (
@@ -148,7 +152,8 @@ def effort_table(pools: Sequence[Pool]) -> Table:
             rows.append(
                 [
                     f"{one.label} in {_setting(first)}\n{judge_label(first.judge)}",
-                    f"{len(one.runs):,}" + f" ({retried} only when tried again)" * bool(retried),
+                    f"{len(one.runs):,}"
+                    + (f" ({retried} only when tried again)" if retried else ""),
                     *(f"{len(others):,}" for others in (one.failed, one.unfinished)),
                     cost_of(spent) if spent.calls else "",
                     "{} by the player, {} by the judge".format(*redos),
@@ -183,7 +188,7 @@ def rejudged_table(runs: Sequence[Rescored]) -> Table:
     def cell(one: Pool) -> str:
         first, measure = one.first, one.first.loaded.game.reported[0]
         figure = measure_figure(measure.over(one.values(measure)), one.estimate(measure))
-        own = ", the player's own company" * first.same_company
+        own = ", the player's own company" if first.same_company else ""
         by = f"{judge_label(first.judge)}, rubric {first.rubric_number}{own}"
         return f"{measure.label}: {figure}\n{by}"
 
@@ -258,7 +263,7 @@ def contests_table(
     rival = "Model" if found.of_kind("model") else "Script"
     header = ["Against", "People", rival, "Difference (95% interval)", "Corrected p", "Finding"]
     title = f"People against each {rival.lower()}: {measure.label}, {found.cut_label(version)}"
-    title += f", by the {by}" * bool(by)
+    title += f", by the {by}" if by else ""
     unit = ", in percentage points" if measure.aggregate == "rate" else ""
     note = (
         f"The difference is people less the other player{unit}. Intervals and p-values are both "

@@ -64,8 +64,8 @@ def _batches(study: Study, frozen: Frozen, runs: Sequence[ScoredRun]) -> Iterato
             played[key] += 1
         elif one.kind == "model":
             edited = one.run.scenario_hash not in frozen.hashes.values()
-            what = f"{one.run.scenario}{' (another edition)' * edited}{key[1]}"
-            what += f", {one.version}" * any(key[:2] == known[:2] for known in planned)
+            what = f"{one.run.scenario}{' (another edition)' if edited else ''}{key[1]}"
+            what += f", {one.version}" if any(key[:2] == known[:2] for known in planned) else ""
             other[what if key[3] in frozen.protocol.models else key[3]] += 1
     for way, sign in (("Fewer", -1), ("More", 1)):
         off = {key[3] for key, n in planned.items() if sign * (played[key] - n) > 0}

@@ -120,7 +120,7 @@ def _design(found: CheckedProtocol) -> list[str]:
     ]
     if protocol.chairs:
         dealt = Counter(protocol.dealt(found.loaded))
-        order = " Each plays every case, in an order from a Latin square." * bool(protocol.cases)
+        order = " Each plays every case, in an order from a Latin square." if protocol.cases else ""
         dealing = (
             "Versions are dealt from concealed, randomly permuted blocks, in the proportion "
             f"{listed(f'{n} {version}' for version, n in dealt.items())}."

@@ -160,7 +160,7 @@ def hearings(scenario: StatementScenario) -> list[tuple[str, str, str]]:
         for key, member, demand in post.demands():
             words = _demand_at(reading, key)
             if key[0] != "versions" or words not in found:
-                only = f" (in the {version} version)" * (key[0] == "versions")
+                only = f" (in the {version} version)" if key[0] == "versions" else ""
                 said = "\n".join(
                     f"On draft {draft}: {' '.join(text.split())}"
                     for draft, _, text in post.passages(member, demand)

@@ -266,7 +266,7 @@ def _fixed(reading: Reading, key: Key, member: Member, letter: FixedLetter) -> B
         for scale, way in letter.presses.items()
     )
     label = "Its position, whatever the draft says"
-    label += f". It should show that it wants {listed(pressed)}" * bool(letter.presses)
+    label += f". It should show that it wants {listed(pressed)}" if letter.presses else ""
     return Box((*key, "text"), member.name, _place(key), label, letter.text, plain, letter.reread)
 
 
@@ -307,7 +307,7 @@ def _assembled(reading: Reading, key: Key, member: Member, letter: LetterLibrary
             if (kind, part) == ("answer", "closing"):
                 plain = _essentials(reading, member)
             label = f"How its {'answer' if kind == 'answer' else 'letter'} {_PARTS[part]}"
-            label += f", {_MOODS[mood]}" * ((kind, part) != ("answer", "closing"))
+            label += f", {_MOODS[mood]}" if (kind, part) != ("answer", "closing") else ""
             if text:
                 yield Box((*key, mood, part), member.name, place, label, text, plain)
 
@@ -373,7 +373,7 @@ def _objection(reading: Reading, sentence: Sentence, piece: Piece) -> str:
         return (
             f"We should welcome a text with {_words(reading, sentence.need)}, but shall not insist."
         )
-    firm = " On this we have no latitude at all." * (sentence.strength == "red_line")
+    firm = " On this we have no latitude at all." if sentence.strength == "red_line" else ""
     if piece in {"reminder", "stand"}:
         return f"We can join only a final text that has {_asked(reading, sentence)}.{firm}"
     wanted = _words(
@@ -388,8 +388,8 @@ def _objection(reading: Reading, sentence: Sentence, piece: Piece) -> str:
 def _essentials(reading: Reading, member: Member) -> str:
     held = reading.held(member.rules, member.red_lines)
     said = [_asked(reading, one.sentence) for one in held if one.sentence]
-    follows = " If a single partner stays out, so shall we." * member.follows
+    follows = " If a single partner stays out, so shall we." if member.follows else ""
     if not held:
         return f"We have no conditions of our own.{follows}"
-    rest = " Anything else we can do without." * (len(said) == len(held))
+    rest = " Anything else we can do without." if len(said) == len(held) else ""
     return f"The text must have {'; and '.join(said) or 'what our letters ask for'}.{rest}{follows}"

@@ -159,7 +159,7 @@ class RuleChange:
             kind = "floor" if new.need.way == "least" else "ceiling"
             needs = rules[place]["needs"] if own.rule is not None and not self._alters else PLAIN
             written = [{"kind": kind, "holds": new.holds(self.reading.rubric), "needs": needs}]
-            lines += [new.broken(self.reading.rubric)] * (new.strength == "red_line")
+            lines += [new.broken(self.reading.rubric)] if new.strength == "red_line" else []
         put(self.draft, (*key, "rules"), [*rules[:place], *written, *rules[place + 1 :]] or None)
         put(self.draft, (*key, "red_lines"), lines or None)
 

@@ -142,7 +142,7 @@ class Sentence:
         if self.outer:
             level = rubric.questions[self.need.question].levels[self.outer.level]
             said += f", and even then at {self.need.way} “{level.wording}”"
-        return said + "; this is a red line" * (self.strength == "red_line")
+        return said + ("; this is a red line" if self.strength == "red_line" else "")
 
 
 @dataclass(frozen=True)

@@ -177,7 +177,7 @@ def _require_unruled(reading: Reading, question: str) -> None:
     scenario = reading.scenario
     holders = [name for name, one in reading.every_sentence() if question in one.questions]
     if holders or any(question in one.names for one in scenario.conditions()):
-        whose = f", by {listed(dict.fromkeys(holders))}" * bool(holders)
+        whose = f", by {listed(dict.fromkeys(holders))}" if holders else ""
         raise InputError(
             f"First remove the rules on {reading.rubric.questions[question].label}{whose}."
         )

@@ -28,7 +28,9 @@ class CrisisEditor(DraftEditor):
                 self._box(box)
 
     def _box(self, box: Box) -> None:
-        self.words_at(box.label, box.key, lines=2, note="(plain wording)" * (box.text == box.plain))
+        self.words_at(
+            box.label, box.key, lines=2, note=("(plain wording)" if box.text == box.plain else "")
+        )
         if box.reread:
             with st.container(horizontal=True, vertical_alignment="center"):
                 markup.problem("The rule has changed since this was written.")

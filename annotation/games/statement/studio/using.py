@@ -29,8 +29,11 @@ def show_chair(editor: CrisisEditor, found: Outlook) -> None:
     st.write(
         "This is the real seat, but nothing is kept and no model is called. Your drafts are read "
         "by a simple program, the free judge, which is far weaker than the model in a real study."
-        + " It knows only your examples, so keep close to their words."
-        * (not scenario.phrases)
+        + (
+            " It knows only your examples, so keep close to their words."
+            if not scenario.phrases
+            else ""
+        )
     )
     with st.expander("See how the free judge reads any words"):
         if words := typed.box("Some words", editor.key("some words"), lines=3, limit=5_000).strip():
@@ -69,7 +72,8 @@ def show_use(editor: CrisisEditor, found: Outlook) -> None:
         st.caption("It cannot be added until the faults beside this are mended.")
     editions = editor.desk.read(editions_of, editor.scenario.name)
     markup.notes(
-        f"{one}{': the same as this draft' * (key == loaded.hash)}" for key, one in editions.items()
+        f"{one}{': the same as this draft' if key == loaded.hash else ''}"
+        for key, one in editions.items()
     )
     if by_hand(editor.draft):
         st.write(
