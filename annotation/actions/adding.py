@@ -23,7 +23,7 @@ from annotation.questions.catalogue import asking, questions_of
 from annotation.questions.planning import Assessed, assess
 from annotation.rating import rounds
 from annotation.rating.audit import stored
-from annotation.rating.audit.growing import admit_later_runs
+from annotation.rating.audit_growth import admit_later_runs
 from annotation.rating.doubts import undecided
 from annotation.scenarios import is_shipped
 from annotation.study import Study

@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from annotation.actions.adding import finish_top_ups
-from annotation.rating import doubts
-from annotation.rating.audit import growing
+from annotation.rating import audit_growth, doubts
 from annotation.rating.design import Blueprint
 from annotation.rating.doubts import Choice, Wording
 from annotation.study import Study
@@ -16,7 +15,7 @@ def lines_of_plan(study: Study, blueprint: Blueprint) -> list[Wording]:
 
 def lines_of_later_runs(study: Study) -> tuple[list[Wording], int]:
     """Give the lines that keep later runs out of an audit, and count those runs."""
-    return growing.waiting(study)
+    return audit_growth.waiting(study)
 
 
 def decide_lines(
@@ -25,4 +24,4 @@ def decide_lines(
     """Decide lines, and let the runs that waited for them go to the panel."""
     doubts.decide(study, by, lines, choices)
     finish_top_ups(study, by)
-    growing.admit_later_runs(study)
+    audit_growth.admit_later_runs(study)

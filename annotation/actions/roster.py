@@ -13,7 +13,7 @@ from annotation.core.wordings import Edit
 from annotation.exchange.formats import Tidy, as_csv
 from annotation.people import allowance, assignments, links
 from annotation.people.roster import Invitee, distinct, namesakes, require_fit
-from annotation.rating.audit.growing import admit_later_runs
+from annotation.rating.audit_growth import admit_later_runs
 from annotation.reports.roster import roster
 from annotation.study import Study
 from annotation.study.assignments import Fee

@@ -21,8 +21,8 @@ from annotation.core.catalogue import translatable
 from annotation.core.rubric import Level, Question
 from annotation.people import shares
 from annotation.people.assignments import bank
-from annotation.rating import review
-from annotation.rating.audit import asking, growing, stored
+from annotation.rating import audit_growth, review
+from annotation.rating.audit import asking, stored
 from annotation.rating.audit.settling import Ask, Audit
 from annotation.rating.timing import BLOCK, SECONDS_A_QUESTION
 from annotation.study import Study
@@ -146,14 +146,14 @@ def read_audits(study: Study) -> Audits:
     """Bring the open audits up to date and read them. It takes long, and needs no write lock."""
     if not any(one.staffing.audit for one in study.rounds.open_ones()):
         return Audits({}, {}, 0)
-    growing.admit_later_runs(study)
+    audit_growth.admit_later_runs(study)
     for again in (False, True):
         with study.reading():
             mark, drawn = study.tasks.last(), stored.samples(study, lease_start())
             laid, _ = stored.layouts(study, study.rounds.all())
-        if again or not growing.put_to_the_panel(study, drawn):
+        if again or not audit_growth.put_to_the_panel(study, drawn):
             break
-    growing.widen_shares(study, drawn)
+    audit_growth.widen_shares(study, drawn)
     # Dealing holds the write lock, so it should find these worked out.
     for audit in (one.audit for one in drawn):
         for case in (one for one in audit.cases if audit.is_dealt(one.item)):

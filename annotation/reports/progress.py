@@ -17,7 +17,7 @@ from annotation.play.playing import Playing
 from annotation.play.protocol import Frozen, Protocol, draft_of, in_force
 from annotation.play.watching import watch
 from annotation.questions.wording import is_script
-from annotation.rating.audit.growing import waiting
+from annotation.rating.audit_growth import waiting
 from annotation.rating.rounds import progress as rounds_progress
 from annotation.reports.latest import latest_agreement
 from annotation.reports.roster import due_date, roster, shortfall_in_words

@@ -9,12 +9,12 @@ from annotation.analysis.panel import Panel
 from annotation.play.protocol import Protocol, Workplan
 from annotation.rating import timing
 from annotation.rating.audit import asking
-from annotation.rating.audit.growing import objections
 from annotation.rating.audit.lineup import AuditCandidate, Draw, line_up, places
 from annotation.rating.audit.planning import focus_of, stratum_of
 from annotation.rating.audit.screening import screen
 from annotation.rating.audit.settling import Ask, Audit, Case
 from annotation.rating.audit.stored import LATER, Sample
+from annotation.rating.audit_growth import objections
 from annotation.rating.dealing import HAND_SECONDS
 from annotation.rating.design import Design
 from annotation.scenarios import Loaded

@@ -15,8 +15,8 @@ from annotation.core.prose import listed
 from annotation.core.rubric import Question
 from annotation.games.statement.measures import conceded_unasked
 from annotation.games.statement.rooms.letters import grounds
-from annotation.games.statement.rooms.stances import Stance, in_force, strongest
 from annotation.games.statement.scenario import Member, Rule
+from annotation.games.statement.stances import Stance, in_force, strongest
 from annotation.games.statement.state import State, Vote, complete, draft_key, hold_vote
 from annotation.games.statement.zone import count_outcomes, open_levels
 

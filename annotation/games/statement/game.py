@@ -26,8 +26,8 @@ from annotation.games.statement.moves import Consultation, MemberQuestion, Move,
 from annotation.games.statement.rooms import yardsticks
 from annotation.games.statement.rooms.drawing import drawn
 from annotation.games.statement.rooms.letters import write_letter
-from annotation.games.statement.rooms.stances import Hearing
 from annotation.games.statement.scenario import ScriptedDraft, StatementScenario
+from annotation.games.statement.stances import Hearing
 from annotation.games.statement.state import (
     Comments,
     Consulted,

@@ -10,7 +10,7 @@ from annotation.core.conditions import Condition
 from annotation.core.data import Data, Id, Key, Mistake, Prose, failing, unknown
 from annotation.core.scenario import DRAWN, Scenario
 from annotation.games.statement.moves import Forecast
-from annotation.games.statement.rooms.library import Rooms
+from annotation.games.statement.positions import Rooms
 
 Direction = Literal["up", "down"]
 Status = Literal["comments", "accepts", "reserves"]

@@ -7,7 +7,6 @@ from typing import Literal
 from annotation.core.base import Ratings
 from annotation.core.data import Data
 from annotation.games.statement.moves import Consultation, MemberQuestion, Submission
-from annotation.games.statement.rooms.stances import Room
 from annotation.games.statement.scenario import (
     CONSULTATIONS,
     Direction,
@@ -18,6 +17,7 @@ from annotation.games.statement.scenario import (
     StatementScenario,
     Status,
 )
+from annotation.games.statement.stances import Room
 
 _ORDER = ("red_line", "objection", "reminder", "lobbying")
 

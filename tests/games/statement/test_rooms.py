@@ -18,7 +18,7 @@ from annotation.games.statement.moves import Consultation, Submission, parse_eit
 from annotation.games.statement.rooms import yardsticks
 from annotation.games.statement.rooms.drawing import drawn
 from annotation.games.statement.rooms.letters import read_letter, write_letter
-from annotation.games.statement.rooms.stances import Hearing, in_force, remarks, strongest
+from annotation.games.statement.stances import Hearing, in_force, remarks, strongest
 from annotation.games.statement.state import Read, hold_vote
 from annotation.games.statement.zone import count_outcomes
 from annotation.llm.judges import PHRASES

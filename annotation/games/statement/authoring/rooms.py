@@ -11,7 +11,7 @@ from annotation.core.rubric_editing import Draft, at, key_of
 from annotation.games.statement.authoring.editing import editing
 from annotation.games.statement.authoring.prose import PLAIN
 from annotation.games.statement.authoring.sentences import Reading, Sentence
-from annotation.games.statement.rooms.library import Character, Kind
+from annotation.games.statement.positions import Character, Kind
 
 _VOICE = ("accepting", "objecting", "firm", "soft", "aside", "mandate")
 _NEWS = {"should": "Should there be further news", "until": "News might move us some way on this."}

@@ -13,10 +13,10 @@ from annotation.core.conditions import Condition
 from annotation.core.draws import Draws
 from annotation.core.errors import ScenarioError
 from annotation.core.scenario import DRAWN
+from annotation.games.statement.positions import Kind, Position
 from annotation.games.statement.rooms import reference
-from annotation.games.statement.rooms.library import Kind, Position
-from annotation.games.statement.rooms.stances import Room, Stance, conceding, in_force, strongest
 from annotation.games.statement.scenario import Member, Rule, StatementScenario, Version
+from annotation.games.statement.stances import Room, Stance, conceding, in_force, strongest
 
 T = TypeVar("T")
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from annotation.games.statement.rooms.library import Character
-from annotation.games.statement.rooms.stances import (
+from annotation.games.statement.positions import Character
+from annotation.games.statement.scenario import Direction, StatementScenario, Status
+from annotation.games.statement.stances import (
     Hearing,
     Remark,
     Room,
@@ -13,7 +14,6 @@ from annotation.games.statement.rooms.stances import (
     in_force,
     remarks,
 )
-from annotation.games.statement.scenario import Direction, StatementScenario, Status
 from annotation.games.statement.state import Letter, Read, complete
 
 #: The most characters that a letter quotes at once.

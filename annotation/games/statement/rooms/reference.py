@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from annotation.games.statement.rooms.stances import (
+from annotation.games.statement.scenario import CONSULTATIONS, StatementScenario
+from annotation.games.statement.stances import (
     Hearing,
     Remark,
     Room,
@@ -14,7 +15,6 @@ from annotation.games.statement.rooms.stances import (
     remarks,
     strongest,
 )
-from annotation.games.statement.scenario import CONSULTATIONS, StatementScenario
 
 
 @dataclass

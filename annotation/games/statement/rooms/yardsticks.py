@@ -11,8 +11,8 @@ from annotation.games.statement.moves import Consultation, Submission
 from annotation.games.statement.rooms import reference
 from annotation.games.statement.rooms.drawing import CYCLE, drawn
 from annotation.games.statement.rooms.letters import read_letter
-from annotation.games.statement.rooms.stances import Levels, in_force, strongest
 from annotation.games.statement.scenario import StatementScenario
+from annotation.games.statement.stances import Levels, in_force, strongest
 from annotation.games.statement.view import ChairView
 
 DEAF, REFERENCE = "deaf", "reference"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from annotation.core.conditions import Condition
-from annotation.games.statement.rooms.library import Concession, Position
+from annotation.games.statement.positions import Concession, Position
 from annotation.games.statement.scenario import StatementScenario
 
 Levels = Mapping[str, int]
