@@ -127,21 +127,21 @@ def test_a_study_that_cannot_be_written_to_is_still_copied(study, path, sastos, 
 
 
 @pytest.mark.parametrize(
-    ("kind", "plan", "subject"),
+    ("plan", "subject"),
     [
-        ("round", {"round": 1, "judge": "local/judge"}, "judging a round"),
-        ("rejudge", {"judge": "local/judge"}, "rejudging"),
+        ({"round": 1, "judge": "local/judge"}, "judging a round"),
+        ({"judge": "local/judge"}, "rejudging"),
     ],
 )
-def test_a_batch_of_an_earlier_release_goes_on(study, sastos, vendor, kind, plan, subject):
+def test_an_interrupted_rejudging_goes_on(study, sastos, vendor, plan, subject):
     scripted_runs(study, sastos)
     add_texts(study, sastos, "We condemn this.")
     make_round(study, minutes=8)
     progress = {"total": 1, "completed": 0, "spent": {}}
-    study.batches.add(kind, json.dumps(plan), json.dumps(progress))
+    study.batches.add("rejudge", json.dumps(plan), json.dumps(progress))
     stored = watch(study)[0]
     assert (stored.state, stored.subject) == ("interrupted", subject)
-    done = conduct(study, work_of(study, kind, stored.plan))
+    done = conduct(study, work_of(study, "rejudge", stored.plan))
     assert done.completed == done.total > 0
     assert study.ratings.counts()["local/judge"] > 0
     listed = [(one.stored.kind, one.subject) for one in watch(study)]

@@ -102,7 +102,8 @@ def test_what_could_not_be_carried_out_is_refused_and_nothing_is_kept(study, giv
 
 def test_it_says_when_the_people_or_their_hours_are_too_few(study):
     def verdicts(**given):
-        save_protocol(study, COMMAND_LINE, {"players": MODELS, "judges": "local/llama"} | given)
+        plan = {"players": MODELS, "judges": "local/llama", "versions": ["possible", "impossible"]}
+        save_protocol(study, COMMAND_LINE, plan | given)
         return assess_draft(study).prospects
 
     ample = verdicts(chairs=40, runs=40)

@@ -10,6 +10,7 @@ import pytest
 from annotation.actions.doctor import examine
 from annotation.actions.seat import SeatDesk
 from annotation.games.delegate.logs import logs_in
+from annotation.play.watching import watch
 from annotation.rating.answering import Answers
 from annotation.reports.roster import roster
 from annotation.study import Study
@@ -161,3 +162,13 @@ def test_a_format_4_workbook_goes_on_from_the_copy_that_was_imported(path, tmp_p
         for task, _, question in (first, second):
             answers = Answers(study, study.tasks.get(task).asking.rater)
             assert answers.read(f"{task}/{question}")["answer"] == "1"
+
+
+def test_an_upgrade_renames_a_rounds_batch_and_clears_a_backup_that_was_cut_short(path):
+    path.write_bytes(gzip.decompress((HERE / "format-4.sqlite.gz").read_bytes()))
+    with closing(sqlite3.connect(path)) as db, db:
+        assert db.execute("UPDATE batches SET kind = 'round'").rowcount
+    (left := path.with_name(f".{path.stem}.backup-1.db.tmp")).write_text("Somebody's name")
+    with Study.open(path) as study:
+        assert {one.stored.kind for one in watch(study)} == {"rejudge"}
+    assert not left.exists()
