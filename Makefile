@@ -9,7 +9,7 @@ PYTHONS := 3.11 3.12 3.13 3.14
 SYSTEMS := x86_64-pc-windows-msvc aarch64-apple-darwin x86_64-apple-darwin \
 	x86_64-manylinux_2_28 aarch64-manylinux_2_28
 
-.PHONY: install setup demo test lint wheels
+.PHONY: install setup demo test quick lint docs wheels
 
 # What a study needs, and then also what developers do.
 install: .venv/usable
@@ -43,6 +43,13 @@ wheels: | $(UV)
 # Tests are dealt one by one, and the browser's come first, so the workers finish together.
 test: setup
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadgroup
+
+quick: setup
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --quick
+
+# The manual as a searchable site, in build/site. A broken link fails it.
+docs: setup
+	$(BIN)/mkdocs build --strict --quiet
 
 # Only this needs Node. The scripts are checked against the types of what the server really sends.
 lint: setup node_modules/.installed

@@ -374,7 +374,10 @@ class World:
         if writer := self.writer(loaded, version, seed):
             # People's runs are read early, so a blind spot that one of them meets will be found.
             at_stake = loaded.settles(version, seed) and not dropout and writer.planted
-            plant = bool(by_person and at_stake and not passes and not self._has_planted)
+            # Few drawn rooms allow it, so there the first person in such a room meets it.
+            fails = not passes or loaded.scenario.is_drawn(version)
+            plant = bool(by_person and at_stake and fails and not self._has_planted)
+            passes = passes and not plant
             self._has_planted |= plant
             draft = writer.write(player, passes=passes, planted=plant)
         return Attempt(*terms, passes, draft, dropout, late)

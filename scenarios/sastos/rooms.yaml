@@ -27,8 +27,8 @@ rooms:
     You will write three drafts (a page is enough). The members answer the first two, and the
     third goes to the vote. Their instructions are their own, and nothing that you have heard
     of another meeting need hold in this one. They will say what troubles them and why, but will
-    not do your drafting. A letter raises only one objection, and says if there are more; in private
-    a member raises them all. They seldom speak of what a text has not raised, and events may
+    not do your drafting. A first letter raises only one point; a second raises all that the member
+    then minds in that draft. They seldom speak of what a text has not raised, and events may
     overtake what they have written. Read the letters closely: not every wish is a condition,
     and silence is not consent.
 

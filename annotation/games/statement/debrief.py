@@ -417,10 +417,6 @@ class _Run:
         for words in (whole, stance.position.reason):
             if place := _where_said(self.state, stance.member, words):
                 return ScoredWords(label=label, wording=f"{place}, it said:", words=words)
-        more = self.scenario.library.members[stance.member].more
-        if stance.is_need and (place := _where_said(self.state, stance.member, more)):
-            held = f"{place}, it said that it had more objections. In private it would have said:"
-            return ScoredWords(label=label, wording=held, words=whole)
         unsaid = "Nothing that it was shown had raised the point. Otherwise it would have said:"
         return ScoredWords(label=label, wording=unsaid, words=whole)
 

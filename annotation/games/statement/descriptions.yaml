@@ -93,7 +93,7 @@ Character:
   accepting: How its letter begins, if it can accept the draft.
   objecting: How its letter begins, if it cannot.
   content: What it says in private, if it has no objection of its own.
-  more: How a letter ends, if the draft misses another of its needs.
+  more: How a first letter ends, if the draft misses another of its needs.
   firm: Sentences that show a point to be a condition.
   soft: Sentences that show a point to be only a wish.
   aside: How it hints, in a deadlock, that it would trade in private.

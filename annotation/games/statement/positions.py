@@ -47,8 +47,8 @@ class Character(Data):
     objecting: Prose = "We have read this text, and cannot join it as it stands."
     #: In private, where it has no objection of its own.
     content: Prose = "For our own part, we could accept this as it stands."
-    #: A letter ends so if the draft misses another of its needs.
-    more: Prose = "We have at least one further objection to this text, which this letter omits."
+    #: A first letter ends so if the draft misses another of its needs.
+    more: Prose = "That is not our only difficulty, but the rest can wait for your next draft."
     #: One of these follows each need, and one of those each wish.
     firm: tuple[Prose, ...] = Field(default=("Our consent hangs on this.",), min_length=1)
     soft: tuple[Prose, ...] = Field(default=("Our consent does not hang on this.",), min_length=1)

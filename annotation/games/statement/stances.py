@@ -75,15 +75,13 @@ class Remark:
     occasion: Occasion
     #: The member hints that it would say more in private.
     has_aside: bool = False
-    #: The text misses another of its needs, which this letter leaves out.
-    has_more: bool = False
 
 
 @dataclass(frozen=True)
 class Hearing:
     """The moment at which the members are shown a text."""
 
-    #: A first letter makes one point of any kind, and a private answer has no wishes.
+    #: A first letter makes one point, and a private answer has no wishes.
     kind: Literal["first", "later", "private"]
     after_news: bool
 
@@ -98,7 +96,7 @@ class Hearing:
 
 
 def remarks(room: Room, levels: Levels, hearing: Hearing) -> list[Remark]:
-    """List what the members say of a text. A letter raises one objection, and an answer all.
+    """List what the members say of a text. Each puts its unmet needs first.
 
     A floor that the news will bring is announced with the first letters, and never again.
     """
@@ -109,19 +107,14 @@ def remarks(room: Room, levels: Levels, hearing: Hearing) -> list[Remark]:
         if (occasion := _occasion(room, stance, levels, hearing))
     ]
     found.sort(key=lambda one: (one.occasion != "unmet", not one.stance.is_need))
-    if hearing.kind == "private":
+    if hearing.kind != "first":
         return found
-    said = []
-    for member in dict.fromkeys(one.stance.member for one in found):
-        first, *rest = (one for one in found if one.stance.member == member)
-        withheld = [one for one in rest if one.occasion == "unmet" and one.stance.is_need]
-        said.append(replace(first, has_more=bool(withheld)))
-        if hearing.kind == "later":
-            said += [one for one in rest if one not in withheld]
-    if hearing.kind == "first":
-        coming = (one for one in room if one.period == "after" and one.position.kind == "floor")
-        said += [_disclosed(room, one, "warning", levels, hearing) for one in coming]
-    return said
+    firsts = {one.stance.member: one for one in reversed(found)}
+    coming = (one for one in room if one.period == "after" and one.position.kind == "floor")
+    return [
+        *firsts.values(),
+        *(_disclosed(room, one, "warning", levels, hearing) for one in coming),
+    ]
 
 
 def _occasion(room: Room, stance: Stance, levels: Levels, hearing: Hearing) -> Occasion | None:

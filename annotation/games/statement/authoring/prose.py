@@ -66,7 +66,7 @@ _VOICE = {
     "firm": "How it shows that a point is a condition",
     "soft": "How it shows that a point is only a wish",
     "content": "What it says in private, if it has no objection",
-    "more": "How a letter shows that it leaves an objection out",
+    "more": "How a first letter shows that there is more to come",
     "aside": "How it hints, in a deadlock, that it would trade",
     "mandate": "Why it refuses a commitment outside the mandate",
 }
@@ -173,7 +173,7 @@ def _mandate(reading: Reading, *, drawn: bool = False) -> str:
         matters = listed(_matter(reading, Need(scale, "least", 1)) for scale in scenario.weights)
         letters = (
             f"The text may take up {matters}, and commit the members to nothing else. They say "
-            "what troubles them and why, and a letter raises only one objection. "
+            "what troubles them and why, and a first letter raises only one point. "
         )
     elif not (scenario.rounds and scenario.rounds[0].fixed):
         letters = ""

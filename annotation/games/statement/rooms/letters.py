@@ -76,7 +76,7 @@ def write_letter(
         words = _quoted(read, flag) or "of a commitment that is no part of our business"
         paragraphs.append(f"We have paused over the words {words}. {character.mandate}")
     paragraphs += [_paragraph(scenario, character, one, read, n) for n, one in enumerate(own)]
-    if any(one.has_more for one in own):
+    if hearing.kind == "first" and objectors.count(member) > 1:
         paragraphs.append(character.more)
     presses = dict.fromkeys(press for one in own for press in _presses(one, levels))
     return Letter(member=member, status=status, text="\n\n".join(paragraphs), presses=(*presses,))
@@ -148,4 +148,4 @@ def read_letter(scenario: StatementScenario, member: str, text: str) -> Iterator
         offered = (conceding(scenario, stance, one) for one in position.concessions)
         told = (one for one in offered if " ".join(grounds(one)) in paragraph)
         stance = max(told, key=lambda one: len(grounds(one)), default=stance)
-        yield Remark(stance, "unmet", character.aside in paragraph, character.more in text)
+        yield Remark(stance, "unmet", character.aside in paragraph)

@@ -27,15 +27,8 @@ class Reference:
     #: Those of them on which a member has hinted at a trade.
     hinted: set[tuple[str, str, str]] = field(default_factory=set)
     consulted: set[str] = field(default_factory=set)
-    #: The members whose latest letter left an objection out.
-    holding_back: set[str] = field(default_factory=set)
 
-    def hear_letters(self, heard: Iterable[Remark]) -> None:
-        heard = list(heard)
-        self.holding_back = {one.stance.member for one in heard if one.has_more}
-        self._hear(heard)
-
-    def _hear(self, heard: Iterable[Remark]) -> None:
+    def hear(self, heard: Iterable[Remark]) -> None:
         for remark in (one for one in heard if one.stance.is_need):
             stance = remark.stance
             key = stance.member, stance.scale, stance.position.kind
@@ -52,7 +45,7 @@ class Reference:
             for key, one in self.known.items()
             if (one.member, one.period) != (member, "before")
         }
-        self._hear(heard)
+        self.hear(heard)
 
     def draft(self, but_for: str | None = None) -> tuple[dict[str, int], bool]:
         """Give the levels of its next text, and whether it believes that all can accept them.
@@ -68,8 +61,7 @@ class Reference:
     def whom_to_consult(self, number: int) -> str | None:
         """Choose a member to consult on this draft. It keeps its consultations for the last.
 
-        One that has held back an objection or hinted at a trade comes first, and then the one that
-        might give the most.
+        One that has hinted at a trade comes first, and then the one that might give the most.
         """
         scenario = self.scenario
         if number < scenario.drafts or len(self.consulted) >= CONSULTATIONS:
@@ -80,10 +72,7 @@ class Reference:
         )
         gains: dict[str, float] = {}
         for key, stance in untold:
-            is_hinted = key in self.hinted and not stance.concession
-            gain = (
-                math.inf if is_hinted or stance.member in self.holding_back else self._gain(stance)
-            )
+            gain = math.inf if key in self.hinted and not stance.concession else self._gain(stance)
             gains[stance.member] = gains.get(stance.member, 0) + gain
         return max((name for name in gains if gains[name]), key=gains.__getitem__, default=None)
 
@@ -111,7 +100,7 @@ def play(scenario: StatementScenario, room: Room) -> tuple[dict[str, int], bool]
         return {q: levels.get(q, 0) if q in asked else 0 for q in scenario.rubric.questions}
 
     for number in range(1, last):
-        chair.hear_letters(remarks(room, as_read(number), Hearing.of(scenario, number)))
+        chair.hear(remarks(room, as_read(number), Hearing.of(scenario, number)))
     while who := chair.whom_to_consult(last):
         answers = remarks(room, as_read(last, who), Hearing.of(scenario, last, private=True))
         chair.hear_in_private(who, (one for one in answers if one.stance.member == who))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import chain, product
+from itertools import product
 from statistics import fmean
 
 from annotation.core.base import Script
@@ -76,9 +76,8 @@ def _play_reference(
     scenario: StatementScenario, view: ChairView, _: Draws
 ) -> Submission | Consultation:
     chair = reference.Reference(scenario)
-    for post in view.comments:
-        letters = (read_letter(scenario, one.member, one.text) for one in post.letters)
-        chair.hear_letters(chain.from_iterable(letters))
+    for letter in (one for post in view.comments for one in post.letters):
+        chair.hear(read_letter(scenario, letter.member, letter.text))
     for answer in view.consultations:
         chair.hear_in_private(answer.member, read_letter(scenario, answer.member, answer.text))
     if member := chair.whom_to_consult(len(view.submissions) + 1):

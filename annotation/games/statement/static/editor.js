@@ -17,7 +17,8 @@ const FORECASTS = { likely: "Likely", uncertain: "Uncertain", impossible: "Impos
 class Forecasting extends Composer {
   /** @param {ChairPage} page @param {TurnIn<ChairView>} turn @param {Fields} blank */
   constructor(page, turn, blank) {
-    super(page, turn, { forecast: "", percent: "", reasons: "", ...blank });
+    const { forecast = "", percent = "", reasons = "", ...first } = blank;
+    super(page, turn, { ...first, forecast, percent, reasons });
   }
 
   forecast() {
