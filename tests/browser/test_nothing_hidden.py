@@ -117,6 +117,7 @@ def test_a_chair_is_sent_no_scale_score_rule_or_version(server, new_page, study,
         "answer", "probability", "percent", "cases", "cases_left", "publication", "publishes",
         "revision", "fields", "mandate", "drafts", "submissions", "comments", "result", "draft",
         "changes", "issues", "forecast", "reasons", "update", "letters", "member", "status", "text",
+        "consultations", "consultations_left", "procedure", "members",
     }  # fmt: skip
 
     # The search can find things: once the vote is over, the chair is told how matters stood.

@@ -43,6 +43,7 @@ def test_a_protocol_is_planned_frozen_followed_and_amended(vendor, server, new_p
     expect(page.get_by_text("has no player 'nonsense'. For a model, write")).to_be_visible()
     enter(page, "Models", "\n".join(MODELS))
     expect(page.get_by_text("against all 11 models pooled")).to_be_visible()
+    page.get_by_text("Fixed, as in the published study").click()
     choose(page, "Version", "possible")
     expect(page.get_by_text("6 runs by 12 chairs")).to_be_visible()
     choose(page, "Against", "Each model by itself")

@@ -163,7 +163,7 @@ def test_two_researchers_fill_in_one_protocol(server, new_page, study):
         strict=True,
     ):
         field = page.get_by_role("spinbutton", name=re.compile(f"Expect of {side}"))
-        field.fill("70")
+        field.fill("0.7")
         field.press("Enter")
         calm(page)
         box(page, label).fill(words)
