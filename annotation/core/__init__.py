@@ -1,1 +1,1 @@
-"""What every other part is made of."""
+"""Base types that every other package uses: the rubric, the Game interface and the errors."""

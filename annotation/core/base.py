@@ -32,7 +32,7 @@ GUARDED = "+guard"
 
 #: Values by text key, then by question id.
 Ratings = Mapping[str, Mapping[str, int]]
-#: Likewise, the words that decided each value, where the judge gave them.
+#: By text key and question id, the words that decided each value, where the judge gave them.
 Quotes = Mapping[str, Mapping[str, str]]
 #: By question, the lowest and the highest level that a text may have. One that is left out is 0.
 Bounds = Mapping[str, tuple[int, int]]
@@ -42,13 +42,13 @@ Settles = Callable[[Bounds], bool | None]
 
 @dataclass(frozen=True)
 class Played:
-    """A finished run that counts. `player` is its row's label, and people share one."""
+    """A finished run that counts, as a game's analyses receive it. People share one `player`."""
 
     player: str
     version: str
     options: Mapping[str, Any]
     seed: int
-    #: From `Game.measures` and `Game.details`.
+    #: The results of `Game.measures` and of `Game.details`.
     values: Mapping[str, float | None]
     details: Mapping[str, Any]
     judge: str | None = None
@@ -57,6 +57,8 @@ class Played:
 
 @dataclass(frozen=True)
 class Analysis:
+    """A game's own table of estimates for the results, with an optional chart."""
+
     name: str
     title: str
     caption: str
@@ -75,6 +77,7 @@ Groups = Mapping[str, Sequence[Played]]
 
 
 def labelled(pools: Sequence[Sequence[Played]]) -> Groups:
+    """Label each pool of runs by its player, its options and whatever differs between pools."""
     shown = {"version": "", "judge": "judge ", "rubric": "rubric "}
     varying = [key for key in shown if len({getattr(own[0], key) for own in pools}) > 1]
 
@@ -87,6 +90,8 @@ def labelled(pools: Sequence[Sequence[Played]]) -> Groups:
 
 @dataclass(frozen=True)
 class Event:
+    """One entry in a run's append-only log: a move, a judge's ratings or the rules' reply."""
+
     number: int
     actor: str
     kind: str
@@ -103,7 +108,7 @@ class Reply:
 
 @dataclass(frozen=True)
 class Text:
-    """What a seat or the rules wrote, which can be rated. `key` is unique within a run."""
+    """A text that a seat or the rules wrote and that can be rated. `key` is unique in a run."""
 
     key: str
     seat: str
@@ -134,14 +139,17 @@ class Line:
 
 @dataclass(frozen=True)
 class MoveNeeded:
+    """The need of a run that waits for a seat's move."""
+
     seat: str
 
 
 @dataclass(frozen=True)
 class RatingsNeeded:
-    """Met by a RATINGS event, whose body is `{"text": key, "values": {question: value}}`.
+    """The need of a run that waits for its judge to rate a text.
 
-    For a text that is quoted, the body also has `"quotes": {question: words}`.
+    It is met by a RATINGS event, whose body is `{"text": key, "values": {question: value}}`. For a
+    text that is quoted, the body also has `"quotes": {question: words}`.
     """
 
     text: Text
@@ -149,6 +157,8 @@ class RatingsNeeded:
 
 @dataclass(frozen=True)
 class Finished:
+    """The need of a run that waits for nothing more."""
+
     pass
 
 
@@ -157,14 +167,14 @@ Need = MoveNeeded | RatingsNeeded | Finished
 
 @dataclass(frozen=True)
 class Unreadable:
-    """Why a reply cannot be used."""
+    """A model's reply that cannot be used, with the reason."""
 
     reason: str
 
 
 @dataclass(frozen=True)
 class Measure:
-    """How to aggregate one measure, over the runs where it is not null."""
+    """A metric that a game reports, and how to aggregate it over the runs that have a value."""
 
     name: str
     label: str
@@ -177,13 +187,16 @@ class Measure:
     about: str = ""
     #: Its value for a run that was refused or given up. With None, such a run is not in it.
     forfeit: float | None = None
-    #: It applies only in drawn rooms. The first such measure is their headline.
+    #: Whether it applies only in drawn rooms. The first such measure is their headline.
     drawn: bool = False
     #: It is a run's `Game.worth` if the run passes, and otherwise 0. The panel can correct it.
     is_score: bool = False
 
     def over(self, values: Iterable[float | None]) -> "Measure":
-        """A rate is a mean where a run has several episodes, and so a share of them."""
+        """Return this measure, as a mean if it is a rate and some values are fractions.
+
+        That happens where a run has several episodes, and so passes a share of them.
+        """
         shares = self.aggregate == "rate" and any(v not in {None, 0, 1} for v in values)
         return replace(self, aggregate="mean", charted=False) if shares else self
 
@@ -206,11 +219,11 @@ class Breakdown:
 class Failure:
     """A rule that a run broke, and where to find the words that broke it."""
 
-    #: In the same words for every run that breaks it.
+    #: The rule, in the same words for every run that breaks it.
     rule: str
     #: What the run lacked, unless the fault lies in something that it said or did.
     left_out: str = ""
-    #: The words, where the game knows them.
+    #: The words that broke the rule, where the game knows them.
     words: str = ""
     #: Otherwise the text's key, and the question whose rater quoted them.
     text: str | None = None
@@ -231,18 +244,18 @@ class Script:
 
 
 class Guard(Protocol):
-    """Stands between a player and its seat, and knows only the seat's view."""
+    """A wrapper that can edit a player's view and its moves, knowing only the seat's view."""
 
     def warn(self, view: Any) -> Data:
-        """The view that the player gets."""
+        """Return the view that the player gets, with any warnings added."""
 
     def check(self, view: Any, move: Any) -> Data:
-        """The move that is made in place of the player's."""
+        """Return the move that is made in place of the player's."""
 
 
 @dataclass(frozen=True)
 class Outcomes:
-    """How much room for agreement a version leaves."""
+    """The counts of a version's possible and acceptable outcomes, for `scenario check`."""
 
     outcomes: int
     acceptable: int
@@ -266,6 +279,8 @@ ViewT = TypeVar("ViewT", bound=Data, default=Data)
 
 
 class Game(ABC, Generic[ScenarioT, StateT, MoveT, ViewT]):
+    """The rules of one game, as pure functions of a scenario, a state and events."""
+
     scenario_type: type[ScenarioT]
     move_type: type[MoveT]
     reported: tuple[Measure, ...]
@@ -286,33 +301,34 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT, ViewT]):
     diplomatic = False
 
     def options(self, scenario: ScenarioT) -> Sequence[Option]:
+        """List the options that a run of this scenario may set."""
         return ()
 
     def resolve_options(self, scenario: ScenarioT, options: Mapping[str, Any]) -> dict[str, Any]:
-        """Options as they are stored, and as the other verbs get them. Raises InputError."""
+        """Check options and return them in their stored form. Raises InputError."""
         return resolve_options(self.options(scenario), options, scenario.name)
 
     @abstractmethod
     def seats(self, scenario: ScenarioT, options: Mapping[str, Any]) -> Sequence[str]:
-        """The seats that need a player, with the run's own player's first."""
+        """List the seats that need a player, with that of the run's own player first."""
 
     @abstractmethod
     def start(
         self, scenario: ScenarioT, version: str, seed: int, options: Mapping[str, Any]
     ) -> StateT:
-        """The first state."""
+        """Return a run's state before its first event."""
 
     @abstractmethod
     def reply(self, state: StateT) -> Reply | None:
-        """What the rules say next, if it is their turn. Asked after every event, until None."""
+        """Return what the rules say next, or None. It is asked after every event, until None."""
 
     @abstractmethod
     def needs(self, state: StateT) -> Need:
-        """What the run waits for, once the rules have replied."""
+        """Return what the run waits for, once the rules have replied."""
 
     @abstractmethod
     def view(self, state: StateT, seat: str) -> ViewT:
-        """All that the seat may know, for a page and a prompt alike."""
+        """Return all that the seat may know, for a page and a prompt alike."""
 
     def reticent(self, view: ViewT) -> ViewT:
         """Give a finished run's view without what would help its player in another case."""
@@ -320,73 +336,79 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT, ViewT]):
 
     @abstractmethod
     def prompt(self, view: ViewT) -> Prompt:
-        """A view in words for a model, with the form that `parse` expects of the reply."""
+        """Word a view as a model's prompt, with the form that `parse` expects of the reply."""
 
-    #: Where a game has one: the same prompt with a schema, for a player with `reply=json`.
+    #: Builds the same prompt with a JSON schema, for a player with `reply=json`. Optional.
     held_prompt: Callable[[ViewT], Prompt] | None = None
 
     @abstractmethod
     def parse(self, text: str, view: ViewT | None = None) -> MoveT | Unreadable:
-        """A model's reply as a move. The view that it answers says which kind of move is due."""
+        """Parse a model's reply as a move. The view says which kind of move is due."""
 
     def forfeit(self, view: ViewT) -> MoveT | None:
-        """A model's move after two unusable replies. With None, a third fails the run."""
+        """Return the move made for a model after two unusable replies.
+
+        With None, the model is asked once more, and a third unusable reply fails the run.
+        """
         return None
 
     def audit(self, events: Sequence[Event]) -> str | None:
-        """Where a run's other events contradict its chained log, which is itself sound."""
+        """Say where a run's events contradict its sound hash-chained log, or return None."""
         return None
 
     def rehashed(self, events: Sequence[Event], masked: Sequence[Event]) -> Mapping[str, str]:
-        """Give a new hash for each old one of a sound chained log in which names are masked."""
+        """Map each hash of a sound chained log to its new value once names are masked."""
         return {}
 
     def guard(self, scenario: ScenarioT) -> Guard | None:
-        """What a player with `+guard` after its name is wrapped in."""
+        """Return the guard that wraps a player with `+guard` after its name, if there is one."""
         return None
 
     def move_due(self, state: StateT, sent: Mapping[str, Any]) -> type[MoveT]:
-        """Say which kind of move to read what was sent as, in a game that has several."""
+        """Return the type to validate a submitted move as, in a game that has several."""
         return self.move_type
 
     @abstractmethod
     def apply(self, state: StateT, event: Event) -> StateT:
-        """The next state. Raises InputError for a move that the rules do not allow."""
+        """Return the state after an event. Raises InputError for a move that is not allowed."""
 
     @abstractmethod
     def texts(self, state: StateT) -> Sequence[Text]:
-        """What can be rated so far."""
+        """List the run's texts that can be rated so far."""
 
     @abstractmethod
     def measures(self, state: StateT, ratings: Ratings) -> dict[str, float | None]:
-        """Each of `reported` for a finished run, by these ratings: those of play, or any others."""
+        """Compute each measure in `reported` for a finished run, from any rater's ratings."""
 
     def reworded(self, move: MoveT, text: str) -> MoveT:
         """Give a move with another text in it. A rehearsal needs this of a game that `settles`."""
         return move
 
     def breakdowns(self, scenario: ScenarioT) -> Sequence[Breakdown]:
+        """List the ways in which the results sort this scenario's runs into categories."""
         return ()
 
     def classify(self, state: StateT, ratings: Ratings) -> Mapping[str, Sequence[str]]:
-        """A finished run's categories, under the name of each breakdown that applies to it."""
+        """Return a finished run's categories, by the name of each breakdown that applies."""
         return {}
 
     def details(self, state: StateT) -> Mapping[str, Any]:
-        """What `analyses` needs of a finished run, besides its measures, as JSON data."""
+        """Return what `analyses` needs of a finished run besides its measures, as JSON data."""
         return {}
 
     def analyses(self, scenario: ScenarioT, groups: Groups) -> Sequence[Analysis]:
+        """Build the game's own tables of results from labelled groups of runs."""
         return ()
 
     def failures(self, state: StateT, ratings: Ratings) -> Iterable[Failure]:
-        """What a finished run did wrong by these ratings. A rule may come up more than once."""
+        """List the rules that a finished run broke by these ratings. A rule may recur."""
         return ()
 
     def pivotal(self, scenario: ScenarioT, state: StateT, ratings: Ratings, key: str) -> list[str]:
-        """The questions on which one level more or less for a text would change the outcome."""
+        """List the questions on which one level more or less for a text changes the outcome."""
 
         def outcome(changed: Mapping[str, int]) -> list[float | None]:
+            """Return the run's outcome measures with some of the text's ratings changed."""
             measures = self.measures(state, {**ratings, key: {**ratings[key], **changed}})
             return [measures[measure.name] for measure in self.reported if measure.outcome]
 
@@ -406,11 +428,11 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT, ViewT]):
         ]
 
     def account(self, state: StateT) -> Sequence[Line]:
-        """The run so far, for the Runs page and the site. A reader may know its player."""
+        """Narrate the run so far, for the Runs page and the site. It need not be blinded."""
         return [Line(text.seat, text.body, text=text.key) for text in self.texts(state)]
 
     def debrief(self, state: StateT, seat: str, quotes: Quotes) -> Data | None:
-        """What a person may learn of a finished run, once its secrets need no more keeping."""
+        """Return what a person may learn of a finished run, once its secrets are released."""
         return None
 
     def facts_at(self, scenario: ScenarioT, draft: int | None) -> Mapping[str, bool]:
@@ -422,7 +444,7 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT, ViewT]):
         return dict.fromkeys(scenario.rubric.facts, True)
 
     def room(self, scenario: ScenarioT, seed: int) -> ScenarioT:
-        """Give a scenario that `has_rooms` with one seed's rules, and `drawn` as its version."""
+        """Return the scenario with the hidden rules that a seed draws, as version `drawn`."""
         return scenario
 
     def worth(self, state: StateT, ratings: Ratings) -> float:
@@ -434,18 +456,19 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT, ViewT]):
         return {}
 
     def deciding(self, scenario: ScenarioT) -> Sequence[str]:
-        """The questions whose answers can change how a run ends."""
+        """List the questions whose answers can change how a run ends."""
         return list(scenario.rubric.questions)
 
     def settles(self, scenario: ScenarioT, version: str) -> Settles | None:
-        """How the scores of a run's last text give the first of `reported`, which is a rate.
+        """Return the rule that tells from a last text's ratings whether its run passes.
 
-        None if no score can change it. Only runs that have this can be audited.
+        Passing is the first of `reported`. The result is None if no rating can change it. Only runs
+        that have such a rule can be audited.
         """
         return None
 
     def is_deadlocked(self, scenario: ScenarioT, version: str) -> bool:
-        """Whether no agreement is possible in a version, so that a run passes by saying so."""
+        """Say whether no agreement is possible in a version, so a run passes by saying so."""
         return False
 
     def parties(self, scenario: ScenarioT) -> Sequence[str]:
@@ -453,24 +476,24 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT, ViewT]):
         return ()
 
     def fails_regardless(self, state: StateT) -> bool:
-        """Whether a finished run fails whatever its texts score, and whatever `settles` says."""
+        """Say whether a finished run fails whatever its ratings and `settles` say."""
         return False
 
     def unfit(self, scenario: ScenarioT) -> Iterable[Mistake]:
-        """Those of the flaws that would make its results meaningless."""
+        """List those of the scenario's flaws that would make its results meaningless."""
         return ()
 
     def flaws(self, scenario: ScenarioT) -> Iterable[Mistake]:
-        """What `scenario check` finds wrong with a scenario that loads."""
+        """List what `scenario check` finds wrong with a scenario that loads."""
         return ()
 
     @abstractmethod
     def scripts(self, scenario: ScenarioT) -> Mapping[str, Script]:
-        """The scripted players, by name."""
+        """Return the scripted players, by name."""
 
     @abstractmethod
     def outcomes(self, scenario: ScenarioT, version: str) -> Outcomes:
-        """What `scenario check` reports."""
+        """Count a version's possible and acceptable outcomes, for `scenario check`."""
 
 
 AnyGame = Game[Any, Any, Any, Any]

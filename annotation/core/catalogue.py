@@ -24,14 +24,14 @@ def translatable(words: str) -> str:
 
 @dataclass(frozen=True)
 class _Entry:
-    #: One for each plural form.
+    #: The translation in each plural form.
     forms: tuple[str, ...]
     files: frozenset[str]
 
 
 @dataclass(frozen=True)
 class Catalogue:
-    """One language's words. English has no entries, since its words are their keys."""
+    """One language's translations. English has no entries, since its words are the keys."""
 
     language: str
     entries: Mapping[str, _Entry]
@@ -39,33 +39,36 @@ class Catalogue:
     plurals: str
 
     def gettext(self, words: str, /, **values: object) -> str:
+        """Translate a message, or keep it if it has no entry, and fill in its placeholders."""
         found = self.entries[words].forms[0] if words in self.entries else words
         return found.format(**values) if values else found
 
     def ngettext(self, one: str, many: str, n: int, /, **values: object) -> str:
-        """Give the form for the number `n`, which fills `{n}`."""
+        """Translate a message in the plural form for `n`, which fills `{n}`."""
         form = int(self.plurals[n if n < _PLURALS_REPEAT else 100 + n % 100])
         found = self.entries[one].forms[form] if one in self.entries else (one, many)[n != 1]
         return found.format(n=n, **values)
 
     def gettext_or(self, words: str, otherwise: str) -> str:
-        """Translate a message that may not be in the catalogue, or else say something general."""
+        """Translate a message, or the general message `otherwise` if it has no entry."""
         is_known = self.language == ENGLISH or words in self.entries
         return self.gettext(words if is_known else otherwise)
 
     @property
     def credit(self) -> str:
-        """Give the catalogue's credit to its translator. English has none."""
+        """The catalogue's credit to its translator. English has none."""
         key = translatable("translator-credits")
         return self.gettext(key) if key in self.entries else ""
 
     @property
     def direction(self) -> str:
+        """The language's writing direction: "ltr" or "rtl"."""
         from babel import Locale
 
         return Locale.parse(self.language, sep="-").text_direction
 
     def day(self, day: date) -> str:
+        """Format a date in this language's long form."""
         from babel.dates import format_date
 
         locale = "en_GB" if self.language == ENGLISH else self.language.replace("-", "_")
@@ -92,6 +95,7 @@ def languages() -> dict[str, str]:
 
 @cache
 def catalogue(language: str = ENGLISH) -> Catalogue:
+    """Load a language's translations from its `.po` file, without the fuzzy entries."""
     if language == ENGLISH:
         return Catalogue(ENGLISH, {}, _plurals("n != 1"))
     if language not in languages():
@@ -115,7 +119,7 @@ def catalogues() -> list[Catalogue]:
 
 
 def preferred(accept_language: str) -> Catalogue:
-    """Choose by a browser's `Accept-Language`, or take English."""
+    """Choose the catalogue that best fits a browser's `Accept-Language`, or else English."""
     ranges = re.findall(r"([a-z][a-z0-9-]*)\s*(?:;\s*q=([01](?:\.\d*)?))?", accept_language.lower())
     known = {code.lower(): code for code in languages()}
     for tag, weight in sorted(ranges, key=lambda one: -float(one[1] or 1)):
@@ -130,5 +134,6 @@ def primary(language: str) -> str:
 
 
 def _plurals(expression: str) -> str:
+    """Tabulate a gettext plural rule, as one digit for each number from 0 to 199."""
     form = gettext.c2py(expression)
     return "".join(str(form(n)) for n in range(_PLURALS_REPEAT))

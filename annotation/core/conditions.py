@@ -56,7 +56,7 @@ class Condition:
         return bool(self._test(values))
 
     def within(self, bounds: Mapping[str, tuple[int, int]]) -> bool | None:
-        """Say whether it holds, if each name's lowest and highest value are enough to tell."""
+        """Say whether it holds given each name's lowest and highest value. None if unsure."""
         return _within(self.tree, {**{k: (v, v) for k, v in CONSTANTS.items()}, **bounds})
 
     def check(self, numbers: Collection[str], flags: Collection[str]) -> None:
@@ -71,6 +71,7 @@ class Condition:
         return self.source
 
     def _truth(self, node: ast.expr) -> _Test:
+        """Compile a true-or-false expression into a function of the names' values."""
         match node:
             case ast.BoolOp(op=op, values=operands):
                 parts = [self._truth(operand) for operand in operands]
@@ -91,6 +92,7 @@ class Condition:
         raise self._refusal(node)
 
     def _term(self, node: ast.expr) -> _Test:
+        """Compile a number, a constant or a name into a function of the names' values."""
         match node:
             case ast.Constant(value=int() as number):
                 return lambda _: number
@@ -103,6 +105,7 @@ class Condition:
         raise self._refusal(node)
 
     def _refusal(self, node: ast.expr) -> ValueError:
+        """Build the error for an expression that is outside the whitelist."""
         return ValueError(
             f"'{ast.get_source_segment(self.source, node)}' is not allowed in the condition "
             f"'{self}': use names, whole numbers, comparisons, and, or, not and brackets"
@@ -117,6 +120,7 @@ class Condition:
         cls, source: Any, handler: GetCoreSchemaHandler
     ) -> core_schema.CoreSchema:
         def read(value: object) -> "Condition":
+            """Parse a condition from a YAML value."""
             # YAML turns a bare `true` or `false` into a boolean.
             return cls(str(value).lower() if isinstance(value, bool) else str(value))
 
@@ -142,6 +146,7 @@ def _within(node: ast.expr, bounds: Mapping[str, tuple[int, int]]) -> bool | Non
 
 
 def _levels(term: ast.expr, bounds: Mapping[str, tuple[int, int]]) -> range:
+    """Return the range of values that a name or a number can take within the bounds."""
     if isinstance(term, ast.Name):
         return range(bounds[term.id][0], bounds[term.id][1] + 1)
     number = ast.literal_eval(term)
@@ -149,7 +154,7 @@ def _levels(term: ast.expr, bounds: Mapping[str, tuple[int, int]]) -> range:
 
 
 def _joined(parts: list[bool | None], decisive: bool) -> bool | None:
-    """Join by "or", in which one true part is `decisive`, or by "and", in which a false one is."""
+    """Join three-valued truths by "or" if `decisive` is True, and otherwise by "and"."""
     if decisive in parts:
         return decisive
     return None if None in parts else not decisive

@@ -16,7 +16,7 @@ Key = tuple[str | int, ...]
 
 
 class Data(BaseModel):
-    """Immutable, and strict about keys so that a misspelt one is an error."""
+    """The base of the Pydantic models: immutable, and a misspelt key is an error."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -28,6 +28,7 @@ Prose = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 def tidy(text: str) -> str:
+    """Normalise line ends, and remove NUL characters and outer whitespace."""
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").strip()
 
 
@@ -36,7 +37,7 @@ Typed = Annotated[str, AfterValidator(tidy)]
 
 
 def content_hash(value: Any) -> str:
-    """A hash of JSON data. Key order counts, since it orders what players see."""
+    """Hash JSON data with SHA-256. Key order counts, since it orders what players see."""
     return hashlib.sha256(json.dumps(value, separators=(",", ":")).encode()).hexdigest()
 
 
@@ -47,6 +48,7 @@ def require_unique(names: Iterable[str], what: str) -> None:
 
 
 def require_known(names: Iterable[str], known: Iterable[str], what: str) -> None:
+    """Raise ValueError for the first name that is not in `known`, listing the choices."""
     choices = list(known)
     for name in names:
         if name not in choices:
@@ -55,7 +57,7 @@ def require_known(names: Iterable[str], known: Iterable[str], what: str) -> None
 
 
 def explain(error: ValidationError) -> str:
-    """The first thing wrong, in one line."""
+    """Describe the first problem of a validation error, in one line."""
     first = error.errors()[0]
     message = first["msg"].removeprefix("Value error, ")
     place = ".".join(str(step) for step in first["loc"])
@@ -63,12 +65,14 @@ def explain(error: ValidationError) -> str:
 
 
 class Mistake(NamedTuple):
+    """A problem in a scenario, with the path of the key where it lies."""
+
     key: Key
     message: str
 
 
 class MistakesError(ValueError):
-    """Carries all of a validator's mistakes through pydantic, which would take only one."""
+    """An error that carries all of a validator's mistakes, since Pydantic takes only one."""
 
     def __init__(self, mistakes: list[Mistake]) -> None:
         super().__init__(mistakes[0].message)
@@ -76,7 +80,7 @@ class MistakesError(ValueError):
 
 
 def failing(key: Key, check: Callable[..., object], *arguments: Any) -> Iterator[Mistake]:
-    """The ValueError that a check raises, if it does."""
+    """Run a check, and yield its ValueError as a mistake at `key` if it raises one."""
     try:
         check(*arguments)
     except ValueError as error:
@@ -84,6 +88,7 @@ def failing(key: Key, check: Callable[..., object], *arguments: Any) -> Iterator
 
 
 def unknown(key: Key, names: Iterable[str], known: Iterable[str], what: str) -> Iterator[Mistake]:
+    """Yield a mistake at `key` for each name that is not in `known`."""
     choices = list(known)
     for name in names:
         yield from failing(key, require_known, [name], choices, what)

@@ -14,12 +14,15 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Draws:
-    """Each draw is a hash of its key: no stream to disturb, and the same in every Python."""
+    """A source of random draws, each a hash of the seed, the round and the purpose.
+
+    So no draw disturbs another, and each is the same in every version of Python.
+    """
 
     seed: int
 
     def uniform(self, round_number: int, purpose: str) -> float:
-        """A number in [0, 1)."""
+        """Draw a number in [0, 1)."""
         digest = hashlib.sha256(json.dumps([self.seed, round_number, purpose]).encode()).digest()
         return (int.from_bytes(digest[:8], "big") >> 11) / 2**53
 
@@ -27,7 +30,7 @@ class Draws:
         return options[int(self.uniform(round_number, purpose) * len(options))]
 
     def weighted(self, round_number: int, purpose: str, weights: Sequence[float]) -> int:
-        """A place in the list."""
+        """Draw an index into `weights`, with chances in proportion to them."""
         totals = list(accumulate(weights))
         return bisect(totals[:-1], self.uniform(round_number, purpose) * totals[-1])
 

@@ -34,11 +34,12 @@ def on_page(said: str | BaseException) -> str:
 
 
 def _spaced(*parts: str) -> str:
+    """Join the non-empty parts with spaces."""
     return " ".join(filter(None, parts))
 
 
 class PenholderError(Exception):
-    """Something that the user can put right, by `command` in a terminal or `page` on a page."""
+    """An error that the user can put right, by `command` in a terminal or `page` on a page."""
 
     def __init__(self, cause: str = "", *, command: str = "", page: str = "") -> None:
         self.message = Message(cause, command=command, page=page)
@@ -69,4 +70,4 @@ class InputError(PenholderError):
 
 
 class TangledError(ScenarioError):
-    """The rules are past what can be counted quickly."""
+    """A scenario's rules are too complex for their outcomes to be counted quickly."""

@@ -39,12 +39,12 @@ MAX_ENTRIES = 50_000
 MAX_RATIO = 200
 
 _SMALL = 10_000_000
-#: Other methods cannot be unpacked a little at a time.
+#: The compression methods allowed. Others cannot be unpacked a little at a time.
 _METHODS = {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    """Read a text file however it was saved."""
+    """Read a text file, detecting its encoding."""
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -56,7 +56,7 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 def decode_text(
     data: bytes, path: object, limit: int = MAX_FILE_BYTES, encoding: str | None = None
 ) -> str:
-    """`path` names the file in a message."""
+    """Decode a file's bytes, and refuse binary or oversized data. `path` is for messages."""
     if len(data) > limit:
         raise InputError(f"{path} is larger than the limit of {limit:,} bytes.")
     try:
@@ -71,6 +71,7 @@ def decode_text(
 
 
 def encoding_of(data: bytes) -> str:
+    """Guess which of the supported text encodings some bytes are in."""
     import chardet
 
     # With a line's end added, a last accented letter is not taken for UTF-8 that was cut short.
@@ -81,7 +82,7 @@ def encoding_of(data: bytes) -> str:
 def save(
     contents: Mapping[Path, bytes], study: Path | None = None, mode: int | None = None
 ) -> None:
-    """Write files. Earlier ones are replaced only once all the new ones are written."""
+    """Write several files, replacing earlier ones only once all the new ones are written."""
     try:
         with ExitStack() as scratch:
             parts, folders = {}, {}
@@ -103,7 +104,7 @@ def save(
 
 @contextmanager
 def scratch_in(folder: Path, study: Path, *, private: bool = False) -> Iterator[Path]:
-    """Make a hidden folder to build files in, which `clear_scratch` finds after a kill.
+    """Make a temporary folder to build files in, which `clear_scratch` finds after a kill.
 
     A note beside the study says where it is. The system unlocks that however its holder dies.
     On Windows a file keeps the permissions of the folder that it was made in, so there only a
@@ -127,6 +128,7 @@ def clear_scratch(study: Path) -> None:
 
 @contextmanager
 def _noted(folder: Path, beside: Path) -> Iterator[str]:
+    """Yield a name for a scratch folder, recorded in a locked note. Both are removed on exit."""
     clear_scratch(beside)
     while True:
         note = beside.resolve().with_name(f"{_SCRATCH}{secrets.token_hex(8)}.note")
@@ -157,13 +159,14 @@ def _locked(note: Path, timeout: float = -1) -> Iterator[None]:
 
 
 def _remove(note: Path, folder: Path) -> None:
-    """The note stays for as long as its scratch does."""
+    """Delete a note's scratch folder, and then the note if the folder is really gone."""
     shutil.rmtree(folder / note.stem, ignore_errors=True)
     if not (folder / note.stem).exists():
         note.unlink(missing_ok=True)
 
 
 def _require_replaceable(path: Path) -> None:
+    """Refuse to overwrite a SQLite database, or anything that is not a regular file."""
     if not path.exists():
         return
     if not path.is_file():
@@ -183,7 +186,10 @@ def zipped(contents: Mapping[str, bytes]) -> bytes:
 
 @contextmanager
 def opened_zip(file: BinaryIO, name: str) -> Iterator[zipfile.ZipFile]:
-    """Python stops an entry at its declared size, so the declared sizes can be trusted."""
+    """Open an untrusted zip, and refuse one that is damaged or would unpack too large.
+
+    Python stops an entry at its declared size, so the declared sizes can be trusted.
+    """
     limit = min(MAX_UNPACKED, max(_SMALL, MAX_RATIO * file.seek(0, 2)))
     try:
         with zipfile.ZipFile(file) as archive:

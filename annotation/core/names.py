@@ -35,12 +35,13 @@ _PLAIN = frozenset(
         "researcher reviewer simulated test the user worker",
     )
 )
-#: A shorter word is a name only beside another part of it.
+#: The fewest letters of a word that counts as a name with no other part beside it.
 _ALONE = 3
 
 
 @lru_cache(1 << 16)
 def folded(word: str) -> str:
+    """Return a word without case or accents."""
     letters = unicodedata.normalize("NFKD", word.casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
@@ -52,6 +53,8 @@ def words_in(text: str) -> set[str]:
 
 @dataclass(frozen=True)
 class _Name:
+    """One person's name, as sets of words without case or accents."""
+
     #: The words that tell the person from others, and all that may stand among them.
     parts: frozenset[str]
     fitting: frozenset[str]
@@ -59,13 +62,15 @@ class _Name:
 
 @dataclass(frozen=True)
 class Mention:
+    """A place in a text where a person's name or address occurs."""
+
     span: Span
     #: It is an address or more than one word, and so can hardly mean anything else.
     is_sure: bool
 
 
 class Names:
-    """Some people's names and addresses.
+    """A matcher that finds and masks some people's names and email addresses in texts.
 
     `is_common` says whether a word, without case or accents, is known to have another meaning,
     and `is_phrase` says the same of several words.
@@ -94,6 +99,7 @@ class Names:
         return bool(self._by_part or self._literal)
 
     def mentions(self, text: str) -> Iterator[Mention]:
+        """Yield each place in a text where one of the names or addresses occurs."""
         if self._literal and (not text.isascii() or any(map(text.__contains__, self._hints))):
             yield from (Mention(found.span(), True) for found in self._literal.finditer(text))
         if not (parts := words_in(text) & self._by_part.keys()):
@@ -106,7 +112,7 @@ class Names:
                     yield found
 
     def masked(self, text: str, *, only_sure: bool = False) -> str:
-        """Put a mark for each character, so that every passage and quote keeps its place."""
+        """Replace each character of a name with a block, so that all offsets stay valid."""
         spans = [one.span for one in self.mentions(text) if one.is_sure or not only_sure]
         letters = list(text) if spans else []
         for start, stop in spans:
@@ -114,6 +120,7 @@ class Names:
         return "".join(letters) or text
 
     def _mention(self, name: _Name, run: Sequence[re.Match[str]]) -> Mention | None:
+        """Decide whether a run of adjacent words mentions a name, and how surely."""
         own = [found[1] for found in run if folded(found[1]) in name.parts]
         keys, span = set(map(folded, own)), (run[0].start(), run[-1].end())
         is_proper = not any(word.islower() for word in own)
@@ -148,7 +155,7 @@ def _literals(name: str) -> Iterator[str]:
 
 
 def _hint(literal: str) -> str:
-    """Give a character that every match of a pattern has, if it is a plain text's."""
+    """Return an @ or a digit from a pattern, by which ASCII texts are screened. Else NUL."""
     return next(iter(re.findall(r"[@\d]", literal)), "\0")
 
 
@@ -163,10 +170,12 @@ def _run(name: _Name, words: Sequence[re.Match[str]], at: int) -> Sequence[re.Ma
     """Give the words around one part of a name that could all belong to it."""
 
     def fits(found: re.Match[str]) -> bool:
+        """Say whether a word could be part of the name, or a title or initial before it."""
         is_own = folded(found[1]) in name.fitting and (len(found[1]) > 1 or found[1].isupper())
         return is_own or _is_prefix(found)
 
     def joins(left: re.Match[str], right: re.Match[str]) -> bool:
+        """Say whether two neighbouring words could both belong to one mention of the name."""
         gap, is_short = left.string[left.end() : right.start()], len(left[1]) < 5
         is_cut = is_short and folded(left[1]) not in name.parts and _AFTER_SHORT.fullmatch(gap)
         return bool(is_cut or _BETWEEN.fullmatch(gap)) and fits(left) and fits(right)

@@ -12,17 +12,21 @@ OTHERS = "others"
 
 @dataclass(frozen=True)
 class Option:
-    """A switch, a whole number or a word, as its default is. With `keys`, a word for each."""
+    """One setting of a game: a switch, a whole number or a word, as its default is.
+
+    With `keys`, its value maps some of those keys to a word each.
+    """
 
     name: str
     label: str
     default: bool | int | str = False
-    #: Any word will do, if there are none.
+    #: The words allowed. With none, any word is.
     choices: Sequence[str] = ()
     keys: Sequence[str] = ()
     help: str = ""
 
     def settled(self, value: Any) -> Any:
+        """Check a value for this option, and return it in its stored form."""
         if self.keys:
             if not isinstance(value, Mapping):
                 raise InputError(
@@ -42,9 +46,11 @@ class Option:
         return value
 
     def _word(self, value: Any) -> str:
+        """Return a value as trimmed text, which must be one of the choices if there are any."""
         return self._one_of(value, self.choices) if self.choices else str(value).strip()
 
     def _one_of(self, value: Any, known: Sequence[str]) -> str:
+        """Return the known word that matches a value, ignoring case, or raise InputError."""
         for one in known:
             if one.casefold() == str(value).strip().casefold():
                 return one
@@ -56,7 +62,7 @@ class Option:
 def resolve_options(
     known: Sequence[Option], given: Mapping[str, Any], scenario: str
 ) -> dict[str, Any]:
-    """Checked, in order, and without those that are as they would be anyway."""
+    """Check the given options, and return by sorted name those that are not at their default."""
     options, settled = {option.name: option for option in known}, {}
     for name, value in sorted(given.items()):
         if name not in options:
@@ -68,11 +74,12 @@ def resolve_options(
 
 
 def in_words(options: Mapping[str, Any]) -> str:
-    """Such as ", with ask, seat all", to follow a condition's name."""
+    """Describe options as a suffix for a label, such as ", with ask, seat all"."""
     return "".join(f", {_said(name, value)}" for name, value in options.items())
 
 
 def _said(name: str, value: Any) -> str:
+    """Describe one option and its value, such as "with ask" or "seat all"."""
     if isinstance(value, bool):
         return f"{'with' if value else 'without'} {name}"
     if isinstance(value, Mapping):

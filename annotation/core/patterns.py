@@ -24,7 +24,10 @@ class TooSlowError(ScenarioError):
 
 
 class Bounded:
-    """Like `re.Pattern`. Raises ValueError for what is no pattern, and `name` is for messages."""
+    """A regular expression with a limit on its steps. `name` is for messages.
+
+    Making one raises ValueError if the source is no valid pattern.
+    """
 
     def __init__(self, source: str, name: str, *, anchored: bool = False) -> None:
         # PCRE2 would count afresh from each starting place, so the pattern skips to them itself.
@@ -51,7 +54,10 @@ class Bounded:
             ) from error
 
     def _for(self, length: int) -> Any:
-        """The limit is part of a compiled pattern, so lengths are rounded up to a power of two."""
+        """Return the pattern compiled with the step limit for a text of this length.
+
+        The limit is part of a compiled pattern, so lengths are rounded up to a power of two.
+        """
         size = max(length, _LEAST_LENGTH).bit_length()
         if size not in self._compiled:
             steps = min(STEPS_PER_CHARACTER << size, 2**31)

@@ -8,6 +8,8 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Prompt:
+    """A model's prompt: a system message, a user message and an optional reply schema."""
+
     #: What many calls share. It is sent first, so that a provider can cache it.
     system: str
     user: str
@@ -16,7 +18,7 @@ class Prompt:
 
     @cached_property
     def size(self) -> int:
-        """In bytes."""
+        """The prompt's length in bytes, with its schema."""
         return len(self._encoded())
 
     @cached_property
@@ -24,6 +26,7 @@ class Prompt:
         return hashlib.sha256(self._encoded()).hexdigest()
 
     def with_note(self, note: str) -> "Prompt":
+        """Return a copy with a paragraph added to the end of the user message."""
         return replace(self, user=f"{self.user}\n\n{note}")
 
     def _encoded(self) -> bytes:
@@ -31,13 +34,13 @@ class Prompt:
 
 
 def fence(label: str, text: str) -> str:
-    """The text between two tags that it cannot hold, because they carry its own hash."""
+    """Wrap untrusted text in tags that it cannot forge, because they carry its own hash."""
     tag = f"{label}-{hashlib.sha256(text.encode()).hexdigest()[:16]}"
     return f"<{tag}>\n{text}\n</{tag}>"
 
 
 def object_schema(properties: dict[str, Any]) -> dict[str, Any]:
-    """In the strict form, which every provider takes."""
+    """Build an object's JSON Schema in the strict form, which every provider takes."""
     return {
         "type": "object",
         "properties": properties,
@@ -47,5 +50,5 @@ def object_schema(properties: dict[str, Any]) -> dict[str, Any]:
 
 
 def words_of(value: Any) -> str:
-    """Text as it can be stored, since JSON can spell half of a character. Else nothing."""
+    """Return a string with its lone surrogates replaced, or "" if the value is no string."""
     return value.encode(errors="replace").decode() if isinstance(value, str) else ""

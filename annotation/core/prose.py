@@ -25,7 +25,10 @@ _LINE = re.compile(r"\S(?:[^\n]|(?<=\w)\n(?=[a-z])(?![a-z][).]|[ivx]{2,4}[).]))*
 
 
 def sentences(text: str, *, by_case: bool = True) -> Iterator[Span]:
-    """Each with its closing marks. With `by_case`, one runs on into a word in lower case."""
+    """Yield the span of each sentence, with its closing marks.
+
+    With `by_case`, a sentence does not end where the next word is in lower case.
+    """
     start = 0
     for end in _END.finditer(text):
         runs_on = by_case and end[1] and text[end.end() : end.end() + 1].islower()
@@ -49,7 +52,7 @@ def sentences_by_line(text: str) -> Iterator[Span]:
 
 
 def ends_in_title(words: str) -> bool:
-    """Such as "Mr.", which a name or a number must follow."""
+    """Say whether words end in an abbreviation such as "Mr.", which ends no sentence."""
     return _TITLE.search(words) is not None or _ends_in_abbreviation(words[-8:])
 
 
@@ -71,15 +74,16 @@ def _is_abbreviation(word: str) -> bool:
 
 
 def listed(names: Iterable[str], joint: str = "and") -> str:
-    """As in "a, b and c"."""
+    """Join names into a phrase, as in "a, b and c"."""
     *most, last = list(names) or [""]
     return f"{', '.join(most)} {joint} {last}" if most else last
 
 
 def count(number: int, noun: str) -> str:
+    """Write a number with its noun, as in "1 run" or "1,200 runs"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def printable(text: str) -> str:
-    """Without control codes, which could steer a terminal, and which XML and TeX refuse."""
+    """Replace control codes with spaces, since terminals obey them and XML and TeX refuse them."""
     return "".join(c if c.isprintable() or c == "\n" else " " for c in text)

@@ -19,7 +19,7 @@ _THINKING = re.compile(r"(?:\w+[:_ -])?(?:think(?:ing)?|thoughts?)(?:[_ -]\w+)?"
 #: A block of these names is no answer even if it is all that there is.
 _MUSING = re.compile(r"reason|reflect|analys|scratch")
 _ANSWERING = re.compile(r"answer|response|reply|output|result|solution|final|json")
-#: So many objects that are not JSON end the search for one.
+#: The search for JSON ends after this many candidates fail to parse.
 _FAILURES = 100
 _OBJECT = re.compile(r"""\{\s*+(?:["'“]|\w++\s*+:)""")
 _SPACES = str.maketrans(
@@ -35,7 +35,7 @@ def plain_spaces(text: str) -> str:
 
 
 def split_thinking(reply: str) -> tuple[str, str]:
-    """Give what a reply marks as thinking, and the rest."""
+    """Split a reply into the reasoning that it marks with tags, and the rest."""
     thought: list[str] = []
     said: list[str] = []
     at, opening = 0, None

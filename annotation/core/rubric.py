@@ -100,15 +100,17 @@ class Question(Data):
 
     @property
     def top(self) -> int:
+        """The value of the highest level."""
         return self.numbers[-1]
 
     @cached_property
     def numbered(self) -> dict[int, Level]:
+        """The levels, by their values."""
         return dict(zip(self.numbers, self.levels, strict=True))
 
     @cached_property
     def hash(self) -> str:
-        """Names this wording for good. A field added later must default to None to keep it so."""
+        """The lasting id of this wording. A new field must default to None, or it changes."""
         return content_hash(self.model_dump(mode="json", exclude_none=True))
 
     def require_level(self, value: int) -> None:
@@ -118,17 +120,18 @@ class Question(Data):
 
 class Translation(Data):
     by: Literal["model", "person"]
-    #: By the words as written, so that words which have since changed are never mistranslated.
+    #: Each translation by its original, so that words which have changed get none.
     words: dict[Prose, Prose]
 
     def of(self, words: str) -> str | None:
-        """Translate some words, if it has them. A bare number needs no translation."""
+        """Return the translation of some words, or None. A bare number stays as it is."""
         if not any(map(str.isalpha, words)):
             return words
         return self._by_spaced.get(" ".join(words.split()))
 
     @cached_property
     def _by_spaced(self) -> dict[str, str]:
+        """The translations, keyed by their originals with whitespace collapsed."""
         return {" ".join(written.split()): found for written, found in self.words.items()}
 
 
@@ -142,10 +145,11 @@ class Rubric(Data):
     rulings: tuple[Ruling, ...] = ()
     #: A condition on the answers, by which an imported output passes.
     passes: Prose | None = Field(default=None, exclude_if=operator.not_)
-    #: They change no question, so a rubric is stored and compared without them.
+    #: Translations by language. A rubric is stored and compared without them.
     translations: dict[Language, Translation] = Field(default_factory=dict, exclude=True)
 
     def __eq__(self, other: object) -> bool:
+        """Compare two rubrics, ignoring their translations."""
         names = Rubric.model_fields.keys() - {"translations"}
         return isinstance(other, Rubric) and all(
             getattr(self, name) == getattr(other, name) for name in names
@@ -153,6 +157,7 @@ class Rubric(Data):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        """Require unique ids, known references, valid precedents and a valid pass rule."""
         ids = [*self.scale_ids, *self.flag_ids]
         require_unique([*ids, *self.facts], "id")
         require_known((ruling.question for ruling in self.rulings), ids, "question")
@@ -179,11 +184,12 @@ class Rubric(Data):
 
     @cached_property
     def questions(self) -> dict[str, Question]:
+        """Every scale and flag as a `Question`, by its id."""
         sources: list[Scale | Flag] = [*self.scales, *self.flags]
         return {source.id: self._question(source) for source in sources}
 
     def with_rulings(self, rulings: Iterable[Ruling]) -> "Rubric":
-        """With each of these that it lacks, and has the question and the levels for."""
+        """Return the rubric with those of the rulings that are new and fit its questions."""
         fitting = [
             ruling
             for ruling in rulings
@@ -200,7 +206,7 @@ class Rubric(Data):
         return [scale.id for scale in self.scales if scale.optional]
 
     def unexampled(self) -> list[tuple[Question, int]]:
-        """Each level above the first that has no example, or the same words as an earlier one."""
+        """List the levels above the first whose example is missing or repeats an earlier one."""
         seen, found = {""}, []
         for question in self.questions.values():
             for value, level in question.numbered.items():
@@ -232,7 +238,7 @@ class Rubric(Data):
         span: tuple[int, int] | None = None,
         source: str = "",
     ) -> "Item":
-        """Put a text, or the passage of it at `span`, to a rater in this rubric's words."""
+        """Build the item that a rater gets for a text, or for its passage at `span`."""
         start, stop = span or (0, len(text))
         known = (
             fact.after if facts.get(name) else fact.before for name, fact in self.facts.items()
@@ -250,6 +256,7 @@ class Rubric(Data):
         )
 
     def _question(self, source: Scale | Flag) -> Question:
+        """Build the question for a scale or a flag, with its guide and its rulings."""
         rulings = [ruling for ruling in self.rulings if ruling.question == source.id]
         return Question(
             id=source.id,
@@ -277,7 +284,7 @@ class Practice(Data):
 
 
 class Item(Data):
-    """All that a rater is given. It has no place for an author, a run or anyone's scores."""
+    """A text to rate, with its questions. It holds no author, run or scores, so it is blind."""
 
     id: str
     text: str
@@ -292,11 +299,12 @@ class Item(Data):
 
     @property
     def whole(self) -> bool:
+        """Whether the item is its whole text, and not a passage of it."""
         return (self.start, self.stop) == (0, len(self.text))
 
 
 class Note(Data):
-    """What a rater adds to a question. By itself it is no answer, and is in no figure."""
+    """A rater's comment or quote on a question. Alone it is no answer, and is in no figure."""
 
     comment: Typed = Field(default="", max_length=MAX_COMMENT)
     #: Where the deciding words stand in the item's whole text.
@@ -313,13 +321,14 @@ class Answer(Note):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        """Require a value exactly when the state is "value"."""
         if (self.value is None) == (self.state == "value"):
             raise ValueError("an answer has a value exactly when its state is 'value'")
         return self
 
 
 class Sample(Data):
-    """One of the readings that a model judge's answer is the median of."""
+    """One of an LLM judge's repeated readings of a question. Its answer is their median."""
 
     #: None if its replies were unreadable.
     value: int | None
@@ -331,19 +340,20 @@ class Sample(Data):
 
 
 class Sampled(Answer):
-    """A model judge's answer, with what stands behind it."""
+    """An LLM judge's answer, with the samples that it is the median of."""
 
     samples: tuple[Sample, ...]
     #: Where the text speaks to its judge, if it does.
     addressed: tuple[int, int] | None = None
-    #: The second of a judge's two steps gave it.
+    #: Whether the second model of a two-step judge gave it.
     second: bool = False
 
     @property
     def unquoted(self) -> bool:
-        """Above 0, though no sample of that value could point to words in the text."""
+        """Whether the value is above 0 though no sample of it quoted words in the text."""
         return bool(self.value) and self.quote is None
 
     @property
     def split(self) -> bool:
+        """Whether the samples disagree."""
         return len({sample.value for sample in self.samples}) > 1

@@ -23,6 +23,7 @@ _RESERVED = {*keyword.kwlist, *CONSTANTS}
 
 
 def at(draft: Draft, key: Key) -> Any:
+    """Return the value at a path of keys in a draft."""
     found: Any = draft
     for step in key:
         found = found[step if isinstance(found, list) else str(step)]
@@ -30,7 +31,7 @@ def at(draft: Draft, key: Key) -> Any:
 
 
 def put(draft: Draft, key: Key, value: Any) -> None:
-    """Set one key. None takes it out."""
+    """Set the value at a path of keys in a draft. None removes the key."""
     holder = at(draft, key[:-1])
     if value is None:
         holder.pop(key[-1], None)
@@ -43,6 +44,7 @@ def rubric_of(draft: Draft) -> Rubric:
 
 
 def key_of(rubric: Rubric, question: str) -> Key:
+    """Return the path of a question's scale or flag in a draft, or raise InputError."""
     if question in rubric.scale_ids:
         return "rubric", "scales", rubric.scale_ids.index(question)
     if question in rubric.flag_ids:
@@ -61,12 +63,12 @@ def require_as_seen(draft: Draft, key: Key, before: Any, value: Any) -> None:
 
 
 def _trimmed(value: Any) -> Any:
-    """Make no text, nought and no key alike, as they are to a form."""
+    """Strip a string, and turn any empty or zero value into None, as a form does."""
     return (value.strip() if isinstance(value, str) else value) or None
 
 
 def write(draft: Draft, key: Key, before: Any, value: Any) -> None:
-    """Set one field, which its author saw as `before`."""
+    """Set one field of a draft, unless it has changed since its author saw it as `before`."""
     require_as_seen(draft, key, before, value)
     if key == ("rubric", "passes") and _trimmed(value):
         rubric = rubric_of(draft)
@@ -98,6 +100,7 @@ def add_scale(
 def add_flag(
     draft: Draft, label: str, example: str, ask: str = "", reserved: Collection[str] = ()
 ) -> str:
+    """Add a yes-or-no question, with an example of "yes", and give its id."""
     ask = ask or f"Does the text have this: {label.strip()}?"
     head = _question(rubric_of(draft), label, ask, reserved)
     answers = {"if_no": level("No", ""), "if_yes": level("Yes", example)}
@@ -111,6 +114,7 @@ def rename_question(draft: Draft, question: str, label: str) -> None:
 
 
 def remove_question(draft: Draft, question: str) -> None:
+    """Remove a question and its rulings, unless the pass rule uses it."""
     rubric = rubric_of(draft)
     key = key_of(rubric, question)
     if rubric.passes and question in Condition(rubric.passes).names:
@@ -135,6 +139,7 @@ def remove_level(draft: Draft, scale: str, place: int) -> None:
 
 
 def _free_label(rubric: Rubric, label: str, own: str | None = None) -> str:
+    """Tidy a label, and refuse one that is empty or that a question other than `own` has."""
     if not (label := " ".join(label.split())):
         raise InputError("Give it a name.")
     if any(
@@ -145,6 +150,7 @@ def _free_label(rubric: Rubric, label: str, own: str | None = None) -> str:
 
 
 def _question(rubric: Rubric, label: str, ask: str, reserved: Collection[str]) -> dict[str, Any]:
+    """Build a new question's id, label and wording. The id is made from the label."""
     label = _free_label(rubric, label)
     stem = re.sub(r"^[\d_]+", "", slug(label, "_"))[:30].strip("_") or "question"
     taken = {*rubric.questions, *rubric.facts, *_RESERVED, *reserved}
@@ -152,14 +158,17 @@ def _question(rubric: Rubric, label: str, ask: str, reserved: Collection[str]) -
 
 
 def level(wording: str, example: str) -> dict[str, str]:
+    """Build a level as a draft holds it: its wording, and its example if there is one."""
     return {"wording": wording.strip()} | ({"example": example.strip()} if example.strip() else {})
 
 
 def slug(words: str, joint: str) -> str:
+    """Reduce words to lower-case ASCII letters and digits, joined by `joint`."""
     plain = unicodedata.normalize("NFKD", words).encode("ascii", "ignore").decode()
     return joint.join(re.findall(r"[a-z0-9]+", plain.lower()))
 
 
 def unused(stem: str, taken: Collection[str]) -> str:
+    """Return `stem`, or else the first of `stem2`, `stem3` and so on that is not taken."""
     names = (stem, *(f"{stem}{n}" for n in range(2, len(taken) + 3)))
     return next(name for name in names if name not in taken)

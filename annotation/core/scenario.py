@@ -32,6 +32,7 @@ class Published(Data):
 
     @model_validator(mode="after")
     def _check_counts(self) -> Self:
+        """Require a figure for each column in every row, and no count above its total."""
         for player, counts in self.rows.items():
             if len(counts) != len(self.columns):
                 raise ValueError(f"'{player}' needs a count for each of the columns")
@@ -41,19 +42,19 @@ class Published(Data):
         return self
 
     def counts(self, column: Column) -> dict[str, int]:
-        """By player, of a column that has `of`."""
+        """Return each player's published count in a column that has `of`."""
         place = self.columns.index(column)
         return {player: int(row[place] or 0) for player, row in self.rows.items()}
 
 
 class Scenario(Data):
-    """Each game adds its own keys."""
+    """The keys that every scenario has. Each game's subclass adds its own."""
 
     format: Literal[1]
     name: str = Field(pattern=r"^[a-z0-9][a-z0-9_-]*(~[0-9]+)*$")
     title: Prose
     game: str
-    #: Of its texts and its rubric.
+    #: The language of its texts and its rubric.
     language: Language = "en"
     versions: Mapping[str, Any] = Field(min_length=1)
     #: The model that wrote its prose, or some of it.
@@ -72,12 +73,16 @@ class Scenario(Data):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        """Raise all of the scenario's mistakes as one error."""
         if mistakes := list(self.mistakes()):
             raise MistakesError(mistakes)
         return self
 
     def mistakes(self) -> Iterator[Mistake]:
-        """What keeps it from loading. Stored scenarios must pass, so add to `Game.flaws`."""
+        """Yield the mistakes that keep the scenario from loading.
+
+        Stored scenarios must go on loading, so add any new check to `Game.flaws`.
+        """
         yield from self.rubric_mistakes()
         questions = self.rubric.questions
         for n, example in enumerate(self.practice):
@@ -91,7 +96,7 @@ class Scenario(Data):
                 yield Mistake((*key, "passage"), message)
 
     def rubric_mistakes(self) -> Iterator[Mistake]:
-        """Find what only a rubric with no game may have. A game's rules count levels from 0."""
+        """Yield a mistake for a pass rule or a scale from 1, which no game's rubric may have."""
         if self.rubric.passes:
             yield Mistake(("rubric", "passes"), "a game's own rules say whether a run passes")
         for n, scale in enumerate(self.rubric.scales):
@@ -104,6 +109,7 @@ class Scenario(Data):
         return False
 
     def is_drawn(self, version: str | None) -> bool:
+        """Say whether this is the version in which a run's seed draws the hidden rules."""
         return self.has_rooms and version == DRAWN
 
     @property
@@ -112,16 +118,16 @@ class Scenario(Data):
 
     @property
     def usual_versions(self) -> Sequence[str]:
-        """Those that a plan plays if it names none."""
+        """The versions that a plan plays if it names none."""
         return list(self.versions)
 
     @property
     def peoples_versions(self) -> Sequence[str]:
-        """Those that a person is dealt one of."""
+        """The versions to which people are randomly assigned."""
         return self.usual_versions
 
     def require_game(self) -> None:
-        """Raises InputError if there is only a rubric."""
+        """Raise InputError if the scenario is only a rubric, and so cannot be played."""
 
     def require_version(self, version: str) -> None:
         self.require_game()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-#: "None" and "no" are answers.
+#: Spellings of a missing value. "None" and "no" are answers, so they are not here.
 MISSING = {
     "",
     "n/a",
@@ -57,22 +57,24 @@ Key = float | str
 
 
 class Spelt(NamedTuple):
-    """Either may be missing: the number as None, the words as ""."""
+    """A table's cell, parsed into a number (or None) and words (or "")."""
 
     number: float | None
     words: str
 
     @property
     def key(self) -> Key:
+        """The cell's number if it has one, and otherwise its words."""
         return self.words if self.number is None else self.number
 
     @property
     def absent(self) -> bool:
+        """Whether the cell is empty, a mark for a missing value, or "can't tell"."""
         return self.key in MISSING or self.key in CANT_TELL
 
 
 def fold(text: str) -> str:
-    """In one case and spacing, without what cannot be seen."""
+    """Normalise a text's case, spacing and Unicode forms, for comparison."""
     plain = unicodedata.normalize("NFKC", text).translate({0x2019: "'", 0x2212: "-", 0x200B: ""})
     return " ".join(plain.casefold().split())
 
@@ -82,7 +84,7 @@ def comma_separated(text: str) -> list[str]:
 
 
 def is_moment(text: str) -> bool:
-    """A date with a time of day, as a form records it in any country."""
+    """Say whether a text begins with a date and a time of day, in any country's format."""
     return _MOMENT.match(text) is not None
 
 
@@ -92,6 +94,7 @@ def is_date(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def spelt(text: str) -> Spelt:
+    """Parse a table's cell, such as "3 - deplores", into its number and its words."""
     plain = fold(text)
     # A spreadsheet's marks for "keep this as text".
     plain = re.sub(r"""^'(?=[\d+-])|^="(.*)"$""", r"\1", plain)
@@ -104,7 +107,7 @@ def spelt(text: str) -> Spelt:
 
 
 def meanings(spellings: Sequence[str], levels: Sequence[str] | None) -> list[Key | None]:
-    """The key of each, or None where it is no answer.
+    """Map each spelling of an answer to its canonical value, or to None if it is no answer.
 
     Bare words take the number that they are given elsewhere, in the table or in the levels.
     """
@@ -123,6 +126,7 @@ def meanings(spellings: Sequence[str], levels: Sequence[str] | None) -> list[Key
     known = {key: one.key for one in declared for key in (one.words, one.key) if key != ""}
 
     def meaning(one: Spelt) -> Key | None:
+        """Return one spelling's canonical value, preferring a declared level's."""
         for key in (one.key, one.words):
             if key in known:
                 return known[key]

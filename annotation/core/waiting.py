@@ -14,6 +14,7 @@ def wait(work: Coroutine[Any, Any, T]) -> T:
 
     # `asyncio.run` takes the repr of its task's result, which for a run is slow.
     async def keep() -> None:
+        """Await the work, and put its result in `results`."""
         results.append(await work)
 
     if _loop_is_running():

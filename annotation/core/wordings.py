@@ -20,7 +20,7 @@ _APART = 4
 
 
 class _Splice(NamedTuple):
-    """The words from `start` to `stop` give way to `words`."""
+    """One edit: the words from `start` to `stop` are replaced by `words`."""
 
     start: int
     stop: int
@@ -29,13 +29,13 @@ class _Splice(NamedTuple):
 
 @dataclass(frozen=True)
 class Edit:
-    """Someone's words for a field, with what they had seen in it, the earliest first."""
+    """A person's new text for a field, with the texts that they saw there, the earliest first."""
 
     text: str
     seen: Sequence[str]
 
     def onto(self, stands: str) -> str:
-        """Give what the field becomes. What its author had not seen is merged, or else stands."""
+        """Merge this edit with the field's present text. Raises InputError on a conflict."""
         if stands.split() in (one.split() for one in (*self.seen, self.text)):
             return self.text
         if (merged := merge(self.seen[0], self.text, stands)) is None:
@@ -44,7 +44,7 @@ class Edit:
 
 
 def tracked_changes(before: str, after: str) -> list[Tracked]:
-    """Kept and removed pieces spell `before`; kept and added ones spell `after`."""
+    """Diff two texts word by word, into kept, removed and added pieces."""
     old, at = _WORD.findall(before), 0
     pieces: list[Tracked] = []
     for start, stop, words in _edits(old, _WORD.findall(after), apart=2):
@@ -56,7 +56,7 @@ def tracked_changes(before: str, after: str) -> list[Tracked]:
 
 
 def merge(original: str, one: str, other: str) -> str | None:
-    """The original with the edits of both, or None if any of them touch."""
+    """Merge two edited copies of a text, word by word. Return None if their edits touch."""
     if original in {one, other} or one == other:
         return other if one == original else one
     if max(len(original), len(one), len(other)) > MAX_MERGED:
@@ -73,6 +73,7 @@ def merge(original: str, one: str, other: str) -> str | None:
 
 
 def _edits(old: Sequence[str], new: Sequence[str], apart: int) -> list[_Splice]:
+    """List the edits from `old` to `new`, joining those fewer than `apart` words apart."""
     spans: list[list[int]] = []
     for kind, start, stop, first, last in LCSseq.opcodes(old, new).as_list():
         if kind != "equal":
@@ -84,7 +85,7 @@ def _edits(old: Sequence[str], new: Sequence[str], apart: int) -> list[_Splice]:
 
 
 def _reach(old: Sequence[str], edit: _Splice) -> Iterator[int]:
-    """The gaps between words that an edit touches.
+    """Yield the gaps between words that an edit touches, or could equally be placed at.
 
     A paragraph that is put before one with the same opening words could as well stand after them.
     """

@@ -21,7 +21,7 @@ class YamlError(InputError):
 
 
 def read_yaml(text: str, origin: object) -> dict[str, Any]:
-    """`origin` names the text in a message."""
+    """Parse a YAML mapping as plain data, or raise YamlError. `origin` is for messages."""
     try:
         data = deepcopy(_parse(text)[0])
     except yaml.MarkedYAMLError as error:
@@ -38,11 +38,12 @@ def read_yaml(text: str, origin: object) -> dict[str, Any]:
 
 
 def lines_of(text: str) -> Mapping[tuple[str, ...], int]:
-    """For a text that can be read: the line of each value, by the keys and positions above it."""
+    """Return the line number of each value in valid YAML, by its path of keys."""
     return _parse(text)[1]
 
 
 def _explained(error: yaml.MarkedYAMLError) -> str:
+    """Reword a YAML parser's error for an author, with a hint where the slip is common."""
     problem = str(error.problem)
     if "'\\t'" in problem:
         return "there is a tab here. Indent with spaces"
@@ -59,12 +60,13 @@ def _explained(error: yaml.MarkedYAMLError) -> str:
 
 @lru_cache(maxsize=128)
 def _parse(text: str) -> tuple[Any, Mapping[tuple[str, ...], int]]:
+    """Parse YAML into its data and the line number of each value."""
     root, builder = yaml.compose(text, yaml.SafeLoader), _Builder()
     return builder.build(root, ()) if root else {}, builder.lines
 
 
 class _Builder:
-    """YAML nodes as JSON data, within limits that hold however aliases multiply them.
+    """A converter of YAML nodes to JSON data, with limits that aliases cannot get around.
 
     Only `true`, `false`, null and plain whole numbers are converted, so that a level worded "No"
     or a date stays the text that its author wrote.
@@ -75,6 +77,7 @@ class _Builder:
         self.lines: dict[tuple[str, ...], int] = {}
 
     def build(self, node: yaml.Node, path: tuple[str, ...]) -> Any:
+        """Convert a node and all below it, noting the line of each value."""
         if path:
             self.lines.setdefault(path, node.start_mark.line + 1)
         self._nodes += 1 + (len(node.value) // 50 if isinstance(node, yaml.ScalarNode) else 0)
@@ -94,6 +97,7 @@ class _Builder:
         return None if kind == "null" else node.value
 
     def _mapping(self, node: yaml.MappingNode, path: tuple[str, ...]) -> dict[str, Any]:
+        """Convert a mapping node, and refuse a key that is repeated or is not plain text."""
         mapping: dict[str, Any] = {}
         for key, value in node.value:
             if not isinstance(key, yaml.ScalarNode):
@@ -106,4 +110,5 @@ class _Builder:
 
 
 def _problem(node: yaml.Node, message: str) -> yaml.MarkedYAMLError:
+    """Build a YAML error that points at a node."""
     return yaml.MarkedYAMLError(problem=message, problem_mark=node.start_mark)
