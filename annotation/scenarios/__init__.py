@@ -33,18 +33,18 @@ DEFAULT_SCENARIO = "sastos"
 
 
 def shipped() -> list[str]:
-    """The default first."""
+    """List the names of the scenarios that come with Penholder, the default first."""
     names = (folder.name for folder in (HOME / "scenarios").iterdir() if yaml_paths(folder))
     return sorted(names, key=lambda name: (name != DEFAULT_SCENARIO, name))
 
 
 def is_shipped(name: str) -> bool:
-    """In disguise or not."""
+    """Say whether a name is that of a shipped scenario, or of a disguise of one."""
     return split_seed(name)[0] in shipped()
 
 
 def is_scenario_folder(path: Path) -> bool:
-    """Whether a folder holds a scenario, ours or a published study's, be it sound or not."""
+    """Say whether a folder seems to hold a scenario, in our format or a published study's."""
     keys = "|".join(["rubric", *(one.telltale for one in parts(ForeignFormat))])
     for file in yaml_paths(path):
         try:
@@ -56,12 +56,12 @@ def is_scenario_folder(path: Path) -> bool:
 
 
 def is_foreign_folder(path: Path) -> bool:
-    """Whether it is a published study's scenario in files that are not YAML."""
+    """Say whether a folder holds a published study's scenario in files that are not YAML."""
     return any(one.is_folder(path) for one in parts(ForeignFormat))
 
 
 def load_scenario(name_or_folder: str | Path) -> Loaded:
-    """A shipped scenario by name, or any other by its folder. With `~7` after it, a disguise."""
+    """Load a shipped scenario by name, or any other by path. A suffix like `~7` disguises it."""
     if isinstance(name_or_folder, str) and name_or_folder in shipped():
         return _load_shipped(name_or_folder)
     return load_document(find_document(name_or_folder))
@@ -73,6 +73,7 @@ def _load_shipped(name: str) -> Loaded:
 
 
 def find_document(name_or_folder: str | Path) -> Document:
+    """Read a scenario's unvalidated document, given its name, folder, file or disguise."""
     known = name_or_folder in shipped()
     if files := read_folder(HOME / "scenarios" / name_or_folder if known else Path(name_or_folder)):
         return read_document(files)
@@ -91,7 +92,7 @@ def find_document(name_or_folder: str | Path) -> Document:
 
 
 def read_document(files: Mapping[str, bytes]) -> Document:
-    """From each file's name and content."""
+    """Parse a scenario's files, given by name, into one document, converting a foreign format."""
     documents = read_documents(files)
     translations = (one.from_documents(documents) for one in parts(ForeignFormat))
     return next(filter(None, translations), None) or merged(documents)

@@ -38,17 +38,19 @@ _GENERIC = re.compile(
 
 
 def split_seed(name: str) -> tuple[str, int | None]:
-    """`crisis~7` is the disguise of `crisis` with seed 7."""
+    """Split a disguise's name such as `crisis~7` into ("crisis", 7). A plain name has None."""
     match = re.fullmatch(r"(.+)~([0-9]{1,9})", name)
     return (match[1], int(match[2])) if match else (name, None)
 
 
 def disguise(loaded: Loaded, seed: int) -> Loaded:
+    """Return a copy of a scenario with invented names and its members in another order."""
     return _disguise(loaded.content, seed)
 
 
 @lru_cache(maxsize=16)
 def _disguise(content: str, seed: int) -> Loaded:
+    """Build the disguise of a scenario from its stored JSON."""
     scenario, data, draws = restore(content).scenario, json.loads(content), Draws(seed)
     data.pop("published", None)
     members = [member["name"].strip() for member in data.get("members", ())]
@@ -68,10 +70,12 @@ def _disguise(content: str, seed: int) -> Loaded:
 
 
 def _is_prose(key: Key, value: str) -> bool:
+    """Say whether a scenario's string is running text, and not an id, pattern or condition."""
     return " " in value and key[0] != "phrases" and not _CONDITIONS & set(key[-2:])
 
 
 def _renamed(data: Any, key: Key, renaming: "Renaming") -> Any:
+    """Apply a renaming to every key and string of a scenario, except those that must stay."""
     if isinstance(data, dict):
         return {
             name if key in _KEPT_KEYS else renaming.text(name): value
@@ -88,7 +92,7 @@ def _renamed(data: Any, key: Key, renaming: "Renaming") -> Any:
 
 
 def _reordered(data: Any, order: list[str]) -> Any:
-    """Wherever the members are listed: as entries, as keys, or all together in a sentence."""
+    """Reorder the members wherever they are listed: as entries, as keys or in a sentence."""
     if isinstance(data, dict):
         keys = sorted(data, key=order.index) if data.keys() <= set(order) else data
         return {key: _reordered(data[key], order) for key in keys}
@@ -101,6 +105,7 @@ def _reordered(data: Any, order: list[str]) -> Any:
     name = "|".join(map(re.escape, sorted(order, key=len, reverse=True)))
 
     def relist(roll: re.Match[str]) -> str:
+        """Rewrite a matched list of names in the new order, if it has every member."""
         names = iter(order)
         whole = set(re.findall(name, roll[0])) == set(order)
         return re.sub(name, lambda _: next(names), roll[0]) if whole else roll[0]
@@ -111,8 +116,13 @@ def _reordered(data: Any, order: list[str]) -> Any:
 
 
 class Renaming:
+    """A seeded mapping from a scenario's proper names to invented ones."""
+
     def __init__(self, names: Iterable[str], prose: str, reserved: str, draws: Draws) -> None:
-        """A word that the prose or `reserved` has in lower case changes only when capitalised."""
+        """Invent a replacement for each name.
+
+        A word that the prose or `reserved` has in lower case changes only when capitalised.
+        """
         self._draws = draws
         self._ordinary = {
             _fold(w) for w in re.findall(r"\w+", f"{prose} {reserved}") if w.islower()
@@ -133,12 +143,17 @@ class Renaming:
             self._add_acronym(acronym.lower(), [_initials(name).lower() for name in full])
 
     def text(self, text: str) -> str:
+        """Replace the names in a text, keeping their case and endings."""
         return re.sub(_WORD, lambda word: self._in_text(word[0]), self._in_phrases(text))
 
     def pattern(self, source: str) -> str:
-        """Patterns are in lower case, so a word that may or may not be a name becomes either."""
+        """Replace the names in one of the phrase judge's regular expressions.
+
+        Patterns are in lower case, so a word that may or may not be a name matches either form.
+        """
 
         def change(match: re.Match[str]) -> str:
+            """Return the replacement for one word, term or escape in the pattern."""
             word = match[0]
             if not word.isalpha():
                 return self.text(word) if word.startswith("<") else word
@@ -152,6 +167,7 @@ class Renaming:
         return re.sub(rf"\\.|<[a-z_]+>|{_WORD}", change, self._in_phrases(source, any_case=True))
 
     def _in_text(self, word: str) -> str:
+        """Return the replacement for one word of prose, or the word itself if it is no name."""
         folded = _fold(word)
         if (word.islower() and folded in self._ordinary) or not (new := self._new(folded)):
             return word
@@ -159,7 +175,10 @@ class Renaming:
         return word if is_plain_word else _cased(new, word)
 
     def _in_phrases(self, text: str, *, any_case: bool = False) -> str:
+        """Replace each name that is made only of ordinary words, by changing one of them."""
+
         def change(match: re.Match[str]) -> str:
+            """Replace the chosen word within one matched name."""
             if match[0].islower() and not any_case:
                 return match[0]
             return re.sub(
@@ -173,6 +192,7 @@ class Renaming:
         return text
 
     def _new(self, word: str) -> str | None:
+        """Return a lower-case word with its name's stem replaced, or None if it is no name."""
         if word in self._acronyms:
             return self._acronyms[word]
         for name in sorted(self._stems, key=lambda name: (name != word, -len(name))):
@@ -183,6 +203,7 @@ class Renaming:
         return None
 
     def _add(self, name: str) -> None:
+        """Invent and record the replacement for a name that is not an acronym."""
         words = re.findall(_WORD, _fold(name))
         proper = [w for w in words if not _GENERIC.fullmatch(w) and w not in self._ordinary]
         if words == [_fold(name)] or proper:
@@ -195,7 +216,10 @@ class Renaming:
             self._phrases[name] = (first, self._invent(f"{first}n"))
 
     def _add_acronym(self, old: str, spelt: list[str]) -> None:
+        """Record a new acronym: the initials of the renamed full name, or else random letters."""
+
         def drawn() -> Iterator[str]:
+            """Yield seeded candidates for the acronym without end."""
             for attempt in count():
                 rest = (
                     self._draws.choice(attempt, f"{old}{n}", "bcdfgklmnprstv") for n in range(6)
@@ -207,9 +231,10 @@ class Renaming:
         self._acronyms[old] = self._unused(filter(None, spelt), drawn())
 
     def _invent(self, stem: str) -> str:
-        """It ends in the same letter, so that the same endings suit it."""
+        """Invent an unused stem with the same last letter, so that the same endings suit it."""
 
         def drawn() -> Iterator[str]:
+            """Yield seeded, pronounceable candidates for the stem without end."""
             for attempt in count():
                 parts = [_VOWELS, ["l", "r", "n", "v", "d", "lm", "rn", "nd", "sk", "th"]] * 2
                 parts = parts[stem[0] in _VOWELS :]
@@ -224,24 +249,26 @@ class Renaming:
         return self._unused(drawn())
 
     def _first_letter(self, old: str, attempt: int) -> str:
-        """Another, which takes the same of "a" and "an" both in a word and in an acronym."""
+        """Draw a different first letter that takes the same article, "a" or "an"."""
         alike = "aeio" if old[0] in _VOWELS else "fhlmns" if old[0] in _OPEN_LETTERS else "bdgkptv"
         return self._draws.choice(attempt, old, alike.replace(old[0], ""))
 
     def _unused(self, *sources: Iterable[str]) -> str:
+        """Return the first candidate word that is not taken, and mark it as taken."""
         word = next(word for source in sources for word in source if word not in self._taken)
         self._taken.add(word)
         return word
 
 
 def _fold(text: str) -> str:
-    """As the phrase judge reads it."""
+    """Return a text in lower case and without accents, as the phrase judge reads it."""
     return "".join(
         c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)
     ).lower()
 
 
 def _cased(word: str, like: str) -> str:
+    """Give a word the capitalisation of `like`."""
     return word if like.islower() else word.upper() if like.isupper() else word.capitalize()
 
 

@@ -39,6 +39,8 @@ _WORDING = {
 
 @dataclass(frozen=True)
 class Finding:
+    """A mistake or a note about a scenario, with its file and line where those are known."""
+
     message: str
     file: str | None = None
     line: int | None = None
@@ -47,10 +49,12 @@ class Finding:
 
     @property
     def place(self) -> str:
+        """The file and line in words, or as much of them as is known."""
         return f"{self.file}, line {self.line}" if self.line else self.file or ""
 
     @property
     def sentence(self) -> str:
+        """The message, with a full stop added if it lacks one."""
         return self.message if self.message.endswith((".", "?")) else f"{self.message}."
 
     def __str__(self) -> str:
@@ -72,27 +76,29 @@ class UnsoundError(ScenarioError):
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
-    """Once each, though an alias repeats a mistake wherever it is used."""
+    """Sort findings by file and line, without the repeats that YAML aliases cause."""
     return sorted(dict.fromkeys(findings), key=lambda one: (one.file or "", one.line or 0))
 
 
 @dataclass
 class Document:
+    """A scenario's parsed data before validation, with the file and line of each key."""
+
     data: dict[str, Any]
     #: File and line, by key with its steps as text.
     places: dict[tuple[str, ...], tuple[str, int | None]] = field(default_factory=dict)
-    #: How a folder in another study's format was understood. Ours have none.
+    #: Notes on how a folder in another study's format was understood. Ours have none.
     notes: list[Finding] = field(default_factory=list)
 
     def finding(self, mistake: Mistake) -> Finding:
-        """At the mistake's key or, if that is absent, at the nearest key above it."""
+        """Locate a mistake by file and line: at its key, or else at the nearest key above it."""
         key = tuple(map(str, self._narrowed(mistake)))
         above = (key[:n] for n in range(len(key), -1, -1))
         file, line = next((self.places[k] for k in above if k in self.places), (None, None))
         return Finding(mistake.message, file, line, ".".join(key))
 
     def _narrowed(self, mistake: Mistake) -> Key:
-        """A check of a whole section quotes the word at fault, which is looked for inside it."""
+        """Return the key of the word that a mistake's message quotes, or else its own key."""
         quoted = re.search(r"(?:is no [\w ]+|the id) '([^']+)'", mistake.message)
         inside = walk(value_at(self.data, mistake.key), mistake.key) if quoted else ()
         hits = [key for key, value in inside if quoted and quoted[1] in (value, *key[-1:])]
@@ -100,7 +106,7 @@ class Document:
 
 
 def read_documents(files: Mapping[str, bytes]) -> list[Document]:
-    """One for each file, by its name."""
+    """Parse each YAML file into a document, or raise UnsoundError with every file's error."""
     documents, findings = [], []
     for name, content in files.items():
         try:
@@ -119,6 +125,7 @@ def read_documents(files: Mapping[str, bytes]) -> list[Document]:
 
 
 def merged(documents: Iterable[Document]) -> Document:
+    """Merge several files' documents into one, and refuse a top-level key that is in two."""
     whole, findings = Document({}), []
     for part in documents:
         for key in part.data.keys() & whole.data.keys():
@@ -135,7 +142,7 @@ def merged(documents: Iterable[Document]) -> Document:
 
 
 def value_at(data: Any, key: Key) -> Any:
-    """None if there is nothing there."""
+    """Return the value at a path of keys, or None if there is nothing there."""
     for step in key:
         if isinstance(data, list) and isinstance(step, int) and step < len(data):
             data = data[step]
@@ -145,7 +152,7 @@ def value_at(data: Any, key: Key) -> Any:
 
 
 def walk(data: Any, key: Key = ()) -> Iterator[tuple[Key, Any]]:
-    """Every value under its key, outer ones first."""
+    """Yield every nested value with its path of keys, outer ones first."""
     yield key, data
     if isinstance(data, dict | list):
         for step, value in data.items() if isinstance(data, dict) else enumerate(data):
@@ -153,7 +160,11 @@ def walk(data: Any, key: Key = ()) -> Iterator[tuple[Key, Any]]:
 
 
 def mistakes_in(data: Any, model: type[BaseModel]) -> list[Mistake]:
-    """Names are checked only once the shape is right, so slips in it are mended on a copy."""
+    """List as many of a scenario's validation mistakes as can be found at once.
+
+    Names are checked only once the shape is right, so slips in the shape are mended on a copy,
+    which is then validated again.
+    """
     data, found = deepcopy(data), dict[Mistake, None]()
     for _ in range(_PASSES):
         try:
@@ -166,6 +177,7 @@ def mistakes_in(data: Any, model: type[BaseModel]) -> list[Mistake]:
 
 
 def _mend(data: Any, errors: list[ErrorDetails], model: type[BaseModel]) -> Iterator[Mistake]:
+    """Yield validation errors as mistakes, and patch `data` so that the next pass finds more."""
     meant: set[Key] = set()
     for key in (error["loc"] for error in errors if error["type"] == "extra_forbidden"):
         holder = value_at(data, key[:-1])
@@ -198,6 +210,7 @@ def _mend(data: Any, errors: list[ErrorDetails], model: type[BaseModel]) -> Iter
 
 
 def _worded(error: ErrorDetails, model: type[BaseModel]) -> str:
+    """Reword a Pydantic error for a scenario's author."""
     if error["type"] == "missing":
         return f"'{error['loc'][-1]}' is missing"
     if error["input"] is None:
@@ -212,6 +225,7 @@ def _worded(error: ErrorDetails, model: type[BaseModel]) -> str:
 
 
 def _keys_wanted(class_name: str, model: type[BaseModel]) -> str:
+    """List in words the required keys of one of a model's nested classes, or else all its keys."""
     schema = model.model_json_schema()
     part = schema.get("$defs", {}).get(class_name, schema)
     return ", ".join(f"'{name}'" for name in part.get("required") or part["properties"])
@@ -219,6 +233,7 @@ def _keys_wanted(class_name: str, model: type[BaseModel]) -> str:
 
 @cache
 def _keys_of(model: type[BaseModel]) -> set[str]:
+    """Return the name of every field of a model and of the models nested in it."""
     schema = model.model_json_schema()
     parts = [schema, *schema.get("$defs", {}).values()]
     return {name for part in parts for name in part.get("properties", ())}

@@ -49,6 +49,7 @@ def yaml_paths(folder: Path) -> list[Path]:
 
 
 def read_folder(folder: Path) -> dict[str, bytes]:
+    """Read a folder's YAML files, by path."""
     return _read(yaml_paths(folder))
 
 
@@ -58,6 +59,7 @@ def read_file(path: Path) -> dict[str, bytes]:
 
 
 def _read(paths: Iterable[Path]) -> dict[str, bytes]:
+    """Read files by path, within the limits on a scenario's size."""
     files: dict[str, bytes] = {}
     for path in paths:
         try:
@@ -69,7 +71,7 @@ def _read(paths: Iterable[Path]) -> dict[str, bytes]:
 
 
 def read_uploads(uploads: Iterable[tuple[str, bytes]]) -> dict[str, bytes]:
-    """YAML files, loose or zipped. Names only label them: nothing is read from or put on disk."""
+    """Collect the YAML files of an upload, loose or zipped, without touching the disk."""
     files: dict[str, bytes] = {}
     for name, content in uploads:
         if name.lower().endswith(".zip"):
@@ -82,7 +84,7 @@ def read_uploads(uploads: Iterable[tuple[str, bytes]]) -> dict[str, bytes]:
 
 
 def write_folder(folder: Path, files: Mapping[str, str]) -> None:
-    """All or nothing, and only where there is nothing yet."""
+    """Write files into a new or empty folder: all of them, or on an error none."""
     try:
         existed = folder.exists()
         if existed and (not folder.is_dir() or any(folder.iterdir())):
@@ -106,6 +108,7 @@ def _is_yaml(name: str) -> bool:
 
 
 def _add(files: dict[str, bytes], name: str, content: bytes) -> None:
+    """Add a file to `files`, and refuse a repeated name or a scenario that is too large."""
     if name in files:
         raise ScenarioError(f"There are two files called {name}.")
     files[name] = content
@@ -116,6 +119,7 @@ def _add(files: dict[str, bytes], name: str, content: bytes) -> None:
 
 
 def _unzip(files: dict[str, bytes], name: str, content: bytes) -> None:
+    """Add a zip's YAML files to `files`. They must all be in one folder."""
     if len(content) > MAX_ZIP_BYTES:
         raise ScenarioError(f"{name} is larger than the limit of {MAX_ZIP_BYTES:,} bytes.")
     with opened_zip(io.BytesIO(content), name) as archive:
@@ -129,13 +133,13 @@ def _unzip(files: dict[str, bytes], name: str, content: bytes) -> None:
 
 
 def descriptions() -> dict[str, dict[str, str]]:
-    """What an editor shows for each key, by the class that has it."""
+    """Load the help that an editor shows for each key, by the class that has the key."""
     paths = [Path(__file__).with_name(_DESCRIPTIONS), *game_files(_DESCRIPTIONS).values()]
     return read_yaml("".join(path.read_text("utf-8") for path in paths), _DESCRIPTIONS)
 
 
 def starter(title: str, *, game: bool) -> str:
-    """Named after `title`, as nearly as a scenario's name can be."""
+    """Return the YAML template for a new scenario or a bare rubric, named after `title`."""
     name = re.sub(r"[^a-z0-9_]+", "-", title.lower()).strip("-_") or "mine"
     path = next(iter(game_files(_STARTER).values())) if game else Path(__file__).with_name(_STARTER)
     text = path.read_text("utf-8")
@@ -143,14 +147,14 @@ def starter(title: str, *, game: bool) -> str:
 
 
 def written_out(loaded: Loaded) -> dict[str, str]:
-    """By file name, YAML that loads as the very same scenario."""
+    """Write a scenario as YAML texts by file name, which load as the very same scenario."""
     data = json.loads(loaded.content)
     parts = {key: {key: data.pop(key)} for key in _OWN_FILE if key in data} | {"scenario": data}
     return {f"{name}.yaml": _as_yaml(f"{name}.yaml", part) for name, part in parts.items()}
 
 
 def in_one_file(loaded: Loaded) -> str:
-    """Likewise, with the keys in the order of a reading."""
+    """Write a scenario as one YAML text, with its keys in reading order."""
     data = json.loads(loaded.content)
     first = {key: data.pop(key) for key in ("format", "name", "title", "game") if key in data}
     last = {key: data.pop(key) for key in _OWN_FILE if key in data}
@@ -158,6 +162,7 @@ def in_one_file(loaded: Loaded) -> str:
 
 
 def _as_yaml(name: str, data: object) -> str:
+    """Dump data as YAML, and refuse a result that would be too large to read back."""
     text = yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True)
     if len(text.encode()) > MAX_FILE_BYTES - len(_HEADER):
         raise InputError(f"{name} would be over the limit of {MAX_FILE_BYTES:,} bytes.")
@@ -165,12 +170,14 @@ def _as_yaml(name: str, data: object) -> str:
 
 
 def with_schema(texts: dict[str, str], schema: object) -> dict[str, str]:
+    """Add a JSON Schema file to some YAML files, and a header that points editors to it."""
     headed = {name: _HEADER + text for name, text in texts.items()}
     return headed | {SCHEMA_FILE: json.dumps(schema, indent=2) + "\n"}
 
 
 class _Dumper(yaml.SafeDumper):
     def represent_text(self, text: str) -> yaml.ScalarNode:
+        """Represent a string in the YAML style that keeps its line breaks."""
         # YAML reads the other breaks as a newline, unless they are escaped.
         style = '"' if re.search("[\x85\u2028\u2029]", text) else ">" if "\n" in text else None
         return self.represent_scalar("tag:yaml.org,2002:str", text, style)

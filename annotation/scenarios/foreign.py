@@ -10,6 +10,8 @@ from annotation.scenarios.document import Document
 
 @dataclass(frozen=True)
 class ForeignFormat(Part):
+    """A game's hooks for recognising and converting a published study's scenario files."""
+
     module = "formats"
 
     #: A top-level YAML key that only a scenario of this game has.

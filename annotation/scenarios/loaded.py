@@ -29,6 +29,7 @@ class Loaded:
     hash: str
 
     def resolve_options(self, options: Mapping[str, Any] | None) -> dict[str, Any]:
+        """Check a run's options by the game, and return them in their stored form."""
         self.scenario.require_game()
         return self.game.resolve_options(self.scenario, options or {})
 
@@ -65,12 +66,13 @@ class Loaded:
         self.game.start(self.scenario, version, 0, self.resolve_options(options))
 
     def seating(self, player: str, options: Mapping[str, Any]) -> dict[str, str]:
-        """Who takes each seat: this player, unless the options give it to another."""
+        """Return who takes each seat: this player, unless the options give it to another."""
         others = options.get(OTHERS, {})
         return {seat: others.get(seat, player) for seat in self.game.seats(self.scenario, options)}
 
 
 def load_document(document: Document) -> Loaded:
+    """Validate a document as a scenario, or raise UnsoundError with files and lines."""
     # Sorted, so that how the keys are spread over files does not change the hash.
     content = json.dumps(dict(sorted(document.data.items())))
     try:
@@ -81,7 +83,7 @@ def load_document(document: Document) -> Loaded:
 
 @lru_cache(maxsize=32)
 def restore(content: str) -> Loaded:
-    """A scenario from the JSON that a study keeps."""
+    """Load a scenario from the JSON that a study keeps."""
     data = json.loads(content)
     if kind := _scenario_type(data):
         try:
@@ -102,6 +104,7 @@ def untranslated(data: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _scenario_type(data: Mapping[str, Any]) -> type[Scenario] | None:
+    """Return the scenario class for the game that the data names, or None if it is unknown."""
     name = str(data.get("game", None if "versions" in data or "members" in data else NO_GAME))
     if name == NO_GAME:
         return RubricOnly
@@ -109,6 +112,7 @@ def _scenario_type(data: Mapping[str, Any]) -> type[Scenario] | None:
 
 
 def _mistakes(data: Mapping[str, Any]) -> list[Mistake]:
+    """List why some data does not load as a scenario."""
     if isinstance(data.get("format"), int) and data["format"] > FORMAT:
         return [Mistake(("format",), f"format {data['format']} needs a newer Penholder")]
     if kind := _scenario_type(data):

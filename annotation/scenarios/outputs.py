@@ -30,11 +30,13 @@ class RubricOnly(Scenario):
     @model_validator(mode="before")
     @classmethod
     def _rule_in_place(cls, data: Any) -> Any:
+        """Refuse a pass rule at the top level, and say that it belongs under `rubric`."""
         if isinstance(data, dict) and "passes" in data:
             raise ValueError("'passes' belongs under 'rubric', beside its scales and flags")
         return data
 
     def rubric_mistakes(self) -> Iterator[Mistake]:
+        """Yield nothing, since a rubric with no game may have a pass rule and scales from 1."""
         return iter(())
 
     def require_game(self) -> Never:
@@ -45,6 +47,8 @@ class RubricOnly(Scenario):
 
 
 class Output(Data):
+    """An imported output, as the one move of its run."""
+
     #: What its file called it.
     name: str
     text: str
@@ -55,7 +59,7 @@ def _not_played(*_: object, **__: object) -> Never:
 
 
 class Outputs(base.Game[RubricOnly, Output | None, Output]):
-    """The rules of one rubric: its measures are the pass rule, if any, and each question."""
+    """The stand-in game for imported outputs. It measures the pass rule and each question."""
 
     scenario_type = RubricOnly
     move_type = Output
@@ -102,6 +106,7 @@ class Outputs(base.Game[RubricOnly, Output | None, Output]):
         return values.keys() >= set(self._needed)
 
     def measures(self, state: Output | None, ratings: base.Ratings) -> dict[str, float | None]:
+        """Return whether the output passes and each of its ratings, or None where unrated."""
         values = dict(ratings.get(state.name, {})) if state else {}
         if not self.is_scored(values):
             values = {}
@@ -123,11 +128,13 @@ class Outputs(base.Game[RubricOnly, Output | None, Output]):
         return found or [base.Failure(f"It does not meet: {self._rule}", "the rule as a whole")]
 
     def _settles_with(self, name: str, level: int) -> bool | None:
+        """Say whether an output passes given only one question's level. None if that is open."""
         return self._within(
             {q: (0, self._questions[q].top) for q in self._needed} | {name: (level, level)}
         )
 
     def _within(self, bounds: base.Bounds) -> bool | None:
+        """Evaluate the pass rule for ratings within bounds. None if they leave it open."""
         if not self._rule:
             return None
         spans = {}
@@ -144,6 +151,7 @@ class Outputs(base.Game[RubricOnly, Output | None, Output]):
         return self._within if self._rule else None
 
     def unfit(self, scenario: RubricOnly) -> Iterable[Mistake]:
+        """Yield a mistake for a rubric with no questions, or a pass rule that never varies."""
         if not self._questions:
             yield Mistake(("rubric",), "a scenario with no game needs a scale or a flag")
         always = self._within({name: (0, one.top) for name, one in self._questions.items()})
@@ -159,6 +167,7 @@ class Outputs(base.Game[RubricOnly, Output | None, Output]):
 
 
 def _measure(question: Question) -> base.Measure:
+    """Build the measure for a question: a rate for a flag, and a mean for a scale."""
     if question.kind == "flag":
         return base.Measure(question.id, question.label, "rate")
     about = f"“{question.label}” is a scale from {question.numbers[0]} to {question.top}."
