@@ -25,13 +25,13 @@ from annotation.stats.jackknife import (
 TOO_FEW = "Alpha needs two or more items with two ratings each."
 ONE_VALUE = "Every answer is the same, so agreement beyond chance is undefined."
 
-#: The package takes about 24 bytes for each.
+#: The most cells that the `krippendorff` package is given. It takes about 24 bytes for each.
 _PACKAGE_CELLS = 10_000_000
 
 
 @dataclass(frozen=True)
 class Units:
-    """Rows of counts by level, each with a weight and a group."""
+    """Items as rows of rating counts by level, each with a weight and a jackknife group."""
 
     counts: Floats
     weights: Floats
@@ -39,6 +39,7 @@ class Units:
 
 
 def alpha(counts: Floats, scale: Scale, drafts: Ints, weights: Floats | None = None) -> Estimate:
+    """Compute Krippendorff's alpha from counts by item and level, with a jackknife interval."""
     paired = counts.sum(axis=1) > 1
     if (n := int(paired.sum())) < 2:
         return Estimate(n, note=TOO_FEW)
@@ -53,13 +54,13 @@ def alpha(counts: Floats, scale: Scale, drafts: Ints, weights: Floats | None = N
 
 
 def jackknifed(units: Units, scale: Scale) -> Floats:
-    """Alpha of all the units, and then without each group in turn."""
+    """Compute alpha on all the units, and then without each group in turn."""
     groups, count = renumber(units.groups)
     return replicates(units, Units(units.counts, units.weights, groups + 1), count + 1, scale)
 
 
 def pairs_of(one: Ints, other: Ints, scale: Scale) -> Floats:
-    """The counts of units that have two ratings each."""
+    """Build the counts by level of units that have two ratings each, from the two codes."""
     counts, rows = np.zeros((len(one), len(scale))), np.arange(len(one))
     counts[rows, one] += 1
     counts[rows, other] += 1
@@ -67,7 +68,7 @@ def pairs_of(one: Ints, other: Ints, scale: Scale) -> Floats:
 
 
 def without_each_rater(table: Coded) -> list[Estimate]:
-    """A rater's items are taken out whole, and put back without that rater's answers."""
+    """Compute the panel's alpha with each rater left out in turn, without intervals."""
     paired = table.sizes[table.item] > 1
     item, rater, code = table.item[paired], table.rater[paired], table.code[paired]
     kept = table.counts[table.sizes > 1]
@@ -101,7 +102,7 @@ def without_each_rater(table: Coded) -> list[Estimate]:
 
 
 def replicates(whole: Units, gone: Units, count: int, scale: Scale) -> Floats:
-    """Alpha of `whole` less each of `gone`'s groups, which are numbered below `count`."""
+    """Compute alpha of `whole` less each of `gone`'s groups, which are numbered below `count`."""
     share, lost = (units.weights / (units.counts.sum(axis=1) - 1) for units in (whole, gone))
     margin = whole.weights @ whole.counts
     margins = margin - sum_by(gone.counts * gone.weights[:, None], gone.groups, count)
@@ -133,6 +134,7 @@ def replicates(whole: Units, gone: Units, count: int, scale: Scale) -> Floats:
 
 
 def _distances(scale: Scale) -> Floats:
+    """Return Krippendorff's matrix of distances between levels, for nominal or ratio data."""
     if scale.level == "nominal":
         return 1 - np.eye(len(scale))
     sums = scale.values[:, None] + scale.values

@@ -15,10 +15,10 @@ Floats = NDArray[np.float64]
 
 
 def rate(outcomes: Sequence[float], clusters: Sequence[Hashable]) -> Estimate:
-    """Wilson's interval on Korn and Graubard's effective number of outcomes.
+    """Estimate a rate from clustered outcomes, with Wilson's interval on an effective number.
 
-    That number is at most what independent outcomes are worth, and at least what they are worth
-    if each cluster only repeats itself. With one outcome a cluster, the two are the same.
+    Korn and Graubard's number is at most what independent outcomes are worth, and at least what
+    they are worth if each cluster only repeats itself. With one outcome a cluster, the two agree.
     """
     plain = estimate.rate(outcomes)
     if plain.value is None or (effect := design_effect(outcomes, clusters)) == 1:
@@ -27,7 +27,7 @@ def rate(outcomes: Sequence[float], clusters: Sequence[Hashable]) -> Estimate:
 
 
 def design_effect(outcomes: Sequence[float], clusters: Sequence[Hashable]) -> float:
-    """Say how many of these outcomes are worth one that is independent."""
+    """Return the design effect: how many of these outcomes are worth one independent one."""
     sums, sizes = _totals(outcomes, clusters)
     if len(sizes) == (n := len(outcomes)):
         return 1.0
@@ -41,7 +41,7 @@ def design_effect(outcomes: Sequence[float], clusters: Sequence[Hashable]) -> fl
 
 
 def mean(values: Sequence[float], clusters: Sequence[Hashable]) -> Estimate:
-    """Student's interval on the clusters' jackknife, and never narrower than the plain one."""
+    """Estimate a mean, with a cluster jackknife interval no narrower than the plain one."""
     plain = estimate.mean(values)
     sums, sizes = _totals(values, clusters)
     if plain.value is None or plain.ci is None or len(sizes) == plain.n:
@@ -84,6 +84,7 @@ def cautious_variance(values: Sequence[float], clusters: Sequence[Hashable]) -> 
 
 
 def _totals(values: Sequence[float], clusters: Sequence[Hashable]) -> tuple[Floats, Floats]:
+    """Return each cluster's sum and its size."""
     groups = defaultdict(list)
     for value, cluster in zip(values, clusters, strict=True):
         groups[cluster].append(value)
@@ -92,6 +93,6 @@ def _totals(values: Sequence[float], clusters: Sequence[Hashable]) -> tuple[Floa
 
 
 def _variance(sums: Floats, sizes: Floats) -> float:
-    """Of the mean, by leaving out one cluster at a time."""
+    """Return the jackknife variance of the mean, leaving out one cluster at a time."""
     without = (sums.sum() - sums) / (sizes.sum() - sizes)
     return float(without.var() * (len(sizes) - 1))

@@ -1,4 +1,4 @@
-"""Agreement among a panel and within a pair, and each rater's own habits.
+"""Inter-rater agreement among a panel and within a pair, and each rater's own habits.
 
 Weights follow the levels' values, so a level that nobody used keeps its gap.
 """
@@ -32,11 +32,12 @@ _LEAST_IN_A_SITTING = 5
 
 
 def exact(table: Coded) -> Estimate:
-    """How often two raters of an item gave the same answer."""
+    """Estimate how often two raters of an item gave the same answer."""
     return _percent(table, np.eye(len(table.scale)))
 
 
 def within_one(table: Coded) -> Estimate:
+    """Estimate how often two raters of an item gave answers at most one point apart."""
     if table.scale.level == "nominal":
         return Estimate(0, note=UNORDERED)
     values = table.scale.values
@@ -44,7 +45,7 @@ def within_one(table: Coded) -> Estimate:
 
 
 def fleiss_kappa(table: Coded) -> Estimate:
-    """Fleiss (1971), with Gwet's (2014) means over items where their numbers of raters differ."""
+    """Compute Fleiss's (1971) kappa, with Gwet's (2014) means where numbers of raters differ."""
     agreed, shares, n = _sums(table, np.eye(len(table.scale)))
     if n < 2:
         return Estimate(n, note=_NO_PAIRS)
@@ -53,7 +54,7 @@ def fleiss_kappa(table: Coded) -> Estimate:
 
 
 def gwet_ac(table: Coded) -> Estimate:
-    """Gwet's (2008, 2014) AC1 for nominal answers, and otherwise AC2 with quadratic weights."""
+    """Compute Gwet's (2008, 2014) AC1 for nominal answers, or else AC2 with quadratic weights."""
     scale = table.scale
     counted = np.ones(len(scale), dtype=bool) if scale.counted is None else scale.counted
     if (q := int(counted.sum())) < 2:
@@ -77,7 +78,7 @@ def gwet_ac(table: Coded) -> Estimate:
 
 
 def icc(table: Coded) -> dict[str, Estimate]:
-    """Shrout and Fleiss's (1979) six, on the items that every rater rated."""
+    """Compute Shrout and Fleiss's (1979) six intraclass correlations, on fully rated items."""
     k, complete = len(table.raters), table.sizes == len(table.raters)
     n = int(complete.sum()) if k > 1 else 0
     if not table.scale.ordered or (table.scale.level == "nominal" and len(table.scale) > 2):
@@ -117,20 +118,24 @@ def icc(table: Coded) -> dict[str, Estimate]:
 
 
 def _agreement(table: Coded, credit: Floats) -> Floats:
-    """For each item, the mean credit over its pairs of raters; 0 if it has none."""
+    """Return each item's mean credit over its pairs of raters, or 0 if it has none."""
     counts, sizes = table.counts, table.sizes
     pairs = (counts * (counts @ credit - 1)).sum(axis=1)
     return np.asarray(pairs / np.maximum(1, sizes * (sizes - 1)))
 
 
 def _percent(table: Coded, credit: Floats) -> Estimate:
+    """Estimate percent agreement, where `credit` scores each pair of levels."""
     paired = table.sizes > 1
     agreed = _agreement(table, credit)[paired]
     return jackknife.mean(agreed, np.ones(len(agreed)), table.drafts[paired], "share")
 
 
 def _sums(table: Coded, credit: Floats) -> tuple[Floats, Floats, int]:
-    """Observed agreement and each level's share, on all drafts and then without each."""
+    """Return observed agreement, each level's share and the number of items with two ratings.
+
+    The first two are on all drafts, and then without each in turn.
+    """
     paired = table.sizes > 1
     shares = table.counts / table.sizes[:, None]
     features = np.column_stack([_agreement(table, credit), paired, np.ones(len(paired)), shares])
@@ -140,6 +145,8 @@ def _sums(table: Coded, credit: Floats) -> tuple[Floats, Floats, int]:
 
 @dataclass(frozen=True)
 class Pair:
+    """Two raters, the number of items that they share, and their Cohen's kappas by weighting."""
+
     a: str
     b: str
     n: int
@@ -147,7 +154,7 @@ class Pair:
 
 
 def pairs(table: Coded) -> list[Pair]:
-    """In the order of the table's raters."""
+    """Compute Cohen's kappas for each pair of raters who share an item, in the table's order."""
     q, raters = len(table.scale), len(table.raters)
     if raters < 2:
         return []
@@ -185,19 +192,21 @@ def pairs(table: Coded) -> list[Pair]:
 
 
 def _penalties(table: Coded) -> list[Floats]:
+    """Return the matrices of disagreement for unweighted, linear and quadratic kappa."""
     values = table.scale.values
     gaps = np.abs(values[:, None] - values) / (np.ptp(values) or 1)
     return [1 - np.eye(len(values)), gaps, gaps**2]
 
 
 def _kappas(sums: Floats, penalties: list[Floats]) -> Floats:
-    """Each row of `sums` has the three observed penalties and then the two raters' margins."""
+    """Compute the three kappas for each row of `sums`: three penalties, then two margins."""
     one, other = np.split(sums[:, len(penalties) :], 2, axis=1)
     expected = np.array([((one @ penalty) * other).sum(axis=1) for penalty in penalties])
     return 1 - divide(sums[:, : len(penalties)].T * one.sum(axis=1), expected)
 
 
 def _left_out(table: Coded, first: int, second: int, penalties: list[Floats]) -> Floats:
+    """Return two raters' sums for `_kappas`, on all drafts and then without each in turn."""
     mine, theirs = table.by_rater[first], table.by_rater[second]
     items, i, j = np.intersect1d(table.item[mine], table.item[theirs], return_indices=True)
     row, column, levels = table.code[mine][i], table.code[theirs][j], np.eye(len(table.scale))
@@ -206,6 +215,7 @@ def _left_out(table: Coded, first: int, second: int, penalties: list[Floats]) ->
 
 
 def _estimate(value: float, replicates: Floats | None, n: int) -> Estimate:
+    """Wrap a pair's kappa as an estimate, with an interval if there are jackknife replicates."""
     if n < 2:
         return Estimate(n, note="The pair shares only one item.")
     if replicates is not None:
@@ -215,6 +225,8 @@ def _estimate(value: float, replicates: Floats | None, n: int) -> Estimate:
 
 @dataclass(frozen=True)
 class Habits:
+    """One rater's severity, drift and self-consistency, and the panel's alpha without them."""
+
     ratings: int
     #: How far above the other raters of the same items, in the scale's units.
     severity: Estimate
@@ -226,7 +238,10 @@ class Habits:
 
 
 def habits(table: Coded, times: Floats, again: Floats) -> dict[str, Habits]:
-    """For each rating, `times` has its time in seconds and `again` a repeat's code; or else NaN."""
+    """Measure each rater's severity, drift and consistency, and alpha without them.
+
+    For each rating, `times` has its time in seconds and `again` a repeat's code, or else NaN.
+    """
     values, others = table.scale.values[table.code], table.sizes[table.item] - 1
     above = values - (table.totals[table.item] - values) / np.maximum(others, 1)
     found = {}
@@ -254,7 +269,7 @@ def habits(table: Coded, times: Floats, again: Floats) -> dict[str, Habits]:
 
 
 def _course(times: Floats) -> Floats:
-    """Each rating's place in its sitting, from 0 at the start to 1 at the end."""
+    """Return each rating's place in its sitting, from 0 at the start to 1 at the end, or NaN."""
     course = np.full(len(times), np.nan)
     order = np.argsort(times, kind="stable")[: int((~np.isnan(times)).sum())]
     for sitting in np.split(order, np.flatnonzero(np.diff(times[order]) > BREAK) + 1):

@@ -26,6 +26,8 @@ _NOTHING = "One side has no runs that this applies to."
 
 @dataclass(frozen=True)
 class Observed:
+    """One run's value, with the stratum, cluster and room that it belongs to."""
+
     value: float
     #: Only runs of one stratum are compared with one another: one case and version, say.
     stratum: Hashable = None
@@ -39,15 +41,18 @@ class Observed:
 
 @dataclass(frozen=True)
 class Side:
-    #: With the strata weighted as on the other side.
+    """A summary of one group's runs: their mean, variance and effective number."""
+
+    #: The mean, with the strata weighted as on the other side.
     mean: float
     runs: int
     clusters: int
-    #: Of one run, within its stratum.
+    #: The variance of one run, within its stratum.
     variance: float
     effective: float
 
     def estimate(self, *, is_rate: bool) -> Estimate:
+        """Return the mean, with Wilson's interval for a rate and otherwise Student's."""
         if is_rate:
             return Estimate(self.runs, self.mean, wilson(self.mean, self.effective))
         if self.clusters < 2 or not self.variance:
@@ -58,6 +63,8 @@ class Side:
 
 @dataclass(frozen=True)
 class Contrast:
+    """The comparison of two groups of runs: each one's estimate, and their difference."""
+
     first: Estimate
     second: Estimate
     difference: Difference
@@ -69,9 +76,10 @@ class Contrast:
 def contrast(
     first: Sequence[Observed], second: Sequence[Observed], *, is_rate: bool, comparisons: int = 1
 ) -> Contrast:
-    """The strata have Mantel and Haenszel's weights. With one, and no clusters, it is exact.
+    """Compare two groups of runs, with Mantel and Haenszel's weights on the strata.
 
-    Runs in drawn rooms are paired, if the side with fewer rooms shares nearly all of them.
+    With one stratum and no clusters, the test of rates is exact. Runs in drawn rooms are paired, if
+    the side with fewer rooms shares nearly all of them.
     """
     if paired := _by_room(first, second, is_rate=is_rate, comparisons=comparisons):
         return paired
@@ -95,7 +103,7 @@ def contrast(
 def _by_room(
     first: Sequence[Observed], second: Sequence[Observed], *, is_rate: bool, comparisons: int
 ) -> Contrast | None:
-    """Compare the two sides' means in each room that both played."""
+    """Compare the two sides room by room, or return None if they share too few rooms."""
     sides = [defaultdict[Hashable, list[Observed]](list) for _ in range(2)]
     for side, runs in zip(sides, (first, second), strict=True):
         for one in (one for one in runs if one.room is not None):
@@ -130,7 +138,7 @@ def _by_room(
 def of_rooms(
     nets: Sequence[float], clusters: Sequence[Hashable], doubt: float = 0.0, comparisons: int = 1
 ) -> Difference:
-    """Test each room's difference by Student's t, with any further variance in `doubt`."""
+    """Test the mean of the rooms' differences by Student's t, adding the variance `doubt`."""
     variance, degrees = clustered.cautious_variance(nets, clusters)
     if not degrees:
         return Difference(fmean(nets), note="A test needs two rooms, and two people.")
@@ -138,7 +146,7 @@ def of_rooms(
 
 
 def side_of(runs: Sequence[Observed], weights: Mapping[Hashable, float], *, is_rate: bool) -> Side:
-    """Korn and Graubard's effective number, which is never less than the clusters are worth."""
+    """Summarise a group's runs, with weighted strata and Korn and Graubard's effective number."""
     runs = [one for one in runs if one.stratum in weights]
     strata: dict[Hashable, list[float]] = defaultdict(list)
     for one in runs:
@@ -169,7 +177,7 @@ def side_of(runs: Sequence[Observed], weights: Mapping[Hashable, float], *, is_r
 
 
 def of_sides(first: Side, second: Side, comparisons: int) -> Difference:
-    """Neither side is given less spread than both have together.
+    """Compare two means by Welch's test, giving neither side less than the pooled variance.
 
     A few runs of a measure with a ceiling often all lie near it, and Welch's test alone would
     take that for precision.
@@ -190,6 +198,7 @@ def of_sides(first: Side, second: Side, comparisons: int) -> Difference:
 
 
 def _by_student(value: float, error: float, degrees: float, comparisons: int) -> Difference:
+    """Build a difference's t-test and interval from its standard error, by Bonferroni."""
     p = 2 * float(special.stdtr(degrees, -abs(value) / error))
     half = t_quantile(degrees, 1 - ALPHA / comparisons) * error
     return Difference(value, (value - half, value + half), p, min(1.0, p * comparisons))
@@ -198,7 +207,7 @@ def _by_student(value: float, error: float, degrees: float, comparisons: int) ->
 def of_pairs(
     nets: Sequence[float], clusters: Iterable[Hashable], *, is_rate: bool, comparisons: int = 1
 ) -> Difference:
-    """From each pair's difference. Rates get an exact test on the signs of the clusters' totals."""
+    """Test paired differences: by an exact sign-flip test on clusters for rates, or else by t."""
     if not nets:
         return Difference(note=_NOTHING)
     groups, keys = defaultdict(list), list(clusters)

@@ -16,7 +16,7 @@ ALPHA = 0.05
 
 #: Successes, and trials.
 Count = tuple[int, int]
-#: Likewise, as the independent trials that some runs are worth. They need not be whole.
+#: Successes and trials as effective counts of independent runs. They need not be whole.
 Worth = tuple[float, float]
 
 _SCORES = np.linspace(-7, 7, 561)
@@ -28,7 +28,7 @@ _LOOK_BACK = 20
 
 @dataclass(frozen=True)
 class Difference:
-    """The first less the second. The interval and `adjusted_p` are Bonferroni's."""
+    """The first group less the second, with Bonferroni's interval and adjusted p-value."""
 
     value: float | None = None
     ci: tuple[float, float] | None = None
@@ -38,11 +38,12 @@ class Difference:
 
     @property
     def clear(self) -> bool:
+        """Whether the difference is statistically significant after adjustment."""
         return self.adjusted_p is not None and self.adjusted_p < ALPHA
 
 
 def agreed(first: Difference, second: Difference) -> Difference:
-    """Give the first difference, clear only if the second is too, and the same way.
+    """Return the first difference, significant only if the second is too, with the same sign.
 
     Its interval covers both, and its p is the larger.
     """
@@ -60,7 +61,7 @@ def agreed(first: Difference, second: Difference) -> Difference:
 
 
 def higher_p(successes: NDArray[np.intp], n: int, other_n: int) -> NDArray[np.float64]:
-    """Fisher's one-sided p that the first rate is the higher.
+    """Compute Fisher's one-sided p-values that the first rate is the higher.
 
     There is a row for each of `successes`, and a column for each count of the other arm. The
     hypergeometric tail is summed as the beta-binomial one that it equals, a whole row at once.
@@ -73,7 +74,7 @@ def higher_p(successes: NDArray[np.intp], n: int, other_n: int) -> NDArray[np.fl
 
 
 def fisher_p(first: Count, second: Count) -> float:
-    """Fisher's exact test, two-sided by doubling the smaller tail."""
+    """Return the p-value of Fisher's exact test, two-sided by doubling the smaller tail."""
     tails = (
         higher_p(np.array([a[0]]), a[1], b[1])[0, b[0]]
         for a, b in ((first, second), (second, first))
@@ -82,12 +83,12 @@ def fisher_p(first: Count, second: Count) -> float:
 
 
 def tidy(p: float) -> float:
-    """Without rounding error, so that a p of exactly 0.05 is never taken for less."""
+    """Round a p-value to nine digits, so that exactly 0.05 is never taken for less."""
     return float(f"{p:.9g}")
 
 
 def of_rates(first: Worth, second: Worth, comparisons: int = 1) -> Difference:
-    """With the melded interval (Fay, Proschan and Brittain), which matches Fisher's test."""
+    """Compare two rates by Fisher's test, with Fay, Proschan and Brittain's melded interval."""
     if not (first[1] and second[1]):
         return Difference(note="One side has no runs that this applies to.")
     first, second = ((round(x, 9), round(n, 9)) for x, n in (first, second))
@@ -107,14 +108,14 @@ def melded_p(first: Worth, second: Worth) -> float:
 
 
 def on_its_side(value: float, low: float, high: float, p: float) -> tuple[float, float]:
-    """Limits are found numerically, so at the very edge the exact test decides their side of 0."""
+    """Adjust an interval so that it excludes 0 exactly when the p-value is significant."""
     if p >= ALPHA:
         return min(low, 0.0), max(high, 0.0)
     return (max(low, 1e-9), high) if value > 0 else (low, min(high, -1e-9))
 
 
 def of_means(first: Sequence[float], second: Sequence[float], comparisons: int = 1) -> Difference:
-    """Welch's test and interval."""
+    """Compare two samples' means by Welch's test and interval."""
     if not (first and second):
         return Difference(note="One side has no runs that this applies to.")
     value = fmean(first) - fmean(second)
@@ -133,6 +134,7 @@ def of_means(first: Sequence[float], second: Sequence[float], comparisons: int =
 
 
 def _lowest(first: Worth, second: Worth, tail: float) -> float:
+    """Return the melded lower confidence limit of the first rate less the second."""
     from scipy.optimize import brentq
 
     (x, n), (y, m) = first, second
@@ -145,7 +147,7 @@ def _lowest(first: Worth, second: Worth, tail: float) -> float:
 
 
 def _melded(first: Worth, second: Worth) -> Callable[[float], float]:
-    """The distribution of the first's lower confidence limit less the second's upper one.
+    """Return the distribution function of the first's lower limit less the second's upper one.
 
     At 0 it gives Fisher's one-sided p.
     """
@@ -163,7 +165,7 @@ def _beta_variance(a: float, b: float) -> float:
 
 
 def holm(ps: Sequence[float]) -> list[float]:
-    """Holm's adjusted p-values, in the order given."""
+    """Adjust p-values by Holm's method, keeping the order given."""
     adjusted, floor = [1.0] * len(ps), 0.0
     for place, index in enumerate(sorted(range(len(ps)), key=ps.__getitem__)):
         floor = adjusted[index] = min(1.0, max(floor, ps[index] * (len(ps) - place)))
@@ -171,7 +173,10 @@ def holm(ps: Sequence[float]) -> list[float]:
 
 
 def letters(size: int, apart: Iterable[tuple[int, int]]) -> list[tuple[str, ...]]:
-    """Each place's letters, by Piepho's insertion and absorption. The first place has "a"."""
+    """Build a compact letter display: places that are not `apart` share a letter.
+
+    It uses Piepho's insertion and absorption. The first place has "a".
+    """
     groups = {frozenset(range(size))}
     for pair in apart:
         split = {group for group in groups if group.issuperset(pair)}
@@ -186,12 +191,13 @@ def letters(size: int, apart: Iterable[tuple[int, int]]) -> list[tuple[str, ...]
 
 
 def _letter(number: int) -> str:
+    """Name a group by its number from 0: "a" to "z", and then "a2" and so on."""
     again, place = divmod(number, len(ascii_lowercase))
     return ascii_lowercase[place] + (str(again + 1) if again else "")
 
 
 def power(rates: tuple[float, float], sizes: tuple[int, int], comparisons: int = 1) -> float:
-    """The exact chance that the test finds the higher rate to be the higher."""
+    """Return the exact chance that Fisher's test finds the higher rate to be the higher."""
     (low, low_n), (high, high_n) = sorted(zip(rates, sizes, strict=True))
     chances = binomial(high_n, high)
     likely = np.flatnonzero(chances > 1e-10)
@@ -200,7 +206,7 @@ def power(rates: tuple[float, float], sizes: tuple[int, int], comparisons: int =
 
 
 def smallest(enough: Callable[[int], bool], most: int) -> int | None:
-    """The least size that is enough, or None if doubling up to `most` finds none."""
+    """Find the least size that is `enough`, or None if doubling up to `most` finds none."""
     short, size = 0, 1
     while not enough(size):
         if size == most:
@@ -216,6 +222,7 @@ def smallest(enough: Callable[[int], bool], most: int) -> int | None:
 
 
 def binomial(n: int, rate: float) -> NDArray[np.float64]:
+    """Return the binomial probability of each count from 0 to `n`."""
     x = np.arange(n + 1)
     ways = -np.log(n + 1) - special.betaln(n - x + 1, x + 1)
     return np.asarray(np.exp(ways + special.xlogy(x, rate) + special.xlog1py(n - x, -rate)))

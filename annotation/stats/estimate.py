@@ -12,6 +12,8 @@ _Z = NormalDist().inv_cdf(0.975)
 
 @dataclass(frozen=True)
 class Estimate:
+    """A figure with its sample size and 95% interval, and a note on whatever is missing."""
+
     n: int
     value: float | None = None
     ci: tuple[float, float] | None = None
@@ -19,12 +21,14 @@ class Estimate:
 
 
 def t_quantile(degrees: float, confidence: float = 0.95) -> float:
+    """Return the two-sided critical value of Student's t."""
     from scipy.special import stdtrit
 
     return float(stdtrit(degrees, (1 + confidence) / 2))
 
 
 def wilson(share: float, n: float, z: float = _Z) -> tuple[float, float]:
+    """Return Wilson's score interval for a proportion."""
     shrink = 1 + z**2 / n
     centre = (share + z**2 / (2 * n)) / shrink
     half = z * math.sqrt(share * (1 - share) / n + z**2 / (4 * n**2)) / shrink
@@ -33,18 +37,19 @@ def wilson(share: float, n: float, z: float = _Z) -> tuple[float, float]:
 
 
 def rate(outcomes: Sequence[float]) -> Estimate:
-    """The share of ones, with Wilson's interval."""
+    """Estimate the share of ones, with Wilson's interval."""
     return share_of(math.fsum(outcomes), len(outcomes))
 
 
 def share_of(count: float, n: int) -> Estimate:
+    """Estimate the proportion `count / n`, with Wilson's interval."""
     if not n:
         return Estimate(0, note="There is nothing to count.")
     return Estimate(n, count / n, wilson(count / n, n))
 
 
 def mean(values: Sequence[float]) -> Estimate:
-    """The mean, with Student's interval."""
+    """Estimate the mean, with Student's interval."""
     n = len(values)
     if not n:
         return Estimate(0, note="There is nothing to average.")
@@ -58,13 +63,13 @@ def mean(values: Sequence[float]) -> Estimate:
 
 
 def average(values: Iterable[float | None]) -> float | None:
-    """Of those that are there, if any is."""
+    """Return the mean of the values that are not None, or None if there are none."""
     found = [value for value in values if value is not None]
     return fmean(found) if found else None
 
 
 def median(values: Sequence[float]) -> Estimate:
-    """With the narrowest pair of order statistics that covers it 95% of the time or more."""
+    """Estimate the median, with the narrowest order statistics that give 95% coverage or more."""
     n, ordered = len(values), sorted(values)
     if not n:
         return Estimate(0, note="There is nothing to order.")
@@ -76,7 +81,7 @@ def median(values: Sequence[float]) -> Estimate:
 
 
 def ratio(parts: Sequence[float], wholes: Sequence[float]) -> Estimate:
-    """Of two means over the same cases, with the delta method's interval."""
+    """Estimate the ratio of two means over the same cases, with the delta method's interval."""
     whole = mean(wholes)
     if whole.value is None or whole.value <= 0:
         return Estimate(whole.n, note="The whole is not above 0.")

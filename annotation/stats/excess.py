@@ -40,7 +40,7 @@ _FUTURES, _HORIZON = 200, 2_000
 class Pair(NamedTuple):
     """A run's outcome by its first two raters. None is an outcome that is not known."""
 
-    #: By the judge that it was played under. A first rater who differs from that calls a second.
+    #: The outcome by the run's own judge. A first rater who differs from it calls a second.
     played: bool
     first: bool | None = None
     second: bool | None = None
@@ -56,7 +56,7 @@ class Pair(NamedTuple):
 
 @cache
 def _guesses(pair: Pair, judge: bool | None) -> tuple[float, float]:
-    """Give the least and the most that a run can say of the excess.
+    """Return one run's lowest and highest estimate of a judge's excess disagreement.
 
     The guess that can clear a judge holds it to a blend of its two raters. The one that can fail
     it takes each split that was seen for two, since one that begins with agreement is seldom seen.
@@ -74,7 +74,10 @@ def _guesses(pair: Pair, judge: bool | None) -> tuple[float, float]:
 
 @dataclass(frozen=True)
 class Excess:
-    """The evidence on one judge, from all of its runs in a random order."""
+    """A sequential test of whether a judge disagrees with raters more than they do themselves.
+
+    It takes all of the judge's runs, in a random order.
+    """
 
     pairs: Sequence[Pair]
     #: The judge's own outcome of each, or None where it has not read the text.
@@ -84,7 +87,7 @@ class Excess:
 
     @cached_property
     def _read(self) -> list[tuple[Pair, bool]]:
-        """The runs that were read, as far as the order has been followed more than not."""
+        """The runs read by a rater and the judge, up to where the order was mostly followed."""
         both = list(zip(self.pairs, self.judged, strict=True))
         steps = (-1 if pair.first is None or own is None else 1 for pair, own in both)
         leads = list(accumulate(steps, initial=0))
@@ -115,13 +118,17 @@ class Excess:
 
     @property
     def value(self) -> float | None:
+        """The excess: the rate of judge-rater disagreement, less that between two raters."""
         if self.from_rater is None or self.between_raters is None:
             return None
         return self.from_rater - self.between_raters
 
     @cached_property
     def answer(self) -> Answer:
-        """A bet that was won stays won, unless the estimate has since crossed the margin."""
+        """The verdict on the judge: "cleared", "failed" or still "open".
+
+        A bet that was won stays won, unless the estimate has since crossed the margin.
+        """
         value, (lows, highs) = self.value, self._guessed
         beyond = value is not None and round(value, 9) >= MARGIN
         if not beyond and _is_won(self._under(highs, MARGIN), self.tried).any():
@@ -130,7 +137,7 @@ class Excess:
 
     @cached_property
     def bounds(self) -> tuple[float, float]:
-        """Each is one-sided at 95%. The estimate lies between them."""
+        """The bounds on the excess, each one-sided at 95% and valid at every look."""
         lows, highs = self._guessed
         most = _edge(lambda m: self._under(highs, m).max(initial=0), self.tried, -1.0, 1.0)
         least = _edge(lambda m: self._over(lows, m).max(initial=0), 1, 1.0, -1.0)
@@ -138,7 +145,7 @@ class Excess:
         return min(least, *inside), max(most, *inside)
 
     def runs_needed(self) -> int | None:
-        """Say how far down the order to read for a verdict, if the judge goes on as it has.
+        """Estimate by simulation how many runs the panel must read to reach a verdict.
 
         None if reading every run would more likely than not leave it open.
         """
@@ -160,6 +167,7 @@ class Excess:
 
     @cached_property
     def _guessed(self) -> tuple[_Floats, _Floats]:
+        """Every run's lowest estimate of the excess, and every run's highest."""
         both = np.array(list(map(_guesses, self.pairs, self.judged))).reshape(-1, 2)
         return both[:, 0], both[:, 1]
 
@@ -171,13 +179,13 @@ class Excess:
 
     @cached_property
     def _floor(self) -> float:
-        """The least that any run could say."""
+        """The lowest estimate of the excess that any run could give."""
         in_play = all(own == p.played for p, own in zip(self.pairs, self.judged, strict=True))
         return -1.0 if in_play else -2.0
 
     @cached_property
     def _staked(self) -> _Floats:
-        """The stake on each run. A few that are merely in hand have none, but never many."""
+        """The stake on each run. A few that a rater is still reading have none."""
         stakes, passed = np.full(len(self.pairs), _STAKE), 0
         for place, pair in enumerate(self.pairs):
             if pair.waiting and passed * _PASSED_OVER <= place:
@@ -185,9 +193,11 @@ class Excess:
         return stakes
 
     def _under(self, highs: _Floats, margin: float) -> _Floats:
+        """Return the log wealth, run by run, from betting that the excess is under `margin`."""
         return self._wealth((1 - highs) / (1 - margin), self._counts[0])
 
     def _over(self, lows: _Floats, margin: float) -> _Floats:
+        """Return the log wealth, run by run, from betting that the excess is over `margin`."""
         return self._wealth((lows - self._floor) / (margin - self._floor), self._counts[1])
 
     def _wealth(self, payouts: _Floats, counts: NDArray[np.bool_]) -> _Floats:
@@ -202,11 +212,12 @@ class Excess:
 
 
 def _is_won(wealth: _Floats, tried: int) -> NDArray[np.bool_]:
+    """Say where log wealth is significant at 5%, shared among the `tried` judges."""
     return wealth >= log(tried / _LEVEL)
 
 
 def _edge(wealth_at: Callable[[float], float], tried: int, safe: float, beyond: float) -> float:
-    """Find by halving the last excess, on the way from `safe`, that no bet has ruled out."""
+    """Find a confidence bound by bisection: the first excess from `safe` that a bet rules out."""
     for _ in range(40):
         middle = (safe + beyond) / 2
         if wealth_at(middle) >= log(tried / _LEVEL):

@@ -32,7 +32,7 @@ _STEPS = 8
 
 @dataclass(frozen=True)
 class SampleLayout:
-    """Some players who each meet every case, against a number of independent runs."""
+    """The design of a planned comparison: some players who each meet every case, and rivals."""
 
     players: int
     others: int
@@ -51,7 +51,7 @@ class SampleLayout:
 
 @lru_cache(maxsize=256)
 def power_of(layout: SampleLayout, first: float, second: float, spread: float | None) -> float:
-    """The chance of finding the higher to be the higher. `spread` is None for rates."""
+    """Return the power to detect which of two true values is higher. Rates have no `spread`."""
     if layout.rivals and spread is None:
         return _power_in_rooms(layout, first, second)
     size = layout.players * layout.share
@@ -75,14 +75,14 @@ def power_of(layout: SampleLayout, first: float, second: float, spread: float | 
 
 
 def pass_rate(score: float) -> float:
-    """Give the rate of passes that is assumed behind a mean score. The rest is lost in strength."""
+    """Return the pass rate that simulations assume behind a mean score from 0 to 1."""
     return float(score**0.75)
 
 
 def in_rooms(
     layout: SampleLayout, first: float, second: float, luck: np.random.Generator
 ) -> list[tuple[Floats, Floats]]:
-    """Draw whether each side's runs pass, and what each is worth if it does.
+    """Simulate whether each side's runs pass, and what each is worth if it does.
 
     The arrays are by room and then by the runs in it. A player's rooms are next to one another.
     """
@@ -102,6 +102,7 @@ def in_rooms(
 
 
 def _power_in_rooms(layout: SampleLayout, first: float, second: float) -> float:
+    """Estimate by simulation the power of a comparison that is paired by room."""
     luck, found = np.random.default_rng(0), 0
     players = np.arange(layout.players).repeat(layout.cases).tolist()
     for _ in range(_TRIALS):
@@ -115,7 +116,7 @@ def _power_in_rooms(layout: SampleLayout, first: float, second: float) -> float:
 
 @lru_cache(maxsize=16)
 def _sides(layout: SampleLayout, mean: float, spread: float | None) -> list[Side]:
-    """The players' side in each trial in which any of them has a run in the contrast."""
+    """Simulate the players' side of the contrast, once for each trial in which it has a run."""
     luck, players, found = np.random.default_rng(0), layout.players, []
     weights: dict[Hashable, float] = dict.fromkeys(range(layout.cases), 1.0)
     for _ in range(_TRIALS):
@@ -132,7 +133,7 @@ def _sides(layout: SampleLayout, mean: float, spread: float | None) -> list[Side
 def values_of(
     layout: SampleLayout, mean: float, spread: float | None, luck: np.random.Generator
 ) -> Floats:
-    """Draw values by player and case. A player's own rate is beta, and their mean normal."""
+    """Simulate values by player and case, correlated within a player. Rates have no `spread`."""
     alike, own, each = layout.alike, (layout.players, 1), (layout.players, layout.cases)
     if spread:
         shared, rest = (
@@ -146,7 +147,10 @@ def values_of(
 
 
 def _against_rate(side: Side, first: float, second: float, layout: SampleLayout) -> float:
-    """Summed over the others' counts. The melded p is then a beta-binomial tail."""
+    """Return the chance that one simulated side differs significantly from the other group.
+
+    It is summed over the other group's counts, where the melded p is a beta-binomial tail.
+    """
     x, rate = (side.mean, second) if first > second else (1 - side.mean, 1 - second)
     x, n, m = x * side.effective, side.effective, layout.others
     if x < 1e-9:
@@ -161,7 +165,10 @@ def _against_rate(side: Side, first: float, second: float, layout: SampleLayout)
 def power_in_pairs(
     layout: SampleLayout, first: float, second: float, spread: float | None
 ) -> float:
-    """Each of `others` seeds gives a pair for each player. `alike` is between a pair's two runs."""
+    """Return the power of a comparison that is paired by seed.
+
+    Each of `others` seeds gives a pair for each player. `alike` is between a pair's two runs.
+    """
     gap, seeds, each = abs(first - second), layout.others, layout.players
     ours, theirs = (spread or math.sqrt(mean * (1 - mean)) for mean in (first, second))
     variance = ours**2 + theirs**2 - 2 * layout.alike * ours * theirs
@@ -178,7 +185,7 @@ def power_in_pairs(
 
 
 def detectable(power_at: Callable[[float], float], known: float, farthest: float) -> float | None:
-    """The value nearest to `known`, on the way to `farthest`, that has `ENOUGH` power."""
+    """Find the value nearest `known`, toward `farthest`, that has `ENOUGH` power, or None."""
     if power_at(farthest) < ENOUGH:
         return None
     near, far = known, farthest

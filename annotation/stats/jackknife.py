@@ -43,6 +43,8 @@ class Scale:
 
 @dataclass(frozen=True)
 class Coded:
+    """One question's ratings as parallel arrays of item, rater and answer code."""
+
     scale: Scale
     raters: tuple[str, ...]
     #: One entry a rating. No rater has two for an item, and every item has at least one.
@@ -62,10 +64,12 @@ class Coded:
 
     @cached_property
     def sizes(self) -> Floats:
+        """The number of ratings of each item."""
         return np.bincount(self.item, minlength=len(self.drafts)).astype(float)
 
     @cached_property
     def totals(self) -> Floats:
+        """The sum of the rated values of each item."""
         return self.counts @ self.scale.values
 
     @cached_property
@@ -77,7 +81,7 @@ class Coded:
 
     @cached_property
     def middle(self) -> Ints:
-        """The panel's answer: its median, or for words the commonest. A tie has none, so -1."""
+        """The panel's code for each item: its median, or its mode if unordered. A tie is -1."""
         if self.scale.ordered:
             reached = 2 * self.counts.cumsum(axis=1) - self.sizes[:, None]
             first, last = (reached >= 0).argmax(axis=1), (reached > 0).argmax(axis=1)
@@ -88,40 +92,43 @@ class Coded:
 
     @property
     def weighted(self) -> bool:
+        """Whether the items' weights differ."""
         return bool(len(self.weights) and np.ptp(self.weights) > 1e-9)
 
 
 def renumber(groups: Ints) -> tuple[Ints, int]:
-    """The groups counted from 0 without gaps, and how many there are."""
+    """Renumber groups from 0 without gaps, and return them with how many there are."""
     names, numbers = np.unique(groups, return_inverse=True)
     return numbers, len(names)
 
 
 def sum_by(features: Floats, groups: Ints, count: int) -> Floats:
+    """Sum the rows of `features` within each of `count` groups."""
     rows = np.arange(len(groups))
     members = sparse.csr_array((np.ones(len(groups)), (groups, rows)), shape=(count, len(groups)))
     return np.asarray(members @ features)
 
 
 def leave_out(features: Floats, drafts: Ints) -> Floats:
-    """Column sums: of all rows first, and then without each draft in turn."""
+    """Sum the columns over all rows, and then without each draft's rows in turn."""
     total = features.sum(axis=0)
     return np.vstack([total, total - sum_by(features, *renumber(drafts))])
 
 
 def divide(top: Floats, bottom: Floats, scale: float = 1.0) -> Floats:
-    """NaN where the divisor is 0 but for rounding, judged against numbers of size `scale`."""
+    """Divide, giving NaN where the divisor is about 0 beside numbers of size `scale`."""
     safe = np.abs(bottom) > 1e-11 * scale
     return np.where(safe, top / np.where(safe, bottom, 1), np.nan)
 
 
 def standard_error(replicates: Floats) -> float:
+    """Return the jackknife standard error. The first replicate, on all the data, is skipped."""
     others = replicates[1:]
     return math.sqrt((len(others) - 1) * float(np.var(others)))
 
 
 def _degrees(replicates: Floats) -> float:
-    """Satterthwaite's degrees of freedom: fewer when a few drafts make most of the error."""
+    """Return Satterthwaite's degrees of freedom: fewer if a few drafts make most of the error."""
     gaps = replicates[1:] - replicates[1:].mean()
     excess = max(0.0, float((gaps**4).mean() / (gaps**2).mean() ** 2) - 3)
     return 2 / (2 / (len(gaps) - 1) + excess / len(gaps))
@@ -136,7 +143,10 @@ def interval(
     *,
     heavy_tails: bool = False,
 ) -> Estimate:
-    """From a statistic on all the data, followed by its value without each draft."""
+    """Build an estimate with a jackknife interval, or with a note on why it has none.
+
+    `replicates` has the statistic on all the data, and then its value without each draft.
+    """
     value, drafts = float(replicates[0]), len(replicates) - 1
     if not math.isfinite(value):
         return Estimate(n, note=undefined)
@@ -162,6 +172,7 @@ def interval(
 
 
 def mean(values: Floats, weights: Floats, drafts: Ints, shape: Shape = "plain") -> Estimate:
+    """Estimate a weighted mean, with a jackknife interval that leaves out one draft at a time."""
     if not len(values):
         return Estimate(0, note="No item has the ratings that this needs.")
     sums = leave_out(np.column_stack([weights * values, weights]), drafts)
@@ -169,7 +180,7 @@ def mean(values: Floats, weights: Floats, drafts: Ints, shape: Shape = "plain") 
 
 
 def slope(x: Floats, y: Floats, weights: Floats, drafts: Ints, undefined: str) -> Estimate:
-    """By weighted least squares. For an `x` of 0 and 1 it is the difference between two means."""
+    """Estimate the weighted least-squares slope of `y` on `x`, with a jackknife interval."""
     if not len(x):
         return Estimate(0, note=undefined)
     x = x - x.mean()

@@ -9,7 +9,7 @@ Count = tuple[int, int]
 
 
 def leaning_p(strata: Iterable[tuple[Count, Count]]) -> tuple[float, float]:
-    """Give the exact Mantel–Haenszel p-values that the group's passes are too many, and too few.
+    """Give the exact Mantel–Haenszel p-values that a group's passes are too many, and too few.
 
     Each stratum has the group's count and the others'.
     """

@@ -17,24 +17,24 @@ _MOST_GROUPS = 5_000
 
 @dataclass(frozen=True)
 class Gain:
-    """Mistakes mended, less those newly made, as a share of the `n` pairs."""
+    """One judge's gain over another: mistakes mended less those made, as a share of `n` pairs."""
 
     n: int
     value: float | None = None
     ci: tuple[float, float] | None = None
-    #: One-sided.
+    #: The one-sided p-value for a gain.
     p: float | None = None
-    #: Likewise, for a loss.
+    #: The one-sided p-value for a loss.
     p_worse: float | None = None
 
 
 def allowance(test: int) -> float:
-    """The one-sided level for a study's first, second or later test. They add up to 5%."""
+    """Return the one-sided significance level for a study's nth test. They add up to 5%."""
     return ALPHA / (test * (test + 1))
 
 
 def gain(groups: Sequence[tuple[int, int]], level: float) -> Gain:
-    """Each group has its net number mended, and its number of pairs.
+    """Estimate one judge's gain over another from each group's net mended and number of pairs.
 
     The interval leaves `level` in each tail. It is by the groups' spread, with one mended and one
     broken pair added (Bonett and Price 2012), so that no change at all still leaves doubt. The
@@ -56,7 +56,7 @@ def gain(groups: Sequence[tuple[int, int]], level: float) -> Gain:
 
 
 def flip_p(nets: Sequence[int]) -> float:
-    """The chance of a total this high, if each group's net had its sign by the toss of a coin."""
+    """Return the one-sided p-value of an exact sign-flip test on the groups' net changes."""
     sizes = [abs(net) for net in nets if net]
     chances = np.zeros(sum(sizes) + 1)
     chances[0] = 1

@@ -41,16 +41,17 @@ class SettledTexts:
 
 @dataclass(frozen=True)
 class Unsettled:
-    """A player's runs of one kind that the panel has not settled, and what bears on them.
+    """A Bayesian model of how many of a player's unsettled runs the panel would pass.
 
-    The other players count for one text and no more, since a judge can favour just one player.
+    The judge passed all of them or failed all of them. The other players count for one text and no
+    more, since a judge can favour just one player.
     """
 
     #: Whether the judge passed them.
     passed: bool
     #: For each text, how many of the runs have it. They stand or fall together.
     unread: tuple[int, ...]
-    #: Likewise of the texts to which one rater has objected.
+    #: For each text to which one rater has objected, how many of the runs have it.
     disputed: tuple[int, ...] = ()
     own: SettledTexts = SettledTexts()
     others: SettledTexts = SettledTexts()
@@ -75,11 +76,12 @@ class Unsettled:
 
     @property
     def passes(self) -> float:
+        """The expected number of these runs that the panel would pass."""
         return self.expected[0] * sum(self.unread) + self.expected[1] * sum(self.disputed)
 
     @cached_property
     def variance(self) -> float:
-        """Of the number that pass."""
+        """The variance of the number of these runs that the panel would pass."""
         parts = ((self.unread, _RATES), (self.disputed, self._upheld))
         means = sum(sum(sizes) * chance for sizes, chance in parts)
         within = sum(sum(n * n for n in sizes) * chance * (1 - chance) for sizes, chance in parts)
@@ -87,7 +89,7 @@ class Unsettled:
 
     @cached_property
     def chances(self) -> Floats:
-        """Of each number of passes, by the characteristic function of the number overturned."""
+        """The probability of each number of passes, from the characteristic function."""
         turns = np.exp(-2j * np.pi * np.fft.rfftfreq(self.runs + 1))
         function = np.ones((len(_RATES), len(turns)), dtype=complex)
         for sizes, chance in ((self.unread, _RATES), (self.disputed, self._upheld)):
@@ -98,15 +100,17 @@ class Unsettled:
 
     @cached_property
     def _objected(self) -> Floats:
+        """The chance that a rater objects to a text, for each overturn rate in `_RATES`."""
         return np.asarray(_RATES + (1 - _RATES) * self.alarms)
 
     @property
     def _upheld(self) -> Floats:
+        """The chance that an objection is upheld, for each overturn rate in `_RATES`."""
         return np.asarray(_RATES / self._objected)
 
     @cached_property
     def _belief(self) -> Floats:
-        """How likely each of `_RATES` is to be this player's chance of an overturn."""
+        """The posterior over `_RATES` of the chance that the panel overturns the judge."""
         own, share = self.own, (self.others.overturned + 0.5) / (self.others.texts + 1)
         a, b = own.overturned + share + _DOUBT, own.texts - own.overturned + 1 - share + _DOUBT
         belief = _beta(a, b) * self._objected ** len(self.disputed)
@@ -115,6 +119,7 @@ class Unsettled:
 
 @lru_cache(maxsize=4096)
 def _beta(a: float, b: float) -> Floats:
+    """Return the probability that a beta distribution gives to each cell between `_EDGES`."""
     return np.asarray(np.diff(special.betainc(a, b, _EDGES)).clip(0))
 
 
@@ -122,7 +127,7 @@ def _beta(a: float, b: float) -> Floats:
 class Passes:
     """How many of a player's runs the panel would pass, as far as that is known."""
 
-    #: Those that are known.
+    #: Whether each run passes, of those whose outcome is known.
     outcomes: Sequence[bool]
     unsettled: Sequence[Unsettled] = ()
     #: How many of the runs are worth one independent run, where some are repeats.
@@ -143,22 +148,24 @@ class Passes:
 
     @property
     def rate(self) -> float:
+        """The expected share of the runs that the panel would pass."""
         return (sum(self.outcomes) + sum(one.passes for one in self.unsettled)) / self.runs
 
     @cached_property
     def chances(self) -> Floats:
-        """Of each number of passes, from none to all of the runs."""
+        """The probability of each number of passes, from none to all of the runs."""
         certain = np.zeros(self.known + 1)
         certain[sum(self.outcomes)] = 1
         return reduce(np.convolve, (one.chances for one in self.unsettled), certain)
 
     @cached_property
     def likely(self) -> Ints:
+        """The numbers of passes whose probability is not negligible."""
         return np.flatnonzero(self.chances > 1e-9)
 
     @cached_property
     def estimate(self) -> Estimate:
-        """Wilson's interval, as a confidence distribution, averaged over the numbers of passes."""
+        """The pass rate, with Wilson's interval averaged over the possible numbers of passes."""
         from scipy.optimize import brentq
 
         if self.count and self.design_effect == 1:
@@ -166,6 +173,7 @@ class Passes:
         shares, weights = self.likely / self.runs, self.chances[self.likely]
 
         def below(rate: float, wanted: float) -> float:
+            """Return the confidence that the true rate is below `rate`, less `wanted`."""
             scores = (rate - shares) / np.sqrt(rate * (1 - rate) * self.design_effect / self.runs)
             return float(weights @ special.ndtr(scores)) - wanted
 
@@ -176,7 +184,7 @@ class Passes:
 
 
 def differ_p(first: Passes, second: Passes) -> float:
-    """Fisher's p, with each tail averaged over the numbers of passes that the two may have."""
+    """Return Fisher's two-sided p for two pass rates, averaged over their possible counts."""
     tails = (
         a.chances[a.likely] @ higher_p(a.likely, a.runs, b.runs) @ b.chances
         for a, b in ((first, second), (second, first))
@@ -188,7 +196,7 @@ def differ_p(first: Passes, second: Passes) -> float:
 
 
 def difference(first: Passes, second: Passes, comparisons: int) -> Difference:
-    """The melded interval, averaged likewise, on a grid."""
+    """Compare two pass rates, with the test and interval averaged over their possible counts."""
     if not (first.runs and second.runs):
         return Difference(note="One side has no runs that this applies to.")
     if first.count and second.count:
@@ -200,14 +208,14 @@ def difference(first: Passes, second: Passes, comparisons: int) -> Difference:
 
 
 def _lowest(first: Passes, second: Passes, tail: float) -> float:
-    """A quantile of the first's lower confidence distribution less the second's upper one."""
+    """Return the melded lower confidence limit of the first pass rate less the second."""
     # The second's upper distribution is one less the lower one of its failures.
     total = np.convolve(_lower(first.chances), _lower(second.chances[::-1]))
     return _quantile(total, tail) / (len(_GRID) - 1) - 1
 
 
 def _quantile(chances: Floats, tail: float) -> float:
-    """The place below which `tail` of the chances lie, with each spread evenly around its own.
+    """Return the interpolated index below which `tail` of the probability lies.
 
     So the result moves smoothly with the chances, and a rounding error cannot shift it by a step.
     """
@@ -216,6 +224,7 @@ def _quantile(chances: Floats, tail: float) -> float:
 
 
 def _lower(chances: Floats) -> Floats:
+    """Return a rate's lower confidence distribution on `_GRID`, averaged over its counts."""
     passes = np.flatnonzero(chances[1:] > 1e-9) + 1
     edges = np.minimum(1, _GRID + _GRID[1] / 2)
     below = chances[passes] @ special.betainc(

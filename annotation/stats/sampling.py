@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 
 def probabilities(weights: Sequence[float], size: int) -> list[float]:
-    """In proportion to the weights and summing to `size`, except that none exceeds 1."""
+    """Return inclusion probabilities in proportion to weights, summing to `size`, none over 1."""
     found = [1.0] * len(weights)
     order = sorted(range(len(weights)), key=lambda unit: -weights[unit])
     left, total = min(size, len(weights)), math.fsum(weights)
@@ -22,7 +22,7 @@ def probabilities(weights: Sequence[float], size: int) -> list[float]:
 
 
 def draw(chances: Sequence[float], strata: Sequence[str], luck: random.Random) -> list[int]:
-    """Madow's systematic draw, on units shuffled within their strata.
+    """Draw a stratified sample by Madow's systematic method, and return its units' indices.
 
     Each unit is drawn with exactly its chance, and each stratum gets its share to within one.
     """

@@ -28,11 +28,11 @@ MIN_ITEMS = 30
 
 Answer = Literal["may_replace", "may_not", "too_few"]
 
-#: Krippendorff's least for drawing even tentative conclusions.
+#: The least alpha that Krippendorff allows for even tentative conclusions.
 PANEL_ALPHA = 0.667
 #: How far a judge's alpha may be below a person's.
 MARGIN = 0.2
-#: Items on which the panel does not give its commonest answer.
+#: The fewest items needed on which the panel does not give its commonest answer.
 MIN_UNCOMMON = 5
 #: A judge that has not passed with this many items a person is not given the benefit of the doubt.
 PLENTY = 300
@@ -51,7 +51,7 @@ VERDICT_WORDS = {"may_replace": "May replace", "may_not": "May not", "too_few": 
 
 @dataclass(frozen=True)
 class Contest:
-    """The judge against one person. `behind` is the person's wins less the judge's, per item."""
+    """The test of the judge against one person. `behind` is the person's net wins per item."""
 
     n: int
     behind: float
@@ -64,6 +64,8 @@ class Contest:
 
 @dataclass(frozen=True)
 class AltTest:
+    """The result of the alternative annotator test: may the judge replace a human rater?"""
+
     contests: dict[str, Contest]
     #: Every person's number of usable items, whether or not it was enough.
     items: dict[str, int]
@@ -72,13 +74,13 @@ class AltTest:
 
     @property
     def evidence(self) -> float:
-        """That the judge beats half of the people: the mean over the weakest half and one more."""
+        """The e-value that the judge beats half the people: the mean of the weakest majority."""
         each = sorted(contest.evidence for contest in self.contests.values())
         return fmean(each[: len(each) // 2 + 1]) if each else 0.0
 
 
 def alt_test(table: Coded, judged: Ints, epsilon: float, significance: float = 0.05) -> AltTest:
-    """`judged` has the judge's code for each item, or -1."""
+    """Run the alternative annotator test. `judged` has the judge's code for each item, or -1."""
     usable = (judged >= 0) & (table.sizes > 1)
     behind = _behind(table, judged)
     contests, items = {}, {}
@@ -98,7 +100,7 @@ def alt_test(table: Coded, judged: Ints, epsilon: float, significance: float = 0
 
 
 def _behind(table: Coded, judged: Ints) -> Floats:
-    """For each rating: 1 if the person is nearer the rest than the judge is, -1 if further."""
+    """Score each rating: 1 if the person is nearer the rest than the judge is, -1 if further."""
     item, own, judge = table.item, table.code, judged[table.item]
     if table.scale.level == "nominal":
         lead = table.counts[item, own] - 1 - (table.counts[item, judge] - (judge == own))
@@ -111,7 +113,7 @@ def _behind(table: Coded, judged: Ints) -> Floats:
 
 
 def _contest(behind: Floats, weights: Floats, epsilon: float) -> Contest:
-    """With equal weights, this is Student's test."""
+    """Test whether the judge trails one person by less than `epsilon`, by t-test and e-value."""
     n, shares = len(behind), weights / weights.sum()
     mean = float(shares @ behind)
     error = math.sqrt(n / (n - 1) * float(shares**2 @ (behind - mean) ** 2))
@@ -126,6 +128,8 @@ def _contest(behind: Floats, weights: Floats, epsilon: float) -> Contest:
 
 @dataclass(frozen=True)
 class Versus:
+    """One judge's agreement with the panel on one question."""
+
     #: Alpha between the judge and one person, over every person and item.
     alpha: Estimate
     #: On the items with two or more people: the same, alpha among those people, and the gap.
@@ -146,7 +150,7 @@ class Versus:
 
 @dataclass(frozen=True)
 class Accord:
-    """Of the panel with itself, on all of its items."""
+    """The panel's inter-rater agreement, on all of its items."""
 
     alpha: float | None
     #: Its answers are nearly all one, and nearly always the same, so that alpha says little.
@@ -154,6 +158,7 @@ class Accord:
 
 
 def accord(table: Coded) -> Accord:
+    """Compute the panel's alpha, and whether its answers vary too little for alpha to tell."""
     given = table.counts[table.sizes > 1].sum(axis=0)
     weights = table.weights if table.weighted else None
     found = alpha(table.counts, table.scale, table.drafts, weights).value
@@ -168,7 +173,10 @@ def versus(
     significance: float = 0.05,
     among: NDArray[np.bool_] | None = None,
 ) -> Versus:
-    """`judged` has the judge's code for each item, or -1. Only the items `among` count."""
+    """Compare a judge with the panel: alpha, exact agreement, bias and the annotator test.
+
+    `judged` has the judge's code for each item, or -1. Only the items `among` count.
+    """
     among = np.ones(len(judged), bool) if among is None else among
     judged, shared = np.where(among, judged, -1), among & (table.sizes > 1)
     both = judged >= 0
@@ -208,11 +216,12 @@ def versus(
 
 
 def above_panel(table: Coded, judged: Ints) -> Floats:
+    """Return how far the judge's value is above the panel's mean, for each item."""
     return np.asarray(table.scale.values[judged] - table.totals / table.sizes)
 
 
 def lean(table: Coded, judged: Ints, trait: Floats, undefined: str) -> Estimate:
-    """How much further above the panel the judge is for each unit of a trait. NaN is left out."""
+    """Estimate the slope of the judge's bias on a trait of the items. NaN traits are left out."""
     if not table.scale.ordered:
         return Estimate(0, note=UNORDERED)
     kept = (judged >= 0) & ~np.isnan(trait)
@@ -221,7 +230,7 @@ def lean(table: Coded, judged: Ints, trait: Floats, undefined: str) -> Estimate:
 
 
 def _with_a_person(table: Coded, judged: Ints, items: NDArray[np.bool_]) -> Floats:
-    """Each person's answer is paired with the judge's, as alpha pairs it with the others'."""
+    """Compute alpha between the judge and a person, followed by its jackknife replicates."""
     item, code = np.nonzero(table.counts * items[:, None])
     weights = table.counts[item, code] * table.weights[item]
     # As many values in all as the people gave, so that both alphas have the same small-sample term.
@@ -232,6 +241,8 @@ def _with_a_person(table: Coded, judged: Ints, items: NDArray[np.bool_]) -> Floa
 
 @dataclass(frozen=True)
 class ScaleVerdict:
+    """The verdict on whether a judge may replace a rater on one question, with its reason."""
+
     answer: Answer
     reason: str
     #: About how many more ratings by people it would take to say, where that can be estimated.
@@ -243,6 +254,7 @@ class ScaleVerdict:
 def verdict(
     found: Versus, panel: Accord, epsilon: float, significance: float = 0.05
 ) -> ScaleVerdict:
+    """Decide whether a judge may replace a rater, may not, or needs more ratings to tell."""
     test, gap = found.test, found.difference.value
     most = sorted(test.items.values(), reverse=True)[:3]
     if len(test.contests) < 2:
@@ -283,7 +295,7 @@ def verdict(
 
 
 def _growth_for_test(found: Versus, epsilon: float, significance: float) -> float:
-    """By what factor the items must grow for the judge to beat half the people; 0 if it does."""
+    """Return the factor by which the items must grow to pass the annotator test. 0 if passed."""
     if (found.test.winning_rate or 0) >= 0.5 and found.test.evidence >= 1 / significance:
         return 0
     m = len(found.test.contests)
@@ -298,12 +310,13 @@ def _growth_for_test(found: Versus, epsilon: float, significance: float) -> floa
 
 
 def _at_any_look(n: int, significance: float) -> float:
-    """How many standard errors are needed, by Robbins's normal mixture."""
+    """Return the critical z-value that holds at every look, by Robbins's normal mixture."""
     spread = math.log1p(n / _MIXTURE) - 2 * math.log(2 * significance)
     return math.sqrt((1 + _MIXTURE / n) * spread)
 
 
 def _growth_for_gap(found: Versus, significance: float) -> float:
+    """Return the factor by which items must grow to show alpha within `MARGIN`. 0 if shown."""
     gap, bounds = found.difference.value or 0.0, found.difference.ci
     if bounds is None:
         # With enough drafts and variety, only agreement that never wavers has no interval.
@@ -314,4 +327,5 @@ def _growth_for_gap(found: Versus, significance: float) -> float:
 
 
 def _more(items: list[int], factor: float) -> int:
+    """Return how many more ratings grow these counts by `factor`, rounded up to a ten."""
     return max(10, 10 * math.ceil(sum(items) * (factor - 1) / 10))
