@@ -7,6 +7,8 @@ from annotation.study.store import Store, now
 
 @dataclass(frozen=True)
 class Adoption:
+    """A researcher's choice of the judge that a scenario's results go by."""
+
     scenario: str
     judge: str
     adopted_at: str

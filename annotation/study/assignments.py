@@ -89,7 +89,7 @@ class Assignments(Store):
         return [Assignment.model_validate_json(terms) for (terms,) in rows]
 
     def credit(self, assignment: str, task: str) -> None:
-        """Count a task as it now stands. What is counted stays, even if its item is erased."""
+        """Count a rater's task toward an assignment. It stays counted if its item is erased."""
         sql = """
             INSERT INTO work
             SELECT id, ?1, round, done AND purpose = 'independent', expected,

@@ -41,6 +41,8 @@ SPENDING = f"""
 
 @dataclass(frozen=True)
 class StoredCall:
+    """A recorded request to a model, with its reply or its fault, and its cost."""
+
     call: Call
     server: str
     parameters: Parameters
@@ -72,17 +74,19 @@ class Tally:
 
 
 class Calls(Store):
-    """The gateway's `Ledger`. A call that it adds belongs to `batch`."""
+    """The store of model calls, which is the gateway's `Ledger`. New ones belong to `batch`."""
 
     def __init__(self, db: Database, batch: int | None = None) -> None:
         super().__init__(db)
         self._batch = batch
 
     def for_batch(self, batch: int) -> tuple["Calls", "Jobs"]:
+        """Return the ledgers of calls and of overnight jobs that record under one batch."""
         calls = Calls(self._db, batch)
         return calls, Jobs(self._db, calls)
 
     def reply_to(self, key: str) -> Completion | None:
+        """Return the stored reply to the call with this key, if there is one."""
         row = self._row("SELECT * FROM calls WHERE key = ? AND text NOTNULL ORDER BY id", key)
         return _reply(row) if row else None
 
@@ -94,10 +98,12 @@ class Calls(Store):
         worst: float | None,
         job: str | None = None,
     ) -> int:
+        """Record a call before it leaves, and return its number."""
         with self.writing():
             return self._add(call, server, parameters, worst, {"sent_at": now(), "job": job})
 
     def ended(self, number: int, result: Result) -> None:
+        """Record the reply or the fault of the call that `sent` numbered."""
         if isinstance(result, CallFault):
             row: Row = {"ending": result.kind, "detail": str(result), "cost": result.cost}
         else:
@@ -105,6 +111,7 @@ class Calls(Store):
         self._update(number, row | {"ended_at": now()})
 
     def unusable(self, key: str, reason: str) -> None:
+        """Record why a call's reply could not be used."""
         sql = "UPDATE calls SET unusable = ? WHERE key = ? AND text NOTNULL"
         self._db.execute(sql, [reason, key])
 
@@ -125,12 +132,12 @@ class Calls(Store):
             self._update(number, {c: getattr(stored, c) for c in columns} | {"in_play": True})
 
     def of_run(self, run_id: str | None) -> list[StoredCall]:
-        """A run's calls, or with None those that belong to no run."""
+        """List a run's calls, or with None those that belong to no run."""
         rows = self._rows(f"{_CALLS} WHERE c.run IS ? ORDER BY c.id", run_id)
         return [_stored(row) for row in rows]
 
     def spent_on_items(self, model: str, items: Sequence[str]) -> Spending:
-        """Outside the play of any run."""
+        """Sum a judge model's spending on these items, outside the play of any run."""
         sql = f"""
             SELECT {SPENDING} FROM calls
             WHERE model = ? AND NOT in_play AND item IN (SELECT value FROM json_each(?))
@@ -138,6 +145,7 @@ class Calls(Store):
         return Spending(**self._rows(sql, model, json.dumps(items))[0])
 
     def spent_in_play(self, player: str) -> Spending:
+        """Sum the spending on all calls made during a player's runs."""
         sql = f"""
             SELECT {SPENDING} FROM calls
             WHERE in_play AND run IN (SELECT run FROM seats WHERE player = ?)
@@ -145,9 +153,10 @@ class Calls(Store):
         return Spending(**self._rows(sql, player)[0])
 
     def spent_by_batch(self, *, on_trials: bool = False) -> dict[int | None, Spending]:
-        """Sum each call once. Under None are those that no batch of this study made.
+        """Sum the spending by batch. Under None are the calls that no batch here made.
 
-        What a withdrawal erased counts, even `on_trials`, since it too belongs to no run.
+        With `on_trials`, only trial calls count, and what a withdrawal erased, since that too
+        belongs to no run.
         """
         sql = f"""
             SELECT batch, sum(calls) AS calls, total(known) AS known, sum(unknown) AS unknown,
@@ -164,7 +173,7 @@ class Calls(Store):
         return sum(self.spent_by_batch().values(), Spending())
 
     def cost_of_a_draft(self) -> dict[str, float | None]:
-        """By judge, the mean cost of one sample's first reading of a whole text, retries included.
+        """Return by judge the mean cost of one sample's rating of a whole text, with retries.
 
         None if the cost of any reply is unknown. A model's second steps are under ">" and its name.
         """
@@ -185,7 +194,7 @@ class Calls(Store):
         return {row["model"]: row["cost"] for row in self._rows(sql, SECOND)}
 
     def refused(self, replies: int) -> set[str]:
-        """Find the runs that ever failed, with so many unusable replies by a player to one turn."""
+        """Find the runs that ever failed, with `replies` or more unusable replies to a turn."""
         sql = """
             SELECT run FROM calls JOIN runs ON runs.id = run
             WHERE failures AND item ISNULL AND unusable NOTNULL
@@ -194,6 +203,7 @@ class Calls(Store):
         return {row["run"] for row in self._rows(sql, replies)}
 
     def tallies(self) -> list[Tally]:
+        """Total the calls by run, model, role and whether in play, without trial calls."""
         sql = f"""
             SELECT run, model, item NOTNULL AS judging, in_play, {SPENDING},
                 count(text) AS replies,
@@ -217,6 +227,7 @@ class Calls(Store):
     def _add(
         self, call: Call, server: str, parameters: Parameters, worst: float | None, more: Row
     ) -> int:
+        """Insert a call's row, linked to its run and its prompt's parts, and return its id."""
         sql = """
             SELECT t.run, r.id NOTNULL AND r.finished_at ISNULL AS in_play
             FROM items AS i JOIN texts AS t ON t.id = i.text LEFT JOIN runs AS r ON r.id = t.run
@@ -242,6 +253,7 @@ class Calls(Store):
         return self._insert("calls", row)
 
     def _part(self, text: str) -> int:
+        """Return the id of a prompt's part, storing it first if it is new."""
         digest = hashlib.sha256(text.encode()).digest()
         kept = self._row("SELECT id FROM prompt_parts WHERE hash = ?", digest)
         return (
@@ -249,12 +261,13 @@ class Calls(Store):
         )
 
     def _update(self, number: int, values: Row) -> None:
+        """Set some columns of one call's row."""
         columns = ", ".join(f"{column} = ?" for column in values)
         self._db.execute(f"UPDATE calls SET {columns} WHERE id = ?", [*values.values(), number])  # noqa: S608
 
 
 class Jobs(Store):
-    """The `NightLedger`."""
+    """The store of jobs sent to providers' batch APIs, which is the gateway's `NightLedger`."""
 
     def __init__(self, db: Database, calls: Calls) -> None:
         super().__init__(db)
@@ -263,6 +276,7 @@ class Jobs(Store):
     def open(
         self, calls: Sequence[tuple[Call, float | None]], server: str, parameters: Parameters
     ) -> NightJob:
+        """Record a new job and its calls, each with its worst cost, before it is submitted."""
         row: Row = {"token": f"penholder-{new_id()}", "model": calls[0][0].model, "made_at": now()}
         row["size"] = len(calls)
         with self._for_good():
@@ -280,11 +294,13 @@ class Jobs(Store):
         return bool(self._row(sql, call.place.item or None, call.place.run))
 
     def update(self, job: NightJob) -> None:
+        """Store a job's id at the provider, and whether the provider failed to find it."""
         sql = "UPDATE jobs SET remote = ?, missed = ? WHERE token = ?"
         with self._for_good():
             self._db.execute(sql, [job.remote, job.missed, job.token])
 
     def has_answered(self, model: str) -> bool:
+        """Say whether any overnight job has brought a usable reply from this model."""
         sql = """
             SELECT 1 FROM calls
             WHERE model = ? AND job NOTNULL AND text NOTNULL AND unusable ISNULL LIMIT 1
@@ -296,12 +312,13 @@ class Jobs(Store):
         return list(map(_job, self._rows(sql)))
 
     def waiting(self, job: NightJob) -> list[Waiting]:
-        """A withdrawal may have deleted some meanwhile."""
+        """List a job's requests, without any that a withdrawal has deleted."""
         sql = "SELECT id, key, parameters, worst_cost FROM calls WHERE job = ? ORDER BY id"
         rows = self._db.execute(sql, [job.token])
         return [Waiting(n, key, Parameters(**json.loads(p)), worst) for n, key, p, worst in rows]
 
     def end(self, job: NightJob, results: Mapping[int, Result]) -> None:
+        """Store a job's results, by the number of each request, and mark it as ended."""
         with self._for_good():
             own = {one.number for one in self.waiting(job)}
             for number in own & results.keys():
@@ -310,7 +327,7 @@ class Jobs(Store):
 
     @contextmanager
     def _for_good(self) -> Iterator[None]:
-        """Even a batch waits for the disk here, or a power cut could have a job paid for twice."""
+        """Open a transaction that waits for the disk, so that no job is paid for twice."""
         [usual] = self._db.execute("PRAGMA synchronous").fetchone()
         self._db.execute("PRAGMA synchronous = FULL")
         try:
@@ -332,6 +349,7 @@ def _reply(row: Row) -> Completion:
 
 
 def _stored(row: Row) -> StoredCall:
+    """Build a `StoredCall` from its row."""
     prompt = Prompt(row["system_text"], row["user_text"], row["schema_text"])
     plain = ("server", "worst_cost", "sent_at", "ended_at", "ending", "detail", "cost", "unusable")
     return StoredCall(

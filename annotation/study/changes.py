@@ -27,10 +27,12 @@ Name = Annotated[str, StringConstraints(min_length=1, max_length=200)]
 
 
 class Change(Data):
-    #: The sender's own, so that sending it again changes nothing. It becomes the slot's revision.
+    """One save that a person's device sends: a slot's fields, and what they saw before."""
+
+    #: The sender's id for it, so that a repeat changes nothing. It becomes the slot's revision.
     id: Name
     slot: Name
-    #: None if the slot had no revision. One that the study lacks was lost to a restored backup.
+    #: The revision that it began from, if any. One that the study lacks was lost in a restore.
     base: Name | None = None
     #: All that its author now has in the slot.
     fields: dict[Name, str] = Field(default_factory=dict, max_length=500)
@@ -45,8 +47,10 @@ class Change(Data):
 
 
 class Changes(Store):
+    """The store of people's saves, and of the conflicting values that they must choose among."""
+
     def reconcile(self, person: str, change: Change, current: Fields) -> dict[str, str]:
-        """The fields that the change alters, given what the slot holds. It stores any rivals."""
+        """Merge a change into a slot's fields: store any conflicts, and return what alters."""
         rivals, altered = self._undismissed(person, change), {}
         since, dated = self._altered_since(person, change), self._dated(person, change.slot)
         for name, now in change.fields.items():
@@ -69,7 +73,7 @@ class Changes(Store):
         return altered
 
     def set_aside(self, person: str, change: Change, final: Fields) -> None:
-        """For a slot that can change no more: whatever new words the change has become rivals."""
+        """Keep a change's new prose as rivals, for a slot that can no longer change."""
         rivals, known = self._undismissed(person, change), self._knows_base(person, change)
         for name in set(change.prose) & set(change.fields):
             now = change.fields[name]
@@ -80,13 +84,17 @@ class Changes(Store):
     def add(
         self, person: str, change: Change, altered: Iterable[str], workbook: str | None = None
     ) -> None:
-        """A workbook cannot remember what it last said, so that is kept for it."""
+        """Record a change as its slot's latest revision, with the fields that it altered.
+
+        A workbook cannot remember what it last said, so its fields are kept for it.
+        """
         row = {"person": person, "id": change.id, "slot": change.slot}
         row["at"] = change.saved_at or store.now()
         source = {"workbook": workbook, "fields": json.dumps(change.fields) if workbook else None}
         self._insert("changes", {**row, "altered": json.dumps(list(altered)), **source})
 
     def lacking(self, person: str, revisions: Iterable[str]) -> list[str]:
+        """List those of a person's revision ids that the study has no record of."""
         sql = """
             SELECT value FROM json_each(?2)
             WHERE NOT EXISTS (SELECT 1 FROM changes AS c WHERE (person, c.id) = (?1, value))
@@ -94,7 +102,7 @@ class Changes(Store):
         return [row[0] for row in self._db.execute(sql, [person, json.dumps(list(revisions))])]
 
     def revisions(self, person: str, since: str | None = None) -> dict[str, str]:
-        """By slot, of those changed after that revision. The person's latest comes last."""
+        """Return the latest revision of each slot changed after `since`, the newest last."""
         sql = """
             SELECT slot, id, max(number) FROM changes WHERE person = ?1
             AND number > coalesce((SELECT number FROM changes WHERE (person, id) = (?1, ?2)), 0)
@@ -103,7 +111,7 @@ class Changes(Store):
         return {slot: revision for slot, revision, _ in self._db.execute(sql, [person, since])}
 
     def last_said(self, person: str, slot: str, workbook: str) -> tuple[str | None, Fields]:
-        """The workbook's latest change to a slot: its id, and its fields."""
+        """Return the id and the fields of a workbook's latest change to a slot."""
         sql = """
             SELECT id, fields FROM changes WHERE (person, slot, workbook) = (?, ?, ?)
             ORDER BY number DESC LIMIT 1
@@ -112,15 +120,17 @@ class Changes(Store):
         return (row["id"], json.loads(row["fields"])) if row else (None, {})
 
     def rivals(self, person: str, slot: str) -> Rivals:
+        """Return by field the conflicting values in a slot that await the person's choice."""
         row = self._row("SELECT fields FROM rivals WHERE (person, slot) = (?, ?)", person, slot)
         return json.loads(row["fields"]) if row else {}
 
     def saved_at(self, person: str, revision: str) -> str | None:
+        """Return when a person's revision was saved, or None if the study lacks it."""
         row = self._row("SELECT at FROM changes WHERE (person, id) = (?, ?)", person, revision)
         return row["at"] if row else None
 
     def newest(self, person: str, slot: str, standing: Fields) -> dict[str, str]:
-        """Give by field the latest of the values that a restored backup has set at odds."""
+        """Return by field the later value, where restoring a backup caused a conflict."""
         sql = """
             SELECT max(at) AS at FROM changes, json_each(altered)
             WHERE (person, slot, value) = (?, ?, ?)
@@ -133,18 +143,20 @@ class Changes(Store):
         }
 
     def _dated(self, person: str, slot: str) -> _Dated:
+        """Return by field the latest rival that a restored backup lost, with its time."""
         row = self._row("SELECT newest FROM rivals WHERE (person, slot) = (?, ?)", person, slot)
         return json.loads(row["newest"]) if row else {}
 
     def undecided(self, person: str) -> list[str]:
-        """The slots that have rivals."""
+        """List a person's slots that have conflicting values to choose among."""
         return [r["slot"] for r in self._rows("SELECT slot FROM rivals WHERE person = ?", person)]
 
     def _knows_base(self, person: str, change: Change) -> bool:
+        """Say whether the study has the revision that a change began from, if it names one."""
         return change.base is None or not self.lacking(person, [change.base])
 
     def _altered_since(self, person: str, change: Change) -> set[str] | None:
-        """None if the study does not know the revision that the change began from."""
+        """Return the fields altered since a change's base, or None if the base is unknown."""
         if not self._knows_base(person, change):
             return None
         sql = """
@@ -154,6 +166,7 @@ class Changes(Store):
         return {row[0] for row in self._db.execute(sql, [person, change.slot, change.base])}
 
     def _undismissed(self, person: str, change: Change) -> Rivals:
+        """Return a slot's rivals, without those that this change dismisses."""
         return {
             name: [value for value in values if value not in change.dismisses.get(name, ())]
             for name, values in self.rivals(person, change.slot).items()
@@ -162,7 +175,7 @@ class Changes(Store):
     def _keep_rivals(
         self, person: str, slot: str, rivals: Rivals, standing: Fields, dated: _Dated
     ) -> None:
-        """One that is empty, or says what stands, leaves nothing to choose."""
+        """Replace a slot's stored rivals, dropping any that is empty or equals what stands."""
         kept: Rivals = {}
         for name, values in rivals.items():
             for value in dict.fromkeys(values):
@@ -177,7 +190,7 @@ class Changes(Store):
 
 
 def _meet(change: Change, name: str, stands: str, since: set[str] | None) -> str | None:
-    """What a field becomes, or None if only the person can say."""
+    """Merge one field of a change with the value that stands. Return None on a conflict."""
     now = change.fields[name]
     was = change.before.get(name, now)
     if now == stands:

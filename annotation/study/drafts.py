@@ -17,6 +17,8 @@ _STANDING = """
 
 @dataclass(frozen=True)
 class StoredDraft:
+    """The current revision of a scenario that is being written."""
+
     id: str
     revision: int
     #: JSON, with the keys of a scenario.
@@ -28,12 +30,13 @@ class StoredDraft:
 
 class Drafts(Store):
     def begin(self, content: str) -> str:
+        """Store a new draft of a scenario, and return its id."""
         draft = new_id()
         self._add(draft, 1, content)
         return draft
 
     def all(self) -> list[StoredDraft]:
-        """The last to be changed first."""
+        """List every draft at its current revision, the last to be changed first."""
         return [StoredDraft(**row) for row in self._rows(_STANDING.format(only=""))]
 
     def get(self, draft: str) -> StoredDraft:
@@ -42,7 +45,7 @@ class Drafts(Store):
         return StoredDraft(**row)
 
     def revise(self, earlier: StoredDraft, content: str, *, in_place: bool = False) -> bool:
-        """Add a revision, or change the last. False if the draft is no longer the `earlier`."""
+        """Add a revision, or change the last. Return False if `earlier` is out of date."""
         with self.writing():
             if self.get(earlier.id) != earlier:
                 return False
@@ -71,5 +74,6 @@ class Drafts(Store):
         self._db.execute("DELETE FROM drafts WHERE draft = ?", [draft])
 
     def _add(self, draft: str, revision: int, content: str) -> None:
+        """Insert one revision of a draft."""
         row = {"draft": draft, "revision": revision, "content": content, "saved_at": now()}
         self._insert("drafts", row)

@@ -46,7 +46,10 @@ _DELETIONS = {
 
 class Erasure(Store):
     def erase(self, person: str, quoted: Collection[str]) -> dict[str, int]:
-        """Gives the rows deleted, by table. `quoted` are their words in rulings' precedents."""
+        """Delete a person and all that they wrote, and count the deleted rows by table.
+
+        `quoted` are their words in rulings' precedents, which are removed too.
+        """
         with self.writing():
             self._db.execute(
                 "CREATE TEMP TABLE erased_runs AS SELECT run FROM seats WHERE player = ?", [person]
@@ -89,13 +92,14 @@ class Erasure(Store):
         return runs, ratings
 
     def count(self) -> int:
-        """How many people have withdrawn."""
+        """Count the people who have withdrawn."""
         return len(self._rows("SELECT at FROM withdrawals"))
 
     def _unquote(self, quoted: Collection[str]) -> None:
-        """A rubric that loses words has new hashes, and its ratings move over to those."""
+        """Remove quoted words from rulings and prompts, and move ratings to the new hashes."""
 
         def without(ruling: Ruling) -> Ruling:
+            """Return a ruling without the precedents whose words are `quoted`."""
             kept = tuple(one for one in ruling.precedents if one.words not in quoted)
             return ruling.model_copy(update={"precedents": kept})
 

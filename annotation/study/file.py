@@ -39,12 +39,12 @@ FORMAT = len(migrations.STEPS)
 
 #: The setting that marks a rehearsal. It holds the error that was planted in the judge.
 REHEARSAL = "rehearsal"
-#: The setting in which a rehearsal keeps, as JSON, whether each run truly passed.
+#: The settings for the secret behind drawn rooms, and for a rehearsal's true outcomes as JSON.
 SECRET = "secret"  # noqa: S105
 TRUTH = "truth"
 #: The setting that says what a study is for, and its two values.
 PURPOSE, FOR_OUTPUTS, FOR_NEGOTIATION = "purpose", "outputs", "negotiation"
-#: In the name of every player, judge and rater of one.
+#: The word in the name of every player, judge and rater of a rehearsal.
 SIMULATED = "simulated"
 SIMULATED_NOTE = "Simulated: this is a rehearsal. No person or model produced any of it."
 
@@ -122,7 +122,7 @@ class Study(Store):
     def scratch(
         cls, file_format: int = FORMAT, tables: Mapping[str, Iterable[Row]] | None = None
     ) -> Iterator["Study"]:
-        """A study in memory, for work that leaves nothing behind. It may start with some rows."""
+        """Open a temporary study in memory, which may start with some rows."""
         with closing(Connection(IN_MEMORY)) as db:
             study = cls(db, IN_MEMORY)
             study.transfer.load(file_format, tables or {})
@@ -130,6 +130,7 @@ class Study(Store):
 
     @contextmanager
     def reading(self) -> Iterator[None]:
+        """Read from one consistent snapshot, and then store any scores computed meanwhile."""
         with super().reading():
             yield
         self.scores.flush()
@@ -142,7 +143,7 @@ class Study(Store):
             yield Study(db, IN_MEMORY)
 
     def forget_snapshots(self) -> None:
-        """Read scenarios and rubrics anew, since those that were read may no longer be stored."""
+        """Drop the cached scenarios and rubrics, since they may no longer be stored."""
         self.snapshots = Snapshots(self._db)
 
     @contextmanager
@@ -162,7 +163,7 @@ class Study(Store):
             yield copy
 
     def keep_promises(self) -> None:
-        """Bring the study and the file of promises beside it into step."""
+        """Sync revocations, withdrawals and pay with the side file that outlasts a restore."""
         if self.path != IN_MEMORY and not self.is_rehearsal:
             Promised(self._db).keep(self)
 
@@ -188,7 +189,7 @@ class Study(Store):
         self._db.conn.backup(other._db.conn)
 
     def back_up(self, path: Path | None = None) -> Path:
-        """To a file, into a folder, or else beside the study."""
+        """Copy the study to a file, into a folder or else beside itself, and return the path."""
         stamp = datetime.now(UTC).strftime("%Y%m%d-%H%M%S-%f")[:-3]
         usual = _backup_path(self.path, stamp)
         path = path / usual.name if path and path.is_dir() else path or usual
@@ -196,12 +197,12 @@ class Study(Store):
         return path
 
     def backups(self) -> list[Path]:
-        """Those beside the study, oldest first."""
+        """List the backups beside the study, the oldest first."""
         found = self.path.parent.glob(f"{glob.escape(self.path.stem)}.backup-*.db")
         return sorted(found, key=lambda path: path.stat().st_mtime)
 
     def sweep(self) -> None:
-        """Leave nothing that was deleted in a free page, the log or an unfinished copy."""
+        """Purge deleted data from the file's free pages, its log and any unfinished copy."""
         clear_scratch(self.path)
         if not self._db.rewrite():
             raise StudyError(
@@ -210,7 +211,7 @@ class Study(Store):
             )
 
     def damage(self) -> list[str]:
-        """What SQLite finds wrong with the file."""
+        """List what SQLite's integrity and foreign key checks find wrong with the file."""
         found = [row[0] for row in self._db.execute("PRAGMA integrity_check(5)") if row[0] != "ok"]
         dangling = {row[0] for row in self._db.execute("PRAGMA foreign_key_check")}
         return [*found, *(f"a row of {table} refers to one that is missing" for table in dangling)]
@@ -238,14 +239,16 @@ class Study(Store):
 
     @property
     def is_rehearsal(self) -> bool:
+        """Whether this study is a simulation, in which no person or model took part."""
         return self.setting(REHEARSAL) is not None
 
     @property
     def planted(self) -> str | None:
-        """In a rehearsal, what its judge gets wrong."""
+        """The error that was planted in a rehearsal's judge, or None in a real study."""
         return self.setting(REHEARSAL)
 
     def require_real(self, deed: str) -> None:
+        """Raise InputError in a rehearsal, saying that `deed` needs the real study."""
         if self.is_rehearsal:
             raise InputError(
                 f"This is a rehearsal, in which all is simulated. Go back to your study to {deed}."
@@ -253,12 +256,12 @@ class Study(Store):
 
     @property
     def rows_written(self) -> int:
-        """Since this was opened."""
+        """The number of rows changed through this connection since it was opened."""
         return int(self._db.conn.total_changes)
 
     @property
     def revision(self) -> tuple[object, ...]:
-        """Changes whenever anything that agreement is computed from does."""
+        """A cache key that changes whenever any input to the agreement figures does."""
         sql = """
             SELECT (SELECT max(id) FROM ratings), (SELECT max(id) FROM calls),
                 (SELECT max(id) FROM rounds), (SELECT max(id) FROM rubrics),
@@ -290,7 +293,7 @@ class Study(Store):
 
 
 def _trouble(path: Path, error: sqlite3.DatabaseError) -> str:
-    """Participants see this too."""
+    """Word a database error in plain language, since participants see it too."""
     causes = {
         "SQLITE_FULL": "the server's disk is full",
         "SQLITE_IOERR": "the server's disk is full, or is failing",
@@ -308,7 +311,7 @@ def _backup_path(path: Path, label: str) -> Path:
 
 
 def _back_up_format(study: Study, found: int) -> None:
-    """One copy for each state of the file, however often an upgrade is tried and fails."""
+    """Back up a study before a migration, once for each state of its file."""
     copy = _backup_path(study.path, f"format-{found}-{study.path.stat().st_mtime_ns:x}")
     if not copy.exists():
         _create(copy, study)
@@ -318,9 +321,9 @@ def _back_up_format(study: Study, found: int) -> None:
 
 
 def _create(path: Path, original: Study | None = None) -> bool:
-    """Build the study beside its place and link it in, so that a kill leaves all or nothing.
+    """Create a study file, empty or as a copy of `original`. False if the path is taken.
 
-    False if the place was taken.
+    It is built beside its place and linked in, so that a kill leaves all or nothing.
     """
     source = original.path if original and original.path != IN_MEMORY else path
     try:
@@ -347,7 +350,7 @@ def _create(path: Path, original: Study | None = None) -> bool:
 
 
 def _inspect(path: Path) -> int:
-    """The file's format, read without writing a byte to it or beside it."""
+    """Return a study's format number without writing. Refuse a newer format or another file."""
     # Never read the header with open(): closing any descriptor of a file drops every lock that
     # this process holds on it, those of SQLite's other connections included.
     uri = path.resolve().as_uri()

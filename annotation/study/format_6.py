@@ -110,6 +110,7 @@ SELECT person, min(at) AS created_at FROM (
 
 
 def store_promises(db: Database) -> None:
+    """Migrate a study to format 6: add its tables, and derive assignments from its links."""
     db.executescript(_TABLES)
     names = dict(db.execute("SELECT hash, name FROM scenarios").fetchall())
     had: set[tuple[str, str]] = set()
@@ -139,11 +140,13 @@ def _store_workplans(db: Database) -> None:
 
 
 def _workplan(protocol: dict[str, Any]) -> dict[str, Any]:
+    """Derive a protocol's batches, candidate judges and tested models from its questions."""
     questions, models = protocol["questions"], [one["player"] for one in protocol["players"]]
     people, change = questions.get("people", {}), questions.get("change", {})
     usual = {key: protocol[key] for key in ("scenario", "options", "versions", "runs")}
 
     def batch(title: str, key: str | None, **other: Any) -> dict[str, Any]:
+        """Build one batch from the protocol's usual settings, with some overridden."""
         version = questions.get(key, {}).get("version")
         own = {"title": title, "question": key, "players": models}
         return usual | own | ({"versions": [version]} if version else {}) | other
@@ -170,6 +173,7 @@ def _workplan(protocol: dict[str, Any]) -> dict[str, Any]:
 
 
 def _protocol(db: Database, at: str = "9999") -> dict[str, Any]:
+    """Return the frozen protocol that was in force at a time, or an empty dictionary."""
     sql = "SELECT content FROM protocols WHERE frozen_at <= ? ORDER BY number DESC"
     return next((json.loads(content) for (content,) in db.execute(sql, [at])), {})
 
@@ -196,6 +200,7 @@ def _cases(db: Database, link: dict[str, Any], names: dict[str, str]) -> list[st
     """Give the cases of the protocol of a link's day, and any of today's that have been begun."""
 
     def under(frozen: dict[str, Any]) -> list[str]:
+        """List a protocol's other cases, in the order that follows the link's own."""
         protocol = frozen.get("protocol")
         listed = [protocol["scenario"], *protocol.get("cases", ())] if protocol else []
         cases = [frozen["hashes"][case] for case in listed]

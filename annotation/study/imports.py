@@ -88,6 +88,8 @@ _IS_STRAY = """
 
 @dataclass(frozen=True)
 class StoredImport:
+    """The record of one import: its files, its summary and whether it was undone."""
+
     id: int
     at: str
     files: list[str]
@@ -99,19 +101,26 @@ class StoredImport:
 
 @dataclass
 class Recording:
+    """What an import under way reports of itself, and the number that it gets."""
+
     summary: str = ""
     merged: bool = False
-    #: Once it is over, unless nothing was added.
+    #: The import's number once it is over. None if it was not recorded, as for a repeat.
     number: int | None = None
 
 
 class Imports(Store):
+    """The record of which rows each import brought, so that it can be undone."""
+
     #: While an import is recorded: by column, the rows that it found there, each with its name.
     _found: dict[str, dict[object, str | None]] | None = None
 
     @contextmanager
     def recording(self, files: Sequence[str]) -> Iterator[Recording]:
-        """Call inside a transaction, in which a new row has a higher rowid than any before."""
+        """Record the rows that the block adds as one import, unless it only repeats another.
+
+        Call it inside a transaction, in which a new row has a higher rowid than any before.
+        """
         recording, found = Recording(), defaultdict[str, dict[object, str | None]](dict)
         last, named, self._found = self._last_rows(), self._named_texts(), found
         try:
@@ -155,7 +164,7 @@ class Imports(Store):
             self.hold(_ADDED if new else "other", json.dumps([table, *key]))
 
     def _hold(self, number: int, found: Mapping[str, Mapping[object, str | None]]) -> None:
-        """Hold those of the rows that some import added. Any others are the study's own."""
+        """Link an import to those rows it found that an earlier import had added."""
         for column, names in found.items():
             sql = f"""
                 INSERT INTO imported (import, {column}, name)
@@ -179,6 +188,7 @@ class Imports(Store):
         """Say whether an import that added nothing holds nothing, or just what another does."""
 
         def held(one: int) -> set[tuple[object, ...]]:
+            """Return the ratings, runs and filled texts that an import holds."""
             sql = """
                 SELECT rating, run, filled FROM imported
                 WHERE import = ? AND coalesce(rating, run, filled) NOTNULL
@@ -189,12 +199,14 @@ class Imports(Store):
         return not own or any(held(other) == own for other in others)
 
     def _last_rows(self) -> dict[str, int]:
+        """Return the highest rowid of each tracked table."""
         return {
             column: self._db.execute(f"SELECT coalesce(max(rowid), 0) FROM {table}").fetchone()[0]  # noqa: S608
             for column, (table, _) in _TRACKED.items()
         }
 
     def _named_texts(self) -> set[str]:
+        """Return the ids of the texts that are known only by name, and have no words yet."""
         return {row["id"] for row in self._rows("SELECT id FROM texts WHERE origin = 'named'")}
 
     def all(self) -> list[StoredImport]:
@@ -204,7 +216,7 @@ class Imports(Store):
         return [StoredImport(**row) for row in rows]
 
     def undo(self, number: int) -> Counter[str]:
-        """Gives how many runs, items and ratings went, and how many items are `kept` in use."""
+        """Undo an import, and count the runs, items and ratings removed and the items `kept`."""
         with self.writing():
             found = next((one for one in self.all() if one.id == number), None)
             if found is None:
@@ -226,7 +238,7 @@ class Imports(Store):
         return int(self._db.table(table).count)
 
     def _let_go(self) -> None:
-        """Leave to the imports that stand whatever they hold too."""
+        """Release undone imports' claims on the rows that a standing import holds too."""
         for column in (*_TRACKED, "filled", "other"):
             sql = f"""
                 DELETE FROM imported WHERE import IN {_UNDONE} AND {column} IN (
@@ -236,6 +248,7 @@ class Imports(Store):
             self._db.execute(sql)
 
     def _delete(self, number: int) -> None:
+        """Delete the ratings, rounds, runs and other rows that an import holds."""
         changed = self._db.execute(
             "SELECT DISTINCT person, slot FROM changes WHERE number IN (SELECT change FROM "
             "imported WHERE import = ?)",
@@ -262,11 +275,12 @@ class Imports(Store):
         self._reopen(changed)
 
     def _added(self, number: int, column: str) -> list[object]:
+        """List the keys of the rows that an import holds, in one column of `imported`."""
         sql = f"SELECT {column} FROM imported WHERE import = ? AND {column} NOTNULL"  # noqa: S608
         return [key for (key,) in self._db.execute(sql, [number])]
 
     def _require_unused(self, found: StoredImport) -> None:
-        """No answer that anyone gave since is ever deleted."""
+        """Refuse to undo an import that was merged, or that rounds or later ratings rest on."""
         theirs = f"item IN {_ITEMS} AND"
         since = {
             "a round has drawn its runs": f"entries WHERE {theirs} round NOT IN {_THEIR_ROUNDS}",
@@ -289,7 +303,7 @@ class Imports(Store):
             )
 
     def _reopen(self, changed: Sequence[tuple[str, str]]) -> None:
-        """A workbook's items are open again, as far as their answers have gone."""
+        """Reopen the rating tasks whose answers came from a workbook that was undone."""
         for person, slot in changed:
             row = {"person": person, "id": f"undone {new_id()}", "slot": slot}
             self._insert("changes", row | {"altered": '["answer", "comment"]'})
@@ -319,6 +333,7 @@ class Imports(Store):
         """Drop what any undone import left behind, now that less may need it."""
 
         def left(column: str) -> list[object]:
+            """List the keys that undone imports still hold in one column."""
             sql = f"SELECT DISTINCT {column} FROM imported WHERE import IN {_UNDONE}"  # noqa: S608
             return [key for (key,) in self._db.execute(sql) if key is not None]
 
@@ -337,6 +352,7 @@ class Imports(Store):
         self._drop("questions", "hash", before - self._wordings())
 
     def _wordings(self) -> set[str]:
+        """Return the hash of every question in a stored rubric."""
         rubrics = (
             Rubric.model_validate_json(r["content"])
             for r in self._rows("SELECT content FROM rubrics")
@@ -372,7 +388,7 @@ class Imports(Store):
         return {row["scenario"] for row in self._rows(sql)}
 
     def raters(self) -> list[str]:
-        """Those that the study knows only by ratings from a table."""
+        """List the raters that the study knows only from imported tables of ratings."""
         sql = """
             SELECT name FROM participants WHERE name IN (SELECT rater FROM ratings)
             AND name NOT IN (
@@ -384,7 +400,7 @@ class Imports(Store):
         return [row["name"] for row in self._rows(sql)]
 
     def move_ratings(self, old: str, new: str) -> None:
-        """Where both have answered, the later answer stands."""
+        """Give one rater's ratings to another. Where both answered, the later answer stands."""
         with self.writing():
             self._rewrite([("UPDATE ratings SET rater = ? WHERE rater = ?", [new, old])])
             sql = "UPDATE imported SET participant = ? WHERE participant = ?"

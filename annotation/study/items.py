@@ -41,6 +41,7 @@ class Edit(NamedTuple):
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:
+    """Apply blinding edits to a text, and return what a rater is shown."""
     pieces, at = [], 0
     for edit in edits:
         pieces += [text[at : edit.start], edit.shown]
@@ -62,26 +63,27 @@ class StoredItem:
     facts: dict[str, bool]
     start: int
     stop: int
-    #: None until the text is in a round.
+    #: The edits that blind the text for raters. None until the text is in a round.
     edits: tuple[Edit, ...] | None
-    #: By the number of a line, from 1.
+    #: The researcher's choices to hide or show a line, by its number from 1.
     overrides: Mapping[int, Override]
     #: The prompt or document that the text answers, if it has one.
     source: str = ""
 
     @property
     def whole(self) -> bool:
+        """Whether the item is its whole text, and not a passage of it."""
         return (self.start, self.stop) == (0, len(self.body))
 
     def as_item(self, rubric: Rubric, questions: Iterable[str]) -> Item:
-        """As a judge reads it, whole. `shown_item` gives what a person reads."""
+        """Build the item as a judge reads it, unedited. `shown_item` gives a person's."""
         span = self.start, self.stop
         return rubric.item(self.id, self.body, self.facts, questions, span, self.source)
 
 
 class Items(Store):
     def keep(self, run_id: str, text: Text, author: str) -> StoredItem:
-        """The item for the whole of a run's text."""
+        """Store a run's text if it is new, and return the item for the whole of it."""
         with self.writing():
             self._db.execute(
                 """
@@ -104,7 +106,7 @@ class Items(Store):
         source: str = "",
         author: str | None = None,
     ) -> tuple[StoredItem, bool]:
-        """The item for the whole of a text that no run wrote, and whether it is new."""
+        """Store a text that no run wrote. Return its whole item, and whether it is new."""
         known = json.dumps(dict(sorted(facts.items())))
         sql = """
             SELECT t.id FROM texts AS t INDEXED BY loose_texts
@@ -124,6 +126,7 @@ class Items(Store):
             return self.cut(text_id, 0, len(body)), not kept
 
     def keep_named(self, scenario_hash: str, key: str) -> StoredItem:
+        """Store a placeholder for a text that is known only by name, and return its item."""
         text = {"id": new_id(), "scenario": scenario_hash, "origin": "named", "key": key}
         self._insert("texts", {**text, "body": "", "facts": "{}"})
         return self.cut(text["id"], 0, 0)
@@ -142,7 +145,7 @@ class Items(Store):
         return bool(filled)
 
     def cut(self, text_id: str, start: int, stop: int) -> StoredItem:
-        """Give the item for a span of a text. The same span is the same item."""
+        """Return the item for a span of a text, storing it if it is new."""
         return self.get(*self.cut_all([(text_id, start, stop)], [new_id()]))
 
     def ids_for(self, places: Sequence[Place]) -> list[str]:
@@ -150,7 +153,7 @@ class Items(Store):
         return [item or new_id() for item in self._at(places)]
 
     def cut_all(self, places: Sequence[Place], ids: Sequence[str]) -> list[str]:
-        """Give each span's item. One that is new takes its id from `ids`."""
+        """Return the id of each span's item, storing a new one under its id from `ids`."""
         with self.writing():
             known = zip(self._at(places), ids, places, strict=True)
             self._db.conn.executemany(
@@ -161,6 +164,7 @@ class Items(Store):
             return list(map(str, self._at(places)))
 
     def _at(self, places: Sequence[Place]) -> list[str | None]:
+        """Return the id of each span's item, or None where it has none."""
         sql = """
             SELECT (SELECT id FROM items WHERE (text, start, stop) = (
                 json_extract(value, '$[0]'),
@@ -171,7 +175,7 @@ class Items(Store):
         return [item for (item,) in self._db.execute(sql, [json.dumps(places)])]
 
     def fix_edits(self, edits: Mapping[str, Sequence[Edit]]) -> None:
-        """Store by text what is hidden, unless it is before raters, who must all read the same."""
+        """Store texts' blinding edits, except for texts that raters have already been given."""
         with self.writing():
             shown = self.before_raters(edits)
             self._db.conn.executemany(
@@ -180,17 +184,18 @@ class Items(Store):
             )
 
     def set_overrides(self, text_id: str, overrides: Mapping[int, Override]) -> None:
+        """Replace a researcher's choices of which lines of a text to hide or show."""
         stored = json.dumps(overrides, sort_keys=True) if overrides else None
         self._db.execute("UPDATE texts SET overrides = ? WHERE id = ?", [stored, text_id])
 
     def add_overrides(self, overrides: Mapping[str, Mapping[int, Override]]) -> None:
-        """Store choices by text and line. Any that a line has already stands."""
+        """Add choices of lines to hide or show, by text. A line's earlier choice stands."""
         sql = "UPDATE texts SET overrides = json_patch(?, coalesce(overrides, '{}')) WHERE id = ?"
         with self.writing():
             self._db.conn.executemany(sql, [(json.dumps(own), t) for t, own in overrides.items()])
 
     def overrides(self, text_ids: Iterable[str]) -> dict[str, dict[int, Override]]:
-        """Give the choices that these texts have now, by text and line."""
+        """Return the researcher's choices of lines to hide or show, by text and line."""
         sql = """
             SELECT id, overrides FROM texts
             WHERE id IN (SELECT value FROM json_each(?)) AND overrides NOTNULL
@@ -207,7 +212,7 @@ class Items(Store):
         return self._db.execute(sql, [scenario_name]).fetchall()
 
     def before_raters(self, text_ids: Iterable[str]) -> set[str]:
-        """Those that a rater was dealt in a round that is still open, or has ever answered on."""
+        """Return those texts that a rater was dealt in an open round, or has answered on."""
         sql = """
             SELECT DISTINCT i.text FROM items AS i CROSS JOIN rounds AS r CROSS JOIN tasks AS t
             WHERE i.text IN (SELECT value FROM json_each(?)) AND (t.round, t.item) = (r.id, i.id)
@@ -218,19 +223,20 @@ class Items(Store):
         return {row["text"] for row in self._rows(sql, json.dumps(list(text_ids)))}
 
     def places(self, text_ids: Iterable[str]) -> dict[str, tuple[str, tuple[int, int]]]:
-        """Each item of these texts, with its text and its span."""
+        """Return the text id and the span of each item of these texts, by item id."""
         sql = "SELECT * FROM items WHERE text IN (SELECT value FROM json_each(?))"
         rows = self._rows(sql, json.dumps(list(text_ids)))
         return {row["id"]: (row["text"], (row["start"], row["stop"])) for row in rows}
 
     def whole(self, text_id: str) -> StoredItem:
-        """The item for the whole of a text, or for as much of it as any item has."""
+        """Return the item for the whole of a text, or else the first and longest that it has."""
         row = self._row(f"{_ITEMS} WHERE t.id = ? ORDER BY i.start, i.stop DESC", text_id)
         if row is None:
             raise InputError(f"There is no text '{text_id}'.")
         return _item(row)
 
     def scenario_of(self, text_id: str) -> str:
+        """Return the hash of a text's scenario."""
         return str(self._rows("SELECT scenario FROM texts WHERE id = ?", text_id)[0]["scenario"])
 
     def get(self, item_id: str) -> StoredItem:
@@ -242,7 +248,7 @@ class Items(Store):
     def several(
         self, item_ids: Iterable[str], scenario: str | None = None
     ) -> dict[str, StoredItem]:
-        """Of any scenario, unless one is named."""
+        """Fetch items by id, keeping to one scenario if it is named. Unknown ids are skipped."""
         sql = f"""{_ITEMS} WHERE i.id IN (SELECT value FROM json_each(?1))
             AND (?2 ISNULL OR t.scenario IN (SELECT hash FROM scenarios WHERE name = ?2))"""  # noqa: S608
         rows = self._rows(sql, json.dumps(list(item_ids)), scenario)
@@ -256,11 +262,13 @@ class Items(Store):
         return [_item(row) for row in rows]
 
     def wholes_of(self, run_ids: Iterable[str]) -> list[StoredItem]:
+        """List the items that are whole texts of these runs."""
         sql = f"""{_ITEMS} WHERE t.run IN (SELECT value FROM json_each(?))
             AND (i.start, i.stop) = (0, length(t.body))"""  # noqa: S608
         return [_item(row) for row in self._rows(sql, json.dumps(list(run_ids)))]
 
     def count_imported(self, scenario_name: str) -> int:
+        """Count a scenario's imported texts that belong to no run."""
         sql = """
             SELECT count(*) AS n FROM texts AS t JOIN scenarios AS s ON s.hash = t.scenario
             WHERE t.origin = 'import' AND s.name = ?

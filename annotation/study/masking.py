@@ -51,7 +51,7 @@ _ESCAPED = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 
 class Masking(Store):
     def names(self, *, only: str | None = None, researchers: bool = True) -> Names:
-        """Give everyone's names and addresses, or one person's."""
+        """Build a matcher for everyone's names and addresses, or for `only` one person's."""
         sql = """
             SELECT name, email FROM people WHERE name != pseudonym AND (?1 ISNULL OR pseudonym = ?1)
             AND (?2 OR pseudonym NOT IN (SELECT person FROM invitations WHERE role = 'researcher'))
@@ -61,20 +61,21 @@ class Masking(Store):
         return Names([name for name, _ in rows], addresses, cache(self._is_common), _is_shipped)
 
     def typed(self) -> Mask:
-        """Give the mask for what a participant typed, or a researcher typed of one."""
+        """Return a function that masks names in participants' text, even a lone part of one."""
         return lru_cache(256)(self.names().masked)
 
     def authored(self) -> Mask:
-        """Give the mask for what researchers publish under their own names."""
+        """Return a function that masks participants' unmistakable names in researchers' text."""
         return partial(self.names(researchers=False).masked, only_sure=True)
 
     def rewrite(self, typed: Mask, authored: Mask) -> None:
-        """Mask every record but the list of people. What is known by its hash gets a new one."""
+        """Mask names in every table but `people`, and update the hashes of what changed."""
         columns = list(self._text_columns())
         changes: list[tuple[str, list[object]]] = []
         masks = {True: lru_cache(256)(typed), False: lru_cache(256)(authored)}
 
         def masked(text: str | None, is_typed: bool, is_plain: bool) -> str | None:
+            """Mask one column's value, as an SQL function."""
             mask = masks[bool(is_typed)]
             return text and (mask(text) if is_plain else _in_json(mask, text))
 
@@ -98,7 +99,7 @@ class Masking(Store):
             self._rewrite(changes)
 
     def _resealing(self, mask: Mask) -> Iterator[tuple[str, list[object]]]:
-        """Mend the chain of each person's log in which a name is masked."""
+        """Yield the SQL that mends the hash chain of each person's log once it is masked."""
         runs, snapshots = Runs(self._db), Snapshots(self._db)
         for run in (run for run in runs.all() if run.by_person):
             game = snapshots.scenario(run.scenario_hash).game
@@ -120,7 +121,7 @@ class Masking(Store):
                 yield table.name, column.name, not (is_key or is_time or column.name in refers)
 
     def _is_common(self, word: str) -> bool:
-        """Say whether a scenario has a word, or a text that was written with no person present."""
+        """Say whether a word is in a scenario or in a run with no person, and so is no name."""
         if any(word in _words_of(content) for (content,) in self._db.execute(_SCENARIOS)):
             return True
         return any(word in words_in(body) for (body,) in self._db.execute(_BY_MACHINES, [word]))
@@ -151,6 +152,7 @@ def _in_json(mask: Mask, text: str) -> str:
         return mask(text)
 
     def string(found: re.Match[str]) -> str:
+        """Mask one JSON string literal, after decoding its escapes."""
         try:
             words = json.loads(found[0])
         except ValueError:
@@ -171,7 +173,7 @@ def _is_json(text: str) -> bool:
 def _rehashing(
     columns: Collection[tuple[str, str, bool]], old: str, new: str
 ) -> Iterator[tuple[str, list[object]]]:
-    """Change a hash wherever it stands, whole or as the handle of an edition."""
+    """Yield the SQL that replaces a hash in every column, whole or as an edition's handle."""
     for table, column, _ in columns:
         sql = f"UPDATE {table} SET {column} = replace({column}, ?1, ?2) WHERE instr({column}, ?1)"  # noqa: S608
         yield sql, [old, new]

@@ -612,6 +612,7 @@ STEPS: list[str | Callable[[Database], None]] = [
 
 
 def format_of(db: Database) -> int:
+    """Return a study's format: the number of migration steps that it has had."""
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 

@@ -19,6 +19,8 @@ _ITEMS = f"""(
 
 @dataclass(frozen=True)
 class NewOutput:
+    """An imported output that is about to be stored as a run."""
+
     name: str
     author: str
     text: str
@@ -33,13 +35,13 @@ class NewOutput:
 
     @property
     def seed(self) -> int:
-        """Give the seed that it shares with the other outputs of its source, and with no others."""
+        """The seed that it shares with other outputs of its source, so that they are paired."""
         return int(content_hash(self.source or [self.given_id or self.name])[:13], 16)
 
 
 class OutputRuns(Store):
     def add(self, scenario: tuple[str, str], rubric_id: int, outputs: Sequence[NewOutput]) -> None:
-        """Store outputs that the study lacks. `scenario` has a name and a hash."""
+        """Store new outputs as finished runs of one move. `scenario` is a name and a hash."""
         (name, edition), at = scenario, now()
         rows = [
             vars(one)
@@ -79,6 +81,7 @@ class OutputRuns(Store):
         return draft, edition
 
     def set_draft(self, name: str, draft: str, edition: str) -> None:
+        """Store the id of a rubric's draft, and the edition that it was made from."""
         sql = "INSERT OR REPLACE INTO settings VALUES (?, ?)"
         self._db.execute(sql, [f"rubric draft {name}", f"{draft} {edition}"])
 
@@ -102,11 +105,13 @@ class OutputRuns(Store):
         return found
 
     def judge(self, name: str) -> str | None:
+        """Return the judge that a scenario's imported outputs go by, if they have one."""
         sql = f"SELECT judge FROM runs WHERE scenario IN {_EDITIONS} AND judge NOTNULL"  # noqa: S608
         row = self._db.execute(sql, {"name": name}).fetchone()
         return row[0] if row else None
 
     def set_judge(self, name: str, judge: str | None) -> None:
+        """Set the judge on all the runs of a scenario's imported outputs."""
         sql = (
             f"UPDATE runs SET judge = :judge WHERE scenario IN {_EDITIONS} AND judge IS NOT :judge"  # noqa: S608
         )
@@ -123,7 +128,7 @@ class OutputRuns(Store):
             self._db.execute(sql, [run, judge, rubric_id])
 
     def forget_scores(self) -> None:
-        """Have every output's measures worked out again, once ratings have gone."""
+        """Delete every imported output's stored score, so that it is computed again."""
         sql = "DELETE FROM scores WHERE run IN (SELECT id FROM runs WHERE version = ?)"
         self._db.execute(sql, [IMPORTED])
 
@@ -136,7 +141,7 @@ class OutputRuns(Store):
         return self._db.execute(sql, {"name": name}).fetchall()
 
     def move(self, name: str, edition: str, rubric_id: int, wordings: Mapping[str, str]) -> None:
-        """Put a scenario's texts under another edition, and a table's ratings under new words."""
+        """Move a scenario's outputs to a new edition, and imported ratings to new wordings."""
         named = {"name": name, "edition": edition, "rubric": rubric_id}
         reworded = f"""
             UPDATE ratings SET question = :new WHERE question = :old

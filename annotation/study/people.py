@@ -49,7 +49,7 @@ class Role(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Grant:
-    """What a chair's link is for. Other links have none of it."""
+    """The terms of a chair's link: its scenario, judge, options and limits. Others have none."""
 
     #: The hash of the scenario to play, and who will rate their texts.
     scenario: str | None = None
@@ -61,6 +61,8 @@ class Grant:
 
 @dataclass(frozen=True, kw_only=True)
 class Invitation(Grant):
+    """One person's link: their role, its terms, and whether it is still live."""
+
     id: int
     name: str
     pseudonym: str
@@ -81,28 +83,29 @@ class Invitation(Grant):
 
 
 def kind_of(participant: str) -> str:
-    """`person/…`, `script/…` and `phrases` say what they are; any other provider is a model."""
+    """Classify a participant's name as "person", "script", "phrases" or "model"."""
     prefix = participant.partition("/")[0]
     return prefix if prefix in {PERSON, "script", "phrases"} else "model"
 
 
 class People(Store):
     def enrol(self, participant: str) -> None:
+        """Register a player or a rater of any kind as a participant, if it is new."""
         self._insert(
             "participants", {"name": participant, "kind": kind_of(participant)}, if_new=True
         )
 
     def pseudonym_of(self, name: str) -> str | None:
-        """One name is one person, whatever its case or spacing."""
+        """Return the pseudonym for a real name, whatever its case or spacing, or None."""
         row = self._row("SELECT pseudonym FROM people WHERE folded_name = ?", _fold(_tidy(name)))
         return row["pseudonym"] if row else None
 
     def register(self, name: str) -> str:
-        """The pseudonym for a name, which is new if the name is."""
+        """Return the pseudonym for a real name, adding the person if they are new."""
         return self.pseudonym_of(name) or self._add(_tidy(name))
 
     def register_pseudonym(self, pseudonym: str, name: str | None = None) -> None:
-        """Someone from another study's export, who has no other name here unless one is given."""
+        """Add a person from another study's export, named by pseudonym unless given a name."""
         self.enrol(pseudonym)
         row = {
             "pseudonym": pseudonym,
@@ -112,6 +115,7 @@ class People(Store):
         self._insert("people", row, if_new=True)
 
     def names(self) -> list[str]:
+        """List people's real names, leaving out those who are known only by pseudonym."""
         return [
             row["name"] for row in self._rows("SELECT name FROM people WHERE name != pseudonym")
         ]
@@ -119,7 +123,7 @@ class People(Store):
     def invite(
         self, name: str, role: Role, grant: Grant | None = None, expires_at: str | None = None
     ) -> str:
-        """Give a new token. Only its hash is kept, so it cannot be shown again."""
+        """Store an invitation and return its token, of which only a hash is kept."""
         token, grant = secrets.token_hex(24), grant or Grant()
         with self.writing():
             self._insert(
@@ -139,12 +143,12 @@ class People(Store):
         return token
 
     def holder(self, token: str) -> Invitation | None:
-        """The invitation that this token belongs to, while it is live."""
+        """Return the invitation that a token belongs to, or None unless it is live."""
         row = self._row(f"{_INVITATIONS} WHERE token_hash = ?", _hash(token))
         return found if row and (found := _invitation(row)).state == "live" else None
 
     def invitations(self, pseudonym: str | None = None) -> list[Invitation]:
-        """Everyone's, or one person's."""
+        """List everyone's invitations, or one person's, the oldest first."""
         sql = f"{_INVITATIONS} WHERE ?1 ISNULL OR i.person = ?1 ORDER BY i.id"
         return [_invitation(row) for row in self._rows(sql, pseudonym)]
 
@@ -175,7 +179,7 @@ class People(Store):
         self._db.execute(sql, [*own, invitation])
 
     def seen(self, invitation: int) -> None:
-        """A page never waits for this, nor fails for it."""
+        """Record that a link was opened just now, or skip that if the study is busy."""
         sql = (
             "UPDATE invitations SET opened_at = coalesce(opened_at, ?1), seen_at = ?1 WHERE id = ?2"
         )
@@ -195,7 +199,7 @@ class People(Store):
         return dict(self._db.execute(sql).fetchall())
 
     def real_names(self) -> dict[str, str]:
-        """By pseudonym."""
+        """Return each person's name, by pseudonym."""
         return dict(self._db.execute("SELECT pseudonym, name FROM people").fetchall())
 
     def name_of(self, pseudonym: str) -> str | None:
@@ -212,7 +216,7 @@ class People(Store):
         return self._row(sql, pseudonym, role.value, text) is not None
 
     def consented_otherwise(self, role: str, text: str) -> int:
-        """How many people in this role agreed to some other text."""
+        """Count the people in a role who agreed to a consent text other than this one."""
         sql = """
             SELECT count(DISTINCT person) AS n FROM consents
             WHERE role = ? AND coalesce(original, text) != ?
@@ -220,6 +224,7 @@ class People(Store):
         return int(self._rows(sql, role, text)[0]["n"])
 
     def _add(self, name: str) -> str:
+        """Store a new person under a random pseudonym, and return it."""
         while True:
             # Consonants only: a spreadsheet reads no number or date into them, and nobody a word.
             letters = "".join(secrets.choice("bcdfghjkmnpqrstvwxz") for _ in range(5))
@@ -232,6 +237,7 @@ class People(Store):
 
 
 def _tidy(name: str) -> str:
+    """Collapse a name's whitespace, and refuse one that is empty, too long or unprintable."""
     name = " ".join(name.split())
     if not name:
         raise InputError("Give the person's name.")
@@ -243,10 +249,12 @@ def _tidy(name: str) -> str:
 
 
 def _fold(name: str) -> str:
+    """Normalise a name's case and Unicode form, for comparison."""
     return unicodedata.normalize("NFKC", name).casefold()
 
 
 def _hash(token: str) -> str:
+    """Hash a link's token for storage."""
     # 192 random bits cannot be guessed, so a slow password hash would add nothing.
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
@@ -271,7 +279,7 @@ def _invitation(row: Row) -> Invitation:
 
 
 class Background(Data):
-    """None is "would rather not say", or a question that the person's game does not ask."""
+    """A person's answers about their experience. None is "would rather not say", or unasked."""
 
     #: In diplomatic service, and whether they have drafted multilateral texts.
     years: int | None = Field(default=None, ge=0, le=80)
@@ -284,7 +292,7 @@ class Background(Data):
 
 @dataclass(frozen=True)
 class Sitting:
-    """A person's run."""
+    """What is known of a person's run besides its events: AI help, time and any exclusion."""
 
     run: str
     person: str
@@ -300,13 +308,15 @@ class Sitting:
 
 
 class Sittings(Store):
+    """The store of what the human baseline knows about people and their runs."""
+
     def of_person(self, person: str) -> list[Sitting]:
-        """Oldest first."""
+        """List a person's sittings, the oldest first, without warm-ups."""
         rows = self._rows(f"{_SITTINGS} AND p.name = ? ORDER BY r.rowid", person)
         return [Sitting(**row) for row in rows]
 
     def people(self) -> list[str]:
-        """Everyone who has a run, in the order that they joined."""
+        """List the pseudonym of everyone who has a run, in the order that they joined."""
         sql = """
             SELECT name FROM participants
             WHERE kind = 'person' AND name IN (SELECT player FROM seats) ORDER BY rowid
@@ -314,7 +324,10 @@ class Sittings(Store):
         return [row["name"] for row in self._rows(sql)]
 
     def declare(self, run_id: str, ai_help: AiHelp, note: str) -> None:
-        """Only the first declaration stands, since it was made before the outcome was known."""
+        """Store a person's declaration of AI help in a run.
+
+        Only the first stands, since it was made before the outcome was known.
+        """
         with self.writing():
             self._set_once(run_id, "ai_help", ai_help)
             self._set_once(run_id, "ai_note", note)
@@ -323,10 +336,11 @@ class Sittings(Store):
         self._set_once(run_id, "gave_up_at", now())
 
     def debriefed(self, run_id: str) -> None:
+        """Record when a run's player first saw its debrief."""
         self._set_once(run_id, "debriefed_at", now())
 
     def exclude(self, run_id: str, reason: str | None) -> None:
-        """Or with None, take the run back in."""
+        """Store a researcher's reason for excluding a run, or with None take it back in."""
         sql = """
             INSERT INTO sittings (run, excluded) VALUES (?, ?)
             ON CONFLICT DO UPDATE SET excluded = excluded.excluded
@@ -334,7 +348,7 @@ class Sittings(Store):
         self._db.execute(sql, [run_id, reason])
 
     def clock(self, run_id: str, visit: str, seconds: float) -> None:
-        """A visit's total so far, so that a report that comes twice or late changes nothing."""
+        """Store a page visit's total active seconds. A late or repeated report is ignored."""
         sql = """
             INSERT INTO visits VALUES (?, ?, ?, ?) ON CONFLICT
             DO UPDATE SET seconds = excluded.seconds, at = excluded.at
@@ -347,11 +361,12 @@ class Sittings(Store):
         return Background.model_validate_json(row["answers"]) if row else None
 
     def describe(self, person: str, background: Background) -> None:
+        """Store a person's answers to the background questions."""
         sql = "INSERT OR REPLACE INTO backgrounds VALUES (?, ?)"
         self._db.execute(sql, [person, background.model_dump_json()])
 
     def first_rated(self, person: str) -> dict[str, str]:
-        """By a scenario's hash, when the person was first dealt one of its items or rated one."""
+        """Return by scenario hash when a person was first dealt, or first rated, an item."""
         sql = """
             SELECT t.scenario, min(at) AS at FROM (
                 SELECT item, dealt_at AS at FROM tasks WHERE rater = ?1
@@ -361,7 +376,7 @@ class Sittings(Store):
         return {row["scenario"]: row["at"] for row in self._rows(sql, person)}
 
     def take_version(self, stratum: str, draw_block: Callable[[], Sequence[str]]) -> str:
-        """The next in the stratum's list, which grows by a block whenever it runs out."""
+        """Take the next version from a stratum's allocation list, adding blocks as needed."""
         sql = "SELECT * FROM allocations WHERE stratum = ? AND NOT taken ORDER BY id LIMIT 1"
         with self.writing():
             while not (row := self._row(sql, stratum)):
@@ -371,6 +386,7 @@ class Sittings(Store):
         return str(row["version"])
 
     def _set_once(self, run_id: str, column: str, value: str) -> None:
+        """Set a column of a run's sitting, unless it has a value already."""
         sql = f"""
             INSERT INTO sittings (run, {column}) VALUES (?, ?)
             ON CONFLICT DO UPDATE SET {column} = coalesce({column}, excluded.{column})

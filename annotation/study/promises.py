@@ -30,6 +30,8 @@ _RESTORED = "a restored backup"
 
 
 class Pay(Data):
+    """What one assignment has earned, and any sum that the researcher agreed for it."""
+
     person: str
     role: Role
     earned: float
@@ -37,15 +39,18 @@ class Pay(Data):
 
 
 class Promises(Data):
+    """The revocations, withdrawals and pay that restoring a backup must not undo."""
+
     study: str
     revoked: frozenset[str] = frozenset()
     withdrawn: frozenset[str] = frozenset()
     #: By person, when they last took back their consent to publish.
     unpublished: dict[str, str] = Field(default_factory=dict)
-    #: By assignment.
+    #: The pay, by the id of its assignment.
     pay: dict[str, Pay] = Field(default_factory=dict)
 
     def __or__(self, later: "Promises") -> "Promises":
+        """Merge these promises with later ones, dropping the pay of those who withdrew."""
         return Promises(
             study=later.study,
             revoked=self.revoked | later.revoked,
@@ -69,6 +74,7 @@ def _files_of(study: Path) -> list[Path]:
 
 
 def _read(study: "Study") -> Promises:
+    """Read and merge the promises that the files beside a study hold for it."""
     found = Promises(study=study.id)
     for file in filter(Path.exists, _files_of(study.path)):
         try:
@@ -83,13 +89,16 @@ def _read(study: "Study") -> Promises:
 
 
 def _stamp(study: Path) -> str:
+    """Return the sizes and times of a study's promise files, to tell when they change."""
     found = (file.stat() for file in _files_of(study) if file.exists())
     return " ".join(f"{one.st_size}/{one.st_mtime_ns}" for one in found)
 
 
 class Promised(Store):
+    """The keeper of the side file of promises, which holds it and the study in step."""
+
     def keep(self, study: "Study") -> None:
-        """Honour what the file has and the study lacks, and then write the study's own to it."""
+        """Apply the side file's promises that the study lacks, and write the study's to it."""
         if (study.setting(_IN_STEP) or _NONE) == self._state(study.path):
             return
         try:
@@ -127,6 +136,7 @@ class Promised(Store):
         return f"{_stamp(study)}|{self._db.execute(sql).fetchone()}{refusals}"
 
     def _made(self, study_id: str) -> Promises:
+        """Collect the promises that the study's own records hold."""
         revoked = "SELECT token_hash FROM invitations WHERE revoked_at NOTNULL"
         withdrawn = "SELECT substr(what, 10) FROM actions WHERE what LIKE 'withdrew person/%'"
         paid = (one for role in Role for one in Assignments(self._db).of(role))
@@ -143,7 +153,7 @@ class Promised(Store):
         )
 
     def _honour(self, kept: Promises) -> None:
-        """Revoke those links and consents again, and owe those sums. The caller withdraws."""
+        """Apply kept revocations and pay to the study again. The caller redoes withdrawals."""
         Publishing(self._db).honour(kept.unpublished)
         sql = "UPDATE invitations SET revoked_at = ? WHERE token_hash = ? AND revoked_at ISNULL"
         for token in kept.revoked:

@@ -8,11 +8,11 @@ from annotation.study.store import Store, now
 
 @dataclass(frozen=True)
 class StoredProtocol:
-    #: From 1. Each later one amends the one before.
+    #: Its number, from 1. Each later protocol amends the one before.
     number: int
     #: JSON, in the protocol's own form.
     content: str
-    #: HTML.
+    #: The document whose hash is published, as HTML.
     document: str
     frozen_at: str
     #: The hash that it was frozen with, if a name has since been masked in the document.
@@ -20,6 +20,7 @@ class StoredProtocol:
 
     @property
     def hash(self) -> str:
+        """The SHA-256 of the protocol's document as it was frozen."""
         return self.sha256 or sha256_of(self.document)
 
 
@@ -30,6 +31,7 @@ def sha256_of(document: str) -> str:
 
 class Protocols(Store):
     def add(self, content: str, document: str) -> StoredProtocol:
+        """Store a newly frozen protocol with its document, and return it."""
         self._insert("protocols", {"content": content, "document": document, "frozen_at": now()})
         return self.all()[-1]
 

@@ -15,7 +15,7 @@ _CHOICES = f"SELECT person, at FROM consents WHERE role = '{PUBLICATION}'"  # no
 
 class Publishing(Store):
     def choose(self, person: str, agreed_to: str, at: str | None = None) -> None:
-        """Replace a person's choice. With no words `agreed_to`, the choice is no."""
+        """Store a person's choice on publication. With no words `agreed_to`, it is no."""
         row = {"person": person, "role": PUBLICATION, "text": agreed_to, "at": at or now()}
         with self.writing():
             sql = "DELETE FROM consents WHERE (person, role) = (?, ?)"
@@ -31,7 +31,7 @@ class Publishing(Store):
         return dict(self._db.execute(f"{_CHOICES} AND text = ''").fetchall())
 
     def honour(self, refused: Mapping[str, str]) -> None:
-        """Take back again each consent that is no later than its person's refusal."""
+        """Withdraw again each consent to publish that is no later than its person's refusal."""
         for person, at in self.allowed().items():
             if at <= refused.get(person, ""):
                 self.choose(person, "", refused[person])

@@ -25,7 +25,7 @@ _SHARED = """
 
 @dataclass(frozen=True)
 class Asking:
-    """Who is asked, on which showing of the item, and to what end."""
+    """The context of a rating: who is asked, on which showing of the item, and to what end."""
 
     rater: str
     showing: int = 1
@@ -33,6 +33,8 @@ class Asking:
 
 
 class Rating(NamedTuple):
+    """One stored answer by one rater to one question on one item."""
+
     id: int
     item: str
     #: The hash of the question's wording.
@@ -45,6 +47,8 @@ class Rating(NamedTuple):
 
 
 class RatingLog(Store):
+    """The append-only store of ratings."""
+
     def add(
         self,
         asking: Asking,
@@ -56,7 +60,10 @@ class RatingLog(Store):
         at: str | None = None,
         language: str | None = None,
     ) -> bool:
-        """A bare `Note` withdraws any answer. False for a `submission` that was seen before."""
+        """Store a rater's answer. Return False for a `submission` that was seen before.
+
+        A bare `Note` withdraws any earlier answer.
+        """
         text = item.text if isinstance(item, Item) else item.body
         if answer.quote and not 0 <= answer.quote[0] < answer.quote[1] <= len(text):
             raise InputError("The quote lies outside the text.")
@@ -77,7 +84,7 @@ class RatingLog(Store):
         return self._db.conn.total_changes > before
 
     def answers(self, asking: Asking, item: Item) -> dict[str, Answer]:
-        """This rater's present answers to the item's questions, by question id."""
+        """Return a rater's current answers to an item's questions, by question id."""
         where = "(item, rater, showing, purpose) = (?, ?, ?, ?)"
         given = {
             r.question: r.answer for r in self._ratings(where, item.id, *vars(asking).values())
@@ -85,7 +92,7 @@ class RatingLog(Store):
         return {q.id: given[q.hash] for q in item.questions if q.hash in given}
 
     def latest(self, asking: Asking, item_id: str, question: Question) -> Note:
-        """The rater's present answer, or else whatever they have noted without one."""
+        """Return a rater's current answer, or else whatever they have noted without one."""
         sql = f"""
             SELECT {_ANSWER} FROM ratings
             WHERE (item, question, rater, showing, purpose) = (?, ?, ?, ?, ?)
@@ -115,19 +122,21 @@ class RatingLog(Store):
         return self._db.execute(sql).fetchall()
 
     def current(self) -> list[Rating]:
+        """List every current rating, without those that were replaced or withdrawn."""
         return self._ratings("true")
 
     def by_panel(self) -> list[Rating]:
+        """List people's current independent ratings."""
         return self._ratings("rater LIKE 'person/%' AND purpose = 'independent'")
 
     def of_items(self, item_ids: Iterable[str]) -> list[Rating]:
         return self._ratings("item IN (SELECT value FROM json_each(?))", json.dumps(list(item_ids)))
 
     def values(self) -> list[tuple[object, ...]]:
-        """Independent and repeated answers to the items that can show agreement, bare.
+        """List as bare tuples the independent and repeat ratings that can show agreement.
 
-        There may be a million. Each has its item, rater, question, purpose, value (-1 for
-        none), first sample and time.
+        There may be a million. Each has its item, rater, question, purpose, value (-1 for none),
+        first sample and time.
         """
         sql = f"""
             SELECT item, rater, question, purpose, coalesce(value, -1),
@@ -139,7 +148,7 @@ class RatingLog(Store):
         return [(*map(sys.intern, row[:4]), *row[4:]) for row in self._db.execute(sql)]
 
     def votes(self, round_id: int, *, people: bool) -> list[tuple[str, str, str, int | None]]:
-        """People's or else judges' independent answers to a round's items, from any round.
+        """List people's or else judges' independent answers to a round's items, in any round.
 
         Each has its item, question, rater and value, the earliest first.
         """
@@ -151,6 +160,7 @@ class RatingLog(Store):
         return self._db.execute(sql, [round_id, people]).fetchall()
 
     def independent_raters(self) -> list[str]:
+        """List the people and judges who have a current independent rating."""
         sql = """
             SELECT name FROM participants WHERE EXISTS (
                 SELECT 1 FROM current_ratings WHERE rater = name AND purpose = 'independent'
@@ -159,7 +169,7 @@ class RatingLog(Store):
         return [row["name"] for row in self._rows(sql)]
 
     def contested(self) -> list[Rating]:
-        """Those that could be in dispute: on a shared item, or from samples that differ."""
+        """List the ratings that could be in dispute: on a shared item, or with split samples."""
         return self._ratings(f"""
             item IN ({_SHARED}) OR sampled NOTNULL AND (
                 SELECT count(DISTINCT coalesce(json_extract(value, '$.value'), -1))
@@ -168,7 +178,7 @@ class RatingLog(Store):
         """)  # noqa: S608
 
     def samples_taken(self) -> dict[str, int]:
-        """By model judge. The number is part of its name, so it is the same for every rating."""
+        """Return how many samples each LLM judge takes for a rating, by judge."""
         sql = """
             SELECT rater, json_array_length(sampled, '$.samples') AS n FROM ratings
             WHERE id IN (SELECT min(id) FROM ratings WHERE sampled NOTNULL GROUP BY rater)
@@ -176,7 +186,7 @@ class RatingLog(Store):
         return {row["rater"]: row["n"] for row in self._rows(sql)}
 
     def second_steps(self, judge: str) -> float:
-        """The share of the items that it rated on which its second step was needed."""
+        """Return the share of its items on which a two-step judge needed its second model."""
         sql = """
             SELECT avg(second) FROM (
                 SELECT max(json_extract(sampled, '$.second') NOTNULL) AS second FROM ratings
@@ -186,14 +196,14 @@ class RatingLog(Store):
         return float(self._db.execute(sql, [judge]).fetchone()[0] or 0)
 
     def marked(self) -> list[Rating]:
-        """Model judges' answers that lack a quote, or whose text spoke to the judge."""
+        """List LLM judges' ratings that lack a quote, or whose text spoke to the judge."""
         return self._ratings("""
             sampled NOTNULL AND purpose = 'independent'
             AND (value AND quote_start ISNULL OR json_extract(sampled, '$.addressed') NOTNULL)
         """)
 
     def bare_notes(self, item_ids: Iterable[str]) -> list[tuple[str, str, str]]:
-        """Each item, rater and note, where the rater has left that note and no answer."""
+        """List the item, rater and comment wherever a rater left a note and no answer."""
         sql = """
             SELECT item, rater, comment FROM (
                 SELECT *, max(id) FROM ratings WHERE item IN (SELECT value FROM json_each(?))
@@ -203,15 +213,16 @@ class RatingLog(Store):
         return self._db.execute(sql, [json.dumps(list(item_ids))]).fetchall()
 
     def history(self) -> list[Rating]:
-        """Every answer, replaced and withdrawn ones included."""
+        """List every answer ever given, including those since replaced or withdrawn."""
         return self._ratings("state != 'withdrawn'", table="ratings")
 
     def counts(self) -> dict[str, int]:
-        """How many questions each rater has answered."""
+        """Count each rater's current answers."""
         sql = "SELECT rater, count(*) AS n FROM current_ratings GROUP BY rater"
         return {row["rater"]: row["n"] for row in self._rows(sql)}
 
     def _ratings(self, where: str, *values: object, table: str = "current_ratings") -> list[Rating]:
+        """Fetch the ratings that meet an SQL condition, the oldest first."""
         columns = f"id, item, question, rater, showing, purpose, at, language, {_ANSWER}"
         sql = f"SELECT {columns} FROM {table} WHERE {where} ORDER BY id"  # noqa: S608
         asking = cache(Asking)
@@ -223,10 +234,12 @@ class RatingLog(Store):
 
 @lru_cache(maxsize=1024)  # Most of a study's answers are a bare level.
 def _answer(state: str, value: int | None, sampled: str | None, *note: Any) -> Answer:
+    """Build an answer from a rating's columns, with an LLM judge's samples if it has any."""
     given = {"state": state, "value": value, **_note(*note)}
     return Sampled(**given, **json.loads(sampled)) if sampled else Answer(**given)
 
 
 def _note(comment: str, uncovered: int, start: int | None, stop: int | None) -> dict[str, Any]:
+    """Convert a rating's comment and quote columns to the fields of a `Note`."""
     quote = None if start is None else (start, stop)
     return {"comment": comment, "uncovered": uncovered, "quote": quote}

@@ -35,7 +35,7 @@ _ASKS = "q"
 
 
 class Auditing(Data):
-    """What an audit has besides. Each stratum of its `frame` is in a random order."""
+    """The design of an audit round. Each stratum of the round's `frame` is in a random order."""
 
     #: Each rater's time for items.
     seconds: float
@@ -66,7 +66,7 @@ class Audited(Data):
 
 
 class Staffing(Data):
-    """How a round's items are shared out."""
+    """A rating round's design: how its items were sampled and how raters share them."""
 
     #: How many raters are expected, and how many of them rate each item.
     raters: int
@@ -89,6 +89,8 @@ class Staffing(Data):
 
 @dataclass(frozen=True)
 class Round:
+    """A set of items put to the panel: a sample of texts, or a trial of a proposed ruling."""
+
     id: int
     kind: Literal["sample", "trial"]
     title: str
@@ -101,12 +103,14 @@ class Round:
 
 @dataclass(frozen=True)
 class Entry:
+    """An item's place in a round: the questions to ask, and how it was sampled."""
+
     item: str
     part: Literal["whole", "passage", "practice", "example"]
     questions: tuple[str, ...]
     #: How long it should take.
     seconds: float
-    #: Of being drawn for this round. None for an item that somebody chose.
+    #: The probability of being drawn for this round. None for an item that somebody chose.
     probability: float | None = None
     stratum: str = ""
     #: The probability that a draw at random would have given it, over the one that it had.
@@ -119,7 +123,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Entered(Entry):
-    """An entry as it is read back."""
+    """A stored entry, with its round and its text's author, run and source."""
 
     round: int = 0
     author: str | None = None
@@ -142,6 +146,7 @@ class Rounds(Store):
         staffing: Staffing,
         entries: Iterable[Entry],
     ) -> Round:
+        """Store and open a round with its entries, and return it."""
         row = {"kind": kind, "title": title, "scenario": scenario_hash, "rubric": rubric_id}
         with self.writing():
             design = staffing.model_dump_json()
@@ -150,6 +155,7 @@ class Rounds(Store):
         return self.get(number)
 
     def extend(self, number: int, entries: Iterable[Entry]) -> None:
+        """Add entries to a round."""
         names = [*Entry.__dataclass_fields__]
         rows = [
             vars(entry)
@@ -176,7 +182,7 @@ class Rounds(Store):
         return [_round(row) for row in self._rows(f"{_ROUNDS} ORDER BY r.id")]
 
     def open_ones(self) -> list[Round]:
-        """In the order that they are dealt: trials first, being short and waited for."""
+        """List the open rounds in the order that they are dealt: rulings' trials first."""
         sql = f"{_ROUNDS} WHERE closed_at ISNULL ORDER BY kind != 'trial', r.id"
         return [_round(row) for row in self._rows(sql)]
 
@@ -199,7 +205,7 @@ class Rounds(Store):
         return _entry(row)
 
     def sampled(self) -> list[Entered]:
-        """Of every round, the entries that were drawn from the study's texts."""
+        """List every round's entries that were sampled from the study's texts."""
         rows = self._rows(f"{_ENTRIES} WHERE part IN ('whole', 'passage') ORDER BY e.rowid")
         return [_entry(row) for row in rows]
 
@@ -208,11 +214,12 @@ class Rounds(Store):
         self._db.execute(sql, [now() if closed else None, self.get(number).id])
 
     def restaff(self, number: int, staffing: Staffing) -> None:
+        """Replace a round's design."""
         sql = "UPDATE rounds SET design = ? WHERE id = ?"
         self._db.execute(sql, [staffing.model_dump_json(), number])
 
     def move_on(self, number: int, rubric_id: int) -> None:
-        """Ask in a new rubric's words from now on. An item that is begun ends as it began."""
+        """Switch a round to a new rubric. A task that is begun keeps the old one."""
         with self.writing():
             self._db.execute("UPDATE rounds SET rubric = ? WHERE id = ?", [rubric_id, number])
             self._db.execute(
@@ -242,17 +249,20 @@ def _entry(row: Row) -> Entered:
 
 
 def source_number(source: str) -> int:
+    """Hash a source text to a number, or return 0 if it is empty."""
     return int.from_bytes(hashlib.blake2b(source.encode(), digest_size=8).digest()) if source else 0
 
 
 @dataclass(frozen=True)
 class Task:
+    """One showing of an item to one rater, and how far they are with it."""
+
     id: str
     round: int
     item: str
     asking: Asking
     rubric_id: int
-    #: None are left if the rater had answered them all in an earlier round.
+    #: The questions to ask. It is empty if the rater answered them all in an earlier round.
     questions: tuple[str, ...]
     #: A task is returned when others took its item while its rater was away.
     state: State
@@ -272,6 +282,7 @@ class Tasks(Store):
         questions: Sequence[str],
         expected: float | None = None,
     ) -> Task:
+        """Deal an item to a rater with these questions, and return the new task."""
         sql = """
             SELECT opened_at, questions, audit NOTNULL FROM rounds JOIN entries ON round = id
             WHERE (id, item) = (?, ?)
@@ -303,7 +314,7 @@ class Tasks(Store):
         return _task(row) if row else None
 
     def possible(self, rater: str) -> dict[str, tuple[int, str, Asking]]:
-        """By the stem of its id, the round, item and asking of each task that could be dealt."""
+        """Return the round, item and asking of each task a rater could be dealt, by id stem."""
         dealt = {(t.round, t.item, t.asking) for t in self.of_rater(rater) if _ASKS not in t.id}
         sql = "SELECT round, item, opened_at FROM entries JOIN rounds ON id = round"
         askings = [asking_for(rater, purpose) for purpose in _PURPOSES]
@@ -315,7 +326,7 @@ class Tasks(Store):
         }
 
     def of_rater(self, rater: str) -> list[Task]:
-        """In the order dealt."""
+        """List a rater's tasks, in the order dealt."""
         rows = self._rows(f"{_TASKS} WHERE t.rater = ? ORDER BY t.rowid", rater)
         return [_task(row) for row in rows]
 
@@ -324,15 +335,15 @@ class Tasks(Store):
         return [_task(row) for row in rows]
 
     def last(self) -> int:
-        """Give a mark for `since`."""
+        """Return the rowid of the latest task, as a mark for `since`."""
         return int(self._db.execute("SELECT coalesce(max(rowid), 0) FROM tasks").fetchone()[0])
 
     def since(self, mark: int) -> list[Task]:
-        """Give those that were dealt after `last` gave this mark."""
+        """List the tasks that were dealt after `last` gave this mark."""
         return list(map(_task, self._rows(f"{_TASKS} WHERE t.rowid > ? ORDER BY t.rowid", mark)))
 
     def holders(self, round_id: int, purpose: str, since: str) -> list[tuple[str, str]]:
-        """Each item and rater, where they have rated it or were last seen with it after `since`."""
+        """List each item with a rater who has done it, or has held it since `since`."""
         sql = """
             SELECT item, rater FROM tasks WHERE round = ? AND purpose = ?
             AND (state = 'done' OR state = 'held' AND seen_at >= ?)
@@ -340,7 +351,7 @@ class Tasks(Store):
         return self._db.execute(sql, [round_id, purpose, since]).fetchall()
 
     def steered(self) -> set[tuple[str, str]]:
-        """Each item and rater that met only because of what a judge or another rater had said."""
+        """Return the pairs of item and rater that an audit dealt because of earlier answers."""
         sql = """
             SELECT item, rater FROM tasks AS t JOIN entries AS e USING (round, item)
             WHERE purpose = 'independent' GROUP BY item, rater
@@ -358,11 +369,12 @@ class Tasks(Store):
         self._db.execute("UPDATE tasks SET state = ? WHERE id = ?", [state, task_id])
 
     def skip(self, task_id: str) -> None:
-        """Let others have the item. Its rater may still come back to it."""
+        """Mark a task as skipped, so others can have its item. Its rater may still return."""
         sql = "UPDATE tasks SET state = 'skipped' WHERE id = ? AND state = 'held'"
         self._db.execute(sql, [task_id])
 
     def record(self, task: Task, rubric_id: int, answered: int, seconds: float) -> None:
+        """Store how many of a task's questions are answered, and add to its time."""
         state = "done" if answered == len(task.questions) else "held"
         self._db.execute(
             """
@@ -373,7 +385,7 @@ class Tasks(Store):
         )
 
     def held_ahead(self) -> dict[str, tuple[int, str]]:
-        """By rater, how many items a workbook holds in open rounds, and until when."""
+        """Return by rater how many items a workbook holds in open rounds, and until when."""
         sql = """
             SELECT rater, count(*), max(seen_at) FROM tasks WHERE state = 'held' AND seen_at > ?
             AND purpose NOT IN ('practice', 'guess')
@@ -382,7 +394,7 @@ class Tasks(Store):
         return {rater: (n, until) for rater, n, until in self._db.execute(sql, [now()])}
 
     def release(self, rater: str, long_ago: str) -> None:
-        """Let others have what a workbook holds. Its answers still count if it comes back."""
+        """Free the items that a rater's workbook holds. Its answers still count later."""
         sql = "UPDATE tasks SET seen_at = ? WHERE rater = ? AND state = 'held' AND seen_at > ?"
         self._db.execute(sql, [long_ago, rater, now()])
 
@@ -396,15 +408,17 @@ class Tasks(Store):
 
 
 def asking_for(rater: str, purpose: Purpose) -> Asking:
+    """Build a rater's `Asking` for a purpose. A repeat is the item's second showing."""
     return Asking(rater, 2 if purpose == "repeat" else 1, purpose)
 
 
 def stem_of(task_id: str) -> str:
+    """Return a task's id without the suffix by which an audit encodes its questions."""
     return task_id.partition(_ASKS)[0]
 
 
 def questions_in(task_id: str, entry: Entry) -> tuple[str, ...]:
-    """Those of an entry's that a task with this id was asked."""
+    """Decode from a task's id which of its entry's questions it asks."""
     if entry.audit is None:
         return () if _ASKS in task_id else entry.questions
     found = re.fullmatch(rf"\w+{_ASKS}([1-9a-f][0-9a-f]*)", task_id)
@@ -415,7 +429,7 @@ def questions_in(task_id: str, entry: Entry) -> tuple[str, ...]:
 
 
 def _task_id(opened_at: str, item: str, asking: Asking) -> str:
-    """The same after a backup is restored. No rater knows an item's id, so it tells nothing."""
+    """Derive a task's id, which survives a restored backup and tells a rater nothing."""
     named = f"{opened_at} {item} {asking.rater} {asking.purpose}"
     # A letter first, or a spreadsheet would read "1234e56" as a number.
     return f"a{hashlib.sha256(named.encode()).hexdigest()[:15]}"

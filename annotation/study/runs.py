@@ -23,19 +23,21 @@ _RUNS = """
     JOIN rubrics AS ru ON ru.id = r.rubric
 """
 
-#: So many are written at once, so that nobody's save waits long.
+#: The number of scores written in one transaction, so that nobody's save waits long.
 _CHUNK = 100
 
 
 @dataclass(frozen=True)
 class Seated:
+    """The player in a seat, and whether it sees the whole state in place of the seat's view."""
+
     player: str
     privileged: bool = False
 
 
 @dataclass(frozen=True)
 class Terms:
-    """Everything that is fixed before the first event."""
+    """A run's set-up: everything that is fixed before its first event."""
 
     version: str
     seed: int
@@ -50,6 +52,8 @@ class Terms:
 
 @dataclass(frozen=True)
 class Run:
+    """One stored play of a scenario, or one imported output, without its events."""
+
     id: str
     scenario: str
     scenario_hash: str
@@ -70,6 +74,7 @@ class Run:
 
     @property
     def label(self) -> str:
+        """The player's name for display, marked if it is privileged."""
         return self.player + (" (privileged)" if self.privileged else "")
 
     @property
@@ -83,6 +88,8 @@ class Run:
 
 @dataclass(frozen=True)
 class Rejudging:
+    """The record that a run was rated by another judge or rubric than it was played under."""
+
     run: str
     judge: str
     rubric_id: int
@@ -124,6 +131,7 @@ class Runs(Store):
         return self._row("SELECT 1 FROM runs WHERE id = ?", run_id) is not None
 
     def all(self) -> list[Run]:
+        """List every run except warm-ups, the oldest first."""
         return [_run(row) for row in self._rows(f"{_RUNS} WHERE NOT warm_up ORDER BY r.rowid")]
 
     def progress(self) -> tuple[object, ...]:
@@ -134,6 +142,7 @@ class Runs(Store):
         return tuple(self._db.execute(sql).fetchone())
 
     def played_by(self, player: str, *, warm_up: bool = False) -> list[Run]:
+        """List a player's runs, the oldest first: its real ones, or else its warm-ups."""
         where = "WHERE r.id IN (SELECT run FROM seats WHERE player = ?) AND warm_up = ?"
         rows = self._rows(f"{_RUNS} {where} ORDER BY r.rowid", player, warm_up)
         return [_run(row) for row in rows]
@@ -143,14 +152,14 @@ class Runs(Store):
         return [Event(r["number"], r["actor"], r["kind"], json.loads(r["body"])) for r in rows]
 
     def ids(self) -> list[str]:
-        """In the order of `all`."""
+        """List the id of every run except warm-ups, the oldest first."""
         return [
             run
             for (run,) in self._db.execute("SELECT id FROM runs WHERE NOT warm_up ORDER BY rowid")
         ]
 
     def written(self) -> Iterator[tuple[str, str]]:
-        """Each piece of text in a player's move, with its run."""
+        """Yield the run id and the text of each string in any player's move."""
         sql = """
             SELECT e.run, part.atom FROM events AS e, json_tree(e.body) AS part
             WHERE e.kind = ? AND part.type = 'text'
@@ -158,6 +167,7 @@ class Runs(Store):
         yield from self._db.execute(sql, [MOVE])
 
     def last_event(self, run_id: str) -> int:
+        """Return the number of a run's last event, or 0 if it has none."""
         [row] = self._rows("SELECT coalesce(max(number), 0) AS n FROM events WHERE run = ?", run_id)
         return int(row["n"])
 
@@ -166,21 +176,23 @@ class Runs(Store):
         self._insert("events", {"run": run_id, **vars(event), "body": body, "at": now()})
 
     def finish(self, run_id: str) -> None:
-        """Ratings may still be added to a game that is judged afterwards, so its score goes."""
+        """Mark a run as finished, and drop its stored scores, since ratings may have come."""
         sql = "UPDATE runs SET finished_at = coalesce(finished_at, ?) WHERE id = ?"
         with self.writing():
             self._db.execute(sql, [now(), run_id])
             self._db.execute("DELETE FROM scores WHERE run = ?", [run_id])
 
     def fail(self, run_id: str, reason: str) -> None:
+        """Record why a run cannot go on, and count the failure."""
         sql = "UPDATE runs SET failure = ?, failures = failures + 1 WHERE id = ?"
         self._db.execute(sql, [reason, run_id])
 
     def retry(self, run_id: str) -> None:
+        """Clear a run's failure, so that it can go on."""
         self._db.execute("UPDATE runs SET failure = NULL WHERE id = ?", [run_id])
 
     def date(self, run_id: str, started_at: str, finished_at: str | None) -> None:
-        """For a run that was played elsewhere."""
+        """Set the start and finish times of a run that was played elsewhere."""
         sql = "UPDATE runs SET started_at = ?, finished_at = ? WHERE id = ?"
         self._db.execute(sql, [started_at, finished_at, run_id])
 
@@ -206,10 +218,12 @@ class Runs(Store):
         return [Rejudging(r["run"], r["judge"], r["rubric"], bool(r["same_company"])) for r in rows]
 
     def keep_unsent(self, run_id: str, seat: str, follows: int, fields: Mapping[str, str]) -> None:
+        """Save what a person has typed toward the move that would follow event `follows`."""
         sql = "INSERT OR REPLACE INTO unsent VALUES (?, ?, ?, ?)"
         self._db.execute(sql, [run_id, seat, follows, json.dumps(fields)])
 
     def unsent(self, run_id: str, seat: str, follows: int) -> dict[str, str]:
+        """Return what a person has typed toward the move that would follow event `follows`."""
         sql = "SELECT fields FROM unsent WHERE (run, seat, follows) = (?, ?, ?)"
         row = self._row(sql, run_id, seat, follows)
         return json.loads(row["fields"]) if row else {}
@@ -233,7 +247,7 @@ def _run(row: Row) -> Run:
 
 
 class Scoring(NamedTuple):
-    """A run, and whose ratings it is read by."""
+    """The key of a score: a run, and the judge and rubric whose ratings it is read by."""
 
     run: str
     #: Empty for a run that has no judge.
@@ -242,12 +256,14 @@ class Scoring(NamedTuple):
 
 
 class Scores(Store):
+    """The cache of finished runs' computed scores."""
+
     def __init__(self, db: Database) -> None:
         super().__init__(db)
         self._waiting: list[tuple[object, ...]] = []
 
     def stored(self, stamp: str, run_id: str | None = None) -> dict[Scoring, str]:
-        """Those that the program of this `stamp` worked out, of one run or of all."""
+        """Return the scores that the code of this `stamp` computed, for one run or for all."""
         sql = "SELECT run, judge, rubric, body FROM scores WHERE stamp = ?"
         rows = self._db.execute(
             *((f"{sql} AND run = ?", [stamp, run_id]) if run_id else (sql, [stamp]))
@@ -255,14 +271,18 @@ class Scores(Store):
         return {Scoring(*row[:3]): row[3] for row in rows}
 
     def last_rating(self) -> int:
+        """Return the id of the study's latest rating, or 0 if it has none."""
         return int(self._db.execute("SELECT coalesce(max(id), 0) FROM ratings").fetchone()[0])
 
     def keep(self, scoring: Scoring, stamp: str, body: str, last_rating: int) -> None:
-        """It is stored by `flush`, unless its judge has rated the run since `last_rating`."""
+        """Queue a score for `flush`, which drops it if the judge has rated the run meanwhile."""
         self._waiting.append((*scoring, stamp, body, last_rating))
 
     def flush(self, *, writing: bool = False) -> None:
-        """It waits for a transaction that only reads. A read-only or full study does without."""
+        """Write the queued scores. Inside a transaction it does so only with `writing`.
+
+        A study that is read-only or full does without them.
+        """
         sql = """
             INSERT OR REPLACE INTO scores SELECT id, ?2, ?3, ?4, ?5 FROM runs WHERE id = ?1
             AND NOT EXISTS (

@@ -24,13 +24,13 @@ _PROPOSALS = """
 
 
 def handle(name: str, scenario_hash: str) -> str:
-    """What a plan or a command calls one edition."""
+    """Return the `name@hash` by which a plan or a command calls one edition of a scenario."""
     return f"{name}@{scenario_hash[:8]}"
 
 
 @dataclass(frozen=True)
 class Edition:
-    """One content under a scenario's name."""
+    """One stored revision of a scenario's content."""
 
     scenario: str
     #: Its author's name for it, or else its number.
@@ -75,11 +75,12 @@ class Snapshots(Store):
         return today.scenario.rubric.translations | scenario.rubric.translations
 
     def name_edition(self, scenario_hash: str, name: str) -> None:
+        """Store the author's name for one edition of a scenario."""
         sql = "UPDATE scenarios SET edition = ?1 WHERE hash = ?2 AND edition IS NOT ?1"
         self._db.execute(sql, [name, scenario_hash])
 
     def editions(self) -> dict[str, Edition]:
-        """By hash, the oldest first."""
+        """Return every stored edition of every scenario by its hash, the oldest first."""
         sql = """
             SELECT hash, name, kept_at, coalesce(
                 edition, 'edition ' || row_number() OVER (PARTITION BY name ORDER BY rowid)
@@ -88,7 +89,7 @@ class Snapshots(Store):
         return {r["hash"]: Edition(r["name"], r["edition"], r["kept_at"]) for r in self._rows(sql)}
 
     def keep_rubric(self, scenario_name: str, rubric: Rubric) -> int:
-        """The rubric's id. A rubric not seen before takes its scenario's next number."""
+        """Store a rubric under its scenario's next number if it is new, and return its id."""
         with self.writing():
             kept = self.rubric_ids(scenario_name)
             for rubric_id in kept:
@@ -110,7 +111,7 @@ class Snapshots(Store):
         self._insert("questions", wording, if_new=True)
 
     def latest(self) -> dict[str, Loaded]:
-        """Each scenario by name, as it was last seen or as its imported outputs have it.
+        """Return each scenario by name, as last stored or as its imported outputs have it.
 
         One that is only a warm-up is left out.
         """
@@ -123,7 +124,7 @@ class Snapshots(Store):
         return {name: self.scenario(edition) for name, edition in kept.items()}
 
     def own(self) -> dict[str, Loaded]:
-        """Those kept that are not as shipped, newest first, each as `name@hash`."""
+        """Return the stored scenarios that are not as shipped, by `name@hash`, newest first."""
         rows, names = self._rows("SELECT name, hash FROM scenarios ORDER BY rowid DESC"), shipped()
         return {
             handle(row["name"], row["hash"]): self.scenario(row["hash"])
@@ -150,16 +151,16 @@ class Snapshots(Store):
         return loaded
 
     def rubric_ids(self, scenario_name: str) -> list[int]:
-        """In the order of their numbers, which count from 1."""
+        """List the ids of a scenario's rubrics, in the order of their numbers."""
         sql = "SELECT id FROM rubrics WHERE scenario_name = ? ORDER BY number"
         return [row["id"] for row in self._rows(sql, scenario_name)]
 
     def rubric_numbers(self) -> dict[int, int]:
-        """By id."""
+        """Return each rubric's number within its scenario, by its id."""
         return dict(self._db.execute("SELECT id, number FROM rubrics").fetchall())
 
     def questions(self) -> list[Question]:
-        """Every wording of every question, oldest first."""
+        """List every wording of every question, the oldest first."""
         rows = self._rows("SELECT content FROM questions ORDER BY rowid")
         return [Question.model_validate_json(row["content"]) for row in rows]
 
@@ -178,6 +179,7 @@ _shipped_names = cache(shipped)
 
 @lru_cache(maxsize=32)
 def _read_scenario(content: str, translations: str | None) -> Loaded:
+    """Load a scenario from its stored JSON, with its rubric's translations put back."""
     if translations is None:
         return restore(content)
     data = json.loads(content)
@@ -192,6 +194,8 @@ def _read_rubric(content: str) -> Rubric:
 
 @dataclass(frozen=True)
 class Proposal:
+    """A proposed ruling on a question's wording, and the ruling itself once it is adopted."""
+
     #: The round in which raters score its examples. It is the proposal's id too.
     trial: int
     scenario: str
@@ -219,17 +223,18 @@ class Proposals(Store):
         return [_proposal(row) for row in self._rows(f"{_PROPOSALS} ORDER BY trial")]
 
     def adopt(self, trial: int, ruling: Ruling, rubric_id: int) -> None:
+        """Record a proposal's adoption, with its ruling and the first rubric that has it."""
         sql = "UPDATE proposals SET ruling = ?, rubric = ?, adopted_at = ? WHERE trial = ?"
         self._db.execute(sql, [ruling.model_dump_json(), rubric_id, now(), trial])
 
     def in_force(self, scenario_name: str, rubric: Rubric) -> Rubric:
-        """The rubric with every ruling that this study has adopted for the scenario."""
+        """Return the rubric with every ruling that the study has adopted for the scenario."""
         sql = f"{_PROPOSALS} WHERE s.name = ? AND ruling NOTNULL ORDER BY p.rubric"
         rows = self._rows(sql, scenario_name)
         return rubric.with_rulings(Ruling.model_validate_json(row["ruling"]) for row in rows)
 
     def shaped(self) -> set[tuple[str, str]]:
-        """Each item that an adopted ruling was made on, with the id of the ruling's question."""
+        """Return each item that an adopted ruling was made on, with its question's id."""
         sql = """
             SELECT e.item, p.question FROM proposals AS p JOIN entries AS e ON e.round = p.trial
             WHERE p.ruling NOTNULL AND e.part = 'example'

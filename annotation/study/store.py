@@ -29,6 +29,8 @@ Row = dict[str, Any]
 
 
 class Connection(Database):
+    """A durable SQLite connection in WAL mode, which makes its own checkpoints."""
+
     def __init__(self, path: Path) -> None:
         self._path, self._changes, self._folded_at = path.resolve(), 0, 0
         self._log = Path(f"{self._path}-wal")
@@ -52,16 +54,18 @@ class Connection(Database):
             raise
 
     def execute(self, sql: str, parameters: Any = None) -> sqlite3.Cursor:
+        """Run SQL, and then checkpoint the write-ahead log if that is due."""
         cursor = super().execute(sql, parameters)
         self._fold_if_due()
         return cursor
 
     def commit(self) -> None:
+        """Commit, and then checkpoint the write-ahead log if that is due."""
         super().commit()
         self._fold_if_due()
 
     def rewrite(self) -> bool:
-        """Write the file anew and restart its log. False if a reader would not let go of that."""
+        """Vacuum the file and restart its log. Return False if a long reader prevents that."""
         self.conn.execute("VACUUM")
         version = self.conn.execute("PRAGMA user_version").fetchone()[0]
         deadline = time.monotonic() + BUSY_SECONDS
@@ -79,6 +83,7 @@ class Connection(Database):
         return True
 
     def _fold_if_due(self) -> None:
+        """Checkpoint the write-ahead log, if a committed write has left it too large."""
         if self.conn.in_transaction or self.conn.total_changes == self._changes:
             return
         self._changes, size = self.conn.total_changes, self._log_size()
@@ -89,7 +94,7 @@ class Connection(Database):
             self._folded_at = size
 
     def _fold(self) -> bool:
-        """False if the lock or the disk is not to be had. What is committed is safe in the log."""
+        """Checkpoint the log under the write lock. False if the lock or the disk is not free."""
         # A connection cannot checkpoint inside its own transaction, so it takes two.
         with (
             suppress(sqlite3.OperationalError),
@@ -110,12 +115,13 @@ class Connection(Database):
 
 
 def new_id() -> str:
-    """Random, so that an id says nothing about order or origin."""
+    """Return a random id, which says nothing about order or origin."""
     # A letter first, or a spreadsheet would read "1234e56" as a number.
     return secrets.choice("abcdef") + secrets.token_hex(8)[1:]
 
 
 def now() -> str:
+    """Return the present UTC time in ISO format, to the millisecond."""
     return datetime.now(UTC).isoformat(timespec="milliseconds")
 
 
@@ -124,12 +130,14 @@ def day_in_words(day: date) -> str:
 
 
 class Store:
+    """The base of each part of a study, with its transactions and query helpers."""
+
     def __init__(self, db: Database) -> None:
         self._db = db
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """All or nothing, and may be nested.
+        """Open a write transaction, which is all or nothing and may be nested.
 
         The write lock is taken first. A transaction that starts by reading cannot wait for it
         later: SQLite fails it at once if another writer has committed in between.
@@ -148,7 +156,7 @@ class Store:
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """See the study as it was at one moment, whatever others write meanwhile."""
+        """Open a read transaction, which sees one snapshot whatever others write meanwhile."""
         with self._db.atomic():
             yield
 
@@ -168,7 +176,7 @@ class Store:
         return self._db.execute(sql, list(row.values())).lastrowid or 0
 
     def _rewrite(self, changes: Iterable[tuple[str, list[object] | Row]]) -> None:
-        """Change final records, for an erasure or a rater's kind. Call inside a transaction."""
+        """Run SQL with the append-only triggers lifted. Call it inside a transaction."""
         guards = self._rows("SELECT name, sql FROM sqlite_schema WHERE type = 'trigger'")
         for guard in guards:
             self._db.execute(f"DROP TRIGGER {guard['name']}")

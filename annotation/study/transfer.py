@@ -15,6 +15,8 @@ from annotation.study.store import Row, Store, now
 
 @dataclass(frozen=True)
 class _Travel:
+    """How one table's rows are exported, and matched with those of another study."""
+
     #: The columns by which a row is known in any study.
     key: str
     #: Columns that hold another table's row number, which differs from study to study.
@@ -94,6 +96,7 @@ _CLASHES = {
 
 class Transfer(Store):
     def rows(self, table: str) -> Iterator[Row]:
+        """Yield a table's rows for export, without what is private or local to this study."""
         if table == "protocols":
             yield from map(asdict, Protocols(self._db).reported())
             return
@@ -103,7 +106,7 @@ class Transfer(Store):
             yield {column: value for column, value in row.items() if column not in stays}
 
     def load(self, file_format: int, tables: Mapping[str, Iterable[Row]]) -> None:
-        """Fill a database that has no tables yet, and bring it up to date."""
+        """Fill an empty database with rows of some format, and migrate it to the latest."""
         try:
             with self.writing():
                 migrations.migrate(self._db, file_format)
@@ -146,6 +149,7 @@ class Transfer(Store):
         return counts
 
     def _add(self, table: str, row: Row) -> int:
+        """Insert another study's row, adapted to this study, and return its rowid."""
         if table == "invitations":
             row["token_hash"] = f"none {secrets.token_hex(16)}"
         elif table == "rounds":

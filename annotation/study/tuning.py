@@ -1,4 +1,4 @@
-"""Judges' guidance, the two halves of the panel's ratings, and the tests on the sealed one."""
+"""Judges' guidance, the development (open) and held-out (sealed) splits, and held-out tests."""
 
 import json
 import sqlite3
@@ -18,7 +18,7 @@ _RATED = """
     SELECT i.text, min(r.at) AS at FROM ratings AS r JOIN items AS i ON i.id = r.item
     WHERE r.rater GLOB 'person/*' AND r.purpose = 'independent' GROUP BY i.text
 """
-#: Likewise, with their copies: an audit asks about identical texts once.
+#: The rated texts with their copies, since an audit asks about identical texts once.
 _ANSWERED = f"""
     SELECT id, run FROM texts
     WHERE body IN (SELECT body FROM texts JOIN ({_RATED}) AS rated ON rated.text = id)
@@ -35,8 +35,10 @@ class StoredGuide:
 
 @dataclass(frozen=True)
 class SealedTest:
+    """One test of a guided judge on the held-out split."""
+
     scenario: str
-    #: From 1. The higher it is, the more evidence a gain needs.
+    #: Its number, from 1. The higher it is, the more evidence a gain needs.
     number: int
     judge: str
     evidence: str
@@ -55,7 +57,7 @@ class Guides(Store):
         return list(map(_guide, self._rows("SELECT * FROM guides ORDER BY number")))
 
     def keep(self, guide: Guide, origin: Origin) -> tuple[int, bool]:
-        """Its number, and whether it is newly listed. The same guidance keeps its number."""
+        """Store guidance if it is new. Return its number, and whether it is newly listed."""
         guide = guide.tidied()
         with self.writing():
             kept = next((one for one in self.all() if one.guide == guide), None)
@@ -68,7 +70,7 @@ class Guides(Store):
             return kept.number, listed
 
     def forget(self, is_theirs: Callable[[str], bool]) -> None:
-        """For a withdrawal: blank what guidance quotes of a person, and what its writer read."""
+        """Erase a withdrawn person's words from guidance, and from the calls that wrote it."""
         changes: list[tuple[str, list[object]]] = []
         gone: set[str] = set()
         for one in self.all():
@@ -103,12 +105,14 @@ class Guides(Store):
 
 
 class Halves(Store):
+    """The split of texts into a development (open) half and a held-out (sealed) half."""
+
     def sealed(self) -> dict[str, bool]:
-        """By text, of those that have a half."""
+        """Say for each text that has been assigned a split whether it is held out."""
         return {row["text"]: bool(row["sealed"]) for row in self._rows("SELECT * FROM halves")}
 
     def withheld(self) -> set[str]:
-        """Give the ids of the sealed texts that nothing may quote, since no test has used them.
+        """Return the ids of the held-out texts that nothing may quote, as no test used them.
 
         A scenario's first test frees them. One that is first rated after the latest test is
         withheld again, for the next.
@@ -149,7 +153,7 @@ class Halves(Store):
         return {row["id"] for row in self._rows(sql)}
 
     def add(self, sealed: Mapping[str, bool]) -> None:
-        """Store each text's half, unless it has one or has been erased meanwhile."""
+        """Store whether each text is held out, unless it has a split or has been erased."""
         sql = """
             INSERT OR IGNORE INTO halves
             SELECT t.id, j.value FROM json_each(?) AS j JOIN texts AS t ON t.id = j.key
@@ -157,36 +161,39 @@ class Halves(Store):
         self._db.execute(sql, [json.dumps(dict(sealed))])
 
     def sealed_runs(self) -> set[str]:
+        """Return the ids of the runs that have a text in the held-out split."""
         sql = "SELECT run FROM halves JOIN texts ON id = text WHERE sealed AND run NOTNULL"
         return {row["run"] for row in self._rows(sql)}
 
     def open_runs(self) -> set[str]:
+        """Return the ids of the runs that have a text in the development split."""
         sql = "SELECT run FROM halves JOIN texts ON id = text WHERE NOT sealed AND run NOTNULL"
         return {row["run"] for row in self._rows(sql)}
 
     def open_items(self) -> set[str]:
+        """Return the ids of the items in the development split."""
         sql = "SELECT id FROM halves JOIN items USING (text) WHERE NOT sealed"
         return {row["id"] for row in self._rows(sql)}
 
     def note_seen(self, text_ids: Iterable[str]) -> None:
-        """Record a sighting of these texts. A study that cannot be written to is still read."""
+        """Record that a researcher saw these texts with the panel's answers, if writable."""
         if new := set(text_ids) - {row["text"] for row in self._rows("SELECT text FROM seen")}:
             with suppress(sqlite3.OperationalError):
                 sql = "INSERT OR IGNORE INTO seen SELECT value FROM json_each(?)"
                 self._db.execute(sql, [json.dumps(sorted(new))])
 
     def note_run_seen(self, run_id: str) -> None:
-        """Record a sighting of a run's texts, and of their copies in other runs."""
+        """Record that a researcher saw a run's rated texts, and their copies in other runs."""
         sql = "SELECT id FROM texts WHERE body IN (SELECT body FROM texts WHERE run = ?)"
         self.note_seen({row["id"] for row in self._rows(sql, run_id)} & self.answered())
 
     def note_export(self) -> None:
-        """Record a sighting of each withheld text that an export gives with the panel's answers."""
+        """Record as seen each withheld text that an export gives with the panel's answers."""
         if withheld := self.withheld():
             self.note_seen(withheld & self.answered())
 
     def seen(self) -> set[str]:
-        """Give the texts that were sighted, adjudicated, or used for a ruling."""
+        """Return the texts that a researcher has seen answered, adjudicated or ruled on."""
         sql = """
             SELECT text FROM seen UNION SELECT text FROM items WHERE id IN (
                 SELECT item FROM ratings WHERE purpose = 'adjudicated'
@@ -196,7 +203,7 @@ class Halves(Store):
         return {row["text"] for row in self._rows(sql)}
 
     def guided_readers(self, scenario: str) -> set[str]:
-        """The guided judges whose agreement with the sealed half can be looked up."""
+        """Return the guided judges that have rated a scenario's held-out texts."""
         sql = """
             SELECT DISTINCT rater FROM halves AS h JOIN texts AS t ON t.id = h.text
             JOIN scenarios AS s ON s.hash = t.scenario JOIN items AS i ON i.text = t.id
@@ -206,18 +213,22 @@ class Halves(Store):
         return {row["rater"] for row in self._rows(sql, scenario)}
 
     def tests(self) -> list[SealedTest]:
+        """List every test on a held-out split, the oldest first."""
         return [
             SealedTest(**row) for row in self._rows("SELECT * FROM sealed_tests ORDER BY rowid")
         ]
 
     def next_test(self, scenario: str, judge: str) -> int:
-        """A judge that has read the sealed half without a test counts as one all the same."""
+        """Return the number of a scenario's next held-out test.
+
+        Another guided judge that has rated the held-out split without a test counts as one too.
+        """
         tests = [one for one in self.tests() if one.scenario == scenario]
         untested = self.guided_readers(scenario) - {judge, *(one.judge for one in tests)}
         return 1 + max([len(tests) + len(untested), *(one.number for one in tests)])
 
     def begin_test(self, scenario: str, judge: str, evidence: str) -> SealedTest:
-        """It is counted before its result is known. The same test again is the same one."""
+        """Register a held-out test before its result is known. A repeat returns the first."""
         with self.writing():
             for one in self.tests():
                 if (one.scenario, one.judge, one.evidence) == (scenario, judge, evidence):
@@ -229,6 +240,7 @@ class Halves(Store):
             return test
 
     def end_test(self, test: SealedTest, result: str) -> None:
+        """Store a held-out test's result."""
         sql = "UPDATE sealed_tests SET result = ? WHERE (scenario, number) = (?, ?)"
         self._db.execute(sql, [result, test.scenario, test.number])
 

@@ -20,6 +20,8 @@ _UNSWEPT = "unswept"
 
 @dataclass(frozen=True)
 class Withdrawn:
+    """What a person's withdrawal erased, or would erase."""
+
     person: str
     runs: int
     #: Their own, and those that others gave to their drafts.
@@ -31,6 +33,7 @@ class Withdrawn:
 
     @property
     def in_words(self) -> str:
+        """What was erased, as the end of a sentence for the researcher."""
         if self.resumed:
             return (
                 f"what an interrupted withdrawal left of {self.person}. Nobody now in the study "
@@ -43,11 +46,13 @@ class Withdrawn:
 
     @property
     def caution(self) -> str:
+        """A warning that earlier backups and exports may still hold the person."""
         kept = f" Beside the study are: {', '.join(self.backups)}." if self.backups else ""
         return f"Earlier backups, exports and workbooks are not changed, so delete those.{kept}"
 
 
 def withdraw(study: "Study", person: str, by: str, *, preview: bool = False) -> Withdrawn:
+    """Erase a person from the study for good, or with `preview` only count what would go."""
     if preview:
         result = person, *study.erasure.extent(person)
     else:
@@ -59,7 +64,7 @@ def withdraw(study: "Study", person: str, by: str, *, preview: bool = False) -> 
 
 
 def erase(study: "Study", person: str, by: str) -> tuple[str, int, int]:
-    """Change the records, in the caller's transaction. Gives the person, their runs and ratings."""
+    """Erase a person in the caller's transaction, and count their deleted runs and ratings."""
     names = study.masking.names(only=person)
     study.guides.forget(_quotes_them(study, person))
     deleted = study.erasure.erase(person, _quoted(study, person))
