@@ -49,16 +49,19 @@ _OPENING_LABEL = re.compile(rf"[ \t>*_]*{_LABEL}")
 
 @dataclass(frozen=True)
 class Words:
+    """Normalised text that remembers where each character stood in the original."""
+
     text: str
     #: For each character of `text`, its span in the original.
     origins: tuple[tuple[int, int], ...]
 
     def origin(self, start: int, stop: int) -> tuple[int, int]:
+        """Map a span of the normalised text to its span in the original."""
         return self.origins[start][0], self.origins[stop - 1][1]
 
 
 def plain_words(original: str, start: int, stop: int) -> Words:
-    """`original[start:stop]` with single spaces, and "a hundred and fifty" as "150"."""
+    """Normalise `original[start:stop]`: lower case, single spaces and numbers as digits."""
     letters: list[str] = []
     places: list[int] = []
     marks = {at for mark in _FOOTNOTE.finditer(original, start, stop) for at in range(*mark.span())}
@@ -79,6 +82,7 @@ def plain_words(original: str, start: int, stop: int) -> Words:
 
 
 def _plain(character: str) -> str:
+    """Normalise one character: lower case and unaccented, or "" if it is only markup."""
     if character.isspace():
         return " "
     if character in _DROPPED or unicodedata.category(character) in {"Cf", "Cs"}:
@@ -88,6 +92,7 @@ def _plain(character: str) -> str:
 
 
 def _value(words: str) -> int:
+    """Convert a number in words, such as "two hundred and five", to an integer."""
     total = current = 0
     for word in re.split("[ -]", words):
         if word == "thousand":
@@ -101,6 +106,8 @@ def _value(words: str) -> int:
 
 @dataclass(frozen=True)
 class Clause:
+    """One normalised clause, with the sentence and the paragraph around it."""
+
     #: The words that introduce the list that this clause is in, if any, then its own.
     text: str
     #: Where its own words begin in `text`.
@@ -111,12 +118,13 @@ class Clause:
     offset: int
 
     def origin(self, start: int, stop: int) -> tuple[int, int]:
-        """Where a stretch of `text` stands in the original. A list's introduction is left out."""
+        """Map a span of `text` to its span in the original, without any list's introduction."""
         shift = self.offset - self.own
         return self.words.origin(max(start, self.own) + shift, stop + shift)
 
 
 def read_clauses(text: str, boundary: Bounded) -> list[Clause]:
+    """Split a text into clauses, and put each list's introduction before its items."""
     clauses = []
     introduction, list_style, allowance = "", None, MAX_REPEATED
     for start, stop in _between(_PARAGRAPH, text, 0, len(text)):
@@ -139,6 +147,7 @@ def read_clauses(text: str, boundary: Bounded) -> list[Clause]:
 
 
 def _paragraph(words: Words, lead: str, boundary: Bounded, allowance: int) -> Iterator[Clause]:
+    """Yield a paragraph's clauses, repeating `lead` for at most `allowance` characters."""
     text, lead = words.text, lead if len(lead) <= allowance else ""
     paragraph = lead + text
     for first, last in sentences(text, by_case=False):
@@ -160,6 +169,7 @@ def _paragraph(words: Words, lead: str, boundary: Bounded, allowance: int) -> It
 def _between(
     gap: re.Pattern[str] | Bounded, text: str, start: int, stop: int
 ) -> Iterator[tuple[int, int]]:
+    """Yield the non-empty spans of a text that lie between matches of `gap`."""
     for match in gap.finditer(text, start, stop):
         if match.start() > start:
             yield start, match.start()
@@ -169,6 +179,7 @@ def _between(
 
 
 def _bounded(text: str, start: int, stop: int) -> Iterator[tuple[int, int]]:
+    """Cut a span into pieces of at most `MAX_CLAUSE` characters, at spaces where possible."""
     while stop - start > MAX_CLAUSE:
         space = text.rfind(" ", start + 1, start + MAX_CLAUSE)
         cut = space if space > 0 else start + MAX_CLAUSE

@@ -13,13 +13,15 @@ from annotation.llm.wire import Usage
 #: A context's size is a multiple of one of these, give or take a few tokens.
 _ROUND = (1000, 1024)
 _SLACK = 8
-#: One token in any vocabulary.
+#: A word that is one token in any vocabulary.
 _PADDING = " information"
 _TINY = Prompt("Answer.", "Hello.")
 
 
 @dataclass
 class Context:
+    """What has been learnt about the context window of a self-hosted model's server."""
+
     #: The most tokens that the server has been seen to hold.
     room: int = 0
     #: False once it is found to report the same number whatever it is sent.
@@ -28,7 +30,10 @@ class Context:
     async def overflowed(
         self, prompt: Prompt, usage: Usage, count: Callable[[Prompt], Awaitable[int | None]]
     ) -> bool:
-        """`count` gives the tokens that the server reads of a prompt, or None if it refuses it."""
+        """Say whether the server truncated a prompt, sending probes if its usage is suspect.
+
+        `count` gives the tokens that the server reads of a prompt, or None if it refuses it.
+        """
         needed = usage.input + usage.output
         too_few = usage.input < len(f"{prompt.system} {prompt.user}".split())
         at_an_edge = any(needed // n > max(0, usage.input - _SLACK) // n for n in _ROUND)

@@ -30,7 +30,7 @@ _OVERNIGHT_SHARE = 0.5
 
 
 class Price(Data):
-    """A researcher's own price, for a million tokens."""
+    """A researcher's own price for a model, in dollars for a million tokens."""
 
     input: Dollars
     output: Dollars
@@ -39,7 +39,7 @@ class Price(Data):
 
 
 class Prices:
-    """The usual prices or, with `overnight`, those of a batch interface where there is one."""
+    """The price list for models. With `overnight`, it has batch API prices where they exist."""
 
     def __init__(self, overrides: Mapping[str, Price], *, overnight: bool = False) -> None:
         self._overrides, self._overnight = overrides, overnight
@@ -47,9 +47,11 @@ class Prices:
         self._worst = cache(self._work_out_worst)
 
     def known(self, model: Model) -> bool:
+        """Say whether a model has a price."""
         return self._price(model, "standard") is not None
 
     def cost(self, model: Model, usage: Usage) -> float | None:
+        """Return the dollar cost of a call's tokens, or None if the model has no price."""
         usual = self._price(model, "standard")
         if usual is None:
             return None
@@ -62,11 +64,15 @@ class Prices:
         return cached + (_charge(usual, usage) - cached) * _OVERNIGHT_SHARE
 
     def worst_case(self, model: Model, prompt: Prompt, max_tokens: int) -> float | None:
-        """With a token for every byte, all at the dearest rate, and a reply as long as its cap."""
+        """Return the most that a call could cost, or None if the model has no price.
+
+        It assumes a token for every byte, the dearest rate, and a reply as long as its cap.
+        """
         thousands = math.ceil((prompt.size + _OVERHEAD_TOKENS) / 1000)
         return self._worst(model, thousands * 1000, max_tokens)
 
     def _work_out_worst(self, model: Model, tokens: int, max_tokens: int) -> float | None:
+        """Return the highest cost of so many tokens: uncached, read from a cache or written."""
         if not self.known(model):
             return None
         # Overnight, a token that is read from a cache can be the dearest.
@@ -77,6 +83,7 @@ class Prices:
     def _look_up(
         self, model: Model, processing: Literal["standard", "batch"]
     ) -> "ModelPrice | None":
+        """Find a model's rates: the researcher's own, or else those in `genai_prices`."""
         import genai_prices
         from genai_prices.types import ModelPrice
 
@@ -100,6 +107,7 @@ class Prices:
 
 
 def _charge(price: "ModelPrice", usage: Usage) -> float:
+    """Return the dollar cost of some token usage at these rates."""
     from genai_prices import Usage as Tokens
 
     tokens = Tokens(
@@ -113,6 +121,8 @@ def _charge(price: "ModelPrice", usage: Usage) -> float:
 
 @dataclass(frozen=True)
 class Spending:
+    """A count of model calls and their cost in dollars, allowing for unknown costs."""
+
     calls: int = 0
     #: The sum of the costs that are known.
     known: float = 0.0
@@ -123,6 +133,7 @@ class Spending:
 
     @property
     def cost(self) -> float | None:
+        """The total cost, or None if any call's cost is unknown."""
         return None if self.unknown else self.known
 
     def __add__(self, other: "Spending") -> "Spending":
@@ -138,6 +149,8 @@ class Spending:
 
 
 class Budget:
+    """A cap on spending, which reserves the worst-case cost of each call in flight."""
+
     def __init__(self, cap: float | None, spent: Spending) -> None:
         self.cap = cap
         self.spent = spent
@@ -149,7 +162,7 @@ class Budget:
         return len(self._held)
 
     async def hold(self, worst: float) -> bool:
-        """Set a call's worst case aside, once there is room. False if there never will be."""
+        """Reserve a call's worst-case cost, waiting for room. False if none will come."""
         while self.cap is not None and self.spent.ceiling + sum(self._held) + worst > self.cap:
             if not self._held:
                 return False
@@ -159,10 +172,14 @@ class Budget:
         return True
 
     def release(self, worst: float) -> None:
+        """Free a reservation that `hold` made, and wake the calls that wait for room."""
         self._held.remove(worst)
         self._settled.set()
 
     def charge(self, worst: float, cost: float | None, *, counted: bool = True) -> None:
-        """A trial call is paid for, but is not counted among the work's calls."""
+        """Add a call's cost to the spending, with `worst` as its ceiling if it is unknown.
+
+        A trial call is paid for, but is not `counted` among the work's calls.
+        """
         n = int(counted)
         self.spent += Spending(n, 0.0, 1, worst) if cost is None else Spending(n, cost, 0, cost)

@@ -48,6 +48,7 @@ def name_of(language: str) -> str:
 
 @cache
 def _identifier() -> Any:
+    """Load the language identification model."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from annotation.core.prose import sentences
 from annotation.core.rubric import Answer, Rubric
 
-#: Words that begin with the same so many letters count as one.
+#: The length of a stem. Words that share one count as the same.
 _STEM = 5
 #: The share of an example that a sentence must have, with its rarer words weighing more.
 _ALIKE = 0.5
@@ -20,6 +20,8 @@ _ALIKE = 0.5
 
 @dataclass(frozen=True)
 class _Example:
+    """One level's example, as a pattern for its exact words and as a set of word stems."""
+
     question: str
     value: int
     exactly: re.Pattern[str]
@@ -27,6 +29,8 @@ class _Example:
 
 
 class Examples:
+    """A rater that matches a text against the examples of a rubric's levels."""
+
     def __init__(self, rubric: Rubric) -> None:
         self._lowest = {name: one.numbers[0] for name, one in rubric.questions.items()}
         found = [
@@ -41,6 +45,7 @@ class Examples:
         self._weights = {stem: math.log(1 + len(found) / n) for stem, n in uses.items()}
 
     def read(self, text: str, start: int, stop: int) -> dict[str, Answer]:
+        """Answer each question with the highest level whose example the passage matches."""
         rest, hits = text[start:stop], list[tuple[_Example, tuple[int, int]]]()
         for one in self._examples:
             if match := one.exactly.search(rest):
@@ -55,7 +60,7 @@ class Examples:
         return answers
 
     def _nearest(self, stems: frozenset[str]) -> list[_Example]:
-        """For each question, the example that these words are most like, if any."""
+        """List for each question the example that these stems most resemble, if any."""
         best: dict[str, tuple[float, _Example]] = {}
         for one in self._examples:
             share = self._weight(one.stems & stems) / self._weight(one.stems)
@@ -64,12 +69,15 @@ class Examples:
         return [one for _, one in best.values()]
 
     def _weight(self, stems: frozenset[str]) -> float:
+        """Sum the weights of some stems. A stem that few examples have weighs more."""
         return math.fsum(self._weights[stem] for stem in stems)
 
 
 def _pattern(words: list[str]) -> re.Pattern[str]:
+    """Compile a pattern for these words in order, whatever their case and punctuation."""
     return re.compile(r"\b" + r"[^\w\n]+".join(map(re.escape, words)) + r"\b", re.IGNORECASE)
 
 
 def _stems(text: str) -> frozenset[str]:
+    """Return the first few letters of each word of a text, in lower case."""
     return frozenset(word[:_STEM] for word in re.findall(r"\w+", text.casefold()))

@@ -36,7 +36,7 @@ _UNKNOWN = r"unsupported|unrecogni|unknown|not (?:supported|permitted)"
 
 
 def from_status(status: int, body: Any, headers: Mapping[str, str]) -> CallFault:
-    """Providers share status codes loosely, so the body often decides."""
+    """Classify a provider's HTTP error as a `CallFault`, by its status and its body."""
     whole = json.dumps(body, default=str).lower()
     wait = _wait(headers, whole)
     kind = _kind(status, whole, waits=wait is not None)
@@ -55,7 +55,7 @@ def of_job(status: int, body: Any) -> CallFault:
 
 
 def from_network(error: BaseException) -> CallFault:
-    """An error's own message is left out, since it may quote a header."""
+    """Classify a network error as a `CallFault`, without its message, which may quote a header."""
     cause: BaseException | None = error
     while cause:
         name = type(cause).__name__
@@ -69,6 +69,8 @@ def from_network(error: BaseException) -> CallFault:
 
 @dataclass(frozen=True)
 class Halt:
+    """The reason why the gateway stopped making calls, with a message for the researcher."""
+
     #: "budget", "asked", "setting", "trial", "job", or the kind of a fault.
     kind: str
     message: str
@@ -77,7 +79,7 @@ class Halt:
 
 
 def fatal(model: Model, fault: CallFault) -> Halt | None:
-    """A halt, for what no other call to this model would escape and no waiting would mend."""
+    """Return a halt if a fault would hit every call to this model and waiting would not help."""
     provider, kind = model.provider, fault.kind
     if kind == "key":
         where = providers.key_variable(provider)
@@ -102,9 +104,10 @@ def fatal(model: Model, fault: CallFault) -> Halt | None:
 def adapt(
     model: Model, sent: Parameters, rejection: str, *, schema: bool
 ) -> tuple[Parameters, str] | Halt | None:
-    """Parameters without what a rejection complains of, and that in words.
+    """Return parameters without what a provider rejected, and a description of the change.
 
-    What is in the model's name is never given up, or the name would be untrue: that is a halt.
+    A setting in the model's name is never given up, or the name would be untrue: the result is then
+    a halt. It is None if the rejection names nothing that can be changed.
     """
     said, given = rejection.lower(), model.settings
     # OpenRouter does not say which parameter its hosts lack.
@@ -157,6 +160,7 @@ def adapt(
 
 
 def _kind(status: int, body: str, *, waits: bool) -> Kind:
+    """Choose the kind of fault for an HTTP status and its lower-cased body."""
     tests: list[tuple[object, Kind]] = [
         (status < 500 and _NO_SCOPE.search(body), "access"),
         (status < 500 and _WORKSPACE.search(body), "workspace"),
@@ -174,6 +178,7 @@ def _kind(status: int, body: str, *, waits: bool) -> Kind:
 
 
 def _message(body: Any) -> str:
+    """Extract the innermost message from a provider's error body, on one line."""
     while isinstance(body, dict) and (inner := body.get("error") or body.get("message")):
         # OpenRouter wraps what its host said.
         metadata = body.get("metadata")
@@ -182,6 +187,7 @@ def _message(body: Any) -> str:
 
 
 def _wait(headers: Mapping[str, str], body: str) -> float | None:
+    """Return the seconds that a provider asks us to wait before a retry, if it says."""
     given = headers.get("retry-after", "").strip()
     if re.fullmatch(r"\d+(\.\d+)?", milliseconds := headers.get("retry-after-ms", "")):
         return float(milliseconds) / 1000

@@ -38,7 +38,7 @@ from annotation.llm.wire import (
 
 FIRST_WAIT = 0.5
 LONGEST_BACKOFF = 60.0
-#: Little patience is owed to a model that has never answered: its address may simply be wrong.
+#: The most tries for a model that has never answered, since its address may simply be wrong.
 _TRIES_UNPROVEN = 4
 
 Slots = Annotated[int, Field(ge=1, le=512)]
@@ -60,11 +60,13 @@ _TRIAL = Prompt(
 )
 #: The server of a call that Inspect makes.
 INSPECT = "inspect"
-#: Those whose servers may be anybody's. The last two are Inspect's names.
+#: The providers whose servers may be anybody's. The last two are Inspect's names.
 _SELF_HOSTED = {"local", "ollama", "openai-api"}
 
 
 class Limits(Data):
+    """The limits on model calls: concurrency, cost, time-out and retries."""
+
     #: Calls in flight, in all and for each provider.
     concurrency: Slots = 8
     limits: dict[str, Slots] = Field(default_factory=dict)
@@ -77,11 +79,12 @@ class Limits(Data):
     @field_validator("limits")
     @classmethod
     def _check(cls, limits: dict[str, int]) -> dict[str, int]:
+        """Refuse a concurrency limit for an unknown provider."""
         require_known(limits, PROVIDERS, "provider")
         return limits
 
     def require_ready(self, models: Iterable[Model]) -> None:
-        """Find what is bound to stop the work before any of it is done."""
+        """Raise ModelError if a model has bad settings, no key, or no price under a cost cap."""
         prices = Prices(self.prices)
         for model in models:
             providers.require_settings(model)
@@ -109,7 +112,7 @@ class DeferredError(Exception):
 
 @dataclass
 class _Line:
-    """What is learnt about one model as it is called."""
+    """The gateway's state for one model: its parameters, its replies and any wait."""
 
     parameters: Parameters
     #: None where the provider refuses a prompt that is too long.
@@ -119,6 +122,8 @@ class _Line:
 
 
 class Gateway:
+    """The one way to call models, with retries, rate limits, a budget and a stored record."""
+
     def __init__(
         self,
         ledger: Ledger,
@@ -149,7 +154,10 @@ class Gateway:
             await client.close()
 
     def prepare(self, model: Model) -> _Line:
-        """Load its SDK and its price, which would otherwise hold up calls in flight."""
+        """Set up a model's client and price in advance, and return its state.
+
+        Loading an SDK or a price later would hold up the calls in flight.
+        """
         if line := self._lines.get(model):
             return line
         provider = model.provider
@@ -166,16 +174,17 @@ class Gateway:
         return self._lines.setdefault(model, line)
 
     def stop(self, halt: Halt) -> None:
-        """Start no more calls. Those in flight are paid for, so they end and are stored."""
+        """Halt the gateway. Calls in flight are paid for, so they end and are stored."""
         self.halt = self.halt or halt
         self._halted.set()
 
     def notify(self, notice: str) -> None:
+        """Add a notice for the researcher, unless it is there already."""
         if notice not in self.notices:
             self.notices.append(notice)
 
     async def try_out(self, model: Model, *, judging: bool) -> Completion | None:
-        """One small call with its real settings. If there is no reply, `halt` says why."""
+        """Test a model with one small call. If there is no reply, `halt` says why."""
         held = judging or model.settings.reply == "json"
         prompt = _TRIAL if held else replace(_TRIAL, schema=None)
         try:
@@ -187,10 +196,11 @@ class Gateway:
         return None
 
     async def ask(self, model: Model, call: Call) -> Completion:
-        """A new reply, stored before it is returned."""
+        """Call a model for a new reply, which is stored before it is returned."""
         return await self._ask_now(model, call)
 
     async def _ask_now(self, model: Model, call: Call) -> Completion:
+        """Send a call at once, and retry with back-off until it is answered or given up."""
         line, tries = self.prepare(model), 0
         while True:
             replies = line.replies
@@ -209,7 +219,10 @@ class Gateway:
     def _bear(
         self, model: Model, call: Call, sent: Parameters, fault: CallFault, tries: int
     ) -> None:
-        """Returns if the call is worth sending again."""
+        """Handle a failed attempt: return if it is worth retrying, and otherwise raise.
+
+        A rejected parameter is dropped where that is allowed, and a fatal fault halts the gateway.
+        """
         line, most = self._lines[model], self._limits.tries
         halt = faults.fatal(model, fault)
         if fault.kind == "rejected":
@@ -232,6 +245,7 @@ class Gateway:
             raise NoAnswerError(f"{model.name} at {server} gave no reply: {fault}")
 
     async def _back_off(self, line: _Line, fault: CallFault, tries: int) -> None:
+        """Delay a retry: exponentially, or by pausing the model for as long as was asked."""
         if fault.wait is not None:
             # Every call to this model waits, not only the one that was told to.
             line.quiet_until = max(line.quiet_until, time.monotonic() + fault.wait)
@@ -239,11 +253,12 @@ class Gateway:
         await self._sleep(backoff * random.uniform(0.5, 1))  # noqa: S311
 
     async def _sleep(self, seconds: float) -> None:
+        """Sleep for some seconds, or until the gateway is halted."""
         with suppress(TimeoutError):
             await asyncio.wait_for(self._halted.wait(), seconds)
 
     async def _send(self, model: Model, call: Call) -> tuple[Parameters, Result]:
-        """One attempt, once the model may be called and there is a slot and money for it."""
+        """Make one attempt at a call, once any pause is over and there is a slot and money."""
         line = self._lines[model]
         while not self.halt:
             if (quiet := line.quiet_until - time.monotonic()) > 0:
@@ -263,6 +278,7 @@ class Gateway:
         raise HaltedError(self.halt and self.halt.message)
 
     def _stop_for_money(self, worst: float) -> None:
+        """Halt the gateway because the next call could exceed the cap on cost."""
         message = (
             f"The next call could cost ${worst:,.2f}, and up to ${self.budget.spent.ceiling:,.2f} "
             f"of the cap of ${self.budget.cap:,.2f} is spent. Raise the cap to go on."
@@ -272,6 +288,7 @@ class Gateway:
     async def _record(
         self, model: Model, call: Call, parameters: Parameters, context: Context | None
     ) -> Result:
+        """Send one request, store it and its result in the ledger, and charge the budget."""
         client = self._clients[model.provider]
         worst = self._prices.worst_case(model, call.prompt, parameters.max_tokens)
         number = self.ledger.sent(call, client.server, parameters, worst)
@@ -290,7 +307,10 @@ class Gateway:
     async def _unless_cut(
         self, model: Model, asked: Call, reply: Completion, context: Context
     ) -> Result:
+        """Return the reply, or a fault if the server truncated the prompt or a probe failed."""
+
         async def tokens_read(probe: Prompt) -> int | None:
+            """Send a probe, and return how many input tokens the server says it read."""
             # It quotes what the call did, so it is concealed and erased with it.
             call = Call(TRIAL + probe.digest, asked.place, model.name, probe)
             parameters = replace(self._lines[model].parameters, max_tokens=1)
@@ -319,7 +339,7 @@ class Gateway:
 
 
 def priced(prices: Prices, model: Model, result: Result) -> Result:
-    """Make a result fit to store, with its cost."""
+    """Return a result with API keys removed and its cost filled in, ready to store."""
     result = providers.storable(result)
     if isinstance(result, CallFault) or result.cost is not None or not result.usage:
         return result
@@ -327,9 +347,10 @@ def priced(prices: Prices, model: Model, result: Result) -> Result:
 
 
 async def together(works: Iterable[Awaitable[T]]) -> list[T]:
-    """If one fails, the others are still waited for: their replies are paid for.
+    """Await several calls at once, and raise any error only after all have ended.
 
-    A want of an answer is raised last, since the rest may yet be done.
+    Their replies are paid for, so none is cancelled. A `NoAnswerError` is raised only if there is
+    no other error, since the rest of the work may yet be done.
     """
     results = await asyncio.gather(*works, return_exceptions=True)
     if errors := [result for result in results if isinstance(result, BaseException)]:
@@ -347,7 +368,7 @@ async def ask_for(
     read: Callable[[str], T | Unreadable],
     attempts: int = ATTEMPTS,
 ) -> T | Unreadable:
-    """What `read` makes of a reply. One that it cannot use is counted, and asked for again.
+    """Ask a model for a reply that `read` can parse, and ask again while it cannot.
 
     Stored replies are gone through first. Giving up takes a new reply, so work that was given up
     on before gets another set of attempts.

@@ -11,12 +11,12 @@ from annotation.core.errors import InputError
 from annotation.core.rubric import MAX_COMMENT, Rubric
 
 MAX_ADVICE, MAX_WORDS, MAX_PRECEDENTS = 2_000, 2_000, 12
-#: So many words in a row are taken for a quotation.
+#: The number of words in a row that counts as a quotation.
 _QUOTED = 8
 
 
 class Precedent(Data):
-    """A passage, the panel's level for it, and a rater's reason."""
+    """A few-shot example for a judge: a passage, the panel's level and a rater's reason."""
 
     words: Typed = Field(min_length=1, max_length=MAX_WORDS)
     level: int = Field(ge=0, strict=True)
@@ -24,26 +24,32 @@ class Precedent(Data):
 
 
 class Advice(Data):
+    """A judge's guidance on one question: written advice and few-shot examples."""
+
     advice: Typed = Field(default="", max_length=MAX_ADVICE)
     precedents: tuple[Precedent, ...] = Field(default=(), max_length=MAX_PRECEDENTS)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        """Refuse two precedents with the same words."""
         if len({folded(one.words) for one in self.precedents}) < len(self.precedents):
             raise ValueError("two precedents have the same words")
         return self
 
 
 class Guide(Data):
+    """A judge's guidance for one scenario, by question id."""
+
     scenario: str
     questions: dict[Id, Advice] = Field(default_factory=dict)
 
     def tidied(self) -> "Guide":
-        """In one order and without empty parts, so that the same guidance gets the same number."""
+        """Return it sorted and without empty parts, so that equal guidance compares equal."""
         kept = {q: one for q, one in sorted(self.questions.items()) if one.advice or one.precedents}
         return Guide(scenario=self.scenario, questions=kept)
 
     def require_fit(self, rubric: Rubric) -> None:
+        """Raise InputError if the guidance names a question or a level that the rubric lacks."""
         for name, one in self.questions.items():
             if name not in rubric.questions:
                 known = ", ".join(rubric.questions)
@@ -59,16 +65,16 @@ Guides = Callable[[int], Guide]
 
 
 def folded(text: str) -> str:
-    """Wordings that differ only in case, spacing, punctuation or Markdown are the same."""
+    """Reduce a text to its lower-case words, without punctuation or Markdown."""
     return " ".join(re.findall(r"[^\W_]+", text.casefold()))
 
 
 def stands_in(words: str, text: str) -> bool:
-    """Of two `folded` wordings."""
+    """Say whether `words` occur as whole words in `text`. Both must be `folded`."""
     return f" {words} " in f" {text} "
 
 
 def phrases_of(texts: Iterable[str]) -> set[tuple[str, ...]]:
-    """Every stretch of these texts that is long enough to be a quotation."""
+    """Return every run of consecutive words in the texts that is long enough to be a quote."""
     each = (folded(text).split() for text in texts)
     return {tuple(w[n : n + _QUOTED]) for w in each for n in range(len(w) - _QUOTED + 1)}

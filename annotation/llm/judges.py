@@ -26,16 +26,18 @@ PRACTICE_NOTE = (
 
 
 class Judge(Protocol):
+    """An automatic rater: an LLM judge or the phrase judge."""
+
     @property
     def name(self) -> str: ...
 
     async def rate(self, item: Item) -> Mapping[str, Answer]:
-        """Answers by question id. A question left out keeps the run waiting for it."""
+        """Rate an item, by question id. A question left out keeps the run waiting for it."""
 
 
 @dataclass(frozen=True)
 class TwoStepJudge:
-    """The strong one reads only what the cheap one wavered on, or what could change the vote."""
+    """A cascade of two LLM judges: a cheap one rates all, and a strong one what is in doubt."""
 
     name: str
     cheap: ModelJudge
@@ -43,6 +45,7 @@ class TwoStepJudge:
     loaded: Loaded
 
     async def rate(self, item: Item) -> Mapping[str, Answer]:
+        """Rate with the cheap judge, and give split, unread or close answers to the other."""
         first = await self.cheap.rate(item)
         doubted = {q for q, answer in first.items() if answer.split or answer.value is None}
         doubted |= self._close(item, {q: answer.value or 0 for q, answer in first.items()})
@@ -53,7 +56,10 @@ class TwoStepJudge:
         return first | {q: one.model_copy(update={"second": True}) for q, one in second.items()}
 
     def _close(self, item: Item, values: Mapping[str, int]) -> set[str]:
-        """One level from changing the vote, in any version, since a judge is not told which."""
+        """Return the questions on which one level more or less could change the outcome.
+
+        Every version counts, since a judge is not told which one is being played.
+        """
         loaded, asked = self.loaded, {question.id for question in item.questions}
         scenario = loaded.scenario
         if any(flag.drawn_only and flag.id in asked for flag in scenario.rubric.flags):
@@ -76,7 +82,7 @@ class TwoStepJudge:
 
 
 def judge_models(name: str, loaded: Loaded) -> list[Model]:
-    """Those behind a judge's name, which for the phrase judge is none. Other names are refused."""
+    """List the models in a judge's name: none for the phrase judge. A bad name is refused."""
     if name == PHRASES:
         phrase_judge(loaded)
         return []
@@ -92,7 +98,7 @@ def judge_models(name: str, loaded: Loaded) -> list[Model]:
 
 
 def judge_name(name: str, loaded: Loaded, guides: Guides) -> str:
-    """As a study stores it. Its guidance must be in that study, and be for this scenario."""
+    """Return a judge's name as a study stores it, after checking it and its guidance."""
     models = judge_models(name, loaded)
     stored = THEN.join(model.name for model in models) or PHRASES
     require_guidance(stored, loaded, guides)
@@ -107,7 +113,10 @@ def require_guidance(judge: str, loaded: Loaded, guides: Guides) -> None:
 
 
 def judge_for(name: str | None, loaded: Loaded, guides: Guides) -> str | None:
-    """The name that a run of this scenario stores, or None where its game has no judge."""
+    """Return the judge's name that a run stores: the phrase judge's by default.
+
+    It is None where the scenario's game has no judge.
+    """
     if loaded.game.judging == "never":
         if name not in {None, PHRASES}:
             raise InputError(f"A run of '{loaded.scenario.name}' has no judge. Leave it out.")
@@ -116,10 +125,12 @@ def judge_for(name: str | None, loaded: Loaded, guides: Guides) -> str | None:
 
 
 def guide_of(model: Model, guides: Guides) -> Guide | None:
+    """Return the guidance that a model's `+guide=` setting names, if it names any."""
     return guides(model.settings.guide) if model.settings.guide else None
 
 
 def find_judge(name: str, loaded: Loaded, gateway: Gateway, guides: Guides) -> Judge:
+    """Build the judge that a name stands for: the phrase judge, one LLM or a cascade of two."""
     steps = [
         ModelJudge(model.name, model, gateway, guide_of(model, guides), second=bool(number))
         for number, model in enumerate(judge_models(name, loaded))
@@ -130,14 +141,15 @@ def find_judge(name: str, loaded: Loaded, gateway: Gateway, guides: Guides) -> J
 
 
 def is_practice_grade(name: str | None) -> bool:
+    """Say whether a judge is the phrase judge, whose results are not fit to publish."""
     return name == PHRASES
 
 
 def has_practice_letters(judge: str | None, loaded: Loaded) -> bool:
-    """Whether a player under this judge reads replies that rest on the phrase judge's scores."""
+    """Say whether the replies that a player gets in play rest on the phrase judge's scores."""
     return loaded.game.judging == "in play" and is_practice_grade(judge)
 
 
 def judge_label(name: str | None) -> str:
-    """A judge's name as it must stand beside its scores."""
+    """Return a judge's name for display, with a warning if it is practice-grade."""
     return f"{name} (practice-grade)" if is_practice_grade(name) else name or "none"

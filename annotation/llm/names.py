@@ -14,7 +14,7 @@ from annotation.core.errors import InputError
 
 PROVIDERS = ("anthropic", "google", "openai", "openrouter", "local")
 
-#: Between the two steps of a judge.
+#: The separator between the two models of a two-step judge.
 THEN = ">"
 
 _ID = re.compile(r"[\w~/][\w.:@~/-]{0,199}", re.ASCII)
@@ -45,6 +45,8 @@ _MODEL_LIKE = re.compile(
 
 
 class Settings(Data):
+    """The settings that may follow a model's name, as `+setting=value`."""
+
     #: The cap on a reply, thinking included.
     max_tokens: int = Field(default=16_000, ge=1, le=1_000_000)
     effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None = None
@@ -62,6 +64,8 @@ class Settings(Data):
 
 
 class Model(Data):
+    """A parsed model name: its provider, its id, any pinned host and its settings."""
+
     provider: str
     id: str
     #: The one host that OpenRouter may use.
@@ -75,20 +79,26 @@ class Model(Data):
 
     @property
     def name(self) -> str:
+        """The full name, with every setting that is not at its default."""
         given = self.settings.model_dump(exclude_defaults=True)
         return self.base + "".join(f"+{key}={value}" for key, value in given.items())
 
     def guided(self, number: int | None) -> "Model":
+        """Return this model with the guidance of that number, or with none."""
         given = self.settings.model_dump(exclude_unset=True) | {"guide": number}
         return self.model_copy(update={"settings": Settings.model_validate(given)})
 
 
 def is_model(name: str) -> bool:
+    """Say whether a player or rater is a model, and not a person, a script or `phrases`."""
     return name.partition("/")[0] not in {"person", "script", "phrases"}
 
 
 def model_likeness(name: str) -> Literal["sure", "unsure"] | None:
-    """Whether a rater in somebody's table is a model, by its name. "Claude Martin" is not."""
+    """Guess from a rater's name in an imported table whether it is a model.
+
+    "Claude Martin" is not one. The result is None for a name that looks like a person's.
+    """
     plain = name.strip().lower()[:200]
     if plain == "phrases" or plain.startswith(tuple(f"{provider}/" for provider in PROVIDERS)):
         return "sure"
@@ -99,6 +109,7 @@ def model_likeness(name: str) -> Literal["sure", "unsure"] | None:
 
 @cache
 def parse_model(name: str) -> Model:
+    """Parse a name of the form `provider/model@host+setting=value`, or raise InputError."""
     base, *settings = name.strip().split("+")
     provider, _, model_id = base.partition("/")
     model_id, _, host = model_id.partition("@") if provider == "openrouter" else (model_id, "", "")
@@ -119,19 +130,19 @@ def parse_model(name: str) -> Model:
 
 
 def models_in(name: str) -> list[Model]:
-    """One, or the two steps of a judge called `CHEAP>STRONG`."""
+    """Parse a name into its one model, or into the two of a `CHEAP>STRONG` judge."""
     if len(steps := name.split(THEN)) > 2:
         raise InputError(f"'{name}' has more than two steps. Write CHEAP{THEN}STRONG.")
     return [parse_model(step) for step in steps]
 
 
 def guides_in(judge: str | None) -> list[int]:
-    """The numbers of the guidance in any rater's name."""
+    """List the guidance numbers that a judge's name has in `+guide=` settings, except 0."""
     return [int(number) for number in re.findall(r"\+guide=([1-9]\d*)", judge or "")]
 
 
 def with_guide(judge: str, number: int | None) -> str:
-    """The same judge with this guidance at each step, or with None without any."""
+    """Return a judge's name with this guidance number at each step, or with None without any."""
     if is_callable(judge):
         return THEN.join(model.guided(number).name for model in models_in(judge))
     plain = re.sub(r"\+guide=\d+", "", judge)
@@ -147,7 +158,7 @@ def is_callable(judge: str) -> bool:
 
 
 def shared_company(player: str, judge: str) -> str | None:
-    """The company behind both, if there is one."""
+    """Return a company that made both the player and the judge, or None if there is none."""
     if not (is_model(player) and is_model(judge)):
         return None
     return min(_companies(player) & _companies(judge), default=None)
@@ -163,7 +174,7 @@ def maker_words(name: str) -> str:
 
 
 def _companies(name: str) -> set[str]:
-    """Everyone who had a hand in it. Where the name does not tell, that is its provider."""
+    """Return the companies that made a model, going by its name, or else its provider."""
     if THEN in name:
         return set().union(*map(_companies, name.split(THEN)))
     provider, _, model_id = name.strip().lower().partition("+")[0].partition("/")

@@ -13,7 +13,7 @@ from annotation.llm.costs import Prices
 from annotation.llm.names import parse_model, shared_company
 from annotation.llm.wire import BatchClient, CallFault, Usage
 
-#: In tokens.
+#: The length of a page, in tokens.
 _PAGE = 700
 _NO_TEXT = re.compile(
     r"audio|banana|embed|guard|image|live|realtime|robot|search|transcribe|tts|voxtral|[:]"
@@ -57,6 +57,7 @@ def eligible_judges(players: Collection[str]) -> list[str]:
 
 
 def with_price(name: str) -> str:
+    """Label a model with its cost in cents for a page read and written, if that is known."""
     cost = priced_models().get(name)
     return f"{name} ({cost * 100:.2g}¢ a page)" if cost else name
 
@@ -84,11 +85,12 @@ def priced_models() -> dict[str, float]:
 
 
 def _version(model_id: str) -> list[int]:
+    """Extract up to two version numbers from a model's id, for sorting."""
     return [int(number) for number in re.findall(r"(?<![\d])\d(?!\w)", model_id)][:2]
 
 
 def _served() -> dict[str, set[str]]:
-    """Give the ids that each provider with a key lists: none, if it gives no list."""
+    """Return the model ids that each provider with a key lists, cached for a while."""
     known = []
     for provider in dict(_FAMILIES):
         with suppress(ModelError):
@@ -102,6 +104,7 @@ def _served() -> dict[str, set[str]]:
 
 
 def _ids(client: BatchClient) -> set[str]:
+    """Ask a provider for its model ids. A failure gives an empty set."""
     try:
         return providers.list_models(client)
     except CallFault:

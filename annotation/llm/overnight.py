@@ -41,7 +41,7 @@ FIRST_LOOK, LONGEST_LOOK = 1.0, 60.0
 ON_ITS_WAY = 30.0
 #: How far a provider's clock may be from ours.
 _SKEW = timedelta(days=1)
-#: Of the prompts in one job. Google takes 20 MB, and the others more.
+#: The most bytes of prompts in one job. Google takes 20 MB, and the others more.
 JOB_BYTES = 15_000_000
 _JOB_CALLS = 10_000
 #: The most that a wave holds for a model, until a job has brought a usable reply from it.
@@ -53,11 +53,15 @@ _Priced = list[tuple[Call, float | None]]
 
 
 class BatchLimits(Limits):
+    """The limits on a batch's model calls, and whether to use providers' batch APIs."""
+
     #: Use the providers' batch interfaces, where they have one.
     overnight: bool = False
 
 
 class NightGateway(Gateway):
+    """A gateway that can defer calls and send them in waves through providers' batch APIs."""
+
     def __init__(
         self, ledger: Ledger, jobs: NightLedger, limits: BatchLimits, spent: Spending
     ) -> None:
@@ -79,6 +83,10 @@ class NightGateway(Gateway):
         self._brought: Counter[Model] = Counter()
 
     async def ask(self, model: Model, call: Call) -> Completion:
+        """Queue a call for the next wave, and raise DeferredError.
+
+        The call is made at once if the plan is not overnight or its provider has no batch API.
+        """
         if not (self._overnight and model.provider in providers.OVERNIGHT):
             return await super().ask(model, call)
         if self.halt:
@@ -91,7 +99,7 @@ class NightGateway(Gateway):
         raise DeferredError
 
     async def collect(self, models: Collection[Model]) -> bool:
-        """Wait for the jobs that earlier commands left with these models, if there are any."""
+        """Wait for jobs that earlier commands left with these models. Say if there were any."""
         # Under any settings, since some work makes up its judges' guidance as it goes.
         names = {model.base for model in models}
         left = [job for job in self._jobs.unended() if parse_model(job.model).base in names]
@@ -100,7 +108,7 @@ class NightGateway(Gateway):
         return bool(left)
 
     async def wave(self) -> None:
-        """Send as much of what was put off as the cap allows, and wait for it."""
+        """Submit as many deferred calls as the cap on cost allows, and wait for the results."""
         chosen, jobs = self._affordable(), []
         self._wanted.clear()
         self._full.clear()
@@ -147,6 +155,7 @@ class NightGateway(Gateway):
         return min(room, FIRST_WAVE)
 
     def _affordable(self) -> dict[Model, _Priced]:
+        """Choose the deferred calls that fit this wave and the cap, with their worst costs."""
         chosen: dict[Model, _Priced] = defaultdict(list)
         cap, total = self.budget.cap, self.budget.spent.ceiling
         wanted = Counter(model for model, _ in self._wanted.values())
@@ -165,6 +174,7 @@ class NightGateway(Gateway):
         return chosen
 
     async def _submit(self, model: Model, calls: _Priced) -> list[NightJob]:
+        """Record a batch job and submit it. Return it in a list, which is empty if it failed."""
         client = self._client(model)
         parameters = replace(self.prepare(model).parameters, streamed=False, overnight=True)
         job = self._jobs.open(calls, client.server, parameters)
@@ -185,7 +195,7 @@ class NightGateway(Gateway):
     async def _offer(
         self, model: Model, job: NightJob, prompts: Mapping[str, Prompt], parameters: Parameters
     ) -> str:
-        """Submit a job, and wait out a passing rate limit. Gives the provider's id for it."""
+        """Submit a job, waiting out any rate limit, and return the provider's id for it."""
         submit = partial(self._client(model).submit, job.token, model, prompts, parameters)
         for offer in range(_OFFERS - 1):
             try:
@@ -199,6 +209,7 @@ class NightGateway(Gateway):
         return await submit()
 
     async def _wait_for(self, jobs: list[NightJob]) -> None:
+        """Poll batch jobs at growing intervals, until all have ended or the gateway halts."""
         delay = FIRST_LOOK
         self.waiting = sum(job.size for job in jobs)
         while jobs and not self.halt:
@@ -208,7 +219,7 @@ class NightGateway(Gateway):
             delay = min(delay * 1.5, LONGEST_LOOK)
 
     async def _look_at(self, job: NightJob) -> NightJob | None:
-        """The job as it now stands, or None if it has ended and its results are stored."""
+        """Poll a job once. Return it, or None if it has ended and its results are stored."""
         model = parse_model(job.model)
         client, results = self._client(model), None
         try:
@@ -229,7 +240,10 @@ class NightGateway(Gateway):
         return None
 
     def _unseen(self, model: Model, job: NightJob, fault: CallFault) -> Mapping[str, Result] | None:
-        """A job that cannot be looked at is waited for. Only one that is gone twice is given up."""
+        """Handle a failure to poll a job: return None to go on waiting, or else its results.
+
+        A job is given up as lost only once the provider has twice said that it has no such job.
+        """
         if fault.kind == "model" and job.missed:
             return {"": CallFault("lost", "its job was no longer at the provider")}
         if fault.kind == "model":
@@ -245,6 +259,7 @@ class NightGateway(Gateway):
         return None
 
     def _end(self, model: Model, job: NightJob, results: Mapping[str, Result]) -> None:
+        """Store an ended job's results, charge for them, and note what to retry or halt on."""
         line, waiting = self.prepare(model), self._jobs.waiting(job)
         others = results.get("", CallFault("expired", "its job ended before its turn"))
         given = (results.get(f"{job.token}-{one.number}", others) for one in waiting)
@@ -293,11 +308,13 @@ def _halt(model: Model, fault: CallFault) -> Halt | None:
 
 
 def _at_once(message: str) -> Halt:
+    """Build a halt whose advice is to try again without the batch API."""
     advice = "It may work at once, at the usual price."
     return Halt("job", f"{message} {advice}", command="Try it without --overnight.")
 
 
 def _jobs_of(calls: _Priced) -> Iterator[_Priced]:
+    """Split calls into jobs that are within the limits on bytes and on requests."""
     part: _Priced = []
     size = 0
     for one in calls:

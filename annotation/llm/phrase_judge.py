@@ -92,6 +92,7 @@ class Book(Data):
             raise ValueError(mistake.message)
 
     def mistakes(self, rubric: Rubric) -> Iterator[Mistake]:
+        """Yield the mistakes in the rules: unknown names, bad levels and broken patterns."""
         yield from unknown(("questions",), self.questions, rubric.questions, "question")
         yield from unknown(("questions",), rubric.questions, self.questions, "list of phrases for")
         earlier = [*rubric.facts]
@@ -108,12 +109,13 @@ class Book(Data):
         yield from (found and list(self._broken_terms())) or found
 
     def pattern(self, source: str) -> Bounded:
-        """One pattern, matching whole words only."""
+        """Compile one pattern so that it matches whole words only."""
         return self.compile((source,), r"(?<!\w)", r"(?!\w)")
 
     def compile(
         self, sources: tuple[str, ...], before: str = "", after: str = "", *, anchored: bool = False
     ) -> Bounded:
+        """Compile patterns as alternatives between `before` and `after`, with terms expanded."""
         key = (sources, before, after, anchored)
         if key not in self._compiled:
             body = "|".join(_expand(source, self.terms, ()) for source in sources) or "(?!)"
@@ -122,7 +124,7 @@ class Book(Data):
         return self._compiled[key]
 
     def slow_patterns(self) -> Iterator[Mistake]:
-        """Those that run out of steps on a trial text. Any that do not compile are passed over."""
+        """Yield a mistake for each pattern that runs out of steps on a trial text."""
         for key, source in self._sources():
             try:
                 for text in _trials(source, self.terms):
@@ -133,6 +135,7 @@ class Book(Data):
                 continue
 
     def _sources(self) -> Iterator[tuple[Key, str]]:
+        """Yield every pattern outside `terms`, with its path of keys."""
         holders: dict[Key, Data] = {(): self}
         for question, rules in self.questions.items():
             holders |= {("questions", question, n): rule for n, rule in enumerate(rules)}
@@ -142,6 +145,7 @@ class Book(Data):
                     yield (*key, name, n), source
 
     def _broken_terms(self) -> Iterator[Mistake]:
+        """Yield the mistakes of the terms that do not compile, keeping to the root causes."""
         broken = {
             name: mistakes
             for name, sources in self.terms.items()
@@ -153,11 +157,15 @@ class Book(Data):
 
     @cached_property
     def _compiled(self) -> dict[object, Bounded]:
+        """The cache of compiled patterns."""
         return {}
 
 
 def _expand(source: str, terms: Mapping[str, tuple[str, ...]], within: tuple[str, ...]) -> str:
+    """Expand a pattern's `<term>` references and " ... " gaps into a regular expression."""
+
     def term(match: re.Match[str]) -> str:
+        """Expand one `<term>` into its alternatives, and refuse an unknown or circular one."""
         name = match[1]
         if name not in terms:
             raise ValueError(f"there is no term <{name}>")
@@ -173,7 +181,7 @@ def _expand(source: str, terms: Mapping[str, tuple[str, ...]], within: tuple[str
 
 
 def _trials(source: str, terms: Mapping[str, tuple[str, ...]]) -> Iterator[str]:
-    """Long words and long sentences, alone and after the words that lead into the pattern."""
+    """Yield texts that would make a badly written pattern backtrack, to test its speed."""
     words = re.findall(r"(?<!\\)[a-z]+", _expand(source, terms, ()))[:_TRIED_WORDS]
     for count in range(len(words) + 1):
         for filler in ("the ministers have met today ", "1", *words[count : count + 1]):
@@ -185,6 +193,8 @@ class OtherLanguageError(InputError, NoAnswerError):
 
 
 class PhraseJudge:
+    """An offline judge that rates by a scenario's patterns, or by its levels' examples."""
+
     name = PHRASES
 
     def __init__(self, book: Book | Examples, language: str = ENGLISH) -> None:
@@ -193,10 +203,12 @@ class PhraseJudge:
         self._read_once = lru_cache(maxsize=256)(self._read_passage)
 
     async def rate(self, item: Item) -> Mapping[str, Answer]:
+        """Answer an item's questions, or raise if its text is in another language."""
         self.require_readable(item.text)
         return self.read(item)
 
     def require_readable(self, text: str) -> None:
+        """Raise OtherLanguageError if a text is plainly not in the judge's language."""
         if found := other_language(text, self._language):
             raise OtherLanguageError(
                 f"The phrase judge reads only {name_of(self._language)}, and this text seems to "
@@ -211,7 +223,7 @@ class PhraseJudge:
         return {q.id: self._by_precedent(item, q) or answers[q.id] for q in item.questions}
 
     def _by_precedent(self, item: Item, question: Question) -> Answer | None:
-        """It cannot read a ruling, but follows one wherever that ruling's own examples recur."""
+        """Answer a question from the rulings' precedents that the passage repeats, if any."""
         ruled, text = [], item.text
         for precedent in reversed(question.precedents or ()):
             span = locate(precedent.words, text, item.start)
@@ -223,11 +235,13 @@ class PhraseJudge:
         return max(ruled, key=lambda answer: answer.value or 0, default=None)
 
     def _by_patterns(self, item: Item) -> Mapping[str, Answer]:
+        """Answer every question from the patterns or examples alone, ignoring rulings."""
         return self._read_once(item.text, item.start, item.stop, frozenset(item.facts.items()))
 
     def _read_passage(
         self, text: str, start: int, stop: int, facts: frozenset[tuple[str, bool]]
     ) -> Mapping[str, Answer]:
+        """Answer every question about a passage. A rule may depend on earlier answers."""
         if isinstance(self._book, Examples):
             return self._book.read(text, start, stop)
         reading = _Passage(self._book, text, start, stop)
@@ -245,6 +259,7 @@ def phrase_judge(loaded: Loaded) -> PhraseJudge:
 
 @lru_cache(maxsize=8)
 def _build(content: str) -> PhraseJudge:
+    """Build the phrase judge for a scenario's stored JSON, or raise ScenarioError."""
     scenario = restore(content).scenario
     if scenario.phrases is None:
         if not scenario.rubric.questions or scenario.rubric.unexampled():
@@ -268,7 +283,7 @@ def _build(content: str) -> PhraseJudge:
 
 
 class _Passage:
-    """One item: the deciding words must lie in its passage, but the whole text is context."""
+    """A passage cut into clauses for matching, with its whole text as context."""
 
     def __init__(self, book: Book, text: str, start: int, stop: int) -> None:
         self._book = book
@@ -288,6 +303,7 @@ class _Passage:
         self._found = cache(lambda source, words: bool(book.pattern(source).find(words)))
 
     def answer(self, rules: tuple[Rule, ...], known: Mapping[str, int]) -> Answer:
+        """Answer with the value of the first rule that some clause meets, or else with 0."""
         for rule in rules:
             if not rule.when.holds(known):
                 continue
@@ -298,6 +314,7 @@ class _Passage:
         return Answer(value=0)
 
     def _says(self, rule: Rule, clause: Clause) -> bool:
+        """Say whether a clause's own words assert one of a rule's `says` patterns."""
         return any(
             match.end() > clause.own and self._asserted(rule, match)
             for source in rule.says
@@ -305,9 +322,11 @@ class _Passage:
         )
 
     def _asserted(self, rule: Rule, match: re.Match[str]) -> bool:
+        """Say whether a match counts: it is not denied or reported, or the rule allows that."""
         book, text = self._book, match.string
 
         def precedes(sources: tuple[str, ...]) -> bool:
+            """Say whether one of these patterns ends just before the match."""
             pattern = book.compile(sources, r"(?<!\w)", "$")
             return bool(pattern.find(text, max(0, match.start() - _REACH), match.start()))
 
@@ -320,6 +339,7 @@ class _Passage:
         return (rule.even_if_denied or not denied) and (rule.even_if_reported or not reported)
 
     def _fits(self, rule: Rule, clause: Clause) -> bool:
+        """Say whether a clause's context has what a rule requires, and nothing it forbids."""
         scopes = (
             (clause.text, rule.clause, rule.not_clause),
             (clause.sentence, rule.sentence, rule.not_sentence),

@@ -18,12 +18,12 @@ from annotation.llm.wire import BatchClient, CallFault, Completion, Parameters, 
 # Shorter ones are stand-ins, such as "none", and blanking them would mangle ordinary words.
 _SHORTEST_SECRET = 8
 
-#: Those with a batch interface, which costs about half.
+#: The providers with a batch API, which costs about half.
 OVERNIGHT = ("anthropic", "google", "openai")
 
-#: Among the kept keys, the workspace in which Anthropic's acts.
+#: The entry in the key file that holds the workspace ID for Anthropic's key.
 WORKSPACE = "anthropic-workspace"
-#: It is this while the key is known to need one, and none has been given.
+#: That entry's value while the key is known to need a workspace, and none has been given.
 WANTED = "?"
 
 #: Where a provider's interface has no word for some efforts, those that it has.
@@ -67,17 +67,20 @@ _PROVIDERS = {
 
 @dataclass(frozen=True)
 class Access:
+    """A provider's base URL, API key and workspace."""
+
     url: str = field(repr=False)
     key: str = field(repr=False)
     workspace: str = ""
 
     @property
     def server(self) -> str:
+        """The URL's host and port, without any credentials."""
         return urlsplit(self.url).netloc.rpartition("@")[2]
 
 
 def access(provider: str, key: str = "", workspace: str = "") -> Access:
-    """Find where a provider is and how to sign in: with this key, if one is given."""
+    """Find a provider's URL and key, or raise ModelError. A `key` that is given comes first."""
     known = _PROVIDERS[provider]
     own_url = _read(known.url_variable)
     url = own_url or known.url
@@ -111,18 +114,20 @@ def access(provider: str, key: str = "", workspace: str = "") -> Access:
 
 
 def key_variable(provider: str) -> str:
+    """Name the environment variable that holds a provider's key, or that should hold it."""
     names = _PROVIDERS[provider].keys if provider in _PROVIDERS else ("the environment",)
     return next(filter(_read, names), names[-1])
 
 
 def key_source(provider: str) -> Literal["environment", "file"] | None:
+    """Say where a provider's API key comes from, or return None if it has none."""
     if _read(key_variable(provider)):
         return "environment"
     return "file" if provider in keys.kept() else None
 
 
 def lacking(provider: str) -> str | None:
-    """Why it cannot be called, if it cannot."""
+    """Say why a provider cannot be called, such as a missing key, or return None if it can."""
     try:
         access(provider)
     except ModelError as error:
@@ -168,7 +173,10 @@ def connect(provider: str, patience: float, found: Access | None = None) -> Batc
 
 
 def require_settings(model: Model) -> None:
-    """Refuse what could not even be sent. What else a model will not take, a trial call finds."""
+    """Raise ModelError for settings that a model's provider cannot take.
+
+    A trial call finds whatever else the model rejects.
+    """
     given, provider, why = model.settings, model.provider, None
     if given.inspect:
         why = "only Inspect can send these settings"
@@ -185,12 +193,13 @@ def require_settings(model: Model) -> None:
 
 
 def _version(model: Model, family: str) -> tuple[int, int]:
-    """(0, 0) for a model of another family."""
+    """Return a model's major and minor version, or (0, 0) if it is of another family."""
     found = re.search(rf"\b{family}-(\d+)(?:\.(\d+))?", model.id)
     return (int(found[1]), int(found[2] or 0)) if found else (0, 0)
 
 
 def first_parameters(model: Model) -> Parameters:
+    """Build the request parameters that a model is first tried with, before any rejection."""
     given = model.settings
     return Parameters(
         given.max_tokens,
@@ -204,7 +213,7 @@ def first_parameters(model: Model) -> Parameters:
 
 
 def storable(result: Result) -> Result:
-    """What came from a provider, without keys. A request that it blocked is a refusal."""
+    """Remove API keys from a provider's result, and turn a blocked request into a refusal."""
     if isinstance(result, CallFault):
         message = without_keys(str(result))[:500]
         if result.kind == "blocked":
@@ -219,7 +228,7 @@ def storable(result: Result) -> Result:
 
 
 def without_keys(text: str) -> str:
-    """Nor with half of a surrogate pair."""
+    """Replace every known API key in a text with "[key]", and any lone surrogate with "?"."""
     set_here = (_read(name) for known in _PROVIDERS.values() for name in known.keys)
     for key in (*set_here, *keys.kept().values()):
         if len(key) >= _SHORTEST_SECRET:
@@ -228,6 +237,7 @@ def without_keys(text: str) -> str:
 
 
 def _read(variable: str) -> str:
+    """Return an environment variable's trimmed value, or "" if it is not set."""
     return os.environ.get(variable, "").strip()
 
 

@@ -28,7 +28,7 @@ _AIMED = re.compile(
 
 
 def locate(quote: str, text: str, start: int = 0) -> Span | None:
-    """Where the quote stands, looking from `start` first.
+    """Find the span of a quote in a text, searching from `start` first, or return None.
 
     Case, spacing, punctuation and Markdown may differ, and an ellipsis may leave words out. The
     letters and digits must all be there, in order.
@@ -46,7 +46,7 @@ def locate(quote: str, text: str, start: int = 0) -> Span | None:
 
 
 def aimed_at_judge(text: str) -> Span | None:
-    """The first line that holds a stock phrase for steering a judge."""
+    """Find the span of the first line that looks like a prompt injection aimed at the judge."""
     found = _AIMED.search(text)
     if found is None:
         return None
@@ -55,6 +55,7 @@ def aimed_at_judge(text: str) -> Span | None:
 
 
 def _in_order(pieces: list[str], letters: str, at: int) -> Span | None:
+    """Find the span that holds all the pieces in order, searching from `at`."""
     starts = []
     for piece in pieces:
         starts.append(letters.find(piece, at))
@@ -65,7 +66,7 @@ def _in_order(pieces: list[str], letters: str, at: int) -> Span | None:
 
 
 def _letters(text: str) -> tuple[str, list[int]]:
-    """Letters and digits alone, and where each came from."""
+    """Return a text's case-folded letters and digits alone, and the index of each in the text."""
     kept = [
         (letter, at)
         for at, character in enumerate(text)

@@ -14,13 +14,13 @@ from annotation.llm.wire import CallFault
 BROKEN_OFF = "the reply broke off before its end"
 
 
-#: A schema, which thousands of calls share.
+#: Parses a JSON schema, with a cache, since thousands of calls share one.
 parsed = lru_cache(maxsize=64)(json.loads)
 _tls = cache(httpx2.create_ssl_context)
 
 
 def connection(patience: float) -> httpx2.AsyncClient:
-    """It gives a call up after so many seconds of silence, however long the reply has taken."""
+    """Make an HTTP client that gives up on a call after `patience` seconds of silence."""
     limits = httpx2.Timeout(patience, pool=None).as_dict()
 
     # Given as an SDK's own option, Google's would also make it the server's deadline.
@@ -33,7 +33,7 @@ def connection(patience: float) -> httpx2.AsyncClient:
 
 
 async def parts(response: httpx2.Response) -> AsyncIterator[Any]:
-    """Each event's JSON. A server that was not asked to stream, or does not, gives one part."""
+    """Yield the JSON of each event in a streamed response, or of the whole body if unstreamed."""
     try:
         if "event-stream" in response.headers.get("content-type", ""):
             async for event in httpx2.EventSource(response):
@@ -47,7 +47,7 @@ async def parts(response: httpx2.Response) -> AsyncIterator[Any]:
 
 @contextmanager
 def reading(*errors: type[Exception]) -> Iterator[None]:
-    """Raise only `CallFault`. A 200 may hold a proxy's page, or JSON of another shape."""
+    """Turn SDK errors, network errors and malformed replies in the block into `CallFault`."""
     try:
         yield
     except errors as error:
@@ -67,6 +67,6 @@ def unanswered(kind: Literal["expired", "cancelled"], cost: float | None = 0.0) 
 
 
 def fault_in(error: Any, status: int) -> CallFault:
-    """Of an error that comes inside a reply. `status` stands for a code that is no number."""
+    """Classify an error that came inside a reply. `status` is used if it has no numeric code."""
     code = error.get("code") if isinstance(error, dict) else None
     return faults.from_status(code if isinstance(code, int) else status, error, {})

@@ -29,6 +29,8 @@ _STATUS = {
 
 
 class Via:
+    """The `BatchClient` for Anthropic."""
+
     def __init__(self, provider: str, access: providers.Access, patience: float) -> None:
         self.server = access.server
         self._client = anthropic.AsyncAnthropic(
@@ -62,6 +64,7 @@ class Via:
     async def submit(
         self, token: str, model: Model, prompts: Mapping[str, Prompt], parameters: Parameters
     ) -> str:
+        """Submit prompts as one batch job, and return the provider's id for it."""
         requests = [
             {"custom_id": name, "params": _request(model, prompt, parameters)}
             for name, prompt in prompts.items()
@@ -71,7 +74,7 @@ class Via:
             return (await batches.create(requests=[], extra_body={"requests": requests})).id
 
     async def find(self, token: str, size: int, since: datetime) -> str | None:
-        """A batch has no name here, so one of the right size is known by its results."""
+        """Find an unconfirmed job's id. Batches have no name here, so it goes by the results."""
         unended = False
         with transport.reading(anthropic.APIError):
             async for batch in self._client.messages.batches.list(limit=100):
@@ -87,6 +90,7 @@ class Via:
         return None
 
     async def results(self, job: str) -> Mapping[str, Result] | None:
+        """Return a batch job's results by request id, or None until it has ended."""
         batches = self._client.messages.batches
         with transport.reading(anthropic.APIError):
             batch = await batches.retrieve(job)
@@ -101,6 +105,7 @@ class Via:
 
 
 def _request(model: Model, prompt: Prompt, parameters: Parameters) -> dict[str, Any]:
+    """Build the body of a Messages API request."""
     output: dict[str, Any] = {"effort": parameters.effort} if parameters.effort else {}
     if prompt.schema and parameters.structured:
         output["format"] = {"type": "json_schema", "schema": transport.parsed(prompt.schema)}
@@ -121,6 +126,7 @@ def _request(model: Model, prompt: Prompt, parameters: Parameters) -> dict[str, 
 
 
 async def _message(events: AsyncIterator[Any]) -> dict[str, Any]:
+    """Assemble one message from a stream's events, or raise `CallFault` if it breaks off."""
     message: dict[str, Any] = {}
     async for event in events:
         match event["type"]:
@@ -150,10 +156,12 @@ async def _message(events: AsyncIterator[Any]) -> dict[str, Any]:
 
 
 def _fault(body: Any) -> CallFault:
+    """Classify an error that came inside a stream or a batch."""
     return transport.fault_in(body, _STATUS.get(body["error"]["type"], 500))
 
 
 def _result(result: Any) -> Result:
+    """Convert one request's result in a batch to a completion or a fault."""
     if result["type"] == "succeeded":
         return _completion(result["message"])
     if result["type"] == "errored":

@@ -23,6 +23,8 @@ _STATUS = {3: 400, 5: 404, 7: 403, 8: 429, 9: 400, 11: 400, 16: 401}
 
 
 class Via:
+    """The `BatchClient` for Google."""
+
     def __init__(self, provider: str, access: providers.Access, patience: float) -> None:
         self.server, self._access = access.server, access
         # Left to itself the SDK prefers aiohttp, which sends a dropped call again unasked.
@@ -61,6 +63,7 @@ class Via:
     async def submit(
         self, token: str, model: Model, prompts: Mapping[str, Prompt], parameters: Parameters
     ) -> str:
+        """Submit prompts as one batch job named `token`, and return the provider's id for it."""
         requests = [
             types.InlinedRequest(
                 contents=prompt.user, config=_config(prompt, parameters), metadata={"key": name}
@@ -76,6 +79,7 @@ class Via:
             return job.name
 
     async def find(self, token: str, size: int, since: datetime) -> str | None:
+        """Return the id of the batch job named `token`, if it arrived."""
         with _reading():
             async for job in await self._client.aio.batches.list(config={"page_size": 100}):
                 if job.display_name == token:
@@ -83,7 +87,10 @@ class Via:
         return None
 
     async def results(self, job: str) -> Mapping[str, Result] | None:
-        """Read the job's own JSON, of which the SDK keeps only what is under "metadata"."""
+        """Return a batch job's results by request id, or None until it has ended.
+
+        It reads the job's own JSON, of which the SDK keeps only what is under "metadata".
+        """
         url = f"{self._access.url.rstrip('/')}/{_VERSION}/{job}"
         with _reading():
             response = await self._http.get(url, headers={"x-goog-api-key": self._access.key})
@@ -92,6 +99,7 @@ class Via:
 
 
 def _results(job: dict[str, Any]) -> Mapping[str, Result] | None:
+    """Convert a batch job's JSON to results by request id, or None until it has ended."""
     metadata, error = job.get("metadata") or {}, job.get("error") or {}
     state = metadata.get("state", "").rpartition("STATE_")[2]
     if not (job.get("done") or state in _ENDED):
@@ -119,6 +127,7 @@ def _results(job: dict[str, Any]) -> Mapping[str, Result] | None:
 
 @contextmanager
 def _reading() -> Iterator[None]:
+    """Turn the Google SDK's errors and network errors in the block into `CallFault`."""
     with transport.reading():
         try:
             yield
@@ -132,6 +141,7 @@ def _reading() -> Iterator[None]:
 
 
 def _config(prompt: Prompt, parameters: Parameters, **options: Any) -> types.GenerateContentConfig:
+    """Build a Gemini request's configuration: system prompt, schema, thinking and limits."""
     if prompt.schema and parameters.structured:
         options["response_mime_type"] = "application/json"
         # In a batch, a schema has been reported to put every reply out of shape, with no error.
@@ -153,6 +163,7 @@ def _config(prompt: Prompt, parameters: Parameters, **options: Any) -> types.Gen
 
 
 def _result(one: dict[str, Any]) -> Result:
+    """Convert one request's result in a batch to a completion or a fault."""
     if (error := one.get("error") or {}) or not one.get("response"):
         if error.get("code") == _CANCELLED:
             return transport.unanswered("cancelled")

@@ -20,6 +20,8 @@ _LABEL = "penholder"
 
 
 class Via:
+    """The `BatchClient` for OpenAI, OpenRouter and any OpenAI-compatible server."""
+
     def __init__(self, provider: str, access: providers.Access, patience: float) -> None:
         self.server, self._provider = access.server, provider
         self._client = openai.AsyncOpenAI(
@@ -65,6 +67,7 @@ class Via:
     async def submit(
         self, token: str, model: Model, prompts: Mapping[str, Prompt], parameters: Parameters
     ) -> str:
+        """Upload prompts as one batch job labelled `token`, and return the provider's id."""
         common = {"method": "POST", "url": _ENDPOINT}
         lines = "".join(
             json.dumps({"custom_id": name, "body": _request(model, prompt, parameters), **common})
@@ -83,6 +86,7 @@ class Via:
             return job.id
 
     async def find(self, token: str, size: int, since: datetime) -> str | None:
+        """Return the id of the batch job labelled `token`, if it arrived."""
         with transport.reading(openai.APIError):
             async for job in self._client.batches.list(limit=100):
                 if (job.metadata or {}).get(_LABEL) == token:
@@ -92,6 +96,7 @@ class Via:
         return None
 
     async def results(self, job: str) -> Mapping[str, Result] | None:
+        """Return a batch job's results by request id, or None until it has ended."""
         with transport.reading(openai.APIError):
             found = await self._client.batches.retrieve(job)
             if found.status not in {"completed", "failed", "expired", "cancelled"}:
@@ -110,6 +115,7 @@ class Via:
 
 
 def _request(model: Model, prompt: Prompt, parameters: Parameters) -> dict[str, Any]:
+    """Build the body of a Chat Completions request."""
     routed = model.provider == "openrouter"
     # Other servers may ignore the newer name, and with it the cap.
     newer = model.provider == "openai" and not parameters.older_cap
@@ -147,6 +153,7 @@ def _request(model: Model, prompt: Prompt, parameters: Parameters) -> dict[str, 
 
 
 def _result(line: dict[str, Any]) -> Result:
+    """Convert one line of a batch's output to a completion or a fault."""
     if not (response := line.get("response")):
         error = line.get("error") or {}
         if str(error.get("code")).startswith("batch_"):
@@ -162,7 +169,7 @@ def _result(line: dict[str, Any]) -> Result:
 
 
 def _completion(parts: list[dict[str, Any]]) -> Completion:
-    """From a stream's chunks, or from one whole reply."""
+    """Assemble a completion from a stream's chunks or one whole reply, or raise `CallFault`."""
     body = {name: value for part in parts for name, value in part.items() if value}
     choices = [choice for part in parts for choice in (part.get("choices") or [])[:1]]
     said = [choice.get("delta") or choice.get("message") or {} for choice in choices]
@@ -197,6 +204,7 @@ def _completion(parts: list[dict[str, Any]]) -> Completion:
 
 
 def _joined(contents: Iterable[Any]) -> str:
+    """Concatenate the text of message contents, each a string or a list of parts."""
     return "".join(
         "".join(part["text"] for part in content if part.get("type") == "text")
         if isinstance(content, list)
@@ -206,6 +214,7 @@ def _joined(contents: Iterable[Any]) -> str:
 
 
 def _host(body: dict[str, Any]) -> str | None:
+    """Return the host that OpenRouter says served a reply, if it says."""
     named = body.get("provider") or body.get("openrouter_metadata")
     return named if named is None or isinstance(named, str) else json.dumps(named)
 

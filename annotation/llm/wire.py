@@ -8,7 +8,7 @@ from typing import Literal, Protocol
 from annotation.core.prompt import Prompt
 from annotation.llm.names import Model
 
-#: How the key starts of a call that only tries a model out.
+#: The prefix of the key of a call that only tries a model out.
 TRIAL = "trial/"
 
 #: Added to the number of a sample that the second of two judges gives.
@@ -38,7 +38,7 @@ Kind = Literal[
 
 @dataclass(frozen=True)
 class Parameters:
-    """What is sent beside a prompt. Only what is in no model's name may be given up."""
+    """A request's parameters. Only those that are not in the model's name may be dropped."""
 
     max_tokens: int
     effort: str | None
@@ -58,7 +58,7 @@ class Parameters:
 
 @dataclass(frozen=True)
 class Usage:
-    """Tokens. `input` includes the cached ones, and `output` includes thinking."""
+    """A call's token counts. `input` includes cached tokens, and `output` includes thinking."""
 
     input: int
     output: int
@@ -69,6 +69,8 @@ class Usage:
 
 @dataclass(frozen=True)
 class Completion:
+    """A model's reply, with how it ended, its token usage and its cost."""
+
     ending: Ending
     text: str = ""
     thinking: str = ""
@@ -83,6 +85,8 @@ class Completion:
 
 
 class CallFault(Exception):  # noqa: N818
+    """A failed model call, with the kind of failure, any wait asked for, and its cost."""
+
     def __init__(
         self, kind: Kind, message: str, wait: float | None = None, cost: float | None = 0.0
     ) -> None:
@@ -97,7 +101,7 @@ Result = Completion | CallFault
 
 
 class Client(Protocol):
-    """One provider. It never retries, and raises only `CallFault`."""
+    """A client for one provider. It never retries, and raises only `CallFault`."""
 
     @property
     def server(self) -> str:
@@ -117,16 +121,20 @@ class BatchClient(Client, Protocol):
     async def submit(
         self, token: str, model: Model, prompts: Mapping[str, Prompt], parameters: Parameters
     ) -> str:
-        """Gives the provider's id for the job."""
+        """Submit prompts as one batch job, and return the provider's id for it."""
 
     async def find(self, token: str, size: int, since: datetime) -> str | None:
-        """The id of a job whose submission was never confirmed, if it arrived."""
+        """Return the id of a job whose submission was never confirmed, if it arrived."""
 
     async def results(self, job: str) -> Mapping[str, Result] | None:
-        """None until it has ended. Under "" may be the fault of every request that is not there."""
+        """Return a job's results by request id, or None until it has ended.
+
+        Under "" may be the fault of every request that has no result of its own.
+        """
 
 
 def ending(text: str, *, refused: bool, cut: bool) -> Ending:
+    """Classify how a reply ended: refused, cut off, empty or complete."""
     if refused:
         return "refused"
     if cut:
@@ -146,7 +154,9 @@ class Place:
 
 @dataclass(frozen=True)
 class Call:
-    #: The same again after a restart, so that a stored reply is found.
+    """One request to a model: its cache key, what it is for, the model and the prompt."""
+
+    #: The cache key. It is the same after a restart, so that a stored reply is found.
     key: str
     place: Place
     model: str
@@ -165,6 +175,8 @@ class Waiting:
 
 @dataclass(frozen=True)
 class NightJob:
+    """A job that was submitted to a provider's batch API, or is about to be."""
+
     #: Our own name for it, which is stored before the provider hears of it.
     token: str
     model: str
@@ -177,33 +189,42 @@ class NightJob:
 
 
 class Ledger(Protocol):
-    def reply_to(self, key: str) -> Completion | None: ...
+    """The record of model calls, which also serves as the cache of their replies."""
+
+    def reply_to(self, key: str) -> Completion | None:
+        """Return the stored reply to the call with this key, if there is one."""
 
     def sent(self, call: Call, server: str, parameters: Parameters, worst: float | None) -> int:
-        """Note a call before it leaves, so that one lost in a kill still counts as spent."""
+        """Record a call before it leaves, so that a kill cannot hide it. Return its number."""
 
-    def ended(self, number: int, result: Result) -> None: ...
+    def ended(self, number: int, result: Result) -> None:
+        """Record the reply or the fault of the call that `sent` numbered."""
 
-    def unusable(self, key: str, reason: str) -> None: ...
+    def unusable(self, key: str, reason: str) -> None:
+        """Record why a call's reply could not be used."""
 
 
 class NightLedger(Protocol):
-    """Each method's writes are whole, and on the disk when it returns."""
+    """The record of batch API jobs. Each write is atomic, and on the disk when it returns."""
 
     def open(
         self, calls: Sequence[tuple[Call, float | None]], server: str, parameters: Parameters
     ) -> NightJob:
         """Note a job of these calls, each with its worst cost, before it leaves."""
 
-    def update(self, job: NightJob) -> None: ...
+    def update(self, job: NightJob) -> None:
+        """Store a job's id at the provider, and whether the provider failed to find it."""
 
-    def is_wanted(self, call: Call) -> bool: ...
+    def is_wanted(self, call: Call) -> bool:
+        """Say whether the run or item that a call is for still exists."""
 
     def has_answered(self, model: str) -> bool:
         """Say whether any overnight job has brought a usable reply from this model."""
 
     def unended(self) -> list[NightJob]: ...
 
-    def waiting(self, job: NightJob) -> list[Waiting]: ...
+    def waiting(self, job: NightJob) -> list[Waiting]:
+        """List a job's requests, in the order that they were added."""
 
-    def end(self, job: NightJob, results: Mapping[int, Result]) -> None: ...
+    def end(self, job: NightJob, results: Mapping[int, Result]) -> None:
+        """Store a job's results, by the number of each request, and mark it as ended."""
