@@ -1,4 +1,4 @@
-"""Do some work's jobs side by side, once each of its models has answered a trial call."""
+"""Run a batch's jobs concurrently, once each of its models has answered a trial call."""
 
 import asyncio
 import gc
@@ -33,7 +33,7 @@ _OVERTAKEN = "someone withdrew while it was at work, so go on with the batch"
 
 
 class Progress(Data):
-    """Of the whole plan: what earlier commands did for it counts too."""
+    """A batch's progress and spending on its whole plan, counting earlier commands' work too."""
 
     unit: str = "run"
     total: int
@@ -78,7 +78,7 @@ def conduct(
     on_progress: Callable[[Progress], None] = lambda _: None,
     on_wait: Callable[[], None] = lambda: None,
 ) -> Progress:
-    """Do what is missing of the work. If anything is, the log says that it was started `by` them.
+    """Run a batch that does what is missing of the work, and log that `by` started it.
 
     A study runs one batch at a time, or two could pay for the same call and pass each other's
     limits. A second one waits its turn, and does not begin if the first is stopped meanwhile.
@@ -94,7 +94,7 @@ def conduct(
 
 
 def is_busy(study: Study) -> bool:
-    """Whether a batch is alive. The system frees the lock however its holder dies."""
+    """Say whether any process is running a batch on this study."""
     try:
         with _lock(study).acquire(timeout=0):
             return False
@@ -103,17 +103,20 @@ def is_busy(study: Study) -> bool:
 
 
 def _lock(study: Study) -> FileLock:
+    """Return the file lock that a running batch holds. The system frees it if the holder dies."""
     path = study.path.resolve()
     return FileLock(path.with_name(f".{path.name}.lock"))
 
 
 def aim_of(kind: str, plan: str) -> str:
-    """What a batch shares with those that go on with it, under whatever limits."""
+    """Return a key for a batch's plan without its limits, which batches that resume it share."""
     asked = {k: v for k, v in json.loads(plan).items() if v and k not in BatchLimits.model_fields}
     return json.dumps([kind, asked], sort_keys=True)
 
 
 class _Batch:
+    """One running batch: its jobs, its gateway and its progress."""
+
     def __init__(
         self, study: Study, work: Work, by: str | None, on_progress: Callable[[Progress], None]
     ) -> None:
@@ -137,16 +140,18 @@ class _Batch:
 
     @property
     def _total(self) -> int:
+        """The number of jobs in the whole plan, without those whose author has withdrawn."""
         return self._survey.done + len(self._survey.jobs) - self._gone
 
     def _spent(self) -> Spending:
-        """A trial call is for no run, and so belongs to the batches that share its aim."""
+        """Sum what has been spent on this work, with the trial calls of its earlier batches."""
         aim, own = aim_of(self._work.kind, self._plan), self._survey.spent
         costs = self._study.calls.spent_by_batch(on_trials=own is not None)
         earlier = (b.id for b in self._study.batches.latest() if aim_of(b.kind, b.plan) == aim)
         return sum((costs.get(batch, Spending()) for batch in earlier), own or Spending())
 
     async def run(self) -> Progress:
+        """Do the jobs, reporting progress at intervals, and return the final progress."""
         async with self._gateway as gateway:
             with _on_interrupt(lambda: gateway.stop(ASKED)), _seldom_sweeping():
                 for model in self._work.models if self._survey.jobs else ():
@@ -159,6 +164,7 @@ class _Batch:
         return self._report(ended=True)
 
     async def _do_all(self) -> None:
+        """Try out each model, and then do every job, wave after wave if some are deferred."""
         gateway, work, jobs = self._gateway, self._work, self._survey.jobs
         if not jobs:
             return
@@ -175,6 +181,7 @@ class _Batch:
                 await gateway.wave()
 
     async def _work_through(self, jobs: Iterator[tuple[int, Job]], put_off: set[int]) -> None:
+        """Do jobs from a shared queue until it ends, adding the deferred ones to `put_off`."""
         for number, job in jobs:
             if self._gateway.halt:
                 return
@@ -198,6 +205,7 @@ class _Batch:
             await asyncio.sleep(0)  # A script never waits, and would keep the loop to itself.
 
     def _report(self, *, ended: bool = False) -> Progress:
+        """Store and announce the batch's progress, and halt if someone has asked it to stop."""
         gateway = self._gateway
         if self._study.batches.must_stop(self._id):
             gateway.stop(ASKED)
@@ -223,7 +231,7 @@ class _Batch:
 
 @contextmanager
 def _seldom_sweeping() -> Iterator[None]:
-    """The SDKs' classes are so many that each sweep for garbage stalls every call."""
+    """Make garbage collection rare in the block, since with the SDKs loaded it stalls calls."""
     usual = gc.get_threshold()
     gc.set_threshold(100_000, 50, 100)
     try:
@@ -234,7 +242,7 @@ def _seldom_sweeping() -> Iterator[None]:
 
 @contextmanager
 def _on_interrupt(stop: Callable[[], None]) -> Iterator[None]:
-    """The first Ctrl-C or SIGTERM calls `stop`. A second has its usual effect."""
+    """Call `stop` on the first Ctrl-C or SIGTERM in the block. A second has its usual effect."""
     loop = asyncio.get_running_loop()
     main = threading.current_thread() is threading.main_thread()
     numbers = (signal.SIGINT, signal.SIGTERM) if main else ()
@@ -245,6 +253,7 @@ def _on_interrupt(stop: Callable[[], None]) -> Iterator[None]:
             signal.signal(number, handler)
 
     def first(*_: object) -> None:
+        """Handle the first signal: restore the usual handlers, and call `stop`."""
         restore()
         loop.call_soon_threadsafe(stop)
 

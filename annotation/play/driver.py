@@ -1,4 +1,4 @@
-"""The one driver: it meets a run's needs, whoever asks and however often it is restarted.
+"""The driver, which advances a run by asking for the moves and ratings that it needs.
 
 Nothing is kept in memory between calls. Each event is committed together with the rules' replies
 to it, and only if it follows the run's last event, so a repeated or stale call changes nothing.
@@ -43,7 +43,7 @@ INTENDED = "script/intended"
 async def judge_item(
     study: Study, judge: Judge, item: Item, purpose: Purpose = "independent"
 ) -> dict[str, Answer]:
-    """Have a judge answer whatever it has given no value for, and return all its answers."""
+    """Have a judge rate the questions that it has no value for, and return all its answers."""
     answers = study.ratings.answers(Asking(judge.name, purpose=purpose), item)
     unmet = unanswered(item, answers)
     if not unmet.questions:
@@ -58,6 +58,7 @@ def keep_answers(
     fresh: Mapping[str, Answer],
     purpose: Purpose = "independent",
 ) -> dict[str, Answer]:
+    """Store a judge's new answers, except where it has a value already, and return them all."""
     asking = Asking(judge, purpose=purpose)
     with study.writing():
         study.people.enrol(judge)
@@ -72,12 +73,13 @@ def keep_answers(
 
 
 def unanswered(item: Item, answers: Mapping[str, Answer]) -> Item:
-    """The item with only those questions that have no value yet."""
+    """Return the item with only the questions that have no value yet."""
     unmet = (q for q in item.questions if q.id not in answers or answers[q.id].value is None)
     return item.model_copy(update={"questions": tuple(unmet)})
 
 
 def require_readable(judge: str, answers: Mapping[str, Answer]) -> None:
+    """Raise NoAnswerError if any of a judge's answers is unreadable."""
     if unread := {name: a.comment for name, a in answers.items() if a.state == "unreadable"}:
         which = "any question" if len(unread) == len(answers) > 1 else ", ".join(unread)
         cause = next(filter(None, unread.values()), "no cause was given")
@@ -85,7 +87,10 @@ def require_readable(judge: str, answers: Mapping[str, Answer]) -> None:
 
 
 def open_run(study: Study, loaded: Loaded, terms: Terms, run_id: str | None = None) -> Play:
-    """Under the study's rulings, unless it has a `run_id` from being played elsewhere."""
+    """Check the terms, store a new run with the rules' opening replies, and return it.
+
+    Its rubric has the study's rulings, unless it has a `run_id` from being played elsewhere.
+    """
     loaded.scenario.require_version(terms.version)
     terms = replace(terms, options=loaded.resolve_options(terms.options))
     seats = loaded.game.seats(loaded.scenario, terms.options)
@@ -105,6 +110,7 @@ def open_run(study: Study, loaded: Loaded, terms: Terms, run_id: str | None = No
 
 
 def replay(study: Study, run_id: str) -> Play:
+    """Rebuild a run's state from its stored events."""
     run = study.runs.get(run_id)
     loaded = study.snapshots.scenario(run.scenario_hash)
     first = loaded.game.start(loaded.scenario, run.terms.version, run.terms.seed, run.terms.options)
@@ -136,7 +142,7 @@ async def advance(
     players: Mapping[str, Player] | None = None,
     judge: Judge | None = None,
 ) -> Play:
-    """Meet every need that these players, by seat, and this judge can. The rest will wait.
+    """Play a run as far as these players, by seat, and this judge can take it.
 
     If one of them is asked and has no usable answer, the run is marked as failed. Advancing it
     again tries again from the same place. But a game that has ended keeps its outcome, whatever
@@ -169,7 +175,7 @@ async def advance(
 
 
 def scores_of(study: Study, wanted: Sequence[Scoring]) -> dict[Scoring, Score]:
-    """Of finished runs, as played or as rejudged. A run is replayed only if its score is lost."""
+    """Return finished runs' scores, replaying a run only if its score is not stored."""
     runs = {scoring.run for scoring in wanted}
     stored = study.scores.stored(stamp(), runs.pop() if len(runs) == 1 else None)
     for scoring in wanted:
@@ -180,7 +186,11 @@ def scores_of(study: Study, wanted: Sequence[Scoring]) -> dict[Scoring, Score]:
 
 
 def keep_item(study: Study, play: Play, text: Text) -> StoredItem:
-    """What the rules wrote is by a script, and its intended answers are stored as a judge's."""
+    """Store a run's text as an item to rate, and return it.
+
+    A text that the rules wrote gets a script as its author, and its intended answers are stored as
+    a judge's.
+    """
     if seated := play.run.terms.seats.get(text.seat):
         return study.items.keep(play.run.id, text, seated.player)
     with study.writing():
@@ -195,6 +205,7 @@ def keep_item(study: Study, play: Play, text: Text) -> StoredItem:
 
 
 def _require_own(terms: Terms, players: Mapping[str, Player], judge: Judge | None) -> None:
+    """Raise InputError unless these players and this judge are the ones in the run's terms."""
     for seat, player in players.items():
         if Seated(player.name, player.privileged) != terms.seats[seat]:
             raise InputError(f"The seat '{seat}' belongs to {terms.seats[seat].player}.")
@@ -205,7 +216,7 @@ def _require_own(terms: Terms, players: Mapping[str, Player], judge: Judge | Non
 async def _answer(
     study: Study, play: Play, players: Mapping[str, Player], judge: Judge | None
 ) -> tuple[str, str, Mapping[str, Any]] | None:
-    """The actor, kind and body of an event that meets the run's need, if one can be had."""
+    """Get the move or ratings that a run needs, as an event's actor, kind and body, or None."""
     match play.need:
         case MoveNeeded(seat) if seat in players:
             return seat, MOVE, (await _ask(play, seat, players[seat])).model_dump(mode="json")
@@ -215,7 +226,10 @@ async def _answer(
 
 
 async def _ask(play: Play, seat: str, player: Player) -> Data:
+    """Ask a player for its move, giving it the seat's view or, if privileged, the whole state."""
+
     def objection(move: Data) -> str | None:
+        """Say why the rules would refuse a move, or return None if they allow it."""
         try:
             play.after(Event(play.last + 1, seat, MOVE, move.model_dump(mode="json")))
         except InputError as error:
@@ -230,7 +244,7 @@ async def _ask(play: Play, seat: str, player: Player) -> Data:
 async def _ratings(
     study: Study, play: Play, text: Text, judge: Judge | None
 ) -> dict[str, Any] | None:
-    """Give the event body with the judge's values for a text, or None while any is missing."""
+    """Get the judge's ratings of a text as an event's body, or None while any is missing."""
     if play.run.terms.judge is None:
         raise InputError("This game rates texts during play, so its runs need a judge.")
     rubric, asking = study.snapshots.rubric(play.run.rubric_id), Asking(play.run.terms.judge)
@@ -253,7 +267,7 @@ async def _ratings(
 def _commit(
     study: Study, play: Play, actor: str, kind: str, body: Mapping[str, Any]
 ) -> Play | None:
-    """The run after this event and the replies to it, or None if the run had moved on."""
+    """Store an event and the rules' replies, and return the run. None if it had moved on."""
     with study.writing():
         if study.runs.last_event(play.run.id) != play.last:
             return None
@@ -261,7 +275,7 @@ def _commit(
 
 
 def append(study: Study, play: Play, actor: str, kind: str, body: Mapping[str, Any]) -> Play:
-    """One event, with no reply to it. An import uses this to set down what was said elsewhere."""
+    """Apply and store one event, without the rules' replies. An import uses this directly."""
     event = Event(play.last + 1, actor, kind, body)
     play = play.after(event)
     study.runs.append(play.run.id, event)

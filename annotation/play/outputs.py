@@ -20,7 +20,7 @@ from annotation.study.runs import Rejudging
 def add_outputs(
     study: Study, loaded: Loaded, outputs: Sequence[NewOutput]
 ) -> list[tuple[str, bool]]:
-    """Store outputs as finished runs. Gives each one's run, and whether it is new."""
+    """Store outputs as finished runs, and return each one's run id and whether it is new."""
     name = loaded.scenario.name
     for author in {one.author for one in outputs}:
         require_author(author)
@@ -37,6 +37,7 @@ def add_outputs(
 
 
 def require_author(name: str) -> None:
+    """Refuse an author's name that is too long, unprintable or reserved."""
     if len(name) > MAX_NAME or not name.isprintable():
         raise InputError(f"An author's name has at most {MAX_NAME} characters, on one line.")
     if kind_of(name) not in {"model", "script"}:
@@ -44,7 +45,7 @@ def require_author(name: str) -> None:
 
 
 def use_rubric(study: Study, loaded: Loaded) -> int:
-    """Make this the edition that its scenario's outputs go by, and give the id of their rubric."""
+    """Put a scenario's imported outputs under this edition, and return its rubric's id."""
     name, rubric = loaded.scenario.name, loaded.scenario.rubric
     with study.writing():
         if not isinstance(loaded.game, Outputs):
@@ -92,6 +93,7 @@ def follow_scores(study: Study) -> None:
 
 
 def _follow(study: Study, name: str, game: Outputs, rubric_id: int) -> None:
+    """Choose the outputs' own judge, and record every other judge's scores as rejudgings."""
     ids = {q.hash: q.id for q in study.snapshots.rubric(rubric_id).questions.values()}
     scored = {
         judge: [run for run, own in runs.items() if game.is_scored({ids[q]: own[q] for q in own})]
@@ -106,6 +108,7 @@ def _follow(study: Study, name: str, game: Outputs, rubric_id: int) -> None:
 
 
 def _note_rejudgings(study: Study, name: str, rubric_id: int, wanted: set[tuple[str, str]]) -> None:
+    """Make a rubric's stored rejudgings match the `wanted` pairs of run and judge."""
     authors = {run.id: run.player for run in study.runs.all() if run.scenario == name}
     stored = {
         (one.run, one.judge)

@@ -20,10 +20,12 @@ def outside_judges(study: Study, loaded: Loaded) -> set[str]:
 
 
 def is_outside(study: Study, loaded: Loaded, judge: str) -> bool:
+    """Say whether a judge's scores were imported, so that Penholder cannot call it."""
     return with_guide(judge, None) in outside_judges(study, loaded)
 
 
 def cannot_call(judge: str) -> InputError:
+    """Build the error for an attempt to call a judge whose scores were imported."""
     return InputError(
         f"Penholder cannot call {judge}, whose scores were imported. Run it yourself, with any "
         "rulings in its prompt, and import its new scores.",

@@ -43,6 +43,7 @@ AT_STAKE = (
 
 
 def _listed(value: Any) -> Any:
+    """Wrap a lone string or mapping in a list."""
     return [value] if isinstance(value, str | Mapping) else value
 
 
@@ -57,6 +58,7 @@ class Entrant(Data):
 
 
 def _entries(value: Any) -> Any:
+    """Normalise a plan's players to a list of mappings, since one may be a bare name."""
     if not isinstance(value := _listed(value), list | tuple):
         return value
     return [{"player": entry} if isinstance(entry, str) else entry for entry in value]
@@ -66,22 +68,25 @@ Entrants = Annotated[tuple[Entrant, ...], BeforeValidator(_entries)]
 
 
 class Plan(BatchLimits):
+    """A request for runs: the scenario, players, versions, judges and how many runs of each."""
+
     scenario: Prose = DEFAULT_SCENARIO
     players: Entrants = Field(min_length=1)
-    #: All of them, if none is named.
+    #: The versions to play. With none, the scenario's usual ones.
     versions: Names = ()
-    #: The target for each player, version and judge.
+    #: The number of runs wanted for each player, version and judge.
     runs: int = Field(ge=1, le=MAX_RUNS)
     #: If none is named, `Playing` chooses for each player.
     judges: Names = ()
     #: Seeds count up from this, so every player meets the same ones.
     seed: int = Field(default=0, ge=0, le=2**53)
     allow_same_company: bool = False
-    #: The game's own. Runs under other options are another condition.
+    #: The game's options. Runs under other options are another condition.
     options: dict[str, Any] = Field(default_factory=dict)
 
 
 def checked(kind: type[LimitsT], data: Mapping[str, Any]) -> LimitsT:
+    """Validate data as a plan of this kind, or raise InputError."""
     try:
         return kind.model_validate(data)
     except ValidationError as error:
@@ -89,13 +94,16 @@ def checked(kind: type[LimitsT], data: Mapping[str, Any]) -> LimitsT:
 
 
 def read_plan(path: Path) -> dict[str, Any]:
-    """A plan file's keys. A scenario's folder is found from the file's own."""
+    """Read a plan's YAML file. A scenario's path is taken as relative to that file."""
     data = read_yaml(read_text(path), path)
     return data | ({"scenario": beside(path, data["scenario"])} if "scenario" in data else {})
 
 
 def beside(path: Path, scenario: Any) -> Any:
-    """A scenario as a file names it. One of a study's own has an @ and is no folder."""
+    """Resolve a scenario's path relative to the file that names it.
+
+    A shipped scenario's name, or a study's own `name@hash`, is left as it is.
+    """
     is_folder = isinstance(scenario, str) and not is_shipped(scenario)
     own = is_folder and "@" in scenario and not (path.parent / scenario).exists()
     return str(path.parent / scenario) if is_folder and not own else scenario
@@ -103,20 +111,22 @@ def beside(path: Path, scenario: Any) -> Any:
 
 @dataclass(frozen=True)
 class Usual:
+    """A judge that the study has used, as a default, with the reason for choosing it."""
+
     judge: str
     #: A clause that says who had it.
     why: str
 
 
 def must_choose(study: Study | None, loaded: Loaded) -> bool:
-    """Whether the phrase judge is had only by name, since what it says would steer a real run."""
+    """Say whether the phrase judge may not be the default, since it would steer a real run."""
     return loaded.game.judging == "in play" and not (study and study.is_demo)
 
 
 def usual_judges(study: Study, scenario: str) -> list[Usual]:
-    """Every model that has judged a model's finished run, and so never the phrase judge.
+    """List the LLM judges of models' finished runs, best first as a default for a scenario.
 
-    Those of this scenario come first. Then the more models the better, and then the earlier.
+    This scenario's judges come first, then those that judged more models, then the earlier.
     """
     runs = [run for run in study.runs.all() if run.finished_at and not run.by_person]
     own = [run for run in runs if run.scenario == scenario]
@@ -127,12 +137,13 @@ def usual_judges(study: Study, scenario: str) -> list[Usual]:
 
 
 def first_apart(usual: Iterable[Usual], players: Collection[str]) -> Usual | None:
-    """The first that is from none of these players' companies."""
+    """Return the first judge that is from none of these players' companies, if there is one."""
     apart = (one for one in usual if not any(shared_company(p, one.judge) for p in players))
     return next(apart, None)
 
 
 def _ranked(runs: Iterable[Run], where: str) -> list[Usual]:
+    """Rank the LLM judges of these runs by how many models each has judged."""
     everyone: set[str] = set()
     had: dict[str, set[str]] = defaultdict(set)
     for run in runs:
@@ -153,7 +164,7 @@ def _ranked(runs: Iterable[Run], where: str) -> list[Usual]:
 
 
 def split_note(judged: Mapping[str, Collection[str]], usual: Sequence[Usual]) -> str | None:
-    """For players, each with its judges, who have no judge in common."""
+    """Word a warning if the players in `judged` have no judge in common, or return None."""
     if not judged or set.intersection(*map(set, judged.values())):
         return None
     own = dict.fromkeys(judge for judges in judged.values() for judge in judges)
@@ -166,12 +177,13 @@ def split_note(judged: Mapping[str, Collection[str]], usual: Sequence[Usual]) ->
 
 
 def judge_apart(players: Collection[str], known: Iterable[str] = ()) -> str | None:
-    """A model from none of these players' companies: one that is `known`, if any will do."""
+    """Suggest a judge from none of these players' companies, preferring one that is `known`."""
     judges = [*filter(is_model, known), *_PROPOSED]
     return next((j for j in judges if not any(shared_company(p, j) for p in players)), None)
 
 
 def is_paid(model: Model) -> bool:
+    """Say whether calls to a model cost money, as all but a local one's do."""
     return model.provider != "local"
 
 
@@ -182,9 +194,10 @@ def choose(
     *,
     allow_same_company: bool,
 ) -> Usual:
-    """For a table with a paid model at it. `begun` are its runs of the plan, under any judge.
+    """Choose the judge for a table with a paid model and no judge named, or raise InputError.
 
-    A table keeps the judge that it began under, or the same command would pay for its runs again.
+    `begun` are its runs of the plan, under any judge. A table keeps the judge that it began under,
+    or the same command would pay for its runs again.
     """
     players = list(dict.fromkeys(one.player for one in seats.values()))
     who, had = listed(players), Counter(run.terms.judge for run in begun)
@@ -215,7 +228,7 @@ def choose(
 
 
 def options_from_words(given: Sequence[str]) -> dict[str, Any]:
-    """A bare name is true. A value is read as in a plan file. `a.b=c` is `a: {b: c}`."""
+    """Parse `name=value` options as YAML. A bare name is true, and `a.b=c` is `a: {b: c}`."""
     options: dict[str, Any] = {}
     for name, equals, value in (option.partition("=") for option in given):
         line = f"{json.dumps(name.strip())}: {value if equals else 'true'}"

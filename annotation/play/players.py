@@ -18,7 +18,7 @@ from annotation.study.runs import Seated
 
 @dataclass(frozen=True)
 class Occasion:
-    """What a player is handed beside its view."""
+    """The context of one move, which a player is handed beside its view."""
 
     place: Place
     seat: str
@@ -28,6 +28,8 @@ class Occasion:
 
 
 class Player(Protocol):
+    """A model or a script that the driver can ask for a move."""
+
     @property
     def name(self) -> str: ...
 
@@ -60,7 +62,10 @@ class ModelPlayer:
     privileged = False
 
     async def move(self, view: Any, occasion: Occasion) -> Data:
+        """Prompt the model for a legal move. After unusable replies, forfeit or raise."""
+
         def read(reply: str) -> Data | Unreadable:
+            """Parse a reply as a move, which is unreadable if the rules would refuse it."""
             move: Data | Unreadable = self.game.parse(reply, view)
             objection = None if isinstance(move, Unreadable) else occasion.objection(move)
             return Unreadable(objection) if objection else move
@@ -81,6 +86,8 @@ class ModelPlayer:
 
 @dataclass(frozen=True)
 class GuardedPlayer:
+    """A player wrapped in its game's guard, which can edit its views and its moves."""
+
     engine: Player
     game: AnyGame
     guard: Guard
@@ -94,6 +101,7 @@ class GuardedPlayer:
         return self.engine.privileged
 
     async def move(self, view: Any, occasion: Occasion) -> Data:
+        """Get the inner player's move, and return it as the guard corrects it."""
         seen = self.game.view(view, occasion.seat) if self.privileged else view
         drafted = await self.engine.move(
             view if self.privileged else self.guard.warn(seen), occasion
@@ -109,7 +117,7 @@ def scripted_players(loaded: Loaded) -> dict[str, ScriptPlayer]:
 
 
 def player_model(name: str, loaded: Loaded) -> Model | None:
-    """The model behind a player's name, or None for a script. Any other name is refused."""
+    """Return the model in a player's name, or None for a script. Any other name is refused."""
     if name.endswith(GUARDED) and not loaded.game.guard(loaded.scenario):
         raise InputError(f"'{loaded.scenario.name}' has no guard for '{name}' to play inside.")
     name = name.removesuffix(GUARDED)
@@ -130,6 +138,7 @@ def player_model(name: str, loaded: Loaded) -> Model | None:
 
 
 def find_player(name: str, loaded: Loaded, gateway: Gateway) -> Player:
+    """Build the player that a name stands for: a model or a script, in its guard if asked."""
     model, game = player_model(name, loaded), loaded.game
     engine: Player = (
         ModelPlayer(model.name, model, game, gateway)
@@ -141,7 +150,7 @@ def find_player(name: str, loaded: Loaded, gateway: Gateway) -> Player:
 
 
 def seated(name: str, loaded: Loaded) -> Seated:
-    """Under the name that a run stores."""
+    """Check a model's or a script's name, and return it as a run's terms store it."""
     if kind_of(name) == PERSON:
         raise InputError("A table has one person, who is given their seat by an invitation.")
     if model := player_model(name, loaded):
@@ -150,6 +159,7 @@ def seated(name: str, loaded: Loaded) -> Seated:
 
 
 def take_seats(player: Seated, loaded: Loaded, options: Mapping[str, Any]) -> dict[str, Seated]:
+    """Fill every seat with this player, except those that the options give to others."""
     return {
         seat: player if name == player.player else seated(name, loaded)
         for seat, name in loaded.seating(player.player, options).items()
@@ -157,13 +167,13 @@ def take_seats(player: Seated, loaded: Loaded, options: Mapping[str, Any]) -> di
 
 
 def models_at(seats: Mapping[str, Seated], loaded: Loaded) -> dict[str, Model]:
-    """By seat."""
+    """Return the model in each seat that a model takes."""
     names = {seat: one.player for seat, one in seats.items() if kind_of(one.player) != PERSON}
     return {seat: model for seat, name in names.items() if (model := player_model(name, loaded))}
 
 
 def players_at(seats: Mapping[str, Seated], loaded: Loaded, gateway: Gateway) -> dict[str, Player]:
-    """By seat, all but a person."""
+    """Build the player for each seat, except a person's."""
     return {
         seat: find_player(one.player, loaded, gateway)
         for seat, one in seats.items()

@@ -51,7 +51,10 @@ from annotation.study.runs import Run, Seated, Terms
 def rehearse(
     loaded: Loaded, options: Mapping[str, Any], version: str
 ) -> list[tuple[int, MoveNeeded | RatingsNeeded, Prompt]]:
-    """Each need, with the number of the event that meets it and the prompt that would ask it."""
+    """Play a scripted run in memory, to list the prompts that a real run would send.
+
+    Each comes with the number of the event that answers it, and with its need.
+    """
     game, scenario = loaded.game, loaded.scenario
     scripts = list(game.scripts(scenario).values())
     if scenario.is_drawn(version):  # The last of them consults, as a model will.
@@ -61,6 +64,7 @@ def rehearse(
         raise InputError(f"An estimate needs a scripted player, and '{scenario.name}' has none.")
 
     def judge(text: Text) -> Prompt:
+        """Build the judge's prompt for a text."""
         return item_prompt(scenario.rubric.item("", text.body, text.facts, text.questions))
 
     state, number = game.start(scenario, version, 0, options), 0
@@ -87,7 +91,7 @@ def rehearse(
 
 @dataclass(frozen=True)
 class Pairing:
-    """One player, with any others at its table, under one judge. Scripts have no model."""
+    """One player, with any others at its table, under one judge."""
 
     player: str
     judge: str | None
@@ -102,6 +106,7 @@ class Pairing:
 
 
 def pair(loaded: Loaded, player: str, judge: str, plan: Plan, guides: Guides) -> Pairing:
+    """Check a player and a judge against a plan, and build their pairing."""
     own, scorer = seated(player, loaded), judge_for(judge, loaded, guides)
     seats = take_seats(own, loaded, loaded.resolve_options(plan.options))
     same = [
@@ -112,7 +117,7 @@ def pair(loaded: Loaded, player: str, judge: str, plan: Plan, guides: Guides) ->
 
 
 def require_apart(player: str, judge: str, *, allowed: bool) -> bool:
-    """Whether the two share a company, which is refused unless it is allowed."""
+    """Refuse a judge from its player's company unless `allowed`, and say whether it is one."""
     company = shared_company(player, judge)
     if company and not allowed:
         raise InputError(
@@ -126,16 +131,22 @@ def require_apart(player: str, judge: str, *, allowed: bool) -> bool:
 
 
 def _no_guides(number: int) -> Guide:
+    """Raise InputError, as the look-up of guidance where there is no study."""
     raise InputError(f"Guidance {number} belongs to a study, and none is given.")
 
 
 class Playing:
+    """The batch work of playing a plan's missing runs."""
+
     kind = unit = "run"
 
     def __init__(
         self, plan: Plan, loaded: Loaded | None = None, study: Study | None = None
     ) -> None:
-        """A paid model with no judge gets one from the `study`, and is refused without one."""
+        """Check a plan, and pair each player with its judges.
+
+        A paid model with no judge gets one from the `study`, and is refused without a study.
+        """
         if study and not loaded:
             loaded = scenario_in(study, plan.scenario, plan.versions)
         self.loaded = loaded or load_scenario(plan.scenario)
@@ -187,6 +198,7 @@ class Playing:
                 )
 
     def _with_judges(self, study: Study | None, plan: Plan, entry: Entrant) -> Entrant:
+        """Return a player with its judges: as named, from the protocol, or else by default."""
         if named := entry.judges or plan.judges:
             return Entrant(player=entry.player, judges=named)
         own, frozen = seated(entry.player, self.loaded), study and in_force(study)
@@ -216,6 +228,7 @@ class Playing:
         return Entrant(player=entry.player, judges=(chosen.judge,))
 
     def survey(self, study: Study) -> Survey:
+        """Count the plan's finished runs, and make a job for each of the others."""
         done, calls = 0, set()
         jobs: list[tuple[tuple[bool, int], Job]] = []
         drawn = {version: self._rooms(study, version) for version in self.versions}
@@ -263,7 +276,7 @@ class Playing:
         return list(dict.fromkeys([*own, *peoples_rooms(study, self.loaded, self.options)]))
 
     def _whole(self, study: Study, pairing: Pairing, runs: Sequence[Run]) -> set[str]:
-        """The finished runs, but for those whose judge failed after the game had ended."""
+        """Return the ids of the finished runs, except those whose judge failed afterwards."""
         finished = [run for run in runs if run.finished_at]
         if not (pairing.judge_models and self.loaded.game.judging == "afterwards"):
             return {run.id for run in finished}
@@ -278,6 +291,7 @@ class Playing:
     def _runs(
         self, study: Study, pairing: Pairing, version: str, rooms: Sequence[int]
     ) -> list[Run]:
+        """List the stored runs that count toward a pairing's target in one version."""
         runs = [
             run
             for run in study.runs.played_by(pairing.player)
@@ -298,7 +312,10 @@ class Playing:
         opened: list[str | None],
         gateway: Gateway,
     ) -> str | None:
-        """`opened` holds the run's id once it has one, for the next overnight wave."""
+        """Open or resume a run and play it out. Return why it failed, or None.
+
+        `opened` holds the run's id once it has one, for the next overnight wave.
+        """
         players = players_at(terms.seats, self.loaded, gateway)
         judge = (
             find_judge(pairing.judge, self.loaded, gateway, study.guides.get)
@@ -321,6 +338,7 @@ class Playing:
     def _expected(
         self, study: Study, pairing: Pairing, version: str, run_id: str | None
     ) -> Sequence[Expected]:
+        """List the model calls that a run has yet to make, for an estimate of cost."""
         if not pairing.models:
             return []
         played = study.runs.last_event(run_id) if run_id else 0

@@ -49,7 +49,7 @@ Cell = tuple[str, str, str, str]
 
 
 def _named(value: Any) -> Any:
-    """Take a question that is only named as asked in the usual way."""
+    """Normalise a protocol's questions to settings by name, since one may be a bare name."""
     value = [value] if isinstance(value, str) else value
     if isinstance(value, list | tuple) and all(isinstance(one, str) for one in value):
         value = dict.fromkeys(value)
@@ -59,6 +59,8 @@ def _named(value: Any) -> Any:
 
 
 class Protocol(Plan):
+    """A study's preregistration: a plan of runs, with its questions, people and budget."""
+
     title: Typed = Field(default="", max_length=200)
     #: By question, its settings. Each question's own module gives them their meaning.
     questions: Annotated[dict[str, dict[str, Any]], BeforeValidator(_named)] = Field(
@@ -76,7 +78,7 @@ class Protocol(Plan):
     weights: dict[str, Annotated[int, Field(ge=0, le=9)]] = Field(default_factory=dict)
     raters: int = Field(default=5, ge=0, le=500)
     rater_minutes: int = Field(default=60, ge=1, le=6_000)
-    #: For everything, and then for each chair and each rater.
+    #: The budget for the whole study, and then the fee for each chair and each rater.
     budget: Dollars | None = None
     chair_fee: Dollars = 0
     rater_fee: Dollars = 0
@@ -84,6 +86,7 @@ class Protocol(Plan):
 
     @model_validator(mode="after")
     def _check_keys(self) -> Self:
+        """Require at least one question, and only known keys under `about`."""
         if unknown := self.about.keys() - FACTS.keys():
             raise ValueError(f"'about' has no '{min(unknown)}'. It takes: {', '.join(FACTS)}")
         if not self.questions:
@@ -92,6 +95,7 @@ class Protocol(Plan):
 
     @classmethod
     def checked(cls, given: Mapping[str, Any]) -> "Protocol":
+        """Validate data as a protocol, or raise InputError."""
         try:
             return cls.model_validate(given)
         except ValidationError as error:
@@ -99,7 +103,7 @@ class Protocol(Plan):
 
     @property
     def data(self) -> dict[str, Any]:
-        """Write it out with its defaults, so that a later release cannot change its meaning."""
+        """The protocol as JSON data, with defaults written out so that its meaning is fixed."""
         return self.model_dump(mode="json", exclude_none=True)
 
     @property
@@ -131,20 +135,22 @@ class Protocol(Plan):
 
     @property
     def chairs_judge(self) -> str | None:
+        """The judge of people's runs, which is the first that the protocol names."""
         return next(iter([*self.judges, *(j for one in self.players for j in one.judges)]), None)
 
     def judges_of(self, player: str) -> Sequence[str]:
+        """Return a player's own judges, or else the protocol's."""
         own = (entry.judges for entry in self.players if entry.player == player)
         return next(own, ()) or self.judges
 
     def dealt(self, loaded: Loaded) -> list[str]:
-        """The versions that chairs are dealt, each as often as its weight."""
+        """List the versions that chairs are assigned, each as often as its weight."""
         usual = self.versions or loaded.scenario.peoples_versions
         return [v for v, n in (self.weights or dict.fromkeys(usual, 1)).items() for _ in range(n)]
 
 
 def read_protocol(path: Path) -> dict[str, Any]:
-    """Read a protocol's keys. A scenario's folder is found from the file's own."""
+    """Read a protocol's YAML file. Scenarios' paths are taken as relative to that file."""
     given = read_plan(path)
     protocol = Protocol.checked(given)
     questions = {
@@ -168,6 +174,7 @@ class Batch(Data):
     runs: int
 
     def cells(self, loaded: Loaded) -> list[Cell]:
+        """List the combinations of scenario, options, version and player that it plays."""
         options = in_words(loaded.resolve_options(self.options))
         versions = self.versions or loaded.scenario.usual_versions
         return [(loaded.hash, options, *pair) for pair in product(versions, self.players)]
@@ -188,12 +195,13 @@ class Workplan(Data):
 
     @property
     def names(self) -> list[str]:
-        """List every player and judge."""
+        """The names of every player and judge."""
         protocol = self.protocol
         own = (judge for one in protocol.players for judge in one.judges)
         return [*protocol.models, *protocol.judges, *own, *self.candidates]
 
     def plan_of(self, batch: Batch) -> Plan:
+        """Build the plan that plays one of the protocol's batches."""
         protocol = self.protocol
         own = batch.model_dump(include={"scenario", "options", "versions", "runs"})
         own["players"] = [one for one in protocol.players if one.player in batch.players]
@@ -201,11 +209,11 @@ class Workplan(Data):
 
 
 class Frozen(Workplan):
-    """A protocol as a study holds it for good. A new field therefore needs a default."""
+    """A protocol as a study stores it for good. A new field therefore needs a default."""
 
-    #: By its name in the protocol, each scenario's content as it then stood.
+    #: Each scenario's content hash at the freeze, by its name in the protocol.
     hashes: dict[str, str]
-    #: By role.
+    #: The consent text, by role.
     consents: dict[str, str]
     #: For each of its batches, the most that it may spend.
     caps: tuple[float | None, ...]
@@ -221,6 +229,7 @@ class Frozen(Workplan):
         return [self.hashes[case] for case in self.protocol.all_cases]
 
     def planned_runs(self, study: Study) -> dict[Cell, int]:
+        """Count the runs planned for each scenario, options, version and player."""
         planned: dict[Cell, int] = {}
         for batch in self.batches:
             for cell in batch.cells(study.snapshots.scenario(self.hashes[batch.scenario])):
@@ -230,6 +239,7 @@ class Frozen(Workplan):
 
     @staticmethod
     def cell_of(run: Run) -> Cell:
+        """Return a run's scenario hash, options, version and player."""
         return run.scenario_hash, in_words(run.terms.options), run.terms.version, run.player
 
     def plans(self) -> list[dict[str, Any]]:
@@ -247,7 +257,7 @@ def read_frozen(content: str) -> Frozen:
 
 
 def in_force(study: Study) -> Frozen | None:
-    """The one that was frozen last."""
+    """Return the protocol that the study froze last, or None if it has frozen none."""
     return _latest(study.protocols.all())
 
 
@@ -266,6 +276,7 @@ def reported(study: Study) -> Frozen | None:
 
 
 def _latest(stored: list[StoredProtocol]) -> Frozen | None:
+    """Parse the last of some stored protocols, or return None if there are none."""
     return read_frozen(stored[-1].content) if stored else None
 
 
@@ -276,7 +287,7 @@ def described(study: Study) -> Protocol:
 
 
 def draft_of(study: Study) -> Protocol:
-    """As it was last saved, or frozen, or else the usual one."""
+    """Return the draft protocol: as last saved, or else as frozen, or else the default one."""
     if (saved := study.setting(_DRAFT)) is not None:
         return Protocol.checked(json.loads(saved))
     return frozen.protocol if (frozen := in_force(study)) else Protocol()

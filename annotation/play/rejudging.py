@@ -38,11 +38,13 @@ from annotation.study.runs import Rejudging, Run, Scoring
 
 
 class RejudgePlan(BatchLimits):
-    #: Each run's own, if not given.
+    """A request for a judge to rate finished runs again, or to rate a round's items."""
+
+    #: The judge. If not given, each run's own.
     judge: Prose | None = None
-    #: A stored rubric's number, or a scenario whose rubric is to be the next. Likewise.
+    #: A stored rubric's number, or a scenario to take the next from. If not given, each run's own.
     rubric: Prose | None = None
-    #: Which runs. Each that is not given lets all through.
+    #: Filters on the runs. Each that is not given lets all through.
     scenario: Prose | None = None
     players: Names = ()
     versions: Names = ()
@@ -79,7 +81,7 @@ class _Setting(NamedTuple):
 
 
 class Rejudge:
-    """Rates each run's whole texts and its passages in any round, or else one round's items."""
+    """The batch work of having a judge rate finished runs' texts, or one round's items."""
 
     kind = "rejudge"
 
@@ -104,7 +106,7 @@ class Rejudge:
         return {case.run.scenario: case.judge for case in self._cases if case.run}
 
     def covers(self, study: Study) -> list[Rejudging]:
-        """The stored rejudgings that this work asks for, whenever they were made."""
+        """List the stored rejudgings that this work asks for, whenever they were made."""
         wanted = defaultdict(list)
         for case in self._cases:
             wanted[case.run and case.run.id, case.judge].append(case.rubric)
@@ -115,6 +117,7 @@ class Rejudge:
         ]
 
     def survey(self, study: Study) -> Survey:
+        """Count the runs or items that are rated already, and make a job for each other one."""
         recorded = defaultdict(list)
         for done in self.covers(study):
             recorded[done.run, done.judge].append(study.snapshots.rubric(done.rubric_id))
@@ -141,7 +144,10 @@ class Rejudge:
         return Survey(len(self._cases) - len(jobs), jobs, spent)
 
     def _of_round(self, study: Study, number: int) -> list[_Case]:
-        """A judge rates its own company's drafts too: they decide no run, and show any bias."""
+        """Build a case for each item of a round that the judge is to rate.
+
+        A judge rates its own company's drafts too: they decide no run, and show any bias.
+        """
         round_, judge = study.rounds.get(number), self.plan.judge
         # An audit's passages are in no comparison with a judge.
         unused = {"practice", "passage"} if round_.staffing.audit else {"practice"}
@@ -159,6 +165,7 @@ class Rejudge:
         return [replace(case, entries=[entry]) for entry in entries]
 
     def _of_runs(self, study: Study) -> list[_Case]:
+        """Build a case for each chosen run, leaving out any that its judge may not rate."""
         plan, chosen = self.plan, self._chosen(study)
         if plan.people and not (plan.judge or plan.rubric):
             wanted = self._as_rivals(study, chosen)
@@ -194,6 +201,7 @@ class Rejudge:
         return [replace(case, entries=passages[run.id]) for run, case in allowed]
 
     def _chosen(self, study: Study) -> list[Run]:
+        """List the finished runs that pass the plan's filters, or raise InputError."""
         plan = self.plan
         runs = [run for run in study.runs.all() if run.finished_at]
         runs = [run for run in runs if run.by_person or not plan.people]
@@ -226,7 +234,10 @@ class Rejudge:
         return runs
 
     def _as_rivals(self, study: Study, runs: Sequence[Run]) -> list[tuple[Run, _Case]]:
-        """Models get judges from other companies, so no one judge is shared by all of them."""
+        """Pair each person's run with every judge and rubric that comparable models had.
+
+        Models get judges from other companies, so no one judge is shared by all of them.
+        """
         judgings = _judgings(study)
         cases = [
             (run, self._case(study, run, judge, str(number)))
@@ -256,6 +267,7 @@ class Rejudge:
         return self._names[key]
 
     def _case(self, study: Study, run: Run, judge: str | None, number: str | None) -> _Case:
+        """Build the case for one run, with its own judge and rubric unless others are given."""
         loaded = self._source or study.snapshots.scenario(run.scenario_hash)
         played = study.snapshots.rubric(run.rubric_id)
         rubric = played
@@ -285,13 +297,17 @@ class Rejudge:
 
 
 def _is_gone(study: Study, case: _Case) -> bool:
+    """Say whether a case's run or items have been erased from the study."""
     if case.run:
         return not study.runs.has(case.run.id)
     return not study.items.several(entry.item for entry in case.entries)
 
 
 def unmatched_note(study: Study, runs: Sequence[Run]) -> str | None:
-    """Of people's finished runs whose rivals all played under the other kind of judge."""
+    """Word a note on people's runs that no model or script matches in its kind of judge.
+
+    The kinds are the phrase judge and an LLM judge. The result is None if there are no such runs.
+    """
     judgings, left = _judgings(study), 0
     for setting in (_setting(study, run) for run in runs):
         other = setting._replace(practice_letters=not setting.practice_letters)
@@ -306,7 +322,7 @@ def unmatched_note(study: Study, runs: Sequence[Run]) -> str | None:
 
 
 def _judgings(study: Study) -> dict[_Setting, dict[tuple[str | None, int], None]]:
-    """The judges and rubrics that models and scripts played under, in order."""
+    """Return the judges and rubrics that models and scripts played under, by setting."""
     judgings: dict[_Setting, dict[tuple[str | None, int], None]] = defaultdict(dict)
     for rival in study.runs.all():
         if rival.finished_at and not rival.by_person:
@@ -315,12 +331,13 @@ def _judgings(study: Study) -> dict[_Setting, dict[tuple[str | None, int], None]
 
 
 def _setting(study: Study, run: Run) -> _Setting:
+    """Return what a run must share with others to be compared with them."""
     letters = has_practice_letters(run.terms.judge, study.snapshots.scenario(run.scenario_hash))
     return _Setting(run.scenario_hash, json.dumps(run.terms.options, sort_keys=True), letters)
 
 
 def _rejudged_run(study: Study, case: _Case) -> str | None:
-    """The case's run, unless it was played under this very judge and rubric."""
+    """Return the id of a case's run, unless it was played under this very judge and rubric."""
     if case.run is None:
         return None
     played = (case.run.terms.judge, study.snapshots.rubric(case.run.rubric_id))
@@ -328,12 +345,13 @@ def _rejudged_run(study: Study, case: _Case) -> str | None:
 
 
 def _texts(play: Play, case: _Case) -> list[Text]:
+    """List the run's texts that a case is to rate: all, or only the final ones."""
     written = play.game.texts(play.state)
     return [text for text in written if not case.final or is_final(text, written)]
 
 
 def _unmet(study: Study, case: _Case) -> list[Item]:
-    """Each item with just the questions that the judge has given no value for. Stores nothing."""
+    """List a case's items, each with just the questions that its judge has no value for."""
     items = []
     if case.run:
         play = driver.replay(study, case.run.id)
@@ -355,10 +373,12 @@ def _unmet(study: Study, case: _Case) -> list[Item]:
 
 
 def _expected(study: Study, case: _Case) -> list[Expected]:
+    """List the judge's calls that a case still needs, for an estimate of cost."""
     return readings(case.models, _unmet(study, case), study.guides.get) if case.models else []
 
 
 async def _rate(study: Study, case: _Case, gateway: Gateway) -> str | None:
+    """Have a case's judge rate what is missing, and store it. Return why it failed, or None."""
     judge = find_judge(case.judge, case.loaded, gateway, study.guides.get)
     if case.run:
         play = driver.replay(study, case.run.id)

@@ -18,6 +18,8 @@ from annotation.study.runs import Run, Scoring
 
 
 class ScoredText(TypedDict):
+    """What a run's score holds about one of its texts."""
+
     questions: Sequence[str]
     #: It stands by itself, or is the run's last draft.
     final: bool
@@ -26,7 +28,7 @@ class ScoredText(TypedDict):
 
 
 class Score(TypedDict):
-    """What the game's members of these names give. It is all JSON data."""
+    """A finished run's results by one judge, as JSON data. Most come from `Game` methods."""
 
     measures: Mapping[str, float | None]
     categories: Mapping[str, Sequence[str]]
@@ -41,15 +43,17 @@ class Score(TypedDict):
 
 
 def as_played(run: Run) -> Scoring:
+    """Return the key of a run's score under the judge and rubric that it was played with."""
     return Scoring(run.id, run.terms.judge or "", run.rubric_id)
 
 
 def is_final(text: Text, written: Sequence[Text]) -> bool:
+    """Say whether a text stands by itself, or is the last that its run wrote."""
     return text.final or text is written[-1]
 
 
 def keep_score(study: Study, play: Play, scoring: Scoring | None = None) -> None:
-    """For whoever has just finished or rejudged a run, so that no reader has to replay it."""
+    """Compute and store a finished run's score if it has none, so that no reader replays it."""
     scoring = scoring or as_played(play.run)
     if play.finished and scoring not in study.scores.stored(stamp(), scoring.run):
         with suppress(ScenarioError):  # Whoever asks for the figures is told.
@@ -58,6 +62,7 @@ def keep_score(study: Study, play: Play, scoring: Scoring | None = None) -> None
 
 
 def work_out(study: Study, play: Play, scoring: Scoring) -> str:
+    """Compute a run's score by one judge and rubric as JSON, and queue it to be stored."""
     game, state, last_rating = play.game, play.state, study.scores.last_rating()
     is_played = scoring == as_played(play.run)
     written = game.texts(state)
@@ -107,6 +112,6 @@ def ratings_by(study: Study, scoring: Scoring, game: AnyGame, written: Sequence[
 
 @cache
 def stamp() -> str:
-    """Of this program's source, so that no release takes another's figures on trust."""
+    """Return a hash of this package's source, so that other code's stored scores are not used."""
     files = sorted(PACKAGE.rglob("*.py"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]

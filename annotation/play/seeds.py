@@ -25,6 +25,7 @@ def seeds(secret: str, first: int, *, drawn: bool) -> Iterator[int]:
         return count(first)
 
     def hashed(number: int) -> int:
+        """Derive a 40-bit number from the study's secret and `number`."""
         return int.from_bytes(hashlib.sha256(f"{secret}/{number}".encode()).digest()[:5], "big")
 
     return (hashed(n) * _CYCLE + (hashed(-1) + n) % _CYCLE for n in count())

@@ -19,7 +19,7 @@ class Play:
     state: Any
     #: Why its judge failed just now, after the game had ended.
     unrated: str | None = None
-    #: Its judge's ratings, where those are no events.
+    #: Its judge's ratings, where they are stored apart from its events.
     on_file: Ratings | None = None
 
     @property
@@ -28,10 +28,12 @@ class Play:
 
     @property
     def last(self) -> int:
+        """The number of the last event, or 0 if there is none."""
         return len(self.events)
 
     @property
     def need(self) -> Need:
+        """What the run waits for: a move, a text's ratings, or nothing."""
         need = self.game.needs(self.state)
         if (
             isinstance(need, Finished)
@@ -45,16 +47,17 @@ class Play:
 
     @property
     def over(self) -> bool:
-        """Nothing is left to play, though the judge may still be reading."""
+        """Whether nothing is left to play, though the judge may still have texts to rate."""
         return isinstance(self.game.needs(self.state), Finished)
 
     @property
     def finished(self) -> bool:
-        """It has its outcome. A judge that failed after the end leaves only ratings missing."""
+        """Whether the run has its outcome, even if its judge failed after the game ended."""
         return self.over and (bool(self.run.finished_at) or self.rated)
 
     @property
     def rated(self) -> bool:
+        """Whether the game is over and no text waits for its judge."""
         return isinstance(self.need, Finished)
 
     @property
@@ -66,7 +69,7 @@ class Play:
 
     @property
     def measures(self) -> dict[str, float | None]:
-        """By the ratings of play. Each is None until the run is finished."""
+        """The run's measures by the ratings of play. Each is None until it is finished."""
         ratings = self.ratings if self.rated else {}
         found = self.game.measures(self.state, ratings) if self.finished else {}
         return {measure.name: found.get(measure.name) for measure in self.game.reported}
@@ -76,6 +79,7 @@ class Play:
         return view
 
     def after(self, event: Event) -> "Play":
+        """Return the run with one more event applied. Nothing is stored."""
         unseen = event.kind == RATINGS and self.game.judging != "in play"
         state = self.state if unseen else self.game.apply(self.state, event)
         return replace(self, events=(*self.events, event), state=state)

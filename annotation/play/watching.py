@@ -16,12 +16,12 @@ State = Literal["running", "stopping", "ended", "interrupted"]
 
 @dataclass(frozen=True)
 class Watched:
-    """The latest batch that worked towards some aim."""
+    """The latest batch for one plan, with its progress, its state and the spending so far."""
 
     stored: StoredBatch
     progress: Progress
     state: State
-    #: By this batch and by those that it went on from. No call is in two of these.
+    #: What this batch and those that it resumed have spent. No call is counted for two plans.
     spent: Spending
 
     @property
@@ -30,16 +30,18 @@ class Watched:
 
     @property
     def live(self) -> bool:
+        """Whether the batch is still running, even if it has been asked to stop."""
         return self.state in {"running", "stopping"}
 
     @property
     def plan(self) -> dict[str, Any]:
-        """To go on with. A player stored with no judge had the phrase judge."""
+        """The plan to resume with. A player stored with no judge had the phrase judge."""
         usual = {"judges": [PHRASES]} if self.stored.kind == Playing.kind else {}
         return usual | dict(json.loads(self.stored.plan))
 
     @property
     def subject(self) -> str:
+        """What the batch does, in a word or two for display."""
         if self.stored.kind == Playing.kind:
             return "runs"
         if self.stored.kind == "tune":
@@ -48,7 +50,7 @@ class Watched:
 
 
 def watch(study: Study) -> list[Watched]:
-    """Newest first, wherever they were started."""
+    """List the latest batch for each plan, the newest first, whichever process ran it."""
     # The lock is read on both sides, so that a batch that starts or ends meanwhile is not dead.
     busy = is_busy(study)
     batches = study.batches.latest()

@@ -36,7 +36,10 @@ class Expected:
 
 
 def readings(models: Sequence[Model], items: Sequence[Item], guides: Guides) -> list[Expected]:
-    """A judge of two steps is taken to need both for everything."""
+    """List the calls that a judge's models would make to rate these items, with every sample.
+
+    A two-step judge is taken to need both steps for everything.
+    """
     calls = []
     for model in models:
         guide = guide_of(model, guides)
@@ -63,11 +66,13 @@ class Survey:
 
     done: int
     jobs: Sequence[Job]
-    #: On this work so far, whichever command did it. None for all that batches of its aim spent.
+    #: The spending on this work so far. If None, it is all that batches of the same plan spent.
     spent: Spending | None
 
 
 class Work(Protocol):
+    """What a batch does: playing runs, rejudging or tuning a judge."""
+
     #: What the researcher should know before it starts.
     notices: list[str]
     kind: str
@@ -85,17 +90,18 @@ class Work(Protocol):
     def judges(self) -> Collection[Model]:
         """Those of `models` that rate."""
 
-    def survey(self, study: Study) -> Survey: ...
+    def survey(self, study: Study) -> Survey:
+        """Count what is done already, and make a job for each thing that is not."""
 
 
 def spent_on(study: Study, calls: Collection[tuple[str, str]], *, in_play: bool) -> Spending:
-    """The spending of these pairs of run and model, either during those runs or after them."""
+    """Sum the spending on these pairs of run and model, either during those runs or after."""
     tallies = (tally for tally in study.calls.tallies() if tally.in_play == in_play)
     return sum((t.spending for t in tallies if (t.run, t.model) in calls), Spending())
 
 
 def notes_on(models: Collection[Model], plan: BatchLimits) -> list[str]:
-    """Settings that cannot be sent are refused here, so that an estimate refuses them too."""
+    """List notices about how these models will be called, and refuse unusable settings."""
     for model in models:
         require_settings(model)
         if plan.overnight and model.provider == "google" and model.settings.reply == "json":
@@ -119,6 +125,8 @@ def notes_on(models: Collection[Model], plan: BatchLimits) -> list[str]:
 
 @dataclass(frozen=True)
 class EstimateLine:
+    """The estimated calls, tokens and cost of one model, as a player or as a judge."""
+
     model: str
     role: str
     calls: int
@@ -126,7 +134,7 @@ class EstimateLine:
     output_tokens: int
     #: Whether the length of a reply is this study's own mean, or assumed.
     measured: bool
-    #: As planned, and with every reply as long as its cap.
+    #: The cost as planned, and the cost if every reply is as long as its cap.
     cost: float | None
     worst_cost: float | None
     #: Both prices, whichever is planned.
@@ -136,7 +144,7 @@ class EstimateLine:
 
 @dataclass(frozen=True)
 class DryRun:
-    """For the runs that are missing, if no reply has to be asked for again and none is cached."""
+    """An estimate of the missing work's cost, assuming no retries and no cached prompts."""
 
     runs: int
     done: int
@@ -179,6 +187,7 @@ class DryRun:
 
 
 def dry_run(study: Study, work: Work) -> DryRun:
+    """Estimate the calls and cost of what is missing of some work, without calling a model."""
     survey, tallies = work.survey(study), study.calls.tallies()
     groups: dict[tuple[Model, bool], Counter[Prompt]] = {}
     for job in survey.jobs:
@@ -197,6 +206,7 @@ def dry_run(study: Study, work: Work) -> DryRun:
 
 
 def likely_cost(prices: Prices, model: Model, prompt: Prompt) -> float | None:
+    """Estimate one call's cost from its prompt's size and an assumed length of reply."""
     output = min(ASSUMED_OUTPUT, model.settings.max_tokens)
     return prices.cost(model, Usage(round(prompt.size / _CHARACTERS_A_TOKEN), output))
 
@@ -210,6 +220,7 @@ def _line(
     judging: bool,
     measured: bool,
 ) -> EstimateLine:
+    """Estimate one model's tokens and cost for these prompts, with `output` tokens a reply."""
     calls = prompts.total()
     tokens = round(sum(prompt.size * n for prompt, n in prompts.items()) / _CHARACTERS_A_TOKEN)
     by_day, by_night = Prices(plan.prices), Prices(plan.prices, overnight=True)
@@ -230,4 +241,5 @@ def _line(
 
 
 def _total(costs: list[float | None], times: float = 1.0) -> float | None:
+    """Sum some costs and multiply by `times`, or return None if any is unknown."""
     return None if None in costs else times * sum(cost or 0.0 for cost in costs)
