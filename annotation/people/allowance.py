@@ -32,21 +32,24 @@ _MARGIN = 1.5
 
 
 class Allowance(Limits):
-    """The limits of one link. Someone is waiting, and had better be told soon than kept long."""
+    """The limits on model calls for one chair's link. A person is waiting, so they fail fast."""
 
     timeout: float = Field(default=180, gt=0, le=86_400)
     tries: int = Field(default=3, ge=1, le=100)
-    #: It holds where a price is not known, so that there is no cap in dollars.
+    #: The cap on calls, which applies where there is no cap in dollars.
     max_calls: int = Field(default=MAX_CALLS, ge=0, le=1_000_000)
 
     @property
     def cap(self) -> float:
+        """The cap in dollars, or in calls where there is no cap in dollars."""
         return self.max_calls if self.max_cost is None else self.max_cost
 
     def used(self, spent: Spending) -> float:
+        """Return how much of the cap some spending takes, in the cap's own unit."""
         return spent.calls if self.max_cost is None else spent.ceiling
 
     def in_words(self, amount: float) -> str:
+        """Format an amount in the cap's unit, as dollars or as calls."""
         return count(round(amount), "call") if self.max_cost is None else f"${amount:,.2f}"
 
 
@@ -70,6 +73,7 @@ def paid_models(grant: Grant) -> list[Model]:
 
 
 def allowance(grant: Grant) -> Allowance:
+    """Return a link's limits, with the default cap in dollars if all its models are priced."""
     limits, models = Allowance.model_validate(grant.limits), paid_models(grant)
     if models and limits.max_cost is None and all(map(Prices(limits.prices).known, models)):
         return limits.model_copy(update={"max_cost": MAX_COST})
@@ -82,7 +86,7 @@ def can_afford(study: Study, link: Invitation, case: Loaded) -> bool:
 
 
 def stuck(study: Study, link: Invitation) -> Stuck | None:
-    """Find what stops the holder of a live link, now or as soon as they begin their next case."""
+    """Find whether a failed model or a spending cap stops a chair, now or at their next case."""
     if link.state != "live" or not paid_models(link):
         return None
     cases, limits = cases_of(study, link), allowance(link)
@@ -123,7 +127,7 @@ def raised(link: Invitation, cap: float) -> Grant:
 
 
 def _needed(study: Study, link: Invitation, cases: list[Loaded], begun: Run | None = None) -> float:
-    """Give the cap that covers what is spent, these cases, and the worst that one call can cost."""
+    """Estimate the cap that covers what is spent, these cases, and one worst-case call."""
     limits, spent = allowance(link), study.calls.spent_in_play(link.pseudonym)
     prices = Prices(limits.prices)
     each = [_calls(study, link, case) for case in cases]

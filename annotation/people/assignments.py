@@ -40,6 +40,7 @@ class Progress:
 
     @property
     def is_complete(self) -> bool:
+        """Whether the assignment is finished with no case given up."""
         return self.stage == "finished" and not self.given_up
 
     @property
@@ -51,6 +52,7 @@ class Progress:
 
     @property
     def owed(self) -> float:
+        """The dollars due: what is earned, or what the researcher agreed if that is more."""
         return max(self.earned, self.assignment.agreed or 0)
 
 
@@ -87,6 +89,7 @@ def progress_of(study: Study, person: str, role: Role) -> list[Progress]:
 
 
 def _rating(one: shares.Rating) -> Progress:
+    """Convert a rater's state on one assignment into `Progress`."""
     work = list(one.work.values())
     return Progress(
         one.assignment,
@@ -100,7 +103,7 @@ def _rating(one: shares.Rating) -> Progress:
 
 
 def _chairing(study: Study, assignment: Assignment) -> Progress:
-    """Give a chair's progress. A case ends once it is given up, or finished and declared."""
+    """Work out a chair's progress. A case ends when given up, or finished and declared."""
     cases = {name_of(study, case) for case in assignment.cases}
     own = [one for one in standings_of(study, assignment.person) if one.run.scenario in cases]
     played, given_up, seconds = 0, 0, 0.0
@@ -156,14 +159,14 @@ def on_todays_terms(study: Study, assignment: Assignment) -> Assignment:
 
 
 def _is_planned(study: Study, assignment: Assignment) -> bool:
-    """Whether a chair's assignment is to a case that some protocol has had."""
+    """Say whether a chair's assignment has a case that some frozen protocol has had."""
     frozen = (read_frozen(one.content) for one in study.protocols.all())
     names = {name_of(study, case) for one in frozen for case in one.case_hashes}
     return any(name_of(study, case) in names for case in assignment.cases)
 
 
 def amend(study: Study, person: str, role: Role) -> bool:
-    """Put a person on today's terms, with all that they have earned. False if they were so."""
+    """Move a person to the current terms, keeping their earnings. Return whether any changed."""
     changed = False
     for one in progress_of(study, person, role):
         old, new = one.assignment, on_todays_terms(study, one.assignment)
@@ -189,7 +192,7 @@ def amend(study: Study, person: str, role: Role) -> bool:
 
 
 def _retimed(study: Study, assignment: Assignment) -> Assignment:
-    """Ask a rater for the protocol's minutes in all, and give back the shares to be cut anew."""
+    """Reset a rater's assignment to the protocol's minutes, and allot its unfinished part anew."""
     rating = shares.ratings_of(study, assignment.person)[0]
     fresh = shares.ask_a_rater(study, assignment.person, assignment.fee)
     done = {n: shares.as_done(rating, n) for n in assignment.shares if rating.work[n].items}
@@ -198,7 +201,7 @@ def _retimed(study: Study, assignment: Assignment) -> Assignment:
 
 
 def agree_on(study: Study, person: str, role: Role, dollars: float) -> bool:
-    """Record what a person is owed in all, as the researcher decides it. False if it was so."""
+    """Record the total that the researcher agrees to pay a person. Return whether it changed."""
     own = progress_of(study, person, role)
     if not own:
         raise InputError(f"This person was not invited as a {role}.")

@@ -47,11 +47,12 @@ _NEGOTIATORS = Asked(
 
 
 def asked_in(study: Study, scenario_hash: str) -> Asked:
+    """Return the background questions for a scenario: on diplomacy, or on negotiating."""
     return _DIPLOMATS if study.snapshots.scenario(scenario_hash).game.diplomatic else _NEGOTIATORS
 
 
 def due_of_rater(study: Study, rater: str, words: Catalogue) -> Asked | None:
-    """Give the questions that a rater has yet to be asked, once a round says which they are."""
+    """Return the translated background questions that a rater has yet to answer, if any."""
     rounds = study.rounds.open_ones()
     if not rounds or study.sittings.background(rater) is not None:
         return None

@@ -1,4 +1,4 @@
-"""The baseline's rules: which version a person meets, whose run counts, and debriefs."""
+"""The human baseline's rules: which version a person meets, whose run counts, and debriefs."""
 
 import json
 import secrets
@@ -40,6 +40,8 @@ BLOCKS = (1, 2)
 
 @dataclass(frozen=True)
 class Standing:
+    """Whether one person's run counts toward the human baseline, and the facts behind that."""
+
     run: Run
     person: str
     status: Status
@@ -64,12 +66,12 @@ class Standing:
 
 
 def standings(study: Study) -> dict[str, Standing]:
-    """Of every person's run, by its id."""
+    """Return the standing in the human baseline of every person's run, by run id."""
     return {s.run.id: s for person in study.sittings.people() for s in standings_of(study, person)}
 
 
 def standings_of(study: Study, person: str) -> list[Standing]:
-    """Oldest first."""
+    """Work out whether each of a person's runs counts in the baseline, the oldest first."""
     runs = {run.id: run for run in study.runs.played_by(person)}
     warmed_up = any(run.finished_at for run in study.runs.played_by(person, warm_up=True))
     background = study.sittings.background(person)
@@ -100,7 +102,7 @@ def standings_of(study: Study, person: str) -> list[Standing]:
 
 
 def resumable_runs(study: Study) -> set[str]:
-    """The ids of those whose version nothing may give away."""
+    """Return the ids of people's runs that can still be resumed, whose versions are secret."""
     sittings = (one for who in study.sittings.people() for one in study.sittings.of_person(who))
     return {one.run for one in sittings if _is_resumable(study.runs.get(one.run), one)}
 
@@ -110,15 +112,15 @@ def _is_resumable(run: Run, sitting: Sitting) -> bool:
 
 
 def family_of(study: Study, scenario_hash: str) -> str:
-    """To know one scenario of a family is to know them all."""
+    """Return the name that a scenario shares with its disguises. To know one is to know all."""
     scenario = study.snapshots.scenario(scenario_hash).scenario
     return scenario.family or scenario.name
 
 
 def exposures(study: Study, person: str, family: str, run: Run | None = None) -> list[str]:
-    """What the person had learnt of a scenario by the end of `run`.
+    """List the ways in which a person had been exposed to a scenario by the end of `run`.
 
-    Without one: by now, outside any run that is in hand.
+    With no run, list those so far, leaving out any run that is still in progress.
     """
     until = (run and run.finished_at) or "9999"
     seen = _exposures(study, person, family, run.id if run else None)
@@ -126,7 +128,7 @@ def exposures(study: Study, person: str, family: str, run: Run | None = None) ->
 
 
 def yet_to_chair(study: Study, person: str) -> list[str]:
-    """The families that a person is invited to chair, and has not ended or abandoned."""
+    """List the scenario families that a person is invited to chair and has not yet ended."""
     chairs = (i for i in study.people.invitations(person) if i.scenario and not i.revoked)
     invited = _families(study, chairs)
     ended = Counter[str]()
@@ -138,7 +140,7 @@ def yet_to_chair(study: Study, person: str) -> list[str]:
 
 
 def should_chair_first(study: Study, rater: str) -> bool:
-    """Whether rating what is open now would turn a run that could count into practice."""
+    """Say whether rating an open round would expose a person to a case they are yet to chair."""
     unspoilt = {f for f in yet_to_chair(study, rater) if not exposures(study, rater, f)}
     rounds = study.rounds.open_ones() if unspoilt else ()
     return any(family_of(study, round_.scenario_hash) in unspoilt for round_ in rounds)
@@ -147,6 +149,7 @@ def should_chair_first(study: Study, rater: str) -> bool:
 def _exposures(
     study: Study, person: str, family: str, run_id: str | None
 ) -> Iterator[tuple[str, str]]:
+    """Yield each way in which a person was exposed to a scenario family, with its time."""
     for scenario_hash, at in study.sittings.first_rated(person).items():
         if family_of(study, scenario_hash) == family:
             yield RATED, at
@@ -179,6 +182,7 @@ def _is_a_further_room(
 
 
 def _status(run: Run, sitting: Sitting, exposed: Sequence[str]) -> tuple[Status, list[str]]:
+    """Decide whether a person's run counts in the baseline, and list any reasons against."""
     struck = [f"Left out by the researcher: {sitting.excluded}"] if sitting.excluded else []
     if not run.finished_at:
         if sitting.gave_up_at:
@@ -201,13 +205,17 @@ def dealt_versions(study: Study, loaded: Loaded) -> list[str]:
 
 
 def allocate(study: Study, loaded: Loaded, options: Mapping[str, Any], *, eligible: bool) -> str:
-    """From permuted blocks that no page shows. Practice has its own, and upsets no balance."""
+    """Randomly assign a person's next version, from concealed permuted blocks.
+
+    Practice runs have blocks of their own, so they upset no balance.
+    """
     versions, luck = dealt_versions(study, loaded), secrets.SystemRandom()
     terms: list[object] = [loaded.hash, options, eligible]
     if versions != list(loaded.scenario.peoples_versions):
         terms.append(versions)
 
     def draw_block() -> list[str]:
+        """Draw a shuffled block of versions, of a random size."""
         block = versions * luck.choice(BLOCKS)
         return luck.sample(block, len(block))
 
@@ -217,7 +225,7 @@ def allocate(study: Study, loaded: Loaded, options: Mapping[str, Any], *, eligib
 def draw_seed(
     study: Study, loaded: Loaded, version: str, options: Mapping[str, Any], *, eligible: bool
 ) -> int:
-    """Give a person's seed. A room that counts is the study's next one that nobody has drawn."""
+    """Choose a person's seed. A drawn room that counts is the study's next unused one."""
     if not loaded.scenario.is_drawn(version):
         return secrets.randbelow(2**31)
     if not eligible:
@@ -228,21 +236,26 @@ def draw_seed(
 
 
 def is_released(study: Study, family: str) -> bool:
-    """Not until the researcher says so, since a debrief passed on spoils a colleague's run."""
+    """Say whether the researcher has released a scenario family's debriefs to chairs.
+
+    Outside the demo they are held back at first, since one passed on spoils a colleague's run.
+    """
     return (study.setting(f"debrief/{family}") or ("yes" if study.is_demo else "no")) == "yes"
 
 
 def releases(study: Study) -> dict[str, bool]:
-    """For each scenario that anyone is invited to chair."""
+    """Say for each scenario family that anyone is invited to chair whether debriefs are out."""
     return {one: is_released(study, one) for one in _families(study, study.people.invitations())}
 
 
 def _families(study: Study, links: Iterable[Invitation]) -> dict[str, None]:
+    """Return the scenario families that these links lead to, as an ordered set."""
     cases = (case for link in links if link.scenario for case in cases_of(study, link))
     return {family_of(study, case.hash): None for case in cases}
 
 
 def release(study: Study, family: str, *, released: bool) -> None:
+    """Release a scenario family's debriefs to its chairs, or hold them back."""
     if family not in (known := releases(study)):
         others = f" Choose from: {', '.join(known)}." if known else ""
         raise InputError(f"Nobody is invited to chair '{family}'.{others}")
@@ -250,9 +263,9 @@ def release(study: Study, family: str, *, released: bool) -> None:
 
 
 def exclude(study: Study, run_id: str, reason: str | None) -> bool:
-    """Or with None, withdraw the researcher's reason. False if that was so already.
+    """Exclude a person's run from the baseline for a reason, or with None take it back in.
 
-    The protocol's own reasons always stand.
+    Return whether anything changed. The protocol's own reasons always stand.
     """
     seats = study.runs.get(run_id).terms.seats.values() if study.runs.has(run_id) else ()
     people = (one.player for one in seats if kind_of(one.player) == PERSON)

@@ -13,19 +13,21 @@ from annotation.study.runs import Run
 
 
 def order(first: int, cases: int) -> list[int]:
-    """Give a row of Williams's square: over all rows, each case stands once in each place.
+    """Return a counterbalanced order of cases: the row of a Williams square from `first`.
 
-    With an even number of cases, each also follows every other once.
+    Over all rows, each case stands once in each place. With an even number of cases, each also
+    follows every other once.
     """
     return [(first + (n + 1) // 2 * (1 if n % 2 else -1)) % cases for n in range(cases)]
 
 
 def name_of(study: Study, scenario_hash: str) -> str:
+    """Return the name of the stored scenario with this hash."""
     return study.snapshots.scenario(scenario_hash).scenario.name
 
 
 def planned_cases(study: Study, first: str) -> list[str]:
-    """Give the hashes of a new chair's cases. Outside a protocol's, the `first` is all."""
+    """List the hashes of a new chair's cases in order: only `first`, outside a protocol."""
     cases = frozen.case_hashes if (frozen := in_force(study)) else []
     names = [name_of(study, case) for case in cases]
     if name_of(study, first) not in names:
@@ -46,7 +48,7 @@ def rooms_of(study: Study, person: str, scenario_hash: str) -> int:
 
 
 def cases_left(study: Study, link: Invitation, had: Iterable[Run]) -> list[Loaded]:
-    """List a link's cases in order, each once for every room beyond the runs that they `had`."""
+    """List the cases that a chair has yet to play, in order, once for each room that is left."""
     runs = Counter(run.scenario for run in had)
     return [
         case
@@ -71,7 +73,7 @@ def cases_of(study: Study, link: Invitation) -> list[Loaded]:
 
 
 def first_case(study: Study, frozen: Frozen, person: str | None) -> Loaded:
-    """Give the person's own if they have one, or else by lot one that the fewest begin with."""
+    """Choose a chair's first case: the one they have, or else by lot one of the least used."""
     cases = [study.snapshots.scenario(one) for one in frozen.case_hashes]
     named, links = {case.scenario.name: case for case in cases}, study.people.first_cases()
     names = {one: name_of(study, one) for one in {scenario for _, scenario in links}}

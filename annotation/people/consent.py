@@ -21,6 +21,7 @@ _PARTICULARS = {
 
 
 def _for_raters(words: Catalogue, *, of_outputs: bool = False) -> str:
+    """Build the sample consent text for raters, in a catalogue's language."""
     task = words.gettext(
         "You are asked to read short texts and say what their wording does. They may describe "
         "violence."
@@ -50,7 +51,7 @@ Taking part is voluntary, and you may stop at any time.""",
 
 
 def is_own(study: Study, role: Role) -> bool:
-    """Whether the researcher has settled it, if only by keeping the sample."""
+    """Say whether the researcher has saved a role's consent text, even if it is the sample."""
     return study.setting(f"{role}_consent") is not None
 
 
@@ -64,6 +65,7 @@ def consent_text(study: Study, role: Role = Role.RATER, protocol: Protocol | Non
 
 
 def is_sample(study: Study, role: Role) -> bool:
+    """Say whether a role's consent text is still the built-in sample."""
     return study.setting(f"{role}_consent") in {None, "", _DEFAULTS[role]}
 
 
@@ -77,6 +79,7 @@ def consent_in(study: Study, language: str) -> str:
 def _sample(
     study: Study, role: Role, protocol: Protocol | None = None, language: str = ENGLISH
 ) -> str:
+    """Build the sample consent text, with the protocol's particulars on data and contact."""
     if protocol is None:
         protocol = frozen.protocol if (frozen := in_force(study)) else draft_of(study)
     about, words = protocol.about, catalogue(language)
@@ -99,13 +102,13 @@ def set_consent_text(study: Study, text: str, role: Role = Role.RATER) -> None:
 
 
 def consent_due(study: Study, person: str, role: Role) -> str | None:
-    """The text that the person has yet to agree to, if any."""
+    """Return the consent text that a person has yet to agree to, or None if they have agreed."""
     text = consent_text(study, role)
     return None if study.people.has_consented(person, role, text) else text
 
 
 def agree(study: Study, person: str, role: Role, text: str) -> None:
-    """If the study's text has changed since this one was shown, the person is asked again."""
+    """Record a person's consent to a text, unless the study's text has since changed."""
     if text == (original := consent_text(study, role)):
         study.people.consent(person, role, text)
     elif role is Role.RATER and text in (consent_in(study, one) for one in languages()):

@@ -48,6 +48,8 @@ AGAIN = "Someone of this name was invited before. This is another link for the s
 
 @dataclass(frozen=True)
 class Issued:
+    """A newly made invitation link, with its terms and any cautions for the researcher."""
+
     name: str
     link: str
     grant: Grant
@@ -56,6 +58,7 @@ class Issued:
 
 
 def set_address(study: Study, url: str) -> None:
+    """Check and store the public address that the study's links begin with."""
     study.set("address", check_address(url))
 
 
@@ -64,7 +67,7 @@ def port_of(study: Study) -> int:
 
 
 def set_port(study: Study, port: int) -> None:
-    """For links, until there is a public address."""
+    """Store the local port that links use until the study has a public address."""
     if port_of(study) != port:
         study.set("port", str(port))
 
@@ -77,9 +80,10 @@ def chair_grant(
     limits: Mapping[str, Any] | None = None,
     person: str | None = None,
 ) -> Grant:
-    """To the scenario as it stands now. Whatever is wrong fails here, not in front of the chair.
+    """Check and build the terms of a chair's link: its scenario, judge, options and limits.
 
-    A frozen protocol gives whatever is not named, if the scenario is one of its cases.
+    Whatever is wrong fails here, and not in front of the chair. A frozen protocol gives whatever is
+    not named, if the scenario is one of its cases.
     """
     frozen = in_force(study)
     if frozen and not scenario:
@@ -104,7 +108,10 @@ def chair_grant(
 
 
 def _inherited(study: Study, loaded: Loaded, options: Mapping[str, Any]) -> Usual | None:
-    """The judge of a chair who is given none. None where the phrase judge can spoil nothing."""
+    """Choose the study's usual LLM judge for a chair who was given none, or raise.
+
+    The result is None where the phrase judge can spoil nothing.
+    """
     if not must_choose(study, loaded):
         return None
     judges = usual_judges(study, loaded.scenario.name)
@@ -130,7 +137,7 @@ def _inherited(study: Study, loaded: Loaded, options: Mapping[str, Any]) -> Usua
 
 
 def judge_notes(study: Study, grant: Grant, *, named: bool) -> list[str]:
-    """What the researcher should know of the judge in a link that they have just made."""
+    """List what the researcher should know about the judge of a link that they have just made."""
     if grant.scenario is None:
         return []
     loaded = study.snapshots.scenario(grant.scenario)
@@ -154,7 +161,7 @@ def judge_notes(study: Study, grant: Grant, *, named: bool) -> list[str]:
 
 
 def practice_links(study: Study) -> list[Invitation]:
-    """Live links under which a first attempt that is not yet begun would get the phrase judge."""
+    """List the live links whose chairs have not begun and would play under the phrase judge."""
     found = []
     for one in study.people.invitations():
         if one.state == "live" and one.scenario and one.judge == PHRASES:
@@ -166,6 +173,7 @@ def practice_links(study: Study) -> list[Invitation]:
 
 
 def practice_links_note(study: Study) -> str | None:
+    """Word a warning about the chairs who would play under the phrase judge, if any would."""
     if not (names := list(dict.fromkeys(one.name for one in practice_links(study)))):
         return None
     return (
@@ -175,6 +183,7 @@ def practice_links_note(study: Study) -> str | None:
 
 
 def _limited(grant: Grant, limits: Mapping[str, Any]) -> Grant:
+    """Return a link's terms with new limits merged in. A cap in dollars needs known prices."""
     merged = checked(Allowance, {**grant.limits, **limits})
     if limits and grant.scenario is None:
         raise InputError("Only a chair's link has a cap on spending.")
@@ -198,7 +207,10 @@ def invite(
     grant: Grant | None = None,
     days: float | None = None,
 ) -> str:
-    """A new link. Its token stands after the #, which a browser sends to no server or log."""
+    """Invite a person in a role, and return their link.
+
+    Its token stands after the #, which a browser sends to no server or log.
+    """
     base = check_address(url or study.address or f"http://localhost:{port_of(study)}")
     if days is not None and not 0 < days <= MAX_DAYS:
         raise InputError(f"A link may last for more than 0 and up to {MAX_DAYS:,} days.")
@@ -226,7 +238,7 @@ def issue(
     chair: Mapping[str, Any],
     days: float | None,
 ) -> Issued:
-    """A new link, with what to know of it. `chair` holds the arguments of `chair_grant`."""
+    """Make a link, with cautions for the researcher. `chair` holds `chair_grant`'s arguments."""
     if role is not Role.RESEARCHER:
         study.require_real("invite anyone")
     with study.writing():
@@ -247,7 +259,7 @@ def reissue(
     days: float | None = None,
     limits: Mapping[str, Any] | None = None,
 ) -> str:
-    """On the same terms and for as long as the old link. Their other links of its role stop."""
+    """Make a new link on an old one's terms, and revoke the person's links of that role."""
     if days is None and old.expires_at:
         lasted = datetime.fromisoformat(old.expires_at) - datetime.fromisoformat(old.created_at)
         days = min(lasted / timedelta(1), MAX_DAYS)
@@ -257,7 +269,7 @@ def reissue(
 
 
 def revoke(study: Study, person: str, role: Role | None, link: int | None = None) -> int:
-    """Every link of the person's, or of one role, or one by its id. Gives how many there were."""
+    """Revoke a person's links: all, those of one role, or one by id. Return how many."""
     own = [i for i in _links_of(study, person, link) if role in {None, i.role} and not i.revoked]
     for invitation in own:
         study.people.revoke(invitation.id)
@@ -265,7 +277,7 @@ def revoke(study: Study, person: str, role: Role | None, link: int | None = None
 
 
 def find_person(study: Study, name: str) -> str:
-    """The pseudonym, given either it or the name."""
+    """Return a person's pseudonym, given either it or their name, or raise InputError."""
     person = name if study.people.name_of(name) else study.people.pseudonym_of(name)
     if person is None:
         raise InputError(
@@ -275,7 +287,7 @@ def find_person(study: Study, name: str) -> str:
 
 
 def find_researcher(study: Study, name: str | None) -> str:
-    """The pseudonym of the one who is named, or else of the only one."""
+    """Return the pseudonym of the named researcher, or else of the study's only one."""
     invited = study.people.invitations(find_person(study, name) if name else None)
     found = {one.pseudonym for one in invited if one.role is Role.RESEARCHER}
     if len(found) > 1:
@@ -292,10 +304,12 @@ def find_researcher(study: Study, name: str | None) -> str:
 
 
 def _links_of(study: Study, person: str, link: int | None) -> list[Invitation]:
+    """List a person's invitations, or only the one whose id is `link`."""
     return [one for one in study.people.invitations(person) if link in {None, one.id}]
 
 
 def latest_link(study: Study, name: str, role: Role | None, link: int | None = None) -> Invitation:
+    """Return a person's latest invitation in a role, which may be None if they have just one."""
     own = {i.role: i for i in _links_of(study, find_person(study, name), link)}
     if role is None and len(own) > 1:
         raise InputError(
@@ -307,7 +321,7 @@ def latest_link(study: Study, name: str, role: Role | None, link: int | None = N
 
 
 def cautions(study: Study, name: str) -> list[str]:
-    """What the researcher should know before sending this person a link."""
+    """List what the researcher should know before sending this person a link."""
     person = study.people.pseudonym_of(name) or ""
     return ([DEMO] if study.is_demo else []) + [
         f"Their run will be practice, and will not count toward the baseline. {' '.join(seen)}"
@@ -317,6 +331,7 @@ def cautions(study: Study, name: str) -> list[str]:
 
 
 def check_address(url: str) -> str:
+    """Check that a URL can be the study's public address, and return it without a last slash."""
     try:
         parts = urlsplit(url)
     except ValueError:

@@ -15,7 +15,7 @@ WORDING = (
 
 
 def choose(study: Study, person: str, *, allowed: bool) -> None:
-    """Store a chair's choice, unless it stands already. Someone who never chose has said no."""
+    """Store whether a chair consents to publication. Someone who never chose has said no."""
     if allowed != (person in study.publishing.allowed()):
         study.publishing.choose(person, WORDING if allowed else "")
 

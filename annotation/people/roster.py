@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from annotation.core.errors import InputError
 
 MAX_PASTED = 500
-#: In characters, for each person.
+#: The most pasted characters allowed for each person.
 _LONGEST = 1_000
 
 _BARE = r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+"
@@ -68,6 +68,7 @@ def require_fit(people: Sequence[Invitee]) -> None:
 
 
 def namesakes(name: str) -> str:
+    """Word the error for two different addresses under one name."""
     return (
         f"Two different addresses are for {name}. One name is one person, so tell namesakes apart, "
         "as with a middle initial. Nobody was invited."
@@ -75,6 +76,7 @@ def namesakes(name: str) -> str:
 
 
 def _fold(one: Invitee) -> str:
+    """Return an invitee's name with case and spacing normalised, for comparison."""
     return " ".join(one.name.casefold().split())
 
 
@@ -95,7 +97,7 @@ def _in_row(cells: Sequence[str], columns: Sequence[int] | None) -> list[Invitee
 
 
 def _on_line(line: str) -> Iterator[Invitee]:
-    """Read a line. Each of several addresses ends a person; with none, each semicolon does."""
+    """Read the people on one line. Each address ends a person, and so does each semicolon."""
     *pieces, rest = _ADDRESS.split(line)
     if len(pieces) == 2 and not (pieces[0].strip(_AROUND) and ";" in rest.rstrip(_AROUND)):
         pieces[0], rest = f"{pieces[0]} {rest}", ""
@@ -107,4 +109,5 @@ def _on_line(line: str) -> Iterator[Invitee]:
 
 
 def _tidy(name: str) -> str:
+    """Collapse a name's whitespace, and strip the punctuation around it."""
     return " ".join(name.split()).strip(_AROUND)

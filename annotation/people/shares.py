@@ -50,19 +50,20 @@ class Rating:
 
     @property
     def minutes(self) -> float:
-        """The size of the assignment, as everyone is told it."""
+        """The assignment's size in minutes, as the rater and the researcher are told it."""
         own = self.assignment
         given = sum(share.minutes for share in own.shares.values())
         return max(given, own.minutes or 0) if own.awaited else given
 
     @property
     def minutes_done(self) -> float:
+        """The minutes of the shares that are done, by the assumed times."""
         shares = self.assignment.shares.items()
         return sum(s.minutes - self.left(n).minutes for n, s in shares if self.work[n].items)
 
     @property
     def minutes_beyond(self) -> float:
-        """By the assumed times, what was rated besides the shares."""
+        """The minutes of rating done beyond the shares, by the assumed times."""
         beyond = 0.0
         for number, work in self.work.items():
             share = self.assignment.shares.get(number, Share(minutes=0))
@@ -112,7 +113,7 @@ def credit(study: Study, rater: str, number: int, task: str) -> None:
 
 
 def usual_share(study: Study, round_: Round) -> Share:
-    """Give a round's work, divided among the raters that it expects."""
+    """Return one rater's share of a round: its work divided among the raters it expects."""
     staffing = round_.staffing
     planned = staffing.minutes or float(str((staffing.sampling or {}).get("minutes", 0)))
     if staffing.audit:
@@ -123,7 +124,7 @@ def usual_share(study: Study, round_: Round) -> Share:
 
 
 def ask_a_rater(study: Study, rater: str, fee: Fee) -> Assignment:
-    """Draw up an assignment: the open rounds, and the protocol's cases that have had none."""
+    """Draw up a rater's assignment: the open rounds, and the protocol's cases that had none."""
     rounds, frozen = [one for one in study.rounds.all() if one.kind == "sample"], in_force(study)
     minutes = sum(usual_share(study, one).minutes for one in rounds if not one.closed_at)
     if not (frozen and frozen.protocol.raters):
@@ -155,7 +156,7 @@ def allot(study: Study, rater: str | None = None) -> None:
 
 
 def allotted(study: Study, rating: Rating, own: Assignment) -> Assignment:
-    """Give an assignment with its shares of the open rounds, which only ever grow."""
+    """Return an assignment with shares of the open rounds added or grown, within its minutes."""
     rounds = [one for one in study.rounds.open_ones() if one.kind == "sample"]
     usual = {one.id: (one.scenario, usual_share(study, one)) for one in rounds}
     shares, awaited = dict(own.shares), own.awaited
@@ -186,7 +187,7 @@ def allotted(study: Study, rating: Rating, own: Assignment) -> Assignment:
 
 
 def as_done(rating: Rating, number: int) -> Share:
-    """Cut a share down to what has been done of it."""
+    """Return a rater's share of a round, cut down to what has been done of it."""
     share, left = rating.assignment.shares[number], rating.left(number)
     return Share(
         minutes=share.minutes - left.minutes,
@@ -196,7 +197,7 @@ def as_done(rating: Rating, number: int) -> Share:
 
 
 def resize(study: Study, rating: Rating, number: int, seconds: float, items: int) -> None:
-    """Make a share end after so much more work. What the rater was told of its size stays.
+    """Resize a rater's share to end after so much more work. Its stated minutes stay.
 
     One that would lose most of its size is not met by that, and stays open in case work comes.
     """
@@ -213,5 +214,6 @@ def resume(study: Study, rating: Rating, number: int) -> None:
 
 
 def _change(study: Study, own: Assignment, number: int, update: Mapping[str, float]) -> None:
+    """Update the fields of an assignment's share of one round, and store any change."""
     if (changed := own.shares[number].model_copy(update=update)) != own.shares[number]:
         study.assignments.keep(own.model_copy(update={"shares": own.shares | {number: changed}}))
