@@ -22,7 +22,7 @@ from annotation.analysis.scored import Rescored
 from annotation.core.data import content_hash
 from annotation.core.prose import count
 from annotation.exchange.formats import as_csv
-from annotation.llm.guidance import Advice, Guide, folded
+from annotation.llm.guidance import Advice, Guide, plain_words
 from annotation.llm.names import guides_in, with_guide
 from annotation.play.batch import aim_of
 from annotation.play.protocol import in_force
@@ -132,12 +132,12 @@ def edit(question: str, old: Advice, picked: list[Disagreement], key: str) -> di
     hint = "A few sentences that say how the panel reads this question."
     written.append(own := f"guidance/{scenario}/{key}")
     advice = typed.box(f"Advice on {asked.label}", own, old.advice, lines=3, placeholder=hint)
-    known = {folded(one.words) for one in old.precedents}
+    known = {plain_words(one.words) for one in old.precedents}
     offered = [(one.words, one.level, one.reason) for one in old.precedents]
     offered += [
         (d.words, d.level, next(iter(d.reasons), ""))
         for d in picked
-        if folded(d.words) not in known
+        if plain_words(d.words) not in known
     ]
     precedents = []
     for words, level, reason in dict.fromkeys(offered):

@@ -148,7 +148,7 @@ class RaterDesk(Desk):
             at = [*asked, *held, len(tasks)][0]
             near = {*range(max(0, at - _BEHIND), min(len(tasks), at + _AHEAD)), *held[:_AHEAD]}
             firsts = _first_meetings(study, tasks)
-            ratings = shares.ratings_of(study, rater)
+            ratings = shares.progress_of_rater(study, rater)
             in_hand = [one for one in ratings if one.stage == "working"] or ratings
             return Worklist(
                 background=due_of_rater(study, rater, words) if held else None,

@@ -55,14 +55,16 @@ class _Need:
 def shortfalls(study: Study) -> list[Shortfall]:
     """Find the open rounds that the shares still to be done will not finish."""
     rounds = [one for one in study.rounds.open_ones() if one.kind == "sample"]
-    raters = {one: shares.ratings_of(study, one) for one in _reachable(study)} if rounds else {}
+    raters = (
+        {one: shares.progress_of_rater(study, one) for one in _reachable(study)} if rounds else {}
+    )
     if not any(map(_is_free, raters.values())):
         return []
     found = (_shortfall(study, one, _needs(study, one), raters) for one in rounds)
     return [one for one in found if one.requests or one.unplaced]
 
 
-def _is_free(own: Sequence[shares.Rating]) -> bool:
+def _is_free(own: Sequence[shares.RaterProgress]) -> bool:
     """Say whether a rater has come, and has nothing in hand."""
     stage, is_begun = shares.stage_of(own), bool(own[0].assignment.shares)
     return stage in {"finished", "not_needed"} or (stage == "waiting" and is_begun)
@@ -132,7 +134,10 @@ def _unrated(study: Study, round_: Round) -> Iterator[_Need]:
 
 
 def _shortfall(
-    study: Study, round_: Round, needs: Iterator[_Need], raters: Mapping[str, list[shares.Rating]]
+    study: Study,
+    round_: Round,
+    needs: Iterator[_Need],
+    raters: Mapping[str, list[shares.RaterProgress]],
 ) -> Shortfall:
     """Give each need to a rater whose share has room for it, or else to one who has finished."""
     room: dict[str, float] = {}
@@ -159,7 +164,7 @@ def _shortfall(
     return Shortfall(round_, requests, 0 if is_early else _minutes(unplaced))
 
 
-def _request(round_: Round, first: shares.Rating, needs: Collection[float]) -> Assignment:
+def _request(round_: Round, first: shares.RaterProgress, needs: Collection[float]) -> Assignment:
     """Draw up a further assignment, at the rate for a minute that the rater's first one had."""
     minutes, own = _minutes(sum(needs)), first.assignment
     size = Share(minutes=minutes, items=len(needs))

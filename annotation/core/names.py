@@ -40,7 +40,7 @@ _ALONE = 3
 
 
 @lru_cache(1 << 16)
-def folded(word: str) -> str:
+def unaccented(word: str) -> str:
     """Return a word without case or accents."""
     letters = unicodedata.normalize("NFKD", word.casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
@@ -48,7 +48,7 @@ def folded(word: str) -> str:
 
 def words_in(text: str) -> set[str]:
     """Give a text's words, without case or accents."""
-    return set(map(folded, set(_WORD.findall(text))))
+    return set(map(unaccented, set(_WORD.findall(text))))
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ class Names:
         if not (parts := words_in(text) & self._by_part.keys()):
             return
         words = [found for found in _WORD.finditer(text) if found[1]]
-        keys = [folded(found[1]) for found in words]
+        keys = [unaccented(found[1]) for found in words]
         for at in (at for at, key in enumerate(keys) if key in parts):
             for name in self._by_part[keys[at]]:
                 if found := self._mention(name, _run(name, words, at)):
@@ -121,8 +121,8 @@ class Names:
 
     def _mention(self, name: _Name, run: Sequence[re.Match[str]]) -> Mention | None:
         """Decide whether a run of adjacent words mentions a name, and how surely."""
-        own = [found[1] for found in run if folded(found[1]) in name.parts]
-        keys, span = set(map(folded, own)), (run[0].start(), run[-1].end())
+        own = [found[1] for found in run if unaccented(found[1]) in name.parts]
+        keys, span = set(map(unaccented, own)), (run[0].start(), run[-1].end())
         is_proper = not any(word.islower() for word in own)
         if len(keys) > 1:
             is_name = is_proper or not all(map(self._is_common, keys))
@@ -130,13 +130,13 @@ class Names:
             return Mention(span, True) if is_name and not self._is_phrase(words) else None
         if is_proper and any(_is_prefix(found) for found in run[:-1]):
             return Mention(span, True)
-        is_name = is_proper and len(own[0]) >= _ALONE and not self._is_common(folded(own[0]))
+        is_name = is_proper and len(own[0]) >= _ALONE and not self._is_common(unaccented(own[0]))
         return Mention(span, False) if is_name else None
 
 
 def _parsed(name: str) -> _Name:
     """Take a name apart. What is in brackets, such as "(retired)", is no part of it."""
-    words = [folded(word) for word in _WORD.findall(re.sub(r"\(.*?\)", " ", name)) if word]
+    words = [unaccented(word) for word in _WORD.findall(re.sub(r"\(.*?\)", " ", name)) if word]
     named = [word for word in words if len(word) > 1 and not word.isdecimal()]
     parts = set(named) - _TITLES - _PLAIN
     parts -= _PARTICLES if len(parts) != 2 else set()
@@ -163,7 +163,7 @@ def _is_prefix(found: re.Match[str]) -> bool:
     """Say whether a word is a title, or an initial with its full stop."""
     word = found[1]
     is_initial = len(word) == 1 and found.string.startswith(".", found.end())
-    return word[0].isupper() and (is_initial or folded(word) in _TITLES)
+    return word[0].isupper() and (is_initial or unaccented(word) in _TITLES)
 
 
 def _run(name: _Name, words: Sequence[re.Match[str]], at: int) -> Sequence[re.Match[str]]:
@@ -171,13 +171,13 @@ def _run(name: _Name, words: Sequence[re.Match[str]], at: int) -> Sequence[re.Ma
 
     def fits(found: re.Match[str]) -> bool:
         """Say whether a word could be part of the name, or a title or initial before it."""
-        is_own = folded(found[1]) in name.fitting and (len(found[1]) > 1 or found[1].isupper())
+        is_own = unaccented(found[1]) in name.fitting and (len(found[1]) > 1 or found[1].isupper())
         return is_own or _is_prefix(found)
 
     def joins(left: re.Match[str], right: re.Match[str]) -> bool:
         """Say whether two neighbouring words could both belong to one mention of the name."""
         gap, is_short = left.string[left.end() : right.start()], len(left[1]) < 5
-        is_cut = is_short and folded(left[1]) not in name.parts and _AFTER_SHORT.fullmatch(gap)
+        is_cut = is_short and unaccented(left[1]) not in name.parts and _AFTER_SHORT.fullmatch(gap)
         return bool(is_cut or _BETWEEN.fullmatch(gap)) and fits(left) and fits(right)
 
     first = last = at
@@ -185,8 +185,8 @@ def _run(name: _Name, words: Sequence[re.Match[str]], at: int) -> Sequence[re.Ma
         first -= 1
     while last < min(len(words) - 1, at + 8) and joins(words[last], words[last + 1]):
         last += 1
-    while folded(words[last][1]) not in name.parts:
+    while unaccented(words[last][1]) not in name.parts:
         last -= 1
-    while not (folded(words[first][1]) in name.parts or _is_prefix(words[first])):
+    while not (unaccented(words[first][1]) in name.parts or _is_prefix(words[first])):
         first += 1
     return words[first : last + 1]

@@ -32,7 +32,7 @@ class Advice(Data):
     @model_validator(mode="after")
     def _check(self) -> Self:
         """Refuse two precedents with the same words."""
-        if len({folded(one.words) for one in self.precedents}) < len(self.precedents):
+        if len({plain_words(one.words) for one in self.precedents}) < len(self.precedents):
             raise ValueError("two precedents have the same words")
         return self
 
@@ -64,17 +64,17 @@ class Guide(Data):
 Guides = Callable[[int], Guide]
 
 
-def folded(text: str) -> str:
+def plain_words(text: str) -> str:
     """Reduce a text to its lower-case words, without punctuation or Markdown."""
     return " ".join(re.findall(r"[^\W_]+", text.casefold()))
 
 
 def stands_in(words: str, text: str) -> bool:
-    """Say whether `words` occur as whole words in `text`. Both must be `folded`."""
+    """Say whether `words` occur as whole words in `text`. Both must be `plain_words`."""
     return f" {words} " in f" {text} "
 
 
 def phrases_of(texts: Iterable[str]) -> set[tuple[str, ...]]:
     """Return every run of consecutive words in the texts that is long enough to be a quote."""
-    each = (folded(text).split() for text in texts)
+    each = (plain_words(text).split() for text in texts)
     return {tuple(w[n : n + _QUOTED]) for w in each for n in range(len(w) - _QUOTED + 1)}

@@ -215,7 +215,7 @@ class NightGateway(Gateway):
         while jobs and not self.halt:
             jobs = [left for job in jobs if (left := await self._look_at(job))]
             self.waiting = sum(job.size for job in jobs)
-            await self._sleep(delay * bool(jobs))
+            await self._sleep(delay if jobs else 0)
             delay = min(delay * 1.5, LONGEST_LOOK)
 
     async def _look_at(self, job: NightJob) -> NightJob | None:

@@ -84,11 +84,11 @@ def assign(study: Study, person: str, role: Role, grant: Grant | None = None) ->
 def progress_of(study: Study, person: str, role: Role) -> list[Progress]:
     """Say how far a person is with each of their assignments in a role, the oldest first."""
     if role is Role.RATER:
-        return list(map(_rating, shares.ratings_of(study, person)))
+        return list(map(_rating, shares.progress_of_rater(study, person)))
     return [_chairing(study, one) for one in study.assignments.of(role, person)]
 
 
-def _rating(one: shares.Rating) -> Progress:
+def _rating(one: shares.RaterProgress) -> Progress:
     """Convert a rater's state on one assignment into `Progress`."""
     work = list(one.work.values())
     return Progress(
@@ -123,7 +123,7 @@ def _chairing(study: Study, assignment: Assignment) -> Progress:
 def bank(study: Study, person: str, role: Role) -> None:
     """Record what a person has earned, so that nothing that happens later can take it away."""
     terms = ((one.fee, one.earned) for one in study.assignments.of(role, person))
-    if not any(fee.dollars > earned * (fee.per == "person") for fee, earned in terms):
+    if not any(fee.dollars > (earned if fee.per == "person" else 0) for fee, earned in terms):
         return
     with study.writing():
         for one in progress_of(study, person, role):
@@ -193,7 +193,7 @@ def amend(study: Study, person: str, role: Role) -> bool:
 
 def _retimed(study: Study, assignment: Assignment) -> Assignment:
     """Reset a rater's assignment to the protocol's minutes, and allot its unfinished part anew."""
-    rating = shares.ratings_of(study, assignment.person)[0]
+    rating = shares.progress_of_rater(study, assignment.person)[0]
     fresh = shares.ask_a_rater(study, assignment.person, assignment.fee)
     done = {n: shares.as_done(rating, n) for n in assignment.shares if rating.work[n].items}
     update = {"minutes": assignment.planned, "awaited": fresh.awaited, "shares": done}

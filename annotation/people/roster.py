@@ -40,9 +40,9 @@ def distinct(people: Iterable[Invitee]) -> list[Invitee]:
     """Keep each person once. One address is one person, under the first name that it has."""
     found: dict[tuple[str, str], Invitee] = {}
     for one in people:
-        found.setdefault(("", one.email.casefold()) if one.email else (_fold(one), ""), one)
-    addressed = {_fold(one) for one in found.values() if one.email}
-    kept = [one for one in found.values() if one.email or _fold(one) not in addressed]
+        found.setdefault(("", one.email.casefold()) if one.email else (_name_key(one), ""), one)
+    addressed = {_name_key(one) for one in found.values() if one.email}
+    kept = [one for one in found.values() if one.email or _name_key(one) not in addressed]
     if len(kept) > MAX_PASTED:
         raise InputError(f"That is {len(kept):,} people. Invite at most {MAX_PASTED} at once.")
     return kept
@@ -62,9 +62,9 @@ def require_fit(people: Sequence[Invitee]) -> None:
                 f"“{wrong}” is neither a name nor an address such as chair@example.org. Nobody "
                 "was invited."
             )
-        if _fold(one) in seen:
+        if _name_key(one) in seen:
             raise InputError(namesakes(one.name))
-        seen.add(_fold(one))
+        seen.add(_name_key(one))
 
 
 def namesakes(name: str) -> str:
@@ -75,7 +75,7 @@ def namesakes(name: str) -> str:
     )
 
 
-def _fold(one: Invitee) -> str:
+def _name_key(one: Invitee) -> str:
     """Return an invitee's name with case and spacing normalised, for comparison."""
     return " ".join(one.name.casefold().split())
 

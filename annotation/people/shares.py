@@ -28,7 +28,7 @@ class _Staged(Protocol):
 
 
 @dataclass(frozen=True)
-class Rating:
+class RaterProgress:
     """A rater's assignment, with their own work toward it."""
 
     assignment: Assignment
@@ -72,13 +72,13 @@ class Rating:
         return beyond / 60
 
 
-def ratings_of(study: Study, rater: str) -> list[Rating]:
+def progress_of_rater(study: Study, rater: str) -> list[RaterProgress]:
     """Say how far a rater is with each of their assignments, the oldest first."""
     is_open = {one.id for one in study.rounds.open_ones()}
     found = []
     for one in study.assignments.of(Role.RATER, rater):
         work = study.assignments.work(one.id)
-        unmet = Rating(one, work, "working").unmet
+        unmet = RaterProgress(one, work, "working").unmet
         stage: Stage = "finished"
         wanted = [number for number in unmet if not one.shares[number].dry]
         if is_open.intersection(wanted):
@@ -89,7 +89,7 @@ def ratings_of(study: Study, rater: str) -> list[Rating]:
             stage = "closed" if wanted else "not_needed"
         elif not (one.earned or any(work[number].items for number in one.shares)):
             stage = "not_needed"
-        found.append(Rating(one, work, stage))
+        found.append(RaterProgress(one, work, stage))
     return found
 
 
@@ -100,7 +100,7 @@ def stage_of(assignments: Sequence[_Staged]) -> Stage:
     return assignments[0].stage if assignments else "waiting"
 
 
-def in_round(ratings: list[Rating], number: int) -> Rating | None:
+def in_round(ratings: list[RaterProgress], number: int) -> RaterProgress | None:
     """Pick the latest assignment that has a share of a round."""
     return next((one for one in reversed(ratings) if number in one.assignment.shares), None)
 
@@ -149,13 +149,13 @@ def allot(study: Study, rater: str | None = None) -> None:
     A finished assignment is never added to.
     """
     raters = [rater] if rater else {one.person for one in study.assignments.of(Role.RATER)}
-    for one in (one for person in raters for one in ratings_of(study, person)):
+    for one in (one for person in raters for one in progress_of_rater(study, person)):
         is_open = one.stage != "finished" and not one.assignment.further
         if is_open and (changed := allotted(study, one, one.assignment)) != one.assignment:
             study.assignments.keep(changed)
 
 
-def allotted(study: Study, rating: Rating, own: Assignment) -> Assignment:
+def allotted(study: Study, rating: RaterProgress, own: Assignment) -> Assignment:
     """Return an assignment with shares of the open rounds added or grown, within its minutes."""
     rounds = [one for one in study.rounds.open_ones() if one.kind == "sample"]
     usual = {one.id: (one.scenario, usual_share(study, one)) for one in rounds}
@@ -186,7 +186,7 @@ def allotted(study: Study, rating: Rating, own: Assignment) -> Assignment:
     return own.model_copy(update={"shares": shares, "awaited": awaited})
 
 
-def as_done(rating: Rating, number: int) -> Share:
+def as_done(rating: RaterProgress, number: int) -> Share:
     """Return a rater's share of a round, cut down to what has been done of it."""
     share, left = rating.assignment.shares[number], rating.left(number)
     return Share(
@@ -196,7 +196,7 @@ def as_done(rating: Rating, number: int) -> Share:
     )
 
 
-def resize(study: Study, rating: Rating, number: int, seconds: float, items: int) -> None:
+def resize(study: Study, rating: RaterProgress, number: int, seconds: float, items: int) -> None:
     """Resize a rater's share to end after so much more work. Its stated minutes stay.
 
     One that would lose most of its size is not met by that, and stays open in case work comes.
@@ -208,7 +208,7 @@ def resize(study: Study, rating: Rating, number: int, seconds: float, items: int
     _change(study, own, number, {"dry": True} if is_cut else {**size, "dry": False})
 
 
-def resume(study: Study, rating: Rating, number: int) -> None:
+def resume(study: Study, rating: RaterProgress, number: int) -> None:
     """Record that a round has work for a share again."""
     _change(study, rating.assignment, number, {"dry": False})
 

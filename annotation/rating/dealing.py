@@ -245,8 +245,8 @@ class _Dealer(ABC):
         self._entries = {entry.item: entry for entry in entries if entry.part != "practice"}
         self._rating = self._read_rating()
 
-    def _read_rating(self) -> shares.Rating | None:
-        return shares.in_round(shares.ratings_of(self._study, self._rater), self._round.id)
+    def _read_rating(self) -> shares.RaterProgress | None:
+        return shares.in_round(shares.progress_of_rater(self._study, self._rater), self._round.id)
 
     @property
     def is_asked(self) -> bool:

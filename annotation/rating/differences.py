@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from annotation.core.rubric import Answer, Rubric, Sampled
-from annotation.llm.guidance import Guide, folded, phrases_of, stands_in
+from annotation.llm.guidance import Guide, phrases_of, plain_words, stands_in
 from annotation.rating.audit.settling import to_blame
 from annotation.rating.blinding import shown_of
 from annotation.rating.halves import Answers, Label, Ratings, values_of, wording
@@ -203,10 +203,10 @@ def by_rote(
 
 def quoted_by(guides: Sequence[Guide], ratings: Ratings) -> set[tuple[str, str]]:
     """Each item and question on which guidance quotes the text at length: it may be got by rote."""
-    texts = {key: folded(item.body) for key, item in ratings.items.items()}
+    texts = {key: plain_words(item.body) for key, item in ratings.items.items()}
     found = set()
     for question, one in (pair for guide in guides for pair in guide.questions.items()):
-        precedents = {folded(precedent.words) for precedent in one.precedents}
+        precedents = {plain_words(precedent.words) for precedent in one.precedents}
         sentences = [words for words in precedents if phrases_of([words])]
         advised = phrases_of([one.advice])
         found |= {

@@ -11,7 +11,7 @@ from annotation.core.errors import InputError
 from annotation.core.prose import count, printable
 from annotation.rating.cues import strangers
 from annotation.rating.review import Blinded, words_of
-from annotation.rating.sharing import folded
+from annotation.rating.sharing import line_words
 from annotation.scenarios import Loaded
 from annotation.study import Study
 from annotation.study.items import Override
@@ -68,7 +68,7 @@ def grouped(wordings: Iterable[Wording]) -> list[list[Wording]]:
     """Put like lines together, those that may betray an author first."""
     groups = defaultdict(list)
     for one in sorted(wordings, key=lambda one: (not one.rare, -len(one.places), one.words)):
-        groups[not one.hide, one.at_end, folded(one.words)[:_OPENING]].append(one)
+        groups[not one.hide, one.at_end, line_words(one.words)[:_OPENING]].append(one)
     return [groups[key] for key in sorted(groups)]
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import fuzz
 
-from annotation.llm.guidance import folded
+from annotation.llm.guidance import plain_words
 
 #: Near-duplicates share this percentage of their words, in order. It is taken over the whole of
 #: both texts, so a title or a stock sentence in common is far too little. A model's last revision
@@ -52,7 +52,7 @@ def duplicates(texts: Mapping[str, str], apart: Collection[str] = ()) -> Iterato
 
 
 def _words(line: str) -> list[int]:
-    return [crc32(word.encode()) for word in folded(line).split()]
+    return [crc32(word.encode()) for word in plain_words(line).split()]
 
 
 def _spelt(words: Iterable[int]) -> str:

@@ -17,7 +17,7 @@ from scipy.cluster.hierarchy import DisjointSet
 from annotation.core.base import Settles
 from annotation.core.data import content_hash
 from annotation.core.rubric import Answer, Item, Question, Rubric
-from annotation.llm.guidance import folded
+from annotation.llm.guidance import plain_words
 from annotation.play import driver
 from annotation.play.scoring import as_played
 from annotation.rating.audit.settling import Case, Reading
@@ -214,7 +214,7 @@ def joined(names: Iterable[str], links: Iterable[tuple[str, str]]) -> dict[str, 
 
 
 def wording(item: StoredItem) -> str:
-    return folded(item.body[item.start : item.stop])
+    return plain_words(item.body[item.start : item.stop])
 
 
 def source_of(item: StoredItem) -> str:

@@ -20,7 +20,7 @@ from annotation.llm.guidance import (
     Advice,
     Guide,
     Precedent,
-    folded,
+    plain_words,
     stands_in,
 )
 from annotation.llm.model_judge import question_text
@@ -86,7 +86,7 @@ class Writer:
         if isinstance(reply, Unreadable):
             raise NoAnswerError(f"{self.model.name} wrote no rule: {reply.reason}")
         rule, quotes = reply
-        precedents = {folded(one.words): one for one in old.precedents}
+        precedents = {plain_words(one.words): one for one in old.precedents}
         room = min(len(precedents) + _ADDED, MAX_PRECEDENTS)
         for number, one in enumerate(errors):
             span = locate(quotes.get(number, ""), one.text)
@@ -94,7 +94,7 @@ class Writer:
             if words and len(words) <= MAX_WORDS and len(precedents) < room:
                 reason = self.mask(next(iter(one.reasons), ""))
                 precedent = Precedent(words=self.mask(words), level=one.level, reason=reason)
-                precedents.setdefault(folded(precedent.words), precedent)
+                precedents.setdefault(plain_words(precedent.words), precedent)
         return question.id, Advice(advice=rule, precedents=tuple(precedents.values()))
 
 
@@ -156,7 +156,7 @@ def _recurring(ratings: Ratings, given: Answers) -> list[Disagreement]:
         return one.label.question.id, (one.judged.value or 0) > one.level
 
     def is_slip(one: Disagreement) -> bool:
-        words, question = folded(one.words), one.label.question
+        words, question = plain_words(one.words), one.label.question
         alike = [
             label.allows(given[label.key].value)
             for label in ratings.labels
@@ -175,7 +175,7 @@ def _varied(errors: Sequence[Disagreement]) -> list[Disagreement]:
     """The costliest, with each wording once."""
     firsts: dict[str, Disagreement] = {}
     for one in errors:
-        firsts.setdefault(folded(one.words), one)
+        firsts.setdefault(plain_words(one.words), one)
     return list(firsts.values())[:_SHOWN]
 
 

@@ -18,7 +18,7 @@ from annotation.core.rubric import Answer, Sampled
 from annotation.llm.judges import judge_label
 from annotation.rating import markdown
 from annotation.rating.blinding import Author, Blinding, Doubt, Shown
-from annotation.rating.sharing import Shared, folded
+from annotation.rating.sharing import Shared, line_words
 from annotation.scenarios import Loaded
 from annotation.study import Study
 from annotation.study.items import Override, StoredItem
@@ -103,7 +103,7 @@ class Blinded:
             return _is_emptied(Shown(self.stored.body, self.stored.edits), span)
         if not line.hide or line.is_remark:
             return line.hide
-        words = folded(line.words)
+        words = line_words(line.words)
         is_title = not line.at_end and len(words) >= _TITLE_WORDS and ":" not in line.words
         is_usual = is_title and all(
             w in self.blinding.known or w in self.shared.words for w in words

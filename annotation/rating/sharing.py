@@ -20,7 +20,7 @@ class Shared:
         self._texts = texts
 
     def has_line(self, words: str) -> bool:
-        return folded(words) in self._lines
+        return line_words(words) in self._lines
 
     @cached_property
     def words(self) -> set[str]:
@@ -35,13 +35,13 @@ class Shared:
         written = defaultdict[str, set[str]](set)
         for author, body in self._texts:
             written[author].update(body.splitlines())
-        return [set(map(folded, own)) for own in written.values()]
+        return [set(map(line_words, own)) for own in written.values()]
 
 
 def _repeated(sets: Iterable[set[T]]) -> set[T]:
     return {one for one, times in Counter(chain.from_iterable(sets)).items() if times > 1}
 
 
-def folded(line: str) -> tuple[str, ...]:
+def line_words(line: str) -> tuple[str, ...]:
     """Give a line's words, without case or marks."""
     return tuple(_WORD.findall(line.replace("_", " ").casefold()))

@@ -208,9 +208,10 @@ def _protocol(study: Study) -> str:
         return "The rehearsal follows a copy of the protocol, with simulated models in it."
     stored = study.protocols.reported()
     first = f" It was first frozen on {stored[0].frozen_at[:10]}, as {stored[0].hash}."
+    amended = first if len(stored) > 1 else ""
     return (
         f"The questions and their tests were frozen on {stored[-1].frozen_at[:10]}, in a document "
-        f"whose SHA-256 is {stored[-1].hash}.{first * bool(stored[1:])} All else is exploratory."
+        f"whose SHA-256 is {stored[-1].hash}.{amended} All else is exploratory."
     )
 
 

@@ -62,7 +62,7 @@ def _disguise(content: str, seed: int) -> Loaded:
     prose = [value for key, value in written if isinstance(value, str) and _is_prose(key, value)]
     # The format's own keys and values are ordinary words too, whatever a member is called.
     schema = type(scenario).model_json_schema()
-    reserved = [value for _, value in walk(schema) if isinstance(value, str)]
+    reserved = [v for key, v in walk(schema) if isinstance(v, str) and key[-1] != "description"]
     reserved += [str(step) for key, _ in walk(schema) for step in key[-1:]]
     renaming = Renaming([*members, *scenario.names], " ".join(prose), " ".join(reserved), draws)
     identity = {"name": f"{scenario.name}~{seed}", "family": scenario.family or scenario.name}
@@ -125,9 +125,9 @@ class Renaming:
         """
         self._draws = draws
         self._ordinary = {
-            _fold(w) for w in re.findall(r"\w+", f"{prose} {reserved}") if w.islower()
+            _unaccented(w) for w in re.findall(r"\w+", f"{prose} {reserved}") if w.islower()
         }
-        self._taken = set(re.findall(_WORD, _fold(prose)))
+        self._taken = set(re.findall(_WORD, _unaccented(prose)))
         #: By a name's word: its stem, and the stem that takes its place.
         self._stems: dict[str, tuple[str, str]] = {}
         self._acronyms: dict[str, str] = {}
@@ -168,7 +168,7 @@ class Renaming:
 
     def _in_text(self, word: str) -> str:
         """Return the replacement for one word of prose, or the word itself if it is no name."""
-        folded = _fold(word)
+        folded = _unaccented(word)
         if (word.islower() and folded in self._ordinary) or not (new := self._new(folded)):
             return word
         is_plain_word = folded in self._acronyms and folded in self._ordinary and not word.isupper()
@@ -182,7 +182,7 @@ class Renaming:
             if match[0].islower() and not any_case:
                 return match[0]
             return re.sub(
-                _WORD, lambda w: _cased(new, w[0]) if _fold(w[0]) == old else w[0], match[0]
+                _WORD, lambda w: _cased(new, w[0]) if _unaccented(w[0]) == old else w[0], match[0]
             )
 
         for name in sorted(self._phrases, key=len, reverse=True):
@@ -204,9 +204,9 @@ class Renaming:
 
     def _add(self, name: str) -> None:
         """Invent and record the replacement for a name that is not an acronym."""
-        words = re.findall(_WORD, _fold(name))
+        words = re.findall(_WORD, _unaccented(name))
         proper = [w for w in words if not _GENERIC.fullmatch(w) and w not in self._ordinary]
-        if words == [_fold(name)] or proper:
+        if words == [_unaccented(name)] or proper:
             for word in proper or words:
                 stem = re.sub(r"(?<=.{4})(?:ic|[aeiouy]{1,20}s?)$", "", word)
                 kin = (new for old, new in self._stems.values() if old == stem)
@@ -260,7 +260,7 @@ class Renaming:
         return word
 
 
-def _fold(text: str) -> str:
+def _unaccented(text: str) -> str:
     """Return a text in lower case and without accents, as the phrase judge reads it."""
     return "".join(
         c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)

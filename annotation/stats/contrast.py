@@ -11,10 +11,9 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 import numpy as np
-from scipy import special
 
 from annotation.stats import clustered
-from annotation.stats.difference import ALPHA, Difference, of_rates, on_its_side
+from annotation.stats.difference import ALPHA, Difference, of_rates, on_its_side, t_test
 from annotation.stats.estimate import Estimate, t_quantile, wilson
 from annotation.stats.paired import flip_p, gain
 
@@ -142,7 +141,7 @@ def of_rooms(
     variance, degrees = clustered.cautious_variance(nets, clusters)
     if not degrees:
         return Difference(fmean(nets), note="A test needs two rooms, and two people.")
-    return _by_student(fmean(nets), math.sqrt(variance + doubt), degrees, comparisons)
+    return t_test(fmean(nets), math.sqrt(variance + doubt), degrees, comparisons)
 
 
 def side_of(runs: Sequence[Observed], weights: Mapping[Hashable, float], *, is_rate: bool) -> Side:
@@ -194,14 +193,7 @@ def of_sides(first: Side, second: Side, comparisons: int) -> Difference:
     parts = [(max(side.variance, pooled) / side.effective, side.clusters - 1) for side in sides]
     error = math.sqrt(sum(part for part, _ in parts))
     degrees = error**4 / sum(part**2 / free for part, free in parts)
-    return _by_student(value, error, degrees, comparisons)
-
-
-def _by_student(value: float, error: float, degrees: float, comparisons: int) -> Difference:
-    """Build a difference's t-test and interval from its standard error, by Bonferroni."""
-    p = 2 * float(special.stdtr(degrees, -abs(value) / error))
-    half = t_quantile(degrees, 1 - ALPHA / comparisons) * error
-    return Difference(value, (value - half, value + half), p, min(1.0, p * comparisons))
+    return t_test(value, error, degrees, comparisons)
 
 
 def of_pairs(
@@ -224,4 +216,4 @@ def of_pairs(
         p = min(1.0, 2 * 0.5 ** len(groups)) if value else 1.0
         return Difference(value, None, p, min(1.0, p * comparisons), "The pairs do not vary.")
     degrees = len(groups) - 1
-    return _by_student(value, (found[1] - value) / t_quantile(degrees), degrees, comparisons)
+    return t_test(value, (found[1] - value) / t_quantile(degrees), degrees, comparisons)

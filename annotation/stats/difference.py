@@ -128,6 +128,11 @@ def of_means(first: Sequence[float], second: Sequence[float], comparisons: int =
     parts = [(variance(side) / len(side), len(side) - 1) for side in (first, second)]
     error = math.sqrt(sum(part for part, _ in parts))
     degrees = error**4 / sum(part**2 / free for part, free in parts)
+    return t_test(value, error, degrees, comparisons)
+
+
+def t_test(value: float, error: float, degrees: float, comparisons: int) -> Difference:
+    """Test a difference from its standard error, with Bonferroni's correction of the interval."""
     p = 2 * float(special.stdtr(degrees, -abs(value) / error))
     half = t_quantile(degrees, 1 - ALPHA / comparisons) * error
     return Difference(value, (value - half, value + half), p, min(1.0, p * comparisons))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache, lru_cache, partial
 
 from annotation.core.data import content_hash
-from annotation.core.names import Names, folded, words_in
+from annotation.core.names import Names, unaccented, words_in
 from annotation.core.rubric import Question
 from annotation.scenarios import load_scenario, shipped
 from annotation.study.protocols import sha256_of
@@ -138,7 +138,7 @@ _words_of = lru_cache(32)(words_in)
 
 def _is_shipped(words: str) -> bool:
     """Say whether a shipped scenario has these words. They are then a character's name."""
-    return folded(words) in _shipped_text()
+    return unaccented(words) in _shipped_text()
 
 
 @cache

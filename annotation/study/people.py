@@ -97,7 +97,9 @@ class People(Store):
 
     def pseudonym_of(self, name: str) -> str | None:
         """Return the pseudonym for a real name, whatever its case or spacing, or None."""
-        row = self._row("SELECT pseudonym FROM people WHERE folded_name = ?", _fold(_tidy(name)))
+        row = self._row(
+            "SELECT pseudonym FROM people WHERE folded_name = ?", _name_key(_tidy(name))
+        )
         return row["pseudonym"] if row else None
 
     def register(self, name: str) -> str:
@@ -110,7 +112,7 @@ class People(Store):
         row = {
             "pseudonym": pseudonym,
             "name": name or pseudonym,
-            "folded_name": _fold(name) if name else pseudonym,
+            "folded_name": _name_key(name) if name else pseudonym,
         }
         self._insert("people", row, if_new=True)
 
@@ -232,7 +234,9 @@ class People(Store):
             if not self._row("SELECT 1 FROM participants WHERE name = ?", pseudonym):
                 break
         self.enrol(pseudonym)
-        self._insert("people", {"pseudonym": pseudonym, "name": name, "folded_name": _fold(name)})
+        self._insert(
+            "people", {"pseudonym": pseudonym, "name": name, "folded_name": _name_key(name)}
+        )
         return pseudonym
 
 
@@ -248,7 +252,7 @@ def _tidy(name: str) -> str:
     return name
 
 
-def _fold(name: str) -> str:
+def _name_key(name: str) -> str:
     """Normalise a name's case and Unicode form, for comparison."""
     return unicodedata.normalize("NFKC", name).casefold()
 

@@ -32,7 +32,7 @@ class Connection(Database):
     """A durable SQLite connection in WAL mode, which makes its own checkpoints."""
 
     def __init__(self, path: Path) -> None:
-        self._path, self._changes, self._folded_at = path.resolve(), 0, 0
+        self._path, self._changes, self._checkpointed_at = path.resolve(), 0, 0
         self._log = Path(f"{self._path}-wal")
         raw = sqlite3.connect(path, timeout=BUSY_SECONDS, check_same_thread=False)
         try:
@@ -75,7 +75,7 @@ class Connection(Database):
                 if time.monotonic() > deadline:
                     return False
                 time.sleep(0.05)  # Others write in between.
-                self._fold()
+                self._checkpoint()
                 # The first write after a whole checkpoint restarts the log.
                 self.conn.execute(f"PRAGMA user_version = {version}")
         finally:
@@ -88,12 +88,12 @@ class Connection(Database):
             return
         self._changes, size = self.conn.total_changes, self._log_size()
         if size <= LOG_BYTES:
-            self._folded_at = 0
+            self._checkpointed_at = 0
         # A long reader keeps the log from restarting, and trying at every commit would not help.
-        elif abs(size - self._folded_at) > LOG_BYTES / 8 and self._fold():
-            self._folded_at = size
+        elif abs(size - self._checkpointed_at) > LOG_BYTES / 8 and self._checkpoint():
+            self._checkpointed_at = size
 
-    def _fold(self) -> bool:
+    def _checkpoint(self) -> bool:
         """Checkpoint the log under the write lock. False if the lock or the disk is not free."""
         # A connection cannot checkpoint inside its own transaction, so it takes two.
         with (

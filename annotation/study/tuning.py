@@ -81,9 +81,10 @@ class Guides(Store):
                     *(p[k] for p in own["precedents"] for k in ("words", "reason")),
                 ]
                 gone |= {words for words in typed if words and is_theirs(words)}
-                own["advice"] *= own["advice"] not in gone
+                if own["advice"] in gone:
+                    own["advice"] = ""
                 own["precedents"] = [
-                    p | {"reason": p["reason"] * (p["reason"] not in gone)}
+                    p | {"reason": ""} if p["reason"] in gone else p
                     for p in own["precedents"]
                     if p["words"] not in gone
                 ]

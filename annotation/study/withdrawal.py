@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from annotation.core.prose import count
-from annotation.llm.guidance import folded, phrases_of, stands_in
+from annotation.llm.guidance import phrases_of, plain_words, stands_in
 from annotation.llm.quotes import locate
 from annotation.study.items import edited
 
@@ -101,10 +101,10 @@ def _quotes_them(study: "Study", person: str) -> Callable[[str], bool]:
     drafts = {item.body for run in runs for item in study.items.of_run(run.id)}
     mask = study.masking.typed()
     notes = {mask(r.answer.comment) for r in study.ratings.history() if r.asking.rater == person}
-    own = [folded(text) for text in (*drafts, *notes)]
+    own = [plain_words(text) for text in (*drafts, *notes)]
     phrases = phrases_of(own)
     return lambda words: (
-        any(stands_in(folded(words), text) for text in own)
+        any(stands_in(plain_words(words), text) for text in own)
         or not phrases.isdisjoint(phrases_of([words]))
     )
 

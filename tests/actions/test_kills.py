@@ -100,7 +100,7 @@ def test_the_next_copy_clears_a_killed_one_and_spares_a_live_one(study, path, ki
     [
         ("annotation.study.masking:Masking.rewrite", False),
         ("annotation.study.file:Study.sweep", True),
-        ("annotation.study.store:Connection._fold", True),
+        ("annotation.study.store:Connection._checkpoint", True),
         ("annotation.study.file:Study.unset", True),
     ],
 )

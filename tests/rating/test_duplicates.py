@@ -5,7 +5,7 @@ from itertools import combinations
 from rapidfuzz import fuzz
 from scipy.cluster.hierarchy import DisjointSet
 
-from annotation.llm.guidance import folded
+from annotation.llm.guidance import plain_words
 from annotation.rating.duplicates import ALIKE, duplicates
 from tests.support import ROOT
 
@@ -46,7 +46,7 @@ def test_it_finds_what_comparing_every_pair_does():
     luck = random.Random(1)
     texts = {str(n): long_draft(luck) for n in range(100)}
     texts |= {f"{n} edited": edited(texts[str(n)], n / 400, luck) for n in range(100)}
-    words, found = {name: folded(text).split() for name, text in texts.items()}, groups(texts)
+    words, found = {name: plain_words(text).split() for name, text in texts.items()}, groups(texts)
     near = [pair for pair in combinations(texts, 2) if fuzz.ratio(*map(words.get, pair)) >= ALIKE]
     assert 60 < len(near) < 100
     assert [pair for pair in near if not found.connected(*pair)] == []

@@ -11,7 +11,7 @@ from annotation.llm.model_judge import item_prompt
 from annotation.llm.phrase_judge import phrase_judge
 from annotation.people.baseline import family_of
 from annotation.scenarios import load_scenario, shipped
-from annotation.scenarios.disguise import Renaming, disguise
+from annotation.scenarios.disguise import Renaming, _disguise, disguise
 from annotation.scenarios.files import write_folder, written_out
 from tests.support import scripted_runs
 
@@ -83,6 +83,14 @@ def test_forms_of_a_name_follow_it_in_prose_and_patterns(seed):
         "rcu",
     ]:
         assert re.search(renaming.pattern(pattern), text.lower()), pattern
+
+
+def test_a_disguise_does_not_depend_on_how_the_format_is_described(sastos, monkeypatch):
+    before = load_scenario("sastos~7").hash
+    names = " ".join(member.name.lower() for member in sastos.scenario.members)
+    schema = type(sastos.scenario).model_json_schema() | {"description": names}
+    monkeypatch.setattr(type(sastos.scenario), "model_json_schema", lambda: schema)
+    assert _disguise.__wrapped__(sastos.content, 7).hash == before
 
 
 def test_a_disguise_is_its_own_condition_in_the_same_family(study, sastos, tmp_path):
