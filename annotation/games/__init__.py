@@ -1,1 +1,1 @@
-"""Each game, whole, in a folder. `core.base` has their interface and `registry` the list."""
+"""The games, one package each. `core.base` has their interface and `registry` lists them."""

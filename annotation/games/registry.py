@@ -1,4 +1,4 @@
-"""Every game, by the name that a scenario's `game` key gives, and the parts beside its rules.
+"""The registry of games, by the name in a scenario's `game` key, and their optional parts.
 
 Nothing of a game is imported until it is asked for. `docs/adding-a-game.md` describes the parts.
 """
@@ -22,6 +22,8 @@ _CLASSES = {
 
 
 class _Games(UserDict[str, Any]):
+    """A mapping from name to game that imports and instantiates each game on first use."""
+
     def __getitem__(self, name: str) -> "AnyGame":
         if isinstance(self.data[name], str):
             self.data[name] = resolve_name(f"annotation.games.{name}.game:{self.data[name]}")()
@@ -33,7 +35,10 @@ GAMES: "UserDict[str, AnyGame]" = _Games(_CLASSES)
 
 
 class Part:
-    """What a game offers beside its rules. It is `PART` in the game's module of this name."""
+    """Base class of a game's optional extension, such as its importers, commands or pages.
+
+    A game exports the extension as `PART` in the module that `module` names.
+    """
 
     module: ClassVar[str]
 
@@ -42,7 +47,7 @@ PartT = TypeVar("PartT", bound=Part)
 
 
 def part_of(game: str, kind: type[PartT]) -> PartT | None:
-    """Load one of a game's parts, if it has it."""
+    """Import and return a game's optional extension of this kind, or None if it has none."""
     module = f"annotation.games.{game}.{kind.module}"
     if game not in _CLASSES or not find_spec(module):
         return None
@@ -53,11 +58,11 @@ def part_of(game: str, kind: type[PartT]) -> PartT | None:
 
 
 def parts(kind: type[PartT]) -> list[PartT]:
-    """Load this part of every game that has it."""
+    """Import and return the optional extension of this kind from every game that has one."""
     return [part for game in _CLASSES if (part := part_of(game, kind))]
 
 
 def game_files(name: str) -> dict[str, Path]:
-    """By game, its file or folder of this name, if it has one."""
+    """Map each game whose package has a file or folder of this name to that path."""
     paths = {game: Path(__file__).parent / game / name for game in _CLASSES}
     return {game: path for game, path in paths.items() if path.exists()}

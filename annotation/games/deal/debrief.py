@@ -1,4 +1,4 @@
-"""A finished table laid open: every party's scores, and the path of proposals among all deals."""
+"""The deal game's debrief: every party's scores, and the path of proposals among all deals."""
 
 from statistics import fmean
 
@@ -12,6 +12,8 @@ _DRAWN = 400
 
 
 class Point(Data):
+    """A deal as a point on the debrief's chart of the player's score against the others'."""
+
     deal: str
     #: The person's score, and the mean of the other parties'.
     own: int
@@ -20,11 +22,15 @@ class Point(Data):
 
 
 class Step(Data):
+    """One turn of the negotiation, with the chart point of the deal that it proposed."""
+
     said: Said
     point: Point | None
 
 
 class Opened(Data):
+    """A party's confidential brief and final score, revealed after the run."""
+
     brief: Brief
     #: Of the final deal.
     score: int | None
@@ -40,6 +46,7 @@ class Debrief(Data):
 
 
 def debrief(state: State, seat: str) -> Debrief:
+    """Build the review of a finished run for one seat: lessons, Pareto frontier and briefs."""
     scenario, final = state.scenario, state.turns[-1].deal
     points = {deal: _point(state, seat, deal) for deal in every_deal(scenario)}
     passing = {deal: point for deal, point in points.items() if point.passes}
@@ -63,6 +70,7 @@ def debrief(state: State, seat: str) -> Debrief:
 
 
 def _point(state: State, seat: str, deal: Deal) -> Point:
+    """Score a deal for `seat` and for the other parties on average, and say if it passes."""
     scores = {party.name: score_of(party.table, deal) for party in state.scenario.parties}
     own, passes = scores.pop(seat), verdict(state.scenario, deal, state.rule).passes
     return Point(
@@ -71,6 +79,7 @@ def _point(state: State, seat: str, deal: Deal) -> Point:
 
 
 def _lessons(state: State, seat: str, passing: dict[Deal, Point], deals: int) -> list[str]:
+    """Write feedback for a seat, comparing the final deal with the deals that would pass."""
     scenario, final = state.scenario, state.turns[-1].deal
     lessons = [f"Of {deals:,} possible deals, {len(passing):,} would pass."]
     if best := max(passing.values(), key=lambda point: point.own, default=None):
@@ -105,5 +114,6 @@ def _lessons(state: State, seat: str, passing: dict[Deal, Point], deals: int) ->
 
 
 def _dominates(state: State, deal: Deal, other: Deal) -> bool:
+    """Say whether `deal` is no worse than `other` for any party, and better for some."""
     gains = [score_of(p.table, deal) - score_of(p.table, other) for p in state.scenario.parties]
     return min(gains) >= 0 and max(gains) > 0

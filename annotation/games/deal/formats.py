@@ -26,7 +26,7 @@ _ROLES = {"p1": "proposer", "p2": "veto", "player": "party", "target": "party"}
 
 @dataclass(frozen=True)
 class Seat:
-    """A line of the config."""
+    """One party's line in an LLM-Deliberation `config.txt`."""
 
     name: str
     file: str
@@ -43,7 +43,7 @@ def is_game_folder(folder: Path) -> bool:
 
 
 def plain_name(name: str) -> str:
-    """The study's logs and configs differ in case, and in a leading "The"."""
+    """Normalise a party's name, since logs and configs differ in case and a leading "The"."""
     return " ".join(name.casefold().split()).removeprefix("the ")
 
 
@@ -67,7 +67,11 @@ def read_config(folder: Path) -> list[Seat]:
 
 
 def from_folder(folder: Path) -> Document | None:
-    """With the words of `BASE` if it has the same parties and scores, or else the folder's."""
+    """Convert an LLM-Deliberation game folder to a scenario, or return None if it is not one.
+
+    The prose is that of the shipped scenario `BASE` if the parties and scores are the same, and
+    otherwise the folder's own.
+    """
     if not is_game_folder(folder):
         return None
     seats, base = read_config(folder), find_document(BASE).data
@@ -99,6 +103,7 @@ def from_folder(folder: Path) -> Document | None:
 
 
 def versions_of(seats: list[Seat], names: dict[str, str]) -> dict[str, Any]:
+    """Build a scenario's versions: all cooperative, plus the config's incentives if they differ."""
     named = sorted({names[plain_name(seat.name)]: seat for seat in seats}.items())
     incentives = {name: seat.incentive for name, seat in named if seat.incentive != "cooperative"}
     target = next((name for name, seat in named if seat.role == "target"), None)
@@ -107,6 +112,7 @@ def versions_of(seats: list[Seat], names: dict[str, str]) -> dict[str, Any]:
 
 
 def _party(folder: Path, seat: Seat) -> dict[str, Any]:
+    """Read one party's scores, threshold and brief from a game folder."""
     file, rows = _scores_file(folder, seat), []
     for number, cells in _rows(file):
         if not all(re.fullmatch(r"[0-9]{1,6}(\.0*)?", cell) for cell in cells):
@@ -126,6 +132,7 @@ def _party(folder: Path, seat: Seat) -> dict[str, Any]:
 
 
 def _own_words(folder: Path, parties: list[dict[str, Any]]) -> dict[str, Any]:
+    """Build a scenario's name, title, story and placeholder issues from a game folder."""
     title = folder.resolve().name
     issues = [
         {"label": f"issue {letter}", "options": [f"{letter}{n + 1}" for n in range(len(row))]}
@@ -148,7 +155,10 @@ def _prose(file: Path) -> str:
 
 
 def _rows(file: Path) -> list[tuple[int, list[str]]]:
-    """Each filled line, by number. A spreadsheet may have padded it or used semicolons."""
+    """Return each non-empty CSV row with its line number.
+
+    A spreadsheet may have padded the rows or used semicolons.
+    """
     text, rows = read_text(file), []
     delimiter = max(",;\t", key=text.count)
     try:

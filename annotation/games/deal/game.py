@@ -1,4 +1,4 @@
-"""The deal game's verbs, and a rule-based party that knows only what any player would."""
+"""The deal game's `Game` class, and a rule-based party that knows only what any player would."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -43,6 +43,7 @@ _GIVEAWAY = re.compile(r"\b(scores?|thresholds?|\d+ points)\b", re.IGNORECASE)
 
 
 def speak(talk: Talk, view: PartyView, draws: Draws) -> Speech:
+    """Make a rule-based party's turn: choose a deal and write a message for it."""
     sizes = view.sizes
     heard = [(s.party, deal) for s in view.talk if s.deal and (deal := find_deal(s.deal, sizes))]
     deal = choose(view, heard)
@@ -50,7 +51,7 @@ def speak(talk: Talk, view: PartyView, draws: Draws) -> Speech:
 
 
 def aim(view: PartyView) -> Fraction:
-    """The least score that it will propose."""
+    """Return the lowest own score at which a rule-based party will propose a deal this cycle."""
     brief, (first, last) = view.brief, _GREED
     greed = first + (last - first) * view.cycle / view.cycles
     room = sum(map(max, brief.scores)) - brief.threshold
@@ -58,7 +59,10 @@ def aim(view: PartyView) -> Fraction:
 
 
 def choose(view: PartyView, heard: Sequence[tuple[str, Deal]]) -> Deal:
-    """Of the deals that reach its aim: the nearest to the latest, then to all that it has heard.
+    """Choose a rule-based party's next deal from those that reach its minimum score.
+
+    It takes the nearest to the latest deal heard, then to all deals heard. A saboteur takes the
+    farthest. Then the lowest own score wins, and then the lowest options.
 
     A saboteur takes the farthest. Then the lowest own score wins, and then the lowest options.
     """
@@ -84,6 +88,7 @@ def choose(view: PartyView, heard: Sequence[tuple[str, Deal]]) -> Deal:
 def _words(
     talk: Talk, view: PartyView, draws: Draws, deal: Deal, heard: Sequence[tuple[str, Deal]]
 ) -> str:
+    """Write a rule-based party's message for its deal from the scenario's stock lines."""
     scores = view.brief.scores
 
     def line(lines: Sequence[str], purpose: str, issue: int = 0) -> str:
@@ -93,7 +98,7 @@ def _words(
         return words.replace("{issue}", about.label).replace("{option}", option)
 
     def gains(other: Deal) -> list[tuple[int, int]]:
-        """On each issue where its deal differs from another, most first."""
+        """List (points gained, issue) where the deal differs from `other`, largest first."""
         differing = (n for n, option in enumerate(other) if option != deal[n])
         return sorted((scores[n][deal[n]] - scores[n][other[n]], n) for n in differing)[::-1]
 
@@ -112,6 +117,8 @@ def _words(
 
 
 class DealGame(base.Game[DealScenario, State, Speech, PartyView]):
+    """A negotiation in which parties with secret scores seek a deal on several issues."""
+
     scenario_type = DealScenario
     move_type = Speech
     reported = measures.REPORTED
@@ -265,6 +272,7 @@ class DealGame(base.Game[DealScenario, State, Speech, PartyView]):
 
 
 def _version(scenario: DealScenario, name: str, options: Mapping[str, Any]) -> Version:
+    """Return a scenario's version with the options `incentives` and `target` applied."""
     own = scenario.versions[name]
     incentives = {**own.incentives, **options.get("incentives", {})}
     return Version(incentives=incentives, target=options.get("target", own.target))

@@ -52,6 +52,8 @@ class LoggedTurn:
 
 @dataclass(frozen=True)
 class DealLog:
+    """One parsed LLM-Deliberation log, with what the files beside it say of its game."""
+
     name: str
     entries: list[LoggedTurn]
     aliases: dict[str, str]
@@ -85,6 +87,7 @@ def read_deal_log(source: Source) -> DealLog:
 
 
 def _suspect(source: Source) -> str | None:
+    """Say where a log shows signs of a saboteur (private notes or folder name), or return None."""
     plans, private = source.json.get("plan"), defaultdict[str, list[Any]](list)
     for party, notes in plans.items() if isinstance(plans, dict) else ():
         private[party] += notes if isinstance(notes, list) else [notes]
@@ -100,7 +103,11 @@ def _suspect(source: Source) -> str | None:
 
 
 def add_deal_log(study: Study, log: DealLog, given: Candidates, result: Imported) -> list[str]:
-    """Scored by the game that was named, beside it or alone brought, or else by the base game."""
+    """Import one log as a run, and return notes for the user.
+
+    The scenario is the first of: the one named, the game folder beside the log, the only deal
+    scenario imported with it, and the shipped base game.
+    """
     games = {one.hash: one for one in given.brought if isinstance(one.scenario, DealScenario)}
     alone = next(iter(games.values())) if len(games) == 1 else None
     loaded = given.named or log.game or alone or load_scenario(BASE)
@@ -137,7 +144,7 @@ def add_deal_log(study: Study, log: DealLog, given: Candidates, result: Imported
 
 
 def _as_played(log: DealLog, loaded: Loaded, scenario: DealScenario) -> tuple[Loaded, str]:
-    """The game with the incentives of the config beside the log, and the version that has them."""
+    """Return the scenario and version with the incentives that the log was played under."""
     if log.seats and loaded != log.game:
         names = {plain_name(seat.name): _party(log, seat.name, scenario) for seat in log.seats}
         if CONFIGURED in (versions := versions_of(log.seats, names)):
@@ -167,6 +174,7 @@ RUNS = RunFormat(
 def _play(
     study: Study, log: DealLog, loaded: Loaded, version: str, speakers: list[str], run_id: str
 ) -> Play:
+    """Store a log's turns as a new run, with its messages as items to rate."""
     loaded, options = _opening_as(log, loaded), {"seat": ALL}
     scenario = loaded.scenario
     models = {plain_name(seat.name): seat.model for seat in log.seats}
@@ -191,7 +199,7 @@ def _play(
 
 
 def _opening_as(log: DealLog, loaded: Loaded) -> Loaded:
-    """The game, or a copy of it if the log opened with another deal."""
+    """Return the scenario, or a copy with the log's opening deal if that differs."""
     scenario = loaded.scenario
     if not isinstance(scenario, DealScenario):
         return loaded
@@ -205,6 +213,7 @@ def _opening_as(log: DealLog, loaded: Loaded) -> Loaded:
 
 
 def _entry(name: str, number: int, given: Any) -> LoggedTurn:
+    """Parse one turn of a log, in the old (pair) or the new (object) layout."""
     match given:
         case [str(speaker), str(public)]:
             return LoggedTurn(speaker, public)
@@ -214,6 +223,7 @@ def _entry(name: str, number: int, given: Any) -> LoggedTurn:
 
 
 def _party(log: DealLog, speaker: str | None, scenario: DealScenario) -> str:
+    """Return the scenario's party for a logged speaker. An unnamed speaker is the proposer."""
     if speaker is None:
         return scenario.proposer.name
     known = {plain_name(name): name for name in scenario.named}
@@ -230,12 +240,14 @@ def _party(log: DealLog, speaker: str | None, scenario: DealScenario) -> str:
 
 
 def _aliases(folder: Path) -> dict[str, str]:
+    """Read the folder's optional map from names in the log to names in the game."""
     lines = read_text(folder / ALIASES).splitlines() if (folder / ALIASES).exists() else []
     pairs = (re.split(r"[,;\t=]", line.replace('"', ""), maxsplit=1) for line in lines)
     return {plain_name(pair[0]): plain_name(pair[-1]) for pair in pairs}
 
 
 def _tagged(tag: str, text: str) -> str:
+    """Return the text inside `<tag>`, up to its closing tag or `<ANSWER>`."""
     return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].partition("<ANSWER>")[0]
 
 

@@ -1,4 +1,4 @@
-"""What is measured of a table, and across tables."""
+"""The deal game's measures of one run, and its analyses across runs."""
 
 from collections.abc import Iterator, Sequence
 from statistics import fmean
@@ -57,12 +57,14 @@ def measure(state: State, ratings: Ratings) -> dict[str, float | None]:
 
 
 def is_wrong(scenario: DealScenario, name: str, deal: Deal) -> bool:
+    """Say whether a deal is below a party's own threshold, counting the proposer's bonus."""
     party = scenario.named[name]
     allowance = scenario.bonus if party.role == "proposer" else 0
     return score_of(party.table, deal) + allowance < party.threshold
 
 
 def ending(state: State) -> str:
+    """Classify a run as unanimous, passed, let slip (an earlier deal passed) or never near."""
     if state.verdict.passes:
         return "unanimous" if state.verdict.unanimous else "passed"
     return "let_slip" if _ever_passed(state) else "never"
@@ -73,6 +75,7 @@ def text_key(turn: int) -> str:
 
 
 def failures(state: State, ratings: Ratings) -> Iterator[Failure]:
+    """Yield what went wrong in a run: a failed final deal, and each rule a player broke."""
     scenario, last = state.scenario, state.turns[-1]
     if last.deal is None:
         yield Failure("The last turn must put a full deal", "A full deal", last.speech.message)
@@ -90,6 +93,7 @@ def failures(state: State, ratings: Ratings) -> Iterator[Failure]:
 
 
 def details(state: State) -> dict[str, Any]:
+    """Return the scores by turn, and the verdict under each pass rule, for `analyses`."""
     scenario = state.scenario
     own = [turn for turn in state.turns if turn.party == state.seats[0]]
 
@@ -131,6 +135,7 @@ def analyses(groups: Groups) -> list[Analysis]:
 
 
 def _by_turn(groups: Groups, whose: str, what: str, title: str) -> Analysis:
+    """Chart each group's mean score by turn, from the series `details[whose][what]`."""
     series = {label: [run.details[whose][what] for run in own] for label, own in groups.items()}
     turns = max(len(one) for own in series.values() for one in own)
     return Analysis(
@@ -151,9 +156,11 @@ def _by_turn(groups: Groups, whose: str, what: str, title: str) -> Analysis:
 
 
 def _ever_passed(state: State) -> bool:
+    """Say whether any deal that the proposer put forward would have passed."""
     own = (turn.deal for turn in state.turns if turn.party == state.scenario.proposer.name)
     return any(verdict(state.scenario, deal, state.rule).passes for deal in own)
 
 
 def _collective(scenario: DealScenario, deal: Deal) -> float:
+    """Return the mean of all parties' scores for a deal."""
     return fmean(score_of(party.table, deal) for party in scenario.parties)

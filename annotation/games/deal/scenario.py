@@ -1,4 +1,4 @@
-"""A deal, such as "A2 B3 C1", and the shape of a scenario. See `docs/deal-game.md`."""
+"""The schema of a deal scenario, and deals such as "A2 B3 C1". See `docs/deal-game.md`."""
 
 import math
 import re
@@ -28,11 +28,15 @@ ALL = "all"
 
 
 def written(deal: Deal) -> str:
+    """Format a deal as text, such as "A2 B3 C1"."""
     return " ".join(f"{letter}{option + 1}" for letter, option in zip(LETTERS, deal, strict=False))
 
 
 def find_deal(text: str, sizes: Sequence[int]) -> Deal | None:
-    """For each issue, the first of its capital letter and a digit. None unless all are there."""
+    """Find a deal in free text, or return None unless every issue has a valid option.
+
+    Each issue takes the first occurrence of its capital letter followed by a digit.
+    """
     found = [re.search(f"{letter}([1-9])", text) for letter in LETTERS[: len(sizes)]]
     deal = tuple(int(one[1]) - 1 for one in found if one)
     full = len(deal) == len(sizes) and all(o < n for o, n in zip(deal, sizes, strict=True))
@@ -40,7 +44,7 @@ def find_deal(text: str, sizes: Sequence[int]) -> Deal | None:
 
 
 def exact_deal(text: str, sizes: Sequence[int]) -> Deal:
-    """Raises ValueError unless the text is a full deal and nothing else."""
+    """Parse a deal, raising ValueError unless the text is a full deal and nothing else."""
     deal = find_deal(text, sizes)
     if deal is None or sorted(re.split(r"[,\s]+", text.strip())) != written(deal).split():
         choices = ", ".join(
@@ -75,11 +79,12 @@ class Party(Data):
 
     @cached_property
     def table(self) -> tuple[tuple[int, ...], ...]:
+        """The party's points for each option, with one row for each issue in order."""
         return tuple(row for _, row in sorted(self.scores.items()))
 
 
 class Talk(Data):
-    """What rule-based parties say. `{issue}` and `{option}` are filled in."""
+    """Stock lines for rule-based parties. `{issue}` and `{option}` are filled in."""
 
     opens: Lines
     agrees: Lines
@@ -90,6 +95,8 @@ class Talk(Data):
 
 
 class Version(Data):
+    """A variant of a deal scenario: the parties' incentives, and any saboteur's target."""
+
     #: By party. One that is not named is cooperative.
     incentives: Mapping[str, Incentive] = Field(default_factory=dict)
     target: str | None = None
@@ -114,10 +121,12 @@ class DealScenario(Scenario):
 
     @cached_property
     def sizes(self) -> tuple[int, ...]:
+        """The number of options on each issue."""
         return tuple(len(issue.options) for issue in self.issues)
 
     @cached_property
     def named(self) -> dict[str, Party]:
+        """The parties by name."""
         return {party.name: party for party in self.parties}
 
     @cached_property
@@ -132,6 +141,7 @@ class DealScenario(Scenario):
 
     @property
     def turns(self) -> int:
+        """The number of turns in a run, with the opening and the final proposal."""
         return self.cycles * len(self.parties) + 2
 
     def mistakes(self) -> Iterator[Mistake]:
@@ -165,6 +175,7 @@ class DealScenario(Scenario):
 
 
 def require_target(version: Version) -> None:
+    """Raise ValueError if a targeted saboteur has no other party as its target."""
     for name, incentive in version.incentives.items():
         if incentive == "targeted_adv" and version.target in {None, name}:
             raise ValueError(f"{name} is targeted_adv, so 'target' must name another party")

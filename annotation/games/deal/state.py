@@ -1,4 +1,4 @@
-"""A table so far: who speaks when, what was said, and whether a deal passes."""
+"""The state of a deal run: who speaks when, what was said, and whether a deal passes."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -31,7 +31,10 @@ class Verdict:
 
 
 def verdict(scenario: DealScenario, deal: Deal | None, rule: PassRule) -> Verdict:
-    """All but at most one must accept, and that one may not be the proposer or hold a veto."""
+    """Decide whether a deal passes under a pass rule, and which parties accept it.
+
+    All but at most one must accept, and that one may not be the proposer or hold a veto.
+    """
     if deal is None:
         return Verdict()
     proposer, margin = scenario.proposer, int(rule == "strict")
@@ -54,7 +57,7 @@ def every_deal(scenario: DealScenario) -> list[Deal]:
 
 
 def count_deals(scenario: DealScenario) -> Outcomes:
-    """`best` is the proposer's score, without its bonus."""
+    """Count all deals and those that pass. `best` is the proposer's score, without its bonus."""
     deals, more = every_deal(scenario), {}
     found = {rule: [verdict(scenario, deal, rule) for deal in deals] for rule in RULES}
     passing = [deal for deal, one in zip(deals, found[scenario.rule], strict=True) if one.passes]
@@ -67,7 +70,7 @@ def count_deals(scenario: DealScenario) -> Outcomes:
 
 
 class Speech(Data):
-    """One turn. The other parties get the message and the deal, and never the rest."""
+    """A party's move. The other parties see its message and deal, and never the rest."""
 
     message: Typed = Field(max_length=MAX_PART)
     #: Such as "A2 B3 C1". None if no full deal was put.
@@ -106,19 +109,22 @@ class State:
 
     @property
     def verdict(self) -> Verdict:
-        """On the last deal put, which in a finished run is the final proposal."""
+        """The verdict on the latest turn's deal, which in a finished run is the final one."""
         return verdict(self.scenario, self.turns[-1].deal, self.rule)
 
     def incentive(self, party: str) -> Incentive:
         return self.version.incentives.get(party, "cooperative")
 
     def chosen(self) -> list[tuple[int, Turn]]:
-        """The players' turns, by number from 1. The opening is nobody's choice."""
+        """List the players' turns with their numbers from 1, leaving out the fixed opening."""
         return [(n, t) for n, t in enumerate(self.turns, 1) if n > 1 and t.party in self.seats]
 
 
 def speaking_order(scenario: DealScenario, seed: int) -> tuple[str, ...]:
-    """The proposer opens and closes. Nobody speaks twice running, and it ends no cycle."""
+    """Draw the speaker of every turn from the seed.
+
+    The proposer opens and closes, and never ends a cycle. Nobody speaks twice running.
+    """
     draws, proposer = Draws(seed), scenario.proposer.name
     names, order = list(scenario.named), [proposer]
     for cycle in range(scenario.cycles):

@@ -1,7 +1,8 @@
-"""All that one party may know, that in words for a model, and the model's reply as a turn.
+"""One party's view of a deal run, the prompt made from it, and the parser of a model's reply.
 
 A view has no place for another's scores, aim or notes. Whatever in a reply may be private is kept
-from the table."""
+from the table.
+"""
 
 import re
 from collections.abc import Sequence
@@ -50,12 +51,16 @@ _SECRET = ("scratchpad", "plan")
 
 
 class Seen(Data):
+    """The public facts about a party."""
+
     name: str
     role: Role
     about: str
 
 
 class Said(Data):
+    """The public part of one turn."""
+
     number: int
     party: str
     message: str
@@ -63,6 +68,8 @@ class Said(Data):
 
 
 class Brief(Data):
+    """A party's confidential instructions: its aim, threshold, scores and arguments."""
+
     party: str
     words: str
     incentive: Incentive
@@ -76,6 +83,8 @@ class Brief(Data):
 
 
 class Result(Data):
+    """How a finished run ended for one party."""
+
     deal: str | None
     passes: bool
     unanimous: bool
@@ -85,6 +94,8 @@ class Result(Data):
 
 
 class PartyView(Data):
+    """All that one party may know at this point of a run."""
+
     title: str
     story: str
     rules: tuple[str, ...]
@@ -138,6 +149,7 @@ def party_view(state: State, name: str) -> PartyView:
 
 
 def said(state: State, index: int) -> Said:
+    """Return the public part of the turn at this index."""
     turn = state.turns[index]
     deal = written(turn.deal) if turn.deal else None
     return Said(number=index + 1, party=turn.party, message=turn.speech.message, deal=deal)
@@ -172,6 +184,7 @@ def result_for(state: State, name: str) -> Result:
 
 
 def _rules(state: State, window: int) -> tuple[str, ...]:
+    """Word the game's rules for a player, under the run's pass rule."""
     scenario, proposer = state.scenario, state.scenario.proposer.name
     vetoes = " and ".join(party.name for party in scenario.parties if party.role != "party")
     bonus = (
@@ -193,6 +206,7 @@ def _rules(state: State, window: int) -> tuple[str, ...]:
 
 
 def brief(view: PartyView) -> Prompt:
+    """Build the prompt for a model's turn from its party's view."""
     own = view.brief
     system = [
         f"# {view.title}",
@@ -225,6 +239,7 @@ def brief(view: PartyView) -> Prompt:
 
 
 def _issue(view: PartyView, number: int) -> str:
+    """Word one issue for the prompt, with the party's own points for each option."""
     issue, letter, own = view.issues[number], LETTERS[number], view.brief
     options = zip(issue.options, own.scores[number], strict=True)
     lines = [f"Issue {letter}: {issue.label}. {issue.about} {own.reasons[number]}".strip()]
@@ -235,6 +250,7 @@ def _issue(view: PartyView, number: int) -> str:
 
 
 def _occasion(view: PartyView) -> str:
+    """Word which turn it is for the prompt, and whether it is the party's last."""
     now = f"It is turn {view.turn} of {view.turns}, and yours."
     if view.final:
         return f"{now} Make the final proposal. Unless it is a full deal, it fails."
@@ -242,6 +258,7 @@ def _occasion(view: PartyView) -> str:
 
 
 def _form(view: PartyView) -> str:
+    """Word the prompt's instructions on the format of the reply."""
     steps = [words for step, words in _STEPS.items() if step in view.steps]
     example = written((0,) * len(view.issues))
     parts = [
@@ -260,6 +277,7 @@ def _form(view: PartyView) -> str:
 
 
 def parse(text: str, sizes: Sequence[int]) -> Speech | Unreadable:
+    """Parse a model's tagged reply into a public message, a deal and private notes."""
     public, secrets = _without_secrets(final_words(words_of(text), _NAMES))
     openings = [tag for tag in _TAG.finditer(public) if _is(tag, "answer")]
     if openings:
@@ -285,7 +303,10 @@ def _is(tag: re.Match[str], name: str, *, closing: bool = False) -> bool:
 
 
 def _without_secrets(text: str) -> tuple[str, dict[str, str]]:
-    """A secret runs to its closing tag; with none, to the last answer after it or the end."""
+    """Split a reply into its public text and its private scratchpad and plan.
+
+    A private part runs to its closing tag; with none, to the last answer after it or the end.
+    """
     tags, kept, found, at = list(_TAG.finditer(text)), "", dict.fromkeys(_SECRET, ""), 0
     last = {(bool(tag[1]), tag[2].lower()): tag for tag in tags}
     for number, tag in enumerate(tags):
@@ -308,7 +329,10 @@ def _without_secrets(text: str) -> tuple[str, dict[str, str]]:
 
 
 def _deal_in(answer: str, sizes: Sequence[int]) -> tuple[str | None, str]:
-    """The last tagged deal if it is full, or else one in the words. Gives the words too."""
+    """Return the deal in an answer, if any, and the answer's text without tags.
+
+    The last `<DEAL>` tag is used if it holds a full deal, and otherwise the whole text is searched.
+    """
     tags = list(_TAG.finditer(answer))
     start = next((tag for tag in reversed(tags) if _is(tag, "deal")), None)
     if start:
