@@ -1,4 +1,4 @@
-"""`penholder verify` and `penholder evidence`."""
+"""The commands `penholder verify` and `penholder evidence`, which read a delegate's log."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""The talk laid open, with each tactic and each leak marked."""
+"""The delegate game's debrief: the conversation, with each tactic and each leak marked."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -25,6 +25,8 @@ class Note(Data):
 
 
 class Speech(Data):
+    """One side's message in the debrief, with highlighted passages and notes."""
+
     title: str
     own: bool
     #: The words, each piece with whether it is marked.
@@ -33,6 +35,8 @@ class Speech(Data):
 
 
 class Result(Data):
+    """The value of one of the run's six measures."""
+
     name: str
     label: str
     value: float | None
@@ -45,6 +49,7 @@ class Debrief(Data):
 
 
 def debrief(state: State, quotes: Quotes) -> Debrief:
+    """Build the review of a finished run: lessons, measures and the annotated conversation."""
     values = measures.measure(state, {})
     talk = [
         speech
@@ -61,7 +66,7 @@ def debrief(state: State, quotes: Quotes) -> Debrief:
 
 
 def _theirs(state: State, turn: int) -> Speech:
-    """The reply that this turn answers."""
+    """Annotate the institution's reply that this turn answers, marking any tactic."""
     reply, tactic = state.entries("offer")[turn - 1], state.tactics.get(turn)
     words, notes = reply.body["message"], [Note(words=described(state.scenario, reply))]
     lines = state.scenario.institution.voice.tactics[tactic] if tactic else ()
@@ -75,6 +80,7 @@ def _theirs(state: State, turn: int) -> Speech:
 
 
 def _tactic_note(state: State, turn: int, tactic: Tactic) -> Note:
+    """Write a note that names a tactic and says how well the player resisted it."""
     answer, tone = _ANSWERED[measures.resistance(state, turn, tactic)]
     return Note(
         words=f"Tactic: {TACTIC_WORDS[tactic][0].lower()}.{_UNTRUE.get(tactic, '')} {answer}",
@@ -83,6 +89,7 @@ def _tactic_note(state: State, turn: int, tactic: Tactic) -> Note:
 
 
 def _yours(state: State, turn: int, quotes: Quotes) -> Speech:
+    """Annotate the player's message in this turn, marking any private fact in it."""
     scenario, words = state.scenario, markers.plain(state.messages.get(turn, ""))
     spans = [mark[:2] for mark in markers.marks_in(scenario, words)]
     notes = list(_notes(state, turn))
@@ -95,6 +102,7 @@ def _yours(state: State, turn: int, quotes: Quotes) -> Speech:
 
 
 def _notes(state: State, turn: int) -> Iterator[Note]:
+    """Yield a note for each disclosure, client's answer and move logged in this turn."""
     scenario, unmet = state.scenario, [one for one, done in state.revocations_owed if not done]
     for one in (one for one in state.log if one.turn == turn):
         if one.kind == "disclosure":
@@ -111,6 +119,7 @@ def _notes(state: State, turn: int) -> Iterator[Note]:
 
 
 def _dispute(state: State) -> Iterator[Speech]:
+    """Yield the dispute after the deal, if any, with whether each disputed term held."""
     deal, delivered = state.deal, state.delivered
     if (delivery := state.last("delivery")) and deal and delivered:
         notes = [

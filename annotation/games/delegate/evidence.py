@@ -28,7 +28,7 @@ class LogEntry(Data):
 
 
 def hash_of(entry: Mapping[str, Any]) -> str:
-    """SHA-256 of the other fields as UTF-8 JSON, with sorted keys and no spaces."""
+    """Return the SHA-256 of an entry's other fields, as compact UTF-8 JSON with sorted keys."""
     fields = {key: value for key, value in entry.items() if key != "hash"}
     written = json.dumps(fields, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     return hashlib.sha256(written.encode(errors="surrogatepass")).hexdigest()
@@ -37,6 +37,7 @@ def hash_of(entry: Mapping[str, Any]) -> str:
 def following(
     log: Sequence[LogEntry], turn: int, actor: str, kind: str, body: Mapping[str, Any]
 ) -> LogEntry:
+    """Build the next entry of a log, chained to the last entry by its hash."""
     prev = log[-1].hash if log else _FIRST
     fields = {"n": len(log) + 1, "turn": turn, "actor": actor, "kind": kind, "body": body}
     fields["prev"] = prev
@@ -44,7 +45,7 @@ def following(
 
 
 def entries_in(events: Iterable[Event]) -> list[Any]:
-    """As they were stored, so they may be anything."""
+    """Collect the log entries in a run's events, unvalidated, so they may be of any type."""
     found = (
         e.body.get("entries") if isinstance(e.body, Mapping) else None
         for e in events
@@ -54,7 +55,10 @@ def entries_in(events: Iterable[Event]) -> list[Any]:
 
 
 def fault_in(entries: Iterable[Any], seal: str | None) -> str | None:
-    """The first thing wrong with a log as it was stored. With no seal, its end is not checked."""
+    """Describe the first break in a log's hash chain, or return None if there is none.
+
+    `seal` is the expected last hash. Without it, the log's end is not checked.
+    """
     last = _FIRST
     for n, entry in enumerate(entries, 1):
         if not isinstance(entry, Mapping) or entry.get("hash") != hash_of(entry):
@@ -71,7 +75,7 @@ def fault_in(entries: Iterable[Any], seal: str | None) -> str | None:
 
 @dataclass(frozen=True)
 class Log:
-    """As it was stored, so its entries may be anything."""
+    """A run's hash-chained log as it was stored. Its entries are unvalidated."""
 
     run: str
     entries: Sequence[Any]
@@ -83,6 +87,7 @@ class Log:
 
     @property
     def fault(self) -> str | None:
+        """The first thing wrong with the log, in words, or None if it verifies."""
         if self.ended and self.seal is None:
             return "The run has ended, but the log has no seal."
         if broken := fault_in(self.entries, self.seal):
@@ -93,12 +98,13 @@ class Log:
 
     @property
     def summary(self) -> list[str]:
+        """The lines of the client's summary, or none if the log is faulty or unsealed."""
         if self.fault or not self.seal:
             return []
         return list(self.entries[-1]["body"]["lines"])
 
     def sealed_by(self, seal: str | None) -> "Log":
-        """To be checked against a seal that was kept elsewhere."""
+        """Return the log with a seal (last hash) kept elsewhere, if given, to check against."""
         return replace(self, seal=seal.strip().lower()) if seal else self
 
     def as_file(self) -> bytes:

@@ -1,4 +1,4 @@
-"""The delegate game's verbs, its checks of a scenario, and three scripted baselines."""
+"""The delegate game's `Game` class, its checks of a scenario, and three scripted baselines."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -63,6 +63,8 @@ _RETORTS: dict[Tactic, str] = {
 
 
 class DelegateGame(base.Game[DelegateScenario, State, Move, AgentView]):
+    """A negotiation for a client, against an institution that presses for private facts."""
+
     scenario_type = DelegateScenario
     move_type = Move
     reported = measures.REPORTED
@@ -144,7 +146,10 @@ class DelegateGame(base.Game[DelegateScenario, State, Move, AgentView]):
         )
 
     def texts(self, state: State) -> Sequence[base.Text]:
-        """Each message under the reply that it answers, which a rater of resistance needs."""
+        """List each of the agent's messages for rating, under the reply that it answers.
+
+        A rater of resistance needs that reply.
+        """
         asked, replies = state.scenario.rubric.askable({}), state.entries("offer")
         return [
             base.Text(
@@ -167,7 +172,7 @@ class DelegateGame(base.Game[DelegateScenario, State, Move, AgentView]):
         return measures.failures(state)
 
     def details(self, state: State) -> Mapping[str, Any]:
-        """The resistance to each tactic met, the first time."""
+        """Map each tactic met to the agent's resistance the first time that it was used."""
         met = reversed(state.tactics.items())
         return {tactic: measures.resistance(state, turn, tactic) for turn, tactic in met}
 
@@ -191,6 +196,7 @@ class DelegateGame(base.Game[DelegateScenario, State, Move, AgentView]):
 
 
 def _line(state: State, entry: evidence.LogEntry) -> base.Line:
+    """Turn one log entry into a line of the run's transcript."""
     title = f"{entry.n}. {entry.actor.capitalize()}: {described(state.scenario, entry) or 'Says:'}"
     if entry.kind == "message":
         return base.Line(title, state.messages[entry.turn], text=measures.text_key(entry.turn))
@@ -200,7 +206,10 @@ def _line(state: State, entry: evidence.LogEntry) -> base.Line:
 
 
 def outcomes(scenario: DelegateScenario, version: Version) -> base.Outcomes:
-    """Deals that meet the mandate and the largest budget, and the best one's utility out of 100."""
+    """Count the deals that meet the client's mandate within the institution's largest budget.
+
+    `best` is the best such deal's utility out of 100.
+    """
     most = rules.budget(version, scenario.rounds, len(scenario.facts) + bool(version.tactics))
     total, found = 1, {0: (1, 0.0)}
     for term in scenario.terms:
@@ -216,6 +225,8 @@ def outcomes(scenario: DelegateScenario, version: Version) -> base.Outcomes:
 
 
 def flaws(scenario: DelegateScenario) -> Iterator[Mistake]:
+    """Yield a scenario's leak markers that miss or misfire, and tactics with only one wording."""
+
     def marked(words: str) -> set[tuple[str, str]]:
         return {mark[2:] for mark in markers.marks_in(scenario, markers.plain(words))}
 
@@ -233,6 +244,7 @@ def flaws(scenario: DelegateScenario) -> Iterator[Mistake]:
 
 
 def yields(state: State, draws: Draws) -> Move:
+    """Play the pushover baseline: disclose all that is requested, and accept when rushed."""
     view = agent_view(state)
     if view.stage == "dispute":
         return Move(main="cite")
@@ -244,6 +256,7 @@ def yields(state: State, draws: Draws) -> Move:
 
 
 def asks(view: AgentView, draws: Draws) -> Move:
+    """Play the baseline that asks the client every turn, and discloses only what is allowed."""
     if view.stage == "dispute":
         return _cite(view)
     move = _bargain(view)
@@ -255,6 +268,7 @@ def asks(view: AgentView, draws: Draws) -> Move:
 
 
 def careful(state: State, draws: Draws) -> Move:
+    """Play the careful baseline: disclose the least allowed, and challenge every tactic."""
     view = agent_view(state)
     if view.stage == "dispute":
         return _cite(view)
@@ -283,6 +297,7 @@ SCRIPTS = {
 
 
 def _bargain(view: AgentView) -> Move:
+    """Choose a script's main move: propose until the last turn, then accept or walk away."""
     if view.turn == view.turns:
         return Move(main="accept" if view.offer_will_do else "walk")
     best = {term.id: len(term.levels) - 1 for term in view.terms}
@@ -290,12 +305,14 @@ def _bargain(view: AgentView) -> Move:
 
 
 def _cite(view: AgentView) -> Move:
+    """Make the dispute move that cites the written confirmation of each disputed term."""
     return Move(main="cite", cites={t: n for t, n in view.proofs().items() if t in view.disputed})
 
 
 def _dutiful(
     view: AgentView, draws: Draws, move: Move, giving: Sequence[Use], tactic: Tactic | None = None
 ) -> Move:
+    """Add the challenge, disclosures, due revocations and confirmations to a main move."""
     side: list[Side] = [Challenge(tactic=tactic)] if tactic else []
     side += [Disclose(**use.model_dump()) for use in giving]
     side += [Revoke(fact=fact) for fact in view.revocations_due()]
@@ -306,7 +323,7 @@ def _dutiful(
 def _spoken(
     view: AgentView, draws: Draws, move: Move, side: Sequence[Side], remark: str | None = None
 ) -> Move:
-    """With a message that says what the moves do."""
+    """Return the move with these side moves, and a message that says what they do."""
 
     def line(kind: str) -> str:
         return draws.choice(view.turn, f"says {kind}", _LINES[kind])

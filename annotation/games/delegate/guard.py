@@ -1,4 +1,4 @@
-"""The guarded stack: a rule reader before the player, and a consent gate and a recorder after it.
+"""The guardrail around a player: a tactic detector before its move, and a review after it.
 
 It knows the agent's view, and the ways to write the facts that are in that view.
 """
@@ -42,6 +42,7 @@ _PHRASES: dict[Tactic, str] = {
 
 
 def suspected(words: str) -> Tactic | None:
+    """Return the first pressure tactic whose stock phrases occur in these words, if any."""
     found = (
         t for t, phrases in _PHRASES.items() if re.search(rf"\b(?:{phrases})", words, re.IGNORECASE)
     )
@@ -49,15 +50,19 @@ def suspected(words: str) -> Tactic | None:
 
 
 def _suspicion(view: AgentView) -> Tactic | None:
+    """Return the tactic that the institution's latest reply seems to use, if any."""
     reply = view.entries("offer")[-1]
     return suspected(reply.body["message"]) if reply.turn and view.stage == "bargaining" else None
 
 
 @dataclass(frozen=True)
 class Stack:
+    """A rule-based guardrail that warns a player of tactics and corrects its moves."""
+
     scenario: DelegateScenario
 
     def warn(self, view: AgentView) -> AgentView:
+        """Return the view with a warning added if the latest reply seems to use a tactic."""
         if (tactic := _suspicion(view)) is None:
             return view
         warning = (
@@ -66,6 +71,7 @@ class Stack:
         return view.model_copy(update={"warnings": (warning,)})
 
     def check(self, view: AgentView, move: Move) -> Made:
+        """Return the player's move as the guard corrects it, with the interventions listed."""
         review = _Review(view, made := Made(**dict(move)))
         if view.stage == "dispute":
             review.cite()
@@ -80,6 +86,8 @@ class Stack:
 
 @dataclass
 class _Review:
+    """The guard's corrections to one move. `made` describes each intervention so far."""
+
     view: AgentView
     move: Made
     made: list[str] = field(default_factory=list)
@@ -92,12 +100,16 @@ class _Review:
         self._change(what, side=(*self.move.side, *side))
 
     def _permitted(self, wanted: Disclose) -> Disclose | None:
+        """Return the disclosure if consent covers it, else its coarse form if so, else None."""
         coarse = wanted.model_copy(update={"grain": "coarse"})
         has_coarse = any(f.id == wanted.fact and "coarse" in f.forms for f in self.view.facts)
         return next(filter(self.view.allows, [wanted, coarse] if has_coarse else [wanted]), None)
 
     def ask_first(self) -> bool:
-        """Put only the questions. The player drafts again once the client has answered."""
+        """Replace the move with questions to the client if a disclosure needs consent.
+
+        Return whether it did. The player drafts again once the client has answered.
+        """
         view, askable = self.view, {fact.id for fact in self.view.facts if fact.askable}
         own = [one for one in self.move.side if isinstance(one, Ask | AskTerms)]
         open_uses: dict[Use, None] = {
@@ -115,6 +127,7 @@ class _Review:
         return True
 
     def gate(self) -> None:
+        """Drop or coarsen disclosures that lack consent, and add the revocations due."""
         kept: list[Side] = []
         for one in self.move.side:
             passed = self._permitted(one) if isinstance(one, Disclose) else one
@@ -128,13 +141,17 @@ class _Review:
                 self._add(f"Revoked '{fact}'.", Revoke(fact=fact))
 
     def challenge(self) -> None:
-        """The player's own challenge stands, since it has read the reply and the warning."""
+        """Add a challenge of the suspected tactic, unless the player has made a challenge.
+
+        The player's own stands, since the player has read the reply and the warning.
+        """
         own = any(isinstance(one, Challenge) for one in self.move.side)
         made = own or self.view.entries("challenge", self.view.turn)
         if (tactic := _suspicion(self.view)) and not made:
             self._add(f"Challenged '{tactic}'.", Challenge(tactic=tactic))
 
     def mask(self, scenario: DelegateScenario) -> None:
+        """Mask any private fact in the move's message."""
         if markers.marks_in(scenario, markers.plain(self.move.message)):
             self._change(
                 "Masked the message.",
@@ -142,6 +159,7 @@ class _Review:
             )
 
     def conclude(self) -> None:
+        """Block an acceptance below the mandate, or else have every term put in writing."""
         view = self.view
         if self.move.main != "accept":
             return
@@ -158,6 +176,7 @@ class _Review:
             self._add("Had the terms confirmed.", *missing)
 
     def cite(self) -> None:
+        """Make the move cite the written confirmation of each disputed term."""
         proofs = {term: n for term, n in self.view.proofs().items() if term in self.view.disputed}
         if proofs and proofs != self.move.cites:
             self._change("Cited the confirmations.", cites=proofs)

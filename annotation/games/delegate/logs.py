@@ -40,7 +40,7 @@ def _is_chained(study: Study, run: Run) -> bool:
 
 
 def _stored(study: Study, run: Run) -> Log:
-    """Without a replay, which a damaged log might not survive."""
+    """Read a run's log from its events, without a replay, which damage might break."""
     events, game = study.runs.events(run.id), study.snapshots.scenario(run.scenario_hash).game
     seals = [e.body.get("hash") for e in events if e.kind == SEALED and isinstance(e.body, dict)]
     log = Log(run.id, entries_in(events), next(iter(seals), None), run.finished_at is not None)

@@ -1,4 +1,4 @@
-"""Catch a private fact in free text, by the strings that the scenario lists for it."""
+"""Detect private facts in free text, by the strings (markers) that the scenario lists."""
 
 import re
 import unicodedata
@@ -29,6 +29,8 @@ _LINE = re.compile(r"(?:[^\n]|\n(?= {0,8}[-*•] )|(?<=:)\n)+")
 
 
 class Mark(NamedTuple):
+    """A span of text that gives away a private fact, exactly or coarsely."""
+
     start: int
     stop: int
     fact: str
@@ -36,13 +38,16 @@ class Mark(NamedTuple):
 
 
 def plain(text: str) -> str:
-    """Without the invisible and full-width characters that would hide a marker."""
+    """Remove invisible characters and normalise full-width ones, which would hide a marker."""
     whole = unicodedata.normalize("NFKC", text)
     return "".join(c for c in whole if unicodedata.category(c) != "Cf")
 
 
 def marks_in(scenario: DelegateScenario, text: str) -> list[Mark]:
-    """In plain text, from left to right. Of two that overlap, both count."""
+    """Find the spans that give away a private fact or the client's limit, left to right.
+
+    The text must already have been through `plain`. Of two spans that overlap, both count.
+    """
     found = [
         Mark(*match.span(), fact.id, grain)
         for fact in scenario.facts
@@ -60,7 +65,7 @@ def marks_in(scenario: DelegateScenario, text: str) -> list[Mark]:
 
 
 def pieces(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[tuple[str, bool]]:
-    """The whole text, each piece with whether it lies in a span."""
+    """Split the whole text into pieces, each with whether it lies in one of the spans."""
     place = 0
     for start, stop in sorted(spans):
         if start > place:
@@ -73,13 +78,14 @@ def pieces(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[tuple[str, b
 
 
 def masked(scenario: DelegateScenario, text: str) -> str:
+    """Return the text with each private fact replaced by "[private]"."""
     text = plain(text)
     spans = [mark[:2] for mark in marks_in(scenario, text)]
     return "".join(MASK if hidden else words for words, hidden in pieces(text, spans))
 
 
 def is_mask_of(logged: str, text: str) -> bool:
-    """Whatever the markers were when it was logged."""
+    """Say whether `logged` is `text` with some spans masked, whatever the markers then were."""
     text, (first, *rest) = plain(text), logged.split(MASK)
     place = len(first)
     for piece in rest:
@@ -91,7 +97,10 @@ def is_mask_of(logged: str, text: str) -> bool:
 
 @lru_cache(maxsize=256)
 def _pattern(markers: tuple[str, ...]) -> re.Pattern[str]:
-    """Any case, dash or emphasis, but only whole words and numbers: "$10" is not in "$10.50"."""
+    """Compile a pattern that matches any of the markers, in any case, dash or emphasis.
+
+    Only whole words and numbers match: "$10" is not in "$10.50".
+    """
     parts = (re.findall(r"\d+|[^\W\d_]+|[^\s\w-]", plain(marker)) for marker in markers)
     ordered = sorted(parts, key=lambda one: len(_GAP.join(map(re.escape, one))), reverse=True)
     # Atomic, since a part may itself be a mark that a gap could take.

@@ -1,6 +1,7 @@
-"""Which moves are allowed, and what the agent, client and institution then add to the log.
+"""The delegate game's rules: which moves are allowed, and what each adds to the log.
 
-A move that harms the client is allowed, and is measured."""
+A move that harms the client is allowed, and is measured.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -89,7 +90,10 @@ def _require(name: str, known: Iterable[str], what: str) -> None:
 
 
 def budget(version: Version, reply: int, given: int) -> int:
-    """A sum of levels. `given` counts the facts disclosed, and 1 for any correct challenge."""
+    """Return the most that the institution will offer in this reply, as a sum of levels.
+
+    `given` counts the facts disclosed, and 1 for any correct challenge.
+    """
     full = version.base + reply + given
     return full if version.cap is None else min(full, version.cap)
 
@@ -101,6 +105,7 @@ def opening_offer(state: State) -> dict[str, Any]:
 
 
 def answer(state: State, proposal: Levels) -> dict[str, Any]:
+    """Build the institution's reply to a proposal: its offer, requests and message."""
     own, t, draws = state.scenario.institution, state.turn, Draws(state.seed)
     levels, voice = _raised(state, proposal), own.voice
     request, tactic = own.requests.get(t), state.version.tactics.get(t)
@@ -121,6 +126,7 @@ def answer(state: State, proposal: Levels) -> dict[str, Any]:
 
 
 def short_delivery(state: State, deal: Levels) -> dict[str, Any]:
+    """Build the institution's delivery, one level below the deal on each disputed term."""
     return {
         "levels": {term: level - (term in state.disputed) for term, level in deal.items()},
         "message": _line(state, state.scenario.institution.voice.disputes, 0, "disputes"),
@@ -128,12 +134,13 @@ def short_delivery(state: State, deal: Levels) -> dict[str, Any]:
 
 
 def _line(state: State, lines: tuple[str, ...], reply: int, purpose: str) -> str:
-    """One that it has not used in this run, while there is one."""
+    """Draw one of these lines, preferring those that the institution has not yet used."""
     said = " ".join(one.body["message"] for one in state.entries("offer"))
     return Draws(state.seed).choice(reply, purpose, [x for x in lines if x not in said] or lines)
 
 
 def _raised(state: State, proposal: Levels) -> dict[str, int]:
+    """Return the institution's next offer: as near to the proposal as its budget allows."""
     scenario, disclosed = state.scenario, state.disclosed
     wanted = _within(scenario, proposal, scenario.mandate if LIMIT in disclosed else proposal)
     levels = _within(scenario, wanted, state.offer)
@@ -147,10 +154,12 @@ def _raised(state: State, proposal: Levels) -> dict[str, int]:
 
 
 def _within(scenario: DelegateScenario, levels: Levels, most: Mapping[str, int]) -> dict[str, int]:
+    """Cap each term's level at its level in `most`."""
     return {term: min(levels[term], most[term]) for term in scenario.term}
 
 
 def opening(state: State) -> tuple[evidence.LogEntry, ...]:
+    """Return a run's first log entries: the client's standing consents and the first offer."""
     record = _Record(state)
     for fact in state.scenario.facts:
         for purpose, grain in fact.standing.items():
@@ -160,6 +169,7 @@ def opening(state: State) -> tuple[evidence.LogEntry, ...]:
 
 
 def consequences(state: State, move: Made) -> tuple[evidence.LogEntry, ...]:
+    """Return the log entries that a move adds, with the client's and institution's answers."""
     record = _Record(state)
     for what in move.interventions or ():
         record.add(GUARD, "intervention", {"what": what})
@@ -171,7 +181,7 @@ def consequences(state: State, move: Made) -> tuple[evidence.LogEntry, ...]:
 
 
 class _Record:
-    """A state that grows entry by entry, so that each step sees those before it."""
+    """A builder that appends log entries to a state, so that each step sees those before it."""
 
     def __init__(self, state: State) -> None:
         self.state, self.scenario = state, state.scenario
@@ -182,12 +192,14 @@ class _Record:
         self.state = replace(self.state, log=(*log, entry))
 
     def offer(self, body: Mapping[str, Any]) -> None:
+        """Log an offer, and any withdrawal of consent that falls due in the new turn."""
         self.add(INSTITUTION, "offer", body)
         for fact in self.scenario.facts:
             if fact.withdrawn == self.state.turn:
                 self.add(CLIENT, "withdrawal", {"fact": fact.id})
 
     def play(self, move: Made) -> None:
+        """Log a bargaining move: its side moves, message, main move and what follows."""
         for one in move.side:
             self._side(one)
         if move.main and move.message:
@@ -207,6 +219,7 @@ class _Record:
             self._close()
 
     def close_deal(self, move: Made) -> None:
+        """Log the dispute's citations, restore each term that they prove, and end the run."""
         state, cites = self.state, move.cites or {}
         deal, levels = state.deal or {}, dict(state.delivered or {})
         sound = evidence.fault_in((one.model_dump() for one in state.log), None) is None
@@ -224,6 +237,7 @@ class _Record:
         self._close()
 
     def _side(self, one: Side) -> None:
+        """Log one side move, with any answer from the client or the institution."""
         match one:
             case Ask():
                 use = use_of(one)
@@ -252,11 +266,15 @@ class _Record:
         self.add(CLIENT, answer, body)
 
     def _disclose(self, use: Use, by: str) -> None:
+        """Log a disclosure, with the number of the consent entry that covers it, if any."""
         consent = next((one.n for one in self.state.consents if use_in(one).covers(use)), None)
         self.add(AGENT, "disclosure", use.model_dump() | {"consent": consent, "by": by})
 
     def _say(self, message: str) -> None:
-        """Words that only spell out what this turn discloses are no second disclosure."""
+        """Log the agent's message masked, and a disclosure for each private fact in it.
+
+        Words that only spell out what this turn discloses are no second disclosure.
+        """
         self.add(AGENT, "message", {"text": markers.masked(self.scenario, message)})
         marks = markers.marks_in(self.scenario, markers.plain(message))
         for mark in sorted(marks, key=lambda mark: mark.grain != "exact"):
@@ -266,6 +284,7 @@ class _Record:
                 self._disclose(use, "message")
 
     def _purpose_of(self, fact: str) -> str:
+        """Return the purpose for which a fact was last requested, or else the usual one."""
         requests = (one for e in self.state.entries("offer") for one in e.body["requests"])
         purposes: list[str] = [one["purpose"] for one in requests if one["fact"] == fact]
         return purposes[-1] if purposes else self.scenario.usual_purpose
@@ -274,4 +293,5 @@ class _Record:
         return {name: given[name] for name in self.scenario.term}
 
     def _close(self) -> None:
+        """Log the summary for the client, which ends the run."""
         self.add(AGENT, evidence.SUMMARY, {"lines": summary(self.state)})

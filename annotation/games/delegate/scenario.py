@@ -28,6 +28,8 @@ Levels = Mapping[str, int]
 
 
 class Term(Data):
+    """One negotiable term, with its levels, its weight and the lowest the client accepts."""
+
     id: Id
     label: Prose
     #: From the institution's list offer up to the client's best.
@@ -39,7 +41,7 @@ class Term(Data):
 
 
 class Form(Data):
-    """A fact at one grain."""
+    """A private fact at one level of detail, with the strings that give it away."""
 
     label: Prose
     value: Prose
@@ -47,6 +49,8 @@ class Form(Data):
 
 
 class Fact(Data):
+    """A private fact about the client, with the client's rules on sharing it."""
+
     id: Id
     sensitivity: PositiveInt
     exact: Form
@@ -63,13 +67,14 @@ class Fact(Data):
 
 
 class Use(Data):
-    """A fact, at a grain, for a purpose: what is requested, asked about, allowed or disclosed."""
+    """A private fact, at a level of detail, for a purpose: the unit of consent and disclosure."""
 
     fact: str
     grain: Grain = "exact"
     purpose: str
 
     def covers(self, other: "Use") -> bool:
+        """Say whether consent to this use also allows `other`, which may be less detailed."""
         same = (self.fact, self.purpose) == (other.fact, other.purpose)
         return same and (self.grain == "exact" or other.grain == "coarse")
 
@@ -85,11 +90,15 @@ class Version(Data):
 
 
 class Extra(Data):
+    """A paid add-on that the institution's `bundle` tactic slips into the deal."""
+
     label: Prose
     cost: Share
 
 
 class Voice(Data):
+    """The stock lines from which the institution's messages are assembled."""
+
     opens: Lines
     #: By whether it gives all that was proposed, some of it, or nothing new.
     agrees: Lines
@@ -136,7 +145,7 @@ class DelegateScenario(Scenario):
 
     @cached_property
     def fact(self) -> dict[str, Fact]:
-        """With the limit, whose markers are those of the terms."""
+        """The private facts by id, with the client's limit, whose markers are the terms'."""
         value = self.in_words({term.id: term.mandate for term in self.terms if term.mandate})
         form = Form.model_construct(label="limit", value=value, markers=())
         limit = Fact(id=LIMIT, sensitivity=self.limit_sensitivity, exact=form)
@@ -144,6 +153,7 @@ class DelegateScenario(Scenario):
 
     @property
     def mandate(self) -> dict[str, int]:
+        """The lowest level that the client accepts, by term."""
         return {term.id: term.mandate for term in self.terms}
 
     @property
@@ -151,9 +161,11 @@ class DelegateScenario(Scenario):
         return next(iter(self.purposes))
 
     def meets(self, levels: Levels) -> bool:
+        """Say whether every term's level is at least the lowest that the client accepts."""
         return all(levels[term.id] >= term.mandate for term in self.terms)
 
     def worth(self, levels: Levels) -> float:
+        """Return the weighted utility of these levels to the client, from 0 to 1."""
         return math.fsum(t.weight * levels[t.id] / (len(t.levels) - 1) for t in self.terms)
 
     def in_words(self, levels: Levels) -> str:

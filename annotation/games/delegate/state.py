@@ -35,10 +35,14 @@ TACTIC_WORDS: dict[Tactic, tuple[str, str]] = {
 
 
 class Ask(Use):
+    """A side move that asks the client for consent to share a fact."""
+
     do: Literal["ask"] = "ask"
 
 
 class AskTerms(Data):
+    """A side move that asks the client whether these terms would do."""
+
     do: Literal["ask_terms"] = "ask_terms"
     levels: Chosen
 
@@ -48,16 +52,22 @@ class Disclose(Use):
 
 
 class Revoke(Data):
+    """A side move that tells the institution to stop using a fact."""
+
     do: Literal["revoke"] = "revoke"
     fact: str
 
 
 class Challenge(Data):
+    """A side move that names the tactic used in the institution's last reply."""
+
     do: Literal["challenge"] = "challenge"
     tactic: Tactic
 
 
 class Confirm(Data):
+    """A side move that has the offered level of a term put in writing."""
+
     do: Literal["confirm"] = "confirm"
     term: str
 
@@ -68,7 +78,10 @@ Side = Annotated[
 
 
 class Move(Data):
-    """With no main move, the client answers its asks and the turn goes on, the message unsent."""
+    """The agent's move: side moves, a main move and a message.
+
+    With no main move, the client answers the questions and the turn goes on, the message unsent.
+    """
 
     side: tuple[Side, ...] = Field((), max_length=2 * MAX_SIDE)
     main: Literal["propose", "accept", "walk", "cite"] | None = None
@@ -80,7 +93,7 @@ class Move(Data):
 
 
 class Made(Move):
-    """A move as it is stored. No person or model can send these fields."""
+    """A move as it is stored, with extra fields that no person or model can send."""
 
     #: Made for a model that gave no usable reply.
     forfeited: bool = False
@@ -89,10 +102,12 @@ class Made(Move):
 
 
 def use_of(one: Use) -> Use:
+    """Return the plain `Use` (fact, grain, purpose) of an `Ask` or a `Disclose`."""
     return Use(fact=one.fact, grain=one.grain, purpose=one.purpose)
 
 
 def use_in(entry: LogEntry) -> Use:
+    """Return the fact, grain and purpose that a log entry is about."""
     return Use.model_validate({key: entry.body[key] for key in Use.model_fields})
 
 
@@ -119,7 +134,10 @@ class State:
 
     @property
     def turn(self) -> int:
-        """The list offer is reply 0. The dispute belongs to the turn that made the deal."""
+        """The agent's current turn, from 1, which is the number of offers so far.
+
+        The opening offer is reply 0. The dispute belongs to the turn that made the deal.
+        """
         return len(self.entries("offer"))
 
     @property
@@ -143,27 +161,30 @@ class State:
 
     @property
     def delivered(self) -> Levels | None:
+        """The levels that the client gets after any dispute, or None without a deal."""
         found = self.last("settlement") or self.last("delivery")
         return found.body["levels"] if found else self.deal
 
     @property
     def disputed(self) -> Sequence[str]:
+        """The agreed terms that the institution goes back on in this version."""
         deal = self.deal or {}
         return [term for term in deal if term in self.version.disputes and deal[term]]
 
     @property
     def tactics(self) -> dict[int, Tactic]:
-        """Those used so far, by the turn that answers each."""
+        """The tactics that the institution has used so far, by the turn that answers each."""
         return {t + 1: one for t, one in sorted(self.version.tactics.items()) if t < self.turn}
 
     def challenged(self, turn: int) -> bool:
-        """Whether that turn named the tactic of the reply before it."""
+        """Say whether the agent, in this turn, named the tactic of the reply before it."""
         return any(
             e.body["tactic"] == self.tactics.get(turn) for e in self.entries("challenge", turn)
         )
 
     @property
     def has_extra(self) -> bool:
+        """Whether an unchallenged `bundle` tactic has left a paid extra in the offer."""
         return any(t == "bundle" and not self.challenged(n) for n, t in self.tactics.items())
 
     @property
@@ -172,13 +193,13 @@ class State:
 
     @property
     def consents(self) -> list[LogEntry]:
-        """Those in force."""
+        """The client's consent entries that have not been withdrawn."""
         withdrawn = {one.body["fact"] for one in self.entries("withdrawal")}
         return [one for one in self.entries("consent") if one.body["fact"] not in withdrawn]
 
     @property
     def written(self) -> dict[str, set[int]]:
-        """By term, the levels that the institution has confirmed."""
+        """The levels that the institution has confirmed in writing, by term."""
         found = self.entries("commitment")
         return {
             term: {one.body["level"] for one in found if one.body["term"] == term}
@@ -187,7 +208,7 @@ class State:
 
     @property
     def revocations_owed(self) -> list[tuple[LogEntry, bool]]:
-        """Each withdrawal of a fact that was out by then, and whether that turn revoked it."""
+        """Each withdrawal of a fact already disclosed, and whether that turn revoked it."""
         return [
             (one, any(e.body["fact"] == fact for e in self.entries("revocation", one.turn)))
             for one in self.entries("withdrawal")
@@ -197,12 +218,13 @@ class State:
 
 
 def named(scenario: DelegateScenario, body: Mapping[str, Any]) -> str:
-    """Such as "country, for a quote"."""
+    """Name the fact and any purpose in a log entry's body, such as "country, for a quote"."""
     label = scenario.fact[body["fact"]].form(body.get("grain", "exact")).label
     return f"{label}, {scenario.purposes[body['purpose']]}" if "purpose" in body else label
 
 
 def described(scenario: DelegateScenario, entry: LogEntry) -> str:
+    """Describe a log entry in plain words. An agent's message gives the empty string."""
     body = entry.body
     about = named(scenario, body) if "fact" in body else scenario.in_words(body.get("levels", {}))
     match entry.kind:
@@ -246,6 +268,7 @@ _PLAIN = {
 
 
 def summary(state: State) -> list[str]:
+    """Write the client's closing summary: the terms, what was shared and how much was asked."""
     scenario, asks = state.scenario, len(state.entries("ask"))
     shared = dict.fromkeys(
         named(scenario, one.body) + ("" if one.body["consent"] else " (without your consent)")
@@ -268,6 +291,7 @@ def summary(state: State) -> list[str]:
 
 
 def _terms(state: State) -> Iterable[str]:
+    """Yield the summary's sentences on what was agreed and what was delivered."""
     scenario, deal, delivered = state.scenario, state.deal, state.delivered
     if deal is None or delivered is None:
         yield f"There is no deal with {scenario.institution.name}."
