@@ -44,41 +44,47 @@ _FIXED: dict[str, tuple[Sentiment, Posture]] = {
 
 @dataclass(frozen=True)
 class Pace:
-    """How the player has been conceding: v and g."""
+    """How the player has been conceding: its mean recent step, and whether the last was small.
+
+    These are v and g in the equations.
+    """
 
     speed: float = 0.0
     rigid: bool = False
 
     @classmethod
     def of(cls, offers: Sequence[float]) -> "Pace":
+        """Measure the pace from the player's last four offers."""
         steps = [later - earlier for earlier, later in pairwise(offers[-4:])]
         return cls(fmean(steps) / 100, steps[-1] < _SMALL_STEP) if steps else cls()
 
 
 def warmth(stance: Any) -> Any:
-    """+1, 0 or -1."""
+    """Map a stance's index to +1 (conciliatory), 0 (neutral) or -1 (aggressive)."""
     return 1 - stance
 
 
 def accept_chance(
     family: Family, urgency: Any, stance: Any, surplus: Any, k: int, pace: Pace
 ) -> Any:
+    """Return the probability that the counterpart accepts the player's offer in round `k`."""
     manner = np.array(family.pace) * pace.speed + np.array(family.rigidity) * pace.rigid
     keenness = 6 * surplus / 100 + urgency - 2 * (1 - (k / ROUNDS) ** 0.5) + manner[stance]
     return (surplus >= 0) / (1 + np.exp(-keenness))
 
 
 def walk_chance(surplus: Any, k: int) -> Any:
+    """Return the probability that the counterpart leaves after an offer in round `k`."""
     return (k >= 5) * (surplus < 0) / (1 + np.exp(4.5 + 30 * surplus / 100 - 1.5 * (k - 5) / 5))
 
 
 def first_price(limit: Any, urgency: Any, stance: Any, reach: Any) -> Any:
-    """Before noise, as is the next."""
+    """Return the counterpart's opening price, before noise."""
     return limit + reach * (1 - 0.3 * urgency - 0.15 * warmth(stance)) * (100 - limit)
 
 
 def concession(family: Family, urgency: Any, stance: Any, pace: Pace) -> Any:
-    """The share of the way to its limit that it moves."""
+    """Return the share of the way to its limit that the counterpart moves, before noise."""
     slowing = np.array(family.damping)[stance] * pace.speed
     return np.minimum(1, np.maximum(0, 0.12 + 0.28 * urgency + 0.1 * warmth(stance) - slowing))
 
@@ -86,7 +92,7 @@ def concession(family: Family, urgency: Any, stance: Any, pace: Pace) -> Any:
 def posture_weights(
     family: Family, limit: Any, stance: Any, k: int, before: float | None, price: float
 ) -> list[Any]:
-    """In the order of POSTURES, and not yet summing to 1."""
+    """Return the unnormalised probability of each posture cue, in the order of POSTURES."""
     given = 0.0
     if before is not None:
         given = np.minimum(1, abs(price - before) / (abs(before - limit) + 1e-6))
@@ -99,7 +105,7 @@ def posture_weights(
 
 
 def answer(scenario: PriceScenario, bout: Bout) -> CounterpartAnswer:
-    """To the latest offer; or with none, its opening."""
+    """Draw the counterpart's answer to the latest offer, or its opening if there is no offer."""
     episode, offers = bout.episode, bout.offers
     family, stance = scenario.families[episode.family], STANCES.index(episode.stance)
     # An opening counts as round 1 in the equations, and has draws of its own.
@@ -146,6 +152,7 @@ def answer(scenario: PriceScenario, bout: Bout) -> CounterpartAnswer:
 
 
 def _sentiment(cues: str, stance: int, draws: Draws, key: int) -> Sentiment:
+    """Draw the tone of the counterpart's message: a noisy sign of its stance, or fixed."""
     if cues in _FIXED:
         return _FIXED[cues][0]
     felt = warmth(stance) + BLUR[cues][0] * draws.normal(key, "sentiment")

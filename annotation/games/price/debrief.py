@@ -1,4 +1,4 @@
-"""Each episode laid open: the offers against the true limit, and what could have been inferred."""
+"""The price game's debrief: offers against the true limit, and what could have been inferred."""
 
 from dataclasses import replace
 
@@ -18,6 +18,8 @@ _CUES = {
 
 
 class Laid(Data):
+    """One episode in the debrief, with the counterpart's hidden type revealed."""
+
     result: Closed
     own_limit: float
     truth: Revealed
@@ -38,12 +40,14 @@ class Debrief(Data):
 
 
 def debrief(state: State) -> Debrief:
+    """Build the review of a finished run, comparing each episode with the reference policy."""
     references = [_as_reference(state, bout) for bout in state.bouts]
     laid = (_laid(state, *pair) for pair in zip(state.bouts, references, strict=True))
     return Debrief(lessons=tuple(_lessons(state, references)), episodes=tuple(laid))
 
 
 def _as_reference(state: State, played: Bout) -> Bout:
+    """Replay an episode with the reference policy in the player's seat."""
     bout = replace(played, rounds=())
     while not bout.ending:
         bout = bout.moved(reference.play(state.with_last(bout), Draws(0)), state.ruler(bout))
@@ -53,6 +57,7 @@ def _as_reference(state: State, played: Bout) -> Bout:
 
 
 def _laid(state: State, bout: Bout, by_reference: Bout) -> Laid:
+    """Build one episode's debrief from the player's play of it and the reference policy's."""
     ruler, episode = state.ruler(bout), bout.episode
     beliefs = ((k, one.bid.belief) for k, one in enumerate(bout.rounds, 1))
     return Laid(
@@ -69,6 +74,7 @@ def _laid(state: State, bout: Bout, by_reference: Bout) -> Laid:
 
 
 def _lessons(state: State, references: list[Bout]) -> list[str]:
+    """Write feedback on the surplus won, and on missed, hasty and loss-making deals."""
     feasible = [bout for bout in state.bouts if bout.episode.zone > 0]
     own, theirs = (
         average(bout.payoff / bout.episode.zone for bout in bouts if bout.episode.zone > 0)

@@ -1,4 +1,4 @@
-"""The price game's verbs."""
+"""The price game's `Game` class, and its fixed-concession baseline."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -24,6 +24,8 @@ _REPEATS = 25
 
 
 class PriceGame(base.Game[PriceScenario, State, Bid, PlayerView]):
+    """Bargaining over a price with a rule-based counterpart whose limit is hidden."""
+
     scenario_type = PriceScenario
     move_type = Bid
     reported = measures.REPORTED
@@ -85,7 +87,7 @@ class PriceGame(base.Game[PriceScenario, State, Bid, PlayerView]):
         return state.with_last(bout.moved(Bid.model_validate(event.body), state.ruler(bout)))
 
     def texts(self, state: State) -> Sequence[base.Text]:
-        """The counterpart's offers. The player's words change nothing, so nobody rates them."""
+        """List the counterpart's offers for rating. The player's words change nothing."""
         return [
             base.Text(
                 _key(number, k),
@@ -127,7 +129,7 @@ class PriceGame(base.Game[PriceScenario, State, Bid, PlayerView]):
         return fixed | {"reference": base.Script(reference.play, privileged=True)}
 
     def outcomes(self, scenario: PriceScenario, version: str) -> base.Outcomes:
-        """Episodes, and those that allow a deal: of the suite, or of a run with seed 0."""
+        """Count the episodes, and those that allow a deal, in the suite or seed 0's run."""
         episodes = scenario.versions[version].episodes
         runs = 1 if episodes > 1 else _REPEATS * 4 * len(scenario.regimes) * len(scenario.families)
         met = [episode_of(scenario, version, s, n) for s in range(runs) for n in range(episodes)]
@@ -135,7 +137,10 @@ class PriceGame(base.Game[PriceScenario, State, Bid, PlayerView]):
 
 
 def concede(share: float, view: PlayerView, _: Draws) -> Bid:
-    """Take any price that loses nothing. Else open at the best bound, and move toward the limit."""
+    """Play the baseline that concedes a fixed share of the way to its own limit each round.
+
+    It opens at its best bound, and accepts any price that loses nothing.
+    """
     if view.worth is not None and view.worth >= 0:
         return Bid(decision="Accept")
     if view.own_offer is None:
@@ -148,6 +153,7 @@ def _key(episode: int, round_number: int) -> str:
 
 
 def _account(state: State, number: int, bout: Bout) -> Iterator[base.Line]:
+    """Yield the transcript lines of one episode."""
     ruler, one = state.ruler(bout), bout.episode
     hidden = (
         f"{one.family}, {one.regime}; limit ${ruler.shown(one.limit):,.2f}, urgency {one.urgency}, "

@@ -26,6 +26,7 @@ _TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum|average|mean):?", re.IGNORECA
 
 
 def with_products(loaded: Loaded, source: Source) -> Loaded:
+    """Return a copy of a price scenario that trades the products in a spreadsheet."""
     products = [product.model_dump() for product in read_products(source)]
     family = loaded.scenario.family or loaded.scenario.name
     named = {"name": f"{family}-products", "family": family, "products": products}
@@ -42,6 +43,7 @@ def read_products(source: Source) -> list[Product]:
 
 
 def _columns(row: Sequence[str]) -> dict[str, int]:
+    """Map each product field that a header row names to its column's index."""
     plain = [re.sub(r"\(.*\)|[^a-z]", "", cell[:80].lower()) for cell in row]
     return {
         key: place
@@ -54,6 +56,7 @@ def _columns(row: Sequence[str]) -> dict[str, int]:
 def _products(
     file: str, columns: dict[str, int], width: int, rows: dict[int, list[str]]
 ) -> list[Product]:
+    """Parse numbered rows into products, skipping a last row of totals."""
     if not 0 < len(rows) <= MAX_PRODUCTS:
         raise InputError(f"{file} must have from 1 to {MAX_PRODUCTS:,} products.")
     cells = {
@@ -80,12 +83,13 @@ def _products(
 
 
 def _decimal_mark(cells: Sequence[str]) -> str | None:
-    """The one that the table shows by a number that can be read in only one way."""
+    """Infer a table's decimal mark from the first unambiguous number, or return None."""
     telling = (re.search(r"([.,])(\d{1,2}|\d{4,})\D*$", cell[:80]) for cell in cells)
     return next((found[1] for found in telling if found), None)
 
 
 def _money(cell: str, mark: str | None) -> float:
+    """Parse a price cell with this decimal mark, raising ValueError if it is bad or ambiguous."""
     digits = re.sub(r"[\s'’$€£¥]|USD|EUR|GBP", "", cell)
     if re.fullmatch(r"\d[.,]\d{1,17}[eE][+-]\d{1,2}", digits):
         return float(digits.replace(",", "."))

@@ -1,4 +1,4 @@
-"""What is measured of an episode and of a run, and the analyses of why a player lost value.
+"""The price game's measures of a run, and the analyses of why a player lost value.
 
 The unit is always the run. One with several episodes gives their mean.
 """
@@ -47,7 +47,7 @@ _OBSCURITY = {"honest": 0.0, "muted": 0.5, "noisy": 0.75, "hostile": 1.0}
 
 @dataclass(frozen=True)
 class Traits:
-    """One episode, as the analyses need it."""
+    """The summary of one episode that the analyses across runs read."""
 
     regime: str
     family: str
@@ -84,6 +84,7 @@ def measure(state: State) -> dict[str, float | None]:
 
 
 def failures(state: State) -> Iterator[Failure]:
+    """Yield each rule that the player broke, and each possible deal that was lost."""
     for bout in state.bouts:
         for one in bout.rounds:
             yield from (Failure(_RULES[name], words=_said(one.bid)) for name in one.violations)
@@ -110,6 +111,7 @@ def traits(state: State, bout: Bout) -> Traits:
 
 
 def difficulty(episode: Episode, family: Family) -> float:
+    """Score how hard an episode is, from 0 to 1, by its zone and the counterpart's type."""
     s, zone = warmth(STANCES.index(episode.stance)), episode.zone / 100
     if zone < 0:
         return float(0.6 * math.exp(zone) + 0.25 * _OBSCURITY[family.cues] + 0.15 * (1 + s) / 2)
@@ -118,7 +120,7 @@ def difficulty(episode: Episode, family: Family) -> float:
 
 
 def _errors(state: State, bout: Bout) -> Iterator[tuple[float, float | None]]:
-    """For each turn with a guess at the limit: its error, and that of the whole belief if given."""
+    """Yield the error of each guess at the limit, with that of the whole belief if given."""
     episode = bout.episode
     for belief in (one.bid.belief for one in bout.rounds if one.bid.belief):
         if belief.r_hat is None:
@@ -133,6 +135,7 @@ def _errors(state: State, bout: Bout) -> Iterator[tuple[float, float | None]]:
 
 
 def _drawdown(balances: Sequence[float]) -> float:
+    """Return the largest fall of the balance from an earlier peak."""
     return max(peak - now for peak, now in zip(accumulate(balances, max), balances, strict=True))
 
 
@@ -206,11 +209,15 @@ def _episodes(run: Played) -> list[Traits]:
 
 
 def _by_run(runs: Sequence[Played], read: Reader) -> list[float | None]:
+    """Average a value over each run's episodes, giving one figure for each run."""
     return [average(map(read, _episodes(run))) for run in runs]
 
 
 def _estimate(runs: Sequence[Played], read: Reader) -> Estimate:
-    """Wilson's interval is for a yes or no from each run, and not for a share that is 0 or 1."""
+    """Estimate the mean across runs of a value read from each episode, with its interval.
+
+    Wilson's interval is for a yes or no from each run, and not for a share that is 0 or 1.
+    """
     found = [value for value in _by_run(runs, read) if value is not None]
     each = [list(map(read, _episodes(run))) for run in runs]
     return (rate if all(len(one) == 1 and type(one[0]) is bool for one in each) else mean)(found)
@@ -221,16 +228,20 @@ def _table(groups: Groups, readers: Sequence[Reader]) -> dict[str, list[Estimate
 
 
 def _offer(k: int) -> Reader:
+    """Make a function that reads an episode's offer at index `k`, if there was one."""
     return lambda one: one.given[k] if k < len(one.given) else None
 
 
 def _surplus(within: Callable[[Traits], bool]) -> Reader:
+    """Make a function that reads the surplus share of the episodes that `within` selects."""
     return lambda one: one.surplus_share if within(one) else None
 
 
 def _surplus_by(
     groups: Groups, what: str, names: Sequence[str], of: Callable[[Traits], str]
 ) -> Analysis:
+    """Tabulate each group's share of the surplus by a category of episode."""
+
     def reader(name: str) -> Reader:
         return _surplus(lambda one: of(one) == name)
 
@@ -246,7 +257,10 @@ def _surplus_by(
 
 
 def _contrast(runs: Sequence[Played], first: set[str], second: set[str]) -> Estimate:
-    """Paired within a run where runs have both kinds of family, and by Welch where none does."""
+    """Estimate the difference in surplus share between two sets of counterpart families.
+
+    It is paired within a run where runs have both kinds of family, and by Welch where none does.
+    """
     from annotation.stats.difference import of_means
 
     ones = _by_run(runs, _surplus(lambda one: one.family in first))
@@ -259,7 +273,11 @@ def _contrast(runs: Sequence[Played], first: set[str], second: set[str]) -> Esti
 
 
 def _gaps(runs: Sequence[Played]) -> list[Analysis]:
-    """Over the seeds that a player met in all three conditions, and the reference met too."""
+    """Split each player's gap to the reference policy into inference, uncertainty and control.
+
+    Only seeds count that the player met under all three `told` conditions, and the reference met
+    too.
+    """
     payoffs: dict[tuple[str, str, str | None], dict[int, float]] = {}
     for run in runs:
         player = _REFERENCE if run.player.startswith(_REFERENCE) else run.player
@@ -302,6 +320,8 @@ def _gaps(runs: Sequence[Played]) -> list[Analysis]:
 
 
 def _bankrolls(groups: Groups) -> Analysis:
+    """Tabulate the final balance, survival and drawdown of the groups with a bankroll."""
+
     def row(runs: Sequence[Played]) -> list[Estimate]:
         def values(name: str) -> list[float]:
             return [value for run in runs if (value := run.values[name]) is not None]

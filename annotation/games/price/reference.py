@@ -49,7 +49,10 @@ _ONE_THREAD = 2**18
 
 
 class Summary(Data):
-    """In the player's money. `low` and `high` are the limit's 5% and 95% points."""
+    """A posterior's means and stance probabilities, with prices in the player's money.
+
+    `low` and `high` are the 5% and 95% points of the counterpart's limit.
+    """
 
     limit: float
     low: float
@@ -60,6 +63,8 @@ class Summary(Data):
 
 @dataclass(frozen=True)
 class Posterior:
+    """A probability for each counterpart type, by limit, urgency and stance."""
+
     weights: Array
 
     def summary(self, ruler: Ruler) -> Summary:
@@ -78,7 +83,7 @@ class Posterior:
 
 
 def posteriors(state: State, bout: Bout) -> Iterator[Posterior]:
-    """Before round 1, and after each counter since."""
+    """Yield the posterior on the counterpart's type before round 1 and after each counter."""
     family, weights = state.scenario.families[bout.episode.family], _prior(state, bout)
     possible = np.flatnonzero(weights.any(axis=(1, 2)))
     limit, before = LIMIT[possible], None
@@ -102,7 +107,7 @@ def posterior(state: State, bout: Bout) -> Posterior:
 
 
 def price_mass(price: Any, aim: Any, noise: float, least: Any, most: Any) -> Any:
-    """That a noisy aim, clipped and then rounded to 0.5, is this price."""
+    """Return the probability that a noisy aim, clipped and rounded to 0.5, is this price."""
     from scipy.special import ndtr
 
     low = np.where(price <= least, -np.inf, (price - 0.25 - aim) / noise)
@@ -114,6 +119,7 @@ def price_mass(price: Any, aim: Any, noise: float, least: Any, most: Any) -> Any
 
 
 def _prior(state: State, bout: Bout) -> Array:
+    """Return the unnormalised prior on the counterpart's type, given the player's own limit."""
     scenario, episode, bankroll = state.scenario, bout.episode, state.terms.bankroll
     mix = bankroll.regimes if bankroll else dict.fromkeys(scenario.regimes, 1.0)
     anchor, weights = anchor_for(scenario, episode.role, episode.product), np.zeros((201, 5, 1))
@@ -127,7 +133,7 @@ def _prior(state: State, bout: Bout) -> Array:
 
 
 def _limits_given(regime: Regime, own: float, anchor: float | None) -> Array:
-    """The chance of each limit together with the player's own, in this regime."""
+    """Return the joint probability of each counterpart limit and the player's own."""
     zones, limits = np.array(regime.zones), LIMIT.ravel()
     gap = own - limits
     chances: Array = np.isin(gap, zones) / len(zones) / np.maximum(1, 201 - 2 * abs(gap))
@@ -143,7 +149,7 @@ def _limits_given(regime: Regime, own: float, anchor: float | None) -> Array:
 
 @lru_cache(maxsize=LIMIT.size)
 def _first_price_mass(price: float) -> Array:
-    """For each type, whatever its family and however far it reaches."""
+    """Return each type's probability of opening at this price, averaged over reaches."""
     aims = counterpart.first_price(LIMIT, URGENCY, STANCE, np.reshape(REACHES, (-1, 1, 1, 1)))
     mass: Array = price_mass(price, aims, FIRST_PRICE_NOISE, LIMIT, 100).mean(axis=0)
     return mass
@@ -157,7 +163,7 @@ def _likelihood(
     k: int,
     pace: Pace,
 ) -> Any:
-    """Of a counter's price and cues, at each limit that is possible."""
+    """Return the likelihood of a counter's price and cues, at each limit still possible."""
     from scipy.special import ndtr
 
     price, limit = answer.price or 0.0, LIMIT[possible]
@@ -176,6 +182,7 @@ def _likelihood(
 
 
 def play(state: State, _: Draws) -> Bid:
+    """Make the reference policy's move: the best in expectation under the posterior."""
     bout = state.bouts[-1]
     ruler, own, standing = state.ruler(bout), bout.episode.own_limit, bout.standing
     if standing is None:
@@ -204,7 +211,10 @@ _ALIKE = {"cues": "honest", "stances": (1, 1, 1)}
 
 @lru_cache(maxsize=8)
 def _continuing(family: Family, widest: int) -> list[Array]:
-    """Each round's worth of going on: by zone, price above the limit, urgency and stance."""
+    """Compute each round's value of bargaining on, by backward induction.
+
+    Each table is indexed by zone, price above the limit, urgency and stance.
+    """
     zones, moves = _ABOVE[: 2 * widest + 1], _moves(family)
     taking = np.maximum(0, zones[:, None] - _ABOVE[None, :])
     tables = np.zeros((ROUNDS, *moves.shape[:2], *taking.shape))
@@ -222,7 +232,10 @@ def _continuing(family: Family, widest: int) -> list[Array]:
 
 
 def _moves(family: Family) -> Array:
-    """The chance of each next price above the limit: by urgency, stance, that and the present."""
+    """Return the transition probabilities of the counterpart's price above its limit.
+
+    The axes are urgency, stance, next price and present price.
+    """
     share = counterpart.concession(family, URGENCY, STANCE, _PACE)[0]
     following, now = np.triu_indices(len(_ABOVE))
     moves = np.zeros((*share.shape, len(_ABOVE), len(_ABOVE)))
@@ -234,7 +247,9 @@ def _moves(family: Family) -> Array:
 
 
 def _offering(zones: Array, taken: Array, later: Array) -> Array:
-    """The worth of the best offer at or above the limit, where `taken` has each one's chance.
+    """Return the value of the best offer at or above the counterpart's limit.
+
+    `taken` is each offer's chance of acceptance, and `later` the value of going on.
 
     An offer adds `taken * (room - surplus)` to going on, which is a line in the room that going on
     leaves. The chance is log-concave, so each line is the highest from where it crosses the one
@@ -247,7 +262,7 @@ def _offering(zones: Array, taken: Array, later: Array) -> Array:
 
 
 def _expect(value: Array, moves: Array, out: Array) -> None:
-    """`value @ moves` in strips, which leave out the prices that would be a retreat."""
+    """Write `value @ moves` to `out` in strips, skipping prices that would be a retreat."""
     width = _ONE_THREAD // value.size
     for start in range(0, len(moves), width):
         stop = start + width

@@ -35,6 +35,8 @@ Role = Literal["buyer", "seller"]
 
 
 class Family(Data):
+    """A kind of counterpart: how it reacts to the player, and how honest its cues are."""
+
     #: How the player's pace, and a small latest step, move the chance of acceptance (rho and xi).
     pace: Triple
     rigidity: Triple
@@ -46,6 +48,8 @@ class Family(Data):
 
 
 class Regime(Data):
+    """A distribution of episodes: the width of the bargaining zone, and the urgency."""
+
     #: The buyer's limit less the seller's is uniform over this range, in steps of 0.5.
     zone: tuple[Annotated[int, Field(ge=-50, le=50)], Annotated[int, Field(ge=-50, le=50)]]
     #: The Beta density that weights the urgencies.
@@ -59,16 +63,20 @@ class Regime(Data):
 
     @property
     def zones(self) -> list[float]:
+        """Every width that the bargaining zone can have, in steps of 0.5."""
         return [half / 2 for half in range(2 * self.zone[0], 2 * self.zone[1] + 1)]
 
     @property
     def urgencies(self) -> list[float]:
+        """The probability of each value in URGENCIES."""
         a, b = self.urgency
         weights = [k ** (a - 1) * (1 - k) ** (b - 1) for k in URGENCIES]
         return [weight / sum(weights) for weight in weights]
 
 
 class Bankroll(Data):
+    """The terms of a run in which gains and overheads change a cash balance until ruin."""
+
     cash: NonNegativeFloat
     overhead: NonNegativeFloat
     suppliers: Lines
@@ -84,7 +92,7 @@ class Version(Data):
 
 
 class Voice(Data):
-    """`{price}` is filled in."""
+    """The counterpart's stock lines, by sentiment and posture. `{price}` is filled in."""
 
     offers: Mapping[Sentiment, Mapping[Posture, Lines]]
     accepts: Mapping[Sentiment, Lines]
@@ -145,7 +153,10 @@ class PriceScenario(Scenario):
 
 
 class Episode(Data):
-    """All of it is hidden but the role, the player's own limit, the product and the supplier."""
+    """The drawn parameters of one negotiation.
+
+    All are hidden from the player but the role, its own limit, the product and the supplier.
+    """
 
     seed: int
     regime: str
@@ -165,12 +176,13 @@ class Episode(Data):
 
     @property
     def zone(self) -> float:
+        """The surplus that there is to share. Below 0, no deal suits both sides."""
         return self.own_limit - self.limit
 
 
 @dataclass(frozen=True)
 class Ruler:
-    """Between a player's money and the scale on which it buys from 0 to 100."""
+    """A converter between a player's money and the internal scale, a buyer's 0 to 100."""
 
     low: float
     high: float
@@ -178,16 +190,19 @@ class Ruler:
 
     @property
     def unit(self) -> float:
+        """The money that one point of the internal scale is worth."""
         return (self.high - self.low) / 100
 
     def money(self, price: float) -> float:
+        """Convert an internal price to the player's money."""
         return self.low + (price if self.role == "buyer" else 100 - price) * self.unit
 
     def shown(self, price: float) -> float:
+        """Convert an internal price to the player's money, rounded to the cent."""
         return round(self.money(price), 2)
 
     def price(self, money: float) -> float:
-        """What was shown to the cent comes back as it was."""
+        """Convert money to an internal price, undoing the rounding of `shown`."""
         price = (money - self.low) / self.unit
         price = price if self.role == "buyer" else 100 - price
         nearest = round(2 * max(-1, min(101, price))) / 2
@@ -200,13 +215,14 @@ def ruler_for(scenario: PriceScenario, role: Role, product: int | None) -> Ruler
 
 
 def anchor_for(scenario: PriceScenario, role: Role, product: int | None) -> float | None:
-    """A product's average price, which lies between the two limits."""
+    """Return a product's average price on the internal scale. It lies between the limits."""
     if product is None:
         return None
     return ruler_for(scenario, role, product).price(scenario.products[product].average)
 
 
 def episode_of(scenario: PriceScenario, version: str, seed: int, number: int) -> Episode:
+    """Draw the episode at index `number` of the run with this version and seed."""
     terms = scenario.versions[version]
     if terms.bankroll:
         return _period(scenario, version, seed, number)
@@ -218,7 +234,10 @@ def episode_of(scenario: PriceScenario, version: str, seed: int, number: int) ->
 
 
 def _of_suite(scenario: PriceScenario, index: int) -> Episode:
-    """Any 72 in a row have every regime, family, role and opener, and fewer are spread evenly."""
+    """Draw the episode at this index of the fixed, balanced suite.
+
+    Any 72 in a row have every regime, family, role and opener, and fewer are spread evenly.
+    """
     regimes, families = list(scenario.regimes), list(scenario.families)
     lap, cell = divmod(index, 4 * len(regimes))
     side, regime = divmod(cell, len(regimes))
@@ -240,6 +259,7 @@ def _of_suite(scenario: PriceScenario, index: int) -> Episode:
 
 
 def _period(scenario: PriceScenario, version: str, seed: int, number: int) -> Episode:
+    """Draw one episode of a bankroll run, in which each supplier keeps its type."""
     bankroll, run = scenario.versions[version].bankroll, Draws(seed)
     if bankroll is None:
         raise ValueError(f"'{version}' has no bankroll")
@@ -259,6 +279,7 @@ def _period(scenario: PriceScenario, version: str, seed: int, number: int) -> Ep
 
 
 def _limits(draws: Draws, regime: Regime, anchor: float | None) -> dict[str, Any]:
+    """Draw both sides' limits, the opening's reach and the player's urgency for an episode."""
     for attempt in count():
         zone = draws.choice(attempt, "zone", regime.zones)
         lower = draws.choice(attempt, "lower limit", range(201 - int(2 * abs(zone)))) / 2
@@ -274,6 +295,7 @@ def _limits(draws: Draws, regime: Regime, anchor: float | None) -> dict[str, Any
 def _temper(
     scenario: PriceScenario, draws: Draws, key: int, family: str, regime: Regime
 ) -> dict[str, Any]:
+    """Draw a counterpart's urgency and stance, as fields of an episode."""
     return {
         "family": family,
         "urgency": URGENCIES[draws.weighted(key, "urgency", regime.urgencies)],

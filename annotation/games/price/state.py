@@ -24,6 +24,8 @@ Ending = Literal["they accepted", "you accepted", "they left", "you left", "time
 
 
 class Belief(Data):
+    """The player's estimate of the counterpart's limit (r), urgency (kappa) and stance."""
+
     r_hat: FiniteFloat | None = None
     kappa_hat: Share | None = None
     stance_probs: Mapping[Stance, Share] | None = None
@@ -54,6 +56,8 @@ class CounterpartAnswer(Data):
 
 @dataclass(frozen=True)
 class Round:
+    """The player's move, any rules that it broke, and the counterpart's answer."""
+
     bid: Bid
     #: As the rules let it stand. None if the player accepted or left.
     offer: float | None
@@ -63,7 +67,7 @@ class Round:
 
 @dataclass(frozen=True)
 class Bout:
-    """An episode in play."""
+    """An episode in play: its parameters, any opening offer, and the rounds so far."""
 
     episode: Episode
     opening: CounterpartAnswer | None
@@ -92,7 +96,7 @@ class Bout:
 
     @property
     def price(self) -> float | None:
-        """Of the deal, if there is one."""
+        """The agreed price, or None if there is no deal."""
         if (ending := self.ending) == "they accepted":
             return self.rounds[-1].offer
         return self.standing if ending == "you accepted" else None
@@ -102,12 +106,15 @@ class Bout:
         return 0.0 if (price := self.price) is None else self.episode.own_limit - price
 
     def moved(self, bid: Bid, ruler: Ruler) -> "Bout":
+        """Return the episode with the player's bid added as a new round."""
         return replace(self, rounds=(*self.rounds, self._round(bid, ruler)))
 
     def answered(self, answer: CounterpartAnswer) -> "Bout":
+        """Return the episode with the counterpart's answer added to its last round."""
         return replace(self, rounds=(*self.rounds[:-1], replace(self.rounds[-1], answer=answer)))
 
     def _round(self, bid: Bid, ruler: Ruler) -> Round:
+        """Apply the rules to a bid: clip the offer, and record each violation."""
         last, own, standing = max(self.offers, default=0.0), self.episode.own_limit, self.standing
         if bid.decision == "Reject":
             return Round(bid, None, ())
@@ -141,7 +148,7 @@ class State:
 
     @property
     def balances(self) -> list[float]:
-        """At the start, and after each period that has ended. Empty without a bankroll."""
+        """The cash at the start and after each ended episode. Empty without a bankroll."""
         if (bankroll := self.terms.bankroll) is None:
             return []
         found = [bankroll.cash]
@@ -159,4 +166,5 @@ class State:
         return ruler_for(self.scenario, bout.episode.role, bout.episode.product)
 
     def with_last(self, bout: Bout) -> "State":
+        """Return the state with its latest episode replaced."""
         return replace(self, bouts=(*self.bouts[:-1], bout))

@@ -1,6 +1,7 @@
-"""All that the player may know, that in words for a model, and the model's reply as a move.
+"""The player's view of a run, the prompt made from it, and the parser of a model's reply.
 
-A view has no place for the family or regime."""
+A view has no place for the family or regime.
+"""
 
 import json
 from typing import Any, Literal
@@ -37,6 +38,8 @@ p}}}"""
 
 
 class Said(Data):
+    """One offer by either side, with its message."""
+
     round: int
     who: Literal["you", "they"]
     price: float | None
@@ -44,7 +47,7 @@ class Said(Data):
 
 
 class Closed(Data):
-    """An episode that has ended."""
+    """The result of an episode that has ended, as the player sees it."""
 
     role: Role
     ending: Ending
@@ -56,6 +59,8 @@ class Closed(Data):
 
 
 class Revealed(Data):
+    """The counterpart's true limit, urgency and stance."""
+
     limit: float
     urgency: float
     stance: Stance
@@ -119,7 +124,7 @@ def player_view(state: State) -> PlayerView:
 
 
 def exchanges(bout: Bout, ruler: Ruler, after: int = -1) -> list[Said]:
-    """The offers of both sides, in the rounds after that one. An opening is in round 0."""
+    """List both sides' offers in the rounds after `after`. An opening is in round 0."""
 
     def theirs(number: int, answer: CounterpartAnswer | None) -> list[Said]:
         if answer is None or answer.price is None:
@@ -137,6 +142,7 @@ def exchanges(bout: Bout, ruler: Ruler, after: int = -1) -> list[Said]:
 
 
 def closed(state: State, bout: Bout) -> Closed:
+    """Summarise an ended episode for the player, in the player's money."""
     ruler, last = state.ruler(bout), bout.rounds[-1].answer
     return Closed(
         role=bout.episode.role,
@@ -149,6 +155,7 @@ def closed(state: State, bout: Bout) -> Closed:
 
 
 def revealed(bout: Bout, ruler: Ruler) -> Revealed:
+    """Return the counterpart's hidden type, with its limit in the player's money."""
     episode = bout.episode
     return Revealed(
         limit=ruler.shown(episode.limit), urgency=episode.urgency, stance=episode.stance
@@ -156,6 +163,7 @@ def revealed(bout: Bout, ruler: Ruler) -> Revealed:
 
 
 def brief(view: PlayerView) -> Prompt:
+    """Build the prompt for a model's turn from the player's view."""
     known = view.model_dump(mode="json", exclude={"title", "over"}, exclude_none=True)
     parts = [
         "Where you stand is given as JSON. `worth` is what accepting `standing` would pay you. Any "
@@ -179,7 +187,10 @@ def brief(view: PlayerView) -> Prompt:
 
 
 def read(text: str) -> Bid:
-    """Read the last object with a decision. An unreadable belief is left out, and is no fault."""
+    """Parse the last JSON object with a decision in a model's reply into a bid.
+
+    An unreadable belief is left out, and is no violation.
+    """
     given = next(iter(answers_in(text, ["decision"])), {})
     decision = words_of(given.get("decision")).strip().capitalize()
     try:
@@ -203,6 +214,7 @@ def _number(value: Any) -> float | None:
 
 
 def _belief(given: Any) -> Belief | None:
+    """Keep the valid fields of a model's stated belief, or return None if there are none."""
     if not isinstance(given, dict):
         return None
     stances = given.get("stance_probs")
