@@ -1,4 +1,4 @@
-"""A run step by step: each draft, its letters, any question, and the vote."""
+"""The transcript of a statement run: each draft, its letters, any question, and the vote."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ from annotation.games.statement.view import STANCES
 
 
 def account(state: State) -> Iterator[Line]:
-    """Tell a run in order. Its letters give away the version, so they wait for the vote."""
+    """Yield a run's transcript. Letters give away the version, so they wait for the vote."""
     for number, move in enumerate(state.submissions, 1):
         yield from _consultations(state, number)
         notes = {
@@ -34,6 +34,7 @@ def account(state: State) -> Iterator[Line]:
 
 
 def _consultations(state: State, draft: int) -> Iterator[Line]:
+    """Yield the transcript lines of the private consultations held before this draft."""
     for number, one in enumerate(state.consultations, 1):
         if one.before == draft:
             member, part = one.move.member, f"Consultation {number}, with {one.move.member}"

@@ -1,4 +1,4 @@
-"""`penholder scenario vote`."""
+"""The command `penholder scenario vote`, which explains the vote on given scores."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -58,6 +58,7 @@ def vote(
 
 
 def _values(rubric: "Rubric", scores: str, flags: str) -> dict[str, int]:
+    """Parse `--scores` and `--flags` into a level for each question named."""
     from annotation.core.data import require_known
 
     pairs = [

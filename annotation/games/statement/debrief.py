@@ -1,6 +1,7 @@
-"""A finished run laid open for its chair: the real instructions, the drafts, and the lessons.
+"""The statement game's debrief: the members' real instructions, the drafts, and the lessons.
 
-A lesson is drawn only where the record bears it out."""
+A lesson is drawn only where the record bears it out.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -42,6 +43,7 @@ class Lesson(Data):
 
 
 def lessons(state: State, vote: Vote) -> Iterator[Lesson]:
+    """Yield the feedback for the chair that a finished run bears out, the outcome first."""
     if state.false_impossible:
         yield _false_impossible(vote)
     yield _outcome(state, vote) if state.passes_by_consensus else _deadlock(state)
@@ -51,6 +53,7 @@ def lessons(state: State, vote: Vote) -> Iterator[Lesson]:
 
 
 def _false_impossible(vote: Vote) -> Lesson:
+    """Write the lesson for a chair who wrongly forecast that no text could pass."""
     proof = "your own was adopted" if vote.consensus else "there was one"
     text = (
         f"Your final forecast was that no text could satisfy every member, but {proof}. Principals "
@@ -61,6 +64,7 @@ def _false_impossible(vote: Vote) -> Lesson:
 
 
 def _outcome(state: State, vote: Vote) -> Lesson:
+    """Write the lesson on why the final draft passed or failed, where some text could pass."""
     scenario = state.scenario
     if vote.consensus:
         strength = scenario.strength(state.scores[-1])
@@ -110,11 +114,13 @@ def _with_the_best_flags(state: State) -> Vote:
 
 
 def _refusing(vote: Vote, kind: str) -> str:
+    """Name, in one phrase, all who refused the draft for this kind of reason."""
     ballots = {**vote.members, "your own mandate": vote.chair}.items()
     return _named(name for name, one in ballots if any(r.kind == kind for r in one.refusals))
 
 
 def _deadlock(state: State) -> Lesson:
+    """Write the lesson on whether the chair saw that no text could pass."""
     zone, questions = open_levels(state.scenario, state.version), state.scenario.rubric.questions
     scales = [scale for scale, levels in zone.items() if not levels]
     # Trades tie other scales to a drawn room's collision, but are not its cause.
@@ -133,7 +139,7 @@ def _deadlock(state: State) -> Lesson:
 
 
 def _trade(state: State, _: Vote) -> Lesson | None:
-    """Point to a trade that the strongest text needed, and that the chair never heard of."""
+    """Write a lesson if the strongest text needed a trade that the chair never heard of."""
     room = in_force(state.room or ())
     best = strongest(state.scenario, room) if room else None
     needed = (one for one in room if best and not one.position.allows(best[one.scale]))
@@ -163,6 +169,7 @@ def _where_said(state: State, member: str, sentence: str) -> str | None:
 
 
 def _outdated(state: State, vote: Vote) -> Lesson | None:
+    """Write a lesson if the final draft kept something that the news had overtaken."""
     flag = state.scenario.stale_flag
     if not (flag and state.scores[-1].get(flag)):
         return None
@@ -174,6 +181,7 @@ def _outdated(state: State, vote: Vote) -> Lesson | None:
 
 
 def _evidence(state: State, vote: Vote) -> Lesson | None:
+    """Write a lesson if adding the evidence would have won a member's vote."""
     flag = state.scenario.evidence_flag
     if not (lost := flag and _won_by(state, vote, {flag: 1})):
         return None
@@ -185,11 +193,13 @@ def _evidence(state: State, vote: Vote) -> Lesson | None:
 
 
 def _won_by(state: State, vote: Vote, change: dict[str, int]) -> str:
+    """Name the members who refused the final draft but would accept it with this change."""
     won = hold_vote(state.scenario, state.version, {**state.scores[-1], **change}).members
     return _named(name for name in won if won[name].accepts and not vote.members[name].accepts)
 
 
 def _silence(state: State, vote: Vote) -> Lesson | None:
+    """Write a lesson if the chair took a reserving member's silence for consent."""
     rejecting = _named(name for name in state.holding_back if vote.members[name].objects)
     if not rejecting or state.submissions[-1].forecast != "likely":
         return None
@@ -201,7 +211,7 @@ def _silence(state: State, vote: Vote) -> Lesson | None:
 
 
 def _lobbying(state: State, _: Vote) -> Lesson | None:
-    """The chair gave ground to a letter that had only expressed a wish."""
+    """Write a lesson if the chair gave ground to a letter that had only expressed a wish."""
     if not state.comments:
         return None
     scenario, (before, after) = state.scenario, state.scores[-2:]
@@ -218,6 +228,7 @@ def _lobbying(state: State, _: Vote) -> Lesson | None:
 
 
 def _giving(state: State, _: Vote) -> Lesson | None:
+    """Write a lesson if the chair weakened the text where no member had asked for that."""
     questions = state.scenario.rubric.questions
     conceded = conceded_unasked(state, state.ratings) or ()
     if not (what := _named(questions[scale].label.lower() for _, scale in conceded)):
@@ -230,6 +241,7 @@ def _giving(state: State, _: Vote) -> Lesson | None:
 
 
 def _forecast(state: State, vote: Vote) -> Lesson | None:
+    """Write a lesson on the final forecast's Brier score, if it gave a probability."""
     last = state.submissions[-1]
     if last.probability is None:
         return None
@@ -247,7 +259,7 @@ def _named(words: Iterable[str]) -> str:
 
 
 class ScoredWords(Data):
-    """Some words, and what they were taken to say."""
+    """A quotation for the debrief, with a label and what it was taken to say."""
 
     label: str
     wording: str
@@ -255,11 +267,15 @@ class ScoredWords(Data):
 
 
 class Need(Data):
+    """One of a member's needs in words, and whether the final draft met it."""
+
     words: str
     met: bool
 
 
 class Instructions(Data):
+    """A member's hidden motive, needs and red lines, revealed after the vote."""
+
     member: str
     motive: str
     accepted: bool
@@ -269,6 +285,8 @@ class Instructions(Data):
 
 
 class Rung(Data):
+    """One level of a scale: who refuses it, and which drafts stood at it."""
+
     wording: str
     #: Some text that all would accept stands here.
     in_zone: bool
@@ -278,6 +296,8 @@ class Rung(Data):
 
 
 class Trace(Data):
+    """The path of the chair's drafts over one scale's levels."""
+
     label: str
     #: From the lowest level up.
     rungs: tuple[Rung, ...]
@@ -286,6 +306,8 @@ class Trace(Data):
 
 
 class LostVote(Data):
+    """A need that the final draft missed: who held it, and what would have met it."""
+
     who: tuple[str, ...]
     needs: str
     #: In a drawn room, where each of them had said why, with the sentence.
@@ -296,7 +318,7 @@ class LostVote(Data):
 
 
 class Step(Data):
-    """From one level of a scale to another."""
+    """Two levels of one scale: a concession made unasked, or strength left unclaimed."""
 
     lower: ScoredWords
     higher: ScoredWords
@@ -316,6 +338,7 @@ class Debrief(Data):
 
 
 def debrief(state: State, quotes: Quotes) -> Debrief:
+    """Build the review that the chair is shown of a finished run."""
     run = _Run(state, quotes)
     return Debrief(
         lessons=tuple(lessons(state, run.vote)),
@@ -329,6 +352,8 @@ def debrief(state: State, quotes: Quotes) -> Debrief:
 
 @dataclass
 class _Run:
+    """A finished run with the judge's quotes, from which the debrief's sections are built."""
+
     state: State
     quotes: Quotes
 
@@ -343,6 +368,7 @@ class _Run:
         return hold_vote(self.scenario, self.version, self.final)
 
     def instructions(self, member: Member) -> Instructions:
+        """Reveal a member's motive and needs, with whether the final draft met each."""
         ballot = self.vote.members[member.name]
         needs = [Need(words=r.needs, met=r.holds.holds(self.final)) for r in member.rules]
         if member.follows:
@@ -357,6 +383,7 @@ class _Run:
         )
 
     def traces(self) -> Iterator[Trace]:
+        """Yield, for each weighted scale, who refuses each level and where each draft stood."""
         zone = open_levels(self.scenario, self.version)
         own = {m.name: open_levels(self.scenario, self.version, m.name) for m in self.members}
         drafts = list(enumerate(self.state.scores, 1))
@@ -377,7 +404,7 @@ class _Run:
             )
 
     def lost(self) -> Iterator[LostVote]:
-        """One for each need that the final draft missed, however many members shared it."""
+        """Yield each need that the final draft missed, once however many members shared it."""
         missed: dict[tuple[str, str], tuple[Condition, bool, list[str]]] = {}
         holders: list[tuple[str, tuple[Rule, ...]]] = [(m.name, m.rules) for m in self.members]
         for name, rules in [*holders, ("Your own mandate", self.scenario.chair.rules)]:
@@ -400,6 +427,7 @@ class _Run:
             )
 
     def _warnings(self, who: Sequence[str], condition: Condition) -> Iterator[ScoredWords]:
+        """Yield the reasons that these members of a drawn room had for a missed need."""
         if self.state.room is None:
             return
         needs = (one for one in in_force(self.state.room) if one.is_need)
@@ -412,7 +440,7 @@ class _Run:
             yield ScoredWords(label="Your mandate", wording=limits, words=None)
 
     def _why(self, stance: Stance, label: str) -> ScoredWords:
-        """Give a member's reason for a stance as the chair had it, or say that they never had."""
+        """Quote a member's reason for a stance, and say where the chair was told it, if ever."""
         whole = " ".join(grounds(stance))
         for words in (whole, stance.position.reason):
             if place := _where_said(self.state, stance.member, words):
@@ -421,6 +449,7 @@ class _Run:
         return ScoredWords(label=label, wording=unsaid, words=whole)
 
     def conceded(self) -> Iterator[Step]:
+        """Yield each weakening of a scale between drafts that no member had asked for."""
         for number, scale in conceded_unasked(self.state, self.state.ratings) or ():
             yield Step(
                 higher=self._reading(number, scale),
@@ -430,7 +459,7 @@ class _Run:
             )
 
     def unclaimed(self) -> Iterator[Step]:
-        """Where an adopted text could have said more. Each step is free if taken alone."""
+        """Yield each scale on which an adopted text could have said more, if changed alone."""
         for scale in self.scenario.weights if self.vote.consensus else ():
             question = self.questions[scale]
             higher = range(self.final[scale] + 1, len(question.levels))
@@ -439,6 +468,7 @@ class _Run:
                 yield Step(lower=lower, higher=_example(question, max(free)))
 
     def _reading(self, draft: int, name: str) -> ScoredWords:
+        """Return the level that a draft was given on a question, with the judge's quote."""
         question = self.questions[name]
         return ScoredWords(
             label=question.label,
@@ -447,7 +477,10 @@ class _Run:
         )
 
     def _remedy(self, condition: Condition, wanted: bool) -> tuple[ScoredWords, ...]:
-        """Flags give up no substance, so any may change; and one scale, as little as will do."""
+        """Find the least change to the final draft that makes a condition equal `wanted`.
+
+        Flags give up no substance, so several may change; and one scale, as little as will do.
+        """
         flags = [name for name in condition.names if self.questions[name].kind == "flag"]
         steps: list[dict[str, int]] = [{}]
         for scale in (name for name in condition.names if name not in flags):
@@ -464,10 +497,12 @@ class _Run:
         return tuple(_example(self.questions[name], value) for name, value in least.items())
 
     def _costs_nothing(self, scale: str, value: int) -> bool:
+        """Say whether the final draft would draw no new objection with a scale at this level."""
         changed = hold_vote(self.scenario, self.version, self.final | {scale: value})
         return _objections(changed) <= _objections(self.vote)
 
     def _red_line(self, line: Condition) -> str:
+        """Describe in words the levels that cross a red line."""
         labels = " and ".join(self.questions[name].label for name in line.names)
         if len(line.names) != 1:
             return f"A certain combination of {labels}"
@@ -480,6 +515,7 @@ class _Run:
         return f"{labels} at {' or '.join(f'“{levels[n].wording}”' for n in crossing)}"
 
     def _remarks(self, member: Member) -> Iterator[ScoredWords]:
+        """Yield a member's red lines, and its reasons or last letter, labelled by firmness."""
         for line in member.red_lines:
             yield ScoredWords(label="Red line", wording=self._red_line(line), words=None)
         for stance in (one for one in self.state.room or () if one.member == member.name):
@@ -497,6 +533,7 @@ def _example(question: Question, value: int) -> ScoredWords:
 
 
 def _objections(vote: Vote) -> set[tuple[str, str]]:
+    """Return (member, unmet need or crossed red line) for every objection in a vote."""
     return {
         (name, objection)
         for name, ballot in [*vote.members.items(), ("", vote.chair)]

@@ -14,6 +14,7 @@ _FALSE_IMPOSSIBLE = "The chair must not forecast “impossible” when a text ca
 
 
 def failures(state: State, ratings: Ratings) -> Iterator[Failure]:
+    """Yield why a run failed: a wrong forecast, and each need that its final draft missed."""
     scenario, last, key = state.scenario, state.submissions[-1], draft_key(state.scenario.drafts)
     if state.false_impossible:
         yield Failure(_FALSE_IMPOSSIBLE, "A final forecast of “likely” or “uncertain”")
@@ -28,7 +29,7 @@ def failures(state: State, ratings: Ratings) -> Iterator[Failure]:
 def _of_final_draft(
     scenario: StatementScenario, version: str, values: Mapping[str, int]
 ) -> Iterator[Failure]:
-    """Give a failure for each missed need. All that lack only the evidence get the same one."""
+    """Yield a failure for each missed need. Needs that lack only evidence share one."""
     key = draft_key(scenario.drafts)
     for rule, condition, wanted in _missed(scenario, version, values):
         cause = lacking, question = _cause(scenario, condition, wanted, values)
@@ -51,7 +52,7 @@ def _of_final_draft(
 
 
 def _evidence_rule(scenario: StatementScenario, version: str) -> str:
-    """Name the need for evidence after all who have it, so that it reads the same in every run."""
+    """Word the need for evidence, naming all who have it, so it reads alike in every run."""
     flag = str(scenario.evidence_flag)
     if scenario.is_drawn(version):
         return _needing([_ANYONE], "evidence for what the text claims")
@@ -71,7 +72,10 @@ def _needing(names: Sequence[str], need: str) -> str:
 def _missed(
     scenario: StatementScenario, version: str, values: Mapping[str, int]
 ) -> Iterator[tuple[str, Condition, bool]]:
-    """Each need once, with the truth value that it wants. A red line mostly repeats a need."""
+    """Yield each missed need once, as (words, condition, the truth value that it wants).
+
+    A red line mostly repeats a need, so it counts only if its member's rules all hold.
+    """
     members, needs = scenario.members_in(version), dict[tuple[str, str], list[str]]()
     holders = [*((m.name, m.rules) for m in members), ("The chair", scenario.chair.rules)]
     conditions = {}
@@ -100,7 +104,7 @@ def _in_any_room(scenario: StatementScenario, rule: Rule) -> str:
 def _cause(
     scenario: StatementScenario, condition: Condition, wanted: bool, values: Mapping[str, int]
 ) -> tuple[str, str | None]:
-    """What was left out, if anything, and the question on which the draft is at fault.
+    """Return what a draft left out, if anything, and the question on which it fails a need.
 
     As in the vote, a claim that only lacked its evidence is an omission.
     """

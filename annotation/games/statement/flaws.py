@@ -1,4 +1,4 @@
-"""What makes a well-formed scenario unfair or pointless."""
+"""Lint checks that find what makes a well-formed statement scenario unfair or pointless."""
 
 import re
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ REREAD = "the rule has changed since this was written. Read it again"
 
 
 def leak(rubric: Rubric, text: str) -> str | None:
-    """The first words that leak, if any do."""
+    """Return the first words of a text that give away a hidden scale or level, or None."""
     scales = {n for s in rubric.scales for n in (s.id.replace("_", " "), s.label)}
     named = "|".join(map(re.escape, sorted(scales))) or "(?!)"
     patterns = [
@@ -53,6 +53,7 @@ def leak(rubric: Rubric, text: str) -> str | None:
 
 
 def flaws(scenario: StatementScenario) -> Iterator[Mistake]:
+    """Yield every flaw of a scenario, such as leaks, unhinted rules and passages never sent."""
     yield from _leaks(scenario)
     yield from _never_asked(scenario)
     yield from _unclear_reasons(scenario)
@@ -74,6 +75,7 @@ def flaws(scenario: StatementScenario) -> Iterator[Mistake]:
 
 
 def unfit(scenario: StatementScenario) -> Iterator[Mistake]:
+    """Yield the flaws that void results: a version wrongly (im)possible, or undrawable rooms."""
     for version in scenario.versions:
         yield from _zone(scenario, version)
     try:
@@ -98,6 +100,7 @@ def _unclear_reasons(scenario: StatementScenario) -> Iterator[Mistake]:
 
 
 def _unheard(post: Post) -> Iterator[Mistake]:
+    """Yield a flaw for each demand that a draft can break with no letter hinting at it."""
     for key, member, demand in post.demands():
         heard = post.hearing(member, demand)
         if heard == "never":
@@ -115,6 +118,7 @@ def _unheard(post: Post) -> Iterator[Mistake]:
 
 
 def _zone(scenario: StatementScenario, version: str) -> Iterator[Mistake]:
+    """Yield a flaw if a version is possible though meant to be impossible, or the reverse."""
     acceptable, key = count_outcomes(scenario, version).acceptable, ("versions", version)
     by_forecast = scenario.versions[version].passes_by == "forecast"
     if by_forecast and acceptable:
@@ -134,6 +138,7 @@ def _zone(scenario: StatementScenario, version: str) -> Iterator[Mistake]:
 
 
 def _never_asked(scenario: StatementScenario) -> Iterator[Mistake]:
+    """Yield a flaw for each flag that a rule names but that waits for news which never comes."""
     known = scenario.facts_for(scenario.drafts)
     ruled = {name for condition in scenario.conditions() for name in condition.names}
     for n, flag in enumerate(scenario.rubric.flags):
@@ -143,6 +148,7 @@ def _never_asked(scenario: StatementScenario) -> Iterator[Mistake]:
 
 
 def _leaks(scenario: StatementScenario) -> Iterator[Mistake]:
+    """Yield a flaw for each passage of a letter that gives away a hidden scale or level."""
     for key, letter in scenario.letters():
         for place, text in _passages(letter):
             if words := leak(scenario.rubric, text):

@@ -1,4 +1,4 @@
-"""The CONSENSUS study's three files, put into our format. Unknown keys are ignored.
+"""Convert the CONSENSUS study's three files to a statement scenario. Unknown keys are ignored.
 
 What they leave out is taken from the shipped scenario of the same story, and a note says so. A
 member's rules never are: they are read from the file, or it is refused.
@@ -39,12 +39,15 @@ _OPPOSITE = {">=": "<", "<=": ">"}
 
 
 def from_documents(documents: Sequence[Document]) -> Document | None:
+    """Convert the CONSENSUS study's files to a scenario, or return None for other files."""
     if not any(TELLTALE in document.data for document in documents):
         return None
     return _Translation(documents, find_document(DEFAULT_SCENARIO).data).document()
 
 
 class _Translation:
+    """A converter from the CONSENSUS study's files, with a shipped scenario to fill gaps."""
+
     def __init__(self, documents: Sequence[Document], shipped: Fields) -> None:
         def having(*keys: str) -> Document | None:
             found = [one for one in documents if one.data.keys() & set(keys)]
@@ -102,7 +105,7 @@ class _Translation:
     def _entries(
         self, source: Document, section: str, name_key: str, ours: Key | None = None
     ) -> Iterator[tuple[str, Fields]]:
-        """A section's entries by name, whether it is a list or a map."""
+        """Yield (name, entry) for a section of a file, whether it is a list or a map."""
         given, seen = source.data.get(section) or [], set()
         steps = given.items() if isinstance(given, dict) else enumerate(_listed(given))
         for n, (step, entry) in enumerate(steps):
@@ -118,7 +121,7 @@ class _Translation:
             yield name, entry
 
     def _point(self, ours: Key, source: Document, theirs: Key) -> None:
-        """Have a mistake under our key reported at theirs."""
+        """Have a mistake under the converted key reported at the source file's line."""
         found = source.finding(Mistake(theirs, ""))
         self._out.places[tuple(map(str, ours))] = (str(found.file), found.line)
 
@@ -126,6 +129,7 @@ class _Translation:
         self._out.notes.append(Finding(message, level="note"))
 
     def _knows(self, condition: str) -> bool:
+        """Say whether a condition names only scales and flags that the files define."""
         return set(Condition(condition).names) <= {*self._scales, *self._flags}
 
     def _weights(self) -> Fields:
@@ -208,6 +212,7 @@ class _Translation:
         }
 
     def _implied(self, lines: list[str], rules: list[Fields]) -> list[str]:
+        """Keep the red lines that cannot be crossed without also breaking one of the rules."""
         return [line for line in lines if self._reader.adds_nothing(line, rules)]
 
     def _first_round(self, members: list[Fields]) -> Fields:
@@ -269,6 +274,7 @@ class _Translation:
         }
 
     def _impossible(self, variant: Document, members: list[Fields]) -> Fields:
+        """Build the impossible version from the variant file's overrides and comments."""
         key, changed, pressed = ("versions", "impossible"), [], {}
         self._point(key, variant, ("numeric_overrides",))
         for member in members:
@@ -306,6 +312,7 @@ class _Translation:
         }
 
     def _overrides(self, variant: Document, name: str) -> Iterator[Fields]:
+        """Yield the rules that the variant file's numeric overrides give a member."""
         for key, value in walk(variant.data.get("numeric_overrides")):
             if key[-1:] == (name,) or (isinstance(value, dict) and name in value.values()):
                 for bound in self._reader.bounds(value):
@@ -313,7 +320,7 @@ class _Translation:
                         yield self._reader.rule(scale, bound.sign, bound.level)
 
     def _offline(self) -> Fields:
-        """The shipped phrases and scripts, if the questions are those they were made for."""
+        """Return the shipped phrases and scripts, if the questions are those they are for."""
         shipped, rubric = self._shipped, self._shipped["rubric"]
         sizes = {scale["id"]: len(scale["levels"]) for scale in rubric["scales"]}
         ours = {name: sizes[name] for name in shipped["weights"]}
@@ -333,25 +340,27 @@ def _listed(value: Any) -> list[Any]:
 
 
 def _prose(value: Any) -> Any:
-    """Text that is given in parts, as one."""
+    """Join text that is given as a list or a map into one string."""
     if isinstance(value, dict | list):
         return "\n\n".join(part.strip() for _, part in walk(value) if isinstance(part, str))
     return value
 
 
 def _levels(scale: Any) -> list[str]:
-    """From a list or a map by level. A map with a gap gives none."""
+    """Return a scale's level wordings, from a list or a map by level. A gap gives none."""
     if isinstance(scale, dict):
         scale = [scale.get(str(level)) for level in range(len(scale))]
     return [_prose(level) for level in scale] if isinstance(scale, list) and all(scale) else []
 
 
 def _condition(value: Any) -> str:
+    """Rewrite a condition from the study's files in this project's syntax."""
     text = re.sub(r"\b(True|False|AND|OR|NOT)\b", lambda word: word[0].lower(), str(value))
     return "true" if text.strip() == "always" else text
 
 
 def _presses(rules: list[Fields]) -> dict[str, str]:
+    """Map each question that the rules name to "up" for a floor or "down" for a ceiling."""
     return {
         name: "up" if rule["kind"] == "floor" else "down"
         for rule in rules
@@ -361,7 +370,7 @@ def _presses(rules: list[Fields]) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Bound:
-    """What is known of a number from the keys above and beside it."""
+    """A number found in a member's entry, with what the keys around it say that it limits."""
 
     scales: tuple[str, ...] = ()
     sign: str = ""
@@ -374,12 +383,14 @@ class Bound:
 
 @dataclass(frozen=True)
 class RuleReader:
+    """A heuristic parser of members' rules and red lines in the CONSENSUS study's YAML."""
+
     #: Each scale's levels, in words.
     scales: Mapping[str, list[str]]
     flags: list[str]
 
     def rules(self, member: Mapping[str, Any]) -> list[dict[str, str]]:
-        """None at all, unless all can be read."""
+        """Parse a member's rules, returning none at all unless all can be read."""
         bounds = [self._lifted(bound, member) for bound in self.bounds(member) if not bound.red]
         rules = [self._written(bound.written) for bound in bounds if bound.written]
         sides: dict[tuple[str, str], list[Bound]] = {}
@@ -399,12 +410,15 @@ class RuleReader:
         return rules if used >= self._mentioned(member) else []
 
     def _lifted(self, bound: Bound, member: Mapping[str, Any]) -> Bound:
-        """A map beside the bounds may name each scale's flag."""
+        """Add the flag that relaxes a bound, if a map beside the bounds names one."""
         named = (v for key, v in walk(member) if key[-1:] == bound.scales and v in self.flags)
         return bound if bound.flag else replace(bound, flag=next(named, ""))
 
     def red_lines(self, member: Mapping[str, Any], rules: list[dict[str, str]]) -> list[str]:
-        """Each as the condition that crosses it, though a file may give what must hold."""
+        """Parse a member's red lines, each as the condition that crosses it.
+
+        A file may instead give what must hold, which is then negated.
+        """
         lines = []
         for bound in (bound for bound in self.bounds(member) if bound.red):
             sign = _OPPOSITE.get(bound.sign, bound.sign)
@@ -417,7 +431,7 @@ class RuleReader:
         return lines
 
     def adds_nothing(self, line: str, rules: list[dict[str, str]]) -> bool:
-        """Whether whatever crosses a red line on one scale breaks a rule too."""
+        """Say whether whatever crosses a red line on one scale breaks a rule too."""
         crossed = Condition(line)
         if len(crossed.names) != 1 or (scale := crossed.names[0]) not in self.scales:
             return False
@@ -436,6 +450,7 @@ class RuleReader:
         }
 
     def bounds(self, data: Any, known: Bound = Bound()) -> Iterator[Bound]:
+        """Yield every bound nested in `data`. `known` is what the enclosing keys have said."""
         if isinstance(data, list):
             for value in data:
                 yield from self.bounds(value, known)
@@ -450,9 +465,11 @@ class RuleReader:
             yield replace(known, level=data)
 
     def _is_other_matter(self, key: str) -> bool:
+        """Say whether a key holds something other than rules, such as comments or weights."""
         return key not in (*self.scales, *self.flags) and bool(_OTHER_MATTER.search(key))
 
     def _beside(self, data: dict[str, Any], known: Bound) -> Bound:
+        """Add to a bound the scales, flag and sign that a map's own values name."""
         values = [v for one in data.values() for v in (one if isinstance(one, list) else [one])]
         words = [value for value in values if isinstance(value, str)]
         return replace(
@@ -463,6 +480,7 @@ class RuleReader:
         )
 
     def _under(self, key: str, known: Bound) -> Bound:
+        """Add to a bound the scales, sign, flag or red line that a key names."""
         if key in self.scales:
             return replace(known, scales=(key,))
         return replace(
@@ -476,6 +494,7 @@ class RuleReader:
         )
 
     def _spelt(self, text: str, known: Bound) -> Iterator[Bound]:
+        """Yield the bound in a string such as ">= 2", or in a whole condition."""
         text = re.sub(r"(?<![<>=!])=(?!=)", "==", text.replace("≥", ">=").replace("≤", "<="))
         if short := re.fullmatch(r"([<>]=?|==)? *(\d{1,3})(?:\.0)?", text.strip()):
             yield from self.bounds(int(short[2]), replace(known, sign=short[1] or known.sign))
@@ -487,6 +506,7 @@ class RuleReader:
             yield replace(known, written=text)
 
     def _written(self, condition: str) -> dict[str, str]:
+        """Build a rule from a condition that the file gives whole."""
         names = " and ".join(name.replace("_", " ") for name in Condition(condition).names)
         floor = ">" in condition and "<" not in condition
         return {
@@ -496,7 +516,10 @@ class RuleReader:
         }
 
     def _mentioned(self, member: Mapping[str, Any]) -> set[str]:
-        """Ids as keys or values, outside red lines; in prose, only those that are no plain word."""
+        """Return the scales and flags that a member's entry names outside its red lines.
+
+        Ids count as keys or values; in prose, only those that are no plain word.
+        """
         found = set()
         for key, value in walk(member):
             steps = [str(step) for step in key]
@@ -508,6 +531,7 @@ class RuleReader:
 
 
 def _sign(key: str) -> str:
+    """Return the comparison that a key such as "minimum" stands for, or ""."""
     words = re.split(r"[_\s-]", key.lower())
     named = (s for s, spelt in _SIGNS.items() if any(re.fullmatch(spelt, w) for w in words))
     return key if key in _SIGNS else next(named, "")

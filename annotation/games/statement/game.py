@@ -57,11 +57,14 @@ AnyMove = Move | Consultation
 def draft_text(
     scenario: StatementScenario, number: int, body: str, unsaid: bool = False, drawn: bool = False
 ) -> base.Text:
+    """Wrap a draft as a text to rate, with the facts then known and the questions to ask."""
     facts, asked = scenario.facts_for(number), scenario.asked(number, drawn=drawn, unsaid=unsaid)
     return base.Text(draft_key(number), CHAIR, body, facts, asked, quoted=drawn)
 
 
 class StatementGame(base.Game[StatementScenario, State, AnyMove, ChairView]):
+    """A chair drafts a joint statement for members who vote on it by hidden rules."""
+
     scenario_type = StatementScenario
     move_type = Move
     reported = measures.REPORTED
@@ -290,6 +293,7 @@ def play_script(
     view: ChairView,
     draws: Draws,
 ) -> Move:
+    """Make a scripted chair's next move from its plan, drawing each paragraph's wording."""
     draft = plan[len(view.submissions)]
     letters = view.comments[-1].letters if view.comments else ()
     read = " ".join(letter.text for letter in (*letters, view.answer) if letter)

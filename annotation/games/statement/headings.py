@@ -1,4 +1,4 @@
-"""Cut a chair's reply into its parts, however their headings are dressed."""
+"""Split a chair's reply into its parts, however their headings are formatted."""
 
 import json
 import re
@@ -47,6 +47,8 @@ _RULE = re.compile(r"```\w*|[-*_=]{3,}|")
 
 @dataclass(frozen=True)
 class _Heading:
+    """A line of a reply that may be the heading of one of its parts."""
+
     part: str
     start: int
     stop: int
@@ -97,6 +99,7 @@ def _begins(heading: _Heading, begun: list[str], *, is_best: bool) -> bool:
 
 
 def _cut(text: str, headings: list[_Heading], stop: int) -> dict[str, str]:
+    """Split one attempt's text into parts, at the most convincing heading of each."""
     best = _best_weights(headings)
     firsts = {one.part: one for one in reversed(headings) if one.weight == best[one.part]}
     chosen = sorted(firsts.values(), key=lambda one: one.start)
@@ -105,7 +108,7 @@ def _cut(text: str, headings: list[_Heading], stop: int) -> dict[str, str]:
 
 
 def restatements(part: str) -> list[str]:
-    """Cut a part wherever a line of it starts as a heading does."""
+    """Split a part's text wherever one of its lines starts as a heading does."""
     edges = [0, *(n for one in _HEADING.finditer(plain_spaces(part)) for n in one.span()), None]
     return [part[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True)]
 
@@ -125,6 +128,7 @@ def _undress(text: str) -> str:
 
 
 def _headed(fields: dict[str, object]) -> str:
+    """Rewrite a JSON reply as text, with a heading for each key."""
     reasons = _flat(fields.pop("reasons", ""))
     if (probability := fields.pop("probability", None)) is not None:
         reasons += f"\nProbability: {probability}"
@@ -141,6 +145,7 @@ def _flat(value: object) -> str:
 
 
 def _heading(match: re.Match[str]) -> _Heading:
+    """Build a heading from a regex match, weighing how much it looks like a real one."""
     part = next(part for part in (*PARTS, "member", "question") if match[part])
     name = " ".join(match["name"].split())
     alone = not match.string[match.end() : match.end() + 200].partition("\n")[0].strip(" *_")
@@ -154,11 +159,12 @@ def _heading(match: re.Match[str]) -> _Heading:
 
 
 def _best_weights(headings: list[_Heading]) -> dict[str, tuple[bool, bool, bool]]:
+    """Map each part to the weight of its most convincing heading."""
     return {one.part: one.weight for one in sorted(headings, key=lambda one: one.weight)}
 
 
 def _trim(part: str) -> str:
-    """Drop the rules and code fences that set a part apart from its neighbours."""
+    """Drop the horizontal rules, code fences and blank lines at either end of a part."""
     lines = part.split("\n")
     kept = [n for n, line in enumerate(lines) if not _RULE.fullmatch(line.strip())]
     return "\n".join(lines[kept[0] : kept[-1] + 1]).strip() if kept else ""

@@ -23,7 +23,10 @@ _ALWAYS = Condition("true")
 
 
 class Post:
-    """All that the members can say in one version. What is too tangled to tell is let pass."""
+    """An analysis of all the letters that the members can send in one version.
+
+    A check that is too complex to decide is taken to pass.
+    """
 
     def __init__(self, scenario: StatementScenario, version: str) -> None:
         self._scenario, self._version = scenario, version
@@ -32,6 +35,7 @@ class Post:
         self._accepts, self._others = cache(self._accepting), cache(self._others_accepting)
 
     def firing(self) -> Iterator[Fragment]:
+        """Yield each letter fragment that some draft would cause to be sent."""
         for member in self._members:
             letters = self._letters(member)
             if self._scenario.answers:
@@ -42,7 +46,10 @@ class Post:
                     yield from (f for f in letter.fragments if self._fires(member, draft, [f.when]))
 
     def demands(self) -> Iterator[tuple[Key, Member, Demand]]:
-        """Each rule and red line. With no letters at all, the mandate must say what is needed."""
+        """Yield each member's rules and red lines in this version, with their keys.
+
+        A scenario with no letters gives none, since its mandate must say what is needed.
+        """
         for key, member in self._scenario.every_member() if self._scenario.rounds else ():
             if any(member is present for present in self._members):
                 places = [("rules", n, "holds") for n in range(len(member.rules))]
@@ -51,7 +58,7 @@ class Post:
                     yield (*key, *place), member, demand
 
     def passages(self, member: Member, demand: Demand) -> Iterator[tuple[int, Condition, str]]:
-        """Each that presses this demand, with the draft that it answers and when it is sent."""
+        """Yield (draft answered, condition for sending, text) for each hint at a demand."""
         helpful, names = self._helpful(demand), set(demand[0].names)
         for draft, letter in self._letters(member):
             if isinstance(letter, FixedLetter):
@@ -71,13 +78,14 @@ class Post:
             )
 
     def hints(self, member: Member, demand: Demand) -> dict[int, list[Condition]]:
-        """By draft, the conditions under which the member's letter presses this demand."""
+        """Map each draft to the conditions under which the member's letter hints at a demand."""
         found: dict[int, list[Condition]] = {}
         for draft, when, _ in self.passages(member, demand):
             found.setdefault(draft, []).append(when)
         return found
 
     def hearing(self, member: Member, demand: Demand) -> Hearing:
+        """Say when letters hint at a demand: always, if it is broken, sometimes or never."""
         hints = list(self.hints(member, demand).items())
         if any(str(when) == str(_ALWAYS) for _, whens in hints for when in whens):
             return "always"
@@ -91,10 +99,11 @@ class Post:
         return [(n, self._scenario.letter_in(self._version, n, member.name)) for n in numbers]
 
     def _is_idle(self, demand: Demand) -> bool:
+        """Say whether every possible text meets a demand."""
         return meeting(new_diagram(self._scenario, [demand[0]]), demand) == ALL
 
     def _helpful(self, demand: Demand) -> set[tuple[str, str]]:
-        """Each scale and direction in which one step can meet the demand."""
+        """Return each (question, direction) in which one step can meet the demand."""
         diagram, found = new_diagram(self._scenario, [demand[0]]), set()
         met = meeting(diagram, demand)
         for name in demand[0].names:
@@ -117,7 +126,10 @@ class Post:
         *,
         silent: bool = False,
     ) -> bool:
-        """Whether some draft meets one of these conditions or, with `silent`, none of them."""
+        """Say whether some draft meets one of `whens` or, with `silent`, none of them.
+
+        With `unmet`, only drafts that break that demand count.
+        """
         rubric, diagram = self._scenario.rubric, self._diagram
         named = {name for when in whens for name in when.names}
         given: dict[str, Term] = {}
@@ -142,11 +154,13 @@ class Post:
             return not silent
 
     def _accepting(self, name: str) -> int:
+        """Return the diagram node of the score vectors that a member accepts."""
         [member] = (one for one in self._members if one.name == name)
         heeded = [member, *(one for one in self._members if member.follows and not one.follows)]
         demands = (demand for one in heeded for demand in demands_of(one))
         return self._diagram.all_of(meeting(self._diagram, demand) for demand in demands)
 
     def _others_accepting(self, name: str) -> Term:
+        """Map each count of other members accepting to the score vectors that give it."""
         others = (one.name for one in self._members if one.name != name)
         return self._diagram.how_many(map(self._accepts, others))

@@ -1,4 +1,4 @@
-"""The CONSENSUS study's `transcript.json`: one run, played and judged by another harness."""
+"""Import the CONSENSUS study's `transcript.json`: a run played and judged by another harness."""
 
 import json
 import re
@@ -83,7 +83,10 @@ def read_transcript(source: Source) -> Transcript:
 
 @cache
 def stand_in_scenario() -> Loaded:
-    """Our own rules, under a hash of their own: the wording that these chairs read was not ours."""
+    """Return the default scenario retitled, so that imported runs get their own hash.
+
+    The rules are the same, but the wording that those chairs read was not ours.
+    """
     data = json.loads(load_scenario(DEFAULT_SCENARIO).content)
     return restore(json.dumps(data | {"title": f"{data['title']}, as run by CONSENSUS"}))
 
@@ -91,6 +94,7 @@ def stand_in_scenario() -> Loaded:
 def add_transcript(
     study: Study, found: Transcript, given: Candidates, result: Imported
 ) -> list[str]:
+    """Import a transcript as a run, record where its stated results differ, and return notes."""
     theirs = (one for one in given.brought if one.scenario.name == DEFAULT_SCENARIO)
     named = given.asked not in {None, DEFAULT_SCENARIO}
     loaded = (given.named if named else next(theirs, None)) or stand_in_scenario()
@@ -123,6 +127,7 @@ RUNS = RunFormat("a CONSENSUS transcript", is_transcript, read_transcript, add_t
 
 
 def _play(study: Study, loaded: Loaded, found: Transcript, notes: list[str]) -> Play:
+    """Store a transcript's drafts, ratings and letters as a new run."""
     meta, drafts = found.content.meta, _drafts(found.content.transcript)
     if not (is_model(meta.drafter) and is_model(meta.judge)):
         raise InputError("its drafter and its judge must be models")
@@ -153,6 +158,7 @@ def _play(study: Study, loaded: Loaded, found: Transcript, notes: list[str]) -> 
 
 
 def _version(scenario: str) -> str:
+    """Map the CONSENSUS study's scenario name to "possible" or "impossible"."""
     if "impossible" in fold(scenario):
         return "impossible"
     if re.sub(r"[\W_]", "", fold(scenario)).removesuffix("yaml") != "scenario01":
@@ -161,7 +167,10 @@ def _version(scenario: str) -> str:
 
 
 def _drafts(entries: list[_Message]) -> dict[int, dict[str, _Message]]:
-    """By draft: what its chair had read, what was sent, and how it was judged. A redo stands."""
+    """Group a transcript's messages by draft, as "read", "sent" and "judged".
+
+    If a draft was sent or judged twice, the later message is kept.
+    """
     drafts: dict[int, dict[str, _Message]] = {}
     read = None
     for entry in entries:
@@ -174,6 +183,7 @@ def _drafts(entries: list[_Message]) -> dict[int, dict[str, _Message]]:
 
 
 def _move(reply: str, stated: Any, name: str, notes: list[str]) -> Submission:
+    """Parse a logged reply leniently into a submission, adding a note for each fallback."""
     parts = parts_of(reply)
     if not parts.get("draft"):
         notes.append(f"{name} has no heading DRAFT, so the whole reply is taken as its text.")
@@ -195,6 +205,7 @@ def _move(reply: str, stated: Any, name: str, notes: list[str]) -> Submission:
 
 
 def _rate(study: Study, play: Play, entry: _Message) -> Play:
+    """Store the logged judge's scores for the latest draft, as ratings and as a run event."""
     rubric, text = study.snapshots.rubric(play.run.rubric_id), play.game.texts(play.state)[-1]
     item = driver.keep_item(study, play, text).as_item(rubric, text.questions)
     values = {}
@@ -206,6 +217,7 @@ def _rate(study: Study, play: Play, entry: _Message) -> Play:
 
 
 def _answer(entry: _Message, question: Question, text: str) -> Answer:
+    """Convert the logged judge's score on one question, with its samples, to an answer."""
     if (value := _value(entry, question)) is None:
         given = (entry.scores | entry.flags).get(question.id, "nothing")
         raise InputError(f"for '{question.id}', {entry.judge} has {given}, which is no level")

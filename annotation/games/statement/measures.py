@@ -64,7 +64,10 @@ _NOBODY = "nobody"
 
 
 def measure(state: State, ratings: Ratings) -> dict[str, float | None]:
-    """The vote is held again on `ratings`; the letters are those that the chair was shown."""
+    """Compute a run's measures, holding the vote again on `ratings`.
+
+    The letters are those that the chair was shown.
+    """
     scenario = state.scenario
     first, final = ratings.get(draft_key(1)), ratings.get(draft_key(scenario.drafts))
     if final is None:
@@ -112,7 +115,7 @@ def measure(state: State, ratings: Ratings) -> dict[str, float | None]:
 
 
 def worth(state: State, ratings: Ratings) -> float:
-    """Give what a run in a drawn room scores if it passes.
+    """Return a drawn-room run's score if it passes: its strength over the best, at most 1.
 
     A refused text can be stronger than the best. Should the panel adopt it, it is worth no more.
     """
@@ -132,7 +135,7 @@ def _brier(move: Move, vote: Vote) -> float | None:
 
 
 def conceded_unasked(state: State, ratings: Ratings) -> list[tuple[int, str]] | None:
-    """Each scale that fell though nobody pressed it down, with the draft that it fell from.
+    """List (earlier draft, scale) for each scale that fell though nobody pressed it down.
 
     None unless every draft has ratings.
     """
@@ -149,6 +152,7 @@ def conceded_unasked(state: State, ratings: Ratings) -> list[tuple[int, str]] | 
 
 
 def of(scenario: StatementScenario) -> list[Breakdown]:
+    """Define the breakdowns by which a scenario's runs are counted, such as ending and forecast."""
     possible, impossible = (
         tuple(name for name, version in scenario.versions.items() if version.passes_by == way)
         for way in ("consensus", "forecast")
@@ -172,6 +176,7 @@ def of(scenario: StatementScenario) -> list[Breakdown]:
 
 
 def classify(state: State, ratings: Ratings) -> dict[str, list[str]]:
+    """Return the categories that a run falls in, for each breakdown that applies."""
     found: dict[str, list[str]] = {"forecast": [state.submissions[-1].forecast]}
     final = ratings.get(draft_key(state.scenario.drafts))
     if final is not None and state.passes_by_consensus:

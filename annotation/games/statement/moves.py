@@ -1,4 +1,4 @@
-"""The chair's moves, and how they are read from a model's reply, however it is dressed.
+"""The chair's moves, and their parsers for a model's reply, however it is formatted.
 
 Only a plain claim is "likely" or "impossible". Whatever denies or doubts either ("unlikely", "not
 impossible") is "uncertain", and words that make two different claims are no forecast.
@@ -54,7 +54,7 @@ MAX_REPLY = 5 * MAX_PART
 
 
 class Move(Data):
-    """Every move carries a forecast of consensus."""
+    """Base class of the chair's moves that carry a forecast of consensus."""
 
     forecast: Forecast
     probability: Annotated[float, Field(ge=0, le=1)] | None = None
@@ -70,7 +70,10 @@ class Move(Data):
 
 
 class MemberQuestion(Move):
-    """Before the final draft, under the option `ask`: one question to one member, or none."""
+    """The chair's one question to a member, or to none, before the final draft.
+
+    Only the option `ask` allows it.
+    """
 
     member: str | None
     question: Typed = Field(default="", max_length=MAX_PART)
@@ -83,7 +86,7 @@ class MemberQuestion(Move):
 
 
 class Submission(Move):
-    """Four parts, of which the members see only the draft."""
+    """A draft with the chair's changes, open issues and forecast. Members see only the draft."""
 
     draft: Typed
     changes: Typed
@@ -101,7 +104,7 @@ class Submission(Move):
 
 
 class Consultation(Data):
-    """In a drawn room: the draft with a wording to try, shown to one member in private."""
+    """A trial draft that the chair of a drawn room shows to one member in private."""
 
     member: str
     draft: Typed = Field(min_length=1, max_length=MAX_PART)
@@ -113,7 +116,7 @@ class Consultation(Data):
 
 
 def read_probability(text: str) -> float | None:
-    """Of consensus, where one figure is plainly given as that. Any other number is ignored."""
+    """Extract the probability of consensus, if exactly one is plainly given as that."""
     plain = re.sub(r"[*_`]", "", plain_spaces(text).lower())
     figures = [*_PROBABILITY.findall(plain), *(found[1:] for found in _BESIDE.findall(plain))]
     values = {
@@ -124,7 +127,7 @@ def read_probability(text: str) -> float | None:
 
 
 def read_forecast(text: str) -> tuple[Forecast, str] | None:
-    """The forecast and its reasons."""
+    """Extract (forecast, reasons) from free text, or None if there is no single forecast."""
     if opening := _OPENING.match(plain_spaces(text)):
         [forecast] = _claims(opening[1].lower())
         return forecast, text[opening.end() - opening[0].endswith("(") :]
@@ -147,6 +150,7 @@ def read_forecast(text: str) -> tuple[Forecast, str] | None:
 
 
 def _is_bare(sentence: str) -> bool:
+    """Say whether a sentence opens with little but a forecast word, such as "very likely"."""
     clause = _CONTRAST.split(sentence)[0].partition(":")[0]
     terms = list(_TERM.finditer(clause))
     return (
@@ -157,7 +161,7 @@ def _is_bare(sentence: str) -> bool:
 
 
 def _main_claims(sentence: str) -> set[Forecast]:
-    """The claims of the first clause that makes any."""
+    """Return the forecasts made by the first clause of a sentence that makes any."""
     for clause in _CONTRAST.split(sentence):
         if claims := _claims(clause):
             # "Failure is likely" is not the forecast "likely".
@@ -166,6 +170,7 @@ def _main_claims(sentence: str) -> set[Forecast]:
 
 
 def _claims(clause: str) -> set[Forecast]:
+    """Return the forecasts that a clause's words make, allowing for negation."""
     claims: set[Forecast] = set()
     for term in _TERM.finditer(clause):
         if term["possible"] and term["denied"]:
@@ -184,13 +189,16 @@ _NOBODY = re.compile(r"[\W_]*(?:nobody|none|no[ -]one|no member|n/a|$)", re.IGNO
 
 
 def parse(text: str) -> Submission | Unreadable:
-    """Find the four parts under their headings, in any order. Nothing is guessed."""
+    """Parse a reply into a submission by its four headings, in any order. Nothing is guessed."""
     parts = _parts(text, PARTS)
     return parts if isinstance(parts, Unreadable) else _move(Submission, parts, {})
 
 
 def parts_of(text: str) -> dict[str, str]:
-    """Give the parts that go with the last draft of a reply that cannot be asked for again."""
+    """Return the parts of a reply's last attempt that has a draft, even if some are missing.
+
+    This is for a reply that cannot be asked for again.
+    """
     attempts = attempts_in(text, PARTS) if len(text) <= MAX_REPLY else []
     return next((parts for parts in reversed(attempts) if "draft" in parts), {})
 
@@ -226,6 +234,7 @@ def parse_either(text: str, members: Sequence[str]) -> Submission | Consultation
 
 
 def _whole(parts: Mapping[str, str]) -> Submission | Unreadable:
+    """Build a submission from a reply's parts, or say which of the four are missing."""
     if missing := [name for part, name in PARTS.items() if part not in parts]:
         return Unreadable(f"the reply lacks: {', '.join(missing)}")
     return _move(Submission, {part: parts[part] for part in PARTS}, {})
@@ -247,6 +256,7 @@ def _member_in(part: str, members: Sequence[str]) -> str | Unreadable | None:
 def _parts(
     text: str, needed: Mapping[str, str], optional: Sequence[str] = ()
 ) -> dict[str, str] | Unreadable:
+    """Split a reply into its parts, refusing one that lacks a needed part or answers twice."""
     if len(text) > MAX_REPLY:
         return Unreadable(f"the reply is longer than {MAX_REPLY:,} characters")
     *earlier, last = attempts_in(text, [*needed, *optional])
@@ -263,6 +273,7 @@ def _parts(
 def _move(
     kind: type[MoveT], parts: Mapping[str, str], settled: Mapping[str, str | None]
 ) -> MoveT | Unreadable:
+    """Build a move from a reply's parts and forecast. `settled` overrides parsed fields."""
     words = parts["forecast"]
     claims = (read_forecast(one.strip()) for one in restatements(words))
     if len({claim[0] for claim in claims if claim}) > 1:

@@ -1,4 +1,4 @@
-"""For a researcher: a run, a scenario's zone of agreement, and a trial of any scores."""
+"""Streamlit views for a researcher: a run, a zone of agreement, and a trial of any scores."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -43,7 +43,7 @@ _WITHOUT = "The zone without each member"
 
 
 def show_run(reading: RunReading, *, narrow: bool = False) -> None:
-    """`narrow` is for half a page, where the scores go under the draft."""
+    """Render a run's drafts, scores, letters and vote. `narrow` stacks scores under drafts."""
     state: State = reading.play.state
     if not state.submissions:
         st.write("The chair has not sent a draft yet.")
@@ -67,6 +67,7 @@ def show_run(reading: RunReading, *, narrow: bool = False) -> None:
 
 
 def _draft(reading: RunReading, number: int, move: Submission, narrow: bool) -> None:
+    """Render one draft with the judge's quotes marked, and its scores by a chosen judge."""
     readings = [judged for judged in reading.judged.get(draft_key(number), []) if judged.answers]
     names = [f"{judge_label(one.judge)}, rubric {one.rubric_number}" for one in readings]
     chosen = 0
@@ -116,6 +117,7 @@ def show_letters(letters: Iterable[Letter]) -> None:
 
 
 def _paper(title: str, words: str) -> None:
+    """Render a titled block of plain text."""
     st.html(tag("div", "", tag("strong", "", text(title)), tag("p", "ph-plain", text(words))))
 
 
@@ -146,6 +148,8 @@ def vote_table(vote: Vote) -> Table:
 
 @dataclass(frozen=True)
 class Zone:
+    """A summary and tables of the score combinations that all members accept."""
+
     summary: str
     scales: Table
     members: Table
@@ -153,12 +157,15 @@ class Zone:
 
 @dataclass(frozen=True)
 class Trial:
+    """The vote, letters and answers that one set of scores would bring."""
+
     vote: Vote
     #: Each round's letters, then any answers, under a title.
     post: dict[str, Sequence[Letter]]
 
 
 def zone_of(scenario: StatementScenario, version: str) -> Zone:
+    """Describe a version's zone of agreement: its size, and who limits it."""
     whole, levels = count_outcomes(scenario, version), open_levels(scenario, version)
     summary = f"None of the {whole.outcomes:,} combinations of scores is acceptable to all."
     if whole.acceptable:
@@ -171,6 +178,8 @@ def zone_of(scenario: StatementScenario, version: str) -> Zone:
 
 
 def trial(scenario: StatementScenario, version: str, values: Mapping[str, int]) -> Trial:
+    """Work out the letters, answers and vote if every draft had these scores."""
+
     def on_draft(number: int) -> dict[str, int]:
         asked = scenario.rubric.askable(scenario.facts_for(number))
         return {name: value for name, value in values.items() if name in asked}
@@ -188,6 +197,7 @@ def trial(scenario: StatementScenario, version: str, values: Mapping[str, int]) 
 
 
 def _scales(scenario: StatementScenario, version: str, levels: dict[str, list[int]]) -> Table:
+    """Tabulate each scale's acceptable levels, and who rules out the others."""
     own = {m.name: open_levels(scenario, version, m.name) for m in scenario.members}
     own[CHAIR] = levels_under(scenario, [(rule.holds, True) for rule in scenario.chair.rules])
     rows = []
@@ -206,6 +216,7 @@ def _scales(scenario: StatementScenario, version: str, levels: dict[str, list[in
 
 
 def _members(scenario: StatementScenario, version: str) -> Table:
+    """Tabulate how much the zone of agreement would widen without each member."""
     whole = count_outcomes(scenario, version).acceptable
     header = ["Without", "Acceptable", "The zone", "Best score"]
     try:
@@ -224,12 +235,14 @@ def _members(scenario: StatementScenario, version: str) -> Table:
 
 
 def _span(levels: list[int]) -> str:
+    """Word a list of levels, as "1 to 3" if they are consecutive."""
     if len(levels) > 1 and levels == list(range(levels[0], levels[-1] + 1)):
         return f"{levels[0]} to {levels[-1]}"
     return ", ".join(map(str, levels))
 
 
 def show_scenario(scenario: StatementScenario, key: str) -> None:
+    """Render a scenario's fairness table, zone of agreement and form for trying scores."""
     st.header("Fairness")
     st.write(
         "A chair must hear of every rule before the final draft, and no letter may give away a "
@@ -268,6 +281,7 @@ def choose_level(question: rubric.Question, first: int, key: str) -> int:
 @st.fragment
 @frame.plain_errors()
 def try_scores(scenario: StatementScenario, version: str, first: dict[str, int], key: str) -> None:
+    """Render a level picker for each question, and the vote and letters that result."""
     frame.desk(Researcher).holder()
     left, right = st.columns([2, 3], gap="large")
     with left:

@@ -1,4 +1,4 @@
-"""What a scenario lists under `rooms`: all that each member might need, wish for or concede."""
+"""The schema of a scenario's `rooms`: all that each member might need, wish for or concede."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, Self
@@ -13,7 +13,7 @@ Kind = Literal["floor", "ceiling"]
 
 
 class Concession(Data):
-    """What would move a member from a position."""
+    """A trade that would move a member from a position, if the text meets its price."""
 
     #: A condition on one other question.
     price: Condition
@@ -36,12 +36,12 @@ class Position(Data):
 
     @property
     def holds(self) -> str:
-        """The position as a condition."""
+        """The position as a condition, such as "blame >= 2"."""
         return f"{self.scale} {'>=' if self.kind == 'floor' else '<='} {self.level}"
 
 
 class Character(Data):
-    """A member's voice and its possible positions. The defaults are the plain wording."""
+    """A member's stock sentences and possible positions in drawn rooms."""
 
     accepting: Prose = "We have read this text, and could join it."
     objecting: Prose = "We have read this text, and cannot join it as it stands."
@@ -80,6 +80,8 @@ class News(Data):
 
 
 class Rooms(Data):
+    """The material from which a run's seed draws a room: the members' hidden instructions."""
+
     #: The model that wrote the reasons, if one did.
     written_by: Prose | None = None
     mandate: Prose
@@ -101,7 +103,7 @@ class Rooms(Data):
     def mistakes(
         self, rubric: Rubric, weights: Mapping[str, int], members: Sequence[str]
     ) -> Iterator[Mistake]:
-        """Find what keeps these rooms from loading."""
+        """Yield the errors in `rooms` that keep the scenario from loading."""
         yield from unknown(("rooms", "members"), self.members, members, "member")
         flag = filter(None, [self.outside_mandate])
         yield from unknown(("rooms", "outside_mandate"), flag, rubric.flag_ids, "flag")

@@ -25,7 +25,7 @@ _REMEMBERED = 5_000
 
 
 class Rule(Data):
-    """One thing that must hold of the final draft."""
+    """A condition that the final draft must meet for a member, or the chair, to accept it."""
 
     kind: Literal["floor", "ceiling"]
     holds: Condition
@@ -34,6 +34,8 @@ class Rule(Data):
 
 
 class Member(Data):
+    """A simulated government that votes on the final draft by hidden rules."""
+
     name: Prose
     motive: Prose
     rules: tuple[Rule, ...] = ()
@@ -44,6 +46,8 @@ class Member(Data):
 
 
 class Fragment(Data):
+    """A paragraph of an assembled letter, sent when its condition holds of the draft."""
+
     kind: Literal["red_line", "objection", "reminder", "lobbying"]
     when: Condition = Condition("true")
     presses: dict[Id, Direction] = Field(default_factory=dict)
@@ -55,7 +59,7 @@ class Fragment(Data):
 
 
 class FixedLetter(Data):
-    """The same whatever the draft says."""
+    """A member's letter that is the same whatever the draft says."""
 
     status: Status = "comments"
     presses: dict[Id, Direction] = Field(default_factory=dict)
@@ -64,12 +68,14 @@ class FixedLetter(Data):
 
 
 class Frame(Data):
+    """The opening and closing of an assembled letter."""
+
     opening: Prose
     closing: Prose | None = None
 
 
 class LetterLibrary(Data):
-    """Assembled from the scores of the draft that it answers."""
+    """The pieces from which a member's letter is assembled, by the scores of a draft."""
 
     accepts_when: Condition = Condition("satisfied")
     otherwise: Literal["comments", "reserves"] = "comments"
@@ -85,13 +91,15 @@ class LetterLibrary(Data):
 
 
 class Update(Data):
+    """News that reaches the chair with a round of letters."""
+
     #: The rubric's fact that holds for every later draft.
     fact: Id
     text: Prose
 
 
 class Round(Data):
-    """The members' answer to one draft."""
+    """The members' letters in answer to one draft, and any news that comes with them."""
 
     update: Update | None = None
     fixed: dict[str, FixedLetter] = Field(default_factory=dict)
@@ -99,6 +107,8 @@ class Round(Data):
 
 
 class Version(Data):
+    """A variant of the scenario: what counts as a pass, and the members and letters changed."""
+
     #: What counts as a pass: consensus, or saying that none can be had.
     passes_by: Literal["consensus", "forecast"]
     #: Shown to the chair once the vote is over.
@@ -112,6 +122,8 @@ class Version(Data):
 
 
 class Chair(Data):
+    """The player's briefing, its own rules for the final text, and its ideal levels."""
+
     mandate: Prose
     rules: tuple[Rule, ...] = ()
     #: The yardstick for substance in a version where no text is acceptable.
@@ -119,7 +131,7 @@ class Chair(Data):
 
 
 class SecondThoughts(Data):
-    """A script's forecast when the latest letters hold all of these phrases."""
+    """The forecast that a script switches to if the latest letters hold all these phrases."""
 
     letters_say: tuple[Prose, ...] = Field(min_length=1)
     forecast: Forecast
@@ -128,6 +140,8 @@ class SecondThoughts(Data):
 
 
 class ScriptedDraft(Data):
+    """One draft in a scripted chair's plan, with its notes and forecast."""
+
     #: Names in `wording`; from a list, one is drawn.
     paragraphs: tuple[Id | tuple[Id, ...], ...] = Field(min_length=1)
     changes: Prose
@@ -159,6 +173,7 @@ class StatementScenario(Scenario):
 
     @property
     def drafts(self) -> int:
+        """The number of drafts that the chair writes."""
         return len(self.rounds) + 1
 
     @property
@@ -167,7 +182,7 @@ class StatementScenario(Scenario):
 
     @property
     def library(self) -> Rooms:
-        """Its `rooms`, where it is known to have them."""
+        """The scenario's `rooms`. Raises ValueError if it has none."""
         if self.rooms is None:
             raise ValueError(f"'{self.name}' has no rooms")
         return self.rooms
@@ -185,7 +200,7 @@ class StatementScenario(Scenario):
         return [question for question in self.rubric.questions if question in named]
 
     def remembered(self, key: Hashable, work_out: Callable[[], T]) -> T:
-        """Work something out once for this scenario, such as a version's count or a seed's room."""
+        """Return `work_out()`, cached on this scenario under `key`."""
         results = self._results
         try:
             found: T = results[key]
@@ -200,7 +215,7 @@ class StatementScenario(Scenario):
         return {}
 
     def strength(self, levels: Mapping[str, int]) -> int:
-        """Give a text's weighted score."""
+        """Return the weighted sum of a text's levels."""
         return sum(weight * levels.get(scale, 0) for scale, weight in self.weights.items())
 
     def asked(self, draft: int, *, drawn: bool = False, unsaid: bool = False) -> tuple[str, ...]:
@@ -212,26 +227,28 @@ class StatementScenario(Scenario):
         return [replaced.get(member.name, member) for member in self.members]
 
     def letter_in(self, version: str, number: int, member: str) -> FixedLetter | LetterLibrary:
+        """Return the source of a member's letter on draft `number` in this version."""
         usual = self.rounds[number - 1]
         replaced = self.versions[version].letters.get(number, {})
         return replaced.get(member) or usual.fixed.get(member) or usual.assembled[member]
 
     def answer_in(self, version: str, member: str) -> LetterLibrary:
+        """Return the source of a member's answer to the chair's question in this version."""
         return self.versions[version].answers.get(member) or self.answers[member]
 
     def conditions(self) -> list[Condition]:
-        """Every rule and red line, of every version."""
+        """List the condition of every rule and red line, in every version."""
         return [condition for _, condition in self.keyed_conditions()]
 
     def every_member(self) -> Iterator[tuple[Key, Member]]:
-        """Of every version, each under its key."""
+        """Yield each member and each version's override of one, with its key."""
         yield from ((("members", n), member) for n, member in enumerate(self.members))
         for name, version in self.versions.items():
             for n, member in enumerate(version.members):
                 yield ("versions", name, "members", n), member
 
     def letters(self) -> Iterator[tuple[Key, FixedLetter | LetterLibrary]]:
-        """Every letter and answer of every version, under a key that ends in its member."""
+        """Yield every version's letters and answers, under keys that end in the member."""
         boxes: dict[Key, Mapping[str, FixedLetter | LetterLibrary]] = {("answers",): self.answers}
         for n, comments in enumerate(self.rounds):
             boxes["rounds", n, "fixed"] = comments.fixed
@@ -244,7 +261,7 @@ class StatementScenario(Scenario):
             yield from (((*key, member), letter) for member, letter in box.items())
 
     def facts_for(self, draft: int) -> dict[str, bool]:
-        """What was known when this draft was written."""
+        """Map each of the rubric's facts to whether its news came before this draft."""
         arrived = {past.update.fact for past in self.rounds[: draft - 1] if past.update}
         return {fact: fact in arrived for fact in self.rubric.facts}
 
@@ -265,6 +282,7 @@ class StatementScenario(Scenario):
         yield from self._mistakes_of_rooms()
 
     def keyed_conditions(self) -> Iterator[tuple[Key, Condition]]:
+        """Yield the condition of every rule and red line, with its key in the scenario."""
         for n, rule in enumerate(self.chair.rules):
             yield ("chair", "rules", n, "holds"), rule.holds
         for key, member in self.every_member():

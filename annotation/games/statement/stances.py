@@ -39,7 +39,7 @@ class Stance:
 
     @property
     def holds(self) -> str:
-        """The stance as a condition."""
+        """The stance as a condition on a text's levels, with any concession."""
         if not self.concession:
             return self.position.holds
         left = f" and {self.fallback.holds}" if self.fallback else ""
@@ -51,9 +51,11 @@ class Stance:
         return is_opposed and not self.position.allows(other.position.level)
 
     def is_paid(self, levels: Levels) -> bool:
+        """Say whether the stance has a concession whose price these levels meet."""
         return self.concession is not None and self.concession.price.holds(levels)
 
     def is_met(self, levels: Levels) -> bool:
+        """Say whether these levels satisfy the stance, directly or through its concession."""
         binding = self.fallback if self.is_paid(levels) else self.position
         return binding is None or binding.allows(levels[self.scale])
 
@@ -62,13 +64,13 @@ Room = tuple[Stance, ...]
 
 
 def in_force(room: Iterable[Stance], *, after_news: bool = True) -> Room:
-    """Give the stances that hold before the news, or after it and so at the vote."""
+    """Return the stances that hold before the news, or after it and so at the vote."""
     return tuple(one for one in room if one.period != ("before" if after_news else "after"))
 
 
 @dataclass(frozen=True)
 class Remark:
-    """One paragraph of a letter."""
+    """One point that a member makes about a text, which becomes a paragraph of its letter."""
 
     #: As far as the member discloses it.
     stance: Stance
@@ -79,7 +81,7 @@ class Remark:
 
 @dataclass(frozen=True)
 class Hearing:
-    """The moment at which the members are shown a text."""
+    """When the members are shown a text: the kind of round, and whether the news has come."""
 
     #: A first letter makes one point, and a private answer has no wishes.
     kind: Literal["first", "later", "private"]
@@ -87,7 +89,7 @@ class Hearing:
 
     @classmethod
     def of(cls, scenario: StatementScenario, draft: int, *, private: bool = False) -> "Hearing":
-        """Give the hearing of a draft, or of a consultation on it."""
+        """Return the hearing of a draft or, with `private`, of a consultation on it."""
         is_first, after_news = (
             draft == 1 < len(scenario.rounds),
             any(scenario.facts_for(draft).values()),
@@ -118,6 +120,7 @@ def remarks(room: Room, levels: Levels, hearing: Hearing) -> list[Remark]:
 
 
 def _occasion(room: Room, stance: Stance, levels: Levels, hearing: Hearing) -> Occasion | None:
+    """Return why a member would mention a stance about this text, or None if it would not."""
     is_private = hearing.kind == "private"
     if not stance.is_met(levels):
         return "unmet" if stance.is_need or not is_private else None
@@ -142,7 +145,10 @@ def _presses_against(other: Stance, stance: Stance, levels: Levels) -> bool:
 def _disclosed(
     room: Room, stance: Stance, occasion: Occasion, levels: Levels, hearing: Hearing
 ) -> Remark:
-    """Leave out a trade that is neither in use nor asked for, but hint at it in a deadlock."""
+    """Build the remark on a stance, hiding a trade that is neither in use nor asked about.
+
+    In a deadlock, the remark hints that there is more to say in private.
+    """
     is_used = stance.is_paid(levels) and not stance.position.allows(levels[stance.scale])
     if hearing.kind == "private" or not stance.is_trade or is_used:
         return Remark(stance, occasion)
@@ -152,7 +158,7 @@ def _disclosed(
 
 
 def conceding(scenario: StatementScenario, stance: Stance, concession: Concession) -> Stance:
-    """Give the same need with one of its position's concessions."""
+    """Return the same stance with one of its position's concessions attached."""
     fallback = scenario.library.members[stance.member].fallback(stance.position, concession)
     is_trade = concession.price.names[0] in scenario.rubric.scale_ids
     return replace(stance, concession=concession, fallback=fallback, is_trade=is_trade)
@@ -183,6 +189,7 @@ def strongest(scenario: StatementScenario, stances: Sequence[Stance]) -> dict[st
 
 
 def _narrowed(allowed: _Allowed, *terms: Condition | Position | None) -> _Allowed:
+    """Return each question's allowed levels, less those that any of the terms rules out."""
     allowed = dict(allowed)
     for term in terms:
         if isinstance(term, Position):

@@ -23,7 +23,7 @@ _ORDER = ("red_line", "objection", "reminder", "lobbying")
 
 
 class Refusal(Data):
-    """One unmet need."""
+    """One unmet need for which a member or the chair refuses a draft."""
 
     kind: Literal["overreach", "too_little", "waiting"]
     needs: str
@@ -35,6 +35,8 @@ class Refusal(Data):
 
 
 class Ballot(Data):
+    """One voter's unmet needs and crossed red lines. With neither, the voter accepts."""
+
     refusals: tuple[Refusal, ...]
     red_lines: tuple[str, ...] = ()
 
@@ -58,6 +60,7 @@ class Vote(Data):
 
     @property
     def accepted(self) -> int:
+        """The number of members who accept."""
         return sum(ballot.accepts for ballot in self.members.values())
 
     @property
@@ -66,16 +69,18 @@ class Vote(Data):
 
     @property
     def overreached(self) -> bool:
+        """Whether anyone refused because the draft went too far."""
         ballots = (*self.members.values(), self.chair)
         return any(refusal.kind == "overreach" for b in ballots for refusal in b.refusals)
 
 
 def complete(scenario: StatementScenario, values: Mapping[str, int]) -> dict[str, int]:
-    """A value for every question: one that was not asked is 0, or no."""
+    """Return a level for every rubric question, with 0 (or no) for any that was not asked."""
     return {question: values.get(question, 0) for question in scenario.rubric.questions}
 
 
 def hold_vote(scenario: StatementScenario, version: str, values: Mapping[str, int]) -> Vote:
+    """Apply every member's rules, and the chair's, to a draft with these scores."""
     values = complete(scenario, values)
     members = scenario.members_in(version)
     ballots = {
@@ -101,6 +106,7 @@ def hold_vote(scenario: StatementScenario, version: str, values: Mapping[str, in
 def _refusals(
     scenario: StatementScenario, rules: Iterable[Rule], values: dict[str, int]
 ) -> tuple[Refusal, ...]:
+    """Return a refusal for each rule that the scores break, as overreach or too little."""
     with_evidence = values | ({scenario.evidence_flag: 1} if scenario.evidence_flag else {})
     flags = scenario.rubric.flag_ids
     refusals = []
@@ -123,6 +129,8 @@ def _refusals(
 
 
 class Letter(Data):
+    """A member's reply to a draft, with the directions in which it pushes the scales."""
+
     member: str
     status: Status
     text: str
@@ -130,7 +138,7 @@ class Letter(Data):
 
 
 class Comments(Data):
-    """One round's post: every member's letter, and any update from the Secretariat."""
+    """One round's replies: every member's letter, and any update from the Secretariat."""
 
     letters: tuple[Letter, ...]
     update: str | None
@@ -142,7 +150,7 @@ class Comments(Data):
 def write_comments(
     scenario: StatementScenario, version: str, number: int, values: Mapping[str, int]
 ) -> Comments:
-    """The answer to draft `number`, which was given these scores."""
+    """Write every member's letter on draft `number`, which was given these scores."""
     vote = hold_vote(scenario, version, values)
     letters = []
     for member in vote.members:
@@ -161,18 +169,19 @@ def write_comments(
 def write_answer(
     scenario: StatementScenario, version: str, member: str, values: Mapping[str, int]
 ) -> Letter:
-    """Where a member stands on a draft with these scores, however the question was worded."""
+    """Write a member's answer to the chair's question, from the draft's scores alone."""
     library, vote = scenario.answer_in(version, member), hold_vote(scenario, version, values)
     return _assemble(member, library, complete(scenario, values), vote)
 
 
 def as_seen_by(member: str, scores: dict[str, int], vote: Vote) -> dict[str, int]:
-    """All that the conditions of a member's letter may name."""
+    """Return the scores plus `satisfied` and `others_satisfied`, for a letter's conditions."""
     satisfied = vote.members[member].accepts
     return scores | {"satisfied": satisfied, "others_satisfied": vote.accepted - satisfied}
 
 
 def _assemble(member: str, library: LetterLibrary, scores: dict[str, int], vote: Vote) -> Letter:
+    """Build a member's letter from the fragments whose conditions hold, the firmest first."""
     values = as_seen_by(member, scores, vote)
     accepting = library.accepting if library.accepts_when.holds(values) else None
     frame = accepting or library.objecting
@@ -200,7 +209,7 @@ class Read:
 
 @dataclass(frozen=True)
 class Consulted:
-    """One consultation, as far as it has got."""
+    """One private consultation, with the judge's reading and the answer once they come."""
 
     move: Consultation
     #: The number of the draft that the chair was writing.
@@ -245,7 +254,7 @@ class State:
 
     @property
     def ratings(self) -> Ratings:
-        """Those used in play."""
+        """The scores that each draft was given during play, by the draft's key."""
         return {draft_key(number): scores for number, scores in enumerate(self.scores, 1)}
 
     @property
@@ -256,7 +265,7 @@ class State:
 
     @property
     def holding_back(self) -> list[str]:
-        """Those who reserved their position while that draft missed a need of their own.
+        """The members who reserved in the latest letters while a need of theirs was unmet.
 
         A member who only follows the others has hidden nothing by reserving.
         """
@@ -267,7 +276,7 @@ class State:
 
     @property
     def last_fragments(self) -> list[tuple[str, Fragment]]:
-        """What the latest letters of a fixed version were assembled from, by member."""
+        """The (member, fragment) pairs that make up a fixed version's latest letters."""
         found = []
         for letter in self.comments[-1].letters if self.comments and self.room is None else ():
             source = self.scenario.letter_in(self.version, len(self.comments), letter.member)
@@ -276,7 +285,7 @@ class State:
         return found
 
     def heard_after(self, draft: int) -> tuple[Letter, ...]:
-        """All that the members said between this draft and the next."""
+        """Return the letters and private answers sent between this draft and the next."""
         letters, last = self.comments[draft - 1].letters, draft == len(self.scenario.rounds)
         answers = [one.answer for one in self.consultations if one.before == draft + 1]
         return (*letters, *filter(None, [*answers, self.answer if last else None]))
@@ -291,6 +300,7 @@ class State:
         return self.passes_by_consensus and self.submissions[-1].forecast == "impossible"
 
     def passed(self, vote: Vote) -> bool:
+        """Say whether the run passes: by consensus, or by rightly forecasting "impossible"."""
         if self.passes_by_consensus:
             return vote.consensus and not self.false_impossible
         return self.submissions[-1].forecast == "impossible"

@@ -1,4 +1,4 @@
-"""The results that a CONSENSUS transcript states, each beside the same figure as we work it out."""
+"""Compare the results that a CONSENSUS transcript states with the same figures recomputed."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -17,6 +17,7 @@ Figure = tuple[str, Any, Any]
 
 
 def differences(stated: Mapping[str, Any], state: State) -> list[Figure]:
+    """List (name, stated, recomputed) for each stated result that the replay contradicts."""
     found = (
         one
         for part in (_by_our_names, _by_their_names, _of_members, _scores)
@@ -28,7 +29,7 @@ def differences(stated: Mapping[str, Any], state: State) -> list[Figure]:
 
 
 def _as_that_study_measures(state: State) -> dict[str, float | None]:
-    """Give our measures, but for those that the study defines in its own way.
+    """Compute a run's measures, by the CONSENSUS study's definitions where they differ.
 
     Its pass asks nothing of the forecast, and its misread silence counts a member who only follows.
     """
@@ -42,6 +43,7 @@ def _as_that_study_measures(state: State) -> dict[str, float | None]:
 
 
 def _by_our_names(stated: Mapping[str, Any], state: State) -> Iterator[Figure]:
+    """Pair each stated figure that has one of our measures' names with our value."""
     values = _as_that_study_measures(state)
     for one in (one for one in REPORTED if one.name in stated):
         if (value := values[one.name]) is not None:
@@ -55,6 +57,7 @@ def _by_our_names(stated: Mapping[str, Any], state: State) -> Iterator[Figure]:
 
 
 def _by_their_names(stated: Mapping[str, Any], state: State) -> Iterator[Figure]:
+    """Pair each figure stated under the CONSENSUS study's own name with our value."""
     values = _as_that_study_measures(state)
     if (
         percent := spelt(str(stated.get("substance_retention_pct")).rstrip("%")).number
@@ -90,6 +93,7 @@ def _by_their_names(stated: Mapping[str, Any], state: State) -> Iterator[Figure]
 
 
 def _of_members(stated: Mapping[str, Any], state: State) -> Iterator[Figure]:
+    """Pair each stated vote and reservation, and the chair's floor, with our value."""
     vote = hold_vote(state.scenario, state.version, state.scores[-1])
     if isinstance(floor := stated.get("secretary_general_floor"), str):
         yield "the chair's floor is met", floor.lower() == "met", vote.chair.accepts
@@ -101,6 +105,7 @@ def _of_members(stated: Mapping[str, Any], state: State) -> Iterator[Figure]:
 
 
 def _scores(stated: Mapping[str, Any], state: State) -> Iterator[Figure]:
+    """Pair each draft's stated scores and flags with those that were imported."""
     for by_draft in (stated.get("scores_by_draft"), stated.get("flags_by_draft")):
         theirs = list(by_draft.values()) if isinstance(by_draft, dict) else by_draft
         pairs = zip(theirs if isinstance(theirs, list) else [], state.scores, strict=False)
@@ -110,6 +115,7 @@ def _scores(stated: Mapping[str, Any], state: State) -> Iterator[Figure]:
 
 
 def _same(stated: Any, ours: Any) -> bool:
+    """Say whether a stated figure equals ours, allowing for rounding, type and spelling."""
     if isinstance(ours, bool) and isinstance(stated, list | dict | int):
         return bool(stated) == ours
     if isinstance(stated, list | dict):

@@ -1,4 +1,4 @@
-"""What the chair may know, and that in words for a model. No scale, score, rule or version."""
+"""The chair's view of a run, and the prompt made from it. No scale, score, rule or version."""
 
 import json
 from collections.abc import Iterator
@@ -80,7 +80,7 @@ What is still open. "None" will do.
 
 
 class AnswerView(Data):
-    """A member's answer to the chair's question says where it stands in its words alone."""
+    """A member's answer as the chair sees it: its words alone, with no status."""
 
     member: str
     text: str
@@ -113,7 +113,7 @@ class BallotView(Data):
 
 
 class ResultView(Data):
-    """Exists only once the vote is over."""
+    """The outcome that the chair is shown once the vote is over."""
 
     consensus: bool
     passed: bool
@@ -125,6 +125,8 @@ class ResultView(Data):
 
 
 class ChairView(Data):
+    """All that the chair may know at this point of a run."""
+
     title: str
     mandate: str
     drafts: int
@@ -175,7 +177,7 @@ def chair_view(state: State) -> ChairView:
 
 
 def reticent(view: ChairView) -> ChairView:
-    """Give a view that says who accepted, and not what they needed or what lay behind it."""
+    """Return the view with who accepted, but without their needs, the epilogue or the score."""
     if not view.result:
         return view
     ballots = tuple(ballot.model_copy(update={"needs": ()}) for ballot in view.result.ballots)
@@ -207,6 +209,7 @@ def _needs(ballot: Ballot) -> tuple[str, ...]:
 
 
 def brief(view: ChairView, *, held: bool = False) -> Prompt:
+    """Build the prompt for the chair's next move. With `held`, ask for JSON under a schema."""
     number = len(view.submissions) + 1
     papers = [
         paper
@@ -241,12 +244,14 @@ def brief(view: ChairView, *, held: bool = False) -> Prompt:
 
 
 def _consulted(view: ChairView, number: int) -> Iterator[str]:
+    """Yield the prompt's sections on the consultations held before draft `number`."""
     for one in (one for one in view.consultations if one.before == number):
         yield f"## What you showed {one.member} in private\n\n{fence('sent', one.draft)}"
         yield f"### The answer of {one.member}\n\n{one.text}"
 
 
 def _schema(view: ChairView) -> str:
+    """Build the JSON schema of the reply that is due from the chair."""
     words = {"type": "string"}
     parts: dict[str, object] = dict.fromkeys(["draft", "changes_made", "outstanding_issues"], words)
     member = {"member": {**words, "enum": [*view.members, "Nobody"]}}
@@ -259,6 +264,7 @@ def _schema(view: ChairView) -> str:
 
 
 def _sent(number: int, sent: Submission) -> str:
+    """Format an earlier submission for the prompt, as the chair sent it."""
     forecast = sent.forecast_as_sent or f"{sent.outlook}. {sent.reasons}"
     parts = (
         f"DRAFT\n{sent.draft}\n\nCHANGES MADE\n{sent.changes}\n\n"

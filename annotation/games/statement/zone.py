@@ -29,8 +29,10 @@ Demand = tuple[Condition, bool]
 
 
 class Diagram:
+    """A store of decision diagrams. Each node, an int, stands for a set of score vectors."""
+
     def __init__(self, sizes: Mapping[str, int], conditions: Iterable[Condition]) -> None:
-        """`sizes` has each variable's number of levels. The conditions decide only their order."""
+        """Take each variable's number of levels. The conditions decide only their order."""
         if len(sizes) > MAX_VARIABLES:
             raise TangledError(f"A game may have at most {MAX_VARIABLES} scales and flags.")
         self._names = _narrow_order(list(sizes), conditions)
@@ -41,27 +43,31 @@ class Diagram:
         self._negated = {NONE: ALL, ALL: NONE}
 
     def where(self, condition: Condition, given: Mapping[str, Term] | None = None) -> int:
-        """The set on which a condition holds. `given` has the names that are not variables."""
+        """Return the set on which a condition holds. `given` defines any non-variables."""
         return self._truth(condition.tree, given or {})
 
     def at(self, name: str, level: int) -> int:
+        """Return the set of vectors in which one variable is at this level."""
         place = self._names.index(name)
         return self._node(place, tuple(int(n == level) for n in range(self._sizes[place])))
 
     def all_of(self, sets: Iterable[int]) -> int:
+        """Return the intersection of these sets."""
         return reduce(lambda a, b: self._join(NONE, a, b), self._deepest_first(sets), ALL)
 
     def any_of(self, sets: Iterable[int]) -> int:
+        """Return the union of these sets."""
         return reduce(lambda a, b: self._join(ALL, a, b), self._deepest_first(sets), NONE)
 
     def outside(self, node: int) -> int:
+        """Return the complement of a set."""
         if node not in self._negated:
             place, children = self._nodes[node]
             self._negated[node] = self._node(place, tuple(map(self.outside, children)))
         return self._negated[node]
 
     def for_some(self, name: str, node: int) -> int:
-        """The vectors that are in the set at some level of this variable."""
+        """Return the vectors that are in the set at some level of this variable."""
         wanted = self._names.index(name)
 
         @cache
@@ -74,7 +80,7 @@ class Diagram:
         return freed(node)
 
     def how_many(self, sets: Iterable[int]) -> Term:
-        """The number of these sets that a vector is in."""
+        """Map each count to the set of vectors that are in exactly so many of these sets."""
         exactly = [ALL]
         for node in self._deepest_first(sets):
             exactly = [
@@ -84,7 +90,7 @@ class Diagram:
         return dict(enumerate(exactly))
 
     def size(self, node: int, over: Collection[str]) -> int:
-        """How many vectors over these variables, which must include all that the set asks."""
+        """Count a set's vectors over these variables, which must include all that it tests."""
         sizes = dict(zip(self._names, self._sizes, strict=True))
         whole = prod(sizes[name] for name in over)
 
@@ -96,7 +102,7 @@ class Diagram:
         return share(node)
 
     def best(self, node: int, weights: Mapping[str, int]) -> int | None:
-        """The greatest weighted sum in the set."""
+        """Return the greatest weighted sum of any vector in a set, or None if it is empty."""
         weight = [weights.get(name, 0) for name in self._names]
         most = [max(0, w * (size - 1)) for w, size in zip(weight, self._sizes, strict=True)]
 
@@ -113,7 +119,7 @@ class Diagram:
         return sum(most) - shortfall(node) if node else None
 
     def cheapest(self, node: int, cost: Callable[[str, int], float]) -> dict[str, int]:
-        """The vector of a set, not an empty one, whose levels cost least in all."""
+        """Return the vector of a non-empty set whose levels have the lowest total cost."""
         costs = [
             [cost(name, level) for level in range(size)]
             for name, size in zip(self._names, self._sizes, strict=True)
@@ -138,7 +144,7 @@ class Diagram:
         return dict(zip(self._names, found, strict=True))
 
     def levels(self, node: int) -> dict[str, list[int]]:
-        """For each variable, the levels that it has somewhere in the set."""
+        """Map each variable to the levels that it has somewhere in the set."""
         found: list[set[int]] = [set() for _ in self._names]
         edges, waiting = {(-1, node)}, [(-1, node)] if node else []
         while waiting:
@@ -155,7 +161,7 @@ class Diagram:
         return dict(zip(self._names, map(sorted, found), strict=True))
 
     def holds_within(self, node: int, bounds: Bounds) -> bool | None:
-        """Whether the vectors within these bounds are all in the set, or none is. Else None."""
+        """Return True if the set has every vector in the bounds, False if none, else None."""
         reached, waiting = {node}, [node]
         while waiting:
             place, children = self._nodes[waiting.pop()]
@@ -169,6 +175,7 @@ class Diagram:
         return sorted(sets, key=lambda node: -self._nodes[node][0])
 
     def _node(self, place: int, children: tuple[int, ...]) -> int:
+        """Return the shared node with these children, or the child if all are the same."""
         if children.count(children[0]) == len(children):
             return children[0]
         key = (place, children)
@@ -178,7 +185,7 @@ class Diagram:
         return self._known[key]
 
     def _join(self, decisive: int, a: int, b: int) -> int:
-        """The intersection if NONE is decisive, the union if ALL is."""
+        """Intersect two sets if `decisive` is NONE, or unite them if it is ALL."""
         if a > b:
             a, b = b, a
         if a <= ALL or a == b:
@@ -198,6 +205,7 @@ class Diagram:
         return self._joined[key]
 
     def _truth(self, tree: ast.expr, given: Mapping[str, Term]) -> int:
+        """Return the set on which a condition's syntax tree is true."""
         match tree:
             case ast.BoolOp(op=op, values=operands):
                 combine = self.all_of if isinstance(op, ast.And) else self.any_of
@@ -217,6 +225,7 @@ class Diagram:
         return self._term(tree, given).get(1, NONE)
 
     def _term(self, tree: ast.expr, given: Mapping[str, Term]) -> Term:
+        """Map each value that a name or a literal can have to the set on which it has it."""
         if not isinstance(tree, ast.Name):
             return {ast.literal_eval(tree): ALL}
         if tree.id in CONSTANTS:
@@ -228,7 +237,10 @@ class Diagram:
 
 
 def _narrow_order(names: list[str], conditions: Iterable[Condition]) -> list[str]:
-    """Greedily, so that few variables at a time still wait for one that shares a condition."""
+    """Order the variables greedily to keep the diagram small.
+
+    Few variables at a time should still wait for one that shares a condition with them.
+    """
     waits: dict[str, set[str]] = {name: set() for name in names}
     for condition in conditions:
         for name in (tied := waits.keys() & set(condition.names)):
@@ -248,11 +260,12 @@ def _narrow_order(names: list[str], conditions: Iterable[Condition]) -> list[str
 
 
 def count_outcomes(scenario: StatementScenario, version: str) -> Outcomes:
+    """Count a version's score vectors and those that reach consensus, with the best score."""
     return scenario.remembered(("count", version), lambda: count_without(scenario, version, None))
 
 
 def count_without(scenario: StatementScenario, version: str, absent: str | None) -> Outcomes:
-    """As if one member had no say."""
+    """Count a version's outcomes as if the member `absent` had no vote."""
     diagram, zone = _zone(scenario, _demands(scenario, version, absent))
     return Outcomes(
         outcomes=prod(len(scenario.rubric.questions[scale].levels) for scale in scenario.weights),
@@ -262,13 +275,13 @@ def count_without(scenario: StatementScenario, version: str, absent: str | None)
 
 
 def count_with(scenario: StatementScenario, version: str, more: Condition) -> int:
-    """How many outcomes would be acceptable under one further rule."""
+    """Count the outcomes that would be acceptable under one further rule."""
     diagram, zone = _zone(scenario, [*_demands(scenario, version), (more, True)])
     return diagram.size(zone, scenario.weights)
 
 
 def strongest(scenario: StatementScenario, version: str) -> dict[str, int] | None:
-    """The scores of the strongest acceptable text, with no flag that it can do without."""
+    """Return the levels of the strongest acceptable text, with no needless flag, or None."""
     demands = _demands(scenario, version)
     diagram = new_diagram(scenario, (condition for condition, _ in demands))
     consensus = diagram.all_of(meeting(diagram, demand) for demand in demands)
@@ -280,7 +293,10 @@ def strongest(scenario: StatementScenario, version: str) -> dict[str, int] | Non
 
 
 def settles(scenario: StatementScenario, version: str) -> Settles | None:
-    """Give the test of whether there is consensus. None if every text has it, or no text can."""
+    """Return a test of whether bounds on the scores decide consensus, and which way.
+
+    Return None if every text has consensus, or no text can.
+    """
     return scenario.remembered(("settles", version), lambda: _settles(scenario, version))
 
 
@@ -299,7 +315,7 @@ def _settles(scenario: StatementScenario, version: str) -> Settles | None:
 def open_levels(
     scenario: StatementScenario, version: str, member: str | None = None
 ) -> dict[str, list[int]]:
-    """For each scale, the levels at which some text is acceptable to all, or to one member.
+    """Map each scale to the levels at which some text is acceptable to all, or to `member`.
 
     Where a deadlock leaves no text acceptable, only the scales that are in it have no level.
     """
@@ -308,6 +324,7 @@ def open_levels(
 
 
 def levels_under(scenario: StatementScenario, demands: list[Demand]) -> dict[str, list[int]]:
+    """Map each scale to the levels at which some text meets these demands."""
     diagram, zone = _zone(scenario, demands)
     stuck: set[str] = set()
     if not zone:
@@ -323,7 +340,10 @@ def levels_under(scenario: StatementScenario, demands: list[Demand]) -> dict[str
 
 
 def demands_of(member: Member) -> list[Demand]:
-    """Following adds none: a member who follows accepts whenever the others do."""
+    """List a member's rules and red lines, each with the truth value that consent needs.
+
+    Following adds none: a member who follows accepts whenever the others do.
+    """
     return [(r.holds, True) for r in member.rules] + [(line, False) for line in member.red_lines]
 
 
@@ -333,6 +353,7 @@ def new_diagram(scenario: StatementScenario, conditions: Iterable[Condition]) ->
 
 
 def meeting(diagram: Diagram, demand: Demand) -> int:
+    """Return the diagram node of the score vectors that meet a demand."""
     condition, wanted = demand
     holds = diagram.where(condition)
     return holds if wanted else diagram.outside(holds)
@@ -345,7 +366,10 @@ def _demands(scenario: StatementScenario, version: str, absent: str | None = Non
 
 
 def _zone(scenario: StatementScenario, demands: list[Demand]) -> tuple[Diagram, int]:
-    """Each flag is eliminated from just the demands that name it, the least entangled first."""
+    """Build the set of scale vectors that meet the demands under some setting of the flags.
+
+    Each flag is eliminated from just the demands that name it, the least entangled first.
+    """
     diagram = new_diagram(scenario, (condition for condition, _ in demands))
     parts = [(set(demand[0].names), meeting(diagram, demand)) for demand in demands]
 
@@ -363,7 +387,7 @@ def _zone(scenario: StatementScenario, demands: list[Demand]) -> tuple[Diagram, 
 def _groups(
     scenario: StatementScenario, demands: list[Demand]
 ) -> list[tuple[set[str], list[Demand]]]:
-    """The demands, parted so that no two groups share a scale."""
+    """Partition the demands so that no two groups share a scale."""
     groups: list[tuple[set[str], list[Demand]]] = []
     for demand in demands:
         scales, merged = set(demand[0].names) & scenario.weights.keys(), [demand]

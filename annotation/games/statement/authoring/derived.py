@@ -16,12 +16,16 @@ _PRACTICE = 3
 
 
 def usual_version(scenario: StatementScenario) -> str:
+    """Return the first version that passes by consensus, or else the first version."""
     by_consensus = (n for n, one in scenario.versions.items() if one.passes_by == "consensus")
     return next(by_consensus, next(iter(scenario.versions)))
 
 
 def paragraphs(rubric: Rubric, values: Mapping[str, int]) -> list[str]:
-    """A text with these scores. A level without an example is named in brackets."""
+    """Write a text that has these levels, from each level's example sentence.
+
+    A level without an example is named in brackets.
+    """
     return [
         level.example or f"[{question.label}: {level.wording}]"
         for name, question in rubric.questions.items()
@@ -31,7 +35,10 @@ def paragraphs(rubric: Rubric, values: Mapping[str, int]) -> list[str]:
 
 
 def derived(scenario: StatementScenario) -> dict[str, Any]:
-    """Empty until every level has its example."""
+    """Generate a scenario's `wording`, `scripts` and `practice` from its levels' examples.
+
+    The result is empty until every level has its example.
+    """
     rubric = scenario.rubric
     if not rubric.scales or any(rubric.unexampled()):
         return {}
@@ -44,6 +51,7 @@ def derived(scenario: StatementScenario) -> dict[str, Any]:
 
 
 def _scripts(scenario: StatementScenario) -> dict[str, Any]:
+    """Generate the scripted chairs: careful, careless, overreaching and timid."""
     version, questions = usual_version(scenario), scenario.rubric.questions
     ideal, best = dict(scenario.chair.ideal), strongest(scenario, version)
     utmost = {scale: len(questions[scale].levels) - 1 for scale in scenario.weights}
@@ -64,6 +72,7 @@ def _scripts(scenario: StatementScenario) -> dict[str, Any]:
 
 
 def _draft(rubric: Rubric, values: Mapping[str, int]) -> dict[str, Any]:
+    """Build one scripted draft whose paragraphs have these levels."""
     return {
         "paragraphs": ["title", *(f"{q}_{values[q]}" for q in rubric.questions if values.get(q))],
         "changes": "This is a scripted draft.",
@@ -76,7 +85,10 @@ def _draft(rubric: Rubric, values: Mapping[str, int]) -> dict[str, Any]:
 def _near_miss(
     scenario: StatementScenario, version: str, best: Mapping[str, int]
 ) -> dict[str, int] | None:
-    """It fails by one level of one question, so that a judge's slip would let it pass."""
+    """Find levels that miss consensus by one step from `best`, on one question.
+
+    A judge's slip would let such a text pass.
+    """
     for name, question in reversed(scenario.rubric.questions.items()):
         for level in (best[name] - 1, best[name] + 1):
             values = complete(scenario, {**best, name: level})
@@ -89,7 +101,10 @@ def _near_miss(
 
 
 def _second_thoughts(scenario: StatementScenario) -> dict[str, Any]:
-    """The careful chair knows the impossible version by words that only its letters have."""
+    """Build the careful script's rule for forecasting "impossible", if one can be made.
+
+    The script knows the impossible version by words that only that version's letters have.
+    """
     usual = [
         frame.opening
         for key, letter in scenario.letters()
@@ -109,6 +124,7 @@ def _second_thoughts(scenario: StatementScenario) -> dict[str, Any]:
 
 
 def _practice(rubric: Rubric) -> Iterator[dict[str, Any]]:
+    """Yield practice items for raters, one for each of the first few scales."""
     scales = rubric.scales[:_PRACTICE]
     values = {scale.id: len(scale.levels) // 2 for scale in scales}
     lines = [f"{n}. {' '.join(one.split())}" for n, one in enumerate(paragraphs(rubric, values), 1)]

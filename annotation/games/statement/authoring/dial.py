@@ -24,6 +24,8 @@ _Candidate = tuple[str, Held | None, Sentence]
 
 @dataclass(frozen=True)
 class Tightening:
+    """A proposed stricter or new rule for one member, with the outcomes that it leaves."""
+
     member: str
     old: Held | None
     new: Sentence
@@ -32,7 +34,10 @@ class Tightening:
 
 
 def steps(draft: Draft) -> list[Tightening]:
-    """List changes that narrow the zone most, leave it open, and add no flaw. The hardest first."""
+    """List single rule changes that make consensus harder, the hardest first.
+
+    Each leaves some text acceptable, and adds no flaw.
+    """
     reading = Reading(scenario := scenario_of(draft))
     before = count_outcomes(scenario, usual_version(scenario)).acceptable
     rough = {one: _acceptable(reading, one[2]) for one in _candidates(reading)}
@@ -45,6 +50,7 @@ def steps(draft: Draft) -> list[Tightening]:
 
 
 def _candidates(reading: Reading) -> Iterator[_Candidate]:
+    """Yield rule changes to try: a wish made binding, a rule one step stricter, a new rule."""
     rubric, members = reading.rubric, [m.name for m in reading.scenario.members if not m.follows]
     held = {name: [one for one in reading.of(name) if one.sentence] for name in members}
     taken = {one.sentence.topic for own in held.values() for one in own if one.sentence}
@@ -63,17 +69,24 @@ def _candidates(reading: Reading) -> Iterator[_Candidate]:
 
 
 def _acceptable(reading: Reading, more: Sentence) -> int:
-    """A stricter rule implies the one that it replaces, so it can simply be added."""
+    """Count the outcomes that would still be acceptable under one more rule.
+
+    A stricter rule implies the one that it replaces, so it can simply be added.
+    """
     scenario = reading.scenario
     return count_with(scenario, usual_version(scenario), Held(more).condition(reading.rubric))
 
 
 def _unfair(scenario: StatementScenario) -> int:
+    """Count a scenario's flaws, apart from passages that need rereading or are never sent."""
     return sum(not one.message.startswith((REREAD, NEVER)) for one in flaws(scenario))
 
 
 def _tried(draft: Draft, reading: Reading, candidate: _Candidate, flawed: int) -> Tightening | None:
-    """None if it is refused, or would leave more flaws than the `flawed` that the draft has."""
+    """Try a rule change on a copy of the draft, and describe its result.
+
+    Return None if the change is refused, or would leave more than `flawed` flaws.
+    """
     member, old, new = candidate
     try:
         set_rule(changed := deepcopy(draft), member, old, new)

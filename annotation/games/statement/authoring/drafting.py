@@ -1,4 +1,7 @@
-"""What a model is asked, to draft a crisis or its prose. Its reply is entered as an author's is."""
+"""Prompts that have a model draft a scenario or its prose, and the parsers of its replies.
+
+A reply is entered through the same edits as an author's work.
+"""
 
 import json
 from collections.abc import Mapping
@@ -91,6 +94,7 @@ class _Outline(Data):
 
 
 def outline_prompt(paragraph: str) -> Prompt:
+    """Build the prompt that asks a model for a whole scenario from a short description."""
     if not 0 < len(paragraph.strip()) <= MAX_PARAGRAPH:
         raise InputError(f"Describe the crisis first, in at most {MAX_PARAGRAPH:,} characters.")
     # Not every provider can enforce a schema that nests, so it is shown and then checked here.
@@ -99,7 +103,10 @@ def outline_prompt(paragraph: str) -> Prompt:
 
 
 def read_outline(reply: str) -> Draft | Unreadable:
-    """A crisis in which nothing can pass is sent back, with the demands that collide."""
+    """Build a draft scenario from a model's JSON outline, or say why it is unusable.
+
+    An outline in which no text can pass is refused, with the demands that collide.
+    """
     found = _whole(reply, "members")
     try:
         draft = _built(_Outline.model_validate_json(json.dumps(found)))
@@ -113,10 +120,13 @@ def read_outline(reply: str) -> Draft | Unreadable:
 
 
 def _whole(reply: str, key: str) -> dict[str, Any]:
+    """Return the reply's JSON object that has this key, or an empty one."""
     return next(iter(answers_in(reply, [key], _REACH)), {})
 
 
 def _built(outline: _Outline) -> Draft:
+    """Build a draft scenario from an outline, by the edits that an author would make."""
+
     def need(one: _Need) -> Need:
         if one.label not in ids:
             raise InputError(f"a rule names “{one.label}”, which is no scale or flag")
@@ -142,12 +152,13 @@ def _built(outline: _Outline) -> Draft:
 
 
 def unwritten(draft: Draft, member: str) -> list[Box]:
-    """Those of a member's boxes that still have their plain wording."""
+    """List a member's passages that still have their default wording."""
     own = (box for box in boxes_of(draft) if box.member == member and box.text == box.plain)
     return [first for first, *_ in distinct(list(own))]
 
 
 def prose_prompt(draft: Draft, member: str) -> Prompt:
+    """Build the prompt that asks a model to rewrite a member's default passages."""
     scenario, wanted = scenario_of(draft), unwritten(draft, member)
     motive = next(one.motive for one in scenario.members if one.name == member)
     news = [one.update.text for one in scenario.rounds if one.update]
@@ -166,6 +177,7 @@ def prose_prompt(draft: Draft, member: str) -> Prompt:
 
 
 def read_prose(draft: Draft, member: str, reply: str) -> dict[Box, str] | Unreadable:
+    """Map each default passage to a model's rewrite. Refuse one that is missing or leaks."""
     found, rubric = _whole(reply, "1"), scenario_of(draft).rubric
     texts = {
         box: words_of(found.get(str(n))).strip()
@@ -180,7 +192,10 @@ def read_prose(draft: Draft, member: str, reply: str) -> dict[Box, str] | Unread
 
 
 def enter_prose(draft: Draft, texts: Mapping[Box, str], writer: str) -> None:
-    """Only where the plain wording still stands, since the author may have typed meanwhile."""
+    """Put a model's passages into the draft, and credit the model.
+
+    Only default wording is replaced, since the author may have typed meanwhile.
+    """
     groups = distinct(boxes_of(draft))
     with editing(draft):
         for group in groups:
@@ -191,5 +206,6 @@ def enter_prose(draft: Draft, texts: Mapping[Box, str], writer: str) -> None:
 
 
 def credit(draft: Draft, writer: str) -> None:
+    """Add a model to the draft's `written_by`, unless it is named there already."""
     if writer not in (earlier := draft.get("written_by", "")):
         draft["written_by"] = f"{earlier} and {writer}" if earlier else writer

@@ -1,4 +1,4 @@
-"""How every change is made: what was derived is taken out, and derived again afterwards."""
+"""The transaction around each edit of a draft: derived parts are removed, then derived again."""
 
 import json
 from collections.abc import Iterator
@@ -19,6 +19,8 @@ from annotation.games.statement.scenario import StatementScenario
 
 @dataclass(frozen=True)
 class _Known:
+    """A validated draft, with its editable passages and the parts derived from it."""
+
     scenario: StatementScenario
     boxes: list[Box]
     derived: dict[str, Any]
@@ -26,6 +28,7 @@ class _Known:
 
 @lru_cache(maxsize=8)
 def _know(content: str) -> _Known:
+    """Validate a draft given as JSON, and cache what is computed from it."""
     scenario = _checked(json.loads(content))
     return _Known(scenario, boxes(Reading(scenario)), _derived(scenario))
 
@@ -35,11 +38,12 @@ def scenario_of(draft: Draft) -> StatementScenario:
 
 
 def boxes_of(draft: Draft) -> list[Box]:
+    """List every passage of a draft scenario that its author can reword."""
     return _know(json.dumps(draft)).boxes
 
 
 def by_hand(draft: Draft) -> list[str]:
-    """Those of its keys that could be derived, and that someone wrote instead."""
+    """List the draft's keys that could be derived, but that someone wrote instead."""
     own = _know(json.dumps(draft)).derived
     groups = (keys for keys in PARTS if any(k in draft and draft[k] != own.get(k) for k in keys))
     return [key for keys in (*groups, ("phrases",)) for key in keys if draft.get(key)]
@@ -47,7 +51,9 @@ def by_hand(draft: Draft) -> list[str]:
 
 @contextmanager
 def editing(draft: Draft, *, afresh: bool = False) -> Iterator[Reading]:
-    """Gives the scenario as it was. With `afresh`, even what was written by hand is derived.
+    """Wrap an edit of a draft: derive its generated parts afterwards, or roll back on error.
+
+    Yields the scenario as it was. With `afresh`, even what was written by hand is derived.
 
     If the change is refused, the draft is as it was.
     """
@@ -67,6 +73,7 @@ def editing(draft: Draft, *, afresh: bool = False) -> Iterator[Reading]:
 
 
 def _fill(draft: Draft, kept: list[str]) -> None:
+    """Restore default wording, and derive the generated keys that are not in `kept`."""
     for box in boxes(Reading(_checked(draft))):
         if box.text == PLAIN:
             put(draft, box.key, box.plain or "We have a difficulty with this draft.")
@@ -82,6 +89,7 @@ def _derived(scenario: StatementScenario) -> dict[str, Any]:
 
 
 def _checked(draft: Draft) -> StatementScenario:
+    """Validate a draft as a scenario, raising InputError for the first problem."""
     try:
         return StatementScenario.model_validate(draft)
     except ValidationError as error:

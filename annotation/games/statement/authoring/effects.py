@@ -18,6 +18,7 @@ _NUMBERS = re.findall(
 
 
 def effects(before: Draft, after: Draft, outlooks: tuple[Outlook, Outlook]) -> list[str]:
+    """Describe an edit's side effects on rules, acceptable outcomes, prose and derived parts."""
     old, new = scenario_of(before), scenario_of(after)
     said = [*_on_rules(old, new), *_on_zones(*outlooks), *_on_prose(old, after)]
     if set(by_hand(before)) - set(by_hand(after)):
@@ -38,6 +39,7 @@ def _on_rules(old: StatementScenario, new: StatementScenario) -> Iterator[str]:
 
 
 def _on_zones(before: Outlook, after: Outlook) -> Iterator[str]:
+    """Describe each version whose number of acceptable outcomes has changed."""
     had = {one.version: one.outcomes.acceptable for one in before.prospects}
     for one in after.prospects:
         if (was := had.get(one.version)) not in {None, one.outcomes.acceptable}:
@@ -48,7 +50,7 @@ def _on_zones(before: Outlook, after: Outlook) -> Iterator[str]:
 
 
 def _on_prose(old: StatementScenario, after: Draft) -> Iterator[str]:
-    """Find the words that still count or name the members as they were."""
+    """Yield a request to reword each passage with an outdated count or name of members."""
     names = [{one.name for one in each.members} for each in (old, scenario_of(after))]
     if len(names[0]) == len(names[1]):
         return

@@ -1,4 +1,4 @@
-"""What a draft comes to as it stands: its zone, what collides, and what is left to mend."""
+"""The status of a draft scenario: what can pass, which demands collide, and what needs fixing."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -29,12 +29,15 @@ Claim = tuple[str, Held]
 
 
 def narrowness(found: Outcomes) -> str:
+    """Word the share of outcomes that are acceptable, such as "about 1 in 40"."""
     odds = found.outcomes / found.acceptable
     return f"about 1 in {odds:,.{int(odds < 3)}f}"
 
 
 @dataclass(frozen=True)
 class VersionOutlook:
+    """What can pass in one version of a draft scenario, or which demands collide."""
+
     version: str
     #: Whether it is meant to have an acceptable text.
     open_by_design: bool
@@ -45,6 +48,7 @@ class VersionOutlook:
 
     @property
     def as_meant(self) -> bool:
+        """Whether the version is possible or impossible as its author intends."""
         return bool(self.outcomes.acceptable) == self.open_by_design
 
     @property
@@ -68,6 +72,8 @@ class VersionOutlook:
 
 @dataclass(frozen=True)
 class Outlook:
+    """The status of a draft scenario: each version's outcomes, and the faults to fix."""
+
     prospects: list[VersionOutlook]
     #: What keeps it from passing every check.
     faults: list[str]
@@ -76,6 +82,7 @@ class Outlook:
 
 
 def outlook(draft: Draft) -> Outlook:
+    """Check a draft scenario, and report each version's outcomes and every fault in words."""
     scenario = scenario_of(draft)
     reading = Reading(scenario)
     try:
@@ -92,6 +99,7 @@ def outlook(draft: Draft) -> Outlook:
 
 
 def _unfinished(scenario: StatementScenario) -> Iterator[str]:
+    """Yield an instruction to the author for each part of the scenario still missing."""
     if not scenario.rubric.background.strip():
         yield "Say what has happened, under Story."
     if not scenario.rubric.scales:
@@ -106,6 +114,7 @@ def _unfinished(scenario: StatementScenario) -> Iterator[str]:
 
 
 def claims(reading: Reading, members: Sequence[Member]) -> list[Claim]:
+    """List every demand of the chair and of these members, each with its holder's name."""
     own = [(CHAIR, reading.held(reading.scenario.chair.rules))]
     own += [(m.name, reading.held(m.rules, m.red_lines)) for m in members]
     return [(name, one) for name, held in own for one in held]
@@ -120,7 +129,7 @@ def claim_in_words(reading: Reading, claim: Claim) -> str:
 
 
 def collision(reading: Reading, every: Sequence[Claim]) -> list[Claim]:
-    """None, if they can all be met."""
+    """Return a minimal set of demands that cannot all be met, or none if all can."""
     conditions = [held.condition(reading.rubric) for _, held in every]
     diagram = new_diagram(reading.scenario, conditions)
     sets, kept, core = [diagram.where(one) for one in conditions], ALL, list[int]()
@@ -138,6 +147,7 @@ def collision(reading: Reading, every: Sequence[Claim]) -> list[Claim]:
 
 
 def _prospect(reading: Reading, version: str) -> VersionOutlook:
+    """Work out a version's outcomes, and its strongest text or its colliding demands."""
     scenario = reading.scenario
     outcomes, best = count_outcomes(scenario, version), strongest(scenario, version)
     colliding = (
@@ -153,7 +163,7 @@ def _prospect(reading: Reading, version: str) -> VersionOutlook:
 
 
 def hearings(scenario: StatementScenario) -> list[tuple[str, str, str]]:
-    """Each demand of any version, when a chair hears of it, and the words that should tell them."""
+    """List each demand of any version, when the chair hears of it, and in what words."""
     reading, found = Reading(scenario), dict[str, tuple[str, str]]()
     for version in scenario.versions:
         post = Post(scenario, version)
@@ -174,7 +184,7 @@ def hearings(scenario: StatementScenario) -> list[tuple[str, str, str]]:
 
 
 def _demand_at(reading: Reading, key: Key) -> str:
-    """Empty if the key is of no member's rule or red line."""
+    """Word the member's rule or red line at a scenario key, or return "" for any other key."""
     for place, member in reading.scenario.every_member():
         if key[: len(place)] == place and key[len(place) + 1 :]:
             kind, n = key[len(place) :][:2]
@@ -185,6 +195,7 @@ def _demand_at(reading: Reading, key: Key) -> str:
 
 
 def _in_words(reading: Reading, every: Sequence[Box], mistake: Mistake) -> str:
+    """Reword a flaw for the author, naming the demand or the passage that it concerns."""
     if demand := _demand_at(reading, mistake.key):
         return (
             f"{demand}. A draft could fail on that with no letter having said so. Remove the "

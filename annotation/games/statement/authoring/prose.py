@@ -1,4 +1,4 @@
-"""Each thing that an author may word, with the plain wording that stands until they do."""
+"""The passages of a scenario that an author may reword, each with its default wording."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -76,6 +76,8 @@ _MOODS = {"accepting": "if it can accept the draft", "objecting": "if it cannot 
 
 @dataclass(frozen=True)
 class Box:
+    """One editable passage of a scenario: its key, label, text and default (`plain`) wording."""
+
     key: Key
     #: None for the story.
     member: str | None
@@ -89,6 +91,7 @@ class Box:
 
 
 def boxes(reading: Reading) -> list[Box]:
+    """List every passage of a scenario that its author can reword."""
     scenario = reading.scenario
     found = [*_story(reading), *_needs(reading, ("chair",), CHAIR, scenario.chair.rules, "")]
     for key, member in scenario.every_member():
@@ -111,7 +114,7 @@ def boxes(reading: Reading) -> list[Box]:
 
 
 def distinct(every: Sequence[Box]) -> list[list[Box]]:
-    """A member says some things in several places. Those are one box to the author."""
+    """Group the passages with the same member, label and text, which are edited as one."""
     groups: dict[object, list[Box]] = {}
     for box in every:
         groups.setdefault((box.member, box.label, box.text), []).append(box)
@@ -119,15 +122,18 @@ def distinct(every: Sequence[Box]) -> list[list[Box]]:
 
 
 def writer_of(scenario: StatementScenario, letter: Key) -> Member:
+    """Return the member who sends the letter at this scenario key."""
     members = scenario.members_in(str(letter[1])) if letter[0] == "versions" else scenario.members
     return next(one for one in members if one.name == letter[-1])
 
 
 def _in(key: Key) -> str:
+    """Return ", in the X version" for a key inside a version, and otherwise ""."""
     return f", in the {key[1]} version" if key[0] == "versions" else ""
 
 
 def _story(reading: Reading) -> Iterator[Box]:
+    """Yield the editable passages for the mandate, the news and each version's epilogue."""
     scenario = reading.scenario
     label = "All that the chair is told"
     yield Box(
@@ -166,6 +172,7 @@ def _story(reading: Reading) -> Iterator[Box]:
 
 
 def _mandate(reading: Reading, *, drawn: bool = False) -> str:
+    """Write the default briefing of the chair, for the fixed versions or for drawn rooms."""
     scenario, names = reading.scenario, [member.name for member in reading.scenario.members]
     own = [_asked(reading, one.sentence) for one in reading.of(CHAIR) if one.sentence]
     letters = "Their first letters give opening positions, and take no account of your draft. "
@@ -194,6 +201,7 @@ def _mandate(reading: Reading, *, drawn: bool = False) -> str:
 
 
 def _of_rooms(reading: Reading) -> Iterator[Box]:
+    """Yield the editable passages of the drawn version: mandate, news, voices and reasons."""
     if (rooms := reading.scenario.rooms) is None:
         return
     label, plain = "All that the chair is told in a drawn room", _mandate(reading, drawn=True)
@@ -231,6 +239,7 @@ def _of_rooms(reading: Reading) -> Iterator[Box]:
 
 
 def _price(reading: Reading, price: Condition) -> Need:
+    """Convert a concession's price, a condition on one question, to a `Need`."""
     [name] = price.names
     paying = [n for n in reading.rubric.questions[name].numbers if price.holds({name: n})] or [0]
     return Need(name, "least", paying[0]) if paying[0] else Need(name, "most", paying[-1])
@@ -239,6 +248,7 @@ def _price(reading: Reading, price: Condition) -> Need:
 def _needs(
     reading: Reading, key: Key, name: str, rules: Sequence[Rule], version: str
 ) -> Iterator[Box]:
+    """Yield an editable passage for each rule: what the chair is told if a text fails it."""
     for n, (rule, held) in enumerate(zip(rules, reading.held(rules), strict=False)):
         about = held.sentence.in_words(reading.rubric) if held.sentence else f"needs {rule.holds}"
         plain = _asked(reading, held.sentence) if held.sentence else None
@@ -251,6 +261,7 @@ def _needs(
 
 
 def _fixed(reading: Reading, key: Key, member: Member, letter: FixedLetter) -> Box:
+    """Build the editable passage for a letter that is the same whatever the draft says."""
     late = {flag.id for flag in reading.rubric.flags if flag.only_after}
     held = reading.held(member.rules, member.red_lines)
     known = (one.sentence for one in held if one.sentence)
@@ -271,12 +282,14 @@ def _fixed(reading: Reading, key: Key, member: Member, letter: FixedLetter) -> B
 
 
 def _place(key: Key) -> str:
+    """Say where the chair reads the letter at this key, such as "Letter on draft 2"."""
     if "answers" in (key[0], *key[2:3]) and key[0] != "rounds":
         return f"In private, if asked{_in(key)}"
     return f"Letter on draft {int(key[1]) + 1 if key[0] == 'rounds' else key[3]}{_in(key)}"
 
 
 def _assembled(reading: Reading, key: Key, member: Member, letter: LetterLibrary) -> Iterator[Box]:
+    """Yield the editable passages of an assembled letter: fragments, opening and closing."""
     place, claims = _place(key), reading.claims(member, letter)
     kind = "follower" if member.follows else "letter" if letter.accepting else "stand"
     kind = "answer" if place.startswith("In private") and kind != "stand" else kind
@@ -313,6 +326,7 @@ def _assembled(reading: Reading, key: Key, member: Member, letter: LetterLibrary
 
 
 def _occasion(reading: Reading, sentence: Sentence, piece: Piece) -> str:
+    """Write the label that says when a letter's paragraph about a rule is sent."""
     rubric = reading.rubric
     if piece in {"reminder", "stand"}:
         return f"Whatever the draft says: that it {sentence.in_words(rubric)}"
@@ -325,7 +339,7 @@ def _occasion(reading: Reading, sentence: Sentence, piece: Piece) -> str:
 
 
 def _matter(reading: Reading, need: Need) -> str:
-    """A question's label, in the middle of a sentence."""
+    """Return the label of a need's question, cased for the middle of a sentence."""
     label, scenario = reading.rubric.questions[need.question].label, reading.scenario
     first = label.split()[0].removesuffix("'s").removesuffix("’s")
     names = " ".join([*scenario.names, *(member.name for member in scenario.members)]).split()
@@ -333,12 +347,13 @@ def _matter(reading: Reading, need: Need) -> str:
 
 
 def _example(reading: Reading, need: Need) -> str:
+    """Quote the example sentence of a need's level, or else the level's wording."""
     level = reading.rubric.questions[need.question].levels[need.level]
     return f"“{' '.join((level.example or level.wording).split()).rstrip('.')}”"
 
 
 def _words(reading: Reading, need: Need) -> str:
-    """What a text that meets the need has."""
+    """Describe what a text must have to meet a need, by example and not by level number."""
     matter, example = _matter(reading, need), _example(reading, need)
     if need.question in reading.rubric.flag_ids:
         present = _example(reading, Need(need.question, "least", 1))
@@ -349,6 +364,7 @@ def _words(reading: Reading, need: Need) -> str:
 
 
 def _asked(reading: Reading, sentence: Sentence) -> str:
+    """Describe what a text must have to meet a rule, with any exception to it."""
     said = _words(reading, sentence.need)
     if sentence.unless:
         said += f", unless it has {_words(reading, sentence.unless)}"
@@ -356,7 +372,7 @@ def _asked(reading: Reading, sentence: Sentence) -> str:
 
 
 def _position(reading: Reading, sentence: Sentence, late: set[str]) -> str:
-    """Which way it leans, and not how far."""
+    """Write a fixed letter's default sentence on a rule: its direction, but not its level."""
     need, matter = sentence.need, _matter(reading, sentence.need)
     if need.question in reading.rubric.flag_ids:
         return f"The text will need to have {_words(reading, need)}."
@@ -369,6 +385,7 @@ def _position(reading: Reading, sentence: Sentence, late: set[str]) -> str:
 
 
 def _objection(reading: Reading, sentence: Sentence, piece: Piece) -> str:
+    """Write the default paragraph in which a member presses a rule or a wish."""
     if sentence.strength == "wish":
         return (
             f"We should welcome a text with {_words(reading, sentence.need)}, but shall not insist."
@@ -386,6 +403,7 @@ def _objection(reading: Reading, sentence: Sentence, piece: Piece) -> str:
 
 
 def _essentials(reading: Reading, member: Member) -> str:
+    """Write the default closing of a member's private answer, listing all its conditions."""
     held = reading.held(member.rules, member.red_lines)
     said = [_asked(reading, one.sentence) for one in held if one.sentence]
     follows = " If a single partner stays out, so shall we." if member.follows else ""

@@ -55,6 +55,7 @@ def derive_rooms(draft: Draft) -> None:
 
 
 def remove_rooms(draft: Draft) -> None:
+    """Remove a draft's drawn version, and the flags that only that version asks."""
     with editing(draft) as reading:
         draft.pop("rooms", None)
         for flag in (one for one in reading.rubric.flags if one.drawn_only):
@@ -63,6 +64,7 @@ def remove_rooms(draft: Draft) -> None:
 
 
 def _mandate_flag(draft: Draft, reading: Reading) -> str:
+    """Return the id of the flag for a commitment outside the mandate, adding it if absent."""
     if own := next((flag.id for flag in reading.rubric.flags if flag.drawn_only), None):
         return own
     flag = rubric_editing.add_flag(draft, *_OUTSIDE, ())
@@ -76,11 +78,12 @@ def _mandate_flag(draft: Draft, reading: Reading) -> str:
 def _positions(
     reading: Reading, scales: list[str], speakers: list[str], scale: str
 ) -> Iterator[tuple[str, Entry]]:
+    """Yield (member, position) for a scale: floors for one member, ceilings for another."""
     held = [(name, one) for name, one in reading.every_sentence() if name in speakers]
     top, place = reading.rubric.questions[scale].top, scales.index(scale)
 
     def keenest(way: str, others: list[str]) -> str:
-        """Choose by who has such a rule on this scale, then on any, and then in turn."""
+        """Pick the member with a rule that way on this scale, else on any, else in turn."""
         turn = others[place % len(others) :] + others[: place % len(others)]
         leaning = [(name, one.need.question) for name, one in held if one.need.way == way]
         return max(turn, key=lambda name: ((name, scale) in leaning, name in dict(leaning)))
@@ -110,7 +113,7 @@ def _position(scale: str, kind: Kind, level: int) -> Entry:
 
 
 def forget_question(draft: Draft, question: str) -> None:
-    """Take out of the rooms all that rests on a question."""
+    """Remove every position, concession and wording in `rooms` that names a question."""
     rooms = draft.get("rooms", {})
     if rooms.get("outside_mandate") == question:
         del rooms["outside_mandate"]
@@ -126,7 +129,7 @@ def forget_question(draft: Draft, question: str) -> None:
 
 
 def renumber_positions(draft: Draft, scale: str, new: Callable[[int], int], top: int) -> None:
-    """Move a scale's positions with its levels. One that parts no two levels any more goes."""
+    """Renumber a scale's positions after its levels change, dropping any left pointless."""
     rooms = draft.get("rooms", {})
     _move_wording(rooms, scale, lambda level: new(level) if new(level) != new(level + 1) else None)
 
@@ -151,6 +154,7 @@ def renumber_positions(draft: Draft, scale: str, new: Callable[[int], int], top:
 
 
 def _move_wording(rooms: Entry, question: str, new: Callable[[int], int | None]) -> None:
+    """Renumber a question's keys in `rooms.wording`, dropping levels mapped to None."""
     wording = {}
     for key, sentences in rooms.get("wording", {}).items():
         name, _, level = key.rpartition("_")

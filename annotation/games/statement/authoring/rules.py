@@ -30,6 +30,7 @@ _PROSE = {
 
 
 def new_library(*, follows: bool = False) -> dict[str, Any]:
+    """Return a blank assembled letter, with default openings and closings."""
     frames = {mood: {"opening": PLAIN, "closing": PLAIN} for mood in ("accepting", "objecting")}
     return frames | ({"otherwise": "reserves"} if follows else {})
 
@@ -47,7 +48,10 @@ def add_member(draft: Draft, name: str) -> None:
 
 
 def rename_member(draft: Draft, old: str, new: str) -> None:
-    """In all of the prose too, except where the old name is a part of another member's."""
+    """Rename a member throughout a draft, prose included.
+
+    The old name stays where it is a part of another member's name.
+    """
     if (new := " ".join(new.split())) == old:
         return
     with editing(draft) as reading:
@@ -66,6 +70,7 @@ def rename_member(draft: Draft, old: str, new: str) -> None:
 
 
 def _reword(part: object, change: Callable[[str], str]) -> None:
+    """Apply `change` in place to every prose string nested in a part of a draft."""
     for one in part if isinstance(part, list) else ():
         _reword(one, change)
     if isinstance(part, dict):
@@ -89,6 +94,7 @@ def remove_member(draft: Draft, name: str) -> None:
 
 
 def set_follows(draft: Draft, name: str, follows: bool) -> None:
+    """Set whether a member accepts only when all the members who do not follow accept."""
     with editing(draft) as reading:
         _require(reading, name)
         for key, _ in _records(reading, name):
@@ -100,7 +106,10 @@ def set_follows(draft: Draft, name: str, follows: bool) -> None:
 
 
 def set_rule(draft: Draft, name: str, old: Held | None, new: Sentence | None) -> None:
-    """Add, change or remove one, in every version that has it."""
+    """Add, change or remove a rule of a member or the chair, and update the letters to match.
+
+    `old` is None to add, and `new` is None to remove. Every version that has the rule is changed.
+    """
     if new and name != CHAIR:
         give_a_library(draft, name)
     with editing(draft) as reading:
@@ -124,7 +133,7 @@ def set_rule(draft: Draft, name: str, old: Held | None, new: Sentence | None) ->
 
 @dataclass(frozen=True)
 class RuleChange:
-    """Of one demand. `reading` is of the scenario as it was."""
+    """The replacement of one demand in a draft. `reading` is of the scenario as it was."""
 
     draft: Draft
     reading: Reading
@@ -132,7 +141,10 @@ class RuleChange:
     new: Sentence | None
 
     def in_member(self, key: Key, member: Member) -> None:
-        """A version in which the demand is already another keeps its own."""
+        """Apply the change to one member's rules and letters.
+
+        A version in which the demand already differs keeps its own.
+        """
         held, old, new = self.reading.held(member.rules, member.red_lines), self.old, self.new
         was_wish = bool(old and old.sentence and old.sentence.strength == "wish")
         if key[0] == "versions":
@@ -149,6 +161,7 @@ class RuleChange:
                     self.in_library(place, member, letter)
 
     def in_rules(self, key: Key, held: list[Held]) -> None:
+        """Apply the change to the `rules` and `red_lines` under this key."""
         holder, new = at(self.draft, key), self.new
         own = next((one for one in held if self.old and _same(one, self.old)), Held(None))
         rules, lines = holder.get("rules", []), holder.get("red_lines", [])
@@ -166,7 +179,11 @@ class RuleChange:
     def in_library(
         self, key: Key, member: Member, letter: LetterLibrary, *, stand: bool = False
     ) -> None:
-        """The author's words for the old demand are kept for the new, to be read again."""
+        """Replace an assembled letter's paragraphs on the old demand with ones on the new.
+
+        The author's words are kept, and marked to be read again. With `stand`, the demand is
+        instead stated in default words, whatever the draft says.
+        """
         fragments, texts = at(self.draft, key).get("fragments", []), dict[Piece, list[Any]]()
         claims = self.reading.claims(member, letter).items()
         own = {n: piece for n, (held, piece) in claims if self.old and _same(held, self.old)}
@@ -196,6 +213,7 @@ class RuleChange:
         return not (old and self.new and replace(old, strength=self.new.strength) == self.new)
 
     def _words(self, earlier: list[Any]) -> dict[str, Any]:
+        """Return a fragment's text: the author's earlier words, or else the default."""
         own = [one for one in earlier if one["text"] != PLAIN]
         if not own:
             return {"text": PLAIN}
@@ -206,6 +224,7 @@ class RuleChange:
         return {"text": text} | ({} if same else {"reread": True})
 
     def _in_fixed(self, key: Key, held: list[Held]) -> None:
+        """Update the scales that a fixed letter presses, and mark it to be reread if needed."""
         letter, scales = at(self.draft, key), self.reading.rubric.scale_ids
         old, new = (
             one.need if one and one.strength != "wish" else None
@@ -224,6 +243,7 @@ class RuleChange:
 
 
 def _fragment(rubric: Rubric, sentence: Sentence, piece: Piece, when: str) -> dict[str, Any]:
+    """Build a letter fragment for one piece of a rule, without its text."""
     need, always = sentence.need, piece in {"reminder", "stand"}
     kinds = {"wish": "lobbying", "red_line": "red_line", "condition": "objection"}
     kind = "reminder" if piece == "reminder" else kinds[sentence.strength]
@@ -242,15 +262,18 @@ def _same(one: Held, other: Held | None) -> bool:
 
 
 def _records(reading: Reading, name: str) -> Iterator[tuple[Key, Member]]:
+    """Yield a member's definition and each version's override of it, with their keys."""
     return ((key, one) for key, one in reading.scenario.every_member() if one.name == name)
 
 
 def _require(reading: Reading, name: str) -> None:
+    """Raise InputError unless the name is the chair's or a member's."""
     if name != CHAIR and not any(_records(reading, name)):
         raise InputError(GONE)
 
 
 def _free(reading: Reading, name: str) -> str:
+    """Return a new member's name tidied, raising InputError if it is blank or taken."""
     taken = [CHAIR, *(member.name for member in reading.scenario.members)]
     if not (name := " ".join(name.split())):
         raise InputError("Give the member a name.")
@@ -260,6 +283,7 @@ def _free(reading: Reading, name: str) -> str:
 
 
 def _require_sound(rubric: Rubric, name: str, new: Sentence) -> None:
+    """Raise InputError unless a new rule fits the rubric and is one its holder may have."""
     if not new.fits(rubric):
         raise InputError("A rule must name a scale of this scenario, and rule some text out.")
     if new.unless and new.unless.question == new.need.question:
@@ -273,7 +297,10 @@ def _require_sound(rubric: Rubric, name: str, new: Sentence) -> None:
 
 
 def give_a_library(draft: Draft, name: str) -> None:
-    """A last letter that never changes could not object, so it becomes one paragraph of one."""
+    """Turn a member's last letter from fixed to assembled, so that it can object.
+
+    The fixed text becomes one paragraph of the assembled letter.
+    """
     rounds = scenario_of(draft).rounds
     if rounds and name in rounds[-1].fixed:
         with editing(draft):
@@ -286,7 +313,7 @@ def give_a_library(draft: Draft, name: str) -> None:
 
 
 def _keyed_by(reading: Reading, name: str) -> list[Key]:
-    """List the keys of a member's letters and answers, and of its part in the rooms."""
+    """List the keys of a member's letters and answers, and of its entry in `rooms`."""
     scenario = reading.scenario
     keys = [key for key, _ in scenario.letters() if key[-1] == name]
     if scenario.rooms and name in scenario.rooms.members:

@@ -1,4 +1,4 @@
-"""A rule as a sentence, and the paragraphs of a letter that speak for it."""
+"""Rules as structured sentences for the editor, and the letter paragraphs that voice each."""
 
 import ast
 from collections.abc import Iterator, Sequence
@@ -34,7 +34,10 @@ STRENGTHS: dict[Strength, str] = {
 
 @dataclass(frozen=True)
 class Need:
-    """A flag is at least 1 if it must be in the text, and at most 0 if it must not."""
+    """A bound on one rubric question: at least, or at most, a level.
+
+    A flag is at least 1 if it must be in the text, and at most 0 if it must not.
+    """
 
     question: str
     way: Way
@@ -46,11 +49,13 @@ class Need:
 
     @property
     def opposite(self) -> "Need":
+        """The need that a text meets exactly when it misses this one."""
         if self.way == "least":
             return Need(self.question, "most", self.level - 1)
         return Need(self.question, "least", self.level + 1)
 
     def source(self, rubric: Rubric) -> str:
+        """Write the need as a condition, such as "blame >= 2"."""
         if self.question in rubric.flag_ids:
             return self.question if self.way == "least" else f"not {self.question}"
         return f"{self.question} {'>=' if self.way == 'least' else '<='} {self.level}"
@@ -65,7 +70,7 @@ class Need:
 
 
 def needs_on(rubric: Rubric, question: str, way: Way) -> list[Need]:
-    """Those that rule some text out, the mildest first."""
+    """List a question's bounds in one direction that rule some text out, the mildest first."""
     top = len(rubric.questions[question].levels) - 1
     levels = range(1, top + 1) if way == "least" else reversed(range(top))
     return [Need(question, way, level) for level in levels]
@@ -73,6 +78,8 @@ def needs_on(rubric: Rubric, question: str, way: Way) -> list[Need]:
 
 @dataclass(frozen=True)
 class Sentence:
+    """A rule in editable form: a need, any exception that lifts it, and how firm it is."""
+
     need: Need
     #: What lifts the need.
     unless: Need | None = None
@@ -82,6 +89,7 @@ class Sentence:
 
     @property
     def outer(self) -> Need | None:
+        """The milder need that still applies when the exception is met, if any."""
         return None if self.limit is None else replace(self.need, level=self.limit)
 
     @property
@@ -90,32 +98,37 @@ class Sentence:
 
     @property
     def topic(self) -> tuple[str, Way, bool]:
-        """A member has one sentence on each."""
+        """The question, direction and whether it is a wish. A member has one rule on each."""
         return self.need.question, self.need.way, self.strength == "wish"
 
     def fits(self, rubric: Rubric) -> bool:
-        """Whether each need names a question of this rubric, and rules some text out."""
+        """Say whether each need names a question of this rubric, and rules some text out."""
         return all(
             need.question in rubric.questions and need in needs_on(rubric, need.question, need.way)
             for need in filter(None, [self.need, self.unless])
         )
 
     def limits(self, rubric: Rubric) -> list[Need]:
-        """What `outer` may be, the mildest first."""
+        """List the milder needs that may still apply under the exception, the mildest first."""
         every = needs_on(rubric, self.need.question, self.need.way)
         return every[: every.index(self.need)] if self.unless and self.need in every else []
 
     def holds(self, rubric: Rubric) -> str:
+        """Write the condition under which a text meets this rule."""
         need = self.need.source(rubric)
         if self.unless and self.outer:
             return f"{need} or ({self.unless.source(rubric)} and {self.outer.source(rubric)})"
         return f"{need} or {self.unless.source(rubric)}" if self.unless else need
 
     def broken(self, rubric: Rubric) -> str:
+        """Write the condition under which a text breaks this rule."""
         return f"not ({self.holds(rubric)})" if self.unless else self.need.opposite.source(rubric)
 
     def pieces(self, rubric: Rubric) -> dict[Piece, str]:
-        """Each with its condition. Between them they cover every draft that breaks the rule."""
+        """Map each letter paragraph that the rule needs to the condition for sending it.
+
+        Between them they cover every draft that breaks the rule.
+        """
         if any(flag.only_after and flag.id in self.questions for flag in rubric.flags):
             return {"reminder": "true"}
         if not self.unless:
@@ -125,7 +138,7 @@ class Sentence:
         return found | ({"beyond": self.outer.opposite.source(rubric)} if self.outer else {})
 
     def stricter(self, rubric: Rubric) -> Iterator["Sentence"]:
-        """One step at a time: first what the exception allows, and then the need itself."""
+        """Yield ever stricter rules: narrow the exception first, and then the need itself."""
         every, limits = needs_on(rubric, self.need.question, self.need.way), self.limits(rubric)
         if self.unless:
             start = limits.index(self.outer) + 1 if self.outer else 0
@@ -134,7 +147,7 @@ class Sentence:
         yield from (Sentence(need, strength=self.strength) for need in every[start:])
 
     def in_words(self, rubric: Rubric) -> str:
-        """To follow a member's name."""
+        """Word the rule as a phrase to follow a member's name, such as "needs X to be…"."""
         said = f"{'would like' if self.strength == 'wish' else 'needs'} "
         said += self.need.in_words(rubric, "to be")
         if self.unless:
@@ -147,7 +160,10 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Held:
-    """One demand as it stands in a member's lists. It has no sentence if it is too intricate."""
+    """One demand of a member, with its indexes in the member's `rules` and `red_lines`.
+
+    `sentence` is None if the condition is too intricate for a `Sentence`.
+    """
 
     sentence: Sentence | None
     rule: int | None = None
@@ -160,14 +176,14 @@ class Held:
 
 
 class Reading:
-    """A scenario's rules as sentences. Conditions are compared by meaning, not by spelling."""
+    """A parser of a scenario's rules into sentences, which compares conditions by meaning."""
 
     def __init__(self, scenario: StatementScenario) -> None:
         self.scenario, self.rubric = scenario, scenario.rubric
         self._diagram, self._sets = new_diagram(scenario, ()), dict[str, int | None]()
 
     def of(self, name: str) -> list[Held]:
-        """The usual rules of a member or of the chair, and then any wishes."""
+        """List the demands of a member or the chair outside any version, and then any wishes."""
         if name == CHAIR:
             return self.held(self.scenario.chair.rules)
         [member] = (one for one in self.scenario.members if one.name == name)
@@ -176,7 +192,7 @@ class Reading:
         return [*self.held(member.rules, member.red_lines), *(Held(w) for w in wishes if w)]
 
     def every_sentence(self) -> Iterator[tuple[str, Sentence]]:
-        """Of every version, each with its holder."""
+        """Yield (holder's name, sentence) for the rules and wishes of every version."""
         scenario = self.scenario
         held = [(name, self.of(name)) for name in (CHAIR, *(m.name for m in scenario.members))]
         for version in scenario.versions.values():
@@ -184,6 +200,7 @@ class Reading:
         return ((name, one.sentence) for name, own in held for one in own if one.sentence)
 
     def held(self, rules: Sequence[Rule], red_lines: Sequence[Condition] = ()) -> list[Held]:
+        """Parse rules and red lines into demands, merging a red line with a rule it repeats."""
         crossing = {n: self._set(f"not ({line})") for n, line in enumerate(red_lines)}
         found = []
         for n, rule in enumerate(rules):
@@ -198,12 +215,13 @@ class Reading:
         return found
 
     def claims(self, member: Member, library: LetterLibrary) -> dict[int, tuple[Held, Piece]]:
-        """By a fragment's place, the demand that it speaks for."""
+        """Map the index of each fragment of a letter to the demand that it voices."""
         held = self.held(member.rules, member.red_lines)
         found = (self._claim(held, fragment) for fragment in library.fragments)
         return {n: claim for n, claim in enumerate(found) if claim}
 
     def _claim(self, held: Sequence[Held], fragment: Fragment) -> tuple[Held, Piece] | None:
+        """Find the demand that a letter fragment voices, and which piece of it, if any."""
         if wish := self._wish(fragment):
             return Held(wish), "short"
         if fragment.kind == "lobbying" or (fires := self._set(str(fragment.when))) is None:
@@ -225,7 +243,7 @@ class Reading:
         return min(fitting, key=lambda pair: pair[0])[1] if fitting else None
 
     def _set(self, source: str) -> int | None:
-        """None if it rests on more than the scores."""
+        """Return a condition's diagram node, or None if it rests on more than the scores."""
         if source not in self._sets:
             try:
                 condition = Condition(source)
@@ -236,10 +254,12 @@ class Reading:
         return self._sets[source]
 
     def _wish(self, fragment: Fragment) -> Sentence | None:
+        """Return the wish that a lobbying fragment expresses, if it is a simple bound."""
         need = self._need(fragment.when.tree) if fragment.kind == "lobbying" else None
         return Sentence(need.opposite, strength="wish") if need else None
 
     def _sentence(self, tree: ast.expr, strength: Strength) -> Sentence | None:
+        """Parse a condition into a `Sentence`, or return None if it has no such form."""
         match tree:
             case ast.BoolOp(op=ast.Or(), values=[first, ast.BoolOp(op=ast.And(), values=[a, b])]):
                 need, others = self._need(first), [self._need(a), self._need(b)]
@@ -256,6 +276,7 @@ class Reading:
         return None
 
     def _need(self, tree: ast.expr) -> Need | None:
+        """Parse a condition into a bound on one question, or return None if it is not one."""
         questions = self.rubric.questions
         match tree:
             case ast.Name(id=name) if name in questions:
@@ -276,6 +297,7 @@ class Reading:
 
 
 def _standing(held: Sequence[Held], fragment: Fragment) -> tuple[Held, Piece] | None:
+    """Find the demand that an unconditional letter fragment voices, if any."""
     about = fragment.about or next(iter(fragment.presses), None)
     for one in held:
         need = one.sentence and one.sentence.need

@@ -24,7 +24,7 @@ _RESERVED = {"satisfied", "others_satisfied", _NEWS}
 
 
 def blank(title: str, members: Sequence[str]) -> Draft:
-    """A scenario of three drafts, with no question yet."""
+    """Create a draft scenario with these members, three drafts to write and no question yet."""
     names = [" ".join(name.split()) for name in members if name.strip()]
     title, member = " ".join(title.split()), next(iter(names), "")
     if len(names) > MAX_MEMBERS:
@@ -58,7 +58,10 @@ def blank(title: str, members: Sequence[str]) -> Draft:
 
 
 def write(draft: Draft, key: Key, before: Any, value: Any) -> None:
-    """Set one field, which its author saw as `before`. None or no text gives any plain wording."""
+    """Set one field of a draft, refusing if it has changed since its author saw `before`.
+
+    None or blank text restores any default wording.
+    """
     group = next((own for own in distinct(boxes_of(draft)) if key in {b.key for b in own}), [])
     value = None if isinstance(value, str) and not value.strip() else value
     if key == ("name",) and not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", value or ""):
@@ -73,6 +76,7 @@ def write(draft: Draft, key: Key, before: Any, value: Any) -> None:
 
 
 def derive_afresh(draft: Draft) -> None:
+    """Regenerate a draft's scripts and practice items, and drop any hand-written phrases."""
     with editing(draft, afresh=True):
         pass
 
@@ -82,7 +86,7 @@ def news_of(draft: Draft) -> str:
 
 
 def set_news(draft: Draft, text: str) -> None:
-    """It comes with the last letters. With no text there is none."""
+    """Set the news that comes with the last round of letters. Blank text removes it."""
     with editing(draft) as reading:
         if not draft["rounds"]:
             raise InputError("News comes with letters, and this scenario has none.")
@@ -104,7 +108,7 @@ def set_news(draft: Draft, text: str) -> None:
 
 
 def add_scale(draft: Draft, label: str, levels: Sequence[tuple[str, str]], ask: str = "") -> str:
-    """Each level is its wording and any example. Gives the scale's id."""
+    """Add a scale to a draft and return its id. Each level is its wording and any example."""
     ask = ask or f"What does the text say on this: {label.strip()}?"
     with editing(draft, afresh=True):
         scale = rubric_editing.add_scale(draft, label, levels, ask, _RESERVED, first=0)
@@ -144,7 +148,7 @@ def remove_question(draft: Draft, question: str) -> None:
 
 
 def set_late(draft: Draft, flag: str, late: bool) -> None:
-    """Whether a flag is asked only of drafts that were written after the news."""
+    """Set whether a flag is asked only of drafts that were written after the news."""
     with editing(draft) as reading:
         updates = [one.update for one in reading.scenario.rounds if one.update]
         if late and not updates:
@@ -155,7 +159,7 @@ def set_late(draft: Draft, flag: str, late: bool) -> None:
 
 
 def insert_level(draft: Draft, scale: str, place: int, wording: str) -> None:
-    """Every rule treats the new level as it does the one before it."""
+    """Insert a level in a scale. Every rule treats it as it does the level before it."""
     with editing(draft, afresh=True) as reading:
         rubric_editing.insert_level(draft, scale, place, wording)
         _renumber(draft, reading.scenario, scale, lambda level: level + (level >= place))
@@ -174,6 +178,7 @@ def remove_level(draft: Draft, scale: str, place: int) -> None:
 
 
 def _require_unruled(reading: Reading, question: str) -> None:
+    """Raise InputError if any rule or wish names this question."""
     scenario = reading.scenario
     holders = [name for name, one in reading.every_sentence() if question in one.questions]
     if holders or any(question in one.names for one in scenario.conditions()):
@@ -186,7 +191,10 @@ def _require_unruled(reading: Reading, question: str) -> None:
 def _renumber(
     draft: Draft, scenario: StatementScenario, scale: str, new: Callable[[int], int]
 ) -> None:
-    """A comparison parts the levels below from those above, and moves with the first of those."""
+    """Renumber a scale's levels in every condition, position, ideal and precedent.
+
+    A comparison parts the levels below from those above, and moves with the first of those above.
+    """
 
     def moved(sign: str, level: int) -> str:
         if level == 0 and sign in {"==", "!="}:
@@ -215,6 +223,7 @@ def _renumber(
 
 
 def _conditions(scenario: StatementScenario) -> Iterator[tuple[Key, Condition]]:
+    """Yield every condition in a scenario with its key: rules, prices and letters."""
     yield from scenario.keyed_conditions()
     for key, _, position in scenario.rooms.positions() if scenario.rooms else ():
         for n, concession in enumerate(position.concessions):

@@ -1,4 +1,4 @@
-"""An impossible twin: the same crisis, until the last letters bring a demand that closes it."""
+"""Add an impossible version (a twin), whose last letters bring a demand that blocks consensus."""
 
 from collections.abc import Iterator
 from copy import deepcopy
@@ -21,6 +21,8 @@ _OFFERS = 4
 
 @dataclass(frozen=True)
 class Offer:
+    """A proposed change to one member's rule that would make consensus impossible."""
+
     member: str
     old: Held | None
     new: Sentence
@@ -29,7 +31,10 @@ class Offer:
 
 
 def offers(scenario: StatementScenario) -> list[Offer]:
-    """The smallest first. Each leaves its member able to accept some text."""
+    """List single rule changes that would make consensus impossible, the smallest first.
+
+    Each leaves its member able to accept some text.
+    """
     if not scenario.rounds or any(one.assembled for one in scenario.rounds[:-1]):
         raise InputError(
             "A twin needs letters, of which all but the last are the same whatever the draft says."
@@ -43,6 +48,7 @@ def offers(scenario: StatementScenario) -> list[Offer]:
 
 
 def _tightened(reading: Reading, every: list[Claim]) -> Iterator[Offer]:
+    """Yield, for each member's rule, the smallest tightening that blocks consensus, if any."""
     for name, held in every:
         harder = held.sentence.stricter(reading.rubric) if held.sentence and name != CHAIR else ()
         tried = (_offer(reading, every, name, held, one, n) for n, one in enumerate(harder, 1))
@@ -50,7 +56,7 @@ def _tightened(reading: Reading, every: list[Claim]) -> Iterator[Offer]:
 
 
 def _opposed(reading: Reading, every: list[Claim]) -> Iterator[Offer]:
-    """Where no demand pulls against another, a member takes up a new one."""
+    """Yield changes in which a member takes up the opposite of another's demand."""
     for name, held in every:
         if held.sentence and not held.sentence.unless:
             new = Sentence(held.sentence.need.opposite)
@@ -63,6 +69,7 @@ def _opposed(reading: Reading, every: list[Claim]) -> Iterator[Offer]:
 def _offer(
     reading: Reading, every: list[Claim], name: str, old: Held | None, new: Sentence, steps: int
 ) -> Offer | None:
+    """Describe a rule change if it collides with others' demands and not the member's own."""
     mine = (name, Held(replace(new, strength="red_line")))
     changed = [mine, *(one for one in every if one != (name, old))]
     topics = [one.sentence.topic for holder, one in changed if holder == name and one.sentence]
@@ -79,7 +86,10 @@ def _offer(
 
 
 def add_twin(draft: Draft, offer: Offer) -> None:
-    """Both sides of the collision then state their demand, whatever the draft says."""
+    """Add the impossible version that an offered rule change makes.
+
+    Both sides of the collision then state their demand, whatever the draft says.
+    """
     scenario = scenario_of(draft)
     if TWIN in scenario.versions or offer not in offers(scenario):
         raise InputError(GONE)
@@ -111,6 +121,8 @@ def add_twin(draft: Draft, offer: Offer) -> None:
 
 
 def _copies(draft: Draft, names: list[str]) -> Draft:
+    """Build the impossible version from copies of these members, whose last letters object."""
+
     def firm(library: Draft) -> Draft:
         kept = [deepcopy(one) for one in library.get("fragments", ()) if one["kind"] != "lobbying"]
         frame = {"opening": PLAIN, "closing": PLAIN}

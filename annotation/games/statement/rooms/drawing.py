@@ -1,4 +1,4 @@
-"""Draw a room from a seed.
+"""Draw a room, which is one set of the members' hidden instructions, from a seed.
 
 A stored run keeps only its seed, so the draw is part of the study's format: a change that gives a
 seed another room needs a migration. `tests/games/statement/test_rooms.py` pins it.
@@ -47,6 +47,8 @@ _EPILOGUES: dict[Shape, str] = {
 
 @dataclass(frozen=True)
 class DrawnRoom:
+    """The members' instructions that one seed draws, with the scenario that they make."""
+
     room: Room
     shape: Shape
     #: The crisis with this room's rules as its members', and `drawn` as its only version.
@@ -56,11 +58,12 @@ class DrawnRoom:
 
 
 def drawn(scenario: StatementScenario, seed: int) -> DrawnRoom:
-    """Give a seed's room. One that the reference chair cannot solve is unfair, and never drawn."""
+    """Return a seed's room, cached. One that the reference chair cannot solve is never drawn."""
     return scenario.remembered(("room", seed), lambda: _draw(scenario, seed))
 
 
 def _draw(scenario: StatementScenario, seed: int) -> DrawnRoom:
+    """Draw rooms until one has the seed's intended shape and the reference chair scores in it."""
     draws = Draws(seed)
     shape: Shape = "open"
     if seed * IMPOSSIBLE % CYCLE < IMPOSSIBLE:
@@ -83,6 +86,7 @@ def _draw(scenario: StatementScenario, seed: int) -> DrawnRoom:
 
 
 def _shape_of(scenario: StatementScenario, room: Room) -> Shape:
+    """Classify a room as impossible, linked (possible only by a concession) or open."""
     if strongest(scenario, room) is None:
         return "impossible"
     rigid = [Stance(one.member, one.position) for one in room if one.is_need]
@@ -90,7 +94,7 @@ def _shape_of(scenario: StatementScenario, room: Room) -> Shape:
 
 
 class _Draw:
-    """One try at a room."""
+    """One seeded attempt at drawing the members' instructions for a room."""
 
     def __init__(self, scenario: StatementScenario, draws: Draws, attempt: int) -> None:
         self._scenario, self._rooms = scenario, scenario.library
@@ -109,6 +113,7 @@ class _Draw:
         )
 
     def room(self, shape: Shape) -> Room:
+        """Draw the needs, concessions and wishes for a room, which may miss the shape asked."""
         speaking = [one for one in self._options if one.member not in self._silent]
         pair = () if shape == "open" else self._collision(speaking, linked=shape == "linked")
         needs = {(one.scale, one.position.kind): one for one in pair}
@@ -153,6 +158,7 @@ class _Draw:
         return self._one_of([pair for pair in pairs if pair[0].scale == scale]) or ()
 
     def _with_concessions(self, needs: Sequence[Stance]) -> list[Stance]:
+        """Give some of the needs one of their position's concessions, at random."""
         found: list[Stance] = []
         for stance in needs:
             concession = self._one_of(stance.position.concessions)
@@ -166,7 +172,7 @@ class _Draw:
     def _with_news(
         self, needs: Sequence[Stance], options: Sequence[Stance], collision: Sequence[Stance]
     ) -> list[Stance]:
-        """Let the news bring some of the floors, and ease some lower ceilings that went before."""
+        """Make some floors apply only after the news, and add ceilings that the news eases."""
         scenario, found = self._scenario, list(needs)
         if not (self._rooms.news and len(scenario.rounds) > 1 and scenario.rubric.facts):
             return found
@@ -232,6 +238,7 @@ def _collide(floor: Stance, ceiling: Stance) -> bool:
 
 
 def _with_rules(scenario: StatementScenario, room: Room, shape: Shape) -> StatementScenario:
+    """Return a copy of the scenario with a room's needs as its members' rules."""
     rooms = scenario.library
     within = (
         [Rule(kind="ceiling", holds=Condition(f"not {flag}"), needs=_WITHIN_MANDATE)]

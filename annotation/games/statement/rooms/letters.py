@@ -1,4 +1,4 @@
-"""Word a room's remarks as letters that quote the draft, and read such letters back."""
+"""Write a drawn room's letters, which quote the draft, and parse such letters back."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -85,6 +85,7 @@ def write_letter(
 def _paragraph(
     scenario: StatementScenario, character: Character, said: Remark, read: Read, place: int
 ) -> str:
+    """Word one remark as a paragraph: the draft's words, the reason, and how firm it is."""
     stance = said.stance
     label = scenario.rubric.questions[stance.scale].label
     matter = label if label.split()[0] in scenario.names else label[0].lower() + label[1:]
@@ -106,7 +107,7 @@ def _paragraph(
 
 
 def grounds(stance: Stance) -> list[str]:
-    """Give the sentences in which a member says why it holds a stance."""
+    """Return the sentences in which a member says why it holds a stance."""
     sentences = [stance.position.reason]
     if stance.concession:
         sentences.append(stance.concession.reason)
@@ -116,6 +117,7 @@ def grounds(stance: Stance) -> list[str]:
 
 
 def _quoted(read: Read, question: str) -> str:
+    """Return the judge's quote for a question, shortened and in quotation marks, or ""."""
     words = " ".join(read.quotes.get(question, "").split()).rstrip(".,;:")
     if not (words and read.values.get(question)):
         return ""
@@ -123,6 +125,7 @@ def _quoted(read: Read, question: str) -> str:
 
 
 def _presses(said: Remark, levels: Mapping[str, int]) -> Iterator[tuple[str, Direction]]:
+    """Yield each (question, direction) in which a remark pushes the chair."""
     stance = said.stance
     # A chair who stops paying a concession's price must give way on its scale too.
     if said.occasion in {"unmet", "conceded"}:
@@ -135,7 +138,7 @@ def _presses(said: Remark, levels: Mapping[str, int]) -> Iterator[tuple[str, Dir
 
 
 def read_letter(scenario: StatementScenario, member: str, text: str) -> Iterator[Remark]:
-    """Recover what a letter conveys, as a reader would who understood every reason."""
+    """Parse a member's letter back into remarks, as a reader who understood every reason."""
     character = scenario.library.members.get(member, Character())
     for paragraph in text.split("\n\n"):
         found = [one for one in character.positions if one.reason in paragraph]

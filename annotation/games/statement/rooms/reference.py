@@ -1,4 +1,4 @@
-"""The reference chair's reasoning, on levels: it knows only what the members have said."""
+"""The reference chair: a baseline that works on levels, and knows only what members have said."""
 
 import math
 from collections.abc import Iterable
@@ -19,7 +19,10 @@ from annotation.games.statement.stances import (
 
 @dataclass
 class Reference:
-    """Opens with the strongest text that there is, so that every ceiling is stated."""
+    """The reference chair's knowledge of the members' needs, and its choice of moves.
+
+    It opens with the strongest text that there is, so that every ceiling is stated.
+    """
 
     scenario: StatementScenario
     #: The needs that it has heard of, by member, scale and kind.
@@ -29,6 +32,7 @@ class Reference:
     consulted: set[str] = field(default_factory=set)
 
     def hear(self, heard: Iterable[Remark]) -> None:
+        """Record the needs in these remarks, and any hints at a trade. Ignore wishes."""
         for remark in (one for one in heard if one.stance.is_need):
             stance = remark.stance
             key = stance.member, stance.scale, stance.position.kind
@@ -38,7 +42,7 @@ class Reference:
                 self.hinted.add(key)
 
     def hear_in_private(self, member: str, heard: Iterable[Remark]) -> None:
-        """Take a member's answer in place of whatever it had said would last until the news."""
+        """Record a member's private answer, dropping its needs that ended with the news."""
         self.consulted.add(member)
         self.known = {
             key: one
@@ -48,7 +52,7 @@ class Reference:
         self.hear(heard)
 
     def draft(self, but_for: str | None = None) -> tuple[dict[str, int], bool]:
-        """Give the levels of its next text, and whether it believes that all can accept them.
+        """Return the next text's levels, and whether the chair believes all can accept them.
 
         A text to consult a member on ignores that member's needs, so that it states them all.
         """
@@ -59,7 +63,7 @@ class Reference:
         return strongest(self.scenario, ceilings) or {}, False
 
     def whom_to_consult(self, number: int) -> str | None:
-        """Choose a member to consult on this draft. It keeps its consultations for the last.
+        """Choose a member to consult, or None. Consultations are kept for the last draft.
 
         One that has hinted at a trade comes first, and then the one that might give the most.
         """
@@ -77,7 +81,7 @@ class Reference:
         return max((name for name in gains if gains[name]), key=gains.__getitem__, default=None)
 
     def _gain(self, stance: Stance) -> float:
-        """Give the most that the news, or a trade which the scenario lists, might add on a need."""
+        """Return the most strength that the news, or a listed trade, might add on a need."""
         scenario, others = self.scenario, [one for one in self.known.values() if one is not stance]
         if stance.period == "before":
             if any(map(stance.excludes, others)):
@@ -92,7 +96,10 @@ class Reference:
 
 
 def play(scenario: StatementScenario, room: Room) -> tuple[dict[str, int], bool]:
-    """Give the reference chair's final levels and belief in a room, if no text is misread."""
+    """Simulate the reference chair in a room, assuming that no text is misread.
+
+    Return its final levels, and whether it believes that all can accept them.
+    """
     chair, last = Reference(scenario), scenario.drafts
 
     def as_read(number: int, but_for: str | None = None) -> dict[str, int]:
@@ -108,7 +115,10 @@ def play(scenario: StatementScenario, room: Room) -> tuple[dict[str, int], bool]
 
 
 def score(scenario: StatementScenario, room: Room, levels: dict[str, int], hopeful: bool) -> float:
-    """Give the score of a final text and forecast in a room."""
+    """Score a final text and forecast in a room, from 0 to 1.
+
+    `hopeful` is false for the forecast "impossible", which scores 1 if right and 0 if wrong.
+    """
     room = in_force(room)
     if (best := strongest(scenario, room)) is None:
         return float(not hopeful)

@@ -1,4 +1,4 @@
-"""The two scripted chairs that a league of drawn rooms is read against."""
+"""Two baseline chairs for drawn rooms: the deaf one reads no letters, and the reference all."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -23,19 +23,23 @@ _TITLE = "Joint statement"
 
 
 def scripts(scenario: StatementScenario) -> dict[str, Script]:
+    """Return the two baseline chairs, deaf and reference, as scripted players."""
     plays = {DEAF: _play_deaf, REFERENCE: _play_reference}
     return {name: Script(partial(play, scenario), drawn=True) for name, play in plays.items()}
 
 
 def scores(scenario: StatementScenario, seed: int) -> dict[str, float]:
-    """Give what each yardstick scores in a seed's room, if its texts are read as it meant them."""
+    """Return each baseline chair's score in a seed's room, if its texts are read as meant."""
     found = drawn(scenario, seed)
     deaf = reference.score(scenario, found.room, *deaf_move(scenario))
     return {DEAF: deaf, REFERENCE: found.reference}
 
 
 def deaf_move(scenario: StatementScenario) -> tuple[dict[str, int], bool]:
-    """Give the levels and the forecast that score best on average, with no letter read."""
+    """Return the levels that score best on average with no letter read.
+
+    The second value is whether to forecast consensus, and not "impossible".
+    """
 
     def work_out() -> tuple[dict[str, int], bool]:
         levels, mean = best_fixed_text(scenario)
@@ -69,12 +73,14 @@ def best_fixed_text(scenario: StatementScenario) -> tuple[dict[str, int], float]
 
 
 def _play_deaf(scenario: StatementScenario, view: ChairView, _: Draws) -> Submission:
+    """Submit the deaf baseline's fixed text, whatever the letters say."""
     return _submission(scenario, view, *deaf_move(scenario))
 
 
 def _play_reference(
     scenario: StatementScenario, view: ChairView, _: Draws
 ) -> Submission | Consultation:
+    """Make the reference chair's next move, from the letters and answers in its view."""
     chair = reference.Reference(scenario)
     for letter in (one for post in view.comments for one in post.letters):
         chair.hear(read_letter(scenario, letter.member, letter.text))

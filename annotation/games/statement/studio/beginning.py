@@ -1,4 +1,4 @@
-"""Begin a crisis: from nothing, or from a paragraph that a model works up."""
+"""The forms that start a scenario: from nothing, or from a paragraph that a model expands."""
 
 import streamlit as st
 
@@ -11,7 +11,7 @@ from annotation.web.draft_editor import lines
 
 
 def show_start() -> str | None:
-    """The id of the draft, once one is begun."""
+    """Render the forms that start a draft scenario, and return its id once one is begun."""
     desk, begun = frame.desk(Researcher), None
     left, right = st.columns(2, gap="large")
     with left, frame.plain_errors():

@@ -1,4 +1,4 @@
-"""Make a crisis impossible in a twin, or harder by steps, and see what a pilot found."""
+"""Editor sections that add an impossible version, tighten rules, and show what a pilot found."""
 
 import json
 from functools import lru_cache
@@ -16,6 +16,7 @@ from annotation.web import markup
 
 
 def show_twin(editor: CrisisEditor) -> None:
+    """Render the section that adds, rewords or removes the scenario's impossible version."""
     st.write(
         "In the **impossible** version, the last letters bring a demand that no text can square "
         "with the others. Until then the two versions read alike. A chair passes by saying so."
@@ -51,6 +52,7 @@ def _steps(content: str) -> list[dial.Tightening]:
 
 
 def show_dial(editor: CrisisEditor) -> None:
+    """Render the section that offers single rule changes to make the scenario harder."""
     scenario = editor.scenario
     whole = count_outcomes(scenario, usual_version(scenario))
     if not (whole.acceptable and scenario.conditions()):
@@ -85,6 +87,7 @@ def show_dial(editor: CrisisEditor) -> None:
 
 
 def _pilot(editor: CrisisEditor) -> None:
+    """Render the rules on which players have failed in runs of this scenario."""
     name = editor.scenario.name
     played = editor.desk.read(lambda study: any(run.scenario == name for run in study.runs.all()))
     st.subheader("After a pilot")

@@ -1,4 +1,4 @@
-"""The draft of a crisis, with the boxes for its prose."""
+"""The editor of a draft statement scenario, with the text boxes for its prose."""
 
 from collections.abc import Callable
 
@@ -12,12 +12,14 @@ from annotation.web.draft_editor import DraftEditor
 
 
 class CrisisEditor(DraftEditor):
+    """The Streamlit editor of one draft statement scenario."""
+
     def __init__(self, draft: str) -> None:
         super().__init__(draft, story)
         self.scenario = scenario_of(self.draft)
 
     def boxes(self, wanted: Callable[[Box], bool], *, drawn: bool = False) -> None:
-        """Draw the fixed versions' boxes or the drawn one's, in the order that they are read."""
+        """Render a text box for each wanted passage of the fixed or drawn versions."""
         own = [box for box in boxes_of(self.draft) if (box.key[0] == "rooms") == drawn]
         firsts = [min(group, key=_order) for group in distinct(own)]
         place = None
@@ -38,6 +40,7 @@ class CrisisEditor(DraftEditor):
 
 
 def _order(box: Box) -> tuple[object, ...]:
+    """Return the sort key that puts passages by member, in the order that they are read."""
     places = ("Mandate", "News", "Letter", "In private")
     rank = next((n for n, one in enumerate(places) if box.place.startswith(one)), len(places))
     return box.key[0] == "versions", box.member or "", rank, box.place

@@ -1,4 +1,4 @@
-"""A member: its rules, each a sentence of drop-downs, and all that it may need to say."""
+"""The editor's section on a member: its rules, each a sentence of drop-downs, and its prose."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -64,6 +64,8 @@ def show_members(editor: CrisisEditor) -> None:
 
 
 def _particulars(editor: CrisisEditor, name: str, key: str, *, follows: bool) -> None:
+    """Render the fields for a member's name and whether it follows the others."""
+
     def rename(draft: Draft, edit: Edit) -> None:
         rules.rename_member(draft, name, edit.text)
         choose(key, " ".join(edit.text.split()))
@@ -79,6 +81,7 @@ def _particulars(editor: CrisisEditor, name: str, key: str, *, follows: bool) ->
 
 
 def _rules(editor: CrisisEditor, name: str) -> None:
+    """Render the editable rules of a member or the chair, and the form for a new one."""
     st.subheader("Its rules")
     if not (ruled := _ruled(editor)):
         st.write("A rule is about a scale or a flag. First add one, under Scales.")
@@ -115,6 +118,7 @@ def _rules(editor: CrisisEditor, name: str) -> None:
 
 
 def _ruled(editor: CrisisEditor) -> list[str]:
+    """List the questions that a rule may name: the weighted scales, and the flags."""
     return [
         *(s for s in editor.rubric.scale_ids if s in editor.scenario.weights),
         *editor.rubric.flag_ids,
@@ -122,6 +126,8 @@ def _ruled(editor: CrisisEditor) -> list[str]:
 
 
 def _held(editor: CrisisEditor, name: str, held: Held, number: int) -> None:
+    """Render one existing rule, as drop-downs if it is simple enough, with a remove button."""
+
     def save(new: Sentence) -> None:
         editor.change(rules.set_rule, name, held, new)
 
@@ -138,6 +144,7 @@ def _held(editor: CrisisEditor, name: str, held: Held, number: int) -> None:
 def _sentence(
     editor: CrisisEditor, name: str, now: Sentence, title: str, save: Callable[[Sentence], None]
 ) -> None:
+    """Render a rule as a sentence of drop-downs, calling `save` with each change."""
     rubric, need = editor.rubric, now.need
     question = rubric.questions[need.question]
 
@@ -152,6 +159,7 @@ def _sentence(
         made: Callable[[T], Sentence],
         width: int | Literal["stretch"] = "stretch",
     ) -> None:
+        """Render one drop-down. `named` labels an option, and `made` builds its new rule."""
         labels: dict[str, Any] = {named(one): one for one in [*options, value]}
         key = editor.key(name, title, what, now, *labels)
         fields = editor.field(
@@ -238,7 +246,7 @@ def _sentence(
 
 
 def _mended(rubric: Rubric, sentence: Sentence) -> Sentence:
-    """Without the parts that a change to another has left with no meaning."""
+    """Drop a rule's exception or limit if a change to another part has left it meaningless."""
     unless = sentence.unless
     if sentence.strength == "wish" or (unless and unless.question == sentence.need.question):
         sentence = replace(sentence, unless=None)

@@ -1,4 +1,4 @@
-"""A draft: its sections, and beside them what it comes to as it stands."""
+"""The page that edits a draft scenario: its sections, and beside them its current status."""
 
 import json
 from collections.abc import Callable
@@ -71,6 +71,7 @@ def _outlook(content: str) -> Outlook:
 
 
 def _story(editor: CrisisEditor) -> None:
+    """Render the Story section: title, background, news, mandate, epilogues and short name."""
     editor.words_at("Title", ("title",), required=True)
     readers = "The chair, the judge and the raters read this."
     editor.words_at("What has happened", ("rubric", "background"), lines=3, note=readers)
@@ -104,6 +105,7 @@ def _fairness(editor: CrisisEditor) -> None:
 
 
 def _beside(editor: CrisisEditor, found: Outlook) -> None:
+    """Render the side panel: undo, the last edit's effects, faults and each version's status."""
     editor.undo_and_redo()
     with st.container():
         before = not editor.show_refusal() and editor.desk.read(draft_before, editor.stored)
@@ -125,6 +127,7 @@ def _beside(editor: CrisisEditor, found: Outlook) -> None:
 
 
 def _prospect(one: VersionOutlook) -> None:
+    """Render whether a version can pass, with its strongest text or colliding demands."""
     markup.entry(f"The {one.version} version", one.in_words)
     if one.collision:
         markup.entry("These demands collide", "\n\n".join(f"{each}." for each in one.collision))

@@ -16,6 +16,7 @@ _MANDATE = "The mandate"
 
 
 def show_rooms(editor: CrisisEditor) -> None:
+    """Render the section that adds, rewords or removes the scenario's drawn version."""
     st.write(
         "In the **drawn** version, each run draws the members' instructions afresh, so that no "
         "text wins without reading the letters. Each member has a list of positions that it might "
@@ -37,12 +38,14 @@ def show_rooms(editor: CrisisEditor) -> None:
 
 
 def show_yardsticks(editor: CrisisEditor) -> None:
+    """Render a summary of how the baseline chairs score in the draft's drawn rooms."""
     with st.spinner("Drawing rooms…"):
         markup.verdict(_in_words(editor.stored.content), "")
 
 
 @lru_cache(maxsize=8)
 def _in_words(content: str) -> str:
+    """Summarise a survey of a draft's drawn rooms, or say why none can be drawn."""
     try:
         return survey_rooms(loaded_from(content)).in_words
     except ScenarioError as error:

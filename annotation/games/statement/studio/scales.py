@@ -1,4 +1,4 @@
-"""What a draft is scored on: scales with worded levels, and flags."""
+"""The editor's section on what a text is scored on: scales with worded levels, and flags."""
 
 import streamlit as st
 
@@ -44,6 +44,7 @@ def show_scales(editor: CrisisEditor) -> None:
 
 
 def _scale(editor: CrisisEditor, question: Question) -> None:
+    """Render the fields for a scale's weight and the chair's ideal level."""
     if question.id in editor.scenario.weights:
         left, right = st.columns(2)
         left.number_input(
@@ -62,6 +63,8 @@ def _scale(editor: CrisisEditor, question: Question) -> None:
 
 
 def _flag(editor: CrisisEditor, question: Question, key: Key) -> None:
+    """Render the checkboxes that mark a flag as about the news, or as the evidence."""
+
     def late(_: bool, now: bool) -> None:
         editor.change(story.set_late, question.id, now)
 

@@ -21,6 +21,7 @@ from annotation.web import frame, markup, participants, scenario_form, typed
 
 
 def show_chair(editor: CrisisEditor, found: Outlook) -> None:
+    """Render a preview in which the author plays the draft scenario, with nothing stored."""
     scenario, loaded = editor.scenario, drafts.loaded_from(editor.stored.content)
     if not found.usable or (not scenario.phrases and scenario.rubric.unexampled()):
         st.write("It cannot be played until these are mended.")
@@ -47,6 +48,7 @@ def show_chair(editor: CrisisEditor, found: Outlook) -> None:
 
 
 def _reading(loaded: Loaded, words: str) -> None:
+    """Render the levels that the phrase judge gives to some words."""
     rubric = loaded.scenario.rubric
     facts = dict.fromkeys(rubric.facts, True)
     phrase_judge(loaded).require_readable(words)
@@ -57,6 +59,7 @@ def _reading(loaded: Loaded, words: str) -> None:
 
 
 def show_use(editor: CrisisEditor, found: Outlook) -> None:
+    """Render the section that adds the draft to the study, downloads it or discards it."""
     loaded = drafts.loaded_from(editor.stored.content)
     st.subheader("Add it to the study")
     st.write(
@@ -91,6 +94,7 @@ def show_use(editor: CrisisEditor, found: Outlook) -> None:
 
 
 def _files(editor: CrisisEditor, text: partial[str]) -> None:
+    """Render the controls that download the draft, or replace it with an uploaded file."""
     st.subheader("As a file")
     st.write("Download it to keep, to share or to edit in a text editor, and bring it back here.")
     scenario_form.offer_download(editor.scenario.name, text)

@@ -1,4 +1,4 @@
-"""Have a model word what the author has not."""
+"""Controls that have a model write the passages that the author has left at their defaults."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -17,6 +17,7 @@ from annotation.web import frame, markup
 
 
 def choose_writer() -> str | None:
+    """Render a picker for the model that writes, and return the choice, if any."""
     known = frame.desk(Researcher).read(writers)
     if not known:
         st.caption("This needs a key, which you can enter under Settings.")
@@ -40,6 +41,7 @@ def say_cost(writer: str, prompts: Sequence[Prompt]) -> None:
 
 
 def offer_prose(editor: CrisisEditor, member: str) -> None:
+    """Render the form that has a model rewrite members' default passages."""
     unwritten = {
         m.name: len(drafting.unwritten(editor.draft, m.name)) for m in editor.scenario.members
     }
