@@ -28,7 +28,7 @@ from tests.games.statement.crises import port
 from tests.support import DRAFTS, ROOT, rater_desk, work_through
 from tests.vendor_server import VendorServer, environment
 
-LINES, WIDTH = 8, 110
+LINES, WIDTH = 5, 110
 FILES = {
     "draft.txt": DRAFTS[2],
     "drafts/d0.txt": DRAFTS[0],

@@ -18,6 +18,8 @@ from openpyxl import Workbook, load_workbook
 from annotation.actions.example import example_files
 from annotation.actions.tuning import write_guide
 from annotation.cli import app
+from annotation.questions import asked
+from annotation.questions.catalogue import catalogue
 from annotation.scenarios import load_scenario
 from annotation.study import Study
 from benchmarks.tuning import Models, audited
@@ -33,6 +35,8 @@ PAGES = {
     str(page.relative_to(ROOT)): page.read_text()
     for page in [
         ROOT / "README.md",
+        ROOT / "CHANGELOG.md",
+        ROOT / "benchmarks" / "README.md",
         ROOT / "exports" / "README.md",
         *sorted(ROOT.glob("docs/*.md")),
     ]
@@ -53,18 +57,38 @@ FILES = {
 }
 _MODEL = "run sastos --player openai/gpt-6.1-sol --judge anthropic/claude-sonnet-5-5 --runs 1"
 _SCRIPT = "run sastos --player script/careful --runs 1"
-#: What a page takes for granted.
+_ROUND = [_SCRIPT, "round open", "invite 'A. Rater' --role rater"]
+#: The sections that assume a study of their own, and not the one that their page has built so far.
+APART = {
+    "docs/judges.md": ["Audit the judge", "Align the judge"],
+    "docs/models.md": ["Batches", "A local server"],
+    "docs/rounds.md": ["Offline rating"],
+}
+#: What a page or such a section takes for granted.
 BEFORE = {
-    "docs/audit.md": [_MODEL],
-    "docs/baseline.md": [_MODEL],
-    "docs/importing.md": [_SCRIPT, "round open", "invite 'A. Rater' --role rater"],
-    "docs/python.md": [_SCRIPT],
+    "docs/importing.md": _ROUND,
+    "docs/json.md": [_SCRIPT],
+    "docs/judges.md: Audit the judge": [_MODEL],
+    "docs/people.md": [_MODEL],
     "docs/results.md": [_SCRIPT],
     "docs/rounds.md": [_SCRIPT],
-    "docs/site.md": [_SCRIPT],
-    "docs/statistics.md": [_SCRIPT],
+    "docs/rounds.md: Offline rating": _ROUND,
     "exports/README.md": [_SCRIPT, "export --to ."],
 }
+
+
+def walkthroughs():
+    """Cut each page at the sections that begin a new study."""
+    for page, text in PAGES.items():
+        name = page
+        for title in APART.get(page, ()):
+            before, text = text.split(f"\n## {title}\n")
+            yield name, before
+            name = f"{page}: {title}"
+        yield name, text
+
+
+WALKTHROUGHS = dict(walkthroughs())
 
 
 def blocks(text, language):
@@ -122,8 +146,9 @@ def shell(cli, tmp_path):  # noqa: F811
                 program(*words, *offline, "--target", str(tmp_path / "site"), cwd=ROOT)
             case ["make", "demo"]:
                 make_demo(tmp_path)
-            case ["make", "test"]:
-                assert "pytest" in program(*words, "--always-make", "--dry-run", cwd=ROOT)
+            case ["make", "test" | "docs" as target]:
+                wanted = {"test": "pytest", "docs": "mkdocs build --strict"}[target]
+                assert wanted in program(*words, "--always-make", "--dry-run", cwd=ROOT)
             case _:
                 pytest.fail(f"No test can run: {words}")
 
@@ -153,11 +178,11 @@ def make_demo(folder):
 
 
 @pytest.mark.parametrize(
-    "page", [p for p, t in PAGES.items() if commands(t) or blocks(t, "python")]
+    "page", [p for p, t in WALKTHROUGHS.items() if commands(t) or blocks(t, "python")]
 )
 def test_a_pages_commands_run(page, shell, vendor, tmp_path):
     """Batches are cut to one run, and a loopback server stands in for every provider."""
-    text = PAGES[page]
+    text = WALKTHROUGHS[page]
     for name, content in FILES.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(content)
@@ -170,6 +195,25 @@ def test_a_pages_commands_run(page, shell, vendor, tmp_path):
         shell(words)
     for program in blocks(text, "python"):
         exec(program, {})
+
+
+def test_the_example_of_a_research_question_is_answered_as_printed(cli, tmp_path, monkeypatch):  # noqa: F811
+    page = PAGES["docs/developing.md"]
+    (tmp_path / "asked").mkdir()
+    (tmp_path / "asked" / "bar.py").write_text(blocks(page, "python")[0])
+    monkeypatch.setattr(asked, "__path__", [*asked.__path__, str(tmp_path / "asked")])
+    catalogue.cache_clear()
+    try:
+        printed = [cli(shlex.join(words[1:])) for words in commands(page)]
+        assert blocks(page, "text")[0] in printed[-1]
+
+        (tmp_path / "plan.yaml").write_text("questions: {bar: {least: 0.8}}")
+        cli("protocol plan.yaml --player script/careful --judge phrases --freeze")
+        answers = {one["question"]: one for one in cli("report --json")["answers"]}
+        assert answers["bar"]["summary"] == "Clearly above 80%, by the judge: nobody."
+    finally:
+        catalogue.cache_clear()
+        sys.modules.pop(f"{asked.__name__}.bar", None)
 
 
 def prepare(words, folder, text, vendor):
@@ -225,7 +269,7 @@ def test_every_command_and_benchmark_is_in_the_manual():
             assert re.search(rf"^\$ penholder {full}\b", PAGES["docs/commands.md"], re.MULTILINE), (
                 full
             )
-    named = set(re.findall(r"python -m (benchmarks\.\w+)", PAGES["docs/figures.md"]))
+    named = set(re.findall(r"python -m (benchmarks\.\w+)", PAGES["benchmarks/README.md"]))
     programs = {
         f"benchmarks.{f.stem}" for f in ROOT.glob("benchmarks/*.py") if "__main__" in f.read_text()
     }
@@ -259,3 +303,15 @@ def test_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles
             ], anchor
+
+
+@pytest.mark.parametrize(
+    "term",
+    ["alignment", "few-shot", "held-out split", "inter-rater", "preregistration", "scorer"],
+)
+def test_the_fields_terms_are_used_beyond_the_glossary(term):
+    assert any(
+        term in text.lower()
+        for page, text in PAGES.items()
+        if page.startswith("docs/") and page != "docs/index.md"
+    )
