@@ -1,4 +1,4 @@
-"""One question's ratings as arrays, every figure for it, and the verdicts over all."""
+"""Inter-rater agreement for each rubric question, and whether a judge may replace the panel."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -35,7 +35,7 @@ MAX_CELLS = 50_000_000
 
 @dataclass(frozen=True)
 class Asked:
-    """A question, as the figures need to know it."""
+    """A rubric question's name, label and scale, and whether it counts toward a judge's verdict."""
 
     name: str
     label: str
@@ -45,6 +45,8 @@ class Asked:
 
 @dataclass(frozen=True)
 class Sheet:
+    """The panel's and the judges' ratings of one question, coded as arrays."""
+
     asked: Asked
     table: Coded
     #: The panel's items, with their `draft`, `weight`, `author`, `length`, `shaped` and `whole`.
@@ -59,6 +61,7 @@ class Sheet:
 
     @cached_property
     def accord(self) -> Accord:
+        """How well the panel's raters agree among themselves on this question."""
         return accord(self.table)
 
 
@@ -75,7 +78,10 @@ _DEFAULTS = {
 
 
 def sheet_of(asked: Asked, ratings: pd.DataFrame, judges: Collection[str]) -> Sheet:
-    """`ratings` has `item`, `rater`, `draft` and `code`, which is -1 where there is no value."""
+    """Code one question's ratings as arrays, with the judges' kept apart from the panel's.
+
+    `ratings` has `item`, `rater`, `draft` and `code`, which is -1 where there is no value.
+    """
     if len(ratings) * len(asked.scale) > MAX_CELLS:
         raise InputError(
             f"'{asked.name}' has {len(asked.scale):,} levels and {len(ratings):,} ratings. Their "
@@ -114,6 +120,8 @@ def sheet_of(asked: Asked, ratings: pd.DataFrame, judges: Collection[str]) -> Sh
 
 @dataclass(frozen=True)
 class JudgeFigures:
+    """One judge's agreement with the panel on one question, with its verdict and biases."""
+
     versus: Versus
     verdict: ScaleVerdict
     #: How much further above the panel it scores: `own_company`, `model_drafts`, `length`.
@@ -124,6 +132,8 @@ class JudgeFigures:
 
 @dataclass(frozen=True)
 class QuestionFigures:
+    """All the agreement statistics for one question: of the panel, each rater and each judge."""
+
     asked: Asked
     #: Items and people with at least one value from the panel.
     items: int
@@ -144,7 +154,7 @@ class QuestionFigures:
 
     @property
     def alpha(self) -> Estimate:
-        """The one that a verdict rests on."""
+        """The Krippendorff's alpha that a verdict rests on: the weighted one, if any."""
         return self.panel["alpha_weighted" if self.weighted else "alpha"]
 
 
@@ -175,7 +185,7 @@ def question_figures(sheet: Sheet, judges: Sequence[str], epsilon: float) -> Que
 
 
 def overall(verdicts: Mapping[str, ScaleVerdict]) -> ScaleVerdict:
-    """From the verdicts on the questions that matter, by label. It must pass on every one."""
+    """Combine a judge's verdicts, keyed by question label, into one. It must pass on them all."""
     failed = [name for name, one in verdicts.items() if one.answer == "may_not"]
     open_ones = {name: one for name, one in verdicts.items() if one.answer == "too_few"}
     if failed:
@@ -203,17 +213,22 @@ def overall(verdicts: Mapping[str, ScaleVerdict]) -> ScaleVerdict:
 
 
 def overall_verdict(questions: Sequence[QuestionFigures], judge: str) -> ScaleVerdict:
+    """Say whether a judge may replace the panel, from its verdicts on the deciding questions."""
     return overall({q.asked.label: q.judges[judge].verdict for q in questions if q.asked.deciding})
 
 
 def codes_of(sheet: Sheet, judge: str) -> Ints:
+    """Return a judge's answer code for each of the panel's items, or -1 where it has none."""
     return sheet.judged.get(judge, np.full(len(sheet.items), -1))
 
 
 def assess(
     sheet: Sheet, judge: str, epsilon: float, significance: float = 0.05
 ) -> tuple[Versus, ScaleVerdict]:
-    """Runs are decided on whole texts. Passages can fail a judge, but cannot pass it."""
+    """Compare a judge with the panel on one question, and return the figures and the verdict.
+
+    Runs are decided on whole texts, so passages can fail a judge, but cannot pass it.
+    """
     fair, whole = ~sheet.items["shaped"].to_numpy(bool), sheet.items["whole"].to_numpy(bool)
 
     def on(items: NDArray[np.bool_]) -> tuple[Versus, ScaleVerdict]:
@@ -233,6 +248,7 @@ def assess(
 
 
 def _judge(sheet: Sheet, judge: str, epsilon: float) -> JudgeFigures:
+    """Compute one judge's agreement, verdict, biases and confusion matrix on one question."""
     table, judged = sheet.table, codes_of(sheet, judge)
     both = (judged >= 0) & (table.middle >= 0)
     cells: dict[tuple[int, int], list[str]] = {}
@@ -266,13 +282,14 @@ def _judge(sheet: Sheet, judge: str, epsilon: float) -> JudgeFigures:
 
 
 def _trait(sheet: Sheet, of: Callable[[str], bool | None]) -> Floats:
+    """Return 1 or 0 for each item by a test of its author, or NaN where that is unknown."""
     authors = sheet.items["author"]
     known = {author: of(str(author)) for author in authors.dropna().unique()}
     return np.asarray(authors.map(known).astype(float), dtype=float)
 
 
 def _judge_pairs(sheet: Sheet) -> dict[tuple[str, str], Estimate]:
-    """On every item that both rated, whether or not the panel did."""
+    """Return alpha for each pair of judges on all items that both rated, with or without people."""
     found = {}
     own = {str(name): rows.set_index("item") for name, rows in sheet.by_judges.groupby("rater")}
     for a, b in combinations(own, 2):
@@ -287,6 +304,7 @@ def _judge_pairs(sheet: Sheet) -> dict[tuple[str, str], Estimate]:
 
 
 def _skew(sheet: Sheet) -> str | None:
+    """Return a warning if most, but not all, answers are the same, which pulls alpha down."""
     given = sheet.table.counts[sheet.table.sizes > 1].sum(axis=0)
     if not given.sum() or not SKEWED <= (share := given.max() / given.sum()) < 1:
         return None

@@ -13,7 +13,7 @@ _NEGLIGIBLE = 0.01
 
 
 class Gap(NamedTuple):
-    """One side's rate less the other's."""
+    """The difference between two sides' rates, and whether it is statistically significant."""
 
     value: float
     clear: bool
@@ -22,9 +22,10 @@ class Gap(NamedTuple):
 
 
 def check(judged: Gap, read: Gap, *, cleared: bool) -> Status:
-    """Hold the judge's gap against the panel's. A wider interval alone overturns nothing.
+    """Say whether the panel's gap (`read`) confirms the judge's, overturns it or leaves it open.
 
-    `cleared` says that the judge is, which is enough to confirm that it found no difference.
+    A wider interval alone overturns nothing. `cleared` says that the judge passed its audit, which
+    is enough to confirm that it found no difference.
     """
     way, settled = copysign(1, judged.value), sqrt(read.variance) < _NEGLIGIBLE
     if read.clear:
@@ -36,6 +37,6 @@ def check(judged: Gap, read: Gap, *, cleared: bool) -> Status:
 
 
 def together(statuses: Iterable[Status]) -> Status:
-    """Give the status of a finding that claims all of these."""
+    """Combine several claims' statuses: any "overturns" wins, and then any "open" does."""
     found = set(statuses)
     return "overturns" if "overturns" in found else "open" if "open" in found else "confirms"

@@ -1,4 +1,4 @@
-"""Any two conditions against each other, for each player and pooled."""
+"""Test the difference between two experimental conditions, for each player and pooled."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
@@ -18,6 +18,8 @@ from annotation.stats.contrast import MATCHED, Contrast, Observed, contrast, of_
 
 @dataclass(frozen=True)
 class Compared:
+    """The tested difference between two conditions on one measure, by player and pooled."""
+
     first: Comparison
     second: Comparison
     measure: Measure
@@ -43,6 +45,7 @@ class Compared:
 
 
 def _facets(found: Comparison) -> dict[str, str]:
+    """Describe in words each term in which one condition can differ from another."""
     return {
         "scenario": found.loaded.scenario.name,
         "content": found.edition or "",
@@ -57,6 +60,7 @@ def _facets(found: Comparison) -> dict[str, str]:
 
 
 def differing(first: Comparison, second: Comparison) -> set[str]:
+    """Name the terms in which two conditions differ, such as "scenario", "options" or "judge"."""
     ours, theirs = _facets(first), _facets(second)
     found = {name for name in ours if ours[name] != theirs[name]}
     return found - {"content", "rubric"} if "scenario" in found else found
@@ -65,7 +69,7 @@ def differing(first: Comparison, second: Comparison) -> set[str]:
 def compare(
     first: Comparison, second: Comparison, name: str | None = None, version: str | None = None
 ) -> Compared:
-    """Compare two leagues, by default on the game's first measure and every shared version."""
+    """Test two conditions' difference, by default on the first measure and all shared versions."""
     measure = _measure(first, second, name)
     if version and not (version in first.versions and version in second.versions):
         shared = ", ".join(v for v in first.versions if v in second.versions) or "none"
@@ -114,6 +118,7 @@ def compare(
 
 
 def _measure(first: Comparison, second: Comparison, name: str | None) -> Measure:
+    """Return the measure to compare two conditions on. Raise InputError if there can be none."""
     if first.key == second.key:
         raise InputError("Those are the same condition. Choose two that differ.")
     if first.loaded.scenario.game != second.loaded.scenario.game:
@@ -126,6 +131,7 @@ def _measure(first: Comparison, second: Comparison, name: str | None) -> Measure
 
 
 def _keyed(player: str, seen: Sequence[Observation], *, versions: bool) -> list[Observation]:
+    """Stratify observations by player, and by scenario version too if `versions` is set."""
     return [one.within((player, one.run.version if versions else "")) for one in seen]
 
 
@@ -137,7 +143,7 @@ def _tested(
     is_rate: bool,
     comparisons: int,
 ) -> Contrast:
-    """Contrast two sets of runs, paired where they are the same runs or share a seed's luck."""
+    """Contrast two sets of runs, paired where they are the same runs or share random seeds."""
 
     def plain(ours: Sequence[Valued], theirs: Sequence[Valued]) -> Contrast:
         sides = [one for _, one in ours], [one for _, one in theirs]
@@ -178,7 +184,7 @@ def _by(
 
 
 def natural_pairs(found: Findings) -> list[tuple[Comparison, Comparison]]:
-    """Pair the first league with each that differs from it only in options or scenario."""
+    """Pair the main league table with each other one that has different options or scenario."""
     return [
         (one, main)
         for main in found.leagues[:1]

@@ -1,4 +1,4 @@
-"""Two groups of runs against each other: by the judge, without dropouts, and by the panel."""
+"""Test the gap between two groups of runs: by the judge, without dropouts, and by the panel."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -20,7 +20,7 @@ Test = Callable[[Sequence[Valued], Sequence[Valued]], Contrast]
 
 @dataclass(frozen=True)
 class Observation:
-    """One attempt on one measure."""
+    """One run's value on one measure, by the judge and perhaps by the panel of raters."""
 
     run: ScoredRun
     judged: Observed
@@ -30,7 +30,7 @@ class Observation:
     by_panel: bool = True
 
     def within(self, stratum: object) -> "Observation":
-        """Give the same, to be compared only with others of this stratum."""
+        """Return a copy that is compared only with other observations of this stratum."""
         read = self.read and replace(self.read, stratum=stratum)
         return replace(self, judged=replace(self.judged, stratum=stratum), read=read)
 
@@ -38,7 +38,7 @@ class Observation:
 def observe(
     panel: Panel | None, groups: Sequence[Sequence[ScoredRun]], measure: Measure
 ) -> list[list[Observation]]:
-    """Give each group's attempts that the measure applies to, with any `panel`'s reading."""
+    """Turn each group's runs into observations of a measure, with any `panel`'s values added."""
     groups = [[one for one in own if one.measures.get(measure.name) is not None] for own in groups]
     read = rates(panel, groups, is_score=measure.is_score) if panel else [None] * len(groups)
     found = []
@@ -62,7 +62,10 @@ def observe(
 
 @dataclass(frozen=True)
 class TestedDifference:
-    """A difference is clear only if it is so both with the dropouts and without them."""
+    """The difference between two groups of runs, by the judge and perhaps by the panel.
+
+    It is clear (significant) only if it is so both with the dropouts and without them.
+    """
 
     sides: tuple[Sequence[Observation], Sequence[Observation]]
     judged: Contrast
@@ -84,7 +87,7 @@ class TestedDifference:
 
     @property
     def best(self) -> Contrast:
-        """By the panel where it has figures, and otherwise by the judge."""
+        """The panel's contrast if it has read enough runs, and otherwise the judge's."""
         return self.read if self.read and self.by_panel else self.judged
 
     @property
@@ -101,7 +104,10 @@ def find(
     *,
     cleared: bool,
 ) -> TestedDifference:
-    """Test a difference every way. `cleared` says that the judge of all these runs is."""
+    """Test two groups' difference by the judge and by the panel, with and without dropouts.
+
+    `cleared` says that the judge of all these runs has passed its audit.
+    """
     sides = first, second
 
     def tested(value: Callable[[Observation], Observed]) -> tuple[Contrast, Contrast | None, bool]:
@@ -126,6 +132,7 @@ def find(
 def _finished(
     side: Sequence[Observation], value: Callable[[Observation], Observed], measure: Measure
 ) -> list[Valued]:
+    """Return a side's values without dropouts. A refused run that later finished has that value."""
     found = [(one.run, value(one)) for one in side if not one.run.forfeited]
     for one in (one for one in side if one.run.forfeited):
         retried = Pool([one.run]).finished

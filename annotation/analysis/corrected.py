@@ -1,4 +1,4 @@
-"""Each player's passes by the panel: the runs that it has settled, and the rest filled in."""
+"""Pass rates corrected by the panel: its outcomes on the runs it settled, and the rest imputed."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
@@ -17,7 +17,7 @@ _ENOUGH = 3
 
 
 class _Kind(NamedTuple):
-    """Runs that are filled in from one another."""
+    """A stratum of runs, whose unsettled outcomes are imputed from its settled ones."""
 
     #: By the judge in question, and by the judge in play.
     passed: bool
@@ -29,7 +29,7 @@ class _Kind(NamedTuple):
 
 @dataclass(frozen=True)
 class Rate:
-    """One player's runs, as far as the panel has read them."""
+    """One player's pass rate or score, corrected by the runs that the panel has settled."""
 
     passes: Passes
     #: By run, the judge's outcome, and the panel's or else the chance that the panel would pass it.
@@ -44,6 +44,7 @@ class Rate:
 
     @property
     def is_graded(self) -> bool:
+        """Whether the values are scores, and not passes and failures."""
         return self.clusters is not None
 
     @property
@@ -52,7 +53,7 @@ class Rate:
 
     @property
     def estimate(self) -> Estimate:
-        """The panel's figure, or the judge's where the panel has none."""
+        """The panel's estimate with its interval, or the judge's if the panel read too little."""
         if self.clusters is not None:
             values, doubt = list(map(self.shown, self.clusters)), self.variance * self.by_panel
             found = share(values, list(self.clusters.values()), doubt)
@@ -63,18 +64,18 @@ class Rate:
 
     @property
     def variance(self) -> float:
-        """Of the rate, from the runs that are not settled."""
+        """The variance of the rate that comes from the runs which the panel has not settled."""
         return sum(self.doubts.values()) / len(self.values) ** 2 if self.values else 0.0
 
     def shown(self, run: str) -> float:
-        """Give what a run adds to `estimate`, which is the mean of these."""
+        """Return one run's value as it enters `estimate`: the panel's, or else the judge's."""
         return self.values[run] if self.by_panel else float(self.judged[run])
 
 
 def rates(
     panel: Panel, players: Sequence[Sequence[ScoredRun]], *, is_score: bool = False
 ) -> list[Rate]:
-    """Fill in each player's unsettled runs from its own settled texts of the same kind."""
+    """Return each player's corrected rate, imputing its unsettled runs from its settled ones."""
     kinds = [_by_kind(panel, runs) for runs in players]
     everyone: dict[_Kind, list[str]] = defaultdict(list)
     for kind, ids in (pair for own in kinds for pair in own.items()):
@@ -104,6 +105,7 @@ def _rate(
     everyone: Mapping[_Kind, SettledTexts],
     alarms: Mapping[bool, float],
 ) -> Rate:
+    """Compute one player's corrected pass rate, stratum by stratum."""
     judged = {one.run.id: one.passed for one in runs}
     known = {one.run.id: outcome for one in runs if (outcome := _known(panel, one)) is not None}
     values, doubts = {run: float(one) for run, one in known.items()}, dict[str, float]()
@@ -128,14 +130,17 @@ def _rate(
 
 
 def _known(panel: Panel, one: ScoredRun) -> bool | None:
+    """Return whether a run passed, or None if that rests on scores and is not yet settled."""
     return panel.reading(one.run.id).outcome if _is_at_stake(panel, one) else one.passed
 
 
 def _is_at_stake(panel: Panel, one: ScoredRun) -> bool:
+    """Say whether a run is no dropout and has a result that rests on the judge's scores."""
     return not one.forfeited and panel.rests_on_scores(one.run.id)
 
 
 def _by_kind(panel: Panel, runs: Sequence[ScoredRun]) -> dict[_Kind, list[str]]:
+    """Group into strata the ids of the runs whose result rests on the judge's scores."""
     kinds = defaultdict(list)
     for one in (one for one in runs if _is_at_stake(panel, one)):
         run = one.run.id
@@ -146,14 +151,17 @@ def _by_kind(panel: Panel, runs: Sequence[ScoredRun]) -> dict[_Kind, list[str]]:
 
 
 def _checked(panel: Panel, kind: _Kind, runs: Sequence[str]) -> SettledTexts:
-    """Count each settled text once, and none that the judge's guidance may have come from."""
+    """Count these runs' distinct settled texts, and those whose outcome the panel overturned.
+
+    Runs that the judge's guidance may have come from are left out.
+    """
     readings = (panel.reading(run) for run in runs if run not in panel.learnt)
     outcomes = {one.source: one.outcome for one in readings if one.outcome is not None}
     return SettledTexts(len(outcomes), sum(one != kind.played for one in outcomes.values()))
 
 
 def _is_disputed(panel: Panel, run: str) -> bool:
-    """A split between two raters says about as little as no answer at all."""
+    """Say whether raters dispute a run's outcome. A split says too little, and does not count."""
     reading = panel.reading(run)
     return reading.state == "disputed" and not reading.split
 
@@ -166,6 +174,7 @@ def _unsettled(
     everyone: SettledTexts,
     alarms: float,
 ) -> Unsettled:
+    """Describe a stratum's unsettled runs, with the settled counts to impute them from."""
     copies = {False: Counter[str](), True: Counter[str]()}
     for run in runs:
         copies[_is_disputed(panel, run)][panel.reading(run).source or run] += 1
@@ -175,7 +184,7 @@ def _unsettled(
 
 
 def _alarms(panel: Panel) -> dict[bool, float]:
-    """Of the passes that stand, and of the failures, find the share that a rater went against."""
+    """Return how often a rater contested a pass (True) or a failure (False) that still stands."""
     stand: dict[bool, dict[str, bool]] = {True: {}, False: {}}
     for case, reading in panel.read.values():
         if reading.split or reading.outcome == case.passed:

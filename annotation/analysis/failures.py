@@ -27,6 +27,8 @@ _MARKS = (*get_args(Mark), None)
 
 @dataclass(frozen=True)
 class Instance:
+    """One run's breach of one rule, with the words that are quoted for it."""
+
     scored: ScoredRun
     rule: str
     left_out: str
@@ -42,7 +44,7 @@ class Instance:
 
 @dataclass(frozen=True)
 class Broken:
-    """One rule of one version of one edition of a scenario."""
+    """All the breaches of one rule in one version of one edition of a scenario."""
 
     instances: Sequence[Instance]
     #: By player, how many runs could have broken it.
@@ -58,20 +60,21 @@ class Broken:
 
     @cached_property
     def rates(self) -> dict[str, Estimate]:
-        """By player, the highest first."""
+        """The share of each player's runs that broke the rule, the highest first."""
         broke = runs_by_player(self.instances)
         rates = {player: share_of(broke[player], runs) for player, runs in self.played.items()}
         return dict(sorted(rates.items(), key=lambda pair: -(pair[1].value or 0)))
 
     @cached_property
     def overall(self) -> Estimate:
+        """The share of all players' runs that broke the rule."""
         return share_of(len(runs_of(self.instances)), sum(self.played.values()))
 
     @cached_property
     def wordings(self) -> list[list[Instance]]:
-        """Group like wordings of one mark: confirmed ones first, and then the commonest.
+        """The breaches grouped by similar wording: rater-confirmed first, then the commonest.
 
-        Each group's first stands for it. Those with no words come last.
+        Each group's first instance stands for it. Groups with no quoted words come last.
         """
         same = defaultdict(list)
         for one in self.instances:
@@ -94,11 +97,12 @@ class Broken:
 
 
 def rank(one: Instance) -> int:
-    """Place an instance by its mark: the lower, the better attested its words."""
+    """Return a sort key for a breach: the lower, the better attested its quotation."""
     return _MARKS.index(one.quote.mark)
 
 
 def runs_of(instances: Iterable[Instance]) -> list[str]:
+    """List the ids of the runs that these breaches are in, each once."""
     return list(dict.fromkeys(one.scored.run.id for one in instances))
 
 
@@ -109,7 +113,7 @@ def runs_by_player(instances: Iterable[Instance]) -> Counter[str]:
 def rules_broken(
     study: Study, panel: Panel, places: Mapping[str, Sequence[ScoredRun]], *, unsealed: bool = False
 ) -> list[Broken]:
-    """List the rules that the runs of each place broke, the most often broken first."""
+    """List the rules that runs broke, commonest first. `places` has the runs by setting label."""
     where = {one.run.id: place for place, own in places.items() for one in own}
     played = {place: Counter(one.player for one in own) for place, own in places.items()}
     scenarios, rules = defaultdict(list), defaultdict(list)
@@ -135,6 +139,8 @@ def rules_broken(
 
 
 class _Read(NamedTuple):
+    """A run's failures once the panel's corrections are applied to the judge's scores."""
+
     scored: ScoredRun
     failures: list[Failure]
     #: The judge's scores, and the same with the panel's corrections.
@@ -162,7 +168,7 @@ def _as_read(study: Study, one: ScoredRun, panel: Panel) -> _Read:
 
 
 class _Quoting:
-    """Finds the words for the failures of one scenario's runs."""
+    """A finder of the words to quote for each failure in one scenario's runs."""
 
     def __init__(
         self, study: Study, panel: Panel, runs: Sequence[_Read], *, unsealed: bool
@@ -182,6 +188,7 @@ class _Quoting:
         self._mask = study.masking.typed()
 
     def quote(self, read: _Read, failure: Failure) -> Quote:
+        """Quote the words that caused a failure, or return why they are withheld."""
         one, question, key = read.scored, failure.question, failure.text or ""
         if words := failure.words:
             if any(body in words or words in body for body in self._sealed.get(one.run.id, ())):
@@ -202,6 +209,7 @@ class _Quoting:
 
 
 def _sealed_by_run(study: Study, runs: Iterable[str]) -> dict[str | None, list[str]]:
+    """Return, by run id, the texts of these runs that are in the sealed (held-out) half."""
     found, sealed = defaultdict(list), sealed_bodies(study)
     for item in study.items.wholes_of(runs) if sealed else ():
         if item.body in sealed:
@@ -210,7 +218,10 @@ def _sealed_by_run(study: Study, runs: Iterable[str]) -> dict[str | None, list[s
 
 
 def _from_open(instances: Sequence[Instance]) -> list[Instance]:
-    """Let a sealed text's wording stand with the same words in an open text, which leads."""
+    """Give a sealed text's breach the quotation of any open text with the same words.
+
+    The breaches in open texts come first.
+    """
     quoted = {one.quote.key: one.quote for one in instances if one.words}
     sealed = [one for one in instances if one.quote.withheld == "sealed"]
     return [

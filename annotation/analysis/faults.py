@@ -22,6 +22,8 @@ Direction = Literal["high", "low"]
 
 @dataclass(frozen=True)
 class Slip:
+    """One run on which a judge's answer to a question differs from the panel's."""
+
     run: str
     judged: int
     #: The nearest level that the panel allows.
@@ -51,7 +53,10 @@ class JudgeFault:
 def faults_of(
     study: Study, panel: Panel, judge: str, wrong: Mapping[str, Mapping[str, int]]
 ) -> list[JudgeFault]:
-    """List a judge's faults in one scenario."""
+    """Group a judge's wrong outcomes in one scenario by the question and direction of its error.
+
+    `wrong` has, by run id, the judge's answers on each run that it got wrong.
+    """
     if not wrong:
         return []
     texts = study.items.several(panel.read[run][0].item for run in wrong)
@@ -87,6 +92,7 @@ def faults_of(
 
 
 def _fault(question: Question, way: Direction, slips: Sequence[tuple[Slip, Quote]]) -> JudgeFault:
+    """Summarise the errors on one question in one direction, with a few distinct examples."""
     often = Counter(quote.key for _, quote in slips)
     ordered = sorted(
         slips, key=lambda one: (one[1].mark != "confirmed by raters", -often[one[1].key])
@@ -104,6 +110,8 @@ def _fault(question: Question, way: Direction, slips: Sequence[tuple[Slip, Quote
 
 @dataclass(frozen=True)
 class JudgeAudit:
+    """The panel's verdict on one judge, with the questions that the judge misread."""
+
     verdict: Verdict
     #: The commonest first.
     faults: Sequence[JudgeFault]
@@ -113,6 +121,7 @@ class JudgeAudit:
         return self.verdict.judge
 
     def flips_json(self) -> dict[str, Any]:
+        """Return as JSON data the settled runs that the judge wrongly passed or failed."""
         found = self.verdict
         successes = sum(found.judged[run].passed for run in found.settled)
         return {
@@ -124,6 +133,7 @@ class JudgeAudit:
 
 
 def judge_audits(study: Study, verdicts: Iterable[Verdict]) -> list[JudgeAudit]:
+    """Pair each verdict with its judge's faults, the commonest first."""
     found = []
     for one in verdicts:
         wrong: dict[str, dict[str, Mapping[str, int]]] = defaultdict(dict)

@@ -1,4 +1,4 @@
-"""A study's scored runs, sorted into comparisons."""
+"""A study's results: its scored runs, grouped into sets that can be compared fairly."""
 
 import json
 from collections import Counter, defaultdict
@@ -56,9 +56,10 @@ _terms_of = attrgetter("loaded.scenario.game", "options", "practice_letters", "i
 
 @dataclass(frozen=True)
 class Comparison:
-    """Every attempt that was played or rejudged under one set of terms, each once.
+    """The runs, by player, that share a scenario, options, judge and rubric, each run once.
 
-    A league is one too. Where its players have no judge in common, `judge` is the commonest.
+    A league (one table of all the players of a scenario and its options) is one too. Where a
+    league's players have no judge in common, `judge` is the commonest.
     """
 
     #: Names these terms in an address or a file's name.
@@ -92,21 +93,21 @@ class Comparison:
 
     @property
     def of_outputs(self) -> bool:
-        """Whether its runs are imported outputs, and its players their authors."""
+        """Whether the runs are imported outputs, and the players their authors."""
         return self.loaded.game.judging == "on file"
 
     @property
     def is_drawn(self) -> bool:
-        """Whether its runs are in drawn rooms. Those are never pooled with a fixed version's."""
+        """Whether the runs are in randomly drawn rooms, which are never pooled with fixed ones."""
         return self.players[0].first.is_drawn if self.players else False
 
     @property
     def setting(self) -> str:
-        """Name its scenario and options."""
+        """A label that names the scenario and its options."""
         return self.name + (", drawn rooms" if self.is_drawn else "") + in_words(self.options)
 
     def yardsticks(self, measure: Measure) -> dict[str, Estimate]:
-        """Give what the game's yardsticks score in the rooms that were played here, by name."""
+        """Return, by name, what the game's reference scripts score in the rooms played here."""
         rooms = list({one.room for one in self.runs if one.room is not None and not one.stand_in})
         scenario, game = self.loaded.scenario, self.loaded.game
         scores = [game.yardsticks(scenario, room) for room in rooms if measure.is_score]
@@ -115,7 +116,7 @@ class Comparison:
 
     @cached_property
     def latecomers(self) -> dict[str, tuple[str, str]]:
-        """Give the first and last day of each player who began after the first models had ended."""
+        """The first and last day of each player who began after the first models had ended."""
         days = {p.label: sorted(o.run.started_at[:10] for o in p.runs) for p in self.players}
         machines = [days[p.label] for p in self.players if p.kind in {"model", "script"}]
         if not machines or self.of_outputs:
@@ -126,7 +127,7 @@ class Comparison:
 
     @cached_property
     def judges(self) -> list[str | None]:
-        """Whose scores these are, the commonest first."""
+        """The judges that scored these runs, the commonest first."""
         return [judge for judge, _ in Counter(one.judge for one in self.runs).most_common()]
 
     @property
@@ -147,13 +148,13 @@ class Comparison:
 
     @cached_property
     def reported(self) -> list[Measure]:
-        """The game's, each aggregated as these runs need."""
+        """The measures that the game reports, each aggregated as these runs need."""
         reported = self.loaded.reported(DRAWN if self.is_drawn else None)
         return [m.over(one.measures[m.name] for one in self.runs) for m in reported]
 
     @cached_property
     def measures(self) -> list[Measure]:
-        """Those that apply to any run. The first is the game's headline."""
+        """The game's headline measure, and then each other one that applies to any run here."""
         first, *rest = self.reported
         return [first, *(m for m in rest if any(one.values(m) for one in self.players))]
 
@@ -164,34 +165,35 @@ class Comparison:
 
     @property
     def cuts(self) -> list[str | None]:
-        """Each version, and then all of them together."""
+        """The ways to slice the results: each version, then None for all if there are several."""
         return [*self.versions, *([None] if len(self.versions) > 1 else [])]
 
     @property
     def first_cut(self) -> str | None:
-        """The first version that people have played, since they are what a study is about."""
+        """The version to show by default: the first that people played, or else the first."""
         return next((v for v in self.cuts if self.of_kind("people", v)), self.cuts[0])
 
     def measure(self, name: str | None) -> Measure:
-        """The game's first, unless it has one of this name."""
+        """Return the measure of this name, or else the game's headline measure."""
         return next((one for one in self.reported if one.name == name), self.reported[0])
 
     def playing(self, version: str | None) -> list[Pool]:
-        """Each player who met this version, with those runs."""
+        """Return each player's runs of a version (None for all), omitting players with none."""
         return [own for one in self.players if (own := one.of_version(version)).runs]
 
     def of_kind(self, kind: Kind, version: str | None = None) -> list[Pool]:
+        """Return the runs of a version for each player of one kind, such as "model"."""
         return [one for one in self.playing(version) if one.kind == kind]
 
     def panel_on(self, measure: Measure) -> Panel | None:
-        """Give the panel, if it checks this measure and has settled any run of these terms."""
+        """Return the panel if it checks this measure and has settled any run here, else None."""
         read = any(self.panel.reading(one.run.id).outcome is not None for one in self.runs)
         checked = read and (measure.is_score or measure.name == self.loaded.game.reported[0].name)
         return self.panel.for_judge(self.judge) if checked else None
 
     @cached_property
     def verdict(self) -> Answer:
-        """On the judges whose scores these results rest on, taken together."""
+        """The worst audit verdict among these runs' judges: failed, open or cleared."""
         judges = {(one.run.scenario, one.judge) for one in self.runs if one.rests_on_scores}
         found = [
             next((v for v in self.verdicts if name in v.scenarios and v.judge == judge), None)
@@ -201,6 +203,7 @@ class Comparison:
         return worst.answer if worst and (all(found) or worst.answer == "failed") else "open"
 
     def cut_label(self, version: str | None) -> str:
+        """Name a slice of the results, such as "both versions" or "drawn rooms"."""
         if self.of_outputs:
             return "all outputs"
         if self.is_drawn:
@@ -236,7 +239,7 @@ class Findings:
     secret: str = field(default="", repr=False)
 
     def true_mean(self, runs: Sequence[ScoredRun], measure: Measure) -> float:
-        """Give these attempts' true score in a rehearsal, or the share that truly passed."""
+        """Return these runs' true mean score or pass rate, which a simulated study knows."""
         return fmean(
             (self.truth.get(one.run.id, one.passed) if one.rests_on_scores else one.passed)
             * (one.worth if measure.is_score else 1)
@@ -245,11 +248,12 @@ class Findings:
 
     @cached_property
     def standings(self) -> list[Standing]:
+        """For each run by a person, whether and how it counts toward the human baseline."""
         return [one.standing for one in in_play(self.scored) if one.standing]
 
     @cached_property
     def leagues(self) -> list[Comparison]:
-        """For each scenario and set of options, every player in one table. The best is first."""
+        """One table of all players for each scenario and set of options, the main one first."""
         settings, begun = defaultdict(list), defaultdict[object, list[Pool]](list)
         for one in self.comparisons:
             settings[_setting_of(one.runs[0])].append(one)
@@ -260,7 +264,7 @@ class Findings:
 
     @property
     def cases(self) -> list[Comparison]:
-        """Give the first league, and that of each other scenario of its game on the same terms."""
+        """The main league, and that of each other scenario of its game on the same terms."""
         first: dict[str, Comparison] = {}
         for one in self.leagues:
             if _terms_of(one) == _terms_of(self.leagues[0]):
@@ -270,7 +274,7 @@ class Findings:
     def league_of(
         self, scenario_hash: str, options: Mapping[str, Any], versions: Sequence[str] = ()
     ) -> Comparison | None:
-        """Find the league of a scenario's fixed versions, or else of its drawn rooms."""
+        """Find the league of a scenario and options: of drawn rooms if `versions` names them."""
         own = (
             one
             for one in self.leagues
@@ -283,20 +287,20 @@ class Findings:
 
     @property
     def conditions(self) -> list[Comparison]:
-        """The leagues, and then each judge's own reading that is not one of them."""
+        """The leagues, and then each single judge's comparison that is not itself a league."""
         keys = {one.key for one in self.leagues}
         return [*self.leagues, *(one for one in self.comparisons if one.key not in keys)]
 
     @property
     def choices(self) -> list[Comparison]:
-        """The same, less any that is only a part of a league."""
+        """The leagues, and then each comparison that has scored runs which no league shows."""
         shown = {id(run) for one in self.leagues for run in one.runs}
         others = (one for one in self.comparisons if not shown.issuperset(map(id, one.runs)))
         return [*self.leagues, *others]
 
     @cached_property
     def analyses(self) -> dict[str, Sequence[Analysis]]:
-        """By a scenario's hash, its game's own figures, of the runs as they were played."""
+        """Each game's own analyses of the runs as they were played, by scenario hash."""
         pools = defaultdict(list)
         for one in pool(in_play(self.scored), *SETTING, *JUDGED_BY, "version", "player"):
             if one.runs and one.kind != "practice":
@@ -309,7 +313,7 @@ class Findings:
 
 
 def findings(study: Study, scenario: str | None = None, measure: str | None = None) -> Findings:
-    """Of one scenario, or of them all. A `measure` must be one of theirs."""
+    """Gather a study's results, for one scenario or all. Raise InputError for an unknown name."""
     runs = study.runs.all()
     known = sorted({*shipped(), *(run.scenario for run in runs)})
     if scenario is not None and scenario not in known:
@@ -357,7 +361,10 @@ def findings(study: Study, scenario: str | None = None, measure: str | None = No
 
 
 def _by_people(study: Study, scored: Sequence[ScoredRun]) -> dict[str, dict[str, float]]:
-    """Give people's mean answers to outputs that no audit can settle. A new wording replaces."""
+    """Return the raters' mean answers, by run and question, on outputs that have no pass rule.
+
+    Only the answers to a question's latest answered wording count.
+    """
     runs = {o.run.id for o in scored if o.is_output and not o.loaded.scenario.rubric.passes}
     if not runs:
         return {}
@@ -380,6 +387,7 @@ def comparisons(
     editions: Mapping[str, Edition],
     in_force: Mapping[str, InForce] | None = None,
 ) -> list[Comparison]:
+    """Group runs by scenario, options, judge and rubric, the most informative group first."""
     wanted = {(scenario, one.judge) for scenario, one in (in_force or {}).items()}
     found = (
         replace(one, in_force=(one.loaded.scenario.name, one.judge) in wanted)
@@ -433,7 +441,7 @@ def _comparisons(
 
 
 def _league(readings: Sequence[Comparison], absent: Sequence[Pool]) -> Comparison:
-    """Of one setting's comparisons, the best first.
+    """Merge one setting's comparisons, given best first, into one table of all its players.
 
     A judge is common to all only if no other has read more of any player's runs, so a rejudging
     that is half done costs nobody their runs. The phrase judge never replaces a model.
@@ -478,6 +486,7 @@ def _failed(players: Sequence[Pool]) -> int:
 
 
 def _worth(found: Comparison) -> tuple[int, ...]:
+    """Return a sort key that is highest for the comparison which best answers the study."""
     people, models = bool(found.of_kind("people")), bool(found.of_kind("model"))
     sound = not (is_practice_grade(found.judge) or found.practice_letters)
     return (

@@ -10,6 +10,8 @@ from annotation.study import Study
 
 @dataclass(frozen=True)
 class InForce:
+    """The judge whose scores a scenario's results are shown by."""
+
     judge: str
     #: None if it is in force only because no other was adopted.
     adopted_at: str | None
@@ -18,7 +20,7 @@ class InForce:
 
 
 def judges_in_force(study: Study) -> dict[str, InForce]:
-    """Give by scenario the adopted judge, else the protocol's, else the commonest in play."""
+    """Return by scenario the adopted judge, else the protocol's, else the commonest in play."""
     adopted, frozen = study.adoptions.standing(), reported(study)
     planned = frozen.protocol.judges[:1] if frozen else ()
     rejudged = {(one.run, one.judge) for one in study.runs.rejudgings()}

@@ -31,7 +31,7 @@ Pair = tuple[str, str]
 
 @dataclass(frozen=True)
 class Check:
-    """What the panel makes of the leads that the judge found among some players."""
+    """Whether the panel confirms or overturns the leads that the judge found among some players."""
 
     status: Status
     players: Collection[str]
@@ -48,6 +48,8 @@ class Check:
 
 @dataclass(frozen=True)
 class Corrected:
+    """A league table on one measure, with each player's rate corrected by the panel of raters."""
+
     league: Comparison
     measure: Measure
     version: str | None
@@ -59,6 +61,7 @@ class Corrected:
 
     @property
     def complete(self) -> bool:
+        """Whether every player's number of passes is known exactly, with no run imputed."""
         return all(one.passes.count for one in self.rates.values())
 
     @cached_property
@@ -67,10 +70,12 @@ class Corrected:
 
     @cached_property
     def against(self) -> list[Contest]:
+        """People's difference from each rival, by the judge's scores."""
         return contests(self.league, self.measure, self.version)
 
     @cached_property
     def ranking(self) -> Ranking:
+        """The players ranked by the panel's corrected rates."""
         rows = (
             Ranked(label, one.estimate, (), not one.is_graded, one)
             for label, one in self.rates.items()
@@ -78,6 +83,7 @@ class Corrected:
         return grouped(rows, self.rates, self._p)
 
     def _p(self, first: str, second: str) -> float:
+        """Return the p-value for the difference between two players' corrected rates."""
         if self.league.is_drawn:
             pools = self._players[first], self._players[second]
             return ranked_p(*pools, self.measure, self._read(first, second))
@@ -96,15 +102,17 @@ class Corrected:
         return {one.label: one for one in self.league.playing(self.version)}
 
     def _read(self, *labels: str) -> list[Read]:
+        """Return each player's corrected rates, with its dropouts and without."""
         return [(self.rates[label], self.finished[label]) for label in labels]
 
     def _sourced(self, author: str) -> Sourced:
+        """Return the source and the corrected value of each of an author's outputs."""
         runs = next(one.runs for one in self.league.players if one.label == author)
         return [(one.cluster, self.rates[author].values[one.run.id]) for one in runs]
 
     @cached_property
     def contests(self) -> list[Contest]:
-        """People against the same rivals."""
+        """People's difference from each rival, by the panel's corrected rates."""
         found = []
         for one in self.against:
             if self.league.is_drawn:
@@ -123,17 +131,19 @@ class Corrected:
 
     @cached_property
     def ranking_check(self) -> Check:
+        """Whether the panel confirms the leads in the judge's ranking."""
         return self.check(self.by_judge.apart, self.ranking.apart, self.rates)
 
     @cached_property
     def people_check(self) -> Check | None:
+        """Whether the panel confirms the judge's result on people against their rivals."""
         if not self.against:
             return None
         rivals = [PEOPLE, *(one.rival.label for one in self.against)]
         return self.check(_clear(self.against), _clear(self.contests), rivals)
 
     def check(self, claimed: set[Pair], found: set[Pair], players: Collection[str]) -> Check:
-        """Hold the leads that the judge has `claimed` against those that the panel has `found`."""
+        """Check the leads that the judge has `claimed` against those the panel has `found`."""
         judged = {row.label: row.estimate.value or 0 for row in self.by_judge.rows}
         cleared, statuses = self.league.verdict == "cleared", dict[Pair, Status]()
         for high, low in sorted(claimed):
@@ -167,12 +177,13 @@ class Corrected:
     def _moved(
         self, judged: Mapping[str, float], labels: Sequence[str]
     ) -> tuple[str, float, float] | None:
+        """Return the player whose rate the panel moved most, with the judge's rate and its own."""
         rates = [(label, judged[label], self.rates[label].mean) for label in sorted(labels)]
         return max(rates, key=lambda one: abs(one[2] - one[1]), default=None)
 
 
 def corrected(found: Comparison, measure: Measure, version: str | None) -> Corrected | None:
-    """Give the panel's reading of passes or of the score, once it has settled any run here."""
+    """Return a league corrected by the panel, or None until it has checked this measure there."""
     panel = found.panel_on(measure)
     players = [one for one in found.playing(version) if one.kind != "practice"]
     if not (panel and players):
@@ -193,6 +204,7 @@ def corrected(found: Comparison, measure: Measure, version: str | None) -> Corre
 
 
 def _clear(against: Sequence[Contest]) -> set[Pair]:
+    """Return the contests that have a significant difference, as (higher, lower) labels."""
     return {
         (PEOPLE, one.rival.label) if (one.difference.value or 0) > 0 else (one.rival.label, PEOPLE)
         for one in against
@@ -201,6 +213,6 @@ def _clear(against: Sequence[Contest]) -> set[Pair]:
 
 
 def by_panel(found: Comparison, measure: Measure, version: str | None) -> Corrected | None:
-    """The panel's reading, where it has one that can differ from the judge's."""
+    """Return a league corrected by the panel, or None if it cannot differ from the judge's."""
     read = corrected(found, measure, version)
     return read if read and not read.fixed else None

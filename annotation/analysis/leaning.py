@@ -1,4 +1,4 @@
-"""The authors whom a judge treats unlike the rest, among outputs that the panel finds alike."""
+"""Detect a judge's bias for or against an author, among outputs that the panel finds alike."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -10,6 +10,8 @@ from annotation.stats.leaning import Count, leaning_p
 
 
 class Settled(NamedTuple):
+    """An output's author, and whether the panel and the judge each passed it."""
+
     author: str
     by_panel: bool
     by_judge: bool
@@ -17,6 +19,8 @@ class Settled(NamedTuple):
 
 @dataclass(frozen=True)
 class Leaning:
+    """A judge's bias for or against one author, with the counts and p-value that show it."""
+
     author: str
     favours: bool
     #: If it `favours` them, the judge's passes of what the panel failed. Otherwise, its failures
@@ -28,7 +32,7 @@ class Leaning:
 
 
 def leanings(outputs: Iterable[Settled]) -> list[Leaning]:
-    """Test each author against the rest, and give those that stand out, the clearest first.
+    """Return the authors whom a judge treats significantly unlike the rest, the clearest first.
 
     A favoured author makes the others look harshly treated, so it is left out of their tests.
     """
@@ -46,6 +50,8 @@ def leanings(outputs: Iterable[Settled]) -> list[Leaning]:
 
 
 def _leaning(tally: Counter[Settled], author: str, rest: set[str], tests: int) -> Leaning:
+    """Test whether a judge passes one author more or less than the rest, given the panel's view."""
+
     def passes(authors: Iterable[str], by_panel: bool) -> Count:
         failed, passed = (
             sum(tally[Settled(one, by_panel, by_judge)] for one in authors)

@@ -25,7 +25,7 @@ _FEWEST = 5
 
 @dataclass(frozen=True)
 class Match:
-    """One judge's order against the panel's, on the outputs that both have scored."""
+    """How well one judge's ranking of authors matches the panel's, on outputs that both scored."""
 
     judge: str
     #: Kendall's tau-b between the authors' means.
@@ -39,6 +39,8 @@ class Match:
 
 @dataclass(frozen=True)
 class Orders:
+    """The panel's ranking of authors on one measure, and how well each judge's matches it."""
+
     measure: Measure
     by_panel: Ranking
     matches: Sequence[Match]
@@ -48,7 +50,7 @@ class Orders:
 
 
 def orders(found: Findings, scenario: str, name: str | None) -> Orders | None:
-    """Rank a scenario's authors by the panel's mean. None until it has rated two of them."""
+    """Rank a scenario's authors by the panel's mean, or return None until it has rated two."""
     runs = [one for one in in_play(found.scored) if one.run.scenario == scenario]
     reported = runs[0].loaded.game.reported
     measure = next((one for one in reported if one.name == name), reported[0])
@@ -118,6 +120,7 @@ def _signs(totals: Floats, weights: Floats) -> tuple[Floats, Floats]:
 
 
 def _tau(its: Floats, theirs: Floats) -> Floats:
+    """Return Kendall's tau-b for each row of the judge's and the panel's pairwise signs."""
     with np.errstate(invalid="ignore"):
         spread = np.sqrt(np.abs(its).sum(axis=1) * np.abs(theirs).sum(axis=1))
         return np.asarray((its * theirs).sum(axis=1) / spread)

@@ -11,6 +11,8 @@ from annotation.study import Study
 
 @dataclass(frozen=True)
 class Passing:
+    """A model's final text that passed, and whether raters confirmed that."""
+
     scored: ScoredRun
     words: str
     mark: Mark

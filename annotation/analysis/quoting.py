@@ -32,7 +32,7 @@ _SHORT = 300
 
 
 class Claim(NamedTuple):
-    """That a text's words stand within these levels of a question."""
+    """A claim that a text's level on a question lies from `lowest` to `highest`."""
 
     question: str
     lowest: int
@@ -44,7 +44,7 @@ class Claim(NamedTuple):
 
 @dataclass(frozen=True)
 class Quote:
-    """Words that may be quoted, with their mark. Without any, it may say why they are withheld."""
+    """A quotation and how well it is attested (`mark`), or else any reason for withholding it."""
 
     words: str = ""
     mark: Mark | None = None
@@ -56,7 +56,7 @@ class Quote:
 
 
 class _Text:
-    """A text's sentences, as raters read them. Each is named by its key."""
+    """A text's sentences as raters read them, each keyed by its normalised words."""
 
     def __init__(self, stored: StoredItem, rubric: Rubric) -> None:
         self._shown, self._rubric = shown_of(stored), rubric
@@ -99,7 +99,7 @@ class _Vote(NamedTuple):
 
 
 class _Tally(NamedTuple):
-    """What the raters of one text said of a claim about one of its sentences."""
+    """How many raters of one text agreed and disagreed with a claim about one of its sentences."""
 
     body: str
     agree: int
@@ -108,9 +108,10 @@ class _Tally(NamedTuple):
 
 
 class Quoter:
-    """Quotes from these whole texts of one scenario, by all that its raters have said of any text.
+    """A finder of the sentence that decided a text's score, among one scenario's whole texts.
 
-    Identical texts are one. With `unsealed`, the sealed half is quoted like the open one.
+    It uses all that raters have said of any text, and treats identical texts as one. With
+    `unsealed`, the sealed half is quoted like the open one.
     """
 
     def __init__(
@@ -186,12 +187,13 @@ class Quoter:
         return Quote(words, mark, key=key_of(words))
 
     def _judges_own(self, body: str, question: str, judge: str | None, level: int) -> str | None:
+        """Return the key of the sentence that a judge last quoted for this level, if any."""
         given = self._judged[body, question]
         spans = [span for who, value, span in given if span and (who, value) == (judge, level)]
         return self._text(body).meant(question, spans[-1]) if spans else None
 
     def _candidates(self, body: str, claim: Claim, by_judge: str | None) -> Iterator[str]:
-        """Yield the sentences that may have decided it, the best attested first."""
+        """Yield the sentences that may have decided a text's level, the best attested first."""
         text, question = self._text(body), claim.question
         taps = Counter(vote.tapped for vote in self._votes(body, question) if claim.has(vote.value))
         tapped = [
@@ -210,7 +212,7 @@ class Quoter:
             yield alone
 
     def _is_outvoted(self, key: str, claim: Claim) -> bool:
-        """Whether more answers are against it than for it, as where a tap was a slip."""
+        """Say whether more answers oppose a claim about a sentence than support it."""
         return sum(one.differ - one.agree for one in self._tallies(key, claim)) > 0
 
     def _overturns(self, tally: _Tally, claim: Claim) -> bool:
@@ -223,6 +225,7 @@ class Quoter:
         return settled and tally.differ > tally.agree
 
     def _count(self, key: str, claim: Claim) -> list[_Tally]:
+        """Tally the answers for and against a claim, in each rated text that has the sentence."""
         tallies = []
         for body in self._homes.get(key, ()):
             votes = {v.rater: v for v in self._votes(body, claim.question) if key in v.sentences}

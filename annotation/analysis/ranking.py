@@ -1,4 +1,4 @@
-"""Who is highest on a measure: among the players, people against models, and as published."""
+"""Rank players on a measure, and test people against each model."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
@@ -18,6 +18,8 @@ from annotation.stats.estimate import Estimate
 
 @dataclass(frozen=True)
 class Ranked:
+    """One player's row in a ranking. Players that share a letter do not differ significantly."""
+
     label: str
     estimate: Estimate
     #: Empty if it could not be tested.
@@ -45,9 +47,9 @@ Sourced = list[tuple[Hashable, float]]
 
 
 def rank(values: Values, aggregate: str = "rate", finished: Values | None = None) -> Ranking:
-    """Test every pair, by Fisher's exact test for rates and Welch's for means.
+    """Rank players, testing every pair: by Fisher's exact test for rates and Welch's for means.
 
-    Two players are apart only if their `finished` runs, without the dropouts, are too.
+    Two players differ only if their `finished` runs, without the dropouts, differ too.
     """
     is_rate = aggregate == "rate"
     found = {
@@ -72,7 +74,7 @@ def rank(values: Values, aggregate: str = "rate", finished: Values | None = None
 def grouped(
     rows: Iterable[Ranked], tested: Collection[str], p_of: Callable[[str, str], float]
 ) -> Ranking:
-    """Rank the rows, and letter them by a test of every pair."""
+    """Sort rows by value, and give a shared letter to those that Holm's test cannot tell apart."""
     rows = sorted(rows, key=lambda row: (-(row.estimate.value or 0), -row.estimate.n))
     labels = [row.label for row in rows if row.label in tested]
     pairs = list(combinations(range(len(labels)), 2))
@@ -83,6 +85,7 @@ def grouped(
 
 
 def ranking(found: Comparison, measure: Measure, version: str | None) -> Ranking:
+    """Rank a comparison's players by the judge's scores, with the test that suits their runs."""
     tested = [one for one in found.playing(version) if one.kind != "practice"]
     if found.of_outputs:
         sides = {one.label: own for one in tested if (own := sourced(one, measure))}
@@ -139,7 +142,10 @@ def in_rooms(
 
 
 def ranked_p(first: Pool, second: Pool, measure: Measure, read: Sequence[Read] = ()) -> float:
-    """Test two players in their shared rooms. A lead is none if all their runs show the reverse."""
+    """Return the p-value for two players' difference in the rooms that both played.
+
+    It is 1 if all of their runs together show the reverse.
+    """
     found = in_rooms(first, second, measure, 1, read).difference
     ours, theirs = [one.mean for one, _ in read] or [
         fmean(p.values(measure)) for p in (first, second)
@@ -148,12 +154,13 @@ def ranked_p(first: Pool, second: Pool, measure: Measure, read: Sequence[Read] =
 
 
 def sourced(player: Pool, measure: Measure) -> Sourced:
+    """Return the source and the value of each of an author's outputs that has this measure."""
     found = ((one.cluster, one.measures.get(measure.name)) for one in player.runs)
     return [(source, value) for source, value in found if value is not None]
 
 
 def sourced_p(first: Sourced, second: Sourced, *, is_rate: bool) -> float:
-    """Test two authors' outputs: as pairs if they answer nearly the same sources, else apart.
+    """Return the p-value for two authors' difference, paired if they share nearly all sources.
 
     Several outputs by one author for one source are repeats, and count as their mean.
     """
@@ -179,6 +186,7 @@ def _by_source(outputs: Sourced) -> dict[Hashable, float]:
 
 
 def counted(outcomes: Sequence[float]) -> difference.Count:
+    """Return the number of passes and the number of runs."""
     return round(sum(outcomes)), len(outcomes)
 
 
@@ -191,6 +199,8 @@ def _p(first: Sequence[float], second: Sequence[float], is_rate: bool) -> float:
 
 @dataclass(frozen=True)
 class Contest:
+    """People's result against one rival model or script, with the tested difference."""
+
     rival: Pool
     people: Estimate
     other: Estimate
@@ -199,7 +209,7 @@ class Contest:
 
 
 def contests(found: Comparison, measure: Measure, version: str | None) -> list[Contest]:
-    """Set people against each model. Scripts cost power, so stand in only if none has played."""
+    """Test people against each model, or each script if no model played (more tests cost power)."""
     kind = "model" if found.of_kind("model") else "script"
     rivals = [one for one in found.playing(version) if one.kind == kind and one.values(measure)]
     return [
@@ -213,7 +223,7 @@ def contests(found: Comparison, measure: Measure, version: str | None) -> list[C
 def contest(
     people: Pool, rival: Pool, measure: Measure, comparisons: int, read: Sequence[Read] = ()
 ) -> Contest:
-    """Set people against one rival. Only a contest in drawn rooms takes the panel's `read`."""
+    """Test people against one rival. The panel's rates (`read`) are used only in drawn rooms."""
     if people.first.is_drawn:
         found = in_rooms(people, rival, measure, comparisons, read)
         return Contest(rival, found.first, found.second, found.difference)
@@ -222,6 +232,8 @@ def contest(
 
 
 def _difference(measure: Measure, people: Pool, rival: Pool, comparisons: int) -> Difference:
+    """Test people against a rival. A gap is clear only if it also holds without the dropouts."""
+
     def tested(*sides: Pool) -> Difference:
         ours, theirs = (one.values(measure) for one in sides)
         if measure.aggregate == "rate":

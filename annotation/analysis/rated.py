@@ -1,4 +1,4 @@
-"""A study's independent ratings, as a sheet for each question."""
+"""Load a study's independent ratings into a table, for the agreement statistics."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -21,6 +21,8 @@ from annotation.study.people import PERSON, kind_of
 
 @dataclass(frozen=True)
 class Rated:
+    """A study's independent ratings as one table, with its questions and judges."""
+
     #: With `item`, `rater`, `question` (a hash), `code` and `first` (a judge's first sample).
     ratings: pd.DataFrame
     asked: dict[str, Asked]
@@ -30,6 +32,7 @@ class Rated:
     def sheets(
         self, judges: list[str] | None = None, ratings: pd.DataFrame | None = None
     ) -> list[Sheet]:
+        """Split the ratings into a `Sheet` for each question. Arguments replace its own fields."""
         ratings = self.ratings if ratings is None else ratings
         groups = dict(iter(ratings.groupby("question")))
         return [
@@ -39,6 +42,7 @@ class Rated:
 
 
 def rated_in(study: Study) -> Rated:
+    """Load a study's independent ratings, leaving out those that would bias agreement."""
     columns = ["item", "rater", "question", "purpose", "code", "first", "time"]
     everything = pd.DataFrame(study.ratings.values(), columns=columns)
     everything = everything.astype({"code": np.intp, "first": float, "time": float})

@@ -9,7 +9,7 @@ from annotation.study.people import PERSON, kind_of
 
 
 class Reasons:
-    """Looks up reasons by item and question id, with people's names masked."""
+    """An index of judges' reasons and raters' notes by item and question, with names masked."""
 
     def __init__(self, study: Study, items: Iterable[str], aside: Collection[str] = ()) -> None:
         ids, self._mask = {q.hash: q.id for q in study.snapshots.questions()}, study.masking.typed()
@@ -20,7 +20,7 @@ class Reasons:
                 self._given[one.item, ids[one.question]].append((rater, one.answer))
 
     def of_judge(self, item: str, question: str, judge: str | None, level: int) -> str:
-        """Give a judge's latest reason for this level, or nothing."""
+        """Return a judge's latest reason for giving this level, or an empty string."""
         given = reversed(self._given[item, question])
         own = (one.comment for rater, one in given if (rater, one.value) == (judge, level))
         return self._mask(next(own, ""))

@@ -41,7 +41,7 @@ JUDGED_BY = ("judge", "rubric_number")
 
 @dataclass(frozen=True)
 class ScoredRun:
-    """A run as one judge read it, by one rubric: as it was played, or as it was rejudged."""
+    """A run with one judge's scores under one rubric: those from play, or from a rejudging."""
 
     run: Run
     loaded: Loaded
@@ -64,6 +64,7 @@ class ScoredRun:
 
     @property
     def forfeited(self) -> bool:
+        """Whether the run was refused or given up, and is being counted as not passing."""
         return self.forfeit is not None
 
     @property
@@ -72,31 +73,33 @@ class ScoredRun:
 
     @property
     def worth(self) -> float:
-        """What it scores if it passes."""
+        """The score that the run earns if it passes."""
         return self.score["worth"] if self.score else 1.0
 
     @property
     def is_drawn(self) -> bool:
+        """Whether the members' hidden instructions were drawn at random for this run."""
         return self.loaded.scenario.is_drawn(self.version)
 
     @property
     def room(self) -> int | None:
-        """The seed of its drawn room, if it has one."""
+        """The seed of the run's drawn room, or None in a fixed version."""
         return self.run.terms.seed if self.is_drawn else None
 
     @property
     def is_deadlocked(self) -> bool:
-        """Whether no agreement was possible, so that it passes by saying so."""
+        """Whether no agreement was possible, so that the player passes by saying so."""
         met = self.loaded.as_met(self.version, self.run.terms.seed)
         return self.loaded.game.is_deadlocked(met, self.version)
 
     @property
     def headline(self) -> Measure:
+        """The main measure of the run's version."""
         return self.loaded.reported(self.version)[0]
 
     @property
     def rests_on_scores(self) -> bool:
-        """Whether other scores for its final text could change whether it passed."""
+        """Whether other scores for the final text could change whether the run passed."""
         if not self.score or self.forfeited or self.score["fails_regardless"]:
             return False
         return self.loaded.settles(self.version, self.run.terms.seed) is not None
@@ -119,16 +122,17 @@ class ScoredRun:
 
     @property
     def player(self) -> str:
-        """People share one name, since each has one run that counts."""
+        """The player's label. People share one, since each person has one run that counts."""
         return {"people": PEOPLE, "practice": PRACTICE}.get(self.kind, self.run.label)
 
     @property
     def is_output(self) -> bool:
+        """Whether this is an imported output, and not a game that was played."""
         return self.loaded.game.judging == "on file"
 
     @property
     def cluster(self) -> str | int:
-        """What it shares with runs that are not independent of it: a person, source or room."""
+        """The key that the run shares with correlated runs: its person, source or room."""
         if self.standing:
             return self.run.player
         return self.run.terms.seed if self.is_output or self.is_drawn else self.run.id
@@ -143,6 +147,7 @@ class ScoredRun:
 
     @property
     def practice_letters(self) -> bool:
+        """Whether the letters that the player read were driven by the practice-grade judge."""
         return has_practice_letters(self.run.terms.judge, self.loaded)
 
     @property
@@ -162,11 +167,11 @@ class ScoredRun:
         return list(dict.fromkeys(one.rule for one in self.failures))
 
     def spent(self, *, judging: bool | None = None) -> Spending:
-        """By its judge in play, by its players, or with None by both."""
+        """Total the run's spending by its judge in play (True), its players (False) or both."""
         return sum((t.spending for t in self.tallies if judging in {None, t.judging}), Spending())
 
     def redos(self, *, judging: bool) -> int:
-        """How many replies had to be asked for again."""
+        """Count the judge's replies, or else the players', that had to be asked for again."""
         return sum(tally.unusable for tally in self.tallies if tally.judging == judging)
 
 
@@ -182,7 +187,7 @@ class Pool:
 
     @property
     def first(self) -> ScoredRun:
-        """It stands for them all in the keys that they share."""
+        """The first run, which stands for them all in the keys that they share."""
         return (self.runs or self.begun)[0]
 
     @property
@@ -195,6 +200,7 @@ class Pool:
 
     @property
     def begun(self) -> list[ScoredRun]:
+        """Every run that was started: counted, failed or unfinished."""
         return [*self.runs, *self.failed, *self.unfinished]
 
     @property
@@ -204,27 +210,28 @@ class Pool:
 
     @property
     def finished(self) -> "Pool":
-        """The same with no dropouts. A refused run that was finished later has that result."""
+        """This pool without dropouts. A refused run that was finished later has that result."""
         runs = (replace(one, forfeit=None) if one.forfeited else one for one in self.runs)
         return Pool([one for one in runs if one.score])
 
     @property
     def retried(self) -> int:
-        """Finished runs that had failed before."""
+        """The number of counted runs that had failed at least once before."""
         return sum(one.run.failures > 0 for one in self.runs)
 
     def spent(self) -> Spending:
         return sum((one.spent() for one in self.begun), Spending())
 
     def redos(self, *, judging: bool) -> int:
+        """Count the judges' replies, or else the players', that had to be asked for again."""
         return sum(one.redos(judging=judging) for one in self.begun)
 
     def of_version(self, version: str | None) -> "Pool":
-        """Those that count. A version of None means all of them, wherever a figure is asked for."""
+        """Return a pool of the counted runs of one version, or of all versions for None."""
         return Pool([one for one in self.runs if version in {None, one.version}])
 
     def values(self, measure: Measure) -> list[float]:
-        """Of the runs that the measure applies to."""
+        """List a measure's value for each counted run that it applies to."""
         return [value for one in self.runs if (value := one.measures.get(measure.name)) is not None]
 
     def estimate(self, measure: Measure) -> Estimate:
@@ -243,7 +250,7 @@ class Pool:
         return (clustered.rate if aggregate == "rate" else clustered.mean)(values, clusters)
 
     def cost(self) -> Estimate:
-        """The player's own, for a run, in dollars. A cost that is unknown is never taken for 0."""
+        """Estimate the player's mean cost of a run in dollars. An unknown cost is never 0."""
         spent = [one.spent(judging=False) for one in self.runs]
         if not self.runs:
             return Estimate(0, note="No run was finished.")
@@ -257,12 +264,12 @@ class Pool:
         return Counter(one.judge for one in self.runs)
 
     def judges_in_play(self) -> Counter[str | None]:
-        """Whose scores drove the replies that the player read."""
+        """Count the runs by the judge whose scores drove the replies that the player read."""
         return Counter(one.run.terms.judge for one in self.runs)
 
 
 def pool(scored: Iterable[ScoredRun], *keys: str) -> list[Pool]:
-    """The runs that count, by these attributes, in the order that each pool's first was played.
+    """Group the runs that count by these attributes, in the order of each group's first run.
 
     This alone decides who counts. A person's run does if it is finished and not excluded, and so
     does any dropout among `attempts`. A practice run is only ever pooled with other practice. A
@@ -287,9 +294,9 @@ def pool(scored: Iterable[ScoredRun], *keys: str) -> list[Pool]:
 
 
 def attempts(scored: Sequence[ScoredRun]) -> list[ScoredRun]:
-    """Make each refusal and give-up an attempt that did not pass. An outage stays out.
+    """Return the runs with each refusal and give-up counted as not passing. Outages stay out.
 
-    No judge has a say in it, so it stands beside each judge's reading of its player's other runs.
+    No judge has a say in a dropout, so it is repeated under each judge of its player's other runs.
     """
     if not any(one.dropout for one in scored):
         return list(scored)
@@ -328,7 +335,7 @@ def _forfeit(measure: Measure, applying: Collection[str] | None) -> float | None
 
 
 def scored_runs(study: Study, runs: Iterable[Run] | None = None) -> list[ScoredRun]:
-    """Of these runs or all: each as it was played, and then as each rejudging read it."""
+    """Load these runs, or all: each with its scores from play, and again for each rejudging."""
     chosen = {run.id: run for run in (study.runs.all() if runs is None else runs)}
     people, again = standings(study), defaultdict(list)
     tallies: dict[str | None, list[Tally]] = defaultdict(list)
@@ -372,34 +379,35 @@ def scored_runs(study: Study, runs: Iterable[Run] | None = None) -> list[ScoredR
 
 
 def in_play(scored: Iterable[ScoredRun]) -> list[ScoredRun]:
+    """Keep the runs as they were scored during play, and drop the rejudgings."""
     return [one for one in scored if not one.is_rejudged]
 
 
 @dataclass(frozen=True)
 class Rescored:
-    """One run, read two ways. Its players saw the replies that the scores of play gave."""
+    """One run under two sets of scores. Its players saw only replies from the scores of play."""
 
     before: ScoredRun
     after: ScoredRun
 
     @property
     def changes(self) -> dict[Measure, tuple[float | None, float | None]]:
-        """The outcomes that differ."""
+        """The outcome measures that differ, each with its value before and after."""
         outcomes = (measure for measure in self.after.loaded.game.reported if measure.outcome)
         both = {m: (self.before.measures[m.name], self.after.measures[m.name]) for m in outcomes}
         return {measure: pair for measure, pair in both.items() if pair[0] != pair[1]}
 
 
 def rescorings(scored: Sequence[ScoredRun]) -> list[Rescored]:
-    """Each rejudging, beside the run as it was played."""
+    """Pair each rejudging with the same run as it was scored during play."""
     played = {one.run.id: one for one in in_play(scored)}
     return [Rescored(played[one.run.id], one) for one in scored if one.is_rejudged]
 
 
 def under_ruling(study: Study, scenario: str, question: str, rubric_number: int) -> list[Rescored]:
-    """The runs rejudged by a ruling's rubric, each beside how it would stand but for that ruling.
+    """Pair each run that was rejudged under a ruling with how it would stand without the ruling.
 
-    That is with the same judge's answers to all else, and its last earlier answer to the question.
+    The latter has the same judge's last earlier answer to the question, and all else unchanged.
     """
     scored = scored_runs(study, (run for run in study.runs.all() if run.scenario == scenario))
     earlier = {

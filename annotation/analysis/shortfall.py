@@ -26,6 +26,8 @@ _SITTING = 15 * 60
 
 @dataclass(frozen=True)
 class Shortfall:
+    """The further rating that an open round needs, as proposed assignments for its raters."""
+
     round: Round
     #: A further assignment for each rater who has finished and can help. None is stored yet.
     requests: Sequence[Assignment]
@@ -45,7 +47,7 @@ class Shortfall:
 
 @dataclass(frozen=True)
 class _Need:
-    """One reading, and the test of who may give it."""
+    """One rating of an item that is still needed, with a test of which raters may give it."""
 
     item: str
     seconds: float
@@ -53,7 +55,7 @@ class _Need:
 
 
 def shortfalls(study: Study) -> list[Shortfall]:
-    """Find the open rounds that the shares still to be done will not finish."""
+    """Find the open rounds that raters' remaining assignments will not be enough to finish."""
     rounds = [one for one in study.rounds.open_ones() if one.kind == "sample"]
     raters = (
         {one: shares.progress_of_rater(study, one) for one in _reachable(study)} if rounds else {}
@@ -65,7 +67,7 @@ def shortfalls(study: Study) -> list[Shortfall]:
 
 
 def _is_free(own: Sequence[shares.RaterProgress]) -> bool:
-    """Say whether a rater has come, and has nothing in hand."""
+    """Say whether a rater has started and has no assigned work left."""
     stage, is_begun = shares.stage_of(own), bool(own[0].assignment.shares)
     return stage in {"finished", "not_needed"} or (stage == "waiting" and is_begun)
 
@@ -79,7 +81,7 @@ def _reachable(study: Study) -> list[str]:
 
 
 def _needs(study: Study, round_: Round) -> Iterator[_Need]:
-    """Give what is left to read. Of an audit: what is begun, planned, or needed for a verdict."""
+    """Yield a round's missing ratings. In an audit: those begun, planned or due for a verdict."""
     if not round_.staffing.audit:
         yield from _unrated(study, round_)
         return
@@ -114,7 +116,7 @@ def _can_read(audit: Audit, case: Case, rater: str) -> bool:
 
 
 def _for_a_verdict(study: Study) -> Collection[str]:
-    """Give the runs that an open verdict on a judge in play is expected to take."""
+    """Return the runs that raters should yet need to read to clear or fail the judges in play."""
     scored = scored_runs(study)
     found = verdicts(study, scored, panel_of(study, scored))
     unsure = (one for one in found if one.played and one.answer == "open")
@@ -122,6 +124,7 @@ def _for_a_verdict(study: Study) -> Collection[str]:
 
 
 def _unrated(study: Study, round_: Round) -> Iterator[_Need]:
+    """Yield a need for each rating that a sampled round's items still lack."""
     done, had = Counter[str](), defaultdict[str, set[str | None]](set)
     for task in study.tasks.of_round(round_.id):
         if task.asking.purpose == "independent" and task.state in {"done", "skipped"}:
@@ -184,4 +187,5 @@ def _request(round_: Round, first: shares.RaterProgress, needs: Collection[float
 
 
 def _minutes(seconds: float) -> int:
+    """Convert seconds to minutes, rounded up to the step in which raters are asked for time."""
     return _STEP * math.ceil(seconds / 60 / _STEP)

@@ -26,7 +26,7 @@ _USUAL = 20
 
 @dataclass(frozen=True)
 class Judged:
-    """A run as one judge read it."""
+    """One judge's outcome for a run, and its answers on the run's final text."""
 
     passed: bool
     #: Of the final text.
@@ -62,11 +62,12 @@ class Verdict:
 
     @property
     def answer(self) -> Answer:
+        """Whether the judge is "cleared", has "failed", or is still "open"."""
         return self.excess.answer
 
     @property
     def estimate(self) -> Estimate:
-        """The excess, between its two bounds."""
+        """How much more often the judge differs from a rater than raters differ, with bounds."""
         return Estimate(self.excess.texts, self.excess.value, self.excess.bounds)
 
     @property
@@ -76,15 +77,17 @@ class Verdict:
 
     @cached_property
     def outside(self) -> int:
-        """How many of its runs no round could have drawn. Each counts against it."""
+        """The number of runs that no round could have drawn. Each counts against the judge."""
         return sum(map(self.panel.is_outside, self.order))
 
     @property
     def runs(self) -> int:
+        """The number of the judge's runs that a round could have drawn."""
         return len(self.order) - self.outside
 
     @cached_property
     def settled(self) -> list[str]:
+        """The ids of the runs that the judge has read and the panel has decided."""
         read = (run for run in self.order if run in self.judged)
         return [run for run in read if self.panel.reading(run).outcome is not None]
 
@@ -104,13 +107,13 @@ class Verdict:
 
     @property
     def lacking(self) -> int:
-        """How many runs the panel has settled that the judge has not read."""
+        """The number of runs that the panel has settled and the judge has not read."""
         unread = (run for run in self.order if run not in self.judged)
         return sum(self.panel.reading(run).outcome is not None for run in unread)
 
     @cached_property
     def minutes(self) -> int | None:
-        """Of rating in all that an open verdict should yet take. None if no audit could tell."""
+        """The rater-minutes that an open verdict should still take, or None if none can tell."""
         drawn = [self.panel.cases[run] for run in self.order if run in self.panel.cases]
         audited = [(audit, case) for audit, case in drawn if not audit.in_full]
         if self.answer != "open" or not audited or not (needed := self.excess.runs_needed()):
@@ -143,7 +146,7 @@ def weigh(
     on_trial: Mapping[str, Mapping[str, Judged]],
     cases: tuple[str, ...] = (),
 ) -> list[Verdict]:
-    """Give the verdicts, first on the judges that most runs were played under.
+    """Compute each judge's verdict, first for the judges that most runs were played under.
 
     A judge that runs were played under was not picked for its result. All the others that the
     researcher tried share one 5% chance of being cleared by luck.
@@ -179,6 +182,7 @@ def on_all(found: Iterable[Verdict]) -> Verdict | None:
 def _by_judge(
     scored: Sequence[ScoredRun], on_trial: Mapping[str, Mapping[str, Judged]]
 ) -> dict[str, dict[str, Judged]]:
+    """Return each judge's outcomes by run id, from its scored runs or else from `on_trial`."""
     runs, found = {one.run.id for one in scored}, defaultdict[str, dict[str, Judged]](dict)
     for judge, judged in on_trial.items():
         if own := {run: one for run, one in judged.items() if run in runs}:
@@ -189,7 +193,7 @@ def _by_judge(
 
 
 def _on_trial(study: Study, panel: Panel) -> dict[str, dict[str, Judged]]:
-    """Give by judge the outcomes that its ratings of a round's texts lead to."""
+    """Return, by judge and run, the outcomes implied by judges' ratings of a round's texts."""
     finals = {e.run: e.item for e in study.rounds.sampled() if e.part == "whole" and e.run}
     names = {question.hash: question.id for question in study.snapshots.questions()}
     rated: dict[str, dict[str, dict[str, int]]] = defaultdict(lambda: defaultdict(dict))
