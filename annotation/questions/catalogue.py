@@ -18,13 +18,14 @@ from annotation.questions.result import Result
 
 @cache
 def catalogue() -> dict[str, type[ResearchQuestion]]:
-    """Give by key the `QUESTION` of each module in `asked`."""
+    """Return every research question's class by key, from the modules in `asked`."""
     modules = (f"{asked.__name__}.{one.name}" for one in iter_modules(asked.__path__))
     found: list[type[ResearchQuestion]] = [import_module(name).QUESTION for name in modules]
     return {one.key: one for one in sorted(found, key=lambda one: one.place)}
 
 
 def questions_of(protocol: Protocol) -> list[ResearchQuestion]:
+    """Parse a protocol's research questions. Raise InputError for an unknown or invalid one."""
     known, found = catalogue(), []
     if unknown := protocol.questions.keys() - known.keys():
         raise InputError(
@@ -47,22 +48,24 @@ def asking(protocol: Protocol, questions: Iterable[ResearchQuestion]) -> Protoco
 
 
 def written_out(protocol: Protocol) -> Protocol:
+    """Return the protocol with every question's default settings made explicit."""
     return asking(protocol, questions_of(protocol))
 
 
 def needs_chairs(keys: Iterable[str]) -> bool:
+    """Say whether any of these research questions needs people to play the game."""
     return any(catalogue()[key].needs_chairs for key in keys if key in catalogue())
 
 
 def protocol_from(given: Mapping[str, Any]) -> Protocol:
-    """Read a protocol. Unless it gives a number, it has chairs only if a question needs them."""
+    """Parse a protocol. By default it has chairs (human players) only if a question needs them."""
     protocol = Protocol.checked(given)
     usual = USUAL_CHAIRS if needs_chairs(protocol.questions) else 0
     return protocol if "chairs" in given else protocol.model_copy(update={"chairs": usual})
 
 
 def with_questions(data: Mapping[str, Any], questions: Mapping[str, Any]) -> dict[str, Any]:
-    """Put other questions into a draft. Its chairs come and go with those that need them."""
+    """Return a draft protocol with other questions, resetting `chairs` if their need changes."""
     stay = needs_chairs(questions) == needs_chairs(data["questions"])
     return {key: own for key, own in data.items() if stay or key != "chairs"} | {
         "questions": questions

@@ -24,7 +24,7 @@ REJUDGED_PRACTICE_NOTE = (
 
 
 def doubts(outside: int, *, failed: bool) -> list[str]:
-    """Say what stands against a finding that the panel has not settled."""
+    """Return warnings that the judge failed its audit, or that runs are `outside` the audit."""
     said = ["The judge failed its check, so do not rely on it."] if failed else []
     if outside:
         said.append(f"The audit has yet to take in {outside:,} of these runs.")
@@ -32,12 +32,13 @@ def doubts(outside: int, *, failed: bool) -> list[str]:
 
 
 def doubts_on(found: Comparison, players: Collection[str]) -> list[str]:
-    """Say what stands against a finding on these players that the panel has not settled."""
+    """Return warnings that the judge failed its audit, or that it omits these players' runs."""
     runs = (one.run.id for p in found.players if p.label in players for one in p.runs)
     return doubts(sum(map(found.panel.is_outside, runs)), failed=found.verdict == "failed")
 
 
 def lacking_note(found: Comparison) -> str | None:
+    """Return a note on people's runs that this judge and rubric have not scored, if any."""
     if not found.lacking:
         return None
     return (
@@ -47,6 +48,7 @@ def lacking_note(found: Comparison) -> str | None:
 
 
 def apart_note(found: Comparison) -> str | None:
+    """Return a note on people's runs that were played under the other kind of judge, if any."""
     if not found.apart:
         return None
     theirs = "a model judge" if found.practice_letters else "the phrase judge"
@@ -62,7 +64,7 @@ def absences(found: Comparison) -> list[str]:
 
 
 def unfit(found: Comparison) -> list[str]:
-    """Give the caveats without which no finding should be read."""
+    """Return only the gravest caveats, without which no finding should be read."""
     grave = {SCRIPT_NOTE, PRACTICE_NOTE, REJUDGED_PRACTICE_NOTE, _unscored(found)}
     return [note for note in caveats(found) if note in grave]
 

@@ -16,7 +16,7 @@ from annotation.stats.difference import Difference
 
 
 def gap_in_words(measure: Measure, found: Difference) -> str:
-    """Give the first against the second, as in "40 points lower (…from 7 to 71 lower)"."""
+    """Put a difference into words, as in "40 points lower (…from 7 to 71 lower)"."""
     if found.value is None:
         return ""
     is_rate = measure.aggregate == "rate"
@@ -42,10 +42,12 @@ def gap_in_words(measure: Measure, found: Difference) -> str:
 
 
 def level(measure: Measure, value: float | None) -> str:
+    """Format a measure's value: a rate as a percentage, and anything else to two decimals."""
     return f"{value or 0:.0%}" if measure.aggregate == "rate" else f"{value or 0:z.2f}"
 
 
 def levels(measure: Measure, found: Contrast) -> str:
+    """Format both sides' values, as in "50% against 90%"."""
     return f"{level(measure, found.first.value)} against {level(measure, found.second.value)}"
 
 
@@ -88,7 +90,7 @@ def panel_on(found: TestedDifference, measure: Measure, leagues: Sequence[Compar
 
 
 def finding_json(found: TestedDifference) -> dict[str, Any]:
-    """Give the panel's contrast where it has one and else the judge's, with the rest beside it."""
+    """Return a tested difference as JSON data, led by the panel's figures where it has them."""
     return contrast_json(found.best) | {
         "by_judge": contrast_json(found.judged),
         "panel": found.status,
@@ -104,6 +106,7 @@ def contrast_json(one: Contrast) -> dict[str, Any]:
 
 
 def compared_notes(compared: Compared) -> list[str]:
+    """List the caveats on a comparison of two conditions, such as players who were left out."""
     first, second, notes = compared.first, compared.second, []
     if len(apart := differing(first, second)) > 1:
         causes = listed(sorted(apart))
@@ -128,6 +131,7 @@ def compared_in_words(compared: Compared) -> str:
 
 
 def _judged(compared: Compared) -> str:
+    """Say in one sentence how two conditions differ by the judge's scores."""
     (first, second), found, measure = compared.labels, compared.pooled.judged, compared.measure
     if found.difference.value is None:
         return f"No player has this measure under both “{first}” and “{second}”."
@@ -146,6 +150,7 @@ def _judged(compared: Compared) -> str:
 
 
 def compared_intervals(compared: Compared) -> Intervals:
+    """Return the chart data for two conditions' pooled estimates."""
     title = f"{compared.measure.label}: {compared.labels[0]}, against {compared.labels[1]}"
     figures = [
         dict(zip(compared.labels, (one.first, one.second), strict=True))

@@ -18,6 +18,8 @@ from annotation.questions.wording import dollars
 
 @dataclass(frozen=True)
 class Item:
+    """One line of a protocol's cost estimate, in dollars."""
+
     what: str
     #: Of the calls whose price is known.
     cost: float
@@ -31,6 +33,8 @@ class Item:
 
 @dataclass(frozen=True)
 class Costs:
+    """A protocol's itemised cost estimate, with its budget."""
+
     #: One for each of the protocol's batches, and then the rest.
     items: Sequence[Item]
     batches: int
@@ -42,6 +46,7 @@ class Costs:
 
     @property
     def unpriced(self) -> list[str]:
+        """The models whose price is unknown, and whose calls are missing from the total."""
         return sorted({name for item in self.items for name in item.unpriced})
 
     @property
@@ -65,6 +70,7 @@ class Costs:
         return f"{said}."
 
     def of(self, question: str) -> list[Item]:
+        """Return the cost items that this research question alone needs."""
         return [one for one in self.items if one.question == question]
 
     def of_in_words(self, question: str) -> str:
@@ -76,7 +82,7 @@ class Costs:
         return f"It adds {count(runs, 'run')}, at {price}." if runs else f"It costs {price}."
 
     def caps(self, most: float | None) -> tuple[float | None, ...]:
-        """Share among the batches what the budget leaves, or `most` if that is less.
+        """Return each batch's spending cap: its share of what the budget leaves, at most `most`.
 
         A cap cannot be kept on a model of unknown price, so only one that was asked for stands.
         """
@@ -89,7 +95,10 @@ class Costs:
 
 
 def costs(found: Planned, works: Sequence[Playing], trying: Mapping[str, Sequence[str]]) -> Costs:
-    """Cost each batch by its work. `trying` has by question the judges that it will try."""
+    """Estimate the cost of a protocol's batches, judging and fees.
+
+    `trying` has, by research question, the further judges that the question will try.
+    """
     protocol = found.protocol
     prices = {night: Prices(protocol.prices, overnight=night) for night in (False, True)}
 
@@ -150,7 +159,7 @@ def costs(found: Planned, works: Sequence[Playing], trying: Mapping[str, Sequenc
 def _calls(
     work: Playing, planned: Mapping[tuple[str, str], int]
 ) -> Iterator[tuple[Model, Prompt, float]]:
-    """Give the calls of the runs that are `planned` for each version and player."""
+    """Yield each model call that the `planned` runs make, with the number of times it is made."""
     for version in work.versions:
         for _, need, prompt in rehearse(work.loaded, work.options, version):
             for pairing in (one for one in work.pairings if planned[version, one.player]):

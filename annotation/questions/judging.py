@@ -1,4 +1,4 @@
-"""What the questions on judges and raters share: a prospect, two charts and the truth."""
+"""Helpers for the research questions on judges and raters: power, charts and simulated truth."""
 
 from collections.abc import Sequence
 from statistics import fmean
@@ -23,7 +23,7 @@ _WORTH_ASKING = 0.6
 
 
 def prospect_of_clearing(planned: Planned, analysis: str, tried: int) -> PowerAnalysis:
-    """Give the chance that the panel clears a good judge, which is one of so many `tried`."""
+    """Estimate the chance that the audit clears a good judge, as one of `tried` judges."""
     protocol, loaded = planned.protocol, planned.loaded
     if not any(map(loaded.rests_on_scores, planned.versions)):
         why = "No outcome of this scenario rests on a judge's scores, so there is nothing to audit."
@@ -48,7 +48,7 @@ def prospect_of_clearing(planned: Planned, analysis: str, tried: int) -> PowerAn
 
 
 def true_errors(found: Findings, verdicts: Sequence[Verdict]) -> str:
-    """Say in a rehearsal how many outcomes each judge truly got wrong."""
+    """Say how many outcomes each judge truly got wrong. Empty unless the study is simulated."""
     said = []
     for one in verdicts if found.truth else ():
         wrong = [own.passed != found.truth[run] for run, own in one.judged.items()]
@@ -60,12 +60,14 @@ def true_errors(found: Findings, verdicts: Sequence[Verdict]) -> str:
 
 
 def excesses(name: str, title: str, figures: dict[str, Estimate]) -> Intervals:
+    """Return chart data for judges' excess disagreement, with a line at the most allowed."""
     caption = "The lines run from one 95% bound to the other. The dashed line is the most allowed."
     shown = dict(list(figures.items())[:_ROWS])
     return Intervals(name, title, "Excess", shown, percent=True, line=MARGIN, caption=caption)
 
 
 def lowest_alphas(name: str, title: str, alphas: dict[str, Estimate]) -> Intervals:
+    """Return chart data for the lowest of these Krippendorff's alphas."""
     known = sorted(
         (pair for pair in alphas.items() if pair[1].value is not None),
         key=lambda p: p[1].value or 0,

@@ -38,6 +38,7 @@ _LEVEL = "cannot be told from"
 
 
 def some(names: Sequence[str], joint: str = "or") -> str:
+    """Join names into a phrase, shortening a list of over four to three names and "N others"."""
     return listed(names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} others"], joint)
 
 
@@ -46,7 +47,7 @@ def _score(found: Estimate, is_rate: bool) -> str:
 
 
 def yardsticks_in_words(found: Comparison, measure: Measure) -> str:
-    """Give the yardsticks' scores in a league's rooms. A league of fixed versions has none."""
+    """Say what the reference scripts score in a league's drawn rooms. Empty for fixed versions."""
     scores = [f"{name} {own.value:.2f}" for name, own in found.yardsticks(measure).items()]
     return f"In the same rooms, the yardsticks score: {listed(scores)}." if scores else ""
 
@@ -62,6 +63,7 @@ def people_in_words(found: Comparison, measure: Measure, version: str | None) ->
 
 
 def sides_in_words(against: Sequence[Contest]) -> str:
+    """Say which rivals people are higher than, lower than, or cannot be told from."""
     sides: dict[str, list[str]] = {"are higher than": [], "are lower than": [], _LEVEL: []}
     for one in against:
         side = "are higher than" if (one.difference.value or 0) > 0 else "are lower than"
@@ -99,7 +101,7 @@ def dropouts_in_words(players: Sequence[Pool], measure: Measure) -> str:
 
 
 def ranking_in_words(ranked: Ranking) -> str:
-    """Say whom the highest can and cannot be told from."""
+    """Say which players the highest one can and cannot be told from."""
     tested = [row for row in ranked.rows if row.letters]
     if not ranked.rows:
         return "No run that counts has this measure here."
@@ -124,7 +126,7 @@ def ranking_in_words(ranked: Ranking) -> str:
 
 
 def score(row: Ranked) -> str:
-    """Give a player's figure, such as "18 of 20"."""
+    """Format a player's result in a ranking, such as "18 of 20"."""
     if not (rate := row.by_panel):
         return _score(row.estimate, row.is_rate)
     whose = "about" if rate.by_panel else "by the judge alone,"
@@ -137,6 +139,7 @@ def score(row: Ranked) -> str:
 
 
 def _above(pairs: Sequence[Pair], relation: str) -> str:
+    """Describe (higher, lower) pairs in one phrase, naming those of the first higher player."""
     if not pairs:
         return ""
     higher = pairs[0][0]
@@ -166,6 +169,7 @@ def check_in_words(league: Comparison, found: Check) -> str:
 
 
 def league_intervals(found: Comparison, measure: Measure, version: str | None) -> Intervals:
+    """Return the chart data for a league: each player's estimate by the judge and by the panel."""
     read = by_panel(found, measure, version)
     rates = read.rates.items() if read else ()
     return Intervals(

@@ -1,4 +1,4 @@
-"""Hold a protocol against its scenarios and models, and work out what it can find and costs."""
+"""Validate a protocol against its scenarios and models, and work out its power and its cost."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -23,7 +23,7 @@ from annotation.study.snapshots import handle
 
 @dataclass(frozen=True)
 class CheckedProtocol(Planned):
-    """A protocol that could be carried out, with each name in its one spelling."""
+    """A validated protocol, with its model, judge and scenario names in canonical form."""
 
     questions: Sequence[ResearchQuestion]
     #: What must be named before it is frozen.
@@ -36,6 +36,8 @@ class CheckedProtocol(Planned):
 
 @dataclass(frozen=True)
 class Assessed:
+    """A validated protocol, with each research question's power analysis and the cost estimate."""
+
     checked: CheckedProtocol
     #: By question.
     prospects: Mapping[str, PowerAnalysis]
@@ -81,6 +83,7 @@ class Assessed:
 
 
 def assess(study: Study, protocol: Protocol) -> Assessed:
+    """Validate a protocol, and work out each question's power and the whole study's cost."""
     found = check(study, protocol)
     trying = {one.key: one.needs(found.protocol).candidates for one in found.questions}
     prospects = {one.key: one.prospect(found) for one in found.questions}
@@ -88,9 +91,10 @@ def assess(study: Study, protocol: Protocol) -> Assessed:
 
 
 def check(study: Study, given: Protocol) -> CheckedProtocol:
-    """Check and spell a protocol. Raises InputError for whatever could not be carried out.
+    """Validate a protocol and canonicalise its names. Raise InputError if it cannot be run.
 
-    One that names no version plays drawn rooms if it can. An amendment keeps to what was frozen.
+    A protocol that names no version plays drawn rooms if it can. An amendment keeps the versions
+    that were frozen.
     """
     if given.versions or given.weights:
         return _check(study, given)
@@ -130,7 +134,7 @@ def _check(study: Study, given: Protocol) -> CheckedProtocol:
 
 
 def workplan(protocol: Protocol, scenarios: Mapping[str, Loaded]) -> Workplan:
-    """Gather the questions' needs. A batch that earlier ones would fill is left out."""
+    """Plan the batches of runs that a protocol's questions need, omitting any that add no run."""
     needs = [question.needs(protocol) for question in questions_of(protocol)]
     for_all = [
         Batch(
@@ -158,6 +162,7 @@ def workplan(protocol: Protocol, scenarios: Mapping[str, Loaded]) -> Workplan:
 
 
 def _check_cases(protocol: Protocol, found: Mapping[str, Loaded]) -> None:
+    """Raise InputError if a protocol's scenarios, versions or weights cannot go together."""
     first, cases = found[protocol.scenario], [found[case] for case in protocol.all_cases]
     if any(one.scenario.game != first.scenario.game for one in found.values()):
         raise InputError("A protocol's scenarios must all be of one game.")

@@ -1,4 +1,4 @@
-"""What every research question has: settings, a form, needs, a prospect and an answer."""
+"""The base class of research questions, and the types that its methods take and return."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -19,7 +19,7 @@ _NEARLY = 0.7
 
 
 class Form(Interface):
-    """The fields that a question can ask for. `name` is unique within one question."""
+    """The form in which a question asks for its settings. `name` is unique in one question."""
 
     #: The draft as it stands, and its first case with the options that are chosen for it.
     protocol: Protocol
@@ -46,7 +46,7 @@ class Form(Interface):
         """Ask for a number. A `whole` one is at least 1."""
 
     def models(self, label: str, value: Sequence[str]) -> list[str]:
-        """Ask for some of the protocol's models. None stands for all."""
+        """Ask for some of the protocol's models. An empty choice stands for all."""
 
     def judges(self, label: str, value: Sequence[str]) -> list[str]:
         """Ask for judges, offering those that are eligible and cheaper than the protocol's."""
@@ -58,7 +58,7 @@ class Form(Interface):
     def note(self, words: str) -> None: ...
 
     def row(self) -> AbstractContextManager[object]:
-        """Set the fields that are asked for within it side by side."""
+        """Return a context in which the fields that are asked for are set side by side."""
 
 
 @dataclass(frozen=True)
@@ -94,15 +94,17 @@ class Planned:
 
     @property
     def loaded(self) -> Loaded:
+        """The protocol's first scenario."""
         return self.scenarios[self.protocol.scenario]
 
     @property
     def versions(self) -> list[str]:
-        """List the versions that the models play."""
+        """The scenario versions that the models play."""
         return list(self.protocol.versions or self.loaded.scenario.usual_versions)
 
     @property
     def is_drawn(self) -> bool:
+        """Whether the models play in randomly drawn rooms, and not in fixed versions."""
         return self.loaded.scenario.is_drawn(self.versions[0])
 
 
@@ -125,6 +127,7 @@ class PowerAnalysis:
 
     @property
     def verdict(self) -> str:
+        """A few sentences on whether the question can be answered as planned, with advice."""
         can = "It can be answered." if self.answerable else "It cannot be answered as planned."
         if not self.answerable and ENOUGH > round(self.power or 0, 2) >= _NEARLY:
             can = f"It falls a little short of the usual {ENOUGH:.0%} power."
@@ -142,7 +145,7 @@ class Evidence:
 
 @dataclass(frozen=True)
 class StandIns:
-    """What a rehearsal has in place of a protocol's models and sizes."""
+    """The simulated models, judge and scale that replace a protocol's own in a rehearsal."""
 
     models: Mapping[str, str]
     #: None in a game that has no judge.
@@ -152,7 +155,10 @@ class StandIns:
 
 
 class ResearchQuestion(Data):
-    """A research question. Its fields are its settings in a protocol."""
+    """The base class of research questions. Its fields are a question's settings in a protocol.
+
+    A subclass gives its power analysis in `prospect`, and its result from the data in `answer`.
+    """
 
     #: Its key in a protocol and in JSON, its words, and its place among the others.
     key: ClassVar[str]
@@ -162,15 +168,15 @@ class ResearchQuestion(Data):
 
     @classmethod
     def fits(cls, loaded: Loaded) -> bool:
-        """Say whether a protocol with this first case may ask it."""
+        """Say whether a protocol with this first scenario may ask the question."""
         return True
 
     def ask(self, form: Form) -> dict[str, Any]:
-        """Put its settings to the researcher, and give them as they stand in the form."""
+        """Show the question's settings in a form, and return the values that the form now has."""
         return {}
 
     def spelt(self, spelling: Spelling) -> Self:
-        """Give the same settings with each name as runs record it."""
+        """Return a copy with each player, judge and scenario named as runs record it."""
         return self
 
     def check(self, planned: Planned) -> None:
@@ -181,21 +187,22 @@ class ResearchQuestion(Data):
         return None
 
     def needs(self, protocol: Protocol) -> Needs:
+        """Return the batches of runs, the judges and the models that the question needs."""
         return Needs()
 
     @abstractmethod
     def prospect(self, planned: Planned) -> PowerAnalysis: ...
 
     def assumes(self, planned: Planned) -> str:
-        """Say what its power takes for granted."""
+        """Say in words what the question's power analysis assumes."""
         return ""
 
     def rehearsed(self, stand_ins: StandIns) -> Self | None:
-        """Give its settings in a rehearsal. None leaves it out."""
+        """Return the question as a simulated rehearsal asks it, or None to leave it out."""
         return None if self.lacking() else self
 
     def after_adding(self, model: str, protocol: Protocol) -> Self:
-        """Give its settings once a model is added to a study that followed this `protocol`."""
+        """Return the question as it stands once a model is added to the frozen `protocol`."""
         return self
 
     @abstractmethod

@@ -13,6 +13,7 @@ _WITHOUT: dict[Withheld | None, str] = {
 
 
 def quotation(words: str, mark: Mark | None, withheld: Withheld | None) -> str:
+    """Format quoted words with how well they are attested, or say why there are none."""
     return f"“{words}” ({mark})" if words else _WITHOUT[withheld]
 
 

@@ -1,4 +1,4 @@
-"""What a question gives once it is put to a study's data."""
+"""A research question's answer, and the data for its chart."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -44,4 +44,5 @@ class Result:
 
 
 def waiting(why: str) -> Result:
+    """Return the result of a question that cannot be answered yet, with the reason."""
     return Result(f"This cannot be answered yet. {why}".strip())

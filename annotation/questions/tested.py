@@ -1,4 +1,4 @@
-"""What the questions share that test a difference between runs: settings, power and scope."""
+"""Base classes for research questions that test a difference between groups of runs."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -51,7 +51,7 @@ Number = Annotated[float, Field(allow_inf_nan=False)]
 
 
 class OfRuns(ResearchQuestion):
-    """A question with models, a version and a number of runs of its own."""
+    """A research question that may choose its own models, version and number of runs."""
 
     #: Where these are not given, they are all of the protocol's, and its number of runs.
     players: Names = ()
@@ -62,13 +62,14 @@ class OfRuns(ResearchQuestion):
         return list(self.players or protocol.models)
 
     def runs_each(self, protocol: Protocol) -> int:
+        """Return how many runs each model plays of each version for this question."""
         return self.runs or protocol.runs_each
 
     def versions(self, planned: Planned) -> list[str]:
         return [self.version] if self.version else planned.versions
 
     def batch(self, protocol: Protocol, title: str, **other: Any) -> Batch:
-        """Give its runs of the first case, with any `other` terms in place of those."""
+        """Return the question's batch of runs of the first case, overridden by `other` terms."""
         terms = {
             "scenario": protocol.scenario,
             "options": protocol.options,
@@ -115,11 +116,11 @@ class OfRuns(ResearchQuestion):
         )
 
     def after_adding(self, model: str, protocol: Protocol) -> Self:
-        """Keep to the models that were planned, so that the answer stands."""
+        """Return a copy fixed to the models that were planned, so that its answer stands."""
         return self.model_copy(update={"players": tuple(self.models(protocol))})
 
     def scope(self, findings: Findings, frozen: Frozen) -> "Scope":
-        """Give its runs of the protocol's cases."""
+        """Select the runs of the protocol's cases that the question is answered from."""
         protocol = frozen.protocol
         terms = protocol.options, protocol.versions
         leagues = list(
@@ -134,7 +135,7 @@ class OfRuns(ResearchQuestion):
 
 
 class Tested(OfRuns):
-    """A question with one primary measure, and the truth that its power is worked out for."""
+    """A research question that tests one primary measure, with the effect that it expects."""
 
     #: What the form calls the two sides.
     sides: ClassVar[tuple[str, str]]
@@ -148,6 +149,7 @@ class Tested(OfRuns):
     alike: float = Field(default=0.3, ge=0, le=0.95)
 
     def measure_in(self, planned: Planned) -> Measure:
+        """Return the question's primary measure. Raise InputError if the game lacks it."""
         known = {one.name: one for one in planned.loaded.reported(planned.versions[0])}
         if self.measure not in {None, *known}:
             names = ", ".join(known)
@@ -201,7 +203,7 @@ class Tested(OfRuns):
             )
 
     def expected(self, protocol: Protocol, sides: tuple[str, str]) -> dict[str, float]:
-        """Give the rates of passes that it expects of these two sides, if it expects any."""
+        """Return the pass rate expected of each side. Empty if the measure has a `spread`."""
         rates = (
             map(pass_rate, self.expect)
             if protocol.is_drawn and self.measure != "pass"
@@ -210,7 +212,7 @@ class Tested(OfRuns):
         return {} if self.spread else dict(zip(sides, rates, strict=True))
 
     def paired(self, planned: Planned, layout: SampleLayout, rivals: int = 1) -> SampleLayout:
-        """Give a layout whose runs are paired by room, if the protocol's rooms are drawn."""
+        """Return the layout paired by room if the rooms are drawn and `spread` is not set."""
         if self.spread or not planned.is_drawn:
             return layout
         return replace(layout, rivals=rivals, scored=self.measure_in(planned).is_score)
@@ -224,6 +226,7 @@ class Tested(OfRuns):
         return f"{said}.{alike if planned.is_drawn else ''}"
 
     def on(self, planned: Planned) -> str:
+        """Name the measure and the versions that are tested, to begin the analysis plan."""
         where = f"in the {self.version} version" if self.version else "over all versions"
         where = "in drawn rooms, paired by room" if planned.is_drawn else where
         return f"“{self.measure_in(planned).label}” {where}"
@@ -234,7 +237,7 @@ class Tested(OfRuns):
         return level(self.measure_in(planned), value)
 
     def needed(self, layout_of: Callable[[int], SampleLayout]) -> int:
-        """Find the least number that gives rates enough power, or 0 if there is none."""
+        """Find the least sample size with enough power. It is 0 if none has, or for a mean."""
 
         def is_enough(number: int) -> bool:
             return power_of(layout_of(number), *self.expect, None) >= ENOUGH
@@ -248,7 +251,7 @@ class Tested(OfRuns):
         sides: tuple[str, str],
         versions: Sequence[str],
     ) -> tuple[float, float] | None:
-        """Give the power by the judge and with the panel, if the panel checks this measure."""
+        """Simulate the power by the judge and with the panel. None if the panel has no say."""
         loaded, measure = planned.loaded, self.measure_in(planned)
         stakes = [forecast.share_at_stake(loaded, one) for one in versions]
         checked = (measure.is_score or measure == loaded.game.reported[0]) and any(stakes)
@@ -273,7 +276,7 @@ class Tested(OfRuns):
         advice: Callable[[], str],
         simulated: tuple[float, float] | None,
     ) -> PowerAnalysis:
-        """Put its power into words. `power_at` takes the second side's true value."""
+        """Build the question's power analysis. `power_at` takes the second side's true value."""
         (first, second), spread, shown = self.expect, self.spread, partial(self._level, planned)
         power, confirmed = simulated or (power_at(second), None)
         way = math.copysign(1, second - first)
@@ -312,13 +315,14 @@ class Scope:
     later_seeds: Sequence[int] = ()
 
     def runs(self, league: Comparison, label: str, version: str | None) -> list[ScoredRun]:
+        """Return one player's runs in a league, keeping a rival's to the planned seeds."""
         own = (run for one in league.playing(version) if one.label == label for run in one.runs)
         if self.seeds is None or label not in self.rivals:
             return list(own)
         return [run for run in own if run.run.terms.seed in self.seeds]
 
     def only_rivals(self, leagues: Sequence[Comparison], version: str | None) -> Comparison:
-        """Give one league of the rivals' runs in all of these."""
+        """Merge these leagues into one that has only the rivals' runs."""
         runs = (
             [run for one in leagues for run in self.runs(one, label, version)]
             for label in self.rivals
@@ -326,6 +330,7 @@ class Scope:
         return replace(leagues[0], players=[Pool(own) for own in runs if own])
 
     def measure(self, name: str | None) -> Measure:
+        """Return the named measure, as a mean if any league treats it as one."""
         own = (one.measure(name) for one in self.leagues)
         return min(own, key=lambda measure: measure.aggregate == "rate")
 
@@ -338,6 +343,7 @@ class Scope:
 
     @property
     def cut_note(self) -> str:
+        """A note that only each model's planned runs are used, or "" if all runs are."""
         if self.seeds is None:
             return ""
         runs = count(len(self.seeds), "run")
@@ -354,7 +360,7 @@ def exploratory_scope(findings: Findings) -> Scope:
 def true_contrast(
     whole: Findings, found: TestedDifference, measure: Measure, names: tuple[str, str]
 ) -> str:
-    """Say in a rehearsal how often each side truly passed, weighted as the finding is."""
+    """Say what each side truly scored, weighted as the finding is. Empty unless simulated."""
     if not (whole.truth and found.status):
         return ""
     sides = (

@@ -41,7 +41,7 @@ _QUOTED = 160
 
 
 def method(*, of_outputs: bool) -> str:
-    """Describe an audit of runs, or of imported outputs."""
+    """Describe the method of an audit, of runs or of imported outputs, for a report."""
     early = "People's runs are read early."
     recurring = " A disputed sentence that several runs share goes to every rater."
     if of_outputs:
@@ -65,13 +65,13 @@ def _points(value: int) -> str:
 
 
 def interval(found: Verdict) -> str:
-    """Give the bounds on the excess in points, each rounded away from the other."""
+    """Format the bounds on a judge's excess disagreement in points, rounded outwards."""
     low, high = (round(100 * bound, 6) for bound in found.excess.bounds)
     return f"{_points(math.floor(low))} to {_points(math.ceil(high))}"
 
 
 def estimate(found: Verdict) -> str:
-    """Say how often the judge differs from a rater and two raters differ, after its name."""
+    """Say how often a judge differs from a rater, and two raters differ, to follow its name."""
     excess, texts = found.excess, count(found.excess.texts, "text")
     if excess.from_rater is None:
         return f"has {count(found.runs, 'run')} to answer for, and no rater has read one yet."
@@ -86,6 +86,7 @@ def estimate(found: Verdict) -> str:
 
 
 def hours(minutes: int) -> str:
+    """Format further rating time, as "40 more minutes" or, rounded up, "1.5 more hours"."""
     if minutes < 60:
         return f"{minutes} more minutes"
     rounded = math.ceil(minutes / 30) / 2
@@ -93,7 +94,7 @@ def hours(minutes: int) -> str:
 
 
 def conclusion(found: Verdict) -> str:
-    """Say cleared, failed, or what it would take."""
+    """Say that the judge is cleared or has failed, or what it would take to decide."""
     if found.answer == "cleared":
         return f"It is under the {ALLOWED} allowed, so the judge is cleared."
     if found.answer == "failed":
@@ -112,7 +113,7 @@ def conclusion(found: Verdict) -> str:
 
 
 def qualms(found: Verdict) -> list[str]:
-    """Name what the estimate leaves out."""
+    """Return sentences on the runs and raters that a judge's verdict leaves out."""
     said = []
     if found.outside:
         runs = count(found.outside, "later run")
@@ -156,12 +157,14 @@ def where(found: JudgeAudit) -> list[str]:
 
 
 def sentence(found: JudgeAudit) -> str:
+    """Summarise a judge's audit: its error rate, verdict, biases, caveats and commonest fault."""
     verdict = found.verdict
     said = f"The {judge_name(found.judge)} {estimate(verdict)} {conclusion(verdict)}"
     return " ".join([said, *leanings(verdict), *qualms(verdict), *where(found)])
 
 
 def next_step(found: Verdict) -> str:
+    """Tell the researcher what to do next, given the verdict on a judge."""
     if found.answer == "failed" or found.leanings:
         return (
             "Publish the rates by the panel, which are in the report. To mend the judge on the "
@@ -182,6 +185,7 @@ def next_step(found: Verdict) -> str:
 
 
 def evidence(found: Verdict) -> str:
+    """Describe the standard and the counts of runs that a judge's verdict rests on."""
     said = [
         STANDARD,
         "Each bound has 95% confidence, however often you look.",
@@ -198,7 +202,7 @@ def evidence(found: Verdict) -> str:
 
 
 def as_json(found: Iterable[JudgeAudit]) -> list[dict[str, Any]]:
-    """Give an entry for each judge and scenario. A protocol's cases share one verdict."""
+    """Return JSON data for each judge and scenario. A protocol's cases share one verdict."""
     return [{"scenario": name, **_json(one)} for one in found for name in one.verdict.scenarios]
 
 

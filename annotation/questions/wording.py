@@ -13,7 +13,7 @@ FAILED_NOTE = "The fault was a provider's or a judge's, so such a run is in no f
 
 
 def figure(estimate: Estimate, *, percent: bool = False) -> str:
-    """Such as "0.82 (0.61 to 0.92)". A missing figure is a dash, and its note says why."""
+    """Format an estimate and its interval, as in "0.82 (0.61 to 0.92)", or a dash if missing."""
     style = ".0%" if percent else "z.2f"
     if estimate.value is None:
         return "—"
@@ -23,6 +23,7 @@ def figure(estimate: Estimate, *, percent: bool = False) -> str:
 
 
 def out_of(rate: Estimate) -> str:
+    """Format a rate as a count, such as "18 of 20"."""
     return f"{round((rate.value or 0) * rate.n):,} of {rate.n:,}"
 
 
@@ -40,7 +41,7 @@ def level_label(question: Question, value: int) -> str:
 
 
 def answer_label(question: Question, answer: Answer) -> str:
-    """An answer, with its reason and whatever casts doubt on it."""
+    """Format an answer, with its reason and whatever casts doubt on it."""
     lacking = "Unreadable" if answer.state == "unreadable" else "Can't tell"
     lines = [lacking if answer.value is None else level_label(question, answer.value)]
     lines += [answer.comment] if answer.comment else []
@@ -60,7 +61,7 @@ def dollars(amount: float | None) -> str:
 
 
 def cost_of(spent: Spending) -> str:
-    """Calls of unknown cost are always named, so that they never pass for free."""
+    """Format spending in dollars, naming any calls of unknown cost so that they never seem free."""
     if not spent.unknown:
         return dollars(spent.known)
     # Trial calls are among those of unknown cost, and not among the calls.
@@ -69,6 +70,7 @@ def cost_of(spent: Spending) -> str:
 
 
 def measure_value(measure: Measure, value: float | None) -> str:
+    """Format one run's value of a measure: "yes", "no", a number or "does not apply"."""
     if value is None:
         return "does not apply"
     is_rate = measure.over([value]).aggregate == "rate"
@@ -80,6 +82,7 @@ def measure_figure(measure: Measure, estimate: Estimate) -> str:
 
 
 def worded(question: Question, level: int) -> str:
+    """Return a level's wording, led by its number or by Yes or No unless it begins so already."""
     wording = question.numbered[level].wording
     mark = str(level) if question.kind == "scale" else ("No", "Yes")[level]
     return wording if wording.replace(",", " ").split()[0] == mark else f"{mark}: {wording}"

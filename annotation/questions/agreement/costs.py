@@ -22,6 +22,8 @@ from annotation.study import Study
 
 @dataclass(frozen=True)
 class JudgeCost:
+    """One judge's price for a text, with its agreement with the panel and its verdict."""
+
     judge: str
     #: None for a judge that takes no samples.
     samples: int | None
@@ -47,10 +49,13 @@ class JudgeCost:
 
 @dataclass(frozen=True)
 class JudgeCosts:
+    """Every judge that was tried against the panel, the cheapest first."""
+
     options: list[JudgeCost]
 
     @property
     def cheapest(self) -> JudgeCost | None:
+        """The cheapest judge of known price that may replace the panel, if there is one."""
         passing = [
             o for o in self.options if o.verdict.answer == "may_replace" and o.cost is not None
         ]
@@ -91,6 +96,7 @@ class JudgeCosts:
 
 
 def judge_costs(study: Study, rated: Rated, outcomes: Outcomes, epsilon: float) -> JudgeCosts:
+    """Price each judge that was tried and test it against the panel, allowing for their number."""
     ratings, costs = rated.ratings, study.calls.cost_of_a_draft()
     sampled = {
         judge: n for judge, n in study.ratings.samples_taken().items() if judge in rated.judges
@@ -128,6 +134,7 @@ def judge_costs(study: Study, rated: Rated, outcomes: Outcomes, epsilon: float) 
 def _cost(
     study: Study, judge: str, samples: int, costs: Mapping[str, float | None]
 ) -> float | None:
+    """Return a judge's cost for one text in dollars, with any second model. None if unknown."""
     cheap, _, strong = judge.partition(THEN)
     each = 0.0 if is_practice_grade(judge) else costs.get(cheap)
     share = study.ratings.second_steps(judge) if strong else 0
@@ -140,6 +147,7 @@ def _cost(
 def _assess(
     sheets: list[Sheet], name: str, epsilon: float, significance: float
 ) -> tuple[Estimate, str | None, ScaleVerdict]:
+    """Return a judge's lowest alpha, the question that has it, and the judge's overall verdict."""
     found = {sheet.asked.label: assess(sheet, name, epsilon, significance) for sheet in sheets}
     alphas = {label: one.alpha for label, (one, _) in found.items() if one.alpha.value is not None}
     weakest = min(alphas, key=lambda label: alphas[label].value or 0.0, default=None)

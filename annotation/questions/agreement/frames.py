@@ -28,7 +28,7 @@ def agreement(
     judges: Iterable[str] = (),
     epsilon: float = EPSILON,
 ) -> Agreement:
-    """Agreement among raters, and a verdict on each judge.
+    """Measure agreement among raters, and say whether each judge may replace them.
 
     Args:
         ratings: One row a rating, with columns `item`, `rater` and `value`. Optional columns are
@@ -64,6 +64,7 @@ def check_epsilon(epsilon: float) -> None:
 
 
 def _tidy(ratings: pd.DataFrame) -> pd.DataFrame:
+    """Validate a table of ratings, and return a copy with its columns cleaned and typed."""
     if lacking := [name for name in NEEDED if name not in ratings]:
         found = ", ".join(map(str, ratings.columns))
         raise InputError(f"The ratings have no column '{lacking[0]}'. They have: {found}.")
@@ -90,12 +91,13 @@ def _tidy(ratings: pd.DataFrame) -> pd.DataFrame:
 
 
 def _words(column: pd.Series) -> NDArray[np.object_]:
-    """As stripped text, with "" for what is missing. Each distinct value is looked at once."""
+    """Return a column as stripped text, "" where missing, converting each distinct value once."""
     codes, distinct = pd.factorize(column)
     return np.array([*(str(value).strip() for value in distinct), ""], dtype=object)[codes]
 
 
 def _numbers(ratings: pd.DataFrame, frame: pd.DataFrame) -> dict[str, NDArray[np.float64]]:
+    """Parse whichever of the `weight`, `length` and `time` columns the ratings have."""
     found = {}
     for name in {"weight", "length"} & set(ratings.columns):
         found[name] = pd.to_numeric(ratings[name], errors="coerce").to_numpy(float)
@@ -117,6 +119,7 @@ def _sheet(
     level: Level | None,
     levels: Sequence[object] | None,
 ) -> Sheet:
+    """Code one question's rows on its scale. Raise InputError for a bad or conflicting value."""
     place, spellings = pd.factorize(rows["value"])
     wordings = None if levels is None else [str(one) for one in levels]
     declared = None if wordings is None else [spelt(wording).key for wording in wordings]
@@ -152,6 +155,7 @@ def _scale(
     level: Level | None,
     declared: list[float | str] | None,
 ) -> tuple[Scale, dict[float | str, int]]:
+    """Infer a question's scale from its values, and return it with each value's code."""
     keys = declared or list({key for key in given if key is not None})
     if len(keys) > MAX_LEVELS:
         raise InputError(f"'{name}' has more than {MAX_LEVELS:,} different values. Round them.")
@@ -188,6 +192,7 @@ def _scale(
 
 
 def refuse(frame: pd.DataFrame, wrong: "pd.Series[bool] | NDArray[np.bool_]", why: str) -> None:
+    """Raise InputError naming the first row that is marked `wrong`, if there is one."""
     if (places := np.flatnonzero(wrong)).size:
         row = frame.iloc[int(places[0])]
         shown = ", ".join(f"{name} '{row[name][:40]}'" for name in NEEDED)
@@ -195,7 +200,7 @@ def refuse(frame: pd.DataFrame, wrong: "pd.Series[bool] | NDArray[np.bool_]", wh
 
 
 def refuse_two_answers(frame: pd.DataFrame, key: list[str]) -> None:
-    """Of rows that differ in their answers."""
+    """Raise InputError if two rows share a `key`. Drop identical answers before calling this."""
     if (twice := frame.duplicated(key)).any():
         first = frame["row"][(frame[key] == frame[key][twice].iloc[0]).all(axis=1)].iloc[0]
         why = f"is a second, different answer by its rater to its item, after row {first}"

@@ -27,6 +27,8 @@ _TELLING = 0.7
 
 @dataclass(frozen=True)
 class PanelChecks:
+    """Checks on the raters: whether they could guess authors, and how consistent each was."""
+
     #: Right guesses at the author, as the mean of the rates on people's and on models' texts.
     #: Chance is a half however the guesses lean, and "can't tell" counts as half right.
     guessed: Estimate
@@ -35,6 +37,7 @@ class PanelChecks:
 
     @property
     def blind(self) -> Literal["held", "failed", "unknown"] | None:
+        """Whether blinding kept raters from telling people from models. None with no guesses."""
         if not self.guessed.n:
             return None
         low, high = self.guessed.ci or (0.0, 1.0)
@@ -92,7 +95,7 @@ def panel_checks(study: Study) -> PanelChecks:
 
 
 def _balanced(one: Estimate, other: Estimate) -> Estimate:
-    """The mean of two rates. Their Wilson intervals are joined by Newcombe's square-and-add."""
+    """Average two rates, joining their Wilson intervals by Newcombe's square-and-add."""
     n = one.n + other.n
     if one.value is None or other.value is None or not one.ci or not other.ci:
         return Estimate(n, note="It takes guesses at both people's and models' texts.")
@@ -105,6 +108,8 @@ def _balanced(one: Estimate, other: Estimate) -> Estimate:
 
 @dataclass(frozen=True)
 class StudyAgreement:
+    """A study's agreement statistics, checks on its raters, and judges' verdicts and costs."""
+
     figures: Agreement
     checks: PanelChecks
     outcomes: Outcomes
@@ -152,7 +157,7 @@ def study_agreement(study: Study, epsilon: float = EPSILON) -> StudyAgreement:
 
 
 def _overruled(figures: Agreement, settled: Outcomes) -> Agreement:
-    """Take each verdict from the outcomes, and fail a judge on each question that it fails by."""
+    """Replace each judge's verdict by its audit's, and fail it on the questions to blame."""
     erring = ScaleVerdict(
         "may_not", "it gets too many outcomes wrong, some of them by this question"
     )
@@ -174,6 +179,7 @@ def _overruled(figures: Agreement, settled: Outcomes) -> Agreement:
 
 
 def _unreadable(study: Study) -> dict[str, dict[str, Estimate]]:
+    """Return, by judge and player, the share of the judge's replies that could not be used."""
     players = {run.id: run.player for run in study.runs.all()}
     replies: Counter[tuple[str, str]] = Counter()
     unusable: Counter[tuple[str, str]] = Counter()

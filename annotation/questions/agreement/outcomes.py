@@ -1,4 +1,4 @@
-"""What the judges do to the result, by the outcomes that the panel has settled."""
+"""How often each judge gets a run's pass or failure wrong, and the rates once that is corrected."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -19,6 +19,8 @@ _PRACTICE = "Practice runs are no baseline, and have no rate by the panel."
 
 @dataclass(frozen=True)
 class League:
+    """One version's table of players, with the panel's correction of it."""
+
     comparison: Comparison
     version: str
     #: None until the panel has settled a run of these terms.
@@ -27,6 +29,8 @@ class League:
 
 @dataclass(frozen=True)
 class Outcomes:
+    """The audit of each judge's passes and failures, and the league tables that it corrects."""
+
     #: The judge in play first.
     judges: Sequence[JudgeAudit] = ()
     leagues: Sequence[League] = ()
@@ -35,17 +39,17 @@ class Outcomes:
 
     @property
     def settled(self) -> list[JudgeAudit]:
-        """Those of whose outcomes a rater has read any."""
+        """The audits of the judges for which a rater has read at least one run."""
         return [one for one in self.judges if one.verdict.excess.from_rater is not None]
 
     def of(self, judge: str) -> JudgeAudit | None:
-        """Give the verdict that speaks for a judge, if it has outcomes in any scenario."""
+        """Return a judge's worst audit over all scenarios, or None if it has no outcomes."""
         own = [one for one in self.judges if one.judge == judge]
         worst = on_all(one.verdict for one in own)
         return next((one for one in own if one.verdict is worst), None)
 
     def league_of(self, found: JudgeAudit) -> League | None:
-        """Give the league of a judge that best answers the study's question."""
+        """Return the first panel-corrected league whose results rest on this judge's scores."""
         for one in self.leagues:
             own = one.comparison.loaded.scenario.name in found.verdict.scenarios
             own = own and one.comparison.judge == found.judge
@@ -54,14 +58,14 @@ class Outcomes:
         return None
 
     def verdict(self, judge: str, by_questions: ScaleVerdict) -> ScaleVerdict:
-        """Say whether a judge may replace the panel. The questions decide only without outcomes."""
+        """Say whether a judge may replace the panel: by its audit, or else `by_questions`."""
         if not (found := self.of(judge)):
             return by_questions
         said = f"it {verdicts.estimate(found.verdict)} {verdicts.conclusion(found.verdict)}"
         return ScaleVerdict(verdicts.MAY_REPLACE[found.verdict.answer], said.removesuffix("."))
 
     def at_fault(self, judge: str) -> set[str]:
-        """Give the ids of the questions that a judge fails by."""
+        """Return the ids of the questions that a judge misread in the audits that it failed."""
         failed = (a for a in self.judges if a.judge == judge and a.verdict.answer == "failed")
         return {fault.question.id for one in failed for fault in one.faults}
 
@@ -91,6 +95,7 @@ class Outcomes:
 
 
 def outcomes(study: Study) -> Outcomes:
+    """Gather a study's judge audits and corrected leagues. Empty if no round has drawn runs."""
     if not any(one.staffing.frame for one in study.rounds.all()):
         return Outcomes()
     found = findings(study)

@@ -24,7 +24,10 @@ WEIGHTED = (
 
 @dataclass(frozen=True)
 class Agreement:
-    """Use `summary` and `as_json()`. The other attributes are not part of the public interface."""
+    """The result of an agreement analysis: statistics by question, and a verdict on each judge.
+
+    Use `summary` and `as_json()`. The other attributes are not part of the public interface.
+    """
 
     questions: dict[str, QuestionFigures]
     verdicts: dict[str, ScaleVerdict]
@@ -38,11 +41,12 @@ class Agreement:
 
     @property
     def weighting(self) -> str | None:
+        """A note that the figures are weighted for unequal sampling, or None if they are not."""
         return WEIGHTED if any(question.weighted for question in self.questions.values()) else None
 
     @property
     def waiting_for(self) -> str | None:
-        """What has to happen before there is more to show."""
+        """A sentence on the ratings still needed before there is more to show, or None."""
         if not self.raters:
             return "Waiting for the first ratings by a person. None are ever made up."
         if self.raters == 1:
@@ -55,7 +59,7 @@ class Agreement:
         return None
 
     def as_json(self) -> dict[str, Any]:
-        """What `penholder agreement --json` prints, as plain dictionaries and lists."""
+        """Return what `penholder agreement --json` prints, as plain dictionaries and lists."""
         return {
             "questions": {name: _question(found) for name, found in self.questions.items()},
             "judges": {
@@ -69,6 +73,7 @@ class Agreement:
 
 
 def analyse(sheets: Sequence[Sheet], judges: Sequence[str], epsilon: float) -> Agreement:
+    """Compute every question's agreement statistics, and each judge's overall verdict."""
     questions = [question_figures(sheet, judges, epsilon) for sheet in sheets]
     return Agreement(
         {question.asked.name: question for question in questions},
@@ -79,6 +84,7 @@ def analyse(sheets: Sequence[Sheet], judges: Sequence[str], epsilon: float) -> A
 
 
 def sentence(judge: str, found: ScaleVerdict) -> str:
+    """Say in one sentence whether a judge may replace the panel, and why."""
     name = judge_name(judge)
     if found.answer == "too_few":
         more = f" (about {found.more:,} more in all)" if found.more else ""
@@ -89,7 +95,7 @@ def sentence(judge: str, found: ScaleVerdict) -> str:
 
 
 def flat(figures: Mapping[str, Estimate]) -> dict[str, Any]:
-    """Each as `name`, `name_ci` and `name_n`. Why one is null is under that key in `notes`."""
+    """Flatten estimates to the keys `name`, `name_ci` and `name_n`. `notes` explains each null."""
     found: dict[str, Any] = {}
     notes = {}
     for name, figure in figures.items():
@@ -108,6 +114,7 @@ def _verdict(found: ScaleVerdict) -> dict[str, Any]:
 
 
 def _question(found: QuestionFigures) -> dict[str, Any]:
+    """Return one question's agreement statistics as JSON data."""
     panel, icc = flat(found.panel), found.icc
     for figure in icc.values():
         if figure.note:
@@ -141,6 +148,7 @@ def _question(found: QuestionFigures) -> dict[str, Any]:
 
 
 def _judge(name: str, found: JudgeFigures, question: QuestionFigures) -> dict[str, Any]:
+    """Return one judge's statistics on one question as JSON data."""
     versus, labels = found.versus, question.asked.scale.labels
     figures = {key: value for key, value in vars(versus).items() if isinstance(value, Estimate)}
     result = flat(figures | {f"bias_{key}": value for key, value in found.leanings.items()})

@@ -38,6 +38,8 @@ from annotation.study.store import day_in_words
 
 
 class Best(Tested):
+    """The research question "Which model is best?", answered by testing every pair of models."""
+
     key, asks, place = "best", "Which model is best?", 20
     sides = ("the best", "a rival")
 
@@ -82,7 +84,7 @@ class Best(Tested):
         )
 
     def _takes_everyone(self, protocol: Protocol) -> bool:
-        """Say whether its table is the league's, people included.
+        """Say whether the question ranks the whole league table, people included.
 
         One person's runs of several cases are not independent, so that takes a single case.
         """
@@ -115,6 +117,7 @@ class Best(Tested):
             yield waiting(f"No judge has scored the {count(outputs, 'output')}.")
 
     def _answer(self, scope: Scope, league: Comparison) -> Result:
+        """Say which model is highest in a league, and whether the panel confirms its lead."""
         measure, version = scope.measure(self.measure), self.version
         rows, near = _contenders(ranking(league, measure, version), scope)
         if len(rows) < 2:
@@ -170,7 +173,7 @@ class Best(Tested):
 
 
 def _latecomers(scope: Scope, frozen: Frozen) -> Iterator[str]:
-    """Name the models that were added later, that have yet to play, and that are in no plan."""
+    """Yield sentences on the models that were added later, have yet to play, or are in no plan."""
     played = dict.fromkeys(p.label for one in scope.leagues for p in one.of_kind("model"))
     added = {model: day for model, day in frozen.added.items() if model in scope.rivals}
     if added:
@@ -211,6 +214,8 @@ def _lead_by_the_panel(
 def _standing_in_words(
     measure: Measure, kind: str, top: Ranked, near: Sequence[Ranked], lower: Sequence[Ranked]
 ) -> str:
+    """Say who is highest, which rivals are within chance of it, and which are clearly lower."""
+
     def named(rows: Sequence[Ranked], others: str) -> str:
         if len(rows) < 3:
             return listed(f"{row.label} ({level(measure, row.estimate.value)})" for row in rows)
@@ -231,6 +236,7 @@ def _standing_in_words(
 
 
 def _span(measure: Measure, rows: Sequence[Ranked]) -> str:
+    """Write the range of these rows' values, such as "40% to 65%"."""
     return " to ".join(
         dict.fromkeys(level(measure, row.estimate.value) for row in (rows[-1], rows[0]))
     )

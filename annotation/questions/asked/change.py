@@ -22,7 +22,10 @@ _EXPLORED = 2
 
 
 class EffectOfChange(Tested):
-    """The models play the first case again, under these options or as this scenario."""
+    """The research question of whether other options, or another scenario, change the results.
+
+    The models play the protocol's first case, and play again under these `options` or `scenario`.
+    """
 
     key, asks, place = "change", "Does an option or a scenario change things?", 30
     sides = ("the changed runs", "the others")
@@ -32,6 +35,7 @@ class EffectOfChange(Tested):
     scenario: Prose | None = None
 
     def _terms(self, protocol: Protocol) -> tuple[str, dict[str, Any]]:
+        """Return the scenario and the options of the changed condition."""
         options = protocol.options if self.options is None else self.options
         return self.scenario or protocol.scenario, options
 
@@ -127,6 +131,7 @@ class EffectOfChange(Tested):
 
 
 def _result(whole: Findings, found: Compared) -> Result:
+    """Write up the difference between two conditions as the question's answer."""
     pooled = found.pooled.judged
     paired = f", paired by {'room' if found.first.is_drawn else 'seed'}" if pooled.paired else ""
     notes = [f"{pooled.first.n:,} runs against {pooled.second.n:,}{paired}."]

@@ -23,6 +23,8 @@ from annotation.questions.wording import dollars
 
 
 class Cheap(ResearchQuestion):
+    """The research question of which judge is the cheapest that passes the panel's audit."""
+
     key, asks, place = "cheap", "How cheap can the judge be?", 70
 
     judges: Names = ()
@@ -62,6 +64,7 @@ class Cheap(ResearchQuestion):
 
 
 def _result(found: Findings, agreement: StudyAgreement) -> Result:
+    """Name the cheapest judge that is cleared, with a chart of every judge's price and error."""
     costs = agreement.costs
     if len({one.judge for one in costs.options}) < 2 and not costs.cheapest:
         return waiting("People must first rate the texts, and cheaper judges must read them.")

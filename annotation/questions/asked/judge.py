@@ -30,6 +30,8 @@ _NAMED = 3
 
 
 class Trust(ResearchQuestion):
+    """The research question "Can the judge be trusted?", answered by the raters' audit."""
+
     key, asks, place = "judge", "Can the judge be trusted?", 60
 
     def ask(self, form: Form) -> dict[str, Any]:
@@ -49,7 +51,7 @@ class Trust(ResearchQuestion):
 
 
 def _by_outcomes(found: Findings, agreement: StudyAgreement) -> Result:
-    """Answer for the judges whose scores the results show."""
+    """Say whether the judges behind the results can be trusted, by the panel's audit of runs."""
     shown = {(league.loaded.scenario.name, j) for league in found.leagues for j in league.judges}
     settled = agreement.outcomes.settled
     audits = [a for a in settled if any((s, a.judge) in shown for s in a.verdict.scenarios)]
@@ -85,6 +87,7 @@ def _by_outcomes(found: Findings, agreement: StudyAgreement) -> Result:
 
 
 def _by_questions(found: Agreement) -> Result:
+    """Say whether the judges can be trusted, by their agreement on single rubric questions."""
     if not (found.raters and found.verdicts):
         return waiting("No person has checked a judge.")
     first = next(iter(found.verdicts))

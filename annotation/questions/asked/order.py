@@ -19,11 +19,13 @@ _METHOD = (
 
 
 class Order(ResearchQuestion):
+    """The research question of whether a judge ranks outputs' authors as the raters do."""
+
     key, asks, place = "order", "Does the judge rank the authors as the raters do?", 55
 
     @classmethod
     def fits(cls, loaded: Loaded) -> bool:
-        """Keep it out of protocols, which plan games."""
+        """Return False: protocols plan games, and this question is about imported outputs."""
         return False
 
     def prospect(self, planned: Planned) -> PowerAnalysis:
@@ -41,6 +43,7 @@ class Order(ResearchQuestion):
 
 
 def _result(scenario: str, found: Orders) -> Result:
+    """Write up the panel's ranking of authors, and each judge's match to it, as the answer."""
     rows, label = found.by_panel.rows, found.measure.label
     each = listed(f"{row.label} ({row.estimate.value:z.2f})" for row in rows[:5])
     rest = f", and then {len(rows) - 5} more" if rows[5:] else ""

@@ -54,6 +54,8 @@ _RIVALS = {
 
 
 class People(Tested):
+    """The research question "Do people beat the models?", which needs a human baseline."""
+
     key, asks, place = "people", "Do people beat the models?", 10
     needs_chairs, sides = True, ("people", "the models")
 
@@ -120,6 +122,7 @@ class People(Tested):
         return found and found.model_copy(update={"choose_on": fewer})
 
     def layout(self, planned: Planned) -> SampleLayout:
+        """Return the sample sizes of people and of models that the power analysis assumes."""
         protocol, dealt = planned.protocol, planned.protocol.dealt(planned.loaded)
         counts = [dealt.count(one) for one in self.versions(planned) if one in dealt]
         share, cases = sum(counts) / len(dealt), len(protocol.all_cases)
@@ -163,6 +166,7 @@ class People(Tested):
         return replace(found, reach=f"{late} {found.reach}", answerable=False)
 
     def _rivals(self, protocol: Protocol) -> str:
+        """Describe in words the models that people are tested against."""
         models = len(self.models(protocol))
         if self.best:
             return (
@@ -176,6 +180,7 @@ class People(Tested):
         return {0: "the models", 1: "the one model"}.get(models, f"all {models} models pooled")
 
     def _advice(self, planned: Planned, layout: SampleLayout) -> str:
+        """Suggest how the protocol could gain enough power for this question."""
         reported = () if planned.is_drawn else planned.loaded.reported(None)
         graded = next((m.label for m in reported if m.aggregate == "mean"), "")
         ways = {
@@ -243,6 +248,7 @@ class People(Tested):
         found: Mapping[str, TestedDifference],
         groups: Mapping[str, Sequence[str]],
     ) -> str:
+        """Write the note under the answer: how many runs there were, and how they were compared."""
         first = next(iter(found.values()))
         heads = head_count(len({one.run.run.player for one in first.sides[0]}))
         notes = [f"{count(first.judged.first.n, 'run')} by {heads}{scope.where(self.version)}."]
@@ -266,7 +272,7 @@ class People(Tested):
         return " ".join(notes)
 
     def _groups(self, scope: Scope) -> dict[str, Sequence[str]]:
-        """Give each group's players, by what the group is called."""
+        """Return the groups of rivals to test people against, as player labels by group name."""
         if self.against == (EACH,):
             return {label: [label] for label in scope.rivals}
         played = {p.label: p.kind for one in scope.leagues for p in one.playing(self.version)}
@@ -278,7 +284,7 @@ class People(Tested):
         return {f"The best {kind}" if self.best else f"The {kind}": labels}
 
     def _chosen(self, scope: Scope, played: Sequence[str]) -> list[str]:
-        """Choose the best on the further runs alone. A tie goes to the one that is named first."""
+        """Choose the best models on the further runs alone. A tie goes to the first named."""
         spare, means = replace(scope, seeds=scope.later_seeds[: self.choose_on]), {}
         for label in played:
             runs = [run for one in scope.leagues for run in spare.runs(one, label, self.version)]
@@ -290,7 +296,7 @@ class People(Tested):
     def _against(
         self, scope: Scope, groups: Mapping[str, Sequence[str]]
     ) -> dict[str, TestedDifference]:
-        """Set people against each group that has runs."""
+        """Test people against each group of rivals that has runs."""
         measure, seen = scope.measure(self.measure), defaultdict[int, list[Observation]](list)
         checked = any(by_panel(one, measure, self.version) for one in scope.leagues)
         for league in scope.leagues:
@@ -315,6 +321,7 @@ class People(Tested):
 
 
 def _sides(found: Mapping[str, Contrast]) -> dict[str, Estimate]:
+    """Return the estimates to chart, by label: people's, and then each group of rivals'."""
     people = {PEOPLE: next(iter(found.values())).first} if found else {}
     return people | {label: one.second for label, one in found.items()}
 
@@ -325,6 +332,7 @@ def _pooled(
     found: Mapping[str, TestedDifference],
     groups: Mapping[str, Sequence[str]],
 ) -> str:
+    """Say in words how people did against a single group of rivals."""
     [(label, finding)] = found.items()
     one, by = finding.judged, " by the judge" if finding.status else ""
     rivals = label if len(groups[label]) == 1 else f"t{label[1:]} together"
@@ -356,6 +364,7 @@ def _lead(found: TestedDifference) -> str:
 
 
 def _each(scope: Scope, measure: Measure, found: Mapping[str, TestedDifference]) -> str:
+    """Say in words how people did against each rival, and whether the panel confirms that."""
     sides, statuses = defaultdict(list), defaultdict(list)
     for label, one in found.items():
         gap = one.judged.difference

@@ -14,11 +14,13 @@ from annotation.stats.versus import PANEL_ALPHA
 
 
 class Raters(ResearchQuestion):
+    """The research question "Do the raters agree?", answered by Krippendorff's alpha."""
+
     key, asks, place = "raters", "Do the raters agree?", 50
 
     @classmethod
     def fits(cls, loaded: Loaded) -> bool:
-        """Keep it out of protocols, whose audits give few texts two independent raters."""
+        """Return False: a protocol's audits give too few texts two independent raters."""
         return False
 
     def prospect(self, planned: Planned) -> PowerAnalysis:
@@ -34,6 +36,7 @@ class Raters(ResearchQuestion):
 
 
 def _result(found: Agreement) -> Result:
+    """Say on how many rubric questions the raters' alpha reaches the usual floor."""
     alphas = {one.asked.label: one.alpha for one in found.questions.values()}
     known = {label: one.value for label, one in alphas.items() if one.value is not None}
     if not known:

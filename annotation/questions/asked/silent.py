@@ -42,6 +42,8 @@ _BRIER = (
 
 
 class Silent(OfRuns):
+    """The research question of whether questioning a silent member improves a chair's forecast."""
+
     key, asks, place = "silent", "Does asking the silent member help?", 40
 
     #: The share of runs in which a member is silent and is asked.
@@ -122,6 +124,7 @@ class Silent(OfRuns):
 
 
 def _result(players: Sequence[Pool]) -> Result:
+    """Say how often a silent member was asked, and how the Brier score changed afterwards."""
     attempts = [run for one in players for run in one.runs]
     finished = [run for run in attempts if not run.forfeited]
     silent = [run for run in finished if run.measures[_ASKED] is not None]
@@ -195,6 +198,7 @@ def _result(players: Sequence[Pool]) -> Result:
 
 
 def _forecasting(runs: Sequence[ScoredRun]) -> list[ScoredRun]:
+    """Keep the runs that have a forecast both before the question and after it."""
     return [run for run in runs if None not in (run.measures[_BEFORE], run.measures[_AFTER])]
 
 
@@ -207,7 +211,7 @@ def _scores(runs: Sequence[ScoredRun], name: str) -> list[float]:
 
 
 def _change(runs: Sequence[ScoredRun]) -> Difference:
-    """Test each run's later score against its earlier one."""
+    """Test each run's Brier score after asking against its score before."""
     pairs = zip(_scores(runs, _BEFORE), _scores(runs, _AFTER), strict=True)
     nets = [round(after - before, 9) for before, after in pairs]
     return of_pairs(nets, (run.run.id for run in runs), is_rate=False)
