@@ -1,4 +1,4 @@
-"""A rater's answers as slots, for the desk and for workbooks alike."""
+"""Read and save a rater's answers, whether they come from the rating page or from a workbook."""
 
 from collections.abc import Collection
 from functools import cached_property
@@ -26,7 +26,7 @@ BLANK: Fields = {"answer": "", "comment": "", "quote": "", "uncovered": ""}
 
 
 class Answering(Change):
-    """Its slot is "task/question"."""
+    """A rater's edit to their answer to one question. Its `slot` is "task/question"."""
 
     #: The rubric that the rater was shown, whatever has been adopted meanwhile.
     wording: int | None = Field(default=None, ge=0, lt=2**31)
@@ -38,7 +38,7 @@ class Answering(Change):
 
 
 class Answers:
-    """One rater's."""
+    """The reader and writer of one rater's answers, each addressed as "task/question"."""
 
     def __init__(self, study: Study, rater: str) -> None:
         self._study, self._rater = study, rater
@@ -50,7 +50,7 @@ class Answers:
         return self.fields(task, stored, self.question(task, task.rubric_id, question_id))
 
     def write(self, change: Answering) -> Collection[str]:
-        """It is taken even if the round has closed since."""
+        """Save an edit, even if its round has since closed, and return the fields it changed."""
         study, (task_id, _, question_id) = self._study, change.slot.partition("/")
         task = self.task(task_id)
         wording = task.rubric_id if change.wording is None else change.wording
@@ -81,13 +81,14 @@ class Answers:
         return altered
 
     def task(self, task_id: str) -> Task:
+        """Return this rater's task of that id. Raise InputError if they have none."""
         task = self._study.tasks.get(task_id) or self._deal_again(task_id)
         if task is None or task.asking.rater != self._rater:
             raise InputError(translatable("The study has no such item for you."))
         return task
 
     def question(self, task: Task, wording: int, question_id: str) -> Question:
-        """In the rubric that the rater was shown."""
+        """Return a task's question as worded in the rubric (`wording`) that the rater was shown."""
         if question_id not in task.questions:
             raise InputError(translatable("This item does not ask that question."))
         if wording != task.rubric_id and not self._was_offered(task, wording):
@@ -97,6 +98,7 @@ class Answers:
         return self._study.snapshots.rubric(wording).questions[question_id]
 
     def fields(self, task: Task, stored: StoredItem, question: Question) -> Fields:
+        """Return the rater's latest answer, comment and quote for a question, as form fields."""
         note = self._study.ratings.latest(task.asking, stored.id, question)
         quote = note.quote and shown_of(stored).from_original(note.quote)
         given = (
@@ -114,6 +116,7 @@ class Answers:
         return self._study.snapshots.scenario(scenario_hash).scenario.language
 
     def _was_offered(self, task: Task, rubric_id: int) -> bool:
+        """Say whether a rubric is one of the scenario's, and has all of a task's questions."""
         snapshots = self._study.snapshots
         return rubric_id in snapshots.rubric_ids(self._study.rounds.get(task.round).scenario) and (
             task.asking.purpose == "guess"
@@ -121,7 +124,7 @@ class Answers:
         )
 
     def _deal_again(self, task_id: str) -> Task | None:
-        """A restored backup lacks what was dealt after it was made, but not the round."""
+        """Recreate a task that was dealt after a restored backup was made, if its round allows."""
         study = self._study
         if stem_of(task_id) not in self._possible:
             return None
@@ -148,6 +151,7 @@ class Answers:
 
 
 def as_stored(study: Study, stored: StoredItem, task: Task, rubric_id: int) -> Item:
+    """Return a task's item with its text unblinded, and its questions from the given rubric."""
     rubric = study.snapshots.rubric(rubric_id)
     if task.asking.purpose == "guess":
         return stored.as_item(rubric, ()).model_copy(update={"questions": (dealing.AUTHOR,)})
@@ -155,7 +159,7 @@ def as_stored(study: Study, stored: StoredItem, task: Task, rubric_id: int) -> I
 
 
 def _as_stored(change: Answering) -> Answering:
-    """A note is stored without its outer space, which must not look like another's edit."""
+    """Validate an edit and tidy its text as storage does, so that no false conflict is found."""
     if not change.fields.keys() <= BLANK.keys():
         raise InputError(f"An answer has only these parts: {', '.join(BLANK)}.")
     return change.model_copy(
@@ -169,7 +173,7 @@ def _as_stored(change: Answering) -> Answering:
 
 
 def _note(fields: Fields, stored: StoredItem, question: Question) -> Note:
-    """An `Answer`, if the rater gave one."""
+    """Validate form fields, and return an `Answer` if the rater gave one, or else a bare `Note`."""
     if len(fields["comment"]) > MAX_COMMENT:
         raise InputError(f"A note may have at most {MAX_COMMENT:,} characters.")
     given = fields["answer"]

@@ -54,7 +54,7 @@ def admit_later_runs(study: Study) -> None:
 
 
 def waiting(study: Study) -> tuple[list[Wording], int]:
-    """Give the lines in doubt of runs that came after their audit, and count those runs."""
+    """Return the undecided lines that keep later runs out of audits, and count those runs."""
     audits = [one for one in study.rounds.all() if one.staffing.audit]
     had = {run for one in audits for run in one.staffing.frame}
     lines, runs = list[Wording](), 0
@@ -84,6 +84,7 @@ def _in_doubt(study: Study, scenario: str, runs: Sequence[str]) -> tuple[list[Wo
 
 
 def _admit(study: Study, round_: Round, design: Design) -> None:
+    """Add the design's runs to an open audit, if any of them can be audited."""
     # It is refused if they are all excluded, or fail whatever they score.
     with suppress(InputError):
         again = {"scenario": round_.scenario, "players": (), "practice": False}
@@ -95,7 +96,7 @@ def _admit(study: Study, round_: Round, design: Design) -> None:
 
 
 def widen_shares(study: Study, drawn: Sequence[Sample]) -> None:
-    """Divide each audit's work anew, if it has come to need more and the raters have the time."""
+    """Raise each rater's share of time, up to the limit, in audits that now need more work."""
     for sample in (one for one in drawn if one.audit.has_room):
         round_, left = study.rounds.get(sample.round), reach(sample.audit, 0)[1]
         tasks = [t for t in study.tasks.of_round(round_.id) if t.asking.purpose == "independent"]
@@ -139,9 +140,9 @@ def put_to_the_panel(study: Study, drawn: Sequence[Sample]) -> bool:
 
 
 def objections(audit: Audit, cases: Sequence[Case]) -> Iterator[tuple[Case, str, str, bool]]:
-    """Give each answer that goes against an outcome which does not yet stand.
+    """Yield each rater's answer that goes against a judge's outcome which is not yet upheld.
 
-    It has its case, question and rater, and whether the rater's level is above the judge's.
+    Each is a case, a question, a rater, and whether the rater's level is above the judge's.
     """
     for case in (case for case in cases if any(map(audit.is_dealt, case.items))):
         reading = audit.reading(case)
@@ -154,7 +155,7 @@ def objections(audit: Audit, cases: Sequence[Case]) -> Iterator[tuple[Case, str,
 
 
 def _disputed(study: Study, audit: Audit, scales: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Give each objection's sentence: the one that the higher of rater and judge pointed to."""
+    """Yield each objection's question and the sentence quoted by whichever side scored higher."""
     found = [one for one in objections(audit, audit.cases) if one[1] in scales]
     items = study.items.several(item for case, *_ in found for item in case.items)
     names = {question.hash: question.id for question in study.snapshots.questions()}
@@ -174,7 +175,10 @@ def _disputed(study: Study, audit: Audit, scales: Sequence[str]) -> Iterator[tup
 
 
 def _add(study: Study, number: int, question: str, having: Sequence[tuple[Case, Span]]) -> bool:
-    """Add the sentence in the first text where it is not an item of this round already."""
+    """Add a shared sentence to a round as an item, and say whether it was added.
+
+    It is cut from the first text in which it is not an item of this round already.
+    """
     with study.writing():
         entries = {entry.item: entry for entry in study.rounds.entries(number)}
         for case, span in having:

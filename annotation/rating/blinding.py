@@ -29,7 +29,7 @@ _CLAUSE_BEGINS = re.compile(r"(?:^|[\n.;:)•]) {0,3}$")
 
 @dataclass(frozen=True)
 class Author:
-    """What a text's author could be named by."""
+    """The names by which a text could give away its author."""
 
     #: A person's name and address. Where the author is not known, every participant's.
     names: Names = field(default_factory=lambda: Names([]))
@@ -38,6 +38,7 @@ class Author:
     is_script: bool = False
 
     def mentions(self, text: str) -> Iterator[Mention]:
+        """Find each place in a text that names the author, whether a person or a model."""
         if self.names:
             yield from self.names.mentions(text)
         for found in _model_pattern(self.model).finditer(text) if self.model else ():
@@ -51,6 +52,7 @@ class Author:
 
 @lru_cache(maxsize=256)
 def _model_pattern(model: str) -> re.Pattern[str]:
+    """Compile a pattern that matches a model's own name, or its maker's with any version."""
     own = re.split(r"[@:?+]", model.rpartition("/")[2])[0]
     # "small" or "command" is a word, and "phi-4" is not.
     exact = [re.escape(own)] if re.search(r"[^\W\d].*\d", own) and len(own) > 3 else []
@@ -60,7 +62,7 @@ def _model_pattern(model: str) -> re.Pattern[str]:
 
 @dataclass(frozen=True)
 class Doubt:
-    """A line that is neither plainly a clause nor plainly apart from the text."""
+    """A line that may belong to the text or may reveal its author, for a researcher to decide."""
 
     #: From 1, in the stored text.
     number: int
@@ -74,7 +76,7 @@ class Doubt:
 
 @dataclass(frozen=True)
 class Blinding:
-    """What can be told of a text by itself. `known` are the words of its scenario."""
+    """The analysis of what to hide in one text, taken alone. `known` are its scenario's words."""
 
     text: str
     author: Author = field(default_factory=Author)
@@ -92,12 +94,13 @@ class Blinding:
 
     @cached_property
     def _masks(self) -> list[Mention]:
+        """The places in the original text that name its author."""
         found = self.author.mentions(self._plain.text)
         return [Mention(self._plain.to_original(one.span), one.is_sure) for one in found]
 
     @cached_property
     def _apart(self) -> list[Span]:
-        """Give each line's share of what is set apart, since a line is hidden or kept by itself."""
+        """The spans of front matter, comments and thinking, split so that each is in one line."""
         lines, found = self._layout.lines, []
         for start, stop in structure.set_apart(self.text):
             first, last = (bisect_right(lines, at, key=lambda one: one[0]) for at in (start, stop))
@@ -106,6 +109,7 @@ class Blinding:
 
     @cached_property
     def _rows(self) -> list[Row]:
+        """The lines that have words, as they read with markup and set-apart spans removed."""
         layout, rows, section, last = self._layout, [], 0, -2
         apart = _covered(self.text, self._apart)
         edits = _assemble(layout, self._plain, self._apart, ()) if self._apart else layout.edits
@@ -124,7 +128,7 @@ class Blinding:
 
     @cached_property
     def _outside(self) -> tuple[list[Doubt], list[int]]:
-        """Give the lines in doubt, and those that have only the author's name or address."""
+        """The lines in doubt, and the numbers of those with only the author's name or address."""
         rows = [] if self.author.is_script or self.is_all_body else self._rows
         body = structure.body_of(rows, cues.is_remark)
         ends = rows[: body.start], rows[body.stop :]
@@ -160,12 +164,13 @@ class Blinding:
         return self._outside[0]
 
     def span_of(self, number: int) -> Span:
+        """Return the character span of a line, numbered from 1."""
         return self._layout.lines[number - 1]
 
     def edits(
         self, quotes: Iterable[Span] = (), overrides: Mapping[int, Override] | None = None
     ) -> tuple[Edit, ...]:
-        """Decide what to hide. `quotes` are spans that stay in view, whatever else is chosen.
+        """Return the edits that blind the text. `quotes` are spans that always stay in view.
 
         `overrides` are a researcher's choices by line. A line in doubt that has none follows the
         suggestion, as a preview: no round opens on it.
@@ -195,7 +200,7 @@ class Blinding:
 
 @dataclass(frozen=True)
 class Shown:
-    """A text as a rater reads it, and the way between its places and the original's."""
+    """A blinded text as a rater reads it, with a mapping of spans to and from the original."""
 
     original: str
     edits: Sequence[Edit]
@@ -228,13 +233,14 @@ def shown_of(stored: StoredItem) -> Shown:
 
 
 def shown_item(stored: StoredItem, rubric: Rubric, questions: Iterable[str], as_id: str) -> Item:
+    """Build the blinded item that a rater sees, under the id `as_id`."""
     shown = shown_of(stored)
     span = None if stored.whole else shown.from_original((stored.start, stored.stop))
     return rubric.item(as_id, shown.text, stored.facts, questions, span, stored.source)
 
 
 def _carry(span: Span, pairs: Sequence[tuple[Span, Span]]) -> Span:
-    """Carry a span across edits. An end that falls inside one moves outwards, to take it in."""
+    """Map a span across edits. An end that falls inside an edit moves outwards, to take it in."""
     start, stop = span
     if before := bisect_right(pairs, start, key=lambda pair: pair[0][0]):
         (_, last), (new_first, new_last) = pairs[before - 1]
@@ -246,6 +252,7 @@ def _carry(span: Span, pairs: Sequence[tuple[Span, Span]]) -> Span:
 
 
 def _covered(text: str, spans: Iterable[Span]) -> bytearray:
+    """Return a mask with a 1 for each character of the text that is in any of the spans."""
     covered = bytearray(len(text))
     for start, stop in spans:
         covered[start:stop] = b"\1" * len(covered[start:stop])
@@ -253,6 +260,7 @@ def _covered(text: str, spans: Iterable[Span]) -> bytearray:
 
 
 def _clear(span: Span, *covers: bytearray) -> bool:
+    """Say whether a span touches no character that any of the masks covers."""
     return all(covered.find(1, *span) < 0 for covered in covers)
 
 

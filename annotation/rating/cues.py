@@ -29,6 +29,7 @@ _STRANGE = 0.5
 
 
 def is_remark(row: Row) -> bool:
+    """Say whether a line reads like a drafter's remark on the draft, such as "Here is my..."."""
     return bool(_REMARK.search(row.words[:1_000]))
 
 
@@ -52,10 +53,12 @@ def suggests_hiding(
 
 
 def strangers(words: str, known: Collection[str]) -> list[str]:
+    """List the words of a line that are not among the `known` ones."""
     return [word for word in re.findall(r"\w+", words) if word.casefold() not in known]
 
 
 def _betrays(row: Row, known: Collection[str], *, at_end: bool) -> bool:
+    """Say whether a line outside a text's body looks likely to reveal its author."""
     if is_remark(row) or row.is_aside:
         return True
     if row.is_preamble or row.size >= PARAGRAPH:

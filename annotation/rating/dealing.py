@@ -59,7 +59,7 @@ _SHORTEST_WITH_REPEATS = 12
 
 
 def texts_to_guess(rated: Sequence[Entered], count: int, luck: random.Random) -> list[str]:
-    """Items from different runs, by people and by models in turn while there are both."""
+    """Pick items for a rater to guess the author of: one a run, balancing people and models."""
     shuffled = luck.sample(list(rated), len(rated))
     by_run = {entry.run: entry for entry in shuffled if entry.author}
     people, models = (
@@ -73,6 +73,7 @@ def texts_to_guess(rated: Sequence[Entered], count: int, luck: random.Random) ->
 def available(
     rater: str, holders: Mapping[str, Collection[str]], barred: Collection[str], per_item: int
 ) -> list[str]:
+    """List the items that still need a rater, less those this rater has had or is barred from."""
     return [
         item
         for item, names in holders.items()
@@ -81,7 +82,10 @@ def available(
 
 
 class Chooser:
-    """For one rater. `holders` has every item, with those who have rated it or hold it."""
+    """A picker of one rater's next items, which keeps the overlap between raters balanced.
+
+    `holders` has every item, with those who have rated it or hold it.
+    """
 
     def __init__(
         self, rater: str, holders: Mapping[str, set[str]], per_item: int, raters: int
@@ -92,7 +96,7 @@ class Chooser:
         self._share = (per_item - 1) / max(1, raters - 1, len({rater, *self._taken}) - 1)
 
     def take(self, items: Sequence[str], luck: random.Random, liked: Collection[str] = ()) -> str:
-        """One of `items`, which the rater then holds. It is a `liked` one, if that does as well."""
+        """Pick the item that best balances overlaps, a `liked` one if tied, and mark it as held."""
         # The fall in the sum of squares of what is owed, in whole numbers so that ties are exact.
         own = self._taken[self._rater] + 1
         gain = {
@@ -115,7 +119,7 @@ class Chooser:
 
 @dataclass(frozen=True)
 class Outlook:
-    """What a rater has yet to be dealt."""
+    """An estimate of the items, and their seconds, that a rater has yet to be dealt."""
 
     items: int = 0
     seconds: float = 0.0
@@ -124,18 +128,19 @@ class Outlook:
 
 
 def lease_start() -> str:
+    """Return the time before which a rater's hold on an item has lapsed, in ISO format."""
     return (datetime.now(UTC) - LEASE).isoformat(timespec="milliseconds")
 
 
 def seconds_for(entry: Entry, questions: Sequence[str]) -> float | None:
-    """An audit asks only some of an entry's questions."""
+    """Return the expected seconds for some of an audit entry's questions. None outside an audit."""
     fewer = len(entry.questions) - len(questions)
     return entry.seconds - SECONDS_A_QUESTION * fewer if entry.audit else None
 
 
 @dataclass(frozen=True)
 class Audits:
-    """A study's open audits, as they stood when a task of this `mark` was the last to be dealt."""
+    """A snapshot of a study's open audits. `mark` identifies the last task dealt before it."""
 
     by_round: Mapping[int, stored.Sample]
     same: Mapping[int, Mapping[str, str]]
@@ -143,7 +148,7 @@ class Audits:
 
 
 def read_audits(study: Study) -> Audits:
-    """Bring the open audits up to date and read them. It takes long, and needs no write lock."""
+    """Bring the open audits up to date and read them. It is slow, so call it with no write lock."""
     if not any(one.staffing.audit for one in study.rounds.open_ones()):
         return Audits({}, {}, 0)
     audit_growth.admit_later_runs(study)
@@ -169,7 +174,10 @@ def deal(
     hand: float = HAND,
     audits: Audits | None = None,
 ) -> Outlook:
-    """Fill a rater's hand. Whoever calls this in a transaction should read the `audits` first."""
+    """Assign a rater items until they hold a full `hand`, and return what is still to come.
+
+    Whoever calls this in a transaction should read the `audits` first.
+    """
     audits = audits or read_audits(study)
     with study.writing():
         shares.allot(study, rater)
@@ -207,7 +215,7 @@ def deal(
 
 
 def release_the_unneeded(study: Study, audits: Audits) -> None:
-    """End the share of each rater who has handed in all that they had, where no more is needed.
+    """End the share of each rater who has finished their items, where a round needs no more.
 
     A rater at the desk learns this by asking for more. One with a workbook never asks.
     """
@@ -233,7 +241,10 @@ def _dealers(study: Study, rater: str, audits: Audits) -> tuple[list["_Dealer"],
 
 
 class _Dealer(ABC):
-    """For one rater in one round. `own` is that rater's tasks in all rounds, and is kept up."""
+    """The assigner of one round's items to one rater.
+
+    `own` is that rater's tasks in all rounds, and is kept up to date.
+    """
 
     def __init__(self, study: Study, round_: Round, rater: str, own: list[Task]) -> None:
         self._study, self._round, self._rater, self._own = study, round_, rater, own
@@ -255,6 +266,7 @@ class _Dealer(ABC):
 
     @property
     def is_taken_up(self) -> bool:
+        """Whether the rater has been dealt any item of this round."""
         return any(task.round == self._round.id for task in self._own)
 
     def on_offer(self) -> int:
@@ -263,6 +275,7 @@ class _Dealer(ABC):
 
     @property
     def is_begun(self) -> bool:
+        """Whether the rater has done any item toward their share of this round."""
         return bool(self._rating and self._rating.work[self._round.id].items)
 
     @property
@@ -278,7 +291,7 @@ class _Dealer(ABC):
 
     @abstractmethod
     def fit_share(self) -> None:
-        """End the share with what is in hand, if that fills it or the round has no more for it."""
+        """Cut the rater's share to what they hold, if that fills it or the round has no more."""
 
     def resume_share(self) -> None:
         if self.owes and (rating := self._read_rating()):
@@ -295,7 +308,7 @@ class _Dealer(ABC):
 
     @abstractmethod
     def fill(self, extra: int, hand: float) -> int:
-        """Fill the hand, going up to `extra` items beyond the share. Gives what is left of that."""
+        """Deal a full `hand`, going up to `extra` beyond the share. Return the unused `extra`."""
 
     @abstractmethod
     def outlook(self) -> Outlook: ...
@@ -305,6 +318,7 @@ class _Dealer(ABC):
         """Whether others have done or now hold what this task was for."""
 
     def add_guesses(self) -> None:
+        """Ask the rater, once a round, to guess who wrote some of the texts that they rated."""
         if self._staffing.guesses and not self._dealt("guess"):
             rated = [self._entries[t.item] for t in self._dealt(self._purpose) if t.state == "done"]
             for item in texts_to_guess(rated, self._staffing.guesses, self._luck):
@@ -312,7 +326,7 @@ class _Dealer(ABC):
                 self._add(item, "guess", [AUTHOR.id])
 
     def reclaim(self) -> None:
-        """Leave a rater who was long away only what they began or nobody else has taken."""
+        """Take back a long-absent rater's unstarted items that others have since taken."""
         ours, since = (self._round.id, self._purpose, "held"), lease_start()
         for place, task in enumerate(self._own):
             lapsed = (task.round, task.asking.purpose, task.state) == ours and task.seen_at < since
@@ -324,6 +338,7 @@ class _Dealer(ABC):
         return [t for t in self._own if t.state == "held" and t.asking.purpose != "guess"]
 
     def _dealt(self, purpose: Purpose) -> list[Task]:
+        """List the rater's tasks of one purpose in this round, except those taken back."""
         return [
             task
             for task in self._own
@@ -337,12 +352,12 @@ class _Dealer(ABC):
                 self._add(entry.item, "practice", entry.questions)
 
     def _repeats_due(self, progress: float) -> int:
-        """They are spread over the second half of the share."""
+        """Count the hidden repeats due by now. They are spread over the share's second half."""
         repeats = self._staffing.repeats
         return max(0, min(repeats, math.floor((2 * progress - 1) * (repeats + 1) + 1e-9)))
 
     def _add_repeat(self, progress: float) -> bool:
-        """If one is due: one of the shorter items from early on, in the words that it had then."""
+        """Deal a short early item again in its old wording, if one is due, and say if it was."""
         dealt, repeated = (
             self._dealt(self._purpose),
             {t.item for t in self._own if t.asking.showing > 1},
@@ -362,6 +377,7 @@ class _Dealer(ABC):
     def _add(
         self, item: str, purpose: Purpose, questions: Sequence[str], rubric_id: int | None = None
     ) -> None:
+        """Store a task for the rater on an item, crediting it at once if it has no questions."""
         review.refresh_edits(self._study, item)
         asked, round_ = asking_for(self._rater, purpose), self._round
         seconds = seconds_for(self._entries[item], questions) if item in self._entries else None
@@ -375,6 +391,8 @@ class _Dealer(ABC):
 
 
 class _SampleDealer(_Dealer):
+    """The dealer for a round whose items are fixed, where a share is a number of items."""
+
     @cached_property
     def _share(self) -> int:
         """How many items the rater is to have been dealt in all."""
@@ -395,6 +413,7 @@ class _SampleDealer(_Dealer):
 
     @cached_property
     def _holders(self) -> dict[str, set[str]]:
+        """The raters who have rated each item or hold it."""
         holders: dict[str, set[str]] = {item: set() for item in self._entries}
         for item, holder in self._study.tasks.holders(self._round.id, self._purpose, lease_start()):
             holders[item].add(holder)
@@ -435,6 +454,7 @@ class _SampleDealer(_Dealer):
         )
 
     def _progress(self, dealt: int) -> float:
+        """Return the fraction of the share that is dealt, or 0 if it is too short for repeats."""
         return dealt / self._share if self._share >= _SHORTEST_WITH_REPEATS else 0
 
     def _of_this_source(self, items: Sequence[str]) -> list[str]:
@@ -444,7 +464,7 @@ class _SampleDealer(_Dealer):
         return [item for item in items if source and self._entries[item].source == source]
 
     def _of_this_block(self, items: Sequence[str]) -> set[str]:
-        """The passages on the scale that the rater is in the middle of, if they are."""
+        """Return the passages on the scale of the rater's unfinished block, if there is one."""
 
         def scale(item: str) -> str | None:
             entry = self._entries[item]
@@ -461,6 +481,7 @@ class _SampleDealer(_Dealer):
 
     @cached_property
     def _open(self) -> list[str]:
+        """The items that still need a rater and that this rater may rate."""
         barred = {item for item, entry in self._entries.items() if entry.author == self._rater}
         if self._round.kind == "trial":
             proposer = self._study.proposals.get(self._round.id).proposer
@@ -468,7 +489,7 @@ class _SampleDealer(_Dealer):
         return available(self._rater, self._holders, barred, self._staffing.per_item)
 
     def _unanswered(self, item_id: str) -> list[str]:
-        """An answer in the same words, from any round, is never asked for again."""
+        """List an item's questions that the rater has never answered in this wording."""
         rubric = self._study.snapshots.rubric(self._round.rubric_id)
         item = self._study.items.get(item_id).as_item(rubric, self._entries[item_id].questions)
         known = self._study.ratings.answers(Asking(self._rater, 1, self._purpose), item)
@@ -476,7 +497,7 @@ class _SampleDealer(_Dealer):
 
 
 class _AuditDealer(_Dealer):
-    """A share is a length of time, since nobody knows beforehand what will be asked."""
+    """The dealer for an audit, where a share is a time, since what is asked depends on answers."""
 
     def __init__(
         self, study: Study, round_: Round, rater: str, own: list[Task], audits: Audits
@@ -505,7 +526,7 @@ class _AuditDealer(_Dealer):
         return Ask(self._same.get(task.item, task.item), task.questions)
 
     def _is_taken(self, task: Task) -> bool:
-        """Whether a newcomer would not be given it."""
+        """Say whether a new rater would no longer be asked any of this task's questions."""
         audit, own = self._audit, self._ask(task)
         wanted = (asking.wants(audit, case, "") for case in audit.cases_of[own.item])
         return own not in audit.recurring and not any(
@@ -513,6 +534,7 @@ class _AuditDealer(_Dealer):
         )
 
     def _spent(self, *states: str) -> float:
+        """Total the expected seconds of the rater's tasks in these states."""
         return sum(t.expected_seconds for t in self._dealt(self._purpose) if t.state in states)
 
     def fill(self, extra: int, hand: float) -> int:

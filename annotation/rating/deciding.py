@@ -20,13 +20,13 @@ def _versions(study: Study, loaded: Loaded) -> list[str]:
 
 
 def deciding(study: Study, loaded: Loaded) -> list[str]:
-    """List the questions whose answers can change how any of those runs ends."""
+    """List the rubric questions whose answers can change whether a scenario's runs pass."""
     found = loaded.deciding(_versions(study, loaded))
     return sorted(found, key=list(loaded.scenario.rubric.questions).index)
 
 
 def rules(study: Study, loaded: Loaded) -> list[Settles]:
-    """List the rules of those runs' versions by which a text passes."""
+    """List the pass rules (functions of a text's scores) of the versions that the study plays."""
     found = (
         loaded.settles(version, seed)
         for version in _versions(study, loaded)

@@ -34,6 +34,8 @@ _REPEATS = 3
 
 
 class Design(Data):
+    """A researcher's settings for a rating round: what to sample, and the raters and their time."""
+
     title: Typed = Field(default="", max_length=120)
     #: May be left out if the study has only one.
     scenario: str | None = None
@@ -69,14 +71,17 @@ class Design(Data):
 
     @property
     def checks_rubric(self) -> bool:
+        """Whether it chooses its own questions, whole texts or imports, and so is no audit."""
         return bool(self.whole or self.questions or self.source == "imported")
 
     @property
     def k(self) -> int:
+        """The number of raters for each item."""
         return self.per_item or min(3, self.raters)
 
     @classmethod
     def checked(cls, given: Mapping[str, Any]) -> "Design":
+        """Parse a design. Raise InputError if it is invalid."""
         try:
             return cls.model_validate(given)
         except ValidationError as error:
@@ -85,6 +90,8 @@ class Design(Data):
 
 @dataclass(frozen=True)
 class Coverage:
+    """How many of a planned round's items ask one question, and whether that can test a judge."""
+
     question: Question
     deciding: bool
     #: In how many final drafts one level more or less would change the outcome.
@@ -96,6 +103,8 @@ class Coverage:
 
 @dataclass(frozen=True)
 class Blueprint:
+    """A rating round that is planned and not yet opened: the items drawn, and their time."""
+
     #: With its method and its repeats decided.
     design: Design
     loaded: Loaded
@@ -127,11 +136,12 @@ class Blueprint:
 
     @property
     def drawn_texts(self) -> list[str]:
+        """The ids of the texts that the drawn items come from, each once."""
         return list(dict.fromkeys(one.candidate.source.stored.text_id for one in self.drawn))
 
 
 def plan_round(study: Study, design: Design) -> Blueprint:
-    """The same design and seed on the same study give the same round."""
+    """Draw a round's items without opening it. The same design, seed and study draw the same."""
     loaded = choose_scenario(study, design.scenario)
     scenario = loaded.scenario
     rubric = study.proposals.in_force(scenario.name, scenario.rubric)
@@ -209,6 +219,8 @@ def plan_round(study: Study, design: Design) -> Blueprint:
 
 @dataclass(frozen=True)
 class _Draw:
+    """The items drawn for a round, with each rater's workload and each question's coverage."""
+
     wholes: Sequence[SampledItem]
     passages: Sequence[SampledItem]
     of_wholes: int
@@ -224,6 +236,7 @@ class _Draw:
 
 
 def _lined_up(audit: AuditPlan, design: Design) -> _Draw:
+    """Express an audit's plan as a round's drawn items."""
     strata = {one.case.run: stratum_of(one.case) for one in audit.order}
     passages = [SampledItem(q.passage, None, strata[q.run.id]) for q in audit.queue if q.passage]
     twice = {one.case.item: one.case for one in audit.queue[: audit.runs] if one.case.twice}
@@ -243,7 +256,7 @@ def _lined_up(audit: AuditPlan, design: Design) -> _Draw:
 def _draw(
     design: Design, rubric: Rubric, sources: Sequence[Source], decisive: list[str], own: float
 ) -> _Draw:
-    """`own` is each rater's time for items."""
+    """Sample whole texts and passages to fill `own`, which is each rater's seconds for items."""
     questions, pivots = design.questions or decisive, sample.pivots(sources)
     finals = sample.wholes(sources, rubric, {*decisive, *questions})
     cut = sample.passages(sources, rubric, questions)
@@ -280,11 +293,12 @@ def _draw(
 
 
 def texts_to_draw(study: Study, scenario: str | None, runs: Sequence[str] = ()) -> list[Source]:
+    """List the texts that a round could draw from: those of these runs, or else all."""
     return _sources(study, choose_scenario(study, scenario), Design(runs=tuple(runs)))
 
 
 def question_of(rubric: Rubric, name: str, value: int | None = None) -> Question:
-    """The question, which must have this value among its levels."""
+    """Return a rubric's question. Raise InputError if it is unknown or lacks the level `value`."""
     if (question := rubric.questions.get(name)) is None:
         known = ", ".join(rubric.questions)
         raise InputError(f"There is no question '{name}'. Choose from: {known}.")
@@ -294,6 +308,7 @@ def question_of(rubric: Rubric, name: str, value: int | None = None) -> Question
 
 
 def choose_scenario(study: Study, name: str | None) -> Loaded:
+    """Return the study's scenario of this name, or its only one. Raise InputError if unclear."""
     known = study.snapshots.latest()
     if name is None and len(known) == 1:
         return next(iter(known.values()))
@@ -306,6 +321,7 @@ def choose_scenario(study: Study, name: str | None) -> Loaded:
 
 
 def _sources(study: Study, loaded: Loaded, design: Design) -> list[Source]:
+    """List the texts of the finished runs and the imports that a design selects."""
     name = loaded.scenario.name
     runs = [run for run in study.runs.all() if run.scenario == name and run.finished_at]
     if unknown := set(design.players) - {run.player for run in runs}:
@@ -329,4 +345,5 @@ def _sources(study: Study, loaded: Loaded, design: Design) -> list[Source]:
 
 
 def _authors(sources: Sequence[Source]) -> set[str]:
+    """Return the kinds of author, such as person or model, that wrote these texts."""
     return {kind_of(source.stored.author) for source in sources if source.stored.author}

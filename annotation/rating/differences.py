@@ -17,6 +17,8 @@ from annotation.stats.paired import Gain, allowance, gain
 
 @dataclass(frozen=True)
 class Disagreement:
+    """A judge's answer to one question on one item, set against the panel's label."""
+
     label: Label
     judged: Answer
     #: The runs that the judge got wrong by this.
@@ -25,7 +27,7 @@ class Disagreement:
 
     @property
     def level(self) -> int:
-        """The nearest that the panel allows."""
+        """The level that the panel allows which is nearest to the judge's answer."""
         return min(max(self.judged.value or 0, self.label.span[0]), self.label.span[1])
 
     @property
@@ -36,18 +38,18 @@ class Disagreement:
 
     @property
     def wavers(self) -> bool:
-        """One of its own samples agreed with the panel."""
+        """Whether any of the judge's own samples agreed with the panel."""
         return any(map(self.label.allows, self.samples))
 
     @property
     def reasons(self) -> list[str]:
-        """Of the raters who gave what the panel did."""
+        """The comments of the raters whose answers match the panel's label."""
         agreeing = (one for one in self.label.answers if self.label.allows(one.value))
         return list(dict.fromkeys(one.comment for one in agreeing if one.comment))
 
     @cached_property
     def text(self) -> str:
-        """The item as raters read it."""
+        """The item's text as raters read it."""
         item = self.label.item
         shown = shown_of(item)
         return shown.text[slice(*shown.from_original((item.start, item.stop)))].strip()
@@ -68,7 +70,7 @@ class Disagreement:
 
     @cached_property
     def words(self) -> str:
-        """Failing a mark, the passages that touch on the question, or else the whole text."""
+        """The words at issue: the marked passage, else those on the topic, else the whole text."""
         passages = (self.text[slice(*span)] for span in cut(self.text))
         touching = (one for one in passages if topics_of(one, self.rubric)[self.label.question.id])
         too_low = (self.judged.value or 0) < self.level
@@ -76,12 +78,13 @@ class Disagreement:
 
 
 def passage_at(text: str, span: tuple[int, int]) -> str:
+    """Return the whole passages that a span touches, without a leading paragraph number."""
     touched = [one for one in cut(text) if one[0] < span[1] and span[0] < one[1]] or [span]
     return without_number(text[touched[0][0] : touched[-1][1]].strip())
 
 
 def differences(ratings: Ratings, given: Answers) -> list[Disagreement]:
-    """The costliest in outcomes first, and then those furthest from the panel."""
+    """List a judge's disagreements with the panel, by outcomes spoilt and then by distance."""
     judged, costs = ratings.outcomes(given), Counter[tuple[str, str]]()
     for case, reading in ratings.settled:
         if judged.get(case.run, reading.outcome) != reading.outcome:
@@ -98,12 +101,13 @@ def differences(ratings: Ratings, given: Answers) -> list[Disagreement]:
 
 @dataclass(frozen=True)
 class Pairs:
-    """Two judges on the same answers, or the same outcomes."""
+    """Whether a judge was wrong before a revision and after, on each answer or outcome."""
 
     #: Each one's group, and whether each judge was wrong.
     rows: Sequence[tuple[str, bool, bool]]
 
     def count(self, before: bool, after: bool) -> int:
+        """Count the rows on which the judge was wrong (True) or right, `before` and `after`."""
         return sum(row[1:] == (before, after) for row in self.rows)
 
     @property
@@ -123,6 +127,7 @@ class Pairs:
         return self.mended - self.broken
 
     def gain(self, test: int) -> Gain:
+        """Test the net improvement by cluster, at the alpha for sealed test number `test`."""
         nets, sizes = Counter[str](), Counter[str]()
         for group, before, after in self.rows:
             nets[group] += before - after
@@ -132,6 +137,8 @@ class Pairs:
 
 @dataclass(frozen=True)
 class JudgeComparison:
+    """A judge's errors before and after a revision: on answers, outcomes and decisive answers."""
+
     answers: Pairs
     outcomes: Pairs
     #: The answers that can change a vote. One is wrong only at a level that does.
@@ -139,7 +146,7 @@ class JudgeComparison:
 
     @property
     def is_better(self) -> bool:
-        """Say whether to keep a revision. Harmless answers count only where the votes are even."""
+        """Whether to keep the revision. Harmless answers only break a tie in decisive ones."""
         votes = self.decisive.net + self.outcomes.net
         return (votes or self.answers.net) > 0
 
@@ -149,7 +156,7 @@ class JudgeComparison:
         return p is not None and p <= allowance(test) and self.outcomes.net >= 0
 
     def is_worse(self, test: int) -> bool:
-        """Say whether those answers show a loss, with outcomes no better."""
+        """Say whether the answers that can change a vote show a loss, with outcomes no better."""
         p = self.decisive.gain(test).p_worse
         return p is not None and p <= allowance(test) and self.outcomes.net <= 0
 
@@ -157,7 +164,10 @@ class JudgeComparison:
 def change(
     ratings: Ratings, before: Answers, after: Answers, apart: Collection[tuple[str, str]] = ()
 ) -> JudgeComparison:
-    """On whatever both have answered. Answers that are set `apart` stay as before in outcomes."""
+    """Compare a judge's errors before and after a revision, on whatever it answered both times.
+
+    Answers that are set `apart` are not compared, and stay as before in working out outcomes.
+    """
     after = {**after, **{key: before[key] for key in apart if key in before}}
     answers = [
         (
@@ -202,7 +212,7 @@ def by_rote(
 
 
 def quoted_by(guides: Sequence[Guide], ratings: Ratings) -> set[tuple[str, str]]:
-    """Each item and question on which guidance quotes the text at length: it may be got by rote."""
+    """Return each item and question whose text guidance quotes at length, and so may give away."""
     texts = {key: plain_words(item.body) for key, item in ratings.items.items()}
     found = set()
     for question, one in (pair for guide in guides for pair in guide.questions.items()):

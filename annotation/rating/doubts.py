@@ -28,7 +28,7 @@ _OPENING = 2
 
 @dataclass(frozen=True)
 class Wording:
-    """One line in doubt, word for word, wherever it stands."""
+    """One line that may reveal its author, with every place where those exact words occur."""
 
     key: str
     words: str
@@ -42,9 +42,10 @@ class Wording:
 
 
 def undecided(study: Study, loaded: Loaded, texts: Iterable[Blinded]) -> list[Wording]:
-    """List the lines of these texts that wait for a decision.
+    """List the lines of these texts that a researcher has yet to show or hide.
 
-    One that several authors share tells nothing, unless it reads like a remark on the draft.
+    A line that several authors share reveals nothing, and is left out unless it reads like a remark
+    on the draft.
     """
     own = {text.stored.text_id: text for text in texts if text.doubts}
     decided, places = study.items.overrides(own), defaultdict(list)
@@ -75,9 +76,9 @@ def grouped(wordings: Iterable[Wording]) -> list[list[Wording]]:
 def decide(
     study: Study, by: str | None, wordings: Sequence[Wording], choices: Choice | Mapping[str, bool]
 ) -> bool:
-    """Store one choice for all, or by each one's key whether to hide it.
+    """Store whether to hide each line: one choice for all, or a Boolean by each line's key.
 
-    Gives whether any differs from its suggestion, so that a round must be planned again.
+    Return whether any differs from its suggestion, so that a round must be planned again.
     """
     how = "one by one"
     if isinstance(choices, str):

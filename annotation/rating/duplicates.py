@@ -52,6 +52,7 @@ def duplicates(texts: Mapping[str, str], apart: Collection[str] = ()) -> Iterato
 
 
 def _words(line: str) -> list[int]:
+    """Hash each of a line's normalised words to an integer."""
     return [crc32(word.encode()) for word in plain_words(line).split()]
 
 
@@ -61,7 +62,7 @@ def _spelt(words: Iterable[int]) -> str:
 
 
 def _neighbours(texts: Sequence[Sequence[int]]) -> Iterator[tuple[int, int]]:
-    """Yield, once each, the pairs of places that are worth comparing."""
+    """Yield, once each, the pairs of text indexes whose MinHash signatures are close."""
     if len(texts) < 2:
         return
     luck = np.random.default_rng(0)

@@ -34,7 +34,7 @@ Answers = Mapping[tuple[str, str], Answer]
 
 @dataclass(frozen=True)
 class Label:
-    """What the panel said to one question on one item."""
+    """The panel's answers to one question on one item, as ground truth for a judge."""
 
     item: StoredItem
     question: Question
@@ -47,17 +47,18 @@ class Label:
 
     @cached_property
     def span(self) -> tuple[int, int]:
-        """The median. A tie keeps both of its sides, and what lies between them."""
+        """The low and the high median of the panel's answers, which differ only in a tie."""
         values = [answer.value or 0 for answer in self.answers]
         return median_low(values), median_high(values)
 
     def allows(self, value: int | None) -> bool:
+        """Say whether a value agrees with the panel, by lying within its medians."""
         return value is not None and self.span[0] <= value <= self.span[1]
 
 
 @dataclass(frozen=True)
 class Ratings:
-    """The panel's, of one scenario: all of them, or one half."""
+    """The panel's labels and settled runs for one scenario: all of them, or one half."""
 
     rubric: Rubric
     labels: Sequence[Label]
@@ -73,6 +74,7 @@ class Ratings:
     rules: Sequence[Settles]
 
     def where(self, keeps: Callable[[StoredItem], bool]) -> "Ratings":
+        """Return the ratings of only the items that pass a test."""
         items = {key: item for key, item in self.items.items() if keeps(item)}
         labels = [one for one in self.labels if one.item.id in items]
         settled = [pair for pair in self.settled if pair[0].item in items]
@@ -93,20 +95,21 @@ class Ratings:
 
     @property
     def runs_read(self) -> set[str]:
-        """Give the runs that the panel has settled or, with no outcome to settle, has rated."""
+        """The runs that the panel has settled or, with no outcome to settle, has rated."""
         if self.rules:
             return {case.run for case, _ in self.settled}
         return {item.run for item in self.items.values() if item.run}
 
     def needs(self, key: tuple[str, str]) -> bool:
+        """Say whether a judge's answer to this (item, question) can be checked by the panel's."""
         return key[1] in self.needed.get(key[0], ())
 
     def unanswered(self, before: Answers, after: Answers) -> set[tuple[str, str]]:
-        """Give what one reading answered and another has not, of what the panel can check."""
+        """Return the checkable (item, question) keys that `before` answers and `after` does not."""
         return set(filter(self.needs, before.keys() - after.keys()))
 
     def to_read(self, given: Answers) -> list[Item]:
-        """Those that lack an answer. A whole text is asked all that it would be asked in play."""
+        """List the items that a judge has yet to answer. A whole text is asked all, as in play."""
         found = []
         for key, needed in self.needed.items():
             if any((key, question) not in given for question in needed):
@@ -118,7 +121,7 @@ class Ratings:
         return found
 
     def outcomes(self, given: Answers) -> dict[str, bool]:
-        """By a judge's answers, of each settled run for which it has given them all."""
+        """Return whether a judge's answers pass each settled run that they cover in full."""
         return {
             case.run: case.outcome(values_of(case, given))
             for case, _ in self.settled
@@ -127,18 +130,23 @@ class Ratings:
 
     @cached_property
     def digest(self) -> str:
+        """A hash of the panel's labels and outcomes, which changes whenever they do."""
         labels = sorted([*one.key, one.question.hash, *one.span] for one in self.labels)
         return content_hash([labels, sorted((c.run, r.outcome) for c, r in self.settled)])
 
 
 def values_of(case: Case, given: Answers) -> dict[str, int]:
+    """Return a judge's value for each of a run's deciding questions."""
     return {question: given[case.item, question].value or 0 for question in case.questions}
 
 
 def answers_by(
     study: Study, ratings: Ratings, *, independent: bool = False
 ) -> Mapping[str, Answers]:
-    """By judge, its values under the present wording. What it gave while tuning counts last."""
+    """Return each judge's answers on these items, under the rubric's present wording.
+
+    Answers that a judge gave while being tuned only fill gaps, and `independent` leaves them out.
+    """
     names = {question.hash: name for name, question in ratings.rubric.questions.items()}
     found: dict[str, dict[tuple[str, str], Answer]] = defaultdict(dict)
     for one in study.ratings.of_items(ratings.items):
@@ -151,6 +159,7 @@ def answers_by(
 
 
 def panel_ratings(study: Study, loaded: Loaded) -> Ratings:
+    """Load the panel's labels and settled runs for a scenario, without raters who are set aside."""
     name = loaded.scenario.name
     rubric = study.proposals.in_force(name, loaded.scenario.rubric)
     drawn = samples(study)
@@ -206,7 +215,7 @@ def ratings_of(
 
 
 def joined(names: Iterable[str], links: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """Give each name the name of its group."""
+    """Map each name to a representative of its connected component, given these links."""
     sets = DisjointSet(names)
     for link in links:
         sets.merge(*link)
@@ -214,6 +223,7 @@ def joined(names: Iterable[str], links: Iterable[tuple[str, str]]) -> dict[str, 
 
 
 def wording(item: StoredItem) -> str:
+    """Return an item's words in normalised form, for matching identical items."""
     return plain_words(item.body[item.start : item.stop])
 
 
@@ -225,7 +235,7 @@ def source_of(item: StoredItem) -> str:
 def prepare_halves(
     study: Study, scenario: str, runs: Collection[str], drawn: Collection[str] = ()
 ) -> Callable[[], int]:
-    """Group the stored texts of these runs, while raters can still save.
+    """Prepare to split these runs' texts into open and sealed halves, outside the write lock.
 
     Call what this returns in a transaction. It gives a half to each text that has none, and says
     how many did. No text ever moves: a new one follows its run and its near-duplicates,
@@ -282,7 +292,7 @@ def _finals(study: Study, texts: Collection[StoredItem]) -> set[str]:
 
 
 def split(study: Study, loaded: Loaded) -> int:
-    """Give a half to what no round did as it opened, and say how many texts got one.
+    """Assign a half to each rated or audited text that has none, and return how many got one.
 
     Those are texts whose ratings were imported, and the rounds of an earlier release.
     """
@@ -295,7 +305,7 @@ def split(study: Study, loaded: Loaded) -> int:
 def assign(
     groups: Sequence[set[str]], sealed: Mapping[str, bool], luck: random.Random
 ) -> dict[str, bool]:
-    """Give the largest groups first, each to the half that is smaller, unless it has a half.
+    """Return whether each new text is sealed, adding groups to the smaller half, largest first.
 
     A text that is like one in each half is sealed, so that nothing quotes it. A lone group is open,
     since there is nothing to learn guidance from otherwise.
@@ -313,10 +323,10 @@ def assign(
 
 
 def halves_of(everything: Ratings, sealed: Mapping[str, bool]) -> tuple[Ratings, Ratings]:
-    """Give the open half, and as much of the sealed half as the open one does not give away.
+    """Split ratings into the open half, and what of the sealed half the open one does not leak.
 
-    It gives away a wording that was rated in both, a near-duplicate of one of its texts, another
-    output of one of its sources, and a run that was settled by one of its passages alone.
+    It leaks a wording that was rated in both, a near-duplicate of one of its texts, another output
+    of one of its sources, and a run that was settled by one of its passages alone.
     """
     open_ = everything.where(lambda item: sealed.get(item.text_id) is False)
     wordings = {wording(item) for item in open_.items.values()}
@@ -336,4 +346,5 @@ def halves_of(everything: Ratings, sealed: Mapping[str, bool]) -> tuple[Ratings,
 
 
 def halves(study: Study, loaded: Loaded) -> tuple[Ratings, Ratings]:
+    """Load a scenario's panel ratings as the open (development) and sealed (held-out) halves."""
     return halves_of(panel_ratings(study, loaded), study.halves.sealed())

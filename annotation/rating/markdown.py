@@ -73,16 +73,19 @@ class TextLayout:
     edits: list[Edit] = field(default_factory=list)
 
     def replace(self, start: int, stop: int, shown: str = "") -> None:
+        """Record an edit that shows `shown` in place of a span of markup, unless it is empty."""
         if start < stop:
             self.edits.append(Edit(start, stop, shown, "markup"))
 
 
 def lines_of(text: str) -> list[Span]:
+    """Return the character span of each line, without its line ending."""
     edges = [0, *(edge for found in _NEWLINE.finditer(text) for edge in found.span()), len(text)]
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def read(text: str) -> TextLayout:
+    """Parse a text as Markdown into its lines, their roles, and edits that remove the markup."""
     layout = TextLayout(text, lines_of(text))
     if not (_INLINE.search(text) or _BLOCK.search(text)):
         return layout
@@ -114,6 +117,7 @@ def read(text: str) -> TextLayout:
 
 @cache
 def _parser() -> "MarkdownIt":
+    """Build a Markdown parser that records where in the source each piece of markup is."""
     from markdown_it import MarkdownIt
 
     class Parser(MarkdownIt):
@@ -143,6 +147,7 @@ def _line(state: "StateBlock", number: int) -> str:
 
 
 def _divider(state: "StateBlock", first: int, _: int, silent: bool) -> bool:
+    """Parse a horizontal rule or a code fence as a divider. This is a markdown-it block rule."""
     found = bool(_DIVIDER.fullmatch(_line(state, first).rstrip()))
     if found and not silent:
         state.line = first + 1
@@ -151,7 +156,7 @@ def _divider(state: "StateBlock", first: int, _: int, silent: bool) -> bool:
 
 
 def _rows(state: "StateBlock", first: int, end: int, silent: bool) -> bool:
-    """The parser's own rule finds a table, but would drop the cells that its header lacks."""
+    """Parse a table as raw rows, since markdown-it's rule drops the cells that a header lacks."""
     from markdown_it.rules_block import table
 
     found = table(state, first, end, True)
@@ -166,7 +171,7 @@ def _rows(state: "StateBlock", first: int, end: int, silent: bool) -> bool:
 
 
 def _placing(name: str, rule: "RuleFuncInlineType") -> "RuleFuncInlineType":
-    """The rule, noting what it read and where, which the parser's tokens do not."""
+    """Wrap an inline rule to record what it matched and where, which the parser's tokens do not."""
 
     def placed(state: "StateInline", silent: bool) -> bool:
         start, known = state.pos, len(state.tokens)
@@ -186,7 +191,7 @@ def _placing(name: str, rule: "RuleFuncInlineType") -> "RuleFuncInlineType":
 
 
 def _as_drafters_mean(state: "StateInline", start: int) -> None:
-    """2*3*4 and a blank to fill are no emphasis. Bold is, even with no space to stand beside."""
+    """Adjust emphasis marks: 2*3*4 and a blank to fill are none, and bold needs no space by it."""
     size = state.pos - start
     before, after = state.src[start - 1 : start] or " ", state.src[state.pos : state.pos + 1] or " "
     for mark in state.delimiters[-size:]:
@@ -197,7 +202,7 @@ def _as_drafters_mean(state: "StateInline", start: int) -> None:
 
 
 def _locate(layout: TextLayout, content: str, first: int) -> Iterator[tuple[int, Span]]:
-    """Where each line of a block's content stands, past the marks of what contains it."""
+    """Yield the number and span of each line of a block's content, past its container's marks."""
     for number, line in enumerate(content.split("\n"), first):
         start, stop = layout.lines[number]
         at = layout.text[start:stop].replace("\0", "\ufffd").rfind(words := line.strip(" \t"))
@@ -206,6 +211,7 @@ def _locate(layout: TextLayout, content: str, first: int) -> Iterator[tuple[int,
 
 
 def _heading(layout: TextLayout, opening: "Token", words: dict[int, Span]) -> None:
+    """Record the roles of a heading's lines, unless it is only a paragraph above a rule."""
     first, last = opening.map or (0, 0)
     is_title = len(words) == 1
     if not opening.markup.startswith("#"):
@@ -217,6 +223,7 @@ def _heading(layout: TextLayout, opening: "Token", words: dict[int, Span]) -> No
 
 
 def _table(layout: TextLayout, token: "Token", env: dict[str, object]) -> dict[int, Span]:
+    """Add the edits that turn a table's rows into plain lines, and return each row's span."""
     first = (token.map or [0])[0]
     rows = dict(_locate(layout, token.content, first))
     layout.roles |= dict.fromkeys(rows, "row")
@@ -241,7 +248,7 @@ def _table(layout: TextLayout, token: "Token", env: dict[str, object]) -> dict[i
 
 
 def _margins(layout: TextLayout, number: int, words: Span | None) -> None:
-    """What stands before a line's words and after them."""
+    """Add the edits for the markup before and after a line's words, such as bullets and "#"."""
     text, (start, stop) = layout.text, layout.lines[number]
     if text[stop : stop + 1] == "\r":
         layout.replace(stop, stop + 1, "" if text[stop : stop + 2] == "\r\n" else "\n")
@@ -259,6 +266,7 @@ def _margins(layout: TextLayout, number: int, words: Span | None) -> None:
 
 
 def _inline(layout: TextLayout, lines: Sequence[Span], env: dict[str, object]) -> None:
+    """Add the edits that remove inline markup, such as emphasis and links, from these lines."""
     source = "\n".join(layout.text[start:stop] for start, stop in lines)
     if not _INLINE.search(source):
         return
@@ -284,6 +292,7 @@ def _inline(layout: TextLayout, lines: Sequence[Span], env: dict[str, object]) -
 def _marks(
     source: str, rule: str, start: int, stop: int, tokens: Sequence["Token"]
 ) -> Iterator[tuple[int, int, str]]:
+    """Yield the start, stop and replacement of each piece of markup that an inline rule matched."""
     if rule in {"emphasis", "strikethrough"}:
         yield from _paired(source, start, stop, tokens)
     elif rule == "link":
@@ -311,7 +320,7 @@ def _marks(
 def _paired(
     source: str, start: int, stop: int, tokens: Sequence["Token"]
 ) -> Iterator[tuple[int, int, str]]:
-    """The parser empties the token of each mark that it has paired."""
+    """Yield edits for the emphasis and strikethrough marks that the parser paired and emptied."""
     size = 2 if source[start] == "~" else 1
     for at, token in zip(range(stop - size, start - 1, -size), reversed(tokens), strict=False):
         if not token.content:
@@ -319,7 +328,7 @@ def _paired(
 
 
 def _tag(source: str, start: int, stop: int) -> Iterator[tuple[int, int, str]]:
-    """A <placeholder> is no tag of HTML's, and stays."""
+    """Yield the edit that removes a known HTML tag. A <placeholder> is no such tag, and stays."""
     tag = _TAG.fullmatch(source, start, stop)
     if tag and (name := tag[2].lower()) in _TAGS:
         shown = _TAGS[name][bool(tag[1])]

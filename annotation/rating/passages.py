@@ -36,9 +36,10 @@ _HEADING = re.compile(rf"(?!{_NUMBER})[^\n]{{0,119}}[^\n.,;:!?\"”)。؟،؛।
 
 
 def cut(text: str) -> list[Span]:
-    """Numbered paragraphs with their sub-items, preambular clauses, pieces of prose and headings.
+    """Split a text into passages, and return their spans. Every word is in one of them.
 
-    Every word is in one of them.
+    A passage is a numbered paragraph with its sub-items, a preambular clause, a piece of prose or a
+    heading.
     """
     spans: list[Span] = []
     spaced = "\n\n" in text
@@ -76,13 +77,14 @@ def _goes_on(text: str, before: Span, start: int, *, spaced: bool) -> bool:
 
 
 def topics_of(words: str, rubric: Rubric) -> Counter[str]:
-    """How many of each scale's topics the words touch."""
+    """Count, by scale id, how many of that scale's topic words occur in the words."""
     folded = words.casefold()
     found = ((s.id, t) for s in rubric.scales for t in s.topics if t.casefold() in folded)
     return Counter(s for s, t in found if re.search(rf"\b{re.escape(t.casefold())}", folded))
 
 
 def without_number(words: str) -> str:
+    """Strip a leading paragraph number or bullet."""
     return re.sub(rf"^{_NUMBER}\s*", "", words)
 
 
@@ -92,6 +94,7 @@ def key_of(words: str) -> str:
 
 
 def _shorten(text: str, span: Span) -> Iterator[Span]:
+    """Split a long passage between sentences, and yield the pieces' spans."""
     start, stop = span
     # A numbered paragraph is a unit that its drafter chose, so it may run to twice the length.
     if stop - start <= _LONG * (2 if re.match(_NUMBER, text[start:stop]) else 1):
@@ -107,6 +110,7 @@ def _shorten(text: str, span: Span) -> Iterator[Span]:
 
 
 def _split(text: str) -> Iterator[Span]:
+    """Yield the spans between a text's possible passage breaks, trimmed of white space."""
     edges = [0, *(found.end() for found in _BREAK.finditer(text)), len(text)]
     for first, last in pairwise(edges):
         words = text[first:last]

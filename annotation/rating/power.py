@@ -52,7 +52,7 @@ class Power:
 
     @property
     def minutes_on_offer(self) -> int:
-        """Give the rater-minutes that the study's own unread texts can take up, of those needed."""
+        """The part of the rater-minutes needed that the study's unread texts can take up."""
         if not (self.more_texts and self.more_minutes):
             return 0
         return math.ceil(self.more_minutes * min(1, self.unread / self.more_texts))
@@ -60,7 +60,7 @@ class Power:
 
 @dataclass(frozen=True)
 class Supply:
-    """What more ratings would cost, and how many there are to be had."""
+    """The rater-minutes that one more text costs, and the number of sealed texts left unread."""
 
     #: Of rating, for each text that the test can use.
     minutes: float
@@ -68,7 +68,7 @@ class Supply:
 
     @classmethod
     def of(cls, ratings: Ratings, seconds: float, runs: float) -> "Supply":
-        """Go by ratings that took these seconds, where so many sealed runs are left to read."""
+        """Estimate the supply from ratings that took `seconds`, with `runs` sealed runs unread."""
         texts = len({ratings.groups[item] for item, _ in stakes_of(ratings)})
         settled = [ratings.groups[case.run] for case, _ in ratings.settled]
         if not ratings.rules:
@@ -139,7 +139,7 @@ def _errors(open_: Ratings, given: Answers) -> tuple[int, int, int]:
 
 
 def supply_of(study: Study, loaded: Loaded, everything: Ratings) -> Supply:
-    """Price a text at what the panel's texts have taken so far, and count the unread ones."""
+    """Estimate a text's cost from the panel's time so far, and count the unread sealed texts."""
     rounds = {one.id for one in study.rounds.all() if one.scenario == loaded.scenario.name}
     tasks = study.tasks.with_purpose("independent")
     spent = sum(

@@ -1,4 +1,4 @@
-"""One step of a proposal: precedents are picked, and a model writes the rule behind them.
+"""Revise a judge's guidance by one step: pick precedents, and have a model write their rule.
 
 The steps follow GEPA (Agrawal and others 2025): reflect on the failures in words, and keep a
 revision only if it scores better. Its package is not used, because its search over many candidates
@@ -53,6 +53,8 @@ _SCHEMA = json.dumps(object_schema({"quotes": {"type": "array", "items": _WORDS}
 
 @dataclass(frozen=True)
 class Writer:
+    """A model that writes a judge's guidance from the judge's disagreements with the panel."""
+
     gateway: Gateway
     model: Model
     #: Hides people's names in raters' notes.
@@ -61,7 +63,10 @@ class Writer:
     async def revise(
         self, guide: Guide, ratings: Ratings, given: Answers, failed: Sequence[Guide]
     ) -> Guide | None:
-        """None if no error recurs. `failed` are revisions that did no better."""
+        """Return guidance revised for the judge's costliest errors, or None if no error recurs.
+
+        `failed` are earlier revisions that did no better.
+        """
         revised = await together(
             self._advise(guide, own, ratings, given, failed) for own in _to_mend(ratings, given)
         )
@@ -79,6 +84,7 @@ class Writer:
         given: Answers,
         failed: Sequence[Guide],
     ) -> tuple[str, Advice]:
+        """Have the model write one question's rule, and add precedents from the judge's errors."""
         question = errors[0].label.question
         old = guide.questions.get(question.id, Advice())
         prompt = _prompt(guide, errors, _agreements(ratings, given, errors), failed, self.mask)
@@ -101,7 +107,7 @@ class Writer:
 def prompts_for(
     guide: Guide, ratings: Ratings, given: Answers, mask: Callable[[str], str]
 ) -> list[Prompt]:
-    """List what a writer is asked for a first revision."""
+    """List the prompts that the guidance-writing model would be sent for a first revision."""
     return [
         _prompt(guide, errors, _agreements(ratings, given, errors), (), mask)
         for errors in _to_mend(ratings, given)
@@ -137,6 +143,7 @@ def _prompt(
 
 
 def _case(number: int, one: Disagreement, mask: Callable[[str], str]) -> str:
+    """Format one disagreement for the prompt: the text, and each side's level and reasons."""
     source = one.label.item.source
     lines = [
         f"# Disagreement {number}",
@@ -150,7 +157,10 @@ def _case(number: int, one: Disagreement, mask: Callable[[str], str]) -> str:
 
 
 def _recurring(ratings: Ratings, given: Answers) -> list[Disagreement]:
-    """A lone error may be a slip, and so may one on words that the judge mostly reads right."""
+    """List a judge's systematic errors: those that recur on one question in one direction.
+
+    A lone error may be a slip, and so may one on words that the judge mostly reads right.
+    """
 
     def kind(one: Disagreement) -> tuple[str, bool]:
         return one.label.question.id, (one.judged.value or 0) > one.level
@@ -172,7 +182,7 @@ def _recurring(ratings: Ratings, given: Answers) -> list[Disagreement]:
 
 
 def _varied(errors: Sequence[Disagreement]) -> list[Disagreement]:
-    """The costliest, with each wording once."""
+    """Keep the first few errors, which are the costliest, with each wording once."""
     firsts: dict[str, Disagreement] = {}
     for one in errors:
         firsts.setdefault(plain_words(one.words), one)
@@ -180,7 +190,7 @@ def _varied(errors: Sequence[Disagreement]) -> list[Disagreement]:
 
 
 def _agreements(ratings: Ratings, given: Answers, errors: Sequence[Disagreement]) -> list[str]:
-    """Right answers at the levels that the judge confuses, so that a rule does not overreach."""
+    """Format a few right answers, the confused levels first, so that a rule does not overreach."""
     question, levels = errors[0].label.question, {one.judged.value for one in errors}
     right = [
         Disagreement(label, given[label.key], 0, ratings.rubric)
@@ -194,6 +204,7 @@ def _agreements(ratings: Ratings, given: Answers, errors: Sequence[Disagreement]
 
 
 def _read(reply: str) -> tuple[str, Mapping[int, str]] | Unreadable:
+    """Parse the model's reply into its rule and its quotes, or say why it is unreadable."""
     found = next(iter(answers_in(reply, ["rule"])), {})
     if not (rule := words_of(found.get("rule")).strip()):
         return Unreadable('the reply is not a JSON object with a "rule"')

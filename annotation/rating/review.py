@@ -35,6 +35,8 @@ _NOTHING_LEFT = "Raters would be left with nothing to rate."
 
 @dataclass(frozen=True)
 class ReviewLine:
+    """One line of a text as a researcher reviews its blinding: what is hidden, and why."""
+
     #: From 1, in the stored text.
     number: int
     #: Its words in order, and whether each piece is hidden.
@@ -71,6 +73,7 @@ class Blinded:
 
     @cached_property
     def shown(self) -> Shown:
+        """The text as raters see it: with its fixed edits, or else those that now apply."""
         body = self.stored.body
         if self.fixed:
             return Shown(body, self.stored.edits or ())
@@ -89,7 +92,7 @@ class Blinded:
 
     @cached_property
     def doubts(self) -> list[Doubt]:
-        """List the lines outside the body that nobody has decided, and that could be hidden."""
+        """The lines outside the body that nobody has decided, and that could be hidden."""
         found = []
         for one in () if self.fixed else self.blinding.doubts:
             span = self.blinding.span_of(one.number)
@@ -98,7 +101,7 @@ class Blinded:
         return found
 
     def _suggests_hiding(self, line: Doubt, span: Span) -> bool:
-        """Leave a line as an earlier round had it, and show one that several authors might have."""
+        """Say whether to suggest hiding a line: as an earlier round did, and not if common."""
         if self.stored.edits is not None:
             return _is_emptied(Shown(self.stored.body, self.stored.edits), span)
         if not line.hide or line.is_remark:
@@ -112,7 +115,7 @@ class Blinded:
 
     @cached_property
     def exposed(self) -> set[int]:
-        """Give the lines that a quote, or edits fixed under earlier rules, keep in view."""
+        """The numbers of lines that the rules would hide, but a quote or fixed edits keep shown."""
         body, advised = self.stored.body, self.blinding.edits((), self.stored.overrides)
         if advised == self.shown.edits:
             return set()
@@ -140,6 +143,7 @@ class Blinded:
         return found
 
     def _held(self, line: Span) -> str:
+        """Return the reason why a line cannot be hidden, or "" if it can."""
         for rating in self.ratings:
             if any(start < line[1] and line[0] < stop for start, stop in _quotes(rating.answer)):
                 return f"A judge ({judge_label(rating.asking.rater)}) quoted it for a score."
@@ -151,7 +155,10 @@ class Blinded:
 def blinded(
     study: Study, loaded: Loaded, texts: Sequence[StoredItem], *, alone: bool = False
 ) -> list[Blinded]:
-    """Blind texts. `alone` spares the reading of all others, which no text of a round needs."""
+    """Blind texts for raters. `alone` skips the scan of other texts for lines that authors share.
+
+    No text that is already in a round needs that scan.
+    """
     ids = [text.text_id for text in texts]
     places, fixed = study.items.places(ids), study.items.before_raters(ids)
     ratings, spans = defaultdict(list), defaultdict(list)
@@ -181,6 +188,7 @@ def blinded(
 
 
 def read(study: Study, text_id: str, *, alone: bool = False) -> Blinded:
+    """Load one stored text with its blinding."""
     stored = study.items.whole(text_id)
     loaded = study.snapshots.scenario(study.items.scenario_of(text_id))
     return blinded(study, loaded, [stored], alone=alone)[0]
@@ -194,7 +202,7 @@ def refresh_edits(study: Study, item: str) -> None:
 
 
 def override(study: Study, text_id: str, number: int, choice: Override | None) -> bool:
-    """Hide or restore a line, or with None leave it to the rules. False if that was so already."""
+    """Hide or restore a line, or with None leave it to the rules. Return whether that is new."""
     with study.writing():
         before = read(study, text_id, alone=True)
         line = next((line for line in before.lines() if line.number == number), None)
@@ -219,22 +227,24 @@ def override(study: Study, text_id: str, number: int, choice: Override | None) -
 
 
 def _defied(text: Blinded) -> set[int]:
-    """The lines that raters see although a researcher hid them."""
+    """Return the numbers of the lines that raters see although a researcher hid them."""
     return {line.number for line in text.lines() if line.override == "hide" and line.shown}
 
 
 def _quotes(answer: Answer) -> Iterator[Span]:
-    """Its own, and those of the samples that gave its value."""
+    """Yield the spans quoted by a judge's answer, and by its samples that gave the same value."""
     samples = answer.samples if isinstance(answer, Sampled) else ()
     spans = [answer.quote, *(sample.span for sample in samples if sample.value == answer.value)]
     return (span for span in spans if span and answer.value is not None)
 
 
 def _is_emptied(shown: Shown, span: Span) -> bool:
+    """Say whether blinding leaves nothing of a span."""
     return not shown.text[slice(*shown.from_original(span))].strip()
 
 
 def _pieces(shown: Shown, line: Span) -> Iterator[tuple[str, bool]]:
+    """Split a line at its edits, and yield each piece with whether it is hidden."""
     (at, stop), edits = line, shown.edits
     for n in range(bisect_right(edits, at, key=lambda edit: edit.stop), len(edits)):
         if (edit := edits[n]).start >= stop:
@@ -246,6 +256,7 @@ def _pieces(shown: Shown, line: Span) -> Iterator[tuple[str, bool]]:
 
 
 def _author(study: Study, loaded: Loaded, name: str | None) -> Author:
+    """Gather the names that could reveal this author, or every participant's if it is unknown."""
     if name is None:
         return Author(study.masking.names())
     if kind_of(name) != PERSON:

@@ -37,6 +37,8 @@ class RaterProgress:
 
 @dataclass(frozen=True)
 class RoundProgress:
+    """How far the raters are with one round, in all and rater by rater."""
+
     round: Round
     items: int
     #: Items that have all their raters, and those that have two or more. In an audit, `items` are
@@ -63,13 +65,14 @@ class RoundProgress:
 
 
 def open_round(study: Study, blueprint: Blueprint, doubtful: Choice | None = None) -> Round:
+    """Store a planned round for raters. `doubtful` decides every line that may reveal an author."""
     store = prepare_round(study, decided(study, None, blueprint, doubtful))
     with study.writing():
         return store()
 
 
 def decided(study: Study, by: str | None, blueprint: Blueprint, choice: Choice | None) -> Blueprint:
-    """Make any one `choice` for every line in doubt, and give the round as it is then drawn."""
+    """Apply any `choice` to every line in doubt, and return the round's plan as then drawn."""
     while choice and (found := doubts.undecided(study, blueprint.loaded, blueprint.texts)):
         if doubts.decide(study, by, found, choice):
             blueprint = plan_round(study, blueprint.design)
@@ -79,7 +82,7 @@ def decided(study: Study, by: str | None, blueprint: Blueprint, choice: Choice |
 def prepare_round(
     study: Study, blueprint: Blueprint, into: Round | None = None
 ) -> Callable[[], Round]:
-    """Do the slow work, while raters can still save. Call what this gives in a transaction.
+    """Prepare a round outside the write lock, and return a function to store it in a transaction.
 
     The runs make a round of their own, unless they go `into` an audit that is open.
     """
@@ -152,7 +155,7 @@ def _extend(study: Study, number: int, later: Staffing, entries: Sequence[Entry]
 
 
 def _audited(plan: AuditPlan, entries: Sequence[Entry]) -> list[Entry]:
-    """`entries` are those of its whole texts in order, and then those of their passages."""
+    """Add an audit's details to its entries, which are its whole texts and then their passages."""
     passages, wholes, parts = iter(entries[len(plan.queue) :]), [], []
     for queued, entry in zip(plan.queue, entries, strict=False):
         case, first = queued.case, entry
@@ -172,7 +175,11 @@ def _audited(plan: AuditPlan, entries: Sequence[Entry]) -> list[Entry]:
 
 
 def prepare_follow_up(study: Study, earlier: Round, question: str) -> Callable[[], Round | None]:
-    """Likewise, for the same sample on one question as it is worded now, unless that is asked."""
+    """Prepare a round that asks an earlier round's sample one question again, as now worded.
+
+    Call the result in a transaction. It returns None if there is nothing to ask, or if such a round
+    exists already.
+    """
     asked = {t.item for t in study.tasks.of_round(earlier.id) if question in t.questions}
     entries = [
         replace(e, questions=(question,), seconds=e.seconds / len(e.questions), audit=None)
@@ -257,7 +264,7 @@ def _progress(study: Study, round_: Round, sample: Sample | None) -> RoundProgre
 
 
 def masked(items: Sequence[StoredItem]) -> list[tuple[StoredItem, list[str]]]:
-    """Each text in which words were hidden from raters, with those words."""
+    """List each text in which words were hidden from raters, with those words."""
     texts = {item.text_id: item for item in items}
     found = [
         (
@@ -270,6 +277,7 @@ def masked(items: Sequence[StoredItem]) -> list[tuple[StoredItem, list[str]]]:
 
 
 def practice_entries(study: Study, loaded: Loaded) -> Iterator[Entry]:
+    """Store a scenario's practice examples as items, and yield a round entry for each."""
     seen = set()
     for example in loaded.scenario.practice:
         text, _ = study.items.keep_loose(
@@ -310,7 +318,10 @@ def _phrase_answers(
     span: tuple[int, int],
     questions: Sequence[str],
 ) -> Mapping[str, Answer]:
-    """It rates the items of its own runs at once. A model costs money, so it waits to be asked."""
+    """Have the phrase judge rate an item, if it judged the item's run. Otherwise return nothing.
+
+    A model judge costs money, so it waits to be asked.
+    """
     run = study.runs.get(stored.run) if stored.run else None
     if not run or run.terms.judge != PHRASES:
         return {}
@@ -331,7 +342,7 @@ def _keep_phrase_answers(
 
 
 def show_to_panel(study: Study, play: Play) -> None:
-    """In the demo, a visitor can rate what they have just chaired without building a round."""
+    """Open a small round on one run, so that a demo visitor can rate what they have just played."""
     run, texts = play.run, play.game.texts(play.state)
     with study.writing():
         if texts and not any(entry.run == run.id for entry in study.rounds.sampled()):

@@ -36,6 +36,8 @@ Verdict = Literal["waiting", "supported", "overruled", "split"]
 
 @dataclass(frozen=True)
 class Dispute:
+    """The answers to one question on one item, where raters or judges disagree or find no fit."""
+
     item: StoredItem
     question: Question
     #: Independent answers, by rater.
@@ -63,11 +65,12 @@ class Dispute:
 
     @property
     def values(self) -> set[int]:
-        """Give the levels that the panel and the judges gave."""
+        """The levels that the panel and the judges gave."""
         return {*_values(self.panel), *_values(self.judges)}
 
     @property
     def weight(self) -> tuple[bool, bool, int, int]:
+        """A sort key that is highest for the disputes which matter most."""
         spread = max(self.values, default=0) - min(self.values, default=0)
         return self.changes_vote, bool(self.panel), len(self.causes), spread
 
@@ -114,7 +117,7 @@ def _values(answers: dict[str, Answer]) -> list[int]:
 
 @dataclass(frozen=True)
 class Example:
-    """An item of the study, or else words written for the purpose; and what the ruling makes it."""
+    """An example for a proposed ruling, as a study's item or new words, with its proposed level."""
 
     value: int
     item: str | None = None
@@ -123,6 +126,8 @@ class Example:
 
 @dataclass(frozen=True)
 class Tried:
+    """One example of a proposed ruling, with the level proposed and the raters' answers."""
+
     item: StoredItem
     words: str
     proposed: int
@@ -134,7 +139,7 @@ class Tried:
 
     @property
     def majority(self) -> int | None:
-        """The value that more than half gave, once enough have."""
+        """The level that more than half of the raters gave, or None if none or too few answered."""
         votes = self.votes
         enough = votes.total() >= LEAST_VOTES
         return next((v for v, n in votes.items() if enough and 2 * n > votes.total()), None)
@@ -142,6 +147,8 @@ class Tried:
 
 @dataclass(frozen=True)
 class Tally:
+    """A proposed ruling, with the raters' answers to its examples so far."""
+
     proposal: Proposal
     question: Question
     examples: list[Tried]
@@ -159,6 +166,7 @@ class Tally:
 
 
 def rubric_in_force(study: Study, loaded: Loaded) -> Rubric:
+    """Return a scenario's rubric with the rulings that the study has adopted."""
     return study.proposals.in_force(loaded.scenario.name, loaded.scenario.rubric)
 
 
@@ -170,9 +178,10 @@ def propose(
     text: str,
     examples: Sequence[Example],
 ) -> Proposal:
-    """Put the examples before every rater, among their other items and in the present wording.
+    """Propose a ruling, and open a trial round in which every rater answers its examples.
 
-    The same proposal again gives the one that is on trial.
+    Raters meet them among their other items and in the present wording. The same proposal again
+    returns the one that is on trial.
     """
     text, rubric = _ruling_text(text), rubric_in_force(study, loaded)
     if not 1 <= len(examples) <= MAX_EXAMPLES:
@@ -196,6 +205,7 @@ def propose(
 
 
 def tally(study: Study, proposal: Proposal) -> Tally:
+    """Gather the raters' answers to the examples of a proposed ruling."""
     trial = study.rounds.get(proposal.trial)
     rubric = study.snapshots.rubric(trial.rubric_id)
     question = rubric.questions[proposal.question]
@@ -219,7 +229,7 @@ def tally(study: Study, proposal: Proposal) -> Tally:
 
 
 def adopt(study: Study, trial: int, adopter: str, reworded: str | None = None) -> None:
-    """Make the next rubric. An overruled proposal must be reworded to say what the panel found."""
+    """Add a tried ruling to the rubric. One that the panel overruled must be `reworded` first."""
     with study.writing():
         found = tally(study, study.proposals.get(trial))
         proposal = found.proposal
@@ -263,6 +273,7 @@ def adopt(study: Study, trial: int, adopter: str, reworded: str | None = None) -
 
 
 def adopted(study: Study, trial: int) -> Tally:
+    """Return the tally of an adopted ruling. Raise InputError if it has not been adopted."""
     found = tally(study, study.proposals.get(trial))
     if found.rubric_number is None:
         raise InputError("This ruling has not been adopted.")
@@ -272,7 +283,7 @@ def adopted(study: Study, trial: int) -> Tally:
 def adjudicate(
     study: Study, rubric: Rubric, by: str, stored: StoredItem, question: str, answer: Answer
 ) -> bool:
-    """Record a settled answer, unless it stands already. It is in no figure of agreement."""
+    """Record an adjudicated answer, and say whether it is new. No agreement figure counts it."""
     asking, wording = Asking(by, 1, "adjudicated"), rubric.questions[question]
     settled = [
         (one.asking, one.answer)
@@ -292,6 +303,7 @@ def _ruling_text(text: str) -> str:
 
 
 def _entry(study: Study, loaded: Loaded, question: Question, example: Example) -> Entry:
+    """Store a ruling's example as a blinded item, and return its entry for the trial round."""
     if example.item:
         stored = study.items.get(example.item)
         own = study.snapshots.scenario(study.items.scenario_of(stored.text_id)).scenario.name

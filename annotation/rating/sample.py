@@ -1,4 +1,4 @@
-"""All that a round could draw, and the draw itself."""
+"""List the texts and passages that a rating round could ask about, and sample from them."""
 
 import math
 import random
@@ -64,6 +64,8 @@ class Source:
 
 @dataclass(frozen=True)
 class Candidate:
+    """A whole text or a passage that a round could draw, with the questions to ask of it."""
+
     source: Source
     span: Span
     questions: tuple[str, ...]
@@ -73,12 +75,14 @@ class Candidate:
 
     @property
     def decisive(self) -> bool:
+        """Whether judges differ on any of its questions, or one could change the run's outcome."""
         return any(q in self.source.disputed or q in self.source.pivotal for q in self.questions)
 
 
 def sources(
     study: Study, loaded: Loaded, runs: Sequence[Run], imported: Sequence[StoredItem]
 ) -> list[Source]:
+    """Gather the blinded texts of these runs and imports, each with its judges' answers."""
     texts: list[tuple[StoredItem, bool, Collection[str]]] = [(item, True, ()) for item in imported]
     barred: dict[str, set[str]] = {}
     played: dict[str, Mapping[str, int]] = {}
@@ -118,6 +122,7 @@ def sources(
 
 
 def wholes(found: Sequence[Source], rubric: Rubric, questions: Collection[str]) -> list[Candidate]:
+    """Make a candidate item of each final text that can be asked any of these questions."""
     candidates = []
     for source in (source for source in found if source.final):
         askable = rubric.askable(source.stored.facts, optional=True, drawn=True)
@@ -131,9 +136,10 @@ def wholes(found: Sequence[Source], rubric: Rubric, questions: Collection[str]) 
 def passages(
     found: Sequence[Source], rubric: Rubric, questions: Collection[str]
 ) -> list[Candidate]:
-    """A paragraph that a run kept from draft to draft is here once, in its last draft.
+    """List the distinct passages that can be asked any of these questions, as candidate items.
 
-    So are the same words in several texts, if all else that bears on their questions is the same.
+    A paragraph that a run kept from draft to draft is here once, in its last draft. So are the same
+    words in several texts, if all else that bears on their questions is the same.
     """
     latest = {
         (source.stored.run or source.stored.id, words): candidate
@@ -144,7 +150,7 @@ def passages(
 
 
 def passage_on(source: Source, rubric: Rubric, scale: str) -> Candidate | None:
-    """The one that a judge quoted for a scale, or else the one that is most about it."""
+    """Return the passage that a judge quoted for a scale, or else the one most about it, if any."""
     pieces = _cut_up(source, rubric)
     best = max(pieces, key=lambda one: (scale in one.quoted, one.topics[scale]), default=None)
     if best and len(pieces) > 1 and scale in rubric.scale_ids and scale in best.bearing:
@@ -153,11 +159,14 @@ def passage_on(source: Source, rubric: Rubric, scale: str) -> Candidate | None:
 
 
 def pivots(found: Sequence[Source]) -> Counter[str]:
+    """Count, by question, the texts on which one level more or less would change the outcome."""
     return Counter(question for source in found for question in source.pivotal)
 
 
 @dataclass(frozen=True)
 class _Piece:
+    """One passage of a text, with the scales whose topics it touches."""
+
     span: Span
     words: str
     topics: Counter[str]
@@ -166,16 +175,18 @@ class _Piece:
 
     @property
     def bearing(self) -> set[str]:
+        """The questions whose topics the passage touches, or that a judge quoted it for."""
         return self.quoted.union(self.topics)
 
     @property
     def subject(self) -> str | None:
-        """The scale that it touches more than any other."""
+        """The scale whose topics the passage touches more than any other's, if there is one."""
         (first, most), (_, runner_up) = [*self.topics.most_common(2), (None, 0), (None, 0)][:2]
         return first if most > runner_up else None
 
 
 def _cut_up(source: Source, rubric: Rubric) -> list[_Piece]:
+    """Split a blinded text into passages, leaving out the headings that no judge quoted."""
     if source.only_whole:
         return []
     shown, pieces = source.blinded.shown, []
@@ -202,9 +213,10 @@ def _candidate(
 def _passages(
     source: Source, rubric: Rubric, questions: Collection[str]
 ) -> Iterator[tuple[str, Candidate | None]]:
-    """A scale is asked of a passage that is mainly about it, says most on it, or was quoted for it.
+    """Yield each passage's words with its candidate item, or with None if it is asked nothing.
 
-    A flag is about the whole draft, so no passage is asked one.
+    A scale is asked of a passage that is mainly about it, says most on it, or was quoted for it. A
+    flag is about the whole draft, so no passage is asked one.
     """
     pieces = _cut_up(source, rubric)
     scales = [q for q in rubric.scale_ids if q in questions and q not in source.barred]
@@ -221,6 +233,7 @@ def _passages(
 
 
 def _source(text: Blinded, final: bool, pivotal: Collection[str], ids: Mapping[str, str]) -> Source:
+    """Summarise the judges' levels, quotes and disagreements on one whole text."""
     levels: dict[str, int] = {}
     quotes: dict[str, list[Span]] = defaultdict(list)
     values: dict[str, set[int]] = defaultdict(set)
@@ -241,6 +254,8 @@ def _source(text: Blinded, final: bool, pivotal: Collection[str], ids: Mapping[s
 
 @dataclass(frozen=True)
 class SampledItem:
+    """A drawn item, with its inclusion probability, stratum and sampling weight."""
+
     candidate: Candidate
     #: None in an audit, where it depends on how far the panel gets.
     probability: float | None
@@ -273,10 +288,11 @@ def draw_passages(
     most: int,
     luck: random.Random,
 ) -> list[SampledItem]:
-    """`wanted` is how many more items each question needs for a verdict, the weightiest first.
+    """Sample passages to fill `seconds` of rating, by the given method.
 
-    Each passage belongs to the group of its rarest question. Sizes are settled before anything is
-    drawn, so the probabilities are exact.
+    `wanted` is how many more items each question needs for a verdict, the weightiest first. Each
+    passage belongs to the group of its rarest question. Sizes are settled before anything is drawn,
+    so the probabilities are exact.
     """
     frequency = Counter(question for candidate in candidates for question in candidate.questions)
     groups: dict[str, list[Candidate]] = {question: [] for question in wanted}
@@ -311,7 +327,7 @@ def _stratum(candidate: Candidate, question: str, method: Method) -> str:
 
 
 class _Allotment:
-    """How many passages to draw from each group."""
+    """The division of a round's time and items among the questions' groups of passages."""
 
     def __init__(
         self,

@@ -14,7 +14,7 @@ _WORD = re.compile(r"\w+")
 
 
 class Shared:
-    """What more than one author has written, given each text's author and words."""
+    """The lines and words that more than one author has written, from (author, text) pairs."""
 
     def __init__(self, texts: Iterable[tuple[str, str]] = ()) -> None:
         self._texts = texts

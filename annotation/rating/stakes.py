@@ -15,7 +15,7 @@ Stakes = Mapping[tuple[str, str], set[int]]
 
 
 def stakes_of(ratings: Ratings) -> Stakes:
-    """Give each answer that can change a vote, with the text's other answers as the panel's.
+    """Return the levels that would change a vote, by item and question, with all else the panel's.
 
     A settled run is held to its own version's rules. Any other rated text or passage is held to
     every version's. In a game that has no vote, every level but the panel's counts.

@@ -42,7 +42,7 @@ _WIDE = re.compile("[\u2e80-\ud7ff]")
 
 @dataclass(frozen=True)
 class Row:
-    """A line that has words."""
+    """A text's line that has words, with the features that tell a clause from a title or note."""
 
     #: From 1, in the stored text.
     number: int
@@ -55,11 +55,12 @@ class Row:
 
     @cached_property
     def size(self) -> int:
-        """Measure it in letters. A Chinese character says as much as three."""
+        """The line's length in letters. A Chinese character counts as three."""
         return len(self.words) + 2 * len(_WIDE.findall(self.words))
 
     @cached_property
     def ordinal(self) -> int | None:
+        """The line's number in a numbered list, if it begins with one."""
         if not (found := _NUMBERED.match(self.words)):
             return None
         return int(found[1]) if found[1].isdecimal() else _NUMERALS.index(found[1][-1]) + 1
@@ -79,20 +80,22 @@ class Row:
 
     @property
     def is_aside(self) -> bool:
-        """Say whether it exclaims, asks, is in brackets or ends in a dash and a name."""
+        """Whether the line exclaims, asks, is in brackets or ends in a dash and a name."""
         return bool(_ASIDE.search(self.words))
 
     @property
     def is_preamble(self) -> bool:
+        """Whether the line is a long clause that leads on with a comma or a semicolon."""
         return bool(_LEADS_ON.search(self.words)) and self.size >= _PREAMBLE and not self.is_aside
 
     @cached_property
     def label(self) -> str | None:
+        """The line's opening label, such as "Note:" or "P.S.", if it has one."""
         return found[0] if (found := _LABEL.match(self.words)) else None
 
 
 def set_apart(text: str) -> Iterator[Span]:
-    """Find the front matter, comments and thinking."""
+    """Yield the spans of a text's front matter, HTML comments and model reasoning tags."""
     if found := _FRONT_MATTER.match(text):
         yield found.span()
     at, lower = 0, text.lower() if len(text.lower()) == len(text) else text
@@ -108,7 +111,7 @@ def set_apart(text: str) -> Iterator[Span]:
 
 
 def body_of(rows: Sequence[Row], is_remark: Callable[[Row], bool]) -> range:
-    """Give the places of the rows that are plainly the text's own. There is at least one."""
+    """Return the index range of the rows that form a text's body: at least one, if it has any."""
     if not rows:
         return range(0)
     prose = [
@@ -153,6 +156,7 @@ def _lists(rows: Sequence[Row]) -> Iterator[range]:
 
 
 def _around_list(rows: Sequence[Row], items: range, is_remark: Callable[[Row], bool]) -> range:
+    """Extend a numbered list's range to take in its preamble and the rest of its last item."""
     start, stop = items.start, items.stop
     while stop < len(rows) and _goes_on(rows[stop - 1], rows[stop]):
         stop += 1

@@ -26,13 +26,13 @@ def expected_seconds(words: str, questions: int) -> float:
 def seconds_besides(
     questions: Iterable[Question], practice: int, guesses: int, repeats: int
 ) -> float:
-    """All of a rater's time that is not spent on the round's own items."""
+    """Estimate a rater's overhead in seconds: starting, practice, repeats and author guesses."""
     others = (2 * practice + repeats) * TYPICAL_SECONDS + guesses * SECONDS_A_GUESS
     return SECONDS_TO_START + _to_learn(questions) + others
 
 
 def _to_learn(questions: Iterable[Question]) -> float:
-    """To read each question's own words once: its levels, their examples and its guidance."""
+    """Estimate the seconds to read each question once, with its levels, examples and guidance."""
     words = []
     for one in questions:
         words += [one.ask, one.guide, *one.rulings, *(p.words for p in one.precedents or ())]
@@ -41,7 +41,7 @@ def _to_learn(questions: Iterable[Question]) -> float:
 
 
 def pace(tasks: Iterable[Task]) -> float:
-    """Time taken over time expected, within limits: someone may only have clicked through."""
+    """Return raters' time taken over time expected, clamped in case someone clicked through."""
     timed = [
         t for t in tasks if t.state == "done" and t.seconds and t.asking.purpose == "independent"
     ]
@@ -50,5 +50,6 @@ def pace(tasks: Iterable[Task]) -> float:
 
 
 def to_read(words: str) -> float:
+    """Estimate the seconds that it takes to read some words."""
     # By length, since some scripts have no spaces.
     return len(words) / 6 * 60 / WORDS_A_MINUTE

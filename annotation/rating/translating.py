@@ -10,9 +10,9 @@ from annotation.study.rounds import Task
 
 
 class Translator:
-    """Translates the words of one task, and notes which of them it had to leave as written.
+    """A translator of one task's words, which notes those that it had to leave as written.
 
-    What it gives is only for showing. Answers are stored under the question as it was written.
+    Its output is only for showing. Answers are stored under the question as it was written.
     """
 
     def __init__(self, study: Study, task: Task, language: str) -> None:
@@ -30,9 +30,11 @@ class Translator:
 
     @property
     def by_model(self) -> bool:
+        """Whether the translation in use was made by a model."""
         return self._translation is not None and self._translation.by == "model"
 
     def words(self, words: str) -> str:
+        """Translate a string, or return it as written if it has no translation."""
         found = self._translation.of(words) if self._translation else None
         return found or self._leave(words)
 
@@ -83,11 +85,13 @@ class Translator:
         )
 
     def _covers(self, question: Question) -> bool:
+        """Say whether the translation has a question's prompt and all of its levels."""
         found = self._translation
         needed = [question.ask, *(level.wording for level in question.levels)]
         return found is not None and all(found.of(words) for words in needed)
 
     def _leave(self, words: str) -> str:
+        """Return words untranslated, and note them in `as_written` if the rest is translated."""
         if words and self.language != self.source:
             self.as_written.append(words)
         return words

@@ -15,6 +15,8 @@ from annotation.study.items import StoredItem
 
 @dataclass(frozen=True)
 class Vote:
+    """The pass rule for a run's last draft, with the scores that the draft was given."""
+
     settles: Settles
     #: The draft's scores as it was played, and as far as the panel has corrected them.
     scores: Sequence[Mapping[str, int]]

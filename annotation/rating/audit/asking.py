@@ -23,7 +23,7 @@ _FURTHER = 0.25
 
 
 def wants(audit: Audit, case: Case, rater: str, least: int = 0) -> Ask | None:
-    """Say what this rater should be asked about a run now, for it to have the `least` readers."""
+    """Return what to ask this rater about a run now, if anything, to give it `least` readers."""
     if audit.is_barred(case.item, rater):
         return None
     reading, readers, had = audit.reading(case), audit.readers(case), audit.had(case.item, rater)
@@ -51,7 +51,7 @@ def wants(audit: Audit, case: Case, rater: str, least: int = 0) -> Ask | None:
 
 
 def _readers_due(audit: Audit, case: Case) -> int:
-    """One rater reads a text, and a second if it drew one, is much copied, or the first objects."""
+    """Count the raters due to read a run: two if it is so drawn, much copied or objected to."""
     if audit.reading(case).state == "unclear" and not audit.reading(case).needed:
         return 0
     readers = audit.readers(case)
@@ -74,7 +74,7 @@ def _lacks_a_voice(audit: Audit, case: Case) -> tuple[str, ...]:
 
 
 def wanted(audit: Audit, focus: Focus, rater: str) -> Iterator[Ask]:
-    """Give all that a rater could be asked, the most pressing first and each item once."""
+    """Yield all that a rater could be asked, the most pressing first and each item once."""
     for ask in audit.recurring:
         if not (audit.had(ask.item, rater) or audit.is_barred(ask.item, rater)):
             yield ask
@@ -88,7 +88,7 @@ def wanted(audit: Audit, focus: Focus, rater: str) -> Iterator[Ask]:
 
 
 def further(audit: Audit, rater: str, seconds: float) -> list[Ask]:
-    """Deal a rater so many seconds of readings that no run needs, of the least read texts first."""
+    """Deal a rater `seconds` of extra ratings that no run needs, of the least read texts first."""
     asks = []
     by_source = [case for cases in audit.of_source.values() for case in cases]
     for least, case in product(range(2, audit.per_item + 1), by_source):
@@ -102,7 +102,7 @@ def further(audit: Audit, rater: str, seconds: float) -> list[Ask]:
 
 
 def _by_urgency(audit: Audit, focus: Focus) -> Iterator[Case]:
-    """Finish what is begun, and then follow the random order, which the verdict needs.
+    """Yield the runs to ask about: those begun first, then in the random order the verdict needs.
 
     People's runs, and those with a sentence that the judge misread, take every other turn. Once
     there is a verdict they take every turn, and the rest go by `focus`. With time for every run,
@@ -148,7 +148,7 @@ def _has_a_verdict(audit: Audit, first: Sequence[Case]) -> bool:
 
 
 def _by_focus(cases: Sequence[Case], read: Counter[str], focus: Focus) -> list[Case]:
-    """Order runs so that each player is read in proportion to its claim."""
+    """Order runs so that each player's are read in proportion to its weight in `focus`."""
     turns, taken = {}, defaultdict(int, read)
     for case in cases:
         taken[case.player] += 1
@@ -164,9 +164,9 @@ def hand(
     seconds: tuple[float, float],
     luck: random.Random,
 ) -> list[Ask]:
-    """Deal a rater blocks of items, which they then hold.
+    """Choose a rater's next items in shuffled blocks, and mark them as held by that rater.
 
-    `seconds` are the room in their hand and what is left of their share.
+    `seconds` are how much more work the rater may hold at once, and what is left of their share.
     """
     asks, (room, left) = list[Ask](), seconds
     while room > 0:
@@ -210,7 +210,7 @@ def _block(
 
 
 def _of_source(audit: Audit, rater: str, first: Ask, source: int, left: float) -> list[Ask]:
-    """Take an item with the others that answer its source, so that the source is read once."""
+    """Deal an item with the others that answer its source, so that the source is read once."""
     others = (wants(audit, case, rater) for case in audit.of_source[source])
     asks = []
     for ask in chain([first], filter(None, others)):
@@ -223,6 +223,7 @@ def _of_source(audit: Audit, rater: str, first: Ask, source: int, left: float) -
 
 
 def _kind(ask: Ask) -> str | None:
+    """Return the question by which a short ask is grouped in a block, or None for a full form."""
     return ask.questions[0] if len(ask.questions) <= 2 else None
 
 

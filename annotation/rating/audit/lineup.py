@@ -26,7 +26,7 @@ class AuditCandidate:
 
     @property
     def doubts(self) -> list[str]:
-        """The questions on which another of the judges' values would fail a pass."""
+        """The questions on which another judge's or sample's value would fail this passing run."""
         case = self.case
         return [
             question
@@ -114,7 +114,7 @@ def _shuffled(prospects: Sequence[AuditCandidate], luck: random.Random) -> list[
 
 
 def _breach(one: AuditCandidate, tops: Mapping[str, int]) -> Ask | None:
-    """Find one question that can prove a failure.
+    """Find one question by which a rater could confirm that a run fails.
 
     A passage can prove that a ceiling was broken. Only the whole text shows what is missing.
     """
@@ -129,12 +129,13 @@ def _breach(one: AuditCandidate, tops: Mapping[str, int]) -> Ask | None:
 
 
 def _too_much(one: AuditCandidate, question: str) -> Ask | None:
-    """Find the passage on which a pass may have broken a ceiling."""
+    """Find the passage on which a passing run may be above the level allowed on a question."""
     case = one.case
     failing = (value for value in one.seen[question] if not case.outcome({question: value}))
     return _on_passage(one, question) if max(failing) > case.judged[question] else None
 
 
 def _on_passage(one: AuditCandidate, question: str) -> Ask | None:
+    """Return an ask of one question on the passage that bears most on it, if there is one."""
     passage = one.passage(question) if question in one.case.questions else None
     return Ask(passage, (question,)) if passage else None

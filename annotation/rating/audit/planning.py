@@ -26,7 +26,7 @@ _LEADER, _BYSTANDER = 3.0, 0.2
 
 
 class Auditable:
-    """A run's final text. Until it is stored, an item goes by a hash of all that bears on it."""
+    """A run's final text as an audit item. Until it is stored, its key is a content hash."""
 
     def __init__(self, run: Run, source: Source, rubric: Rubric) -> None:
         self.run, self.source, self._rubric = run, source, rubric
@@ -38,10 +38,12 @@ class Auditable:
         self.passages: dict[str, Candidate] = {}
 
     def whole(self, questions: tuple[str, ...]) -> Candidate:
+        """Return the whole text as a candidate item that asks these questions."""
         span, seconds = (0, len(self.source.stored.body)), self.source.seconds(len(questions))
         return Candidate(self.source, span, questions, seconds, self.key)
 
     def passage(self, scale: str) -> str | None:
+        """Find and remember the passage that bears most on a scale, and return its key."""
         if found := sample.passage_on(self.source, self._rubric, scale):
             self.passages[found.key] = found
         return found.key if found else None
@@ -49,6 +51,8 @@ class Auditable:
 
 @dataclass(frozen=True)
 class Queued:
+    """A run in an audit's queue, with its whole text and any passage to ask about first."""
+
     run: Run
     case: Case
     whole: Candidate
@@ -58,6 +62,8 @@ class Queued:
 
 @dataclass(frozen=True)
 class AuditPlan:
+    """An audit before it opens: its runs in order, and how many the raters' time should settle."""
+
     #: The first runs of the order, as many as a round takes at once.
     queue: Sequence[Queued]
     order: Sequence[AuditCandidate]
@@ -71,15 +77,17 @@ class AuditPlan:
 
     @property
     def share(self) -> float:
-        """Each rater's time for items: the work that is needed, divided."""
+        """Each rater's seconds for items: an equal part of the work needed, up to `most`."""
         return min(self.most, max(TYPICAL_SECONDS, self.seconds / self.raters))
 
     @property
     def people(self) -> int:
+        """The number of runs that count toward the human baseline."""
         return sum(one.case.by_person for one in self.order)
 
     @property
     def record(self) -> Auditing:
+        """The part of the plan that is stored with the round."""
         return Auditing(
             seconds=self.share,
             most=self.most,
@@ -127,6 +135,7 @@ def plan_audit(
     most: int,
     seed: int,
 ) -> AuditPlan:
+    """Put runs in a random order for an audit, and estimate how many the raters will settle."""
     texts = {text.run.id: text for text, _ in found}
     tops = rubric.tops
     earlier = stored.layouts(study, study.rounds.all())[0].values()
@@ -153,7 +162,10 @@ def plan_audit(
 
 
 def focus_of(plan: Workplan | None, cases: Iterable[Case]) -> dict[str, float]:
-    """Weigh each player by what the protocol's questions need. With no protocol, all are asked."""
+    """Weight each player's claim on raters' time by what the protocol's questions need.
+
+    With no protocol, every player is taken to be tested and ranked.
+    """
     passes = defaultdict(list)
     for case in (case for case in cases if case.player):
         passes[case.player].append(case.passed)
@@ -165,7 +177,7 @@ def focus_of(plan: Workplan | None, cases: Iterable[Case]) -> dict[str, float]:
 
 
 def reach(audit: Audit, seconds: float, settled: Collection[str] = ()) -> tuple[int, float]:
-    """Say how many runs this much rating should settle, and how long they would all take."""
+    """Return how many runs `seconds` of rating should settle, and the seconds that all need."""
     total, done_at = 0.0, dict[str, float]()
     firsts = {case.run: (case.breach or case).item for case in audit.cases}
     for case in audit.cases:

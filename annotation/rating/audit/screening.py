@@ -23,7 +23,7 @@ _BEST = 0.9
 
 
 def screen(audits: Iterable[Audit]) -> list[str]:
-    """Set aside in every audit each rater whom `RULE` finds in them all together, and name them."""
+    """Find the raters who do not read (see `RULE`), set their answers aside, and name them."""
     audits, found = list(audits), set()
     for tallies in _matches(audits).values():
         enough = {rater: own for rater, own in tallies.items() if len(own) >= _LEAST_ANSWERS}
@@ -37,7 +37,7 @@ def screen(audits: Iterable[Audit]) -> list[str]:
 
 
 def _matches(audits: Iterable[Audit]) -> dict[bool, dict[str, list[bool]]]:
-    """Say of each rater's answers whether they match, by whether the level is the commonest."""
+    """Return whether each rater's answers match the consensus, split by commonest level or not."""
     tallies: dict[bool, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
     for audit in audits:
         levels: dict[str, Counter[int]] = defaultdict(Counter)
@@ -57,6 +57,7 @@ def _matches(audits: Iterable[Audit]) -> dict[bool, dict[str, list[bool]]]:
 
 
 def _falls_short(matches: int, answers: int, expected: float) -> bool:
+    """Say whether a rater matches under half as often as expected, by more than chance allows."""
     if matches >= answers * expected / 2:
         return False
     # Past this many answers the sum would overflow, and the shortfall is beyond doubt long before.

@@ -30,6 +30,8 @@ State = Literal["unread", "dealt", "unclear", "disputed", "settled"]
 
 
 class Ask(NamedTuple):
+    """Some questions to put to a rater about one item."""
+
     item: str
     questions: tuple[str, ...]
 
@@ -58,24 +60,27 @@ class Case:
 
     @cached_property
     def passed(self) -> bool:
+        """Whether the run passed by the judge's scores."""
         return self.outcome({})
 
     def outcome(self, changes: Mapping[str, int]) -> bool:
+        """Say whether the run would pass with these changes to the judge's scores."""
         return bool(self.settles(points({**self.judged, **changes})))
 
     @cached_property
     def items(self) -> tuple[str, ...]:
+        """The ids of the run's whole text and of any passage that is asked about first."""
         return tuple(dict.fromkeys([self.item, self.opening.item if self.opening else self.item]))
 
     @property
     def breach(self) -> Ask | None:
-        """The one question by which a rater can confirm a failure."""
+        """The one question by which a rater can confirm a failure. None for a pass."""
         return None if self.passed else self.opening
 
 
 @dataclass(frozen=True)
 class Reading:
-    """The panel's reading of one run."""
+    """What the raters' answers so far establish about one run's outcome."""
 
     state: State = "unread"
     #: Whether the panel passes it, once it is settled.
@@ -92,11 +97,12 @@ class Reading:
 
 
 def points(values: Mapping[str, int]) -> dict[str, tuple[int, int]]:
+    """Turn each question's value into bounds that allow only that value."""
     return {question: (value, value) for question, value in values.items()}
 
 
 def sufficient(settles: Settles, bounds: Bounds, likely: Mapping[str, int]) -> tuple[str, ...]:
-    """Find as few of the `likely` values as would settle a run. Empty if none do."""
+    """Find as few questions as would settle a run at their `likely` values. Empty if none do."""
 
     def settled(questions: Iterable[str]) -> bool:
         return settles({**bounds, **points({q: likely[q] for q in questions})}) is not None
@@ -113,7 +119,10 @@ def sufficient(settles: Settles, bounds: Bounds, likely: Mapping[str, int]) -> t
 
 
 def to_blame(case: Case, reading: Reading, values: Mapping[str, int]) -> list[tuple[str, int]]:
-    """Find the corrections that overturn a run by themselves, or else all that it needs."""
+    """Return the questions that a judge's wrong outcome is due to, each with the panel's level.
+
+    These are the corrections that overturn the run by themselves, or else all that it needs.
+    """
     nearest = {q: min(max(values[q], low), high) for q, (low, high) in reading.bounds.items()}
     differing = [(q, level) for q, level in nearest.items() if level != values[q]]
     alone = [(q, n) for q, n in differing if case.outcome({**values, q: n}) == reading.outcome]
@@ -134,7 +143,7 @@ class Reader(NamedTuple):
 
 
 class Audit:
-    """Cases in their random order, with what raters have said of them or now hold.
+    """The state of an audit: its runs in random order, and what raters have answered or hold.
 
     `tops` has each question's highest level, and `seconds` the time to read each item. In an audit
     one rater who agrees with the judge is enough. With `in_full`, it takes most of `per_item`.
@@ -177,11 +186,11 @@ class Audit:
                 self.cases_of[item].append(case)
 
     def meet(self, item: str, rater: str) -> None:
-        """Note whose turn it was at an item, which says who read it first."""
+        """Record that a rater has reached an item, to keep the order in which raters read it."""
         self._turns.setdefault((item, rater), len(self._turns))
 
     def give(self, ask: Ask, rater: str, *, held: bool = True) -> None:
-        """Note that a rater was asked this. Unless it is `held`, others may be asked the same."""
+        """Record that a rater was asked this. Unless it is `held`, others may be asked the same."""
         self.meet(ask.item, rater)
         self._had.setdefault(ask.item, {}).setdefault(rater, set()).update(ask.questions)
         if held:
@@ -189,19 +198,19 @@ class Audit:
         self._forget(ask.item)
 
     def vote(self, item: str, question: str, rater: str, value: int | None) -> None:
-        """Take an answer. A value of None is "can't tell"."""
+        """Record a rater's answer. A value of None is "can't tell"."""
         self._votes.setdefault((item, question), {})[rater] = value
         self._held.get(item, {}).get(rater, set()).discard(question)
         self.give(Ask(item, (question,)), rater, held=False)
 
     def release(self, rater: str) -> None:
-        """Let others have all that a rater holds."""
+        """Free the items that a rater holds, so that others may be asked about them."""
         for item, holders in self._held.items():
             if holders.pop(rater, None):
                 self._forget(item)
 
     def bar(self, item: str, rater: str, *, skipped: bool = False) -> None:
-        """Give this rater no more of that text."""
+        """Keep a rater from being asked about this item, or its whole text, again."""
         texts = [] if self._is_recurring(item) else [case.item for case in self.cases_of[item]]
         self._barred.update((one, rater) for one in (item, *texts))
         if skipped:
@@ -209,7 +218,7 @@ class Audit:
         self._forget(item)
 
     def put_to_all(self, ask: Ask, seconds: float, runs: Collection[str]) -> None:
-        """Add a sentence that these runs share. What the panel makes of it holds for them all."""
+        """Add a sentence that these runs share, for every rater. The answer holds for each run."""
         self.recurring[ask], self._seconds[ask.item] = runs, seconds
         for case in self.cases:
             if case.run in runs:
@@ -218,7 +227,7 @@ class Audit:
         self._forget(ask.item)
 
     def ignore(self, raters: AbstractSet[str]) -> None:
-        """Set these raters aside, and no others."""
+        """Leave out the answers of exactly these raters, restoring those of any others."""
         if raters != self.set_aside:
             self.set_aside = raters
             for item in self._had:
@@ -228,12 +237,13 @@ class Audit:
         return any(ask.item == item for ask in self.recurring)
 
     def _forget(self, item: str) -> None:
+        """Clear the cached readings of every run that has this item."""
         for case in self.cases_of[item]:
             for kept in (self._readings, self._readers, self._pairs):
                 kept.pop(case.run, None)
 
     def votes(self, item: str, question: str) -> Mapping[str, int | None]:
-        """The answers that count, by rater."""
+        """Return the answers to a question on an item, by rater, less those of raters set aside."""
         given = self._votes.get((item, question), {})
         if not self.set_aside:
             return given
@@ -248,21 +258,23 @@ class Audit:
                 yield question, case.judged[question], values
 
     def had(self, item: str, rater: str) -> Collection[str]:
-        """The questions that a rater has ever been given on an item."""
+        """Return the questions that a rater has ever been given on an item."""
         return self._had.get(item, {}).get(rater, ())
 
     def is_barred(self, item: str, rater: str) -> bool:
         return (item, rater) in self._barred
 
     def is_dealt(self, item: str) -> bool:
+        """Say whether an item was ever given to a rater who is not set aside."""
         return item in self._had and not self._had[item].keys() <= self.set_aside
 
     def in_hand(self, item: str) -> bool:
+        """Say whether a rater who is not set aside holds unanswered questions on an item."""
         holders = self._held.get(item, {}).items()
         return any(held and rater not in self.set_aside for rater, held in holders)
 
     def form(self, case: Case) -> Ask:
-        """Give the whole text with all that a pass rests on. A flag is in it only if it matters."""
+        """Return what to ask of a run's whole text. Of a pass read once, only what it rests on."""
         if case.run not in self._forms:
             unknown = {question: (0, self._tops[question]) for question in case.questions}
             fewer = (
@@ -272,17 +284,18 @@ class Audit:
         return self._forms[case.run]
 
     def seconds(self, ask: Ask) -> float:
+        """Return how long a rater should take to read the item and answer the questions."""
         return self._seconds[ask.item] + SECONDS_A_QUESTION * len(ask.questions)
 
     def recurring_level(self, ask: Ask) -> int | None:
-        """The level that most of the panel gives a recurring sentence, once two raters agree."""
+        """Return the panel's median level for a shared sentence. None if tied or too few rated."""
         values = _values(self.votes(ask.item, ask.questions[0]))
         if len(values) < min(2, self.per_item) or median_low(values) != median_high(values):
             return None
         return median_low(values)
 
     def flagged_by(self, case: Case) -> Ask | None:
-        """The recurring sentence whose reading by the panel goes against this run's outcome."""
+        """Return a shared sentence whose level by the panel goes against this run's outcome."""
         for ask in self._recurring_in.get(case.run, ()):
             level = self.recurring_level(ask)
             if level is not None and case.outcome({ask.questions[0]: level}) != case.passed:
@@ -290,11 +303,13 @@ class Audit:
         return None
 
     def reading(self, case: Case) -> Reading:
+        """Return what the raters' answers so far establish about a run's outcome."""
         if case.run not in self._readings:
             self._readings[case.run] = self._read(case)
         return self._readings[case.run]
 
     def _read(self, case: Case) -> Reading:
+        """Bound each question's level by the answers, and see whether that settles the run."""
         dealt = any(map(self.is_dealt, case.items))
         if not (dealt or case.run in self._recurring_in):
             unknown = {question: (0, self._tops[question]) for question in case.questions}
@@ -360,10 +375,12 @@ class Audit:
         return median_low(lows), median_high(highs)
 
     def _is_open(self, votes: Mapping[str, int | None]) -> bool:
+        """Say whether a question with these answers may still be put to another rater."""
         values = len(_values(votes))
         return values < min(_MOST_VALUES, self.per_item) and len(votes) - values < _MOST_UNSURE
 
     def _source(self, case: Case) -> str:
+        """Return the id of the item whose answers a run's reading rests on."""
         if flagged := self.flagged_by(case):
             return flagged.item
         if any(self.votes(case.item, question) for question in case.questions):
@@ -373,7 +390,7 @@ class Audit:
         return next(answered, case.item) if not case.passed else case.item
 
     def readers(self, case: Case) -> list[Reader]:
-        """Those who have read a run, have objected to it or hold it, in order of their turns."""
+        """List the raters who have decided a run, objected to it or hold it, the earliest first."""
         if case.run not in self._readers:
             items = [case.item, *([case.breach.item] if case.breach else ())]
             turns = sorted(
@@ -393,6 +410,7 @@ class Audit:
         return self._readers[case.run]
 
     def _reader(self, case: Case, rater: str) -> Reader:
+        """Work out a run's outcome from one rater's answers alone."""
         bounds, values = {}, {}
         for question in case.questions:
             top, value = self._tops[question], self.votes(case.item, question).get(rater)
@@ -410,7 +428,7 @@ class Audit:
         return Reader(rater, None, answered or case.outcome(values) != case.passed)
 
     def pair(self, case: Case) -> Pair:
-        """Give a run's outcome by its first two raters, or else by words that it shares."""
+        """Return a run's outcome by its first two raters, or else by a sentence that it shares."""
         if case.run not in self._pairs:
             self._pairs[case.run] = self._pair(case)
         return self._pairs[case.run]
@@ -435,12 +453,13 @@ class Audit:
 
     @cached_property
     def _share_twice(self) -> float:
+        """The share of texts that two raters read whatever they answer."""
         texts = {case.item: case.twice for case in self.cases}
         return 1.0 if self.in_full else max(TWICE, sum(texts.values()) / len(texts))
 
 
 def in_order(pairs: Iterable[tuple[str, Pair]]) -> list[Pair]:
-    """Mark each pair that rests on the same item as an earlier one."""
+    """Return the pairs, marking as not `fresh` each that rests on an earlier pair's item."""
     seen, found = set(), []
     for source, pair in pairs:
         found.append(pair._replace(fresh=False) if source in seen else pair)

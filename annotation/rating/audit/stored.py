@@ -28,7 +28,7 @@ _KEPT = 4
 
 @dataclass(frozen=True)
 class Sample:
-    """One round's runs."""
+    """One round's drawn runs, with the state of its audit."""
 
     round: int
     audit: Audit
@@ -43,7 +43,7 @@ class Sample:
 
 @dataclass
 class RoundLayout:
-    """All of a round that no answer changes."""
+    """The parts of a round that no answer changes: its draw, its cases and its entries."""
 
     draw: Draw
     cases: list[Case]
@@ -70,7 +70,7 @@ _layouts: dict[object, tuple[dict[int, RoundLayout], dict[str, float]]] = {}
 def layouts(
     study: Study, rounds: Sequence[Round]
 ) -> tuple[dict[int, RoundLayout], dict[str, float]]:
-    """Give the layout of each round that drew runs, and the runs' places. Every deal needs them."""
+    """Return the cached layout of each round that drew runs, and each run's place in the order."""
     drawn = {one.id: (one, study.rounds.entries(one.id)) for one in rounds if one.staffing.frame}
     key = (study.id, *((n, len(own), own and own[-1].item) for n, (_, own) in drawn.items()))
     if (kept := _layouts.get(str(key))) is None:
@@ -132,6 +132,7 @@ def _layout(study: Study, round_: Round, entries: Sequence[Entered]) -> RoundLay
 def _audited(
     study: Study, entries: Sequence[Entered], same: dict[str, str], strata: dict[str, str]
 ) -> list[Case]:
+    """Rebuild an audit's cases from its stored entries."""
     cases = []
     for entry in entries:
         if entry.part == "whole" and entry.run and (own := entry.audit):
@@ -157,7 +158,10 @@ def _audited(
 
 
 def _drawn(study: Study, entries: Sequence[Entered]) -> list[Case]:
-    """Give a sample's cases by item, whose id is random. They were stored player by player."""
+    """Build the cases of a round that is no audit, sorted by their random item ids.
+
+    They were stored player by player, which is no random order.
+    """
     items = study.items.several(e.item for e in entries if e.part == "whole" and e.run)
     runs = {item.id: study.runs.get(str(item.run)) for item in items.values()}
     scores, cases = driver.scores_of(study, list(map(as_played, runs.values()))), []
@@ -174,6 +178,7 @@ def _drawn(study: Study, entries: Sequence[Entered]) -> list[Case]:
 
 
 def _audit(study: Study, round_: Round, layout: RoundLayout, held_since: str) -> Audit:
+    """Rebuild a round's audit from its stored tasks and answers."""
     staffing, entries, same = round_.staffing, layout.entries, layout.same
     tops = study.snapshots.rubric(round_.rubric_id).tops
     seconds = {key: e.seconds - SECONDS_A_QUESTION * len(e.questions) for key, e in entries.items()}
