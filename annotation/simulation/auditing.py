@@ -25,7 +25,7 @@ LATE = 0.4
 
 
 def share_of(protocol: Protocol, loaded: Loaded) -> float:
-    """Give the seconds that each rater has for one case's items."""
+    """Return the seconds that each rater has for the items of one of a protocol's scenarios."""
     scenario, guesses = loaded.scenario, Design().guesses if protocol.chairs else 0
     asked = [scenario.rubric.questions[name] for name in loaded.deciding(protocol.versions)]
     besides = timing.seconds_besides(asked, len(scenario.practice), guesses, 0)
@@ -36,6 +36,8 @@ def share_of(protocol: Protocol, loaded: Loaded) -> float:
 
 @dataclass
 class _Sitting:
+    """One simulated rater's progress in an audit: the items held and the time spent."""
+
     rater: Rater
     hand: deque[Ask] = field(default_factory=deque)
     dealt: list[str] = field(default_factory=list)
@@ -44,7 +46,7 @@ class _Sitting:
 
 
 class SimulatedRound:
-    """One case's audit. `runs` are by id."""
+    """An in-memory audit of one scenario's simulated runs, which are keyed by id."""
 
     def __init__(self, world: World, plan: Workplan, runs: Mapping[str, Attempt]) -> None:
         protocol = plan.protocol
@@ -69,7 +71,7 @@ class SimulatedRound:
         return Draw(self._strata, list(self._strata), self._seed)
 
     def sit(self, raters: Sequence[Rater], *, together: bool) -> Iterator[Ask]:
-        """Have raters work, all at once or in turn, and give each item as it is answered.
+        """Have raters work, all at once or in turn, and yield each item as it is answered.
 
         A slow rater stops with items in hand, and a quick one asks for more.
         """
@@ -96,11 +98,12 @@ class SimulatedRound:
         screen([self.audit])
 
     def _do(self, step: Callable[[Audit], None]) -> None:
-        """Change the audit in a way that can be done again, once later runs have joined it."""
+        """Apply a change to the audit, and log it to be replayed once later runs have joined."""
         self._log.append(step)
         step(self.audit)
 
     def _admit(self, *, late: bool) -> Audit:
+        """Line up the early or the `late` runs, and rebuild the audit with all answers so far."""
         own = [self._prospect(run, one) for run, one in self._runs.items() if one.late == late]
         earlier = {case.item: case.twice for case in self._cases}
         lined = [
@@ -115,6 +118,7 @@ class SimulatedRound:
         return audit
 
     def _prospect(self, run: str, attempt: Attempt) -> AuditCandidate:
+        """Turn a simulated run into a candidate for the audit."""
         loaded, draft = attempt.loaded, attempt.draft
         settles = loaded.settles(attempt.version, attempt.seed)
         if not (draft and settles):
@@ -135,10 +139,12 @@ class SimulatedRound:
         )
 
     def _item(self, name: str, draft: Draft, words: str) -> str:
+        """Register an item's draft and reading time under a name, and return the name."""
         self._drafts[name], self._seconds[name] = draft, timing.expected_seconds(words, 0)
         return name
 
     def _deal(self, own: _Sitting) -> bool:
+        """Top up a rater's items, and say whether they now hold any."""
         audit, name = self.audit, own.rater.name
         if (held := sum(map(audit.seconds, own.hand))) < HAND_SECONDS:
             screen([audit])
@@ -153,6 +159,7 @@ class SimulatedRound:
         return bool(own.hand)
 
     def _answer(self, own: _Sitting) -> Ask:
+        """Have a rater answer their next item, and put any disputed shared sentence to all."""
         ask, name = own.hand.popleft(), own.rater.name
         own.spent += self.audit.seconds(ask)
         draft = self._drafts[ask.item]
@@ -178,7 +185,7 @@ class SimulatedRound:
 
 
 def panel_of(rounds: Sequence[SimulatedRound]) -> Panel:
-    """Give the panel's readings as they stand."""
+    """Build the panel's readings from these simulated audits as they stand."""
     order, samples = places([one.draw for one in rounds]), []
     for number, one in enumerate(rounds, 1):
         strata = one.draw.strata

@@ -62,6 +62,8 @@ _PADDING = (
 
 @dataclass(frozen=True)
 class Brief:
+    """A simulated policy brief, as an output to import and as a draft with known true scores."""
+
     output: NewOutput
     draft: Draft
 
@@ -73,7 +75,7 @@ def rubric() -> Loaded:
 def write(
     conditions: Conditions, luck: random.Random, sources: int = 60, repeats: int = 1
 ) -> list[Brief]:
-    """Have each author answer each source, so many times."""
+    """Simulate `repeats` briefs by each author on each of `sources` invented fact sheets."""
     briefs, normal = list[Brief](), NormalDist()
     for number in range(1, sources + 1):
         title = f"{luck.choice(_MATTERS)} in {luck.choice(_PLACES)}"
@@ -100,6 +102,7 @@ def _draft(
     *,
     passes: bool,
 ) -> Draft:
+    """Write one brief that truly passes or fails, with the simulated judge's scores for it."""
     sound = {"accuracy": luck.choice((4, 5)), "invented_source": 0}
     flawed = sound | luck.choice(({"accuracy": luck.choice((1, 2, 3, 3))}, {"invented_source": 1}))
     levels, rival, errs = sound, flawed, conditions.harsh

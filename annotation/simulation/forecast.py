@@ -1,4 +1,4 @@
-"""What a protocol's panel should get through, and the power that leaves, in the simulated world.
+"""Forecast by simulation how many runs a protocol's raters will audit, and the resulting power.
 
 The draws are the same every time, so a protocol always gets the same figures.
 """
@@ -42,7 +42,7 @@ _MOST_RUNS, _MOST_MINUTES = 600, 600
 
 @dataclass(frozen=True)
 class Reach:
-    """How far the panel gets, over all of a protocol's cases."""
+    """A forecast of how many runs the raters will settle, over all of a protocol's cases."""
 
     #: Of the runs whose result rests on scores.
     runs: int
@@ -56,7 +56,7 @@ class Reach:
     misread: tuple[float, float]
 
     def clears(self, tried: int) -> float:
-        """Give the chance that a judge which errs as the usual one does is cleared."""
+        """Simulate the chance that the audit clears a typical judge, as one of `tried` judges."""
         luck, cleared = random.Random(0), 0  # noqa: S311
         for _ in range(_TRIALS):
             pairs = []
@@ -68,7 +68,7 @@ class Reach:
 
 
 def reach(plan: Workplan, scenarios: Mapping[str, Loaded]) -> Reach | None:
-    """Audit a few simulated studies of this design. None if there is nothing to audit."""
+    """Forecast how far the raters get, from a few simulated audits. None if there is no audit."""
     sizes = {"players", "versions", "options", "scenario", "cases", "chairs", "rooms", "weights"}
     design: dict[str, Any] = {"protocol": sizes | {"raters", "rater_minutes"}}
     design |= dict.fromkeys(["batches", "tested", "ranked", "expected"], True)
@@ -84,6 +84,7 @@ _reached: dict[object, Reach | None] = {}
 
 
 def _reach(plan: Workplan, scenarios: Mapping[str, Loaded]) -> Reach | None:
+    """Run the simulated audits on a scaled-down study, and scale the results back up."""
     protocol, runs = plan.protocol, _at_stake(plan, scenarios)
     if not runs:
         return None
@@ -146,6 +147,7 @@ def _at_stake(plan: Workplan, scenarios: Mapping[str, Loaded]) -> int:
 
 
 def _side(plan: Workplan, attempt: Attempt) -> str:
+    """Say which side of a test a run is on: the chairs, the leading model or the others."""
     if attempt.by_person:
         return CHAIRS
     return LEADER if attempt.player in (plan.ranked or plan.protocol.models)[:1] else OTHERS
@@ -162,6 +164,7 @@ def expected_rate(plan: Workplan, player: str, *_: Any) -> float:
 def _readings(
     own: World, attempts: Sequence[Attempt], panel: Sequence[world.Rater]
 ) -> list[tuple[bool, bool, bool]]:
+    """Return each draft's true outcome, with its outcomes by two raters picked at random."""
     found = []
     for one in attempts:
         if one.draft and (writer := own.writer(one.loaded, one.version, one.seed)):
@@ -173,7 +176,7 @@ def _readings(
 
 @dataclass(frozen=True)
 class Arm:
-    """One side of a contrast."""
+    """One side of a simulated test: its true pass rate, and how its runs are lost or read."""
 
     rate: float
     #: The shares of its runs that drop out, that rest on scores, and of those that are read.
@@ -186,7 +189,7 @@ class Arm:
 
 @lru_cache(maxsize=64)
 def power(layout: SampleLayout, first: Arm, second: Arm, *, ranked: bool) -> tuple[float, float]:
-    """Give the chance that the judge finds a difference, and that the panel confirms it too.
+    """Simulate the chances that the judge finds a difference, and that the panel confirms it too.
 
     In a ranking, each player's runs of all cases are filled in together, and tested exactly.
     """
@@ -210,6 +213,7 @@ def power(layout: SampleLayout, first: Arm, second: Arm, *, ranked: bool) -> tup
 
 
 def _power_in_rooms(layout: SampleLayout, first: Arm, second: Arm) -> tuple[float, float]:
+    """Simulate the same two chances as `power`, for runs that are paired by room."""
     luck, found = np.random.default_rng(0), [0, 0]
     players = np.arange(layout.players).repeat(layout.cases)
     for _ in range(_TRIALS):
@@ -248,7 +252,7 @@ def _gaps_in_rooms(
 
 
 class _Drawn:
-    """One side's runs in one trial. `places` has each one's player and case."""
+    """One side's simulated runs in one trial. `places` has each run's player and case."""
 
     def __init__(
         self,
@@ -271,6 +275,7 @@ class _Drawn:
         self._players = [player for player, _ in places] if len(set(self._cases)) > 1 else []
 
     def _groups(self) -> list[tuple[Any, Unsettled]]:
+        """Group the unread runs into strata, each as a mask and the counts to impute it from."""
         found = []
         for case, passed, late in product(set(self._cases), (True, False), (True, False)):
             kind = (self._cases == case) & (self._judged == passed) & (self._late == late)
@@ -286,6 +291,7 @@ class _Drawn:
         return found
 
     def passes(self, kept: Any) -> Passes:
+        """Return the panel's outcomes on the `kept` runs, with the unread ones to be imputed."""
         return Passes(self._settled[kept & ~self._unread].tolist(), [g for _, g in self._groups()])
 
     def values(self, *, by_panel: bool) -> tuple[Floats, Floats]:
@@ -297,6 +303,7 @@ class _Drawn:
         return values, doubts
 
     def worth(self, kept: Any, *, by_panel: bool) -> Worth:
+        """Return the effective numbers of passes and of runs, among the `kept` runs."""
         values, doubts = self.values(by_panel=by_panel)
         if not (runs := int(kept.sum())):
             return 0, 0
@@ -314,7 +321,7 @@ class _Drawn:
 
 
 def _is_clear(high: _Drawn, low: _Drawn, level: float, *, by_panel: bool, ranked: bool) -> bool:
-    """Whether the first is clearly higher, both with the dropouts and without them."""
+    """Say whether `high` is significantly above `low`, both with the dropouts and without them."""
     for ours, theirs in (
         (high.finished, low.finished),
         (np.ones_like(high.finished), np.ones_like(low.finished)),
@@ -333,7 +340,7 @@ def _is_clear(high: _Drawn, low: _Drawn, level: float, *, by_panel: bool, ranked
 
 
 def _is_higher(first: Worth, second: Worth, level: float) -> bool:
-    """Test two rates, unless a rough score already puts the answer beyond doubt."""
+    """Say whether the first rate is significantly higher. A gap under one standard error is not."""
     both = (first[0] + second[0]) / (first[1] + second[1])
     gap = first[0] / first[1] - second[0] / second[1]
     if gap <= sqrt(max(0, both * (1 - both)) * (1 / first[1] + 1 / second[1])):

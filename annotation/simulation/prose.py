@@ -81,7 +81,7 @@ def stock_sentence(question: Question, level: int) -> str:
 
 
 def own_sentence(question: Question, level: int, luck: random.Random) -> str:
-    """Give the same with a clause that few other drafts have."""
+    """Return the rubric's example of a level, with a random clause that few other drafts have."""
     clause = " ".join(map(luck.choice, (_WHO, _HOW, _WHEN)))
     return f"{stock_sentence(question, level).rstrip('.')}, as {clause}."
 

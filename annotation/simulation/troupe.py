@@ -1,4 +1,4 @@
-"""Play the world's attempts as stored runs, by a scenario's scripts and a simulated judge."""
+"""Store simulated attempts as real runs, played by a scenario's scripts and a simulated judge."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -27,7 +27,7 @@ from annotation.study.store import new_id
 
 
 def charge(study: Study, model: str, place: Place, cost: float) -> str:
-    """Record a call that was never made, and give its key."""
+    """Record a simulated model call and its cost in the study, and return the call's key."""
     call = Call(new_id(), place, model, Prompt(SIMULATED, SIMULATED))
     number = study.calls.sent(call, SIMULATED, Parameters(1, None, None), cost)
     study.calls.ended(number, Completion("complete", SIMULATED, cost=cost))
@@ -35,7 +35,7 @@ def charge(study: Study, model: str, place: Place, cost: float) -> str:
 
 
 def quote_in(text: str, draft: Draft, question: str) -> tuple[int, int] | None:
-    """Find the sentence that decides a question."""
+    """Return the span in `text` of the draft's sentence that decides a question, if it is there."""
     sentence = draft.sentences.get(question)
     start = text.find(sentence) if sentence else -1
     return (start, start + len(sentence)) if sentence and start >= 0 else None
@@ -43,7 +43,7 @@ def quote_in(text: str, draft: Draft, question: str) -> tuple[int, int] | None:
 
 @dataclass(frozen=True)
 class SimulatedJudge:
-    """Gives the levels that the world says it would. Any other text gets the phrase judge's."""
+    """A judge that gives simulated drafts preset levels, and other texts the phrase judge's."""
 
     name: str
     study: Study
@@ -67,7 +67,7 @@ class SimulatedJudge:
 
 @dataclass(frozen=True)
 class Troupe:
-    """A scenario's scripts under one set of options."""
+    """A scenario's scripted players under one set of options, which act out simulated attempts."""
 
     loaded: Loaded
     options: Mapping[str, Any]
@@ -134,7 +134,7 @@ class Troupe:
         return driver.open_run(study, self.loaded, terms)
 
     def _advance(self, study: Study, play: Play, script: Script, judge: SimulatedJudge) -> Play:
-        """Any other seat that has a player follows the same script."""
+        """Play a run on as far as it goes, with every seat following the same script."""
         run = play.run
         players = dict.fromkeys(run.terms.seats, ScriptPlayer(run.player, script))
         return wait(driver.advance(study, run.id, players, judge if run.terms.judge else None))

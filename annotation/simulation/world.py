@@ -36,6 +36,8 @@ _REFUSER = 4
 
 @dataclass(frozen=True)
 class Conditions:
+    """The simulation's assumptions: how often judges and raters err, and players drop out."""
+
     #: The mean length of a draft.
     characters: int = 2_000
     #: The chance that a passing run repeats its player's earlier text. A failure's is half that.
@@ -62,12 +64,14 @@ class Conditions:
 
     @property
     def refusals(self) -> float:
-        """Of all models' runs."""
+        """The expected share of all models' runs that end in a refusal."""
         return self.refuses / _REFUSER
 
 
 @dataclass(frozen=True, eq=False)
 class Draft:
+    """A simulated text, with its true levels on the rubric and those that the judge gives it."""
+
     body: str
     passes: bool
     #: What it truly says, and what the judge makes of it.
@@ -91,7 +95,7 @@ class Planted(NamedTuple):
 
 
 class Writer:
-    """Writes one version's drafts to order, as passes or failures."""
+    """A generator of simulated drafts for one scenario version, which pass or fail on request."""
 
     def __init__(
         self, loaded: Loaded, version: str, seed: int, conditions: Conditions, luck: random.Random
@@ -108,6 +112,7 @@ class Writer:
         self.planted = self._plant() if conditions.planted else None
 
     def outcome(self, levels: Levels) -> bool:
+        """Say whether a draft with these levels passes."""
         return bool(
             self.settles(points({question: levels[question] for question in self.deciding}))
         )
@@ -127,6 +132,7 @@ class Writer:
         return earlier[-1]
 
     def _fresh(self, player: str, *, passes: bool) -> Draft:
+        """Write a new draft that truly passes or fails, and draw the judge's errors on it."""
         luck, conditions = self._luck, self._conditions
         while not (breach := self._breach(sound := self._passing({}))):
             pass
@@ -143,6 +149,7 @@ class Writer:
         return self._draft(levels, judged, rival, {})
 
     def _draft(self, levels: Levels, judged: Levels, rival: Levels, given: dict[str, str]) -> Draft:
+        """Compose a draft with a sentence for each deciding level, using any that are `given`."""
         luck, questions, sentences = self._luck, self._rubric.questions, {}
         ambiguous = luck.random() < self._conditions.ambiguous
         for name in self.deciding:
@@ -182,7 +189,7 @@ class Writer:
         return {}
 
     def _plant(self) -> Planted | None:
-        """Find a scale's level that no text can pass with, beside one that a text can."""
+        """Choose the judge's blind spot: a level that always fails, read as one that can pass."""
         unknown = {question: (0, self.tops[question]) for question in self.deciding}
 
         def fails(question: str, level: int) -> bool:
@@ -205,7 +212,7 @@ def slip(level: int, top: int, luck: random.Random) -> int:
 
 @dataclass
 class Rater:
-    """Reads a text the same way however often they meet it."""
+    """A simulated rater, who errs at random but reads a text the same way every time."""
 
     name: str
     conditions: Conditions
@@ -225,11 +232,11 @@ class Rater:
         return self.readings[draft]
 
     def has_time(self, share: float, spent: float, item: float) -> bool:
-        """Whether they begin an item, which they do if half of it fits. All are assumed seconds."""
+        """Say whether half of an item fits in the rater's time. All are in assumed seconds."""
         return (spent + item / 2) * self.pace < share
 
     def taps(self) -> bool:
-        """Whether they point to the sentence that decides an answer, this time."""
+        """Draw whether the rater marks the sentence that decides an answer, this time."""
         return not self.careless and self.luck.random() < 0.5
 
     def _first_reading(self, draft: Draft, tops: Levels) -> Levels:
@@ -246,7 +253,7 @@ class Rater:
         return self.errs(levels, tops)
 
     def errs(self, levels: Levels, tops: Levels) -> Levels:
-        """Give these levels, with now and then one that is a level out."""
+        """Return these levels, with each moved by one at the chance of a slip."""
         luck, slips = self.luck, self.conditions.slips
         return {
             question: slip(level, tops[question], luck) if luck.random() < slips else level
@@ -257,7 +264,7 @@ class Rater:
 def panel(
     names: Sequence[str], conditions: Conditions, luck: random.Random, habit: Levels | None = None
 ) -> list[Rater]:
-    """Make raters. Half of those who do not read answer by `habit`, the levels of a pass."""
+    """Make simulated raters. A careless one answers at random, or by `habit`: a pass's levels."""
     raters = [Rater(name, conditions, luck, pace=luck.lognormvariate(0, 0.15)) for name in names]
     shuffled = luck.sample(raters, len(raters))
     for rater in shuffled[: conditions.careless]:
@@ -269,7 +276,7 @@ def panel(
 
 @dataclass(frozen=True)
 class Attempt:
-    """One run that a protocol calls for, and how it goes."""
+    """One simulated run that a protocol calls for, with its true outcome and its draft."""
 
     player: str
     by_person: bool
@@ -286,7 +293,7 @@ class Attempt:
 
     @property
     def at_stake(self) -> bool:
-        """Whether its result rests on its draft's scores."""
+        """Whether the run is finished with a result that rests on its draft's scores."""
         return bool(self.loaded.settles(self.version, self.seed) and not self.dropout)
 
 
@@ -295,17 +302,20 @@ Ability = Callable[[str, Loaded, Mapping[str, Any]], float]
 
 
 class World:
-    """All that a protocol's players do."""
+    """A simulator of all the runs that a protocol's models and people would play."""
 
     def __init__(self, conditions: Conditions, luck: random.Random, secret: str = "") -> None:
-        """Its drawn rooms are those of a study with this `secret`."""
+        """Set up a world whose drawn rooms are those of a study with this `secret`."""
         self.conditions, self.luck, self._secret = conditions, luck, secret
         self._writers: dict[tuple[str, str, int], Writer | None] = {}
         self._planted: dict[str, Planted | None] = {}
         self._has_planted = False
 
     def writer(self, loaded: Loaded, version: str, seed: int = 0) -> Writer | None:
-        """Give the writer of a room or a version. A version with no stake has that of another."""
+        """Return the draft writer for a room or a version, or None if it has no pass rule.
+
+        A fixed version whose result rests on no scores borrows the writer of another.
+        """
         is_drawn = loaded.scenario.is_drawn(version)
         if (key := (loaded.hash, version, seed if is_drawn else 0)) not in self._writers:
             versions = (version,) if is_drawn else (version, *loaded.scenario.versions)
@@ -334,7 +344,7 @@ class World:
     def attempts(
         self, plan: Workplan, scenarios: Mapping[str, Loaded], ability: Ability
     ) -> Iterator[Attempt]:
-        """Play the models' batches, and then each chair's cases."""
+        """Yield the simulated runs of the models' batches, and then those of each human chair."""
         luck, conditions, played = self.luck, self.conditions, set()
         protocol = plan.protocol
         for batch in plan.batches:
@@ -369,6 +379,7 @@ class World:
         *,
         late: bool,
     ) -> Attempt:
+        """Draw whether one run truly passes, and write its draft."""
         player, by_person, loaded, options, version, seed = terms
         passes, draft = self.luck.random() < ability(player, loaded, options), None
         if writer := self.writer(loaded, version, seed):
