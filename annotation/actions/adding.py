@@ -38,6 +38,8 @@ _WAITING = "waiting-top-ups"
 
 @dataclass(frozen=True)
 class Addition:
+    """The batch plans that add one model to a study, with their estimates."""
+
     model: str
     plans: list[dict[str, Any]]
     estimates: list[DryRun]
@@ -57,7 +59,7 @@ class Addition:
 def plan_addition(
     study: Study, model: str, judge: str | None = None, max_cost: float | None = None
 ) -> Addition:
-    """Plan a model's runs on the terms that the others had. `judge` is in place of theirs."""
+    """Plan a new model's runs on the other models' terms. `judge` replaces their judge."""
     frozen, own = in_force(study), (judge,) if judge else ()
     amended = None
     if frozen:
@@ -78,7 +80,7 @@ def plan_addition(
 
 
 def _disjoint(study: Study, plans: list[Plan]) -> list[Plan]:
-    """Cut one player's plans so that no run is in two, and their costs add up."""
+    """Trim one player's plans so that no run is in two plans, and their costs add up."""
     targets: dict[tuple[str, str, str], Plan] = {}
     for plan in sorted(plans, key=lambda one: one.runs):
         for version in Playing(plan, study=study).versions:
@@ -92,11 +94,13 @@ def _disjoint(study: Study, plans: list[Plan]) -> list[Plan]:
 
 
 def _with(protocol: Protocol, entrant: Entrant) -> Protocol:
+    """Return the protocol with one more player, and its questions adjusted to match."""
     questions = [one.after_adding(entrant.player, protocol) for one in questions_of(protocol)]
     return asking(protocol.model_copy(update={"players": (*protocol.players, entrant)}), questions)
 
 
 def _amended(study: Study, frozen: Frozen, entrant: Entrant) -> Assessed:
+    """Assess the frozen protocol with a new player. Refuse if a scenario has changed."""
     found = assess(study, Protocol.checked(_with(frozen.protocol, entrant).data))
     if {name: one.hash for name, one in found.checked.scenarios.items()} != frozen.hashes:
         raise InputError(
@@ -107,7 +111,7 @@ def _amended(study: Study, frozen: Frozen, entrant: Entrant) -> Assessed:
 
 
 def _as_the_others(study: Study, model: str, judges: tuple[str, ...]) -> list[Plan]:
-    """Plan each scenario that the study's models played under its main options."""
+    """Plan `model`'s runs of each scenario that others played under the study's main options."""
     leagues = findings(study).leagues
     kind: Kind = "model" if any(one.of_kind("model") for one in leagues) else "script"
     if not (leagues := [one for one in leagues if one.of_kind(kind)]):
@@ -132,7 +136,7 @@ def _as_the_others(study: Study, model: str, judges: tuple[str, ...]) -> list[Pl
 
 
 def amend_for(study: Study, by: str, addition: Addition) -> None:
-    """Freeze the protocol with the model in it. Any other change in the draft stays a draft."""
+    """Freeze the protocol with the added model. Other changes in the draft stay unfrozen."""
     study.require_real("add a model")
     for plan in (Playing(checked(Plan, one), study=study) for one in addition.plans):
         plan.plan.require_ready(plan.models)
@@ -149,7 +153,7 @@ def amend_for(study: Study, by: str, addition: Addition) -> None:
 def add_model(
     study: Study, by: str, model: str, judge: str | None = None, max_cost: float | None = None
 ) -> None:
-    """Amend the protocol and start the model's runs. The same again goes on where it stopped."""
+    """Amend the protocol and start the model's runs. A repeated call resumes them."""
     if is_busy(study):
         raise InputError("A batch is running already. Stop it, or wait for it to end.")
     addition = plan_addition(study, model, judge, max_cost)
@@ -158,10 +162,10 @@ def add_model(
 
 
 def top_up_audits(study: Study, by: str, model: str) -> list[int]:
-    """Have the panel read as many of a new model's runs as of the least read of the others.
+    """Have the panel read as many of a new model's runs as of the least-read other model.
 
-    An audit that is under way takes them in. Otherwise they get a short round of their own, and
-    the raters who can read them are asked. Gives the numbers of any such rounds.
+    An audit that is under way takes the runs in. Otherwise they get a short round of their own, and
+    the raters who can read them are asked. Returns the numbers of any such rounds.
     """
     audits = [one for one in rounds.progress(study).values() if one.round.staffing.audit]
     runs, opened = {run.id: run for run in study.runs.all()}, []
@@ -196,7 +200,7 @@ def top_up_audits(study: Study, by: str, model: str) -> list[int]:
 
 
 def finish_top_ups(study: Study, by: str) -> None:
-    """Top up the audits for each model that had to wait for its lines in doubt to be decided."""
+    """Top up the audits of added models that waited for decisions on doubtful lines."""
     models = _waiting(study)
     study.unset(_WAITING)
     for model in dict.fromkeys(models):
@@ -204,11 +208,12 @@ def finish_top_ups(study: Study, by: str) -> None:
 
 
 def _waiting(study: Study) -> list[str]:
+    """Return the added models whose audit top-up waits for decisions on doubtful lines."""
     return list(json.loads(study.setting(_WAITING) or "[]"))
 
 
 def _minutes(study: Study, by: str, design: dict[str, Any], runs: int) -> float | None:
-    """Give each rater's minutes for settling so many runs. None if there is nothing to audit."""
+    """Return each rater's minutes for auditing `runs` runs, or None with nothing to audit."""
     try:
         whole, _ = draw_round(study, by, design | {"minutes": 6_000}, preview=True)
     except InputError:

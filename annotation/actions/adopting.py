@@ -1,4 +1,4 @@
-"""Put a judge in force, and go back."""
+"""Adopt a judge as the one whose scores a scenario's results use, or revert that."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from annotation.study import Study
 
 
 def adoption_plan(study: Study, judge: str, scenario: str | None = None) -> dict[str, Any]:
-    """Give the plan that has a judge read the runs, by the latest rubric that any was read by."""
+    """Return the plan to rejudge a scenario with `judge`, by the latest rubric used on it."""
     guided = (study.guides.get(number).scenario for number in guides_in(judge))
     scenario = scenario or next(guided, None)
     played = {run.id: run.rubric_id for run in study.runs.all() if run.scenario == scenario}
@@ -54,7 +54,7 @@ class ImportedScores:
 
     @property
     def to_import(self) -> str | None:
-        """Say which scores the judge lacks, if any, and how to bring them in."""
+        """Say how many scores the judge lacks and how to import them, or return None."""
         if self.scored == self.outputs:
             return None
         said = (
@@ -86,13 +86,14 @@ def imported_scores(study: Study, judge: str, scenario: str | None) -> ImportedS
 
 
 def adopt_imported(study: Study, by: str, found: ImportedScores) -> None:
-    """Put an outside judge in force, once it has scored any output."""
+    """Put an outside judge in force. Refuse if that judge has scored no output."""
     if not found.scored:
         raise InputError(found.to_import or f"'{found.scenario}' has no outputs with an author.")
     _put_in_force(study, by, {found.scenario: found.judge})
 
 
 def _put_in_force(study: Study, by: str, judges: Mapping[str, str]) -> None:
+    """Record and log the adoption of each scenario's judge, unless it is adopted already."""
     with study.writing():
         standing = {name: one.judge for name, one in study.adoptions.standing().items()}
         for scenario, judge in judges.items():
@@ -102,7 +103,7 @@ def _put_in_force(study: Study, by: str, judges: Mapping[str, str]) -> None:
 
 
 def revert_judge(study: Study, by: str, scenario: str | None = None) -> None:
-    """Go back to the protocol's judge, or the one in play. Every score stays stored."""
+    """Revert to the protocol's judge, or the one used in play. Every score stays stored."""
     known = sorted({run.scenario for run in study.runs.all()})
     if scenario is not None and scenario not in known:
         raise InputError(f"No run is of '{scenario}'. Choose from: {', '.join(known) or 'none'}.")

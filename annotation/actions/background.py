@@ -12,6 +12,7 @@ from annotation.study import Study
 
 
 def _main(path: Path, given: str) -> None:
+    """Run in turn the batches that the JSON in `given` orders, until one halts."""
     order = json.loads(given)
     keys.use_those_of(path)
     with Study.open(path) as study:

@@ -31,6 +31,7 @@ if sys.platform == "win32":
 
 
 def work_of(study: Study, kind: str, plan: Mapping[str, Any]) -> Work:
+    """Validate a plan and build its batch: playing, tuning or rejudging, by `kind`."""
     if kind == Playing.kind:
         return Playing(checked(Plan, plan), study=study)
     if kind == Tuning.kind:
@@ -47,9 +48,10 @@ def plan_notices(study: Study, kind: str, plan: Mapping[str, Any]) -> list[str]:
 
 
 def next_planned(study: Study, given: Mapping[str, Any]) -> tuple[dict[str, Any], int]:
-    """The protocol's first batch that has work left, and how many more have. Empty without one.
+    """Return the protocol's first unfinished batch plan, and how many more are unfinished.
 
-    If a scenario or players are `given`, it is the batch that fits them, and only sets defaults.
+    The plan is empty without a frozen protocol. If a scenario or players are `given`, it is the
+    plan that fits them, and only sets defaults.
     """
     if not (frozen := in_force(study)):
         return {}, 0
@@ -67,7 +69,10 @@ def unfinished_plans(study: Study, plans: Sequence[dict[str, Any]]) -> list[dict
 
 
 def finished_players(study: Study) -> list[str]:
-    """People are rejudged all together, and are not among these."""
+    """List the models and scripts that have a finished run.
+
+    People are left out, since they are rejudged all together.
+    """
     return sorted({run.player for run in study.runs.all() if run.finished_at and not run.by_person})
 
 
@@ -86,7 +91,7 @@ def start_batch(study: Study, by: str, kind: str, plan: Mapping[str, Any]) -> No
 def start_batches(
     study: Study, by: str, kind: str, plans: Sequence[Mapping[str, Any]], added: str | None = None
 ) -> None:
-    """Start batches that run one after another. The audit then takes in any model `added`."""
+    """Start batches in turn in a background process, then top up the audits for `added`."""
     study.require_real("start a batch")
     works = [work_of(study, kind, plan) for plan in plans]
     for work in works:
@@ -100,6 +105,7 @@ def start_batches(
 
 
 def _launch(study: Study, order: str) -> None:
+    """Start the background process on a JSON order, and wait until its first batch is stored."""
     if is_busy(study):
         raise InputError("A batch is running already. Stop it, or wait for it to end.")
     before = [batch.id for batch in study.batches.latest(1)]
@@ -131,7 +137,7 @@ def stop_batch(study: Study, by: str, batch: int) -> None:
 
 
 def ruling_plan(study: Study, trial: int) -> dict[str, Any]:
-    """The plan that rejudges runs under an adopted ruling, by any judge that was adopted."""
+    """Return the plan that rejudges runs under an adopted ruling, by any adopted judge."""
     found = adopted(study, trial)
     plan = {"scenario": found.proposal.scenario, "rubric": str(found.rubric_number)}
     adoption = study.adoptions.standing().get(found.proposal.scenario)
@@ -139,17 +145,19 @@ def ruling_plan(study: Study, trial: int) -> dict[str, Any]:
 
 
 def ruling_outcomes(study: Study, trial: int) -> list[Rescored]:
+    """Return the runs' scores before and after rejudging under an adopted ruling."""
     found = adopted(study, trial)
     proposal = found.proposal
     return under_ruling(study, proposal.scenario, proposal.question, found.rubric_number or 0)
 
 
 def moved_outcomes(study: Study, plan: Mapping[str, Any]) -> list[Rescored]:
+    """Return the runs' scores before and after the rejudgings that a plan asks for."""
     return rejudged_outcomes(study, Rejudge(study, checked(RejudgePlan, plan)))
 
 
 def rejudged_outcomes(study: Study, work: Rejudge) -> list[Rescored]:
-    """Of the rejudgings that this work asks for, whenever they were made."""
+    """Return the scores before and after each rejudging that `work` covers, whenever made."""
     numbers = study.snapshots.rubric_numbers()
     done = {(one.run, one.judge, numbers[one.rubric_id]) for one in work.covers(study)}
     runs = {run for run, _, _ in done}

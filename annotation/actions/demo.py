@@ -26,6 +26,8 @@ _ROUND = Design(title="The demo", scenario=DEFAULT_SCENARIO, minutes=24, whole=3
 
 @dataclass(frozen=True)
 class Demo:
+    """The sign-in links of a demo study."""
+
     #: By role.
     links: dict[str, str]
     #: The chair's link to each of the other games.
@@ -33,7 +35,7 @@ class Demo:
 
 
 def make_demo(study: Study, url: str) -> Demo:
-    """Add whatever the demo lacks, and give new links."""
+    """Add whatever runs and round the demo study lacks, and return new links."""
     main, games = load_scenario(DEFAULT_SCENARIO), _others()
     with study.writing():
         own = study.runs.all() or study.items.all() or study.protocols.all()
@@ -58,7 +60,10 @@ def make_demo(study: Study, url: str) -> Demo:
 
 
 def _others() -> dict[str, Loaded]:
-    """The first scenario of each other game. Reading the rest would take a second."""
+    """Load the first shipped scenario of each game but the default's, keyed by game.
+
+    Loading the other scenarios too would take a second.
+    """
     names = {}
     for name in (*reversed(shipped()), DEFAULT_SCENARIO):
         files = b"\n".join(read_folder(HOME / "scenarios" / name).values())
@@ -68,6 +73,7 @@ def _others() -> dict[str, Loaded]:
 
 
 def _play(study: Study, loaded: Loaded, runs: int) -> None:
+    """Play the scenario `runs` times a version with each of its usual scripted players."""
     usual = [name for name, one in scripted_players(loaded).items() if not one.script.drawn]
     for number, player in enumerate(usual):
         # Seeds of its own give each script other wording than the rest.

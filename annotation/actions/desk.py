@@ -1,4 +1,4 @@
-"""What every person's desk shares: the role check on each call, and the way work is saved."""
+"""The base of each role's interface to a study: the role check, and the saving of work."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -28,17 +28,18 @@ ChangeT_contra = TypeVar("ChangeT_contra", bound=Change, contravariant=True)
 
 
 def sign_in(path: Path, token: str) -> Invitation | None:
+    """Return the invitation that a link's token belongs to, or None if the token is not valid."""
     with Study.open(path) as study:
         return study.people.holder(token)
 
 
 class Desk:
-    """A study as one token's holder may use it. Holding a desk grants nothing by itself."""
+    """One role's interface to a study, which checks the holder's token on every call."""
 
     role: ClassVar[Role]
 
     def __init__(self, study: Path | Opener, token: str, acting_as: str | None = None) -> None:
-        """`acting_as` is the pseudonym that the caller believes the token to have."""
+        """Bind a token to a study. `acting_as` is the pseudonym that the token must have."""
         self._opener = partial(Study.open, study) if isinstance(study, Path) else study
         self._token = token
         self._acting_as = acting_as
@@ -48,12 +49,13 @@ class Desk:
             return invitation
 
     def arrive(self) -> None:
-        """The holder has opened their page."""
+        """Record that the token's holder has opened their page."""
         with self._open() as (study, invitation):
             study.people.seen(invitation.id)
 
     @contextmanager
     def _open(self) -> Iterator[tuple[Study, Invitation]]:
+        """Open the study, check the token's role and owner, and yield study and invitation."""
         with self._opener() as study:
             invitation = study.people.holder(self._token)
             if invitation is None:
@@ -71,7 +73,7 @@ class Desk:
 
 
 class Saving(Data, Generic[ChangeT]):
-    """With no changes, it only asks what is new."""
+    """A browser's request to save changes. With no changes, it only asks what is new."""
 
     #: The person's latest revision that the page has heard of.
     since: str | None = None
@@ -81,6 +83,8 @@ class Saving(Data, Generic[ChangeT]):
 
 
 class Slot(Data):
+    """One saved unit of a person's work, such as an answer, with any conflicting values."""
+
     slot: str
     revision: str
     fields: dict[str, str]
@@ -91,6 +95,8 @@ class Slot(Data):
 
 
 class Saved(Data):
+    """The reply to a save: the slots that changed since, and any changes that were refused."""
+
     #: Revisions that the study does not have, since a backup was restored. Nothing else is done
     #: until the device has had the chance to offer their work again.
     lost: tuple[str, ...] = ()
@@ -103,15 +109,16 @@ class Saved(Data):
 
 
 class Slots(Protocol[ChangeT_contra]):
-    """Where one person's work is stored. Both raise InputError for a slot that is not theirs."""
+    """The store of one person's work. Both methods raise InputError for another's slot."""
 
     def read(self, slot: str) -> Fields: ...
 
     def write(self, change: ChangeT_contra) -> Iterable[str]:
-        """Reconcile the change with the slot, and give the fields that it altered."""
+        """Reconcile the change with the slot, and return the fields that it altered."""
 
 
 def exchange(study: Study, person: str, saving: Saving[ChangeT], slots: Slots[ChangeT]) -> Saved:
+    """Apply a browser's changes, and return the slots revised since it last heard."""
     with study.writing() if saving.changes else study.reading():
         if lost := study.changes.lacking(person, filter(None, [saving.since, *saving.holds])):
             return Saved(lost=tuple(lost))
@@ -137,6 +144,7 @@ def exchange(study: Study, person: str, saving: Saving[ChangeT], slots: Slots[Ch
 def _apply(
     study: Study, person: str, changes: Sequence[ChangeT], slots: Slots[ChangeT]
 ) -> dict[str, str]:
+    """Store each change that is new, and return why any was refused, by the change's id."""
     refused = {}
     for change in changes:
         if study.changes.lacking(person, [change.id]):

@@ -1,4 +1,4 @@
-"""Is this study ready for people? No check changes it, and only `call_models` calls a provider."""
+"""Check that a study is ready for people. No check writes; only `call_models` calls a model."""
 
 import os
 import shutil
@@ -38,12 +38,15 @@ _LEAST_ROOM = 200_000_000
 
 @dataclass(frozen=True)
 class Check:
+    """The result of one readiness check."""
+
     name: str
     status: Literal["ok", "note", "problem"]
     detail: str
 
 
 def examine(path: Path) -> list[Check]:
+    """Check the shipped scenarios, the keys, and the study's file, runs, judges and hosting."""
     found = [*_scenarios(), _keys()]
     try:
         with Study.open(path) as study:
@@ -55,7 +58,10 @@ def examine(path: Path) -> list[Check]:
 
 
 def call_models(path: Path, names: Sequence[str], plan: Path | None) -> list[Check]:
-    """Those that are named or planned. Or else those of live links and of the latest batches."""
+    """Send a test call to each model that is named or in the plan file.
+
+    With neither, call the models of live links and of the latest and unfinished batches.
+    """
     wanted = {model: True for name in names for model in models_in(name)}
     with Study.open(path) if path.exists() else Study.scratch() as study:
         works: list[Work] = [Playing(checked(Plan, read_plan(plan)), study=study)] if plan else []
@@ -74,6 +80,7 @@ def call_models(path: Path, names: Sequence[str], plan: Path | None) -> list[Che
 
 
 async def _call(model: Model, judging: bool) -> Check:
+    """Send one test call to a model, and report how it answered."""
     name = f"call {model.name}"
     with Study.scratch() as study:
         async with Gateway(study.calls, Limits(tries=2, timeout=120)) as gateway:
@@ -129,6 +136,7 @@ def _privacy(path: Path) -> Iterator[Check]:
 
 
 def _file(study: Study) -> Iterator[Check]:
+    """Check the study's file: integrity, unfinished withdrawal, permissions, disk, backups."""
     path, damage = study.path.resolve(), study.damage()
     if damage:
         yield Check("study", "problem", f"It is damaged: {damage[0]}. Restore a backup.")
@@ -155,6 +163,7 @@ def _file(study: Study) -> Iterator[Check]:
 
 
 def _runs(study: Study) -> Check:
+    """Check that every run can be replayed, and that no person's run has stalled."""
     runs = study.runs.all()
     for run in runs:
         try:
@@ -168,6 +177,7 @@ def _runs(study: Study) -> Check:
 
 
 def _judges(study: Study) -> Iterator[Check]:
+    """Check the live links for a practice-grade judge, and for models that lack a key."""
     live = [one for one in study.people.invitations() if one.state == "live"]
     if note := links.practice_links_note(study):
         yield Check("judge", "note", note)
@@ -181,7 +191,7 @@ def _judges(study: Study) -> Iterator[Check]:
 
 
 def _fetched(study: Study, url: str) -> Check:
-    """As a rater's browser would, certificate and all."""
+    """Check that `url` serves this study, fetching it as a browser would, certificate and all."""
     import httpx2
 
     with socket.socket() as probe:
@@ -202,6 +212,7 @@ def _fetched(study: Study, url: str) -> Check:
 
 
 def _hosting(study: Study) -> Iterator[Check]:
+    """Check the study's public address, and that a researcher has a live link."""
     url = study.address
     if url is None:
         yield Check("address", "note", "Links lead to localhost. For others, use serve --domain.")

@@ -10,18 +10,19 @@ from annotation.study import Study
 
 
 def lines_of_plan(study: Study, blueprint: Blueprint) -> list[Wording]:
+    """Return the undecided lines in a planned round's texts that may reveal an author."""
     return doubts.undecided(study, blueprint.loaded, blueprint.texts)
 
 
 def lines_of_later_runs(study: Study) -> tuple[list[Wording], int]:
-    """Give the lines that keep later runs out of an audit, and count those runs."""
+    """Return the undecided lines that keep later runs out of an audit, and count those runs."""
     return audit_growth.waiting(study)
 
 
 def decide_lines(
     study: Study, by: str, lines: Sequence[Wording], choices: Choice | Mapping[str, bool]
 ) -> None:
-    """Decide lines, and let the runs that waited for them go to the panel."""
+    """Decide whether raters see doubtful lines, then admit to audits the runs that waited."""
     doubts.decide(study, by, lines, choices)
     finish_top_ups(study, by)
     audit_growth.admit_later_runs(study)

@@ -43,16 +43,17 @@ def draft_of(study: Study, draft: str) -> StoredDraft:
 
 
 def draft_before(study: Study, stored: StoredDraft) -> str | None:
-    """Give a draft's content as it was one step earlier, if that is kept."""
+    """Return a draft's content as it was one revision earlier, if that is kept."""
     return study.drafts.content_at(stored.id, stored.revision - 1)
 
 
 def loaded_from(content: str) -> Loaded:
+    """Load a scenario from a draft's JSON."""
     return load_document(Document(json.loads(content)))
 
 
 def begin_draft(study: Study, by: str, content: Content, *, new: bool = False) -> str:
-    """Gives its id. A `new` crisis is given a name that no scenario has. A copy keeps its own."""
+    """Store a scenario draft and return its id. A `new` scenario is given an unused name."""
     study.require_real("write a scenario")
     with study.writing():
         if new:
@@ -69,9 +70,10 @@ def begin_draft(study: Study, by: str, content: Content, *, new: bool = False) -
 def change_draft(
     study: Study, by: str, draft: str, change: Callable[[Content], T], continues: int | None = None
 ) -> T:
-    """Let `change` alter the draft as it stands now, while nobody waits for the study.
+    """Apply `change` to a draft's current content, without holding the study's write lock.
 
-    If that is the revision which the change `continues`, the two are one step to undo.
+    It is retried if the draft changes meanwhile. If the current revision is the one that the change
+    `continues`, the two are one step to undo.
     """
     while True:
         earlier = study.drafts.get(draft)
@@ -81,7 +83,7 @@ def change_draft(
 
 
 def bring_back(study: Study, by: str, draft: str, uploads: Uploads) -> None:
-    """Files take the draft's place. It can be undone, like any change."""
+    """Replace a draft's content with uploaded files. This can be undone, like any change."""
     document = read_document(read_uploads(uploads))
     game = load_document(document).scenario.game
 
@@ -95,6 +97,7 @@ def bring_back(study: Study, by: str, draft: str, uploads: Uploads) -> None:
 
 
 def step_draft(study: Study, by: str, draft: str, revision: int, *, back: bool) -> None:
+    """Undo a change to a draft that is at `revision` if `back`, and otherwise redo one."""
     study.drafts.step(draft, revision, back=back)
 
 
@@ -106,12 +109,13 @@ def discard_draft(study: Study, by: str, draft: str) -> None:
 
 
 def use_draft(study: Study, by: str, draft: str, edition: str) -> str:
-    """Add it to the study as it stands. Gives the name to choose it by."""
+    """Add a draft to the study as a scenario edition, and return the name that selects it."""
     checked = check(Document(json.loads(study.drafts.get(draft).content)))
     return add_edition(study, by, checked, edition)
 
 
 def _as_kept(content: Content) -> str:
+    """Return a draft as JSON to store, refusing one that is too large or cannot be loaded."""
     text = json.dumps(content)
     plain = json.dumps(content, ensure_ascii=False)
     if len(plain) > MAX_CHARACTERS:
@@ -123,12 +127,12 @@ def _as_kept(content: Content) -> str:
 
 
 def writers(study: Study) -> list[str]:
-    """Models of the companies that there is a key for."""
+    """List the models that can help write a scenario: those whose provider has a key."""
     return [one for one in offered_models() if not providers.lacking(one.partition("/")[0])]
 
 
 def cost_of_asking(writer: str, prompts: Sequence[Prompt]) -> float | None:
-    """None if its price is not known."""
+    """Estimate the dollars for sending the prompts to `writer`. None if its price is unknown."""
     prices, model = Prices({}), parse_model(writer)
     costs = [likely_cost(prices, model, prompt) for prompt in prompts]
     return None if None in costs else sum(filter(None, costs))
@@ -140,7 +144,10 @@ def ask_writer(
     writer: str,
     asks: Sequence[tuple[Prompt, Callable[[str], T | Unreadable]]],
 ) -> list[T]:
-    """What is read in the reply to each prompt. Replies are kept, so a second try pays for none."""
+    """Send each prompt to the model `writer`, and return each reply as its parser reads it.
+
+    Replies are stored, so a second try pays for none.
+    """
     study.require_real("ask a model")
     Limits().require_ready([model := parse_model(writer)])
     try:

@@ -28,7 +28,7 @@ def example_files() -> dict[str, bytes]:
 
 
 def play_example(study: Study, seed: int = 0) -> str:
-    """Fill an empty study, and say what its judge gets wrong."""
+    """Fill an empty study with a simulated audit, and describe its judge's planted bias."""
     luck = random.Random(seed)  # noqa: S311
     study.set(REHEARSAL, "")
     simulated_person(study, Role.RESEARCHER, "")

@@ -27,7 +27,10 @@ from annotation.study.imports import StoredImport as StoredImport
 
 
 def import_rubrics(study: Study) -> dict[str, Rubric]:
-    """By scenario: the study's own, and in a study of games the other shipped ones."""
+    """Return by scenario the rubrics that an import may use.
+
+    They are the study's own and, in a study of games, the other shipped ones.
+    """
     own = study.snapshots.latest()
     names = [*own, *([] if study.is_for_outputs else shipped())]
     return {n: (own.get(n) or load_scenario(n)).scenario.rubric for n in names}
@@ -36,6 +39,7 @@ def import_rubrics(study: Study) -> dict[str, Rubric]:
 def import_sources(
     study: Study, by: str, sources: Sequence[Source], choices: Choices, *, preview: bool = False
 ) -> Imported:
+    """Import files, log the import, and release raters' tasks that audits no longer need."""
     found = import_files(study, sources, choices, preview=preview)
     if found.number or found.wrote:
         study.actions.add(by, "imported files")
@@ -46,7 +50,7 @@ def import_sources(
 
 
 def read_file(study: Path, source: Source, hints: Hints) -> tuple[RatingTable, list[str]]:
-    """Read a file's ratings, with notes. A study is not needed, but one that exists remembers."""
+    """Read a file's ratings, with notes. A study at the path, if any, remembers the layout."""
     known = {}
     with suppress(StudyError), Study.open(study) as opened:
         known = layouts.remembered(opened)
@@ -65,6 +69,7 @@ def list_imports(study: Study) -> list[StoredImport]:
 
 
 def undo_import(study: Study, by: str, number: int) -> Counter[str]:
+    """Remove what an import added, and return the counts of what was removed, by kind."""
     with study.writing():
         if gone := study.imports.undo(number):
             layouts.forget(study, number)
@@ -75,7 +80,7 @@ def undo_import(study: Study, by: str, number: int) -> Counter[str]:
 
 
 def mark_rater(study: Study, by: str, name: str, kind: raters.RaterKind) -> bool:
-    """False if they were of that kind already."""
+    """Mark an imported rater as a person or a judge. Return False if that was so already."""
     with study.writing():
         if changed := raters.set_kind(study, name, kind):
             study.outputs.forget_scores()
@@ -85,12 +90,13 @@ def mark_rater(study: Study, by: str, name: str, kind: raters.RaterKind) -> bool
 
 
 def list_holds(study: Study) -> dict[str, tuple[int, str]]:
-    """By name, how many items a rater's workbook holds, and until which day."""
+    """Return by rater's name how many items their workbook reserves, and until which day."""
     held = study.tasks.held_ahead().items()
     return {study.people.name_of(rater) or rater: (n, until[:10]) for rater, (n, until) in held}
 
 
 def release_workbook(study: Study, by: str, name: str) -> int:
+    """Free the items that a rater's workbook reserves, and return how many."""
     with study.writing():
         if items := release(study, name):
             study.actions.add(by, f"released the workbook of {study.people.pseudonym_of(name)}")
@@ -100,7 +106,7 @@ def release_workbook(study: Study, by: str, name: str) -> int:
 def import_uploads(
     study: Study, by: str, files: Sequence[tuple[str, bytes]], choices: Choices, *, preview: bool
 ) -> Imported:
-    """A browser sends names and bytes, and may name no folder as the scenario."""
+    """Import uploaded names and bytes. A browser may name no folder as the scenario."""
     if choices.scenario not in {None, *study.snapshots.latest(), *shipped()}:
         raise InputError(f"There is no scenario '{choices.scenario}'.")
     with TemporaryDirectory() as scratch:
@@ -125,7 +131,10 @@ def make_workbook(
     new: bool = False,
     language: str = ENGLISH,
 ) -> tuple[str, bytes]:
-    """Its usual name and its bytes. `place` says where to write a file of that name."""
+    """Make a rater's workbook, and return its file name and bytes.
+
+    `place` maps that name to a path, if the file is to be written too.
+    """
     if not new:
         raters.require_known(study, name)
     # Nothing is held for a rater whose file cannot be written.

@@ -23,6 +23,8 @@ _PASSING = {"rate_limit", "overload", "lost"}
 
 @dataclass(frozen=True)
 class KeyState:
+    """Where a provider's API key comes from, and whether the provider can be called."""
+
     provider: str
     source: Literal["environment", "file"] | None
     #: Why it cannot be called, if it cannot.
@@ -40,9 +42,9 @@ def key_states(_: Study) -> list[KeyState]:
 
 
 def keep_key(study: Study, by: str, provider: str, key: str, workspace: str = "") -> str:
-    """Keep a key, once the provider has been asked about it. Gives what to tell the researcher.
+    """Try an API key with its provider, store it, and return a message for the researcher.
 
-    A workspace, which only Anthropic has, may come alone, for the key that is kept.
+    A workspace, which only Anthropic has, may come alone, for the key that is stored.
     """
     study.require_real("keep a key")
     if workspace := workspace.strip():
@@ -63,7 +65,10 @@ def keep_key(study: Study, by: str, provider: str, key: str, workspace: str = ""
 
 
 def _try(provider: str, found: providers.Access) -> tuple[str, bool]:
-    """Give what to say of a key that is worth keeping, and whether it still needs a workspace."""
+    """Try a key by listing models. Return a message, and whether the key needs a workspace.
+
+    Raises ModelError for a key that is not worth storing.
+    """
     try:
         providers.list_models(providers.connect(provider, _PATIENCE, found))
     except CallFault as fault:

@@ -1,4 +1,4 @@
-"""What a study is for, and the rubric of its imported outputs as a draft to edit and then use."""
+"""Set what a study is for, and edit the rubric of its imported outputs as a draft."""
 
 import json
 from dataclasses import dataclass
@@ -16,6 +16,7 @@ from annotation.study.file import FOR_NEGOTIATION, FOR_OUTPUTS, PURPOSE
 
 
 def set_purpose(study: Study, by: str, *, outputs: bool) -> None:
+    """Record whether the study is for checking a judge on outputs, or for a negotiation."""
     purpose = FOR_OUTPUTS if outputs else FOR_NEGOTIATION
     with study.writing():
         if study.setting(PURPOSE) != purpose:
@@ -25,17 +26,18 @@ def set_purpose(study: Study, by: str, *, outputs: bool) -> None:
 
 
 def rubrics_of_outputs(study: Study) -> dict[str, Loaded]:
-    """Give by name each scenario that has imported outputs."""
+    """Return by name each scenario that has imported outputs."""
     editions = study.outputs.editions()
     return {name: study.snapshots.scenario(edition) for name, edition in editions.items()}
 
 
 def is_fixed(study: Study, name: str) -> bool:
+    """Say whether the rubric of imported outputs is frozen, since a round has drawn on them."""
     return study.outputs.are_drawn(name)
 
 
 def rubric_draft(study: Study, by: str, name: str) -> str:
-    """Give the id of a rubric's draft, with any question that an import has added since."""
+    """Return the id of a rubric's draft, with any question that an import has added since."""
     with study.writing():
         loaded, (draft, base) = rubrics_of_outputs(study)[name], study.outputs.draft(name)
         kept = next((one for one in study.drafts.all() if one.id == draft), None)
@@ -52,6 +54,7 @@ def rubric_draft(study: Study, by: str, name: str) -> str:
 
 
 def _add_new(draft: Draft, earlier: Loaded, now: Loaded) -> None:
+    """Add to the draft the questions that `now` has, and neither it nor `earlier` has."""
     rubric, data = now.scenario.rubric, json.loads(now.content)
     had = {
         *earlier.scenario.rubric.questions,
@@ -62,7 +65,7 @@ def _add_new(draft: Draft, earlier: Loaded, now: Loaded) -> None:
 
 
 def use_rubric_draft(study: Study, by: str, name: str) -> None:
-    """Put the outputs under their rubric's draft, as it stands."""
+    """Check the draft of imported outputs' rubric, and make it their rubric."""
     with study.writing():
         draft, before = rubric_draft(study, by, name), study.outputs.editions()[name]
         checked = check(Document(json.loads(study.drafts.get(draft).content)))
@@ -78,13 +81,15 @@ def use_rubric_draft(study: Study, by: str, name: str) -> None:
 
 @dataclass(frozen=True)
 class Passing:
+    """How many of the outputs that a judge scored would pass."""
+
     judge: str
     passed: int
     scored: int
 
 
 def would_pass(study: Study, name: str, draft: Loaded) -> Passing | None:
-    """Count the outputs that their judge's scores pass by a draft's rule."""
+    """Count the outputs that would pass by a draft rubric's rule, on their judge's scores."""
     judge, game = study.outputs.judge(name), draft.game
     rule = next((game.settles(draft.scenario, one) for one in draft.scenario.versions), None)
     if not (judge and rule and isinstance(game, Outputs)):

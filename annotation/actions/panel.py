@@ -21,7 +21,7 @@ from annotation.study.items import Override
 
 @dataclass(frozen=True)
 class Material:
-    """What a scenario offers a round."""
+    """What a round could draw from one scenario: its rubric, finished runs and imported texts."""
 
     rubric: Rubric
     players: Sequence[str]
@@ -33,11 +33,14 @@ class Material:
 
 @dataclass(frozen=True)
 class Disputes:
+    """The raters' disputes that may be shown, and a count of those on sealed texts."""
+
     shown: list[Dispute]
     held_back: int
 
 
 def list_materials(study: Study) -> dict[str, Material]:
+    """Return by name what each scenario with runs or imported texts offers a round."""
     finished = [run for run in study.runs.all() if run.finished_at]
     found = {}
     latest = study.snapshots.latest().items()
@@ -52,6 +55,7 @@ def list_materials(study: Study) -> dict[str, Material]:
 
 
 def list_rounds(study: Study) -> list[rounds.RoundProgress]:
+    """Return the progress of each round that rates a sample, leaving out trials of rulings."""
     return [one for one in rounds.progress(study).values() if one.round.kind == "sample"]
 
 
@@ -73,11 +77,15 @@ def list_disputes(
 
 
 def list_tallies(study: Study) -> list[rulings.Tally]:
+    """Return how each proposed ruling stands in its trial."""
     return [rulings.tally(study, proposal) for proposal in study.proposals.all()]
 
 
 def round_defaults(study: Study) -> dict[str, Any]:
-    """The protocol's. Each case has a round, so this is of the first that has had none."""
+    """Return the frozen protocol's scenario, raters and minutes for the next round.
+
+    Each case has a round, so these are for the first case that has had none.
+    """
     if not (frozen := in_force(study)):
         return {}
     protocol, had = frozen.protocol, {one.scenario_hash for one in study.rounds.all()}
@@ -97,9 +105,10 @@ def draw_round(
     preview: bool = False,
     doubtful: Choice | None = None,
 ) -> tuple[Blueprint, int | None]:
-    """Plan a round and open it. Gives its number too, unless it is a preview.
+    """Plan a round and open it. Return the plan and, unless it is a preview, the round's number.
 
-    It is refused while any of its lines is in doubt, unless `doubtful` settles them all.
+    It is refused while any line that may reveal an author is undecided, unless `doubtful` decides
+    them all.
     """
     blueprint = plan_round(study, Design.checked(round_defaults(study) | dict(design)))
     if preview:
@@ -113,7 +122,7 @@ def draw_round(
 
 
 def override_line(study: Study, by: str, text_id: str, line: int, choice: Override | None) -> None:
-    """Hide, show or restore a line, or leave it to the rules."""
+    """Hide, show or restore a line of a text for raters. None leaves it to the automatic rules."""
     with study.writing():
         if review.override(study, text_id, line, choice):
             did = {"hide": "hid", "show": "showed", "restore": "restored", None: "reset"}[choice]
@@ -136,6 +145,7 @@ def close_round(study: Study, by: str, number: int, closed: bool = True) -> None
 
 
 def restaff_round(study: Study, by: str, number: int, raters: int, per_item: int) -> None:
+    """Change how many raters a round has, and how many of them rate each item."""
     if not 1 <= per_item <= raters:
         raise InputError(f"An item cannot have {per_item} raters out of {raters}.")
     with study.writing():
@@ -151,6 +161,7 @@ def restaff_round(study: Study, by: str, number: int, raters: int, per_item: int
 
 
 def date_round(study: Study, by: str, number: int, due: date | None) -> None:
+    """Set or clear a round's due date."""
     with study.writing():
         if (old := study.rounds.get(number).staffing).due != due:
             study.rounds.restaff(number, old.model_copy(update={"due": due}))
@@ -158,6 +169,7 @@ def date_round(study: Study, by: str, number: int, due: date | None) -> None:
 
 
 def adjudicate_item(study: Study, by: str, item: str, question: str, value: int) -> None:
+    """Record the researcher's deciding answer to one question on an item."""
     with study.writing():
         stored = study.items.get(item)
         name = study.snapshots.scenario(study.items.scenario_of(stored.text_id)).scenario.name
@@ -175,7 +187,7 @@ def propose_ruling(
     text: str,
     examples: Sequence[rulings.Example],
 ) -> int:
-    """Gives its number, which is that of its trial."""
+    """Propose a ruling on a question, and return its number, which is that of its trial round."""
     with study.writing():
         loaded, earlier = choose_scenario(study, scenario), study.proposals.all()
         proposal = rulings.propose(study, loaded, by, question, text, examples)
@@ -197,7 +209,7 @@ def withdraw_ruling(study: Study, by: str, trial: int) -> None:
 
 
 def ask_again(study: Study, by: str, trial: int) -> list[int]:
-    """Put a ruling's question anew to each sample that asked it. Gives the rounds that opens.
+    """Ask a ruling's question anew of each sample that had it. Return the new rounds' numbers.
 
     Raters who had finished are asked for the further minutes.
     """

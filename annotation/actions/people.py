@@ -19,6 +19,8 @@ from annotation.study.withdrawal import Withdrawn, finish_withdrawal, withdraw
 
 @dataclass(frozen=True)
 class Chairs:
+    """The people who were invited to chair, and how their runs stand."""
+
     standings: list[Standing]
     #: Real names, by pseudonym.
     names: dict[str, str]
@@ -49,7 +51,7 @@ def invite_person(
     chair: Mapping[str, Any] | None = None,
     days: float | None = None,
 ) -> links.Issued:
-    """`chair` holds the arguments of `links.chair_grant`."""
+    """Issue a person a link for a role. `chair` holds the arguments of `links.chair_grant`."""
     with study.writing():
         issued = links.issue(study, name, role, url, chair or {}, days)
         if by != COMMAND_LINE:  # A page's process is the one that will call them.
@@ -76,7 +78,7 @@ def reissue_link(
     limits: Mapping[str, Any] | None = None,
     link: int | None = None,
 ) -> links.Issued:
-    """On the terms of the `link` with this id, or else of the person's latest."""
+    """Issue a new link on the terms of the `link` with this id, or of the person's latest."""
     with study.writing():
         old = links.latest_link(study, name, role, link)
         if old.role is not Role.RESEARCHER:
@@ -91,7 +93,7 @@ def reissue_link(
 def revoke_links(
     study: Study, by: str, name: str, role: Role | None = None, link: int | None = None
 ) -> int:
-    """All of the person's, or those of a role, or the one with an id. Gives how many."""
+    """Revoke all of a person's links, those of a role, or one by id. Return how many."""
     with study.writing():
         person = links.find_person(study, name)
         number = links.revoke(study, person, role, link)
@@ -104,7 +106,10 @@ def revoke_links(
 
 
 def withdraw_person(study: Study, by: str, name: str, *, preview: bool = False) -> Withdrawn:
-    """Run again after a kill, it finishes the work, though the name is no longer known."""
+    """Withdraw a person from the study, or with `preview` report what that would remove.
+
+    Run again after a kill, it finishes the work, though the name is no longer known.
+    """
     try:
         person = links.find_person(study, name)
     except InputError:
@@ -126,6 +131,7 @@ def change_consent(study: Study, by: str, text: str | Edit, role: Role) -> None:
 
 
 def release_debriefs(study: Study, by: str, family: str, released: bool) -> None:
+    """Let chairs read the debriefs of a family of scenarios, or hold the debriefs back."""
     with study.writing():
         if baseline.releases(study).get(family) != released:
             baseline.release(study, family, released=released)
@@ -134,7 +140,7 @@ def release_debriefs(study: Study, by: str, family: str, released: bool) -> None
 
 
 def exclude_run(study: Study, by: str, run_id: str, reason: str | None) -> None:
-    """Or with None, take it back in."""
+    """Leave a person's run out of the baseline for a reason, or with None take it back in."""
     with study.writing():
         if baseline.exclude(study, run_id, reason):
             study.actions.add(by, f"{'left out' if reason else 'took back'} run {run_id}")

@@ -1,4 +1,4 @@
-"""A researcher's try at the desk or the seat: the real ones, on a study in memory."""
+"""Let a researcher try the real rater's or chair's page, on a study in memory."""
 
 import json
 import secrets
@@ -34,6 +34,8 @@ _OF_ROUNDS = (
 
 
 class _Preview:
+    """An in-memory study with one participant's token, on which a researcher tries a page."""
+
     def __init__(self, real: Study, role: Role, tables: Mapping[str, Iterator[Row]]) -> None:
         self._lock, self._stack, self.token = threading.Lock(), ExitStack(), ""
         self.study = self._stack.enter_context(Study.scratch(tables=tables))
@@ -58,7 +60,7 @@ _previews: dict[str, _Preview] = {}
 
 
 def preview_rating(study: Study) -> str | None:
-    """The key of a new preview of the open rounds, if there are any."""
+    """Start a preview of rating the open rounds, and return its key. None if no round is open."""
     if not study.rounds.open_ones():
         return None
     tables = {name: study.transfer.rows(name) for name in _OF_ROUNDS}
@@ -66,12 +68,12 @@ def preview_rating(study: Study) -> str | None:
 
 
 def preview_seat(study: Study, scenario: str, options: Mapping[str, Any]) -> str:
-    """The key of a new preview. No model plays or judges in it, so it costs nothing."""
+    """Start a preview of chairing a scenario, and return its key. It calls no model."""
     return _seat(study, study.snapshots.own().values(), scenario, options)
 
 
 def preview_draft(study: Study, loaded: Loaded, version: str, options: Mapping[str, Any]) -> str:
-    """Likewise of a scenario that the study lacks: in one version, and straight to the chair."""
+    """Start a preview of one version of a draft, past consent and warm-up. Return its key."""
     data = json.loads(loaded.content)
     data |= {"versions": {version: data["versions"][version]}, "warm_up": None, "published": None}
     alone = restore(json.dumps(data))
@@ -83,6 +85,7 @@ def preview_draft(study: Study, loaded: Loaded, version: str, options: Mapping[s
 
 
 def _seat(study: Study, own: Iterable[Loaded], scenario: str, options: Mapping[str, Any]) -> str:
+    """Start a chair's preview under the phrase judge, with `own` scenarios. Return its key."""
     preview = _Preview(study, Role.CHAIR, {})
     for loaded in own:
         preview.study.snapshots.keep_scenario(loaded)
@@ -94,13 +97,17 @@ def _seat(study: Study, own: Iterable[Loaded], scenario: str, options: Mapping[s
 
 
 def preview_desk(study: Study, key: str, kind: type[DeskT]) -> DeskT:
-    """A query, so that only a researcher reaches it."""
+    """Return the desk of the preview with this key.
+
+    It takes the study as a query does, so that only a researcher reaches it.
+    """
     if (preview := _previews.get(key)) is None:
         raise AccessError("This preview has ended. Press “Start again”.")
     return kind(preview.open, preview.token)
 
 
 def _keep(preview: _Preview, role: Role, grant: Grant) -> str:
+    """Register a preview under a new key, close any that are too old, and return the key."""
     preview.token = links.enlist(preview.study, "Preview", role, grant)
     _previews[key := secrets.token_hex(8)] = preview
     for old in list(_previews)[:-_KEPT]:

@@ -19,14 +19,14 @@ from annotation.study.protocols import StoredProtocol
 
 
 def save_protocol(study: Study, by: str, given: Mapping[str, Any]) -> Protocol:
-    """Save a draft, which sets no default until it is frozen. Only the first saving is logged."""
+    """Save the protocol's draft, which sets no default until frozen. Only the first is logged."""
     return revise_protocol(study, by, lambda _: given)
 
 
 def revise_protocol(
     study: Study, by: str, change: Callable[[dict[str, Any]], Mapping[str, Any]]
 ) -> Protocol:
-    """Save what `change` makes of the draft's data as it stands, whoever else is at work on it."""
+    """Apply `change` to the protocol's draft and save it, retrying after a concurrent edit."""
     while True:
         before = draft_of(study)
         given = protocol_from(change(written_out(before).data))
@@ -47,7 +47,7 @@ def revise_protocol(
 
 
 def planned_versions(study: Study) -> tuple[str, ...]:
-    """Give the versions that the draft comes to. With none, they are the usual fixed ones."""
+    """Return the scenario versions that the draft plans. Empty means the usual fixed ones."""
     draft = draft_of(study)
     try:
         return check(study, draft).protocol.versions
@@ -56,10 +56,12 @@ def planned_versions(study: Study) -> tuple[str, ...]:
 
 
 def assess_draft(study: Study) -> Assessed:
+    """Check the protocol's draft, and estimate its costs and what it could answer."""
     return assess(study, draft_of(study))
 
 
 def as_frozen(study: Study, found: Assessed) -> Frozen:
+    """Build the record that freezing an assessed protocol would store."""
     protocol, scenarios = found.checked.protocol, found.checked.scenarios
     added = {}
     if earlier := in_force(study):
@@ -77,13 +79,13 @@ def as_frozen(study: Study, found: Assessed) -> Frozen:
 
 
 def _terms(frozen: Frozen, **other: Any) -> object:
-    """Give what a protocol commits to, with any `other` values in place of its own."""
+    """Return what a protocol commits to, with any `other` values in place of its own."""
     protocol = written_out(frozen.protocol).model_copy(update=other)
     return protocol.data, frozen.hashes, frozen.consents
 
 
 def frozen_as(study: Study, found: Assessed) -> StoredProtocol | None:
-    """Give the latest that was frozen, if this draft is no different."""
+    """Return the latest frozen protocol if the assessed draft has the same terms, or None."""
     new = _terms(as_frozen(study, found))
     latest = study.protocols.all()[-1:]
     return next((one for one in latest if _terms(read_frozen(one.content)) == new), None)
@@ -101,7 +103,10 @@ def freeze_protocol(study: Study, by: str, seen: Protocol | None = None) -> Stor
 
 
 def prepare_freezing(study: Study, by: str, found: Assessed) -> Callable[[], StoredProtocol]:
-    """Write a protocol out, which can take many seconds. Call what this gives in a transaction."""
+    """Render a protocol's document, and return a function that stores it as frozen.
+
+    Rendering can take many seconds, so only that function is to be called in a transaction.
+    """
     if lacking := found.checked.lacking:
         raise InputError(f"Before the protocol can be frozen, name {listed(lacking)}.")
     earlier, same = study.protocols.all(), frozen_as(study, found)
@@ -133,24 +138,25 @@ def _take_up_fees(study: Study, new: Protocol) -> None:
 
 
 def protocol_file(study: Study, found: Assessed) -> bytes:
-    """Give the frozen document, unless the draft would be an amendment to it."""
+    """Return the frozen protocol's HTML, or the draft's if the draft would be an amendment."""
     if is_amended(study, found):
         return _written(study, found, frozen=False).encode()
     return frozen_file(study, study.protocols.all()[-1])
 
 
 def frozen_file(study: Study, stored: StoredProtocol) -> bytes:
-    """Give a frozen document byte for byte, but for the name of anyone who has since taken part."""
+    """Return a frozen document byte for byte, but with participants' names masked."""
     return study.masking.authored()(stored.document).encode()
 
 
 def _written(study: Study, found: Assessed, *, frozen: bool) -> str:
+    """Render an assessed protocol as HTML, with participants' names masked."""
     page = report_files.html(document(study, found, frozen=frozen))
     return study.masking.authored()(page.decode())
 
 
 def is_amended(study: Study, found: Assessed) -> bool:
-    """Whether it differs from what is frozen, if anything is, by more than its description."""
+    """Say whether nothing is frozen yet, or the draft differs by more than its description."""
     if not (stored := study.protocols.all()):
         return True
     old, new = read_frozen(stored[-1].content), as_frozen(study, found)
@@ -158,6 +164,7 @@ def is_amended(study: Study, found: Assessed) -> bool:
 
 
 def standing_in_words(study: Study, found: Assessed) -> str:
+    """Tell the researcher whether the protocol is a draft, frozen, or changed since freezing."""
     if not (stored := study.protocols.all()):
         return "This is a draft. Once it is frozen, batches, invitations and the round follow it."
     said = (

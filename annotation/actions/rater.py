@@ -1,4 +1,4 @@
-"""A person on the panel."""
+"""What a rater can do: consent, fetch the items to rate, and save answers."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
@@ -42,6 +42,8 @@ class Place(Data):
 
 
 class Lesson(Data):
+    """The expected answer to a practice item, and why it is right."""
+
     answer: int
     explanation: str
 
@@ -103,6 +105,8 @@ class Worklist(Data):
 
 
 class Wanted(Data):
+    """A browser's request for a worklist: near which item, in what language, and if for more."""
+
     around: str | None = None
     more: bool = False
     #: Though it makes their run in the chair practice.
@@ -111,6 +115,8 @@ class Wanted(Data):
 
 
 class RaterDesk(Desk):
+    """A rater's interface to a study: consent, background, worklist and saving."""
+
     role = Role.RATER
 
     def consent(self, text: str) -> None:
@@ -118,13 +124,14 @@ class RaterDesk(Desk):
             agree(study, invitation.pseudonym, self.role, text)
 
     def describe(self, background: Background) -> None:
+        """Store the rater's background, if they have consented and have given none before."""
         with self._open() as (study, invitation):
             rater = invitation.pseudonym
             if not consent_due(study, rater, self.role) and not study.sittings.background(rater):
                 study.sittings.describe(rater, background)
 
     def worklist(self, wanted: Wanted | None = None) -> Worklist:
-        """Deal what is due, and give the items near `around`, or else near the first open one."""
+        """Assign any items due, and return those near `around` or else the first open one."""
         with self._open() as (study, invitation):
             wanted, rater = wanted or Wanted(), invitation.pseudonym
             words = catalogue(language := wanted.language)
@@ -178,7 +185,7 @@ class RaterDesk(Desk):
 
 
 def _progress(study: Study, rater: str) -> str:
-    """Name the open rounds and the size of each share, which a page must hear of as they change."""
+    """Hash the open rounds and the rater's shares, so that a page can tell when they change."""
     sizes = [
         [number, share.minutes]
         for one in study.assignments.of(Role.RATER, rater)
@@ -199,7 +206,7 @@ def _place(task: Task) -> Place:
 
 
 def _first_meetings(study: Study, tasks: Sequence[Task]) -> dict[str, str]:
-    """By a question's hash, the first task that asks it. Practice and skips do not count."""
+    """Map each question's hash to the first task that asks it, bar practice, guesses and skips."""
     return {
         study.snapshots.rubric(task.rubric_id).questions[question].hash: task.id
         for task in reversed(tasks)
@@ -209,6 +216,7 @@ def _first_meetings(study: Study, tasks: Sequence[Task]) -> dict[str, str]:
 
 
 def _sheet(study: Study, task: Task, firsts: Mapping[str, str], language: str) -> Sheet:
+    """Build what a rater is shown for one task, translated where possible, with their answers."""
     stored, rubric = study.items.get(task.item), study.snapshots.rubric(task.rubric_id)
     asked = as_stored(study, stored, task, task.rubric_id)
     item = shown_item(stored, rubric, (), task.id).model_copy(update={"questions": asked.questions})

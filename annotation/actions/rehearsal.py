@@ -65,7 +65,7 @@ def rehearse(
     *,
     outputs: bool = False,
 ) -> tuple[Path, str]:
-    """Rehearse a study. Gives the file, which replaces any earlier one, and the planted error.
+    """Simulate a whole study. Return its file, which replaces any earlier, and the planted error.
 
     A study of imported `outputs` is rehearsed on an example.
     """
@@ -98,7 +98,7 @@ def rehearse_apart(study: Study, by: str, *, outputs: bool = False) -> None:
 
 
 def _simulated(real: Study) -> dict[str, Any]:
-    """Give the real protocol's design, with no real name in it."""
+    """Return the real protocol's data with simulated players and judges, and runs capped."""
     frozen = in_force(real)
     protocol = frozen.protocol if frozen else draft_of(real)
     if protocol == Protocol():
@@ -130,6 +130,8 @@ def _simulated(real: Study) -> dict[str, Any]:
 
 
 class _Rehearsal:
+    """A simulation of a real study's protocol, played into a scratch study."""
+
     def __init__(self, real: Study, study: Study, seed: int, conditions: Conditions) -> None:
         self._study, self._luck, self._seed = study, random.Random(seed), seed  # noqa: S311
         study.set(SECRET, f"rehearsal {seed}")
@@ -152,6 +154,7 @@ class _Rehearsal:
         self._truth: dict[str, bool] = {}
 
     def play(self) -> str:
+        """Simulate the runs and the panel's rounds, and describe the judge's planted error."""
         study, protocol = self._study, self._protocol
         scenarios = {name: study.snapshots.scenario(one) for name, one in self._plan.hashes.items()}
         attempts = list(self._world.attempts(self._plan, scenarios, self._ability))
@@ -170,6 +173,7 @@ class _Rehearsal:
         return said
 
     def _planted(self, loaded: Loaded) -> str:
+        """Describe the error that was planted in the simulated judge, if there is one."""
         versions = self._plan.protocol.versions or loaded.scenario.versions
         if not any(map(loaded.rests_on_scores, versions)):
             return "No outcome here rests on a judge's scores."
@@ -183,7 +187,7 @@ class _Rehearsal:
         )
 
     def _ability(self, player: str, *_: Any) -> float:
-        """Give a player's chance of passing. Models differ, around what the protocol expects."""
+        """Return a player's chance of passing. Models differ, around what the protocol expects."""
         plan, models = self._plan, self._protocol.models
         if player not in models:
             return expected_rate(plan, player)
@@ -193,6 +197,7 @@ class _Rehearsal:
         return float(mean + above - (above + below) * place ** (below / above))
 
     def _store(self, attempts: list[Attempt]) -> None:
+        """Play the simulated attempts into the study as runs, and note their true outcomes."""
         study = self._study
         with study.writing():
             for one in attempts:
@@ -209,6 +214,7 @@ class _Rehearsal:
                     charge(study, player, Place(run=run), self._ability(player) ** 3 / 4)
 
     def _seat_a_chair(self, name: str) -> str:
+        """Enrol a simulated person as a chair, and return their pseudonym."""
         number = name.rpartition("-")[2]
         person, _ = simulated_person(self._study, Role.CHAIR, number, chair_grant(self._study))
         publication.choose(self._study, person, allowed=int(number) % 3 != 0)
@@ -216,6 +222,7 @@ class _Rehearsal:
         return person
 
     def _sit(self, run: str, attempt: Attempt) -> None:
+        """Record a simulated chair's time on a run, and their declaration or giving up."""
         sittings, scenario = self._study.sittings, attempt.loaded.scenario
         sittings.clock(run, SIMULATED, self._luck.uniform(25, 55) * 60)
         if attempt.dropout:
@@ -225,6 +232,7 @@ class _Rehearsal:
         release(self._study, scenario.family or scenario.name, released=True)
 
     def _panel(self, cases: list[Loaded], late: list[Attempt]) -> None:
+        """Open a round for each case and have simulated raters rate it, as `late` runs arrive."""
         study, protocol = self._study, self._protocol
         panel = SimulatedPanel(
             study, protocol.raters, self._drafts, self._world.conditions, self._luck
@@ -250,6 +258,8 @@ class _Rehearsal:
         return is_due
 
     def _try_the_cheap_judge(self, number: int, loaded: Loaded) -> None:
+        """Have the simulated cheap judge, which errs often, score the items of a round."""
+
         @cache
         def reads(draft: Draft) -> Levels:
             return draft.rival if self._luck.random() < _CHEAP_ERRS else draft.levels

@@ -24,24 +24,27 @@ _DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "su
 
 
 class Researcher(Desk):
+    """A researcher's interface to a study, which runs queries and actions under their link."""
+
     role = Role.RESEARCHER
 
     def read(
         self, query: Callable[Concatenate[Study, P], R], *args: P.args, **kwargs: P.kwargs
     ) -> R:
-        """Ask something of the study as it is at one moment."""
+        """Run a query on the study as it is at one moment, and return its result."""
         with self._open() as (study, _), study.reading():
             return query(study, *args, **kwargs)
 
     def do(
         self, action: Callable[Concatenate[Study, str, P], R], *args: P.args, **kwargs: P.kwargs
     ) -> R:
+        """Run an action on the study under the researcher's pseudonym, and return its result."""
         with self._open() as (study, own):
             return action(study, own.pseudonym, *args, **kwargs)
 
 
 class Rehearsing(Researcher):
-    """A researcher of the real study, at work in its rehearsal."""
+    """A researcher's interface that signs in to the real study and works on its rehearsal."""
 
     @contextmanager
     def _open(self) -> Iterator[tuple[Study, Invitation]]:
@@ -54,23 +57,25 @@ class Rehearsing(Researcher):
 
 
 def rehearsal_of(study: Path) -> Path:
+    """Return the path of a study's rehearsal file."""
     return study.with_name(f"{study.stem}.rehearsal.db")
 
 
 def take_out(study: Study, by: str, what: str, files: Mapping[Path, bytes] | None = None) -> None:
-    """Log that data left the study, after writing any files. A page sends its own."""
+    """Write any files, then log that data left the study. A page sends its files itself."""
     save(files or {}, study.path)
     study.actions.add_if_writable(by, what)
 
 
 def take_report(study: Study, by: str, files: Mapping[Path, bytes] | None = None) -> None:
+    """Write any files of the report, and log that the report was taken."""
     take_out(study, by, "took the report", files)
 
 
 def export_study(
     study: Study, by: str, file_format: str, to: Path | None = None
 ) -> dict[str, bytes]:
-    """By name. They are written too, if a folder is given."""
+    """Export the study, and return the files by name. Write them too if given a folder."""
     from annotation.exchange.bundle import export
 
     # First, so that the bundle carries the sighting to any study that is made from it.
@@ -82,12 +87,16 @@ def export_study(
 
 
 def back_up_daily(study: Study, by: str) -> Path:
-    """Last week's copy is replaced only by one that has passed its check."""
+    """Back the study up to this weekday's file.
+
+    Last week's copy is replaced only by one that has passed its check.
+    """
     copy, day = back_up(study, by), _DAYS[datetime.now(UTC).weekday()]
     return copy.replace(copy.with_name(f"{study.path.stem}.backup-{day}.db"))
 
 
 def back_up(study: Study, by: str, to: Path | None = None) -> Path:
+    """Copy the study, check the copy's integrity, and return its path."""
     copy = study.back_up(to)
     take_out(study, by, "backed the study up")
     with Study.open(copy, copy=True) as copied:

@@ -34,6 +34,8 @@ _PAYMENT = (
 
 @dataclass(frozen=True)
 class Invited:
+    """The result of inviting a list: the new links, and who had a link already."""
+
     #: By pseudonym.
     issued: dict[str, links.Issued]
     #: The names of those who had a live link for the same already, and were given no other.
@@ -49,7 +51,7 @@ def invite_list(
     chair: Mapping[str, Any] | None = None,
     days: float | None = None,
 ) -> Invited:
-    """Invite all of them or none. A repeat makes no second link, though it can add an address."""
+    """Invite everyone listed or nobody. A repeat makes no second link, but can add an address."""
     found = Invited({}, [])
     require_fit(invitees := distinct(invitees))
     with study.writing():
@@ -72,7 +74,7 @@ def invite_list(
 
 
 def correct_address(study: Study, by: str, person: str, edit: Edit) -> None:
-    """Change a person's address, or with an empty one remove it."""
+    """Change a person's email address, or remove it if the new one is empty."""
     with study.writing():
         known = study.people.emails()
         email = edit.onto(known.get(person, "")).strip()
@@ -85,6 +87,7 @@ def correct_address(study: Study, by: str, person: str, edit: Edit) -> None:
 
 
 def _has_link(study: Study, name: str, role: Role, chair: Mapping[str, Any]) -> bool:
+    """Say whether the person has a live link for this role and, as a chair, this scenario."""
     person = study.people.pseudonym_of(name)
     live = (
         [one for one in study.people.invitations(person) if (one.role, one.state) == (role, "live")]
@@ -98,6 +101,7 @@ def _has_link(study: Study, name: str, role: Role, chair: Mapping[str, Any]) -> 
 
 
 def still_live(study: Study, issued: Mapping[Any, links.Issued]) -> dict[Any, links.Issued]:
+    """Return those of the issued links that still sign someone in."""
     return {k: one for k, one in issued.items() if study.people.holder(one.link.rpartition("#")[2])}
 
 
@@ -118,6 +122,7 @@ def amend_terms(study: Study, by: str, role: Role, people: Sequence[str]) -> Non
 
 
 def decide_pay(study: Study, by: str, person: str, role: Role, dollars: float) -> None:
+    """Record the dollars that the researcher has decided to pay a person for a role."""
     with study.writing():
         if assignments.agree_on(study, person, role, dollars):
             study.actions.add(by, f"decided the pay of {person} as {role}")
@@ -145,7 +150,7 @@ def ask_for_more(study: Study, by: str, number: int, *, preview: bool = False) -
 
 
 def get_going(study: Study, by: str, link: int) -> None:
-    """Raise a stuck chair's cap as far as their cases need, and ask any model that failed again."""
+    """Raise a stuck chair's spending cap as their cases need, and retry any model that failed."""
     with study.writing():
         own = (one for one in study.people.invitations() if one.id == link)
         if not (found := next((allowance.stuck(study, one) for one in own), None)):
@@ -163,7 +168,7 @@ def get_going(study: Study, by: str, link: int) -> None:
 
 
 def payment_sheet(study: Study, by: str) -> bytes:
-    """List what is owed under real names alone, so that no key joins it to the research data."""
+    """Return a CSV of what is owed, by real name alone, so no key joins it to research data."""
     rows = [
         {
             "name": row.name,

@@ -1,4 +1,4 @@
-"""The researcher as a scenario's designer. A browser names only what is shipped or in the study."""
+"""List, check and add scenarios. A browser may name only those shipped or in the study."""
 
 import json
 from collections.abc import Sequence
@@ -33,7 +33,10 @@ Uploads = Sequence[tuple[str, bytes]]
 
 
 def scenario_labels(study: Study, playable: bool = False) -> dict[str, str]:
-    """By name: the default's game first, then the study's own, then the rest."""
+    """Return a label for each scenario on offer, by name.
+
+    The default scenario's game comes first, then the study's own scenarios, then the rest.
+    """
     ours = {name: one.scenario for name, one in _shipped().items()}
     kept, editions = study.snapshots.own(), study.snapshots.editions()
     own = {name: one.scenario for name, one in kept.items()}
@@ -50,7 +53,7 @@ def scenario_labels(study: Study, playable: bool = False) -> dict[str, str]:
 
 
 def games_in(study: Study) -> set[str]:
-    """The default's, and any other that the study has something of, or was asked to show."""
+    """Return the games to offer: the default's and those in the study, or all on request."""
     if study.setting(_OTHER_GAMES):
         return {*GAMES, NO_GAME}
     kept = (*study.snapshots.latest().values(), _shipped()[DEFAULT_SCENARIO])
@@ -62,12 +65,14 @@ def show_other_games(study: Study, by: str) -> None:
 
 
 def offered_scenario(study: Study, name: str) -> Loaded:
+    """Load a scenario that is shipped or in the study. Refuse any other name, such as a path."""
     if not is_shipped(name) and split_seed(name)[0] not in study.snapshots.own():
         raise InputError(f"There is no scenario '{name}' in this study.")
     return study.snapshots.find(name)
 
 
 def check_offered(study: Study, name: str) -> CheckedScenario:
+    """Check a shipped or stored scenario for mistakes."""
     loaded = offered_scenario(study, name)
     return check(find_document(name) if is_shipped(name) else Document(json.loads(loaded.content)))
 
@@ -80,7 +85,10 @@ def check_upload(uploads: Uploads) -> CheckedScenario:
 
 
 def add_edition(study: Study, by: str, checked: CheckedScenario, edition: str = "") -> str:
-    """Gives the name to choose it by. With no name of its own, an edition goes by its number."""
+    """Store a checked scenario as an edition, and return the name that selects it.
+
+    With no name of its own, an edition goes by its number.
+    """
     if not ((loaded := checked.loaded) and checked.usable):
         raise UnsoundError(checked.mistakes)
     if len(edition := " ".join(edition.split())) > MAX_EDITION:
@@ -107,7 +115,7 @@ def add_edition(study: Study, by: str, checked: CheckedScenario, edition: str = 
 
 
 def editions_of(study: Study, name: str) -> dict[str, Edition]:
-    """By hash, the oldest first."""
+    """Return a scenario's editions by hash, the oldest first."""
     return {key: one for key, one in study.snapshots.editions().items() if one.scenario == name}
 
 

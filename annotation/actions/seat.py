@@ -27,6 +27,8 @@ CHANGED_ELSEWHERE = "This was changed on another device, so it was not sent. Ple
 
 
 class Sending(Data):
+    """A browser's request to submit a move, which `follows` the event of that number."""
+
     run: str
     follows: int
     move: Mapping[str, Any]
@@ -35,7 +37,7 @@ class Sending(Data):
 
 
 class Clocking(Data):
-    """The active time of one opening of the page, so far."""
+    """A browser's report of the active time so far in one visit to a run's page."""
 
     run: str
     visit: str = Field(min_length=1, max_length=64)
@@ -43,16 +45,22 @@ class Clocking(Data):
 
 
 class Declaring(Data):
+    """A person's declaration of any AI help that they used in a run."""
+
     run: str
     ai_help: AiHelp
     note: Typed = Field(default="", max_length=MAX_COMMENT)
 
 
 class Publishing(Data):
+    """A person's choice of whether their texts may be published."""
+
     allowed: StrictBool
 
 
 class SeatDesk(Desk):
+    """A chair's interface to a study, from consent through their runs to the debrief."""
+
     role = Role.CHAIR
 
     def game(self) -> str:
@@ -60,7 +68,7 @@ class SeatDesk(Desk):
             return Seat(study, invitation).game
 
     def turn(self) -> Turn:
-        """Where the person stands, after meeting any need of their run that is not theirs."""
+        """Return the person's state, after advancing their run where others are to act."""
         with self._open() as (study, invitation):
             return Seat(study, invitation).turn()
 
@@ -70,6 +78,7 @@ class SeatDesk(Desk):
             return Seat(study, invitation).turn()
 
     def describe(self, background: Background) -> Turn:
+        """Store the person's background, if they have consented and have given none before."""
         with self._open() as (study, invitation):
             seat = Seat(study, invitation)
             if not (seat.consent_due or seat.admitted):
@@ -104,13 +113,14 @@ class SeatDesk(Desk):
             return seat.turn()
 
     def save(self, saving: Saving[Change]) -> Saved:
-        """Keep what is typed towards a move."""
+        """Save what the person has typed towards a move, without submitting it."""
         with self._open() as (study, invitation):
             seat = Seat(study, invitation)
             saved = exchange(study, seat.person, saving, _Typing(study, seat))
             return saved.model_copy(update={"progress": seat.progress()})
 
     def send(self, sending: Sending) -> Turn:
+        """Submit a move. Refuse it if its typing was changed on another device meanwhile."""
         with self._open() as (study, invitation):
             seat = Seat(study, invitation)
             with study.writing():
@@ -126,7 +136,7 @@ class SeatDesk(Desk):
             return seat.turn()
 
     def retry(self) -> Turn:
-        """Ask the judge again, after it has failed."""
+        """Retry the models of the person's latest run, after one has failed."""
         with self._open() as (study, invitation):
             seat = Seat(study, invitation)
             if run := seat.latest():
@@ -134,12 +144,14 @@ class SeatDesk(Desk):
             return seat.turn()
 
     def clock(self, clocking: Clocking) -> None:
+        """Record the active time of a visit to a run, which counts towards pay."""
         with self._open() as (study, invitation):
             Seat(study, invitation).place_in(clocking.run)
             study.sittings.clock(clocking.run, clocking.visit, clocking.seconds)
             bank(study, invitation.pseudonym, self.role)
 
     def declare(self, declaring: Declaring) -> Turn:
+        """Record whether the person used AI help in a finished run."""
         with self._open() as (study, invitation):
             seat = Seat(study, invitation)
             seat.place_in(declaring.run)
@@ -151,7 +163,7 @@ class SeatDesk(Desk):
             return seat.turn()
 
     def give_up(self, run_id: str) -> Turn:
-        """Only while it is the person's move: a final draft that is sent goes to the vote."""
+        """Abandon a run, but only on the person's move: a sent final draft goes to the vote."""
         with self._open() as (study, invitation):
             seat = Seat(study, invitation)
             with study.writing():
@@ -168,6 +180,7 @@ class SeatDesk(Desk):
             return seat.turn_in(run)
 
     def debrief(self, run_id: str) -> Debriefing:
+        """Return a run's debrief if it is released, and record that the person has seen it."""
         with self._open() as (study, invitation):
             seat = Seat(study, invitation)
             if run_id not in seat.debriefs():
@@ -190,7 +203,7 @@ def _require_readable(study: Study, run_id: str) -> None:
 
 
 class _Typing:
-    """One person's slots, "run/event": what they type towards the move that follows that event."""
+    """The store of a person's unsent typing. A slot "run/event" is the move after that event."""
 
     def __init__(self, study: Study, seat: Seat) -> None:
         self._study, self._seat = study, seat
@@ -214,6 +227,7 @@ class _Typing:
         return altered
 
     def _locate(self, slot: str) -> tuple[str, str, int]:
+        """Return a slot's run, the person's seat in it, and the event that the slot follows."""
         found = re.fullmatch(r"(.+)/([0-9]{1,9})", slot)
         if not (found and self._study.runs.has(found[1])):
             raise InputError("The study has no record of the run that this belongs to.")

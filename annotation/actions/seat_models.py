@@ -22,7 +22,10 @@ _guard = threading.Lock()
 
 
 def attend(study: Study, run: Run, invitation: Invitation) -> Play:
-    """Give a run, with its models at work on it if there is need. All others answer at once."""
+    """Return a person's run, starting a thread for any model that must act in it.
+
+    A run that needs no model is advanced at once.
+    """
     if not paid_models(Grant(judge=run.terms.judge, options=run.terms.options)):
         return wait(_advance(study, run, Gateway(study.calls, Limits())))
     # In this order, so that a model that fails meanwhile is not summoned again unasked.
@@ -43,7 +46,7 @@ async def _advance(study: Study, run: Run, gateway: Gateway) -> Play:
 
 
 def _summon(path: Path, run_id: str, invitation: Invitation) -> None:
-    """Have the run's models meet its needs, unless they are at work already."""
+    """Start a thread that advances a run by its models, unless one is running already."""
     with _guard:
         if run_id not in _sitting:
             _sitting.add(run_id)
@@ -51,6 +54,7 @@ def _summon(path: Path, run_id: str, invitation: Invitation) -> None:
 
 
 def _sit(path: Path, run_id: str, invitation: Invitation) -> None:
+    """Advance a run by its models on this thread, and record any failure on the run."""
     try:
         with Study.open(path) as study:
             try:
@@ -66,6 +70,7 @@ def _sit(path: Path, run_id: str, invitation: Invitation) -> None:
 
 
 async def _work(study: Study, run_id: str, invitation: Invitation) -> None:
+    """Advance a run by its models, within the spending cap of the person's link."""
     run, spent = study.runs.get(run_id), study.calls.spent_in_play(invitation.pseudonym)
     limits = allowance(replace(invitation, judge=run.terms.judge, options=run.terms.options))
     if limits.max_cost is None and spent.calls >= limits.max_calls:

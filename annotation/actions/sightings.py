@@ -7,16 +7,17 @@ from annotation.study.items import StoredItem
 
 
 def withheld_texts(study: Study) -> set[str]:
+    """Return the ids of the sealed texts that a researcher is not to be shown."""
     return study.halves.withheld()
 
 
 def withheld_runs(study: Study) -> set[str]:
-    """Give the runs that hold a sealed text on which the panel has answered."""
+    """Return the runs that hold a sealed text on which the panel has answered."""
     return study.halves.withheld_runs()
 
 
 def quotable_items(study: Study, item_ids: Sequence[str]) -> tuple[list[StoredItem], int]:
-    """Give those of these items that may be shown, and how many are held back."""
+    """Return the items whose texts are not withheld as sealed, and how many others are."""
     items, withheld = study.items.several(item_ids).values(), study.halves.withheld()
     shown = [item for item in items if item.text_id not in withheld]
     return shown, len(items) - len(shown)

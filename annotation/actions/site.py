@@ -1,4 +1,4 @@
-"""Take a study's site out, as a folder or as an archive."""
+"""Export a study's static website, as a folder or as an archive."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Simulated raters, who work at the real desk."""
+"""Simulated raters, who rate through the same `RaterDesk` as people."""
 
 import random
 from collections.abc import Callable, Mapping
@@ -57,9 +57,10 @@ class SimulatedPanel:
     def _rate(
         self, desk: RaterDesk, rater: Rater, loaded: Loaded, time: tuple[float, float]
     ) -> float | None:
-        """Answer a rater's next item, and give what it took of their share.
+        """Answer a rater's next item, and return the seconds that it took of their share.
 
-        None if they have none, or their `time` is up: that is their share and what they have spent.
+        Return None if they have no item or no time left. `time` is their share and what they have
+        spent.
         """
         worklist = desk.worklist(Wanted(more=rater.has_time(*time, 0)))
         place = next((place for place in worklist.places if not place.done), None)
@@ -84,7 +85,7 @@ class SimulatedPanel:
         return place.seconds if place.kind == "item" else 0
 
     def _reading(self, sheet: Sheet, rater: Rater, loaded: Loaded) -> Mapping[str, dict[str, str]]:
-        """Give each question's answer. An author can only be guessed."""
+        """Return a simulated rater's answers to a sheet. Guesses at an author are random."""
         item, questions = sheet.item, loaded.scenario.rubric.questions
         if any(one.id not in questions for one in item.questions):
             return {one.id: {"answer": str(self._luck.randrange(2))} for one in item.questions}
@@ -110,7 +111,7 @@ class SimulatedPanel:
 def simulated_person(
     study: Study, role: Role, number: str, grant: Grant | None = None
 ) -> tuple[str, str]:
-    """Enrol a simulated person. Gives the pseudonym, and a token that is never shown."""
+    """Enrol a simulated person, and return their pseudonym and a token that is never shown."""
     people, words = study.people, [SIMULATED, role, *filter(None, [number])]
     person, name = f"{PERSON}/{'-'.join(words)}", " ".join(words).capitalize()
     people.register_pseudonym(person, name)

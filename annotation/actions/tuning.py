@@ -31,7 +31,7 @@ NO_RATINGS = "The panel has rated nothing of this scenario yet. Open a round fir
 
 
 def split_ratings(study: Study, by: str, scenario: str | None) -> None:
-    """Give their halves to imported ratings, and to the rounds of an earlier release."""
+    """Split imported ratings, and an earlier release's rounds, into open and sealed halves."""
     loaded = choose_scenario(study, scenario)
     if halves.split(study, loaded):
         study.actions.add(by, f"sealed half of the new ratings of {loaded.scenario.name}")
@@ -39,7 +39,7 @@ def split_ratings(study: Study, by: str, scenario: str | None) -> None:
 
 @dataclass(frozen=True)
 class Overview:
-    """It holds no word of the sealed half."""
+    """A scenario's open ratings, judges, guidance and tests, with no text of the sealed half."""
 
     scenario: str
     ratings: halves.Ratings
@@ -57,6 +57,7 @@ class Overview:
     outside: Collection[str]
 
     def is_outside(self, judge: str) -> bool:
+        """Say whether the judge's scores were imported, so that Penholder cannot call it."""
         return with_guide(judge, None) in self.outside
 
     def can_be_guided(self, judge: str) -> bool:
@@ -64,7 +65,7 @@ class Overview:
 
     @property
     def judges(self) -> list[str]:
-        """List the judges that have no guidance, those that take it and the one in force first."""
+        """List the judges without guidance: first those that can take it, and the one in force."""
         plain = [judge for judge in self.answers if "+guide=" not in judge]
         used = self.in_force.judge if self.in_force else ""
         used = with_guide(used, None) if guides_in(used) else used
@@ -80,6 +81,7 @@ class Overview:
         )
 
     def compared(self, judge: str) -> int:
+        """Count the panel's open answers that the judge has answered too."""
         given = self.answers.get(judge, {})
         return sum(label.key in given for label in self.ratings.labels)
 
@@ -89,7 +91,10 @@ class Overview:
     def change(
         self, judge: str
     ) -> tuple[JudgeComparison, list[Disagreement], list[Disagreement]] | None:
-        """Against no guidance, with what was mended and what broke. None until it is tried."""
+        """Compare a guided judge with itself unguided, and list the errors fixed and added.
+
+        Return None until both have read the open half.
+        """
         before, after = (self.answers.get(one, {}) for one in (with_guide(judge, None), judge))
         if self.is_outside(judge):
             if not before or self.ratings.unanswered(before, after):
@@ -108,6 +113,7 @@ class Overview:
 
 
 def overview(study: Study, scenario: str | None) -> Overview:
+    """Gather what a researcher may see of a scenario's judges, on the open half."""
     loaded = choose_scenario(study, scenario)
     name, (open_, sealed) = loaded.scenario.name, halves.halves(study, loaded)
     return Overview(
@@ -156,6 +162,7 @@ class Imported:
 
 
 def imported_readings(study: Study, ratings: halves.Ratings, judge: str) -> Imported:
+    """Return an outside judge's imported scores on these ratings, without guidance and with."""
     given = halves.answers_by(study, ratings, independent=True)
     first, control, after = (
         {key: one for key, one in given.get(name, {}).items() if ratings.needs(key)}
@@ -182,7 +189,7 @@ def end_test(
     *,
     afresh: bool = True,
 ) -> None:
-    """Store a test's result, from the judge's readings without guidance and with it."""
+    """Store a sealed test's result, from the judge's readings without guidance and with it."""
     before, after = readings
     guides = [study.guides.get(number) for number in guides_in(test.judge)]
     quoted = by_rote(guides, sealed, before, after)
@@ -202,7 +209,7 @@ def end_test(
 
 
 def sealed_power(study: Study, scenario: str | None, judge: str) -> Power:
-    """Give the power of the next sealed test of this judge's guidance, or of any to come."""
+    """Return the power of the next sealed test of this judge's guidance, or of any to come."""
     loaded = choose_scenario(study, scenario)
     everything = halves.panel_ratings(study, loaded)
     open_, sealed = halves.halves_of(everything, study.halves.sealed())
@@ -222,7 +229,7 @@ def sealed_power(study: Study, scenario: str | None, judge: str) -> Power:
 
 
 def chosen_judge(study: Study, found: Overview, judge: str | None) -> str:
-    """Give a judge's stored name. If none is named, it is the first of the overview's."""
+    """Return a judge's stored name. If none is named, it is the first of the overview's."""
     if not (found.ratings.labels or found.sealed):
         raise InputError(NO_RATINGS)
     if not judge:
@@ -244,13 +251,13 @@ def require_guided(judge: str) -> None:
 
 
 def scenario_of(study: Study, judges: Sequence[str], scenario: str | None) -> str | None:
-    """Guidance says which scenario it is for."""
+    """Return `scenario`, or else the scenario that the judges' guidance was written for."""
     own = (study.guides.get(number).scenario for judge in judges for number in guides_in(judge))
     return scenario or next(own, None)
 
 
 def write_guide(study: Study, by: str, scenario: str | None, questions: Mapping[str, Any]) -> int:
-    """Gives its number. Guidance is never changed: an edit is new guidance."""
+    """Validate and store guidance, and return its number. An edit is stored as new guidance."""
     loaded = choose_scenario(study, scenario)
     try:
         guide = Guide.model_validate({"scenario": loaded.scenario.name, "questions": questions})

@@ -1,4 +1,4 @@
-"""Send guidance home to an outside judge, and test it on the scores that come back."""
+"""Export guidance to a judge that runs outside Penholder, and test it on imported scores."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -31,7 +31,7 @@ _NAMED = 5
 
 @dataclass(frozen=True)
 class Handover:
-    """What a researcher takes to their own judge. It holds nobody's answers, and no author."""
+    """The prompt fragment and texts for a researcher's own judge, with no answers or authors."""
 
     fragment: str
     #: By a file's name, its texts. Empty for a judge that Penholder calls itself.
@@ -80,7 +80,10 @@ def handover(study: Study, scenario: str | None, judge: str) -> Handover:
 
 
 def _texts(study: Study, scenario: str) -> dict[str, tuple[str, StoredItem]]:
-    """Give each text by item, with its file's id, or the item's own where others share that."""
+    """Map each whole item's id to a name and the item.
+
+    The name is the id from the item's file, or the item's own id where others share that.
+    """
     texts = [
         one
         for one in study.items.of_scenario(scenario)
@@ -116,6 +119,7 @@ def lacking_scores(study: Study, scenario: str | None, judge: str, *, sealed: bo
 def _in_words(
     found: Imported, judge: str, half: str, texts: dict[str, tuple[str, StoredItem]]
 ) -> str:
+    """Say which texts and questions of one half a guided judge has no scores for."""
     every, items = {item for item, _ in found.before}, {item for item, _ in found.lacking}
     rated = f"{count(len(every), f'{half} text')} that the panel rated"
     if len(found.lacking) == len(found.before):
@@ -126,13 +130,14 @@ def _in_words(
 
 
 def _some(names: Iterable[str]) -> str:
+    """List the first few names in words, and count the rest."""
     every = list(names)
     rest = [f"{len(every) - _NAMED:,} more"] if len(every) > _NAMED else []
     return listed([*every[:_NAMED], *rest])
 
 
 def is_tested(study: Study, scenario: str | None, judge: str) -> bool:
-    """Say whether a test has ended on just these scores and these ratings."""
+    """Say whether a sealed test has ended on just the present scores and ratings."""
     sealed = halves.halves(study, choose_scenario(study, scenario))[1]
     wanted = judge, imported_readings(study, sealed, judge).evidence
     return any(one.result and (one.judge, one.evidence) == wanted for one in study.halves.tests())

@@ -24,6 +24,8 @@ _MOST_MINUTES = 6_000
 
 @dataclass(frozen=True)
 class FreshRound:
+    """The size of a round of fresh ratings, and the power of the sealed test that needs it."""
+
     power: Power
     raters: int
     #: For each rater.
@@ -33,7 +35,7 @@ class FreshRound:
 
 
 def fresh_round_under_way(study: Study, scenario: str) -> int | None:
-    """Give the number of an open round of fresh ratings that the panel has not finished."""
+    """Return the number of an open round of fresh ratings that the panel has not finished."""
     wanted = scenario, TITLE
     own = {one.id for one in study.rounds.open_ones() if (one.scenario, one.title) == wanted}
     found = list_rounds(study) if own else []
@@ -89,7 +91,7 @@ def open_fresh_round(
 
 
 def _minutes_besides(study: Study, loaded: Loaded, *, practice: bool) -> float:
-    """Give the part of a rater's minutes that a round sets aside for its guide and its practice."""
+    """Return the minutes that a round sets aside for a rater to read its guide and practise."""
     questions = rubric_in_force(study, loaded).questions
     asked = (questions[name] for name in deciding(study, loaded))
     return (

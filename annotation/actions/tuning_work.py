@@ -47,6 +47,8 @@ _NOTHING_RECURS = "No error of the judge recurs in the open half, so nothing is 
 
 
 class TunePlan(BatchLimits):
+    """The plan of a batch that tries, proposes or tests guidance, or compares judges."""
+
     step: Literal["try", "propose", "test", "compare"]
     #: One judge, or the candidates to compare.
     judges: Names = Field(min_length=1, max_length=MAX_CANDIDATES)
@@ -57,6 +59,8 @@ class TunePlan(BatchLimits):
 
 
 class Tuning:
+    """A batch in which judges read what the panel rated, for one step of a `TunePlan`."""
+
     kind = "tune"
 
     def __init__(self, study: Study, plan: TunePlan) -> None:
@@ -81,7 +85,7 @@ class Tuning:
         self.notices = notes_on(self.models, plan)
 
     def _stored_name(self, judge: str) -> str:
-        """Give a judge's name. An outside one can only have guidance proposed, by a writer."""
+        """Return a judge's stored name. Allow an outside judge only to "propose", by a writer."""
         if judge not in self._outside:
             return judge_name(judge, self._loaded, self._study.guides.get)
         if self.plan.step != "propose":
@@ -96,6 +100,7 @@ class Tuning:
         return judge
 
     def _check(self) -> None:
+        """Refuse a plan whose step lacks the ratings or the kind of judge that it needs."""
         step, judge = self.plan.step, self._names[0]
         if not self._all.labels:
             raise InputError(NO_RATINGS)
@@ -140,6 +145,8 @@ class Tuning:
     def _job(
         self, work: Callable[[Gateway], Awaitable[None]], reads: Sequence[tuple[str, Ratings, bool]]
     ) -> Job:
+        """Wrap `work` as a job. `reads` has each (judge, ratings, independent) to estimate."""
+
         async def do(gateway: Gateway) -> str | None:
             try:
                 await work(gateway)
@@ -161,6 +168,7 @@ class Tuning:
         return Job(do, expected)
 
     def _given(self, judge: str, ratings: Ratings, *, independent: bool = False) -> Answers:
+        """Return the judge's stored answers to the items of these ratings."""
         return halves.answers_by(self._study, ratings, independent=independent).get(judge, {})
 
     def _unread(self, judge: str, ratings: Ratings, *, independent: bool = False) -> list[Item]:
@@ -169,6 +177,7 @@ class Tuning:
     async def _read(
         self, gateway: Gateway, name: str, ratings: Ratings, purpose: Purpose = _APART
     ) -> Answers:
+        """Have a judge answer the items that it has not yet, and return all its answers."""
         study, independent = self._study, purpose == "independent"
         judge = find_judge(name, self._loaded, gateway, study.guides.get)
         unread = self._unread(name, ratings, independent=independent)
@@ -179,11 +188,15 @@ class Tuning:
         return self._given(name, ratings, independent=independent)
 
     async def _try(self, gateway: Gateway) -> None:
+        """Have the judge read the open half, without its guidance and with it."""
         both = dict.fromkeys([with_guide(self._names[0], None), self._names[0]])
         await together(self._read(gateway, one, self._open) for one in both)
 
     async def _propose(self, gateway: Gateway) -> None:
-        """Each revision that does better is listed at once, so a cap loses none of them."""
+        """Have the writer revise the guidance in rounds, trying each on the open half.
+
+        Each revision that does better is listed at once, so a cap loses none of them.
+        """
         judge, guides, failed = self._names[0], self._study.guides, list[Guide]()
         writer = Writer(gateway, self._writer, self._study.masking.typed())
         best = next(map(guides.get, guides_in(judge)), Guide(scenario=self._scenario))
@@ -207,19 +220,20 @@ class Tuning:
             gateway.notify(_NOTHING_RECURS)
 
     def _last_reading(self) -> tuple[Guide, Answers]:
-        """Give an outside judge's guidance, and its scores with that or else without any."""
+        """Return an outside judge's guidance, and its scores with that or else without any."""
         judge, guides = self._names[0], self._study.guides
         guide = next(map(guides.get, guides_in(judge)), Guide(scenario=self._scenario))
         plain = self._given(with_guide(judge, None), self._open)
         return guide, {**plain, **self._given(judge, self._open)}
 
     def _writings(self) -> list[Expected]:
+        """Return the writer's calls that a proposal for an outside judge is expected to make."""
         guide, given = self._last_reading()
         prompts = prompts_for(guide, self._open, given, self._study.masking.typed())
         return [Expected(self._writer, False, prompt) for prompt in prompts]
 
     async def _propose_untried(self, gateway: Gateway) -> None:
-        """Make one revision. Only the researcher can have an outside judge try it."""
+        """Propose one untried revision, since only the researcher can run an outside judge."""
         guide, given = self._last_reading()
         writer = Writer(gateway, self._writer, self._study.masking.typed())
         if revised := await writer.revise(guide, self._open, given, ()):
@@ -232,9 +246,10 @@ class Tuning:
             gateway.notify(_NOTHING_RECURS)
 
     async def _test(self, gateway: Gateway) -> None:
-        """An audit picks runs by the scores of play, so their luck would pass for a later gain.
+        """Test the judge's guidance on the sealed half, and store the result.
 
-        The judge without guidance therefore reads the sealed half afresh.
+        An audit picks runs by the scores of play, so their luck would pass for a later gain. The
+        judge without guidance therefore reads the sealed half afresh.
         """
         study, judge, sealed = self._study, self._names[0], self._sealed
         power = sealed_power(study, self._scenario, judge)
@@ -248,11 +263,15 @@ class Tuning:
         end_test(study, test, sealed, both, power)
 
     def _for_candidate(self, judge: str) -> Ratings:
+        """Return the ratings to compare a judge on: all, less the open half if it is guided."""
         learnt = self._study.halves.open_items() if guides_in(judge) else set()
         return self._all.only(self._all.items.keys() - learnt)
 
     async def _compare(self, judge: str, gateway: Gateway) -> None:
-        """In the audit's own order, so that wherever it stops is a fair sample."""
+        """Have a candidate judge read the panel's runs in stages, until done or hopeless.
+
+        It reads in the audit's own order, so that wherever it stops is a fair sample.
+        """
         own = self._for_candidate(judge)
         for stop in range(_STAGE, len(own.settled) + _STAGE, _STAGE):
             stage = {case.item for case, _ in own.settled[:stop]}
@@ -265,7 +284,7 @@ class Tuning:
         await self._read(gateway, judge, own, "independent")
 
     def _hopeless(self, judge: str) -> bool:
-        """It has failed, or can no longer be cleared where a flawless one would be."""
+        """Say whether a candidate has failed, or cannot be cleared where a flawless one would."""
         own, panel = self._for_candidate(judge), self._panel.for_judge(judge)
         judged = own.outcomes(self._given(judge, own, independent=True))
         truth = {case.run: bool(reading.outcome) for case, reading in own.settled}

@@ -71,7 +71,7 @@ class Turn(Data):
 
 
 class Seat:
-    """One person's dealings with the case in hand: the last that they have begun, or the first."""
+    """One person's runs and progress in their current case: the last begun, or the first."""
 
     def __init__(self, study: Study, invitation: Invitation) -> None:
         self._study, self._invitation, self.person = study, invitation, invitation.pseudonym
@@ -79,6 +79,7 @@ class Seat:
         self._take_up()
 
     def _take_up(self) -> None:
+        """Find the person's current case, and the cases that they have left."""
         named = {case.scenario.name: case for case in self._cases}
         begun = [run for run in self._study.runs.played_by(self.person) if run.scenario in named]
         self._loaded = named[begun[-1].scenario] if begun else self._cases[0]
@@ -88,10 +89,12 @@ class Seat:
 
     @property
     def consent_due(self) -> str | None:
+        """The consent text that the person has yet to agree to, if any."""
         return consent_due(self._study, self.person, Role.CHAIR)
 
     @property
     def admitted(self) -> bool:
+        """Whether the person has consented and answered the questions on their background."""
         return not self.consent_due and self._study.sittings.background(self.person) is not None
 
     @property
@@ -103,39 +106,45 @@ class Seat:
         return self._loaded.scenario.game
 
     def runs(self) -> list[Run]:
+        """List the person's runs of the current case."""
         # By name, so that a new link to an edited scenario still resumes the run in hand.
         name = self._loaded.scenario.name
         return [run for run in self._study.runs.played_by(self.person) if run.scenario == name]
 
     def latest(self) -> Run | None:
+        """Return the person's latest run of the current case, or else its warm-up, if any."""
         tried = self._study.runs.played_by(self.person, warm_up=True)
         own = [run for run in tried if run.scenario == self._loaded.scenario.warm_up]
         return next(reversed([*own, *self.runs()]), None)
 
     def sitting(self, run_id: str) -> Sitting | None:
-        """None for a warm-up."""
+        """Return the record of the person's taking part in a run. A warm-up has none."""
         sittings = self._study.sittings.of_person(self.person)
         return next((sitting for sitting in sittings if sitting.run == run_id), None)
 
     def ended(self, run: Run) -> bool:
+        """Say whether the person has given a run up, or finished it and declared any AI help."""
         sitting = self.sitting(run.id)
         return bool(sitting and (sitting.ai_help or sitting.gave_up_at))
 
     @property
     def affordable(self) -> bool:
+        """Whether the link's spending cap covers the run that the person would begin next."""
         return can_afford(self._study, self._invitation, next(iter(self._left), self._loaded))
 
     def seat_in(self, run_id: str) -> str | None:
+        """Return the person's seat in a run, or None if they have none."""
         seats = self._study.runs.get(run_id).terms.seats
         return next((place for place, one in seats.items() if one.player == self.person), None)
 
     def place_in(self, run_id: str) -> str:
+        """Return the person's seat in a run, or raise AccessError if they have none."""
         if place := self.seat_in(run_id):
             return place
         raise AccessError("This run is someone else's.")
 
     def progress(self, last: int | None = None) -> str:
-        """Where the person stands, found without replaying their run to its `last` event."""
+        """Return a marker that changes as the person progresses, without replaying their run."""
         terms = content_hash([self._invitation.limits, [case.hash for case in self._cases]])[:8]
         if (run := self.latest()) is None:
             return f"{terms}/{self.consent_due is None}/{self.admitted}"
@@ -143,6 +152,7 @@ class Seat:
         return f"{terms}/{run.id}/{last}/{self.ended(run)}/{run.failure is None}"
 
     def terms(self, loaded: Loaded, version: str, seed: int, *, warm_up: bool = False) -> Terms:
+        """Build the terms of a new run for this person: its seats, judge and options."""
         options = {} if warm_up else self._invitation.options
         judge = (
             judge_for(None, loaded, self._study.guides.get) if warm_up else self._invitation.judge
@@ -156,7 +166,7 @@ class Seat:
         return load_scenario(name) if name else None
 
     def open_run(self) -> None:
-        """Of the next case, or once all have been begun, of the last again."""
+        """Open a run of the next case or, once all have been begun, of the last again."""
         study, options = self._study, self._invitation.options
         loaded = next(iter(self._left), self._loaded)
         eligible = not exposures(study, self.person, family_of(study, loaded.hash))
@@ -193,12 +203,14 @@ class Seat:
         return titles
 
     def debriefs(self) -> list[str]:
+        """List the ids of the person's finished runs whose debriefs they may read."""
         study = self._study
         return [
             r.id for r in self.results() if is_released(study, family_of(study, r.scenario_hash))
         ]
 
     def turn(self) -> Turn:
+        """Build what the person's browser is sent: their latest run, or the stage before any."""
         if self.admitted and (run := self.latest()):
             return self.turn_in(run)
         consent = self.consent_due
@@ -220,6 +232,7 @@ class Seat:
         )
 
     def turn_in(self, run: Run) -> Turn:
+        """Build what the person's browser is sent of one run, advancing the run if need be."""
         study, place, sitting = self._study, self.place_in(run.id), self.sitting(run.id)
         play = seat_models.attend(study, run, self._invitation)
         stage: Stage = "finished" if play.finished else "playing"
