@@ -1,1 +1,1 @@
-"""Files for other people and programs."""
+"""Import and export: tables, logs, workbooks and bundles for other people and programs."""

@@ -22,7 +22,7 @@ from annotation.study.file import FOR_OUTPUTS, PURPOSE
 def report(
     study: str | PathLike[str], *, scenario: str | None = None, measure: str | None = None
 ) -> dict[str, Any]:
-    """How the players did: what `penholder report --json` prints, without its `files`.
+    """Return the study's results: what `penholder report --json` prints, less its `files`.
 
     Args:
         study: The study's file.
@@ -37,7 +37,7 @@ def report(
 
 
 def tables(study: str | PathLike[str]) -> dict[str, pd.DataFrame]:
-    """By name, the tables that `penholder export` writes, with people under pseudonyms.
+    """Return by name the tables that `penholder export` writes, with people under pseudonyms.
 
     Text is as it was written, with no apostrophe in front to guard a spreadsheet. The tables hold
     the sealed half too, so the study records that it was seen, and a sealed test reports that.

@@ -1,4 +1,6 @@
-"""What a study gives out: its tables, and a bundle with no name or concealed version.
+"""Export a study's tables, and write and import its replication bundle.
+
+A bundle holds no name and no concealed version.
 
 Of a run that can be resumed, the events, texts and prompts would all give the version away. Only
 its place is kept, for the report's count of people's runs and of those that were abandoned.
@@ -63,7 +65,7 @@ FORMATS = ("csv", "xlsx", "jsonl")
 
 
 class Concealed:
-    """What a study's bundle must leave out."""
+    """The records that a bundle must leave out, since they reveal a resumable run's version."""
 
     def __init__(self, study: Study) -> None:
         self._runs = runs = resumable_runs(study)
@@ -79,7 +81,7 @@ class Concealed:
         }
 
     def withheld_from(self, table: str, rows: Iterable[Row]) -> Iterator[Row]:
-        """The rows, less what is concealed."""
+        """Yield a table's rows without those concealed, blanking such runs' version and seed."""
         column, withheld = self._withheld.get(table, ("", set()))
         for row in rows:
             if table == "runs" and row["id"] in self._runs:
@@ -89,7 +91,10 @@ class Concealed:
 
 
 def with_stand_ins(runs: Iterable[Row], scenarios: Iterable[Row]) -> Iterator[Row]:
-    """A stored run needs a version and a seed. These are never shown, since it is unfinished."""
+    """Fill in a placeholder version and seed for each run whose own were concealed.
+
+    A stored run needs both. They are never shown, since the run is unfinished.
+    """
     versions = {}
     for row in scenarios:
         # A damaged scenario is refused when it is read.
@@ -103,7 +108,7 @@ def with_stand_ins(runs: Iterable[Row], scenarios: Iterable[Row]) -> Iterator[Ro
 
 
 def make_way(study: Study, theirs: Study) -> bool:
-    """Drop the places that an earlier bundle kept for runs that this one has in full, if any."""
+    """Drop the placeholder runs that the bundle `theirs` has in full. Say if any were dropped."""
     places, dropped = _places(study) - _places(theirs), False
     noted = {row["run"] for table in ("sittings", "visits") for row in study.transfer.rows(table)}
     for run_id in filter(theirs.runs.has, places):
@@ -120,15 +125,18 @@ def make_way(study: Study, theirs: Study) -> bool:
 
 
 def _places(study: Study) -> set[str]:
+    """Return the ids of resumable runs with no events, as a bundle's placeholders are."""
     return {run_id for run_id in resumable_runs(study) if not study.runs.last_event(run_id)}
 
 
 def write_bundle(study: Study) -> bytes:
+    """Return the study's replication bundle as a zip file, with every name masked."""
     with study.unnamed() as unnamed:
         return _bundle(unnamed)
 
 
 def _bundle(study: Study) -> bytes:
+    """Zip the records of a study whose names are masked already."""
     with zipfile.ZipFile(
         file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1
     ) as archive:
@@ -165,6 +173,7 @@ def _yaml(content: str) -> str:
 
 
 def _rows(study: Study, table: str) -> Iterator[Row]:
+    """Yield a table's rows for a bundle, less prompts' hashes and what could identify people."""
     if table == "backgrounds":
         yield from _unlinked_backgrounds(study)
         return
@@ -177,7 +186,9 @@ def _rows(study: Study, table: str) -> Iterator[Row]:
 
 
 def _unlinked_backgrounds(study: Study) -> Iterator[Row]:
-    """Years and language together could name a person, so each answer is sorted apart.
+    """Yield people's backgrounds with each answer sorted apart from the others.
+
+    Years and language together could name a person.
 
     People who count in the same scenarios, or on the panel, are sorted together, which keeps every
     summary.
@@ -203,6 +214,7 @@ def _unlinked_backgrounds(study: Study) -> Iterator[Row]:
 
 
 def add_bundle(study: Study, source: Source, result: Imported) -> list[str]:
+    """Check a replication bundle, merge it into the study, and return notes for the user."""
     try:
         with source.archive() as archive, Study.scratch(*_contents(archive)) as theirs:
             _require_sound(theirs)
@@ -220,6 +232,7 @@ def add_bundle(study: Study, source: Source, result: Imported) -> list[str]:
 
 
 def _contents(archive: zipfile.ZipFile) -> tuple[int, dict[str, Iterator[Row]]]:
+    """Return a bundle's format number, and its rows by table."""
     found = _parsed(archive.read(MANIFEST), MANIFEST).get("format")
     if _parsed(archive.read(MANIFEST), MANIFEST).get(SIMULATED):
         raise InputError(NOT_REAL)
@@ -273,7 +286,7 @@ def _require_sound(theirs: Study) -> None:
 
 
 def export(study: Study, file_format: str) -> dict[str, bytes]:
-    """By file name, and all of one moment."""
+    """Return the study's tables and bundle by file name, all from one moment."""
     with study.unnamed() as unnamed:
         tables, bundle = tidy_tables(unnamed), _bundle(unnamed)
     if file_format == "xlsx":

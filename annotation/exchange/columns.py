@@ -1,4 +1,4 @@
-"""A table as columns, each with a role, and what the user says of them."""
+"""A table as columns that each have a role, and the user's hints on how to read it."""
 
 import re
 from collections import Counter
@@ -38,6 +38,8 @@ _SAMPLED = 200
 
 @dataclass(eq=False)
 class Column:
+    """One column of an imported table, with its role, such as "item", "rater" or "answers"."""
+
     name: str
     cells: list[str]
     #: Empty until it is known.
@@ -65,10 +67,12 @@ class Column:
         return [key for key in self.counts if isinstance(key, float)]
 
     def share(self, keys: Iterable[Key]) -> float:
+        """Return the fraction of the column's answers that are among `keys`."""
         return sum(self.counts[key] for key in keys) / max(1, self.counts.total())
 
     @property
     def sample(self) -> list[str]:
+        """The first cells of the column that are not blank."""
         return list(islice(filter(str.strip, self.cells), _SAMPLED))
 
     @property
@@ -77,11 +81,12 @@ class Column:
 
     @property
     def is_flag(self) -> bool:
+        """Whether the column has no answers but yes, no, 0 and 1."""
         return self.counts.keys() <= {*YES_NO, 0.0, 1.0}
 
     @property
     def is_usual(self) -> bool:
-        """Say whether it has yes and no, or mostly the numbers that scales are made of."""
+        """Whether the column has yes and no, or mostly the numbers that scales are made of."""
         usual = (n for n in self.numbers if n in USUAL or CODES.fullmatch(f"{n:g}"))
         return self.is_flag or self.share(usual) >= 0.6
 
@@ -91,30 +96,32 @@ class Column:
 
     @property
     def counts_up(self) -> bool:
+        """Whether the cells are consecutive numbers, like a row index."""
         steps = {after - before for before, after in pairwise(self.numbers)}
         return len(self.numbers) == len(self.cells) > 4 and steps == {1}
 
     @property
     def is_nested(self) -> bool:
+        """Whether any sampled cell looks like a JSON object or list."""
         return any(map(NESTED.fullmatch, self.sample))
 
     @property
     def is_free_text(self) -> bool:
-        """Say whether it has sentences that are no levels, which are few and recur."""
+        """Whether the column has varied sentences, and not a few levels that recur."""
         long = [c for c in self.sample if (len(c) > 40 or c.count(" ") > 2) and not c[0].isdigit()]
         recurring = 6 if any(cell[-1] in ".?!" for cell in long) else 2
         varied = len(set(long)) > min(7, len(long) / recurring)
         return 2 * len(long) > len(self.sample) and varied and not self.is_nested
 
     def follows(self, key: Sequence["Column"]) -> bool:
-        """Say whether it has one value for each of the key's, of which several recur."""
+        """Say whether the `key` columns, with several values repeated, determine this column."""
         rows = [row for row in zip(*(c.cells for c in (self, *key)), strict=True) if row[0].strip()]
         return bool(key) and len(set(rows)) == len({row[1:] for row in rows}) <= len(rows) - 3
 
 
 @dataclass(frozen=True)
 class Hints:
-    """What the user says of the files."""
+    """The user's options for reading tables: columns' roles, sheet, scale and raters' kinds."""
 
     #: A role for each of these headers. A star stands for any characters.
     columns: Mapping[str, str] = field(default_factory=dict)
@@ -147,13 +154,14 @@ class Hints:
 
     @staticmethod
     def means(said: str, column: Column) -> bool:
+        """Say whether a header or pattern that the user gave matches a column."""
         names = {fold(column.name), fold(column.alias or column.name)}
         if "*" not in said or column.name == FILE:
             return fold(said) in names
         return any(fnmatchcase(name, re.sub(r"[?[]", r"[\g<0>]", fold(said))) for name in names)
 
     def role_of(self, column: Column) -> str:
-        """Give the role that the user names for a column. An exact name comes before a pattern."""
+        """Return the role that the user names for a column. An exact name beats a pattern."""
         fitting = [said for said in self.columns if self.means(said, column)]
         fitting.sort(key=lambda said: said != column.name and "*" in said)
         return self.columns[fitting[0]] if fitting else ""
@@ -161,6 +169,8 @@ class Hints:
 
 @dataclass
 class HeadedTable:
+    """An imported table as named columns, with notes and doubts on how it was read."""
+
     file: str
     columns: list[Column]
     #: Each row's number in the file.
@@ -178,13 +188,15 @@ class HeadedTable:
     headers: str | None = None
 
     def having(self, *roles: str) -> list[Column]:
+        """Return the columns with any of these roles. The role "" is one not yet known."""
         return [column for column in self.columns if column.role in roles]
 
     def has(self, role: str) -> bool:
+        """Say whether a column has this role, or the rows themselves stand for it."""
         return self.rows == f"{role}s" or any(column.role == role for column in self.columns)
 
     def of(self, role: str) -> list[str]:
-        """Give each row's cell for a role, joined if it has several columns and empty if none."""
+        """Return each row's cell for a role, joined if it has several columns and empty if none."""
         columns = [column.cells for column in self.having(role)] or [[""] * len(self.numbers)]
         if len(columns) == 1:
             return columns[0]
@@ -196,7 +208,7 @@ class HeadedTable:
         return len(self.numbers) - max(1, len(distinct))
 
     def keep(self, wanted: Iterable[bool]) -> int:
-        """Keep these rows, and give how many that leaves out."""
+        """Keep the rows that `wanted` marks true, and return how many are dropped."""
         wanted = list(wanted)
         self.numbers = list(compress(self.numbers, wanted))
         for column in self.columns:

@@ -19,7 +19,7 @@ KINDS = ("runs", "items", "ratings")
 
 @dataclass
 class Understood:
-    """One file, for the user to check."""
+    """How an import read one file, for the user to check."""
 
     file: str
     kind: str
@@ -35,6 +35,7 @@ class Understood:
     reading: TableReading | None = None
 
     def describe(self, table: HeadedTable) -> None:
+        """Record a table's roles and its first cells."""
         self.reading = TableReading.of(table)
         own = [c for c in table.columns if (c.name, c.role) != (FILE, IGNORE)]
         self.columns = {column.name: column.role for column in own}
@@ -61,6 +62,8 @@ class Discrepancy:
 
 @dataclass
 class Imported:
+    """The result of an import: what it added or skipped, and how each file was read."""
+
     added: Counter[str] = field(default_factory=Counter)
     skipped: Counter[str] = field(default_factory=Counter)
     files: list[Understood] = field(default_factory=list)
@@ -78,10 +81,12 @@ class Imported:
     number: int | None = None
 
     def leave_out(self, file: str) -> None:
+        """Record that a file's run was skipped because it was cut short."""
         self.left_out.append(file)
         self.tally("runs", new=False)
 
     def tally(self, kind: str, *, new: bool, number: int = 1) -> None:
+        """Count records of a kind as added if `new`, and otherwise as skipped."""
         (self.added if new else self.skipped)[kind] += number
 
     def summary(self, *, preview: bool) -> list[str]:
@@ -128,7 +133,7 @@ class Candidates:
 
 @dataclass(frozen=True)
 class RunFormat:
-    """Another study's JSON file of one run."""
+    """A reader for another study's format, in which a JSON file holds one run."""
 
     label: str
     holds: Callable[[Any], bool]
@@ -151,10 +156,12 @@ class Importers(Part):
 
 
 def in_words(found: Counter[str]) -> str:
+    """Word the counts of runs, items and ratings, as in "1 run, 2 items, 6 ratings"."""
     return ", ".join(count(found[kind], kind[:-1]) for kind in KINDS)
 
 
 def undone_in_words(gone: Counter[str]) -> str:
+    """Say what undoing an import removed, and what it kept."""
     if not gone:
         return "That import was undone already."
     said = f"Removed: {in_words(gone)}."

@@ -20,12 +20,17 @@ _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_
 
 @dataclass(frozen=True)
 class Tidy:
+    """A named table to export, with each row a mapping from column to value."""
+
     name: str
     columns: Sequence[str]
     rows: Sequence[Mapping[str, object]]
 
     def cells(self) -> Iterable[Sequence[object]]:
-        """By column, since most columns have few values."""
+        """Return the rows as cells that are safe in a spreadsheet.
+
+        They are converted by column, since most columns have few values.
+        """
         columns = []
         for name in self.columns:
             values = [row.get(name) for row in self.rows]
@@ -43,6 +48,7 @@ def _cell(value: Any) -> object:
 
 
 def restored(cell: str) -> str:
+    """Remove the apostrophe that an export put before a cell to keep it from being a formula."""
     return cell.removeprefix("'")
 
 
@@ -55,7 +61,7 @@ def as_csv(table: Tidy) -> bytes:
 
 
 def as_jsonl(table: Tidy) -> bytes:
-    """The same cells as the other formats, since a spreadsheet can load this one too."""
+    """Return a table as JSON Lines, escaped as the CSV is, since a spreadsheet can load both."""
     records = (dict(zip(table.columns, cells, strict=True)) for cells in table.cells())
     return "".join(f"{json.dumps(record)}\n" for record in records).encode()
 

@@ -1,4 +1,4 @@
-"""Any table as rows of text: from CSV or TSV, or a workbook."""
+"""Read a CSV file, a TSV file or a workbook as rows of text."""
 
 import csv
 import json
@@ -29,6 +29,8 @@ csv.field_size_limit(MAX_BYTES)
 
 @dataclass
 class Grid:
+    """One sheet or delimited file as rows of text, before its header is found."""
+
     #: The sheet's name, if it is of a workbook.
     sheet: str = ""
     #: Blank rows are left out, so each has its number in the file beside it.
@@ -44,7 +46,10 @@ class Grid:
 
 
 def read_grids(source: Source, as_header: Callable[[Sequence[str]], int]) -> list[Grid]:
-    """`as_header` scores a row, so that the delimiter is the one that finds a header."""
+    """Read a workbook's visible sheets, or a delimited file, as grids.
+
+    `as_header` scores a row, so that the delimiter is the one that finds a header.
+    """
     if source.is_zip:
         return _workbook(source)
     return [_delimited(source, as_header)]
@@ -76,6 +81,7 @@ def _delimited(source: Source, as_header: Callable[[Sequence[str]], int]) -> Gri
 
 
 def require_within(file: str, rows: int, cells: int) -> None:
+    """Refuse a file with more rows or cells than an import allows."""
     if rows > MAX_RATINGS:
         raise InputError(f"{file} has more than {MAX_RATINGS:,} ratings, or rows for them.")
     if cells > MAX_CELLS:
@@ -155,6 +161,7 @@ def _sheet(source: Source, sheet: Any, xml: bytes) -> Grid:
 
 
 def _shown(cell: Any) -> str:
+    """Return a workbook cell's value as text, with any leading zeros that its format shows."""
     from openpyxl.utils.escape import unescape
 
     text = unescape(cell.value) if isinstance(cell.value, str) else as_text(cell.value)

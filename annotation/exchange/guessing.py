@@ -1,4 +1,4 @@
-"""Guess the roles that are left. Anything but columns of like answers makes that a proposal."""
+"""Guess the roles that a table's headers leave open, and note doubts for the user to settle."""
 
 import re
 from collections import Counter
@@ -13,7 +13,7 @@ from annotation.exchange.columns import ANSWERS, IGNORE, KEYS, Column, HeadedTab
 
 
 def fill_in(table: HeadedTable, closed: Collection[str], raters: Collection[str]) -> None:
-    """Give out the roles that are not `closed`. `raters` are names that the user has given."""
+    """Guess the columns' roles, other than `closed` ones. `raters` are names the user gave."""
     _find_keys(table, on_one_scale(table) or table.having(ANSWERS), closed)
     if ANSWERS not in closed:
         scale = set(on_one_scale(table))
@@ -34,7 +34,7 @@ def fill_in(table: HeadedTable, closed: Collection[str], raters: Collection[str]
 
 
 def on_one_scale(table: HeadedTable) -> list[Column]:
-    """Give the largest group of free columns whose answers are of one kind."""
+    """Return the likeliest group of columns with no role whose answers are of one kind."""
     counters = table.columns if len(table.numbers) > 7 else table.columns[:1]
     free = [c for c in table.having("") if not c.is_nested and not (c.counts_up and c in counters)]
     spread = Counter[Key](key for column in free for key in column.counts if isinstance(key, str))
@@ -52,7 +52,7 @@ def on_one_scale(table: HeadedTable) -> list[Column]:
 
 
 def _find_keys(table: HeadedTable, scale: Sequence[Column], closed: Collection[str]) -> None:
-    """Add columns that say what a rating is of, until they tell nearly all rows apart."""
+    """Pick the item, rater and question columns, until they tell nearly all rows apart."""
     wide = len(scale) > 1 and not table.has("value")
     free = [c for c in table.having("")[:100] if not c.is_nested and not (wide and c in scale)]
     hints = {column: names.role_suggested(column.name) for column in free}
@@ -86,7 +86,7 @@ def _find_keys(table: HeadedTable, scale: Sequence[Column], closed: Collection[s
 
 
 def _orient(table: HeadedTable, label: Column | None, scale: Sequence[Column]) -> None:
-    """Say what the rows of a matrix are: by their names or the headers, or else by their number."""
+    """Decide if a matrix's rows are items or raters: by names or headers, or else by number."""
     sides = label.sample if label else [], [column.name for column in scale]
     down, across = (2 * sum(map(names.is_raters, side)) > len(side) for side in sides)
     if sides[0] == sides[1] and not table.rows:
@@ -152,6 +152,7 @@ def _peers(table: HeadedTable, free: list[Column], scale: set[Column]) -> list[C
 
 
 def _doubt_first_row(table: HeadedTable) -> None:
+    """Add a doubt if the first row is unlike all the others, and so may be a second header."""
     read = [c for c in table.having("rater", "value", ANSWERS) if len(c.cells) > len(c.counts) + 1]
     lone = {key for c in read if c.counts[key := spelt(c.cells[0]).words] == 1}
     if len(lone) == len(read) > 1:
@@ -181,13 +182,14 @@ def _doubt_raters(table: HeadedTable, known: Collection[str]) -> None:
 
 
 def _refuse_counts(table: HeadedTable, columns: Sequence[Column]) -> None:
+    """Ignore columns that seem to hold counts of answers, and add a doubt that says so."""
     table.doubts.append("Its cells seem to count answers, and each rater's own are needed.")
     for column in columns:
         column.role = IGNORE
 
 
 def _read_headers(table: HeadedTable) -> None:
-    """Say what the answers' headers name, if each has two parts, and who rated if nothing says."""
+    """Decide what two-part headers of answers name, or propose the file's name as the rater."""
     answers, other = table.having(ANSWERS), "item" if table.has("rater") else "rater"
     raters = bool(answers) and all(names.is_raters(column.name) for column in answers)
     if table.headers or table.has(other) or raters:

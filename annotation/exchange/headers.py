@@ -25,7 +25,10 @@ def row_with(grid: Grid, fits: Callable[[list[str]], bool]) -> int | None:
 
 
 def under(grid: Grid, at: int, file: str) -> HeadedTable:
-    """Make a table of the rows under this one, less rules and repeats of it. -1 is no header."""
+    """Make a table of the rows below header row `at`, less ruled lines and repeated headers.
+
+    With `at` of -1 there is no header.
+    """
     top = grid.rows[at] if 0 <= at < len(grid.rows) else []
     below = zip(grid.numbers[at + 1 :], grid.rows[at + 1 :], strict=True)
     kept = [(n, row) for n, row in below if row != top and "".join(row).strip(" -:")]
@@ -47,7 +50,7 @@ def under(grid: Grid, at: int, file: str) -> HeadedTable:
 
 
 def table_of(grid: Grid, hints: Hints, file: str) -> HeadedTable:
-    """Take for the header the first row that names columns, or else the first of full width."""
+    """Make a table whose header is the first row that names roles, or else is of full width."""
     top = grid.rows[: 3 * HEADER_WITHIN]
     widths = [1 + sum(map(bool, map(str.strip, row[1:]))) for row in top]
     several = sorted(width for width in widths if width > 1) or [1]

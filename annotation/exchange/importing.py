@@ -1,4 +1,4 @@
-"""Find what each file that was brought is, read it, and add all of it or none."""
+"""Identify each file of an import, read it, and add all of the files or none."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -62,7 +62,7 @@ _Step = Callable[[Study], Sequence[str] | None]
 
 
 class Kind(Enum):
-    """In the order that they are added, since each may need those before it."""
+    """The kinds of file, in the order that they are added, since each may need those before."""
 
     SCENARIO = "a scenario"
     BUNDLE = "a replication bundle"
@@ -77,7 +77,7 @@ _RUNS = {Kind.BUNDLE, Kind.LOG, Kind.RUN}
 
 
 def find(sources: Sequence[Source], scratch: Path) -> list[tuple[Kind, Source]]:
-    """Zip files are unpacked under `scratch`."""
+    """List the sources' files with their kinds, in import order. Zips unpack under `scratch`."""
     found: dict[Path, tuple[Kind, Source]] = {}
     for source in sources:
         for kind, file in _within(source, scratch):
@@ -86,11 +86,13 @@ def find(sources: Sequence[Source], scratch: Path) -> list[tuple[Kind, Source]]:
 
 
 def run_format(source: Source) -> RunFormat | None:
+    """Return the game's run format that a JSON file is in, if any."""
     formats = filter(None, (one.runs for one in parts(Importers)))
     return next((one for one in formats if one.holds(source.json)), None)
 
 
 def _within(source: Source, scratch: Path) -> list[tuple[Kind, Source]]:
+    """List the files in one source, which is a file, a folder or a zip file, with their kinds."""
     if not source.path.exists():
         raise InputError(f"There is no file or folder {source.name}.")
     if source.path.is_file() and source.suffix == ".zip" and MANIFEST not in source.entries:
@@ -112,6 +114,7 @@ def _within(source: Source, scratch: Path) -> list[tuple[Kind, Source]]:
 
 
 def _alone(source: Source) -> tuple[Kind, Source]:
+    """Classify a file that was named by itself, refusing one that cannot be imported."""
     if source.suffix in {".yaml", ".yml"} and is_scenario_folder(source.path.parent):
         return Kind.SCENARIO, Source(source.path.parent, source.name)
     if (kind := _kind(source)) is Kind.OTHER:
@@ -122,6 +125,7 @@ def _alone(source: Source) -> tuple[Kind, Source]:
 
 
 def _listed(folder: Source) -> Iterator[tuple[Kind, Source]]:
+    """Yield a folder's files and scenario folders with their kinds, skipping stray files."""
     paths = [folder.path, *sorted(folder.path.rglob("*"))]
     if len(paths) > MAX_ENTRIES:
         raise InputError(f"{folder.name} holds more than {MAX_ENTRIES:,} files.")
@@ -155,7 +159,7 @@ def _kind(source: Source) -> Kind:
 
 
 def _is_tabbed(source: Source) -> bool:
-    """Excel saves "Unicode Text" as a table with tabs, under .txt."""
+    """Say whether a .txt file is a table with tabs, as Excel saves "Unicode Text"."""
     if source.suffix != ".txt" or source.is_zip:
         return False
     lines = source.text[:10_000].split("\n")[:10]
@@ -164,7 +168,7 @@ def _is_tabbed(source: Source) -> bool:
 
 @dataclass(frozen=True)
 class Choices:
-    """All that the user may say about an import."""
+    """The user's options for an import."""
 
     hints: Hints = field(default_factory=Hints)
     #: Whose rubric the texts and ratings go by: one of the study's, a shipped one, or a folder.
@@ -177,7 +181,7 @@ class Choices:
 
 
 class RefusedError(InputError):
-    """With what had been understood so far, so that a page can offer to correct a column."""
+    """A refused import, with how its files were read, so that a page can offer corrections."""
 
     def __init__(self, error: InputError, files: list[Understood]) -> None:
         self.cause, self.files = Message(command=str(error), page=on_page(error)), files
@@ -223,6 +227,8 @@ def _import(study: Study, sources: Sequence[Source], choices: Choices) -> Import
 
 
 class _Job:
+    """One import, which first reads every file and then adds them all to the study."""
+
     def __init__(self, study: Study, choices: Choices) -> None:
         self._study, self._choices, self.result = study, choices, Imported()
         self._steps: list[tuple[Understood, _Step]] = []
@@ -240,6 +246,7 @@ class _Job:
         self._earlier, self._output_ids = list(study.outputs.editions()), set[str]()
 
     def read(self, found: Sequence[tuple[Kind, Source]]) -> None:
+        """Parse the files and queue the steps that add them, without writing to the study."""
         for kind, source in found:
             if kind is Kind.TABLE:
                 self._read_table(source)
@@ -268,22 +275,26 @@ class _Job:
         require_raters(hints, self._raters)
 
     def add(self) -> None:
+        """Run the queued steps, with ratings last."""
         for understood, step in (*self._steps, *self._ratings):
             understood.notes.extend(step(self._study) or ())
         follow_scores(self._study)
 
     @cached_property
     def _named(self) -> Loaded | None:
+        """The scenario that the user named, or else the only one among the files."""
         if name := self._choices.scenario:
             snapshots = self._study.snapshots
             return snapshots.latest().get(name) or snapshots.find(name)
         return self._brought[0] if len(self._brought) == 1 else None
 
     def _note(self, source: Source, kind: str) -> Understood:
+        """Add a file to the import's result, and return its entry."""
         self.result.files.append(understood := Understood(source.name, kind))
         return understood
 
     def _step(self, kind: Kind, source: Source) -> _Step:
+        """Return the step that adds a scenario or a bundle. For other kinds it does nothing."""
         if kind is Kind.SCENARIO:
             self._brought.append(loaded := load_scenario(source.path))
             notes = [
@@ -340,11 +351,12 @@ class _Job:
 
     @cached_property
     def _stored_ids(self) -> set[str]:
+        """The item ids and names of the outputs that the study has already."""
         items = (item for name in self._earlier for item in self._study.items.of_scenario(name))
         return {name for item in items if item.run for name in (item.id, item.key)}
 
     def _take_outputs(self, understood: Understood, table: HeadedTable) -> bool:
-        """Take a table for outputs or their scores, if it is that and the import is about those."""
+        """Queue a table as outputs or their scores, if it is that. Return whether it was."""
         hints, named, study = self._choices.hints, self._named, self._study
         ids = self._stored_ids | self._output_ids
         if named:
@@ -366,6 +378,8 @@ class _Job:
         return True
 
     def _bring(self, understood: Understood, brought: Brought) -> None:
+        """Queue the step that adds a file's outputs and scores, and note a sample of them."""
+
         def add(study: Study) -> list[str]:
             with _naming(understood):
                 context = self._context
@@ -397,6 +411,7 @@ class _Job:
             self.chosen.append(TableLayout.of(table))
 
     def _take_table(self, understood: Understood, table: HeadedTable) -> None:
+        """Queue a table as texts to rate or as ratings."""
         hints = self._choices.hints
         self._describe(understood, table)
         if table.holds_texts:
@@ -420,6 +435,8 @@ class _Job:
         self._raters |= set(found.raters)
 
     def _texts(self, understood: Understood, texts: Sequence[Loose]) -> None:
+        """Queue the step that adds texts to rate, and note a sample of them."""
+
         def add(study: Study) -> list[str]:
             loaded = self._named or _usual_scenario(study)
             kept = import_texts(study, loaded, texts, self._choices.before)
@@ -454,7 +471,7 @@ def _naming(file: Understood) -> Iterator[None]:
 
 
 def _usual_scenario(study: Study) -> Loaded:
-    """Give the scenario for texts that name none."""
+    """Return the scenario for texts that name none."""
     if not study.is_for_outputs:
         return study.snapshots.find(DEFAULT_SCENARIO)
     own = (one for one in study.snapshots.latest().values() if one.game.judging == "on file")
@@ -462,6 +479,6 @@ def _usual_scenario(study: Study) -> Loaded:
 
 
 def _our_table(header: Sequence[str]) -> str | None:
-    """Which of the export's tables has this header, if any."""
+    """Return the name of the exported table that has this header, if any."""
     tables = {**COLUMNS, "codebook": HEADER}
     return next((name for name, own in tables.items() if set(own) <= set(header)), None)

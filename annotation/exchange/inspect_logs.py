@@ -1,4 +1,4 @@
-"""A run with its ratings and calls as it travels in Inspect AI's logs, and reading those logs."""
+"""Record a run with its ratings and calls for an Inspect AI log, and import such logs."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -35,13 +35,18 @@ MAX_LOG_BYTES = 2_000_000_000
 
 
 class RatedText(Data):
+    """One text of a recorded run, with the judge's answers by question."""
+
     key: str
     item: str
     answers: dict[str, Sampled | Answer]
 
 
 class RunRecord(Data):
-    """Logs hold these for good, so a new field needs a default."""
+    """A whole run as a sample of an Inspect log stores it.
+
+    Logs hold these for good, so a new field needs a default.
+    """
 
     format: Literal[1] = 1
     id: str
@@ -63,6 +68,7 @@ class RunRecord(Data):
 
 
 def record_of(study: Study, run_id: str, guide: Guide | None = None) -> RunRecord:
+    """Gather a run's events, judge's answers and model calls, for an Inspect log."""
     play = driver.replay(study, run_id)
     run, judge = play.run, Asking(str(play.run.terms.judge))
     texts = [
@@ -84,7 +90,7 @@ def record_of(study: Study, run_id: str, guide: Guide | None = None) -> RunRecor
 
 
 def add_record(study: Study, loaded: Loaded, record: RunRecord) -> None:
-    """Play the run again from its moves and ratings, so that nothing is taken on trust."""
+    """Add a logged run by replaying its moves and ratings, so that nothing is taken on trust."""
     for number in guides_in(record.terms.judge):
         if study.guides.get(number) != record.guide:
             raise InputError(f"its judge's guidance {number} is not this study's")
@@ -111,7 +117,7 @@ def add_record(study: Study, loaded: Loaded, record: RunRecord) -> None:
 
 
 def _move(study: Study, play: Play, event: Event) -> Play:
-    """A forfeit is the one move that no player can submit."""
+    """Replay a logged move. A forfeit is appended directly, since no player can submit one."""
     due = play.need == MoveNeeded(event.actor)
     forfeit = play.game.forfeit(play.view(event.actor)) if due else None
     if forfeit is not None and forfeit.model_dump(mode="json") == event.body:
@@ -139,13 +145,15 @@ def _add_ratings(study: Study, play: Play, rated: RatedText) -> str:
 
 @dataclass(frozen=True)
 class Log:
+    """The scenario and runs that were read from a Penholder task's Inspect log."""
+
     name: str
     loaded: Loaded
     records: list[RunRecord]
 
 
 def add_log(study: Study, log: Log, result: Imported) -> None:
-    """A run that the study has already is skipped."""
+    """Add a log's runs to the study, skipping any that it has already."""
     for record in log.records:
         if study.runs.has(record.id):
             result.skipped.update(record.counts)

@@ -18,6 +18,7 @@ _SEVERAL = "inspect-scorers"
 
 
 def outputs_of(log: "EvalLog", name: str, hints: Hints) -> Brought:
+    """Return a log's finished samples as outputs, with their scorers' values as scores."""
     brought, samples = Brought(task=log.eval.task.rpartition("/")[2]), log.samples or []
     done = sorted((one for one in samples if not one.error), key=lambda one: one.epoch)
     if not done:
@@ -39,7 +40,7 @@ def outputs_of(log: "EvalLog", name: str, hints: Hints) -> Brought:
 
 
 def _source(sample: "EvalSample") -> str:
-    """Give what the model was asked, with any choices, and the target that its scorer was given."""
+    """Return what the model was asked, with any choices, and the target that its scorer had."""
     parts = [sample.input] if isinstance(sample.input, str) else []
     if not isinstance(sample.input, str):
         alone = len(sample.input) == 1
@@ -53,7 +54,7 @@ def _source(sample: "EvalSample") -> str:
 
 
 def _scores(sample: "EvalSample") -> Iterator[tuple[str, str, str]]:
-    """Give each question, value and reason. A scorer is a question, unless it gives a mapping."""
+    """Yield each question, value and reason. A scorer is a question, unless it gives a mapping."""
     scores = sample.scores or {}
     keys = [key for one in scores.values() if isinstance(one.value, Mapping) for key in one.value]
     for scorer, score in scores.items():

@@ -56,7 +56,7 @@ _FREE = (
 
 @dataclass(frozen=True)
 class _Client:
-    """Inspect's models, behind the interface of a provider."""
+    """An adapter that lets Penholder's gateway call Inspect's models as it does a provider's."""
 
     models: dict[Model, inspect.Model]
     server = INSPECT
@@ -92,7 +92,7 @@ class _Client:
         )
 
     async def close(self) -> None:
-        """Inspect closes its own."""
+        """Do nothing, since Inspect closes its own clients."""
 
 
 def _usage(usage: inspect.ModelUsage) -> Usage:
@@ -102,6 +102,7 @@ def _usage(usage: inspect.ModelUsage) -> Usage:
 
 
 def _named(model: inspect.Model) -> Model:
+    """Return Penholder's name for an Inspect model, with the settings that affect replies."""
     config = model.config
     others = config.model_dump(include=set(_OTHER_SETTINGS), exclude_none=True)
     given = {
@@ -117,6 +118,7 @@ def _named(model: inspect.Model) -> Model:
 
 
 def _in_a_name(value: object) -> str:
+    """Return a setting's value as it is if short and plain, and otherwise as a short hash."""
     return str(value) if re.fullmatch(r"[\w.-]{1,20}", str(value)) else content_hash(value)[:8]
 
 
@@ -128,7 +130,10 @@ def play(
     phrases: bool,
     guide: dict[str, Any] | None = None,
 ) -> Solver:
-    """`guide` has a `number` and its `content`."""
+    """Return the solver that plays one run of a scenario and stores it in the sample.
+
+    `guide` is the judge's guidance, with a `number` and its `content`.
+    """
     loaded = load_scenario(scenario)
     guided = (guide["number"], Guide.model_validate(guide["content"])) if guide else None
 
@@ -166,6 +171,7 @@ def play(
 def _take_seats(
     study: Study, loaded: Loaded, *, phrases: bool, guided: tuple[int, Guide] | None
 ) -> tuple[ModelPlayer, Judge | None]:
+    """Return the player and the judge for a run, from Inspect's model and its "judge" role."""
     chair, scorer = inspect.get_model(), inspect.model_roles().get("judge")
     number, guide = guided or (None, None)
     models = {_named(chair): chair}
@@ -205,6 +211,8 @@ def outcome(measure: str) -> Scorer:
 
 
 def _register(default: str) -> Callable[..., Task]:
+    """Register the Inspect task `penholder/<default>` for a shipped scenario."""
+
     def build(
         runs: int = 20,
         version: str | None = None,

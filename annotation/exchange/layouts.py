@@ -30,13 +30,16 @@ class TableLayout:
 
     @classmethod
     def of(cls, table: HeadedTable) -> "TableLayout":
+        """Return the layout that a table has now."""
         roles = {content_hash(fold(column.name))[:16]: column.role for column in table.columns}
         return cls(roles, table.rows, table.headers)
 
     def with_role(self, place: int, role: str) -> "TableLayout":
+        """Return a copy in which the column at index `place` has this role."""
         return replace(self, roles={**self.roles, list(self.roles)[place]: role})
 
     def apply(self, table: HeadedTable) -> None:
+        """Give a table's columns these roles, and clear its doubts."""
         for column, key in zip(table.columns, TableLayout.of(table).roles, strict=True):
             column.role = self.roles[key]
         table.rows, table.headers = self.rows, self.headers
@@ -44,12 +47,13 @@ class TableLayout:
 
 
 def remembered(study: "Study") -> dict[str, TableLayout]:
-    """Give the layouts that were accepted, by signature."""
+    """Return the layouts that were accepted, by signature."""
     layouts = (TableLayout(**layout) for _, layout in _stored(study))
     return {layout.signature: layout for layout in layouts}
 
 
 def remember(study: "Study", layouts: Sequence[TableLayout], import_: int | None) -> None:
+    """Store layouts that the user chose, with the number of the import that chose them."""
     if layouts:
         study.set(_SETTING, json.dumps([*_stored(study), *((import_, asdict(x)) for x in layouts)]))
 

@@ -1,4 +1,4 @@
-"""What the words of a header mean."""
+"""Infer a column's role from the words of its header."""
 
 import re
 from collections import Counter
@@ -69,11 +69,12 @@ def words(header: str) -> list[str]:
 
 
 def role_named(header: str) -> str:
+    """Return the role of which this is a documented header, or "" if there is none."""
     return _ROLES.get(simple(header), "")
 
 
 def role_suggested(header: str) -> str:
-    """Give the role that a header's last words hint at, as "traceId" and "model_a" do."""
+    """Return the role that a header's last words hint at, as "traceId" and "model_a" do."""
     *_, before, last = "", "", *words(header)
     for word in (before, last) if last in _ENDINGS or len(last) == 1 else (last,):
         if role := _SUGGESTS.get(word) or _ROLES.get(word):
@@ -87,6 +88,7 @@ def is_raters(name: str) -> bool:
 
 
 def is_items(name: str) -> bool:
+    """Say whether a name is plainly an item's, as "item 3" and "Q12" are."""
     return bool(_ITEM_LIKE.fullmatch(" ".join(words(name))))
 
 
@@ -96,7 +98,10 @@ def is_quality(name: str) -> bool:
 
 
 def describes(name: str) -> bool:
-    """Say whether a header is about its row. A statement to rate may speak of age, at length."""
+    """Say whether a header names a fact about its row, such as age or model, and no rating.
+
+    A long header does not count, since a statement to rate may speak of age.
+    """
     own = words(name)
     brief = len(own) <= 4 or not {"you", "your", "consent"}.isdisjoint(own)
     return brief and bool(_DESCRIBES.search(" ".join(own))) and not is_raters(name)

@@ -1,4 +1,4 @@
-"""A rater's share as a workbook: what goes into it, and the answers that come back."""
+"""Make a rater's workbook for rating offline, and import the answers that come back."""
 
 import hashlib
 import math
@@ -67,6 +67,8 @@ _NOTES = {
 
 @dataclass(frozen=True)
 class Reply:
+    """One row of a returned workbook: a rater's answer and note for one question."""
+
     where: str
     task: str
     wording: int
@@ -85,6 +87,8 @@ class Reply:
 
 @dataclass(frozen=True)
 class Returned:
+    """A workbook that a rater has sent back, as it was read."""
+
     name: str
     #: Of the file, so that one that is saved anew with earlier answers counts as a change.
     digest: str
@@ -98,7 +102,7 @@ class Returned:
 def workbook_for(
     study: Study, name: str, *, anyway: bool = False, language: str = ENGLISH
 ) -> tuple[str, bytes]:
-    """Deal the person's whole share, and hold it for them. Gives a file's name and bytes."""
+    """Assign and reserve a rater's whole share, and return their workbook's name and bytes."""
     words, audits = catalogue(language), dealing.read_audits(study)
     with study.writing():
         rater = study.people.register(name)
@@ -137,7 +141,7 @@ def workbook_for(
 
 
 def release(study: Study, name: str) -> int:
-    """Gives how many items that frees."""
+    """Free the items that a rater's workbook reserves, and return how many."""
     if (rater := study.people.pseudonym_of(name)) is None:
         raise InputError(f"Nobody is called '{name}'.")
     held, _ = study.tasks.held_ahead().get(rater, (0, ""))
@@ -152,6 +156,7 @@ def _shown(study: Study, task: Task, questions: Sequence[str]) -> Item:
 
 
 def _page(study: Study, task: Task, workbook: str, language: str) -> Page:
+    """Build a task's entry in a workbook: its unanswered questions, with hidden references."""
     stored = answering.as_stored(study, study.items.get(task.item), task, task.rubric_id)
     given = study.ratings.answers(task.asking, stored)
     item = _shown(study, task, [question for question in task.questions if question not in given])
@@ -176,7 +181,7 @@ def _hash(text: str) -> str:
 
 
 def read_returned(source: Source, grids: Sequence[Grid]) -> Returned | None:
-    """None if these sheets are no workbook of ours."""
+    """Read a rater's returned workbook. Return None if the sheets are not such a workbook."""
     replies, consent, about = [], None, {}
     for grid in grids:
         for number, row in zip(grid.numbers, grid.rows, strict=True):
@@ -204,7 +209,7 @@ def _agrees(value: str) -> bool:
 
 
 class Returns:
-    """The workbooks of one import. Each is like another device of its rater's."""
+    """The importer of returned workbooks, which treats each as another device of its rater's."""
 
     def __init__(self, study: Study, result: Imported) -> None:
         self._study, self._result = study, result
@@ -213,6 +218,7 @@ class Returns:
         self._brought: dict[tuple[str, str, str], tuple[str, str]] = {}
 
     def add(self, returned: Returned) -> list[str]:
+        """Store a workbook's consent, background and answers, and return notes for the user."""
         raters = {reply: self._rater_of(reply) for reply in returned.replies}
         background, unread = read_background(returned.about)
         for rater in set(raters.values()):
@@ -253,6 +259,7 @@ class Returns:
         ]
 
     def _as_read(self, reply: Reply, task: Task, question: Question) -> Question:
+        """Return the question in the language that the rater read it in."""
         if reply.language is None:
             return question
         return Translator(self._study, task, reply.language).question(question)
@@ -274,7 +281,7 @@ class Returns:
         )
 
     def _add(self, reply: Reply, rater: str, fields: Fields, digest: str) -> str:
-        """Its change is from what the same workbook said last. Gives what came of it."""
+        """Save a reply as a change from what its workbook said last, and name the outcome."""
         changes, answers, slot = self._study.changes, self._answers[rater], reply.slot
         base, said = changes.last_said(rater, slot, reply.workbook)
         if not fields:
@@ -303,6 +310,7 @@ class Returns:
         return ("replaced" if before["answer"] else "added") if altered else "same"
 
     def _require_alone(self, reply: Reply, fields: Mapping[str, str]) -> None:
+        """Refuse a reply that differs from another copy of its workbook in the same import."""
         for name, value in fields.items():
             key = (reply.workbook, reply.slot, name)
             other, where = self._brought.setdefault(key, (value, reply.where))
@@ -314,7 +322,10 @@ class Returns:
 
 
 def _fields(reply: Reply, question: Question) -> Fields:
-    """A blank takes no answer back, since a rater may fill in half of each of two copies."""
+    """Parse a reply into the fields to save.
+
+    A blank takes no answer back, since a rater may fill in half of each of two copies.
+    """
     wordings = [level.wording for level in question.levels]
     try:
         is_flag, first = question.kind == "flag", question.numbers[0]
@@ -330,7 +341,10 @@ def _fields(reply: Reply, question: Question) -> Fields:
 
 
 def _require_consent(study: Study, rater: str, returned: Returned) -> None:
-    """The text may have changed since the workbook left. What they agreed to then stands."""
+    """Refuse a workbook whose rater has not consented, and record consent to the current text.
+
+    The text may have changed since the workbook left. What the rater agreed to then stands.
+    """
     due = consent_due(study, rater, Role.RATER)
     if due and not returned.consent:
         raise InputError(

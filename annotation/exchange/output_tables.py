@@ -44,9 +44,9 @@ def has_authors_and_sources(table: HeadedTable, hints: Hints) -> bool:
 
 
 def outputs_in(table: HeadedTable, hints: Hints, known: Known, *, settled: bool) -> Brought | None:
-    """Give a table's outputs and scores, or None if it is some other table.
+    """Return a table's outputs and scores, or None if it is some other table.
 
-    Roles that are `settled` were chosen by the user.
+    `settled` means that the user chose the roles which its columns have.
     """
     roles = _roles(table, hints, settled=settled)
     is_long = table.has("value") and table.has("question")
@@ -80,11 +80,12 @@ def outputs_in(table: HeadedTable, hints: Hints, known: Known, *, settled: bool)
 
 
 def _said(columns: list[Column], hints: Hints, *, settled: bool) -> dict[Column, str]:
-    """Give the role that the user chose for each column, now or earlier. Empty if none."""
+    """Return the role that the user chose for each column, now or earlier. Empty if none."""
     return {c: hints.role_of(c) or (c.role if settled else "") for c in columns}
 
 
 def _roles(table: HeadedTable, hints: Hints, *, settled: bool) -> dict[str, Column]:
+    """Return by role the columns of id, author, source, text and rater that a table has."""
     said = _said(table.columns, hints, settled=settled)
     found = {role: column for column, role in said.items() if role in _HEADERS}
     free = {names.simple(c.name): c for c, role in reversed(said.items()) if not role}
@@ -122,6 +123,7 @@ def _scored(
 def _read(
     table: HeadedTable, hints: Hints, scored: list[Column], reasons: dict[Column, str]
 ) -> Brought:
+    """Read the rows of a table whose roles are set, as outputs and scores."""
     brought, file = Brought(), PurePath(table.file)
     if not table.numbers:
         raise InputError(f"{table.file} has no rows under its header.")
@@ -160,6 +162,7 @@ def _read(
 
 
 def _rater(table: HeadedTable, hints: Hints) -> str:
+    """Return whose scores a table holds when no column says, or ask the user to name them."""
     named = [*hints.judges, *hints.people]
     if len(named) == 1 or (hints.yes and not named):
         return named[0] if named else _USUAL_JUDGE
@@ -173,7 +176,7 @@ def _rater(table: HeadedTable, hints: Hints) -> str:
 
 
 def _reasons(scored: Column, reasons: dict[Column, str], rows: int) -> list[str]:
-    """Give the reasons for one question: those of its own column, or else of a general one."""
+    """Return the reasons for one question: those of its own column, or else of a general one."""
     stems = {stem: column for column, stem in reasons.items() if column.role == "comment"}
     column = stems.get(names.simple(scored.name)) or stems.get("") or stems.get("judge")
     return column.cells if column else [""] * rows

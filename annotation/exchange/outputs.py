@@ -1,4 +1,4 @@
-"""Outputs that were written elsewhere, and a judge's scores of them, on their way into a study."""
+"""Add to a study outputs that were written elsewhere, and a judge's scores of them."""
 
 import json
 import re
@@ -34,6 +34,8 @@ _USUAL_NAME, _USUAL_TITLE = "outputs", "Imported outputs"
 
 
 class ImportedScore(NamedTuple):
+    """One rater's score of one output on one question, as a file gives it."""
+
     #: Its place in the file, and the id and any author of the output that it is of.
     row: int
     name: str
@@ -46,7 +48,7 @@ class ImportedScore(NamedTuple):
 
 @dataclass
 class Brought:
-    """What one file holds: outputs, scores, or both."""
+    """The outputs and scores that were read from one file."""
 
     outputs: list[NewOutput] = field(default_factory=list)
     scores: list[ImportedScore] = field(default_factory=list)
@@ -78,6 +80,7 @@ class Brought:
 
 
 def blank_rubric(name: str = _USUAL_NAME, title: str = _USUAL_TITLE) -> Loaded:
+    """Return a scenario with no game and no questions, to file imported outputs under."""
     return _loaded({"format": FORMAT, "name": name, "title": title, "rubric": {}})
 
 
@@ -117,6 +120,7 @@ def add_brought(
 
 
 def _described(outputs: Sequence[NewOutput], loaded: Loaded) -> Iterable[str]:
+    """Yield notes for the user on how many outputs there are, whose, and where they are filed."""
     authors = list(dict.fromkeys(one.author for one in outputs))
     sources = {one.source for one in outputs} - {""}
     answering = f", for {count(len(sources), 'source')}" if sources else ", with no sources"
@@ -128,7 +132,7 @@ def _described(outputs: Sequence[NewOutput], loaded: Loaded) -> Iterable[str]:
 
 
 def _home(study: Study, brought: Brought, earlier: Sequence[str]) -> Loaded:
-    """Find the outputs that a file's go with: those with its sources, its ids, or its task."""
+    """Choose the scenario for a file's outputs or scores: by shared sources or ids, or by task."""
     kept = {name: study.snapshots.scenario(one) for name, one in study.outputs.editions().items()}
     sources, names = {o.source for o in brought.outputs} - {""}, {s.name for s in brought.scores}
 
@@ -150,7 +154,7 @@ def _home(study: Study, brought: Brought, earlier: Sequence[str]) -> Loaded:
 
 
 def _apart_from_the_stored(study: Study, loaded: Loaded, brought: Brought) -> Brought:
-    """Refuse other words under a stored output's id. In a log, those are a further repeat."""
+    """Refuse a new text under a stored output's id, or rename the outputs if a log has them."""
     scenario = loaded.scenario.name
     stored = {(i.key, i.author): i.run for i in study.items.of_scenario(scenario) if i.run}
 
@@ -173,7 +177,7 @@ def _apart_from_the_stored(study: Study, loaded: Loaded, brought: Brought) -> Br
 
 
 def _with_questions(study: Study, loaded: Loaded, brought: Brought) -> Loaded:
-    """Give a rubric the file's questions, if it has none of them and no rater has seen it."""
+    """Add the file's questions to a rubric that has none of them and that no rater has seen."""
     scenario, values = loaded.scenario, defaultdict[str, list[str]](list)
     for one in brought.scores:
         values[one.question].append(one.value)
@@ -198,7 +202,7 @@ def _with_questions(study: Study, loaded: Loaded, brought: Brought) -> Loaded:
 
 
 def scale_of(spellings: Iterable[str]) -> range | None:
-    """Give the scale that some scores lie on. It is None for yes and no, and empty if none fits."""
+    """Return the scale that some scores lie on: None for yes and no, and empty if none fits."""
     keys = {key for key in meanings(list(spellings), None) if key is not None}
     if keys and keys <= {*YES_NO, 0.0, 1.0}:
         return None
@@ -210,7 +214,7 @@ def scale_of(spellings: Iterable[str]) -> range | None:
 
 
 def scale_of_most(cells: Iterable[str]) -> range | None:
-    """Give the scale of nearly all of a column, so that a stray cell is refused and not hidden."""
+    """Return the scale of nearly all of a column, so that a stray cell is refused, not hidden."""
     counts = Counter(cell for cell in cells if not spelt(cell).absent)
     if (found := scale_of(counts)) != range(0):
         return found
@@ -222,7 +226,7 @@ def scale_of_most(cells: Iterable[str]) -> range | None:
 
 
 def _as_ratings(study: Study, loaded: Loaded, brought: Brought) -> tuple[RatingTable, list[str]]:
-    """Give the scores with each output's item, and the file's questions that the rubric lacks."""
+    """Return the scores with each output's item, and the file's questions that the rubric lacks."""
     rubric, asked = loaded.scenario.rubric, dict.fromkeys(one.question for one in brought.scores)
     found = {name: find_question(rubric, name) for name in asked}
     if len(rubric.questions) == len(asked) == 1:
@@ -245,6 +249,8 @@ def _as_ratings(study: Study, loaded: Loaded, brought: Brought) -> tuple[RatingT
 
 
 class _Items:
+    """An index of outputs' items by id and by name."""
+
     def __init__(self, items: Sequence[StoredItem]) -> None:
         self._by_name: dict[str, list[StoredItem]] = defaultdict(list)
         for item in items:
@@ -252,7 +258,7 @@ class _Items:
                 self._by_name[name].append(item)
 
     def find(self, score: ImportedScore) -> str:
-        """Give the id of the item that a score is of."""
+        """Return the id of the item that a score is of."""
         named = self._by_name.get(score.name) or self._by_name.get(restored(score.name), [])
         own = [i for i in named if not score.author or fold(i.author or "") == fold(score.author)]
         if len(own) == 1:

@@ -1,4 +1,4 @@
-"""Annotation platforms' exports, each known by its signature."""
+"""Read the exports of Label Studio, Prodigy, Potato, Argilla and MTurk."""
 
 import json
 import re
@@ -30,10 +30,12 @@ _POTATO = {"instance_id", "user_id", "annotator_origin", "annotator_origin_detai
 
 
 def platform_in(grid: Grid, hints: Hints, file: str) -> HeadedTable | None:
+    """Read a grid as an export of MTurk, Label Studio or Potato, or return None."""
     return _mturk(grid, file) or _label_studio_table(grid, file) or _potato_table(grid, hints, file)
 
 
 def platform_records(records: Sequence[Any], hints: Hints, file: str) -> HeadedTable | None:
+    """Read JSON as an export of Label Studio, Prodigy, Potato or Argilla, or return None."""
     numbered = [(number, record) for number, record in enumerate(records, 1) if record]
     match numbered[0][1] if numbered else None:
         case {"data": dict(), "annotations": _}:
@@ -102,7 +104,7 @@ def _answers(
 
 
 def _label_studio(task: Record) -> _Task:
-    """Read a task. Skips, drafts and predictions are nobody's answers."""
+    """Read a Label Studio task. Skips, drafts and predictions are nobody's answers."""
     answers = []
     for one in (one for one in task["annotations"] if not one.get("was_cancelled")):
         who, at = one["completed_by"], one.get("updated_at")
@@ -113,6 +115,7 @@ def _label_studio(task: Record) -> _Task:
 
 
 def _label_studio_choices(value: Any) -> list[Any] | None:
+    """Return the choices in a Label Studio result, or None for free text or a marked span."""
     if not isinstance(value, dict) or value.keys() & {"start", "x"}:
         return None
     if "taxonomy" in value:
@@ -142,7 +145,7 @@ def _label_studio_table(grid: Grid, file: str) -> HeadedTable | None:
 
 
 def _prodigy(task: Record) -> _Task:
-    """Read the options that were chosen, or else the buttons as yes and no to the label."""
+    """Read a Prodigy task: the options chosen, or else accept and reject as yes and no."""
     rater, button = task.get("_annotator_id") or task.get("_session_id") or "1", task["answer"]
     question, chosen = task.get("_view_id", "classification"), None
     if "options" in task or "accept" in task:
@@ -155,7 +158,7 @@ def _prodigy(task: Record) -> _Task:
 
 
 def _potato(task: Record) -> _Task:
-    """Read the labels that have a value, which may be only the key that was pressed."""
+    """Read a Potato record's labels that have a value, which may be only the key pressed."""
     rater = task.get("user_id", task.get("user", "1"))
     answers: list[_Answer] = []
     for question, labels in task.get("label_annotations", task.get("labels")).items():
@@ -172,7 +175,7 @@ def _potato(task: Record) -> _Task:
 
 
 def _potato_table(grid: Grid, hints: Hints, file: str) -> HeadedTable | None:
-    """Read a column for each label: "question:::label", or since version 2 "question.label"."""
+    """Read Potato's table, with a column for each "question:::label" or "question.label"."""
     at = row_with(grid, lambda keys: "instanceid" in keys and bool({"user", "userid"} & {*keys}))
     if at is None or grid.paths:
         return None
@@ -195,7 +198,7 @@ def _potato_table(grid: Grid, hints: Hints, file: str) -> HeadedTable | None:
 
 
 def _argilla(record: Record) -> _Task:
-    """Read a record's responses, nested or flattened. Drafts and suggestions are left out."""
+    """Read an Argilla record's responses, nested or flat, less drafts and suggestions."""
     given = [
         (question, one["value"], one["user_id"], one.get("status"))
         for question, own in (record.get("responses") or {}).items()
@@ -214,7 +217,7 @@ def _argilla(record: Record) -> _Task:
 
 
 def _mturk(grid: Grid, file: str) -> HeadedTable | None:
-    """Read a HIT as an item. Only the columns "Answer.…" hold answers."""
+    """Read an MTurk export, with each HIT as an item. Only "Answer.…" columns hold answers."""
     at = row_with(grid, lambda k: {"hitid", "workerid"} <= {*k} and "answer" in {n[:6] for n in k})
     if at is None:
         return None

@@ -1,4 +1,4 @@
-"""What follows from a table's roles, as it is shown to the user, who may have to accept it."""
+"""Show the user how a table would be read, and wait for their acceptance if it is in doubt."""
 
 import shlex
 from collections.abc import Mapping, Sequence
@@ -49,11 +49,14 @@ class TableReading:
 
     @property
     def why(self) -> str:
+        """The first few doubts about the table, as one text."""
         more = [f"And {count(len(self.doubts) - 6, 'more doubt')}."] if self.doubts[6:] else []
         return " ".join([*self.doubts[:6], *more])
 
     @property
     def sentence(self) -> str:
+        """The counts and levels that this reading gives, in words."""
+
         def scale(levels: list[str]) -> str:
             shown = levels if len(levels) <= 12 else [*levels[:3], "…", *levels[-3:]]
             return ", ".join(level[:40] for level in shown)
@@ -82,6 +85,7 @@ class TableReading:
 
     @property
     def command(self) -> list[str]:
+        """The command-line options that would read the table in this way."""
         options = [word for h, role in self.named.items() for word in ("--column", f"{h}={role}")]
         for name, value in (("--rows", self.layout.rows), ("--headers", self.layout.headers)):
             options += [name, value] if value else []
@@ -105,7 +109,10 @@ class TableReading:
 
 
 def read_ratings(table: HeadedTable, hints: Hints) -> tuple[TableReading, RatingTable | None]:
-    """Say what follows from the table's roles. A proposal may give no ratings, and says why."""
+    """Return a summary of how a table reads, and its ratings.
+
+    The ratings are None if a table in doubt cannot be read, and the summary then says why.
+    """
     reading = TableReading.of(table)
     try:
         found = rating_tables.ratings_of(table, hints)
@@ -125,7 +132,7 @@ def read_ratings(table: HeadedTable, hints: Hints) -> tuple[TableReading, Rating
 
 
 class ProposalError(InputError):
-    """Tables wait for the user to accept or correct how they would be read."""
+    """An import that waits for the user to accept or correct how its tables would be read."""
 
     def __init__(self, readings: Sequence[TableReading], how: str = "") -> None:
         """Word the proposals. `how` says how to go on, in place of a command's options."""
@@ -136,6 +143,7 @@ class ProposalError(InputError):
         )
 
     def command(self) -> str:
+        """Word the proposals for the command line, each with the options that would confirm it."""
         lines = []
         for one in self.readings[:SHOWN]:
             lines += [one.message, f"As options: {' '.join(map(_quoted, one.command))}"]
@@ -169,6 +177,6 @@ def ratings_in(
 
 
 def require_agreed(readings: Sequence[TableReading], hints: Hints) -> None:
-    """Wait for the user if a table is in doubt. A proposal that gives no ratings stays one."""
+    """Raise ProposalError for tables in doubt that are not accepted, or that give no ratings."""
     if waiting := [one for one in readings if one.doubts and (one.problem or not hints.yes)]:
         raise ProposalError(waiting)

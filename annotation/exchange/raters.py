@@ -1,4 +1,4 @@
-"""Who a name in a table or on a workbook is, in the study."""
+"""Match the raters' names in a table or on a workbook to the study's people and judges."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -23,7 +23,7 @@ _ALIKE = 80
 def enrol_raters(
     study: Study, names: Iterable[str], judges: Collection[str], said: Hints
 ) -> tuple[dict[str, str], list[str]]:
-    """The name that each goes by in the study, and a note on each whose kind that changes."""
+    """Enrol raters. Return each name's id in the study, and a note on any change of kind."""
     marked, people = (set(map(fold, own)) for own in (said.judges, said.people))
     known = {fold(one): one for one in study.ratings.independent_raters() if kind_of(one) != PERSON}
     imported, found, notes = set(study.imports.raters()), dict[str, str](), []
@@ -54,7 +54,7 @@ def enrol_raters(
 
 
 def imported_raters(study: Study) -> dict[str, RaterKind]:
-    """By name, those whose kind may be changed."""
+    """Return by name the kind of each rater known only from imports, which may be changed."""
     return {
         study.people.name_of(one) or one: "person" if kind_of(one) == PERSON else "judge"
         for one in study.imports.raters()
@@ -62,7 +62,7 @@ def imported_raters(study: Study) -> dict[str, RaterKind]:
 
 
 def set_kind(study: Study, name: str, kind: RaterKind) -> bool:
-    """False if that was so already."""
+    """Make an imported rater a person or a judge. Return False if that was so already."""
     known = {fold(one): one for one in imported_raters(study)}
     if fold(name) not in known:
         others = f" Choose from: {', '.join(list(known.values())[:20])}." if known else ""
@@ -74,7 +74,10 @@ def set_kind(study: Study, name: str, kind: RaterKind) -> bool:
 
 
 def require_known(study: Study, name: str) -> None:
-    """A workbook for a mistyped name would keep a real rater's share from them."""
+    """Refuse an unknown name that looks mistyped, or for which the round has no place.
+
+    A workbook for a mistyped name would keep a real rater's share from them.
+    """
     if study.people.pseudonym_of(name):
         return
     advice = Message(
@@ -101,7 +104,7 @@ def require_known(study: Study, name: str) -> None:
 
 
 def _is_slip(name: str, known: str) -> bool:
-    """ "Rater B" is no slip for "Rater A"."""
+    """Say whether a name looks like a typo of a known one. "Rater B" is none of "Rater A"."""
     one, other = (re.findall(r"\w+", fold(each)) for each in (name, known))
     differing = [pair for pair in zip(one, other, strict=False) if pair[0] != pair[1]]
     if (

@@ -23,6 +23,8 @@ _THOUSANDS = r"[1-9]\d{0,2},\d{3}"
 
 
 class UnsureRaterError(InputError):
+    """A rater's name could be a person's or a model's, so the user must say which."""
+
     def __init__(self, file: str, rater: str) -> None:
         super().__init__(
             f"{file}: is the rater '{rater}' a person or a model?",
@@ -34,6 +36,8 @@ class UnsureRaterError(InputError):
 
 @dataclass(frozen=True)
 class RatingTable:
+    """The ratings that were read from a table, one a row, and which raters are judges."""
+
     #: All text, and indexed by each rating's row in the file.
     ratings: pd.DataFrame
     #: Such as "a column for each rater".
@@ -43,6 +47,7 @@ class RatingTable:
 
     @property
     def exported(self) -> bool:
+        """Whether the table is Penholder's own export of ratings."""
         return "question_hash" in self.ratings
 
     @property
@@ -50,6 +55,7 @@ class RatingTable:
         return list(self.ratings["rater"].unique())
 
     def for_agreement(self) -> pd.DataFrame:
+        """Return the ratings to measure agreement on: of an export, only the independent ones."""
         ratings = self.ratings
         if self.exported:
             return _comparable(ratings)
@@ -58,6 +64,7 @@ class RatingTable:
 
 
 def ratings_of(table: HeadedTable, hints: Hints) -> RatingTable:
+    """Turn a table whose roles are set into checked ratings, one a row."""
     name = table.file
     _require_one_header(table)
     shape, ratings = _one_a_row(table)
@@ -99,6 +106,7 @@ def ratings_of(table: HeadedTable, hints: Hints) -> RatingTable:
 
 
 def require_raters(hints: Hints, raters: Iterable[str]) -> None:
+    """Refuse a judge or person whom the user named, and who is not among the raters."""
     known = set(map(fold, raters))
     for kind, names in (("judge", hints.judges), ("person", hints.people)):
         if unknown := [name for name in names if fold(name) not in known]:
@@ -106,6 +114,7 @@ def require_raters(hints: Hints, raters: Iterable[str]) -> None:
 
 
 def _require_one_header(table: HeadedTable) -> None:
+    """Refuse two columns that have the same header and the same role."""
     for column in (c for c in table.columns if c.twin and not table.program):
         if column.twin and column.role == column.twin.role != IGNORE:
             raise InputError(
@@ -116,7 +125,7 @@ def _require_one_header(table: HeadedTable) -> None:
 
 
 def _one_a_row(table: HeadedTable) -> tuple[str, pd.DataFrame]:
-    """Give the table's shape, and a frame with a row for each of its filled cells of answers."""
+    """Return the table's shape, and a frame with a row for each of its filled cells of answers."""
     if not table.numbers:
         raise InputError(f"{table.file} has no ratings.")
     keys = {c.role: table.of(c.role) for c in table.columns if c.role not in {ANSWERS, IGNORE}}
@@ -183,7 +192,7 @@ def _require_answers(ratings: pd.DataFrame, hints: Hints, name: str) -> None:
 
 
 def _strays(counts: "pd.Series[int]", hints: Hints) -> list[str]:
-    """Give the spellings of numbers that lie further from the rest than the scale is long."""
+    """Return the spellings of numbers that lie further from the rest than the scale is long."""
     numbers = {cell: n for cell in counts.index if (n := spelt(cell).number) is not None}
     core = {cell: n for cell, n in numbers.items() if not columns.CODES.fullmatch(f"{n:g}")}
     usual = {
@@ -211,7 +220,7 @@ def judges_among(raters: Sequence[str], hints: Hints, name: str) -> list[str]:
 
 
 def _one_spelling(ratings: pd.DataFrame) -> pd.DataFrame:
-    """Names that differ only in case or spacing are one, in their commonest spelling."""
+    """Merge names that differ only in case or spacing, into their commonest spelling."""
     key = [role for role in ("rater", "question", "item") if role in ratings]
     for role in key:
         first: dict[str, str] = {}
@@ -229,12 +238,12 @@ def _one_spelling(ratings: pd.DataFrame) -> pd.DataFrame:
 
 
 def _is_set(column: pd.Series) -> pd.Series:
-    """As we write it, or as pandas, R or a spreadsheet does."""
+    """Return which cells are true, as Penholder, pandas, R or a spreadsheet writes that."""
     return column.str.lower().isin({"1", "true"})
 
 
 def _comparable(ratings: pd.DataFrame) -> pd.DataFrame:
-    """Our own export's independent answers, with each wording a question of its own."""
+    """Return an export's independent answers, with each wording a question of its own."""
     ratings = ratings[ratings["purpose"] == "independent"]
     if "shaped_ruling" in ratings:
         ratings = ratings[(ratings["rater_kind"] == "person") | ~_is_set(ratings["shaped_ruling"])]

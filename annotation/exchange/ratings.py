@@ -40,7 +40,7 @@ class ItemIndex:
     """One scenario's items, by id and by the names of their files or rows."""
 
     def __init__(self, study: Study, scenario: str, fresh: Mapping[str, StoredItem]) -> None:
-        """`fresh` has the texts of the same import, whose names outrank earlier ones."""
+        """Index the items. `fresh` has this import's texts, whose names outrank earlier ones."""
         items = study.items.of_scenario(scenario)
         self._sure = {item.id: item for item in items} | dict(fresh)
         self._named: dict[str, dict[str, StoredItem]] = defaultdict(dict)
@@ -65,7 +65,7 @@ class ItemIndex:
 
 
 def find_question(rubric: Rubric, name: str) -> Question | None:
-    """By its id, its label or its very words."""
+    """Find a rubric's question by its id, its label or its very words."""
 
     def plain(text: str) -> str:
         return re.sub(r"[\W_]", "", fold(text))
@@ -81,7 +81,7 @@ def find_question(rubric: Rubric, name: str) -> Question | None:
 def own_rubric(
     study: Study, values: Mapping[str, Sequence[str]], levels: Sequence[str] | None
 ) -> Loaded:
-    """The study's rubric for foreign ratings, with a question added for each that it lacks."""
+    """Return the scenario for ratings by an unknown rubric, adding each question that it lacks."""
     kept = study.snapshots.latest().get(OWN_RUBRIC)
     start = {"format": FORMAT, "name": OWN_RUBRIC, "title": "Imported ratings"}
     data: Any = (
@@ -105,7 +105,7 @@ def own_rubric(
 
 
 def _levels(name: str, spellings: Sequence[str]) -> list[str]:
-    """The whole numbers that the answers span. None, for yes and no."""
+    """Return the whole numbers that the answers span, or an empty list for yes and no."""
     keys = {key for key in meanings(spellings, None) if key is not None}
     if keys <= YES_NO.keys():
         return []
@@ -121,7 +121,7 @@ def _levels(name: str, spellings: Sequence[str]) -> list[str]:
 
 @dataclass(frozen=True)
 class Context:
-    """What the user says of the ratings, and the texts that came in with them."""
+    """The user's options for importing ratings, and the texts that came in with them."""
 
     scenario: Loaded | None
     question: str | None
@@ -133,7 +133,7 @@ class Context:
 def add_ratings(
     study: Study, table: RatingTable, context: Context, file: Understood, result: Imported
 ) -> list[str]:
-    """Gives notes on how the table was matched to the study."""
+    """Store a table's ratings, and return notes on how they were matched to the study."""
     rows = _tidy(table, context)
     loaded = _scenario(study, rows, context)
     if loaded.scenario.name in study.outputs.editions():
@@ -184,6 +184,7 @@ def add_ratings(
 
 
 def _tidy(table: RatingTable, context: Context) -> pd.DataFrame:
+    """Return a table's non-blank ratings with every column filled in, refusing faulty rows."""
     rows = table.ratings
     if table.exported:
         rows = rows[
@@ -208,7 +209,10 @@ def _tidy(table: RatingTable, context: Context) -> pd.DataFrame:
 
 
 def _scenario(study: Study, rows: pd.DataFrame, context: Context) -> Loaded:
-    """The one named; else that of the items; else one that has the questions; else a new one."""
+    """Choose the scenario that ratings belong to.
+
+    It is the one named, else that of the items, else one with the questions, else a new one.
+    """
     if context.scenario:
         return context.scenario
     candidates = [_lasting(study, one) for one in study.snapshots.latest().values()]
@@ -244,7 +248,7 @@ def _lasting(study: Study, loaded: Loaded) -> Loaded:
 
 
 def _coded(rows: pd.DataFrame, questions: Mapping[str, Question], *, indexed: bool) -> pd.DataFrame:
-    """With each answer's level as `code`, and without the rows that hold none."""
+    """Add each answer's level as the column `code`, and drop the rows that hold no answer."""
     codes = {}
     for wording, value in rows[["wording", "value"]].drop_duplicates().to_numpy():
         question = questions[wording]
@@ -265,7 +269,7 @@ def _coded(rows: pd.DataFrame, questions: Mapping[str, Question], *, indexed: bo
 def _items(
     study: Study, rows: pd.DataFrame, loaded: Loaded, context: Context, result: Imported
 ) -> tuple[dict[str, StoredItem], int]:
-    """Each name's item, and how many have no text."""
+    """Find or create the item for each name. Return them, and how many have no text."""
     worded = rows[rows["text"].str.strip() != ""].drop_duplicates(["item", "text"])
     refuse(worded, worded.duplicated("item"), "gives its item another text than an earlier row")
     own = study.items.several(rows["item"].unique().tolist())
@@ -297,6 +301,7 @@ def _store(
     questions: Mapping[str, Question],
     result: Imported,
 ) -> None:
+    """Add each rating that is new, and refuse one that contradicts a stored answer."""
     given = {
         (r.item, r.asking, r.question): r
         for r in study.ratings.of_items(item.id for item in items.values())

@@ -1,4 +1,4 @@
-"""JSON as a grid. What is nested gets columns of its own, such as "scores.ana"."""
+"""Read JSON as a grid. Nested values get columns of their own, such as "scores.ana"."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -21,7 +21,7 @@ def require_few_records(source: Source) -> None:
 
 
 def records_in(source: Source) -> list[Any]:
-    """Give a file's records or rows, in whichever of the usual shapes it has them."""
+    """Return a file's records or rows, in whichever of the usual shapes it has them."""
     require_few_records(source)
     found = _listed(source.json) if isinstance(source.json, dict) else source.json
     kinds = set(map(type, found)) if isinstance(found, list) else {str}
@@ -34,6 +34,7 @@ def records_in(source: Source) -> list[Any]:
 
 
 def _listed(given: dict[str, Any]) -> list[Any]:
+    """Turn a JSON object of any of the usual shapes into a list of records or rows."""
     lists = [one for one in given.values() if isinstance(one, list) and one]
     named = sum(bool(role_named(key)) or key == "id" for key in given) > 1
     if len(lists) == 1 and isinstance(lists[0][0], dict) and not (named or "id" in given):
@@ -58,7 +59,7 @@ def _keyed(value: dict[str, Any] | list[Any]) -> dict[str, Any]:
 
 
 def flat(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], str]]:
-    """Give each plain value within a record, with the keys that lead to it."""
+    """Yield each plain value within a record, with the keys that lead to it."""
     if isinstance(value, list) and len(value) <= _LONGEST:
         value = {str(n): one for n, one in enumerate(value, 1)}
     if isinstance(value, dict):
@@ -69,6 +70,7 @@ def flat(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ..
 
 
 def grid_of(records: Sequence[Any], file: str) -> Grid:
+    """Make a grid of JSON rows, or of records flattened under a header of their keys."""
     grid = Grid()
     if records and isinstance(records[0], list):
         for number, row in enumerate(records, 1):
@@ -85,7 +87,7 @@ def grid_of(records: Sequence[Any], file: str) -> Grid:
 
 
 def _spread(record: Mapping[str, Any]) -> list[Mapping[str, Any]]:
-    """Give a record that holds a list of raters' answers once for each of them."""
+    """Split a record that holds a list of raters' answers into one record for each."""
     for key, inner in record.items():
         first = inner[0] if isinstance(inner, list) and inner else None
         if isinstance(first, dict) and "rater" in map(role_named, first):

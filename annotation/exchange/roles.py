@@ -18,7 +18,7 @@ _TEXTS = {"draft", "passage", "statement", "sentence", "message", "paragraph", "
 
 
 def assign_roles(table: HeadedTable, hints: Hints, *, settled: bool) -> None:
-    """Fill in the roles, unless they are `settled`. One that the user names goes to no other."""
+    """Set each column's role, guessing unless `settled`. No guess repeats a role the user named."""
     said = {column: role for column in table.columns if (role := hints.role_of(column))}
     closed = set(said.values()) - {IGNORE}
     if closed & {"value", ANSWERS}:
@@ -97,7 +97,7 @@ def _fits(table: HeadedTable, column: Column, closed: Collection[str]) -> bool:
 
 
 def _take_as_texts(table: HeadedTable) -> bool:
-    """Take a table for texts if it has no rater, and at most one column that could be ratings."""
+    """Mark a table as texts to rate if it has no rater and at most one column like ratings."""
     if table.program or table.has("rater"):
         return False
     for last in table.columns[-2:-1] if len(table.columns) <= 3 and not table.has("text") else ():

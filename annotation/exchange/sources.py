@@ -21,6 +21,8 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 @dataclass(frozen=True)
 class Source:
+    """A file or folder to import, which is read lazily and within limits on size."""
+
     path: Path
     #: What messages call it.
     name: str
@@ -44,7 +46,7 @@ class Source:
 
     @cached_property
     def entries(self) -> list[str]:
-        """Empty unless it is a zip file."""
+        """The names in the zip file, or an empty list if the file is not one."""
         if not self.is_zip:
             return []
         with self.archive() as archive:
@@ -72,7 +74,7 @@ class Source:
 
     @cached_property
     def json(self) -> Any:
-        """One document; or, from JSON Lines, a list with None for each blank line."""
+        """The parsed JSON document or, from JSON Lines, a list with None for each blank line."""
         try:
             return self._parsed(self.data, 0)
         except InputError:
@@ -110,6 +112,7 @@ class Source:
 
 
 def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Build a JSON object, refusing a key that is given twice with different values."""
     found: dict[str, Any] = {}
     for key, value in pairs:
         if found.setdefault(key, value) != value and value == value:  # NaN differs from itself.
@@ -118,7 +121,7 @@ def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _checked(value: Any, depth: int) -> Any:
-    """Within the limit on nesting, and without what a study cannot store."""
+    """Return parsed JSON without characters that a study cannot store. Refuse deep nesting."""
     if depth > MAX_DEPTH:
         raise RecursionError
     if isinstance(value, dict):

@@ -1,4 +1,4 @@
-"""Survey programs' exports, each known by its signature. A row is one rater's response."""
+"""Read survey programs' exports, in which a row is one rater's response."""
 
 import re
 from collections import defaultdict
@@ -59,12 +59,13 @@ _ASKS_WHO = re.compile(
 
 
 def survey_in(grid: Grid, file: str) -> HeadedTable | None:
+    """Read a grid as a Qualtrics, SurveyMonkey, Microsoft or Google form export, or return None."""
     readers = (_qualtrics, _surveymonkey, _microsoft_forms, _google_forms)
     return next(filter(None, (read(grid, file) for read in readers)), None)
 
 
 def _survey(table: HeadedTable, program: str, own: Sequence[Column]) -> HeadedTable:
-    """Find the rater: by a question that asks who they are, or else by the program's `own`."""
+    """Mark a survey's rater column: a question that asks who they are, or else one of `own`."""
     table.program, table.rows = program, "raters"
     asked = [
         column
@@ -130,6 +131,8 @@ def _own_columns(table: HeadedTable, legacy: Sequence[str]) -> dict[str, Column]
 
 
 def _drop_trials(table: HeadedTable, own: dict[str, Column]) -> None:
+    """Drop the Qualtrics responses that are previews, tests or spam."""
+
     def cells(key: str) -> list[str]:
         return list(map(fold, own[key].cells)) if key in own else [""] * len(table.numbers)
 

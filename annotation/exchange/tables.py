@@ -1,4 +1,4 @@
-"""The one table that a file holds, of ratings or of texts."""
+"""Read the one table that a file holds, of ratings or of texts."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -19,7 +19,7 @@ from annotation.exchange.surveys import survey_in
 
 
 def sheets_of(source: Source, hints: Hints) -> list[Grid]:
-    """Give a workbook's sheets, or a text file as one. JSON has none."""
+    """Return a workbook's sheets, or a text file as one. JSON has none."""
     is_json = source.suffix in {".json", ".jsonl"}
     return [] if is_json else read_grids(source, partial(headers.merit, hints=hints)) or [Grid()]
 
@@ -27,7 +27,7 @@ def sheets_of(source: Source, hints: Hints) -> list[Grid]:
 def read_table(
     source: Source, hints: Hints, layouts: Mapping[str, TableLayout], sheets: Sequence[Grid] = ()
 ) -> HeadedTable:
-    """Give the table with every column's role. `layouts` are those known, by signature."""
+    """Read a file's table, and set every column's role. `layouts` are those known, by signature."""
     file = source.name
     if sheets := sheets or sheets_of(source, hints):
         table = _of_sheets(sheets, hints, file)
@@ -66,7 +66,7 @@ def _table_in(grid: Grid, hints: Hints, file: str) -> HeadedTable:
 
 
 def _of_sheets(sheets: Sequence[Grid], hints: Hints, file: str) -> HeadedTable:
-    """Give the one sheet that holds a table, or else join a sheet for each rater."""
+    """Return the one sheet that holds a table, or else join a sheet for each rater."""
     names = [sheet.sheet for sheet in sheets]
     if hints.sheet and names[0]:
         sheets = [sheet for sheet in sheets if fold(sheet.sheet) == fold(hints.sheet)]

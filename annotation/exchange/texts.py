@@ -21,7 +21,7 @@ MAX_TEXT = 20_000
 
 @dataclass(frozen=True)
 class Loose:
-    """`name` is what a table of ratings may call it."""
+    """A text to rate that no run wrote. `name` is what a table of ratings may call it."""
 
     name: str
     body: str
@@ -34,11 +34,12 @@ class Loose:
 
     @property
     def tidied(self) -> str:
-        """The same however it was saved. A span fixes every character in its place."""
+        """The body with Unicode and line ends normalised, or untouched if a span indexes it."""
         lines = unicodedata.normalize("NFC", self.body).splitlines()
         return self.body if self.span else "\n".join(map(str.rstrip, lines)).strip()
 
     def require_fit(self, where: str) -> "Loose":
+        """Return this text, or refuse it if it is empty or too long."""
         if not self.body.strip():
             raise InputError(f"{where} is empty.")
         if len(self.body) > MAX_TEXT:
@@ -47,7 +48,7 @@ class Loose:
 
 
 def read_document(source: Source) -> Loose:
-    """Plain text, Markdown, or Word."""
+    """Read a plain text, Markdown or Word file as one text to rate."""
     body = source.text if not source.is_zip else word_text(source)
     return Loose(source.path.name, body).require_fit(source.name)
 
@@ -69,6 +70,7 @@ def texts_of(table: HeadedTable) -> list[Loose]:
 
 
 def _exported(name: str, body: str, facts: str, span: Sequence[str], where: str) -> Loose:
+    """Read a row of Penholder's own export of items, with its facts and its passage's span."""
     try:
         start, stop = map(int, span)
         known = {str(fact): bool(holds) for fact, holds in json.loads(facts).items()}
@@ -80,7 +82,7 @@ def _exported(name: str, body: str, facts: str, span: Sequence[str], where: str)
 
 
 def facts_for(loaded: Loaded, before: Collection[str]) -> dict[str, bool]:
-    """A text counts as written last of all, unless it is said to come `before` some facts."""
+    """Return which facts a text's author knew: all of the rubric's but those in `before`."""
     known = loaded.scenario.rubric.facts
     if unknown := set(before) - set(known):
         raise InputError(f"There is no fact '{min(unknown)}'. Choose from: {', '.join(known)}.")
@@ -90,7 +92,10 @@ def facts_for(loaded: Loaded, before: Collection[str]) -> dict[str, bool]:
 def import_texts(
     study: Study, loaded: Loaded, texts: Sequence[Loose], before: Collection[str] = ()
 ) -> list[tuple[StoredItem, bool]]:
-    """Each one's item, and whether it is new. The same words are one text, whatever their name."""
+    """Store texts, and return each one's item and whether it is new.
+
+    The same words are one text, whatever their name.
+    """
     found, usual = [], facts_for(loaded, before)
     with study.writing():
         known = study.items.several(text.name for text in texts if text.span)

@@ -34,7 +34,7 @@ Row = dict[str, object]
 
 
 def columns_of(study: Study) -> dict[str, dict[str, str]]:
-    """With the measures and breakdowns of the games that the study has runs of."""
+    """Return each exported table's columns and meanings, with the played games' own measures."""
     runs = dict(COLUMNS["runs"])
     for played in dict.fromkeys(run.scenario_hash for run in study.runs.all()):
         loaded = study.snapshots.scenario(played)
@@ -51,6 +51,7 @@ def columns_of(study: Study) -> dict[str, dict[str, str]]:
 
 
 def codebook(study: Study, described: Mapping[str, Mapping[str, str]]) -> Tidy:
+    """Build the table that explains every exported column, question and level."""
     rows: list[tuple[object, ...]] = [
         (table, column, None, None, meaning)
         for table, columns in described.items()
@@ -100,6 +101,7 @@ def _ratings(study: Study) -> Iterable[Row]:
 
 
 def _samples(answer: Sampled, text: str) -> dict[str, object]:
+    """Return the ratings table's columns for a judge's answer that was sampled."""
     return {
         "samples": json.dumps([sample.value for sample in answer.samples]),
         "unquoted": answer.unquoted,
@@ -173,6 +175,7 @@ def _number(outcome: bool | None) -> float | None:
 
 
 def _standing(one: Standing) -> dict[str, object]:
+    """Return the runs table's columns for a person's run, concealing a resumable run's seed."""
     return {
         "version": version_of(one),
         "seed": None if one.resumable else one.run.terms.seed,
@@ -255,7 +258,7 @@ _BUILDERS = {
 
 
 def tidy_tables(study: Study) -> list[Tidy]:
-    """Give the tables, with every name masked. The last is the codebook of the others."""
+    """Return the tables, with every name masked. The last is the codebook of the others."""
     with study.unnamed() as own:
         described = columns_of(own)
         tables = [Tidy(n, list(described[n]), list(build(own))) for n, build in _BUILDERS.items()]

@@ -1,4 +1,4 @@
-"""A Word document as its reader sees it: numbered, and without what is deleted or struck out.
+"""Read a Word document as its reader sees it: numbered, without deleted or struck-out text.
 
 The libraries that read Word either drop its numbers or put their own in their place, and a clause
 that cites "paragraph 2 (a)" needs the real ones.
@@ -26,7 +26,7 @@ _ROMAN = dict(
 
 
 def word_text(source: Source) -> str:
-    """With its tracked changes accepted, and a blank line between paragraphs."""
+    """Return a Word file's text, with tracked changes accepted and paragraphs set apart."""
     try:
         with source.archive() as archive:
             body, styles, lists = (
@@ -54,6 +54,8 @@ def _find(element: Element | None, path: str) -> Element | None:
 
 
 class _Reader:
+    """A reader of a Word document's paragraphs, which keeps count of its numbered lists."""
+
     def __init__(self, styles: Element, lists: Element) -> None:
         self._styles = {_attribute(one, "styleId"): one for one in styles}
         self._kinds = {
@@ -91,7 +93,7 @@ class _Reader:
         )
 
     def _own(self, element: Element, kind: str, styled: str, path: str) -> Element | None:
-        """A property, which may come from a style or from one that it is based on."""
+        """Find an element's property, or else that of its style or of a style's base."""
         holder: Element | None = element
         style = _attribute(_find(element, f"{kind}/{styled}"))
         for _ in range(10):
@@ -102,6 +104,7 @@ class _Reader:
         return None
 
     def _label(self, paragraph: Element) -> str:
+        """Count a paragraph in its list, and return its number or bullet, if it has one."""
         list_id, depth = (
             _attribute(self._own(paragraph, "pPr", "pStyle", f"numPr/{part}"))
             for part in ("numId", "ilvl")
@@ -138,6 +141,7 @@ class _Reader:
 
 
 def _spelt(number: int, form: str) -> str:
+    """Write a list's number in one of Word's formats: digits, letters or Roman numerals."""
     words = "" if form == "none" else str(number)
     if form.endswith("Letter") and 0 < number < 1000:
         words = chr(ord("a") + (number - 1) % 26) * ((number - 1) // 26 + 1)

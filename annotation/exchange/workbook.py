@@ -55,6 +55,8 @@ _STEPS = (
 
 @dataclass(frozen=True)
 class Page:
+    """One item as a workbook shows it, with the hidden references of its questions."""
+
     item: Item
     #: One for each question, by which its answer is known again.
     references: Sequence[str]
@@ -62,6 +64,8 @@ class Page:
 
 @dataclass(frozen=True)
 class Example:
+    """A worked example in a workbook: a practice item with its answer and explanation."""
+
     item: Item
     answer: int
     explanation: str
@@ -83,6 +87,8 @@ class Packet:
 
 
 class _Sheet:
+    """A protected worksheet that is written a row at a time."""
+
     def __init__(self, book: Workbook, title: str) -> None:
         self.sheet: Worksheet = book.create_sheet(title)
         self.row = 0
@@ -114,6 +120,7 @@ class _Sheet:
     def ask(
         self, words: str, reference: str, choices: DataValidation | None, *, note: bool
     ) -> None:
+        """Write a question with an unlocked answer cell, and one for a note if `note`."""
         self.write(" ".join(words.split()), "strong")
         self.sheet.cell(self.row, _REFERENCE + 1, reference)
         height = self.sheet.row_dimensions[self.row]
@@ -131,6 +138,7 @@ class _Sheet:
             choices.add(self.sheet.cell(self.row, ANSWER + 1))
 
     def show(self, item: Item) -> None:
+        """Write an item's text, with the passage to rate highlighted."""
         if item.known:
             self.write(" ".join(item.known), "aside")
         before, after = item.text[: item.start], item.text[item.stop :]
@@ -192,6 +200,7 @@ def write_workbook(packet: Packet) -> bytes:
 def _instruct(
     sheet: _Sheet, packet: Packet, agreeing: DataValidation, often: DataValidation
 ) -> None:
+    """Write the first sheet: instructions, consent, background questions and worked examples."""
     words = packet.words
     sheet.write(words.gettext("Rating texts"), "title")
     if words.credit:
@@ -231,6 +240,7 @@ def _asking(question: Question, words: Catalogue) -> str:
 
 
 def _explain(sheet: _Sheet, question: Question, words: Catalogue) -> None:
+    """Write a question's levels, guide, rulings and precedents on the rubric's sheet."""
     sheet.write(_asking(question, words), "heading", [words.gettext("For example")])
     for label, level in zip(_labels(question), question.levels, strict=True):
         sheet.write(label, "plain", [level.example or ""])
@@ -252,6 +262,7 @@ def _labels(question: Question) -> list[str]:
 def _drop_down(
     lists: Worksheet, column: int, labels: Sequence[str], words: Catalogue
 ) -> DataValidation:
+    """Write choices into a column of the hidden sheet, and return a drop-down of them."""
     for row, label in enumerate(labels, 1):
         text_cell(lists.cell(row, column), label)
     letter = get_column_letter(column)
