@@ -1,4 +1,4 @@
-"""For a service, which names the interpreter."""
+"""Run the command line as `python -m annotation.cli`, as a systemd service does."""
 
 from annotation.cli import main
 

@@ -1,4 +1,4 @@
-"""Commands that play or judge: `run`, `rejudge` and `judge`."""
+"""Commands that play or judge: `run`, `add-model`, `rejudge` and `judge`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -210,7 +210,7 @@ def rejudge(
 def judge_batch(
     study: Path, flags: dict[str, Any], *, dry_run: bool, as_json: bool, ruling: int | None = None
 ) -> None:
-    """Have runs or a round's items rated. Only runs have outcomes that can change."""
+    """Have a judge score runs or a round's items, and print any outcomes that change."""
     from annotation.actions.batches import rejudged_outcomes, ruling_outcomes
     from annotation.llm.judges import PRACTICE_NOTE, is_practice_grade
     from annotation.play.plan import checked
@@ -239,7 +239,7 @@ def judge_batch(
 
 
 def _over(plan: dict[str, Any], flags: dict[str, Any]) -> dict[str, Any]:
-    """One price or limit on the command line leaves the plan's others standing."""
+    """Merge flags over a plan. One price or limit leaves the plan's others standing."""
     return plan | {
         key: plan[key] | value
         if isinstance(value, dict) and isinstance(plan.get(key), dict)
@@ -312,12 +312,14 @@ def judge(
 
 
 def _facts(loaded: "Loaded", number: int | None) -> dict[str, bool]:
+    """Return the facts that the author of draft `number` knew. Refuse an empty rubric."""
     if not loaded.scenario.rubric.questions:
         raise InputError(f"'{loaded.scenario.name}' has no question to ask.")
     return dict(loaded.game.facts_at(loaded.scenario, number))
 
 
 async def _rate(name: str, loaded: "Loaded", item: "Item", path: Path) -> "Mapping[str, Answer]":
+    """Have the named judge answer one item, storing nothing. `path` supplies any guidance."""
     from annotation.llm.gateway import Gateway, HaltedError, Limits, NoAnswerError
     from annotation.llm.judges import find_judge, judge_name
     from annotation.study import Study

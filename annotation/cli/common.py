@@ -23,6 +23,7 @@ R = TypeVar("R")
 
 
 def _with_its_keys(study: Path) -> Path:
+    """Use the API keys stored beside a study, and return its path unchanged."""
     from annotation.llm import keys
 
     keys.use_those_of(study)
@@ -71,7 +72,7 @@ STUDY = Path(DEFAULT_STUDY)
 def act(
     path: Path, action: Callable[Concatenate["Study", str, P], R], *args: P.args, **kwargs: P.kwargs
 ) -> R:
-    """As `Researcher.do`. Whoever can open the file needs no link."""
+    """Open a study and run an action on it as the command line, which needs no link."""
     from annotation.study import Study
     from annotation.study.actions import COMMAND_LINE
 
@@ -82,7 +83,7 @@ def act(
 def query(
     path: Path, ask: Callable[Concatenate["Study", P], R], *args: P.args, **kwargs: P.kwargs
 ) -> R:
-    """As `Researcher.read`."""
+    """Open a study, and run a query on it as it is at one moment."""
     from annotation.study import Study
     from annotation.study.file import SIMULATED_NOTE
 
@@ -93,7 +94,7 @@ def query(
 
 
 def hints_from(columns: list[str] | None, lists: dict[str, str | None], **more: Any) -> "Hints":
-    """Each of `lists` has commas between its parts."""
+    """Build the hints for reading tables from options. Each of `lists` is comma-separated."""
     from annotation.core.spelling import comma_separated
     from annotation.exchange.columns import ROLES, Hints
 
@@ -112,7 +113,7 @@ def hints_from(columns: list[str] | None, lists: dict[str, str | None], **more: 
 
 @contextmanager
 def showing_proposals() -> Iterator[None]:
-    """Print the first rows of the tables that wait, above the message that says why."""
+    """Print the first rows of tables whose reading awaits acceptance, above the error."""
     from annotation.exchange.proposals import SHOWN, ProposalError
 
     try:
@@ -135,6 +136,7 @@ def print_json(value: dict[str, Any]) -> None:
 
 
 def reply(value: dict[str, Any], *shown: str | Block, as_json: bool) -> None:
+    """Print a command's result: `value` if `as_json`, and otherwise the blocks `shown`."""
     if as_json:
         print_json(value)
     else:
@@ -142,12 +144,12 @@ def reply(value: dict[str, Any], *shown: str | Block, as_json: bool) -> None:
 
 
 def tell(message: str) -> None:
-    """Progress and asides, kept out of standard output."""
+    """Print progress or an aside to standard error."""
     print(printable(message), file=sys.stderr, flush=True)
 
 
 def show(*blocks: str | Block) -> None:
-    """Nothing is folded away, and a chart is its table. A string is printed as a line."""
+    """Print report blocks as text, with details unfolded and each chart as its table."""
     said = set()
     parts = (p for b in blocks for p in ([b] if isinstance(b, str) else unfolded([b], detail=True)))
     for number, block in enumerate(parts):

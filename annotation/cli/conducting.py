@@ -41,6 +41,7 @@ DryRun = Annotated[bool, typer.Option("--dry-run", help="Only estimate the calls
 
 
 def given(**flags: Any) -> dict[str, Any]:
+    """Return the flags that are not None."""
     return {name: value for name, value in flags.items() if value is not None}
 
 
@@ -53,6 +54,7 @@ def limit_flags(
     overnight: bool = False,
     allow_same_company: bool = False,
 ) -> dict[str, Any]:
+    """Turn the options that limit a batch into a plan's fields, leaving out those not given."""
     rates = {}
     for model, _, pair in (entry.rpartition("=") for entry in prices or []):
         if not model or pair.count(",") != 1:
@@ -76,7 +78,7 @@ def estimate(
     as_json: bool,
     more: dict[str, Any] | None = None,
 ) -> None:
-    """Print the calls and their cost, and then what else is `said`, or is `more` in JSON."""
+    """Print a batch's estimated calls and cost, followed by `said`, or by `more` in JSON."""
     from annotation.play.work import dry_run
     from annotation.reports.batches import dry_run_notes, dry_run_table
 
@@ -88,6 +90,7 @@ def estimate(
 
 
 def do(study: "Study", work: "Work") -> "Progress":
+    """Run a batch to its end with a progress bar. Raise ModelError if a fault halted it."""
     from annotation.play.batch import conduct
     from annotation.reports.runs import marks, second_look
     from annotation.study.actions import COMMAND_LINE
@@ -113,7 +116,7 @@ def do(study: "Study", work: "Work") -> "Progress":
 
 @contextmanager
 def _progress_bar() -> Iterator["Callable[[Progress], None]"]:
-    """A bar on a terminal. In a log, a line for each tenth of the way."""
+    """Yield a callback that shows progress: a bar on a terminal, or else a line each tenth."""
     from rich import progress as bars
     from rich.console import Console
 

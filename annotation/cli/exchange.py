@@ -1,4 +1,4 @@
-"""Commands that bring files in and give them out."""
+"""Commands that import and export files."""
 
 from collections import Counter
 from pathlib import Path

@@ -32,7 +32,10 @@ from annotation.core.errors import InputError
 
 
 class HtmlCommand(TyperCommand):
-    """Typer has no option whose value may be left out, so `--html` is given its default here."""
+    """A command whose bare `--html` means `--html=<command>.html`.
+
+    Typer has no option whose value may be left out.
+    """
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         filled = [
@@ -238,6 +241,7 @@ def agreement(
 
 
 def _of_study(path: Path, epsilon: float, *, detail: bool, as_json: bool) -> None:
+    """Print a study's agreement figures, in brief or in `detail`."""
     from annotation.questions.agreement.of_study import study_agreement
     from annotation.reports import agreement as sections
 

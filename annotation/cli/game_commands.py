@@ -8,6 +8,8 @@ from annotation.games.registry import Part
 
 @dataclass(frozen=True)
 class GameCommands(Part):
+    """The command-line commands that a game adds."""
+
     module = "commands"
 
     #: Each becomes a command under `penholder scenario`, or under `penholder` itself.

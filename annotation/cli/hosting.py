@@ -106,7 +106,7 @@ def serve(
 def _prepare(
     study: Path, url: str | None, port: int, name: str | None
 ) -> tuple[str | None, str | None]:
-    """Gives the study's public address, and a link for the researcher of this name."""
+    """Store a study's address and port. Return the address, and a link for researcher `name`."""
     from annotation.actions.people import own_link
     from annotation.people import links
     from annotation.study import Study
@@ -124,6 +124,7 @@ def _prepare(
 
 
 def _checked(domain: str) -> str:
+    """Return a domain in its plain form. Refuse a bad one, or a machine that cannot run Caddy."""
     if sys.platform == "win32":
         raise InputError(
             "Serving under a domain needs Linux or macOS. Behind a proxy of your own, give --url."
@@ -188,7 +189,11 @@ def _serve(
 
 
 def _caddyfile(domain: str, port: int) -> str:
-    """Caddy logs an error with its request's address, where a mangled link has its token."""
+    """Return Caddy's configuration for proxying a domain to a local port.
+
+    Errors are not logged: Caddy would log the request's address, where a mangled link has its
+    token.
+    """
     usual = "" if ":" not in domain else "auto_https disable_redirects"
     return f"""\
 {{
@@ -263,6 +268,8 @@ def service(
 
 
 def _units(unit: str, study: Path, port: int, domain: str | None) -> dict[str, str]:
+    """Return by file name the systemd units that serve a study and back it up daily."""
+
     def quoted(word: object) -> str:
         if not str(word).isprintable():
             raise InputError(f"systemd cannot be given the path {word!r}. Move the study.")

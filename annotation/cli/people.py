@@ -107,6 +107,7 @@ def reissue(
 
 
 def _give(issued: "Issued", study: Path, language: str | None, *, as_json: bool) -> None:
+    """Print a new link with its cautions, within an invitation if a language is given."""
     from annotation.actions.desk import sign_in
     from annotation.reports.letters import letter_to
 

@@ -59,6 +59,7 @@ def protocol(
 def _change(
     study: "Study", given: dict[str, Any] | None, flags: dict[str, Any], *, freeze: bool
 ) -> None:
+    """Save `given`, or the present draft, with the flags applied, and freeze it if asked."""
     from annotation.actions.protocol import freeze_protocol, save_protocol
     from annotation.play.protocol import draft_of
     from annotation.questions.catalogue import with_questions
@@ -76,6 +77,7 @@ def _change(
 
 
 def _describe(study: "Study", html: Path | None) -> tuple[dict[str, Any], list[str | Block]]:
+    """Return the protocol's assessment as JSON and as blocks, and write its HTML if asked."""
     from annotation.actions import protocol as actions
     from annotation.core.files import save
     from annotation.reports.protocol.document import money, prospects

@@ -210,13 +210,17 @@ def _act_as(
     *args: P.args,
     **kwargs: P.kwargs,
 ) -> R:
-    """A rating or a proposal is a person's, and whoever proposes a ruling has no vote on it."""
+    """Run an action under the named researcher's pseudonym, and not as the command line.
+
+    A rating or a proposal is a person's, and whoever proposes a ruling has no vote on it.
+    """
     from annotation.people.links import find_researcher
 
     return act(path, lambda study, _: action(study, find_researcher(study, name), *args, **kwargs))
 
 
 def _valued(given: str) -> tuple[str, int]:
+    """Split "WORDS=VALUE" into the words and a level's number."""
     what, _, value = (part.strip() for part in given.rpartition("="))
     if not (what and value.isdecimal() and len(value) < 9):
         raise InputError(f"End '{given}' with = and the number of the level that it is to have.")

@@ -1,4 +1,4 @@
-"""`penholder tune`: mend a judge on the panel's ratings, and find the cheapest that will do."""
+"""`penholder tune`: align a judge with the panel's ratings, and find the cheapest that will do."""
 
 import json
 import shlex
@@ -91,6 +91,7 @@ def tune(
 
 
 def _power(found: "Power", judge: str, scenario: str | None) -> list[str | Block]:
+    """Return the blocks that state a sealed test's power, and how to get more ratings."""
     from annotation.reports.tuning import power_blocks
 
     said: list[str | Block] = [*power_blocks(found)]
@@ -101,6 +102,7 @@ def _power(found: "Power", judge: str, scenario: str | None) -> list[str | Block
 
 
 def _overview(study: Path, judges: list[str], scenario: str | None) -> "Overview":
+    """Split any new ratings into halves, and return the scenario's overview for tuning."""
     from annotation.actions import tuning
 
     scenario = query(study, tuning.scenario_of, judges, scenario)
@@ -201,7 +203,7 @@ def export(
 
 
 def _outside(study: Path, judge: str, scenario: str | None) -> str | None:
-    """Give the scenario, if this judge's scores of it were imported."""
+    """Return the scenario if this judge's scores of it were imported, and otherwise None."""
     from annotation.actions.tuning import chosen_judge
 
     found = _overview(study, [judge], scenario)
@@ -211,6 +213,7 @@ def _outside(study: Path, judge: str, scenario: str | None) -> str | None:
 def _conduct(
     study: Path, plan: dict[str, Any], *, dry_run: bool, as_json: bool
 ) -> tuple["Progress", "Tuning"]:
+    """Run a tuning batch and return its progress and work, or estimate it and exit."""
     from annotation.actions.tuning import chosen_judge, sealed_power
     from annotation.actions.tuning_work import TunePlan, Tuning
     from annotation.play.plan import checked
@@ -236,11 +239,13 @@ def _conduct(
 
 
 def _end(progress: "Progress", found: dict[str, Any], *shown: str | Block, as_json: bool) -> None:
+    """Print a batch's summary and findings, and exit with 130 if it was interrupted."""
     reply(progress.as_json() | found, *conducting.summary(progress), *shown, as_json=as_json)
     conducting.exit_if_interrupted(progress)
 
 
 def _tried(study: Path, judge: str, scenario: str | None) -> tuple[dict[str, Any], list[Block]]:
+    """Return how guidance changed a judge's answers on the open half, as JSON and as blocks."""
     from annotation.actions.tuning import chosen_judge
     from annotation.reports import tuning
 
@@ -355,6 +360,7 @@ def sealed_test(
 
 
 def _test_imported(study: Path, scenario: str, judge: str, *, dry_run: bool, as_json: bool) -> None:
+    """Run and print the sealed test of an outside judge, on its imported scores."""
     from annotation.actions.tuning import require_guided, sealed_power
     from annotation.actions.tuning_outside import lacking_scores, run_imported_test
     from annotation.reports.tuning import power_in_words, power_json
@@ -375,7 +381,7 @@ def _test_imported(study: Path, scenario: str, judge: str, *, dry_run: bool, as_
 def _tested(
     study: Path, judge: str, number: int | None = None
 ) -> tuple[dict[str, Any], list[str | Block]]:
-    """Give the result of a judge's test of this number, or of its latest."""
+    """Return as JSON and as blocks a judge's sealed test of this number, or its latest."""
     from annotation.actions.tuning import chosen_judge
     from annotation.reports import tuning
 
