@@ -1,4 +1,4 @@
-"""The latest batch, kept up to date, on any page that can start one."""
+"""Show the latest batch, kept up to date, on any page that can start one."""
 
 from collections.abc import Callable
 
@@ -19,9 +19,10 @@ _STATES = {
 
 
 def latest(*subjects: str, unfinished: Callable[[Watched], None] | None = None) -> list[Watched]:
-    """Show the latest batch, or with `subjects` only one of those that needs attention.
+    """Show the latest batch, and return all the batches.
 
-    The whole page is drawn again when a batch starts or ends. Gives all the batches.
+    With `subjects`, it is shown only if it is of one of those and is running or unfinished. The
+    whole page is drawn again when a batch starts or ends.
     """
     desk = frame.desk(Researcher)
     batches = desk.read(watch)
@@ -44,7 +45,7 @@ def latest(*subjects: str, unfinished: Callable[[Watched], None] | None = None) 
 
 
 def entry(batch: Watched) -> None:
-    """What it is, and how far it got."""
+    """Show what a batch is for, and how far it got."""
     started = batch.stored.started_at[:16].replace("T", " at ")
     state = (
         "Stopped." if batch.state == "ended" and batch.progress.remaining else _STATES[batch.state]

@@ -1,4 +1,4 @@
-"""Blocks on a page. A chart's bars open their runs."""
+"""Draw report blocks on a Streamlit page. A chart's bars open their runs."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -28,7 +28,7 @@ _LINKS = 8
 
 
 def show(blocks: Sequence[Block], key: str = "") -> None:
-    """Charts that follow one another stand in pairs. `key` sets these apart from others."""
+    """Draw report blocks, with consecutive charts in pairs. `key` keeps their widgets apart."""
     for are_charts, group in groupby(blocks, lambda block: isinstance(block, Chart)):
         run = list(group)
         for start in range(0, len(run), 2):
@@ -63,6 +63,7 @@ def _block(block: Block, key: str) -> None:
 
 
 def _drawn(chart: Chart) -> Any:
+    """Return a block's Altair chart, if it has one, titled as simulated in a rehearsal."""
     drawn = chart.draw and chart.draw()
     return (
         drawn.properties(title=SIMULATED_TITLE)
@@ -113,6 +114,7 @@ def _links(run_ids: Iterable[str]) -> None:
 
 
 def _runs(bar: Bar, key: str) -> None:
+    """Draw links to the runs behind a chart's bar, and a choice of two to read side by side."""
     runs = {run.id: run for run in bar.runs}
     markup.entry(bar.label, count(len(runs), "run"))
     _links(list(runs)[:_LINKS])

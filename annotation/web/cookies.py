@@ -20,6 +20,7 @@ def cookie_name(role: Role) -> str:
 
 
 def token(request: HTTPConnection, role: Role) -> str:
+    """Return the token in a request's cookie for this role, or "" if there is none."""
     return request.cookies.get(cookie_name(role), "")
 
 

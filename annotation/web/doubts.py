@@ -1,4 +1,4 @@
-"""The screen on which a researcher decides lines in doubt. `static/doubts.js` draws it."""
+"""The screen for deciding lines that may reveal an author. `static/doubts.js` draws it."""
 
 from collections.abc import Sequence
 
@@ -17,6 +17,7 @@ _ABOUT = (
 
 
 def decide(desk: Researcher, lines: Sequence[Wording], key: str) -> None:
+    """Ask the researcher to show or hide each line that may reveal an author, and save that."""
     groups = [
         [
             {

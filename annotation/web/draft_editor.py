@@ -44,7 +44,7 @@ class DraftChanges(Protocol):
 
 
 class DraftEditor:
-    """One draft, as it stood when the page was drawn."""
+    """Widgets that edit one scenario draft, as it stood when the page was drawn."""
 
     def __init__(self, draft: str, changes: DraftChanges) -> None:
         self.desk, self.changes = frame.desk(Researcher), changes
@@ -53,12 +53,13 @@ class DraftEditor:
         self.rubric = rubric_of(self.draft)
 
     def key(self, *parts: object) -> str:
+        """Return a widget's key that is unique to this draft and these parts."""
         return content_hash([self.stored.id, *map(str, parts)])[:12]
 
     def change(
         self, make: Callable[Concatenate[Draft, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T | None:
-        """Make a change to the draft. Gives None if it is refused, and then the page says why."""
+        """Apply `make` to the draft and return its result. If refused, note why and return None."""
         st.session_state.pop(REFUSED, None)
         try:
             return self.desk.do(change_draft, self.stored.id, lambda d: make(d, *args, **kwargs))
@@ -71,7 +72,7 @@ class DraftEditor:
         st.button(label, self.key(label, about), on_click=self.change, args=(make, *args))
 
     def field(self, key: str, stored: object, save: Callable[[Any, Any], object]) -> dict[str, Any]:
-        """Give the arguments of a widget for a choice. `save` is given what it was, and what it is.
+        """Return a widget's `key` and `on_change`, which calls `save` with old and new values.
 
         Each stored value has a widget of its own, so a browser's stale one is never taken for an
         edit. So has each refusal, which puts the stored value back.
@@ -87,7 +88,7 @@ class DraftEditor:
         return {"key": own, "on_change": changed}
 
     def at(self, key: Key, absent: object) -> dict[str, Any]:
-        """Give the arguments of a widget that shows and saves one key of the draft."""
+        """Return the arguments of a widget that shows and saves one key of the draft."""
         stored = value_at(self.draft, key)
 
         def save(before: object, value: object) -> None:
@@ -98,7 +99,7 @@ class DraftEditor:
     def words(
         self, label: str, key: str, stored: str, write: Callable[[Draft, Edit], object], **look: Any
     ) -> None:
-        """Draw a box whose words `write` puts into the draft. One bout of typing is one step."""
+        """Draw a text box that `write` saves to the draft. One bout of typing is one undo step."""
 
         def save(edit: Edit) -> None:
             box, revision = st.session_state.get(_TYPING, (None, None))
@@ -112,6 +113,8 @@ class DraftEditor:
         typed.box(label, key, stored.strip(), save=save, **look)
 
     def words_at(self, label: str, key: Key, *, required: bool = False, **look: Any) -> None:
+        """Draw a text box that shows and saves one key of the draft."""
+
         def write(draft: Draft, edit: Edit) -> None:
             if required and not edit.text.strip():
                 raise InputError("This cannot be empty.")
@@ -138,7 +141,7 @@ class DraftEditor:
             st.caption(f"Saved at {stored.saved_at[11:19]} UTC", width="content")
 
     def show_refusal(self) -> bool:
-        """Say why the last change was refused, and give whether it was."""
+        """Show why the last change was refused, if it was, and return whether it was."""
         if why := st.session_state.get(REFUSED):
             markup.problem(f"Your last change was not saved. {why}")
         return bool(why)
@@ -152,7 +155,7 @@ class DraftEditor:
 
 
 def chosen(label: str, options: Sequence[str], key: str, named: Callable[[str], str] = str) -> str:
-    """Ask for one of a list that changes. `choose` sets it."""
+    """Draw a select box whose options may change, and return the choice. `choose` sets it."""
     state = st.session_state
     wanted = state.pop(f"{key}-next", state.get(f"{key}-last", st.query_params.get("at")))
     index = options.index(wanted) if wanted in options else 0
@@ -166,6 +169,7 @@ def chosen(label: str, options: Sequence[str], key: str, named: Callable[[str], 
 
 
 def choose(key: str, option: str | None) -> None:
+    """Make the select box that `chosen` draws under `key` show `option` on the next run."""
     if option:
         st.session_state[f"{key}-next"] = option
         st.session_state[f"{key}-turn"] = st.session_state.get(f"{key}-turn", 0) + 1

@@ -16,6 +16,7 @@ _BEHIND = (
 
 
 def name_the_judge(desk: Researcher) -> None:
+    """Show a note of which judge is in force for the study's results."""
     if words := in_force_in_words(desk.read(judges_in_force)):
         markup.notes([words])
 

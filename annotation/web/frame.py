@@ -37,7 +37,7 @@ def watch() -> None:
 
 
 def desk(kind: type[Researcher]) -> Researcher:
-    """Of the study, or of its rehearsal while this tab is in that."""
+    """Return the researcher's interface to the study, or to its rehearsal if the tab is in it."""
     return (Rehearsing if st.session_state.get(_REHEARSAL) else kind)(
         study_path(), _token(kind.role)
     )
@@ -48,7 +48,7 @@ def has_rehearsal() -> bool:
 
 
 def rehearsing(now: bool) -> None:
-    """Go into the rehearsal, or out of it. What the pages held was of the other study."""
+    """Switch this tab into the rehearsal or out, clearing what it held of the other study."""
     st.session_state.clear()
     st.query_params.clear()
     st.session_state[_REHEARSAL] = now
@@ -85,7 +85,7 @@ def surround() -> None:
 
 
 def link_base() -> str:
-    """What a new link starts with: the study's public address, or else this browser's."""
+    """Return what a new link starts with: the study's public address, or else this browser's."""
     return desk(Researcher).read(lambda study: study.address) or urljoin(st.context.url or "", ".")
 
 
@@ -99,6 +99,7 @@ def set_up() -> None:
 
 
 def welcome() -> None:
+    """Draw the page for a visitor who is not signed in."""
     st.title("Penholder")
     st.write("Please open the personal link that you were sent. It signs you in on this device.")
     st.write("If the link no longer works, ask the person who invited you for a new one.")
@@ -108,6 +109,7 @@ def welcome() -> None:
 
 
 def not_yours() -> None:
+    """Draw the page for a visitor who lacks the link that a page needs."""
     st.title("Penholder")
     st.write("This page needs a link that this browser does not hold, or that no longer works.")
     st.write("Please open the personal link that you were sent, or ask for a new one.")
@@ -115,6 +117,7 @@ def not_yours() -> None:
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
+    """Show an error in the block as a message on the page, and log any unexpected one."""
     try:
         yield
     except PenholderError as error:

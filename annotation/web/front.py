@@ -1,4 +1,4 @@
-"""The participants' light pages, and the ways in: a personal link, and the bare address.
+"""Serve the participants' light pages, and sign people in by their personal links.
 
 Streamlit's bundle is 3 MB and needs a recent browser, so participants are sent none of it.
 """
@@ -41,13 +41,16 @@ _LANGUAGE_COOKIE = "penholder_language"
 
 
 def base() -> str:
-    """The sub-path that the study is served under. Streamlit applies it only to its own routes."""
+    """Return the sub-path that the study is served under.
+
+    Streamlit applies it only to its own routes.
+    """
     return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 
 
 @cache
 def files() -> dict[str, str]:
-    """Every script and style sheet, by its address. `rootDirs` in jsconfig.json says the same."""
+    """Return every script and style sheet by address, as `rootDirs` in jsconfig.json has them."""
     own = {f"games/{game}/static/": folder for game, folder in game_files("static").items()}
     return {
         prefix + path.relative_to(folder).as_posix(): path.read_text("utf-8")
@@ -58,6 +61,8 @@ def files() -> dict[str, str]:
 
 
 def routes() -> list[Route]:
+    """Return the routes for static files, the offline service worker and choosing a language."""
+
     async def asset(request: Request) -> Response:
         name = request.path_params["name"]
         if name not in files():
@@ -84,7 +89,7 @@ def routes() -> list[Route]:
 
 
 def chosen(request: Request) -> Catalogue:
-    """Give the language that was chosen in this browser, or else the browser's own."""
+    """Return the translations for the language chosen in this browser, or else for its own."""
     language = request.cookies.get(_LANGUAGE_COOKIE, "")
     return catalogue(language) if language in languages() else words_for(request)
 
@@ -92,7 +97,7 @@ def chosen(request: Request) -> Catalogue:
 def shell(
     folders: list[str], setting: Mapping[str, Any], words: Catalogue, status: int = 200
 ) -> Response:
-    """A page that runs the modules of these folders. Its scripts are told `setting`."""
+    """Return an HTML page that runs the scripts of these folders, and passes them `setting`."""
     # All are named, so that a browser fetches them at once and not import by import.
     own = _modules(folders)
     styles = "\n".join(files()[name] for name in ["shared.css", *own] if name.endswith(".css"))
@@ -106,7 +111,7 @@ def _modules(folders: list[str]) -> list[str]:
 
 
 def _spoken(words: Catalogue, scripts: list[str]) -> dict[str, Any]:
-    """Give what these scripts need of one language, as `common/words.js` reads it."""
+    """Return what these scripts need of one language, as `common/words.js` reads it."""
     return {
         "language": words.language,
         "direction": words.direction,
@@ -135,7 +140,7 @@ def _folder() -> str:
 
 @cache
 def _fingerprint() -> str:
-    """In each file's address, so that a browser may keep it for good."""
+    """Return a hash of the static files, which is in their addresses so that caches can last."""
     return hashlib.sha256(repr(files()).encode()).hexdigest()[:10]
 
 
@@ -148,6 +153,7 @@ class _Token(Data):
 
 
 def ways_in(landing: Mapping[Role, str]) -> list[Route]:
+    """Return the routes that turn a personal link into a cookie and a role's `landing` page."""
     root = base()
 
     async def join(request: Request) -> Response:
@@ -177,7 +183,7 @@ def ways_in(landing: Mapping[Role, str]) -> list[Route]:
 
 
 class Downloads:
-    """Keep Streamlit's files, which anyone with the address could fetch, for researchers."""
+    """Middleware that keeps Streamlit's downloads, open to anyone otherwise, for researchers."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -199,7 +205,7 @@ def _is_researcher(request: HTTPConnection) -> bool:
 
 
 class FrontDoor:
-    """Send a participant from the bare address to their page, before Streamlit's is loaded."""
+    """Middleware that sends a participant from the bare address to their own light page."""
 
     def __init__(self, app: ASGIApp, pages: Mapping[Role, str]) -> None:
         self._app, self._pages = app, pages

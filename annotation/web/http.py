@@ -41,6 +41,8 @@ BodyT = TypeVar("BodyT", bound=Data)
 
 
 class Boundary:
+    """Middleware that adds security headers, and refuses WebSockets from other origins."""
+
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
@@ -65,7 +67,10 @@ def _is_foreign(headers: Headers) -> bool:
 
 
 def post(path: str, answer: Callable[[Request], Awaitable[Response]]) -> Route:
-    """A 400 will never succeed. After any other failure, the browser keeps its work and retries."""
+    """Return a same-origin POST route that turns errors into JSON with a status.
+
+    A 400 will never succeed. After any other failure, the browser keeps its work and retries.
+    """
 
     async def endpoint(request: Request) -> Response:
         try:
@@ -101,7 +106,7 @@ async def read_body(request: Request, kind: type[BodyT]) -> BodyT:
 
 
 def words_for(request: Request) -> Catalogue:
-    """Give the language that a request asks for. A page's script asks for the page's own."""
+    """Return the translations for a request's Accept-Language, which a page's script sets."""
     return preferred(request.headers.get("Accept-Language", ""))
 
 

@@ -63,6 +63,7 @@ _SHOWN, _ROWS, _MOST_ROWS, _COLUMNS = 8, 10, 150, 18
 
 
 def show_import(desk: Researcher, *, of_outputs: bool) -> None:
+    """Draw the uploader, a preview of how the files are read, and the button that imports."""
     state = st.session_state
     if done := state.get("imported"):
         st.success(" ".join(done.summary(preview=False)))
@@ -97,6 +98,7 @@ def show_import(desk: Researcher, *, of_outputs: bool) -> None:
 
 
 def _choices(desk: Researcher, of_outputs: bool) -> Choices:
+    """Draw the fields for an import's options, and return what they hold."""
     rubrics, state = desk.read(import_rubrics), st.session_state
     left, right = st.columns(2)
     scenario, question, judge = None, None, ""
@@ -195,7 +197,7 @@ def _columns(reading: TableReading, file: int) -> None:
 
 
 def _raters(kinds: Mapping[str, str], file: int) -> None:
-    """List the raters, each with a kind. Of a long list, the judges come first."""
+    """Draw each rater with a choice of person or judge. In a long list, judges come first."""
 
     def correct(name: str, kind: str) -> None:
         st.session_state["kinds"] = st.session_state.get("kinds", {}) | {name: kind}
@@ -250,6 +252,7 @@ def _offer_undo(desk: Researcher, one: StoredImport) -> None:
 
 
 def show_earlier(desk: Researcher) -> None:
+    """List earlier imports to undo, and offer to mark imported raters as people or judges."""
     done = [one for one in reversed(desk.read(list_imports)) if not one.undone_at]
     if said := st.session_state.pop("undone", None):
         st.success(said)

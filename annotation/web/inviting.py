@@ -27,6 +27,7 @@ _PER = {"person": "once they finish", "hour": "an active hour"}
 
 
 def invite(desk: Researcher, role: Role) -> None:
+    """Draw the form that invites a pasted list of people to a role."""
     text = typed.box(
         "Names",
         f"invite/{role}",
@@ -102,6 +103,7 @@ def _fee(desk: Researcher, role: Role) -> None:
 
 
 def _about(found: actions.Invited, shown: set[str]) -> list[str]:
+    """Return what to tell the researcher about the links that were just made."""
     issued = list(found.issued.values())
     said = (
         ["Send each link below now. For safety, it cannot be shown again once you reload."]
@@ -119,6 +121,7 @@ def _about(found: actions.Invited, shown: set[str]) -> list[str]:
 
 
 def _terms() -> dict[str, Any]:
+    """Draw the fields for a chair's scenario, judge, options and cap, and return their values."""
     left, middle, right = st.columns([5, 4, 3])
     with left:
         scenario = scenario_form.choose_scenario("Scenario")

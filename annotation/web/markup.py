@@ -17,17 +17,18 @@ _CODES = re.compile(r"\bperson/[\w-]+|\b(?:run )?[0-9a-f]{16}\b|(?<![\w~-])[\w~-
 
 
 def tag(name: str, css: str, *inner: str) -> str:
-    """An element around markup that is already safe."""
+    """Return an HTML element around `inner`, which must be escaped already."""
     return f'<{name} class="{css}" dir="auto">{"".join(inner)}</{name}>'
 
 
 def named(words: str) -> str:
-    """With real names for pseudonyms, numbers for the ids of runs, and editions by name."""
+    """Replace pseudonyms with real names, run ids with numbers, and editions' hashes with names."""
     names: Mapping[str, str] = st.session_state.get(NAMES, {})
     return _CODES.sub(lambda found: names.get(found[0].removeprefix("run "), found[0]), words)
 
 
 def text(words: str) -> str:
+    """Return words as escaped HTML, in their wording for a page and with familiar names."""
     # Streamlit dedents what it is given, which would change a draft's indentation.
     return escape(named(on_page(words))).replace("\n", "&#10;")
 
@@ -49,11 +50,12 @@ def problem(said: str | Exception) -> None:
 
 
 def verdict(words: str, answer: str) -> None:
+    """Show words as a highlighted finding. `answer` is the CSS class that colours it."""
     st.html(tag("p", f"ph-verdict {answer}", text(words)))
 
 
 def titled(content: Table, bold: str | None = None) -> None:
-    """A table under its title, if it has any rows."""
+    """Show a table under its title, if it has any rows."""
     if content.rows:
         st.html(tag("strong", "", text(content.title)))
         table(content, bold)
@@ -64,6 +66,7 @@ def notes(lines: Iterable[str]) -> None:
 
 
 def entry(title: str, detail: str, state: str = "") -> None:
+    """Show a bold title over a line of detail, with any `state` as a badge."""
     badge = tag("span", f"ph-state {state.lower().replace(' ', '-')}", text(state)) if state else ""
     st.html(
         tag("div", "", tag("strong", "", text(title)), badge, tag("p", "ph-note", text(detail)))
@@ -71,7 +74,7 @@ def entry(title: str, detail: str, state: str = "") -> None:
 
 
 def table(content: Table, bold: str | None = None) -> None:
-    """On a narrow screen each row becomes a card. A wide table scrolls sideways instead.
+    """Show a table. On a narrow screen its rows become cards, unless it is wide and scrolls.
 
     `bold` is the first cell of a row that should stand out.
     """
@@ -109,7 +112,7 @@ def column(header: str, cells: Iterable[str], *, faint: bool) -> None:
 
 
 def marked(words: str, spans: Mapping[str, tuple[int, int]]) -> str:
-    """A text with each span highlighted and followed by its label. Spans may overlap."""
+    """Return a text as HTML, with each span highlighted and labelled. Spans may overlap."""
     edges = sorted({0, len(words), *(edge for span in spans.values() for edge in span)})
     pieces = []
     for start, stop in pairwise(edges):

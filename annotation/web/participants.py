@@ -1,4 +1,4 @@
-"""A participant's page, inside a researcher's."""
+"""Embed a participant's page in a researcher's, as a preview."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,10 @@ _SCREENS = {"Computer": (None, 760), "Tablet": (768, 950), "Phone": (390, 740)}
 
 
 def show_preview(role: Role, terms: object, start: Callable[[], str | None]) -> bool:
-    """`start` gives a preview's key, or None if there is nothing to show. New terms restart it."""
+    """Embed a preview of a role's page, and return whether there is one to show.
+
+    `start` returns a new preview's key, or None. A change in `terms` restarts the preview.
+    """
     name = routes.PAGES[role]
     with st.container(horizontal=True, vertical_alignment="center"):
         screen = st.segmented_control(

@@ -39,9 +39,9 @@ _BEGUN, _SEEN, _HELD, _TURN = "protocol-begun", "protocol-seen", "protocol-held"
 
 
 def ask(desk: Researcher) -> tuple[dict[str, Any], Places]:
-    """Give the choices as they stand in the fields, and where to say what follows from them.
+    """Draw the protocol's form. Return its choices, and the containers for what they imply.
 
-    Its boxes of text save themselves.
+    Its text boxes save themselves.
     """
     state, stored = st.session_state, _draft(desk)
     if _key("scenario") not in state:  # Streamlit forgets a page's fields once it is left.
@@ -71,16 +71,22 @@ def _draft(desk: Researcher) -> Protocol:
 
 
 def _revised(held: Any, chosen: Any, seen: Any, stands: dict[str, Any]) -> dict[str, Any]:
+    """Merge the form's changed choices into the draft's data, and update its questions."""
     found: dict[str, Any] = _changed(held, chosen, seen, stands)
     return with_questions(found | {"questions": stands["questions"]}, found["questions"])
 
 
 class _OvertakenError(InputError):
+    """Someone else changed the same choice of the protocol first."""
+
     pass
 
 
 def _changed(held: Any, chosen: Any, seen: Any, stands: Any) -> Any:
-    """Give what stands, with each choice that differs from what its field had `held`."""
+    """Return the stored value `stands`, with each choice that differs from what was `held`.
+
+    Raises _OvertakenError if someone else has changed the same choice since it was `seen`.
+    """
     if chosen == held:
         return stands
     if isinstance(chosen, dict) and isinstance(held, dict) and isinstance(stands, dict):
@@ -96,19 +102,20 @@ def _changed(held: Any, chosen: Any, seen: Any, stands: Any) -> Any:
 
 
 def _choices(stored: Protocol) -> dict[str, Any]:
-    """Give a draft's data, less what its boxes of text hold."""
+    """Return a draft's data, less what its boxes of text hold."""
     boxed = {"title", "about", "players", "judges"}
     return {key: value for key, value in stored.data.items() if key not in boxed}
 
 
 def _begin(stored: Protocol) -> None:
+    """Reset the form's fields to the stored draft."""
     state = st.session_state
     state.update({_BEGUN: stored, _SEEN: _choices(stored), _TURN: state.get(_TURN, 0) + 1})
     state.pop(_HELD, None)
 
 
 def _words_in(data: Mapping[str, Any], field: str) -> str:
-    """Give a field of a draft as its box shows it."""
+    """Return a field of a draft as its box shows it."""
     if field == "players":
         return "\n".join(" ".join([one["player"], *one["judges"]]) for one in data["players"])
     if field == "judges":
@@ -117,6 +124,7 @@ def _words_in(data: Mapping[str, Any], field: str) -> str:
 
 
 def _with_words(data: dict[str, Any], field: str, words: str) -> dict[str, Any]:
+    """Put a text box's words into a field of the draft's data, and return the data."""
     if field == "players":
         entries = (line.split() for line in words.splitlines() if line.strip())
         data["players"] = [{"player": player, "judges": own} for player, *own in entries]
@@ -186,6 +194,7 @@ def _fields(desk: Researcher, old: Protocol, stored: Protocol) -> tuple[dict[str
 
 
 def _runs(desk: Researcher, old: Protocol, stored: Protocol) -> dict[str, Any]:
+    """Draw the fields for scenarios, models, judge and runs, and return the choices."""
     labels = scenarios_with(desk, old.all_cases)
     first = st.selectbox("Scenario", labels, 0, labels.__getitem__, _key("scenario"))
     cases = st.multiselect(
@@ -325,6 +334,7 @@ def _offer(
 
 
 def _means(old: Protocol, loaded: Loaded, *, drawn: bool) -> dict[str, Any]:
+    """Draw the fields for people, minutes, fees, budget and rooms, and return their values."""
     data: dict[str, Any] = {}
     for role, most in (("chair", 200), ("rater", 500)):
         heads, minutes, fee = (f"{role}s", f"{role}_minutes", f"{role}_fee")

@@ -17,13 +17,13 @@ from annotation.web import markup, scenario_form
 
 
 def scenarios_with(desk: Researcher, named: Iterable[str]) -> dict[str, str]:
-    """Label the scenarios that are on offer, after any that a draft has `named`."""
+    """Return labels by name for the playable scenarios, after any that a draft has `named`."""
     return {name: name for name in named} | desk.read(scenario_labels, playable=True)
 
 
 @dataclass
 class Fields:
-    """A question's `Form`, in Streamlit."""
+    """The Streamlit implementation of the `Form` in which a research question asks for settings."""
 
     desk: Researcher
     #: Begins the key of each of its widgets.

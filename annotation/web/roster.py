@@ -21,6 +21,7 @@ from annotation.web.inviting import ISSUED, SAID
 
 
 def show(role: Role) -> None:
+    """Draw a role's roster: the invitation form, a row for each person, and their pay."""
     desk = frame.desk(Researcher)
     rows = desk.read(roster, role)
     if rows and role is not Role.RESEARCHER:
@@ -60,6 +61,7 @@ def show_stuck(desk: Researcher) -> None:
 
 
 def _mend(desk: Researcher, stuck: Stuck) -> None:
+    """Show why a chair is stuck, with a button that raises their cap or retries the model."""
     markup.problem(stuck.cause)
     label = f"Raise their cap to {stuck.cap_in_words}" if stuck.cap else "Ask the model again"
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -71,6 +73,7 @@ def _mend(desk: Researcher, stuck: Stuck) -> None:
 
 
 def _offer_to_finish(desk: Researcher) -> None:
+    """Offer to ask raters for the further minutes that each unfinished round needs."""
     with frame.plain_errors():
         desk.do(actions.catch_up)
     for short in desk.read(shortfalls):
@@ -151,7 +154,7 @@ def _pay(desk: Researcher, row: Row) -> None:
 
 
 def _facts(row: Row) -> str:
-    """Say on one line how a person stands, and on the next what is known of their link."""
+    """Return two lines: a person's progress and pay, and what is known of their link."""
     link, stands = row.link, []
     facts = [row.email, f"Invited {row.invited_at[:10]}" if link else "By workbook"]
     if link and link.expires_at:

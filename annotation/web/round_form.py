@@ -30,6 +30,7 @@ _LINES_A_PAGE = 50
 
 
 def ask(materials: Mapping[str, Material]) -> dict[str, Any]:
+    """Draw the form that designs a round, and return the design."""
     usual = frame.desk(Researcher).read(round_defaults)
     names = sorted(materials, key=lambda name: name != usual.get("scenario"))
     scenario = choose_of("Scenario", names)
@@ -105,6 +106,7 @@ def _more(material: Material, *, auditing: bool) -> dict[str, Any]:
 
 
 def show(desk: Researcher, blueprint: Blueprint) -> None:
+    """Draw an expander in which a planned round's texts can be read as raters will see them."""
     st.session_state.pop("blind-changed", None)
     with st.expander("Read the texts as raters will", key="blind-review"):
         _texts(desk, report.text_labels(blueprint), blueprint.drawn_texts)
@@ -112,7 +114,10 @@ def show(desk: Researcher, blueprint: Blueprint) -> None:
 
 @st.fragment
 def _texts(desk: Researcher, labels: dict[str, str], drawn: Sequence[str]) -> None:
-    """A fragment, so that turning to another text does not plan the round again."""
+    """Show a chosen text line by line, beside what raters will read.
+
+    It is a fragment, so that turning to another text does not plan the round again.
+    """
     if st.session_state.get("blind-changed"):
         st.rerun()
     # The order changes with the plan, and the text in hand must not.
@@ -161,7 +166,7 @@ def _lines(desk: Researcher, found: Blinded) -> None:
 
 
 def _override(desk: Researcher, text_id: str, number: int, choice: Override | None) -> None:
-    """It says what the line is to be, so that a second click changes nothing."""
+    """Save whether raters see a line. It is no toggle, so a second click changes nothing."""
     st.session_state["blind-changed"] = True
     try:
         desk.do(override_line, text_id, number, choice)
@@ -170,6 +175,7 @@ def _override(desk: Researcher, text_id: str, number: int, choice: Override | No
 
 
 def _choices(line: ReviewLine) -> list[tuple[str, Override | None]]:
+    """Return the label and the override of each button that a line offers."""
     if line.override:
         return [("Undo", None)]
     if line.doubtful:

@@ -56,7 +56,7 @@ PREVIEW = "preview-"
 
 
 class _Near(Data):
-    """The run that a request starts from, if any."""
+    """A request body with the id of the run that the request is about, if any."""
 
     id: str | None = None
 
@@ -75,6 +75,7 @@ class _Changes(Data):
 
 
 def build(researchers_page: str) -> list[Route]:
+    """Return all the HTTP routes beside Streamlit's: files, sign-in, pages and their API."""
     return [
         *front.routes(),
         *front.ways_in({**PAGES, Role.RESEARCHER: researchers_page}),
@@ -126,11 +127,13 @@ async def lifespan(_: Any) -> AsyncIterator[None]:
 
 
 def _compare(desk: Desk, pair: _Pair) -> _Changes:
+    """Return the tracked changes between two texts, to the holder of a valid link."""
     desk.holder()
     return _Changes(changes=tracked_changes(pair.before, pair.after))
 
 
 def _pages(kind: type[RaterDesk | SeatDesk]) -> list[Route]:
+    """Return the routes of a participant's page, and of a researcher's preview of it."""
     name = PAGES[kind.role]
 
     def common() -> dict[str, str]:
@@ -176,7 +179,7 @@ def _pages(kind: type[RaterDesk | SeatDesk]) -> list[Route]:
 
 
 def _shell(desk: RaterDesk | SeatDesk, setting: Mapping[str, Any], words: Catalogue) -> Response:
-    """The page is told only whose it is. It fetches the rest."""
+    """Return a participant's HTML page, which is told only whose it is and fetches the rest."""
     holder = desk.holder()
     game = desk.game() if isinstance(desk, SeatDesk) else None
     folders = ["chair", f"games/{game}"] if game else ["rater"]
@@ -195,7 +198,7 @@ def _calls(
     body_type: type[BodyT],
     action: Callable[[DeskT, BodyT], Data | None],
 ) -> Iterator[Route]:
-    """The participant's route, and its twin for a researcher's preview."""
+    """Yield the POST route for a participant's `action`, and its twin for previews."""
 
     async def answer(request: Request, desk: DeskT) -> Response:
         try:

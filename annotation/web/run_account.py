@@ -21,6 +21,7 @@ _LONG = 1_200
 
 
 def show(reading: RunReading, *, narrow: bool) -> None:
+    """Show a run in its game's own view, or else as a plain transcript with judges' answers."""
     play = reading.play
     if own := part_of(play.loaded.scenario.game, GamePages):
         own.show_run(reading, narrow=narrow)
@@ -54,7 +55,7 @@ def _show_output(reading: RunReading) -> None:
 
 
 def show_source(source: str, *, expanded: bool = False) -> None:
-    """Fold the prompt or document that a text answers beside it, if it has one."""
+    """Show in an expander the prompt or document that a text answers, if it has one."""
     if source:
         height: int | Literal["content"] = 300 if len(source) > _LONG else "content"
         box = st.expander("The source", expanded=expanded).container(height=height, border=False)

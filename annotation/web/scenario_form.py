@@ -15,7 +15,7 @@ _OPEN = 2
 
 
 def choose_scenario(label: str, *, playable: bool = True) -> str:
-    """Its name, as actions take it."""
+    """Ask for a scenario and any disguise, and return its name, such as "sastos~7"."""
     left, right = st.columns([3, 2])
     choices = frame.desk(Researcher).read(scenario_labels, playable=playable)
     name = left.selectbox(label, choices, format_func=choices.__getitem__)
@@ -31,7 +31,7 @@ def choose_scenario(label: str, *, playable: bool = True) -> str:
 
 
 def choose_files(label: str, key: str) -> Uploads:
-    """Give the files that were just chosen, once. So a bad one never spoils the next."""
+    """Draw an uploader, and return the files just chosen once, so a bad one spoils no other."""
     state, turn = st.session_state, f"{key}-turn"
 
     def take(widget: str) -> None:
@@ -64,7 +64,7 @@ def offer_download(name: str, text: Callable[[], str]) -> None:
 
 
 def offer_edition(key: str, add: Callable[[str], str], *, disabled: bool = False) -> None:
-    """Ask for an edition's name, and give it to `add`, which says what to choose it by."""
+    """Ask for an edition's name and pass it to `add`, which returns the name that selects it."""
     name = typed.box("A name for this edition", key, limit=MAX_EDITION, placeholder="Pilot")
     with frame.plain_errors():
         if st.button("Add to the study", type="primary", disabled=disabled):
@@ -80,7 +80,7 @@ def offer_edition(key: str, add: Callable[[str], str], *, disabled: bool = False
 def choose_options(
     scenario: str, given: Mapping[str, Any] | None = None, key: str = "option"
 ) -> dict[str, Any]:
-    """The fields begin with any values that are `given`."""
+    """Draw a field for each of a game's options, starting from `given`, and return the values."""
     loaded = frame.desk(Researcher).read(offered_scenario, scenario)
     known = loaded.game.options(loaded.scenario)
     with st.expander("Options of this game") if len(known) > _OPEN else st.container():

@@ -1,4 +1,4 @@
-"""The one box that researchers type in, whose other half is `static/typed.js`.
+"""The text box that researchers type in, whose browser side is `static/typed.js`.
 
 What is typed stays in the browser until the study takes it. A change replaces only what its author
 had seen, and words that are refused stay in their box until they are discarded.
@@ -21,6 +21,8 @@ _SCOPE, _HEARD = "typed-scope", "typed-heard"
 
 @dataclass(frozen=True)
 class _Heard:
+    """The latest edit that a text box sent, and whether the study took it."""
+
     id: str
     edit: Edit
     #: Empty once the study has taken it. None while it waits for a button.
@@ -41,7 +43,7 @@ def box(
     note: str = "",
     help: str = "",  # noqa: A002
 ) -> str:
-    """Draw a box that begins with what is `stored`, and give the words that it holds.
+    """Draw a text box that begins with what is `stored`, and return the words that it holds.
 
     With `save`, the words go to the study during `typing`, or else on `leaving` the box. Without
     it they wait for a button, whose action calls `taken`. With no `lines`, the box has one.
@@ -67,19 +69,19 @@ def box(
 
 
 def edit_of(key: str, stored: str = "") -> Edit:
-    """Give what waits in a box for its button, with what its author had seen."""
+    """Return a text box's unsaved edit: its words, and what their author had seen."""
     heard = _sent(key) or _heard().get(key)
     return heard.edit if heard and heard.refused != "" else Edit(stored, (stored,))
 
 
 def taken(*keys: str) -> None:
-    """Let these boxes go back to what is stored, since their words have been used."""
+    """Reset these text boxes to what is stored, since their words have been used."""
     for key in _heard().keys() & set(keys):
         _heard()[key] = replace(_heard()[key], refused="")
 
 
 def watch(scope: str) -> None:
-    """Keep this page's words under `scope`, and list those whose box is out of view."""
+    """Keep this page's unsaved typing under `scope`, and list any whose box is out of view."""
     st.session_state[_SCOPE] = scope
     _mount("typed-strays", {"receipts": _receipts(*_heard())})
 
@@ -89,7 +91,7 @@ def _widget(key: str) -> str:
 
 
 def _sent(key: str) -> _Heard | None:
-    """Note what a box last sent. A button that comes with it can be heard before the box is."""
+    """Record and return a box's latest edit. A button's callback may run before the box's."""
     sent = (st.session_state.get(_widget(key)) or {}).get("edit") or {}
     if "id" not in sent:
         return None
@@ -104,6 +106,7 @@ def _heard() -> dict[str, _Heard]:
 
 
 def _receipts(*keys: str) -> dict[str, dict[str, str]]:
+    """Return by key what to tell the browser of each edit that was taken or refused."""
     return {
         key: {"id": one.id, "text": one.edit.text, "refused": one.refused}
         for key in keys
