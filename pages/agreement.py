@@ -22,6 +22,7 @@ _SHOWN = 20
 
 @st.fragment
 def show_confusion(researcher: Researcher, question: QuestionFigures, judge: str) -> None:
+    """Draw the judge's confusion matrix against the panel, and the items of a chosen cell."""
     cells, labels = question.judges[judge].cells, question.asked.scale.labels
     levels, key = range(len(labels)), f"cell {judge} {question.asked.name}"
     numbers = [int(value) for value in question.asked.scale.values]

@@ -20,6 +20,7 @@ chairs = desk.read(list_chairs)
 
 
 def judges() -> None:
+    """Offer to rejudge people's runs by the judges that the models had."""
     try:
         left = desk.read(estimate_batch, "rejudge", {"people": True})
     except InputError:
@@ -52,6 +53,7 @@ def judges() -> None:
 
 
 def debriefs() -> None:
+    """Draw a button to release or hold back the debriefs of each family of scenarios."""
     busy = sum(row.awaited for row in desk.read(roster, Role.CHAIR))
     st.write(
         "A debrief shows the other side's real instructions, to those who have finished. One that "
@@ -71,6 +73,7 @@ def debriefs() -> None:
 
 
 def leave_out() -> None:
+    """Draw the form that excludes a person's run for a reason, or takes it back in."""
     runs = {one.run.id: one for one in chairs.standings}
     chosen = st.selectbox(
         "Run",

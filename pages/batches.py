@@ -45,6 +45,7 @@ def start(kind: str, *plans: dict[str, Any]) -> None:
 
 
 def go_on(unfinished: Watched) -> None:
+    """Draw a button that resumes an unfinished batch, with a field for any cap that it has."""
     plan, key = unfinished.plan, unfinished.stored.id
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if plan.get("max_cost") is not None:
@@ -57,6 +58,7 @@ def go_on(unfinished: Watched) -> None:
 
 
 def from_fields() -> dict[str, Any]:
+    """Draw the fields of a batch of runs, and return its plan."""
     left, right = st.columns(2)
     with left:
         scenario = scenario_form.choose_scenario("Scenario")
@@ -97,6 +99,7 @@ def from_fields() -> dict[str, Any]:
 
 
 def from_protocol(frozen: Frozen) -> None:
+    """List the frozen protocol's batches, and offer to start those that are left."""
     plans = frozen.plans()
     due = desk.read(unfinished_plans, plans)
     rows = [
@@ -147,6 +150,7 @@ def adding_a_model() -> None:
 
 
 def offer(kind: str, *plans: dict[str, Any]) -> None:
+    """Draw the buttons that estimate and start batches of these plans."""
     with st.container(horizontal=True):
         estimate = st.button("Estimate the cost")
         begin = st.button("Start", type="primary", disabled=busy)
@@ -169,6 +173,7 @@ def offer(kind: str, *plans: dict[str, Any]) -> None:
 
 
 def for_rejudging() -> dict[str, Any]:
+    """Draw the fields of a batch that rejudges runs, and return its plan."""
     st.write("Another judge scores the finished runs, beside their old scores. Results shows both.")
     others = frozen.candidates if frozen else ()
     left, right = st.columns(2)
@@ -198,6 +203,7 @@ def for_rejudging() -> dict[str, Any]:
 
 
 def from_file() -> dict[str, Any]:
+    """Draw a box for a batch's plan as YAML, and return the plan."""
     example = "scenario: sastos\nruns: 20\nmax_cost: 50\nplayers: [...]\njudges: [...]"
     return read_yaml(
         typed.box("The plan, as YAML", "batch/plan", lines=11, placeholder=example), "The plan"

@@ -1,4 +1,4 @@
-"""Mend a judge on the ratings already held, and find the cheapest that will do."""
+"""Align a judge with the ratings already held, and find the cheapest judge that will do."""
 
 import json
 from functools import partial
@@ -48,7 +48,7 @@ written: list[str] = []
 def offer(
     label: str, kind: str, plan: dict[str, Any], *, primary: bool = False, adopts: bool = False
 ) -> bool:
-    """A button that starts a batch, with its cost first. False if there is nothing left to do."""
+    """Draw a batch's cost and a button that starts it. Return False if it has nothing to do."""
     left = desk.read(estimate_batch, kind, plan)
     # The top of the page may be out of sight, so what became of it is said beside its button.
     if latest and aim_of(kind, json.dumps(plan)) == aim_of(
@@ -82,10 +82,12 @@ def offer(
 
 
 def step(name: str, *judges: str, **more: Any) -> dict[str, Any]:
+    """Return the plan of one tuning step for the page's scenario."""
     return {"step": name, "judges": list(judges), "scenario": scenario, **more}
 
 
 def card(one: Disagreement) -> None:
+    """Show one answer on which the judge and the panel differ, and offer it as a precedent."""
     cost = f"It costs {count(one.outcomes, 'outcome')}." if one.outcomes else "It costs no outcome."
     markup.entry(one.label.question.label, cost)
     words, judged, panel = st.columns([3, 2, 2], gap="medium")
@@ -128,6 +130,7 @@ def where_it_differs(differences: list[Disagreement]) -> None:
 
 
 def edit(question: str, old: Advice, picked: list[Disagreement], key: str) -> dict[str, Any]:
+    """Draw the boxes for one question's advice and precedents, and return what they hold."""
     asked = found.ratings.rubric.questions[question]
     hint = "A few sentences that say how the panel reads this question."
     written.append(own := f"guidance/{scenario}/{key}")
@@ -152,6 +155,7 @@ def edit(question: str, old: Advice, picked: list[Disagreement], key: str) -> di
 
 
 def editor(number: int | None, guide: Guide, differences: list[Disagreement]) -> None:
+    """Draw the form that edits guidance, and saves it under a new number."""
     picked = [one for one in differences if one.label.key in chosen]
     questions = found.ratings.rubric.questions
     first = [one.label.question.id for one in picked or differences[: not guide.questions]]
@@ -181,7 +185,7 @@ def editor(number: int | None, guide: Guide, differences: list[Disagreement]) ->
 
 
 def state_power(tested: str) -> bool:
-    """State the next test's power, and offer the ratings that it lacks. True if it lacks any."""
+    """Show the next sealed test's power, and offer more ratings. Return whether any are needed."""
     power = desk.read(tuning.sealed_power, scenario, tested)
     blocks.show(report.power_blocks(power))
     if number := desk.read(fresh_round_under_way, scenario):
@@ -258,6 +262,7 @@ def offer_adoption(guided: str, *, gained: bool) -> None:
 
 
 def trial(guided: str) -> None:
+    """Show how guidance did on the open half, then offer its sealed test and its adoption."""
     if outside:
         hand_over(guided)
     st.header("Before and after")
@@ -299,6 +304,7 @@ def trial(guided: str) -> None:
 
 
 def mend() -> None:
+    """Show where the chosen judge differs from the panel, and the forms for its guidance."""
     differences = found.differences(judge)
     markup.verdict(report.standing(judge, differences, found.compared(judge)), "")
     markup.notes(
@@ -357,6 +363,7 @@ def mend() -> None:
 
 
 def cheapest() -> None:
+    """Compare candidate judges on the panel's ratings, to find the cheapest that will do."""
     figures.keep_up(desk, desk.read(held_revision, wait=True))
     costs = desk.read(latest_agreement, wait=False)[0].costs
     if costs.options:

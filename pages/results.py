@@ -36,6 +36,7 @@ figures.keep_up(researcher, drawn)
 
 
 def taken() -> Document:
+    """Log that the report was taken, and return its document."""
     researcher.do(take_report)
     return researcher.read(document)
 
@@ -88,6 +89,7 @@ def choose_comparison() -> Comparison:
 
 
 def show_absences(one: Comparison) -> None:
+    """Note which players or runs a comparison leaves out, and how to bring them in."""
     if not one.of_kind("model"):
         markup.notes(absences(one))
         return

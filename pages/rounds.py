@@ -44,6 +44,7 @@ def show_notes(found: RoundProgress) -> None:
 
 
 def show(found: RoundProgress) -> None:
+    """Show a round's progress, with the controls to close, date, restaff or judge it."""
     number, staffing = found.round.id, found.round.staffing
     markup.entry(report.round_title(found), report.round_summary(found))
     if found.raters:

@@ -28,6 +28,7 @@ desk = frame.desk(Researcher)
 
 
 def show_rule(editor: DraftEditor) -> None:
+    """Draw the box for the rule by which an output passes."""
     names = [
         f"{one.id} ({one.numbers[0]} to {one.top})" if one.kind == "scale" else one.id
         for one in editor.rubric.questions.values()
@@ -55,6 +56,7 @@ def show_rule(editor: DraftEditor) -> None:
 
 
 def show_start(editor: DraftEditor, question: Question, key: Key) -> None:
+    """Ask whether a scale's levels are numbered from 0 or from 1."""
     if question.kind == "scale":
         st.radio(
             "Its first level is numbered", (0, 1), horizontal=True, **editor.at((*key, "from"), 0)
@@ -62,6 +64,7 @@ def show_start(editor: DraftEditor, question: Question, key: Key) -> None:
 
 
 def show_standing(editor: DraftEditor, name: str, in_use: Loaded) -> None:
+    """Show whether a rubric's draft is sound and in use, and offer to use or download it."""
     draft = loaded_from(editor.stored.content)
     editor.undo_and_redo()
     editor.show_refusal()

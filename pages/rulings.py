@@ -26,6 +26,7 @@ materials = desk.read(panel.list_materials)
 
 
 def proposed(found: Tally) -> None:
+    """Show a proposed ruling's tally, with buttons to adopt or withdraw it."""
     trial, verdict = found.proposal.trial, found.verdict
     markup.entry(
         f"Proposed for {found.question.label}: {found.proposal.text}", report.VERDICTS[verdict]
@@ -53,7 +54,7 @@ def proposed(found: Tally) -> None:
 
 
 def adopted(found: Tally, *, latest: bool) -> None:
-    """Only the latest ruling offers to rejudge: its rubric has the earlier ones too."""
+    """Show an adopted ruling. Only the `latest` offers to rejudge, as its rubric has them all."""
     trial, ruling = found.proposal.trial, found.proposal.ruling
     how = (
         "with the panel's support"
@@ -80,6 +81,7 @@ def adopted(found: Tally, *, latest: bool) -> None:
 
 
 def _consequences(trial: int) -> None:
+    """Show the outcomes that a ruling has changed, and offer to rejudge the remaining runs."""
     plan = desk.read(ruling_plan, trial)
     runs = desk.read(ruling_outcomes, trial)
     changed = [one for one in runs if one.changes]
@@ -124,6 +126,7 @@ def level(label: str, question: Question, key: str) -> int | None:
 
 
 def show(dispute: Dispute) -> Example | None:
+    """Show a dispute, and return the researcher's reading as a ruling's example if so marked."""
     item, question = dispute.item, dispute.question
     markup.entry(report.dispute_causes(dispute), report.origin_of(item))
     left, right = st.columns([2, 3], gap="medium")
@@ -156,6 +159,7 @@ def show(dispute: Dispute) -> Example | None:
 
 
 def counted(question: Question, own: list[Dispute]) -> str:
+    """Return a question's label with its count of disputes, and of those that change an outcome."""
     weighty = sum(one.changes_vote for one in own)
     at_stake = f" ({weighty} with an outcome at stake)" if weighty else ""
     return f"{question.label} {len(own)}{at_stake}"

@@ -36,7 +36,10 @@ if not runs:
 
 
 def pick(label: str, name: str, listed: list[str], default: str | None) -> str | None:
-    """The address holds the choice, so that it can be linked to and survives a reload."""
+    """Draw a select box of runs, and return the chosen run's id.
+
+    The address holds the choice as `name`, so that it can be linked to and survives a reload.
+    """
     asked = st.query_params.get(name)
     if asked and asked not in runs:
         markup.problem("The address names a run that this study does not have.")
@@ -56,6 +59,7 @@ def pick(label: str, name: str, listed: list[str], default: str | None) -> str |
 
 
 def show(run_id: str, *, narrow: bool) -> None:
+    """Show a run. If it is sealed, ask first and record that it was seen."""
     opened = st.session_state.setdefault("sealed runs opened", set())
     if run_id in sealed and run_id not in opened:
         st.write(
@@ -83,7 +87,7 @@ def show(run_id: str, *, narrow: bool) -> None:
 
 
 def start_again() -> None:
-    """A new filter shows its own newest run, unless that is being compared with another."""
+    """Clear the chosen run so that a new filter shows its newest, unless two are being compared."""
     if not st.query_params.get("beside"):
         st.query_params.pop("run", None)
 

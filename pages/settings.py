@@ -31,7 +31,7 @@ SITES = {
 
 
 def keep(provider: str) -> None:
-    """The key is taken out of the page's state at once."""
+    """Try and store the API key that was entered, removing it from the page's state at once."""
     key, st.session_state[f"key-{provider}"] = st.session_state.get(f"key-{provider}", ""), ""
     workspace = st.session_state.get(f"workspace-{provider}", "")
     if not (key or workspace):  # The second click of two.

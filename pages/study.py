@@ -49,6 +49,7 @@ def rehearse(*, outputs: bool) -> None:
 
 
 def choose(label: str, *, outputs: bool, kind: Literal["primary", "tertiary"] = "primary") -> None:
+    """Draw a button that sets what the study is for."""
     if st.button(label, type=kind):
         researcher.do(set_purpose, outputs=outputs)
         st.rerun()
