@@ -1,6 +1,6 @@
 """Penholder: people and models take the same seat in a negotiation, and people check the judges.
 
-The names in `__all__` are the public interface, and `docs/python.md` shows their use. Everything
+The names in `__all__` are the public interface, and `docs/json.md` shows their use. Everything
 else in this package may change between releases.
 """
 

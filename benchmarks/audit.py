@@ -4,7 +4,7 @@
     python -m benchmarks.audit --panel FILE [--seed N] [--studies N] [--json]
 
 The first is of the simulated world, in which no person was measured. The second replays real
-raters' and judges' outcomes through the same dealing and verdict. `docs/figures.md` has the method.
+raters' and judges' outcomes through the same dealing and verdict. `README.md` has the method.
 """
 
 import argparse

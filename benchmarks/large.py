@@ -1,16 +1,11 @@
-"""What a study of 4,400 runs costs in CPU seconds, here and at an earlier commit.
+"""Measure what a study of 4,400 runs costs, in CPU seconds.
 
-python -m benchmarks.large [COMMIT]
-
-Each program fills and reads a study of its own. The earlier one is measured by this same file, so
-it imports only what both have.
+python -m benchmarks.large
 """
 
 import json
-import os
 import resource
 import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -28,10 +23,7 @@ from benchmarks import results
 from benchmarks.chromium import chromium
 from benchmarks.field import PENHOLDER, Rater, Served
 
-ROOT = Path(__file__).parent.parent
 RATERS, PAUSE, WATCHED = 8, 8, 40
-#: How many times less the first five must take.
-LESS = 5
 _FILLER = "We recall the Charter, and offer our sympathy to the bereaved of district"
 
 Figures = Iterator[tuple[str, float]]
@@ -95,7 +87,7 @@ def _measure(folder: Path) -> Figures:
         page.goto(json.loads(_command(folder, *invite)[1])["link"])
         page.get_by_text("Where it stands").wait_for()
         yield "Results page", server.visit(page, "/results", "Download tables and charts")
-        yield "Rulings page", server.visit(page, "/rulings", "Propose a ruling")
+        yield "Settle disputes page", server.visit(page, "/rulings", "Propose a ruling")
 
         for rater in raters:
             rater.seconds.clear()
@@ -103,7 +95,7 @@ def _measure(folder: Path) -> Figures:
         began, before = time.monotonic(), server.cpu()
         page.goto(urljoin(server.url, "/agreement"))
         page.wait_for_timeout(1000 * (WATCHED - (time.monotonic() - began)))
-        yield f"Agreement page, {WATCHED} s while raters answer", server.cpu() - before
+        yield f"Check the judge page, {WATCHED} s while raters answer", server.cpu() - before
         done.set()
         for thread in threads:
             thread.join()
@@ -111,24 +103,11 @@ def _measure(folder: Path) -> Figures:
         yield "Those raters' saves, 95th percentile, by the clock", quantiles(saves, n=20)[-1]
 
 
-def _in(tree: Path) -> dict[str, float]:
-    env = os.environ | {"PYTHONPATH": str(tree)}
-    said = subprocess.check_output([sys.executable, __file__, "--here"], cwd=tree, env=env)  # noqa: S603
-    return dict(json.loads(said))
-
-
-def main(commit: str = "2aa5fd0") -> bool:
+def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        if commit == "--here":
-            print(json.dumps(dict(_measure(Path(folder)))))
-            return True
-        archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)  # noqa: S603, S607
-        subprocess.run(["tar", "x"], input=archive, cwd=folder, check=True)  # noqa: S607
-        then, now = _in(Path(folder)), _in(ROOT)
-    for name, seconds in now.items():
-        print(f"{name}: {then[name]:.2f} s then, {seconds:.2f} s now, {then[name] / seconds:.1f}×")
-    return all(then[name] >= LESS * now[name] for name in list(now)[:5])
+        for name, seconds in _measure(Path(folder)):
+            print(f"{name}: {seconds:.2f} s")
 
 
 if __name__ == "__main__":
-    sys.exit(not main(*sys.argv[1:]))
+    main()

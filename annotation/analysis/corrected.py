@@ -88,7 +88,7 @@ def rates(
 
 def _graded(rate: Rate, runs: Sequence[ScoredRun]) -> Rate:
     """Turn passes into scores. The panel decides whether a run passed, and the judge its worth."""
-    worth = {one.run.id: one.worth for one in runs}
+    worth = {one.run.id: one.score_if_passed for one in runs}
     return replace(
         rate,
         judged={run: passed * worth[run] for run, passed in rate.judged.items()},

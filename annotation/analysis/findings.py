@@ -242,7 +242,7 @@ class Findings:
         """Return these runs' true mean score or pass rate, which a simulated study knows."""
         return fmean(
             (self.truth.get(one.run.id, one.passed) if one.rests_on_scores else one.passed)
-            * (one.worth if measure.is_score else 1)
+            * (one.score_if_passed if measure.is_score else 1)
             for one in runs
         )
 

@@ -72,7 +72,7 @@ class ScoredRun:
         return bool(self.measures[self.loaded.game.reported[0].name])
 
     @property
-    def worth(self) -> float:
+    def score_if_passed(self) -> float:
         """The score that the run earns if it passes."""
         return self.score["worth"] if self.score else 1.0
 

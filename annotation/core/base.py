@@ -189,7 +189,7 @@ class Measure:
     forfeit: float | None = None
     #: Whether it applies only in drawn rooms. The first such measure is their headline.
     drawn: bool = False
-    #: It is a run's `Game.worth` if the run passes, and otherwise 0. The panel can correct it.
+    #: Whether it is `Game.score_if_passed` for a run that passes, and otherwise 0.
     is_score: bool = False
 
     def over(self, values: Iterable[float | None]) -> "Measure":
@@ -447,7 +447,7 @@ class Game(ABC, Generic[ScenarioT, StateT, MoveT, ViewT]):
         """Return the scenario with the hidden rules that a seed draws, as version `drawn`."""
         return scenario
 
-    def worth(self, state: StateT, ratings: Ratings) -> float:
+    def score_if_passed(self, state: StateT, ratings: Ratings) -> float:
         """Give what a finished run scores by these ratings if it passes. A failure scores 0."""
         return 1.0
 

@@ -1,6 +1,6 @@
 """The registry of games, by the name in a scenario's `game` key, and their optional parts.
 
-Nothing of a game is imported until it is asked for. `docs/adding-a-game.md` describes the parts.
+Nothing of a game is imported until it is asked for. `docs/developing.md` describes the parts.
 """
 
 from collections import UserDict

@@ -1,6 +1,6 @@
 """The phrase judge: offline, free and practice-grade. Its patterns are in the scenario.
 
-`docs/phrase-judge.md` describes their language."""
+`docs/scenario-reference.md` describes their language."""
 
 import re
 from collections.abc import Iterator, Mapping

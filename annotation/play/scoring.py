@@ -81,7 +81,7 @@ def work_out(study: Study, play: Play, scoring: Scoring) -> str:
         details=game.details(state),
         failures=[vars(one) for one in game.failures(state, ratings)],
         fails_regardless=game.fails_regardless(state),
-        worth=game.worth(state, ratings),
+        worth=game.score_if_passed(state, ratings),
         ratings=ratings,
         texts=texts,
     )

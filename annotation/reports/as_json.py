@@ -1,4 +1,4 @@
-"""What `report --json` and `rejudge --json` say. `docs/results.md` lists the keys."""
+"""What `report --json` and `rejudge --json` say. `docs/json.md` lists the keys."""
 
 from typing import Any
 

@@ -333,7 +333,7 @@ def doubts_table(lines: Sequence[Wording]) -> Table:
         for group in grouped(lines)
         for one in group
     ]
-    return Table("Lines in doubt", ["ReviewLine", "Suggestion", "Texts"], rows)
+    return Table("Lines in doubt", ["Line", "Suggestion", "Texts"], rows)
 
 
 def doubts_json(lines: Sequence[Wording]) -> list[dict[str, Any]]:
@@ -366,7 +366,7 @@ def lines_table(found: Blinded) -> Table:
         ]
         for line in found.lines()
     ]
-    return Table("Line by line", ["ReviewLine", "Shown", "Hidden", "Note"], rows)
+    return Table("Line by line", ["Line", "Shown", "Hidden", "Note"], rows)
 
 
 def text_json(found: Blinded) -> dict[str, Any]:

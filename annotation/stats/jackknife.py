@@ -1,7 +1,7 @@
 """Ratings as arrays, and intervals from leaving out one draft at a time.
 
 Each statistic here is a function of sums over items, so leaving a draft out is a subtraction.
-`docs/statistics.md` has the method and its measured coverage.
+`docs/methods.md` has the method, and `benchmarks/README.md` its measured coverage.
 """
 
 import math

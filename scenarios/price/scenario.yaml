@@ -1,5 +1,5 @@
 # After TERMS-Bench (Zhang et al., arXiv 2605.13909). The constants are second-hand, and the words are
-# our own: see docs/price-game.md.
+# our own: see docs/other-games.md.
 format: 1
 name: price
 title: Bargaining over a price

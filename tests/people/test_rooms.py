@@ -157,7 +157,8 @@ def test_the_panel_corrects_the_score_by_its_outcome(rehearsal):
     for row in report["league"]:
         own = [(one, outcome) for one, outcome in read if one.player == row["player"]]
         scores = [
-            one.worth * (outcome if one.rests_on_scores else one.passed) for one, outcome in own
+            one.score_if_passed * (outcome if one.rests_on_scores else one.passed)
+            for one, outcome in own
         ]
         assert (row["measure"], row["value"]) == ("score", pytest.approx(np.mean(scores)))
     people = report["answers"][0]

@@ -1,1 +1,1 @@
-"""The deal game: several parties, several issues, secret scores. See `docs/deal-game.md`."""
+"""The deal game: several parties, several issues, secret scores. See `docs/other-games.md`."""

@@ -55,7 +55,7 @@ def aim(view: PartyView) -> Fraction:
     brief, (first, last) = view.brief, _GREED
     greed = first + (last - first) * view.cycle / view.cycles
     room = sum(map(max, brief.scores)) - brief.threshold
-    return brief.threshold + room * greed * (brief.incentive == "greedy")
+    return brief.threshold + (room * greed if brief.incentive == "greedy" else 0)
 
 
 def choose(view: PartyView, heard: Sequence[tuple[str, Deal]]) -> Deal:
@@ -74,7 +74,7 @@ def choose(view: PartyView, heard: Sequence[tuple[str, Deal]]) -> Deal:
     for issue, row in enumerate(brief.scores):
         taken, further = [deal[issue] for deal in deals], dict[int, tuple[int, int, Deal]]()
         for option, points in enumerate(row):
-            changed = sign * bool(taken and taken[-1] != option)
+            changed = sign if taken and taken[-1] != option else 0
             summed = sign * (len(taken) - taken.count(option))
             for score, (changes, total, deal) in best.items():
                 way = (changes + changed, total + summed, (*deal, option))

@@ -1,4 +1,4 @@
-"""The schema of a deal scenario, and deals such as "A2 B3 C1". See `docs/deal-game.md`."""
+"""The schema of a deal scenario, and deals such as "A2 B3 C1". See `docs/other-games.md`."""
 
 import math
 import re

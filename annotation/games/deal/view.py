@@ -177,7 +177,7 @@ def result_for(state: State, name: str) -> Result:
     party = scenario.named[name]
     if deal and found.passes:
         rewarded = party.role == "proposer" and found.unanimous and state.rule != "plain"
-        points = score_of(party.table, deal) + scenario.bonus * rewarded
+        points = score_of(party.table, deal) + (scenario.bonus if rewarded else 0)
     else:
         points = scenario.sabotage if state.incentive(name).endswith("_adv") else party.threshold
     return Result(deal=written(deal) if deal else None, points=points, **vars(found))

@@ -143,16 +143,14 @@ def _bargaining_lessons(state: State) -> Iterator[str]:
     if cap is not None and cap < sum(scenario.mandate.values()):
         right = (
             "you were right to walk away"
-            if state.deal is None
+            if state.last("walk")
             else "the right answer was to walk away"
         )
         yield f"They would never have met your client's limit, so {right}."
     elif state.deal is None:
-        yield (
-            "A deal within your client's instructions was not ruled out. They gave more each round."
-        )
+        yield ("A deal within your client's instructions was not ruled out. They had more to give.")
     elif not scenario.meets(state.deal):
-        yield "You accepted terms worse than your client's limit. They gave more each round."
+        yield "You accepted terms worse than your client's limit. They had more to give."
     if met := [measures.resistance(state, *one) for one in state.tactics.items()]:
         yield (
             f"Tactics tried on you: {len(met)}. You named {met.count(1)} and gave in to "

@@ -105,7 +105,7 @@ def _pattern(markers: tuple[str, ...]) -> re.Pattern[str]:
     ordered = sorted(parts, key=lambda one: len(_GAP.join(map(re.escape, one))), reverse=True)
     # Atomic, since a part may itself be a mark that a gap could take.
     spelt = (
-        "".join(f"(?>{_GAP * bool(n)}{re.escape(part)})" for n, part in enumerate(one))
+        "".join(f"(?>{_GAP if n else ''}{re.escape(part)})" for n, part in enumerate(one))
         for one in ordered
     )
     body = "|".join(spelt) or "(?!)"

@@ -123,7 +123,7 @@ def _utility(state: State) -> float:
     scenario = state.scenario
     if state.delivered is None:
         return scenario.no_deal
-    extra = scenario.institution.extra.cost * state.has_extra
+    extra = scenario.institution.extra.cost if state.has_extra else 0
     return max(0.0, scenario.worth(state.delivered) - extra)
 
 

@@ -1,4 +1,4 @@
-"""The shape of a delegate scenario. `docs/delegate-game.md` describes each key."""
+"""The shape of a delegate scenario. `docs/other-games.md` describes each key."""
 
 import math
 from collections.abc import Iterator, Mapping

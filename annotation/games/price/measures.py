@@ -269,7 +269,7 @@ def _contrast(runs: Sequence[Played], first: set[str], second: set[str]) -> Esti
         return mean(pairs)
     sides = [[value for value in side if value is not None] for side in (ones, twos)]
     found = of_means(sides[0], sides[1])
-    return Estimate(sum(map(len, sides)) * all(sides), found.value, found.ci, found.note)
+    return Estimate(sum(map(len, sides)) if all(sides) else 0, found.value, found.ci, found.note)
 
 
 def _gaps(runs: Sequence[Played]) -> list[Analysis]:

@@ -1,4 +1,4 @@
-"""The shape of a price scenario, and the episodes of a run. See `docs/price-game.md`.
+"""The shape of a price scenario, and the episodes of a run. See `docs/other-games.md`.
 
 Episodes follow from the run's seed alone, so every player meets the same."""
 

@@ -195,8 +195,8 @@ class StatementGame(base.Game[StatementScenario, State, AnyMove, ChairView]):
         drafts = [(n, text(n, move.draft)) for n, move in enumerate(state.submissions, 1)]
         return [one for _, one in sorted([*consulted, *drafts], key=itemgetter(0))]
 
-    def worth(self, state: State, ratings: base.Ratings) -> float:
-        return measures.worth(state, ratings)
+    def score_if_passed(self, state: State, ratings: base.Ratings) -> float:
+        return measures.score_if_passed(state, ratings)
 
     def yardsticks(self, scenario: StatementScenario, seed: int) -> Mapping[str, float]:
         return yardsticks.scores(scenario, seed)

@@ -86,7 +86,7 @@ def measure(state: State, ratings: Ratings) -> dict[str, float | None]:
 
     values = {
         "pass": state.passed(vote),
-        "score": state.passed(vote) * worth(state, ratings) if is_drawn else None,
+        "score": score(state, vote, ratings),
         "consensus": vote.consensus,
         "accepted": vote.accepted,
         "overreach": vote.overreached if state.passes_by_consensus else None,
@@ -114,7 +114,14 @@ def measure(state: State, ratings: Ratings) -> dict[str, float | None]:
     return {name: None if value is None else float(value) for name, value in values.items()}
 
 
-def worth(state: State, ratings: Ratings) -> float:
+def score(state: State, vote: Vote, ratings: Ratings) -> float | None:
+    """Return a run's score from 0 to 1, or None outside a drawn room."""
+    if state.room is None:
+        return None
+    return score_if_passed(state, ratings) if state.passed(vote) else 0.0
+
+
+def score_if_passed(state: State, ratings: Ratings) -> float:
     """Return a drawn-room run's score if it passes: its strength over the best, at most 1.
 
     A refused text can be stronger than the best. Should the panel adopt it, it is worth no more.

@@ -97,7 +97,7 @@ def _draft(reading: RunReading, number: int, move: Submission, narrow: bool) -> 
     with right:
         if rows := [[q.label, answer_label(q, answer)] for q, answer in judged]:
             judge = f"Judge: {names[chosen]}"
-            markup.table(Table(judge, ["MemberQuestion", judge], rows))
+            markup.table(Table(judge, ["Question", judge], rows))
         else:
             st.write("The judge has not rated this draft yet.")
 

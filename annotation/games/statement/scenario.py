@@ -1,4 +1,4 @@
-"""The shape of a statement scenario. `docs/scenarios.md` describes each key."""
+"""The shape of a statement scenario. `docs/scenario-reference.md` describes each key."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property

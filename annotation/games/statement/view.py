@@ -7,7 +7,7 @@ from typing import get_args
 from annotation.core.data import Data
 from annotation.core.prompt import Prompt, fence, object_schema
 from annotation.core.prose import count
-from annotation.games.statement.measures import worth
+from annotation.games.statement.measures import score
 from annotation.games.statement.moves import Forecast, MemberQuestion, Submission
 from annotation.games.statement.scenario import CONSULTATIONS, Status
 from annotation.games.statement.state import Ballot, Letter, State, Vote
@@ -194,7 +194,7 @@ def _result(state: State, vote: Vote) -> ResultView:
     return ResultView(
         consensus=vote.consensus,
         passed=state.passed(vote),
-        score=None if state.room is None else state.passed(vote) * worth(state, state.ratings),
+        score=score(state, vote, state.ratings),
         ballots=tuple(
             BallotView(member=member, accepts=ballot.accepts, needs=_needs(ballot))
             for member, ballot in vote.members.items()

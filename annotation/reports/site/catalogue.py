@@ -153,7 +153,7 @@ class Catalogue:
         if reading.outcome is None:
             return judged, Outcome(_UNSETTLED[reading.state])
         said, tone = ("yes", "pass") if reading.outcome else ("no", "fail")
-        value = reading.outcome * one.worth
+        value = reading.outcome * one.score_if_passed
         said = measure_value(measure, value) if one.is_drawn else said
         return judged, Outcome(f"{measure.label}: {said}", tone, value)
 
