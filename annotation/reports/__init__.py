@@ -1,1 +1,1 @@
-"""Figures computed from the two records, shared by the pages, the CLI and exports."""
+"""Findings as words, tables, charts and documents, shared by the pages, the CLI and exports."""

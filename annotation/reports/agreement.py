@@ -44,6 +44,7 @@ _RANDOM_SHARE = (
 
 
 def verdicts_table(found: Agreement, judge: str) -> Table:
+    """Tabulate one judge's verdict and its agreement with the panel, a row for each question."""
     rows = []
     for question in _rated(found):
         own = question.judges[judge]
@@ -73,6 +74,7 @@ def verdicts_table(found: Agreement, judge: str) -> Table:
 
 
 def judge_table(question: QuestionFigures, judge: str) -> Table:
+    """Tabulate one judge's exact agreement, biases and alternative annotator test on a question."""
     own = question.judges[judge]
     test, leanings = own.versus.test, own.leanings
     tested = count(len(test.contests), "rater")
@@ -94,6 +96,7 @@ def judge_table(question: QuestionFigures, judge: str) -> Table:
 
 
 def panel_table(found: Agreement) -> Table:
+    """Tabulate the inter-rater agreement on each question. It has no rows with a single rater."""
     rows = [
         [
             q.asked.label,
@@ -110,6 +113,7 @@ def panel_table(found: Agreement) -> Table:
 
 
 def coefficients_table(question: QuestionFigures) -> Table:
+    """Tabulate every coefficient of the panel's inter-rater agreement on one question."""
     panel, nominal = question.panel, question.asked.scale.level == "nominal"
     rows = [
         _row(f"Krippendorff's alpha, {question.asked.scale.level}", panel["alpha"]),
@@ -129,6 +133,7 @@ def coefficients_table(question: QuestionFigures) -> Table:
 
 
 def pairs_table(question: QuestionFigures) -> Table:
+    """Tabulate Cohen's kappas for each pair of raters on one question."""
     rows = [
         [f"{p.a} and {p.b}", *map(figure, p.kappas.values()), str(p.n), _notes(p.kappas.values())]
         for p in question.pairs[:MAX_ROWS]
@@ -138,6 +143,7 @@ def pairs_table(question: QuestionFigures) -> Table:
 
 
 def raters_table(question: QuestionFigures) -> Table:
+    """Tabulate each rater's severity, drift and self-consistency on one question."""
     rows = [
         [
             name,
@@ -163,6 +169,7 @@ def raters_table(question: QuestionFigures) -> Table:
 
 
 def judge_pairs_table(found: Agreement) -> Table:
+    """Tabulate Krippendorff's alpha between each pair of judges, on each question."""
     rows = [
         _row(f"{question.asked.label}: {judge_label(a)} and {judge_label(b)}", alpha)
         for question in found.questions.values()
@@ -173,12 +180,14 @@ def judge_pairs_table(found: Agreement) -> Table:
 
 
 def unreadable_table(judge: str, rates: Mapping[str, Estimate]) -> Table:
+    """Tabulate, by player, the share of a judge's replies that could not be parsed."""
     rows = [_row(player, rate, percent=True) for player, rate in rates.items()]
     header = ["Player", "Unreadable (95% interval)", "Replies", "Note"]
     return Table(f"Unreadable replies by {judge}", header, rows)
 
 
 def costs_table(found: JudgeCosts) -> Table:
+    """Tabulate each judge's cost per text beside its agreement with the panel and its verdict."""
     rows = [
         [
             f"{number}. {o.label}",
@@ -202,12 +211,13 @@ def costs_table(found: JudgeCosts) -> Table:
 
 
 def _rated(found: Agreement) -> list[QuestionFigures]:
-    """Those that matter first; of the rest, only those that the panel has answered."""
+    """Return the questions that decide outcomes, then the others that the panel has answered."""
     shown = [q for q in found.questions.values() if q.asked.deciding or q.items]
     return sorted(shown, key=lambda question: not question.asked.deciding)
 
 
 def _verdict(found: ScaleVerdict) -> str:
+    """Word a verdict on one question, with its reason or the further ratings that it needs."""
     answer = VERDICT_WORDS[found.answer]
     if found.answer == "too_few" and (found.more or 0) > _OUT_OF_REACH:
         return f"Too close to call: it would take about {found.more:,} more ratings"
@@ -225,14 +235,17 @@ def _with_n(found: Estimate, *, percent: bool) -> str:
 
 
 def _notes(figures: Iterable[Estimate]) -> str:
+    """Join the distinct notes of some estimates."""
     return " ".join(dict.fromkeys(found.note for found in figures if found.note))
 
 
 def _cut(title: str, rows: int) -> str:
+    """Return a table's title, saying so if only the first `MAX_ROWS` rows are shown."""
     return f"{title} (the first {MAX_ROWS} of {rows:,})" if rows > MAX_ROWS else title
 
 
 def verdicts(found: Agreement) -> list[Block]:
+    """Say whether each judge may replace the panel, with notes on what is awaited or weighted."""
     said = found.verdicts.items() if found.raters else ()
     return [
         *(Words(sentence(judge, one), "finding", one.answer) for judge, one in said),
@@ -241,21 +254,24 @@ def verdicts(found: Agreement) -> list[Block]:
 
 
 def of_judge(found: Agreement, judge: str) -> list[Block]:
+    """Return a judge's table of verdicts, with a warning if the judge is only fit for practice."""
     practice = [Words(PRACTICE_NOTE, "note")] if is_practice_grade(judge) else []
     return [verdicts_table(found, judge), *practice]
 
 
 def among_judges(found: Agreement) -> list[Block]:
+    """Return the table of the judges' agreement with each other, as a folded block."""
     return [Detail("The judges with each other", [judge_pairs_table(found)])]
 
 
 def of_question(question: QuestionFigures) -> list[Block]:
+    """Return the panel's tables for one question: coefficients, pairs of raters and each rater."""
     kinds = (coefficients_table, pairs_table, raters_table)
     return [table(question) for table in kinds]
 
 
 def outcome(found: StudyAgreement, one: JudgeAudit) -> list[Block]:
-    """The finding on one judge, what it does to the league table, and where it errs."""
+    """Give the verdict on a judge's outcomes, its effect on the ranking, and where it errs."""
     league = found.outcomes.league_of(one)
     return [
         *finding(one),
@@ -265,6 +281,7 @@ def outcome(found: StudyAgreement, one: JudgeAudit) -> list[Block]:
 
 
 def _survival(league: League) -> list[Block]:
+    """Say and chart whether the judge's ranking of players survives the panel's corrections."""
     if not (found := league.corrected):
         return []
     one = league.comparison
@@ -275,7 +292,7 @@ def _survival(league: League) -> list[Block]:
 
 
 def verdicts_by_questions(found: StudyAgreement) -> list[Block]:
-    """Give the verdict on each judge that has no outcomes."""
+    """Give the verdict, from agreement on the questions, on each judge that has no outcomes."""
     return verdicts(replace(found.figures, verdicts=dict(found.by_questions)))
 
 
@@ -287,7 +304,10 @@ def on_coefficients(found: StudyAgreement) -> list[Block]:
 
 
 def cheapest(costs: JudgeCosts) -> list[Block]:
-    """By outcomes, or where the panel has settled none, by agreement."""
+    """Say which is the cheapest judge that will do, with a chart or table of quality by cost.
+
+    Quality is measured by outcomes or, where the panel has settled none, by agreement.
+    """
     options, table = costs.options, costs_table(costs)
     by_outcomes = any(one.excess.n for one in options)
     figures = [one.excess if by_outcomes else one.alpha for one in options]
@@ -310,10 +330,12 @@ def checks(found: StudyAgreement) -> list[Block]:
 
 
 def of_ratings(found: Agreement, *, by_question: bool) -> list[Block]:
+    """Give the verdicts and agreement tables for some ratings, and with `by_question` in detail."""
     return [*verdicts(found), *_coefficients(found, by_question=by_question)]
 
 
 def _coefficients(found: Agreement, *, by_question: bool) -> list[Block]:
+    """Return the agreement tables: each judge against the panel, the panel, and judge pairs."""
     if not found.raters:
         return []
     blocks = [block for judge in found.verdicts for block in of_judge(found, judge)]
@@ -325,14 +347,14 @@ def _coefficients(found: Agreement, *, by_question: bool) -> list[Block]:
 
 
 def in_brief(found: StudyAgreement) -> list[Block]:
-    """The finding on each judge, and the next step."""
+    """Give the verdict on each judge and the next step, in words with no table or chart."""
     audited = found.outcomes.settled or found.outcomes.judges[:1]
     blocks = [b for one in audited for b in outcome(found, one) if isinstance(b, Words)]
     return [*blocks, *verdicts_by_questions(found)]
 
 
 def for_a_referee(found: StudyAgreement, relied_on: Collection[str | None]) -> list[Block]:
-    """Give each judge's verdict, and where those err whose scores the results show.
+    """Give each judge's verdict and, for the judges that the results rely on, their errors.
 
     The coefficients are given only where no outcome is settled, since they then decide.
     """
@@ -347,6 +369,7 @@ def for_a_referee(found: StudyAgreement, relied_on: Collection[str | None]) -> l
 
 
 def of_study(found: StudyAgreement, *, by_question: bool) -> list[Block]:
+    """Give a study's whole account of its judges: verdicts, errors, coefficients and checks."""
     if not found.figures.raters:
         return verdicts(found.figures)
     outcomes = [block for one in found.outcomes.settled for block in outcome(found, one)]
@@ -364,6 +387,7 @@ def of_study(found: StudyAgreement, *, by_question: bool) -> list[Block]:
 
 
 def consistency_table(found: PanelChecks) -> Table:
+    """Tabulate how often each rater gave the same answer to a repeated item."""
     rows = [[name, figure(e, percent=True), str(e.n)] for name, e in found.consistency.items()]
     header = ["Rater", "Same answer (95% interval)", "Answers repeated"]
     return Table("Each rater against themselves", header, rows)

@@ -14,7 +14,7 @@ from annotation.study import Study
 
 
 def governing(study: Study, scenario: str | None) -> Frozen | None:
-    """Give the protocol that governs a report. One on a single scenario of several has none."""
+    """Return the frozen protocol behind a report. A report on one of many scenarios has none."""
     others = scenario and any(run.scenario != scenario for run in study.runs.all())
     return None if others else reported(study)
 
@@ -27,12 +27,15 @@ def answered(
     *,
     wait: bool = True,
 ) -> list[AnswerBlock]:
-    """Unless you `wait`, those on the judge may be a little behind the latest ratings."""
+    """Answer each of a study's research questions, using its cached agreement figures.
+
+    Without `wait`, the answers about the judge may be a little behind the latest ratings.
+    """
     return answers(found, latest_agreement(study, wait=wait)[0], frozen, measure)
 
 
 def model_names(found: Findings, *more: str) -> dict[str, str]:
-    """What a reader calls each model that played or judged, and any `more`."""
+    """Map each model that played or judged, and any in `more`, to a name that a reader knows."""
     used = {name for one in found.scored for name in (one.run.player, one.judge) if name}
     return readable_names(sorted(filter(is_model, {*used, *more})))
 
@@ -40,7 +43,7 @@ def model_names(found: Findings, *more: str) -> dict[str, str]:
 def answers(
     found: Findings, agreement: StudyAgreement, frozen: Frozen | None, measure: str | None = None
 ) -> list[AnswerBlock]:
-    """Answer each question. A protocol's keep their own measures, whatever `measure` is."""
+    """Answer each research question. A protocol's questions ignore `measure` and use their own."""
     return [
         AnswerBlock(
             question.key,

@@ -1,4 +1,4 @@
-"""What `report --json` and `rejudge --json` say. `docs/json.md` lists the keys."""
+"""The output of `report --json` and `rejudge --json`. `docs/json.md` lists the keys."""
 
 from typing import Any
 
@@ -27,6 +27,7 @@ _SURVIVAL = {"confirms": "survives", "overturns": "changes", "open": "open"}
 def report_json(
     study: Study, scenario: str | None = None, measure: str | None = None
 ) -> dict[str, Any]:
+    """Return a study's results as the data that `penholder report --json` prints."""
     found = findings(study, scenario, measure)
     frozen = governing(study, scenario)
     runs = {one.run.id for one in found.scored}
@@ -55,6 +56,7 @@ def report_json(
 
 
 def changed_json(one: Rescored) -> dict[str, Any]:
+    """Describe a rejudged run, with the old and new value of each outcome measure that changed."""
     run = one.after.run
     return {
         "run": run.id,
@@ -70,6 +72,7 @@ def changed_json(one: Rescored) -> dict[str, Any]:
 
 
 def _row_json(one: Pool) -> dict[str, Any]:
+    """Describe one player's pooled runs: their setting, judge, counts, cost and measures."""
     first, run = one.first, one.first.run
     return {
         "scenario": run.scenario,
@@ -131,6 +134,7 @@ def _comparison_json(found: Comparison, measure: Measure) -> dict[str, Any]:
 
 
 def _version_json(found: Comparison, measure: Measure, version: str | None) -> dict[str, Any]:
+    """Describe a comparison's ranking in one version of its scenario, or with None in all."""
     ranked = ranking(found, measure, version)
     letters = {row.label: row.letters for row in ranked.rows}
     by_panel = corrected(found, measure, version)
@@ -150,6 +154,7 @@ def _version_json(found: Comparison, measure: Measure, version: str | None) -> d
 
 
 def _contest_json(one: Contest) -> dict[str, Any]:
+    """Describe the difference between people and one other player."""
     return {
         "player": one.rival.label,
         "n": [one.people.n, one.other.n],
@@ -176,6 +181,7 @@ def _player_json(found: Comparison, one: Pool) -> dict[str, Any]:
 
 
 def _panel_player_json(found: Corrected, label: str) -> dict[str, Any] | None:
+    """Describe a player's panel-corrected estimate, or return None if the player is unranked."""
     if row := next((row for row in found.ranking.rows if row.label == label), None):
         basis = "panel" if found.rates[label].by_panel else "judge"
         return {**vars(row.estimate), "groups": row.letters, "basis": basis}
@@ -183,6 +189,7 @@ def _panel_player_json(found: Corrected, label: str) -> dict[str, Any] | None:
 
 
 def _panel_json(found: Corrected) -> dict[str, Any]:
+    """Describe the panel-corrected ranking, and whether the judge's findings survive it."""
     checks = {"ranking": found.ranking_check, "people": found.people_check}
     return {
         "summary": ranking_in_words(found.ranking),

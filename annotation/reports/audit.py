@@ -12,6 +12,7 @@ _LINKS = 12
 
 
 def faults_table(found: JudgeAudit) -> Table:
+    """Tabulate examples of each way in which a judge errs, beside what the panel said."""
     rows = [
         [
             _fault(fault) if slip is fault.examples[0] else "",
@@ -32,6 +33,7 @@ def _fault(fault: JudgeFault) -> str:
 
 
 def finding(found: JudgeAudit) -> list[Block]:
+    """Give an audit's verdict on a judge, the researcher's next step and the evidence."""
     return [
         Words(sentence(found), "finding", MAY_REPLACE[found.verdict.answer]),
         Words(next_step(found.verdict), tone=ADVICE),
@@ -40,4 +42,5 @@ def finding(found: JudgeAudit) -> list[Block]:
 
 
 def where_it_errs(found: JudgeAudit) -> list[Block]:
+    """Return the table of a judge's errors, with links to some runs whose outcome it got wrong."""
     return [faults_table(found), RunLinks(found.verdict.wrong[:_LINKS])]

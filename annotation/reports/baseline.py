@@ -1,4 +1,4 @@
-"""Who took the chair, whose runs count, and why the others do not."""
+"""The human baseline, as tables and JSON: who played, whose runs count, and why others do not."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -24,12 +24,15 @@ _UNSAID = "not given"
 
 
 def version_of(one: Standing) -> str | None:
-    """None while the run can be resumed, since a researcher may be in touch with its player."""
+    """Return the scenario version of a person's run, or None while the run can be resumed.
+
+    It is concealed until then, since a researcher may be in touch with the player.
+    """
     return None if one.resumable else one.run.terms.version
 
 
 def flow_table(found: Collection[Standing]) -> Table:
-    """Every run that a person began, by what became of it."""
+    """Count the runs that people began, by status: counted, practice, excluded and so on."""
     rows = []
     scenarios = list(dict.fromkeys(one.run.scenario for one in found))
     for scenario, (status, label) in product(scenarios, STATUSES.items()):
@@ -56,7 +59,7 @@ def exclusions_table(found: Collection[Standing]) -> Table:
 
 
 def roll_table(found: Collection[Standing], names: Mapping[str, str]) -> Table:
-    """Under real names, if they are given."""
+    """List each run by a person with its status, under the real name if `names` has one."""
     rows = [
         [
             names.get(one.person, one.person),
@@ -73,7 +76,7 @@ def roll_table(found: Collection[Standing], names: Mapping[str, str]) -> Table:
 
 
 def backgrounds_table(found: Collection[Standing]) -> Table:
-    """Of the people whose runs count, in summary, so that it points to nobody's pseudonym."""
+    """Summarise the backgrounds of the people whose runs count, without identifying anyone."""
     counted = [one for one in found if one.status == "counts"]
     people = list({one.person: one for one in counted}.values())
     minutes = [one.active_seconds / 60 for one in counted if one.active_seconds is not None]
@@ -87,7 +90,7 @@ def backgrounds_table(found: Collection[Standing]) -> Table:
 
 
 def described(forms: Sequence[Background]) -> list[list[str]]:
-    """Summarise what some people said of themselves, a row for each question."""
+    """Summarise some people's background forms as table rows, one for each question."""
     # Each game asks one of these pairs.
     pairs = {
         ("Years of service", "Has drafted multilateral texts"): [
@@ -106,6 +109,7 @@ def described(forms: Sequence[Background]) -> list[list[str]]:
 
 
 def attrition_note(found: Collection[Standing]) -> str | None:
+    """Say how many eligible runs people abandoned and how those count, or None if none were."""
     eligible = [one for one in found if one.eligible and one.status != "in_progress"]
     if not (lost := sum(one.status == "abandoned" for one in eligible)):
         return None
@@ -117,6 +121,7 @@ def attrition_note(found: Collection[Standing]) -> str | None:
 
 
 def standing_json(one: Standing) -> dict[str, Any]:
+    """Describe whether one person's run counts toward the human baseline, and why not."""
     return {
         "run": one.run.id,
         "player": one.person,
@@ -140,6 +145,7 @@ def baseline_json(found: Collection[Standing]) -> dict[str, Any]:
 
 
 def _spread(values: Sequence[float]) -> str:
+    """Give the median, range and count of some values in words."""
     if not values:
         return _UNSAID
     reach = f"from {min(values):.0f} to {max(values):.0f}"
@@ -147,6 +153,7 @@ def _spread(values: Sequence[float]) -> str:
 
 
 def _tally(answers: Sequence[str | None]) -> str:
+    """List each distinct answer with its count, the commonest first."""
     counts = Counter(answer or _UNSAID for answer in answers)
     return ", ".join(
         f"{answer} ({n})" for answer, n in sorted(counts.items(), key=lambda c: (-c[1], c[0]))

@@ -19,7 +19,7 @@ _NAMED = 3
 
 
 def standing(progress: Progress, spent: Spending | None = None) -> str:
-    """With the cost of the whole plan, unless another is given."""
+    """Say how much of a batch is done and what it cost: `spent`, or else the whole plan's cost."""
     spent = spent or progress.spent
     words = f"{progress.completed:,} of {count(progress.total, progress.unit)} complete"
     if progress.failed:
@@ -34,6 +34,7 @@ def standing(progress: Progress, spent: Spending | None = None) -> str:
 
 
 def aim_in_words(batch: Watched) -> str:
+    """Say what a batch is to do: play runs, tune a judge or rejudge."""
     if batch.subject == "runs":
         plan = checked(Plan, batch.plan)
         judges = (judge for one in plan.players for judge in one.judges or plan.judges)
@@ -64,6 +65,7 @@ def aim_in_words(batch: Watched) -> str:
 
 
 def tuning_in_words(step: str, judges: Iterable[str]) -> str:
+    """Name a step of tuning these judges, as a phrase such as "the sealed test of JUDGE"."""
     return {
         "try": "trying {} on the open half",
         "propose": "a proposal of guidance for {}",
@@ -73,6 +75,7 @@ def tuning_in_words(step: str, judges: Iterable[str]) -> str:
 
 
 def _some(names: Iterable[str]) -> str:
+    """List the distinct names, or of more than three, the first two and a count of the rest."""
     each = list(dict.fromkeys(names))
     return listed(each if len(each) <= _NAMED else [*each[:2], f"{len(each) - 2} more"])
 
@@ -83,6 +86,7 @@ def failures_table(progress: Progress) -> Table:
 
 
 def dry_run_table(found: DryRun) -> Table:
+    """Tabulate a dry run's estimated calls and costs for each model and role."""
     rows = [
         [
             line.model,
@@ -103,6 +107,7 @@ def dry_run_table(found: DryRun) -> Table:
 
 
 def dry_run_notes(found: DryRun) -> list[str]:
+    """Say how much work a dry run found, what it should cost, and what the estimate leaves out."""
     work = f"{found.runs:,} to do, {found.done:,} done: {count(found.calls, 'call')}"
     if not found.calls:
         return [f"{work}, so it costs nothing."]
@@ -123,7 +128,7 @@ def dry_run_notes(found: DryRun) -> list[str]:
 
 
 def addition_in_words(model: str, runs: int, cost: float | None, *, amends: bool) -> str:
-    """Say what adding a model will do."""
+    """Say what adding a model will cost and change, and whether that `amends` the protocol."""
     price = "of unknown cost" if cost is None else f"at about {dollars(cost)}"
     said = [f"{model} has {count(runs, 'run')} to play, {price}."]
     if amends:
@@ -139,6 +144,7 @@ def addition_in_words(model: str, runs: int, cost: float | None, *, amends: bool
 
 
 def batch_in_words(batch: Batch) -> str:
+    """Describe a protocol's batch: its runs, versions, players and scenario."""
     versions = (
         f"the {listed(batch.versions)} version" if len(batch.versions) == 1 else "each version"
     )

@@ -1,4 +1,4 @@
-"""What a finding is made of. A page, a terminal and the report each render these same blocks."""
+"""The blocks that findings are made of, which a page, a terminal and the report each render."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,6 +20,8 @@ SIMULATED_TITLE = {"text": "Simulated", "anchor": "end", "color": "#9a4300", "fo
 
 @dataclass(frozen=True)
 class Words:
+    """A heading or a paragraph of text."""
+
     text: str
     style: Literal["heading", "plain", "note", "finding", "caution"] = "plain"
     #: Of a finding on a judge, its verdict. `ADVICE` is for the researcher, and is in no report.
@@ -30,6 +32,8 @@ class Words:
 
 @dataclass(frozen=True)
 class Quotation:
+    """Words that are set off as a quotation, with a line `about` where they come from."""
+
     words: str
     about: str
 
@@ -44,11 +48,11 @@ class Table:
     wide: bool = False
 
     def trimmed(self) -> "Table":
-        """Without the columns that are empty in every row."""
+        """Return this table without the columns that are empty in every row."""
         return self._of([n for n in range(len(self.header)) if any(row[n] for row in self.rows)])
 
     def parts(self) -> Iterator["Table"]:
-        """A wide table in parts that fit, each with its first column."""
+        """Split a wide table into parts that fit a page, each repeating the first column."""
         last = len(self.header)
         starts = range(1, last, _COLUMNS if self.wide else last)
         for number, start in enumerate(starts, 1):
@@ -56,19 +60,22 @@ class Table:
             yield self._of([0, *range(start, min(last, start + starts.step))], which)
 
     def _of(self, columns: Sequence[int], more: str = "") -> "Table":
+        """Return a table of just these columns, with `more` added to its title."""
         header, *rows = ([row[n] for n in columns] for row in (self.header, *self.rows))
         return Table(self.title + more, header, rows, self.notes, self.wide)
 
 
 @dataclass(frozen=True)
 class Bar:
+    """The runs behind one bar of a chart, which a click on the bar lists."""
+
     label: str
     runs: Sequence["Run"]
 
 
 @dataclass(frozen=True)
 class Chart:
-    """With its figures as a table, which is all that a terminal shows."""
+    """A chart that is drawn on demand, with its figures as a table, which a terminal shows."""
 
     #: Unique among those shown together.
     name: str
@@ -84,7 +91,7 @@ class Chart:
 
 @dataclass(frozen=True)
 class AnswerBlock:
-    """To one of a study's questions. The sentence stands without the note and the chart."""
+    """The answer to one research question. Its sentence stands without the note and the chart."""
 
     key: str
     question: str
@@ -99,6 +106,7 @@ class AnswerBlock:
     figure: "Intervals | None" = None
 
     def renamed(self, rename: Callable[[str], str]) -> "AnswerBlock":
+        """Return a copy with `rename` applied to its sentence, note and truth."""
         sentence, note, truth = map(rename, (self.sentence, self.note, self.truth))
         return replace(self, sentence=sentence, note=note, truth=truth)
 
@@ -114,7 +122,7 @@ class RunLinks:
 
 @dataclass(frozen=True)
 class Detail:
-    """Shown on request: folded on a page, and in the report's supplement."""
+    """Blocks that are shown on request: folded on a page, and left out of the report's body."""
 
     title: str
     blocks: Sequence["Block"]
@@ -126,7 +134,7 @@ Block = Words | Quotation | Table | Chart | AnswerBlock | RunLinks | Detail
 def unfolded(
     blocks: Sequence[Block], *, detail: bool
 ) -> Iterator[Words | Quotation | Table | Chart | AnswerBlock | RunLinks]:
-    """Those that have anything to show, with what is folded or without."""
+    """Yield the blocks less empty tables, opening each `Detail` if `detail`, else dropping it."""
     for block in blocks:
         if isinstance(block, Detail):
             yield from unfolded(block.blocks if detail else (), detail=detail)

@@ -15,7 +15,7 @@ _PAY = "What chairs and raters were paid, and any bonus"
 
 
 def supplied(protocol: Protocol) -> dict[str, str | None]:
-    """By what only the researcher can say, what they have said of it."""
+    """Map each checklist item that only the researcher can supply to their answer, or None."""
     pay = (
         f"As planned: {dollars(protocol.chair_fee)} a chair and {dollars(protocol.rater_fee)} a "
         "rater."
@@ -25,6 +25,7 @@ def supplied(protocol: Protocol) -> dict[str, str | None]:
 
 
 def missing(draft: Protocol) -> str:
+    """Say which checklist items the researchers have yet to supply, or return "" if none."""
     lacking = [what[0].lower() + what[1:] for what, said in supplied(draft).items() if not said]
     if not lacking:
         return ""
@@ -35,6 +36,7 @@ def missing(draft: Protocol) -> str:
 
 
 def table(found: Findings, frozen: Frozen | None, draft: Protocol) -> Table:
+    """Fill in the human-baseline checklist from the records. It is empty if no person played."""
     standings = found.standings
     counted = [one for one in standings if one.status == "counts"]
     each, totals = (
@@ -92,6 +94,7 @@ def table(found: Findings, frozen: Frozen | None, draft: Protocol) -> Table:
 
 
 def _span(values: list[int]) -> str:
+    """Give the range of some counts in words, such as "2 to 5"."""
     return (
         " to ".join(dict.fromkeys(f"{n:,}" for n in (min(values), max(values))))
         if values
@@ -100,7 +103,10 @@ def _span(values: list[int]) -> str:
 
 
 def _robustness(found: Findings) -> str:
-    """Of first, unexposed runs, by the judge in play and the game's first measure."""
+    """Say how people's pass rate would change if their excluded runs counted.
+
+    The rate is of first, unexposed runs, by the judge in play and the game's first measure.
+    """
     own = [one for one in in_play(found.scored) if one.standing and one.standing.eligible]
     own = [one for one in own if one.loaded.game is own[0].loaded.game]
     if not own or (measure := own[0].loaded.game.reported[0]).aggregate != "rate":

@@ -1,4 +1,4 @@
-"""A person's debrief: what the game lays open of their run, and how other players did."""
+"""A person's debrief: what the game reveals once their run is over, and how other players did."""
 
 from collections.abc import Sequence
 from operator import attrgetter
@@ -31,17 +31,23 @@ _OTHER_LETTERS = (
 
 
 class Rival(Data):
+    """Another player's result, shown in a debrief beside the person's own."""
+
     player: str
     judge: str | None = None
     found: Estimate
 
 
 class Cited(Data):
+    """Another study's published results, with a note of their source."""
+
     note: str
     rivals: tuple[Rival, ...]
 
 
 class Debriefing(Data):
+    """All that the debrief page shows a person about their run and about other players."""
+
     title: str
     view: SerializeAsAny[Data]
     #: In the game's own form.
@@ -57,6 +63,7 @@ class Debriefing(Data):
 
 
 def debriefing(study: Study, run_id: str, seat: str) -> Debriefing:
+    """Build the debrief of a run for the person in `seat`."""
     play = driver.replay(study, run_id)
     own = play.run
     setting = (own.scenario_hash, own.terms.version, own.terms.options)
@@ -89,6 +96,7 @@ def debriefing(study: Study, run_id: str, seat: str) -> Debriefing:
 
 
 def _quotes(study: Study, play: Play) -> Quotes:
+    """Return the words that the run's judge quoted, by text and then by question."""
     rubric, judge = study.snapshots.rubric(play.run.rubric_id), Asking(str(play.run.terms.judge))
     quotes = {}
     for stored in (item for item in study.items.of_run(play.run.id) if item.whole):
@@ -100,7 +108,10 @@ def _quotes(study: Study, play: Play) -> Quotes:
 
 
 def _rivals(mine: ScoredRun, peers: Sequence[Pool]) -> list[Rival]:
-    """Each player once: by the person's own judge and rubric, or else by those of its most runs."""
+    """Return each other player's result once, the highest first and scripts last.
+
+    The result is under the person's own judge and rubric, or else those of the player's most runs.
+    """
     judged_by = attrgetter(*JUDGED_BY)
     nearest = sorted(
         peers, key=lambda one: (judged_by(one.first) == judged_by(mine), len(one.runs))
@@ -117,6 +128,7 @@ def _rivals(mine: ScoredRun, peers: Sequence[Pool]) -> list[Rival]:
 
 
 def _cited(play: Play) -> Cited | None:
+    """Return the published results for this run's version and first measure, if there are any."""
     published, wanted = play.loaded.scenario.published, play.game.reported[0].name
     for column in published.columns if published else ():
         fits = (column.measure, column.version) == (wanted, play.run.terms.version)

@@ -28,7 +28,7 @@ _TABLED = 3
 
 
 def document(study: Study, scenario: str | None = None, measure: str | None = None) -> Document:
-    """Players are ranked and compared by `measure`, or else by their game's first."""
+    """Build a study's report. Players are ranked by `measure`, or else by their game's first."""
     found, (agreement, _) = findings(study, scenario, measure), latest_agreement(study)
     frozen, rules = governing(study, scenario), failures.broken_rules(study, found)
     answered = answers(found, agreement, frozen, measure)
@@ -93,7 +93,7 @@ def _title(found: Findings, agreement: StudyAgreement) -> str:
 
 
 def _opening(found: Findings, agreement: StudyAgreement, name: str | None) -> Iterator[Block]:
-    """What a reader needs in order to follow the answers, and whatever undermines them."""
+    """Yield what a reader needs in order to follow the answers, and whatever undermines them."""
     if not found.leagues:
         if not (agreement.figures.raters or methods.only_outputs(found)):
             yield Words(
@@ -127,6 +127,7 @@ def _opening(found: Findings, agreement: StudyAgreement, name: str | None) -> It
 def _limits(
     study: Study, found: Findings, frozen: Frozen | None, name: str | None
 ) -> Iterator[Block]:
+    """Yield the report's Limits section, with any departures from the protocol."""
     yield from map(Words, methods.limits(found, name))
     if frozen:
         listed = " ".join(departures(study, found)) or "The records show none."

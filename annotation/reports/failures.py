@@ -58,6 +58,7 @@ def broken_rules(
 def failures_of(
     study: Study, scenario: str | None = None, player: str | None = None, *, unsealed: bool = False
 ) -> list[Broken]:
+    """List the rules that a study's counted runs broke, optionally for one scenario or player."""
     return broken_rules(study, findings(study, scenario), player, unsealed=unsealed)
 
 
@@ -72,6 +73,7 @@ def _quoted(one: Instance) -> str:
 
 
 def _said(one: Instance) -> str:
+    """Word one breach of a rule: the offending words, or what the text left out."""
     if not one.left_out:
         return _quoted(one)
     if one.words:
@@ -82,19 +84,22 @@ def _said(one: Instance) -> str:
 
 
 def _of_runs(rule: Broken) -> str:
+    """Say in how many runs a rule was broken, such as "3 of 20 runs"."""
     return f"{len(runs_of(rule.instances)):,} of {count(rule.overall.n, 'run')}"
 
 
 def writer_of(rules: Sequence[Broken]) -> str:
-    """Give the word for whoever wrote these rules' runs."""
+    """Return "author" if these rules were all broken in imported outputs, or else "player"."""
     return "author" if all(one.instances[0].scored.is_output for one in rules) else "player"
 
 
 def _place(rule: Broken) -> str:
+    """Name where a rule was broken: the scenario and, unless it is of outputs, the version."""
     return rule.where if rule.instances[0].scored.is_output else f"{rule.where} version"
 
 
 def summary(rules: Sequence[Broken]) -> str:
+    """Say how many runs broke how many rules, and which rule was broken most often."""
     if not rules:
         return "No finished run that counts broke a rule."
     runs, first = runs_of(one for rule in rules for one in rule.instances), rules[0]
@@ -124,7 +129,7 @@ def rules_table(rules: Sequence[Broken]) -> Table:
 
 
 def separating_table(rules: Sequence[Broken]) -> Table:
-    """For a scenario's author: first the rule on which the players' rates are most spread."""
+    """Tabulate the broken rules, starting with the one on which players' rates differ most."""
     broken = Counter(run for one in rules for run in runs_of(one.instances))
 
     def spread(one: Broken) -> float:
@@ -158,6 +163,7 @@ def separating_table(rules: Sequence[Broken]) -> Table:
 
 
 def wordings_table(one: Broken, most: int | None = _SHOWN) -> Table:
+    """Tabulate up to `most` of the wordings that broke one rule, with their runs and players."""
     rows = [
         [
             _said(own[0]),
@@ -175,7 +181,7 @@ def wordings_table(one: Broken, most: int | None = _SHOWN) -> Table:
 
 
 def in_full(one: Broken) -> list[Block]:
-    """For a page: each wording with its runs, and then each player's rate."""
+    """Give one broken rule for a page: each wording with its runs, and then each player's rate."""
     blocks: list[Block] = []
     for own in one.wordings:
         others = list(dict.fromkeys(map(_quoted, own)))[1:]
@@ -198,6 +204,7 @@ def in_full(one: Broken) -> list[Block]:
 
 
 def overview(rules: Sequence[Broken], most: int | None = _SHOWN) -> list[Block]:
+    """Summarise the broken rules, with a table of them all and one of each rule's wordings."""
     wordings = [wordings_table(one, most) for one in rules]
     return [Words(summary(rules), "finding"), rules_table(rules), *wordings]
 

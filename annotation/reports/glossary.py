@@ -13,7 +13,7 @@ from annotation.reports.printed import Printed, Section, words_in
 
 
 class Glossary:
-    """Explains each term once."""
+    """Explains each scenario, option and party of a document once, where it first appears."""
 
     def __init__(self, conditions: Iterable[Comparison], mask: Callable[[str], str] = str) -> None:
         self._mask = mask
@@ -46,6 +46,7 @@ class Glossary:
         return self._mask(" ".join(said))
 
     def annotated(self, sections: Sequence[Section]) -> list[Section]:
+        """Return the sections with each new term explained in a note on the block that uses it."""
         return [Section(one.title, list(self._annotated(one.blocks))) for one in sections]
 
     def _annotated(self, blocks: Iterable[Printed]) -> Iterator[Printed]:

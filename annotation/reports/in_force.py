@@ -1,4 +1,4 @@
-"""The judge in force, in words for every page and the report."""
+"""Which judge each scenario's results are shown by, in words for every page and the report."""
 
 from collections import defaultdict
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""A study's agreement figures, kept for all its open pages."""
+"""A cache of a study's agreement figures, shared by all its open pages."""
 
 import threading
 import time
@@ -15,7 +15,7 @@ from annotation.study import Study
 
 
 class _Latest:
-    """One study's figures, for all its open pages."""
+    """One study's cached agreement figures, with the revision of the study that they are of."""
 
     #: Behind a page, the figures are worked out for at most this share of the time.
     BUSY = 0.1
@@ -26,6 +26,7 @@ class _Latest:
         self.rests_until = 0.0
 
     def update(self, study: Study) -> StudyAgreement:
+        """Return the figures, recomputing them first if the study has changed."""
         with self.working, study.reading():
             if self.held is None or self.held[0] != study.revision:
                 began = time.monotonic()
@@ -34,6 +35,8 @@ class _Latest:
             return self.held[1]
 
     def update_later(self, path: Path) -> None:
+        """Refresh the figures in a thread, unless a refresh is running or ran too recently."""
+
         def work() -> None:
             with suppress(PenholderError), Study.open(path) as study:
                 self.update(study)
@@ -44,11 +47,15 @@ class _Latest:
 
 @lru_cache(maxsize=2)
 def _latest(path: Path, study_id: str) -> _Latest:
+    """Return the process's cache for the study with this path and id."""
     return _Latest()
 
 
 def latest_agreement(study: Study, *, wait: bool = True) -> tuple[StudyAgreement, bool]:
-    """Give the agreement figures, and whether newer ones are due. With `wait`, none are."""
+    """Return a study's cached agreement figures, and whether they are out of date.
+
+    With `wait` they are brought up to date first. Without it, they are refreshed in the background.
+    """
     latest = _latest(study.path, study.id)
     if wait or latest.held is None:
         return latest.update(study), False
@@ -59,7 +66,7 @@ def latest_agreement(study: Study, *, wait: bool = True) -> tuple[StudyAgreement
 
 
 def held_revision(study: Study, *, wait: bool = False) -> object:
-    """Give the revision of the study that the held figures are of, and have them follow it."""
+    """Return the study revision behind the cached agreement figures, and refresh them if stale."""
     latest_agreement(study, wait=wait)
     held = _latest(study.path, study.id).held
     return held and held[0]

@@ -28,7 +28,7 @@ _ASKS = {
 
 @dataclass(frozen=True)
 class Letters:
-    """What every letter to the people of one role says."""
+    """Writes the emails that invite or remind the people of one role, in one language."""
 
     sender: str
     title: str
@@ -38,14 +38,14 @@ class Letters:
     words: Catalogue
 
     def write(self, row: Row, link: str | None) -> tuple[str, str]:
-        """Give the subject and text of an invitation to a link, or with none of a reminder."""
+        """Return the subject and text of an invitation, or of a reminder if there is no `link`."""
         subject, body = self._invitation(row, link) if link else self._reminder(row)
         dear = self.words.gettext("Dear {name},", name=row.name)
         thanks = self.words.gettext("With thanks,")
         return subject, f"{dear}\n\n{body}\n\n{thanks}\n{self.sender}"
 
     def address(self, row: Row, link: str | None) -> str:
-        """Give a `mailto:` address with that letter."""
+        """Return a `mailto:` URL that opens this person's invitation or reminder, ready to send."""
         subject, text = self.write(row, link)
         fields = urlencode(
             {"subject": subject, "body": text.replace("\n", "\r\n")}, quote_via=quote
@@ -53,6 +53,7 @@ class Letters:
         return f"mailto:{quote(row.email or '', safe='@')}?{fields}"
 
     def _by(self) -> list[str]:
+        """Return the sentence that asks for the work by the due date, if there is such a date."""
         if not self.due:
             return []
         day = self.words.day(self.due)
@@ -117,6 +118,7 @@ class Letters:
 
 
 def letters(study: Study, role: Role, sender: str, language: str = ENGLISH) -> Letters:
+    """Return the writer of a role's emails, with the study's title, due date and expected time."""
     frozen, due = in_force(study), due_date(study) if role is Role.RATER else None
     minutes = frozen.protocol.chair_minutes if frozen else None
     return Letters(sender, draft_of(study).title, due, minutes, catalogue(language))
@@ -125,7 +127,7 @@ def letters(study: Study, role: Role, sender: str, language: str = ENGLISH) -> L
 def letter_to(
     study: Study, name: str, role: Role, link: str | None, language: str
 ) -> tuple[str, str]:
-    """Write one person's invitation to a link, or with none their reminder, for signing."""
+    """Return the subject and unsigned text of an invitation, or with no `link` of a reminder."""
     person = study.people.pseudonym_of(name) or name
     row = next((row for row in roster(study, role) if row.person == person), None)
     if row is None or not (link or row.awaited):

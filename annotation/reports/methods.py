@@ -140,10 +140,12 @@ _ENDED = {
 
 
 def only_outputs(found: Findings) -> bool:
+    """Say whether there are runs and all of them are imported outputs, not plays of a game."""
     return bool(found.scored) and all(one.is_output for one in found.scored)
 
 
 def who(found: Comparison) -> str:
+    """Say in a sentence who played a comparison's scenario, and how many runs they finished."""
     if found.of_outputs:
         authors, sources = len(found.players), len({one.cluster for one in found.runs})
         answer = f", which answer {count(sources, 'source')}" if sources < len(found.runs) else ""
@@ -166,6 +168,7 @@ def who(found: Comparison) -> str:
 
 
 def who_played(found: Findings) -> str:
+    """Say who played each of the first few leagues, and count the runs of the rest."""
     said = [who(one) for one in found.leagues[:_DESCRIBED]]
     if rest := found.leagues[_DESCRIBED:]:
         runs = count(sum(len(one.runs) for one in rest), "run")
@@ -182,6 +185,7 @@ def left_out(*, people: bool) -> str:
 def in_short(
     study: Study, found: Findings, agreement: StudyAgreement, frozen: Frozen | None
 ) -> Iterator[Block]:
+    """Yield the paragraphs of the report's Methods section. `in_full` has the supplement's."""
     about = described(study).about
     paragraphs = {
         "Researchers": about.get("researchers", ""),
@@ -204,6 +208,7 @@ def in_short(
 
 
 def _protocol(study: Study) -> str:
+    """Say when the protocol was frozen and give its hash, or say that this is a rehearsal."""
     if study.is_rehearsal:
         return "The rehearsal follows a copy of the protocol, with simulated models in it."
     stored = study.protocols.reported()
@@ -228,6 +233,7 @@ def _cases(found: Findings) -> dict[str, str]:
 
 
 def _runs(found: Findings) -> str:
+    """Write the Methods paragraph on how runs were played and scored, and what they cost."""
     if not found.leagues:
         return ""
     said = ["Every player had the same view of the game and made the same kind of move."]
@@ -250,6 +256,7 @@ def _runs(found: Findings) -> str:
 
 
 def _people(found: Findings, frozen: Frozen | None) -> str:
+    """Write the Methods paragraph on the human baseline: who played, and whose runs count."""
     if not (standings := found.standings):
         planned = frozen and frozen.protocol.chairs and found.leagues
         return "No person has played, so there is no human baseline." if planned else ""
@@ -271,11 +278,12 @@ def _people(found: Findings, frozen: Frozen | None) -> str:
 
 
 def _is_unsaid(answer: str) -> bool:
+    """Say whether a summary of a background question shows that nobody answered it."""
     return answer.startswith("not given") and "," not in answer
 
 
 def rater_minutes(study: Study) -> list[float]:
-    """Of each rater whose browser timed any item."""
+    """Return the total minutes of each rater whose browser timed any item."""
     seconds: dict[str, float] = defaultdict(float)
     for task in (task for one in study.rounds.all() for task in study.tasks.of_round(one.id)):
         seconds[task.asking.rater] += task.seconds
@@ -302,6 +310,7 @@ def _blinding(study: Study) -> Iterator[str]:
 
 
 def _panel(study: Study, found: Findings, agreement: StudyAgreement) -> str:
+    """Write the Methods paragraph on the raters: who they were, their blinding and agreement."""
     given = {rater: n for rater, n in study.ratings.counts().items() if kind_of(rater) == PERSON}
     if not given:
         return "No person has checked a judge's scores."
@@ -363,6 +372,7 @@ def _translated(study: Study) -> Iterator[str]:
 
 
 def _consent(study: Study, found: Findings, agreement: StudyAgreement) -> str:
+    """Write the Methods paragraph on consent and withdrawals, or "" if no person took part."""
     gone = study.erasure.count()
     if not (found.standings or agreement.figures.raters or gone):
         return ""
@@ -370,7 +380,7 @@ def _consent(study: Study, found: Findings, agreement: StudyAgreement) -> str:
 
 
 def reach_of(found: Findings) -> str:
-    """Say what an interval speaks of."""
+    """Say what the report's confidence intervals generalise to, and what they do not."""
     if not only_outputs(found):
         return INTERVALS
     return (
@@ -381,6 +391,7 @@ def reach_of(found: Findings) -> str:
 
 
 def limits(found: Findings, name: str | None) -> Iterator[str]:
+    """Yield the paragraphs on the study's limitations. `name` is the measure that is reported."""
     if not found.leagues:
         yield "The figures hold for these raters, texts and questions, and may not for others."
         return
@@ -410,6 +421,7 @@ def limits(found: Findings, name: str | None) -> Iterator[str]:
 
 
 def in_full(found: Findings) -> Iterator[Block]:
+    """Yield the supplement's full methods: runs, people, statistics, the audit and guidance."""
     if found.comparisons:
         yield Words("Runs", "heading")
         if not only_outputs(found):
@@ -436,6 +448,7 @@ def in_full(found: Findings) -> Iterator[Block]:
 
 
 def conditions_table(found: Findings) -> Table:
+    """Tabulate each league's scenario hash, judges, rubric, dates and number of attempts."""
     rows = [
         [
             one.setting,
@@ -459,6 +472,7 @@ def _days(found: Comparison) -> str:
 
 
 def terms_table(found: Comparison) -> Table:
+    """Tabulate what one comparison's runs were: scenario, options, judges, dates and players."""
     scenario, runs = found.loaded.scenario, [one.run for one in found.runs]
     in_play = Counter(run.terms.judge for run in runs)
     rows = [
@@ -483,6 +497,7 @@ def terms_table(found: Comparison) -> Table:
 
 
 def cost(found: Findings) -> str:
+    """Say how many calls to models the runs took, and what those cost."""
     total = sum(found.spent.values(), Spending())
     if not total.calls:
         return "No call to a model is recorded for these runs."
@@ -500,5 +515,6 @@ def cost(found: Findings) -> str:
 
 
 def _played(found: Comparison, one: Pool) -> str:
+    """Name a player with its number of runs in each version."""
     runs = (f"{n:,} {v}" for v in found.versions if (n := len(one.of_version(v).runs)))
     return f"{one.label}: {', '.join(runs)}"

@@ -23,7 +23,10 @@ _SETTINGS = {
 
 
 def readable_names(names: Iterable[str]) -> dict[str, str]:
-    """Anything but a model keeps its name. Two that would read alike say how they differ."""
+    """Map each model's identifier to a name that a reader knows, and any other name to itself.
+
+    Two models that would read alike get their provider added, or else keep their identifiers.
+    """
     found = {name: _readable(name) for name in names}
     for fuller in (lambda name: _readable(name, via=True), str):
         taken = Counter(found.values())
@@ -32,7 +35,7 @@ def readable_names(names: Iterable[str]) -> dict[str, str]:
 
 
 def familiar_names(study: Study) -> dict[str, str]:
-    """What a researcher's pages say in place of each pseudonym, run's id and edition's hash."""
+    """Map each pseudonym, run id and scenario edition's handle to what a researcher's pages say."""
     runs = {run: f"run {number}" for number, run in enumerate(study.runs.ids(), 1)}
     editions = {
         handle(one.scenario, content): str(one)
@@ -42,7 +45,10 @@ def familiar_names(study: Study) -> dict[str, str]:
 
 
 def renaming(names: Mapping[str, str]) -> Callable[[str], str]:
-    """Puts these names into any text. A longer name that begins with one is left alone."""
+    """Return a function that replaces each key of `names` in a text with its value.
+
+    A longer name that only begins with a key is left alone.
+    """
     changed = sorted((name for name in names if names[name] != name), key=len, reverse=True)
     if not changed:
         return str
@@ -58,6 +64,7 @@ def _readable(name: str, *, via: bool = False) -> str:
 
 
 def _of_model(model: Model, *, via: bool) -> str:
+    """Spell out a model's name with its non-default settings, and with `via` its provider."""
     plain = re.sub(r"(?<![\w.])(v?\d{1,2})-(\d)(?![\w.])", r"\1.\2", model.id.rpartition("/")[2])
     words = " ".join(map(_word, re.split(r"[-_:]+", plain)))
     given = model.settings.model_dump(exclude_defaults=True)
@@ -68,6 +75,7 @@ def _of_model(model: Model, *, via: bool) -> str:
 
 
 def _word(word: str) -> str:
+    """Capitalise one word of a model's name as its maker does."""
     if re.fullmatch(r"[\d.]+[bkm]", word):
         return word.upper()
     return word if re.fullmatch(r"o\d", word) else _SPELT.get(word, word[:1].upper() + word[1:])

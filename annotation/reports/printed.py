@@ -28,6 +28,8 @@ class Section:
 
 @dataclass(frozen=True)
 class Document:
+    """A report or a protocol as sections of blocks, ready to be written in any file format."""
+
     kind: str
     title: str
     date: str
@@ -86,12 +88,15 @@ def today() -> str:
 def section(
     title: str, blocks: Sequence[Block], terms: str = "", rename: Callable[[str], str] = str
 ) -> Section:
-    """A table or a chart may be used alone, so each carries the `terms`."""
+    """Build a printable section from blocks, without what is folded, and with `rename` applied.
+
+    A table or a chart may be used alone, so `terms` is added to the notes or caption of each.
+    """
     return Section(rename(title), [_renamed(block, rename) for block in _printed(blocks, terms)])
 
 
 def behind(blocks: Iterable[Block]) -> Iterator[Block]:
-    """What a page folds away."""
+    """Yield what a page folds away: the blocks of each `Detail`, and the table of each chart."""
     for block in (one.chart if isinstance(one, AnswerBlock) else one for one in blocks):
         if isinstance(block, Detail):
             yield from block.blocks
@@ -100,6 +105,7 @@ def behind(blocks: Iterable[Block]) -> Iterator[Block]:
 
 
 def _printed(blocks: Sequence[Block], terms: str) -> Iterator[Printed]:
+    """Yield blocks fit to print: no links or folds, wide tables split, undrawn charts as tables."""
     for block in unfolded(blocks, detail=False):
         if isinstance(block, Chart) and block.draw:
             yield replace(block, caption=f"{block.caption} {terms}".strip())

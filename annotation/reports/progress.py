@@ -36,6 +36,8 @@ _QUICK = 20_000
 
 @dataclass(frozen=True)
 class NextStep:
+    """One step of running a study, with its state and a link to what to do about it."""
+
     title: str
     state: State
     words: str
@@ -45,6 +47,7 @@ class NextStep:
 
 
 def progress(study: Study) -> list[NextStep]:
+    """Return every step of running this study, in order, each with its present state."""
     runs, frozen = study.runs.all(), in_force(study)
     if study.is_for_outputs:
         return _of_outputs(study, runs)
@@ -91,6 +94,7 @@ def _of_outputs(study: Study, runs: Sequence[Run]) -> list[NextStep]:
 
 
 def _outputs(study: Study, runs: Sequence[Run]) -> NextStep:
+    """Return the step of importing outputs and having a judge score them."""
     words = "Import a table of outputs with their authors, or Inspect's logs."
     step = NextStep("Bring the outputs", "To do", words, "Bring the outputs", "outputs")
     if not runs:
@@ -114,6 +118,7 @@ def _outputs(study: Study, runs: Sequence[Run]) -> NextStep:
 
 
 def _rubric(study: Study) -> NextStep:
+    """Return the step of writing the rubric for imported outputs."""
     words = "Word the questions that raters answer, and say when an output passes."
     step = NextStep("Write the rubric", "Later", words, "Write the rubric", "rubric")
     drafts = {one.id: one.content for one in study.drafts.all()}
@@ -135,7 +140,10 @@ def _rubric(study: Study) -> NextStep:
 
 
 def next_step(steps: Sequence[NextStep]) -> NextStep:
-    """A study need not take every step, so one is passed over once a later one has begun."""
+    """Choose the step that the researcher should attend to now.
+
+    A study need not take every step, so an idle one is passed over once a later one has begun.
+    """
     begun, idle = {"Waiting", "Rehearsed", "Done"}, {"Not begun", "Begun"}
     last = max((n for n, step in enumerate(steps) if step.state in begun), default=-1)
     open_ones = [step for n, step in enumerate(steps) if step.state not in idle or n > last]
@@ -146,6 +154,7 @@ def next_step(steps: Sequence[NextStep]) -> NextStep:
 
 
 def _setting_up(study: Study, frozen: Frozen | None) -> NextStep:
+    """Return the step of entering the providers' keys and the consent texts."""
     samples = [f"{role}s" for role in (Role.CHAIR, Role.RATER) if not consent.is_own(study, role)]
     names = filter(is_model, frozen.names if frozen and not study.is_rehearsal else ())
     needed = sorted({model.provider for name in names for model in models_in(name)})
@@ -177,6 +186,7 @@ def _setting_up(study: Study, frozen: Frozen | None) -> NextStep:
 
 
 def _planning(study: Study) -> NextStep:
+    """Return the step of drafting and freezing the protocol."""
     words = "Choose your questions, and see what your people and money can answer. "
     words += "To write a crisis of your own, go to Plan, then Scenarios."
     step = NextStep("Plan", "Not begun", words, "Write a protocol", "protocol")
@@ -190,6 +200,7 @@ def _planning(study: Study) -> NextStep:
 
 
 def _models(study: Study, frozen: Frozen | None, runs: Sequence[Run]) -> NextStep:
+    """Return the step of running the models."""
     step = NextStep(
         "Run the models", "Not begun", "No model has played.", "Run the models", "batches"
     )
@@ -226,6 +237,7 @@ def _models(study: Study, frozen: Frozen | None, runs: Sequence[Run]) -> NextSte
 
 
 def _people(study: Study, frozen: Frozen | None) -> NextStep:
+    """Return the step of inviting people to play as chairs, and releasing their debriefs."""
     title, rows, found = "Seat the chairs", roster(study, Role.CHAIR), standings(study).values()
     planned = frozen.protocol.chairs if frozen else 0
     if not (rows or found):
@@ -258,6 +270,7 @@ def _people(study: Study, frozen: Frozen | None) -> NextStep:
 def _panel(
     study: Study, frozen: Frozen | None, runs: Sequence[Run], before: Sequence[NextStep]
 ) -> NextStep:
+    """Return the step of having raters score texts. `before` has the steps that produce those."""
     step = NextStep(
         "Have the raters score",
         "Later",
@@ -298,13 +311,17 @@ def _panel(
 
 
 def quotes_agreement(study: Study) -> bool:
-    """Say whether the steps give the verdict, which they do while it is quick to work out."""
+    """Say whether the steps show the verdict on the judge, as they do while ratings are few.
+
+    It takes some ratings by people, and few enough in all that the verdict is quick to work out.
+    """
     return _ratings_by_people(study) and sum(study.ratings.counts().values()) <= _QUICK
 
 
 def _before_any_round(
     study: Study, step: NextStep, runs: Sequence[Run], before: Sequence[NextStep]
 ) -> NextStep:
+    """Return the raters' step for a study that has yet to open a round of rating."""
     imported = any(map(study.items.count_imported, study.snapshots.latest()))
     if _ratings_by_people(study):
         return replace(step, state="Done", words="The ratings were imported.")
@@ -315,7 +332,7 @@ def _before_any_round(
 
 
 def _judge(study: Study, panel: NextStep) -> NextStep:
-    """It is checked once there is a verdict on each judge whose scores the runs rest on."""
+    """Return the step of checking the judge, done once each judge relied on has a verdict."""
     step = NextStep(
         "Check the judge", "Later", "It needs people's ratings.", "See the evidence", "agreement"
     )
@@ -353,6 +370,7 @@ def _judge(study: Study, panel: NextStep) -> NextStep:
 
 
 def _publishing(runs: Sequence[Run], before: Sequence[NextStep]) -> NextStep:
+    """Return the step of publishing the report, ready once no earlier step is outstanding."""
     step = NextStep(
         "Publish", "Later", "It needs a finished run, or ratings.", "Get the report", "results"
     )
@@ -370,4 +388,5 @@ def _publishing(runs: Sequence[Run], before: Sequence[NextStep]) -> NextStep:
 
 
 def _ratings_by_people(study: Study) -> bool:
+    """Say whether any person has given an independent rating."""
     return any(kind_of(rater) == PERSON for rater in study.ratings.independent_raters())

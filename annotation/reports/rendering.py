@@ -23,7 +23,10 @@ class RenderedChart:
 
 
 def render(specs: Sequence[tuple[Mapping[str, Any], bool]]) -> list[RenderedChart] | None:
-    """Each Vega-Lite specification comes with whether it needs a PNG. None if the renderer dies."""
+    """Render Vega-Lite specifications as SVG in a subprocess, or return None if it fails.
+
+    Each specification comes with whether it also needs a PNG.
+    """
     if not specs:
         return []
     try:
@@ -40,6 +43,7 @@ def render(specs: Sequence[tuple[Mapping[str, Any], bool]]) -> list[RenderedChar
 
 
 def _main() -> None:
+    """Render the specifications on standard input, and write them as JSON to standard output."""
     if sys.platform != "win32":  # An abort would leave a core dump in the working folder.
         import resource
 

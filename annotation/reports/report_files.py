@@ -89,7 +89,7 @@ def latex(table: Table) -> str:
 
 
 def _shares(table: Table) -> list[float]:
-    """Of the line's width, by each column's longest line."""
+    """Return each column's share of the table's width, going by the column's longest line."""
     widths = [
         min(40, 3 + max(len(part) for part in [*title.split(), *"\n".join(cells).split("\n")]))
         for title, *cells in zip(table.header, *table.rows, strict=True)
@@ -98,23 +98,25 @@ def _shares(table: Table) -> list[float]:
 
 
 def html(document: Document) -> bytes:
-    """Without its supplement. It has no script and refers to no other file."""
+    """Render a document's main sections as one HTML page, with no script and no other file."""
     return _page(document, document.sections, (0, 0))
 
 
 def supplement(document: Document) -> bytes:
+    """Render a document's supplement as HTML, numbering tables and figures on from the report."""
     before = len(tables_in(document.sections)), len(charts_in(document.sections))
     return _page(replace(document, kind="Supplement"), document.supplement, before)
 
 
 def appendix(document: Document) -> bytes:
+    """Render a document's appendix as HTML, numbering tables and figures on from the supplement."""
     earlier = [*document.sections, *document.supplement]
     before = len(tables_in(earlier)), len(charts_in(earlier))
     return _page(replace(document, kind="Appendix"), document.appendix, before)
 
 
 def _page(document: Document, sections: Sequence[Section], before: tuple[int, int]) -> bytes:
-    """`before` counts the tables and the figures that an earlier file has."""
+    """Render sections as an HTML page. `before` counts the tables and figures of earlier files."""
     small = [b.chart for one in sections for b in one.blocks if isinstance(b, AnswerBlock)]
     wanted = [
         (chart, css, width)
@@ -142,7 +144,10 @@ def _page(document: Document, sections: Sequence[Section], before: tuple[int, in
 
 
 def bundle(document: Document) -> dict[str, bytes]:
-    """By file name. Tables and figures have the numbers that the report gives them."""
+    """Return a document's files by name: its HTML pages, and each table and chart by itself.
+
+    Tables are Markdown and LaTeX, and charts SVG and PNG, numbered as in the report.
+    """
     found = {REPORT: html(document), SUPPLEMENT: supplement(document)}
     if document.appendix:
         found[APPENDIX] = appendix(document)
@@ -160,7 +165,7 @@ def bundle(document: Document) -> dict[str, bytes]:
 
 
 def _titled(charted: Chart, document: Document) -> dict[str, Any]:
-    """A chart that travels alone says what it shows, and on what terms."""
+    """Return a chart's Vega-Lite specification with its title and caption, to be used alone."""
     title = {
         "text": ("Simulated: " if document.simulated else "") + printable(charted.table.title),
         "subtitle": wrap(printable(charted.caption), 110),
@@ -172,7 +177,10 @@ def _titled(charted: Chart, document: Document) -> dict[str, Any]:
 
 
 def _spec(charted: Chart, document: Document) -> dict[str, Any]:
-    """A model's identifier has nothing that JSON escapes, so it is renamed in the whole text."""
+    """Return a chart's Vega-Lite specification, with models under their readable names.
+
+    A model's identifier has nothing that JSON escapes, so it is renamed in the whole text.
+    """
     spec = charted.draw().to_dict(validate=False) if charted.draw else {}
     renamed: dict[str, Any] = json.loads(renaming(document.names)(json.dumps(spec)))
     return renamed | ({"title": SIMULATED_TITLE} if document.simulated else {})
@@ -183,6 +191,7 @@ def _sized(spec: Mapping[str, Any], width: int) -> dict[str, Any]:
 
 
 def _name(kind: str, number: int, title: str) -> str:
+    """Return the stem of a table's or figure's file name, such as "table-03-every-player"."""
     words = "-".join(re.findall(r"[a-z0-9]+", title.lower()))[:60].rstrip("-")
     return f"{kind}-{number:02}-{words}"
 

@@ -35,7 +35,7 @@ FIXED = "No score can change these results, so the panel's rates are the judge's
 
 
 def league(found: Comparison, measure: Measure, version: str | None) -> list[Block]:
-    """Who is highest on one measure in one version, and how people stand against the others."""
+    """Say who is highest on one measure in one version, and how people compare, with a chart."""
     (finding, *rest), chart = (
         _league(found, measure, version),
         league_chart(found, measure, version),
@@ -44,7 +44,7 @@ def league(found: Comparison, measure: Measure, version: str | None) -> list[Blo
 
 
 def on_judges(whole: Findings, found: Comparison) -> list[Block]:
-    """What it matters that the players had different judges, if they had."""
+    """Caution that the players had different judges and say how far those differ, if they had."""
     apart = split(whole, found)
     return (
         [Words(f"{apart.in_words} Rejudging is under Run the models.", "caution")] if apart else []
@@ -52,6 +52,7 @@ def on_judges(whole: Findings, found: Comparison) -> list[Block]:
 
 
 def _league(found: Comparison, measure: Measure, version: str | None) -> list[Block]:
+    """Return a league's blocks without its chart, with the finding first."""
     ranked, against = ranking(found, measure, version), contests(found, measure, version)
     by_panel, people = corrected(found, measure, version), people_in_words(found, measure, version)
     every = Detail("Every measure", [tables.every_measure_table(found, version)])
@@ -107,12 +108,14 @@ def deadlocks(found: Comparison) -> list[Block]:
 
 
 def how_they_played(found: Comparison) -> list[Block]:
+    """Return a comparison's charts under a heading, or nothing if it has none."""
     charts = comparison_charts(found)
     title = "How they played" + (", by the judge's scores" if found.panel.read else "")
     return [Words(title, "heading"), *charts] if charts else []
 
 
 def whole_comparison(whole: Findings, found: Comparison, measure: Measure) -> list[Block]:
+    """Return all of a comparison's blocks: its caveats, each version's ranking, and its charts."""
     notes = [f"Terms: {found.title}.", *caveats(found), *absences(found)]
     blocks: list[Block] = [Words(" ".join(notes), "note"), *on_judges(whole, found)]
     for version in found.versions:
@@ -124,6 +127,7 @@ def whole_comparison(whole: Findings, found: Comparison, measure: Measure) -> li
 
 
 def behind_the_figures(found: Findings) -> list[Block]:
+    """Return the folded tables of what rejudging changed and what the runs cost."""
     played = (one for one in in_play(found.scored) if not one.is_output)
     players = pool(played, *SETTING, *JUDGED_BY, "player")
     return [
@@ -133,6 +137,7 @@ def behind_the_figures(found: Findings) -> list[Block]:
 
 
 def whose_runs_count(standings: Sequence[Standing]) -> list[Block]:
+    """Return the human baseline's tables: runs by status, people's backgrounds and exclusions."""
     attrition = baseline.attrition_note(standings)
     return [
         baseline.flow_table(standings),
@@ -143,12 +148,16 @@ def whose_runs_count(standings: Sequence[Standing]) -> list[Block]:
 
 
 def for_reference(published: Published) -> list[Block]:
+    """Give another study's published figures, as a sentence and a table."""
     found = reference(published)
     return [Words(found.sentence), found.table()]
 
 
 def everything(study: Study, scenario: str | None, measure: str | None) -> list[Block]:
-    """For a terminal, which leaves the agreement, the methods and others' figures to the report."""
+    """Return all of a study's results for a terminal.
+
+    The agreement tables, the methods and other studies' figures are left to the report.
+    """
     found = findings(study, scenario, measure)
     if not found.scored:
         return [Words("There are no runs yet.")]

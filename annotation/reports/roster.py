@@ -36,7 +36,7 @@ _BEYOND = 5
 
 @dataclass(frozen=True)
 class PayQuery:
-    """What the terms leave open about a person's pay, with two sums that would settle it."""
+    """An open question about a person's pay, with two sums that would settle it."""
 
     why: str
     in_proportion: float
@@ -45,6 +45,8 @@ class PayQuery:
 
 @dataclass(frozen=True)
 class Row:
+    """One person in one role: their invitation links, assignments, progress and pay."""
+
     person: str
     name: str
     email: str | None
@@ -63,11 +65,12 @@ class Row:
 
     @property
     def link(self) -> Invitation | None:
-        """The latest that is live, or else the latest."""
+        """The person's latest live invitation, or else their latest of any kind."""
         return max(self.links, key=lambda one: (one.state == "live", one.id), default=None)
 
     @property
     def live(self) -> bool:
+        """Whether the person has a link that works, or has never needed one."""
         return not self.link or self.link.state == "live"
 
     @property
@@ -93,7 +96,7 @@ class Row:
 
     @property
     def awaited(self) -> bool:
-        """Whether they have work in hand that they can do, or could but for the researcher."""
+        """Whether the study is waiting for the person's work, and their link is still live."""
         return self.live and self.stage == "working"
 
     @property
@@ -114,17 +117,17 @@ class Row:
 
     @property
     def minutes(self) -> int:
-        """Their active time."""
+        """The person's active time on all their assignments, in minutes."""
         return round(sum(one.seconds for one in self.work) / 60)
 
     @property
     def due(self) -> int:
-        """The size of all that they were asked for: a chair's cases, or a rater's minutes."""
+        """The size of all that the person was asked for: a chair's cases, or a rater's minutes."""
         return round(sum(one.due for one in self.work))
 
     @property
     def fee(self) -> Fee:
-        """For all that they were asked for."""
+        """The person's hourly rate, or else the sum of the fixed fees of all their assignments."""
         first = self.work[0].assignment.fee if self.work else Fee()
         fees = (one.assignment.fee for one in self.work)
         total = sum(fee.dollars for fee in fees if fee.per == "person")
@@ -140,6 +143,7 @@ class Row:
 
     @property
     def progress(self) -> str:
+        """How much of their work the person has done, in words."""
         if self.role is Role.CHAIR:
             done = sum(one.done for one in self.work)
             given_up = sum(one.given_up for one in self.work)
@@ -159,12 +163,12 @@ class Row:
 
     @property
     def is_provisional(self) -> bool:
-        """Whether some of their minutes wait for a round, which may need fewer."""
+        """Whether some of the person's minutes wait for a round, which may need fewer."""
         return any(one.assignment.awaited for one in self.work)
 
     @property
     def question(self) -> PayQuery | None:
-        """What the researcher has yet to decide about their pay."""
+        """What the researcher has yet to decide about the person's pay, if anything."""
         unsettled = (one for one in self.work if one.assignment.agreed is None)
         if not (why := next(filter(None, map(self._doubt, unsettled)), None)):
             return None
@@ -173,6 +177,7 @@ class Row:
         return PayQuery(why, round(sum(parts), 2), sum(max(o.owed, fee) for o, fee in fees))
 
     def _doubt(self, one: Progress) -> str | None:
+        """Say why an assignment's fixed fee may not be the right pay, or return None if it is."""
         fee = one.assignment.fee
         if fee.per == "hour" or not fee.dollars:
             return None
@@ -191,7 +196,7 @@ class Row:
 
 
 def _percent(work: Sequence[Progress]) -> str:
-    """Round down, so that only a share that is met reads 100%."""
+    """Format the share of work done, rounded down so that only finished work reads 100%."""
     due = sum(one.due for one in work)
     return f"{int(100 * sum(one.done for one in work) / due + 1e-6) if due else 0}%"
 
@@ -230,6 +235,7 @@ def roster(study: Study, role: Role) -> list[Row]:
 
 
 def _worked_at(study: Study, person: str, role: Role) -> str | None:
+    """Return when a person last worked as a chair or a rater, or None if they never have."""
     if role is Role.CHAIR:
         return max((one.seen_at for one in study.sittings.of_person(person)), default=None)
     tasks = study.tasks.of_rater(person) if role is Role.RATER else ()
@@ -237,6 +243,7 @@ def _worked_at(study: Study, person: str, role: Role) -> str | None:
 
 
 def due_date(study: Study) -> date | None:
+    """Return the earliest due date of the open rounds, if any has one."""
     return min(filter(None, (one.staffing.due for one in study.rounds.open_ones())), default=None)
 
 
@@ -261,6 +268,7 @@ def summary(rows: Sequence[Row]) -> str:
 
 
 def shortfall_in_words(study: Study, found: Shortfall) -> str:
+    """Say that a round needs more rating time than was assigned, and whom to ask for it."""
     said = f"Round {found.round.id} needs more than its raters' shares."
     if found.requests:
         asks = listed(

@@ -31,6 +31,7 @@ VERDICTS = {
 
 
 def blueprint_summary(found: Blueprint) -> str:
+    """Say what a planned round will cover, and how long it should take each rater."""
     design = found.design
     if audit := found.audit:
         runs = count(len(audit.order), "run")
@@ -51,6 +52,7 @@ def blueprint_summary(found: Blueprint) -> str:
 
 
 def coverage_table(found: Blueprint) -> Table:
+    """Tabulate whether a planned round has enough items for a verdict on each question."""
     rows = [
         [
             one.question.label,
@@ -68,6 +70,7 @@ def coverage_table(found: Blueprint) -> Table:
 
 
 def blueprint_advice(found: Blueprint) -> list[str]:
+    """List advice on a planned round: where it falls short, and what its times assume."""
     advice = _audit_advice(found, found.audit) if found.audit else _sample_advice(found)
     if found.design.guesses and not found.guesses:
         advice.append(
@@ -136,6 +139,7 @@ def _sample_advice(found: Blueprint) -> list[str]:
 
 
 def blueprint_masks(found: Blueprint) -> Table:
+    """Tabulate the words that a planned round would hide from raters in each text."""
     texts = [replace(one.stored, edits=tuple(one.shown.edits)) for one in found.texts]
     return masks_table(masked(texts))
 
@@ -172,6 +176,7 @@ def masks_table(found: Sequence[tuple[StoredItem, list[str]]]) -> Table:
 
 
 def origin_of(item: StoredItem) -> str:
+    """Name a text by its key, with its run and author if it comes from a run."""
     return f"{item.key} of run {item.run}, by {item.author}" if item.run else item.key
 
 
@@ -200,6 +205,7 @@ def round_summary(found: RoundProgress) -> str:
 
 
 def standing_json(found: RoundProgress) -> dict[str, Any]:
+    """Describe a round's progress: its items, its audit's runs and each rater's work."""
     return {
         "round": found.round.id,
         "title": found.round.title,
@@ -214,6 +220,7 @@ def standing_json(found: RoundProgress) -> dict[str, Any]:
 
 
 def raters_table(found: RoundProgress) -> Table:
+    """Tabulate each rater's items and minutes in a round, and their overlap with other raters."""
     rows = []
     for name, one in found.raters.items():
         shared = [n for pair, n in found.overlaps.items() if name in pair]
@@ -238,6 +245,7 @@ def notes_table(found: RoundProgress, withheld: Collection[str]) -> Table:
 
 
 def disputes_summary(found: Sequence[Dispute], held_back: int) -> str:
+    """Say how many items are in dispute, and how many of those change an outcome."""
     if not found:
         return "Nobody disagrees in the open half." if held_back else "Nobody disagrees so far."
     said, votes = f"Items in dispute: {len(found):,}.", sum(one.changes_vote for one in found)
@@ -256,6 +264,7 @@ def dispute_causes(dispute: Dispute) -> str:
 
 
 def dispute_table(dispute: Dispute) -> Table:
+    """Tabulate each rater's and judge's answer to a disputed item, with reasons and quotes."""
     answers = dispute.panel | {judge_label(judge): a for judge, a in dispute.judges.items()}
     if dispute.adjudicated:
         answers["Adjudicated"] = dispute.adjudicated
@@ -271,6 +280,7 @@ def dispute_table(dispute: Dispute) -> Table:
 
 
 def tally_table(found: Tally) -> Table:
+    """Tabulate how the raters answered each example of a proposed ruling."""
     rows = [
         [
             tried.words if len(tried.words) < 300 else f"{tried.words[:300]}…",
@@ -287,12 +297,13 @@ def tally_table(found: Tally) -> Table:
 
 
 def _reasoned(question: Question, answer: Answer) -> str:
+    """Word an answer with its reason, and say so if the rater found that no answer fits."""
     uncovered = "\nNo answer fits." if answer.uncovered else ""
     return answer_label(question, answer) + uncovered
 
 
 def text_labels(found: Blueprint) -> dict[str, str]:
-    """By id, every text that the round could show. Those that it draws come first."""
+    """Map the id of each text that a planned round could show to a label, drawn texts first."""
     labels, seen = {}, Counter[str]()
     for source in found.sources:
         label = origin_of(source.stored)
@@ -302,6 +313,7 @@ def text_labels(found: Blueprint) -> dict[str, str]:
 
 
 def exposed_table(found: Blueprint) -> Table:
+    """List the lines that stay visible in a planned round and may give away a text's author."""
     drawn = set(found.drawn_texts)
     texts = (one.blinded for one in found.sources if one.stored.text_id in drawn)
     rows = [
@@ -315,6 +327,7 @@ def exposed_table(found: Blueprint) -> Table:
 
 
 def line_note(line: ReviewLine, *, fixed: bool) -> str:
+    """Say why a line is hidden from raters or shown. A `fixed` text has already gone to raters."""
     if fixed:
         return "It was not hidden when raters first read this text." if line.exposed else ""
     if line.held and line.shown:
@@ -328,6 +341,7 @@ def line_note(line: ReviewLine, *, fixed: bool) -> str:
 
 
 def doubts_table(lines: Sequence[Wording]) -> Table:
+    """List the lines that a researcher must decide to hide or show, each with a suggestion."""
     rows = [
         [one.words[:300], "hide" if one.hide else "show", f"{len(one.places):,}"]
         for group in grouped(lines)
@@ -357,6 +371,7 @@ def texts_table(texts: Sequence[Blinded]) -> Table:
 
 
 def lines_table(found: Blinded) -> Table:
+    """Tabulate a blinded text line by line: what raters see, what is hidden, and why."""
     rows = [
         [
             str(line.number),

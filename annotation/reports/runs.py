@@ -31,6 +31,8 @@ _MARKS = str.maketrans("‘’“”", "''\"\"")
 
 @dataclass(frozen=True)
 class Judged:
+    """One judge's answers on one text, under one version of the rubric."""
+
     judge: str
     rubric_number: int
     answers: list[tuple[Question, Answer]]
@@ -38,6 +40,8 @@ class Judged:
 
 @dataclass(frozen=True)
 class RunReading:
+    """All that a researcher sees of a run: its replay, scores, judges' answers and model calls."""
+
     play: Play
     #: As it was played, and then as it was rejudged.
     scored: list[ScoredRun]
@@ -63,10 +67,12 @@ class RunReading:
         return Table("Scores and reasons", ["Question", *names], rows)
 
     def _by(self, judge: str | None, rubric: int) -> str:
+        """Name a judge, with the rubric's number if the run was played under another."""
         same = rubric == self.scored[0].rubric_number
         return judge_label(judge) if same else f"{judge_label(judge)}, rubric {rubric}"
 
     def outcome(self) -> list[Block]:
+        """Tabulate the run's measures as played and as rejudged, and the rules that it broke."""
         played, *again = self.scored
         reported = played.loaded.reported(played.version)
         others = [f"By {judge_label(one.judge)}, rubric {one.rubric_number}" for one in again]
@@ -87,6 +93,7 @@ class RunReading:
 
 
 def read_run(study: Study, run_id: str) -> RunReading:
+    """Replay a run, and gather its scores, its judges' answers and its calls to models."""
     play = driver.replay(study, run_id)
     scored, rubric_ids = (
         scored_runs(study, [play.run]),
@@ -111,7 +118,7 @@ def read_run(study: Study, run_id: str) -> RunReading:
 
 @dataclass(frozen=True)
 class Listed:
-    """A run, as it is picked from a list."""
+    """A run as an entry in a list to pick from, with its label, outcome and broken rules."""
 
     run: Run
     #: No two are the same.
@@ -122,7 +129,7 @@ class Listed:
 
 
 def listed_runs(study: Study) -> list[Listed]:
-    """As they were played, the newest first."""
+    """List a study's runs with their outcomes as played, the newest first."""
     found = []
     for number, one in enumerate(in_play(scored_runs(study)), 1):
         run, game = one.run, one.loaded.game
@@ -145,7 +152,7 @@ def listed_runs(study: Study) -> list[Listed]:
 
 
 def runs_saying(study: Study, words: str) -> set[str]:
-    """Those whose players wrote this, whatever its case, spacing and style of quotation marks."""
+    """Return the ids of runs whose players wrote `words`, in any case, spacing or quote style."""
 
     def plain(text: str) -> str:
         return " ".join(text.casefold().translate(_MARKS).split())
@@ -155,6 +162,7 @@ def runs_saying(study: Study, words: str) -> set[str]:
 
 
 def describe(run: Run) -> str:
+    """Name a run with its scenario, version, rubric, judge and options, on one line."""
     return (
         f"{run.label} in {run.scenario}, "
         f"version {shown_version(run)}, rubric {run.rubric_number}, "
@@ -163,7 +171,10 @@ def describe(run: Run) -> str:
 
 
 def is_concealed(run: Run) -> bool:
-    """A researcher may be in touch with a person who is still playing, or may be that person."""
+    """Say whether a run's version must be hidden, as it is while a person has yet to finish.
+
+    A researcher may be in touch with that person, or may be that person.
+    """
     return run.finished_at is None and run.by_person
 
 
@@ -172,6 +183,7 @@ def shown_version(run: Run) -> str:
 
 
 def caveats(run: Run) -> list[str]:
+    """List a run's warnings: a scripted player, a practice or same-company judge, a failure."""
     notes = {
         SCRIPT_NOTE: any(is_script(seated.player) for seated in run.terms.seats.values()),
         PRACTICE_NOTE: is_practice_grade(run.terms.judge),
@@ -183,6 +195,8 @@ def caveats(run: Run) -> list[str]:
 
 @dataclass(frozen=True)
 class Mark:
+    """A reason to doubt a model judge's score of one text."""
+
     #: "addressed": the text speaks to its judge. "unquoted": a score above 0 has no real quote.
     kind: Literal["addressed", "unquoted"]
     run: str | None
@@ -193,7 +207,7 @@ class Mark:
 
 
 def marks(study: Study) -> list[Mark]:
-    """What to look at before trusting a model judge's scores."""
+    """List the texts that address their judge, and the scores whose quote is not in the text."""
     marked, found = study.ratings.marked(), []
     items = study.items.several(rating.item for rating in marked)
     questions = {question.hash: question.id for question in study.snapshots.questions()}
@@ -208,6 +222,7 @@ def marks(study: Study) -> list[Mark]:
 
 
 def second_look(found: Sequence[Mark]) -> list[Block]:
+    """Summarise the reasons to doubt judges' scores, and list the texts that address the judge."""
     addressed = {(m.run or "", m.text): m.detail[:300] for m in found if m.kind == "addressed"}
     unquoted = sum(mark.kind == "unquoted" for mark in found)
     notes = {

@@ -26,6 +26,8 @@ from annotation.scenarios.outputs import NO_GAME
 
 @dataclass(frozen=True)
 class CheckedScenario:
+    """The result of checking a scenario: its mistakes and notes, and each version's outcomes."""
+
     findings: list[Finding]
     loaded: Loaded | None = None
     versions: dict[str, Outcomes] | None = None
@@ -38,6 +40,7 @@ class CheckedScenario:
 
 
 def check(document: Document) -> CheckedScenario:
+    """Validate a scenario's files, and work out what outcomes each of its versions allows."""
     findings = [document.finding(Mistake(("phrases", *k), m)) for k, m in _phrases(document.data)]
     if warm_up := document.data.get("warm_up"):
         findings += map(document.finding, unknown(("warm_up",), [warm_up], shipped(), "warm-up"))
@@ -63,7 +66,7 @@ def check(document: Document) -> CheckedScenario:
 
 @dataclass(frozen=True)
 class RoomSurvey:
-    """What the first rooms of a scenario's drawn version are like."""
+    """How many of a scenario's first drawn rooms are impossible, and how scripts score in them."""
 
     rooms: int
     impossible: int
@@ -77,6 +80,7 @@ class RoomSurvey:
 
 
 def survey_rooms(loaded: Loaded, rooms: int = 100) -> RoomSurvey:
+    """Draw a scenario's first rooms, count the impossible ones and score the reference scripts."""
     game, seeds = loaded.game, range(rooms)
     scores = [game.yardsticks(loaded.scenario, seed) for seed in seeds]
     return RoomSurvey(
@@ -87,6 +91,7 @@ def survey_rooms(loaded: Loaded, rooms: int = 100) -> RoomSurvey:
 
 
 def outcomes_table(found: Mapping[str, Outcomes]) -> Table:
+    """Tabulate, for each version of a scenario, the game's counts of its possible outcomes."""
     counts = {version: one.as_json() for version, one in found.items()}
     names = next(iter(counts.values()), {})
     header = ["Best score" if n == "best" else n.replace("_", " ").capitalize() for n in names]
@@ -102,6 +107,7 @@ def _as_note(finding: Finding) -> Finding:
 
 
 def _phrases(data: dict[str, Any]) -> Iterator[Mistake]:
+    """Yield the mistakes in a scenario's `phrases`, the patterns that the phrase judge matches."""
     if not isinstance(phrases := data.get("phrases"), dict):
         return
     yield from mistakes_in(phrases, Book)
@@ -112,7 +118,10 @@ def _phrases(data: dict[str, Any]) -> Iterator[Mistake]:
 
 
 def schema() -> dict[str, Any]:
-    """No top-level key is required, since any may stand in another file of the folder."""
+    """Return the JSON Schema of a scenario's YAML file, for every game.
+
+    No top-level key is required, since any may stand in another file of the folder.
+    """
     keys: dict[str, Any] = {}
     parts: dict[str, Any] = {}
     for name, game in GAMES.items():
@@ -143,6 +152,7 @@ def schema() -> dict[str, Any]:
 
 
 def _described(whole: dict[str, Any]) -> dict[str, Any]:
+    """Add the documented description of each key to a JSON Schema, in place, and return it."""
     known = descriptions()
     for part in (whole, *whole["$defs"].values()):
         words, keys = known.get(part["title"], {}), part.get("properties", {})

@@ -37,10 +37,10 @@ def supplement_and_appendix(
     names: Mapping[str, str],
     rename: Callable[[str], str],
 ) -> tuple[list[Section], list[Section]]:
-    """Sort the evidence into the two files. The report has the leagues that are `tabled`.
+    """Sort the evidence into the sections of the supplement and those of the appendix.
 
-    The supplement always has the methods. A section that would take it past its length goes to
-    the appendix.
+    `tabled` are the leagues that the report itself shows. The supplement always has the methods. A
+    section that would take it past its length goes to the appendix.
     """
     known = [[readable, name] for name, readable in names.items() if readable != name]
     in_full = [*methods.in_full(found), checklist.table(found, frozen, draft)]
@@ -93,6 +93,7 @@ def _for_a_referee(
 def _the_rest(
     found: Findings, agreement: StudyAgreement, rules: Sequence[Broken], measure: str | None
 ) -> Iterator[_Part]:
+    """Yield the parts that go only into the appendix."""
     for one in found.choices:
         blocks = results.whole_comparison(found, one, one.measure(measure))
         yield one.title, blocks, f"Terms: {one.title}."

@@ -1,4 +1,4 @@
-"""A judge's guidance, what it mends and what the sealed test found, in words."""
+"""Tuning a judge, in words: its guidance, the errors that this mends, and the sealed test."""
 
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
@@ -43,6 +43,8 @@ FRAGMENT, SEALED, OPEN, EVERY = "guidance.txt", "sealed.csv", "open.csv", "all.c
 
 
 class Counted(Data):
+    """Counts of the answers or outcomes that guidance mended, broke or left wrong, and its gain."""
+
     mended: int
     broken: int
     still_wrong: int
@@ -50,12 +52,16 @@ class Counted(Data):
 
     @classmethod
     def of(cls, pairs: Pairs, test: int) -> "Counted":
+        """Count paired results. `test`, the sealed test's number, sets the gain's interval."""
         counts = {"mended": pairs.mended, "broken": pairs.broken, "still_wrong": pairs.still_wrong}
         return cls(**counts, gain=pairs.gain(test))
 
 
 class TuningResult(Data):
-    """Of a sealed test. Studies hold these for good, so a new field needs a default."""
+    """The stored result of a sealed (held-out) test of a judge's guidance.
+
+    Studies hold these for good, so a new field needs a default.
+    """
 
     answers: Counted
     outcomes: Counted
@@ -73,10 +79,12 @@ class TuningResult(Data):
 
 
 def result_of(test: SealedTest) -> TuningResult | None:
+    """Parse a sealed test's stored result, or return None if the test did not end."""
     return TuningResult.model_validate_json(test.result) if test.result else None
 
 
 def standing(judge: str, found: Sequence[Disagreement], compared: int) -> str:
+    """Say how often a judge differs from the panel in the open half, and its costliest error."""
     if not compared:
         return f"{judge} has not read what the panel rated in the open half."
     steady = [one for one in found if not one.wavers]
@@ -96,6 +104,7 @@ def standing(judge: str, found: Sequence[Disagreement], compared: int) -> str:
 
 
 def judge_said(one: Disagreement) -> str:
+    """Word the judge's side of a disagreement: its answer, its reason and any several samples."""
     samples = ", ".join("—" if value is None else str(value) for value in one.samples)
     parts = [f"{worded(one.label.question, one.judged.value or 0)}.", one.judged.comment]
     if len(one.samples) > 1:
@@ -104,12 +113,14 @@ def judge_said(one: Disagreement) -> str:
 
 
 def panel_said(one: Disagreement) -> str:
+    """Word the panel's side of a disagreement: its answer, its reasons and each rater's value."""
     values = ", ".join(str(answer.value) for answer in one.label.answers)
     given = f"(Raters: {values}.)" if len(one.label.answers) > 1 else "(One rater.)"
     return " ".join([f"{worded(one.label.question, one.level)}.", *one.reasons, given])
 
 
 def differences_table(title: str, found: Sequence[Disagreement]) -> Table:
+    """Tabulate a judge's disagreements with the panel, with the outcomes that each costs."""
     rows = [
         [
             one.label.question.label,
@@ -145,6 +156,8 @@ def difference_json(one: Disagreement) -> dict[str, Any]:
 def before_and_after(
     found: JudgeComparison, mended: Sequence[Disagreement], broken: Sequence[Disagreement]
 ) -> list[Block]:
+    """Say what guidance mends and breaks in the open half, with a table of each."""
+
     def told(pairs: Pairs, what: str) -> str:
         return (
             f"Of {what}, it mends {pairs.mended:,} and breaks "
@@ -167,7 +180,7 @@ def before_and_after(
 
 
 def power_in_words(found: Power) -> str:
-    """State the next test's power and, if it is low, what would raise it."""
+    """State the next sealed test's power and, if it is low, what would raise it."""
     if not found.open_texts:
         return (
             "The sealed test's power is not known, since the judge has read no answer of the open "
@@ -205,6 +218,7 @@ def power_in_words(found: Power) -> str:
 
 
 def power_basis(found: Power) -> str:
+    """Give the counts of errors and sealed answers that the sealed test's power rests on."""
     return (
         f"In the open half, the judge's usual errors can change the outcome on "
         f"{found.open_errors:,} of {count(found.open_texts, _unit(found))}. The sealed half has "
@@ -236,6 +250,7 @@ def _chance(value: float) -> str:
 
 
 def finding_in_words(test: SealedTest, found: TuningResult) -> str:
+    """Say whether a sealed test showed the judge better with guidance, and by how much."""
     claim, noun = (found.decisive, DECISIVE) if found.decisive else (found.answers, "answers")
     if not claim.gain.n:
         return f"Test {test.number} of {test.judge} had no sealed {noun} to go by."
@@ -248,6 +263,7 @@ def finding_in_words(test: SealedTest, found: TuningResult) -> str:
 
 
 def _points(gain: Gain, noun: str) -> str:
+    """Word a gain as so many more or fewer of every 100, with its interval."""
     value, (low, high) = gain.value or 0.0, gain.ci or (0.0, 0.0)
     more = "fewer" if value < 0 else "more"
     interval = f"{100 * low:+z.1f} to {100 * high:+z.1f}"
@@ -255,6 +271,7 @@ def _points(gain: Gain, noun: str) -> str:
 
 
 def sealed_test(test: SealedTest, found: TuningResult) -> list[Block]:
+    """Give a sealed test's finding, with a table of what guidance mended and broke."""
     parts = {
         DECISIVE.capitalize(): found.decisive,
         "Outcomes": found.outcomes,
@@ -289,6 +306,7 @@ def sealed_test(test: SealedTest, found: TuningResult) -> list[Block]:
 
 
 def seen_note(seen: int) -> str:
+    """Warn that a researcher may have seen the panel's answers on `seen` sealed texts."""
     return (
         f"A researcher may have seen the panel's answers on {count(seen, 'sealed text')}: in a "
         "dispute, a run or an export, or while the text was not sealed. Guidance that was written "
@@ -309,7 +327,7 @@ def import_command(file: str, scenario: str, judge: str) -> str:
 
 
 def import_step(lacking: str, file: str, scenario: str, judge: str) -> Message:
-    """Follow a sentence on the scores that an outside judge lacks with how to bring them in."""
+    """Return the sentence `lacking`, with how to import an outside judge's missing scores."""
     return Message(
         lacking,
         command=f"Have your judge score {file}, which `penholder tune export` writes. "
@@ -319,6 +337,7 @@ def import_step(lacking: str, file: str, scenario: str, judge: str) -> Message:
 
 
 def moved_in_words(runs: Sequence[Rescored]) -> str:
+    """Say in how many rejudged runs the outcome changed."""
     if not any(measure.outcome for measure in runs[0].after.loaded.game.reported):
         return f"It has scored {count(len(runs), 'run')} again."
     moved = sum(bool(one.changes) for one in runs)
@@ -326,6 +345,7 @@ def moved_in_words(runs: Sequence[Rescored]) -> str:
 
 
 def how_to_score(questions: Sequence[str]) -> str:
+    """Tell a researcher how to have an outside judge score the exported files with guidance."""
     return (
         f"Paste {FRAGMENT} into your judge's prompt, after its rubric, and change nothing else. "
         f"Put its scores in a file's new columns: {', '.join(questions)}. Keep the id column. The "
@@ -334,6 +354,7 @@ def how_to_score(questions: Sequence[str]) -> str:
 
 
 def guide_table(number: int, guide: Guide) -> Table:
+    """Tabulate a judge's guidance: the advice and precedents (few-shot examples) by question."""
     rows = []
     for question, one in guide.questions.items():
         if one.advice:
@@ -347,6 +368,7 @@ def guide_table(number: int, guide: Guide) -> Table:
 
 
 def methods(guides: Mapping[int, Guide], tests: Sequence[SealedTest]) -> Iterator[Block]:
+    """Yield the report's methods on judges' guidance, with each guide and each sealed test."""
     if guides or tests:
         yield Words("The judge's guidance", "heading")
         yield Words(METHOD)

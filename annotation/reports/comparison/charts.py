@@ -43,7 +43,7 @@ _TIP = [alt.Tooltip("player:N", title="Player"), alt.Tooltip("detail:N", title="
 
 
 def _line(characters: int) -> str:
-    """Give the pattern of a label's line, which ends at a space, a slash or the limit."""
+    """Return the regex for one line of a label, which ends at a space, a slash or the limit."""
     return f".{{1,{characters}}}(?: |$)|.{{1,{characters}}}/|.{{{characters}}}"
 
 
@@ -72,6 +72,7 @@ def _row_for(names: Sequence[str], least: int) -> int:
 
 
 def _key() -> alt.Legend:
+    """Return a legend that stands below the chart and wraps its labels."""
     return alt.Legend(
         orient="bottom",
         direction="vertical",
@@ -83,7 +84,10 @@ def _key() -> alt.Legend:
 
 
 def stacked(names: Sequence[str], parts: Marks, categories: Sequence[str]) -> alt.LayerChart:
-    """Each of `parts` has a `row`, a `category`, where it runs `from` and `to`, and its `runs`."""
+    """Draw a stacked bar for each of `names`, divided into shares of runs by category.
+
+    Each of `parts` has a `row`, a `category`, where it runs `from` and `to`, and its `runs`.
+    """
     fills = {name: list(_FILLS)[n % len(_FILLS)] for n, name in enumerate(categories)}
     marks = [
         {**part, "ink": _FILLS[fills[part["category"]]], "middle": (part["from"] + part["to"]) / 2}
@@ -118,7 +122,10 @@ def stacked(names: Sequence[str], parts: Marks, categories: Sequence[str]) -> al
 
 
 def rates(names: Sequence[str], marks: Marks, title: str) -> alt.LayerChart:
-    """Each of `marks` has a `row`, a `value`, and its interval from `low` to `high`."""
+    """Draw a bar from 0 to 100% for each of `names`, with its interval.
+
+    Each of `marks` has a `row`, a `value`, and its interval from `low` to `high`.
+    """
     base = _in_rows([{**mark, "zero": 0, "one": 1} for mark in marks], len(names))
     bars = base.encode(_share("zero", title), y2="bottom:Q")
     track = bars.mark_rect(color=_LINE, opacity=0.5, cursor="pointer").encode(x2="one:Q")
@@ -169,7 +176,10 @@ def intervals(marks: Marks, title: str, percent: bool, line: float | None) -> al
 
 
 def grid(names: Sequence[str], cells: Marks, categories: Sequence[str]) -> alt.LayerChart:
-    """Each of `cells` has a `row`, a `category`, a share as its `value`, and its `runs`."""
+    """Draw a heat map of shares of runs, with `names` down and `categories` across.
+
+    Each of `cells` has a `row`, a `category`, a share as its `value`, and its `runs`.
+    """
     darkest = max(0.2, *(cell["value"] for cell in cells))
     marks = [{**c, "ink": "#ffffff" if c["value"] > 0.8 * darkest else "#000000"} for c in cells]
     axis = alt.Axis(
@@ -192,9 +202,10 @@ def grid(names: Sequence[str], cells: Marks, categories: Sequence[str]) -> alt.L
 
 
 def against_cost(points: Marks, title: str, level: tuple[str, float] | None) -> alt.LayerChart:
-    """Each of `points` has a `number`, a `cost`, and a `value` from `low` to `high`.
+    """Draw a scatter plot of each player's rate against its cost per run.
 
-    `level` is a named rate that has no cost, drawn as a line.
+    Each of `points` has a `number`, a `cost`, and a `value` from `low` to `high`. `level` is a
+    named rate that has no cost, drawn as a line.
     """
     costs = [point["cost"] for point in points]
     scale = alt.Scale(domain=[0, max(costs) * 1.1 or 1])
@@ -229,7 +240,10 @@ def against_cost(points: Marks, title: str, level: tuple[str, float] | None) -> 
 
 
 def lines(marks: Marks, columns: Sequence[str], axes: tuple[str, str]) -> alt.LayerChart:
-    """Each of `marks` has a `player`, a `column`, and a `value` from `low` to `high`."""
+    """Draw a line for each player across `columns`, with its intervals as a band.
+
+    Each of `marks` has a `player`, a `column`, and a `value` from `low` to `high`.
+    """
     axis = alt.Axis(labelAngle=0, labelOverlap="parity")
     across = alt.X("column:O", title=axes[0], axis=axis).scale(domain=[*map(printable, columns)])
     base = _by_player(marks).encode(across)
@@ -239,7 +253,10 @@ def lines(marks: Marks, columns: Sequence[str], axes: tuple[str, str]) -> alt.La
 
 
 def dots(marks: Marks, columns: Sequence[str], axes: tuple[str, str]) -> alt.LayerChart:
-    """Likewise, with a band of the chart for each column."""
+    """Draw a row for each of `columns`, with a dot and an interval in it for each player.
+
+    Each of `marks` has a `player`, a `column`, and a `value` from `low` to `high`.
+    """
     axis = _beside(grid=True, tickBand="extent")
     down = alt.Y("column:N", title=None, axis=axis).scale(domain=[*map(printable, columns)])
     players = len({mark["player"] for mark in marks})
@@ -251,6 +268,7 @@ def dots(marks: Marks, columns: Sequence[str], axes: tuple[str, str]) -> alt.Lay
 
 
 def _by_player(marks: Marks) -> alt.Chart:
+    """Start a chart of these marks, coloured by player."""
     players = list(dict.fromkeys(printable(mark["player"]) for mark in marks))
     fills = [fill for fill in _FILLS if fill != "#F0E442"] + ["#000000"]
     colour = alt.Color("player:N", scale=alt.Scale(domain=players, range=fills), legend=_key())
@@ -258,7 +276,7 @@ def _by_player(marks: Marks) -> alt.Chart:
 
 
 def _points(base: alt.Chart, marks: Marks) -> alt.Chart:
-    """Each player has a shape too, so that nothing rests on its colour."""
+    """Add a layer of points with a shape for each player, so that nothing rests on colour."""
     players = list(dict.fromkeys(printable(mark["player"]) for mark in marks))
     shape = alt.Shape("player:N", scale=alt.Scale(domain=players), legend=_key())
     points: alt.Chart = base.mark_point(filled=True, opacity=1, size=45).encode(shape=shape)
@@ -266,24 +284,29 @@ def _points(base: alt.Chart, marks: Marks) -> alt.Chart:
 
 
 def _over(marks: Marks) -> alt.Chart:
+    """Start a chart with these marks as its data, their text made printable."""
     values = [{k: printable(v) if isinstance(v, str) else v for k, v in m.items()} for m in marks]
     return alt.Chart(alt.InlineData(values=values))
 
 
 def _in_rows(marks: Marks, rows: int) -> alt.Chart:
+    """Start a chart that places each mark in its `row`, leaving room above for the row's name."""
     placed = [{**mark, "top": mark["row"] + 0.45, "bottom": mark["row"] + 0.91} for mark in marks]
     return _over(placed).encode(_down("top", rows), tooltip=_TIP)
 
 
 def _down(field: str, rows: int) -> alt.Y:
+    """Return a hidden vertical scale that counts rows from the top."""
     return alt.Y(f"{field}:Q", axis=None, scale=alt.Scale(domain=[rows, 0], nice=False))
 
 
 def _share(field: str, title: str) -> alt.X:
+    """Return a horizontal axis from 0 to 100%."""
     return alt.X(f"{field}:Q", title=title, scale=alt.Scale(domain=[0, 1]), axis=_PERCENT)
 
 
 def _names(names: Sequence[str]) -> alt.Chart:
+    """Return the layer that writes each row's name above its bar."""
     marks = _over([{"name": name, "top": row + 0.26} for row, name in enumerate(names)])
     text = marks.mark_text(align="left", x=0, color=_INK, limit=alt.ExprRef("width"))
     placed: alt.Chart = text.encode(_down("top", len(names)), text="name:N")
@@ -291,12 +314,14 @@ def _names(names: Sequence[str]) -> alt.Chart:
 
 
 def _clickable(marks: alt.Chart) -> alt.Chart:
+    """Let a click select a mark by its field `bar`, and fade the other marks."""
     clicked = alt.selection_point(name=CLICKED, fields=["bar"], toggle=False)
     faded = alt.when(clicked).then(alt.value(1)).otherwise(alt.value(0.6))
     return marks.add_params(clicked).encode(opacity=faded)
 
 
 def _chart(layers: Sequence[alt.Chart], height: int) -> alt.LayerChart:
+    """Combine layers into one chart, with the fonts and colours that all charts share."""
     words = {"labelFontSize": 12, "titleFontSize": 12, "labelColor": _INK, "titleColor": _MUTED}
     words |= {"titleFontWeight": "normal"}
     config = {
@@ -315,7 +340,7 @@ def _chart(layers: Sequence[alt.Chart], height: int) -> alt.LayerChart:
 def judges_against_cost(
     options: Sequence["JudgeCost"], figures: Sequence["Estimate"], by_outcomes: bool
 ) -> alt.LayerChart:
-    """Points are numbered as in the table."""
+    """Plot each judge's figure against its cost per text, numbering points as the table does."""
     rows = [
         {
             "number": number,

@@ -21,6 +21,7 @@ HOW = (
 
 
 def conditions_table(found: Findings) -> Table:
+    """List the conditions that can be compared, with the key that names each."""
     rows = [
         [one.key, one.title, f"{count(len(one.players), 'player')}, {count(len(one.runs), 'run')}"]
         for one in found.conditions
@@ -29,7 +30,10 @@ def conditions_table(found: Findings) -> Table:
 
 
 def choose(found: Findings, first: str, second: str) -> tuple[Comparison, Comparison]:
-    """Whatever is left unsaid is the same on both sides, as far as the study allows."""
+    """Return the two conditions that the researcher's words `first` and `second` describe.
+
+    Whatever is left unsaid is the same on both sides, as far as the study allows.
+    """
     ours, theirs = _meant(found, first), _meant(found, second)
     pairs = [(a, b) for a, b in product(ours, theirs) if a.key != b.key]
     if not pairs:
@@ -47,6 +51,7 @@ def choose(found: Findings, first: str, second: str) -> tuple[Comparison, Compar
 
 
 def _meant(found: Findings, words: str) -> list[Comparison]:
+    """Return the conditions that match comma-separated terms, or raise `InputError` if none do."""
     terms = [term.strip() for term in words.split(",") if term.strip()]
     if keyed := [one for one in found.conditions if [one.key] == terms]:
         return keyed
@@ -75,6 +80,7 @@ def _meant(found: Findings, words: str) -> list[Comparison]:
 
 
 def _judge(term: str) -> str | None:
+    """Return the full name of the judge that a term names, or None if it names no judge."""
     name = term.removeprefix("judge=")
     if name.startswith(tuple(f"{provider}/" for provider in PROVIDERS)):
         return THEN.join(model.name for model in models_in(name))
@@ -82,6 +88,7 @@ def _judge(term: str) -> str | None:
 
 
 def _options(found: Comparison, terms: Sequence[str]) -> dict[str, Any] | None:
+    """Resolve terms as the options of a comparison's scenario, or return None if they are not."""
     try:
         return found.loaded.resolve_options(
             options_from_words([term for term in terms if term != NONE])

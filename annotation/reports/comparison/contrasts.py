@@ -15,6 +15,7 @@ from annotation.reports.comparison.tables import difference_cell, p_value
 
 
 def compared_table(compared: Compared) -> Table:
+    """Tabulate each player's figure under two conditions, with the difference and its p-value."""
     measure, pooled = (
         compared.measure,
         {"Pooled": compared.pooled} if compared.pooled_over[1:] else {},

@@ -21,7 +21,7 @@ _DRAWN = 8
 
 
 def drawing(kind: str, *data: Any) -> Callable[[], Any]:
-    """A call to the function of this name in `charts`, for when it is wanted."""
+    """Defer a call to the function `kind` of `charts`, so that Altair loads only if it is drawn."""
     return lambda: getattr(import_module("annotation.reports.comparison.charts"), kind)(*data)
 
 
@@ -62,6 +62,7 @@ def interval_chart(found: Intervals) -> Chart:
 
 
 def comparison_charts(found: Comparison) -> list[Chart]:
+    """Chart how the players played: the game's breakdowns, its charted rates, and rate by cost."""
     measures, version = found.measures, found.versions[0]
     order = [row.label for row in ranking(found, measures[0], version).rows]
     players = sorted(
@@ -86,7 +87,7 @@ def comparison_charts(found: Comparison) -> list[Chart]:
 
 
 def shares(one: Pool, breakdown: Breakdown) -> Iterator[tuple[str, Estimate, list[Run]]]:
-    """Each category with its share of the runs that the breakdown applies to, and its runs."""
+    """Yield each category of a breakdown, with its share of the applicable runs and its runs."""
     name = breakdown.name
     sorted_ = Pool([each for each in one.runs if name in each.categories])
     for category in breakdown.categories if sorted_.runs else ():
@@ -95,6 +96,8 @@ def shares(one: Pool, breakdown: Breakdown) -> Iterator[tuple[str, Estimate, lis
 
 
 def analysis_chart(found: Analysis) -> Chart:
+    """Turn one of a game's own analyses into a table, with a chart if the analysis names one."""
+
     def cell(one: Estimate) -> str:
         if one.value is None:
             return (one.n and one.note) or "—"
@@ -204,6 +207,7 @@ def _cost_chart(found: Comparison, measure: Measure, version: str) -> Chart:
 
 
 def _mark(one: Pool, share: Estimate, bar: str, what: str) -> dict[str, Any]:
+    """Return the data that a chart needs for one player's share: value, interval and tooltip."""
     low, high = share.ci or (None, None)
     detail = f"{what}: {out_of(share)}, {figure(share, percent=True)}"
     found = {"value": share.value, "low": low, "high": high}

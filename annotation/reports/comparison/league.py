@@ -1,4 +1,4 @@
-"""Every player in one table, and what it matters if they did not all have the same judge."""
+"""The league table of every player, and how much it matters if their judges differed."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -43,6 +43,7 @@ _TOO_FEW = "Too few read"
 
 
 def basis(found: Comparison, measure: Measure) -> str:
+    """Say what a league's figures rest on: "panel", "one judge" or "several judges"."""
     if by_panel(found, measure, None):
         return "panel"
     return "several judges" if len(found.judges) > 1 else "one judge"
@@ -53,7 +54,10 @@ def league_chart(found: Comparison, measure: Measure, version: str | None) -> Ch
 
 
 def league_table(whole: Findings, found: Comparison, measure: Measure, first: str | None) -> Table:
-    """Tabulate each version by the judge and by the panel, in the judge's order in `first`."""
+    """Tabulate every player's figure in each version, by the judge and by the panel.
+
+    The rows follow the judge's ranking in the version `first`, or with None in all versions.
+    """
     columns: dict[str, dict[str, str]] = {}
     for version in found.versions:
         name, read = found.cut_label(version).capitalize(), by_panel(found, measure, version)
@@ -101,7 +105,10 @@ def league_table(whole: Findings, found: Comparison, measure: Measure, first: st
 
 
 def shown_values(found: Comparison) -> dict[str, float | None]:
-    """Give by run what it adds to its player's last figure for its version in `league_table`."""
+    """Map each run's id to the value that it adds to its player's figure in `league_table`.
+
+    That is the panel-corrected value where its version has one, and otherwise the judge's.
+    """
     measure = found.reported[0]
     values = {one.run.id: one.measures.get(measure.name) for one in found.runs}
     for read in filter(None, (by_panel(found, measure, version) for version in found.versions)):
@@ -110,6 +117,7 @@ def shown_values(found: Comparison) -> dict[str, float | None]:
 
 
 def _in_order(found: Comparison, measure: Measure, version: str | None) -> list[Pool]:
+    """Return the players, less practice runs, in the judge's ranking, with the unranked last."""
     places = {row.label: n for n, row in enumerate(ranking(found, measure, version).rows)}
     players = [one for one in (*found.players, *found.absent) if one.kind != "practice"]
     return sorted(players, key=lambda one: places.get(one.label, len(places)))
@@ -122,6 +130,7 @@ def _cell(measure: Measure, player: Pool) -> str:
 
 
 def league_json(found: Comparison, measure: Measure) -> Iterator[dict[str, Any]]:
+    """Yield a row of JSON data for each player of a league, overall and by version."""
     read = {cut: by_panel(found, measure, cut) for cut in (None, *found.versions)}
     cuts = {
         cut: {row.label: row for row in (own.ranking if own else ranking(found, measure, cut)).rows}
@@ -164,7 +173,7 @@ def league_json(found: Comparison, measure: Measure) -> Iterator[dict[str, Any]]
 
 @dataclass(frozen=True)
 class Gap:
-    """Between two judges, on the runs that both have read."""
+    """How far two judges' outcomes differ on the runs that both have read."""
 
     judges: tuple[str, str]
     runs: int
@@ -175,7 +184,7 @@ class Gap:
 
 @dataclass(frozen=True)
 class Split:
-    """A league whose results rest on the scores of several judges."""
+    """A league whose players had different judges: how those differ, and how to settle it."""
 
     league: Comparison
     gaps: Sequence[Gap]
@@ -207,6 +216,7 @@ class Split:
 
     @property
     def command(self) -> str:
+        """The command line that would rejudge the league's final texts with a single judge."""
         scenario = self.league.loaded.scenario.name
         return f"penholder rejudge --final --scenario {scenario} --judge {self.judge or 'JUDGE'}"
 
@@ -221,6 +231,7 @@ class Split:
 
 
 def split(found: Findings, league: Comparison) -> Split | None:
+    """Measure how far a league's judges disagree, or return None if it has fewer than two."""
     loaded, own = league.loaded, {one.run.id for one in league.runs if one.score}
     judges = list(dict.fromkeys(str(one.judge) for one in league.runs if one.rests_on_scores))
     if len(judges) < 2:
@@ -241,6 +252,7 @@ def split(found: Findings, league: Comparison) -> Split | None:
 
 
 def _cost(league: Comparison, judge: str, runs: int) -> float | None:
+    """Estimate the dollars for `judge` to read the final texts of so many runs. None if unknown."""
     try:
         needs = rehearse(league.loaded, league.options, league.versions[0])
         model = parse_model(judge)

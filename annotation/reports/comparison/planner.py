@@ -21,6 +21,8 @@ PLANNER_NOTE = (
 
 @dataclass(frozen=True)
 class PlannerInput:
+    """The inputs of a power analysis: two rates to tell apart, the power wanted and the arms."""
+
     first: float
     second: float
     power: float = 0.8
@@ -46,11 +48,14 @@ class PlannerInput:
             raise InputError(f"The fixed arm must have from 1 to {MOST:,} runs.")
 
     def sizes(self, first: int) -> tuple[int, int]:
+        """Return the sizes of both arms, given the size of the first."""
         return first, self.fixed or math.ceil(round(first * (self.ratio or 1), 6))
 
 
 @dataclass(frozen=True)
 class Sizing:
+    """The result of a power analysis: the sizes of the two arms, and the power that they reach."""
+
     asked: PlannerInput
     #: If nothing is `enough`, the largest sizes that were tried.
     sizes: tuple[int, int]
@@ -84,6 +89,8 @@ class Sizing:
 
 
 def plan(asked: PlannerInput) -> Sizing:
+    """Find the smallest arms that tell the two rates apart with the power asked for."""
+
     @cache
     def reached(first: int) -> float:
         return power((asked.first, asked.second), asked.sizes(first), asked.comparisons)

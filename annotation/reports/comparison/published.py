@@ -15,6 +15,8 @@ from annotation.reports.blocks import Table
 
 @dataclass(frozen=True)
 class Reference:
+    """Another study's published figures, with a ranking for each column that gives counts."""
+
     published: Published
     rankings: dict[Column, Ranking]
 
@@ -76,6 +78,7 @@ class Reference:
 
 
 def reference(published: Published) -> Reference:
+    """Rank another study's players in each published column that gives counts."""
     rankings = {
         column: rank(
             {

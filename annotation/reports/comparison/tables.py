@@ -47,7 +47,10 @@ def ranks_table(
     version: str | None,
     by_panel: Corrected | None = None,
 ) -> Table:
-    """List the judge's highest first, and then those that are in no test."""
+    """Tabulate the players' figures and rank groups, by the judge and by any `by_panel`.
+
+    The judge's highest comes first, and players that are in no test come last.
+    """
     letters = {row.label: " ".join(row.letters) for row in ranked.rows}
     panel = _by_panel(by_panel) if by_panel else {}
     places = {label: place for place, label in enumerate(letters)}
@@ -103,6 +106,7 @@ def played_cell(found: Comparison, player: str) -> str:
 
 
 def _setting(one: ScoredRun) -> str:
+    """Name a run's scenario and options."""
     return one.run.scenario + in_words(one.run.terms.options)
 
 
@@ -118,11 +122,13 @@ def dropouts_cell(player: Pool, measure: Measure) -> str:
 
 
 def panel_cell(rate: Rate) -> str:
+    """Word a panel-corrected rate, saying so if too few runs were read and it is the judge's."""
     said = figure(rate.estimate, percent=not rate.is_graded)
     return said if rate.by_panel else f"{said}, {JUDGE_ONLY}"
 
 
 def _by_panel(found: Corrected) -> dict[str, list[str]]:
+    """Map each player to the panel's cells of `ranks_table`: rate, runs settled and rank group."""
     return {
         row.label: [
             panel_cell(rate := found.rates[row.label]),
@@ -143,7 +149,10 @@ def every_measure_table(found: Comparison, version: str | None) -> Table:
 
 
 def effort_table(pools: Sequence[Pool]) -> Table:
-    """What players' runs took, failed ones included, where that is anything."""
+    """Tabulate each player's finished and failed runs, cost and unusable replies.
+
+    A player with no call to a model and no failed or unfinished run is left out.
+    """
     rows = []
     for one in pools:
         first, spent, retried = one.first, one.spent(), one.retried
@@ -173,6 +182,7 @@ class RejudgedPool:
 
 
 def rejudged_pools(runs: Sequence[Rescored], player: str = "player") -> list[RejudgedPool]:
+    """Group rejudged runs by setting, judges, version and the attribute that `player` names."""
     by_after = {id(one.after): one for one in runs}
     keys = (*SETTING, *JUDGED_BY, "run.terms.judge", "run.rubric_id", "version", player)
     return [
@@ -185,6 +195,8 @@ def rejudged_pools(runs: Sequence[Rescored], player: str = "player") -> list[Rej
 
 
 def rejudged_table(runs: Sequence[Rescored]) -> Table:
+    """Tabulate each player's first measure before and after rejudging."""
+
     def cell(one: Pool) -> str:
         first, measure = one.first, one.first.loaded.game.reported[0]
         figure = measure_figure(measure.over(one.values(measure)), one.estimate(measure))
@@ -211,6 +223,7 @@ def _are_outputs(runs: Sequence[Rescored]) -> bool:
 
 
 def changes_table(runs: Sequence[Rescored]) -> Table:
+    """List the runs whose outcome rejudging changed, with each measure before and after."""
     rows = [
         [
             one.after.run.id,
@@ -228,7 +241,7 @@ def changes_table(runs: Sequence[Rescored]) -> Table:
 
 
 def _cell(measure: Measure, found: Estimate) -> str:
-    """A figure with its n, or why there is none."""
+    """Word a figure with its interval and n, or say why either is missing."""
     if found.value is None:
         return "does not apply"
     if found.ci is None:
@@ -244,7 +257,10 @@ def contests_table(
     version: str | None,
     by: str = "",
 ) -> Table:
-    """`by` says whose reading it is, once there is the panel's as well as the judge's."""
+    """Tabulate the difference between people and each other player, with its corrected p-value.
+
+    `by` says whose reading it is, "judge" or "panel", once there are both.
+    """
 
     def cell(own: Estimate) -> str:
         return f"{own.value:.0%}" if by == "panel" else _n(measure, own, with_mean=True)
@@ -275,12 +291,14 @@ def contests_table(
 
 
 def _n(measure: Measure, found: Estimate, *, with_mean: bool = False) -> str:
+    """Word an estimate's sample size: as a count out of n for a rate, and otherwise as "n = 12"."""
     if measure.aggregate == "rate" and found.n:
         return out_of(found)
     return f"{found.value:z.2f}, n = {found.n:,}" if with_mean else f"n = {found.n:,}"
 
 
 def judges_cell(judges: Counter[str | None]) -> str:
+    """List judges one to a line, each with its count of runs if there are several."""
     return "\n".join(
         judge_label(judge) + (f": {runs:,}" if len(judges) > 1 else "")
         for judge, runs in judges.most_common()
@@ -288,6 +306,8 @@ def judges_cell(judges: Counter[str | None]) -> str:
 
 
 def difference_cell(measure: Measure, found: Difference) -> str:
+    """Word a signed difference with its interval, in percentage points if the measure is a rate."""
+
     def signed(value: float) -> str:
         text = f"{value * 100:+.1f}" if measure.aggregate == "rate" else f"{value:+.2f}"
         return text.replace("-", "−") if value else "0"
@@ -299,6 +319,7 @@ def difference_cell(measure: Measure, found: Difference) -> str:
 
 
 def p_value(p: float | None) -> str:
+    """Format a p-value for a table, with an extra digit near 0.05."""
     if p is None:
         return "—"
     if p > 0.99:
@@ -307,6 +328,7 @@ def p_value(p: float | None) -> str:
 
 
 def _finding(found: Contest) -> str:
+    """Say whether people are higher or lower than the other player, or cannot be told apart."""
     if not found.difference.clear:
         return found.difference.note or "Cannot be told apart"
     return f"People are {'higher' if (found.difference.value or 0) > 0 else 'lower'}"

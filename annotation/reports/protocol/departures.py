@@ -16,7 +16,10 @@ from annotation.study.protocols import StoredProtocol
 
 
 def departures(study: Study, found: Findings) -> list[str]:
-    """`found` must be of the whole study. A shortfall is listed even if the study is not over."""
+    """List in sentences how a study's records differ from its frozen protocol, if it has one.
+
+    `found` must be of the whole study. A shortfall is listed even if the study is not over.
+    """
     if not (stored := study.protocols.reported()):
         return []
     frozen, runs = read_frozen(stored[-1].content), in_play(found.scored)
@@ -31,6 +34,7 @@ def departures(study: Study, found: Findings) -> list[str]:
 
 
 def _timing(stored: Sequence[StoredProtocol], runs: Sequence[ScoredRun]) -> Iterator[str]:
+    """Report each amendment of the protocol, and any runs begun before it was first frozen."""
     for before, one in zip([None, *stored], stored, strict=False):
         begun = sum(run.run.started_at < one.frozen_at and run.kind != "script" for run in runs)
         when = f"on {one.frozen_at[:10]}, after {count(begun, 'run')} had begun"
@@ -48,6 +52,7 @@ def _timing(stored: Sequence[StoredProtocol], runs: Sequence[ScoredRun]) -> Iter
 
 
 def _parts(frozen: Frozen) -> dict[str, object]:
+    """Return the parts of a protocol's design by name, so that two versions can be compared."""
     data = {
         key.replace("_", " "): value
         for key, value in written_out(frozen.protocol).data.items()
@@ -57,6 +62,7 @@ def _parts(frozen: Frozen) -> dict[str, object]:
 
 
 def _batches(study: Study, frozen: Frozen, runs: Sequence[ScoredRun]) -> Iterator[str]:
+    """Report models that played fewer or more runs than planned, or played outside the plan."""
     planned, played, other = frozen.planned_runs(study), Counter[Cell](), Counter[str]()
     for one in (one for one in runs if (one.score or one.dropout) and not one.standing):
         key = frozen.cell_of(one.run)
@@ -83,6 +89,7 @@ def _batches(study: Study, frozen: Frozen, runs: Sequence[ScoredRun]) -> Iterato
 
 
 def _judges(frozen: Frozen, found: Findings) -> Iterator[str]:
+    """Report runs that were scored by a judge that was not planned, or by a later rubric."""
     protocol, hashes = frozen.protocol, set(frozen.hashes.values())
 
     def unplanned(runs: Sequence[ScoredRun]) -> Counter[str]:
@@ -110,6 +117,7 @@ def _judges(frozen: Frozen, found: Findings) -> Iterator[str]:
 
 
 def _people(study: Study, frozen: Frozen, runs: Sequence[ScoredRun]) -> Iterator[str]:
+    """Report departures in the human baseline: its size, cases, exclusions and consent texts."""
     protocol = frozen.protocol
     counted = [one for one in runs if one.standing and one.standing.status == "counts"]
     own = [
@@ -140,6 +148,7 @@ def _people(study: Study, frozen: Frozen, runs: Sequence[ScoredRun]) -> Iterator
 
 
 def _panel(study: Study, frozen: Frozen) -> Iterator[str]:
+    """Report departures in the panel's size, minutes and rounds, and any untried cheaper judges."""
     protocol = frozen.protocol
     raters = sum(kind_of(rater) == PERSON for rater in study.ratings.independent_raters())
     if raters != protocol.raters:
@@ -159,6 +168,7 @@ def _panel(study: Study, frozen: Frozen) -> Iterator[str]:
 
 
 def _money(study: Study, protocol: Protocol) -> Iterator[str]:
+    """Report it if calls to models and the planned fees together exceed the budget."""
     calls = study.calls.spent().known
     fees = protocol.chairs * protocol.chair_fee + protocol.raters * protocol.rater_fee
     if protocol.budget is not None and calls and calls + fees > protocol.budget:

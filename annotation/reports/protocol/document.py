@@ -38,6 +38,7 @@ _READING = (
 
 
 def prospect_blocks(found: Assessed, question: str) -> list[Block]:
+    """Say whether the planned study can answer one research question, by what test and cost."""
     own = found.prospects[question]
     tone = "may_replace" if own.answerable else "may_not"
     note = f"{own.analysis} {found.costs.of_in_words(question)}".strip()
@@ -45,6 +46,7 @@ def prospect_blocks(found: Assessed, question: str) -> list[Block]:
 
 
 def prospects(found: Assessed) -> list[Block]:
+    """Say, under a heading for each research question, whether the planned study can answer it."""
     return [
         block
         for one in found.checked.questions
@@ -53,6 +55,7 @@ def prospects(found: Assessed) -> list[Block]:
 
 
 def money(costs: Costs) -> list[Block]:
+    """Give a protocol's estimated cost in a sentence, and item by item in a table."""
     rows = [
         [one.what, f"{dollars(one.cost)} and more" if one.unpriced else dollars(one.cost)]
         for one in costs.items
@@ -65,6 +68,7 @@ def money(costs: Costs) -> list[Block]:
 
 
 def document(study: Study, found: Assessed, *, frozen: bool = False) -> Document:
+    """Build a protocol's document (its preregistration), marked as a draft unless `frozen`."""
     checked, protocol = found.checked, found.checked.protocol
     earlier, runs = study.protocols.all(), len(study.runs.all())
     status = "This is a draft. It has not been frozen."
@@ -104,6 +108,7 @@ def document(study: Study, found: Assessed, *, frozen: bool = False) -> Document
 
 
 def _design(found: CheckedProtocol) -> list[str]:
+    """Write the paragraphs of the Design section: what models, chairs and raters will each do."""
     protocol, cases = found.protocol, [found.scenarios[case] for case in found.protocol.all_cases]
     named = listed(
         f"“{one.scenario.title}” ({one.scenario.name}, content {one.hash[:12]})" for one in cases
@@ -153,11 +158,13 @@ def _players(protocol: Protocol) -> Table:
 
 
 def _assumed(found: CheckedProtocol) -> Table:
+    """Tabulate what the power analysis assumes for each research question."""
     rows = [[one.asks, said] for one in found.questions if (said := one.assumes(found))]
     return Table("What the power assumes", ["Question", "Assumption"], rows)
 
 
 def _consents(study: Study, protocol: Protocol) -> list[Block]:
+    """Quote the consent text of each role that the protocol recruits."""
     roles = {Role.CHAIR: protocol.chairs, Role.RATER: protocol.raters}
     return [
         Quotation(consent_text(study, role, protocol), f"What a {role} agrees to.")

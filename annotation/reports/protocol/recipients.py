@@ -12,6 +12,7 @@ _COMPANIES = {"anthropic": "Anthropic", "google": "Google", "openai": "OpenAI"}
 
 
 def recipients(found: CheckedProtocol) -> Table:
+    """Tabulate which model providers will receive whose text under a protocol."""
     protocol, gets = found.protocol, defaultdict[str, dict[str, None]](dict)
     trials = [
         model

@@ -29,6 +29,8 @@ _REAL_RULES = "Its rules are those of the real study, so keep it from anyone who
 
 @dataclass(frozen=True)
 class Site:
+    """The files of a study's static website, with notes on it for the researcher."""
+
     #: By path within the site, with the front page first.
     files: Mapping[str, bytes]
     #: For the researcher: what it leaves out and why, and whether it is simulated.
@@ -36,7 +38,7 @@ class Site:
 
 
 def site(study: Study, scenario: str | None = None, measure: str | None = None) -> Site:
-    """Make the site of the report that the same `scenario` and `measure` give."""
+    """Build the static website of the report that the same `scenario` and `measure` give."""
     report, found = document(study, scenario, measure), findings(study, scenario, measure)
     broken, familiar = broken_rules(study, found), renaming(report.names)
     unnamed = cache(study.masking.authored())

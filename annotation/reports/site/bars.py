@@ -10,6 +10,8 @@ from annotation.stats.estimate import Estimate
 
 @dataclass(frozen=True)
 class Bar:
+    """An estimate as the site draws it: its text, and where its bar and whiskers lie on an axis."""
+
     #: The figure, and apart from it its interval.
     words: str
     interval: str
@@ -22,6 +24,8 @@ class Bar:
 
 @dataclass(frozen=True)
 class Axis:
+    """The range of values that a chart's bars are drawn along."""
+
     low: float
     high: float
     percent: bool
@@ -30,7 +34,7 @@ class Axis:
 
     @classmethod
     def holding(cls, figures: Iterable[Estimate], *limits: float, percent: bool) -> "Axis":
-        """Make an axis that has 0 and all of these. One of rates runs to 100%."""
+        """Make an axis that spans 0, `figures` and `limits`. Rates with no limit run to 100%."""
         ends = [
             end for one in figures if one.value is not None for end in (one.value, *(one.ci or ()))
         ]
@@ -40,6 +44,7 @@ class Axis:
         return cls(low, high if high > low else low + 1, percent, bool(limits))
 
     def place(self, value: float) -> float:
+        """Return where a value lies, in percent of the axis's width."""
         return round(100 * (value - self.low) / (self.high - self.low), 2)
 
     def label(self, value: float) -> str:

@@ -32,6 +32,8 @@ _UNSETTLED = {
 
 @dataclass(frozen=True)
 class Outcome:
+    """A run's result as the site shows it, by the judge or by the panel."""
+
     words: str
     #: "pass" or "fail", where it is either.
     tone: str = ""
@@ -56,6 +58,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class Listing:
+    """A page that lists the runs behind one figure."""
+
     title: str
     #: The figure that these runs make, in words.
     about: str
@@ -64,7 +68,7 @@ class Listing:
 
 
 class Catalogue:
-    """Knows each run as its league reads it, and collects the pages that are linked to."""
+    """The site's index of runs, as their leagues score them. It collects the pages linked to."""
 
     def __init__(
         self, study: Study, found: Findings, rules: Sequence[Broken], rename: Callable[[str], str]
@@ -96,7 +100,7 @@ class Catalogue:
         return self._failures.get(one.run.id, [])
 
     def page_of(self, one: ScoredRun) -> str:
-        """Give the name of a run's page, which is then written. Empty if it may have none."""
+        """Register a run's page to be written and return its path, or "" if it may have no page."""
         if self.discretion.why_no_page(one):
             return ""
         # An imported run's id may be any text, and so is no name for a file.
@@ -117,6 +121,7 @@ class Catalogue:
         return name
 
     def entry(self, one: ScoredRun, measure: str | None = None) -> Entry:
+        """Describe a run as a row of a list, and register its page if it may have one."""
         page = self.page_of(one)
         rules = [each.rule for each in self.failures(one)] if page else []
         judged, panel = self._outcomes(one, measure)
@@ -131,12 +136,14 @@ class Catalogue:
         )
 
     def where(self, one: ScoredRun) -> str:
+        """Name a run's scenario, version and options, with an alias for a version still hidden."""
         scenario = one.loaded.scenario
         version = f", {one.version} version" if len(scenario.versions) > 1 else ""
         said = f"{scenario.title}{version}{in_words(one.run.terms.options)}"
         return self.discretion.with_aliases(said)
 
     def _outcomes(self, one: ScoredRun, name: str | None) -> tuple[Outcome, Outcome | None]:
+        """Return a run's outcome by the judge, and by the panel if the panel could change it."""
         first, *rest = one.loaded.reported(one.version)
         measure = next((other for other in rest if other.name == name), first)
         value = one.measures.get(measure.name)

@@ -25,7 +25,7 @@ _COLOURS = ("amber", "blue", "green", "grey", "red", "violet")
 
 
 class Discretion:
-    """Decides what the site may show of these runs, which broke these `rules`."""
+    """Decides what the site may show of some runs, given consent and the still-hidden `rules`."""
 
     def __init__(self, study: Study, scored: Iterable[ScoredRun], rules: Iterable[str]) -> None:
         self._study, self._rules = study, set(rules)
@@ -35,6 +35,7 @@ class Discretion:
         self.private = private_runs(study)
 
     def why_no_page(self, one: ScoredRun) -> str | None:
+        """Return why a run has no page ("hidden", "private" or "unfinished"), or else None."""
         if self.waiting:
             return "hidden"
         if one.run.id in self.private:
@@ -46,13 +47,13 @@ class Discretion:
         return not self.waiting and not self.are_private(words)
 
     def are_private(self, words: str) -> bool:
-        """Say whether some phrase of these words was written only by someone who is not shown."""
+        """Say whether some phrase of these words occurs only in runs that may not be published."""
         private, public = self._written
         phrases = _phrases(words) if private else ()
         return any(one in private and one not in public for one in phrases)
 
     def prose(self, text: str) -> str:
-        """Give the report's text without what it may not show. It may come back empty."""
+        """Redact private quotations from a text, and drop sentences that reveal hidden rules."""
         for start, stop in reversed(list(_quoted(text))):
             if self.are_private(text[start:stop]):
                 text = text[:start] + UNPUBLISHED + text[stop:]
@@ -76,7 +77,7 @@ class Discretion:
 
     @cached_property
     def _aliases(self) -> dict[str, str]:
-        """Deal the colours by the study's id, which the site does not show."""
+        """Each hidden version's colour, shuffled by the study's id, which the site omits."""
         dealt = (one.scenario for one in self._scenarios if self.waiting)
         names = {v.lower() for s in dealt if len(s.peoples_versions) > 1 for v in s.versions}
         order = sorted(names, key=lambda name: content_hash([self._study.id, name]))
@@ -96,6 +97,7 @@ class Discretion:
 
     @cached_property
     def _secrets(self) -> set[str]:
+        """The names of rules, scales, versions and parties, which would give hidden rules away."""
         scales = (
             q.label for one in self._scenarios for q in one.scenario.rubric.questions.values()
         )
@@ -105,12 +107,12 @@ class Discretion:
 
     @cached_property
     def _names(self) -> set[str]:
-        """Collect what the report names in quotation marks, and no run is the source of."""
+        """The scenario titles and measure labels, which the report may quote freely."""
         return {name for one in self._scenarios for name in _public_names(one)}
 
     @cached_property
     def _written(self) -> tuple[str, str]:
-        """Join the bare words of the runs that are private, and those of all else."""
+        """The normalised text of the private runs, and that of all else, each as one string."""
         keys: dict[bool, set[str]] = {True: set(), False: set()}
         for run, text in self._study.runs.written() if self.private or self.waiting else ():
             keys[run in self.private].add(text)

@@ -1,4 +1,4 @@
-"""The page of the words that failed, each leading to its runs."""
+"""The site's page of broken rules and the words that broke them, each linked to its runs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -26,6 +26,8 @@ class BrokenRule:
 
 @dataclass(frozen=True)
 class Wording:
+    """One wording that broke a rule, with the players who used it and a link to their runs."""
+
     fault: BrokenRule
     players: str
     #: Words for a link, and the run's own page or a list of several.
@@ -35,6 +37,8 @@ class Wording:
 
 @dataclass(frozen=True)
 class RuleRow:
+    """One broken rule on the site's page of failures, with its leading wordings."""
+
     rule: str
     where: str
     broken_in: str
@@ -45,6 +49,7 @@ class RuleRow:
 
 
 def fault(one: Instance) -> BrokenRule:
+    """Describe one breach of a rule for the site, saying why if its words cannot be quoted."""
     quote = one.quote
     if one.words or (one.left_out and not quote.withheld):
         return BrokenRule(one.rule, one.left_out, one.words, quote.mark or "")
@@ -52,7 +57,10 @@ def fault(one: Instance) -> BrokenRule:
 
 
 def rule(catalogue: Catalogue, broken: Broken) -> RuleRow:
-    """Group the wordings afresh, so that none is led by a run that may not be shown."""
+    """Build a broken rule's entry on the page of failures, and register its lists of runs.
+
+    The wordings are grouped afresh, so that none is led by a run that may not be shown.
+    """
     # To name a sealed run that only the panel faults would show the panel's answer.
     named = [
         o for o in broken.instances if not (o.by_panel and o.scored.run.id in catalogue.sealed)

@@ -1,4 +1,4 @@
-"""Put a site into a folder, in place of an earlier one and of nothing else."""
+"""Write a site into a folder, replacing an earlier site and never anyone else's files."""
 
 import json
 from collections.abc import Mapping
@@ -16,7 +16,10 @@ def with_manifest(files: Mapping[str, bytes]) -> dict[str, bytes]:
 
 
 def write_site(files: Mapping[str, bytes], folder: Path, study: Path) -> None:
-    """Build the site beside the folder, and only then change the two over."""
+    """Write a site's files beside `folder`, and then swap them in for any earlier site there.
+
+    Raises `InputError` if the folder holds anything else.
+    """
     try:
         place = folder.resolve()
         if Path.cwd().is_relative_to(place):
@@ -42,6 +45,7 @@ def write_site(files: Mapping[str, bytes], folder: Path, study: Path) -> None:
 
 
 def _require_only_a_site(folder: Path) -> None:
+    """Raise `InputError` unless all that the folder holds is listed in its site manifest."""
     if not folder.is_dir():
         raise InputError(f"{folder} is a file. Name a folder for the site.")
     own = _listed_in(folder / MANIFEST)
@@ -56,6 +60,7 @@ def _require_only_a_site(folder: Path) -> None:
 
 
 def _listed_in(manifest: Path) -> set[Path]:
+    """Return the paths that a manifest lists, with its own, or none if it cannot be read."""
     try:
         return {Path(MANIFEST), *map(Path, json.loads(manifest.read_bytes())["files"])}
     except (OSError, ValueError, LookupError, TypeError):

@@ -18,6 +18,8 @@ from annotation.reports.site.league import League, league
 
 @dataclass(frozen=True)
 class Row:
+    """One row of a front-page chart, with a link to the runs behind it."""
+
     label: str
     apart: bool
     #: The judge's, and any of the panel's.
@@ -28,6 +30,8 @@ class Row:
 
 @dataclass(frozen=True)
 class Figure:
+    """A bar chart on the front page, beside the answer to a research question."""
+
     title: str
     caption: str
     axis: Axis
@@ -39,12 +43,16 @@ class Figure:
 
 @dataclass(frozen=True)
 class SiteFinding:
+    """The answer to a research question on the front page, with its chart."""
+
     answer: AnswerBlock
     figure: Figure | None
 
 
 @dataclass(frozen=True)
 class Quoted:
+    """A quotation on the front page, with the path of its run's page."""
+
     quotation: Quotation
     page: str
 
@@ -54,16 +62,19 @@ Shown = Words | Table | SiteFinding | Quoted | League
 
 @dataclass(frozen=True)
 class Part:
+    """A section of the front page."""
+
     title: str
     blocks: list[Shown]
 
     @property
     def quotes(self) -> bool:
+        """Whether the section has any quotation."""
         return any(isinstance(block, Quoted) for block in self.blocks)
 
 
 class Front:
-    """Turns the report's sections into the front page's."""
+    """Turns the report's sections into those of the site's front page."""
 
     def __init__(self, catalogue: Catalogue, measure: str | None) -> None:
         self._catalogue, self._discretion = catalogue, catalogue.discretion
@@ -78,7 +89,7 @@ class Front:
         ]
 
     def parts(self, document: Document) -> list[Part]:
-        """Give the report's sections. The leagues that it does not tabulate follow the others."""
+        """Return the front page's sections: the report's, with any leagues that it left out."""
         parts = [Part(one.title, self._section(one.blocks)) for one in document.sections]
         rest = [one for _, one in self._leagues if one.rows]
         for part in (one for one in reversed(parts) if League in map(type, one.blocks)):
@@ -89,6 +100,7 @@ class Front:
         return [one for one in parts if one.blocks]
 
     def _section(self, blocks: Sequence[Printed]) -> list[Shown]:
+        """Convert a report section's blocks, dropping prose that would give hidden rules away."""
         shown = [one for block in blocks for one in self._shown(block)]
         kinds = {*map(type, blocks), *map(type, shown)}
         if self._discretion.waiting and kinds & {Quotation, League} and AnswerBlock not in kinds:
@@ -97,6 +109,7 @@ class Front:
         return shown
 
     def _shown(self, block: Printed) -> Iterator[Shown]:
+        """Yield the front page's form of one block of the report, redacted, or nothing."""
         prose = self._discretion.prose
         match block:
             case Words():
@@ -114,7 +127,7 @@ class Front:
                 yield from self._table(replace(block.table, notes=[block.caption]).trimmed())
 
     def _table(self, table: Table) -> Iterator[Table]:
-        """Give a table without the rows that lose anything, and nothing if its header does."""
+        """Yield a table less the rows that reveal hidden rules, or nothing if its header does."""
         prose, alias = self._discretion.prose, self._discretion.with_aliases
 
         def is_whole(row: Sequence[str]) -> bool:
@@ -171,6 +184,7 @@ class Front:
         return [runs[run] for run in given.runs.get(label, ())]
 
     def _words(self, words: str) -> str:
+        """Return a label with models under their readable names, redacted for the site."""
         return self._discretion.prose(self._catalogue.rename(words))
 
 

@@ -21,6 +21,8 @@ from annotation.stats.estimate import Estimate
 
 @dataclass(frozen=True)
 class Cell:
+    """One player's figure in one column of a league, with a link to the runs behind it."""
+
     bar: Bar
     note: str
     page: str
@@ -28,6 +30,8 @@ class Cell:
 
 @dataclass(frozen=True)
 class Row:
+    """One player's row of a league on the site."""
+
     player: str
     is_people: bool
     page: str
@@ -41,6 +45,8 @@ class Row:
 
 @dataclass(frozen=True)
 class League:
+    """The site's sortable table of every player of one scenario and its options."""
+
     title: str
     measure: str
     columns: Sequence[str]
@@ -50,6 +56,8 @@ class League:
 
 @dataclass(frozen=True)
 class _Column:
+    """The players' figures in one version, by the judge or by the panel."""
+
     version: str
     title: str
     #: By player.
@@ -58,7 +66,10 @@ class _Column:
 
 
 def league(catalogue: Catalogue, found: Comparison, name: str | None) -> League:
-    """Tabulate each version by the judge and by the panel, in the judge's order over them all."""
+    """Build the site's table of every player on the measure `name`, in the judge's order.
+
+    Each version has a column by the judge, and one by the panel where that can differ.
+    """
     measure, rename = found.measure(name), catalogue.rename
     columns = _columns(catalogue, found, measure)
     figures = (one for column in columns for one in column.figures.values())

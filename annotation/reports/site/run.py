@@ -44,6 +44,8 @@ class Piece:
 
 @dataclass(frozen=True)
 class ScoreRow:
+    """A judge's answer to one question on a text, beside the panel's."""
+
     question: str
     level: str
     #: The judge's reason, and whatever casts doubt on the score.
@@ -56,6 +58,8 @@ class ScoreRow:
 
 @dataclass(frozen=True)
 class RunStep:
+    """One step of a run's transcript, with its text cut at the judge's quotes, and its scores."""
+
     title: str
     pieces: Sequence[Piece]
     notes: Mapping[str, str]
@@ -70,6 +74,8 @@ class RunStep:
 
 @dataclass(frozen=True)
 class RunPage:
+    """All that the site's page for one run shows."""
+
     entry: Entry
     played: str
     notes: Sequence[str]
@@ -81,6 +87,8 @@ class RunPage:
 
 
 class RunPages:
+    """Builds the content of the site's page for each run."""
+
     def __init__(self, study: Study, catalogue: Catalogue) -> None:
         self._study, self._catalogue = study, catalogue
         self._mask: Callable[[str], str] = study.masking.typed()
@@ -130,6 +138,7 @@ class RunPages:
         fatal: Sequence[str],
         is_last: bool,
     ) -> RunStep:
+        """Build one step of a transcript. `fatal` has the words to highlight as breaking a rule."""
         judge, answers = self._answers(one, item) if item else ("", [])
         # A mask keeps each character's place, so the judge's quotes still fit.
         words, body = self._mask(line.words), self._mask(item.body) if item else ""
@@ -175,6 +184,7 @@ class RunPages:
     def _score(
         self, judge: str, question: Question, answer: Answer, body: str, bounds: Span | None
     ) -> ScoreRow:
+        """Build a row for a judge's answer. `bounds` are the levels that the panel leaves open."""
         level, _, reason = answer_label(question, answer).partition("\n")
         # Guidance may hold examples from anyone's draft, and the judge may repeat them.
         if guides_in(judge) and self._catalogue.discretion.are_private(reason):
