@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from annotation.core.errors import PenholderError
 
 if TYPE_CHECKING:
-    from annotation.exchange.api import import_outputs, read_ratings, report, tables
+    from annotation.actions.api import import_outputs, read_ratings, report, tables
     from annotation.questions.agreement.frames import agreement
     from annotation.questions.agreement.result import Agreement
 
@@ -27,10 +27,10 @@ __all__ = [
 _HOMES = {
     "Agreement": "questions.agreement.result",
     "agreement": "questions.agreement.frames",
-    "import_outputs": "exchange.api",
-    "read_ratings": "exchange.api",
-    "report": "exchange.api",
-    "tables": "exchange.api",
+    "import_outputs": "actions.api",
+    "read_ratings": "actions.api",
+    "report": "actions.api",
+    "tables": "actions.api",
 }
 
 

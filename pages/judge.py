@@ -158,7 +158,8 @@ def editor(number: int | None, guide: Guide, differences: list[Disagreement]) ->
     """Draw the form that edits guidance, and saves it under a new number."""
     picked = [one for one in differences if one.label.key in chosen]
     questions = found.ratings.rubric.questions
-    first = [one.label.question.id for one in picked or differences[: not guide.questions]]
+    suggested = [] if guide.questions else differences[:1]
+    first = [one.label.question.id for one in picked or suggested]
     usual = [q for q in questions if q in {*guide.questions, *first}]
     names = st.multiselect(
         "Questions",

@@ -113,7 +113,9 @@ def _consequences(trial: int) -> None:
         )
         with st.container(width=180):
             cap = batch.cap_input(f"cap-{trial}") if left.calls and left.cost is not None else None
-    markup.notes([f"By each run's own judge ({cost}). The old scores are kept."])
+    markup.notes(
+        [f"By the adopted judge, or else each run's own ({cost}). The old scores are kept."]
+    )
     if start:
         with st.spinner("Starting"):
             desk.do(start_batch, "rejudge", plan | {"max_cost": cap})

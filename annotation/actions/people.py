@@ -1,7 +1,7 @@
 """The researcher's dealings with people: their links, their runs, and their withdrawal."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from annotation.core.errors import InputError
@@ -10,6 +10,7 @@ from annotation.core.wordings import Edit
 from annotation.llm.gateway import Limits
 from annotation.people import baseline, consent, links
 from annotation.people.allowance import paid_models
+from annotation.people.assignments import progress_of
 from annotation.people.baseline import Standing, standings
 from annotation.study import Study
 from annotation.study.actions import COMMAND_LINE
@@ -118,7 +119,9 @@ def withdraw_person(study: Study, by: str, name: str, *, preview: bool = False) 
         raise
     if person == by:
         raise InputError("You cannot withdraw yourself here. Use the command line.")
-    return withdraw(study, person, by, preview=preview)
+    work = (one for role in (Role.CHAIR, Role.RATER) for one in progress_of(study, person, role))
+    owed = round(sum(one.owed for one in work), 2)
+    return replace(withdraw(study, person, by, preview=preview), owed=owed)
 
 
 def change_consent(study: Study, by: str, text: str | Edit, role: Role) -> None:

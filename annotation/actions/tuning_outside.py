@@ -96,7 +96,8 @@ def _texts(study: Study, scenario: str) -> dict[str, tuple[str, StoredItem]]:
 def lacking_scores(study: Study, scenario: str | None, judge: str, *, sealed: bool) -> str | None:
     """Say what must be imported before a guided outside judge can be compared on one half."""
     loaded = choose_scenario(study, scenario)
-    ratings, half = halves.halves(study, loaded)[sealed], "sealed" if sealed else "open"
+    open_half, sealed_half = halves.halves(study, loaded)
+    ratings, half = (sealed_half, "sealed") if sealed else (open_half, "open")
     require_ratings(ratings, half)
     found, name = imported_readings(study, ratings, judge), loaded.scenario.name
     file = SEALED if sealed else OPEN

@@ -55,7 +55,10 @@ class Rate:
     def estimate(self) -> Estimate:
         """The panel's estimate with its interval, or the judge's if the panel read too little."""
         if self.clusters is not None:
-            values, doubt = list(map(self.shown, self.clusters)), self.variance * self.by_panel
+            values, doubt = (
+                list(map(self.shown, self.clusters)),
+                self.variance if self.by_panel else 0,
+            )
             found = share(values, list(self.clusters.values()), doubt)
             return replace(found, n=self.passes.known) if self.by_panel else found
         if self.by_panel:

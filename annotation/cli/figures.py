@@ -207,7 +207,7 @@ def agreement(
 ) -> None:
     """How many outcomes did a judge get wrong, and do the raters agree?"""
     if file is None:
-        if level or levels or judges or people or columns or rows or headers or missing or sheet:
+        if any((level, levels, judges, people, columns, rows, headers, missing, sheet, encoding)):
             raise InputError(
                 "A study knows its own levels and judges. Those options are for a FILE."
             )

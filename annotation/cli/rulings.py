@@ -185,7 +185,7 @@ def rejudge(
     study: StudyFile = STUDY,
     as_json: AsJson = False,
 ) -> None:
-    """Have each run's own judge answer under a ruling, and list the outcomes that change."""
+    """Have the judge in force answer under a ruling, and list the outcomes that change."""
     from annotation.actions.batches import ruling_plan
 
     flags = conducting.limit_flags(concurrency, limits, max_cost, prices, timeout, overnight)

@@ -35,7 +35,7 @@ _USUAL_CAP = 10.0
 @app.callback(invoke_without_command=True)
 def tune(
     context: typer.Context,
-    judge: Annotated[str | None, typer.Option(help="[default: the one with most answers]")] = None,
+    judge: Annotated[str | None, typer.Option(help="[default: the judge in force]")] = None,
     scenario: OneScenario = None,
     study: StudyFile = STUDY,
     as_json: AsJson = False,

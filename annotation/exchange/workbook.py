@@ -125,7 +125,7 @@ class _Sheet:
         self.sheet.cell(self.row, _REFERENCE + 1, reference)
         height = self.sheet.row_dimensions[self.row]
         height.height = max(height.height or 0, 2 * _LINE + 6)
-        for column in (ANSWER, NOTE)[: 1 + note]:
+        for column in (ANSWER, NOTE) if note else (ANSWER,):
             cell = self.sheet.cell(self.row, column + 1)
             cell.font, cell.number_format = _STYLES["plain"][0], "@"
             cell.alignment = Alignment(wrap_text=True, vertical="center")

@@ -72,9 +72,7 @@ def lowest_alphas(name: str, title: str, alphas: dict[str, Estimate]) -> Interva
         (pair for pair in alphas.items() if pair[1].value is not None),
         key=lambda p: p[1].value or 0,
     )
-    caption = (
-        f"{ALPHA_NOTE} The lines are 95% intervals. The lowest {_ROWS} questions at most are drawn."
-    )
+    caption = f"{ALPHA_NOTE} The lines are 95% intervals. At most the lowest {_ROWS} are drawn."
     return Intervals(
         name, title, "Agreement (alpha)", dict(known[:_ROWS]), percent=False, caption=caption
     )

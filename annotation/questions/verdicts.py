@@ -81,7 +81,7 @@ def estimate(found: Verdict) -> str:
     points = round(100 * excess.from_rater) - round(100 * excess.between_raters)
     return (
         f"{differs}, and two raters differ on {excess.between_raters:.0%}, over {texts}. That is "
-        f"an excess of {_points(points)} point{'' if points == 1 else 's'} ({interval(found)})."
+        f"an excess of {_points(points)} point{'' if abs(points) == 1 else 's'} ({interval(found)})."
     )
 
 

@@ -448,10 +448,8 @@ class _SampleDealer(_Dealer):
         due = self._repeats_due(self._progress(dealt + coming))
         repeats = max(0, due - len(self._dealt("repeat")))
         each = fmean(self._entries[item].seconds for item in items or self._entries)
-        full = len(self._in_hand()) >= HAND
-        return Outlook(
-            (coming + repeats) * full, (coming + repeats) * full * each, len(items) - coming
-        )
+        ahead = coming + repeats if len(self._in_hand()) >= HAND else 0
+        return Outlook(ahead, ahead * each, len(items) - coming)
 
     def _progress(self, dealt: int) -> float:
         """Return the fraction of the share that is dealt, or 0 if it is too short for repeats."""

@@ -27,6 +27,7 @@ from annotation.rating.duplicates import duplicates
 from annotation.scenarios import Loaded
 from annotation.study import Study
 from annotation.study.items import StoredItem
+from annotation.study.people import PERSON, kind_of
 
 #: A judge's, by item and question id.
 Answers = Mapping[tuple[str, str], Answer]
@@ -151,7 +152,7 @@ def answers_by(
     found: dict[str, dict[tuple[str, str], Answer]] = defaultdict(dict)
     for one in study.ratings.of_items(ratings.items):
         rater, purpose = one.asking.rater, one.asking.purpose
-        if one.question in names and one.answer.value is not None and "person/" not in rater:
+        if one.question in names and one.answer.value is not None and kind_of(rater) != PERSON:
             key = one.item, names[one.question]
             if purpose == "independent" or not (independent or key in found[rater]):
                 found[rater][key] = one.answer

@@ -30,6 +30,8 @@ class Withdrawn:
     backups: list[str]
     #: It was begun earlier, and cut short.
     resumed: bool = False
+    #: The dollars that the person had earned. The study keeps no record of them afterwards.
+    owed: float = 0.0
 
     @property
     def in_words(self) -> str:
@@ -39,9 +41,10 @@ class Withdrawn:
                 f"what an interrupted withdrawal left of {self.person}. Nobody now in the study "
                 "has the name that you gave."
             )
+        pay = f" They earned ${self.owed:,.2f}, and their row in the pay sheet goes too."
         return (
             f"{self.person}: the name, links and consent, {count(self.runs, 'run')} and "
-            f"{count(self.ratings, 'rating')}, by them or of their texts."
+            f"{count(self.ratings, 'rating')}, by them or of their texts.{pay if self.owed else ''}"
         )
 
     @property

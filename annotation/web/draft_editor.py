@@ -83,7 +83,7 @@ class DraftEditor:
 
         def changed() -> None:
             save(stored, state[own])
-            state[f"{key}-refusals"] = state.get(f"{key}-refusals", 0) + (REFUSED in state)
+            state[f"{key}-refusals"] = state.get(f"{key}-refusals", 0) + int(REFUSED in state)
 
         return {"key": own, "on_change": changed}
 

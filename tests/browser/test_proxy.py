@@ -91,6 +91,7 @@ def test_people_rate_and_chair_from_a_link_alone_across_a_restart(
     researcher.get_by_role("button", name="Make personal links").click()
     expect(researcher.get_by_text(f"{study.address}/join#")).to_be_visible()
 
+    assert rater.request.get(sent[Role.RATER].replace("#", "%23")).ok
     logs = "".join(log.read_text() for log in path.parent.glob("*.log"))
     assert "/chair-study/api/rater/save" in logs
     assert "Traceback" not in logs

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from annotation.people.baseline import standings
 from tests.browser.harness import (
     begin_rating,
     button,
@@ -255,3 +256,24 @@ def test_work_begun_since_a_restored_backup_is_taken_again_or_offered(
     expect(newcomer.locator(".kept").first).to_contain_text("someone who came later")
     newcomer.goto(server.link("Newcomer", "chair"))
     expect(newcomer.get_by_role("alert")).to_contain_text("someone who came later")
+
+
+def test_two_pages_side_by_side_count_the_time_once(server, new_page, study):
+    first = new_page()
+    first.clock.install()
+    take_chair(first, server.link("A chair", "chair"))
+    second = first.context.new_page()
+    second.goto(first.url)
+    draft_box(second).click()
+    began = first.evaluate("performance.now()")
+    first.clock.run_for(200_000)
+    passed = (first.evaluate("performance.now()") - began) / 1000
+
+    def counted():
+        return sum(one.active_seconds or 0 for one in standings(study).values())
+
+    while counted() < 190:
+        first.clock.run_for(1000)
+        passed += 1
+    first.wait_for_timeout(1000)
+    assert counted() < 1.5 * passed

@@ -329,7 +329,7 @@ class Audit:
                 split |= len(sides) > 1
             unsure |= bool(whole) and not values
             if low < high and self._is_open(whole):
-                middle = median_low(values + [judged] * (1 - len(values) % 2))
+                middle = median_low(values if len(values) % 2 else [*values, judged])
                 likely[question] = max(floor, middle)
         source = self._source(case)
         if (outcome := case.settles(bounds)) is not None:

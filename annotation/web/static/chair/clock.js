@@ -6,18 +6,32 @@ import { LocalStore } from "../common/local_store.js";
 const IDLE_MS = 300_000;
 const REPORT_MS = 20_000;
 
-/** Active time on a run. It stops while the page is hidden, and five minutes after a last touch. */
+/**
+ * Active time on a run. It stops while the page is hidden, five minutes after a last touch, and
+ * when another of the browser's pages is touched, so that no time is counted twice.
+ */
 export class Clock {
   /** @type {LocalStore<Visit>} */
   #store = new LocalStore("clock");
   /** @type {Visit | undefined} */
   #visit;
   #running = false;
+  /** Whether this is the page that was touched last. */
+  #held = false;
   #touched = performance.now();
   #ticked = performance.now();
 
   constructor() {
-    const touch = () => (this.#touched = performance.now());
+    const others = new LocalStore("touched");
+    const touch = () => {
+      if (!this.#held) others.put("by", crypto.getRandomValues(new Uint32Array(1))[0]);
+      this.#held = true;
+      this.#touched = performance.now();
+    };
+    touch();
+    addEventListener("storage", ({ key }) => {
+      if (key?.endsWith("/touched/by")) this.#held = false;
+    });
     for (const name of ["keydown", "pointerdown", "pointermove", "wheel", "scroll"]) {
       addEventListener(name, touch, { capture: true, passive: true });
     }
@@ -41,7 +55,8 @@ export class Clock {
 
   #tick() {
     const now = performance.now();
-    if (this.#visit && this.#running && !document.hidden && now - this.#touched < IDLE_MS) {
+    const active = this.#held && !document.hidden && now - this.#touched < IDLE_MS;
+    if (this.#visit && this.#running && active) {
       // A longer gap between ticks is a device that slept.
       this.#visit.seconds += Math.min(now - this.#ticked, 5000) / 1000;
       this.#store.put(this.#visit.visit, this.#visit);

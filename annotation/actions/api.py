@@ -8,8 +8,9 @@ from typing import Any
 
 import pandas as pd
 
+from annotation.actions.exchange import import_sources
 from annotation.exchange.columns import Hints, Rows
-from annotation.exchange.importing import Choices, import_files
+from annotation.exchange.importing import Choices
 from annotation.exchange.proposals import ProposalError, ratings_in
 from annotation.exchange.sources import Source
 from annotation.exchange.tidy import tidy_tables
@@ -144,9 +145,7 @@ def import_outputs(
         with opened.writing():
             if not (opened.setting(PURPOSE) or opened.runs.ids()):
                 opened.set(PURPOSE, FOR_OUTPUTS)
-        found = import_files(opened, [Source(file, file.name, "utf-8")], choices)
-        if found.number:
-            opened.actions.add(COMMAND_LINE, "imported files")
+        found = import_sources(opened, COMMAND_LINE, [Source(file, file.name, "utf-8")], choices)
         if not path.exists():
             opened.save_as(path)
     return found.as_json()
