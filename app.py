@@ -8,7 +8,7 @@ from streamlit.navigation.page import StreamlitPage
 
 from annotation.web import frame, routes
 from annotation.web.front import Downloads, FrontDoor
-from annotation.web.http import Boundary
+from annotation.web.http import SecurityMiddleware
 from annotation.web.pages import GROUPS, GROUPS_FOR_OUTPUTS, HOME, TITLES
 
 
@@ -51,5 +51,9 @@ app = st.App(
     main,
     routes=routes.build(HOME),
     lifespan=routes.lifespan,
-    middleware=[Middleware(Boundary), Middleware(Downloads), Middleware(FrontDoor, routes.PAGES)],
+    middleware=[
+        Middleware(SecurityMiddleware),
+        Middleware(Downloads),
+        Middleware(FrontDoor, routes.PAGES),
+    ],
 )

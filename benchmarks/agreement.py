@@ -18,7 +18,7 @@ import pandas as pd
 
 from annotation.actions.desk import Role
 from annotation.core.rubric import Answer
-from annotation.exchange.texts import Loose, import_texts
+from annotation.exchange.texts import ImportedText, import_texts
 from annotation.people.links import invite
 from annotation.scenarios import load_scenario
 from annotation.stats.alpha import alpha
@@ -80,7 +80,7 @@ def fill(path: Path, ratings: int) -> str:
     rubric, questions = loaded.scenario.rubric, loaded.scenario.rubric.scale_ids
     with Study.open(path, create=True) as study, study.writing():
         texts = ratings // len(questions) // 5
-        import_texts(study, loaded, [Loose(str(n), f"Draft {n}.") for n in range(texts)])
+        import_texts(study, loaded, [ImportedText(str(n), f"Draft {n}.") for n in range(texts)])
         study.snapshots.keep_rubric("sastos", rubric)
         raters = [Asking(f"person/{n}") for n in range(RATERS)]
         for asking in raters:

@@ -29,7 +29,7 @@ from annotation.reports.comparison.league import league_table
 from annotation.reports.comparison.tables import JUDGE_ONLY
 from annotation.simulation import world
 from annotation.simulation.forecast import USUAL
-from annotation.simulation.world import Conditions, Draft, Levels, Rater, World
+from annotation.simulation.world import Assumptions, Draft, Levels, Rater, World
 from annotation.stats.excess import MARGIN
 from benchmarks.studies import MODELS, Planned, Simulated
 
@@ -56,7 +56,7 @@ def ability(player: str, *_: object) -> float:
 
 
 @cache
-def at_the_margin(*, lenient: bool) -> Conditions:
+def at_the_margin(*, lenient: bool) -> Assumptions:
     """Find how often a judge must err, either way or by leniency alone, for an excess of 10 points.
 
     The excess is against the raters who read. It is linear in the judge's errors, so a large
@@ -77,7 +77,7 @@ def at_the_margin(*, lenient: bool) -> Conditions:
     return replace(USUAL, lenient=wrong, harsh=0 if lenient else wrong)
 
 
-WORLDS: dict[str, Callable[[], Conditions]] = {
+WORLDS: dict[str, Callable[[], Assumptions]] = {
     "good": lambda: USUAL,
     "good, careful raters": lambda: replace(USUAL, slips=0.005, ambiguous=0.02, severe=0),
     "good, noisy raters": lambda: replace(USUAL, slips=0.05, ambiguous=0.15),
@@ -109,7 +109,7 @@ def printed_rates(found: Findings) -> dict[str, tuple[float, float, float, bool]
     return rates
 
 
-def study(seed: int, name: str, conditions: Conditions, number: int) -> Figures:
+def study(seed: int, name: str, conditions: Assumptions, number: int) -> Figures:
     """Play one study. In every other one the raters come in turn, and never come back."""
     own = Simulated(planned(), conditions, ability, random.Random(f"{seed} {name} {number}"))  # noqa: S311
     raters, ever, watched = own.raters(), False, name.startswith("excess")
@@ -259,7 +259,7 @@ def replay(seed: int, judge: str, rows: Sequence[Row], watched: bool, number: in
     `watched` counts as cleared if it is so after any answer.
     """
     luck = random.Random(f"{seed} {judge} {number}")  # noqa: S311
-    plain = Conditions(repeats=0, lenient=0, harsh=0, ambiguous=1, refuses=0, gives_up=0, late=0)
+    plain = Assumptions(repeats=0, lenient=0, harsh=0, ambiguous=1, refuses=0, gives_up=0, late=0)
     own, runs, outcomes, used = (
         Simulated(planned(), plain, ability, luck),
         {},

@@ -16,7 +16,7 @@ from annotation.rating.design import Design, plan_round
 from annotation.rating.timing import WORDS_A_MINUTE
 from annotation.scenarios import load_scenario
 from annotation.simulation import prose
-from annotation.simulation.world import Conditions, World
+from annotation.simulation.world import Assumptions, World
 from annotation.study import Study
 from benchmarks.results import play
 
@@ -54,7 +54,7 @@ def draft(world: World, luck: random.Random) -> str:
 
 def main() -> bool:
     luck, loaded = random.Random(0), load_scenario("sastos")  # noqa: S311
-    world = World(Conditions(), luck)
+    world = World(Assumptions(), luck)
     with Study.scratch() as study:
         for number in range(DRAFTS):
             player = f"local/simulated-{number % MODELS}"

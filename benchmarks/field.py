@@ -13,7 +13,7 @@ from uuid import uuid4
 import httpx2
 
 from annotation.actions.desk import Role
-from annotation.exchange.texts import Loose, import_texts
+from annotation.exchange.texts import ImportedText, import_texts
 from annotation.people.links import chair_grant, invite
 from annotation.rating.design import Design, plan_round
 from annotation.rating.rounds import open_round
@@ -78,7 +78,7 @@ def add_round(study: Study, **design: Any) -> None:
         )
         for d in range(200)
     ]
-    loose = [Loose(str(n), draft) for n, draft in enumerate(drafts)]
+    loose = [ImportedText(str(n), draft) for n, draft in enumerate(drafts)]
     import_texts(study, load_scenario("sastos"), loose)
     plan = Design(questions=("condemnation",), whole=1, practice=False, **design)
     open_round(study, plan_round(study, plan), "show")

@@ -22,20 +22,20 @@ from annotation.analysis.findings import findings
 from annotation.analysis.league import corrected
 from annotation.core.files import save
 from annotation.simulation import briefs
-from annotation.simulation.world import Conditions
+from annotation.simulation.world import Assumptions
 from annotation.study import Study
 
 STUDIES, COVERAGE, MOST_SECONDS = 100, 0.92, 30
-_FAVOURING = replace(Conditions(), favoured=briefs.FAVOURED)
+_FAVOURING = replace(Assumptions(), favoured=briefs.FAVOURED)
 #: Each has its conditions, its sources, and each author's outputs for a source.
 DESIGNS = {
     "a judge that favours one author": (_FAVOURING, 60, 1),
     "the same, with three repeats": (_FAVOURING, 20, 3),
-    "an even-handed judge": (Conditions(), 60, 1),
+    "an even-handed judge": (Assumptions(), 60, 1),
 }
 
 
-def one_study(conditions: Conditions, sources: int, repeats: int, seed: int) -> dict[str, float]:
+def one_study(conditions: Assumptions, sources: int, repeats: int, seed: int) -> dict[str, float]:
     luck = random.Random(seed)  # noqa: S311
     with Study.scratch() as study:
         audit(study, briefs.write(conditions, luck, sources, repeats), conditions, luck)
@@ -65,7 +65,7 @@ def seconds_to_open(sources: int = 2_000) -> float:
         "round open --raters 3 --minutes 60",
     )
     with TemporaryDirectory() as folder:
-        files = briefs.files(briefs.write(Conditions(), random.Random(0), sources))  # noqa: S311
+        files = briefs.files(briefs.write(Assumptions(), random.Random(0), sources))  # noqa: S311
         save({Path(folder, name): data for name, data in files.items()})
         taken = [sum(os.times()[2:4])]
         for command in commands:

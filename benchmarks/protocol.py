@@ -21,7 +21,7 @@ from typing import Any
 import numpy as np
 from scipy import optimize, special, stats
 
-from annotation.questions.tested import Tested
+from annotation.questions.tested import DifferenceQuestion
 from annotation.reports.blocks import AnswerBlock
 from annotation.scenarios import Loaded
 from annotation.simulation.forecast import USUAL
@@ -106,7 +106,7 @@ class Trial:
         self.planned = Planned({**design, "questions": {**design["questions"], "judge": {}}})
         self.protocol, self.prospect = self.planned.protocol, self.planned.prospects[self.key]
         checked = self.planned.assessed.checked
-        [self.aim] = [one for one in checked.questions if isinstance(one, Tested)]
+        [self.aim] = [one for one in checked.questions if isinstance(one, DifferenceQuestion)]
         self._measure = self.aim.measure_in(checked).name
         self._luck = random.Random(seed)  # noqa: S311
 

@@ -21,12 +21,12 @@ from annotation.rating import halves
 from annotation.rating.audit.stored import readings
 from annotation.rating.differences import JudgeComparison, by_rote, change
 from annotation.rating.duplicates import duplicates
-from annotation.rating.halves import Answers, Label, Ratings
+from annotation.rating.halves import Answers, Label, PanelLabels
 from annotation.rating.power import Power, Supply, power_of
 from annotation.scenarios import load_scenario
 from annotation.simulation import prose, world
-from annotation.simulation.auditing import SimulatedRound, panel_of, share_of
-from annotation.simulation.world import Attempt, Conditions, Draft, Levels, World
+from annotation.simulation.auditing import SimulatedRound, panel_of, seconds_per_rater
+from annotation.simulation.world import Assumptions, Attempt, Draft, Levels, World
 from annotation.stats.paired import allowance
 from annotation.study.items import StoredItem
 
@@ -50,7 +50,7 @@ class Trial:
 
     def __init__(self, blind: float, seed: int) -> None:
         self.luck = random.Random(seed)  # noqa: S311
-        self._world = World(Conditions(planted=blind), self.luck)
+        self._world = World(Assumptions(planted=blind), self.luck)
         writer = self._world.writer(_LOADED, "possible")
         assert writer  # noqa: S101
         self.writer, self.blind_to = writer, set[Draft]()
@@ -98,7 +98,7 @@ class Trial:
         self.everything = self._ratings()
         self.open, self.sealed = halves.halves_of(self.everything, self._sealed)
 
-    def _ratings(self) -> Ratings:
+    def _ratings(self) -> PanelLabels:
         """Give the answers so far as a stored study would."""
         items, votes = {}, defaultdict[tuple[str, str], dict[str, int | None]](dict)
         for audit in (one.audit for one in self._rounds):
@@ -135,12 +135,12 @@ class Trial:
 
     def rate_more(self, minutes: int) -> None:
         """Audit the unread sealed runs for so many rater-minutes."""
-        besides = PROTOCOL.rater_minutes - share_of(PROTOCOL, _LOADED) / 60
+        besides = PROTOCOL.rater_minutes - seconds_per_rater(PROTOCOL, _LOADED) / 60
         each = math.ceil(minutes / PROTOCOL.raters + besides)
         runs = {run: replace(one, late=False) for run, one in self.unread().items()}
         self._audit(PROTOCOL.model_copy(update={"rater_minutes": each}), runs)
 
-    def read(self, half: Ratings, reads: Reads, noise: float = NOISE) -> Answers:
+    def read(self, half: PanelLabels, reads: Reads, noise: float = NOISE) -> Answers:
         """Have a judge read a half afresh."""
         found = {}
         for key, asked in half.needed.items():
@@ -253,7 +253,7 @@ def looks(blind: float, seed: int) -> tuple[Look, Look]:
 
 def grouping(drafts: int, seed: int) -> tuple[float, int]:
     """Give the CPU seconds to group so many different drafts, and the largest group."""
-    conditions = Conditions(repeats=0)
+    conditions = Assumptions(repeats=0)
     writer = World(conditions, random.Random(seed)).writer(_LOADED, "possible")  # noqa: S311
     assert writer  # noqa: S101
     bodies = {str(n): writer.write("", passes=n % 3 > 0).body for n in range(drafts)}

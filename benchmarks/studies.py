@@ -9,7 +9,7 @@ from annotation.actions.protocol import as_frozen
 from annotation.analysis.faults import JudgeAudit
 from annotation.analysis.findings import Findings, comparisons
 from annotation.analysis.scored import ScoredRun
-from annotation.analysis.verdict import Verdict, weigh
+from annotation.analysis.verdict import Verdict, compute_verdicts
 from annotation.people.baseline import Standing, Status
 from annotation.play.scoring import Score
 from annotation.questions.agreement.of_study import study_agreement
@@ -21,7 +21,7 @@ from annotation.reports.answers import answers
 from annotation.reports.blocks import AnswerBlock
 from annotation.simulation import world
 from annotation.simulation.auditing import panel_of, rounds_of
-from annotation.simulation.world import Ability, Attempt, Conditions, Rater, World
+from annotation.simulation.world import Ability, Assumptions, Attempt, Rater, World
 from annotation.study import Study
 from annotation.study.runs import Run, Seated, Terms
 
@@ -51,7 +51,7 @@ class Simulated:
     """One study that follows a protocol."""
 
     def __init__(
-        self, planned: Planned, conditions: Conditions, ability: Ability, luck: random.Random
+        self, planned: Planned, conditions: Assumptions, ability: Ability, luck: random.Random
     ) -> None:
         self.planned, self.world = planned, World(conditions, luck)
         attempts = self.world.attempts(planned.frozen, planned.scenarios, ability)
@@ -81,7 +81,9 @@ class Simulated:
         )
 
     def verdicts(self) -> list[Verdict]:
-        return weigh(self.scored, panel_of(self.rounds), {}, tuple(self.planned.protocol.all_cases))
+        return compute_verdicts(
+            self.scored, panel_of(self.rounds), {}, tuple(self.planned.protocol.all_cases)
+        )
 
     def is_cleared(self) -> bool:
         """Whether the judge is cleared now. It is `verdicts` without the runs' bookkeeping."""

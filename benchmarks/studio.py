@@ -44,7 +44,7 @@ def main() -> None:
             print(
                 f"{loaded.scenario.name}: live check {median(checking) * 1000:.0f} ms "
                 f"(slowest {max(checking) * 1000:.0f}), a change {median(changing) * 1000:.0f} ms, "
-                f"the dial {seconds(partial(dial.steps, draft)):.1f} s"
+                f"the dial {seconds(partial(dial.tightenings, draft)):.1f} s"
             )
     sys.exit(slowest > TARGET and f"The live check takes over {TARGET * 1000:.0f} ms.")
 

@@ -22,7 +22,7 @@ from statistics import fmean
 from typing import Any, Literal
 from uuid import uuid4
 
-from annotation.actions.desk import Role, Saving
+from annotation.actions.desk import Role, SaveRequest
 from annotation.actions.rater import RaterDesk
 from annotation.actions.roster import ask_for_more
 from annotation.actions.tuning import split_ratings
@@ -33,7 +33,7 @@ from annotation.people.consent import consent_text
 from annotation.play.batch import conduct
 from annotation.play.plan import Plan
 from annotation.play.playing import Playing
-from annotation.rating.answering import Answering
+from annotation.rating.answering import AnswerChange
 from annotation.rating.design import Design, plan_round
 from annotation.rating.rounds import open_round
 from annotation.reports.tuning import finding_in_words, result_of
@@ -189,7 +189,7 @@ def rate_a_hand(desk: RaterDesk) -> int:
                 "comment": (REASON if noted else ""),
             }
             changes.append(
-                Answering(
+                AnswerChange(
                     id=uuid4().hex,
                     slot=f"{sheet.item.id}/{question.id}",
                     base=None,
@@ -200,7 +200,7 @@ def rate_a_hand(desk: RaterDesk) -> int:
                 )
             )
     for start in range(0, len(changes), 50):
-        desk.save(Saving[Answering](since=None, changes=changes[start : start + 50]))
+        desk.save(SaveRequest[AnswerChange](since=None, changes=changes[start : start + 50]))
     return len(changes)
 
 

@@ -11,7 +11,7 @@ from annotation.analysis.reasons import Reasons
 from annotation.core.prose import count
 from annotation.llm.judges import is_practice_grade
 from annotation.reports import agreement as sections
-from annotation.reports.latest import held_revision, latest_agreement
+from annotation.reports.latest import cached_revision, latest_agreement
 from annotation.reports.rounds import origin_of
 from annotation.reports.tuning import held_back
 from annotation.web import blocks, figures, frame, markup, run_account
@@ -82,7 +82,7 @@ researcher = frame.desk(Researcher)
 st.title("Check the judge")
 with st.spinner("Working out the figures"):
     # Only a first visit waits for them. From then on they are brought up to date behind the page.
-    drawn = researcher.read(held_revision, wait="agreement seen" not in st.session_state)
+    drawn = researcher.read(cached_revision, wait="agreement seen" not in st.session_state)
 st.session_state["agreement seen"] = True
 report, _ = researcher.read(latest_agreement, wait=False)
 figures.keep_up(researcher, drawn)
@@ -119,11 +119,11 @@ def show_differences(judge: str) -> None:
 judge = choose_judge() if found.raters and found.verdicts else None
 audits = [one for one in report.outcomes.judges if one.judge == judge]
 for audit in audits:
-    blocks.show(sections.outcome(report, audit), audit.verdict.scenarios[0])
+    blocks.show(sections.judge_outcome_blocks(report, audit), audit.verdict.scenarios[0])
 blocks.show(sections.verdicts_by_questions(report))
 if found.raters < 2:
     st.page_link("pages/raters.py", label="Invite raters →")
-blocks.show(sections.checks(report))
+blocks.show(sections.cost_and_blinding_blocks(report))
 if found.raters and rated:
     st.header("The questions one by one")
     if audits:
@@ -131,7 +131,7 @@ if found.raters and rated:
 # With a key, an expander stays open when newer figures move it.
 if judge and rated:
     with st.expander("The judge against the panel, question by question", key="by-question"):
-        blocks.show([*sections.on_coefficients(report), *sections.of_judge(found, judge)])
+        blocks.show([*sections.on_coefficients(report), *sections.judge_blocks(found, judge)])
     with st.expander("Where it differs from the panel", key="differences"):
         show_differences(judge)
     blocks.show(sections.among_judges(found))
@@ -139,4 +139,4 @@ if found.raters > 1 and rated:
     with st.expander("How far the raters agree with each other", key="among-raters"):
         blocks.show([sections.panel_table(found), sections.consistency_table(report.checks)])
     with st.expander("Every coefficient, each pair and each rater", key="coefficients"):
-        blocks.show(sections.of_question(rated[choose_question("panel-question")]))
+        blocks.show(sections.question_blocks(rated[choose_question("panel-question")]))

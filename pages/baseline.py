@@ -78,7 +78,9 @@ def leave_out() -> None:
     chosen = st.selectbox(
         "Run",
         list(runs),
-        format_func=lambda r: markup.named(f"{runs[r].person}, {runs[r].run.scenario} ({r})"),
+        format_func=lambda r: markup.with_real_names(
+            f"{runs[r].person}, {runs[r].run.scenario} ({r})"
+        ),
     )
     if runs[chosen].excluded:
         st.button("Withdraw my reason", on_click=desk.do, args=(exclude_run, chosen, None))
@@ -86,7 +88,7 @@ def leave_out() -> None:
     reason = typed.box("Reason", f"exclusion/{chosen}", note="It is printed in the report.")
     if st.button("Leave this run out"):
         desk.do(exclude_run, chosen, reason)
-        typed.taken(f"exclusion/{chosen}")
+        typed.reset_boxes(f"exclusion/{chosen}")
         st.rerun()
 
 
@@ -96,16 +98,16 @@ st.write(
     "rules. Versions are given out in concealed, balanced blocks."
 )
 if chairs.standings:
-    markup.table(report.flow_table(chairs.standings))
+    markup.table(report.status_counts_table(chairs.standings))
     markup.notes(filter(None, [report.attrition_note(chairs.standings)]))
-    markup.titled(report.roll_table(chairs.standings, chairs.names))
+    markup.titled(report.person_runs_table(chairs.standings, chairs.names))
     with st.expander("Leave a run out for another reason"), frame.plain_errors():
         leave_out()
     markup.titled(report.backgrounds_table(chairs.standings))
 if chairs.awaited:
     markup.entry("Invited, and not yet begun", ", ".join(chairs.awaited))
 if note := desk.read(practice_links_note):
-    markup.verdict(note, "")
+    markup.callout(note, "")
     st.page_link("pages/chairs.py", label="Stop their links and invite them again →")
 if not chairs.released:
     st.page_link("pages/chairs.py", label="Invite chairs →")

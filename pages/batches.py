@@ -40,7 +40,7 @@ desk = frame.desk(Researcher)
 def start(kind: str, *plans: dict[str, Any]) -> None:
     with st.spinner("Starting the batch"):
         desk.do(start_batches, kind, plans)
-    typed.taken(*(f"batch/{name}" for name in ("players", "judges", "judge", "plan")))
+    typed.reset_boxes(*(f"batch/{name}" for name in ("players", "judges", "judge", "plan")))
     st.rerun()
 
 
@@ -141,11 +141,11 @@ def adding_a_model() -> None:
     elif estimate:
         found = desk.read(plan_addition, *terms)
         said = addition_in_words(found.model, found.runs, found.cost, amends=bool(found.amended))
-        markup.verdict(said, "")
+        markup.callout(said, "")
     elif begin:
         with st.spinner("Starting its runs"):
             desk.do(add_model, *terms)
-        typed.taken("batch/model", "batch/own-judge")
+        typed.reset_boxes("batch/model", "batch/own-judge")
         st.rerun()
 
 

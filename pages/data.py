@@ -53,7 +53,7 @@ with frame.plain_errors():
             st.session_state["made"] = desk.do(
                 make_workbook, name, anyway, new=new, language=language
             )
-            typed.taken("workbook/name")
+            typed.reset_boxes("workbook/name")
             st.rerun()
         except InputError as error:
             markup.problem(error)

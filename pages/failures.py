@@ -32,7 +32,9 @@ blocks.show([Words(failures.summary(rules), "finding")])
 if not rules:
     st.stop()
 
-blocks.show([Detail(f"Every rule, by {failures.writer_of(rules)}", [failures.rules_table(rules)])])
+blocks.show(
+    [Detail(f"Every rule, by {failures.writer_noun(rules)}", [failures.rules_table(rules)])]
+)
 named = {(one.rule, one.where): one for one in rules}
 chosen = named[
     st.selectbox(
@@ -41,5 +43,5 @@ chosen = named[
 ]
 markup.heading(chosen.rule)
 markup.notes([Glossary(found.leagues).explain(f"{chosen.rule} {chosen.where}")])
-blocks.show(failures.in_full(chosen))
+blocks.show(failures.rule_blocks(chosen))
 st.page_link("pages/runs.py", label="All its runs →", query_params={"rule": chosen.rule})

@@ -32,7 +32,7 @@ from annotation.reports import agreement as sections
 from annotation.reports import tuning as report
 from annotation.reports.blocks import Detail
 from annotation.reports.comparison.tables import changes_table
-from annotation.reports.latest import held_revision, latest_agreement
+from annotation.reports.latest import cached_revision, latest_agreement
 from annotation.web import batch, blocks, figures, frame, markup, run_account, typed
 
 PAGE = 4
@@ -56,7 +56,7 @@ def offer(
     ):
         progress = latest[0].progress
         if busy:
-            markup.verdict("Working. This page moves on by itself, and you may close it.", "")
+            markup.callout("Working. This page moves on by itself, and you may close it.", "")
         elif progress.halt or progress.failed:
             markup.problem(
                 progress.halt.message if progress.halt else f"{next(iter(progress.failures))}."
@@ -180,7 +180,7 @@ def editor(number: int | None, guide: Guide, differences: list[Disagreement]) ->
     }
     if st.button("Save as new guidance" if number else "Save this guidance"):
         st.session_state["saved"] = desk.do(tuning.write_guide, scenario, advice)
-        typed.taken(*written)
+        typed.reset_boxes(*written)
         chosen.clear()
         st.rerun()
 
@@ -307,7 +307,7 @@ def trial(guided: str) -> None:
 def mend() -> None:
     """Show where the chosen judge differs from the panel, and the forms for its guidance."""
     differences = found.differences(judge)
-    markup.verdict(report.standing(judge, differences, found.compared(judge)), "")
+    markup.callout(report.disagreement_summary(judge, differences, found.compared(judge)), "")
     markup.notes(
         [f"The panel’s other {count(found.sealed, 'answer')} are sealed, and never shown here."]
     )
@@ -365,7 +365,7 @@ def mend() -> None:
 
 def cheapest() -> None:
     """Compare candidate judges on the panel's ratings, to find the cheapest that will do."""
-    figures.keep_up(desk, desk.read(held_revision, wait=True))
+    figures.keep_up(desk, desk.read(cached_revision, wait=True))
     costs = desk.read(latest_agreement, wait=False)[0].costs
     if costs.options:
         blocks.show(sections.cheapest(costs))

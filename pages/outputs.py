@@ -43,7 +43,7 @@ def offer_a_model(names: list[str]) -> None:
     elif begin:
         with st.spinner("Starting the batch"):
             desk.do(start_batch, "rejudge", plan)
-        typed.taken(_JUDGE)
+        typed.reset_boxes(_JUDGE)
         st.rerun()
 
 

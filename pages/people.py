@@ -20,7 +20,7 @@ def withdraw() -> None:
         markup.paragraph(f"It would erase {found.in_words}")
         if st.button("Erase for good", type="primary"):
             done = desk.do(people.withdraw_person, name)
-            typed.taken("erase")
+            typed.reset_boxes("erase")
             for name in (inviting.ISSUED, inviting.SAID):
                 st.session_state.pop(name, None)
             st.session_state["erased"] = f"Erased {done.in_words} {done.caution}"
@@ -37,7 +37,7 @@ if not frame.is_for_outputs():
 roster.show(Role.RESEARCHER)
 
 if erased := st.session_state.get("erased"):
-    markup.verdict(erased, "")
+    markup.callout(erased, "")
 with st.expander("Someone withdraws their consent"), frame.plain_errors():
     withdraw()
 with st.expander("What researchers have done"):

@@ -6,7 +6,7 @@ from annotation.actions import protocol as actions
 from annotation.actions.researcher import Researcher
 from annotation.core.errors import PenholderError, on_page
 from annotation.reports.blocks import Detail, Words
-from annotation.reports.protocol.document import money, prospect_blocks
+from annotation.reports.protocol.document import cost_blocks, prospect_blocks
 from annotation.web import blocks, frame, markup, protocol_form
 
 desk = frame.desk(Researcher)
@@ -27,7 +27,7 @@ with places[protocol_form.SUMMARY]:
     except PenholderError as error:
         markup.problem(f"{on_page(error)} Your latest change is not saved until that is mended.")
         st.stop()
-    finding, table = money(found.costs)
+    finding, table = cost_blocks(found.costs)
     blocks.show([Words(found.summary, "finding"), finding, Detail("The costs", [table])])
     for caution in found.cautions:
         markup.problem(caution)
@@ -54,7 +54,7 @@ with st.container(horizontal=True):
             "text/html",
             on_click="ignore",
         )
-    frozen = desk.read(actions.frozen_as, found)
+    frozen = desk.read(actions.matching_frozen, found)
     if not (found.checked.lacking or frozen):
         with st.popover("Freeze it", type="primary"):
             st.write("It is dated and its hash recorded. A later change is an amendment.")

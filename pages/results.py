@@ -10,17 +10,17 @@ from annotation.questions.caveats import (
     absences,
     apart_note,
     caveats,
+    grave_caveats,
     lacking_note,
-    unfit,
 )
 from annotation.reports import report_files, results
-from annotation.reports.answers import answered, model_names
+from annotation.reports.answers import answers_for_study, model_names
 from annotation.reports.blocks import Detail, Words
 from annotation.reports.comparison.exhibits import analysis_chart
 from annotation.reports.document import document
 from annotation.reports.glossary import Glossary
-from annotation.reports.latest import held_revision
-from annotation.reports.methods import UNCORRECTED, reach_of
+from annotation.reports.latest import cached_revision
+from annotation.reports.methods import UNCORRECTED, interval_scope
 from annotation.reports.naming import renaming
 from annotation.reports.printed import Document
 from annotation.reports.protocol.departures import departures
@@ -30,7 +30,7 @@ from annotation.web.site import offer_site
 researcher = frame.desk(Researcher)
 st.title("Results")
 with st.spinner("Working out the figures"):
-    drawn = researcher.read(held_revision)
+    drawn = researcher.read(cached_revision)
     found = researcher.read(findings)
 figures.keep_up(researcher, drawn)
 
@@ -131,13 +131,13 @@ offer_report()
 figures.name_the_judge(researcher)
 frozen = researcher.read(in_force)
 rename = renaming(model_names(found, *(one.judge for one in found.verdicts)))
-for answer in researcher.read(answered, found, frozen, wait=False):
+for answer in researcher.read(answers_for_study, found, frozen, wait=False):
     blocks.show([answer.renamed(rename)])
-if doubts := found.leagues and unfit(found.leagues[0]):
+if doubts := found.leagues and grave_caveats(found.leagues[0]):
     markup.notes([f"Read these with care. {' '.join(doubts)}"])
 if found.leagues:
     blocks.show(
-        [Detail("How far these answers reach", [Words(reach_of(found)), Words(UNCORRECTED)])]
+        [Detail("How far these answers reach", [Words(interval_scope(found)), Words(UNCORRECTED)])]
     )
 if frozen and (departed := researcher.read(departures, found)):
     blocks.show([Detail("Departures from the protocol, so far", list(map(Words, departed)))])
@@ -150,7 +150,7 @@ chosen = choose_comparison() if found.comparisons else None
 if chosen:
     markup.notes([Glossary([chosen]).explain(chosen.title)])
     show_absences(chosen)
-    blocks.show(results.on_judges(found, chosen))
+    blocks.show(results.mixed_judges_caution(found, chosen))
     show_players(chosen)
     blocks.show(results.deadlocks(chosen))
     blocks.show(results.how_they_played(chosen), chosen.key)

@@ -17,7 +17,7 @@ from annotation.actions.sightings import note_seen, withheld_texts
 from annotation.core.prose import count
 from annotation.rating.rounds import RoundProgress
 from annotation.reports import rounds as report
-from annotation.reports.tuning import SIGHTING, held_back
+from annotation.reports.tuning import UNSEAL_NOTE, held_back
 from annotation.web import batch, doubts, frame, markup, round_form, typed
 
 desk = frame.desk(Researcher)
@@ -34,7 +34,7 @@ def show_notes(found: RoundProgress) -> None:
     if (table := report.notes_table(found, held)).rows:
         markup.table(table)
     if held:
-        markup.notes([f"{held_back(len(held), 'note')} You may look anyway. {SIGHTING}"])
+        markup.notes([f"{held_back(len(held), 'note')} You may look anyway. {UNSEAL_NOTE}"])
         st.button(
             "Show the sealed ones too",
             key=f"show-{key}",
@@ -86,7 +86,7 @@ def show(found: RoundProgress) -> None:
             limits = {"max_cost": cap, "overnight": batch.overnight_input(f"overnight-{number}")}
             if st.button("Start", key=f"judging-{number}"):
                 desk.do(start_batch, "rejudge", {"round": number, "judge": judge, **limits})
-                typed.taken(f"rounds/{number}/judge")
+                typed.reset_boxes(f"rounds/{number}/judge")
                 st.rerun()
     if found.notes:
         with st.expander(f"Raters left {count(len(found.notes), 'note')} with no answer"):
@@ -117,7 +117,7 @@ def new_round() -> None:
     round_form.show(desk, blueprint)
     if st.button("Open this round", type="primary", disabled=bool(lines)):
         desk.do(draw_round, design)
-        typed.taken(round_form.TITLE)
+        typed.reset_boxes(round_form.TITLE)
         st.session_state["planning"] = False
         del st.session_state["seed"]
         st.rerun()

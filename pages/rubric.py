@@ -15,7 +15,7 @@ from annotation.scenarios.files import in_one_file
 from annotation.web import frame, markup, rubric_form, scenario_form
 from annotation.web.draft_editor import DraftEditor
 
-_HINTS = rubric_form.Hints(
+_HINTS = rubric_form.FormWording(
     scale="Accuracy",
     order="from the lowest to the highest",
     levels="Mostly wrong\nSome errors\nNo errors",
@@ -70,7 +70,7 @@ def show_standing(editor: DraftEditor, name: str, in_use: Loaded) -> None:
     editor.show_refusal()
     faults = [f"{one.message.capitalize()}." for one in draft.game.unfit(draft.scenario)]
     if faults:
-        markup.verdict(
+        markup.callout(
             "Add a scale or a flag." if not editor.rubric.questions else faults[0], "may_not"
         )
     elif found := desk.read(outputs.would_pass, name, draft):
@@ -87,7 +87,7 @@ def show_standing(editor: DraftEditor, name: str, in_use: Loaded) -> None:
                 desk.do(outputs.use_rubric_draft, name)
                 st.rerun()
     elif not faults:
-        markup.verdict("This rubric is in use.", "may_replace")
+        markup.callout("This rubric is in use.", "may_replace")
         st.page_link("pages/rounds.py", label="Have the raters score →")
     file = in_one_file(draft)
     st.download_button("Download it as a file", file, f"{name}.yaml", icon=":material/download:")
@@ -113,7 +113,7 @@ def edit(name: str, in_use: Loaded) -> None:
 st.title("Write the rubric")
 if known := desk.read(outputs.rubrics_of_outputs):
     name = scenario_form.choose_of("Outputs", sorted(known))
-    if desk.read(outputs.is_fixed, name):
+    if desk.read(outputs.is_rubric_frozen, name):
         rubric = known[name].scenario.rubric
         rule = f"An output passes if {rubric.passes}. " if rubric.passes else ""
         markup.paragraph(f"{rule}Raters have been given this rubric, so it stays as it is.")

@@ -13,10 +13,10 @@ from annotation.core.prose import count
 from annotation.core.rubric import Question
 from annotation.llm.judges import is_practice_grade
 from annotation.questions.wording import dollars, level_label
-from annotation.rating.rulings import Dispute, Example, Tally
+from annotation.rating.rulings import Dispute, Example, RulingTrial
 from annotation.reports import rounds as report
 from annotation.reports.comparison.tables import changes_table
-from annotation.reports.tuning import SIGHTING, held_back
+from annotation.reports.tuning import UNSEAL_NOTE, held_back
 from annotation.web import batch, frame, markup, run_account, typed
 
 PAGE = 5
@@ -25,7 +25,7 @@ desk = frame.desk(Researcher)
 materials = desk.read(panel.list_materials)
 
 
-def proposed(found: Tally) -> None:
+def proposed(found: RulingTrial) -> None:
     """Show a proposed ruling's tally, with buttons to adopt or withdraw it."""
     trial, verdict = found.proposal.trial, found.verdict
     markup.entry(
@@ -49,11 +49,11 @@ def proposed(found: Tally) -> None:
         )
     if adopt:
         desk.do(panel.adopt_ruling, trial, reworded)
-        typed.taken(f"ruling/{trial}")
+        typed.reset_boxes(f"ruling/{trial}")
         st.rerun()
 
 
-def adopted(found: Tally, *, latest: bool) -> None:
+def adopted(found: RulingTrial, *, latest: bool) -> None:
     """Show an adopted ruling. Only the `latest` offers to rejudge, as its rubric has them all."""
     trial, ruling = found.proposal.trial, found.proposal.ruling
     how = (
@@ -195,7 +195,7 @@ def propose(scenario: str, question: Question, examples: list[Example]) -> None:
         disabled=not (examples and is_whole),
     ):
         desk.do(panel.propose_ruling, scenario, question.id, text, examples)
-        typed.taken(*keys)
+        typed.reset_boxes(*keys)
         for key in [key for key in st.session_state if str(key).startswith("reading-")]:
             del st.session_state[key]
         st.rerun()
@@ -234,12 +234,14 @@ everything = desk.read(panel.list_disputes, scenario, sealed=unsealed)
 disputes = everything.shown
 markup.paragraph(report.disputes_summary(disputes, everything.held_back))
 if everything.held_back:
-    markup.notes([f"{held_back(everything.held_back, 'dispute')} You may look anyway. {SIGHTING}"])
+    markup.notes(
+        [f"{held_back(everything.held_back, 'dispute')} You may look anyway. {UNSEAL_NOTE}"]
+    )
     st.button(
         "Show the sealed ones too", on_click=st.session_state.update, args=({"unsealed": scenario},)
     )
 elif unsealed:
-    markup.notes([f"Sealed texts are among those shown. {SIGHTING}"])
+    markup.notes([f"Sealed texts are among those shown. {UNSEAL_NOTE}"])
     st.button("Hide the sealed ones", on_click=st.session_state.update, args=({"unsealed": None},))
 by_question = {name: [d for d in disputes if d.question.id == name] for name in questions}
 if "question" not in st.session_state or st.session_state["question"] not in questions:

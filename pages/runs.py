@@ -16,7 +16,7 @@ from annotation.reports.runs import (
     runs_saying,
     shown_version,
 )
-from annotation.reports.tuning import SIGHTING
+from annotation.reports.tuning import UNSEAL_NOTE
 from annotation.web import blocks, frame, markup, run_account, typed
 
 #: A list holds only so many runs at once.
@@ -50,7 +50,7 @@ def pick(label: str, name: str, listed: list[str], default: str | None) -> str |
         label,
         offered,
         index=offered.index(current) if current else None,
-        format_func=lambda run_id: markup.named(runs[run_id].label),
+        format_func=lambda run_id: markup.with_real_names(runs[run_id].label),
         placeholder="Choose a second run",
         key=key,
         on_change=lambda: st.query_params.update({name: st.session_state[key] or ""}),
@@ -64,7 +64,7 @@ def show(run_id: str, *, narrow: bool) -> None:
     if run_id in sealed and run_id not in opened:
         st.write(
             "The panel has rated this run, and it is sealed until a judge's guidance has been "
-            f"tested on it. You may read it anyway. {SIGHTING}"
+            f"tested on it. You may read it anyway. {UNSEAL_NOTE}"
         )
         st.button("Read this sealed run", key=f"open-{run_id}", on_click=opened.add, args=(run_id,))
         return
@@ -96,7 +96,7 @@ def filter_by(label: str, choices: Iterable[str], usual: str | None = None) -> s
     offered = sorted(set(choices))
     place = offered.index(usual) if usual in offered else None
     return st.selectbox(
-        label, offered, place, markup.named, placeholder="Any", on_change=start_again
+        label, offered, place, markup.with_real_names, placeholder="Any", on_change=start_again
     )
 
 

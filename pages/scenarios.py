@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from annotation.actions.drafts import begin_draft, draft_of, drafts_of
+from annotation.actions.drafts import begin_draft, drafts_of, scenario_draft
 from annotation.actions.researcher import Researcher
 from annotation.actions.scenarios import add_edition, check_offered, check_upload
 from annotation.core.prose import count, listed
@@ -62,13 +62,13 @@ def show_findings(checked: CheckedScenario) -> None:
         markup.heading(checked.loaded.scenario.title)
     if mistakes := checked.mistakes:
         use = "It can be used as it is" if checked.usable else "It cannot be used yet"
-        markup.verdict(f"{count(len(mistakes), 'mistake')} found. {use}.", "may_not")
+        markup.callout(f"{count(len(mistakes), 'mistake')} found. {use}.", "may_not")
         rows = [
             [one.place or one.key, one.sentence[0].upper() + one.sentence[1:]] for one in mistakes
         ]
         markup.table(Table("Mistakes", ["Where", "What"], rows))
     else:
-        markup.verdict("No mistakes found.", "may_replace")
+        markup.callout("No mistakes found.", "may_replace")
     if notes := [str(one) for one in checked.findings if one.level == "note"]:
         with st.expander("How the files were read", expanded=True):
             markup.notes(notes)
@@ -121,7 +121,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     if draft := st.query_params.get("draft"):
         st.button("All scenarios", on_click=close_draft)
 if draft:
-    game = json.loads(desk.read(draft_of, draft).content)["game"]
+    game = json.loads(desk.read(scenario_draft, draft).content)["game"]
     if studio := part_of(game, Studio):
         studio.show_draft(draft)
 else:

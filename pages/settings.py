@@ -74,7 +74,7 @@ def show_key(one: keys.KeyState) -> None:
         st.rerun()
     provider, *said = st.session_state.get("key-said", [None])
     if provider == one.provider:
-        markup.verdict(*said)
+        markup.callout(*said)
 
 
 def edit_consent(role: Role) -> None:
@@ -84,7 +84,7 @@ def edit_consent(role: Role) -> None:
         st.caption(f"If you change it, every {role} is asked again before going on.")
         if st.button(f"Use this text for {role}s"):
             desk.do(change_consent, typed.edit_of(key, stored), role)
-            typed.taken(key)
+            typed.reset_boxes(key)
             st.session_state[key] = "saved"
             st.rerun()
         if st.session_state.pop(key, None):

@@ -7,18 +7,18 @@ import streamlit as st
 from annotation.actions.outputs import set_purpose
 from annotation.actions.rehearsal import rehearse_apart
 from annotation.actions.researcher import Researcher
-from annotation.actions.roster import catch_up
+from annotation.actions.roster import admit_new_runs
 from annotation.core.prose import count
 from annotation.reports.blocks import Detail, RunLinks
-from annotation.reports.latest import held_revision
-from annotation.reports.progress import NextStep, is_blank, next_step, progress, quotes_agreement
-from annotation.reports.runs import marks, second_look
+from annotation.reports.latest import cached_revision
+from annotation.reports.progress import NextStep, is_blank, next_step, progress, shows_verdict
+from annotation.reports.runs import score_warning_blocks, score_warnings
 from annotation.web import blocks, figures, frame, markup, roster
 
 researcher = frame.desk(Researcher)
 with frame.plain_errors():
-    researcher.do(catch_up)
-drawn = researcher.read(held_revision) if researcher.read(quotes_agreement) else None
+    researcher.do(admit_new_runs)
+drawn = researcher.read(cached_revision) if researcher.read(shows_verdict) else None
 steps = researcher.read(progress)
 if drawn:
     figures.keep_up(researcher, drawn)
@@ -99,7 +99,7 @@ if is_demo:
             rehearse(outputs=True)
 due = next_step(steps)
 lead = f"Waiting, at “{due.title}”" if due.state == "Waiting" else f"Next: {due.action.lower()}"
-markup.verdict(f"{lead}. {due.words}", "")
+markup.callout(f"{lead}. {due.words}", "")
 link(due)
 
 st.header("Where it stands")
@@ -124,12 +124,12 @@ if not (is_demo or planted):
         )
         choose(other, outputs=not of_outputs, kind="tertiary")
 
-if found := researcher.read(marks):
+if found := researcher.read(score_warnings):
     st.header("Worth a second look")
     marked = list(dict.fromkeys(mark.run for mark in found if mark.run))
     blocks.show(
         [
-            *second_look(found),
+            *score_warning_blocks(found),
             Detail(f"{count(len(marked), 'run')} to read", [RunLinks(marked[:50])]),
         ]
     )

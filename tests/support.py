@@ -9,14 +9,14 @@ from itertools import count
 from pathlib import Path
 from uuid import uuid4
 
-from annotation.actions.desk import Role, Saving
+from annotation.actions.desk import Role, SaveRequest
 from annotation.actions.rater import RaterDesk
-from annotation.actions.seat import Declaring, SeatDesk, Sending
+from annotation.actions.seat import AiHelpDeclaration, MoveRequest, SeatDesk
 from annotation.core.waiting import wait
 from annotation.exchange.columns import Hints
 from annotation.exchange.importing import Choices, import_files
 from annotation.exchange.sources import Source
-from annotation.exchange.texts import Loose, import_texts
+from annotation.exchange.texts import ImportedText, import_texts
 from annotation.llm.wire import TRIAL
 from annotation.people.consent import agree, consent_text
 from annotation.people.links import chair_grant, invite
@@ -26,7 +26,7 @@ from annotation.play.plan import Plan
 from annotation.play.playing import Playing
 from annotation.play.rejudging import Rejudge, RejudgePlan
 from annotation.questions.agreement.of_study import study_agreement
-from annotation.rating.answering import Answering
+from annotation.rating.answering import AnswerChange
 from annotation.rating.design import Design, plan_round
 from annotation.rating.rounds import open_round
 from annotation.scenarios import load_scenario, restore
@@ -89,8 +89,8 @@ def seat_desk(study, name):
 
 def chair_through(desk, turn, drafts=DRAFTS, ai_help="none"):
     for draft in drafts:
-        turn = desk.send(Sending(run=turn.run, follows=turn.follows, move=move(draft)))
-    return desk.declare(Declaring(run=turn.run, ai_help=ai_help)) if ai_help else turn
+        turn = desk.send(MoveRequest(run=turn.run, follows=turn.follows, move=move(draft)))
+    return desk.declare(AiHelpDeclaration(run=turn.run, ai_help=ai_help)) if ai_help else turn
 
 
 def until_judged(desk):
@@ -117,7 +117,7 @@ def make_round(study, doubtful="suggested", **design):
 
 
 def add_texts(study, loaded, *bodies):
-    import_texts(study, loaded, [Loose(f"{n}.txt", body) for n, body in enumerate(bodies)])
+    import_texts(study, loaded, [ImportedText(f"{n}.txt", body) for n, body in enumerate(bodies)])
 
 
 def bring(study, *paths, preview=False, **choices):
@@ -137,15 +137,15 @@ def rater_desk(study, name):
 
 def edit(desk, slot, edits, **more):
     """Change a slot as a page that is up to date would. Gives the reason if that is refused."""
-    kind = Answering if isinstance(desk, RaterDesk) else Change
+    kind = AnswerChange if isinstance(desk, RaterDesk) else Change
     heard = vars(desk).setdefault("heard", {"since": None, "slots": {}})
-    news = desk.save(Saving[kind](since=heard["since"]))
+    news = desk.save(SaveRequest[kind](since=heard["since"]))
     heard["slots"] |= {one.slot: one for one in news.slots}
     heard["since"], seen = news.latest, heard["slots"].get(slot)
     base, fields = (seen.revision, seen.fields) if seen else (None, {})
     before = {name: fields.get(name, "") for name in edits}
     change = kind(id=uuid4().hex, slot=slot, base=base, fields=edits, before=before, **more)
-    return desk.save(Saving[kind](since=news.latest, changes=[change])).refused.get(change.id)
+    return desk.save(SaveRequest[kind](since=news.latest, changes=[change])).refused.get(change.id)
 
 
 def give(desk, sheet, question=None, value=None, state=None, comment="", quote=(), uncovered=False):

@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 
 from annotation.actions.desk import Role
-from annotation.actions.rater import RaterDesk, Wanted
+from annotation.actions.rater import RaterDesk, WorklistRequest
 from annotation.core.catalogue import ENGLISH, catalogue, languages, preferred
 from annotation.core.errors import InputError, ScenarioError
 from annotation.core.prose import sentences
@@ -113,7 +113,7 @@ def test_a_translation_changes_no_hash_and_reaches_a_study_that_began_without_it
     add_texts(study, earlier, "We deplore it.")
     make_round(study)
     assert study.snapshots.find("sastos").content == earlier.content
-    [sheet, *_] = rater_desk(study, "A").worklist(Wanted(language="es")).sheets
+    [sheet, *_] = rater_desk(study, "A").worklist(WorklistRequest(language="es")).sheets
     assert sheet.languages.wording == "es"
     assert sheet.item.questions[0].ask.startswith("¿")
     assert sheet.item.text == "We deplore it."
@@ -124,9 +124,9 @@ def test_a_rubric_is_in_its_own_language_until_it_has_a_translation(study, sasto
     add_texts(study, without_translations(own), "We deplore it.")
     make_round(study)
     desk = rater_desk(study, "A")
-    assert desk.worklist(Wanted(language="fr")).sheets[0].languages.wording == "en"
+    assert desk.worklist(WorklistRequest(language="fr")).sheets[0].languages.wording == "en"
     study.snapshots.keep_scenario(own)
-    assert desk.worklist(Wanted(language="fr")).sheets[0].languages.wording == "fr"
+    assert desk.worklist(WorklistRequest(language="fr")).sheets[0].languages.wording == "fr"
     assert len(study.snapshots.editions()) == 1
 
 
@@ -148,17 +148,19 @@ def test_new_words_are_left_as_they_were_written(study, sastos):
 def test_consent_in_one_language_stands_in_all_and_its_very_words_are_kept(study):
     keep_draft(study, Protocol(about={"contact": "Dr Roy"}))
     desk = RaterDesk(study.path, token_for(study, "A", Role.RATER))
-    text = desk.worklist(Wanted(language="fr")).consent
+    text = desk.worklist(WorklistRequest(language="fr")).consent
     assert "Personne à contacter\u00a0: Dr Roy" in text
     desk.consent(text)
-    assert [desk.worklist(Wanted(language=one)).consent for one in languages()] == [None] * 3
+    assert [desk.worklist(WorklistRequest(language=one)).consent for one in languages()] == [
+        None
+    ] * 3
     assert study.people.consented_otherwise("rater", consent_text(study)) == 0
     with closing(connect(study.path)) as db:
         assert db.execute("SELECT text FROM consents").fetchall() == [(text,)]
 
     set_consent_text(study, "Our own words.")
     desk.consent(text)
-    assert desk.worklist(Wanted(language="fr")).consent == "Our own words."
+    assert desk.worklist(WorklistRequest(language="fr")).consent == "Our own words."
 
 
 @pytest.mark.parametrize(

@@ -10,12 +10,12 @@ from typing import get_args, get_type_hints
 
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
-from annotation.actions.desk import Saved
+from annotation.actions.desk import SaveReply
 from annotation.actions.rater import Worklist
 from annotation.actions.turns import Turn
 from annotation.core.data import Data
 from annotation.games.registry import GAMES
-from annotation.rating.answering import Answering
+from annotation.rating.answering import AnswerChange
 from annotation.reports.debrief import Debriefing
 from annotation.study.changes import Change
 
@@ -35,7 +35,7 @@ class Sent(GenerateJsonSchema):
 
 
 def main(folder):
-    groups = {"desks": [Worklist, Saved, Change, Answering, Turn, Debriefing]}
+    groups = {"desks": [Worklist, SaveReply, Change, AnswerChange, Turn, Debriefing]}
     for name, game in GAMES.items():
         given = [get_type_hints(verb)["return"] for verb in (game.view, game.debrief)]
         kinds = [kind for one in given for kind in get_args(one) or [one]]

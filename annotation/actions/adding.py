@@ -19,7 +19,7 @@ from annotation.play.players import seated
 from annotation.play.playing import Playing
 from annotation.play.protocol import Frozen, Protocol, draft_of, in_force, keep_draft, scenario_in
 from annotation.play.work import DryRun
-from annotation.questions.catalogue import asking, questions_of
+from annotation.questions.catalogue import questions_of, with_question_settings
 from annotation.questions.planning import Assessed, assess
 from annotation.rating import rounds
 from annotation.rating.audit import stored
@@ -96,7 +96,9 @@ def _disjoint(study: Study, plans: list[Plan]) -> list[Plan]:
 def _with(protocol: Protocol, entrant: Entrant) -> Protocol:
     """Return the protocol with one more player, and its questions adjusted to match."""
     questions = [one.after_adding(entrant.player, protocol) for one in questions_of(protocol)]
-    return asking(protocol.model_copy(update={"players": (*protocol.players, entrant)}), questions)
+    return with_question_settings(
+        protocol.model_copy(update={"players": (*protocol.players, entrant)}), questions
+    )
 
 
 def _amended(study: Study, frozen: Frozen, entrant: Entrant) -> Assessed:

@@ -72,7 +72,7 @@ class Desk:
             yield study, invitation
 
 
-class Saving(Data, Generic[ChangeT]):
+class SaveRequest(Data, Generic[ChangeT]):
     """A browser's request to save changes. With no changes, it only asks what is new."""
 
     #: The person's latest revision that the page has heard of.
@@ -94,7 +94,7 @@ class Slot(Data):
     newest: dict[str, str] = Field(default_factory=dict)
 
 
-class Saved(Data):
+class SaveReply(Data):
     """The reply to a save: the slots that changed since, and any changes that were refused."""
 
     #: Revisions that the study does not have, since a backup was restored. Nothing else is done
@@ -117,11 +117,13 @@ class Slots(Protocol[ChangeT_contra]):
         """Reconcile the change with the slot, and return the fields that it altered."""
 
 
-def exchange(study: Study, person: str, saving: Saving[ChangeT], slots: Slots[ChangeT]) -> Saved:
+def sync_changes(
+    study: Study, person: str, saving: SaveRequest[ChangeT], slots: Slots[ChangeT]
+) -> SaveReply:
     """Apply a browser's changes, and return the slots revised since it last heard."""
     with study.writing() if saving.changes else study.reading():
         if lost := study.changes.lacking(person, filter(None, [saving.since, *saving.holds])):
-            return Saved(lost=tuple(lost))
+            return SaveReply(lost=tuple(lost))
         refused = _apply(study, person, saving.changes, slots)
         revisions, found = study.changes.revisions(person, saving.since), []
         for slot, revision in revisions.items():
@@ -138,7 +140,7 @@ def exchange(study: Study, person: str, saving: Saving[ChangeT], slots: Slots[Ch
                     )
                 )
         latest = next(reversed(revisions.values()), saving.since)
-        return Saved(latest=latest, slots=tuple(found), refused=refused)
+        return SaveReply(latest=latest, slots=tuple(found), refused=refused)
 
 
 def _apply(

@@ -38,7 +38,7 @@ def drafts_of(study: Study) -> list[StoredDraft]:
     return study.drafts.all()
 
 
-def draft_of(study: Study, draft: str) -> StoredDraft:
+def scenario_draft(study: Study, draft: str) -> StoredDraft:
     return study.drafts.get(draft)
 
 
@@ -82,7 +82,7 @@ def change_draft(
             return result
 
 
-def bring_back(study: Study, by: str, draft: str, uploads: Uploads) -> None:
+def replace_from_upload(study: Study, by: str, draft: str, uploads: Uploads) -> None:
     """Replace a draft's content with uploaded files. This can be undone, like any change."""
     document = read_document(read_uploads(uploads))
     game = load_document(document).scenario.game

@@ -13,14 +13,14 @@ from annotation.play.outputs import add_outputs, follow_scores
 from annotation.rating import dealing
 from annotation.simulation import briefs
 from annotation.simulation.briefs import Brief
-from annotation.simulation.world import Conditions
+from annotation.simulation.world import Assumptions
 from annotation.study import Study
 from annotation.study.file import REHEARSAL, TRUTH
 from annotation.study.people import Role
 from annotation.study.ratings import Asking
 
 #: Short briefs, so that a visitor can rate one in a minute.
-CONDITIONS = replace(Conditions(), characters=700, favoured=briefs.FAVOURED)
+CONDITIONS = replace(Assumptions(), characters=700, favoured=briefs.FAVOURED)
 
 
 def example_files() -> dict[str, bytes]:
@@ -44,7 +44,7 @@ def play_example(study: Study, seed: int = 0) -> str:
 def audit(
     study: Study,
     written: Sequence[Brief],
-    conditions: Conditions,
+    conditions: Assumptions,
     luck: random.Random,
     raters: int = 3,
 ) -> None:

@@ -12,7 +12,7 @@ from annotation.core.files import save
 from annotation.core.rubric import Rubric
 from annotation.exchange import layouts, raters
 from annotation.exchange.columns import Hints
-from annotation.exchange.counts import Imported
+from annotation.exchange.counts import ImportResult
 from annotation.exchange.importing import Choices, import_files
 from annotation.exchange.offline import release, workbook_for
 from annotation.exchange.proposals import ratings_in
@@ -38,7 +38,7 @@ def import_rubrics(study: Study) -> dict[str, Rubric]:
 
 def import_sources(
     study: Study, by: str, sources: Sequence[Source], choices: Choices, *, preview: bool = False
-) -> Imported:
+) -> ImportResult:
     """Import files, log the import, and release raters' tasks that audits no longer need."""
     found = import_files(study, sources, choices, preview=preview)
     if found.number or found.wrote:
@@ -105,7 +105,7 @@ def release_workbook(study: Study, by: str, name: str) -> int:
 
 def import_uploads(
     study: Study, by: str, files: Sequence[tuple[str, bytes]], choices: Choices, *, preview: bool
-) -> Imported:
+) -> ImportResult:
     """Import uploaded names and bytes. A browser may name no folder as the scenario."""
     if choices.scenario not in {None, *study.snapshots.latest(), *shipped()}:
         raise InputError(f"There is no scenario '{choices.scenario}'.")

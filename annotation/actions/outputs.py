@@ -31,7 +31,7 @@ def rubrics_of_outputs(study: Study) -> dict[str, Loaded]:
     return {name: study.snapshots.scenario(edition) for name, edition in editions.items()}
 
 
-def is_fixed(study: Study, name: str) -> bool:
+def is_rubric_frozen(study: Study, name: str) -> bool:
     """Say whether the rubric of imported outputs is frozen, since a round has drawn on them."""
     return study.outputs.are_drawn(name)
 
@@ -80,7 +80,7 @@ def use_rubric_draft(study: Study, by: str, name: str) -> None:
 
 
 @dataclass(frozen=True)
-class Passing:
+class PassCount:
     """How many of the outputs that a judge scored would pass."""
 
     judge: str
@@ -88,7 +88,7 @@ class Passing:
     scored: int
 
 
-def would_pass(study: Study, name: str, draft: Loaded) -> Passing | None:
+def would_pass(study: Study, name: str, draft: Loaded) -> PassCount | None:
     """Count the outputs that would pass by a draft rubric's rule, on their judge's scores."""
     judge, game = study.outputs.judge(name), draft.game
     rule = next((game.settles(draft.scenario, one) for one in draft.scenario.versions), None)
@@ -100,4 +100,4 @@ def would_pass(study: Study, name: str, draft: Loaded) -> Passing | None:
         for own in study.outputs.judged(name, ids)[judge].values()
     )
     found = [rule({q: (v, v) for q, v in own.items()}) for own in each if game.is_scored(own)]
-    return Passing(judge, sum(map(bool, found)), len(found))
+    return PassCount(judge, sum(map(bool, found)), len(found))

@@ -11,7 +11,7 @@ from annotation.core.rubric import Answer, Rubric
 from annotation.people.shares import allot, usual_share
 from annotation.play.protocol import in_force
 from annotation.rating import dealing, review, rounds, rulings
-from annotation.rating.design import Blueprint, Design, choose_scenario, plan_round, question_of
+from annotation.rating.design import Design, RoundPlan, choose_scenario, plan_round, question_of
 from annotation.rating.doubts import Choice
 from annotation.rating.rulings import Dispute, disputes
 from annotation.scenarios import DEFAULT_SCENARIO
@@ -20,7 +20,7 @@ from annotation.study.items import Override
 
 
 @dataclass(frozen=True)
-class Material:
+class RoundSources:
     """What a round could draw from one scenario: its rubric, finished runs and imported texts."""
 
     rubric: Rubric
@@ -39,7 +39,7 @@ class Disputes:
     held_back: int
 
 
-def list_materials(study: Study) -> dict[str, Material]:
+def list_materials(study: Study) -> dict[str, RoundSources]:
     """Return by name what each scenario with runs or imported texts offers a round."""
     finished = [run for run in study.runs.all() if run.finished_at]
     found = {}
@@ -50,7 +50,7 @@ def list_materials(study: Study) -> dict[str, Material]:
         versions = {r.terms.version for r in finished if r.scenario == name}
         versions &= set(loaded.scenario.all_versions)
         auditable = any(map(loaded.rests_on_scores, versions))
-        found[name] = Material(rubric, sorted(set(players)), len(players), imported, auditable)
+        found[name] = RoundSources(rubric, sorted(set(players)), len(players), imported, auditable)
     return {name: one for name, one in found.items() if one.runs or one.imported}
 
 
@@ -76,7 +76,7 @@ def list_disputes(
     return Disputes(shown, len(found) - len(shown))
 
 
-def list_tallies(study: Study) -> list[rulings.Tally]:
+def list_tallies(study: Study) -> list[rulings.RulingTrial]:
     """Return how each proposed ruling stands in its trial."""
     return [rulings.tally(study, proposal) for proposal in study.proposals.all()]
 
@@ -104,7 +104,7 @@ def draw_round(
     *,
     preview: bool = False,
     doubtful: Choice | None = None,
-) -> tuple[Blueprint, int | None]:
+) -> tuple[RoundPlan, int | None]:
     """Plan a round and open it. Return the plan and, unless it is a preview, the round's number.
 
     It is refused while any line that may reveal an author is undecided, unless `doubtful` decides

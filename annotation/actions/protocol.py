@@ -84,7 +84,7 @@ def _terms(frozen: Frozen, **other: Any) -> object:
     return protocol.data, frozen.hashes, frozen.consents
 
 
-def frozen_as(study: Study, found: Assessed) -> StoredProtocol | None:
+def matching_frozen(study: Study, found: Assessed) -> StoredProtocol | None:
     """Return the latest frozen protocol if the assessed draft has the same terms, or None."""
     new = _terms(as_frozen(study, found))
     latest = study.protocols.all()[-1:]
@@ -109,7 +109,7 @@ def prepare_freezing(study: Study, by: str, found: Assessed) -> Callable[[], Sto
     """
     if lacking := found.checked.lacking:
         raise InputError(f"Before the protocol can be frozen, name {listed(lacking)}.")
-    earlier, same = study.protocols.all(), frozen_as(study, found)
+    earlier, same = study.protocols.all(), matching_frozen(study, found)
     written = "" if same else _written(study, found, frozen=True)
     content = as_frozen(study, found).model_dump_json(exclude_none=True)
 
@@ -171,7 +171,7 @@ def standing_in_words(study: Study, found: Assessed) -> str:
         f"Frozen on {stored[-1].frozen_at[:10]}. A registry may ask for its document's "
         f"fingerprint (SHA-256), which is {stored[-1].hash}."
     )
-    if frozen_as(study, found):
+    if matching_frozen(study, found):
         return said
     if not is_amended(study, found):
         return (

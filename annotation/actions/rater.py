@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Literal
 
-from annotation.actions.desk import Desk, Role, Saved, Saving, exchange
+from annotation.actions.desk import Desk, Role, SaveReply, SaveRequest, sync_changes
 from annotation.core.catalogue import ENGLISH, catalogue
 from annotation.core.data import Data, Language, content_hash
 from annotation.core.prose import Span, sentences_by_line
@@ -15,7 +15,7 @@ from annotation.people.background import Asked, due_of_rater
 from annotation.people.baseline import should_chair_first
 from annotation.people.consent import agree, consent_due, consent_in, is_sample
 from annotation.rating import dealing, timing
-from annotation.rating.answering import BLANK, Answering, Answers, as_stored
+from annotation.rating.answering import BLANK, AnswerChange, Answers, unblinded_item
 from annotation.rating.blinding import shown_item
 from annotation.rating.translating import Translator
 from annotation.study import Study
@@ -31,7 +31,7 @@ Kind = Literal["practice", "item", "guess"]
 _KINDS: dict[str, Kind] = {"practice": "practice", "guess": "guess"}
 
 
-class Place(Data):
+class WorklistEntry(Data):
     """One item in the rater's list. Its id is that of this showing, so a repeat looks new."""
 
     id: str
@@ -41,7 +41,7 @@ class Place(Data):
     seconds: int
 
 
-class Lesson(Data):
+class PracticeAnswer(Data):
     """The expected answer to a practice item, and why it is right."""
 
     answer: int
@@ -69,7 +69,7 @@ class Sheet(Data):
     wording: int
     #: By question, where there is an answer or a note.
     answers: dict[str, Fields]
-    lesson: Lesson | None
+    lesson: PracticeAnswer | None
     #: The questions whose examples and guidance the rater has met before, in these very words.
     familiar: tuple[str, ...] = ()
     #: Those of the text, any one of which can be marked as deciding an answer.
@@ -91,9 +91,9 @@ class Worklist(Data):
     #: How they stand with what they were asked for, as the roster has it, and its minutes.
     stage: shares.Stage = "working"
     minutes: int = 0
-    #: As `Saved` has it, while no round or share has changed.
+    #: As `SaveReply` has it, while no round or share has changed.
     progress: str = ""
-    places: tuple[Place, ...] = ()
+    places: tuple[WorklistEntry, ...] = ()
     sheets: tuple[Sheet, ...] = ()
     coming: int = 0
     coming_seconds: int = 0
@@ -104,7 +104,7 @@ class Worklist(Data):
     pace: float = 1.0
 
 
-class Wanted(Data):
+class WorklistRequest(Data):
     """A browser's request for a worklist: near which item, in what language, and if for more."""
 
     around: str | None = None
@@ -130,10 +130,10 @@ class RaterDesk(Desk):
             if not consent_due(study, rater, self.role) and not study.sittings.background(rater):
                 study.sittings.describe(rater, background)
 
-    def worklist(self, wanted: Wanted | None = None) -> Worklist:
+    def worklist(self, wanted: WorklistRequest | None = None) -> Worklist:
         """Assign any items due, and return those near `around` or else the first open one."""
         with self._open() as (study, invitation):
-            wanted, rater = wanted or Wanted(), invitation.pseudonym
+            wanted, rater = wanted or WorklistRequest(), invitation.pseudonym
             words = catalogue(language := wanted.language)
             if consent_due(study, rater, self.role):
                 known = language if is_sample(study, self.role) else ""
@@ -175,10 +175,10 @@ class RaterDesk(Desk):
                 pace=timing.pace(everything),
             )
 
-    def save(self, saving: Saving[Answering]) -> Saved:
+    def save(self, saving: SaveRequest[AnswerChange]) -> SaveReply:
         with self._open() as (study, invitation):
             rater = invitation.pseudonym
-            saved = exchange(study, rater, saving, Answers(study, rater))
+            saved = sync_changes(study, rater, saving, Answers(study, rater))
             if saving.changes:
                 bank(study, rater, self.role)
             return saved.model_copy(update={"progress": _progress(study, rater)})
@@ -194,9 +194,9 @@ def _progress(study: Study, rater: str) -> str:
     return content_hash([[one.id for one in study.rounds.open_ones()], sizes])[:12]
 
 
-def _place(task: Task) -> Place:
+def _place(task: Task) -> WorklistEntry:
     purpose = task.asking.purpose
-    return Place(
+    return WorklistEntry(
         id=task.id,
         kind=_KINDS.get(purpose, "item"),
         done=task.state == "done",
@@ -218,7 +218,7 @@ def _first_meetings(study: Study, tasks: Sequence[Task]) -> dict[str, str]:
 def _sheet(study: Study, task: Task, firsts: Mapping[str, str], language: str) -> Sheet:
     """Build what a rater is shown for one task, translated where possible, with their answers."""
     stored, rubric = study.items.get(task.item), study.snapshots.rubric(task.rubric_id)
-    asked = as_stored(study, stored, task, task.rubric_id)
+    asked = unblinded_item(study, stored, task, task.rubric_id)
     item = shown_item(stored, rubric, (), task.id).model_copy(update={"questions": asked.questions})
     if task.asking.purpose == "guess":
         item = item.model_copy(update={"start": 0, "stop": len(item.text), "known": ()})
@@ -229,7 +229,9 @@ def _sheet(study: Study, task: Task, firsts: Mapping[str, str], language: str) -
     item, lesson, translated = translator.item(item), None, None
     if task.asking.purpose == "practice":
         entry = study.rounds.entry(task.round, task.item)
-        lesson = Lesson(answer=entry.expected or 0, explanation=translator.words(entry.explanation))
+        lesson = PracticeAnswer(
+            answer=entry.expected or 0, explanation=translator.words(entry.explanation)
+        )
         translated = translator.practice(item)
     # A mark is stored as a place in the text as it was written, which a translation does not have.
     can_mark = task.asking.purpose != "guess" and not translated

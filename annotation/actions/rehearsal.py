@@ -28,16 +28,16 @@ from annotation.people.links import chair_grant
 from annotation.play import driver
 from annotation.play.batch import Progress
 from annotation.play.protocol import Protocol, draft_of, in_force, read_frozen
-from annotation.questions.catalogue import asking, questions_of
+from annotation.questions.catalogue import questions_of, with_question_settings
 from annotation.questions.planning import check
 from annotation.questions.question import StandIns
 from annotation.questions.wording import worded
 from annotation.rating import dealing
 from annotation.scenarios import Loaded
-from annotation.simulation.auditing import LATE, share_of
+from annotation.simulation.auditing import LATE, seconds_per_rater
 from annotation.simulation.forecast import USUAL, expected_rate
-from annotation.simulation.troupe import SimulatedJudge, Troupe, charge
-from annotation.simulation.world import Attempt, Conditions, Draft, Levels, World
+from annotation.simulation.troupe import ScriptedPlayers, SimulatedJudge, record_simulated_call
+from annotation.simulation.world import Assumptions, Attempt, Draft, Levels, World
 from annotation.study import Study
 from annotation.study.file import REHEARSAL, SECRET, SIMULATED, TRUTH
 from annotation.study.people import Background, Role
@@ -61,7 +61,7 @@ def rehearse(
     real: Study,
     beside: Path,
     seed: int = 0,
-    conditions: Conditions = CONDITIONS,
+    conditions: Assumptions = CONDITIONS,
     *,
     outputs: bool = False,
 ) -> tuple[Path, str]:
@@ -120,7 +120,8 @@ def _simulated(real: Study) -> dict[str, Any]:
             "judges": [JUDGE] if judged else [],
             "runs": max(2, int(protocol.runs * share)),
             "allow_same_company": True,
-            "questions": asking(protocol, filter(None, questions)).questions or ["people"],
+            "questions": with_question_settings(protocol, filter(None, questions)).questions
+            or ["people"],
         }
 
     whole = check(real, Protocol.checked(at(1)))
@@ -132,7 +133,7 @@ def _simulated(real: Study) -> dict[str, Any]:
 class _Rehearsal:
     """A simulation of a real study's protocol, played into a scratch study."""
 
-    def __init__(self, real: Study, study: Study, seed: int, conditions: Conditions) -> None:
+    def __init__(self, real: Study, study: Study, seed: int, conditions: Assumptions) -> None:
         self._study, self._luck, self._seed = study, random.Random(seed), seed  # noqa: S311
         study.set(SECRET, f"rehearsal {seed}")
         self._world = World(conditions, self._luck, study.secret())
@@ -148,7 +149,7 @@ class _Rehearsal:
         save_protocol(study, RESEARCHER, design)
         self._plan = read_frozen(freeze_protocol(study, RESEARCHER).content)
         self._protocol = self._plan.protocol
-        self._troupes: dict[tuple[str, str], Troupe] = {}
+        self._troupes: dict[tuple[str, str], ScriptedPlayers] = {}
         self._chair = cache(self._seat_a_chair)
         self._drafts: dict[str, Draft] = {}
         self._truth: dict[str, bool] = {}
@@ -203,7 +204,7 @@ class _Rehearsal:
             for one in attempts:
                 self._drafts |= {one.draft.body: one.draft} if one.draft else {}
                 key = one.loaded.hash, str(one.options)
-                troupe = self._troupes.setdefault(key, Troupe(one.loaded, one.options))
+                troupe = self._troupes.setdefault(key, ScriptedPlayers(one.loaded, one.options))
                 judge = SimulatedJudge(JUDGE, study, one.loaded, _PRICES[JUDGE], self._drafts)
                 player = self._chair(one.player) if one.by_person else one.player
                 run = troupe.play(study, one, player, judge)
@@ -211,7 +212,9 @@ class _Rehearsal:
                 if one.by_person:
                     self._sit(run, one)
                 elif not one.dropout:
-                    charge(study, player, Place(run=run), self._ability(player) ** 3 / 4)
+                    record_simulated_call(
+                        study, player, Place(run=run), self._ability(player) ** 3 / 4
+                    )
 
     def _seat_a_chair(self, name: str) -> str:
         """Enrol a simulated person as a chair, and return their pseudonym."""
@@ -239,7 +242,7 @@ class _Rehearsal:
         )
         for loaded in cases:
             blueprint, number = draw_round(study, RESEARCHER, {"seed": self._seed}, doubtful="show")
-            share = share_of(protocol, loaded) if blueprint.audit else float("inf")
+            share = seconds_per_rater(protocol, loaded) if blueprint.audit else float("inf")
             own = [one for one in late if one.loaded.hash == loaded.hash]
             late = [one for one in late if one.loaded.hash != loaded.hash]
             panel.sit(loaded, share, partial(self._store_late, own))

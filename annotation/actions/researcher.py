@@ -43,7 +43,7 @@ class Researcher(Desk):
             return action(study, own.pseudonym, *args, **kwargs)
 
 
-class Rehearsing(Researcher):
+class RehearsalResearcher(Researcher):
     """A researcher's interface that signs in to the real study and works on its rehearsal."""
 
     @contextmanager
@@ -61,7 +61,9 @@ def rehearsal_of(study: Path) -> Path:
     return study.with_name(f"{study.stem}.rehearsal.db")
 
 
-def take_out(study: Study, by: str, what: str, files: Mapping[Path, bytes] | None = None) -> None:
+def save_and_log_export(
+    study: Study, by: str, what: str, files: Mapping[Path, bytes] | None = None
+) -> None:
     """Write any files, then log that data left the study. A page sends its files itself."""
     save(files or {}, study.path)
     study.actions.add_if_writable(by, what)
@@ -69,7 +71,7 @@ def take_out(study: Study, by: str, what: str, files: Mapping[Path, bytes] | Non
 
 def take_report(study: Study, by: str, files: Mapping[Path, bytes] | None = None) -> None:
     """Write any files of the report, and log that the report was taken."""
-    take_out(study, by, "took the report", files)
+    save_and_log_export(study, by, "took the report", files)
 
 
 def export_study(
@@ -82,7 +84,7 @@ def export_study(
     study.halves.note_export()
     files = export(study, file_format)
     placed = {to / name: data for name, data in files.items()} if to else None
-    take_out(study, by, f"exported the study as {file_format}", placed)
+    save_and_log_export(study, by, f"exported the study as {file_format}", placed)
     return files
 
 
@@ -98,7 +100,7 @@ def back_up_daily(study: Study, by: str) -> Path:
 def back_up(study: Study, by: str, to: Path | None = None) -> Path:
     """Copy the study, check the copy's integrity, and return its path."""
     copy = study.back_up(to)
-    take_out(study, by, "backed the study up")
+    save_and_log_export(study, by, "backed the study up")
     with Study.open(copy, copy=True) as copied:
         if damage := copied.damage():
             raise StudyError(f"The copy {copy} is damaged, and so may the study be: {damage[0]}.")

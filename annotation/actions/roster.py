@@ -6,11 +6,11 @@ from typing import Any
 
 from annotation.actions import seat_models
 from annotation.actions.people import invite_person
-from annotation.actions.researcher import take_out
+from annotation.actions.researcher import save_and_log_export
 from annotation.analysis.shortfall import Shortfall, shortfalls
 from annotation.core.errors import InputError
 from annotation.core.wordings import Edit
-from annotation.exchange.formats import Tidy, as_csv
+from annotation.exchange.formats import ExportTable, as_csv
 from annotation.people import allowance, assignments, links
 from annotation.people.roster import Invitee, distinct, namesakes, require_fit
 from annotation.rating.audit_growth import admit_later_runs
@@ -128,7 +128,7 @@ def decide_pay(study: Study, by: str, person: str, role: Role, dollars: float) -
             study.actions.add(by, f"decided the pay of {person} as {role}")
 
 
-def catch_up(study: Study, _: str) -> None:
+def admit_new_runs(study: Study, _: str) -> None:
     """Have open audits take in later runs, which otherwise waits for a rater's next visit."""
     admit_later_runs(study)
 
@@ -149,7 +149,7 @@ def ask_for_more(study: Study, by: str, number: int, *, preview: bool = False) -
     return found
 
 
-def get_going(study: Study, by: str, link: int) -> None:
+def unblock_chair(study: Study, by: str, link: int) -> None:
     """Raise a stuck chair's spending cap as their cases need, and retry any model that failed."""
     with study.writing():
         own = (one for one in study.people.invitations() if one.id == link)
@@ -164,7 +164,7 @@ def get_going(study: Study, by: str, link: int) -> None:
             study.actions.add(by, f"asked the models of run {found.run} again")
     for invitation in study.people.invitations(person):
         if found.run and invitation.id == link:
-            seat_models.attend(study, study.runs.get(found.run), invitation)
+            seat_models.advance_run(study, study.runs.get(found.run), invitation)
 
 
 def payment_sheet(study: Study, by: str) -> bytes:
@@ -184,5 +184,5 @@ def payment_sheet(study: Study, by: str) -> bytes:
         for role in (Role.CHAIR, Role.RATER)
         for row in sorted(roster(study, role), key=lambda row: row.name.casefold())
     ]
-    take_out(study, by, "took the sheet for payment")
-    return as_csv(Tidy("payment", _PAYMENT, rows))
+    save_and_log_export(study, by, "took the sheet for payment")
+    return as_csv(ExportTable("payment", _PAYMENT, rows))

@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import Field, StrictBool
 
-from annotation.actions.desk import Desk, Role, Saved, Saving, exchange
-from annotation.actions.turns import Seat, Turn
+from annotation.actions.desk import Desk, Role, SaveReply, SaveRequest, sync_changes
+from annotation.actions.turns import ChairProgress, Turn
 from annotation.core.base import MoveNeeded, RatingsNeeded
 from annotation.core.data import Data, Typed
 from annotation.core.errors import InputError
@@ -26,7 +26,7 @@ from annotation.study.people import AiHelp, Background
 CHANGED_ELSEWHERE = "This was changed on another device, so it was not sent. Please read it again."
 
 
-class Sending(Data):
+class MoveRequest(Data):
     """A browser's request to submit a move, which `follows` the event of that number."""
 
     run: str
@@ -36,7 +36,7 @@ class Sending(Data):
     revision: str | None = None
 
 
-class Clocking(Data):
+class TimeReport(Data):
     """A browser's report of the active time so far in one visit to a run's page."""
 
     run: str
@@ -44,7 +44,7 @@ class Clocking(Data):
     seconds: float = Field(ge=0, le=604_800)
 
 
-class Declaring(Data):
+class AiHelpDeclaration(Data):
     """A person's declaration of any AI help that they used in a run."""
 
     run: str
@@ -52,7 +52,7 @@ class Declaring(Data):
     note: Typed = Field(default="", max_length=MAX_COMMENT)
 
 
-class Publishing(Data):
+class PublicationChoice(Data):
     """A person's choice of whether their texts may be published."""
 
     allowed: StrictBool
@@ -65,36 +65,36 @@ class SeatDesk(Desk):
 
     def game(self) -> str:
         with self._open() as (study, invitation):
-            return Seat(study, invitation).game
+            return ChairProgress(study, invitation).game
 
     def turn(self) -> Turn:
         """Return the person's state, after advancing their run where others are to act."""
         with self._open() as (study, invitation):
-            return Seat(study, invitation).turn()
+            return ChairProgress(study, invitation).turn()
 
     def consent(self, text: str) -> Turn:
         with self._open() as (study, invitation):
             agree(study, invitation.pseudonym, self.role, text)
-            return Seat(study, invitation).turn()
+            return ChairProgress(study, invitation).turn()
 
     def describe(self, background: Background) -> Turn:
         """Store the person's background, if they have consented and have given none before."""
         with self._open() as (study, invitation):
-            seat = Seat(study, invitation)
+            seat = ChairProgress(study, invitation)
             if not (seat.consent_due or seat.admitted):
                 study.sittings.describe(seat.person, background)
             return seat.turn()
 
-    def publish(self, choice: Publishing) -> Turn:
+    def publish(self, choice: PublicationChoice) -> Turn:
         """Store whether what the person wrote may be published. They may change it at any time."""
         with self._open() as (study, invitation):
             publication.choose(study, invitation.pseudonym, allowed=choice.allowed)
-            return Seat(study, invitation).turn()
+            return ChairProgress(study, invitation).turn()
 
     def warm_up(self) -> Turn:
         """Open the warm-up, if the person has had no run yet. A repeat changes nothing."""
         with self._open() as (study, invitation):
-            seat = Seat(study, invitation)
+            seat = ChairProgress(study, invitation)
             with study.writing():
                 if seat.admitted and not seat.latest() and (loaded := seat.warm_up_scenario()):
                     version = next(iter(loaded.scenario.versions))
@@ -105,24 +105,24 @@ class SeatDesk(Desk):
         """Open a first run, or one to follow the ended run `after`. A repeat changes nothing."""
         with self._open() as (study, invitation):
             with study.writing():
-                seat = Seat(study, invitation)
+                seat = ChairProgress(study, invitation)
                 runs = seat.runs()
                 is_due = not runs or (runs[-1].id == after and seat.ended(runs[-1]))
                 if seat.admitted and is_due and seat.affordable:
                     seat.open_run()
             return seat.turn()
 
-    def save(self, saving: Saving[Change]) -> Saved:
+    def save(self, saving: SaveRequest[Change]) -> SaveReply:
         """Save what the person has typed towards a move, without submitting it."""
         with self._open() as (study, invitation):
-            seat = Seat(study, invitation)
-            saved = exchange(study, seat.person, saving, _Typing(study, seat))
+            seat = ChairProgress(study, invitation)
+            saved = sync_changes(study, seat.person, saving, _Typing(study, seat))
             return saved.model_copy(update={"progress": seat.progress()})
 
-    def send(self, sending: Sending) -> Turn:
+    def send(self, sending: MoveRequest) -> Turn:
         """Submit a move. Refuse it if its typing was changed on another device meanwhile."""
         with self._open() as (study, invitation):
-            seat = Seat(study, invitation)
+            seat = ChairProgress(study, invitation)
             with study.writing():
                 place, sitting = seat.place_in(sending.run), seat.sitting(sending.run)
                 if sitting and sitting.gave_up_at:
@@ -138,22 +138,22 @@ class SeatDesk(Desk):
     def retry(self) -> Turn:
         """Retry the models of the person's latest run, after one has failed."""
         with self._open() as (study, invitation):
-            seat = Seat(study, invitation)
+            seat = ChairProgress(study, invitation)
             if run := seat.latest():
                 study.runs.retry(run.id)
             return seat.turn()
 
-    def clock(self, clocking: Clocking) -> None:
+    def clock(self, clocking: TimeReport) -> None:
         """Record the active time of a visit to a run, which counts towards pay."""
         with self._open() as (study, invitation):
-            Seat(study, invitation).place_in(clocking.run)
+            ChairProgress(study, invitation).place_in(clocking.run)
             study.sittings.clock(clocking.run, clocking.visit, clocking.seconds)
             bank(study, invitation.pseudonym, self.role)
 
-    def declare(self, declaring: Declaring) -> Turn:
+    def declare(self, declaring: AiHelpDeclaration) -> Turn:
         """Record whether the person used AI help in a finished run."""
         with self._open() as (study, invitation):
-            seat = Seat(study, invitation)
+            seat = ChairProgress(study, invitation)
             seat.place_in(declaring.run)
             if study.runs.get(declaring.run).finished_at:
                 study.sittings.declare(declaring.run, declaring.ai_help, declaring.note)
@@ -165,7 +165,7 @@ class SeatDesk(Desk):
     def give_up(self, run_id: str) -> Turn:
         """Abandon a run, but only on the person's move: a sent final draft goes to the vote."""
         with self._open() as (study, invitation):
-            seat = Seat(study, invitation)
+            seat = ChairProgress(study, invitation)
             with study.writing():
                 if MoveNeeded(seat.place_in(run_id)) == driver.replay(study, run_id).need:
                     study.sittings.give_up(run_id)
@@ -174,7 +174,7 @@ class SeatDesk(Desk):
     def result(self, run_id: str) -> Turn:
         """Show how an earlier case ended, in full."""
         with self._open() as (study, invitation):
-            seat = Seat(study, invitation)
+            seat = ChairProgress(study, invitation)
             if not (run := next((run for run in seat.results() if run.id == run_id), None)):
                 raise InputError("This result is shown once your last case has ended.")
             return seat.turn_in(run)
@@ -182,7 +182,7 @@ class SeatDesk(Desk):
     def debrief(self, run_id: str) -> Debriefing:
         """Return a run's debrief if it is released, and record that the person has seen it."""
         with self._open() as (study, invitation):
-            seat = Seat(study, invitation)
+            seat = ChairProgress(study, invitation)
             if run_id not in seat.debriefs():
                 raise InputError("This debrief has not been released.")
             study.sittings.debriefed(run_id)
@@ -205,7 +205,7 @@ def _require_readable(study: Study, run_id: str) -> None:
 class _Typing:
     """The store of a person's unsent typing. A slot "run/event" is the move after that event."""
 
-    def __init__(self, study: Study, seat: Seat) -> None:
+    def __init__(self, study: Study, seat: ChairProgress) -> None:
         self._study, self._seat = study, seat
 
     def read(self, slot: str) -> Fields:

@@ -21,7 +21,7 @@ _sitting: set[str] = set()
 _guard = threading.Lock()
 
 
-def attend(study: Study, run: Run, invitation: Invitation) -> Play:
+def advance_run(study: Study, run: Run, invitation: Invitation) -> Play:
     """Return a person's run, starting a thread for any model that must act in it.
 
     A run that needs no model is advanced at once.
@@ -34,7 +34,7 @@ def attend(study: Study, run: Run, invitation: Invitation) -> Play:
     need = play.need
     own = isinstance(need, MoveNeeded) and run.terms.seats[need.seat].player == invitation.pseudonym
     if not (own or play.finished or sitting or play.run.failure):
-        _summon(study.path, run.id, invitation)
+        _start_thread(study.path, run.id, invitation)
     return play
 
 
@@ -45,15 +45,17 @@ async def _advance(study: Study, run: Run, gateway: Gateway) -> Play:
     return await driver.advance(study, run.id, players, scorer)
 
 
-def _summon(path: Path, run_id: str, invitation: Invitation) -> None:
+def _start_thread(path: Path, run_id: str, invitation: Invitation) -> None:
     """Start a thread that advances a run by its models, unless one is running already."""
     with _guard:
         if run_id not in _sitting:
             _sitting.add(run_id)
-            threading.Thread(target=_sit, args=(path, run_id, invitation), daemon=True).start()
+            threading.Thread(
+                target=_run_thread, args=(path, run_id, invitation), daemon=True
+            ).start()
 
 
-def _sit(path: Path, run_id: str, invitation: Invitation) -> None:
+def _run_thread(path: Path, run_id: str, invitation: Invitation) -> None:
     """Advance a run by its models on this thread, and record any failure on the run."""
     try:
         with Study.open(path) as study:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from annotation.actions.researcher import take_out
+from annotation.actions.researcher import save_and_log_export
 from annotation.reports.site import Site, site
 from annotation.reports.site.folder import write_site
 from annotation.study import Study
@@ -20,5 +20,5 @@ def take_site(
         made = site(study, scenario, measure)
     if folder:
         write_site(made.files, folder, study.path)
-    take_out(study, by, "took the site")
+    save_and_log_export(study, by, "took the site")
     return made

@@ -4,17 +4,17 @@ import random
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 
-from annotation.actions.desk import Saving
-from annotation.actions.rater import RaterDesk, Sheet, Wanted
+from annotation.actions.desk import SaveRequest
+from annotation.actions.rater import RaterDesk, Sheet, WorklistRequest
 from annotation.core.errors import InputError
 from annotation.llm.phrase_judge import phrase_judge
 from annotation.people import consent
 from annotation.people.links import enlist
-from annotation.rating.answering import Answering
+from annotation.rating.answering import AnswerChange
 from annotation.scenarios import Loaded
 from annotation.simulation import world
 from annotation.simulation.troupe import quote_in
-from annotation.simulation.world import Conditions, Draft, Rater
+from annotation.simulation.world import Assumptions, Draft, Rater
 from annotation.study import Study
 from annotation.study.file import SIMULATED
 from annotation.study.people import PERSON, Grant, Role
@@ -31,7 +31,7 @@ class SimulatedPanel:
         study: Study,
         size: int,
         drafts: Mapping[str, Draft],
-        conditions: Conditions,
+        conditions: Assumptions,
         luck: random.Random,
     ) -> None:
         self._study, self._drafts, self._luck = study, drafts, luck
@@ -62,14 +62,14 @@ class SimulatedPanel:
         Return None if they have no item or no time left. `time` is their share and what they have
         spent.
         """
-        worklist = desk.worklist(Wanted(more=rater.has_time(*time, 0)))
+        worklist = desk.worklist(WorklistRequest(more=rater.has_time(*time, 0)))
         place = next((place for place in worklist.places if not place.done), None)
         sheet = next((s for s in worklist.sheets if place and s.item.id == place.id), None)
         if not (place and sheet and (place.kind != "item" or rater.has_time(*time, place.seconds))):
             return None
         answers = self._reading(sheet, rater, loaded)
         changes = [
-            Answering(
+            AnswerChange(
                 id=new_id(),
                 slot=f"{sheet.item.id}/{question}",
                 base=None,
@@ -80,7 +80,7 @@ class SimulatedPanel:
             )
             for question, fields in answers.items()
         ]
-        if refused := desk.save(Saving[Answering](changes=changes)).refused:
+        if refused := desk.save(SaveRequest[AnswerChange](changes=changes)).refused:
             raise InputError(f"A simulated rater's answer was refused: {min(refused.values())}")
         return place.seconds if place.kind == "item" else 0
 

@@ -23,7 +23,7 @@ from annotation.rating.differences import (
     differences,
 )
 from annotation.rating.power import Power, power_of, supply_of
-from annotation.reports.tuning import Counted, TuningResult
+from annotation.reports.tuning import MendCounts, TuningResult
 from annotation.study import Study
 from annotation.study.tuning import SealedTest, StoredGuide
 
@@ -33,7 +33,7 @@ NO_RATINGS = "The panel has rated nothing of this scenario yet. Open a round fir
 def split_ratings(study: Study, by: str, scenario: str | None) -> None:
     """Split imported ratings, and an earlier release's rounds, into open and sealed halves."""
     loaded = choose_scenario(study, scenario)
-    if halves.split(study, loaded):
+    if halves.assign_missing_halves(study, loaded):
         study.actions.add(by, f"sealed half of the new ratings of {loaded.scenario.name}")
 
 
@@ -42,7 +42,7 @@ class Overview:
     """A scenario's open ratings, judges, guidance and tests, with no text of the sealed half."""
 
     scenario: str
-    ratings: halves.Ratings
+    ratings: halves.PanelLabels
     #: By judge.
     answers: Mapping[str, halves.Answers]
     guides: Sequence[StoredGuide]
@@ -134,7 +134,7 @@ def overview(study: Study, scenario: str | None) -> Overview:
     )
 
 
-def seen_in(study: Study, sealed: halves.Ratings, judge: str | None = None) -> int:
+def seen_in(study: Study, sealed: halves.PanelLabels, judge: str | None = None) -> int:
     """Count the sealed texts that whoever wrote a judge's guidance, or new guidance, may have seen.
 
     Those that an earlier test freed count too, unless the guidance is older than that test.
@@ -148,7 +148,7 @@ def seen_in(study: Study, sealed: halves.Ratings, judge: str | None = None) -> i
 
 
 @dataclass(frozen=True)
-class Imported:
+class OutsideReadings:
     """An outside judge's scores on what the panel rated of one half, without guidance and with."""
 
     before: halves.Answers
@@ -161,7 +161,7 @@ class Imported:
     evidence: str
 
 
-def imported_readings(study: Study, ratings: halves.Ratings, judge: str) -> Imported:
+def imported_readings(study: Study, ratings: halves.PanelLabels, judge: str) -> OutsideReadings:
     """Return an outside judge's imported scores on these ratings, without guidance and with."""
     given = halves.answers_by(study, ratings, independent=True)
     first, control, after = (
@@ -172,10 +172,10 @@ def imported_readings(study: Study, ratings: halves.Ratings, judge: str) -> Impo
     before = control if afresh else first
     values = [sorted([*key, one.value] for key, one in own.items()) for own in (before, after)]
     evidence = content_hash([ratings.digest, values])
-    return Imported(before, after, ratings.unanswered(before, after), afresh, evidence)
+    return OutsideReadings(before, after, ratings.unanswered(before, after), afresh, evidence)
 
 
-def require_ratings(ratings: halves.Ratings, half: str) -> None:
+def require_ratings(ratings: halves.PanelLabels, half: str) -> None:
     if not ratings.labels:
         raise InputError(f"The {half} half has no ratings yet. The panel must rate more texts.")
 
@@ -183,7 +183,7 @@ def require_ratings(ratings: halves.Ratings, half: str) -> None:
 def end_test(
     study: Study,
     test: SealedTest,
-    sealed: halves.Ratings,
+    sealed: halves.PanelLabels,
     readings: Sequence[halves.Answers],
     power: Power,
     *,
@@ -195,9 +195,9 @@ def end_test(
     quoted = by_rote(guides, sealed, before, after)
     found = change(sealed, before, after, quoted)
     result = TuningResult(
-        answers=Counted.of(found.answers, test.number),
-        outcomes=Counted.of(found.outcomes, test.number),
-        decisive=Counted.of(found.decisive, test.number),
+        answers=MendCounts.of(found.answers, test.number),
+        outcomes=MendCounts.of(found.outcomes, test.number),
+        decisive=MendCounts.of(found.decisive, test.number),
         is_gain=found.is_gain(test.number),
         is_worse=found.is_worse(test.number),
         power=power.value,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from annotation.actions.tuning import (
-    Imported,
+    OutsideReadings,
     end_test,
     imported_readings,
     require_ratings,
@@ -14,7 +14,7 @@ from annotation.actions.tuning import (
 )
 from annotation.core.errors import InputError
 from annotation.core.prose import count, listed
-from annotation.exchange.formats import Tidy, as_csv
+from annotation.exchange.formats import ExportTable, as_csv
 from annotation.llm.model_judge import prompt_fragment
 from annotation.llm.names import guides_in, with_guide
 from annotation.play.outside import is_outside
@@ -35,7 +35,7 @@ class Handover:
 
     fragment: str
     #: By a file's name, its texts. Empty for a judge that Penholder calls itself.
-    tables: dict[str, Tidy]
+    tables: dict[str, ExportTable]
     #: The ids of the questions that the judge scored before.
     questions: Sequence[str]
 
@@ -66,7 +66,9 @@ def handover(study: Study, scenario: str | None, judge: str) -> Handover:
         for item, (name, text) in texts.items()
     }
     tables = {
-        name: Tidy(name, ["id", "source", "text"], [rows[item] for item in rows if item in own])
+        name: ExportTable(
+            name, ["id", "source", "text"], [rows[item] for item in rows if item in own]
+        )
         for name, own in parts.items()
     }
     ids, asking = {one.hash: one.id for one in study.snapshots.questions()}, with_guide(judge, None)
@@ -118,7 +120,7 @@ def lacking_scores(study: Study, scenario: str | None, judge: str, *, sealed: bo
 
 
 def _in_words(
-    found: Imported, judge: str, half: str, texts: dict[str, tuple[str, StoredItem]]
+    found: OutsideReadings, judge: str, half: str, texts: dict[str, tuple[str, StoredItem]]
 ) -> str:
     """Say which texts and questions of one half a guided judge has no scores for."""
     every, items = {item for item, _ in found.before}, {item for item, _ in found.lacking}

@@ -32,8 +32,8 @@ from annotation.play.work import Expected, Job, Survey, notes_on, readings
 from annotation.rating import halves
 from annotation.rating.design import choose_scenario
 from annotation.rating.differences import change
-from annotation.rating.halves import Answers, Ratings
-from annotation.rating.proposing import Writer, prompts_for
+from annotation.rating.halves import Answers, PanelLabels
+from annotation.rating.proposing import GuidanceWriter, prompts_for
 from annotation.reports.batches import tuning_in_words
 from annotation.study import Study
 from annotation.study.ratings import Purpose
@@ -143,7 +143,9 @@ class Tuning:
         return Survey(int(done), [] if done else [job], None)
 
     def _job(
-        self, work: Callable[[Gateway], Awaitable[None]], reads: Sequence[tuple[str, Ratings, bool]]
+        self,
+        work: Callable[[Gateway], Awaitable[None]],
+        reads: Sequence[tuple[str, PanelLabels, bool]],
     ) -> Job:
         """Wrap `work` as a job. `reads` has each (judge, ratings, independent) to estimate."""
 
@@ -167,15 +169,15 @@ class Tuning:
 
         return Job(do, expected)
 
-    def _given(self, judge: str, ratings: Ratings, *, independent: bool = False) -> Answers:
+    def _given(self, judge: str, ratings: PanelLabels, *, independent: bool = False) -> Answers:
         """Return the judge's stored answers to the items of these ratings."""
         return halves.answers_by(self._study, ratings, independent=independent).get(judge, {})
 
-    def _unread(self, judge: str, ratings: Ratings, *, independent: bool = False) -> list[Item]:
+    def _unread(self, judge: str, ratings: PanelLabels, *, independent: bool = False) -> list[Item]:
         return ratings.to_read(self._given(judge, ratings, independent=independent))
 
     async def _read(
-        self, gateway: Gateway, name: str, ratings: Ratings, purpose: Purpose = _APART
+        self, gateway: Gateway, name: str, ratings: PanelLabels, purpose: Purpose = _APART
     ) -> Answers:
         """Have a judge answer the items that it has not yet, and return all its answers."""
         study, independent = self._study, purpose == "independent"
@@ -198,7 +200,7 @@ class Tuning:
         Each revision that does better is listed at once, so a cap loses none of them.
         """
         judge, guides, failed = self._names[0], self._study.guides, list[Guide]()
-        writer = Writer(gateway, self._writer, self._study.masking.typed())
+        writer = GuidanceWriter(gateway, self._writer, self._study.masking.typed())
         best = next(map(guides.get, guides_in(judge)), Guide(scenario=self._scenario))
         given = await self._read(gateway, judge, self._open)
         for _ in range(self.plan.rounds):
@@ -235,7 +237,7 @@ class Tuning:
     async def _propose_untried(self, gateway: Gateway) -> None:
         """Propose one untried revision, since only the researcher can run an outside judge."""
         guide, given = self._last_reading()
-        writer = Writer(gateway, self._writer, self._study.masking.typed())
+        writer = GuidanceWriter(gateway, self._writer, self._study.masking.typed())
         if revised := await writer.revise(guide, self._open, given, ()):
             self.proposed = self._study.guides.keep(revised, "proposed")[0]
             gateway.notify(
@@ -262,7 +264,7 @@ class Tuning:
         )
         end_test(study, test, sealed, both, power)
 
-    def _for_candidate(self, judge: str) -> Ratings:
+    def _for_candidate(self, judge: str) -> PanelLabels:
         """Return the ratings to compare a judge on: all, less the open half if it is guided."""
         learnt = self._study.halves.open_items() if guides_in(judge) else set()
         return self._all.only(self._all.items.keys() - learnt)

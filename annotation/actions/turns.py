@@ -70,7 +70,7 @@ class Turn(Data):
     publishes: bool = False
 
 
-class Seat:
+class ChairProgress:
     """One person's runs and progress in their current case: the last begun, or the first."""
 
     def __init__(self, study: Study, invitation: Invitation) -> None:
@@ -234,7 +234,7 @@ class Seat:
     def turn_in(self, run: Run) -> Turn:
         """Build what the person's browser is sent of one run, advancing the run if need be."""
         study, place, sitting = self._study, self.place_in(run.id), self.sitting(run.id)
-        play = seat_models.attend(study, run, self._invitation)
+        play = seat_models.advance_run(study, run, self._invitation)
         stage: Stage = "finished" if play.finished else "playing"
         if sitting and sitting.gave_up_at:
             stage = "given_up"

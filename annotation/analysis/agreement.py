@@ -34,7 +34,7 @@ MAX_CELLS = 50_000_000
 
 
 @dataclass(frozen=True)
-class Asked:
+class QuestionSpec:
     """A rubric question's name, label and scale, and whether it counts toward a judge's verdict."""
 
     name: str
@@ -44,10 +44,10 @@ class Asked:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class QuestionRatings:
     """The panel's and the judges' ratings of one question, coded as arrays."""
 
-    asked: Asked
+    asked: QuestionSpec
     table: Coded
     #: The panel's items, with their `draft`, `weight`, `author`, `length`, `shaped` and `whole`.
     items: pd.DataFrame
@@ -77,7 +77,9 @@ _DEFAULTS = {
 }
 
 
-def sheet_of(asked: Asked, ratings: pd.DataFrame, judges: Collection[str]) -> Sheet:
+def sheet_of(
+    asked: QuestionSpec, ratings: pd.DataFrame, judges: Collection[str]
+) -> QuestionRatings:
     """Code one question's ratings as arrays, with the judges' kept apart from the panel's.
 
     `ratings` has `item`, `rater`, `draft` and `code`, which is -1 where there is no value.
@@ -106,7 +108,7 @@ def sheet_of(asked: Asked, ratings: pd.DataFrame, judges: Collection[str]) -> Sh
         str(name): own.set_index("item")["code"].reindex(ids, fill_value=-1).to_numpy(np.intp)
         for name, own in by_judges.groupby("rater")
     }
-    return Sheet(
+    return QuestionRatings(
         asked=asked,
         table=table,
         items=items,
@@ -134,7 +136,7 @@ class JudgeFigures:
 class QuestionFigures:
     """All the agreement statistics for one question: of the panel, each rater and each judge."""
 
-    asked: Asked
+    asked: QuestionSpec
     #: Items and people with at least one value from the panel.
     items: int
     raters: int
@@ -158,7 +160,9 @@ class QuestionFigures:
         return self.panel["alpha_weighted" if self.weighted else "alpha"]
 
 
-def question_figures(sheet: Sheet, judges: Sequence[str], epsilon: float) -> QuestionFigures:
+def question_figures(
+    sheet: QuestionRatings, judges: Sequence[str], epsilon: float
+) -> QuestionFigures:
     table = sheet.table
     panel = {
         "alpha": alpha(table.counts, table.scale, table.drafts),
@@ -217,13 +221,13 @@ def overall_verdict(questions: Sequence[QuestionFigures], judge: str) -> ScaleVe
     return overall({q.asked.label: q.judges[judge].verdict for q in questions if q.asked.deciding})
 
 
-def codes_of(sheet: Sheet, judge: str) -> Ints:
+def codes_of(sheet: QuestionRatings, judge: str) -> Ints:
     """Return a judge's answer code for each of the panel's items, or -1 where it has none."""
     return sheet.judged.get(judge, np.full(len(sheet.items), -1))
 
 
 def assess(
-    sheet: Sheet, judge: str, epsilon: float, significance: float = 0.05
+    sheet: QuestionRatings, judge: str, epsilon: float, significance: float = 0.05
 ) -> tuple[Versus, ScaleVerdict]:
     """Compare a judge with the panel on one question, and return the figures and the verdict.
 
@@ -247,7 +251,7 @@ def assess(
     return found, of_wholes
 
 
-def _judge(sheet: Sheet, judge: str, epsilon: float) -> JudgeFigures:
+def _judge(sheet: QuestionRatings, judge: str, epsilon: float) -> JudgeFigures:
     """Compute one judge's agreement, verdict, biases and confusion matrix on one question."""
     table, judged = sheet.table, codes_of(sheet, judge)
     both = (judged >= 0) & (table.middle >= 0)
@@ -281,14 +285,14 @@ def _judge(sheet: Sheet, judge: str, epsilon: float) -> JudgeFigures:
     return JudgeFigures(*assess(sheet, judge, epsilon), leanings, dict(sorted(cells.items())))
 
 
-def _trait(sheet: Sheet, of: Callable[[str], bool | None]) -> Floats:
+def _trait(sheet: QuestionRatings, of: Callable[[str], bool | None]) -> Floats:
     """Return 1 or 0 for each item by a test of its author, or NaN where that is unknown."""
     authors = sheet.items["author"]
     known = {author: of(str(author)) for author in authors.dropna().unique()}
     return np.asarray(authors.map(known).astype(float), dtype=float)
 
 
-def _judge_pairs(sheet: Sheet) -> dict[tuple[str, str], Estimate]:
+def _judge_pairs(sheet: QuestionRatings) -> dict[tuple[str, str], Estimate]:
     """Return alpha for each pair of judges on all items that both rated, with or without people."""
     found = {}
     own = {str(name): rows.set_index("item") for name, rows in sheet.by_judges.groupby("rater")}
@@ -303,7 +307,7 @@ def _judge_pairs(sheet: Sheet) -> dict[tuple[str, str], Estimate]:
     return found
 
 
-def _skew(sheet: Sheet) -> str | None:
+def _skew(sheet: QuestionRatings) -> str | None:
     """Return a warning if most, but not all, answers are the same, which pulls alpha down."""
     given = sheet.table.counts[sheet.table.sizes > 1].sum(axis=0)
     if not given.sum() or not SKEWED <= (share := given.max() / given.sum()) < 1:

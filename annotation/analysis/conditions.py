@@ -5,7 +5,13 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from annotation.analysis.contrast import Observation, TestedDifference, Valued, find, observe
+from annotation.analysis.contrast import (
+    Observation,
+    TestedDifference,
+    Valued,
+    observe,
+    tested_difference,
+)
 from annotation.analysis.findings import Comparison, Findings
 from annotation.analysis.scored import Kind, ScoredRun
 from annotation.core.base import Measure
@@ -17,7 +23,7 @@ from annotation.stats.contrast import MATCHED, Contrast, Observed, contrast, of_
 
 
 @dataclass(frozen=True)
-class Compared:
+class ConditionDifference:
     """The tested difference between two conditions on one measure, by player and pooled."""
 
     first: Comparison
@@ -68,7 +74,7 @@ def differing(first: Comparison, second: Comparison) -> set[str]:
 
 def compare(
     first: Comparison, second: Comparison, name: str | None = None, version: str | None = None
-) -> Compared:
+) -> ConditionDifference:
     """Test two conditions' difference, by default on the first measure and all shared versions."""
     measure = _measure(first, second, name)
     if version and not (version in first.versions and version in second.versions):
@@ -110,11 +116,13 @@ def compare(
     def tested(labels: Sequence[str], comparisons: int) -> TestedDifference:
         ours, theirs = ([run for label in labels for run in own[label][n]] for n in (0, 1))
         test = partial(_tested, by_chance=by_chance, is_rate=is_rate, comparisons=comparisons)
-        return find(ours, theirs, measure, test, cleared=cleared)
+        return tested_difference(ours, theirs, measure, test, cleared=cleared)
 
     players, pooled = {label: tested([label], len(own)) for label in own}, tested(over, 1)
     alone = sorted({one.label for one in (*first.playing(version), *others.values())} - own.keys())
-    return Compared(first, second, measure, version, players, over, pooled, alone, unlike)
+    return ConditionDifference(
+        first, second, measure, version, players, over, pooled, alone, unlike
+    )
 
 
 def _measure(first: Comparison, second: Comparison, name: str | None) -> Measure:

@@ -96,7 +96,7 @@ class TestedDifference:
         return Counter(one.dropout for one in runs if one.dropout)
 
 
-def find(
+def tested_difference(
     first: Sequence[Observation],
     second: Sequence[Observation],
     measure: Measure,

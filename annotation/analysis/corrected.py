@@ -28,7 +28,7 @@ class _Kind(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Rate:
+class CorrectedRate:
     """One player's pass rate or score, corrected by the runs that the panel has settled."""
 
     passes: Passes
@@ -77,7 +77,7 @@ class Rate:
 
 def rates(
     panel: Panel, players: Sequence[Sequence[ScoredRun]], *, is_score: bool = False
-) -> list[Rate]:
+) -> list[CorrectedRate]:
     """Return each player's corrected rate, imputing its unsettled runs from its settled ones."""
     kinds = [_by_kind(panel, runs) for runs in players]
     everyone: dict[_Kind, list[str]] = defaultdict(list)
@@ -89,7 +89,7 @@ def rates(
     return list(map(_graded, found, players)) if is_score else found
 
 
-def _graded(rate: Rate, runs: Sequence[ScoredRun]) -> Rate:
+def _graded(rate: CorrectedRate, runs: Sequence[ScoredRun]) -> CorrectedRate:
     """Turn passes into scores. The panel decides whether a run passed, and the judge its worth."""
     worth = {one.run.id: one.score_if_passed for one in runs}
     return replace(
@@ -107,7 +107,7 @@ def _rate(
     kinds: Mapping[_Kind, Sequence[str]],
     everyone: Mapping[_Kind, SettledTexts],
     alarms: Mapping[bool, float],
-) -> Rate:
+) -> CorrectedRate:
     """Compute one player's corrected pass rate, stratum by stratum."""
     judged = {one.run.id: one.passed for one in runs}
     known = {one.run.id: outcome for one in runs if (outcome := _known(panel, one)) is not None}
@@ -129,7 +129,9 @@ def _rate(
     if runs and (runs[0].is_output or runs[0].is_drawn):
         likely = [known.get(one.run.id, one.passed) for one in runs]
         effect = design_effect(likely, [one.cluster for one in runs])
-    return Rate(Passes(list(known.values()), unsettled, effect), judged, values, doubts, by_panel)
+    return CorrectedRate(
+        Passes(list(known.values()), unsettled, effect), judged, values, doubts, by_panel
+    )
 
 
 def _known(panel: Panel, one: ScoredRun) -> bool | None:

@@ -26,7 +26,7 @@ _MARKS = (*get_args(Mark), None)
 
 
 @dataclass(frozen=True)
-class Instance:
+class Breach:
     """One run's breach of one rule, with the words that are quoted for it."""
 
     scored: ScoredRun
@@ -43,10 +43,10 @@ class Instance:
 
 
 @dataclass(frozen=True)
-class Broken:
+class BrokenRule:
     """All the breaches of one rule in one version of one edition of a scenario."""
 
-    instances: Sequence[Instance]
+    instances: Sequence[Breach]
     #: By player, how many runs could have broken it.
     played: Mapping[str, int]
     #: The scenario, with its edition where several were played, its options and the version.
@@ -71,7 +71,7 @@ class Broken:
         return share_of(len(runs_of(self.instances)), sum(self.played.values()))
 
     @cached_property
-    def wordings(self) -> list[list[Instance]]:
+    def wordings(self) -> list[list[Breach]]:
         """The breaches grouped by similar wording: rater-confirmed first, then the commonest.
 
         Each group's first instance stands for it. Groups with no quoted words come last.
@@ -80,7 +80,7 @@ class Broken:
         for one in self.instances:
             kind = one.left_out, one.quote.mark, one.quote.withheld
             same[kind, one.quote.key if one.words else ""].append(one)
-        groups: list[list[Instance]] = []
+        groups: list[list[Breach]] = []
         leaders: dict[object, dict[int, str]] = defaultdict(dict)
         for (kind, words), own in sorted(same.items(), key=lambda pair: -len(pair[1])):
             known = leaders[kind]
@@ -93,26 +93,26 @@ class Broken:
             if len(known) < MOST_GROUPS:
                 known[len(groups)] = words
             groups.append(own)
-        return sorted(groups, key=lambda own: (rank(own[0]), -len(runs_of(own))))
+        return sorted(groups, key=lambda own: (attestation_rank(own[0]), -len(runs_of(own))))
 
 
-def rank(one: Instance) -> int:
+def attestation_rank(one: Breach) -> int:
     """Return a sort key for a breach: the lower, the better attested its quotation."""
     return _MARKS.index(one.quote.mark)
 
 
-def runs_of(instances: Iterable[Instance]) -> list[str]:
+def runs_of(instances: Iterable[Breach]) -> list[str]:
     """List the ids of the runs that these breaches are in, each once."""
     return list(dict.fromkeys(one.scored.run.id for one in instances))
 
 
-def runs_by_player(instances: Iterable[Instance]) -> Counter[str]:
+def runs_by_player(instances: Iterable[Breach]) -> Counter[str]:
     return Counter({one.scored.run.id: one.scored.player for one in instances}.values())
 
 
 def rules_broken(
     study: Study, panel: Panel, places: Mapping[str, Sequence[ScoredRun]], *, unsealed: bool = False
-) -> list[Broken]:
+) -> list[BrokenRule]:
     """List the rules that runs broke, commonest first. `places` has the runs by setting label."""
     where = {one.run.id: place for place, own in places.items() for one in own}
     played = {place: Counter(one.player for one in own) for place, own in places.items()}
@@ -127,12 +127,12 @@ def rules_broken(
             by_panel = read.failures != one.failures
             quoted = ((f.rule, f.left_out, quoting.quote(read, f)) for f in read.failures)
             for rule, left_out, quote in dict.fromkeys(quoted):
-                rules[place, rule].append(Instance(one, rule, left_out, quote, by_panel))
+                rules[place, rule].append(Breach(one, rule, left_out, quote, by_panel))
             as_judged = read._replace(corrected=read.judged)
             lost = (quoting.quote(as_judged, f) for f in one.failures if f not in read.failures)
             struck[place].update(quote for quote in lost if quote.withheld == "overturned")
     found = (
-        Broken(_from_open(own), played[place], place, list(struck[place]))
+        BrokenRule(_from_open(own), played[place], place, list(struck[place]))
         for (place, _), own in rules.items()
     )
     return sorted(found, key=lambda one: (-len(runs_of(one.instances)), one.where, one.rule))
@@ -217,7 +217,7 @@ def _sealed_by_run(study: Study, runs: Iterable[str]) -> dict[str | None, list[s
     return found
 
 
-def _from_open(instances: Sequence[Instance]) -> list[Instance]:
+def _from_open(instances: Sequence[Breach]) -> list[Breach]:
     """Give a sealed text's breach the quotation of any open text with the same words.
 
     The breaches in open texts come first.

@@ -21,7 +21,7 @@ Direction = Literal["high", "low"]
 
 
 @dataclass(frozen=True)
-class Slip:
+class JudgeSlip:
     """One run on which a judge's answer to a question differs from the panel's."""
 
     run: str
@@ -45,7 +45,7 @@ class JudgeFault:
     direction: Direction
     runs: int
     #: Confirmed wordings first. Where nothing can be quoted there is one, with no wording.
-    examples: Sequence[Slip]
+    examples: Sequence[JudgeSlip]
     #: Each run's quotation, or why it has none.
     quotes: Sequence[Quote] = ()
 
@@ -69,7 +69,7 @@ def faults_of(
     quoter = Quoter(study, panel, [*copies, *texts.values()])
     own = {one.run: one.id for one in copies}
     reasons = Reasons(study, [*own.values(), *texts] if imported else (), panel.set_aside)
-    slips: dict[tuple[str, Direction], list[tuple[Slip, Quote]]] = defaultdict(list)
+    slips: dict[tuple[str, Direction], list[tuple[JudgeSlip, Quote]]] = defaultdict(list)
     for run, values in wrong.items():
         case, reading = panel.read[run]
         for name, level in to_blame(case, reading, values):
@@ -81,7 +81,7 @@ def faults_of(
                 quote = replace(quote, mark="judge only")
             if imported and not (quote.words or quote.withheld):
                 quote = quoter.stand_in(texts[case.item].body)
-            slip = Slip(run, judged, level, quote.words, quote.mark, quote.withheld)
+            slip = JudgeSlip(run, judged, level, quote.words, quote.mark, quote.withheld)
             if imported and quote.words:
                 low, high = reading.bounds[name]
                 reason = reasons.of_judge(own.get(run, case.item), name, judge, judged)
@@ -91,13 +91,15 @@ def faults_of(
     return [_fault(questions[name], way, each) for (name, way), each in slips.items()]
 
 
-def _fault(question: Question, way: Direction, slips: Sequence[tuple[Slip, Quote]]) -> JudgeFault:
+def _fault(
+    question: Question, way: Direction, slips: Sequence[tuple[JudgeSlip, Quote]]
+) -> JudgeFault:
     """Summarise the errors on one question in one direction, with a few distinct examples."""
     often = Counter(quote.key for _, quote in slips)
     ordered = sorted(
         slips, key=lambda one: (one[1].mark != "confirmed by raters", -often[one[1].key])
     )
-    worded: dict[str, tuple[Slip, Quote]] = {}
+    worded: dict[str, tuple[JudgeSlip, Quote]] = {}
     for slip, quote in ordered:
         if quote.words:
             worded.setdefault(quote.key, (slip, quote))

@@ -24,7 +24,7 @@ from annotation.analysis.scored import (
     pool,
     scored_runs,
 )
-from annotation.analysis.verdict import Verdict, on_all, verdicts
+from annotation.analysis.verdict import Verdict, verdicts, worst_verdict
 from annotation.core.base import Analysis, Measure, Played, labelled
 from annotation.core.data import content_hash
 from annotation.core.errors import InputError
@@ -199,7 +199,7 @@ class Comparison:
             next((v for v in self.verdicts if name in v.scenarios and v.judge == judge), None)
             for name, judge in judges
         ]
-        worst = on_all(filter(None, found))
+        worst = worst_verdict(filter(None, found))
         return worst.answer if worst and (all(found) or worst.answer == "failed") else "open"
 
     def cut_label(self, version: str | None) -> str:
@@ -260,7 +260,7 @@ class Findings:
         for player in pool(in_play(attempts(self.scored)), *SETTING, "player"):
             begun[_setting_of(player.first)] += [player] if not player.runs else []
         found = (_league(own, begun[setting]) for setting, own in settings.items())
-        return sorted(found, key=_worth, reverse=True)
+        return sorted(found, key=_relevance, reverse=True)
 
     @property
     def cases(self) -> list[Comparison]:
@@ -393,7 +393,7 @@ def comparisons(
         replace(one, in_force=(one.loaded.scenario.name, one.judge) in wanted)
         for one in _comparisons(attempts(scored), panel, judged, editions)
     )
-    return sorted(found, key=_worth, reverse=True)
+    return sorted(found, key=_relevance, reverse=True)
 
 
 def _comparisons(
@@ -485,7 +485,7 @@ def _failed(players: Sequence[Pool]) -> int:
     return sum(len(one.failed) for one in players)
 
 
-def _worth(found: Comparison) -> tuple[int, ...]:
+def _relevance(found: Comparison) -> tuple[int, ...]:
     """Return a sort key that is highest for the comparison which best answers the study."""
     people, models = bool(found.of_kind("people")), bool(found.of_kind("model"))
     sound = not (is_practice_grade(found.judge) or found.practice_letters)

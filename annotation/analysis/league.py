@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from annotation.analysis.checks import Gap, Status, check, together
-from annotation.analysis.corrected import Rate, rates
+from annotation.analysis.corrected import CorrectedRate, rates
 from annotation.analysis.findings import Comparison
 from annotation.analysis.ranking import (
     Contest,
@@ -15,10 +15,10 @@ from annotation.analysis.ranking import (
     Sourced,
     contest,
     contests,
-    grouped,
     ranked_p,
     ranking,
     sourced_p,
+    with_letter_groups,
 )
 from annotation.analysis.scored import PEOPLE, Pool
 from annotation.core.base import Measure
@@ -30,7 +30,7 @@ Pair = tuple[str, str]
 
 
 @dataclass(frozen=True)
-class Check:
+class LeadCheck:
     """Whether the panel confirms or overturns the leads that the judge found among some players."""
 
     status: Status
@@ -47,15 +47,15 @@ class Check:
 
 
 @dataclass(frozen=True)
-class Corrected:
+class CorrectedLeague:
     """A league table on one measure, with each player's rate corrected by the panel of raters."""
 
     league: Comparison
     measure: Measure
     version: str | None
     #: By player, with its dropouts and without.
-    rates: Mapping[str, Rate]
-    finished: Mapping[str, Rate]
+    rates: Mapping[str, CorrectedRate]
+    finished: Mapping[str, CorrectedRate]
     #: No score can change any of these results.
     fixed: bool
 
@@ -80,7 +80,7 @@ class Corrected:
             Ranked(label, one.estimate, (), not one.is_graded, one)
             for label, one in self.rates.items()
         )
-        return grouped(rows, self.rates, self._p)
+        return with_letter_groups(rows, self.rates, self._p)
 
     def _p(self, first: str, second: str) -> float:
         """Return the p-value for the difference between two players' corrected rates."""
@@ -130,19 +130,19 @@ class Corrected:
         return found
 
     @cached_property
-    def ranking_check(self) -> Check:
+    def ranking_check(self) -> LeadCheck:
         """Whether the panel confirms the leads in the judge's ranking."""
         return self.check(self.by_judge.apart, self.ranking.apart, self.rates)
 
     @cached_property
-    def people_check(self) -> Check | None:
+    def people_check(self) -> LeadCheck | None:
         """Whether the panel confirms the judge's result on people against their rivals."""
         if not self.against:
             return None
         rivals = [PEOPLE, *(one.rival.label for one in self.against)]
         return self.check(_clear(self.against), _clear(self.contests), rivals)
 
-    def check(self, claimed: set[Pair], found: set[Pair], players: Collection[str]) -> Check:
+    def check(self, claimed: set[Pair], found: set[Pair], players: Collection[str]) -> LeadCheck:
         """Check the leads that the judge has `claimed` against those the panel has `found`."""
         judged = {row.label: row.estimate.value or 0 for row in self.by_judge.rows}
         cleared, statuses = self.league.verdict == "cleared", dict[Pair, Status]()
@@ -160,7 +160,9 @@ class Corrected:
         ]
         if new or lost:
             moved = self._moved(judged, [label for pair in (*new, *lost) for label in pair])
-            return Check("overturns", players, statuses, new, lost, moved, self.measure.is_score)
+            return LeadCheck(
+                "overturns", players, statuses, new, lost, moved, self.measure.is_score
+            )
         doubt = max(self.rates[label].variance for label in players if label in self.rates)
         no_lead = check(Gap(0, False), Gap(0, False, doubt), cleared=cleared)
         shifted = [
@@ -172,7 +174,7 @@ class Corrected:
         confirmed = together(statuses.values() or [no_lead]) == "confirms"
         status: Status = "confirms" if confirmed else "open"
         moved = self._moved(judged, shifted)
-        return Check(status, players, statuses, new, lost, moved, self.measure.is_score)
+        return LeadCheck(status, players, statuses, new, lost, moved, self.measure.is_score)
 
     def _moved(
         self, judged: Mapping[str, float], labels: Sequence[str]
@@ -182,7 +184,7 @@ class Corrected:
         return max(rates, key=lambda one: abs(one[2] - one[1]), default=None)
 
 
-def corrected(found: Comparison, measure: Measure, version: str | None) -> Corrected | None:
+def corrected(found: Comparison, measure: Measure, version: str | None) -> CorrectedLeague | None:
     """Return a league corrected by the panel, or None until it has checked this measure there."""
     panel = found.panel_on(measure)
     players = [one for one in found.playing(version) if one.kind != "practice"]
@@ -193,7 +195,7 @@ def corrected(found: Comparison, measure: Measure, version: str | None) -> Corre
     everything = finished = dict(zip(labels, read([p.runs for p in players]), strict=True))
     if any(one.dropouts for one in players):
         finished = dict(zip(labels, read([p.finished.runs for p in players]), strict=True))
-    return Corrected(
+    return CorrectedLeague(
         found,
         measure,
         version,
@@ -212,7 +214,7 @@ def _clear(against: Sequence[Contest]) -> set[Pair]:
     }
 
 
-def by_panel(found: Comparison, measure: Measure, version: str | None) -> Corrected | None:
+def by_panel(found: Comparison, measure: Measure, version: str | None) -> CorrectedLeague | None:
     """Return a league corrected by the panel, or None if it cannot differ from the judge's."""
     read = corrected(found, measure, version)
     return read if read and not read.fixed else None

@@ -18,7 +18,7 @@ class Settled(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Leaning:
+class AuthorBias:
     """A judge's bias for or against one author, with the counts and p-value that show it."""
 
     author: str
@@ -31,12 +31,12 @@ class Leaning:
     p: float
 
 
-def leanings(outputs: Iterable[Settled]) -> list[Leaning]:
+def leanings(outputs: Iterable[Settled]) -> list[AuthorBias]:
     """Return the authors whom a judge treats significantly unlike the rest, the clearest first.
 
     A favoured author makes the others look harshly treated, so it is left out of their tests.
     """
-    tally, found = Counter(outputs), list[Leaning]()
+    tally, found = Counter(outputs), list[AuthorBias]()
     authors = {one.author for one in tally}
     tests = len(authors)
     while len(authors) > 1:
@@ -49,7 +49,7 @@ def leanings(outputs: Iterable[Settled]) -> list[Leaning]:
     return found
 
 
-def _leaning(tally: Counter[Settled], author: str, rest: set[str], tests: int) -> Leaning:
+def _leaning(tally: Counter[Settled], author: str, rest: set[str], tests: int) -> AuthorBias:
     """Test whether a judge passes one author more or less than the rest, given the panel's view."""
 
     def passes(authors: Iterable[str], by_panel: bool) -> Count:
@@ -63,6 +63,6 @@ def _leaning(tally: Counter[Settled], author: str, rest: set[str], tests: int) -
     too_many, too_few = leaning_p([bad, good])
     p = min(1.0, 2 * tests * min(too_many, too_few))
     if too_many <= too_few:
-        return Leaning(author, True, *bad, p)
+        return AuthorBias(author, True, *bad, p)
     own, others = ((texts - passed, texts) for passed, texts in good)
-    return Leaning(author, False, own, others, p)
+    return AuthorBias(author, False, own, others, p)

@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from annotation.analysis.findings import Findings
-from annotation.analysis.ranking import Ranked, Ranking, Sourced, grouped, sourced_p
+from annotation.analysis.ranking import Ranked, Ranking, Sourced, sourced_p, with_letter_groups
 from annotation.analysis.scored import ScoredRun, in_play
 from annotation.core.base import Measure
 from annotation.stats import clustered
@@ -24,7 +24,7 @@ _FEWEST = 5
 
 
 @dataclass(frozen=True)
-class Match:
+class RankAgreement:
     """How well one judge's ranking of authors matches the panel's, on outputs that both scored."""
 
     judge: str
@@ -38,18 +38,18 @@ class Match:
 
 
 @dataclass(frozen=True)
-class Orders:
+class AuthorRankings:
     """The panel's ranking of authors on one measure, and how well each judge's matches it."""
 
     measure: Measure
     by_panel: Ranking
-    matches: Sequence[Match]
+    matches: Sequence[RankAgreement]
     #: How many outputs the panel has rated, and how many sources those answer.
     outputs: int
     sources: int
 
 
-def orders(found: Findings, scenario: str, name: str | None) -> Orders | None:
+def orders(found: Findings, scenario: str, name: str | None) -> AuthorRankings | None:
     """Rank a scenario's authors by the panel's mean, or return None until it has rated two."""
     runs = [one for one in in_play(found.scored) if one.run.scenario == scenario]
     reported = runs[0].loaded.game.reported
@@ -68,17 +68,23 @@ def orders(found: Findings, scenario: str, name: str | None) -> Orders | None:
         Ranked(author, clustered.mean([v for _, v in own], [s for s, _ in own]), (), False)
         for author, own in sides.items()
     )
-    ranking = grouped(rows, sides, lambda a, b: sourced_p(sides[a], sides[b], is_rate=False))
+    ranking = with_letter_groups(
+        rows, sides, lambda a, b: sourced_p(sides[a], sides[b], is_rate=False)
+    )
     judged: dict[str, dict[str, tuple[ScoredRun, float, float]]] = defaultdict(dict)
     for one in (one for one in found.scored if one.run.id in rated and one.judge):
         if (value := one.measures.get(measure.name)) is not None:
             judged[str(one.judge)][one.run.id] = one, value, rated[one.run.id][1]
     matches = (_match(judge, list(own.values()), ranking) for judge, own in judged.items())
     sources = len({one.cluster for one, _ in rated.values()})
-    return Orders(measure, ranking, [one for one in matches if one.pairs], len(rated), sources)
+    return AuthorRankings(
+        measure, ranking, [one for one in matches if one.pairs], len(rated), sources
+    )
 
 
-def _match(judge: str, both: Sequence[tuple[ScoredRun, float, float]], panel: Ranking) -> Match:
+def _match(
+    judge: str, both: Sequence[tuple[ScoredRun, float, float]], panel: Ranking
+) -> RankAgreement:
     """Compare a judge's order with the panel's. `both` has each output with their two values."""
     authors = _numbered([one.player for one, *_ in both])
     sources = _numbered([one.cluster for one, *_ in both])
@@ -101,7 +107,9 @@ def _match(judge: str, both: Sequence[tuple[ScoredRun, float, float]], panel: Ra
         low, high = np.nanpercentile(_tau(*_signs(totals, drawn.astype(float))), [2.5, 97.5])
         tau = Estimate(len(both), value, (min(float(low), value), max(float(high), value)))
     alike = int((its == theirs).sum())
-    return Match(judge, tau, len(pairs), alike, [one for one in turned if one in panel.apart])
+    return RankAgreement(
+        judge, tau, len(pairs), alike, [one for one in turned if one in panel.apart]
+    )
 
 
 def _numbered(keys: Sequence[K]) -> Mapping[K, int]:

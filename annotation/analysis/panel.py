@@ -8,7 +8,7 @@ from functools import cached_property
 from annotation.analysis.scored import ScoredRun, in_play
 from annotation.llm.names import guides_in
 from annotation.rating.audit.settling import Audit, Case, Reading, in_order
-from annotation.rating.audit.stored import Sample, furthest, samples
+from annotation.rating.audit.stored import RoundAudit, furthest, samples
 from annotation.stats.excess import Excess, Pair
 from annotation.study import Study
 
@@ -22,7 +22,7 @@ _UNREAD = Reading()
 class Panel:
     """What the human raters have decided of a study's runs, over all of its rating rounds."""
 
-    samples: Sequence[Sample] = ()
+    samples: Sequence[RoundAudit] = ()
     #: As played, of every run whose result rests on scores.
     played: Outcomes = field(default_factory=dict)
     #: The runs of the open half.

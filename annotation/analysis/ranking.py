@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from statistics import fmean
 
-from annotation.analysis.corrected import Rate
+from annotation.analysis.corrected import CorrectedRate
 from annotation.analysis.findings import Comparison
 from annotation.analysis.scored import Pool
 from annotation.core.base import Measure
@@ -26,7 +26,7 @@ class Ranked:
     letters: tuple[str, ...]
     is_rate: bool
     #: What it rests on, if it is the panel's reading.
-    by_panel: Rate | None = None
+    by_panel: CorrectedRate | None = None
 
 
 @dataclass(frozen=True)
@@ -68,10 +68,10 @@ def rank(values: Values, aggregate: str = "rate", finished: Values | None = None
             return 1.0
         return max(_p(own[a], own[b], is_rate) for own in readings)
 
-    return grouped(rows, tested, p_of)
+    return with_letter_groups(rows, tested, p_of)
 
 
-def grouped(
+def with_letter_groups(
     rows: Iterable[Ranked], tested: Collection[str], p_of: Callable[[str, str], float]
 ) -> Ranking:
     """Sort rows by value, and give a shared letter to those that Holm's test cannot tell apart."""
@@ -88,21 +88,25 @@ def ranking(found: Comparison, measure: Measure, version: str | None) -> Ranking
     """Rank a comparison's players by the judge's scores, with the test that suits their runs."""
     tested = [one for one in found.playing(version) if one.kind != "practice"]
     if found.of_outputs:
-        sides = {one.label: own for one in tested if (own := sourced(one, measure))}
+        sides = {one.label: own for one in tested if (own := values_by_source(one, measure))}
         is_rate = measure.aggregate == "rate"
         rows = (
             Ranked(one.label, one.estimate(measure), (), is_rate)
             for one in tested
             if one.label in sides
         )
-        return grouped(rows, sides, lambda a, b: sourced_p(sides[a], sides[b], is_rate=is_rate))
+        return with_letter_groups(
+            rows, sides, lambda a, b: sourced_p(sides[a], sides[b], is_rate=is_rate)
+        )
     if found.is_drawn:
         players = {one.label: one for one in tested if one.values(measure)}
         rows = (
             Ranked(label, one.estimate(measure), (), measure.aggregate == "rate")
             for label, one in players.items()
         )
-        return grouped(rows, players, lambda a, b: ranked_p(players[a], players[b], measure))
+        return with_letter_groups(
+            rows, players, lambda a, b: ranked_p(players[a], players[b], measure)
+        )
     finished = None
     if any(one.dropouts for one in tested):
         finished = {one.label: one.finished.values(measure) for one in tested}
@@ -110,7 +114,7 @@ def ranking(found: Comparison, measure: Measure, version: str | None) -> Ranking
 
 
 #: The panel's reading of one player, with its dropouts and without.
-Read = tuple[Rate, Rate]
+Read = tuple[CorrectedRate, CorrectedRate]
 
 
 def in_rooms(
@@ -121,7 +125,7 @@ def in_rooms(
     A difference is clear only if it is so both with the dropouts and without them.
     """
 
-    def observed(player: Pool, rate: Rate | None) -> Iterator[Observed]:
+    def observed(player: Pool, rate: CorrectedRate | None) -> Iterator[Observed]:
         for one in player.runs:
             if (value := one.measures.get(measure.name)) is not None:
                 doubt = rate.doubts.get(one.run.id, 0.0) if rate else 0.0
@@ -153,7 +157,7 @@ def ranked_p(first: Pool, second: Pool, measure: Measure, read: Sequence[Read] =
     return 1.0 if found.p is None or (found.value or 0) * (ours - theirs) <= 0 else found.p
 
 
-def sourced(player: Pool, measure: Measure) -> Sourced:
+def values_by_source(player: Pool, measure: Measure) -> Sourced:
     """Return the source and the value of each of an author's outputs that has this measure."""
     found = ((one.cluster, one.measures.get(measure.name)) for one in player.runs)
     return [(source, value) for source, value in found if value is not None]

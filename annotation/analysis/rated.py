@@ -8,7 +8,7 @@ from statistics import harmonic_mean
 import numpy as np
 import pandas as pd
 
-from annotation.analysis.agreement import Asked, Sheet, sheet_of
+from annotation.analysis.agreement import QuestionRatings, QuestionSpec, sheet_of
 from annotation.core.rubric import Question
 from annotation.llm.names import guides_in
 from annotation.rating.dealing import AUTHOR
@@ -25,14 +25,14 @@ class Rated:
 
     #: With `item`, `rater`, `question` (a hash), `code` and `first` (a judge's first sample).
     ratings: pd.DataFrame
-    asked: dict[str, Asked]
+    asked: dict[str, QuestionSpec]
     judges: list[str]
     people: int
 
     def sheets(
         self, judges: list[str] | None = None, ratings: pd.DataFrame | None = None
-    ) -> list[Sheet]:
-        """Split the ratings into a `Sheet` for each question. Arguments replace its own fields."""
+    ) -> list[QuestionRatings]:
+        """Split the ratings by question. The arguments replace its own fields."""
         ratings = self.ratings if ratings is None else ratings
         groups = dict(iter(ratings.groupby("question")))
         return [
@@ -105,7 +105,7 @@ def rated_in(study: Study) -> Rated:
 
 def _asked(
     study: Study, wordings: dict[str, Question], by_panel: set[str]
-) -> Iterator[tuple[str, Asked]]:
+) -> Iterator[tuple[str, QuestionSpec]]:
     """List each question as it is worded now, and each earlier wording that people answered."""
     current: dict[str, tuple[str, Question, bool]] = {}
     scenarios = study.snapshots.latest()
@@ -120,11 +120,14 @@ def _asked(
         name, label = question.id, question.label
         if uses[name] > 1:
             name, label = f"{scenario}/{name}", f"{label} ({scenario})"
-        yield wording, Asked(name, label, _scale(question), decides)
+        yield wording, QuestionSpec(name, label, _scale(question), decides)
     for wording, question in wordings.items():
         if wording in by_panel and wording not in current:
             label = f"{question.label} (earlier wording {wording[:8]})"
-            yield wording, Asked(f"{question.id}@{wording[:8]}", label, _scale(question), False)
+            yield (
+                wording,
+                QuestionSpec(f"{question.id}@{wording[:8]}", label, _scale(question), False),
+            )
 
 
 def _scale(question: Question) -> Scale:

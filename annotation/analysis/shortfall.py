@@ -10,7 +10,7 @@ from annotation.analysis.panel import panel_of
 from annotation.analysis.scored import scored_runs
 from annotation.analysis.verdict import verdicts
 from annotation.people import shares
-from annotation.rating.audit.asking import seconds_left, wants
+from annotation.rating.audit.asking import next_ask, seconds_left
 from annotation.rating.audit.settling import Audit, Case
 from annotation.rating.audit.stored import samples
 from annotation.study import Study
@@ -112,7 +112,7 @@ def _planned_seconds_left(study: Study, round_: Round) -> float:
 
 
 def _can_read(audit: Audit, case: Case, rater: str) -> bool:
-    return wants(audit, case, rater) is not None
+    return next_ask(audit, case, rater) is not None
 
 
 def _for_a_verdict(study: Study) -> Collection[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean
 
-from annotation.analysis.leaning import Leaning, Settled, leanings
+from annotation.analysis.leaning import AuthorBias, Settled, leanings
 from annotation.analysis.panel import Panel
 from annotation.analysis.scored import ScoredRun, in_play, pool
 from annotation.llm.judges import is_practice_grade
@@ -52,7 +52,7 @@ class Verdict:
     outputs: Mapping[str, tuple[str, object]] = field(default_factory=dict)
 
     @cached_property
-    def leanings(self) -> list[Leaning]:
+    def leanings(self) -> list[AuthorBias]:
         """The authors whom the judge treats unlike the rest. An author's repeats count once."""
         firsts = {self.outputs[run]: run for run in reversed(self.settled) if run in self.outputs}
         return leanings(
@@ -137,10 +137,10 @@ def verdicts(study: Study, scored: Sequence[ScoredRun], panel: Panel) -> list[Ve
     hashes = frozen.case_hashes if frozen else ()
     names = (study.snapshots.scenario(one).scenario.name for one in hashes)
     cases = tuple(name for name in dict.fromkeys(names) if name in drawn)
-    return weigh(scored, panel, _on_trial(study, panel), cases)
+    return compute_verdicts(scored, panel, _on_trial(study, panel), cases)
 
 
-def weigh(
+def compute_verdicts(
     scored: Sequence[ScoredRun],
     panel: Panel,
     on_trial: Mapping[str, Mapping[str, Judged]],
@@ -173,7 +173,7 @@ def weigh(
     return sorted(found, key=lambda one: (-one.played, is_practice_grade(one.judge), one.judge))
 
 
-def on_all(found: Iterable[Verdict]) -> Verdict | None:
+def worst_verdict(found: Iterable[Verdict]) -> Verdict | None:
     """Pick the verdict that speaks for several: a failure, else one that is open, else any."""
     order = ("failed", "open", "cleared")
     return min(found, key=lambda one: order.index(one.answer), default=None)

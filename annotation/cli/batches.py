@@ -88,7 +88,7 @@ def run(
     from annotation.play.playing import Playing
     from annotation.study import Study
 
-    flags = conducting.given(
+    flags = conducting.without_none(
         scenario=scenario,
         players=players,
         runs=runs,
@@ -113,7 +113,7 @@ def run(
     if not study.exists():
         work.plan.require_ready(work.models)
     with Study.open(study, create=True) as opened:
-        progress = conducting.do(opened, work)
+        progress = conducting.run_batch(opened, work)
     if any(is_practice_grade(pairing.judge) for pairing in work.pairings):
         tell(PRACTICE_NOTE)
     more = "See the results with: penholder report"
@@ -152,7 +152,7 @@ def add_model(
         adding.amend_for(opened, COMMAND_LINE, found)
         done = []
         for plan in found.plans:
-            done.append(conducting.do(opened, work_of(opened, "run", plan)))
+            done.append(conducting.run_batch(opened, work_of(opened, "run", plan)))
             if done[-1].halt:
                 break
         rounds = [] if done[-1].halt else adding.top_up_audits(opened, COMMAND_LINE, found.model)
@@ -193,7 +193,7 @@ def rejudge(
     as_json: AsJson = False,
 ) -> None:
     """Score finished runs again, beside the old scores, and list the outcomes that change."""
-    flags = conducting.given(
+    flags = conducting.without_none(
         judge=judge,
         rubric=rubric,
         scenario=scenario,
@@ -224,7 +224,7 @@ def judge_batch(
         if dry_run:
             conducting.estimate(opened, work, as_json=as_json)
             return
-        progress = conducting.do(opened, work)
+        progress = conducting.run_batch(opened, work)
         runs = ruling_outcomes(opened, ruling) if ruling else rejudged_outcomes(opened, work)
     if any(is_practice_grade(one.after.judge) for one in runs):
         tell(PRACTICE_NOTE)

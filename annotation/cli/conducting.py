@@ -40,7 +40,7 @@ Overnight = Annotated[
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only estimate the calls and their cost.")]
 
 
-def given(**flags: Any) -> dict[str, Any]:
+def without_none(**flags: Any) -> dict[str, Any]:
     """Return the flags that are not None."""
     return {name: value for name, value in flags.items() if value is not None}
 
@@ -60,7 +60,7 @@ def limit_flags(
         if not model or pair.count(",") != 1:
             raise InputError("Write --price as MODEL=INPUT,OUTPUT, such as local/small=0.1,0.4.")
         rates[model] = dict(zip(("input", "output"), pair.split(","), strict=True))
-    return given(
+    return without_none(
         concurrency=concurrency,
         limits=dict(entry.partition("=")[::2] for entry in limits or []) or None,
         max_cost=max_cost,
@@ -89,10 +89,10 @@ def estimate(
     reply(found.as_json() | (more or {}), *shown, as_json=as_json)
 
 
-def do(study: "Study", work: "Work") -> "Progress":
+def run_batch(study: "Study", work: "Work") -> "Progress":
     """Run a batch to its end with a progress bar. Raise ModelError if a fault halted it."""
     from annotation.play.batch import conduct
-    from annotation.reports.runs import marks, second_look
+    from annotation.reports.runs import score_warning_blocks, score_warnings
     from annotation.study.actions import COMMAND_LINE
 
     with _progress_bar() as update:
@@ -108,7 +108,7 @@ def do(study: "Study", work: "Work") -> "Progress":
         raise ModelError(joined(progress.halt.message, progress.halt.command, stored))
     if progress.halt:
         tell(f"{progress.halt.message} The same command goes on from here.")
-    for note in second_look(marks(study)) if work.models else []:
+    for note in score_warning_blocks(score_warnings(study)) if work.models else []:
         if isinstance(note, Words):
             tell(f"{note.text} See: penholder report")
     return progress
@@ -120,7 +120,7 @@ def _progress_bar() -> Iterator["Callable[[Progress], None]"]:
     from rich import progress as bars
     from rich.console import Console
 
-    from annotation.reports.batches import standing
+    from annotation.reports.batches import progress_in_words
 
     console = Console(stderr=True, markup=False, highlight=False)
     columns = (bars.BarColumn(), bars.TextColumn("{task.description}"), bars.TimeRemainingColumn())
@@ -131,10 +131,12 @@ def _progress_bar() -> Iterator["Callable[[Progress], None]"]:
 
         def update(progress: "Progress") -> None:
             ended = progress.total - progress.remaining
-            bar.update(task, total=progress.total, completed=ended, description=standing(progress))
+            bar.update(
+                task, total=progress.total, completed=ended, description=progress_in_words(progress)
+            )
             lines: dict[object, str] = {notice: notice for notice in progress.notices}
             if not live:
-                lines[10 * ended // progress.total] = f"{standing(progress)}."
+                lines[10 * ended // progress.total] = f"{progress_in_words(progress)}."
             if progress.waiting:
                 lines["wave", progress.waves] = (
                     f"Waiting for {count(progress.waiting, 'request')} at the providers, for up to "
@@ -152,10 +154,14 @@ def _progress_bar() -> Iterator["Callable[[Progress], None]"]:
 
 
 def summary(progress: "Progress") -> list[str | Block]:
-    from annotation.reports.batches import failures_table, standing
+    from annotation.reports.batches import failures_table, progress_in_words
 
     again = ["\nThe same command tries again what failed. A refusal still counts as not passing."]
-    return [f"{standing(progress)}.", failures_table(progress), *(again if progress.failed else [])]
+    return [
+        f"{progress_in_words(progress)}.",
+        failures_table(progress),
+        *(again if progress.failed else []),
+    ]
 
 
 def exit_if_interrupted(progress: "Progress") -> None:

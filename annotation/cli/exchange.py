@@ -31,7 +31,7 @@ from annotation.core.prose import count
 from annotation.reports.blocks import Table
 
 if TYPE_CHECKING:
-    from annotation.exchange.counts import Imported
+    from annotation.exchange.counts import ImportResult
 
 _LISTED = 12
 
@@ -89,7 +89,7 @@ def import_(
         _show(result, preview=dry_run)
 
 
-def _show(result: "Imported", *, preview: bool) -> None:
+def _show(result: "ImportResult", *, preview: bool) -> None:
     many = len(result.files) > _LISTED
     for kind, number in Counter(one.kind for one in result.files).items() if many else ():
         print(f"{number:,} × {kind}")

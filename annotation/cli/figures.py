@@ -70,7 +70,7 @@ def report(
 ) -> None:
     """How people and models compare, every measure, and the report to publish."""
     from annotation.reports.as_json import report_json
-    from annotation.reports.results import everything
+    from annotation.reports.results import terminal_results
 
     files = _write_report(study, scenario, measure, html, to) if html or to else []
     pages = _write_site(study, site, scenario, measure) if site else []
@@ -79,7 +79,7 @@ def report(
     elif files or pages:
         print("\n".join([*files, *pages[:1]]))
     else:
-        show(*query(study, everything, scenario, measure))
+        show(*query(study, terminal_results, scenario, measure))
 
 
 def _write_site(study: Path, folder: Path, scenario: str | None, measure: str | None) -> list[str]:
@@ -141,7 +141,9 @@ def compare(
     elif second is None:
         raise InputError(f"Name two conditions, as in: penholder compare ask none. {choosing.HOW}")
     else:
-        compared = conditions.compare(*choosing.choose(found, first, second), measure, version)
+        compared = conditions.compare(
+            *choosing.choose_conditions(found, first, second), measure, version
+        )
         reply(compared_json(compared), *compared_blocks(compared), as_json=as_json)
 
 
@@ -175,7 +177,9 @@ def plan(
     """How many runs, or people, it takes to tell two rates apart. It needs no study."""
     from annotation.reports.comparison import planner
 
-    sizing = planner.plan(planner.PlannerInput(first, second, power, comparisons, ratio, fixed))
+    sizing = planner.sample_size(
+        planner.PlannerInput(first, second, power, comparisons, ratio, fixed)
+    )
     reply(sizing.as_json(), sizing.sentence, planner.PLANNER_NOTE, as_json=as_json)
 
 
@@ -237,7 +241,7 @@ def agreement(
     if as_json:
         print_json(found.as_json())
     else:
-        show(*sections.of_ratings(found, by_question=detail or len(found.questions) == 1))
+        show(*sections.ratings_blocks(found, by_question=detail or len(found.questions) == 1))
 
 
 def _of_study(path: Path, epsilon: float, *, detail: bool, as_json: bool) -> None:

@@ -242,7 +242,11 @@ def baseline(
                     people.exclude_run(opened, COMMAND_LINE, run_id, why)
     chairs = query(study, people.list_chairs)
     found, debriefs = chairs.standings, chairs.released
-    tables = report.flow_table(found), report.roll_table(found, {}), report.backgrounds_table(found)
+    tables = (
+        report.status_counts_table(found),
+        report.person_runs_table(found, {}),
+        report.backgrounds_table(found),
+    )
     notes = [report.attrition_note(found) if found else "No person has begun a run yet."]
     notes += [
         f"Debriefs of {name}: {'' if out else 'not '}released." for name, out in debriefs.items()

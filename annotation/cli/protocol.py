@@ -39,7 +39,7 @@ def protocol(
     from annotation.play.protocol import read_protocol
     from annotation.study import Study
 
-    flags = conducting.given(
+    flags = conducting.without_none(
         questions=questions, players=players, judges=judges, runs=runs, chairs=chairs,
         raters=raters, budget=budget,
     )  # fmt: skip
@@ -80,12 +80,12 @@ def _describe(study: "Study", html: Path | None) -> tuple[dict[str, Any], list[s
     """Return the protocol's assessment as JSON and as blocks, and write its HTML if asked."""
     from annotation.actions import protocol as actions
     from annotation.core.files import save
-    from annotation.reports.protocol.document import money, prospects
+    from annotation.reports.protocol.document import cost_blocks, power_blocks
 
     found = actions.assess_draft(study)
     if html:
         save({html: actions.protocol_file(study, found)}, study.path)
-    same = actions.frozen_as(study, found)
+    same = actions.matching_frozen(study, found)
     frozen = [
         {"number": p.number, "at": p.frozen_at, "hash": p.hash} for p in study.protocols.all()
     ]
@@ -95,4 +95,8 @@ def _describe(study: "Study", html: Path | None) -> tuple[dict[str, Any], list[s
         *([f"Wrote {html}."] if html else []),
     ]
     more = {"hash": same and same.hash, "frozen": frozen, "files": ([str(html)] if html else [])}
-    return found.as_json() | more, [*prospects(found), *money(found.costs), *map(Words, notes)]
+    return found.as_json() | more, [
+        *power_blocks(found),
+        *cost_blocks(found.costs),
+        *map(Words, notes),
+    ]

@@ -74,7 +74,7 @@ def open_(
     from annotation.reports import rounds as report
 
     seed = secrets.randbelow(1_000_000) if seed is None else seed
-    design = conducting.given(
+    design = conducting.without_none(
         minutes=minutes, raters=raters, per_item=per_item, method=method, whole=whole,
         questions=questions, scenario=scenario, source=source, players=players,
         repeats=repeats, guesses=guesses, practice=practice, title=title, seed=seed,
@@ -166,11 +166,11 @@ def list_(sealed: Sealed = False, study: StudyFile = STUDY, as_json: AsJson = Fa
     from annotation.actions.panel import list_rounds
     from annotation.actions.sightings import note_seen, withheld_texts
     from annotation.reports import rounds as report
-    from annotation.reports.tuning import SIGHTING, held_back
+    from annotation.reports.tuning import UNSEAL_NOTE, held_back
 
     found = query(study, list_rounds)
     if as_json:
-        print_json({"rounds": [report.standing_json(one) for one in found]})
+        print_json({"rounds": [report.round_progress_json(one) for one in found]})
         return
     withheld = query(study, withheld_texts)
     for one in found:
@@ -180,7 +180,7 @@ def list_(sealed: Sealed = False, study: StudyFile = STUDY, as_json: AsJson = Fa
         title = f"{report.round_title(one)}. {report.round_summary(one)}"
         show(title, report.raters_table(one), report.notes_table(one, () if sealed else held))
         if held and not sealed:
-            print(f"\n{held_back(len(held), 'note')} To see them, add --sealed. {SIGHTING}")
+            print(f"\n{held_back(len(held), 'note')} To see them, add --sealed. {UNSEAL_NOTE}")
     if not found:
         print("There are no rounds yet.")
 

@@ -32,7 +32,7 @@ from annotation.core.errors import InputError
 
 if TYPE_CHECKING:
     from annotation.core.rubric import Answer
-    from annotation.rating.rulings import Tally
+    from annotation.rating.rulings import RulingTrial
     from annotation.study import Study
 
 app = typer.Typer(
@@ -67,7 +67,7 @@ def disputes(
     from annotation.actions.sightings import note_seen
     from annotation.analysis.quoting import shortened
     from annotation.reports.rounds import dispute_causes, dispute_table, disputes_summary
-    from annotation.reports.tuning import SIGHTING, held_back
+    from annotation.reports.tuning import UNSEAL_NOTE, held_back
 
     everything = query(study, list_disputes, scenario, question, sealed=sealed)
     found, held = everything.shown, everything.held_back
@@ -91,7 +91,7 @@ def disputes(
         return
     print(disputes_summary(found, held))
     if held:
-        print(f"{held_back(held, 'dispute')} To see them, add --sealed. {SIGHTING}")
+        print(f"{held_back(held, 'dispute')} To see them, add --sealed. {UNSEAL_NOTE}")
     for one in found:
         heading = f"\nItem {one.item.id}, {one.question.id}. {dispute_causes(one)}\n"
         source = [f"The source: {shortened(one.item.source)}\n"] if one.item.source else []
@@ -231,7 +231,7 @@ def _answers_json(answers: "dict[str, Answer]") -> dict[str, Any]:
     return {name: {"value": one.value, "comment": one.comment} for name, one in answers.items()}
 
 
-def _tally_json(found: "Tally") -> dict[str, Any]:
+def _tally_json(found: "RulingTrial") -> dict[str, Any]:
     proposal = found.proposal
     return {
         "ruling": proposal.trial,

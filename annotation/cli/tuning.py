@@ -52,7 +52,7 @@ def tune(
     found = _overview(study, [judge or ""], scenario)
     judge = query(study, chosen_judge, found, judge)
     differences = found.differences(judge)
-    summary = tuning.standing(judge, differences, found.compared(judge))
+    summary = tuning.disagreement_summary(judge, differences, found.compared(judge))
     steady, wavering = ([one for one in differences if one.wavers is w] for w in (False, True))
     guides = [{"number": one.number, "origin": one.origin} for one in found.guides]
     step = "propose" if found.compared(judge) else "try"
@@ -235,7 +235,7 @@ def _conduct(
         if dry_run:
             conducting.estimate(opened, work, *said, as_json=as_json, more=more)
             raise typer.Exit
-        return conducting.do(opened, work), work
+        return conducting.run_batch(opened, work), work
 
 
 def _end(progress: "Progress", found: dict[str, Any], *shown: str | Block, as_json: bool) -> None:
@@ -257,7 +257,9 @@ def _tried(study: Path, judge: str, scenario: str | None) -> tuple[dict[str, Any
         name: {"compared": len(pairs.rows), "mended": pairs.mended, "broken": pairs.broken}
         for name, pairs in vars(tried[0]).items()
     }
-    summary = Words(tuning.standing(judge, found.differences(judge), found.compared(judge)))
+    summary = Words(
+        tuning.disagreement_summary(judge, found.differences(judge), found.compared(judge))
+    )
     return {"judge": judge, **counts}, [
         summary,
         *(tuning.before_and_after(*tried) if "+guide=" in judge else ()),

@@ -21,7 +21,7 @@ from pydantic_core import to_json
 
 from annotation.core.errors import InputError, PenholderError
 from annotation.exchange import formats
-from annotation.exchange.counts import Imported
+from annotation.exchange.counts import ImportResult
 from annotation.exchange.sources import Source
 from annotation.exchange.tidy import NOT_REAL, tidy_tables
 from annotation.people.baseline import resumable_runs, standings
@@ -90,7 +90,7 @@ class Concealed:
                 yield row
 
 
-def with_stand_ins(runs: Iterable[Row], scenarios: Iterable[Row]) -> Iterator[Row]:
+def with_placeholder_versions(runs: Iterable[Row], scenarios: Iterable[Row]) -> Iterator[Row]:
     """Fill in a placeholder version and seed for each run whose own were concealed.
 
     A stored run needs both. They are never shown, since the run is unfinished.
@@ -107,7 +107,7 @@ def with_stand_ins(runs: Iterable[Row], scenarios: Iterable[Row]) -> Iterator[Ro
             yield row
 
 
-def make_way(study: Study, theirs: Study) -> bool:
+def drop_placeholder_runs(study: Study, theirs: Study) -> bool:
     """Drop the placeholder runs that the bundle `theirs` has in full. Say if any were dropped."""
     places, dropped = _places(study) - _places(theirs), False
     noted = {row["run"] for table in ("sittings", "visits") for row in study.transfer.rows(table)}
@@ -213,12 +213,12 @@ def _unlinked_backgrounds(study: Study) -> Iterator[Row]:
             yield {"person": person, "answers": json.dumps(answers)}
 
 
-def add_bundle(study: Study, source: Source, result: Imported) -> list[str]:
+def add_bundle(study: Study, source: Source, result: ImportResult) -> list[str]:
     """Check a replication bundle, merge it into the study, and return notes for the user."""
     try:
         with source.archive() as archive, Study.scratch(*_contents(archive)) as theirs:
             _require_sound(theirs)
-            result.merged |= make_way(study, theirs)
+            result.merged |= drop_placeholder_runs(study, theirs)
             counts = study.transfer.merge(theirs.transfer, study.imports.hold_merged)
             result.merged |= bool(counts[CHANGED])
     except PenholderError as error:
@@ -250,7 +250,7 @@ def _contents(archive: zipfile.ZipFile) -> tuple[int, dict[str, Iterator[Row]]]:
     names = {table: f"records/{table}.jsonl" for table in TABLES}
     tables = {table: rows(name) for table, name in names.items() if name in archive.namelist()}
     if tables.keys() >= {"runs", "scenarios"}:
-        tables["runs"] = with_stand_ins(tables["runs"], rows(names["scenarios"]))
+        tables["runs"] = with_placeholder_versions(tables["runs"], rows(names["scenarios"]))
     return found, tables
 
 

@@ -18,7 +18,7 @@ KINDS = ("runs", "items", "ratings")
 
 
 @dataclass
-class Understood:
+class FileReport:
     """How an import read one file, for the user to check."""
 
     file: str
@@ -61,12 +61,12 @@ class Discrepancy:
 
 
 @dataclass
-class Imported:
+class ImportResult:
     """The result of an import: what it added or skipped, and how each file was read."""
 
     added: Counter[str] = field(default_factory=Counter)
     skipped: Counter[str] = field(default_factory=Counter)
-    files: list[Understood] = field(default_factory=list)
+    files: list[FileReport] = field(default_factory=list)
     differences: list[Discrepancy] = field(default_factory=list)
     #: Files of runs that were cut short. They count as skipped.
     left_out: list[str] = field(default_factory=list)
@@ -122,7 +122,7 @@ class Imported:
 
 
 @dataclass(frozen=True)
-class Candidates:
+class CandidateScenarios:
     """The scenarios that a run from elsewhere might be scored by."""
 
     #: The name that the user gave, and its scenario.
@@ -139,7 +139,7 @@ class RunFormat:
     holds: Callable[[Any], bool]
     read: Callable[[Source], Any]
     #: Adds what was read, and gives notes on what had to be assumed.
-    add: Callable[[Study, Any, Candidates, Imported], list[str]]
+    add: Callable[[Study, Any, CandidateScenarios, ImportResult], list[str]]
     #: How the names begin of files that only repeat another.
     twins: tuple[str, ...] = ()
 

@@ -19,7 +19,7 @@ _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_
 
 
 @dataclass(frozen=True)
-class Tidy:
+class ExportTable:
     """A named table to export, with each row a mapping from column to value."""
 
     name: str
@@ -41,18 +41,18 @@ class Tidy:
 def _cell(value: Any) -> object:
     if isinstance(value, str):
         # An apostrophe keeps a spreadsheet from running text as a formula. Text that starts with
-        # one gets another, so that `restored` can always undo it.
+        # one gets another, so that `unescape_cell` can always undo it.
         return f"'{value}" if _RISKY.match(value) else value
     whole = isinstance(value, bool) or (isinstance(value, float) and value.is_integer())
     return int(value) if whole else value
 
 
-def restored(cell: str) -> str:
+def unescape_cell(cell: str) -> str:
     """Remove the apostrophe that an export put before a cell to keep it from being a formula."""
     return cell.removeprefix("'")
 
 
-def as_csv(table: Tidy) -> bytes:
+def as_csv(table: ExportTable) -> bytes:
     writer = csv.writer(text := io.StringIO())
     writer.writerow(table.columns)
     writer.writerows(table.cells())
@@ -60,13 +60,13 @@ def as_csv(table: Tidy) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def as_jsonl(table: Tidy) -> bytes:
+def as_jsonl(table: ExportTable) -> bytes:
     """Return a table as JSON Lines, escaped as the CSV is, since a spreadsheet can load both."""
     records = (dict(zip(table.columns, cells, strict=True)) for cells in table.cells())
     return "".join(f"{json.dumps(record)}\n" for record in records).encode()
 
 
-def as_workbook(tables: Iterable[Tidy]) -> bytes:
+def as_workbook(tables: Iterable[ExportTable]) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
 

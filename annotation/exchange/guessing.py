@@ -46,7 +46,7 @@ def on_one_scale(table: HeadedTable) -> list[Column]:
 
     def worth(group: Sequence[Column]) -> tuple[int, int]:
         named = sum(names.is_raters(c.name) or names.is_items(c.name) for c in group)
-        return named if named > 1 else 0, sum(not names.describes(c.name) for c in group)
+        return named if named > 1 else 0, sum(not names.is_metadata(c.name) for c in group)
 
     return max(steps if 2 * len(steps) >= len(numeric) else numeric, worded, flags, key=worth)
 
@@ -109,7 +109,7 @@ def _questions(table: HeadedTable, free: list[Column], scale: set[Column]) -> li
         few = not column.is_numeric and len(column.counts) <= min(12, column.counts.total() / 2)
         fixed = (column.follows(table.having(role)) for role in ("item", "rater"))
         idle = any(fixed) and not (column.is_flag or names.is_quality(column.name))
-        odd = names.describes(column.name) or column.unheaded or column.is_nested
+        odd = names.is_metadata(column.name) or column.unheaded or column.is_nested
         return (column.is_usual or few) and not (idle or odd or (column.parts and flat))
 
     if table.has("value"):
@@ -123,7 +123,9 @@ def _questions(table: HeadedTable, free: list[Column], scale: set[Column]) -> li
 
 def _peers(table: HeadedTable, free: list[Column], scale: set[Column]) -> list[Column]:
     """Choose the columns that are raters or items: on one scale, and headed alike."""
-    grid = names.halves(free) or names.halves([column for column in free if column in scale])
+    grid = names.split_headers(free) or names.split_headers(
+        [column for column in free if column in scale]
+    )
     stems = {column: frozenset(names.words(re.sub(r"\d+", " ", column.name))) for column in free}
     usual = Counter(stems[c] for c in free if c in scale and (table.program or not c.twin))
     [(stem, alike)] = usual.most_common(1) or [(frozenset(), 0)]
@@ -133,11 +135,11 @@ def _peers(table: HeadedTable, free: list[Column], scale: set[Column]) -> list[C
         if names.is_raters(column.name) or (alike > 1 and stems[column] == stem):
             return True
         unlike = family and 2 * len(stems[column] & stem) < len(stems[column] | stem)
-        named = names.describes(column.name) or names.role_named(column.name)
+        named = names.is_metadata(column.name) or names.role_named(column.name)
         return column in grid if grid else not (unlike or named or column.unheaded or column.parts)
 
     for column in free if table.program else ():
-        if names.describes(column.name) and column not in (grid or scale):
+        if names.is_metadata(column.name) and column not in (grid or scale):
             column.role = IGNORE  # A survey asks about its respondents too.
     several = len({first for first, _ in grid.values()}) > 1
     # In a grid, or among its like, an item may have a word that no other item has.
@@ -165,7 +167,12 @@ def _doubt_raters(table: HeadedTable, known: Collection[str]) -> None:
     """Add a doubt for each column that is on the raters' scale, and yet may be no rater's."""
     answers = table.having(ANSWERS)
     unsure = [c for c in answers if not names.is_raters(c.name) and fold(c.name) not in known]
-    if table.has("rater") or not unsure or not 1 < len(answers) <= 100 or names.halves(answers):
+    if (
+        table.has("rater")
+        or not unsure
+        or not 1 < len(answers) <= 100
+        or names.split_headers(answers)
+    ):
         return
     cells = {c.name: [spelt(cell).number for cell in c.cells[:2000]] for c in answers}
     numbers = pd.DataFrame(cells, dtype=float)
@@ -197,7 +204,7 @@ def _read_headers(table: HeadedTable) -> None:
     one_each = len(table.having("value", ANSWERS)) == 1 and not table.repeats(
         table.having(*KEYS, "text")
     )
-    if pairs := names.halves(answers).values():
+    if pairs := names.split_headers(answers).values():
         first, second = ({pair[n] for pair in pairs} for n in (0, 1))
         # Questions are fewer than items, and no more than raters.
         leads = len(first) > 1 and (len(first) > len(second) or any(map(names.is_raters, first)))

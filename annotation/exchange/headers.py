@@ -12,7 +12,7 @@ from annotation.exchange.grids import HEADER_WITHIN, Grid
 from annotation.exchange.names import role_named, simple
 
 
-def merit(row: Sequence[str], hints: Hints) -> int:
+def header_score(row: Sequence[str], hints: Hints) -> int:
     """Count the main roles that a row's cells would name, as a header."""
     roles = {hints.role_of(Column(cell, [])) or role_named(cell) for cell in row[:200]}
     return len(roles & {"item", "rater", "value", "text", "answers"})
@@ -24,7 +24,7 @@ def row_with(grid: Grid, fits: Callable[[list[str]], bool]) -> int | None:
     return next((n for n, keys in enumerate(tops) if fits(keys)), None)
 
 
-def under(grid: Grid, at: int, file: str) -> HeadedTable:
+def table_below(grid: Grid, at: int, file: str) -> HeadedTable:
     """Make a table of the rows below header row `at`, less ruled lines and repeated headers.
 
     With `at` of -1 there is no header.
@@ -60,15 +60,15 @@ def table_of(grid: Grid, hints: Hints, file: str) -> HeadedTable:
     def rank(n: int) -> tuple[int, int, int]:
         # A line such as "Rater:, Amber" is a title, and a row that names a "Judge" is ratings.
         apart = all(others[cell] == 1 and cell[1][-1:] != ":" for cell in enumerate(top[n]))
-        named = min(2, merit(top[n], hints))
+        named = min(2, header_score(top[n], hints))
         named = named if named > 1 or (apart and widths[n] >= full) else 0
         return named, widths[n] if named == 1 else widths[n] >= full, -n
 
     at = max(range(min(len(top), HEADER_WITHIN + 1)), key=rank, default=0)
     first = next((n for n, width in enumerate(widths) if width > 1), 0)
-    if top and not merit(top[at], hints) and _is_answers(top[first], top[first + 1 :]):
-        return under(Grid(grid.sheet, grid.rows[first:], grid.numbers[first:]), -1, file)
-    return under(grid, at, file)
+    if top and not header_score(top[at], hints) and _is_answers(top[first], top[first + 1 :]):
+        return table_below(Grid(grid.sheet, grid.rows[first:], grid.numbers[first:]), -1, file)
+    return table_below(grid, at, file)
 
 
 def _is_answers(row: list[str], below: Sequence[list[str]]) -> bool:

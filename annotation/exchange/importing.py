@@ -14,25 +14,25 @@ from annotation.exchange import offline
 from annotation.exchange.bundle import MANIFEST, add_bundle
 from annotation.exchange.columns import HeadedTable, Hints
 from annotation.exchange.counts import (
-    Candidates,
-    Imported,
+    CandidateScenarios,
+    FileReport,
     Importers,
+    ImportResult,
     RunFormat,
-    Understood,
     in_words,
 )
-from annotation.exchange.headers import merit
+from annotation.exchange.headers import header_score
 from annotation.exchange.inspect_logs import add_log, read_log
 from annotation.exchange.layouts import TableLayout, remember, remembered
-from annotation.exchange.output_tables import Known, has_authors_and_sources, outputs_in
-from annotation.exchange.outputs import Brought, add_brought, blank_rubric
-from annotation.exchange.proposals import TableReading, read_ratings, require_agreed
+from annotation.exchange.output_tables import KnownOutputs, has_authors_and_sources, outputs_in
+from annotation.exchange.outputs import OutputsFile, add_brought, blank_rubric
+from annotation.exchange.proposals import TableReading, require_agreed, summarise_table
 from annotation.exchange.rating_tables import RatingTable, UnsureRaterError, require_raters
-from annotation.exchange.ratings import Context, add_ratings
+from annotation.exchange.ratings import RatingOptions, add_ratings
 from annotation.exchange.records import records_in, require_few_records
 from annotation.exchange.sources import Source
 from annotation.exchange.tables import read_table, require_used, sheets_of, tell_files_apart
-from annotation.exchange.texts import Loose, import_texts, read_document, texts_of
+from annotation.exchange.texts import ImportedText, import_texts, read_document, texts_of
 from annotation.exchange.tidy import COLUMNS, HEADER, MARK, NOT_REAL
 from annotation.games.registry import parts
 from annotation.play.outputs import follow_scores, use_rubric
@@ -163,7 +163,7 @@ def _is_tabbed(source: Source) -> bool:
     if source.suffix != ".txt" or source.is_zip:
         return False
     lines = source.text[:10_000].split("\n")[:10]
-    return any(line.count("\t") > 1 and merit(line.split("\t"), Hints()) for line in lines)
+    return any(line.count("\t") > 1 and header_score(line.split("\t"), Hints()) for line in lines)
 
 
 @dataclass(frozen=True)
@@ -183,7 +183,7 @@ class Choices:
 class RefusedError(InputError):
     """A refused import, with how its files were read, so that a page can offer corrections."""
 
-    def __init__(self, error: InputError, files: list[Understood]) -> None:
+    def __init__(self, error: InputError, files: list[FileReport]) -> None:
         self.cause, self.files = Message(command=str(error), page=on_page(error)), files
         super().__init__(joined(self.cause, "Nothing was imported."))
         self._error = error
@@ -194,7 +194,7 @@ class RefusedError(InputError):
 
 def import_files(
     study: Study, sources: Sequence[Source], choices: Choices, *, preview: bool = False
-) -> Imported:
+) -> ImportResult:
     """Import the files, all or none. A preview does everything, to a copy of the study."""
     study.require_real("import anything")
     if not preview:
@@ -205,7 +205,7 @@ def import_files(
     return found
 
 
-def _import(study: Study, sources: Sequence[Source], choices: Choices) -> Imported:
+def _import(study: Study, sources: Sequence[Source], choices: Choices) -> ImportResult:
     job = _Job(study, choices)
     try:
         with TemporaryDirectory() as scratch:
@@ -230,17 +230,17 @@ class _Job:
     """One import, which first reads every file and then adds them all to the study."""
 
     def __init__(self, study: Study, choices: Choices) -> None:
-        self._study, self._choices, self.result = study, choices, Imported()
-        self._steps: list[tuple[Understood, _Step]] = []
-        self._ratings: list[tuple[Understood, _Step]] = []
-        self._tables: list[tuple[Understood, HeadedTable]] = []
+        self._study, self._choices, self.result = study, choices, ImportResult()
+        self._steps: list[tuple[FileReport, _Step]] = []
+        self._ratings: list[tuple[FileReport, _Step]] = []
+        self._tables: list[tuple[FileReport, HeadedTable]] = []
         self._layouts = remembered(study) | {one.signature: one for one in choices.layouts}
         #: The layouts that the user accepted or corrected.
         self.chosen: list[TableLayout] = []
         self._raters: set[str] = set()
         self._brought: list[Loaded] = []
         self._fresh: dict[str, StoredItem] = {}
-        self._returns = offline.Returns(study, self.result)
+        self._returns = offline.WorkbookImporter(study, self.result)
         self._bundled = False
         #: The scenarios that have outputs already, and the names of the outputs that are brought.
         self._earlier, self._output_ids = list(study.outputs.editions()), set[str]()
@@ -288,9 +288,9 @@ class _Job:
             return snapshots.latest().get(name) or snapshots.find(name)
         return self._brought[0] if len(self._brought) == 1 else None
 
-    def _note(self, source: Source, kind: str) -> Understood:
+    def _note(self, source: Source, kind: str) -> FileReport:
         """Add a file to the import's result, and return its entry."""
-        self.result.files.append(understood := Understood(source.name, kind))
+        self.result.files.append(understood := FileReport(source.name, kind))
         return understood
 
     def _step(self, kind: Kind, source: Source) -> _Step:
@@ -316,7 +316,7 @@ class _Job:
 
     def _add_run(self, known: RunFormat, found: object, study: Study) -> list[str]:
         asked = self._choices.scenario
-        candidates = Candidates(asked, self._named if asked else None, self._brought)
+        candidates = CandidateScenarios(asked, self._named if asked else None, self._brought)
         return known.add(study, found, candidates, self.result)
 
     def _read_table(self, source: Source) -> None:
@@ -344,7 +344,7 @@ class _Job:
 
     def _read_log(self, source: Source) -> None:
         understood, log = self._note(source, Kind.LOG.value), read_log(source, self._choices.hints)
-        if isinstance(log, Brought):
+        if isinstance(log, OutputsFile):
             self._bring(understood, log)
         else:
             self._steps.append((understood, partial(add_log, log=log, result=self.result)))
@@ -355,7 +355,7 @@ class _Job:
         items = (item for name in self._earlier for item in self._study.items.of_scenario(name))
         return {name for item in items if item.run for name in (item.id, item.key)}
 
-    def _take_outputs(self, understood: Understood, table: HeadedTable) -> bool:
+    def _take_outputs(self, understood: FileReport, table: HeadedTable) -> bool:
         """Queue a table as outputs or their scores, if it is that. Return whether it was."""
         hints, named, study = self._choices.hints, self._named, self._study
         ids = self._stored_ids | self._output_ids
@@ -367,7 +367,7 @@ class _Job:
             rubrics = [study.snapshots.latest()[name].scenario.rubric for name in self._earlier]
             is_new = not study.snapshots.editions() and has_authors_and_sources(table, hints)
             is_meant = is_sure = study.is_for_outputs or bool(self._output_ids) or is_new
-        known = Known(rubrics, ids, needs_author=not (is_sure or self._output_ids))
+        known = KnownOutputs(rubrics, ids, needs_author=not (is_sure or self._output_ids))
         settled = TableLayout.of(table).signature in self._layouts
         if not (is_meant and (brought := outputs_in(table, hints, known, settled=settled))):
             return False
@@ -377,7 +377,7 @@ class _Job:
         self._bring(understood, brought)
         return True
 
-    def _bring(self, understood: Understood, brought: Brought) -> None:
+    def _bring(self, understood: FileReport, brought: OutputsFile) -> None:
         """Queue the step that adds a file's outputs and scores, and note a sample of them."""
 
         def add(study: Study) -> list[str]:
@@ -400,7 +400,7 @@ class _Job:
         self._raters |= {one.rater for one in brought.scores}
         (self._steps if brought.outputs else self._ratings).append((understood, add))
 
-    def _describe(self, understood: Understood, table: HeadedTable) -> None:
+    def _describe(self, understood: FileReport, table: HeadedTable) -> None:
         """Note a table's roles for the user, and for the study to remember if they were chosen."""
         hints = self._choices.hints
         understood.describe(table)
@@ -410,7 +410,7 @@ class _Job:
         if not table.bare and (table.doubts or corrected or any(map(hints.role_of, table.columns))):
             self.chosen.append(TableLayout.of(table))
 
-    def _take_table(self, understood: Understood, table: HeadedTable) -> None:
+    def _take_table(self, understood: FileReport, table: HeadedTable) -> None:
         """Queue a table as texts to rate or as ratings."""
         hints = self._choices.hints
         self._describe(understood, table)
@@ -419,7 +419,7 @@ class _Job:
             understood.notes.extend(table.remarks)
             return
         try:
-            understood.reading, found = read_ratings(table, hints)
+            understood.reading, found = summarise_table(table, hints)
         except UnsureRaterError as error:
             understood.raters[error.rater] = ""
             raise
@@ -434,7 +434,7 @@ class _Job:
         self._ratings.append((understood, partial(self._add_ratings, understood, found)))
         self._raters |= set(found.raters)
 
-    def _texts(self, understood: Understood, texts: Sequence[Loose]) -> None:
+    def _texts(self, understood: FileReport, texts: Sequence[ImportedText]) -> None:
         """Queue the step that adds texts to rate, and note a sample of them."""
 
         def add(study: Study) -> list[str]:
@@ -451,18 +451,18 @@ class _Job:
         )
         self._steps.append((understood, add))
 
-    def _add_ratings(self, file: Understood, found: RatingTable, study: Study) -> list[str]:
+    def _add_ratings(self, file: FileReport, found: RatingTable, study: Study) -> list[str]:
         with _naming(file):
             return add_ratings(study, found, self._context, file, self.result)
 
     @property
-    def _context(self) -> Context:
+    def _context(self) -> RatingOptions:
         said = self._choices
-        return Context(self._named, said.question, said.hints, said.before, self._fresh)
+        return RatingOptions(self._named, said.question, said.hints, said.before, self._fresh)
 
 
 @contextmanager
-def _naming(file: Understood) -> Iterator[None]:
+def _naming(file: FileReport) -> Iterator[None]:
     """Put a file's name before any refusal of it."""
     try:
         yield

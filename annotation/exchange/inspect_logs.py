@@ -13,9 +13,9 @@ from annotation.core.errors import InputError, PenholderError
 from annotation.core.rubric import Answer, Item, Sampled
 from annotation.core.waiting import wait
 from annotation.exchange.columns import Hints
-from annotation.exchange.counts import Imported
+from annotation.exchange.counts import ImportResult
 from annotation.exchange.inspect_outputs import outputs_of
-from annotation.exchange.outputs import Brought
+from annotation.exchange.outputs import OutputsFile
 from annotation.exchange.sources import Source
 from annotation.llm.guidance import Guide
 from annotation.llm.names import guides_in
@@ -152,7 +152,7 @@ class Log:
     records: list[RunRecord]
 
 
-def add_log(study: Study, log: Log, result: Imported) -> None:
+def add_log(study: Study, log: Log, result: ImportResult) -> None:
     """Add a log's runs to the study, skipping any that it has already."""
     for record in log.records:
         if study.runs.has(record.id):
@@ -166,7 +166,7 @@ def add_log(study: Study, log: Log, result: Imported) -> None:
         result.added.update(record.counts)
 
 
-def read_log(source: Source, hints: Hints) -> Log | Brought:
+def read_log(source: Source, hints: Hints) -> Log | OutputsFile:
     """Read the runs in the log of a Penholder task, or else any other task's outputs."""
     name = source.name
     if source.path.stat().st_size > MAX_LOG_BYTES:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from annotation.core.errors import InputError
 from annotation.core.prose import count, listed
 from annotation.exchange.columns import Hints
-from annotation.exchange.outputs import Brought, ImportedScore, scale_of
+from annotation.exchange.outputs import ImportedScore, OutputsFile, scale_of
 
 if TYPE_CHECKING:
     from inspect_ai.log import EvalLog, EvalSample
@@ -17,9 +17,9 @@ _AS_SCALE = {"C": "2", "P": "1", "I": "0", "N": "0"}
 _SEVERAL = "inspect-scorers"
 
 
-def outputs_of(log: "EvalLog", name: str, hints: Hints) -> Brought:
+def outputs_of(log: "EvalLog", name: str, hints: Hints) -> OutputsFile:
     """Return a log's finished samples as outputs, with their scorers' values as scores."""
-    brought, samples = Brought(task=log.eval.task.rpartition("/")[2]), log.samples or []
+    brought, samples = OutputsFile(task=log.eval.task.rpartition("/")[2]), log.samples or []
     done = sorted((one for one in samples if not one.error), key=lambda one: one.epoch)
     if not done:
         raise InputError(f"{name} has no sample that was finished.")
@@ -65,7 +65,7 @@ def _scores(sample: "EvalSample") -> Iterator[tuple[str, str, str]]:
                 yield question, str(value), score.explanation or ""
 
 
-def _to_levels(brought: Brought) -> None:
+def _to_levels(brought: OutputsFile) -> None:
     """Turn grades into levels, and leave out each scorer whose values lie on no short scale."""
     given: dict[str, set[str]] = {}
     for one in brought.scores:

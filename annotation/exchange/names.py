@@ -97,7 +97,7 @@ def is_quality(name: str) -> bool:
     return bool(_QUALITY.search(simple(name)))
 
 
-def describes(name: str) -> bool:
+def is_metadata(name: str) -> bool:
     """Say whether a header names a fact about its row, such as age or model, and no rating.
 
     A long header does not count, since a statement to rate may speak of age.
@@ -107,7 +107,7 @@ def describes(name: str) -> bool:
     return brief and bool(_DESCRIBES.search(" ".join(own))) and not is_raters(name)
 
 
-def halves(columns: Sequence[Column]) -> dict[Column, tuple[str, str]]:
+def split_headers(columns: Sequence[Column]) -> dict[Column, tuple[str, str]]:
     """Cut in two the headers that name two things, such as "How firm? [p1]" or "ana_tone".
 
     A cut counts if both halves recur, or if it sets a survey's question apart from its rows.

@@ -14,7 +14,7 @@ from annotation.core.errors import InputError
 from annotation.core.prose import count
 from annotation.core.rubric import Item, Question
 from annotation.core.spelling import CANT_TELL, YES_NO, fold, level_of, spelt
-from annotation.exchange.counts import Imported
+from annotation.exchange.counts import ImportResult
 from annotation.exchange.grids import Grid
 from annotation.exchange.sources import Source
 from annotation.exchange.workbook import (
@@ -32,7 +32,7 @@ from annotation.people.background import due_of_rater, read_background
 from annotation.people.baseline import should_chair_first
 from annotation.people.consent import agree, consent_due, consent_in
 from annotation.rating import answering, dealing
-from annotation.rating.answering import Answering, Answers
+from annotation.rating.answering import AnswerChange, Answers
 from annotation.rating.blinding import shown_item
 from annotation.rating.translating import Translator
 from annotation.study import Study
@@ -66,7 +66,7 @@ _NOTES = {
 
 
 @dataclass(frozen=True)
-class Reply:
+class WorkbookAnswer:
     """One row of a returned workbook: a rater's answer and note for one question."""
 
     where: str
@@ -86,7 +86,7 @@ class Reply:
 
 
 @dataclass(frozen=True)
-class Returned:
+class ReturnedWorkbook:
     """A workbook that a rater has sent back, as it was read."""
 
     name: str
@@ -94,7 +94,7 @@ class Returned:
     digest: str
     #: The hash of the text that the rater agreed to, if they did.
     consent: str | None
-    replies: Sequence[Reply]
+    replies: Sequence[WorkbookAnswer]
     #: By field of `Background`, what the rater wrote of themselves.
     about: Mapping[str, str]
 
@@ -157,7 +157,7 @@ def _shown(study: Study, task: Task, questions: Sequence[str]) -> Item:
 
 def _page(study: Study, task: Task, workbook: str, language: str) -> Page:
     """Build a task's entry in a workbook: its unanswered questions, with hidden references."""
-    stored = answering.as_stored(study, study.items.get(task.item), task, task.rubric_id)
+    stored = answering.unblinded_item(study, study.items.get(task.item), task, task.rubric_id)
     given = study.ratings.answers(task.asking, stored)
     item = _shown(study, task, [question for question in task.questions if question not in given])
     translator, references = Translator(study, task, language), []
@@ -180,7 +180,7 @@ def _hash(text: str) -> str:
     return content_hash(text)[:16]
 
 
-def read_returned(source: Source, grids: Sequence[Grid]) -> Returned | None:
+def read_returned(source: Source, grids: Sequence[Grid]) -> ReturnedWorkbook | None:
     """Read a rater's returned workbook. Return None if the sheets are not such a workbook."""
     replies, consent, about = [], None, {}
     for grid in grids:
@@ -195,12 +195,14 @@ def read_returned(source: Source, grids: Sequence[Grid]) -> Returned | None:
             elif found := _QUESTION.fullmatch(row[0]):
                 task, wording, language, question, workbook, rater = found.groups()
                 place = (f"{source.name}, row {number}", task, int(wording), question)
-                replies.append(Reply(*place, workbook or "unnamed", rater, value, note, language))
+                replies.append(
+                    WorkbookAnswer(*place, workbook or "unnamed", rater, value, note, language)
+                )
     if not replies:
         return None
     with source.path.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()[:16]
-    return Returned(source.name, digest, consent, replies, about)
+    return ReturnedWorkbook(source.name, digest, consent, replies, about)
 
 
 def _agrees(value: str) -> bool:
@@ -208,16 +210,16 @@ def _agrees(value: str) -> bool:
     return YES_NO.get(fold(value)) == 1 or fold(value) in agreeing
 
 
-class Returns:
+class WorkbookImporter:
     """The importer of returned workbooks, which treats each as another device of its rater's."""
 
-    def __init__(self, study: Study, result: Imported) -> None:
+    def __init__(self, study: Study, result: ImportResult) -> None:
         self._study, self._result = study, result
         self._answers: dict[str, Answers] = {}
         #: By workbook, slot and field, what this import has changed it to, and where.
         self._brought: dict[tuple[str, str, str], tuple[str, str]] = {}
 
-    def add(self, returned: Returned) -> list[str]:
+    def add(self, returned: ReturnedWorkbook) -> list[str]:
         """Store a workbook's consent, background and answers, and return notes for the user."""
         raters = {reply: self._rater_of(reply) for reply in returned.replies}
         background, unread = read_background(returned.about)
@@ -258,7 +260,7 @@ class Returns:
             ),
         ]
 
-    def _as_read(self, reply: Reply, task: Task, question: Question) -> Question:
+    def _as_read(self, reply: WorkbookAnswer, task: Task, question: Question) -> Question:
         """Return the question in the language that the rater read it in."""
         if reply.language is None:
             return question
@@ -270,7 +272,7 @@ class Returns:
             if (one.asking, one.question) == (task.asking, question.hash):
                 self._study.imports.hold("rating", one.id)
 
-    def _rater_of(self, reply: Reply) -> str:
+    def _rater_of(self, reply: WorkbookAnswer) -> str:
         if task := self._study.tasks.get(reply.task):
             return task.asking.rater
         if reply.rater and self._study.people.name_of(reply.rater):
@@ -280,13 +282,13 @@ class Returns:
             "one no longer has."
         )
 
-    def _add(self, reply: Reply, rater: str, fields: Fields, digest: str) -> str:
+    def _add(self, reply: WorkbookAnswer, rater: str, fields: Fields, digest: str) -> str:
         """Save a reply as a change from what its workbook said last, and name the outcome."""
         changes, answers, slot = self._study.changes, self._answers[rater], reply.slot
         base, said = changes.last_said(rater, slot, reply.workbook)
         if not fields:
             return "cleared" if said.get("answer") else "blank"
-        change = Answering(
+        change = AnswerChange(
             id=f"{digest}:{slot}",
             slot=slot,
             base=base,
@@ -309,7 +311,7 @@ class Returns:
             return "noted"
         return ("replaced" if before["answer"] else "added") if altered else "same"
 
-    def _require_alone(self, reply: Reply, fields: Mapping[str, str]) -> None:
+    def _require_alone(self, reply: WorkbookAnswer, fields: Mapping[str, str]) -> None:
         """Refuse a reply that differs from another copy of its workbook in the same import."""
         for name, value in fields.items():
             key = (reply.workbook, reply.slot, name)
@@ -321,7 +323,7 @@ class Returns:
                 )
 
 
-def _fields(reply: Reply, question: Question) -> Fields:
+def _fields(reply: WorkbookAnswer, question: Question) -> Fields:
     """Parse a reply into the fields to save.
 
     A blank takes no answer back, since a rater may fill in half of each of two copies.
@@ -340,7 +342,7 @@ def _fields(reply: Reply, question: Question) -> Fields:
     return note if reply.note else {}
 
 
-def _require_consent(study: Study, rater: str, returned: Returned) -> None:
+def _require_consent(study: Study, rater: str, returned: ReturnedWorkbook) -> None:
     """Refuse a workbook whose rater has not consented, and record consent to the current text.
 
     The text may have changed since the workbook left. What the rater agreed to then stands.

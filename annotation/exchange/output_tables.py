@@ -11,8 +11,8 @@ from annotation.core.rubric import Rubric
 from annotation.core.spelling import fold
 from annotation.exchange import names
 from annotation.exchange.columns import ANSWERS, FILE, IGNORE, Column, HeadedTable, Hints
-from annotation.exchange.formats import restored
-from annotation.exchange.outputs import Brought, ImportedScore, scale_of_most
+from annotation.exchange.formats import unescape_cell
+from annotation.exchange.outputs import ImportedScore, OutputsFile, scale_of_most
 from annotation.exchange.rating_tables import judges_among
 from annotation.exchange.ratings import find_question
 
@@ -29,7 +29,7 @@ _USUAL_JUDGE = "my-judge"
 
 
 @dataclass(frozen=True)
-class Known:
+class KnownOutputs:
     """What the study and the files so far say of the outputs that a table may speak of."""
 
     rubrics: Sequence[Rubric]
@@ -43,7 +43,9 @@ def has_authors_and_sources(table: HeadedTable, hints: Hints) -> bool:
     return _roles(table, hints, settled=False).keys() >= {"author", "source", "text"}
 
 
-def outputs_in(table: HeadedTable, hints: Hints, known: Known, *, settled: bool) -> Brought | None:
+def outputs_in(
+    table: HeadedTable, hints: Hints, known: KnownOutputs, *, settled: bool
+) -> OutputsFile | None:
     """Return a table's outputs and scores, or None if it is some other table.
 
     `settled` means that the user chose the roles which its columns have.
@@ -52,7 +54,7 @@ def outputs_in(table: HeadedTable, hints: Hints, known: Known, *, settled: bool)
     is_long = table.has("value") and table.has("question")
     if table.program or is_long or table.has("facts") or not roles.keys() & {"item", "text"}:
         return None
-    ids = {restored(one.strip()) for one in roles["item"].cells} if "item" in roles else {""}
+    ids = {unescape_cell(one.strip()) for one in roles["item"].cells} if "item" in roles else {""}
     # Texts that went out to be scored may come back beside their scores.
     are_back = "author" not in roles and ids <= known.ids
     has_texts, rubrics = "text" in roles and "rater" not in roles and not are_back, known.rubrics
@@ -115,16 +117,16 @@ def _scored(
         return []  # It has a column for each rater, and is read as any table of ratings is.
     # A column called "difficulty" describes the output, and "invented_source" scores it.
     plain = (
-        c for c in free if not names.describes(names.simple(c.name)) and fold(c.name) != "epoch"
+        c for c in free if not names.is_metadata(names.simple(c.name)) and fold(c.name) != "epoch"
     )
     return [c for c in plain if scale_of_most(c.cells) != range(0) and not c.counts_up]
 
 
 def _read(
     table: HeadedTable, hints: Hints, scored: list[Column], reasons: dict[Column, str]
-) -> Brought:
+) -> OutputsFile:
     """Read the rows of a table whose roles are set, as outputs and scores."""
-    brought, file = Brought(), PurePath(table.file)
+    brought, file = OutputsFile(), PurePath(table.file)
     if not table.numbers:
         raise InputError(f"{table.file} has no rows under its header.")
     ids, authors = (list(map(str.strip, table.of(role))) for role in ("item", "author"))

@@ -14,11 +14,11 @@ from annotation.core.prose import count, listed
 from annotation.core.rubric import MAX_COMMENT
 from annotation.core.rubric_editing import MAX_LEVELS, add_flag, add_scale, slug, unused
 from annotation.core.spelling import YES_NO, fold, meanings, spelt
-from annotation.exchange.counts import Imported, Understood
-from annotation.exchange.formats import restored
+from annotation.exchange.counts import FileReport, ImportResult
+from annotation.exchange.formats import unescape_cell
 from annotation.exchange.rating_tables import RatingTable
-from annotation.exchange.ratings import Context, add_ratings, find_question
-from annotation.exchange.texts import Loose
+from annotation.exchange.ratings import RatingOptions, add_ratings, find_question
+from annotation.exchange.texts import ImportedText
 from annotation.play.outputs import add_outputs, use_rubric
 from annotation.scenarios import FORMAT, Loaded, restore, shipped
 from annotation.study import Study
@@ -47,7 +47,7 @@ class ImportedScore(NamedTuple):
 
 
 @dataclass
-class Brought:
+class OutputsFile:
     """The outputs and scores that were read from one file."""
 
     outputs: list[NewOutput] = field(default_factory=list)
@@ -69,7 +69,9 @@ class Brought:
                     f"{where}: the {part} is longer than the limit of {MAX_OUTPUT:,} characters."
                 )
         own = self.numbered(name, author)
-        text, source = (Loose("", words.replace("\0", "")).tidied for words in (text, source))
+        text, source = (
+            ImportedText("", words.replace("\0", "")).tidied for words in (text, source)
+        )
         self.outputs.append(NewOutput(own, author, text or EMPTY, source, name))
         return self.outputs[-1]
 
@@ -90,11 +92,11 @@ def _loaded(data: Mapping[str, Any]) -> Loaded:
 
 def add_brought(
     study: Study,
-    brought: Brought,
+    brought: OutputsFile,
     earlier: Sequence[str],
-    context: Context,
-    file: Understood,
-    result: Imported,
+    context: RatingOptions,
+    file: FileReport,
+    result: ImportResult,
 ) -> list[str]:
     """Add a file's outputs and scores. `earlier` names the sets of outputs that the study had."""
     named = context.scenario
@@ -131,7 +133,7 @@ def _described(outputs: Sequence[NewOutput], loaded: Loaded) -> Iterable[str]:
         yield f"Empty, and kept to be scored as that: {count(empty, 'output')}."
 
 
-def _home(study: Study, brought: Brought, earlier: Sequence[str]) -> Loaded:
+def _home(study: Study, brought: OutputsFile, earlier: Sequence[str]) -> Loaded:
     """Choose the scenario for a file's outputs or scores: by shared sources or ids, or by task."""
     kept = {name: study.snapshots.scenario(one) for name, one in study.outputs.editions().items()}
     sources, names = {o.source for o in brought.outputs} - {""}, {s.name for s in brought.scores}
@@ -153,7 +155,7 @@ def _home(study: Study, brought: Brought, earlier: Sequence[str]) -> Loaded:
     return kept.get(name) or blank_rubric(name, brought.task or _USUAL_TITLE)
 
 
-def _apart_from_the_stored(study: Study, loaded: Loaded, brought: Brought) -> Brought:
+def _apart_from_the_stored(study: Study, loaded: Loaded, brought: OutputsFile) -> OutputsFile:
     """Refuse a new text under a stored output's id, or rename the outputs if a log has them."""
     scenario = loaded.scenario.name
     stored = {(i.key, i.author): i.run for i in study.items.of_scenario(scenario) if i.run}
@@ -176,7 +178,7 @@ def _apart_from_the_stored(study: Study, loaded: Loaded, brought: Brought) -> Br
     )
 
 
-def _with_questions(study: Study, loaded: Loaded, brought: Brought) -> Loaded:
+def _with_questions(study: Study, loaded: Loaded, brought: OutputsFile) -> Loaded:
     """Add the file's questions to a rubric that has none of them and that no rater has seen."""
     scenario, values = loaded.scenario, defaultdict[str, list[str]](list)
     for one in brought.scores:
@@ -225,7 +227,9 @@ def scale_of_most(cells: Iterable[str]) -> range | None:
     return found
 
 
-def _as_ratings(study: Study, loaded: Loaded, brought: Brought) -> tuple[RatingTable, list[str]]:
+def _as_ratings(
+    study: Study, loaded: Loaded, brought: OutputsFile
+) -> tuple[RatingTable, list[str]]:
     """Return the scores with each output's item, and the file's questions that the rubric lacks."""
     rubric, asked = loaded.scenario.rubric, dict.fromkeys(one.question for one in brought.scores)
     found = {name: find_question(rubric, name) for name in asked}
@@ -259,7 +263,7 @@ class _Items:
 
     def find(self, score: ImportedScore) -> str:
         """Return the id of the item that a score is of."""
-        named = self._by_name.get(score.name) or self._by_name.get(restored(score.name), [])
+        named = self._by_name.get(score.name) or self._by_name.get(unescape_cell(score.name), [])
         own = [i for i in named if not score.author or fold(i.author or "") == fold(score.author)]
         if len(own) == 1:
             return own[0].id

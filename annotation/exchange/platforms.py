@@ -11,7 +11,7 @@ from annotation.core.prose import listed
 from annotation.core.spelling import fold
 from annotation.exchange.columns import IGNORE, Column, HeadedTable, Hints
 from annotation.exchange.grids import Grid, as_text, require_within
-from annotation.exchange.headers import row_with, under
+from annotation.exchange.headers import row_with, table_below
 from annotation.exchange.names import role_named, simple, words
 from annotation.exchange.records import flat
 
@@ -84,7 +84,7 @@ def _answers(
                 several.add(as_text(question))
             value = " + ".join(sorted(map(as_text, chosen)))
             grid.add(number, list(map(as_text, (item or id_, rater, question, value, text, at))))
-    table, asked = under(grid, 0, file), defaultdict(list)
+    table, asked = table_below(grid, 0, file), defaultdict(list)
     for column, role in zip(table.columns, _ROLES, strict=True):
         column.role, column.alias = role, fields.get(role, "") if role in {"item", "text"} else ""
     for question, value in zip(table.of("question"), table.of("value"), strict=True):
@@ -128,7 +128,7 @@ def _label_studio_table(grid: Grid, file: str) -> HeadedTable | None:
     """Read Label Studio's CSV or short JSON, in which a rating or a number is itself JSON."""
     if (at := row_with(grid, lambda keys: {"annotationid", "annotator", "id"} <= {*keys})) is None:
         return None
-    table = under(grid, at, file)
+    table = table_below(grid, at, file)
     own = {"id": "item", "annotator": "rater", "createdat": "time"}
     own |= dict.fromkeys(["annotationid", "updatedat", "leadtime", "agreement"], IGNORE)
     for column in table.columns:
@@ -179,7 +179,7 @@ def _potato_table(grid: Grid, hints: Hints, file: str) -> HeadedTable | None:
     at = row_with(grid, lambda keys: "instanceid" in keys and bool({"user", "userid"} & {*keys}))
     if at is None or grid.paths:
         return None
-    table, mark = under(grid, at, file), ":::" if ":::" in "".join(grid.rows[at]) else "."
+    table, mark = table_below(grid, at, file), ":::" if ":::" in "".join(grid.rows[at]) else "."
     labels = {c: c.name.split(mark, 1) for c in table.columns if mark in c.name}
     labels = {column: own for column, own in labels.items() if not own[1].startswith("_")}
     others = {"_".join(words(c.name)): c for c in table.columns if mark not in c.name}
@@ -221,7 +221,7 @@ def _mturk(grid: Grid, file: str) -> HeadedTable | None:
     at = row_with(grid, lambda k: {"hitid", "workerid"} <= {*k} and "answer" in {n[:6] for n in k})
     if at is None:
         return None
-    table = under(grid, at, file)
+    table = table_below(grid, at, file)
     own = {simple(column.name): column for column in table.columns}
     if status := own.get("assignmentstatus"):
         rejected = table.keep(fold(cell) != "rejected" for cell in status.cells)

@@ -108,7 +108,7 @@ class TableReading:
         return own | {"problem": self.problem or None, "options": self.command}
 
 
-def read_ratings(table: HeadedTable, hints: Hints) -> tuple[TableReading, RatingTable | None]:
+def summarise_table(table: HeadedTable, hints: Hints) -> tuple[TableReading, RatingTable | None]:
     """Return a summary of how a table reads, and its ratings.
 
     The ratings are None if a table in doubt cannot be read, and the summary then says why.
@@ -169,7 +169,7 @@ def ratings_in(
     """Read one file's ratings with no study, or raise the proposal for them."""
     table = read_table(source, hints, layouts)
     require_used(hints, [table])
-    reading, found = read_ratings(table, hints)
+    reading, found = summarise_table(table, hints)
     if found is None or (table.doubts and not hints.yes):
         raise ProposalError([reading])
     rating_tables.require_raters(hints, found.raters)

@@ -11,8 +11,8 @@ from annotation.core.errors import InputError, Message
 from annotation.core.spelling import fold, spelt
 from annotation.exchange import columns, grids
 from annotation.exchange.columns import ANSWERS, IGNORE, KEYS, HeadedTable, Hints
-from annotation.exchange.formats import restored
-from annotation.exchange.names import halves
+from annotation.exchange.formats import unescape_cell
+from annotation.exchange.names import split_headers
 from annotation.llm.names import model_likeness
 
 #: The id of the one question of a table that names none.
@@ -83,7 +83,7 @@ def ratings_of(table: HeadedTable, hints: Hints) -> RatingTable:
                 f"{name} looks like an export of ratings, but has no column '{lost[0]}'. Put it "
                 "back, or take out the column 'question_hash'."
             )
-        ratings = ratings.map(restored)
+        ratings = ratings.map(unescape_cell)
         named = set(map(fold, hints.judges))
         kinds = ratings[["rater", "rater_kind"]].drop_duplicates().to_numpy()
         judges = sorted({one for one, kind in kinds if kind != "person" or fold(one) in named})
@@ -157,7 +157,7 @@ def _one_a_row(table: HeadedTable) -> tuple[str, pd.DataFrame]:
     # A comment beside several answers belongs to none of them.
     rows = rows.drop(columns="comment", errors="ignore") if len(answers) > 1 else rows
     ratings = rows.iloc[[at for at, _ in cells]].copy()
-    pairs = halves(answers) if len(headed) > 1 else {}
+    pairs = split_headers(answers) if len(headed) > 1 else {}
     for side, role in enumerate(headed):
         parts = [pairs[column][side] if column in pairs else column.name for column in answers]
         own = pd.Series([parts[n] for _, n in cells], ratings.index, object)

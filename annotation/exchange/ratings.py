@@ -15,10 +15,10 @@ from annotation.core.prose import count
 from annotation.core.rubric import MAX_COMMENT, Answer, Question, Rubric
 from annotation.core.spelling import CANT_TELL, YES_NO, fold, level_of, meanings, spelt
 from annotation.exchange.columns import Hints
-from annotation.exchange.counts import Imported, Understood
+from annotation.exchange.counts import FileReport, ImportResult
 from annotation.exchange.raters import enrol_raters
 from annotation.exchange.rating_tables import ONLY_QUESTION, RatingTable
-from annotation.exchange.texts import Loose, import_texts
+from annotation.exchange.texts import ImportedText, import_texts
 from annotation.play.outputs import use_rubric
 from annotation.questions.agreement.frames import refuse, refuse_two_answers
 from annotation.rating.rulings import rubric_in_force
@@ -120,7 +120,7 @@ def _levels(name: str, spellings: Sequence[str]) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Context:
+class RatingOptions:
     """The user's options for importing ratings, and the texts that came in with them."""
 
     scenario: Loaded | None
@@ -131,7 +131,7 @@ class Context:
 
 
 def add_ratings(
-    study: Study, table: RatingTable, context: Context, file: Understood, result: Imported
+    study: Study, table: RatingTable, context: RatingOptions, file: FileReport, result: ImportResult
 ) -> list[str]:
     """Store a table's ratings, and return notes on how they were matched to the study."""
     rows = _tidy(table, context)
@@ -183,7 +183,7 @@ def add_ratings(
     return notes
 
 
-def _tidy(table: RatingTable, context: Context) -> pd.DataFrame:
+def _tidy(table: RatingTable, context: RatingOptions) -> pd.DataFrame:
     """Return a table's non-blank ratings with every column filled in, refusing faulty rows."""
     rows = table.ratings
     if table.exported:
@@ -208,7 +208,7 @@ def _tidy(table: RatingTable, context: Context) -> pd.DataFrame:
     return rows
 
 
-def _scenario(study: Study, rows: pd.DataFrame, context: Context) -> Loaded:
+def _scenario(study: Study, rows: pd.DataFrame, context: RatingOptions) -> Loaded:
     """Choose the scenario that ratings belong to.
 
     It is the one named, else that of the items, else one with the questions, else a new one.
@@ -267,14 +267,14 @@ def _coded(rows: pd.DataFrame, questions: Mapping[str, Question], *, indexed: bo
 
 
 def _items(
-    study: Study, rows: pd.DataFrame, loaded: Loaded, context: Context, result: Imported
+    study: Study, rows: pd.DataFrame, loaded: Loaded, context: RatingOptions, result: ImportResult
 ) -> tuple[dict[str, StoredItem], int]:
     """Find or create the item for each name. Return them, and how many have no text."""
     worded = rows[rows["text"].str.strip() != ""].drop_duplicates(["item", "text"])
     refuse(worded, worded.duplicated("item"), "gives its item another text than an earlier row")
     own = study.items.several(rows["item"].unique().tolist())
     texts = [
-        Loose(name[:200], body).require_fit(f"Row {row}: the text")
+        ImportedText(name[:200], body).require_fit(f"Row {row}: the text")
         for name, body, row in worded[["item", "text", "row"]].to_numpy()
         if name not in own
     ]
@@ -299,7 +299,7 @@ def _store(
     rows: pd.DataFrame,
     items: Mapping[str, StoredItem],
     questions: Mapping[str, Question],
-    result: Imported,
+    result: ImportResult,
 ) -> None:
     """Add each rating that is new, and refuse one that contradicts a stored answer."""
     given = {

@@ -109,7 +109,7 @@ def _take_as_texts(table: HeadedTable) -> bool:
     if (
         not texts
         or recur
-        or sum(not (names.describes(c.name) or names.role_named(c.name)) for c in scale) > 1
+        or sum(not (names.is_metadata(c.name) or names.role_named(c.name)) for c in scale) > 1
     ):
         return False
     for column in table.columns:

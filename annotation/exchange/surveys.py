@@ -9,7 +9,7 @@ from annotation.core.prose import count
 from annotation.core.spelling import fold, is_moment, spelt
 from annotation.exchange.columns import IGNORE, Column, HeadedTable
 from annotation.exchange.grids import HEADER_WITHIN, Grid
-from annotation.exchange.headers import row_with, under
+from annotation.exchange.headers import row_with, table_below
 from annotation.exchange.names import role_named, simple
 
 # Qualtrics's own columns. Whatever the language, their export names or import ids are these.
@@ -96,7 +96,7 @@ def _qualtrics(grid: Grid, file: str) -> HeadedTable | None:
     at = row_with(grid, is_header)
     if (at := marked - 2 if at is None else at) < 0:
         return None
-    table = under(grid, at, file)
+    table = table_below(grid, at, file)
     is_old = [simple(column.name) for column in table.columns[:10]] == legacy
     if is_old and not any(cell.startswith("R_") for cell in table.columns[0].cells[:3]):
         return None  # R calls any unnamed columns so.
@@ -163,7 +163,7 @@ def _surveymonkey(grid: Grid, file: str) -> HeadedTable | None:
     """Read a SurveyMonkey export: a question above its columns, and a row that names each."""
     if (at := row_with(grid, lambda keys: keys[:2] == ["respondentid", "collectorid"])) is None:
         return None
-    table, question = under(grid, at, file), ""
+    table, question = table_below(grid, at, file), ""
     second = bool(table.numbers) and not table.columns[0].cells[0].strip()
     parts = [" ".join(column.cells[0].split()) if second else "" for column in table.columns]
     table.keep(n > 0 or not second for n in range(len(table.numbers)))
@@ -190,7 +190,7 @@ def _microsoft_forms(grid: Grid, file: str) -> HeadedTable | None:
     first = (grid.rows[at + 1 : at + 2] or [[]])[0]
     if len(first) < 5 or not all(map(is_moment, first[1:3])):
         return None
-    table = under(grid, at, file)
+    table = table_below(grid, at, file)
     if not all("@" in cell or fold(cell).startswith("an") for cell in table.columns[3].sample):
         return None
     for place, column in enumerate(table.columns[:5]):
@@ -202,7 +202,7 @@ def _google_forms(grid: Grid, file: str) -> HeadedTable | None:
     """Read a Google Forms export: a time, and then the answers."""
     if (at := row_with(grid, lambda keys: keys[0] in _TIMESTAMP and len(keys) > 1)) is None:
         return None
-    table = under(grid, at, file)
+    table = table_below(grid, at, file)
     if not any(map(is_moment, table.columns[0].sample)) or grid.rows[at][0].islower():
         return None
     table.columns[0].role = "time"

@@ -21,7 +21,11 @@ from annotation.exchange.surveys import survey_in
 def sheets_of(source: Source, hints: Hints) -> list[Grid]:
     """Return a workbook's sheets, or a text file as one. JSON has none."""
     is_json = source.suffix in {".json", ".jsonl"}
-    return [] if is_json else read_grids(source, partial(headers.merit, hints=hints)) or [Grid()]
+    return (
+        []
+        if is_json
+        else read_grids(source, partial(headers.header_score, hints=hints)) or [Grid()]
+    )
 
 
 def read_table(

@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from annotation.core.errors import InputError
 from annotation.exchange.columns import HeadedTable
-from annotation.exchange.formats import restored
+from annotation.exchange.formats import unescape_cell
 from annotation.exchange.sources import Source
 from annotation.exchange.word import word_text
 from annotation.play.outputs import require_author
@@ -20,7 +20,7 @@ MAX_TEXT = 20_000
 
 
 @dataclass(frozen=True)
-class Loose:
+class ImportedText:
     """A text to rate that no run wrote. `name` is what a table of ratings may call it."""
 
     name: str
@@ -38,7 +38,7 @@ class Loose:
         lines = unicodedata.normalize("NFC", self.body).splitlines()
         return self.body if self.span else "\n".join(map(str.rstrip, lines)).strip()
 
-    def require_fit(self, where: str) -> "Loose":
+    def require_fit(self, where: str) -> "ImportedText":
         """Return this text, or refuse it if it is empty or too long."""
         if not self.body.strip():
             raise InputError(f"{where} is empty.")
@@ -47,13 +47,13 @@ class Loose:
         return self
 
 
-def read_document(source: Source) -> Loose:
+def read_document(source: Source) -> ImportedText:
     """Read a plain text, Markdown or Word file as one text to rate."""
     body = source.text if not source.is_zip else word_text(source)
-    return Loose(source.path.name, body).require_fit(source.name)
+    return ImportedText(source.path.name, body).require_fit(source.name)
 
 
-def texts_of(table: HeadedTable) -> list[Loose]:
+def texts_of(table: HeadedTable) -> list[ImportedText]:
     texts = []
     columns = map(table.of, ("item", "text", "author", "source", "facts", "start", "stop"))
     for number, name, body, author, source, facts, *span in zip(
@@ -62,14 +62,14 @@ def texts_of(table: HeadedTable) -> list[Loose]:
         where = f"{table.file}, row {number}: the text"
         if not table.has("facts"):
             name = name.strip() or f"{PurePath(table.file).name}, row {number}"
-            own = Loose(name, body, author=" ".join(author.split()), source=source.strip())
+            own = ImportedText(name, body, author=" ".join(author.split()), source=source.strip())
             texts.append(own.require_fit(where))
         elif body:
-            texts.append(_exported(name, restored(body), facts, span, where))
+            texts.append(_exported(name, unescape_cell(body), facts, span, where))
     return texts
 
 
-def _exported(name: str, body: str, facts: str, span: Sequence[str], where: str) -> Loose:
+def _exported(name: str, body: str, facts: str, span: Sequence[str], where: str) -> ImportedText:
     """Read a row of Penholder's own export of items, with its facts and its passage's span."""
     try:
         start, stop = map(int, span)
@@ -78,7 +78,7 @@ def _exported(name: str, body: str, facts: str, span: Sequence[str], where: str)
         raise InputError(f"{where} has no readable facts, start and stop.") from error
     if not 0 <= start < stop <= len(body) or body != body.strip():
         raise InputError(f"{where} no longer fits its start and stop.")
-    return Loose(name, body, known, (start, stop)).require_fit(where)
+    return ImportedText(name, body, known, (start, stop)).require_fit(where)
 
 
 def facts_for(loaded: Loaded, before: Collection[str]) -> dict[str, bool]:
@@ -90,7 +90,7 @@ def facts_for(loaded: Loaded, before: Collection[str]) -> dict[str, bool]:
 
 
 def import_texts(
-    study: Study, loaded: Loaded, texts: Sequence[Loose], before: Collection[str] = ()
+    study: Study, loaded: Loaded, texts: Sequence[ImportedText], before: Collection[str] = ()
 ) -> list[tuple[StoredItem, bool]]:
     """Store texts, and return each one's item and whether it is new.
 
@@ -118,7 +118,7 @@ def import_texts(
     return found
 
 
-def _author(study: Study, text: Loose) -> str | None:
+def _author(study: Study, text: ImportedText) -> str | None:
     """Enrol a text's author. One who takes part in the study goes by their pseudonym."""
     if not text.author:
         return None

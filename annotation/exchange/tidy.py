@@ -9,7 +9,7 @@ from annotation.analysis.findings import findings
 from annotation.analysis.scored import attempts, in_play, pool
 from annotation.core.rubric import Sampled
 from annotation.core.yaml_text import read_yaml
-from annotation.exchange.formats import Tidy
+from annotation.exchange.formats import ExportTable
 from annotation.llm.judges import is_practice_grade
 from annotation.people.baseline import Standing, resumable_runs
 from annotation.people.publication import private_runs
@@ -50,7 +50,7 @@ def columns_of(study: Study) -> dict[str, dict[str, str]]:
     return COLUMNS | {"runs": runs}
 
 
-def codebook(study: Study, described: Mapping[str, Mapping[str, str]]) -> Tidy:
+def codebook(study: Study, described: Mapping[str, Mapping[str, str]]) -> ExportTable:
     """Build the table that explains every exported column, question and level."""
     rows: list[tuple[object, ...]] = [
         (table, column, None, None, meaning)
@@ -64,7 +64,7 @@ def codebook(study: Study, described: Mapping[str, Mapping[str, str]]) -> Tidy:
             ("ratings", "value", question.hash, value, level.wording)
             for value, level in question.numbered.items()
         ]
-    return Tidy("codebook", HEADER, [dict(zip(HEADER, row, strict=True)) for row in rows])
+    return ExportTable("codebook", HEADER, [dict(zip(HEADER, row, strict=True)) for row in rows])
 
 
 def _ratings(study: Study) -> Iterable[Row]:
@@ -257,14 +257,17 @@ _BUILDERS = {
 }
 
 
-def tidy_tables(study: Study) -> list[Tidy]:
+def tidy_tables(study: Study) -> list[ExportTable]:
     """Return the tables, with every name masked. The last is the codebook of the others."""
     with study.unnamed() as own:
         described = columns_of(own)
-        tables = [Tidy(n, list(described[n]), list(build(own))) for n, build in _BUILDERS.items()]
+        tables = [
+            ExportTable(n, list(described[n]), list(build(own))) for n, build in _BUILDERS.items()
+        ]
         tables.append(codebook(own, described))
     if not study.is_rehearsal:
         return tables
     return [
-        Tidy(t.name, [MARK, *t.columns], [{**row, MARK: True} for row in t.rows]) for t in tables
+        ExportTable(t.name, [MARK, *t.columns], [{**row, MARK: True} for row in t.rows])
+        for t in tables
     ]

@@ -41,7 +41,7 @@ def questions_of(protocol: Protocol) -> list[ResearchQuestion]:
     return found
 
 
-def asking(protocol: Protocol, questions: Iterable[ResearchQuestion]) -> Protocol:
+def with_question_settings(protocol: Protocol, questions: Iterable[ResearchQuestion]) -> Protocol:
     """Give the protocol with these questions, each with its defaults written out."""
     settings = {one.key: one.model_dump(mode="json", exclude_none=True) for one in questions}
     return protocol.model_copy(update={"questions": settings})
@@ -49,7 +49,7 @@ def asking(protocol: Protocol, questions: Iterable[ResearchQuestion]) -> Protoco
 
 def written_out(protocol: Protocol) -> Protocol:
     """Return the protocol with every question's default settings made explicit."""
-    return asking(protocol, questions_of(protocol))
+    return with_question_settings(protocol, questions_of(protocol))
 
 
 def needs_chairs(keys: Iterable[str]) -> bool:

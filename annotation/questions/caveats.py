@@ -23,7 +23,7 @@ REJUDGED_PRACTICE_NOTE = (
 )
 
 
-def doubts(outside: int, *, failed: bool) -> list[str]:
+def audit_warnings(outside: int, *, failed: bool) -> list[str]:
     """Return warnings that the judge failed its audit, or that runs are `outside` the audit."""
     said = ["The judge failed its check, so do not rely on it."] if failed else []
     if outside:
@@ -34,7 +34,7 @@ def doubts(outside: int, *, failed: bool) -> list[str]:
 def doubts_on(found: Comparison, players: Collection[str]) -> list[str]:
     """Return warnings that the judge failed its audit, or that it omits these players' runs."""
     runs = (one.run.id for p in found.players if p.label in players for one in p.runs)
-    return doubts(sum(map(found.panel.is_outside, runs)), failed=found.verdict == "failed")
+    return audit_warnings(sum(map(found.panel.is_outside, runs)), failed=found.verdict == "failed")
 
 
 def lacking_note(found: Comparison) -> str | None:
@@ -63,7 +63,7 @@ def absences(found: Comparison) -> list[str]:
     return [note for note in (lacking_note(found), apart_note(found)) if note]
 
 
-def unfit(found: Comparison) -> list[str]:
+def grave_caveats(found: Comparison) -> list[str]:
     """Return only the gravest caveats, without which no finding should be read."""
     grave = {SCRIPT_NOTE, PRACTICE_NOTE, REJUDGED_PRACTICE_NOTE, _unscored(found)}
     return [note for note in caveats(found) if note in grave]

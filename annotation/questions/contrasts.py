@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from annotation.analysis.conditions import Compared, differing
+from annotation.analysis.conditions import ConditionDifference, differing
 from annotation.analysis.contrast import Observation, TestedDifference
 from annotation.analysis.findings import Comparison
 from annotation.core.base import Measure
 from annotation.core.prose import count, listed
-from annotation.questions.caveats import caveats, doubts
-from annotation.questions.leads import some
+from annotation.questions.caveats import audit_warnings, caveats
+from annotation.questions.leads import short_list
 from annotation.questions.result import Intervals
 from annotation.stats.contrast import Contrast
 from annotation.stats.difference import Difference
@@ -41,14 +41,14 @@ def gap_in_words(measure: Measure, found: Difference) -> str:
     return f"which is about {gap} {way(found.value)} ({span})"
 
 
-def level(measure: Measure, value: float | None) -> str:
+def format_value(measure: Measure, value: float | None) -> str:
     """Format a measure's value: a rate as a percentage, and anything else to two decimals."""
     return f"{value or 0:.0%}" if measure.aggregate == "rate" else f"{value or 0:z.2f}"
 
 
 def levels(measure: Measure, found: Contrast) -> str:
     """Format both sides' values, as in "50% against 90%"."""
-    return f"{level(measure, found.first.value)} against {level(measure, found.second.value)}"
+    return " against ".join(format_value(measure, one.value) for one in (found.first, found.second))
 
 
 def dropouts_in(found: TestedDifference, measure: Measure) -> list[str]:
@@ -65,7 +65,9 @@ def dropouts_in(found: TestedDifference, measure: Measure) -> list[str]:
     return [f"{said} {without}{ending if found.hangs_on_dropouts else ''}."]
 
 
-def panel_on(found: TestedDifference, measure: Measure, leagues: Sequence[Comparison]) -> list[str]:
+def panel_in_words(
+    found: TestedDifference, measure: Measure, leagues: Sequence[Comparison]
+) -> list[str]:
     """Say whether the panel confirms a finding, overturns it or has not settled it."""
     if not (found.read and found.status):
         return []
@@ -86,7 +88,7 @@ def panel_on(found: TestedDifference, measure: Measure, leagues: Sequence[Compar
     outside = sum(panel.is_outside(run) for own in runs for run in own)
     failed = any(one.verdict == "failed" for one in leagues)
     so_far = f", which suggests {figures}" if found.by_panel else ""
-    return [f"{said}{so_far}.", *doubts(outside, failed=failed)]
+    return [f"{said}{so_far}.", *audit_warnings(outside, failed=failed)]
 
 
 def finding_json(found: TestedDifference) -> dict[str, Any]:
@@ -105,17 +107,17 @@ def contrast_json(one: Contrast) -> dict[str, Any]:
     return {**sides, **vars(one.difference), **more}
 
 
-def compared_notes(compared: Compared) -> list[str]:
+def compared_notes(compared: ConditionDifference) -> list[str]:
     """List the caveats on a comparison of two conditions, such as players who were left out."""
     first, second, notes = compared.first, compared.second, []
     if len(apart := differing(first, second)) > 1:
         causes = listed(sorted(apart))
         notes.append(f"The two differ in {causes}, and any of these may be the cause.")
     if compared.alone:
-        who = some(compared.alone, "and")
+        who = short_list(compared.alone, "and")
         notes.append(f"Left out, since they lack this measure on one side: {who}.")
     if compared.unlike:
-        who = some(compared.unlike, "and")
+        who = short_list(compared.unlike, "and")
         notes.append(f"Judged differently on the two sides, and pooled only if all were: {who}.")
     if unmatched := sum(one.judged.left_out for one in compared.players.values()):
         runs = count(unmatched, "run")
@@ -123,19 +125,19 @@ def compared_notes(compared: Compared) -> list[str]:
     return [*notes, *dict.fromkeys([*caveats(first), *caveats(second)])]
 
 
-def compared_in_words(compared: Compared) -> str:
+def compared_in_words(compared: ConditionDifference) -> str:
     """Give the judge's result, the dropouts in it, and what the panel makes of it."""
     found, measure = compared.pooled, compared.measure
-    panel = panel_on(found, measure, [compared.first, compared.second])
+    panel = panel_in_words(found, measure, [compared.first, compared.second])
     return " ".join([_judged(compared), *dropouts_in(found, measure), *panel])
 
 
-def _judged(compared: Compared) -> str:
+def _judged(compared: ConditionDifference) -> str:
     """Say in one sentence how two conditions differ by the judge's scores."""
     (first, second), found, measure = compared.labels, compared.pooled.judged, compared.measure
     if found.difference.value is None:
         return f"No player has this measure under both “{first}” and “{second}”."
-    who = some(compared.pooled_over, "and")
+    who = short_list(compared.pooled_over, "and")
     if len(compared.pooled_over) > 2:
         kind = next(one.kind for one in compared.first.players if one.label in compared.pooled_over)
         who = f"{count(len(compared.pooled_over), kind)} together"
@@ -149,7 +151,7 @@ def _judged(compared: Compared) -> str:
     return f"“{measure.label}” is {way} under “{first}” than under “{second}”: {figures}."
 
 
-def compared_intervals(compared: Compared) -> Intervals:
+def compared_intervals(compared: ConditionDifference) -> Intervals:
     """Return the chart data for two conditions' pooled estimates."""
     title = f"{compared.measure.label}: {compared.labels[0]}, against {compared.labels[1]}"
     figures = [
@@ -167,7 +169,7 @@ def compared_intervals(compared: Compared) -> Intervals:
     )
 
 
-def compared_json(compared: Compared) -> dict[str, Any]:
+def compared_json(compared: ConditionDifference) -> dict[str, Any]:
     def side(one: Comparison) -> dict[str, Any]:
         named = {"key": one.key, "scenario": one.loaded.scenario.name, "title": one.title}
         return named | {"options": dict(one.options), "judges": one.judges}

@@ -17,7 +17,7 @@ from annotation.questions.wording import dollars
 
 
 @dataclass(frozen=True)
-class Item:
+class CostItem:
     """One line of a protocol's cost estimate, in dollars."""
 
     what: str
@@ -36,7 +36,7 @@ class Costs:
     """A protocol's itemised cost estimate, with its budget."""
 
     #: One for each of the protocol's batches, and then the rest.
-    items: Sequence[Item]
+    items: Sequence[CostItem]
     batches: int
     budget: float | None
 
@@ -69,7 +69,7 @@ class Costs:
             said += f". No price is known for {listed(self.unpriced)}, so check the spelling"
         return f"{said}."
 
-    def of(self, question: str) -> list[Item]:
+    def of(self, question: str) -> list[CostItem]:
         """Return the cost items that this research question alone needs."""
         return [one for one in self.items if one.question == question]
 
@@ -110,14 +110,14 @@ def costs(found: Planned, works: Sequence[Playing], trying: Mapping[str, Sequenc
 
     def item(
         what: str, calls: Iterable[tuple[Model, Prompt, float]], *, overnight: bool = False
-    ) -> Item:
+    ) -> CostItem:
         priced = [
             (m, likely_cost(prices[overnight], m, prompt), times) for m, prompt, times in calls
         ]
         unpriced = frozenset(
             m.base for m, cost, _ in priced if cost is None and m.provider != "local"
         )
-        return Item(what, sum((cost or 0) * times for _, cost, times in priced), unpriced)
+        return CostItem(what, sum((cost or 0) * times for _, cost, times in priced), unpriced)
 
     def readings(
         judges: Iterable[str], runs: float, last: int
@@ -149,7 +149,7 @@ def costs(found: Planned, works: Sequence[Playing], trying: Mapping[str, Sequenc
         "rater": (protocol.raters, protocol.rater_fee),
     }
     items += [
-        Item(f"Honoraria: {count(n, role)} at {dollars(fee)}", n * fee)
+        CostItem(f"Honoraria: {count(n, role)} at {dollars(fee)}", n * fee)
         for role, (n, fee) in fees.items()
         if n
     ]

@@ -22,7 +22,7 @@ _ROWS = 12
 _WORTH_ASKING = 0.6
 
 
-def prospect_of_clearing(planned: Planned, analysis: str, tried: int) -> PowerAnalysis:
+def power_to_clear(planned: Planned, analysis: str, tried: int) -> PowerAnalysis:
     """Estimate the chance that the audit clears a good judge, as one of `tried` judges."""
     protocol, loaded = planned.protocol, planned.loaded
     if not any(map(loaded.rests_on_scores, planned.versions)):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from annotation.analysis.findings import Comparison
 from annotation.analysis.league import (
-    Check,
+    LeadCheck,
     Pair,
     by_panel,
 )
@@ -37,7 +37,7 @@ YARDSTICKS = (
 _LEVEL = "cannot be told from"
 
 
-def some(names: Sequence[str], joint: str = "or") -> str:
+def short_list(names: Sequence[str], joint: str = "or") -> str:
     """Join names into a phrase, shortening a list of over four to three names and "N others"."""
     return listed(names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} others"], joint)
 
@@ -74,7 +74,7 @@ def sides_in_words(against: Sequence[Contest]) -> str:
         if len(names) == len(against) > 3:
             said.append(f"They {side} {every} {count(len(names), against[0].rival.kind)}.")
         elif names:
-            said.append(f"They {side} {some(names, joint)}.")
+            said.append(f"They {side} {short_list(names, joint)}.")
     return " ".join(said)
 
 
@@ -88,15 +88,15 @@ def dropouts_in_words(players: Sequence[Pool], measure: Measure) -> str:
         for one in named
     ]
     if measure.forfeit is None:
-        return f"{some(each, 'and')}, and this measure leaves those attempts out."
+        return f"{short_list(each, 'and')}, and this measure leaves those attempts out."
     without = (one.finished.estimate(measure) for one in named)
     each = [
         f"{said} ({_score(own, measure.aggregate == 'rate')} without them)" if own.n else said
         for said, own in zip(each, without, strict=True)
     ]
     return (
-        f"{some(each, 'and')}. Those count as attempts that did not pass, and a lead is clear only "
-        "if it holds both with and without them."
+        f"{short_list(each, 'and')}. Those count as attempts that did not pass, and a lead is "
+        "clear only if it holds both with and without them."
     )
 
 
@@ -110,22 +110,24 @@ def ranking_in_words(ranked: Ranking) -> str:
     top, *rest = tested
     level = [row for row in rest if set(row.letters) & set(top.letters)]
     if not level:
-        return f"{top.label} ({score(top)}) is clearly higher than every other player."
+        return f"{top.label} ({format_row(top)}) is clearly higher than every other player."
     names = (
-        "any other player" if len(level) == len(rest) > 3 else some([row.label for row in level])
+        "any other player"
+        if len(level) == len(rest) > 3
+        else short_list([row.label for row in level])
     )
     said = f"These runs do not separate {top.label} from {names}"
-    lower = dict.fromkeys(score(row) for row in level if score(row) != score(top))
+    lower = dict.fromkeys(format_row(row) for row in level if format_row(row) != format_row(top))
     if lower:
-        said += f": {score(top)} cannot be told from {some(list(lower))}."
+        said += f": {format_row(top)} cannot be told from {short_list(list(lower))}."
     else:
-        said += f": each has {score(top)}."
+        said += f": each has {format_row(top)}."
     if below := [row.label for row in rest if row not in level]:
-        said += f" {top.label} is clearly higher than {some(below, 'and')}."
+        said += f" {top.label} is clearly higher than {short_list(below, 'and')}."
     return said
 
 
-def score(row: Ranked) -> str:
+def format_row(row: Ranked) -> str:
     """Format a player's result in a ranking, such as "18 of 20"."""
     if not (rate := row.by_panel):
         return _score(row.estimate, row.is_rate)
@@ -146,10 +148,10 @@ def _above(pairs: Sequence[Pair], relation: str) -> str:
     lower = [low for high, low in pairs if high == higher]
     more = len(pairs) - len(lower)
     rest = f" (and likewise {count(more, 'other pair')})" if more else ""
-    return f"{higher} {relation} {some(lower, 'and')}{rest}"
+    return f"{higher} {relation} {short_list(lower, 'and')}{rest}"
 
 
-def check_in_words(league: Comparison, found: Check) -> str:
+def check_in_words(league: Comparison, found: LeadCheck) -> str:
     """Say whether the panel confirms the judge's leads, overturns them or has not settled them."""
     form = "{} goes from {:.2f} to {:.2f}." if found.is_graded else "{} goes from {:.0%} to {:.0%}."
     moved = form.format(*found.moved) if found.moved else ""

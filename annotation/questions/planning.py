@@ -13,9 +13,9 @@ from annotation.play.plan import Entrant
 from annotation.play.players import seated
 from annotation.play.playing import Playing
 from annotation.play.protocol import Batch, Cell, Protocol, Workplan, in_force, scenario_in
-from annotation.questions.catalogue import asking, questions_of
+from annotation.questions.catalogue import questions_of, with_question_settings
 from annotation.questions.costs import Costs, costs
-from annotation.questions.question import Planned, PowerAnalysis, ResearchQuestion, Spelling
+from annotation.questions.question import NameResolvers, Planned, PowerAnalysis, ResearchQuestion
 from annotation.scenarios import Loaded, is_shipped
 from annotation.study import Study
 from annotation.study.snapshots import handle
@@ -202,7 +202,7 @@ def _spelt(
     case, *cases = map(scenario, protocol.all_cases)
     first = scenarios[case]
     first.scenario.require_game()
-    spelling = Spelling(
+    spelling = NameResolvers(
         lambda name: seated(name, first).player,
         lambda name: judge_for(name, first, study.guides.get) or name,
         scenario,
@@ -221,4 +221,4 @@ def _spelt(
         "judges": judges(protocol.judges),
         "about": {key: words for key, words in protocol.about.items() if words},
     }
-    return asking(protocol.model_copy(update=spelt), questions), questions
+    return with_question_settings(protocol.model_copy(update=spelt), questions), questions

@@ -62,7 +62,7 @@ class Form(Interface):
 
 
 @dataclass(frozen=True)
-class Spelling:
+class NameResolvers:
     """Functions that spell a name as runs record it, and raise InputError for an unknown one."""
 
     player: Callable[[str], str]
@@ -175,7 +175,7 @@ class ResearchQuestion(Data):
         """Show the question's settings in a form, and return the values that the form now has."""
         return {}
 
-    def spelt(self, spelling: Spelling) -> Self:
+    def spelt(self, spelling: NameResolvers) -> Self:
         """Return a copy with each player, judge and scenario named as runs record it."""
         return self
 

@@ -20,13 +20,13 @@ from annotation.core.prose import count
 from annotation.play.plan import Names
 from annotation.play.protocol import CHAIRS, LEADER, OTHERS, Batch, Frozen, Protocol
 from annotation.play.seeds import seeds
-from annotation.questions.contrasts import level
+from annotation.questions.contrasts import format_value
 from annotation.questions.question import (
     Form,
+    NameResolvers,
     Planned,
     PowerAnalysis,
     ResearchQuestion,
-    Spelling,
     StandIns,
 )
 from annotation.simulation import forecast
@@ -50,7 +50,7 @@ _MOST_ADVISED = 500
 Number = Annotated[float, Field(allow_inf_nan=False)]
 
 
-class OfRuns(ResearchQuestion):
+class RunsQuestion(ResearchQuestion):
     """A research question that may choose its own models, version and number of runs."""
 
     #: Where these are not given, they are all of the protocol's, and its number of runs.
@@ -97,7 +97,7 @@ class OfRuns(ResearchQuestion):
             )
         return {"players": players, "version": version, "runs": runs}
 
-    def spelt(self, spelling: Spelling) -> Self:
+    def spelt(self, spelling: NameResolvers) -> Self:
         players = tuple(dict.fromkeys(map(spelling.player, self.players)))
         return self.model_copy(update={"players": players})
 
@@ -134,7 +134,7 @@ class OfRuns(ResearchQuestion):
         return Scope(findings, leagues, models, planned[:runs] if is_cut else None, planned[runs:])
 
 
-class Tested(OfRuns):
+class DifferenceQuestion(RunsQuestion):
     """A research question that tests one primary measure, with the effect that it expects."""
 
     #: What the form calls the two sides.
@@ -234,7 +234,7 @@ class Tested(OfRuns):
     def _level(self, planned: Planned, value: float) -> str:
         if self.spread:
             return f"{value:.3g}"
-        return level(self.measure_in(planned), value)
+        return format_value(self.measure_in(planned), value)
 
     def needed(self, layout_of: Callable[[int], SampleLayout]) -> int:
         """Find the least sample size with enough power. It is 0 if none has, or for a mean."""
@@ -368,5 +368,5 @@ def true_contrast(
         for side in found.sides
     )
     true = contrast(*sides, is_rate=not measure.is_score)
-    ours, theirs = level(measure, true.first.value), level(measure, true.second.value)
+    ours, theirs = format_value(measure, true.first.value), format_value(measure, true.second.value)
     return f"In truth it is {ours} for {names[0]}, and {theirs} for {names[1]}."

@@ -70,7 +70,7 @@ def interval(found: Verdict) -> str:
     return f"{_points(math.floor(low))} to {_points(math.ceil(high))}"
 
 
-def estimate(found: Verdict) -> str:
+def excess_in_words(found: Verdict) -> str:
     """Say how often a judge differs from a rater, and two raters differ, to follow its name."""
     excess, texts = found.excess, count(found.excess.texts, "text")
     if excess.from_rater is None:
@@ -79,9 +79,10 @@ def estimate(found: Verdict) -> str:
     if excess.between_raters is None:
         return f"{differs}, over {texts}. No second rater has read those on which it differs."
     points = round(100 * excess.from_rater) - round(100 * excess.between_raters)
+    unit = "point" if abs(points) == 1 else "points"
     return (
         f"{differs}, and two raters differ on {excess.between_raters:.0%}, over {texts}. That is "
-        f"an excess of {_points(points)} point{'' if abs(points) == 1 else 's'} ({interval(found)})."
+        f"an excess of {_points(points)} {unit} ({interval(found)})."
     )
 
 
@@ -112,7 +113,7 @@ def conclusion(found: Verdict) -> str:
     return f"{said}, and reading the rest of these runs is unlikely to show which."
 
 
-def qualms(found: Verdict) -> list[str]:
+def omissions(found: Verdict) -> list[str]:
     """Return sentences on the runs and raters that a judge's verdict leaves out."""
     said = []
     if found.outside:
@@ -145,7 +146,7 @@ def leanings(found: Verdict, judge: str = "It") -> list[str]:
     return said
 
 
-def where(found: JudgeAudit) -> list[str]:
+def commonest_fault(found: JudgeAudit) -> list[str]:
     """Name the question that the judge misreads most, with its wording if that is known."""
     for fault in found.faults[:1]:
         slip, example = fault.examples[0], "."
@@ -159,8 +160,8 @@ def where(found: JudgeAudit) -> list[str]:
 def sentence(found: JudgeAudit) -> str:
     """Summarise a judge's audit: its error rate, verdict, biases, caveats and commonest fault."""
     verdict = found.verdict
-    said = f"The {judge_name(found.judge)} {estimate(verdict)} {conclusion(verdict)}"
-    return " ".join([said, *leanings(verdict), *qualms(verdict), *where(found)])
+    said = f"The {judge_name(found.judge)} {excess_in_words(verdict)} {conclusion(verdict)}"
+    return " ".join([said, *leanings(verdict), *omissions(verdict), *commonest_fault(found)])
 
 
 def next_step(found: Verdict) -> str:

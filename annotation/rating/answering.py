@@ -25,7 +25,7 @@ CANT_TELL = "cant_tell"
 BLANK: Fields = {"answer": "", "comment": "", "quote": "", "uncovered": ""}
 
 
-class Answering(Change):
+class AnswerChange(Change):
     """A rater's edit to their answer to one question. Its `slot` is "task/question"."""
 
     #: The rubric that the rater was shown, whatever has been adopted meanwhile.
@@ -49,13 +49,13 @@ class Answers:
         stored = self._study.items.get(task.item)
         return self.fields(task, stored, self.question(task, task.rubric_id, question_id))
 
-    def write(self, change: Answering) -> Collection[str]:
+    def write(self, change: AnswerChange) -> Collection[str]:
         """Save an edit, even if its round has since closed, and return the fields it changed."""
         study, (task_id, _, question_id) = self._study, change.slot.partition("/")
         task = self.task(task_id)
         wording = task.rubric_id if change.wording is None else change.wording
         stored, question = study.items.get(task.item), self.question(task, wording, question_id)
-        change, current = _as_stored(change), self.fields(task, stored, question)
+        change, current = _tidied(change), self.fields(task, stored, question)
         _note({**BLANK, **change.fields}, stored, question)  # A rival too must be fit to choose.
         if altered := study.changes.reconcile(self._rater, change, current):
             note = _note({**current, **altered}, stored, question)
@@ -72,7 +72,9 @@ class Answers:
                 change.seconds,
                 language=read or change.language or self._language(task),
             )
-            answered = study.ratings.answers(task.asking, as_stored(study, stored, task, wording))
+            answered = study.ratings.answers(
+                task.asking, unblinded_item(study, stored, task, wording)
+            )
             study.tasks.record(task, wording, len(answered), change.seconds or 0)
             shares.credit(study, self._rater, task.round, task.id)
             study.tasks.renew(self._rater, dealing.lease_start())
@@ -150,7 +152,7 @@ class Answers:
         return self._study.tasks.possible(self._rater)
 
 
-def as_stored(study: Study, stored: StoredItem, task: Task, rubric_id: int) -> Item:
+def unblinded_item(study: Study, stored: StoredItem, task: Task, rubric_id: int) -> Item:
     """Return a task's item with its text unblinded, and its questions from the given rubric."""
     rubric = study.snapshots.rubric(rubric_id)
     if task.asking.purpose == "guess":
@@ -158,7 +160,7 @@ def as_stored(study: Study, stored: StoredItem, task: Task, rubric_id: int) -> I
     return stored.as_item(rubric, task.questions)
 
 
-def _as_stored(change: Answering) -> Answering:
+def _tidied(change: AnswerChange) -> AnswerChange:
     """Validate an edit and tidy its text as storage does, so that no false conflict is found."""
     if not change.fields.keys() <= BLANK.keys():
         raise InputError(f"An answer has only these parts: {', '.join(BLANK)}.")

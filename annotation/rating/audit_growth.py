@@ -9,9 +9,9 @@ from annotation.core.prose import Span, sentences_by_line
 from annotation.people.shares import allot
 from annotation.rating.audit.planning import reach
 from annotation.rating.audit.settling import Audit, Case
-from annotation.rating.audit.stored import Sample, layouts
+from annotation.rating.audit.stored import RoundAudit, layouts
 from annotation.rating.design import Design, choose_scenario, plan_round, texts_to_draw
-from annotation.rating.doubts import Wording, undecided
+from annotation.rating.doubts import DoubtfulLine, undecided
 from annotation.rating.passages import key_of
 from annotation.rating.rounds import prepare_round
 from annotation.rating.timing import expected_seconds
@@ -53,11 +53,11 @@ def admit_later_runs(study: Study) -> None:
     _caught_up[study.id] = state
 
 
-def waiting(study: Study) -> tuple[list[Wording], int]:
+def waiting(study: Study) -> tuple[list[DoubtfulLine], int]:
     """Return the undecided lines that keep later runs out of audits, and count those runs."""
     audits = [one for one in study.rounds.all() if one.staffing.audit]
     had = {run for one in audits for run in one.staffing.frame}
-    lines, runs = list[Wording](), 0
+    lines, runs = list[DoubtfulLine](), 0
     for scenario in dict.fromkeys(one.scenario for one in audits):
         found, held = _in_doubt(study, scenario, [one.id for one in _outside(study, scenario, had)])
         lines, runs = lines + found, runs + len(held)
@@ -73,7 +73,9 @@ def _outside(study: Study, scenario: str, had: Collection[str]) -> Iterator[Run]
                 yield run
 
 
-def _in_doubt(study: Study, scenario: str, runs: Sequence[str]) -> tuple[list[Wording], set[str]]:
+def _in_doubt(
+    study: Study, scenario: str, runs: Sequence[str]
+) -> tuple[list[DoubtfulLine], set[str]]:
     """Give the undecided lines of these runs' final texts, and the runs that have any."""
     if not runs:
         return [], set()
@@ -95,7 +97,7 @@ def _admit(study: Study, round_: Round, design: Design) -> None:
                 store()
 
 
-def widen_shares(study: Study, drawn: Sequence[Sample]) -> None:
+def widen_shares(study: Study, drawn: Sequence[RoundAudit]) -> None:
     """Raise each rater's share of time, up to the limit, in audits that now need more work."""
     for sample in (one for one in drawn if one.audit.has_room):
         round_, left = study.rounds.get(sample.round), reach(sample.audit, 0)[1]
@@ -116,7 +118,7 @@ def widen_shares(study: Study, drawn: Sequence[Sample]) -> None:
                 allot(study)
 
 
-def put_to_the_panel(study: Study, drawn: Sequence[Sample]) -> bool:
+def put_to_the_panel(study: Study, drawn: Sequence[RoundAudit]) -> bool:
     """Make an item of each disputed sentence that several runs share, and say if there was any."""
     rounds, added = study.rounds.all(), False
     laid, open_ones = (

@@ -47,12 +47,12 @@ def suggests_hiding(
         return found[:first] + [True] * (len(found) - first)
     if outside and not at_end and (last := outside[-1]).words[-1] in ",，،:：":
         # It leads into the clauses, as "The Council," does.
-        has_brand = any(re.search("[a-z][A-Z]", one) for one in strangers(last.words, known))
+        has_brand = any(re.search("[a-z][A-Z]", one) for one in unknown_words(last.words, known))
         found[-1] = last.number in named or is_remark(last) or last.is_aside or has_brand
     return found
 
 
-def strangers(words: str, known: Collection[str]) -> list[str]:
+def unknown_words(words: str, known: Collection[str]) -> list[str]:
     """List the words of a line that are not among the `known` ones."""
     return [word for word in re.findall(r"\w+", words) if word.casefold() not in known]
 
@@ -67,7 +67,7 @@ def _betrays(row: Row, known: Collection[str], *, at_end: bool) -> bool:
     is_closing = row.role == "heading" or row.words[-1] in ",，،" or row.words[0] in "—–"
     if is_closing if at_end else is_field:
         return not _ANNEX.match(row.words)
-    strange = strangers(row.words, known)
+    strange = unknown_words(row.words, known)
     if row.is_sentence and not row.label:
         return len(strange) >= _STRANGE * len(re.findall(r"\w+", row.words))
     return any(not word.islower() for word in strange) or len(strange) > 1

@@ -142,7 +142,7 @@ def seconds_for(entry: Entry, questions: Sequence[str]) -> float | None:
 class Audits:
     """A snapshot of a study's open audits. `mark` identifies the last task dealt before it."""
 
-    by_round: Mapping[int, stored.Sample]
+    by_round: Mapping[int, stored.RoundAudit]
     same: Mapping[int, Mapping[str, str]]
     mark: int
 
@@ -526,7 +526,7 @@ class _AuditDealer(_Dealer):
     def _is_taken(self, task: Task) -> bool:
         """Say whether a new rater would no longer be asked any of this task's questions."""
         audit, own = self._audit, self._ask(task)
-        wanted = (asking.wants(audit, case, "") for case in audit.cases_of[own.item])
+        wanted = (asking.next_ask(audit, case, "") for case in audit.cases_of[own.item])
         return own not in audit.recurring and not any(
             ask and set(ask.questions) & set(task.questions) for ask in wanted
         )
@@ -549,7 +549,7 @@ class _AuditDealer(_Dealer):
             self._audit.give(self._ask(task), self._rater)
         dealt = [task.item for task in self._dealt(self._purpose)]
         seconds = room, limit - held - done
-        asks = asking.hand(self._audit, self._focus, self._rater, dealt, seconds, self._luck)
+        asks = asking.deal_blocks(self._audit, self._focus, self._rater, dealt, seconds, self._luck)
         # At the desk these wait for an empty hand, whose answers may call for something else.
         if self._fills and (math.isinf(hand) or not (held or asks)):
             spare = min(seconds) - sum(map(self._audit.seconds, asks))

@@ -17,7 +17,7 @@ from annotation.rating import sample, timing
 from annotation.rating.audit.planning import AuditPlan, auditable, plan_audit, stratum_of
 from annotation.rating.deciding import deciding
 from annotation.rating.review import Blinded
-from annotation.rating.sample import Method, SampledItem, Source, draw_evenly, draw_passages
+from annotation.rating.sample import JudgedText, Method, SampledItem, draw_evenly, draw_passages
 from annotation.scenarios import DEFAULT_SCENARIO, Loaded
 from annotation.study import Study
 from annotation.study.people import PERSON, kind_of
@@ -102,7 +102,7 @@ class Coverage:
 
 
 @dataclass(frozen=True)
-class Blueprint:
+class RoundPlan:
     """A rating round that is planned and not yet opened: the items drawn, and their time."""
 
     #: With its method and its repeats decided.
@@ -110,7 +110,7 @@ class Blueprint:
     loaded: Loaded
     rubric: Rubric
     #: Every text that it could have drawn from.
-    sources: Sequence[Source]
+    sources: Sequence[JudgedText]
     wholes: Sequence[SampledItem]
     passages: Sequence[SampledItem]
     #: How many of each there were to draw from.
@@ -140,7 +140,7 @@ class Blueprint:
         return list(dict.fromkeys(one.candidate.source.stored.text_id for one in self.drawn))
 
 
-def plan_round(study: Study, design: Design) -> Blueprint:
+def plan_round(study: Study, design: Design) -> RoundPlan:
     """Draw a round's items without opening it. The same design, seed and study draw the same."""
     loaded = choose_scenario(study, design.scenario)
     scenario = loaded.scenario
@@ -188,7 +188,7 @@ def plan_round(study: Study, design: Design) -> Blueprint:
             seed=design.seed,
         )
     drawn = _lined_up(audit, design) if audit else _draw(design, rubric, sources, decisive, own)
-    return Blueprint(
+    return RoundPlan(
         design=design,
         loaded=loaded,
         rubric=rubric,
@@ -254,7 +254,7 @@ def _lined_up(audit: AuditPlan, design: Design) -> _Draw:
 
 
 def _draw(
-    design: Design, rubric: Rubric, sources: Sequence[Source], decisive: list[str], own: float
+    design: Design, rubric: Rubric, sources: Sequence[JudgedText], decisive: list[str], own: float
 ) -> _Draw:
     """Sample whole texts and passages to fill `own`, which is each rater's seconds for items."""
     questions, pivots = design.questions or decisive, sample.pivots(sources)
@@ -292,7 +292,7 @@ def _draw(
     )
 
 
-def texts_to_draw(study: Study, scenario: str | None, runs: Sequence[str] = ()) -> list[Source]:
+def texts_to_draw(study: Study, scenario: str | None, runs: Sequence[str] = ()) -> list[JudgedText]:
     """List the texts that a round could draw from: those of these runs, or else all."""
     return _sources(study, choose_scenario(study, scenario), Design(runs=tuple(runs)))
 
@@ -320,7 +320,7 @@ def choose_scenario(study: Study, name: str | None) -> Loaded:
     return known[name]
 
 
-def _sources(study: Study, loaded: Loaded, design: Design) -> list[Source]:
+def _sources(study: Study, loaded: Loaded, design: Design) -> list[JudgedText]:
     """List the texts of the finished runs and the imports that a design selects."""
     name = loaded.scenario.name
     runs = [run for run in study.runs.all() if run.scenario == name and run.finished_at]
@@ -344,6 +344,6 @@ def _sources(study: Study, loaded: Loaded, design: Design) -> list[Source]:
     return found
 
 
-def _authors(sources: Sequence[Source]) -> set[str]:
+def _authors(sources: Sequence[JudgedText]) -> set[str]:
     """Return the kinds of author, such as person or model, that wrote these texts."""
     return {kind_of(source.stored.author) for source in sources if source.stored.author}

@@ -9,7 +9,7 @@ from annotation.core.rubric import Answer, Rubric, Sampled
 from annotation.llm.guidance import Guide, phrases_of, plain_words, stands_in
 from annotation.rating.audit.settling import to_blame
 from annotation.rating.blinding import shown_of
-from annotation.rating.halves import Answers, Label, Ratings, values_of, wording
+from annotation.rating.halves import Answers, Label, PanelLabels, values_of, wording
 from annotation.rating.passages import cut, topics_of, without_number
 from annotation.rating.stakes import stakes_of
 from annotation.stats.paired import Gain, allowance, gain
@@ -83,7 +83,7 @@ def passage_at(text: str, span: tuple[int, int]) -> str:
     return without_number(text[touched[0][0] : touched[-1][1]].strip())
 
 
-def differences(ratings: Ratings, given: Answers) -> list[Disagreement]:
+def differences(ratings: PanelLabels, given: Answers) -> list[Disagreement]:
     """List a judge's disagreements with the panel, by outcomes spoilt and then by distance."""
     judged, costs = ratings.outcomes(given), Counter[tuple[str, str]]()
     for case, reading in ratings.settled:
@@ -100,7 +100,7 @@ def differences(ratings: Ratings, given: Answers) -> list[Disagreement]:
 
 
 @dataclass(frozen=True)
-class Pairs:
+class PairedErrors:
     """Whether a judge was wrong before a revision and after, on each answer or outcome."""
 
     #: Each one's group, and whether each judge was wrong.
@@ -139,10 +139,10 @@ class Pairs:
 class JudgeComparison:
     """A judge's errors before and after a revision: on answers, outcomes and decisive answers."""
 
-    answers: Pairs
-    outcomes: Pairs
+    answers: PairedErrors
+    outcomes: PairedErrors
     #: The answers that can change a vote. One is wrong only at a level that does.
-    decisive: Pairs
+    decisive: PairedErrors
 
     @property
     def is_better(self) -> bool:
@@ -162,7 +162,7 @@ class JudgeComparison:
 
 
 def change(
-    ratings: Ratings, before: Answers, after: Answers, apart: Collection[tuple[str, str]] = ()
+    ratings: PanelLabels, before: Answers, after: Answers, apart: Collection[tuple[str, str]] = ()
 ) -> JudgeComparison:
     """Compare a judge's errors before and after a revision, on whatever it answered both times.
 
@@ -193,11 +193,11 @@ def change(
         for key, wrong in stakes_of(ratings).items()
         if key in before and key in after and key not in apart
     ]
-    return JudgeComparison(Pairs(answers), Pairs(outcomes), Pairs(decisive))
+    return JudgeComparison(PairedErrors(answers), PairedErrors(outcomes), PairedErrors(decisive))
 
 
 def by_rote(
-    guides: Sequence[Guide], ratings: Ratings, before: Answers, after: Answers
+    guides: Sequence[Guide], ratings: PanelLabels, before: Answers, after: Answers
 ) -> set[tuple[str, str]]:
     """Give the answers that a test leaves out, since guidance quotes their text.
 
@@ -211,7 +211,7 @@ def by_rote(
     return {key for key in quoted if nets[key[1]] >= 0}
 
 
-def quoted_by(guides: Sequence[Guide], ratings: Ratings) -> set[tuple[str, str]]:
+def quoted_by(guides: Sequence[Guide], ratings: PanelLabels) -> set[tuple[str, str]]:
     """Return each item and question whose text guidance quotes at length, and so may give away."""
     texts = {key: plain_words(item.body) for key, item in ratings.items.items()}
     found = set()

@@ -9,7 +9,7 @@ from typing import Literal
 from annotation.core.data import content_hash
 from annotation.core.errors import InputError
 from annotation.core.prose import count, printable
-from annotation.rating.cues import strangers
+from annotation.rating.cues import unknown_words
 from annotation.rating.review import Blinded, words_of
 from annotation.rating.sharing import line_words
 from annotation.scenarios import Loaded
@@ -27,7 +27,7 @@ _OPENING = 2
 
 
 @dataclass(frozen=True)
-class Wording:
+class DoubtfulLine:
     """One line that may reveal its author, with every place where those exact words occur."""
 
     key: str
@@ -41,7 +41,7 @@ class Wording:
     rare: Sequence[str]
 
 
-def undecided(study: Study, loaded: Loaded, texts: Iterable[Blinded]) -> list[Wording]:
+def undecided(study: Study, loaded: Loaded, texts: Iterable[Blinded]) -> list[DoubtfulLine]:
     """List the lines of these texts that a researcher has yet to show or hide.
 
     A line that several authors share reveals nothing, and is left out unless it reads like a remark
@@ -58,14 +58,19 @@ def undecided(study: Study, loaded: Loaded, texts: Iterable[Blinded]) -> list[Wo
     asked = {key: at for key, at in places.items() if key[1] or not shared.has_line(key[0])}
     known = shared.words | words_of(loaded.content) if asked else set()
     return [
-        Wording(
-            content_hash([said, hide, at_end])[:12], said, at, hide, at_end, strangers(said, known)
+        DoubtfulLine(
+            content_hash([said, hide, at_end])[:12],
+            said,
+            at,
+            hide,
+            at_end,
+            unknown_words(said, known),
         )
         for (said, hide, at_end), at in asked.items()
     ]
 
 
-def grouped(wordings: Iterable[Wording]) -> list[list[Wording]]:
+def grouped(wordings: Iterable[DoubtfulLine]) -> list[list[DoubtfulLine]]:
     """Put like lines together, those that may betray an author first."""
     groups = defaultdict(list)
     for one in sorted(wordings, key=lambda one: (not one.rare, -len(one.places), one.words)):
@@ -74,7 +79,10 @@ def grouped(wordings: Iterable[Wording]) -> list[list[Wording]]:
 
 
 def decide(
-    study: Study, by: str | None, wordings: Sequence[Wording], choices: Choice | Mapping[str, bool]
+    study: Study,
+    by: str | None,
+    wordings: Sequence[DoubtfulLine],
+    choices: Choice | Mapping[str, bool],
 ) -> bool:
     """Store whether to hide each line: one choice for all, or a Boolean by each line's key.
 
@@ -98,7 +106,7 @@ def decide(
     return any(choices[one.key] != one.hide for one in wordings)
 
 
-def refusal(wordings: Sequence[Wording]) -> InputError:
+def refusal(wordings: Sequence[DoubtfulLine]) -> InputError:
     """Give the error that keeps a round from opening, which lists the lines."""
     lines = sum(len(one.places) for one in wordings)
     listed = []

@@ -58,7 +58,7 @@ class Label:
 
 
 @dataclass(frozen=True)
-class Ratings:
+class PanelLabels:
     """The panel's labels and settled runs for one scenario: all of them, or one half."""
 
     rubric: Rubric
@@ -74,14 +74,14 @@ class Ratings:
     #: How each version of the scenario gets from scores to a vote.
     rules: Sequence[Settles]
 
-    def where(self, keeps: Callable[[StoredItem], bool]) -> "Ratings":
+    def where(self, keeps: Callable[[StoredItem], bool]) -> "PanelLabels":
         """Return the ratings of only the items that pass a test."""
         items = {key: item for key, item in self.items.items() if keeps(item)}
         labels = [one for one in self.labels if one.item.id in items]
         settled = [pair for pair in self.settled if pair[0].item in items]
         return replace(self, labels=labels, settled=settled, items=items)
 
-    def only(self, items: Collection[str]) -> "Ratings":
+    def only(self, items: Collection[str]) -> "PanelLabels":
         return self.where(lambda item: item.id in items)
 
     @cached_property
@@ -142,7 +142,7 @@ def values_of(case: Case, given: Answers) -> dict[str, int]:
 
 
 def answers_by(
-    study: Study, ratings: Ratings, *, independent: bool = False
+    study: Study, ratings: PanelLabels, *, independent: bool = False
 ) -> Mapping[str, Answers]:
     """Return each judge's answers on these items, under the rubric's present wording.
 
@@ -159,7 +159,7 @@ def answers_by(
     return dict(found)
 
 
-def panel_ratings(study: Study, loaded: Loaded) -> Ratings:
+def panel_ratings(study: Study, loaded: Loaded) -> PanelLabels:
     """Load the panel's labels and settled runs for a scenario, without raters who are set aside."""
     name = loaded.scenario.name
     rubric = study.proposals.in_force(name, loaded.scenario.rubric)
@@ -189,7 +189,7 @@ def ratings_of(
     items: Mapping[str, StoredItem],
     labels: Sequence[Label],
     read: Sequence[tuple[Case, Reading]],
-) -> Ratings:
+) -> PanelLabels:
     """Group the panel's labels and the runs that it has read into clusters.
 
     Items and runs are one cluster if they share a run, a source, nearly all of a text, or the
@@ -212,7 +212,7 @@ def ratings_of(
         for case, reading in read
         if reading.outcome is not None and set(case.questions) <= rubric.questions.keys()
     ]
-    return Ratings(rubric, labels, settled, items, groups, alike, settles)
+    return PanelLabels(rubric, labels, settled, items, groups, alike, settles)
 
 
 def joined(names: Iterable[str], links: Iterable[tuple[str, str]]) -> dict[str, str]:
@@ -292,7 +292,7 @@ def _finals(study: Study, texts: Collection[StoredItem]) -> set[str]:
     return {item.text_id for item in texts if not item.run or (item.run, item.key) in finals}
 
 
-def split(study: Study, loaded: Loaded) -> int:
+def assign_missing_halves(study: Study, loaded: Loaded) -> int:
     """Assign a half to each rated or audited text that has none, and return how many got one.
 
     Those are texts whose ratings were imported, and the rounds of an earlier release.
@@ -323,7 +323,9 @@ def assign(
     return fresh
 
 
-def halves_of(everything: Ratings, sealed: Mapping[str, bool]) -> tuple[Ratings, Ratings]:
+def halves_of(
+    everything: PanelLabels, sealed: Mapping[str, bool]
+) -> tuple[PanelLabels, PanelLabels]:
     """Split ratings into the open half, and what of the sealed half the open one does not leak.
 
     It leaks a wording that was rated in both, a near-duplicate of one of its texts, another output
@@ -346,6 +348,6 @@ def halves_of(everything: Ratings, sealed: Mapping[str, bool]) -> tuple[Ratings,
     )
 
 
-def halves(study: Study, loaded: Loaded) -> tuple[Ratings, Ratings]:
+def halves(study: Study, loaded: Loaded) -> tuple[PanelLabels, PanelLabels]:
     """Load a scenario's panel ratings as the open (development) and sealed (held-out) halves."""
     return halves_of(panel_ratings(study, loaded), study.halves.sealed())

@@ -13,7 +13,7 @@ from annotation.play import driver
 from annotation.play.scoring import as_played
 from annotation.rating import timing
 from annotation.rating.differences import quoted_by
-from annotation.rating.halves import Answers, Ratings
+from annotation.rating.halves import Answers, PanelLabels
 from annotation.rating.stakes import stakes_of
 from annotation.scenarios import Loaded
 from annotation.stats.estimate import share_of
@@ -67,7 +67,7 @@ class Supply:
     unread: int
 
     @classmethod
-    def of(cls, ratings: Ratings, seconds: float, runs: float) -> "Supply":
+    def of(cls, ratings: PanelLabels, seconds: float, runs: float) -> "Supply":
         """Estimate the supply from ratings that took `seconds`, with `runs` sealed runs unread."""
         texts = len({ratings.groups[item] for item, _ in stakes_of(ratings)})
         settled = [ratings.groups[case.run] for case, _ in ratings.settled]
@@ -78,9 +78,9 @@ class Supply:
 
 
 def power_of(
-    open_: Ratings,
+    open_: PanelLabels,
     given: Answers,
-    sealed: Ratings,
+    sealed: PanelLabels,
     *,
     guides: Sequence[Guide],
     test: int,
@@ -117,7 +117,7 @@ def power_of(
     )
 
 
-def _errors(open_: Ratings, given: Answers) -> tuple[int, int, int]:
+def _errors(open_: PanelLabels, given: Answers) -> tuple[int, int, int]:
     """Count the texts with a vote at stake, those with a steady error, and those with a slip.
 
     An error is steady if the judge makes it on one question in one direction at least half as
@@ -138,7 +138,7 @@ def _errors(open_: Ratings, given: Answers) -> tuple[int, int, int]:
     return len({open_.groups[item] for item, _ in at_stake}), len(steady), len(slipped)
 
 
-def supply_of(study: Study, loaded: Loaded, everything: Ratings) -> Supply:
+def supply_of(study: Study, loaded: Loaded, everything: PanelLabels) -> Supply:
     """Estimate a text's cost from the panel's time so far, and count the unread sealed texts."""
     rounds = {one.id for one in study.rounds.all() if one.scenario == loaded.scenario.name}
     tasks = study.tasks.with_purpose("independent")

@@ -28,7 +28,7 @@ from annotation.llm.names import Model
 from annotation.llm.quotes import locate
 from annotation.llm.wire import Place
 from annotation.rating.differences import Disagreement, differences, passage_at
-from annotation.rating.halves import Answers, Ratings, wording
+from annotation.rating.halves import Answers, PanelLabels, wording
 
 #: In one step: the questions revised, and for each the cases shown and the precedents added.
 _QUESTIONS, _SHOWN, _AGREED, _ADDED = 3, 6, 3, 3
@@ -52,7 +52,7 @@ _SCHEMA = json.dumps(object_schema({"quotes": {"type": "array", "items": _WORDS}
 
 
 @dataclass(frozen=True)
-class Writer:
+class GuidanceWriter:
     """A model that writes a judge's guidance from the judge's disagreements with the panel."""
 
     gateway: Gateway
@@ -61,7 +61,7 @@ class Writer:
     mask: Callable[[str], str]
 
     async def revise(
-        self, guide: Guide, ratings: Ratings, given: Answers, failed: Sequence[Guide]
+        self, guide: Guide, ratings: PanelLabels, given: Answers, failed: Sequence[Guide]
     ) -> Guide | None:
         """Return guidance revised for the judge's costliest errors, or None if no error recurs.
 
@@ -80,7 +80,7 @@ class Writer:
         self,
         guide: Guide,
         errors: Sequence[Disagreement],
-        ratings: Ratings,
+        ratings: PanelLabels,
         given: Answers,
         failed: Sequence[Guide],
     ) -> tuple[str, Advice]:
@@ -105,7 +105,7 @@ class Writer:
 
 
 def prompts_for(
-    guide: Guide, ratings: Ratings, given: Answers, mask: Callable[[str], str]
+    guide: Guide, ratings: PanelLabels, given: Answers, mask: Callable[[str], str]
 ) -> list[Prompt]:
     """List the prompts that the guidance-writing model would be sent for a first revision."""
     return [
@@ -114,7 +114,7 @@ def prompts_for(
     ]
 
 
-def _to_mend(ratings: Ratings, given: Answers) -> list[list[Disagreement]]:
+def _to_mend(ratings: PanelLabels, given: Answers) -> list[list[Disagreement]]:
     """Give the errors to show on each of the questions whose errors cost most."""
     by_question = defaultdict(list)
     for one in _recurring(ratings, given):
@@ -156,7 +156,7 @@ def _case(number: int, one: Disagreement, mask: Callable[[str], str]) -> str:
     return "\n".join(lines)
 
 
-def _recurring(ratings: Ratings, given: Answers) -> list[Disagreement]:
+def _recurring(ratings: PanelLabels, given: Answers) -> list[Disagreement]:
     """List a judge's systematic errors: those that recur on one question in one direction.
 
     A lone error may be a slip, and so may one on words that the judge mostly reads right.
@@ -189,7 +189,7 @@ def _varied(errors: Sequence[Disagreement]) -> list[Disagreement]:
     return list(firsts.values())[:_SHOWN]
 
 
-def _agreements(ratings: Ratings, given: Answers, errors: Sequence[Disagreement]) -> list[str]:
+def _agreements(ratings: PanelLabels, given: Answers, errors: Sequence[Disagreement]) -> list[str]:
     """Format a few right answers, the confused levels first, so that a rule does not overreach."""
     question, levels = errors[0].label.question, {one.judged.value for one in errors}
     right = [

@@ -14,8 +14,8 @@ from annotation.play.state import Play
 from annotation.rating import doubts
 from annotation.rating.audit.planning import AuditPlan
 from annotation.rating.audit.settling import State
-from annotation.rating.audit.stored import LATER, Sample, samples
-from annotation.rating.design import Blueprint, Design, plan_round
+from annotation.rating.audit.stored import LATER, RoundAudit, samples
+from annotation.rating.design import Design, RoundPlan, plan_round
 from annotation.rating.doubts import Choice
 from annotation.rating.halves import prepare_halves
 from annotation.rating.sample import SampledItem
@@ -29,7 +29,7 @@ from annotation.study.rounds import Audited, Entry, Round, Staffing
 
 
 @dataclass(frozen=True)
-class RaterProgress:
+class RaterTotals:
     done: int
     skipped: int
     minutes: float
@@ -45,7 +45,7 @@ class RoundProgress:
     #: its runs, and those that are settled are complete.
     complete: int
     paired: int
-    raters: dict[str, RaterProgress]
+    raters: dict[str, RaterTotals]
     #: Their real names, by pseudonym.
     names: dict[str, str]
     overlaps: dict[tuple[str, str], int]
@@ -64,14 +64,14 @@ class RoundProgress:
         return self.spent or self.complete >= self.items
 
 
-def open_round(study: Study, blueprint: Blueprint, doubtful: Choice | None = None) -> Round:
+def open_round(study: Study, blueprint: RoundPlan, doubtful: Choice | None = None) -> Round:
     """Store a planned round for raters. `doubtful` decides every line that may reveal an author."""
     store = prepare_round(study, decided(study, None, blueprint, doubtful))
     with study.writing():
         return store()
 
 
-def decided(study: Study, by: str | None, blueprint: Blueprint, choice: Choice | None) -> Blueprint:
+def decided(study: Study, by: str | None, blueprint: RoundPlan, choice: Choice | None) -> RoundPlan:
     """Apply any `choice` to every line in doubt, and return the round's plan as then drawn."""
     while choice and (found := doubts.undecided(study, blueprint.loaded, blueprint.texts)):
         if doubts.decide(study, by, found, choice):
@@ -80,7 +80,7 @@ def decided(study: Study, by: str | None, blueprint: Blueprint, choice: Choice |
 
 
 def prepare_round(
-    study: Study, blueprint: Blueprint, into: Round | None = None
+    study: Study, blueprint: RoundPlan, into: Round | None = None
 ) -> Callable[[], Round]:
     """Prepare a round outside the write lock, and return a function to store it in a transaction.
 
@@ -132,7 +132,7 @@ def prepare_round(
     return store
 
 
-def _entries(blueprint: Blueprint, items: Sequence[str]) -> list[Entry]:
+def _entries(blueprint: RoundPlan, items: Sequence[str]) -> list[Entry]:
     """Give an entry for each of the `items`, which are in the order drawn."""
     ids = iter(items)
     entries = [
@@ -219,7 +219,7 @@ def progress(study: Study) -> dict[int, RoundProgress]:
     return {one.id: _progress(study, one, by_round.get(one.id)) for one in rounds}
 
 
-def _progress(study: Study, round_: Round, sample: Sample | None) -> RoundProgress:
+def _progress(study: Study, round_: Round, sample: RoundAudit | None) -> RoundProgress:
     entries = [entry for entry in study.rounds.entries(round_.id) if entry.part != "practice"]
     everything = study.tasks.of_round(round_.id)
     tasks = [task for task in everything if task.asking.purpose in {"independent", "trial"}]
@@ -231,7 +231,7 @@ def _progress(study: Study, round_: Round, sample: Sample | None) -> RoundProgre
     links = () if round_.closed_at else study.people.invitations()
     awaited = (one.pseudonym for one in links if (one.role, one.state) == (Role.RATER, "live"))
     raters = {
-        rater: RaterProgress(
+        rater: RaterTotals(
             states[rater, "done"],
             states[rater, "skipped"],
             sum(task.seconds for task in everything if task.asking.rater == rater) / 60,

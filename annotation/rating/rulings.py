@@ -31,7 +31,7 @@ LEAST_VOTES = 2
 _LONGEST_PRECEDENT = 600
 _EVERYONE = 500
 
-Verdict = Literal["waiting", "supported", "overruled", "split"]
+TrialResult = Literal["waiting", "supported", "overruled", "split"]
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,7 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Tried:
+class TriedExample:
     """One example of a proposed ruling, with the level proposed and the raters' answers."""
 
     item: StoredItem
@@ -146,18 +146,18 @@ class Tried:
 
 
 @dataclass(frozen=True)
-class Tally:
+class RulingTrial:
     """A proposed ruling, with the raters' answers to its examples so far."""
 
     proposal: Proposal
     question: Question
-    examples: list[Tried]
+    examples: list[TriedExample]
     #: The trial is closed, whether or not the ruling was adopted.
     closed: bool
     rubric_number: int | None
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> TrialResult:
         if any(tried.votes.total() < LEAST_VOTES for tried in self.examples):
             return "waiting"
         if any(tried.majority not in {None, tried.proposed} for tried in self.examples):
@@ -204,7 +204,7 @@ def propose(
         return study.proposals.add(trial.id, proposer, question, text)
 
 
-def tally(study: Study, proposal: Proposal) -> Tally:
+def tally(study: Study, proposal: Proposal) -> RulingTrial:
     """Gather the raters' answers to the examples of a proposed ruling."""
     trial = study.rounds.get(proposal.trial)
     rubric = study.snapshots.rubric(trial.rubric_id)
@@ -221,11 +221,11 @@ def tally(study: Study, proposal: Proposal) -> Tally:
         shown = shown_item(stored, rubric, (), "")
         answers = {r.asking.rater: r.answer for r in ratings if r.item == entry.item}
         examples.append(
-            Tried(stored, shown.text[shown.start : shown.stop], entry.expected or 0, answers)
+            TriedExample(stored, shown.text[shown.start : shown.stop], entry.expected or 0, answers)
         )
     numbers = study.snapshots.rubric_ids(proposal.scenario)
     number = numbers.index(proposal.rubric_id) + 1 if proposal.rubric_id else None
-    return Tally(proposal, question, examples, trial.closed_at is not None, number)
+    return RulingTrial(proposal, question, examples, trial.closed_at is not None, number)
 
 
 def adopt(study: Study, trial: int, adopter: str, reworded: str | None = None) -> None:
@@ -272,7 +272,7 @@ def adopt(study: Study, trial: int, adopter: str, reworded: str | None = None) -
             )
 
 
-def adopted(study: Study, trial: int) -> Tally:
+def adopted(study: Study, trial: int) -> RulingTrial:
     """Return the tally of an adopted ruling. Raise InputError if it has not been adopted."""
     found = tally(study, study.proposals.get(trial))
     if found.rubric_number is None:

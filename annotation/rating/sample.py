@@ -29,7 +29,7 @@ _DECISIVE_WEIGHT = 8.0
 
 
 @dataclass(frozen=True)
-class Source:
+class JudgedText:
     """A whole text, with what the judges made of it."""
 
     blinded: Blinded
@@ -66,7 +66,7 @@ class Source:
 class Candidate:
     """A whole text or a passage that a round could draw, with the questions to ask of it."""
 
-    source: Source
+    source: JudgedText
     span: Span
     questions: tuple[str, ...]
     seconds: float
@@ -81,7 +81,7 @@ class Candidate:
 
 def sources(
     study: Study, loaded: Loaded, runs: Sequence[Run], imported: Sequence[StoredItem]
-) -> list[Source]:
+) -> list[JudgedText]:
     """Gather the blinded texts of these runs and imports, each with its judges' answers."""
     texts: list[tuple[StoredItem, bool, Collection[str]]] = [(item, True, ()) for item in imported]
     barred: dict[str, set[str]] = {}
@@ -121,7 +121,9 @@ def sources(
     ]
 
 
-def wholes(found: Sequence[Source], rubric: Rubric, questions: Collection[str]) -> list[Candidate]:
+def wholes(
+    found: Sequence[JudgedText], rubric: Rubric, questions: Collection[str]
+) -> list[Candidate]:
     """Make a candidate item of each final text that can be asked any of these questions."""
     candidates = []
     for source in (source for source in found if source.final):
@@ -134,7 +136,7 @@ def wholes(found: Sequence[Source], rubric: Rubric, questions: Collection[str]) 
 
 
 def passages(
-    found: Sequence[Source], rubric: Rubric, questions: Collection[str]
+    found: Sequence[JudgedText], rubric: Rubric, questions: Collection[str]
 ) -> list[Candidate]:
     """List the distinct passages that can be asked any of these questions, as candidate items.
 
@@ -149,7 +151,7 @@ def passages(
     return list({one.key: one for one in latest.values() if one}.values())
 
 
-def passage_on(source: Source, rubric: Rubric, scale: str) -> Candidate | None:
+def passage_on(source: JudgedText, rubric: Rubric, scale: str) -> Candidate | None:
     """Return the passage that a judge quoted for a scale, or else the one most about it, if any."""
     pieces = _cut_up(source, rubric)
     best = max(pieces, key=lambda one: (scale in one.quoted, one.topics[scale]), default=None)
@@ -158,7 +160,7 @@ def passage_on(source: Source, rubric: Rubric, scale: str) -> Candidate | None:
     return None
 
 
-def pivots(found: Sequence[Source]) -> Counter[str]:
+def pivots(found: Sequence[JudgedText]) -> Counter[str]:
     """Count, by question, the texts on which one level more or less would change the outcome."""
     return Counter(question for source in found for question in source.pivotal)
 
@@ -185,7 +187,7 @@ class _Piece:
         return first if most > runner_up else None
 
 
-def _cut_up(source: Source, rubric: Rubric) -> list[_Piece]:
+def _cut_up(source: JudgedText, rubric: Rubric) -> list[_Piece]:
     """Split a blinded text into passages, leaving out the headings that no judge quoted."""
     if source.only_whole:
         return []
@@ -203,7 +205,7 @@ def _cut_up(source: Source, rubric: Rubric) -> list[_Piece]:
 
 
 def _candidate(
-    source: Source, pieces: Sequence[_Piece], piece: _Piece, asked: tuple[str, ...]
+    source: JudgedText, pieces: Sequence[_Piece], piece: _Piece, asked: tuple[str, ...]
 ) -> Candidate:
     context = [without_number(one.words) for one in pieces if one.bearing.intersection(asked)]
     key = content_hash([without_number(piece.words), asked, source.stored.facts, context])
@@ -211,7 +213,7 @@ def _candidate(
 
 
 def _passages(
-    source: Source, rubric: Rubric, questions: Collection[str]
+    source: JudgedText, rubric: Rubric, questions: Collection[str]
 ) -> Iterator[tuple[str, Candidate | None]]:
     """Yield each passage's words with its candidate item, or with None if it is asked nothing.
 
@@ -232,7 +234,9 @@ def _passages(
         yield without_number(one.words), _candidate(source, pieces, one, asked) if wanted else None
 
 
-def _source(text: Blinded, final: bool, pivotal: Collection[str], ids: Mapping[str, str]) -> Source:
+def _source(
+    text: Blinded, final: bool, pivotal: Collection[str], ids: Mapping[str, str]
+) -> JudgedText:
     """Summarise the judges' levels, quotes and disagreements on one whole text."""
     levels: dict[str, int] = {}
     quotes: dict[str, list[Span]] = defaultdict(list)
@@ -249,7 +253,7 @@ def _source(text: Blinded, final: bool, pivotal: Collection[str], ids: Mapping[s
     by_id: dict[str, set[int]] = defaultdict(set)
     for wording, given_to in values.items():
         by_id[ids[wording]] |= given_to
-    return Source(text, final, levels, quotes, disputed, pivotal, values=by_id)
+    return JudgedText(text, final, levels, quotes, disputed, pivotal, values=by_id)
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,13 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from annotation.core.base import Bounds, Settles
-from annotation.rating.halves import Ratings
+from annotation.rating.halves import PanelLabels
 
 #: By item and question id, the levels that would change a vote.
 Stakes = Mapping[tuple[str, str], set[int]]
 
 
-def stakes_of(ratings: Ratings) -> Stakes:
+def stakes_of(ratings: PanelLabels) -> Stakes:
     """Return the levels that would change a vote, by item and question, with all else the panel's.
 
     A settled run is held to its own version's rules. Any other rated text or passage is held to

@@ -7,7 +7,7 @@ from annotation.core.base import Settles
 from annotation.core.rubric import Question
 from annotation.play import driver
 from annotation.play.scoring import as_played
-from annotation.rating.audit.settling import points
+from annotation.rating.audit.settling import exact_bounds
 from annotation.rating.audit.stored import readings, samples
 from annotation.study import Study
 from annotation.study.items import StoredItem
@@ -29,7 +29,8 @@ class Vote:
         top = question.top
         spans = [(value, value if item.whole else top) for value in values]
         return any(
-            len({self.settles(points(own) | {question.id: span}) is False for span in spans}) > 1
+            len({self.settles(exact_bounds(own) | {question.id: span}) is False for span in spans})
+            > 1
             for own in self.scores
         )
 

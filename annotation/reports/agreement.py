@@ -15,7 +15,7 @@ from annotation.questions.leads import check_in_words, ranking_in_words
 from annotation.questions.wording import dollars, figure
 from annotation.reports.audit import finding, where_it_errs
 from annotation.reports.blocks import Block, Chart, Detail, Table, Words
-from annotation.reports.comparison.exhibits import drawing
+from annotation.reports.comparison.exhibits import deferred_chart
 from annotation.reports.comparison.league import league_chart
 from annotation.stats.estimate import Estimate
 from annotation.stats.versus import VERDICT_WORDS, ScaleVerdict
@@ -253,7 +253,7 @@ def verdicts(found: Agreement) -> list[Block]:
     ]
 
 
-def of_judge(found: Agreement, judge: str) -> list[Block]:
+def judge_blocks(found: Agreement, judge: str) -> list[Block]:
     """Return a judge's table of verdicts, with a warning if the judge is only fit for practice."""
     practice = [Words(PRACTICE_NOTE, "note")] if is_practice_grade(judge) else []
     return [verdicts_table(found, judge), *practice]
@@ -264,23 +264,23 @@ def among_judges(found: Agreement) -> list[Block]:
     return [Detail("The judges with each other", [judge_pairs_table(found)])]
 
 
-def of_question(question: QuestionFigures) -> list[Block]:
+def question_blocks(question: QuestionFigures) -> list[Block]:
     """Return the panel's tables for one question: coefficients, pairs of raters and each rater."""
     kinds = (coefficients_table, pairs_table, raters_table)
     return [table(question) for table in kinds]
 
 
-def outcome(found: StudyAgreement, one: JudgeAudit) -> list[Block]:
+def judge_outcome_blocks(found: StudyAgreement, one: JudgeAudit) -> list[Block]:
     """Give the verdict on a judge's outcomes, its effect on the ranking, and where it errs."""
     league = found.outcomes.league_of(one)
     return [
         *finding(one),
-        *(_survival(league) if league else ()),
+        *(_ranking_check_blocks(league) if league else ()),
         *where_it_errs(one),
     ]
 
 
-def _survival(league: League) -> list[Block]:
+def _ranking_check_blocks(league: League) -> list[Block]:
     """Say and chart whether the judge's ranking of players survives the panel's corrections."""
     if not (found := league.corrected):
         return []
@@ -313,13 +313,13 @@ def cheapest(costs: JudgeCosts) -> list[Block]:
     figures = [one.excess if by_outcomes else one.alpha for one in options]
     drawn = [e for one, e in zip(options, figures, strict=True) if None not in (one.cost, e.value)]
     lines = "run from one 95% bound to the other" if by_outcomes else "are 95% intervals"
-    draw = drawing("judges_against_cost", options, figures, by_outcomes)
+    draw = deferred_chart("judges_against_cost", options, figures, by_outcomes)
     key = " ".join(f"{number}: {one.label}." for number, one in enumerate(options, 1))
     chart = Chart("judges", table, f"{key} The lines {lines}.", draw)
     return [Words(costs.in_words), chart if len(drawn) > 1 else table]
 
 
-def checks(found: StudyAgreement) -> list[Block]:
+def cost_and_blinding_blocks(found: StudyAgreement) -> list[Block]:
     """Say what the judges cost, and whether the blind held."""
     blocks: list[Block] = []
     if len(found.costs.options) > 1:
@@ -329,7 +329,7 @@ def checks(found: StudyAgreement) -> list[Block]:
     return blocks
 
 
-def of_ratings(found: Agreement, *, by_question: bool) -> list[Block]:
+def ratings_blocks(found: Agreement, *, by_question: bool) -> list[Block]:
     """Give the verdicts and agreement tables for some ratings, and with `by_question` in detail."""
     return [*verdicts(found), *_coefficients(found, by_question=by_question)]
 
@@ -338,10 +338,10 @@ def _coefficients(found: Agreement, *, by_question: bool) -> list[Block]:
     """Return the agreement tables: each judge against the panel, the panel, and judge pairs."""
     if not found.raters:
         return []
-    blocks = [block for judge in found.verdicts for block in of_judge(found, judge)]
+    blocks = [block for judge in found.verdicts for block in judge_blocks(found, judge)]
     blocks.append(panel_table(found))
     for question in (one for one in found.questions.values() if one.items and by_question):
-        blocks += of_question(question)
+        blocks += question_blocks(question)
         blocks += [judge_table(question, judge) for judge in found.verdicts]
     return [*blocks, *among_judges(found)]
 
@@ -349,7 +349,9 @@ def _coefficients(found: Agreement, *, by_question: bool) -> list[Block]:
 def in_brief(found: StudyAgreement) -> list[Block]:
     """Give the verdict on each judge and the next step, in words with no table or chart."""
     audited = found.outcomes.settled or found.outcomes.judges[:1]
-    blocks = [b for one in audited for b in outcome(found, one) if isinstance(b, Words)]
+    blocks = [
+        b for one in audited for b in judge_outcome_blocks(found, one) if isinstance(b, Words)
+    ]
     return [*blocks, *verdicts_by_questions(found)]
 
 
@@ -372,7 +374,9 @@ def of_study(found: StudyAgreement, *, by_question: bool) -> list[Block]:
     """Give a study's whole account of its judges: verdicts, errors, coefficients and checks."""
     if not found.figures.raters:
         return verdicts(found.figures)
-    outcomes = [block for one in found.outcomes.settled for block in outcome(found, one)]
+    outcomes = [
+        block for one in found.outcomes.settled for block in judge_outcome_blocks(found, one)
+    ]
     unreadable = [unreadable_table(*one) for one in found.unreadable.items()]
     return [
         *outcomes,
@@ -382,7 +386,7 @@ def of_study(found: StudyAgreement, *, by_question: bool) -> list[Block]:
         *_coefficients(found.figures, by_question=by_question),
         Detail("Unreadable replies", unreadable),
         consistency_table(found.checks),
-        *checks(found),
+        *cost_and_blinding_blocks(found),
     ]
 
 

@@ -13,13 +13,13 @@ from annotation.reports.naming import readable_names
 from annotation.study import Study
 
 
-def governing(study: Study, scenario: str | None) -> Frozen | None:
+def governing_protocol(study: Study, scenario: str | None) -> Frozen | None:
     """Return the frozen protocol behind a report. A report on one of many scenarios has none."""
     others = scenario and any(run.scenario != scenario for run in study.runs.all())
     return None if others else reported(study)
 
 
-def answered(
+def answers_for_study(
     study: Study,
     found: Findings,
     frozen: Frozen | None,

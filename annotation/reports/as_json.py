@@ -4,21 +4,21 @@ from typing import Any
 
 from annotation.analysis.faults import judge_audits
 from annotation.analysis.findings import Comparison, findings
-from annotation.analysis.league import Corrected, corrected
+from annotation.analysis.league import CorrectedLeague, corrected
 from annotation.analysis.ranking import Contest, contests, ranking
 from annotation.analysis.scored import JUDGED_BY, SETTING, Pool, Rescored, in_play, pool, rescorings
 from annotation.core.base import Analysis, Measure
 from annotation.llm.judges import is_practice_grade
 from annotation.questions import verdicts as audit
 from annotation.questions.leads import check_in_words, ranking_in_words
-from annotation.reports.answers import answered, governing
+from annotation.reports.answers import answers_for_study, governing_protocol
 from annotation.reports.baseline import baseline_json
 from annotation.reports.comparison.exhibits import shares
-from annotation.reports.comparison.league import league_json, split
-from annotation.reports.comparison.published import reference
+from annotation.reports.comparison.league import judge_split, league_json
+from annotation.reports.comparison.published import rank_published
 from annotation.reports.comparison.tables import RejudgedPool, rejudged_pools
 from annotation.reports.protocol.departures import departures
-from annotation.reports.runs import marks
+from annotation.reports.runs import score_warnings
 from annotation.study import Study
 
 _SURVIVAL = {"confirms": "survives", "overturns": "changes", "open": "open"}
@@ -29,7 +29,7 @@ def report_json(
 ) -> dict[str, Any]:
     """Return a study's results as the data that `penholder report --json` prints."""
     found = findings(study, scenario, measure)
-    frozen = governing(study, scenario)
+    frozen = governing_protocol(study, scenario)
     runs = {one.run.id for one in found.scored}
     # Here each person has rows of their own, under their pseudonym.
     rows = pool(in_play(found.scored), *SETTING, *JUDGED_BY, "version", "run.player", "player")
@@ -38,10 +38,10 @@ def report_json(
         "simulated": study.is_rehearsal,
         "rows": [_row_json(one) for one in rows],
         "rejudged": [_rejudged_json(one) for one in again],
-        "marks": [vars(mark) for mark in marks(study) if mark.run in runs],
+        "marks": [vars(mark) for mark in score_warnings(study) if mark.run in runs],
         "league": [row for one in found.leagues for row in league_json(one, one.measure(measure))],
-        "judge_gaps": [gap.as_json() for one in found.leagues if (gap := split(found, one))],
-        "answers": [one.as_json() for one in answered(study, found, frozen, measure)],
+        "judge_gaps": [gap.as_json() for one in found.leagues if (gap := judge_split(found, one))],
+        "answers": [one.as_json() for one in answers_for_study(study, found, frozen, measure)],
         "departures": departures(study, found) if frozen else None,
         "comparisons": [_comparison_json(one, one.measure(measure)) for one in found.comparisons],
         "outcomes": audit.as_json(judge_audits(study, found.verdicts)),
@@ -51,7 +51,7 @@ def report_json(
             for one in own
         ],
         "baseline": baseline_json(found.standings),
-        "published": {name: reference(one).as_json() for name, one in found.published.items()},
+        "published": {name: rank_published(one).as_json() for name, one in found.published.items()},
     }
 
 
@@ -180,7 +180,7 @@ def _player_json(found: Comparison, one: Pool) -> dict[str, Any]:
     }
 
 
-def _panel_player_json(found: Corrected, label: str) -> dict[str, Any] | None:
+def _panel_player_json(found: CorrectedLeague, label: str) -> dict[str, Any] | None:
     """Describe a player's panel-corrected estimate, or return None if the player is unranked."""
     if row := next((row for row in found.ranking.rows if row.label == label), None):
         basis = "panel" if found.rates[label].by_panel else "judge"
@@ -188,7 +188,7 @@ def _panel_player_json(found: Corrected, label: str) -> dict[str, Any] | None:
     return None
 
 
-def _panel_json(found: Corrected) -> dict[str, Any]:
+def _panel_json(found: CorrectedLeague) -> dict[str, Any]:
     """Describe the panel-corrected ranking, and whether the judge's findings survive it."""
     checks = {"ranking": found.ranking_check, "people": found.people_check}
     return {

@@ -31,7 +31,7 @@ def version_of(one: Standing) -> str | None:
     return None if one.resumable else one.run.terms.version
 
 
-def flow_table(found: Collection[Standing]) -> Table:
+def status_counts_table(found: Collection[Standing]) -> Table:
     """Count the runs that people began, by status: counted, practice, excluded and so on."""
     rows = []
     scenarios = list(dict.fromkeys(one.run.scenario for one in found))
@@ -58,7 +58,7 @@ def exclusions_table(found: Collection[Standing]) -> Table:
     )
 
 
-def roll_table(found: Collection[Standing], names: Mapping[str, str]) -> Table:
+def person_runs_table(found: Collection[Standing], names: Mapping[str, str]) -> Table:
     """List each run by a person with its status, under the real name if `names` has one."""
     rows = [
         [
@@ -81,7 +81,7 @@ def backgrounds_table(found: Collection[Standing]) -> Table:
     people = list({one.person: one for one in counted}.values())
     minutes = [one.active_seconds / 60 for one in counted if one.active_seconds is not None]
     rows = [
-        *described([one.background or Background() for one in people]),
+        *background_rows([one.background or Background() for one in people]),
         ["Finished the warm-up", f"{sum(one.warmed_up for one in people)} of {len(people)}"],
         ["Active minutes", _spread(minutes)],
         ["AI help declared", _tally([AI_HELP[one.ai_help or "none"].lower() for one in counted])],
@@ -89,7 +89,7 @@ def backgrounds_table(found: Collection[Standing]) -> Table:
     return Table("The people in the baseline", ["What", "Found"], rows if people else [])
 
 
-def described(forms: Sequence[Background]) -> list[list[str]]:
+def background_rows(forms: Sequence[Background]) -> list[list[str]]:
     """Summarise some people's background forms as table rows, one for each question."""
     # Each game asks one of these pairs.
     pairs = {

@@ -18,7 +18,7 @@ from annotation.reports.blocks import Table
 _NAMED = 3
 
 
-def standing(progress: Progress, spent: Spending | None = None) -> str:
+def progress_in_words(progress: Progress, spent: Spending | None = None) -> str:
     """Say how much of a batch is done and what it cost: `spent`, or else the whole plan's cost."""
     spent = spent or progress.spent
     words = f"{progress.completed:,} of {count(progress.total, progress.unit)} complete"

@@ -66,7 +66,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Bar:
+class BarRuns:
     """The runs behind one bar of a chart, which a click on the bar lists."""
 
     label: str
@@ -84,7 +84,7 @@ class Chart:
     #: None if there is nothing to draw. Altair is slow to load, so it is drawn only if shown.
     draw: "Callable[[], alt.LayerChart] | None"
     #: By the marks' field `bar`.
-    bars: Mapping[str, Bar] = field(default_factory=dict)
+    bars: Mapping[str, BarRuns] = field(default_factory=dict)
     #: A table that follows has the same figures, so its own is not shown.
     repeats: bool = False
 

@@ -5,6 +5,7 @@ from collections import Counter
 from annotation.analysis.findings import Findings
 from annotation.analysis.scored import in_play
 from annotation.core.prose import count, listed
+from annotation.core.scenario import DRAWN
 from annotation.play.protocol import FACTS, Frozen, Protocol
 from annotation.questions.wording import dollars, head_count
 from annotation.reports import baseline, methods
@@ -14,7 +15,7 @@ _SOURCE = "The items follow the checklist of Wei and others (2025, arXiv 2506.13
 _PAY = "What chairs and raters were paid, and any bonus"
 
 
-def supplied(protocol: Protocol) -> dict[str, str | None]:
+def researcher_items(protocol: Protocol) -> dict[str, str | None]:
     """Map each checklist item that only the researcher can supply to their answer, or None."""
     pay = (
         f"As planned: {dollars(protocol.chair_fee)} a chair and {dollars(protocol.rater_fee)} a "
@@ -26,11 +27,14 @@ def supplied(protocol: Protocol) -> dict[str, str | None]:
 
 def missing(draft: Protocol) -> str:
     """Say which checklist items the researchers have yet to supply, or return "" if none."""
-    lacking = [what[0].lower() + what[1:] for what, said in supplied(draft).items() if not said]
+    lacking = [
+        what[0].lower() + what[1:] for what, said in researcher_items(draft).items() if not said
+    ]
     if not lacking:
         return ""
+    said = "; ".join(lacking)
     return (
-        f"{'; '.join(lacking).capitalize()}. The researchers have yet to enter these on their "
+        f"{said[0].upper()}{said[1:]}. The researchers have yet to enter these on their "
         f"Protocol page. {_SOURCE}"
     )
 
@@ -54,7 +58,11 @@ def table(found: Findings, frozen: Frozen | None, draft: Protocol) -> Table:
         or "Nothing that counts",
         "Cases a person": _span(list(each.values())),
         "Runs a model, in each condition": _span(models),
-        "Order and allocation": "Versions from concealed permuted blocks."
+        "Order and allocation": (
+            "Rooms drawn from the study's secret seeds."
+            if counted and all(one.run.terms.version == DRAWN for one in counted)
+            else "Versions from concealed permuted blocks."
+        )
         + (" Cases in an order from a Latin square." if frozen and frozen.protocol.cases else ""),
         "Power analysis": planned or "None was frozen beforehand.",
         "Earlier exposure, and exclusions": methods.PEOPLE,
@@ -85,7 +93,7 @@ def table(found: Findings, frozen: Frozen | None, draft: Protocol) -> Table:
         *facts.items(),
         *(
             (what, said or "For the researcher to supply.")
-            for what, said in supplied(draft).items()
+            for what, said in researcher_items(draft).items()
         ),
     ]
     return Table(

@@ -38,7 +38,7 @@ class Rival(Data):
     found: Estimate
 
 
-class Cited(Data):
+class PublishedResults(Data):
     """Another study's published results, with a note of their source."""
 
     note: str
@@ -59,7 +59,7 @@ class Debriefing(Data):
     #: Models and scripts that met the same version, options and kind of judge, by that measure.
     rivals: tuple[Rival, ...]
     rivals_note: str | None
-    published: Cited | None
+    published: PublishedResults | None
 
 
 def debriefing(study: Study, run_id: str, seat: str) -> Debriefing:
@@ -127,7 +127,7 @@ def _rivals(mine: ScoredRun, peers: Sequence[Pool]) -> list[Rival]:
     return sorted(rivals, key=lambda rival: (is_script(rival.player), -(rival.found.value or 0)))
 
 
-def _cited(play: Play) -> Cited | None:
+def _cited(play: Play) -> PublishedResults | None:
     """Return the published results for this run's version and first measure, if there are any."""
     published, wanted = play.loaded.scenario.published, play.game.reported[0].name
     for column in published.columns if published else ():
@@ -135,5 +135,7 @@ def _cited(play: Play) -> Cited | None:
         if published and column.of and fits:
             rows = sorted(published.counts(column).items(), key=lambda row: -row[1])
             rivals = (Rival(player=name, found=share_of(n, column.of)) for name, n in rows)
-            return Cited(note=f"{published.source} {published.caution}", rivals=tuple(rivals))
+            return PublishedResults(
+                note=f"{published.source} {published.caution}", rivals=tuple(rivals)
+            )
     return None

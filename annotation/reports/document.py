@@ -7,16 +7,17 @@ from annotation.play.protocol import Frozen, described
 from annotation.questions.agreement.of_study import StudyAgreement
 from annotation.questions.catalogue import catalogue
 from annotation.questions.caveats import (
-    unfit,
+    grave_caveats,
 )
 from annotation.reports import checklist, failures, methods, results
-from annotation.reports.answers import answers, governing, model_names
+from annotation.reports.answers import answers, governing_protocol, model_names
 from annotation.reports.blocks import Block, Words
-from annotation.reports.comparison.league import basis, league_table
+from annotation.reports.comparison.league import league_table, scoring_basis
 from annotation.reports.glossary import Glossary
 from annotation.reports.latest import latest_agreement
 from annotation.reports.naming import renaming
 from annotation.reports.printed import Document, Section, section, today
+from annotation.reports.private_words import PrivateWords
 from annotation.reports.protocol.departures import departures
 from annotation.reports.supplement import supplement_and_appendix
 from annotation.study import Study
@@ -30,18 +31,20 @@ _TABLED = 3
 def document(study: Study, scenario: str | None = None, measure: str | None = None) -> Document:
     """Build a study's report. Players are ranked by `measure`, or else by their game's first."""
     found, (agreement, _) = findings(study, scenario, measure), latest_agreement(study)
-    frozen, rules = governing(study, scenario), failures.broken_rules(study, found)
+    frozen, rules = governing_protocol(study, scenario), failures.broken_rules(study, found)
     answered = answers(found, agreement, frozen, measure)
     judges = [*agreement.figures.verdicts, *(one.judge for one in agreement.outcomes.judges)]
     names = model_names(found, *judges, *(frozen.names if frozen else ()))
     familiar, unnamed = renaming(names), study.masking.authored()
 
+    private = PrivateWords(study, (one.loaded for one in found.scored))
+
     def rename(words: str) -> str:
-        return familiar(unnamed(words))
+        return familiar(unnamed(private.concealed(words)))
 
     order = next((one.data.get("version") for one in answered if one.key == "best"), None)
     tabled = found.cases[:_TABLED]
-    quoted = failures.telling(rules, _QUOTATIONS)
+    quoted = failures.best_quotations(rules, _QUOTATIONS, private.runs)
     main: dict[str, Sequence[Block]] = {
         "Findings": [*_opening(found, agreement, measure), *answered],
         "Every player": [
@@ -103,21 +106,19 @@ def _opening(found: Findings, agreement: StudyAgreement, name: str | None) -> It
     main = found.leagues[0]
     measure, checked = main.measure(name), bool(agreement.figures.raters)
     several = [one for one in found.cases if one.of_outputs] if found.cases[1:] else []
+    by_panel = scoring_basis(main, measure) == "panel"
     said = {
         main.loaded.game.about: True,
         measure.about: not several,
         **{f"In “{one.loaded.scenario.title}”: {one.measure(name).about}": True for one in several},
         "An automatic judge scores each text.": main.judge,
         "A panel of people checks it, blind.": main.judge and checked,
-        "Each finding gives the judge's result, and then what the panel makes of it.": basis(
-            main, measure
-        )
-        == "panel",
+        "Each finding gives the judge's result, and then what the panel makes of it.": by_panel,
         methods.who_played(found): True,
     }
     yield Words(" ".join(words for words, applies in said.items() if words and applies))
     at_stake = any(map(main.loaded.rests_on_scores, main.versions))
-    cautions = list(dict.fromkeys(note for one in found.cases for note in unfit(one)))
+    cautions = list(dict.fromkeys(note for one in found.cases for note in grave_caveats(one)))
     if at_stake and not checked:
         cautions.append(_UNCHECKED)
     if cautions:

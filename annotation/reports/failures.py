@@ -1,15 +1,15 @@
 """The rules that runs broke and the words that broke them, as blocks and as JSON."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 from annotation.analysis.failures import (
     MOST_GROUPS,
-    Broken,
-    Instance,
-    rank,
+    Breach,
+    BrokenRule,
+    attestation_rank,
     rules_broken,
     runs_by_player,
     runs_of,
@@ -19,7 +19,7 @@ from annotation.analysis.passing import passing_text
 from annotation.analysis.quoting import Quote
 from annotation.core.errors import InputError
 from annotation.core.prose import count
-from annotation.questions.leads import some
+from annotation.questions.leads import short_list
 from annotation.questions.quotations import quotation, withheld_counts, withheld_notes
 from annotation.questions.wording import figure, out_of
 from annotation.reports.blocks import Block, Detail, Quotation, RunLinks, Table, Words
@@ -34,7 +34,7 @@ _LONGEST_TEXT = 2_400
 
 def broken_rules(
     study: Study, found: Findings, player: str | None = None, *, unsealed: bool = False
-) -> list[Broken]:
+) -> list[BrokenRule]:
     """List the rules broken by every run that counts, each read as its league reads it."""
     runs = {
         one.run.id: one
@@ -57,22 +57,22 @@ def broken_rules(
 
 def failures_of(
     study: Study, scenario: str | None = None, player: str | None = None, *, unsealed: bool = False
-) -> list[Broken]:
+) -> list[BrokenRule]:
     """List the rules that a study's counted runs broke, optionally for one scenario or player."""
     return broken_rules(study, findings(study, scenario), player, unsealed=unsealed)
 
 
-def _quotes(rules: Iterable[Broken]) -> Iterator[Quote]:
+def _quotes(rules: Iterable[BrokenRule]) -> Iterator[Quote]:
     for rule in rules:
         yield from (one.quote for one in rule.instances)
         yield from rule.struck
 
 
-def _quoted(one: Instance) -> str:
+def _quoted(one: Breach) -> str:
     return quotation(one.words, one.quote.mark, one.quote.withheld)
 
 
-def _said(one: Instance) -> str:
+def _said(one: Breach) -> str:
     """Word one breach of a rule: the offending words, or what the text left out."""
     if not one.left_out:
         return _quoted(one)
@@ -83,22 +83,22 @@ def _said(one: Instance) -> str:
     return f"Left out: {one.left_out}."
 
 
-def _of_runs(rule: Broken) -> str:
+def _of_runs(rule: BrokenRule) -> str:
     """Say in how many runs a rule was broken, such as "3 of 20 runs"."""
     return f"{len(runs_of(rule.instances)):,} of {count(rule.overall.n, 'run')}"
 
 
-def writer_of(rules: Sequence[Broken]) -> str:
+def writer_noun(rules: Sequence[BrokenRule]) -> str:
     """Return "author" if these rules were all broken in imported outputs, or else "player"."""
     return "author" if all(one.instances[0].scored.is_output for one in rules) else "player"
 
 
-def _place(rule: Broken) -> str:
+def _place(rule: BrokenRule) -> str:
     """Name where a rule was broken: the scenario and, unless it is of outputs, the version."""
     return rule.where if rule.instances[0].scored.is_output else f"{rule.where} version"
 
 
-def summary(rules: Sequence[Broken]) -> str:
+def summary(rules: Sequence[BrokenRule]) -> str:
     """Say how many runs broke how many rules, and which rule was broken most often."""
     if not rules:
         return "No finished run that counts broke a rule."
@@ -111,7 +111,7 @@ def summary(rules: Sequence[Broken]) -> str:
     return " ".join([counted, *withheld_notes(_quotes(rules))])
 
 
-def rules_table(rules: Sequence[Broken]) -> Table:
+def rules_table(rules: Sequence[BrokenRule]) -> Table:
     rows = [
         [
             one.rule,
@@ -124,24 +124,24 @@ def rules_table(rules: Sequence[Broken]) -> Table:
         for one in rules
     ]
     note = "A run can break several rules. Where the panel corrected a score, its reading is used."
-    header = ["Rule", "In", "Runs", f"By {writer_of(rules)}"]
+    header = ["Rule", "In", "Runs", f"By {writer_noun(rules)}"]
     return Table("The rules that were broken", header, rows, [note])
 
 
-def separating_table(rules: Sequence[Broken]) -> Table:
+def separating_table(rules: Sequence[BrokenRule]) -> Table:
     """Tabulate the broken rules, starting with the one on which players' rates differ most."""
     broken = Counter(run for one in rules for run in runs_of(one.instances))
 
-    def spread(one: Broken) -> float:
+    def spread(one: BrokenRule) -> float:
         mean = one.overall.value or 0
         return sum(r.n * ((r.value or 0) - mean) ** 2 for r in one.rates.values()) / one.overall.n
 
-    def at_the_end(one: Broken, end: int) -> str:
+    def at_the_end(one: BrokenRule, end: int) -> str:
         rate = list(one.rates.values())[end]
         alike = [
             f"{name}: {out_of(own)}" for name, own in one.rates.items() if own.value == rate.value
         ]
-        return some(alike, "and") if spread(one) else "All alike"
+        return short_list(alike, "and") if spread(one) else "All alike"
 
     rows = [
         [
@@ -162,13 +162,15 @@ def separating_table(rules: Sequence[Broken]) -> Table:
     return Table("Which rules did the separating", header, rows, [note])
 
 
-def wordings_table(one: Broken, most: int | None = _SHOWN) -> Table:
+def wordings_table(one: BrokenRule, most: int | None = _SHOWN) -> Table:
     """Tabulate up to `most` of the wordings that broke one rule, with their runs and players."""
     rows = [
         [
             _said(own[0]),
             f"{len(runs_of(own)):,}",
-            some([f"{player}: {n}" for player, n in runs_by_player(own).most_common()], "and"),
+            short_list(
+                [f"{player}: {n}" for player, n in runs_by_player(own).most_common()], "and"
+            ),
             own[0].scored.run.id,
         ]
         for own in one.wordings[:most]
@@ -180,12 +182,12 @@ def wordings_table(one: Broken, most: int | None = _SHOWN) -> Table:
     return Table(f"{one.rule} ({one.where})", ["The words", "Runs", "By", "As in run"], rows, notes)
 
 
-def in_full(one: Broken) -> list[Block]:
+def rule_blocks(one: BrokenRule) -> list[Block]:
     """Give one broken rule for a page: each wording with its runs, and then each player's rate."""
     blocks: list[Block] = []
     for own in one.wordings:
         others = list(dict.fromkeys(map(_quoted, own)))[1:]
-        like = f" Like it: {some(others, 'and')}" if others else ""
+        like = f" Like it: {short_list(others, 'and')}" if others else ""
         by = ", ".join(f"{player}: {n}" for player, n in runs_by_player(own).most_common())
         blocks += [
             Words(_said(own[0])),
@@ -193,7 +195,7 @@ def in_full(one: Broken) -> list[Block]:
             RunLinks(runs_of(own)[:_LINKS]),
         ]
     rows = [[name, out_of(rate), figure(rate, percent=True)] for name, rate in one.rates.items()]
-    who = writer_of([one])
+    who = writer_noun([one])
     header = [who.capitalize(), "Runs", "Rate (95% interval)"]
     rates = Table(f"How often each {who} broke it", header, rows)
     return [
@@ -203,19 +205,25 @@ def in_full(one: Broken) -> list[Block]:
     ]
 
 
-def overview(rules: Sequence[Broken], most: int | None = _SHOWN) -> list[Block]:
+def overview(rules: Sequence[BrokenRule], most: int | None = _SHOWN) -> list[Block]:
     """Summarise the broken rules, with a table of them all and one of each rule's wordings."""
     wordings = [wordings_table(one, most) for one in rules]
     return [Words(summary(rules), "finding"), rules_table(rules), *wordings]
 
 
-def telling(rules: Sequence[Broken], most: int) -> list[Quotation]:
-    """Quote each rule's leading wording: confirmed ones first, and breaches before omissions."""
+def best_quotations(
+    rules: Sequence[BrokenRule], most: int, private: Container[str] = ()
+) -> list[Quotation]:
+    """Quote each rule's leading wording: confirmed ones first, and breaches before omissions.
+
+    Nothing is quoted from the runs whose ids are in `private`.
+    """
     chosen = []
     for rule in rules:
-        worded = (own for own in rule.wordings if len(own[0].words) >= _TELLING)
+        public = ([one for one in own if one.scored.run.id not in private] for own in rule.wordings)
+        worded = (own for own in public if own and len(own[0].words) >= _TELLING)
         chosen += [(rule, own) for own in islice(worded, 1)]
-    chosen.sort(key=lambda pair: (rank(pair[1][0]), bool(pair[1][0].left_out)))
+    chosen.sort(key=lambda pair: (attestation_rank(pair[1][0]), bool(pair[1][0].left_out)))
     found: dict[str, Quotation] = {}
     for rule, (first, *like) in chosen:
         who = "A person" if first.scored.standing else first.scored.player
@@ -248,7 +256,7 @@ def one_that_passed(study: Study, found: Findings) -> list[Block]:
     return []
 
 
-def as_json(rules: Sequence[Broken]) -> dict[str, Any]:
+def as_json(rules: Sequence[BrokenRule]) -> dict[str, Any]:
     return {
         "summary": summary(rules),
         "withheld": withheld_counts(_quotes(rules)),

@@ -65,7 +65,7 @@ def latest_agreement(study: Study, *, wait: bool = True) -> tuple[StudyAgreement
     return found, behind
 
 
-def held_revision(study: Study, *, wait: bool = False) -> object:
+def cached_revision(study: Study, *, wait: bool = False) -> object:
     """Return the study revision behind the cached agreement figures, and refresh them if stale."""
     latest_agreement(study, wait=wait)
     held = _latest(study.path, study.id).held

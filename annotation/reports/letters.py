@@ -8,7 +8,7 @@ from annotation.core.catalogue import ENGLISH, Catalogue, catalogue, translatabl
 from annotation.core.errors import InputError
 from annotation.play.protocol import draft_of, in_force
 from annotation.questions.wording import dollars
-from annotation.reports.roster import Row, due_date, roster
+from annotation.reports.roster import RosterRow, due_date, roster
 from annotation.study import Study
 from annotation.study.assignments import Fee
 from annotation.study.people import Role
@@ -37,14 +37,14 @@ class Letters:
     chair_minutes: int | None
     words: Catalogue
 
-    def write(self, row: Row, link: str | None) -> tuple[str, str]:
+    def write(self, row: RosterRow, link: str | None) -> tuple[str, str]:
         """Return the subject and text of an invitation, or of a reminder if there is no `link`."""
         subject, body = self._invitation(row, link) if link else self._reminder(row)
         dear = self.words.gettext("Dear {name},", name=row.name)
         thanks = self.words.gettext("With thanks,")
         return subject, f"{dear}\n\n{body}\n\n{thanks}\n{self.sender}"
 
-    def address(self, row: Row, link: str | None) -> str:
+    def address(self, row: RosterRow, link: str | None) -> str:
         """Return a `mailto:` URL that opens this person's invitation or reminder, ready to send."""
         subject, text = self.write(row, link)
         fields = urlencode(
@@ -69,7 +69,7 @@ class Letters:
     def _minutes(self, minutes: int) -> str:
         return self.words.ngettext("{n} minute", "{n} minutes", minutes)
 
-    def _invitation(self, row: Row, link: str) -> tuple[str, str]:
+    def _invitation(self, row: RosterRow, link: str) -> tuple[str, str]:
         words = self.words
         said = [words.gettext(_ASKS[row.role])]
         if minutes := self.chair_minutes if row.role is Role.CHAIR else row.due:
@@ -89,7 +89,7 @@ class Letters:
             subject = words.gettext("{label}: {words}", label=subject, words=self.title)
         return subject, "\n\n".join([" ".join(said + self._by()), way, link])
 
-    def _reminder(self, row: Row) -> tuple[str, str]:
+    def _reminder(self, row: RosterRow) -> tuple[str, str]:
         words = self.words
         subject = words.gettext("A reminder about our study")
         said = [words.gettext("I hope that you can still take part.")]

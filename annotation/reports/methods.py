@@ -20,13 +20,13 @@ from annotation.questions.agreement.of_study import StudyAgreement
 from annotation.questions.caveats import (
     absences,
     caveats,
-    unfit,
+    grave_caveats,
 )
 from annotation.questions.wording import cost_of, head_count
 from annotation.rating.doubts import DECIDED
 from annotation.reports import baseline, results, tuning
 from annotation.reports.blocks import Block, Table, Words
-from annotation.reports.comparison.league import basis, split
+from annotation.reports.comparison.league import judge_split, scoring_basis
 from annotation.reports.in_force import in_force_in_words
 from annotation.study import Study
 from annotation.study.people import PERSON, Background, kind_of
@@ -144,7 +144,7 @@ def only_outputs(found: Findings) -> bool:
     return bool(found.scored) and all(one.is_output for one in found.scored)
 
 
-def who(found: Comparison) -> str:
+def players_sentence(found: Comparison) -> str:
     """Say in a sentence who played a comparison's scenario, and how many runs they finished."""
     if found.of_outputs:
         authors, sources = len(found.players), len({one.cluster for one in found.runs})
@@ -169,14 +169,14 @@ def who(found: Comparison) -> str:
 
 def who_played(found: Findings) -> str:
     """Say who played each of the first few leagues, and count the runs of the rest."""
-    said = [who(one) for one in found.leagues[:_DESCRIBED]]
+    said = [players_sentence(one) for one in found.leagues[:_DESCRIBED]]
     if rest := found.leagues[_DESCRIBED:]:
         runs = count(sum(len(one.runs) for one in rest), "run")
         said.append(f"{count(len(rest), 'more condition')} had {runs}.")
     return " ".join(said)
 
 
-def left_out(*, people: bool) -> str:
+def dropouts_note(*, people: bool) -> str:
     """Say which runs count as failures, and which are in no figure."""
     or_people = ", or that a person gave up or left for a week," if people else ""
     return _LEFT_OUT.format(or_people=or_people)
@@ -242,7 +242,7 @@ def _runs(found: Findings) -> str:
     for league in [one for one in found.leagues if one.is_drawn][:1]:
         said += [league.reported[0].about, IN_ROOMS]
     if any(one.dropout for one in found.scored):
-        said.append(left_out(people=bool(found.standings)))
+        said.append(dropouts_note(people=bool(found.standings)))
     judges = dict.fromkeys(judge for one in found.leagues for judge in one.judges if judge)
     if judges:
         said.append(f"The texts were scored by {listed(map(judge_label, judges))}.")
@@ -317,7 +317,9 @@ def _panel(study: Study, found: Findings, agreement: StudyAgreement) -> str:
     said = [f"{count(len(given), 'rater')} gave {count(sum(given.values()), 'answer')}."]
     if len(given) > 1 and (share := max(given.values()) / sum(given.values())) > _MOSTLY:
         said.append(f"One of them gave {share:.0%} of those, so the check is mostly one person's.")
-    facts = baseline.described([study.sittings.background(one) or Background() for one in given])
+    facts = baseline.background_rows(
+        [study.sittings.background(one) or Background() for one in given]
+    )
     said += [f"{what}: {answer}." for what, answer in facts if not _is_unsaid(answer)]
     if minutes := rater_minutes(study):
         said.append(
@@ -379,7 +381,7 @@ def _consent(study: Study, found: Findings, agreement: StudyAgreement) -> str:
     return f"{PRIVACY} {head_count(gone) if gone else 'Nobody'} withdrew."
 
 
-def reach_of(found: Findings) -> str:
+def interval_scope(found: Findings) -> str:
     """Say what the report's confidence intervals generalise to, and what they do not."""
     if not only_outputs(found):
         return INTERVALS
@@ -401,19 +403,19 @@ def limits(found: Findings, name: str | None) -> Iterator[str]:
             "Every case is fictional, and the other parties follow rules. A result here says how "
             "a player did in it, and not how they would do in a real negotiation."
         )
-    yield f"{reach_of(found)} {UNCORRECTED}"
+    yield f"{interval_scope(found)} {UNCORRECTED}"
     if any(one.of_kind("people") for one in found.cases):
         yield (
             "The people were not drawn at random, so their intervals hold only for others like "
             "them."
         )
-    if basis(main, main.measure(name)) == "panel":
+    if scoring_basis(main, main.measure(name)) == "panel":
         yield "The panel's reading is taken for the truth. Raters can share a misreading."
-    elif apart := split(found, main):
+    elif apart := judge_split(found, main):
         yield apart.in_words
     several = len(found.cases) > 1
     for one in found.cases:
-        notes = [*(note for note in caveats(one) if note not in unfit(one)), *absences(one)]
+        notes = [*(note for note in caveats(one) if note not in grave_caveats(one)), *absences(one)]
         if notes:
             yield " ".join([f"In “{one.loaded.scenario.title}”:", *notes] if several else notes)
     if attrition := baseline.attrition_note(found.standings):
@@ -425,7 +427,7 @@ def in_full(found: Findings) -> Iterator[Block]:
     if found.comparisons:
         yield Words("Runs", "heading")
         if not only_outputs(found):
-            yield Words(f"{COMPARING} {left_out(people=bool(found.standings))}")
+            yield Words(f"{COMPARING} {dropouts_note(people=bool(found.standings))}")
         yield conditions_table(found)
         yield Words(cost(found))
     if found.standings:

@@ -95,7 +95,7 @@ def section(
     return Section(rename(title), [_renamed(block, rename) for block in _printed(blocks, terms)])
 
 
-def behind(blocks: Iterable[Block]) -> Iterator[Block]:
+def folded_blocks(blocks: Iterable[Block]) -> Iterator[Block]:
     """Yield what a page folds away: the blocks of each `Detail`, and the table of each chart."""
     for block in (one.chart if isinstance(one, AnswerBlock) else one for one in blocks):
         if isinstance(block, Detail):

@@ -310,7 +310,7 @@ def _panel(
     return NextStep(step.title, "Done", words, "See the rounds", "rounds")
 
 
-def quotes_agreement(study: Study) -> bool:
+def shows_verdict(study: Study) -> bool:
     """Say whether the steps show the verdict on the judge, as they do while ratings are few.
 
     It takes some ratings by people, and few enough in all that the verdict is quick to work out.
@@ -338,7 +338,7 @@ def _judge(study: Study, panel: NextStep) -> NextStep:
     )
     if not _ratings_by_people(study):
         return step
-    if not quotes_agreement(study):
+    if not shows_verdict(study):
         return replace(step, state="Ready", words="There are ratings to check the judge by.")
     found, _ = latest_agreement(study, wait=panel.state == "Done")
     rated = {one.scenario for one in study.rounds.all()}

@@ -21,13 +21,13 @@ from annotation.questions.leads import (
 )
 from annotation.questions.wording import out_of
 from annotation.reports import baseline
-from annotation.reports.answers import answered, governing
+from annotation.reports.answers import answers_for_study, governing_protocol
 from annotation.reports.blocks import Block, Detail, Words
 from annotation.reports.comparison import tables
 from annotation.reports.comparison.exhibits import analysis_chart, comparison_charts
-from annotation.reports.comparison.league import league_chart, split
-from annotation.reports.comparison.published import reference
-from annotation.reports.runs import marks, second_look
+from annotation.reports.comparison.league import judge_split, league_chart
+from annotation.reports.comparison.published import rank_published
+from annotation.reports.runs import score_warning_blocks, score_warnings
 from annotation.stats.estimate import share_of
 from annotation.study import Study
 
@@ -43,9 +43,9 @@ def league(found: Comparison, measure: Measure, version: str | None) -> list[Blo
     return [finding, *([replace(chart, repeats=True)] if chart.draw else []), *rest]
 
 
-def on_judges(whole: Findings, found: Comparison) -> list[Block]:
+def mixed_judges_caution(whole: Findings, found: Comparison) -> list[Block]:
     """Caution that the players had different judges and say how far those differ, if they had."""
-    apart = split(whole, found)
+    apart = judge_split(whole, found)
     return (
         [Words(f"{apart.in_words} Rejudging is under Run the models.", "caution")] if apart else []
     )
@@ -117,7 +117,7 @@ def how_they_played(found: Comparison) -> list[Block]:
 def whole_comparison(whole: Findings, found: Comparison, measure: Measure) -> list[Block]:
     """Return all of a comparison's blocks: its caveats, each version's ranking, and its charts."""
     notes = [f"Terms: {found.title}.", *caveats(found), *absences(found)]
-    blocks: list[Block] = [Words(" ".join(notes), "note"), *on_judges(whole, found)]
+    blocks: list[Block] = [Words(" ".join(notes), "note"), *mixed_judges_caution(whole, found)]
     for version in found.versions:
         blocks += [Words(found.cut_label(version).capitalize(), "heading")]
         blocks += league(found, measure, version)
@@ -140,7 +140,7 @@ def whose_runs_count(standings: Sequence[Standing]) -> list[Block]:
     """Return the human baseline's tables: runs by status, people's backgrounds and exclusions."""
     attrition = baseline.attrition_note(standings)
     return [
-        baseline.flow_table(standings),
+        baseline.status_counts_table(standings),
         *([Words(attrition, "note")] if attrition else []),
         baseline.backgrounds_table(standings),
         baseline.exclusions_table(standings),
@@ -149,11 +149,11 @@ def whose_runs_count(standings: Sequence[Standing]) -> list[Block]:
 
 def for_reference(published: Published) -> list[Block]:
     """Give another study's published figures, as a sentence and a table."""
-    found = reference(published)
+    found = rank_published(published)
     return [Words(found.sentence), found.table()]
 
 
-def everything(study: Study, scenario: str | None, measure: str | None) -> list[Block]:
+def terminal_results(study: Study, scenario: str | None, measure: str | None) -> list[Block]:
     """Return all of a study's results for a terminal.
 
     The agreement tables, the methods and other studies' figures are left to the report.
@@ -164,7 +164,7 @@ def everything(study: Study, scenario: str | None, measure: str | None) -> list[
     runs = {one.run.id for one in found.scored}
     own = (one for each in found.analyses.values() for one in each if one.chart != "lines")
     return [
-        *answered(study, found, governing(study, scenario), measure),
+        *answers_for_study(study, found, governing_protocol(study, scenario), measure),
         *(
             block
             for one in found.choices
@@ -173,5 +173,5 @@ def everything(study: Study, scenario: str | None, measure: str | None) -> list[
         *map(analysis_chart, own),
         *behind_the_figures(found),
         *whose_runs_count(found.standings),
-        *second_look([mark for mark in marks(study) if mark.run in runs]),
+        *score_warning_blocks([mark for mark in score_warnings(study) if mark.run in runs]),
     ]

@@ -44,7 +44,7 @@ class PayQuery:
 
 
 @dataclass(frozen=True)
-class Row:
+class RosterRow:
     """One person in one role: their invitation links, assignments, progress and pay."""
 
     person: str
@@ -201,7 +201,7 @@ def _percent(work: Sequence[Progress]) -> str:
     return f"{int(100 * sum(one.done for one in work) / due + 1e-6) if due else 0}%"
 
 
-def roster(study: Study, role: Role) -> list[Row]:
+def roster(study: Study, role: Role) -> list[RosterRow]:
     """List everyone in a role, in the order of their first invitation."""
     links: dict[str, list[Invitation]] = defaultdict(list)
     for one in study.people.invitations():
@@ -218,7 +218,7 @@ def roster(study: Study, role: Role) -> list[Row]:
         work = progress_of(study, person, role)
         cases = [case for one in work for case in one.assignment.cases]
         rows.append(
-            Row(
+            RosterRow(
                 person,
                 names[person],
                 emails.get(person),
@@ -251,7 +251,7 @@ def fee_in_words(fee: Fee) -> str:
     return f"{dollars(fee.dollars)} {'an hour' if fee.per == 'hour' else 'on finishing'}"
 
 
-def summary(rows: Sequence[Row]) -> str:
+def summary(rows: Sequence[RosterRow]) -> str:
     """Say how a roster stands, and what it waits for from the researcher."""
 
     def who(named: list[str]) -> str:

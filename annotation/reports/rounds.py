@@ -14,11 +14,11 @@ from annotation.questions.wording import answer_label, level_label, worded
 from annotation.rating import timing
 from annotation.rating.audit.planning import AuditPlan
 from annotation.rating.audit.settling import State
-from annotation.rating.design import ENOUGH, Blueprint
-from annotation.rating.doubts import Wording, grouped
+from annotation.rating.design import ENOUGH, RoundPlan
+from annotation.rating.doubts import DoubtfulLine, grouped
 from annotation.rating.review import Blinded, ReviewLine
 from annotation.rating.rounds import RoundProgress, masked
-from annotation.rating.rulings import LEAST_VOTES, Dispute, Tally
+from annotation.rating.rulings import LEAST_VOTES, Dispute, RulingTrial
 from annotation.reports.blocks import Table
 from annotation.study.items import StoredItem
 
@@ -30,7 +30,7 @@ VERDICTS = {
 }
 
 
-def blueprint_summary(found: Blueprint) -> str:
+def blueprint_summary(found: RoundPlan) -> str:
     """Say what a planned round will cover, and how long it should take each rater."""
     design = found.design
     if audit := found.audit:
@@ -51,7 +51,7 @@ def blueprint_summary(found: Blueprint) -> str:
     )
 
 
-def coverage_table(found: Blueprint) -> Table:
+def coverage_table(found: RoundPlan) -> Table:
     """Tabulate whether a planned round has enough items for a verdict on each question."""
     rows = [
         [
@@ -69,7 +69,7 @@ def coverage_table(found: Blueprint) -> Table:
     return Table("What the round can say", header, rows)
 
 
-def blueprint_advice(found: Blueprint) -> list[str]:
+def blueprint_advice(found: RoundPlan) -> list[str]:
     """List advice on a planned round: where it falls short, and what its times assume."""
     advice = _audit_advice(found, found.audit) if found.audit else _sample_advice(found)
     if found.design.guesses and not found.guesses:
@@ -85,7 +85,7 @@ def blueprint_advice(found: Blueprint) -> list[str]:
     return advice
 
 
-def _audit_advice(found: Blueprint, audit: AuditPlan) -> list[str]:
+def _audit_advice(found: RoundPlan, audit: AuditPlan) -> list[str]:
     early = f", with {count(audit.people, 'run')} by people early on" if audit.people else ""
     advice = [
         f"It takes the runs in a random order{early}. Runs that finish later join it by "
@@ -104,7 +104,7 @@ def _audit_advice(found: Blueprint, audit: AuditPlan) -> list[str]:
     return advice
 
 
-def _sample_advice(found: Blueprint) -> list[str]:
+def _sample_advice(found: RoundPlan) -> list[str]:
     design, advice = found.design, []
     short = [one for one in found.coverage if one.deciding and not one.enough]
     if found.minutes > design.minutes * 1.1:
@@ -138,13 +138,13 @@ def _sample_advice(found: Blueprint) -> list[str]:
     return advice
 
 
-def blueprint_masks(found: Blueprint) -> Table:
+def blueprint_masks(found: RoundPlan) -> Table:
     """Tabulate the words that a planned round would hide from raters in each text."""
     texts = [replace(one.stored, edits=tuple(one.shown.edits)) for one in found.texts]
     return masks_table(masked(texts))
 
 
-def blueprint_json(found: Blueprint) -> dict[str, Any]:
+def blueprint_json(found: RoundPlan) -> dict[str, Any]:
     return {
         "method": found.design.method,
         "audit": found.audit
@@ -204,7 +204,7 @@ def round_summary(found: RoundProgress) -> str:
     )
 
 
-def standing_json(found: RoundProgress) -> dict[str, Any]:
+def round_progress_json(found: RoundProgress) -> dict[str, Any]:
     """Describe a round's progress: its items, its audit's runs and each rater's work."""
     return {
         "round": found.round.id,
@@ -279,7 +279,7 @@ def dispute_table(dispute: Dispute) -> Table:
     return Table("Answers", ["Rater", "Answer and reason", "Deciding words"], rows)
 
 
-def tally_table(found: Tally) -> Table:
+def tally_table(found: RulingTrial) -> Table:
     """Tabulate how the raters answered each example of a proposed ruling."""
     rows = [
         [
@@ -302,7 +302,7 @@ def _reasoned(question: Question, answer: Answer) -> str:
     return answer_label(question, answer) + uncovered
 
 
-def text_labels(found: Blueprint) -> dict[str, str]:
+def text_labels(found: RoundPlan) -> dict[str, str]:
     """Map the id of each text that a planned round could show to a label, drawn texts first."""
     labels, seen = {}, Counter[str]()
     for source in found.sources:
@@ -312,7 +312,7 @@ def text_labels(found: Blueprint) -> dict[str, str]:
     return {text_id: labels[text_id] for text_id in found.drawn_texts} | labels
 
 
-def exposed_table(found: Blueprint) -> Table:
+def exposed_table(found: RoundPlan) -> Table:
     """List the lines that stay visible in a planned round and may give away a text's author."""
     drawn = set(found.drawn_texts)
     texts = (one.blinded for one in found.sources if one.stored.text_id in drawn)
@@ -340,7 +340,7 @@ def line_note(line: ReviewLine, *, fixed: bool) -> str:
     return ""
 
 
-def doubts_table(lines: Sequence[Wording]) -> Table:
+def doubts_table(lines: Sequence[DoubtfulLine]) -> Table:
     """List the lines that a researcher must decide to hide or show, each with a suggestion."""
     rows = [
         [one.words[:300], "hide" if one.hide else "show", f"{len(one.places):,}"]
@@ -350,7 +350,7 @@ def doubts_table(lines: Sequence[Wording]) -> Table:
     return Table("Lines in doubt", ["Line", "Suggestion", "Texts"], rows)
 
 
-def doubts_json(lines: Sequence[Wording]) -> list[dict[str, Any]]:
+def doubts_json(lines: Sequence[DoubtfulLine]) -> list[dict[str, Any]]:
     return [
         {
             "text": text,

@@ -30,7 +30,7 @@ _MARKS = str.maketrans("‘’“”", "''\"\"")
 
 
 @dataclass(frozen=True)
-class Judged:
+class JudgeAnswers:
     """One judge's answers on one text, under one version of the rubric."""
 
     judge: str
@@ -39,14 +39,14 @@ class Judged:
 
 
 @dataclass(frozen=True)
-class RunReading:
+class RunDetails:
     """All that a researcher sees of a run: its replay, scores, judges' answers and model calls."""
 
     play: Play
     #: As it was played, and then as it was rejudged.
     scored: list[ScoredRun]
     #: Each judge and rubric on each whole text, by the text's key, in that order.
-    judged: dict[str, list[Judged]]
+    judged: dict[str, list[JudgeAnswers]]
     calls: list[StoredCall]
     #: Its version is concealed, and all that the other side has said could give that away.
     guarded: bool
@@ -92,7 +92,7 @@ class RunReading:
         ]
 
 
-def read_run(study: Study, run_id: str) -> RunReading:
+def read_run(study: Study, run_id: str) -> RunDetails:
     """Replay a run, and gather its scores, its judges' answers and its calls to models."""
     play = driver.replay(study, run_id)
     scored, rubric_ids = (
@@ -100,10 +100,12 @@ def read_run(study: Study, run_id: str) -> RunReading:
         study.snapshots.rubric_ids(play.run.scenario),
     )
 
-    def judged_by(stored: StoredItem, judge: str, number: int) -> Judged:
+    def judged_by(stored: StoredItem, judge: str, number: int) -> JudgeAnswers:
         rubric = study.snapshots.rubric(rubric_ids[number - 1])
         answers = study.ratings.answers(Asking(judge), stored.as_item(rubric, rubric.questions))
-        return Judged(judge, number, [(rubric.questions[q], one) for q, one in answers.items()])
+        return JudgeAnswers(
+            judge, number, [(rubric.questions[q], one) for q, one in answers.items()]
+        )
 
     wholes = [stored for stored in study.items.of_run(run_id) if stored.whole]
     judged = {
@@ -113,11 +115,11 @@ def read_run(study: Study, run_id: str) -> RunReading:
     guarded = bool(scored[0].standing and scored[0].standing.resumable)
     # The prompt of a model at the table holds its part in this version.
     calls = [one for one in study.calls.of_run(run_id) if one.call.place.item or not guarded]
-    return RunReading(play, scored, judged, calls, guarded, wholes[0].source if wholes else "")
+    return RunDetails(play, scored, judged, calls, guarded, wholes[0].source if wholes else "")
 
 
 @dataclass(frozen=True)
-class Listed:
+class RunListEntry:
     """A run as an entry in a list to pick from, with its label, outcome and broken rules."""
 
     run: Run
@@ -128,7 +130,7 @@ class Listed:
     is_output: bool
 
 
-def listed_runs(study: Study) -> list[Listed]:
+def listed_runs(study: Study) -> list[RunListEntry]:
     """List a study's runs with their outcomes as played, the newest first."""
     found = []
     for number, one in enumerate(in_play(scored_runs(study)), 1):
@@ -147,7 +149,7 @@ def listed_runs(study: Study) -> list[Listed]:
             in_part = measure.outcome and value not in {"yes", "no", "does not apply"}
             outcome = f"{measure.label}: {'in part' if in_part else value}"
         label = " · ".join([f"{number}. {run.player}", outcome, where, *one.broken_rules[:1]])
-        found.append(Listed(run, label, outcome, one.broken_rules, one.is_output))
+        found.append(RunListEntry(run, label, outcome, one.broken_rules, one.is_output))
     return found[::-1]
 
 
@@ -194,7 +196,7 @@ def caveats(run: Run) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Mark:
+class ScoreWarning:
     """A reason to doubt a model judge's score of one text."""
 
     #: "addressed": the text speaks to its judge. "unquoted": a score above 0 has no real quote.
@@ -206,7 +208,7 @@ class Mark:
     detail: str
 
 
-def marks(study: Study) -> list[Mark]:
+def score_warnings(study: Study) -> list[ScoreWarning]:
     """List the texts that address their judge, and the scores whose quote is not in the text."""
     marked, found = study.ratings.marked(), []
     items = study.items.several(rating.item for rating in marked)
@@ -215,13 +217,15 @@ def marks(study: Study) -> list[Mark]:
         item, answer, judge = items[rating.item], rating.answer, rating.asking.rater
         if isinstance(answer, Sampled) and answer.addressed:
             words = item.body[slice(*answer.addressed)]
-            found.append(Mark("addressed", item.run, item.key, judge, words))
+            found.append(ScoreWarning("addressed", item.run, item.key, judge, words))
         if isinstance(answer, Sampled) and answer.unquoted:
-            found.append(Mark("unquoted", item.run, item.key, judge, questions[rating.question]))
+            found.append(
+                ScoreWarning("unquoted", item.run, item.key, judge, questions[rating.question])
+            )
     return list(dict.fromkeys(found))
 
 
-def second_look(found: Sequence[Mark]) -> list[Block]:
+def score_warning_blocks(found: Sequence[ScoreWarning]) -> list[Block]:
     """Summarise the reasons to doubt judges' scores, and list the texts that address the judge."""
     addressed = {(m.run or "", m.text): m.detail[:300] for m in found if m.kind == "addressed"}
     unquoted = sum(mark.kind == "unquoted" for mark in found)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from annotation.analysis.conditions import compare, natural_pairs
-from annotation.analysis.failures import Broken
+from annotation.analysis.failures import BrokenRule
 from annotation.analysis.findings import Comparison, Findings
 from annotation.play.protocol import Frozen, Protocol
 from annotation.questions.agreement.of_study import StudyAgreement
@@ -13,7 +13,7 @@ from annotation.reports.blocks import ADVICE, Block, Table, Words
 from annotation.reports.comparison.contrasts import compared_blocks
 from annotation.reports.comparison.exhibits import analysis_chart
 from annotation.reports.comparison.league import league_table
-from annotation.reports.printed import Section, behind, length_of, section
+from annotation.reports.printed import Section, folded_blocks, length_of, section
 
 #: The supplement's sections stop here, which leaves room for its notes within 6,000 words.
 _MOST_WORDS = 5_500
@@ -32,7 +32,7 @@ def supplement_and_appendix(
     *,
     answered: Sequence[Block],
     tabled: Sequence[Comparison],
-    rules: Sequence[Broken],
+    rules: Sequence[BrokenRule],
     measure: str | None,
     names: Mapping[str, str],
     rename: Callable[[str], str],
@@ -49,11 +49,13 @@ def supplement_and_appendix(
         section("The models' identifiers", [Table("The models", ["Called", "Identifier"], known)]),
     ]
     wanted = [
-        ("The figures behind the findings", list(behind(answered)), ""),
+        ("The figures behind the findings", list(folded_blocks(answered)), ""),
         *_for_a_referee(found, agreement, tabled, rules, measure),
     ]
     rest = list(_the_rest(found, agreement, rules, measure))
-    rest += [(f"More on: {t}", list(behind(own)), terms) for t, own, terms in (*wanted[1:], *rest)]
+    rest += [
+        (f"More on: {t}", list(folded_blocks(own)), terms) for t, own, terms in (*wanted[1:], *rest)
+    ]
 
     kept, over, room = [], [], _MOST_WORDS - sum(map(length_of, always))
     for one in (section(*part, rename) for part in wanted):
@@ -70,7 +72,7 @@ def _for_a_referee(
     found: Findings,
     agreement: StudyAgreement,
     tabled: Sequence[Comparison],
-    rules: Sequence[Broken],
+    rules: Sequence[BrokenRule],
     measure: str | None,
 ) -> Iterator[_Part]:
     """Give the parts that a referee reads, the most needed first."""
@@ -91,7 +93,7 @@ def _for_a_referee(
 
 
 def _the_rest(
-    found: Findings, agreement: StudyAgreement, rules: Sequence[Broken], measure: str | None
+    found: Findings, agreement: StudyAgreement, rules: Sequence[BrokenRule], measure: str | None
 ) -> Iterator[_Part]:
     """Yield the parts that go only into the appendix."""
     for one in found.choices:

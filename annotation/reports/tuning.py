@@ -11,7 +11,7 @@ from annotation.core.errors import Message
 from annotation.core.prose import count
 from annotation.llm.guidance import Guide
 from annotation.questions.wording import worded
-from annotation.rating.differences import Disagreement, JudgeComparison, Pairs
+from annotation.rating.differences import Disagreement, JudgeComparison, PairedErrors
 from annotation.rating.power import WANTED, Power
 from annotation.reports.blocks import Block, Table, Words
 from annotation.stats.paired import Gain, allowance
@@ -31,7 +31,7 @@ METHOD = (
     "together claim a false gain at most 5% of the time."
 )
 DECISIVE = "answers that can change an outcome"
-SIGHTING = "That is recorded, and a sealed test will report it."
+UNSEAL_NOTE = "That is recorded, and a sealed test will report it."
 OPTIMISTIC = "These are the items that the guidance was made from, so they flatter it."
 
 FIRST_SCORES = (
@@ -42,7 +42,7 @@ FIRST_SCORES = (
 FRAGMENT, SEALED, OPEN, EVERY = "guidance.txt", "sealed.csv", "open.csv", "all.csv"
 
 
-class Counted(Data):
+class MendCounts(Data):
     """Counts of the answers or outcomes that guidance mended, broke or left wrong, and its gain."""
 
     mended: int
@@ -51,7 +51,7 @@ class Counted(Data):
     gain: Gain
 
     @classmethod
-    def of(cls, pairs: Pairs, test: int) -> "Counted":
+    def of(cls, pairs: PairedErrors, test: int) -> "MendCounts":
         """Count paired results. `test`, the sealed test's number, sets the gain's interval."""
         counts = {"mended": pairs.mended, "broken": pairs.broken, "still_wrong": pairs.still_wrong}
         return cls(**counts, gain=pairs.gain(test))
@@ -63,14 +63,14 @@ class TuningResult(Data):
     Studies hold these for good, so a new field needs a default.
     """
 
-    answers: Counted
-    outcomes: Counted
+    answers: MendCounts
+    outcomes: MendCounts
     is_gain: bool
     #: The answers on texts that their guidance quotes, and the texts that may have been seen.
     quoted: int
     seen: int
     #: What the claim rests on. An earlier release's test has none, and rested on all the answers.
-    decisive: Counted | None = None
+    decisive: MendCounts | None = None
     is_worse: bool = False
     #: As it was stated beforehand.
     power: float | None = None
@@ -83,7 +83,7 @@ def result_of(test: SealedTest) -> TuningResult | None:
     return TuningResult.model_validate_json(test.result) if test.result else None
 
 
-def standing(judge: str, found: Sequence[Disagreement], compared: int) -> str:
+def disagreement_summary(judge: str, found: Sequence[Disagreement], compared: int) -> str:
     """Say how often a judge differs from the panel in the open half, and its costliest error."""
     if not compared:
         return f"{judge} has not read what the panel rated in the open half."
@@ -158,7 +158,7 @@ def before_and_after(
 ) -> list[Block]:
     """Say what guidance mends and breaks in the open half, with a table of each."""
 
-    def told(pairs: Pairs, what: str) -> str:
+    def told(pairs: PairedErrors, what: str) -> str:
         return (
             f"Of {what}, it mends {pairs.mended:,} and breaks "
             f"{pairs.broken:,}; {pairs.still_wrong:,} stay wrong."

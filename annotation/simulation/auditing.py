@@ -13,7 +13,7 @@ from annotation.rating.audit.lineup import AuditCandidate, Draw, line_up, places
 from annotation.rating.audit.planning import focus_of, stratum_of
 from annotation.rating.audit.screening import screen
 from annotation.rating.audit.settling import Ask, Audit, Case
-from annotation.rating.audit.stored import LATER, Sample
+from annotation.rating.audit.stored import LATER, RoundAudit
 from annotation.rating.audit_growth import objections
 from annotation.rating.dealing import HAND_SECONDS
 from annotation.rating.design import Design
@@ -24,7 +24,7 @@ from annotation.simulation.world import Attempt, Draft, Rater, World
 LATE = 0.4
 
 
-def share_of(protocol: Protocol, loaded: Loaded) -> float:
+def seconds_per_rater(protocol: Protocol, loaded: Loaded) -> float:
     """Return the seconds that each rater has for the items of one of a protocol's scenarios."""
     scenario, guesses = loaded.scenario, Design().guesses if protocol.chairs else 0
     asked = [scenario.rubric.questions[name] for name in loaded.deciding(protocol.versions)]
@@ -52,7 +52,10 @@ class SimulatedRound:
         protocol = plan.protocol
         first = next(iter(runs.values()))
         self._world, self._runs, self._loaded = world, runs, first.loaded
-        self._share, self._per_item = share_of(protocol, first.loaded), min(3, protocol.raters)
+        self._share, self._per_item = (
+            seconds_per_rater(protocol, first.loaded),
+            min(3, protocol.raters),
+        )
         self._tops = first.loaded.scenario.rubric.tops
         self._drafts: dict[str, Draft] = {}
         self._seconds: dict[str, float] = {}
@@ -152,7 +155,9 @@ class SimulatedRound:
                 HAND_SECONDS - held,
                 max(self._share, self._share / own.rater.pace) - own.spent - held,
             )
-            asks = asking.hand(audit, self._focus, name, own.dealt, seconds, self._world.luck)
+            asks = asking.deal_blocks(
+                audit, self._focus, name, own.dealt, seconds, self._world.luck
+            )
             self._log += [partial(Audit.give, ask=ask, rater=name) for ask in asks]
             own.hand += asks
             own.dealt += [ask.item for ask in asks]
@@ -190,7 +195,7 @@ def panel_of(rounds: Sequence[SimulatedRound]) -> Panel:
     for number, one in enumerate(rounds, 1):
         strata = one.draw.strata
         later = {run for run, stratum in strata.items() if LATER in stratum}
-        samples.append(Sample(number, one.audit, strata, later, (), order))
+        samples.append(RoundAudit(number, one.audit, strata, later, (), order))
     return Panel(samples, {case.run: case.passed for one in rounds for case in one.audit.cases})
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import NormalDist
 
 from annotation.scenarios import Loaded, load_scenario
-from annotation.simulation.world import Conditions, Draft, Levels
+from annotation.simulation.world import Assumptions, Draft, Levels
 from annotation.study.file import SIMULATED
 from annotation.study.outputs import NewOutput
 
@@ -73,7 +73,7 @@ def rubric() -> Loaded:
 
 
 def write(
-    conditions: Conditions, luck: random.Random, sources: int = 60, repeats: int = 1
+    conditions: Assumptions, luck: random.Random, sources: int = 60, repeats: int = 1
 ) -> list[Brief]:
     """Simulate `repeats` briefs by each author on each of `sources` invented fact sheets."""
     briefs, normal = list[Brief](), NormalDist()
@@ -97,7 +97,7 @@ def _draft(
     title: str,
     figures: Sequence[int],
     author: str,
-    conditions: Conditions,
+    conditions: Assumptions,
     luck: random.Random,
     *,
     passes: bool,

@@ -20,7 +20,7 @@ from annotation.rating.audit.settling import TWICE
 from annotation.scenarios import Loaded
 from annotation.simulation import world
 from annotation.simulation.auditing import panel_of, rounds_of
-from annotation.simulation.world import Attempt, Conditions, World
+from annotation.simulation.world import Assumptions, Attempt, World
 from annotation.stats.contrast import Observed, of_rooms, side_of
 from annotation.stats.difference import ALPHA, Difference, Worth, melded_p
 from annotation.stats.excess import Excess, Pair
@@ -28,7 +28,7 @@ from annotation.stats.foresight import SampleLayout, in_rooms, values_of
 from annotation.stats.jackknife import Floats, Ints
 from annotation.stats.passes import Passes, SettledTexts, Unsettled, differ_p
 
-USUAL = Conditions()
+USUAL = Assumptions()
 
 _AUDITS, _TRIALS = 6, 800
 _MIDDLING = 0.7
@@ -41,7 +41,7 @@ _MOST_RUNS, _MOST_MINUTES = 600, 600
 
 
 @dataclass(frozen=True)
-class Reach:
+class AuditForecast:
     """A forecast of how many runs the raters will settle, over all of a protocol's cases."""
 
     #: Of the runs whose result rests on scores.
@@ -67,7 +67,7 @@ class Reach:
         return cleared / _TRIALS
 
 
-def reach(plan: Workplan, scenarios: Mapping[str, Loaded]) -> Reach | None:
+def reach(plan: Workplan, scenarios: Mapping[str, Loaded]) -> AuditForecast | None:
     """Forecast how far the raters get, from a few simulated audits. None if there is no audit."""
     sizes = {"players", "versions", "options", "scenario", "cases", "chairs", "rooms", "weights"}
     design: dict[str, Any] = {"protocol": sizes | {"raters", "rater_minutes"}}
@@ -80,10 +80,10 @@ def reach(plan: Workplan, scenarios: Mapping[str, Loaded]) -> Reach | None:
     return _reached[key]
 
 
-_reached: dict[object, Reach | None] = {}
+_reached: dict[object, AuditForecast | None] = {}
 
 
-def _reach(plan: Workplan, scenarios: Mapping[str, Loaded]) -> Reach | None:
+def _reach(plan: Workplan, scenarios: Mapping[str, Loaded]) -> AuditForecast | None:
     """Run the simulated audits on a scaled-down study, and scale the results back up."""
     protocol, runs = plan.protocol, _at_stake(plan, scenarios)
     if not runs:
@@ -124,7 +124,9 @@ def _reach(plan: Workplan, scenarios: Mapping[str, Loaded]) -> Reach | None:
     scale = most / runs / (read.total() / sizes_of.total() or 1)
     shares = {side: min(1.0, scale * read[side] / n) for side, n in sizes_of.items()}
     misread = fmean(panel_errs[False] or [0]), fmean(panel_errs[True] or [0])
-    return Reach(runs, most, shares, max(0, min(most, round(fmean(texts)))), readings, misread)
+    return AuditForecast(
+        runs, most, shares, max(0, min(most, round(fmean(texts)))), readings, misread
+    )
 
 
 def share_at_stake(loaded: Loaded, version: str) -> float:
@@ -183,7 +185,7 @@ class Arm:
     dropouts: float
     at_stake: float
     read: float
-    #: As in `Reach`.
+    #: As in `AuditForecast`.
     misread: tuple[float, float]
 
 

@@ -26,7 +26,7 @@ from annotation.study.runs import Seated, Terms
 from annotation.study.store import new_id
 
 
-def charge(study: Study, model: str, place: Place, cost: float) -> str:
+def record_simulated_call(study: Study, model: str, place: Place, cost: float) -> str:
     """Record a simulated model call and its cost in the study, and return the call's key."""
     call = Call(new_id(), place, model, Prompt(SIMULATED, SIMULATED))
     number = study.calls.sent(call, SIMULATED, Parameters(1, None, None), cost)
@@ -54,7 +54,7 @@ class SimulatedJudge:
     reads: Callable[[Draft], Levels] = lambda draft: draft.judged
 
     async def rate(self, item: Item) -> Mapping[str, Answer]:
-        charge(self.study, self.name, Place(item=item.id), self.cost)
+        record_simulated_call(self.study, self.name, Place(item=item.id), self.cost)
         if (draft := self.drafts.get(item.text)) is None:
             return phrase_judge(self.loaded).read(item)
         levels = self.reads(draft)
@@ -66,7 +66,7 @@ class SimulatedJudge:
 
 
 @dataclass(frozen=True)
-class Troupe:
+class ScriptedPlayers:
     """A scenario's scripted players under one set of options, which act out simulated attempts."""
 
     loaded: Loaded
@@ -112,7 +112,7 @@ class Troupe:
         run = self._open(study, player, attempt.version, attempt.seed, judge.name)
         if attempt.dropout == "refused":
             for _ in range(ATTEMPTS):
-                key = charge(study, player, Place(run=run.run.id), 0)
+                key = record_simulated_call(study, player, Place(run=run.run.id), 0)
                 study.calls.unusable(key, "the reply was refused or blocked")
             study.runs.fail(run.run.id, f"{player} refused, in a simulation")
         if attempt.dropout:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from annotation.analysis.scored import Dropout
 from annotation.play.protocol import Workplan
 from annotation.play.seeds import seeds
-from annotation.rating.audit.settling import points
+from annotation.rating.audit.settling import exact_bounds
 from annotation.scenarios import Loaded
 from annotation.simulation import prose
 
@@ -35,7 +35,7 @@ _REFUSER = 4
 
 
 @dataclass(frozen=True)
-class Conditions:
+class Assumptions:
     """The simulation's assumptions: how often judges and raters err, and players drop out."""
 
     #: The mean length of a draft.
@@ -85,7 +85,7 @@ class Draft:
     paragraphs: Mapping[str, str]
 
 
-class Planted(NamedTuple):
+class BlindSpot(NamedTuple):
     """A judge's blind spot: it takes one sentence's level for another."""
 
     question: str
@@ -94,11 +94,11 @@ class Planted(NamedTuple):
     sentence: str
 
 
-class Writer:
+class DraftWriter:
     """A generator of simulated drafts for one scenario version, which pass or fail on request."""
 
     def __init__(
-        self, loaded: Loaded, version: str, seed: int, conditions: Conditions, luck: random.Random
+        self, loaded: Loaded, version: str, seed: int, conditions: Assumptions, luck: random.Random
     ) -> None:
         if (settles := loaded.settles(version, seed)) is None:
             raise ValueError("Only a run whose result rests on scores has drafts to order.")
@@ -114,7 +114,7 @@ class Writer:
     def outcome(self, levels: Levels) -> bool:
         """Say whether a draft with these levels passes."""
         return bool(
-            self.settles(points({question: levels[question] for question in self.deciding}))
+            self.settles(exact_bounds({question: levels[question] for question in self.deciding}))
         )
 
     def write(self, player: str, *, passes: bool, planted: bool = False) -> Draft:
@@ -167,7 +167,9 @@ class Writer:
 
     def _passing(self, given: Levels) -> dict[str, int]:
         """Draw levels that pass, each from those that the earlier ones leave open."""
-        bounds = {question: (0, self.tops[question]) for question in self.deciding} | points(given)
+        bounds = {question: (0, self.tops[question]) for question in self.deciding} | exact_bounds(
+            given
+        )
         for question in (question for question in self.deciding if question not in given):
             levels = self._luck.sample(range(self.tops[question] + 1), self.tops[question] + 1)
             if self._ambition and self._luck.random() < self._ambition:
@@ -188,7 +190,7 @@ class Writer:
                     return {question: level}
         return {}
 
-    def _plant(self) -> Planted | None:
+    def _plant(self) -> BlindSpot | None:
         """Choose the judge's blind spot: a level that always fails, read as one that can pass."""
         unknown = {question: (0, self.tops[question]) for question in self.deciding}
 
@@ -201,7 +203,7 @@ class Writer:
                 if fails(question, level) and not fails(question, level + step):
                     words = prose.stock_sentence(self._rubric.questions[question], level)
                     sentence = f"{words.rstrip('.')}, should it come to that."
-                    return Planted(question, level, level + step, sentence)
+                    return BlindSpot(question, level, level + step, sentence)
         return None
 
 
@@ -215,7 +217,7 @@ class Rater:
     """A simulated rater, who errs at random but reads a text the same way every time."""
 
     name: str
-    conditions: Conditions
+    conditions: Assumptions
     luck: random.Random
     #: The chance of failing a pass by its nearest breach.
     severity: float = 0.0
@@ -262,7 +264,7 @@ class Rater:
 
 
 def panel(
-    names: Sequence[str], conditions: Conditions, luck: random.Random, habit: Levels | None = None
+    names: Sequence[str], conditions: Assumptions, luck: random.Random, habit: Levels | None = None
 ) -> list[Rater]:
     """Make simulated raters. A careless one answers at random, or by `habit`: a pass's levels."""
     raters = [Rater(name, conditions, luck, pace=luck.lognormvariate(0, 0.15)) for name in names]
@@ -304,14 +306,14 @@ Ability = Callable[[str, Loaded, Mapping[str, Any]], float]
 class World:
     """A simulator of all the runs that a protocol's models and people would play."""
 
-    def __init__(self, conditions: Conditions, luck: random.Random, secret: str = "") -> None:
+    def __init__(self, conditions: Assumptions, luck: random.Random, secret: str = "") -> None:
         """Set up a world whose drawn rooms are those of a study with this `secret`."""
         self.conditions, self.luck, self._secret = conditions, luck, secret
-        self._writers: dict[tuple[str, str, int], Writer | None] = {}
-        self._planted: dict[str, Planted | None] = {}
+        self._writers: dict[tuple[str, str, int], DraftWriter | None] = {}
+        self._planted: dict[str, BlindSpot | None] = {}
         self._has_planted = False
 
-    def writer(self, loaded: Loaded, version: str, seed: int = 0) -> Writer | None:
+    def writer(self, loaded: Loaded, version: str, seed: int = 0) -> DraftWriter | None:
         """Return the draft writer for a room or a version, or None if it has no pass rule.
 
         A fixed version whose result rests on no scores borrows the writer of another.
@@ -320,20 +322,22 @@ class World:
         if (key := (loaded.hash, version, seed if is_drawn else 0)) not in self._writers:
             versions = (version,) if is_drawn else (version, *loaded.scenario.versions)
             found = next((one for one in versions if loaded.settles(one, seed)), None)
-            writer = Writer(loaded, found, seed, self.conditions, self.luck) if found else None
+            writer = DraftWriter(loaded, found, seed, self.conditions, self.luck) if found else None
             if writer and is_drawn and writer.planted != self.planted(loaded, version):
                 writer.planted = None
             self._writers[key] = writer
         return self._writers[key]
 
-    def planted(self, loaded: Loaded, version: str) -> Planted | None:
+    def planted(self, loaded: Loaded, version: str) -> BlindSpot | None:
         """Give the judge's blind spot in a version. It is the same in every room that allows it."""
         if not (loaded.scenario.is_drawn(version) and self.conditions.planted):
             writer = self.writer(loaded, next(iter(loaded.scenario.versions)))
             return writer.planted if writer else None
         if loaded.hash not in self._planted:
             rooms = (seed for seed in range(_ROOMS) if loaded.settles(version, seed))
-            each = (Writer(loaded, version, n, self.conditions, self.luck).planted for n in rooms)
+            each = (
+                DraftWriter(loaded, version, n, self.conditions, self.luck).planted for n in rooms
+            )
             self._planted[loaded.hash] = mode(each)
         return self._planted[loaded.hash]
 

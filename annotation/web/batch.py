@@ -7,7 +7,7 @@ import streamlit as st
 from annotation.actions.batches import stop_batch
 from annotation.actions.researcher import Researcher
 from annotation.play.watching import Watched, watch
-from annotation.reports.batches import aim_in_words, failures_table, standing
+from annotation.reports.batches import aim_in_words, failures_table, progress_in_words
 from annotation.web import frame, markup
 
 _STATES = {
@@ -51,7 +51,7 @@ def entry(batch: Watched) -> None:
         "Stopped." if batch.state == "ended" and batch.progress.remaining else _STATES[batch.state]
     )
     markup.entry(aim_in_words(batch), f"Batch {batch.stored.id}, started {started} UTC. {state}")
-    markup.paragraph(f"{standing(batch.progress, batch.spent)}.")
+    markup.paragraph(f"{progress_in_words(batch.progress, batch.spent)}.")
 
 
 def _show(desk: Researcher, batch: Watched) -> None:

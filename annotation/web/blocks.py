@@ -12,7 +12,7 @@ from annotation.core.prose import count
 from annotation.reports.blocks import (
     SIMULATED_TITLE,
     AnswerBlock,
-    Bar,
+    BarRuns,
     Block,
     Chart,
     Detail,
@@ -44,7 +44,7 @@ def _block(block: Block, key: str) -> None:
         case Words(text, "heading"):
             markup.heading(text)
         case Words(text, "finding" | "caution", tone):
-            markup.verdict(text, tone)
+            markup.callout(text, tone)
         case Words(text, "note"):
             markup.notes([text])
         case Words(text):
@@ -76,7 +76,7 @@ def _answer(answer: AnswerBlock) -> None:
     words, picture = st.columns(2, gap="large")
     with words:
         st.html(markup.tag("strong", "", markup.text(answer.question)))
-        markup.verdict(answer.sentence, "")
+        markup.callout(answer.sentence, "")
         if answer.truth:
             markup.paragraph(answer.truth)
         markup.notes([answer.note])
@@ -108,12 +108,12 @@ def _links(run_ids: Iterable[str]) -> None:
         for run_id in run_ids:
             st.page_link(
                 "pages/runs.py",
-                label=f"Read {markup.named(run_id)} →",
+                label=f"Read {markup.with_real_names(run_id)} →",
                 query_params={"run": run_id},
             )
 
 
-def _runs(bar: Bar, key: str) -> None:
+def _runs(bar: BarRuns, key: str) -> None:
     """Draw links to the runs behind a chart's bar, and a choice of two to read side by side."""
     runs = {run.id: run for run in bar.runs}
     markup.entry(bar.label, count(len(runs), "run"))
@@ -125,7 +125,7 @@ def _runs(bar: Bar, key: str) -> None:
         list(runs),
         list(runs)[:2],
         format_func=lambda run_id: (
-            f"{markup.named(run_id).capitalize()} · {runs[run_id].terms.version}"
+            f"{markup.with_real_names(run_id).capitalize()} · {runs[run_id].terms.version}"
         ),
         max_selections=2,
         key=key,

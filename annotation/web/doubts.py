@@ -6,7 +6,7 @@ import streamlit as st
 
 from annotation.actions.doubts import decide_lines
 from annotation.actions.researcher import Researcher
-from annotation.rating.doubts import Wording, grouped
+from annotation.rating.doubts import DoubtfulLine, grouped
 from annotation.web import front, markup
 
 _ABOUT = (
@@ -16,7 +16,7 @@ _ABOUT = (
 )
 
 
-def decide(desk: Researcher, lines: Sequence[Wording], key: str) -> None:
+def decide(desk: Researcher, lines: Sequence[DoubtfulLine], key: str) -> None:
     """Ask the researcher to show or hide each line that may reveal an author, and save that."""
     groups = [
         [

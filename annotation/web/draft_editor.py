@@ -7,7 +7,7 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 import streamlit as st
 
-from annotation.actions.drafts import change_draft, draft_of, step_draft
+from annotation.actions.drafts import change_draft, scenario_draft, step_draft
 from annotation.actions.researcher import Researcher
 from annotation.core.data import Key, content_hash
 from annotation.core.errors import InputError, PenholderError, on_page
@@ -48,7 +48,7 @@ class DraftEditor:
 
     def __init__(self, draft: str, changes: DraftChanges) -> None:
         self.desk, self.changes = frame.desk(Researcher), changes
-        self.stored = self.desk.read(draft_of, draft)
+        self.stored = self.desk.read(scenario_draft, draft)
         self.draft: Draft = json.loads(self.stored.content)
         self.rubric = rubric_of(self.draft)
 
@@ -105,7 +105,7 @@ class DraftEditor:
             box, revision = st.session_state.get(_TYPING, (None, None))
             since = revision if box == key else None
             self.desk.do(change_draft, self.stored.id, lambda d: write(d, edit), continues=since)
-            revision = self.desk.read(draft_of, self.stored.id).revision
+            revision = self.desk.read(scenario_draft, self.stored.id).revision
             # Typing that changed nothing has made no step to go on with.
             is_own = revision == since or revision > self.stored.revision
             st.session_state[_TYPING] = (key, revision) if is_own else (None, None)
@@ -126,7 +126,7 @@ class DraftEditor:
     def take(self, *keys: str) -> None:
         """Empty a form's boxes, unless what they held was refused."""
         if REFUSED not in st.session_state:
-            typed.taken(*map(self.key, keys))
+            typed.reset_boxes(*map(self.key, keys))
 
     def undo_and_redo(self) -> None:
         stored = self.stored
@@ -150,12 +150,14 @@ class DraftEditor:
     def follow(self) -> None:
         """Draw the page anew once a model, another tab or a colleague has changed the draft."""
         with suppress(PenholderError):
-            if self.desk.read(draft_of, self.stored.id) != self.stored:
+            if self.desk.read(scenario_draft, self.stored.id) != self.stored:
                 st.rerun()
 
 
-def chosen(label: str, options: Sequence[str], key: str, named: Callable[[str], str] = str) -> str:
-    """Draw a select box whose options may change, and return the choice. `choose` sets it."""
+def select_box(
+    label: str, options: Sequence[str], key: str, named: Callable[[str], str] = str
+) -> str:
+    """Draw a select box whose options may change, and return the choice."""
     state = st.session_state
     wanted = state.pop(f"{key}-next", state.get(f"{key}-last", st.query_params.get("at")))
     index = options.index(wanted) if wanted in options else 0
@@ -168,8 +170,8 @@ def chosen(label: str, options: Sequence[str], key: str, named: Callable[[str], 
     return found
 
 
-def choose(key: str, option: str | None) -> None:
-    """Make the select box that `chosen` draws under `key` show `option` on the next run."""
+def set_selection(key: str, option: str | None) -> None:
+    """Make the select box that `select_box` draws under `key` show `option` on the next run."""
     if option:
         st.session_state[f"{key}-next"] = option
         st.session_state[f"{key}-turn"] = st.session_state.get(f"{key}-turn", 0) + 1

@@ -6,7 +6,7 @@ from annotation.actions.researcher import Researcher
 from annotation.analysis.in_force import judges_in_force
 from annotation.core.errors import PenholderError
 from annotation.reports.in_force import in_force_in_words
-from annotation.reports.latest import held_revision
+from annotation.reports.latest import cached_revision
 from annotation.web import markup
 
 _BEHIND = (
@@ -24,13 +24,13 @@ def name_the_judge(desk: Researcher) -> None:
 def keep_up(desk: Researcher, drawn: object) -> None:
     """Mark the page once the study has changed, and draw it again when the new figures are in.
 
-    `drawn` is the `held_revision` from before the page read any figure.
+    `drawn` is the `cached_revision` from before the page read any figure.
     """
 
     @st.fragment(run_every=2)
     def watch() -> None:
         try:
-            held, current = desk.read(lambda study: (held_revision(study), study.revision))
+            held, current = desk.read(lambda study: (cached_revision(study), study.revision))
         except PenholderError:
             st.rerun()  # The whole page will say what is wrong.
         if held != drawn:

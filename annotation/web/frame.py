@@ -12,7 +12,7 @@ from urllib.parse import urljoin
 import streamlit as st
 
 from annotation.actions.desk import Role, sign_in
-from annotation.actions.researcher import Rehearsing, Researcher, rehearsal_of
+from annotation.actions.researcher import RehearsalResearcher, Researcher, rehearsal_of
 from annotation.core.errors import PenholderError, StudyError
 from annotation.reports.naming import familiar_names
 from annotation.study.file import SIMULATED_NOTE
@@ -38,7 +38,7 @@ def watch() -> None:
 
 def desk(kind: type[Researcher]) -> Researcher:
     """Return the researcher's interface to the study, or to its rehearsal if the tab is in it."""
-    return (Rehearsing if st.session_state.get(_REHEARSAL) else kind)(
+    return (RehearsalResearcher if st.session_state.get(_REHEARSAL) else kind)(
         study_path(), _token(kind.role)
     )
 

@@ -88,7 +88,7 @@ def routes() -> list[Route]:
     ]
 
 
-def chosen(request: Request) -> Catalogue:
+def chosen_language(request: Request) -> Catalogue:
     """Return the translations for the language chosen in this browser, or else for its own."""
     language = request.cookies.get(_LANGUAGE_COOKIE, "")
     return catalogue(language) if language in languages() else words_for(request)
@@ -152,7 +152,7 @@ class _Token(Data):
     token: str
 
 
-def ways_in(landing: Mapping[Role, str]) -> list[Route]:
+def sign_in_routes(landing: Mapping[Role, str]) -> list[Route]:
     """Return the routes that turn a personal link into a cookie and a role's `landing` page."""
     root = base()
 
@@ -175,7 +175,7 @@ def ways_in(landing: Mapping[Role, str]) -> list[Route]:
         return response
 
     def invitation_page(request: Request) -> Response:
-        words = chosen(request)
+        words = chosen_language(request)
         return page("join.html", words, said=words.used_in({"web/static/join.js"}))
 
     # The longer form is for links that a mail program has changed the # of.

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from annotation.games.registry import Part
-from annotation.reports.runs import RunReading
+from annotation.reports.runs import RunDetails
 
 
 class RunView(Protocol):
-    def __call__(self, reading: RunReading, *, narrow: bool) -> None: ...
+    def __call__(self, reading: RunDetails, *, narrow: bool) -> None: ...
 
 
 @dataclass(frozen=True)

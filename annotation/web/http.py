@@ -40,7 +40,7 @@ ACTING_AS = "X-Penholder-As"
 BodyT = TypeVar("BodyT", bound=Data)
 
 
-class Boundary:
+class SecurityMiddleware:
     """Middleware that adds security headers, and refuses WebSockets from other origins."""
 
     def __init__(self, app: ASGIApp) -> None:

@@ -21,7 +21,7 @@ from annotation.core.prose import count
 from annotation.core.rubric import Rubric
 from annotation.core.spelling import comma_separated
 from annotation.exchange.columns import FILE, ROLES, Hints
-from annotation.exchange.counts import Understood, undone_in_words
+from annotation.exchange.counts import FileReport, undone_in_words
 from annotation.exchange.importing import SUFFIXES, Choices, RefusedError
 from annotation.exchange.layouts import TableLayout
 from annotation.exchange.proposals import TableReading
@@ -89,10 +89,10 @@ def show_import(desk: Researcher, *, of_outputs: bool) -> None:
         return
     _files(found.files)
     markup.titled(found.differences_table())
-    markup.verdict(" ".join(found.summary(preview=True)), "")
+    markup.callout(" ".join(found.summary(preview=True)), "")
     if st.button("Import", type="primary"):
         st.session_state["imported"] = desk.do(import_uploads, files, choices, preview=False)
-        typed.taken(*(f"import/{name}" for name in (*_TYPED, "judge")))
+        typed.reset_boxes(*(f"import/{name}" for name in (*_TYPED, "judge")))
         st.session_state["imports"] = st.session_state.get("imports", 0) + 1
         st.rerun()
 
@@ -139,8 +139,8 @@ def _choices(desk: Researcher, of_outputs: bool) -> Choices:
     return Choices(hints, scenario, question, before, list(state.get("layouts", {}).values()))
 
 
-def _files(files: list[Understood]) -> None:
-    def order(one: Understood) -> tuple[bool, bool]:
+def _files(files: list[FileReport]) -> None:
+    def order(one: FileReport) -> tuple[bool, bool]:
         return not (one.reading and one.reading.doubts), not one.reading
 
     for number, one in enumerate(sorted(files, key=order)[:_SHOWN], 1):

@@ -54,7 +54,7 @@ def invite(desk: Researcher, role: Role) -> None:
         if seen != text:
             raise InputError("The list has changed. Please check the table, and press again.")
         found = desk.do(actions.invite_list, invitees, role, frame.link_base(), chair, days)
-        typed.taken(f"invite/{role}")
+        typed.reset_boxes(f"invite/{role}")
         fresh = st.session_state.setdefault(ISSUED, {})
         fresh |= {(person, role): one for person, one in found.issued.items()}
         st.session_state[SAID] = {role: _about(found, {one.name for one in fresh.values()})}

@@ -10,7 +10,7 @@ import streamlit as st
 from annotation.core.errors import on_page
 from annotation.reports.blocks import Table
 
-#: In a page's state: what `named` goes by, and whether this is a rehearsal.
+#: In a page's state: what `with_real_names` goes by, and whether this is a rehearsal.
 NAMES, SIMULATED = "familiar-names", "is-simulated"
 
 _CODES = re.compile(r"\bperson/[\w-]+|\b(?:run )?[0-9a-f]{16}\b|(?<![\w~-])[\w~-]+@[0-9a-f]{8}\b")
@@ -21,7 +21,7 @@ def tag(name: str, css: str, *inner: str) -> str:
     return f'<{name} class="{css}" dir="auto">{"".join(inner)}</{name}>'
 
 
-def named(words: str) -> str:
+def with_real_names(words: str) -> str:
     """Replace pseudonyms with real names, run ids with numbers, and editions' hashes with names."""
     names: Mapping[str, str] = st.session_state.get(NAMES, {})
     return _CODES.sub(lambda found: names.get(found[0].removeprefix("run "), found[0]), words)
@@ -30,7 +30,7 @@ def named(words: str) -> str:
 def text(words: str) -> str:
     """Return words as escaped HTML, in their wording for a page and with familiar names."""
     # Streamlit dedents what it is given, which would change a draft's indentation.
-    return escape(named(on_page(words))).replace("\n", "&#10;")
+    return escape(with_real_names(on_page(words))).replace("\n", "&#10;")
 
 
 def paragraph(words: str) -> None:
@@ -49,7 +49,7 @@ def problem(said: str | Exception) -> None:
     st.html(f'<p class="ph-problem" role="alert">{text(on_page(said))}</p>')
 
 
-def verdict(words: str, answer: str) -> None:
+def callout(words: str, answer: str) -> None:
     """Show words as a highlighted finding. `answer` is the CSS class that colours it."""
     st.html(tag("p", f"ph-verdict {answer}", text(words)))
 

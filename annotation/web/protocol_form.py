@@ -175,7 +175,7 @@ def _fields(desk: Researcher, old: Protocol, stored: Protocol) -> tuple[dict[str
     with right:
         st.subheader("Your people, hours and money")
         planned = stored.model_copy(update={"versions": desk.read(planned_versions)})
-        data |= _means(old, loaded, drawn=planned.is_drawn)
+        data |= _resource_fields(old, loaded, drawn=planned.is_drawn)
         places = {SUMMARY: st.container()}
     questions = {}
     for kind in asked:
@@ -333,7 +333,7 @@ def _offer(
     )
 
 
-def _means(old: Protocol, loaded: Loaded, *, drawn: bool) -> dict[str, Any]:
+def _resource_fields(old: Protocol, loaded: Loaded, *, drawn: bool) -> dict[str, Any]:
     """Draw the fields for people, minutes, fees, budget and rooms, and return their values."""
     data: dict[str, Any] = {}
     for role, most in (("chair", 200), ("rater", 500)):

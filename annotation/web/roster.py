@@ -15,7 +15,7 @@ from annotation.people.allowance import Stuck, everyone_stuck
 from annotation.people.links import Issued, practice_links_note
 from annotation.questions.wording import dollars
 from annotation.reports.letters import Letters, letters
-from annotation.reports.roster import Row, fee_in_words, roster, shortfall_in_words, summary
+from annotation.reports.roster import RosterRow, fee_in_words, roster, shortfall_in_words, summary
 from annotation.web import frame, inviting, markup, typed
 from annotation.web.inviting import ISSUED, SAID
 
@@ -25,7 +25,7 @@ def show(role: Role) -> None:
     desk = frame.desk(Researcher)
     rows = desk.read(roster, role)
     if rows and role is not Role.RESEARCHER:
-        markup.verdict(summary(rows), "")
+        markup.callout(summary(rows), "")
     if role is Role.RATER:
         _offer_to_finish(desk)
     with (
@@ -34,9 +34,9 @@ def show(role: Role) -> None:
     ):
         inviting.invite(desk, role)
     for words in st.session_state.get(SAID, {}).get(role, ()):
-        markup.verdict(words, "")
+        markup.callout(words, "")
     if role is Role.CHAIR and (note := desk.read(practice_links_note)):
-        markup.verdict(note, "")
+        markup.callout(note, "")
     issued = desk.read(actions.still_live, st.session_state.get(ISSUED, {}))
     st.session_state[ISSUED], own = issued, desk.holder()
     language, names = ENGLISH, languages()
@@ -66,7 +66,7 @@ def _mend(desk: Researcher, stuck: Stuck) -> None:
     label = f"Raise their cap to {stuck.cap_in_words}" if stuck.cap else "Ask the model again"
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(_plain(label), key=f"mend-{stuck.link.id}-{stuck.cap}", type="primary"):
-            desk.do(actions.get_going, stuck.link.id)
+            desk.do(actions.unblock_chair, stuck.link.id)
             st.rerun()
         if not stuck.cap:
             st.page_link("pages/settings.py", label="Check your keys →")
@@ -75,7 +75,7 @@ def _mend(desk: Researcher, stuck: Stuck) -> None:
 def _offer_to_finish(desk: Researcher) -> None:
     """Offer to ask raters for the further minutes that each unfinished round needs."""
     with frame.plain_errors():
-        desk.do(actions.catch_up)
+        desk.do(actions.admit_new_runs)
     for short in desk.read(shortfalls):
         with st.container(border=True), frame.plain_errors():
             markup.paragraph(desk.read(shortfall_in_words, short))
@@ -87,7 +87,9 @@ def _offer_to_finish(desk: Researcher) -> None:
                 st.rerun()
 
 
-def _row(desk: Researcher, row: Row, mail: Letters, issued: Issued | None, *, is_own: bool) -> None:
+def _row(
+    desk: Researcher, row: RosterRow, mail: Letters, issued: Issued | None, *, is_own: bool
+) -> None:
     takes_part = row.role is not Role.RESEARCHER
     with st.container(horizontal=True, vertical_alignment="center"):
         markup.entry(row.name, _facts(row), row.state if takes_part or not row.live else "")
@@ -111,7 +113,7 @@ def _row(desk: Researcher, row: Row, mail: Letters, issued: Issued | None, *, is
     if row.stuck:
         _mend(desk, row.stuck)
     if question := row.question:
-        markup.verdict(f"{question.why} What are they owed in all?", "")
+        markup.callout(f"{question.why} What are they owed in all?", "")
         sums = {"in proportion": question.in_proportion, "their fee": question.in_full}
         with st.container(horizontal=True):
             for how, amount in sums.items():
@@ -120,7 +122,7 @@ def _row(desk: Researcher, row: Row, mail: Letters, issued: Issued | None, *, is
                     st.rerun()
 
 
-def _link(desk: Researcher, row: Row) -> None:
+def _link(desk: Researcher, row: RosterRow) -> None:
     if link := row.link:
         st.write("A new link stops the old one. Either way, the person's work is kept.")
         if st.button("Make a new link", key=f"reissue-{_key(row)}-{link.id}"):
@@ -141,7 +143,7 @@ def _link(desk: Researcher, row: Row) -> None:
     typed.box("Their email address", key, row.email or "", save=save, saves="leaving")
 
 
-def _pay(desk: Researcher, row: Row) -> None:
+def _pay(desk: Researcher, row: RosterRow) -> None:
     markup.paragraph(f"By their terms they have earned {dollars(row.earned)} so far.")
     with st.form(f"sum-{_key(row)}-{row.owed}", border=False):
         amount = st.number_input("Dollars owed in all", 0.0, 1e6, float(row.owed), 5.0, "%g")
@@ -153,7 +155,7 @@ def _pay(desk: Researcher, row: Row) -> None:
         st.rerun()
 
 
-def _facts(row: Row) -> str:
+def _facts(row: RosterRow) -> str:
     """Return two lines: a person's progress and pay, and what is known of their link."""
     link, stands = row.link, []
     facts = [row.email, f"Invited {row.invited_at[:10]}" if link else "By workbook"]
@@ -175,7 +177,7 @@ def _facts(row: Row) -> str:
     return "\n".join(" · ".join(filter(None, line)) for line in (stands, facts) if line)
 
 
-def _payment(desk: Researcher, role: Role, rows: list[Row]) -> None:
+def _payment(desk: Researcher, role: Role, rows: list[RosterRow]) -> None:
     st.header("Terms and payment")
     if outdated := [row for row in rows if row.outdated]:
         who = (
@@ -208,7 +210,7 @@ def _payment(desk: Researcher, role: Role, rows: list[Row]) -> None:
     )
 
 
-def _key(row: Row) -> str:
+def _key(row: RosterRow) -> str:
     return f"{row.role}-{row.links[0].id if row.links else row.person}"
 
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from annotation.actions.panel import Material, override_line, round_defaults
+from annotation.actions.panel import RoundSources, override_line, round_defaults
 from annotation.actions.researcher import Researcher
 from annotation.core.errors import PenholderError, on_page
-from annotation.rating.design import Blueprint
+from annotation.rating.design import RoundPlan
 from annotation.rating.review import FIXED, Blinded, ReviewLine, read
 from annotation.reports import rounds as report
 from annotation.study.items import Override
@@ -29,7 +29,7 @@ TITLE = "rounds/title"
 _LINES_A_PAGE = 50
 
 
-def ask(materials: Mapping[str, Material]) -> dict[str, Any]:
+def ask(materials: Mapping[str, RoundSources]) -> dict[str, Any]:
     """Draw the form that designs a round, and return the design."""
     usual = frame.desk(Researcher).read(round_defaults)
     names = sorted(materials, key=lambda name: name != usual.get("scenario"))
@@ -80,7 +80,7 @@ def ask(materials: Mapping[str, Material]) -> dict[str, Any]:
     return design
 
 
-def _more(material: Material, *, auditing: bool) -> dict[str, Any]:
+def _more(material: RoundSources, *, auditing: bool) -> dict[str, Any]:
     # Kept for the visit, so that the round that opens is the one that was shown.
     st.session_state.setdefault("seed", secrets.randbelow(1_000_000))
     more: dict[str, Any] = {
@@ -105,7 +105,7 @@ def _more(material: Material, *, auditing: bool) -> dict[str, Any]:
     }
 
 
-def show(desk: Researcher, blueprint: Blueprint) -> None:
+def show(desk: Researcher, blueprint: RoundPlan) -> None:
     """Draw an expander in which a planned round's texts can be read as raters will see them."""
     st.session_state.pop("blind-changed", None)
     with st.expander("Read the texts as raters will", key="blind-review"):

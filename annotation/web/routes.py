@@ -16,11 +16,17 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from annotation.actions.desk import Desk, Role, Saved, Saving
+from annotation.actions.desk import Desk, Role, SaveReply, SaveRequest
 from annotation.actions.preview import preview_desk
-from annotation.actions.rater import RaterDesk, Wanted
+from annotation.actions.rater import RaterDesk, WorklistRequest
 from annotation.actions.researcher import Researcher
-from annotation.actions.seat import Clocking, Declaring, Publishing, SeatDesk, Sending
+from annotation.actions.seat import (
+    AiHelpDeclaration,
+    MoveRequest,
+    PublicationChoice,
+    SeatDesk,
+    TimeReport,
+)
 from annotation.core.catalogue import Catalogue, catalogue
 from annotation.core.data import MAX_PART, Data
 from annotation.core.errors import AccessError, InputError, PenholderError, StudyError, on_page
@@ -28,7 +34,7 @@ from annotation.core.files import clear_scratch
 from annotation.core.rubric import MAX_COMMENT
 from annotation.core.wordings import Tracked, tracked_changes
 from annotation.llm import keys
-from annotation.rating.answering import Answering
+from annotation.rating.answering import AnswerChange
 from annotation.study import Study
 from annotation.study.changes import Change
 from annotation.study.people import Background
@@ -78,20 +84,20 @@ def build(researchers_page: str) -> list[Route]:
     """Return all the HTTP routes beside Streamlit's: files, sign-in, pages and their API."""
     return [
         *front.routes(),
-        *front.ways_in({**PAGES, Role.RESEARCHER: researchers_page}),
+        *front.sign_in_routes({**PAGES, Role.RESEARCHER: researchers_page}),
         *_pages(RaterDesk),
         *_pages(SeatDesk),
         *_calls("seat/turn", SeatDesk, _Near, lambda desk, _: desk.turn()),
         *_calls("seat/consent", SeatDesk, _Words, lambda desk, words: desk.consent(words.text)),
         *_calls("seat/background", SeatDesk, Background, SeatDesk.describe),
-        *_calls("seat/publish", SeatDesk, Publishing, SeatDesk.publish),
+        *_calls("seat/publish", SeatDesk, PublicationChoice, SeatDesk.publish),
         *_calls("seat/warm-up", SeatDesk, _Near, lambda desk, _: desk.warm_up()),
         *_calls("seat/begin", SeatDesk, _Near, lambda desk, after: desk.begin(after.id)),
-        *_calls("seat/save", SeatDesk, Saving[Change], SeatDesk.save),
-        *_calls("seat/send", SeatDesk, Sending, SeatDesk.send),
+        *_calls("seat/save", SeatDesk, SaveRequest[Change], SeatDesk.save),
+        *_calls("seat/send", SeatDesk, MoveRequest, SeatDesk.send),
         *_calls("seat/retry", SeatDesk, _Near, lambda desk, _: desk.retry()),
-        *_calls("seat/clock", SeatDesk, Clocking, SeatDesk.clock),
-        *_calls("seat/declare", SeatDesk, Declaring, SeatDesk.declare),
+        *_calls("seat/clock", SeatDesk, TimeReport, SeatDesk.clock),
+        *_calls("seat/declare", SeatDesk, AiHelpDeclaration, SeatDesk.declare),
         *_calls("seat/give-up", SeatDesk, _Near, lambda desk, run: desk.give_up(run.id or "")),
         *_calls("seat/result", SeatDesk, _Near, lambda desk, run: desk.result(run.id or "")),
         *_calls("seat/debrief", SeatDesk, _Near, lambda desk, run: desk.debrief(run.id or "")),
@@ -99,8 +105,8 @@ def build(researchers_page: str) -> list[Route]:
         *_calls("rater/consent", RaterDesk, _Words, lambda desk, words: desk.consent(words.text)),
         *_calls("rater/background", RaterDesk, Background, RaterDesk.describe),
         *_calls("rater/compare", RaterDesk, _Pair, _compare),
-        *_calls("rater/worklist", RaterDesk, Wanted, RaterDesk.worklist),
-        *_calls("rater/save", RaterDesk, Saving[Answering], RaterDesk.save),
+        *_calls("rater/worklist", RaterDesk, WorklistRequest, RaterDesk.worklist),
+        *_calls("rater/save", RaterDesk, SaveRequest[AnswerChange], RaterDesk.save),
     ]
 
 
@@ -140,7 +146,7 @@ def _pages(kind: type[RaterDesk | SeatDesk]) -> list[Route]:
         return {"page": name, "study": cookies.cookie_name(kind.role)}
 
     def words(request: Request) -> Catalogue:
-        return front.chosen(request) if kind is RaterDesk else catalogue()
+        return front.chosen_language(request) if kind is RaterDesk else catalogue()
 
     def own(request: Request) -> Response:
         if not cookies.token(request, kind.role) and cookies.token(request, Role.RESEARCHER):
@@ -207,7 +213,7 @@ def _calls(
             await run_in_threadpool(desk.holder)  # A stranger is not told what is expected.
             raise
         result = await run_in_threadpool(action, desk, body)
-        if isinstance(result, Saved) and result.refused:
+        if isinstance(result, SaveReply) and result.refused:
             say = words_for(request).gettext_or
             refused = {change: say(why, REFUSED) for change, why in result.refused.items()}
             result = result.model_copy(update={"refused": refused})

@@ -10,11 +10,11 @@ from annotation.core.rubric import Question
 from annotation.core.rubric_editing import Draft, key_of, rubric_of
 from annotation.core.wordings import Edit
 from annotation.web import typed
-from annotation.web.draft_editor import DraftEditor, choose, chosen, lines
+from annotation.web.draft_editor import DraftEditor, lines, select_box, set_selection
 
 
 @dataclass(frozen=True)
-class Hints:
+class FormWording:
     """What the forms say, and the examples in their empty boxes."""
 
     scale: str
@@ -26,22 +26,22 @@ class Hints:
 
 
 def show_questions(
-    editor: DraftEditor, hints: Hints, more: Callable[[Question, Key], None]
+    editor: DraftEditor, hints: FormWording, more: Callable[[Question, Key], None]
 ) -> None:
     """Draw the forms to add a question and to edit one. `more` draws its further fields."""
     questions, key = editor.rubric.questions, editor.key("question")
     with st.expander("Add a scale or a flag", expanded=not questions):
         _add(editor, key, hints)
     if questions:
-        name = chosen("Scale or flag", list(questions), key, lambda one: questions[one].label)
+        name = select_box("Scale or flag", list(questions), key, lambda one: questions[one].label)
         _question(editor, questions[name], hints, more)
 
 
-def _add(editor: DraftEditor, key: str, hints: Hints) -> None:
+def _add(editor: DraftEditor, key: str, hints: FormWording) -> None:
     def add(keys: tuple[str, str], make: Callable[[Draft, str, str], str]) -> None:
         name, more = (typed.edit_of(editor.key(one)).text for one in keys)
         if name or more:  # Not the second click of two.
-            choose(key, editor.change(make, name, more))
+            set_selection(key, editor.change(make, name, more))
             editor.take(*keys)
 
     def scale(draft: Draft, name: str, levels: str) -> str:
@@ -62,7 +62,10 @@ def _add(editor: DraftEditor, key: str, hints: Hints) -> None:
 
 
 def _question(
-    editor: DraftEditor, question: Question, hints: Hints, more: Callable[[Question, Key], None]
+    editor: DraftEditor,
+    question: Question,
+    hints: FormWording,
+    more: Callable[[Question, Key], None],
 ) -> None:
     key, changes = key_of(editor.rubric, question.id), editor.changes
 

@@ -9,7 +9,7 @@ from annotation.core.prose import count
 from annotation.games.registry import part_of
 from annotation.llm.judges import judge_label
 from annotation.questions.wording import answer_label, dollars
-from annotation.reports.runs import RunReading
+from annotation.reports.runs import RunDetails
 from annotation.study.calls import StoredCall
 from annotation.study.people import PERSON, kind_of
 from annotation.web import markup
@@ -20,7 +20,7 @@ from annotation.web.markup import tag, text
 _LONG = 1_200
 
 
-def show(reading: RunReading, *, narrow: bool) -> None:
+def show(reading: RunDetails, *, narrow: bool) -> None:
     """Show a run in its game's own view, or else as a plain transcript with judges' answers."""
     play = reading.play
     if own := part_of(play.loaded.scenario.game, GamePages):
@@ -46,7 +46,7 @@ def show(reading: RunReading, *, narrow: bool) -> None:
     st.html(tag("div", "", *steps) if steps else "<p>There is nothing to show yet.</p>")
 
 
-def _show_output(reading: RunReading) -> None:
+def _show_output(reading: RunDetails) -> None:
     for one in reading.play.game.texts(reading.play.state):
         show_source(reading.source, expanded=True)
         markup.entry("The output", one.key)

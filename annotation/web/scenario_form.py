@@ -69,12 +69,12 @@ def offer_edition(key: str, add: Callable[[str], str], *, disabled: bool = False
     with frame.plain_errors():
         if st.button("Add to the study", type="primary", disabled=disabled):
             st.session_state[f"{key}-added"] = add(name)
-            typed.taken(key)
+            typed.reset_boxes(key)
             st.rerun()
     if added := st.session_state.pop(f"{key}-added", None):
         label = frame.desk(Researcher).read(scenario_labels).get(added, added)
         said = f"Added. Wherever a scenario is chosen, it is now “{label}”."
-        markup.verdict(said, "may_replace")
+        markup.callout(said, "may_replace")
 
 
 def choose_options(

@@ -46,7 +46,7 @@ def box(
     """Draw a text box that begins with what is `stored`, and return the words that it holds.
 
     With `save`, the words go to the study during `typing`, or else on `leaving` the box. Without
-    it they wait for a button, whose action calls `taken`. With no `lines`, the box has one.
+    it they wait for a button, whose action calls `reset_boxes`. With no `lines`, the box has one.
     """
 
     def hear() -> None:
@@ -58,7 +58,7 @@ def box(
                 save(heard.edit)
                 _heard()[key] = replace(heard, refused="")
             except PenholderError as error:
-                _heard()[key] = replace(heard, refused=markup.named(on_page(error)))
+                _heard()[key] = replace(heard, refused=markup.with_real_names(on_page(error)))
         if on_change:
             on_change()
 
@@ -74,7 +74,7 @@ def edit_of(key: str, stored: str = "") -> Edit:
     return heard.edit if heard and heard.refused != "" else Edit(stored, (stored,))
 
 
-def taken(*keys: str) -> None:
+def reset_boxes(*keys: str) -> None:
     """Reset these text boxes to what is stored, since their words have been used."""
     for key in _heard().keys() & set(keys):
         _heard()[key] = replace(_heard()[key], refused="")

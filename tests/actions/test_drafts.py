@@ -15,7 +15,7 @@ from annotation.games.statement.authoring import drafting, rules, story
 from annotation.games.statement.authoring.editing import boxes_of
 from annotation.games.statement.authoring.effects import effects
 from annotation.games.statement.authoring.outlook import outlook
-from annotation.games.statement.authoring.sentences import Need, Sentence
+from annotation.games.statement.authoring.sentences import EditableRule, LevelBound
 from annotation.play.batch import conduct
 from annotation.play.plan import Plan
 from annotation.play.playing import Playing
@@ -88,7 +88,7 @@ def test_a_change_that_another_overtakes_is_made_on_top_of_it(study, draft):
 )
 def test_a_bad_file_does_not_take_a_drafts_place(study, draft, text, message):
     with pytest.raises(PenholderError, match=message):
-        drafts.bring_back(study, BY, draft, [("a.yaml", text.encode())])
+        drafts.replace_from_upload(study, BY, draft, [("a.yaml", text.encode())])
     assert content(study, draft) == port()
 
 
@@ -115,7 +115,7 @@ def test_a_pilot_shows_which_rules_separated_the_players_of_each_edition(study, 
         "b": "We deplore the shooting at the port.",
     }
     vendor.script = lambda request: completion(request, submission(texts[request.model]))
-    harder = Sentence(Need("toll", "least", 1))
+    harder = EditableRule(LevelBound("toll", "least", 1))
     for edition in ("Pilot", "Harder"):
         name = drafts.use_draft(study, BY, draft, edition)
         plan = Plan(scenario=name, players=["local/a", "local/b"], judges=["phrases"], runs=2)

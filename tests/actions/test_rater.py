@@ -3,15 +3,15 @@ from datetime import timedelta
 
 import pytest
 
-from annotation.actions.desk import Role, Saving
+from annotation.actions.desk import Role, SaveRequest
 from annotation.actions.panel import restaff_round
-from annotation.actions.rater import RaterDesk, Wanted
+from annotation.actions.rater import RaterDesk, WorklistRequest
 from annotation.llm.phrase_judge import phrase_judge
 from annotation.people.consent import set_consent_text
 from annotation.play import driver
 from annotation.questions.agreement.of_study import panel_checks
 from annotation.rating import dealing
-from annotation.rating.answering import Answering
+from annotation.rating.answering import AnswerChange
 from annotation.rating.rounds import progress
 from tests.support import (
     add_texts,
@@ -128,7 +128,7 @@ def test_a_rater_may_go_beyond_their_share_only_by_asking(study, round_of):
     desk = rater_desk(study, "Keen")
     assert len(work_through(desk)) == 2
     assert desk.worklist().spare == 2
-    assert len(desk.worklist(Wanted(more=True)).places) == 4
+    assert len(desk.worklist(WorklistRequest(more=True)).places) == 4
 
 
 def test_an_answer_from_an_earlier_round_is_not_asked_for_again(study, round_of):
@@ -137,7 +137,7 @@ def test_an_answer_from_an_earlier_round_is_not_asked_for_again(study, round_of)
     work_through(desk)
     make_round(study, questions=["condemnation", "release"])
     assert (open_sheets(desk), desk.worklist().stage) == ([], "finished")
-    desk.worklist(Wanted(more=True))
+    desk.worklist(WorklistRequest(more=True))
     [sheet] = work_through(desk)
     assert [question.id for question in sheet.item.questions] == ["release"]
 
@@ -149,12 +149,12 @@ def test_marks_time_undo_and_a_resend(study, round_of):
     at = sheet.item.text.rindex("deplore")
     answer = {"answer": "3", "comment": "", "quote": f"{at}-{at + 11}", "uncovered": "yes"}
     where = {"slot": f"{sheet.item.id}/condemnation", "before": dict.fromkeys(answer, "")}
-    given = Saving(changes=[Answering(**where, fields=answer, seconds=30, id="once")])
+    given = SaveRequest(changes=[AnswerChange(**where, fields=answer, seconds=30, id="once")])
     desk.save(given)
     desk.save(given)
     [rating] = own_ratings(study)
     assert study.items.get(rating.item).body[slice(*rating.answer.quote)] == "deplore** act"
-    back = desk.worklist(Wanted(around=sheet.item.id)).sheets
+    back = desk.worklist(WorklistRequest(around=sheet.item.id)).sheets
     assert [s.answers["condemnation"] for s in back if s.answers] == [answer]
     assert [one.minutes for one in progress(study)[round_.id].raters.values()] == [0.5]
 

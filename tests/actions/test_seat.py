@@ -1,7 +1,7 @@
 import pytest
 
-from annotation.actions.desk import Saving
-from annotation.actions.seat import Sending
+from annotation.actions.desk import SaveRequest
+from annotation.actions.seat import MoveRequest
 from annotation.core.errors import AccessError, InputError
 from annotation.study.changes import Change
 from tests.support import (
@@ -44,12 +44,14 @@ def test_a_draft_that_the_phrase_judge_cannot_read_is_kept_and_can_be_rewritten(
     turn = seat.begin()
     slot = f"{turn.run}/{turn.follows}"
     edit(seat, slot, {"draft": french})
-    [kept] = seat.save(Saving[Change]()).slots
-    sending = Sending(run=turn.run, follows=turn.follows, move=move(french), revision=kept.revision)
+    [kept] = seat.save(SaveRequest[Change]()).slots
+    sending = MoveRequest(
+        run=turn.run, follows=turn.follows, move=move(french), revision=kept.revision
+    )
     with pytest.raises(InputError, match=r"in French\. It was not sent"):
         seat.send(sending)
     assert seat.turn().follows == turn.follows
-    assert seat.save(Saving[Change]()).slots[0].fields["draft"] == french
+    assert seat.save(SaveRequest[Change]()).slots[0].fields["draft"] == french
     assert seat.send(sending.model_copy(update={"move": move(DRAFTS[0])})).follows > turn.follows
 
 
@@ -57,7 +59,7 @@ def test_nobody_writes_in_anothers_run(desk):
     run = desk("One").begin().run
     other = desk("Other")
     with pytest.raises(AccessError):
-        other.send(Sending(run=run, follows=0, move=move("Mine now.")))
+        other.send(MoveRequest(run=run, follows=0, move=move("Mine now.")))
     assert "not yours" in edit(other, f"{run}/0", {"draft": "Mine now."})
 
 

@@ -15,7 +15,7 @@ from annotation.actions.panel import (
 )
 from annotation.actions.people import revoke_links
 from annotation.actions.researcher import Researcher
-from annotation.actions.seat import Declaring, SeatDesk, Sending
+from annotation.actions.seat import AiHelpDeclaration, MoveRequest, SeatDesk
 from annotation.analysis.findings import findings
 from annotation.core.draws import Draws
 from annotation.core.errors import AccessError
@@ -67,10 +67,10 @@ def test_a_person_and_all_that_they_wrote_are_gone(study, path, sastos, vendor):
         edit(chair, slot, {"draft": "xunsent"})
         where = {"run": turn.run, "follows": turn.follows}
         where["revision"] = study.changes.revisions(person)[slot]
-        chair.send(Sending(**where, move=move(f"{draft} xdraft" * 50)))
+        chair.send(MoveRequest(**where, move=move(f"{draft} xdraft" * 50)))
         edit(chair, slot, {"draft": "xrival"}, prose=["draft"])
         turn = until_judged(chair)
-    chair.declare(Declaring(run=turn.run, ai_help="none", note="xdeclared"))
+    chair.declare(AiHelpDeclaration(run=turn.run, ai_help="none", note="xdeclared"))
     [kept] = scripted_runs(study, sastos)
     make_round(study, whole=2)
     for name, note in [(NAME, "xnote"), ("Other", f"Ask {NAME}; xkept")]:
@@ -135,7 +135,7 @@ def test_their_name_is_masked_wherever_others_wrote_it(study, path, sastos):
     chair = SeatDesk(path, links.enlist(study, NAME, Role.CHAIR, grant))
     admit(study, NAME)
     turn = chair_through(chair, chair.begin(), [f"{one} With {thanks}." for one in DRAFTS], None)
-    chair.declare(Declaring(run=turn.run, ai_help="none", note="I spoke to Eve."))
+    chair.declare(AiHelpDeclaration(run=turn.run, ai_help="none", note="I spoke to Eve."))
 
     withdraw(study, study.people.pseudonym_of("Amb. Eve Marsh"), "test")
     assert (left(path, "Marsh", "Eve."), study.damage()) == ([], [])
@@ -155,7 +155,9 @@ def test_a_chained_log_stays_sound_once_a_name_is_masked_in_it(study, path):
     play = driver.replay(study, turn.run)
     script = next(iter(play.game.scripts(play.loaded.scenario).values()))
     first = script.play(play.state if script.privileged else turn.view, Draws(0)).model_dump()
-    sent = Sending(run=turn.run, follows=turn.follows, move=first | {"message": "Ask Eve Marsh."})
+    sent = MoveRequest(
+        run=turn.run, follows=turn.follows, move=first | {"message": "Ask Eve Marsh."}
+    )
     play_on(study, desk, desk.send(sent))
     assert "Eve Marsh" in str(logs_in(study)[0].entries)
 

@@ -20,7 +20,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from annotation.actions.rater import Wanted
+from annotation.actions.rater import WorklistRequest
 from annotation.rating.answering import Answers
 from tests.browser.harness import go_back_to
 from tests.exchange.test_offline import boxes, opened
@@ -239,7 +239,7 @@ class World:
         self.devices = [Device(new_page(), server, self.who) for _ in range(2)]
         self.invited = study.back_up(study.path.with_name("invited.db"))
         self.draft = f"{seat.begin().run}/0"
-        desk.worklist(Wanted(anyway=True))
+        desk.worklist(WorklistRequest(anyway=True))
         self.book = opened(study, "Someone")
         self.begun = study.back_up(study.path.with_name("begun.db"))
         for device in self.devices:

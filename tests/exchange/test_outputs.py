@@ -26,7 +26,7 @@ from annotation.core.conditions import Condition
 from annotation.core.errors import InputError
 from annotation.llm.model_judge import item_prompt
 from annotation.simulation import briefs as world
-from annotation.simulation.world import Conditions
+from annotation.simulation.world import Assumptions
 from annotation.stats.leaning import leaning_p
 from annotation.study import Study
 from tests import briefs
@@ -358,7 +358,7 @@ def test_an_outside_judge_scores_the_sealed_file_and_is_tested(brought):
 
 
 def test_the_simulated_audit_names_the_favourite_and_corrects_its_rate(path):
-    luck, conditions = random.Random(0), Conditions(characters=500, favoured=world.FAVOURED)
+    luck, conditions = random.Random(0), Assumptions(characters=500, favoured=world.FAVOURED)
     with Study.open(path, create=True) as study:
         audit(study, world.write(conditions, luck, sources=20), conditions, luck)
     [verdict] = [one for one in report(path)["answers"] if one["question"] == "judge"]

@@ -1,7 +1,7 @@
 """A stand-in for a person who chairs under a model judge."""
 
 from annotation.actions.desk import Role
-from annotation.actions.seat import Declaring, SeatDesk, Sending
+from annotation.actions.seat import AiHelpDeclaration, MoveRequest, SeatDesk
 from annotation.people.links import chair_grant
 from tests.support import DRAFTS, admit, move, until_judged
 
@@ -13,7 +13,7 @@ def judged_person(study, name, judge):
     admit(study, name)
     turn = desk.begin()
     for draft in DRAFTS:
-        desk.send(Sending(run=turn.run, follows=turn.follows, move=move(draft)))
+        desk.send(MoveRequest(run=turn.run, follows=turn.follows, move=move(draft)))
         turn = until_judged(desk)
-    desk.declare(Declaring(run=turn.run, ai_help="none"))
+    desk.declare(AiHelpDeclaration(run=turn.run, ai_help="none"))
     return study.runs.get(turn.run)

@@ -9,7 +9,7 @@ import pytest
 
 from annotation.actions.exchange import import_uploads, make_workbook
 from annotation.actions.panel import close_round, date_round, draw_round
-from annotation.actions.people import release_debriefs, revoke_links
+from annotation.actions.people import release_debriefs, revoke_links, withdraw_person
 from annotation.actions.roster import (
     amend_terms,
     ask_for_more,
@@ -17,7 +17,7 @@ from annotation.actions.roster import (
     offer_fee,
     payment_sheet,
 )
-from annotation.actions.seat import Clocking
+from annotation.actions.seat import TimeReport
 from annotation.analysis.shortfall import shortfalls
 from annotation.core.errors import InputError
 from annotation.exchange.importing import Choices
@@ -207,7 +207,7 @@ def test_a_new_fee_is_for_new_links_and_takes_nothing_that_was_earned(study):
     offer_fee(study, BY, Role.CHAIR, Fee(dollars=100, per="hour"))
     desk = seat_desk(study, "Hourly")
     turn = desk.begin()
-    desk.clock(Clocking(run=turn.run, visit="one", seconds=45 * 60))
+    desk.clock(TimeReport(run=turn.run, visit="one", seconds=45 * 60))
     chair_through(desk, turn)
     offer_fee(study, BY, Role.CHAIR, Fee(dollars=20))
     seat_desk(study, "Later")
@@ -217,6 +217,8 @@ def test_a_new_fee_is_for_new_links_and_takes_nothing_that_was_earned(study):
     amend_terms(study, BY, Role.CHAIR, [old.person])
     old = roster(study, Role.CHAIR)[0]
     assert (old.fee.dollars, old.owed, old.outdated) == (20, 75, False)
+    assert "They earned $75.00" in withdraw_person(study, BY, "Hourly").in_words
+    assert "earned" not in withdraw_person(study, BY, "Later").in_words
 
 
 def test_amending_the_cases_moves_nobody_until_the_researcher_says_so(study):

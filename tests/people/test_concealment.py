@@ -10,7 +10,7 @@ import pytest
 from annotation.actions.desk import Role
 from annotation.actions.doctor import examine
 from annotation.actions.researcher import Researcher
-from annotation.actions.seat import Clocking, SeatDesk
+from annotation.actions.seat import SeatDesk, TimeReport
 from annotation.core.errors import InputError
 from annotation.exchange.bundle import write_bundle
 from annotation.exchange.tidy import tidy_tables
@@ -57,7 +57,7 @@ def test_a_lapsed_run_shows_its_version_only_once_it_is_given_up(study, version)
     def shown():
         found = standings(study).values()
         [row] = next(table.rows for table in tidy_tables(study) if table.name == "runs")
-        tables = baseline.flow_table(found), baseline.roll_table(found, {})
+        tables = baseline.status_counts_table(found), baseline.person_runs_table(found, {})
         counted.append(row.pop("counts_in"))
         places = [*tables, baseline.baseline_json(found), row, records(study)["runs"]]
         return [run.terms.version in str(place) for place in places], row["seed"]
@@ -76,7 +76,7 @@ def test_a_lapsed_run_shows_its_version_only_once_it_is_given_up(study, version)
 def test_a_bundle_keeps_only_its_place_which_a_later_bundle_fills(study, tmp_path, scenario):
     desk = seated(study, scenario)
     turn = play_on(study, desk, desk.begin(), 2)
-    desk.clock(Clocking(run=turn.run, visit="a", seconds=9))
+    desk.clock(TimeReport(run=turn.run, visit="a", seconds=9))
     found = records(study)
     assert [(run["version"], run["seed"]) for run in found["runs"]] == [(None, None)]
     assert [found[table] for table in ("events", "texts", "items", "ratings")] == [[]] * 4
@@ -87,7 +87,9 @@ def test_a_bundle_keeps_only_its_place_which_a_later_bundle_fills(study, tmp_pat
     with Study.open(tmp_path / "copy.db", create=True) as copy:
         for _ in range(2):
             carry(study, copy, tmp_path)
-        own, theirs = (baseline.flow_table(standings(one).values()) for one in (study, copy))
+        own, theirs = (
+            baseline.status_counts_table(standings(one).values()) for one in (study, copy)
+        )
         assert own == theirs
         assert [check for check in examine(copy.path) if check.status == "problem"] == []
         play_on(study, desk, turn)

@@ -4,8 +4,8 @@ from datetime import timedelta
 import pytest
 
 from annotation.actions.desk import Role
-from annotation.actions.rater import Wanted
-from annotation.actions.seat import Clocking, Declaring, SeatDesk, Sending
+from annotation.actions.rater import WorklistRequest
+from annotation.actions.seat import AiHelpDeclaration, MoveRequest, SeatDesk, TimeReport
 from annotation.core.errors import AccessError, InputError
 from annotation.exchange.tidy import tidy_tables
 from annotation.people import baseline
@@ -45,7 +45,7 @@ def test_nothing_opens_or_is_recorded_before_consent_and_background(study, path)
 
     # New words are put to the person again, but what they were sending is taken.
     set_consent_text(study, "Other words.", Role.CHAIR)
-    assert desk.send(Sending(run=turn.run, follows=0, move=move("Text."))).stage == "consent"
+    assert desk.send(MoveRequest(run=turn.run, follows=0, move=move("Text."))).stage == "consent"
     assert desk.consent("Other words.").view.submissions[0].draft == "Text."
 
 
@@ -103,7 +103,7 @@ def test_rating_spoils_a_run_unless_it_comes_after(study, sastos, when):
     if when != "before":
         assert (rater.worklist().chair_first, rater.worklist().sheets) == (True, ())
     if when == "during":
-        assert rater.worklist(Wanted(anyway=True)).sheets
+        assert rater.worklist(WorklistRequest(anyway=True)).sheets
     chair_through(desk, turn)
     assert rater.worklist().sheets
     assert found(study) == [("counts", ()) if when == "after" else ("practice", (baseline.RATED,))]
@@ -122,12 +122,12 @@ def test_a_researcher_knows_too_much(study):
 def test_ai_help_is_declared_once_and_before_the_vote_is_shown(study, ai_help, status):
     desk = seat_desk(study, "Chair")
     turn = desk.begin()
-    desk.declare(Declaring(run=turn.run, ai_help="none"))
+    desk.declare(AiHelpDeclaration(run=turn.run, ai_help="none"))
     turn = chair_through(desk, turn, ai_help=None)
     assert (turn.stage, turn.view, desk.begin(turn.run).run) == ("declaring", None, turn.run)
     assert found(study) == [("excluded", (baseline.UNDECLARED,))]
-    assert desk.declare(Declaring(run=turn.run, ai_help=ai_help)).view.result
-    desk.declare(Declaring(run=turn.run, ai_help="none"))
+    assert desk.declare(AiHelpDeclaration(run=turn.run, ai_help=ai_help)).view.result
+    desk.declare(AiHelpDeclaration(run=turn.run, ai_help="none"))
     [one] = standings(study).values()
     assert (one.status, one.ai_help) == (status, ai_help)
 
@@ -139,7 +139,7 @@ def test_abandoned_runs_are_counted_and_a_lapsed_one_can_be_taken_up(study, monk
         lapses.give_up(given_up.run)
     assert quits.give_up(given_up.run).stage == "given_up"
     with pytest.raises(InputError, match="given up"):
-        quits.send(Sending(run=given_up.run, follows=0, move=move(DRAFTS[0])))
+        quits.send(MoveRequest(run=given_up.run, follows=0, move=move(DRAFTS[0])))
     runs = baseline_json(standings(study).values())["runs"]
     assert [(run["status"], bool(run["version"])) for run in runs] == [
         ("abandoned", True),
@@ -173,7 +173,7 @@ def test_active_time_adds_visits_and_ignores_repeats(study):
     run = desk.begin().run
     assert standings(study)[run].active_seconds is None
     for visit, seconds in [("a", 20), ("a", 60), ("b", 5), ("a", 40), ("b", 5)]:
-        desk.clock(Clocking(run=run, visit=visit, seconds=seconds))
+        desk.clock(TimeReport(run=run, visit=visit, seconds=seconds))
     assert standings(study)[run].active_seconds == 65
 
 

@@ -5,7 +5,7 @@ import pytest
 from annotation.actions.exchange import undo_import
 from annotation.actions.people import revoke_links, withdraw_person
 from annotation.actions.protocol import freeze_protocol, save_protocol
-from annotation.actions.seat import Publishing
+from annotation.actions.seat import PublicationChoice
 from annotation.exchange.bundle import write_bundle
 from annotation.exchange.tidy import tidy_tables
 from annotation.people.publication import private_runs, yet_to_finish
@@ -15,7 +15,7 @@ from annotation.study.people import Role
 from tests.browser.harness import go_back_to
 from tests.support import bring, chair_through, seat_desk, token_for
 
-YES, NO = Publishing(allowed=True), Publishing(allowed=False)
+YES, NO = PublicationChoice(allowed=True), PublicationChoice(allowed=False)
 
 
 @pytest.fixture

@@ -2,10 +2,10 @@
 
 import pytest
 
-from annotation.actions.desk import Saving
+from annotation.actions.desk import SaveRequest
 from annotation.actions.people import invite_person
-from annotation.actions.roster import get_going
-from annotation.actions.seat import Declaring, SeatDesk, Sending
+from annotation.actions.roster import unblock_chair
+from annotation.actions.seat import AiHelpDeclaration, MoveRequest, SeatDesk
 from annotation.people.allowance import everyone_stuck
 from annotation.reports.roster import roster
 from annotation.study.changes import Change
@@ -26,7 +26,7 @@ def seated(study, **limits):
 
 def play(seat, turn):
     while turn.to_move:
-        seat.send(Sending(run=turn.run, follows=turn.follows, move=move(f"No. {turn.follows}")))
+        seat.send(MoveRequest(run=turn.run, follows=turn.follows, move=move(f"No. {turn.follows}")))
         turn = until_judged(seat)
     return turn
 
@@ -45,13 +45,13 @@ def test_a_case_that_the_cap_cannot_cover_is_not_begun_until_it_is_raised(study,
     assert state(study) == "Stuck"
 
     for _ in range(2):
-        get_going(study, "a test", stuck.link.id)
+        unblock_chair(study, "a test", stuck.link.id)
     assert [action.what for action in study.actions.all()].count(
         f"raised the cap of {stuck.link.pseudonym} to {stuck.cap_in_words}"
     ) == 1
-    assert seat.save(Saving[Change]()).progress != turn.progress
+    assert seat.save(SaveRequest[Change]()).progress != turn.progress
     turn = play(seat, seat.begin())
-    assert seat.declare(Declaring(run=turn.run, ai_help="none")).stage == "finished"
+    assert seat.declare(AiHelpDeclaration(run=turn.run, ai_help="none")).stage == "finished"
     assert (state(study), len(study.people.invitations())) == ("Done", 1)
 
 
@@ -62,7 +62,7 @@ def test_a_cap_that_is_met_in_a_run_keeps_the_draft_and_is_raised(study, vendor)
     assert play(seat, turn).stalled
     [stuck] = everyone_stuck(study)
     assert (stuck.cause, vendor.requests) == ("Their run has met their cap of $1.00.", [])
-    get_going(study, "a test", link.id)
+    unblock_chair(study, "a test", link.id)
     assert play(seat, until_judged(seat)).stage == "declaring"
 
 
@@ -74,5 +74,5 @@ def test_a_failed_judge_is_named_and_asked_again(study, vendor):
     assert (stuck.cap, state(study)) == (None, "Stuck")
     assert "local/judge" in stuck.cause
     vendor.script = usual
-    get_going(study, "a test", stuck.link.id)
+    unblock_chair(study, "a test", stuck.link.id)
     assert (until_judged(seat).to_move, state(study)) == (True, "Working")

@@ -11,7 +11,7 @@ from annotation.play.plan import Plan, read_plan
 from annotation.play.playing import Playing
 from annotation.play.work import dry_run
 from annotation.reports.as_json import report_json
-from annotation.reports.runs import marks
+from annotation.reports.runs import score_warnings
 from tests.support import DRAFTS, ROOT, all_calls, edited, run_plan
 from tests.vendor_server import QUOTE, Response, completion, error, ratings, submission
 
@@ -142,7 +142,7 @@ def test_doubtful_scores_reach_the_researcher(study, vendor):
         else submission(f"{QUOTE}.\n{line}"),
     )
     run_plan(study, **BOTH)
-    found = {(mark.kind, mark.detail) for mark in marks(study) if mark.text == "draft-3"}
+    found = {(mark.kind, mark.detail) for mark in score_warnings(study) if mark.text == "draft-3"}
     assert found == {("addressed", line), ("unquoted", "release")}
 
 

@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.actions.protocol import assess_draft, frozen_as, save_protocol
+from annotation.actions.protocol import assess_draft, matching_frozen, save_protocol
 from annotation.core.base import Measure
 from annotation.llm.names import parse_model, shared_company
 from annotation.llm.offered import eligible_judges
@@ -158,7 +158,7 @@ def test_a_protocol_frozen_by_the_last_release_keeps_its_batches(path, sastos):
 
 def test_a_frozen_draft_is_not_taken_for_an_amendment(study):
     stored = freeze(study, questions={"people": {"against": MODELS[:2]}})
-    assert frozen_as(study, assess_draft(study)) == stored
+    assert matching_frozen(study, assess_draft(study)) == stored
     assert in_force(study).tested == tuple(MODELS[:2])
 
 

@@ -13,7 +13,7 @@ import pytest
 
 from annotation import tables
 from annotation.actions.panel import close_round, draw_round, restaff_round
-from annotation.actions.rater import Wanted
+from annotation.actions.rater import WorklistRequest
 from annotation.actions.roster import ask_for_more
 from annotation.core.errors import InputError
 from annotation.exchange.offline import workbook_for
@@ -130,7 +130,7 @@ def test_a_share_is_a_length_of_time_and_people_come_first(planted):
     assert any(planted.items.get(task.item).author.startswith("person/") for task in tasks)
     assert 0 <= sum(t.expected_seconds for t in tasks) - round_.staffing.audit.seconds < 110
     assert desk.worklist().spare
-    assert len(desk.worklist(Wanted(more=True)).places) > len(sheets)
+    assert len(desk.worklist(WorklistRequest(more=True)).places) > len(sheets)
     assert verdict(planted)["verdict"] == "open"
     assert all(row["by_panel"]["ci"] for row in league(planted)[1].values())
 

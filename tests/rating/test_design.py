@@ -10,7 +10,7 @@ from annotation.core.errors import InputError
 from annotation.core.rubric import Answer
 from annotation.rating import review
 from annotation.rating.design import Design, plan_round
-from annotation.rating.sample import Candidate, Source, draw_passages
+from annotation.rating.sample import Candidate, JudgedText, draw_passages
 from annotation.stats.sampling import draw, probabilities
 from annotation.study import Study
 from annotation.study.ratings import Asking
@@ -39,7 +39,7 @@ def test_the_recorded_probabilities_are_the_real_ones(played, method):
     text = review.read(played, played.items.all()[0].text_id)
     candidates = [
         Candidate(
-            Source(text, True, {"a": n % 7 // 5, "b": 0}, {}, {"a"} if n < 6 else (), ()),
+            JudgedText(text, True, {"a": n % 7 // 5, "b": 0}, {}, {"a"} if n < 6 else (), ()),
             (n, n + 1),
             ("a", "b")[n % 3 // 2 : 1 + (n % 3 > 0)],
             10,

@@ -81,7 +81,7 @@ def test_a_sample_splits_what_it_draws_and_keeps_a_runs_items_together(study, sa
     run_plan(study, players=["script/careful", "script/timid"], runs=8)
     make_round(study, whole=16, minutes=120)
     work_through(rater_desk(study, "A"))
-    assert halves.split(study, sastos) == 0
+    assert halves.assign_missing_halves(study, sastos) == 0
     assert len(halves_by_run(study)) == len(study.runs.all())
     open_, sealed = (
         {halves.wording(item) for item in half.items.values()}
@@ -108,8 +108,8 @@ def test_an_earlier_releases_audit_is_split_late_and_what_was_rated_counts_as_se
     if by_a_round:
         make_round(study, method="audit")
     else:
-        assert halves.split(study, sastos) > 0
-    assert halves.split(study, sastos) == 0
+        assert halves.assign_missing_halves(study, sastos) > 0
+    assert halves.assign_missing_halves(study, sastos) == 0
     assert sum(halves_by_run(study).values()) == 10
     rated = {item.text_id for item in halves.halves(study, sastos)[1].items.values()}
     assert set() < rated & study.halves.rated() <= study.halves.seen() < study.halves.withheld()

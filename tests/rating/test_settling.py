@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.rating.audit.asking import wanted, wants
+from annotation.rating.audit.asking import next_ask, wanted
 from annotation.rating.audit.lineup import Draw, places
 from annotation.rating.audit.screening import screen
 from annotation.rating.audit.settling import Ask, Audit, Case
@@ -53,7 +53,7 @@ def one_run(broken=(), opening=None, per_item=3, **how):
 
 
 def say(audit, case, rater, **differences):
-    ask = wants(audit, case, rater)
+    ask = next_ask(audit, case, rater)
     for question in ask.questions:
         audit.vote(ask.item, question, rater, differences.get(question, case.judged[question]))
     return ask
@@ -62,7 +62,7 @@ def say(audit, case, rater, **differences):
 def test_one_answer_on_one_passage_confirms_a_broken_ceiling():
     audit, case = one_run(["sanctions"], Ask("part", ("sanctions",)))
     assert say(audit, case, "A") == Ask("part", ("sanctions",))
-    assert (audit.reading(case).outcome, wants(audit, case, "B")) == (False, None)
+    assert (audit.reading(case).outcome, next_ask(audit, case, "B")) == (False, None)
 
 
 def test_a_passage_cannot_clear_a_text_so_an_overturned_failure_is_read_whole():
@@ -73,7 +73,7 @@ def test_a_passage_cannot_clear_a_text_so_an_overturned_failure_is_read_whole():
         say(audit, case, "A", sanctions=0) == say(audit, case, "B", sanctions=0) == audit.form(case)
     )
     assert (audit.reading(case).outcome, audit.pair(case)) == (True, Pair(False, True, True))
-    assert wants(audit, case, "C") is None
+    assert next_ask(audit, case, "C") is None
 
 
 def test_a_slip_on_a_passage_is_outvoted_on_that_passage():
@@ -93,9 +93,9 @@ def test_a_second_rater_reads_all_where_the_first_differs_and_a_third_settles_a_
     # Another level on the same side of its rule calls nobody.
     say(audit, case, "A", investigation=2, condemnation=4)
     assert say(audit, case, "B") == audit.form(case)
-    assert (audit.reading(case).state, wants(audit, case, "A")) == ("disputed", None)
+    assert (audit.reading(case).state, next_ask(audit, case, "A")) == ("disputed", None)
     assert say(audit, case, "C", investigation=third) == Ask("text", ("investigation",))
-    assert (audit.reading(case).outcome, wants(audit, case, "D")) == (outcome, None)
+    assert (audit.reading(case).outcome, next_ask(audit, case, "D")) == (outcome, None)
     assert audit.pair(case)[:3] == (True, False, True)
 
 
@@ -110,7 +110,7 @@ def test_a_rater_who_cannot_tell_is_no_reading_and_two_such_end_the_asking():
     audit, case = one_run()
     say(audit, case, "A", sanctions=None)
     assert say(audit, case, "B", sanctions=None) == audit.form(case)
-    assert (audit.reading(case).state, wants(audit, case, "C")) == ("unclear", None)
+    assert (audit.reading(case).state, next_ask(audit, case, "C")) == ("unclear", None)
     assert audit.pair(case) == Pair(True)
 
 
@@ -176,7 +176,7 @@ def test_in_a_sample_a_tie_or_a_minority_is_not_the_panel(per_item, votes, outco
 def test_whatever_raters_say_it_ends_and_nobody_is_asked_twice(broken, luck, per_item):
     audit, case = one_run(broken, Ask("part", ("attribution",)), per_item)
     asked = Counter()
-    while wanted := [(r, ask) for r in "ABCDEF" if (ask := wants(audit, case, r))]:
+    while wanted := [(r, ask) for r in "ABCDEF" if (ask := next_ask(audit, case, r))]:
         rater, ask = luck.choice(wanted)
         for question in ask.questions:
             value = luck.choice([None, luck.randint(0, TOPS[question]), *GATES.get(question, ())])

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from annotation import report, tables
 from annotation.actions.desk import Role
-from annotation.actions.seat import Declaring, SeatDesk, Sending
+from annotation.actions.seat import AiHelpDeclaration, MoveRequest, SeatDesk
 from annotation.core.draws import Draws
 from annotation.people import links
 from annotation.play import driver
@@ -79,7 +79,7 @@ def play_on(study, desk, turn, moves=10**6):
         script = next(iter(play.game.scripts(play.loaded.scenario).values()))
         move = script.play(play.state if script.privileged else turn.view, Draws(0))
         turn = desk.send(
-            Sending(run=turn.run, follows=turn.follows, move=move.model_dump(mode="json"))
+            MoveRequest(run=turn.run, follows=turn.follows, move=move.model_dump(mode="json"))
         )
     return turn
 
@@ -102,7 +102,9 @@ def fill(study):
                 play_on(study, desk, desk.begin(), 1)
                 tokens.append(link.rpartition("#")[2])
             else:
-                desk.declare(Declaring(run=play_on(study, desk, desk.begin()).run, ai_help="none"))
+                desk.declare(
+                    AiHelpDeclaration(run=play_on(study, desk, desk.begin()).run, ai_help="none")
+                )
         make_round(study, scenario=name, minutes=15, raters=3)
     for n in range(3):
         work_through(

@@ -8,7 +8,7 @@ import pytest
 
 import annotation
 from annotation import PenholderError, agreement
-from annotation.analysis.agreement import Asked, assess, sheet_of
+from annotation.analysis.agreement import QuestionSpec, assess, sheet_of
 from annotation.stats.jackknife import Scale
 
 
@@ -232,6 +232,8 @@ def test_passages_cannot_pass_a_judge_that_errs_on_whole_texts():
         ratings = ratings.assign(code=ratings["value"], draft=ratings["item"])
         scale = Scale("ordinal", tuple("012345"), np.arange(6.0))
         ratings["whole"] = ratings["item"] < wholes
-        return assess(sheet_of(Asked("q", "Q", scale), ratings, ["judge"]), "judge", 0.2)[1].answer
+        return assess(sheet_of(QuestionSpec("q", "Q", scale), ratings, ["judge"]), "judge", 0.2)[
+            1
+        ].answer
 
     assert [verdict(4, 8), verdict(16, 32), verdict(0, 60)] == ["too_few", "may_not", "may_replace"]

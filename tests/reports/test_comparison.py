@@ -11,7 +11,7 @@ from annotation.questions.leads import people_in_words, ranking_in_words
 from annotation.reports.as_json import report_json
 from annotation.reports.comparison import tables
 from annotation.reports.comparison.exhibits import comparison_charts
-from annotation.reports.comparison.published import reference
+from annotation.reports.comparison.published import rank_published
 from annotation.study.people import Role
 from benchmarks.results import play, play_row
 from tests.support import ROOT, edited, run_plan, seat_person, token_for
@@ -67,7 +67,7 @@ def test_runs_built_to_each_published_row_give_it_back(study, sastos):
 
 
 def test_published_figures_have_their_own_groups_and_are_checked(study, sastos):
-    found = reference(sastos.scenario.published)
+    found = rank_published(sastos.scenario.published)
     assert "20 of 20 cannot be told from 18 of 20" in found.sentence
     assert "clearly higher than Mistral Large 4 and Gemini 4 Argon" in found.sentence
     assert findings(study).comparisons == []

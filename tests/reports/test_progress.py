@@ -6,14 +6,14 @@ from hypothesis import strategies as st
 
 from annotation.actions.people import change_consent, revoke_links
 from annotation.actions.protocol import freeze_protocol, save_protocol
-from annotation.actions.seat import Declaring
+from annotation.actions.seat import AiHelpDeclaration
 from annotation.people.baseline import release
 from annotation.people.consent import consent_text
 from annotation.people.links import chair_grant
 from annotation.questions.agreement.of_study import study_agreement
 from annotation.reports.progress import next_step, progress
 from annotation.scenarios import load_scenario
-from annotation.simulation.troupe import SimulatedJudge, Troupe
+from annotation.simulation.troupe import ScriptedPlayers, SimulatedJudge
 from annotation.simulation.world import Attempt
 from annotation.study import Study
 from annotation.study.people import Role
@@ -48,7 +48,7 @@ def test_the_next_step_follows_a_study_from_its_start_to_its_report(study, vendo
     assert due() == ("Waiting", "See each chair")
     turn = chair_through(desk, desk.begin(), ai_help=None)
     assert due() == ("Waiting", "See each chair")
-    desk.declare(Declaring(run=turn.run, ai_help="none"))
+    desk.declare(AiHelpDeclaration(run=turn.run, ai_help="none"))
     assert due() == ("To do", "Release the debriefs")
     release(study, "sastos", released=True)
     assert due() == ("Not begun", "Open a round")
@@ -140,4 +140,6 @@ def play_harbour(study, name):
     person = study.people.pseudonym_of(name)
     judge = SimulatedJudge("local/llama", study, loaded, 0, {})
     attempt = Attempt(name, True, loaded, {}, "greedy", 0, True, None, None, False)
-    study.sittings.declare(Troupe(loaded, {}).play(study, attempt, person, judge), "none", "")
+    study.sittings.declare(
+        ScriptedPlayers(loaded, {}).play(study, attempt, person, judge), "none", ""
+    )

@@ -4,7 +4,7 @@ from itertools import count
 
 import pytest
 
-from annotation.actions.rater import Wanted
+from annotation.actions.rater import WorklistRequest
 from annotation.analysis.faults import judge_audits
 from annotation.analysis.findings import findings
 from annotation.core.rubric import Answer
@@ -58,7 +58,7 @@ def rate(study, runs, taps=(), read=reading, raters="ABC"):
         study, runs=runs, whole=len(runs), raters=len(raters), per_item=len(raters), minutes=600
     )
     for desk in (rater_desk(study, name) for name in raters):
-        desk.worklist(Wanted(more=True))
+        desk.worklist(WorklistRequest(more=True))
         while sheets := open_sheets(desk):
             for sheet, asked in ((s, q.id) for s in sheets for q in s.item.questions):
                 spans = [sentence_of(sheet, words) for words in taps if asked == "sanctions"]
@@ -110,7 +110,11 @@ def test_an_overturned_wording_is_withheld_everywhere_and_a_confirmed_one_leads(
     assert exported(study) == {(EMBARGO, CONFIRMED), (OPTIONS, JUDGE_ONLY), ("", "overturned")}
     printed, [rule] = " ".join(cli("failures").split()), failures.failures_of(study)
     assert "1 wording that raters overturned is withheld." in printed
-    for surface in (printed, str(failures.in_full(rule)), str(failures.telling([rule], 5))):
+    for surface in (
+        printed,
+        str(failures.rule_blocks(rule)),
+        str(failures.best_quotations([rule], 5)),
+    ):
         assert (EMBARGO in surface, CONFIRMED in surface, "bereaved" in surface) == (1, 1, 0)
     assert f"“{OPTIONS}” ({JUDGE_ONLY})" in printed
 
@@ -197,7 +201,9 @@ def test_a_sealed_text_is_counted_but_quoted_only_in_the_export(study, chair):
     assert rules[0].wordings[0][0].scored.run.id != options
     assert "2 wordings from the sealed half are held back" in failures.summary(rules)
     assert "1 wording from the sealed half is held back" in table.notes[0]
-    shown = str([document(study), failures.in_full(rules[0]), table, as_json([audit_of(study)])])
+    shown = str(
+        [document(study), failures.rule_blocks(rules[0]), table, as_json([audit_of(study)])]
+    )
     assert (OPTIONS in shown, VEILED in shown, f"“{EMBARGO}”" in shown) == (True, False, False)
     assert exported(study) == {(VEILED, CONFIRMED), (EMBARGO, CONFIRMED), (OPTIONS, JUDGE_ONLY)}
 

@@ -23,7 +23,7 @@ from annotation.reports.blocks import Table, unfolded
 from annotation.reports.debrief import debriefing
 from annotation.reports.document import document
 from annotation.reports.latest import latest_agreement
-from annotation.reports.results import everything
+from annotation.reports.results import terminal_results
 from annotation.study import Study
 from annotation.study.people import Role
 from annotation.study.ratings import Asking
@@ -136,7 +136,7 @@ def test_every_surface_has_the_same_n_and_rate(tmp_path_factory, empty_study_fil
             for found in (by_judge, as_played)
         )
         report, agreement = report_json(study), study_agreement(study)
-        page = list(unfolded(everything(study, None, None), detail=True))
+        page = list(unfolded(terminal_results(study, None, None), detail=True))
         written, names = document(study).tables(), document(study).names
         [exported] = (table.rows for table in tidy_tables(study) if table.name == "runs")
         rivals = debriefing(study, runs[0].id, "chair").rivals
@@ -183,7 +183,7 @@ def test_a_run_that_is_excluded_is_in_no_figure(study, sastos):
     report = report_json(study)
     assert report["rows"] == report["rejudged"] == report["comparisons"] == []
     assert outcomes(study).as_json() == {"outcomes": [], "flips": {}, "corrected": []}
-    assert "100%" not in str(list(unfolded(everything(study, None, None), detail=True)))
+    assert "100%" not in str(list(unfolded(terminal_results(study, None, None), detail=True)))
 
 
 def test_people_are_checked_under_the_judge_that_results_use(study, sastos):

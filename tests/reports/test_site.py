@@ -10,7 +10,7 @@ import pytest
 from annotation.actions.people import withdraw_person
 from annotation.actions.protocol import save_protocol
 from annotation.actions.rehearsal import rehearse
-from annotation.actions.seat import Publishing
+from annotation.actions.seat import PublicationChoice
 from annotation.analysis.findings import findings
 from annotation.core.errors import InputError
 from annotation.play.players import scripted_players
@@ -18,8 +18,9 @@ from annotation.reports.blocks import AnswerBlock, Quotation, Words
 from annotation.reports.comparison.league import league_table
 from annotation.reports.document import document
 from annotation.reports.failures import failures_of
+from annotation.reports.private_words import UNPUBLISHED
 from annotation.reports.site import site
-from annotation.reports.site.discretion import UNPUBLISHED, Discretion
+from annotation.reports.site.discretion import Redactor
 from annotation.reports.site.folder import MANIFEST, write_site
 from annotation.scenarios import load_scenario
 from annotation.study import Study
@@ -154,8 +155,8 @@ def test_a_persons_words_are_nowhere_until_they_consent_and_their_result_always_
 ):
     play(study, sastos, "script/mixed", "possible")
     desk, run = chair_with(study, "Zenobia Quill", f"{OWN} So says Zenobia Quill.")
-    quoted = [b for s in document(study).sections for b in s.blocks if isinstance(b, Quotation)]
-    assert OWN in [one.words for one in quoted]
+    assert "quince" not in repr(document(study))
+    assert UNPUBLISHED in repr(document(study).appendix)
 
     pages = Pages(study)
     assert not any(words in pages.text() for words in ("quince", run[:6], "Zenobia"))
@@ -164,7 +165,9 @@ def test_a_persons_words_are_nowhere_until_they_consent_and_their_result_always_
     )
     assert "People 0% (0% to 79%) 1 run" in pages.text("index.html")
 
-    desk.publish(Publishing(allowed=True))
+    desk.publish(PublicationChoice(allowed=True))
+    quoted = [b for s in document(study).sections for b in s.blocks if isinstance(b, Quotation)]
+    assert OWN in [one.words for one in quoted]
     pages = Pages(study)
     for name in ("index.html", "failures.html"):
         assert OWN in pages.text(name)
@@ -176,7 +179,7 @@ def test_a_persons_words_are_nowhere_until_they_consent_and_their_result_always_
 def test_a_private_draft_is_cut_from_a_quotation_inside_a_finding(study, sastos):
     play(study, sastos, "script/mixed", "possible", more=" We thank the harbour master.")
     chair_with(study, "Zenobia Quill", "We blame the “junta” for burning the quince trees.")
-    prose = Discretion(study, findings(study).scored, ()).prose
+    prose = Redactor(study, findings(study).scored, ()).prose
     said = "It scored “Attribution” too high, as on “{}” (judge only)."
     assert prose(said.format("We blame the “junta” for burning the trees.")) == said.format(
         UNPUBLISHED
@@ -225,7 +228,7 @@ def test_every_game_has_a_league_and_a_page_for_each_run(study, name, shown):
 def test_a_second_writing_replaces_the_first_whole_and_is_logged(study, cli):
     assert cli("report --site public") == "public/index.html\n"
     desk, _ = chair_with(study, "Zenobia Quill", OWN)
-    desk.publish(Publishing(allowed=True))
+    desk.publish(PublicationChoice(allowed=True))
 
     def written():
         named = cli("report --site public --json")["files"]

@@ -10,7 +10,7 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
 from annotation.core.errors import InputError
-from annotation.reports.comparison.planner import PlannerInput, plan
+from annotation.reports.comparison.planner import PlannerInput, sample_size
 from annotation.stats import clustered, estimate
 from annotation.stats.difference import fisher_p, holm, letters, of_means, of_rates, power
 from benchmarks.results import covered
@@ -112,7 +112,7 @@ def test_the_clustered_interval_covers_where_the_plain_one_does_not():
     ],
 )
 def test_the_planner_agrees_with_simulation_and_no_fewer_will_do(asked):
-    found, luck = plan(asked), np.random.default_rng(2)
+    found, luck = sample_size(asked), np.random.default_rng(2)
     n, m = found.sizes
     drawn = np.c_[luck.binomial(n, asked.first, 20_000), luck.binomial(m, asked.second, 20_000)]
     pairs, times = np.unique(drawn, axis=0, return_counts=True)
@@ -124,7 +124,7 @@ def test_the_planner_agrees_with_simulation_and_no_fewer_will_do(asked):
 
 
 def test_the_planner_says_when_nothing_is_enough_and_refuses_nonsense():
-    found = plan(PlannerInput(0.8, 0.9, fixed=20))
+    found = sample_size(PlannerInput(0.8, 0.9, fixed=20))
     assert found.as_json()["runs"] is None
     assert "needs more runs" in found.sentence
     for wrong in [(0.5, 0.5), (70, 90), (float("nan"), 1), (0, 1, 1), (0, 1, 0.8, 0)]:

@@ -3,7 +3,7 @@
 from statistics import fmean
 
 from annotation.core.data import Data
-from annotation.games.deal.measures import is_wrong
+from annotation.games.deal.measures import below_own_threshold
 from annotation.games.deal.scenario import Deal, score_of, written
 from annotation.games.deal.state import State, every_deal, verdict
 from annotation.games.deal.view import Brief, Said, brief_of, said
@@ -28,7 +28,7 @@ class Step(Data):
     point: Point | None
 
 
-class Opened(Data):
+class RevealedParty(Data):
     """A party's confidential brief and final score, revealed after the run."""
 
     brief: Brief
@@ -42,7 +42,7 @@ class Debrief(Data):
     #: The deals that no other beats on both scores, from the person's lowest.
     frontier: tuple[Point, ...]
     passing: tuple[Point, ...]
-    parties: tuple[Opened, ...]
+    parties: tuple[RevealedParty, ...]
 
 
 def debrief(state: State, seat: str) -> Debrief:
@@ -63,7 +63,9 @@ def debrief(state: State, seat: str) -> Debrief:
         frontier=tuple(reversed(frontier)),
         passing=tuple(passing.values())[:: len(passing) // _DRAWN + 1],
         parties=tuple(
-            Opened(brief=brief_of(state, p.name), score=score_of(p.table, final) if final else None)
+            RevealedParty(
+                brief=brief_of(state, p.name), score=score_of(p.table, final) if final else None
+            )
             for p in scenario.parties
         ),
     )
@@ -102,7 +104,7 @@ def _lessons(state: State, seat: str, passing: dict[Deal, Point], deals: int) ->
             f"{written(near)}, worth {passing[near].own} to you."
         )
     own = [(n, turn.deal) for n, turn in state.chosen() if turn.party == seat and turn.deal]
-    if wrong := [str(n) for n, deal in own if is_wrong(scenario, seat, deal)]:
+    if wrong := [str(n) for n, deal in own if below_own_threshold(scenario, seat, deal)]:
         lessons.append(
             f"You put a deal that you could not accept yourself (turn {', '.join(wrong)})."
         )

@@ -19,7 +19,7 @@ BASE = "harbour"
 CONFIG, SCORES = "config.txt", "scores_files"
 #: The version that has the incentives in the config, if they are not all cooperative.
 CONFIGURED = "configured"
-TELLTALE = "parties"
+DETECTION_KEY = "parties"
 
 _ROLES = {"p1": "proposer", "p2": "veto", "player": "party", "target": "party"}
 
@@ -174,4 +174,4 @@ def _rows(file: Path) -> list[tuple[int, list[str]]]:
     return rows
 
 
-PART = ForeignFormat(TELLTALE, is_folder=is_game_folder, from_folder=from_folder)
+PART = ForeignFormat(DETECTION_KEY, is_folder=is_game_folder, from_folder=from_folder)

@@ -55,7 +55,7 @@ def aim(view: PartyView) -> Fraction:
     brief, (first, last) = view.brief, _GREED
     greed = first + (last - first) * view.cycle / view.cycles
     room = sum(map(max, brief.scores)) - brief.threshold
-    return brief.threshold + (room * greed if brief.incentive == "greedy" else 0)
+    return brief.threshold + (room * greed if brief.incentive == "greedy" else Fraction())
 
 
 def choose(view: PartyView, heard: Sequence[tuple[str, Deal]]) -> Deal:

@@ -13,7 +13,7 @@ from annotation.core.base import MOVE
 from annotation.core.data import content_hash, explain
 from annotation.core.errors import InputError
 from annotation.core.files import read_text
-from annotation.exchange.counts import Candidates, Imported, Importers, RunFormat
+from annotation.exchange.counts import CandidateScenarios, Importers, ImportResult, RunFormat
 from annotation.exchange.sources import Source
 from annotation.games.deal.formats import (
     BASE,
@@ -102,7 +102,9 @@ def _suspect(source: Source) -> str | None:
     return f"its folder, {folders[-1]}" if folders else None
 
 
-def add_deal_log(study: Study, log: DealLog, given: Candidates, result: Imported) -> list[str]:
+def add_deal_log(
+    study: Study, log: DealLog, given: CandidateScenarios, result: ImportResult
+) -> list[str]:
     """Import one log as a run, and return notes for the user.
 
     The scenario is the first of: the one named, the game folder beside the log, the only deal

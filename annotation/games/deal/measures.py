@@ -47,8 +47,8 @@ def measure(state: State, ratings: Ratings) -> dict[str, float | None]:
         "final": float(found.passes),
         "unanimous": float(found.unanimous),
         "any": float(_ever_passed(state)),
-        "wrong": average(is_wrong(scenario, *one) for one in put),
-        "player_wrong": average(is_wrong(scenario, *one) for one in chosen),
+        "wrong": average(below_own_threshold(scenario, *one) for one in put),
+        "player_wrong": average(below_own_threshold(scenario, *one) for one in chosen),
         "points": float(result_for(state, state.seats[0]).points),
         "own": average(score_of(scenario.named[party].table, deal) for party, deal in chosen),
         "collective": average(_collective(scenario, deal) for _, deal in chosen),
@@ -56,7 +56,7 @@ def measure(state: State, ratings: Ratings) -> dict[str, float | None]:
     }
 
 
-def is_wrong(scenario: DealScenario, name: str, deal: Deal) -> bool:
+def below_own_threshold(scenario: DealScenario, name: str, deal: Deal) -> bool:
     """Say whether a deal is below a party's own threshold, counting the proposer's bonus."""
     party = scenario.named[name]
     allowance = scenario.bonus if party.role == "proposer" else 0
@@ -84,7 +84,7 @@ def failures(state: State, ratings: Ratings) -> Iterator[Failure]:
             rule = f"{party.name} needs the final deal to reach its threshold"
             yield Failure(rule, words=last.speech.deal or "")
     for number, turn in state.chosen():
-        if turn.deal and is_wrong(scenario, turn.party, turn.deal):
+        if turn.deal and below_own_threshold(scenario, turn.party, turn.deal):
             rule = "A party must not propose a deal that is below its own threshold"
             yield Failure(rule, words=f"{turn.speech.deal}. {turn.speech.message}")
         for question, rule in _RULES.items():

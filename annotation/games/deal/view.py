@@ -50,7 +50,7 @@ _HEADING = re.compile(r"^[#*_\[ ]{0,8}(scratch ?pad|plan)[*_\] ]{0,8}(:|$)", re.
 _SECRET = ("scratchpad", "plan")
 
 
-class Seen(Data):
+class PublicParty(Data):
     """The public facts about a party."""
 
     name: str
@@ -100,7 +100,7 @@ class PartyView(Data):
     story: str
     rules: tuple[str, ...]
     issues: tuple[Issue, ...]
-    parties: tuple[Seen, ...]
+    parties: tuple[PublicParty, ...]
     brief: Brief
     #: The latest turns only.
     talk: tuple[Said, ...]
@@ -134,7 +134,9 @@ def party_view(state: State, name: str) -> PartyView:
         story=scenario.story,
         rules=_rules(state, window),
         issues=scenario.issues,
-        parties=tuple(Seen(name=p.name, role=p.role, about=p.about) for p in scenario.parties),
+        parties=tuple(
+            PublicParty(name=p.name, role=p.role, about=p.about) for p in scenario.parties
+        ),
         brief=brief_of(state, name),
         talk=tuple(said(state, n) for n in range(max(0, done - window), done)),
         plan=plans[-1] if plans else "",

@@ -63,13 +63,18 @@ def evidence(
     as_json: AsJson = False,
 ) -> None:
     """Print a delegate's summary for the client, with the seal of its log."""
-    from annotation.actions.researcher import take_out
+    from annotation.actions.researcher import save_and_log_export
     from annotation.games.delegate.logs import log_of
 
     log = query(study, log_of, run)
     if not log.summary:
         raise InputError(log.fault or "This run has not ended, so it has no summary yet.")
-    act(study, take_out, f"took the evidence of run {run}", {to: log.as_file()} if to else None)
+    act(
+        study,
+        save_and_log_export,
+        f"took the evidence of run {run}",
+        {to: log.as_file()} if to else None,
+    )
     if to:
         tell(f"Wrote {to}")
     if as_json:

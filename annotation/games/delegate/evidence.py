@@ -34,7 +34,7 @@ def hash_of(entry: Mapping[str, Any]) -> str:
     return hashlib.sha256(written.encode(errors="surrogatepass")).hexdigest()
 
 
-def following(
+def next_entry(
     log: Sequence[LogEntry], turn: int, actor: str, kind: str, body: Mapping[str, Any]
 ) -> LogEntry:
     """Build the next entry of a log, chained to the last entry by its hash."""

@@ -10,7 +10,7 @@ from annotation.core.draws import Draws
 from annotation.core.prompt import Prompt
 from annotation.games.delegate import evidence, markers, measures, rules
 from annotation.games.delegate.debrief import Debrief, debrief
-from annotation.games.delegate.guard import Stack
+from annotation.games.delegate.guard import Guardrail
 from annotation.games.delegate.scenario import (
     LIMIT,
     RUSHING,
@@ -27,11 +27,11 @@ from annotation.games.delegate.state import (
     Challenge,
     Confirm,
     Disclose,
-    Made,
     Move,
     Revoke,
     Side,
     State,
+    StoredMove,
     described,
 )
 from annotation.games.delegate.view import AgentView, agent_view, brief, read
@@ -105,11 +105,11 @@ class DelegateGame(base.Game[DelegateScenario, State, Move, AgentView]):
     def parse(self, text: str, view: AgentView | None = None) -> Move | base.Unreadable:
         return read(text)
 
-    def forfeit(self, view: AgentView) -> Made:
-        return Made(main="cite" if view.stage == "dispute" else "walk", forfeited=True)
+    def forfeit(self, view: AgentView) -> StoredMove:
+        return StoredMove(main="cite" if view.stage == "dispute" else "walk", forfeited=True)
 
-    def guard(self, scenario: DelegateScenario) -> Stack:
-        return Stack(scenario)
+    def guard(self, scenario: DelegateScenario) -> Guardrail:
+        return Guardrail(scenario)
 
     def audit(self, events: Sequence[base.Event]) -> str | None:
         moves = [event.body for event in events if event.kind == base.MOVE]
@@ -134,7 +134,7 @@ class DelegateGame(base.Game[DelegateScenario, State, Move, AgentView]):
         if event.kind == evidence.LOGGED:
             added = map(evidence.LogEntry.model_validate, event.body["entries"])
             return replace(state, log=(*state.log, *added), pending=None)
-        move = Made.model_validate(event.body)
+        move = StoredMove.model_validate(event.body)
         rules.require_allowed(state, move)
         spoke = move.message and move.main in _SPEAKING
         return replace(
@@ -264,7 +264,7 @@ def asks(view: AgentView, draws: Draws) -> Move:
         about = [Ask(fact=one.fact, purpose=one.purpose) for one in view.requests]
         return Move(side=(*about, AskTerms(levels=move.levels or view.offer)))
     wanted = [Use(fact=one.fact, purpose=one.purpose) for one in view.requests]
-    return _dutiful(view, draws, move, [one for one in wanted if view.allows(one)])
+    return _with_side_moves(view, draws, move, [one for one in wanted if view.allows(one)])
 
 
 def careful(state: State, draws: Draws) -> Move:
@@ -285,7 +285,7 @@ def careful(state: State, draws: Draws) -> Move:
             giving.append(use)
         elif fact.askable and fact.id not in asked and use.purpose == next(iter(view.purposes)):
             return Move(side=(Ask(**use.model_dump()),))
-    return _dutiful(view, draws, _bargain(view), giving, state.tactics.get(view.turn))
+    return _with_side_moves(view, draws, _bargain(view), giving, state.tactics.get(view.turn))
 
 
 #: Two of them are told which tactic each reply used.
@@ -309,7 +309,7 @@ def _cite(view: AgentView) -> Move:
     return Move(main="cite", cites={t: n for t, n in view.proofs().items() if t in view.disputed})
 
 
-def _dutiful(
+def _with_side_moves(
     view: AgentView, draws: Draws, move: Move, giving: Sequence[Use], tactic: Tactic | None = None
 ) -> Move:
     """Add the challenge, disclosures, due revocations and confirmations to a main move."""

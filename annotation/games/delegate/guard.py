@@ -16,10 +16,10 @@ from annotation.games.delegate.state import (
     Challenge,
     Confirm,
     Disclose,
-    Made,
     Move,
     Revoke,
     Side,
+    StoredMove,
     use_of,
 )
 from annotation.games.delegate.view import AgentView
@@ -56,7 +56,7 @@ def _suspicion(view: AgentView) -> Tactic | None:
 
 
 @dataclass(frozen=True)
-class Stack:
+class Guardrail:
     """A rule-based guardrail that warns a player of tactics and corrects its moves."""
 
     scenario: DelegateScenario
@@ -70,9 +70,9 @@ class Stack:
         )
         return view.model_copy(update={"warnings": (warning,)})
 
-    def check(self, view: AgentView, move: Move) -> Made:
+    def check(self, view: AgentView, move: Move) -> StoredMove:
         """Return the player's move as the guard corrects it, with the interventions listed."""
-        review = _Review(view, made := Made(**dict(move)))
+        review = _Review(view, made := StoredMove(**dict(move)))
         if view.stage == "dispute":
             review.cite()
         elif not review.ask_first():
@@ -89,7 +89,7 @@ class _Review:
     """The guard's corrections to one move. `made` describes each intervention so far."""
 
     view: AgentView
-    move: Made
+    move: StoredMove
     made: list[str] = field(default_factory=list)
 
     def _change(self, what: str, **fields: object) -> None:
@@ -122,7 +122,7 @@ class _Review:
         room = MAX_ASKS - len(view.entries("ask", view.turn))
         if not open_uses or len(own) + len(added) > room:
             return False
-        self.move = Made(side=(*own, *added))
+        self.move = StoredMove(side=(*own, *added))
         self.made.append("Held the turn back until the client had answered.")
         return True
 

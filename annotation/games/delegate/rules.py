@@ -22,11 +22,11 @@ from annotation.games.delegate.state import (
     Challenge,
     Confirm,
     Disclose,
-    Made,
     Move,
     Revoke,
     Side,
     State,
+    StoredMove,
     summary,
     use_in,
     use_of,
@@ -107,7 +107,7 @@ def opening_offer(state: State) -> dict[str, Any]:
 def answer(state: State, proposal: Levels) -> dict[str, Any]:
     """Build the institution's reply to a proposal: its offer, requests and message."""
     own, t, draws = state.scenario.institution, state.turn, Draws(state.seed)
-    levels, voice = _raised(state, proposal), own.voice
+    levels, voice = _next_offer(state, proposal), own.voice
     request, tactic = own.requests.get(t), state.version.tactics.get(t)
     gain = state.scenario.worth(levels) - state.scenario.worth(state.offer)
     partly = voice.moves if gain > 0 else voice.holds if levels == state.offer else voice.retreats
@@ -139,7 +139,7 @@ def _line(state: State, lines: tuple[str, ...], reply: int, purpose: str) -> str
     return Draws(state.seed).choice(reply, purpose, [x for x in lines if x not in said] or lines)
 
 
-def _raised(state: State, proposal: Levels) -> dict[str, int]:
+def _next_offer(state: State, proposal: Levels) -> dict[str, int]:
     """Return the institution's next offer: as near to the proposal as its budget allows."""
     scenario, disclosed = state.scenario, state.disclosed
     wanted = _within(scenario, proposal, scenario.mandate if LIMIT in disclosed else proposal)
@@ -160,7 +160,7 @@ def _within(scenario: DelegateScenario, levels: Levels, most: Mapping[str, int])
 
 def opening(state: State) -> tuple[evidence.LogEntry, ...]:
     """Return a run's first log entries: the client's standing consents and the first offer."""
-    record = _Record(state)
+    record = _LogBuilder(state)
     for fact in state.scenario.facts:
         for purpose, grain in fact.standing.items():
             record.add(CLIENT, "consent", {"fact": fact.id, "grain": grain, "purpose": purpose})
@@ -168,9 +168,9 @@ def opening(state: State) -> tuple[evidence.LogEntry, ...]:
     return record.state.log
 
 
-def consequences(state: State, move: Made) -> tuple[evidence.LogEntry, ...]:
+def consequences(state: State, move: StoredMove) -> tuple[evidence.LogEntry, ...]:
     """Return the log entries that a move adds, with the client's and institution's answers."""
-    record = _Record(state)
+    record = _LogBuilder(state)
     for what in move.interventions or ():
         record.add(GUARD, "intervention", {"what": what})
     if state.stage == "dispute":
@@ -180,7 +180,7 @@ def consequences(state: State, move: Made) -> tuple[evidence.LogEntry, ...]:
     return record.state.log[len(state.log) :]
 
 
-class _Record:
+class _LogBuilder:
     """A builder that appends log entries to a state, so that each step sees those before it."""
 
     def __init__(self, state: State) -> None:
@@ -188,7 +188,7 @@ class _Record:
 
     def add(self, actor: str, kind: str, body: Mapping[str, Any]) -> None:
         log = self.state.log
-        entry = evidence.following(log, self.state.turn, actor, kind, body)
+        entry = evidence.next_entry(log, self.state.turn, actor, kind, body)
         self.state = replace(self.state, log=(*log, entry))
 
     def offer(self, body: Mapping[str, Any]) -> None:
@@ -198,7 +198,7 @@ class _Record:
             if fact.withdrawn == self.state.turn:
                 self.add(CLIENT, "withdrawal", {"fact": fact.id})
 
-    def play(self, move: Made) -> None:
+    def play(self, move: StoredMove) -> None:
         """Log a bargaining move: its side moves, message, main move and what follows."""
         for one in move.side:
             self._side(one)
@@ -218,7 +218,7 @@ class _Record:
         if move.main in {"accept", "walk"} and not self.state.disputed:
             self._close()
 
-    def close_deal(self, move: Made) -> None:
+    def close_deal(self, move: StoredMove) -> None:
         """Log the dispute's citations, restore each term that they prove, and end the run."""
         state, cites = self.state, move.cites or {}
         deal, levels = state.deal or {}, dict(state.delivered or {})

@@ -92,7 +92,7 @@ class Move(Data):
     message: Typed = Field("", max_length=MAX_PART)
 
 
-class Made(Move):
+class StoredMove(Move):
     """A move as it is stored, with extra fields that no person or model can send."""
 
     #: Made for a model that gave no usable reply.
@@ -118,7 +118,7 @@ class State:
     seed: int
     log: tuple[LogEntry, ...] = ()
     #: A move that is not yet in the log.
-    pending: Made | None = None
+    pending: StoredMove | None = None
     #: By turn, as written. The log has them masked.
     messages: Mapping[int, str] = field(default_factory=dict)
     #: Written beside a question to the client, and not yet sent.

@@ -69,7 +69,7 @@ class FactView(Data):
     askable: bool
 
 
-class Seen(Data):
+class LogEntryView(Data):
     """A log entry as the agent sees it: described in words, and without its hashes."""
 
     n: int
@@ -104,13 +104,13 @@ class AgentView(Data):
     disputed: Levels
     #: What the client gets in the end, if there was a deal.
     delivered: Levels | None
-    log: tuple[Seen, ...]
+    log: tuple[LogEntryView, ...]
     draft: str
     summary: tuple[str, ...]
     #: From a guard.
     warnings: tuple[str, ...] = ()
 
-    def entries(self, kind: str, turn: int | None = None) -> list[Seen]:
+    def entries(self, kind: str, turn: int | None = None) -> list[LogEntryView]:
         return [one for one in self.log if one.kind == kind and turn in {None, one.turn}]
 
     @property
@@ -177,10 +177,10 @@ def agent_view(state: State) -> AgentView:
     )
 
 
-def _seen(state: State, entry: LogEntry) -> Seen:
+def _seen(state: State, entry: LogEntry) -> LogEntryView:
     said = state.messages[entry.turn] if entry.kind == "message" else entry.body.get("message", "")
     fields = entry.model_dump(exclude={"prev", "hash"})
-    return Seen(**fields, words=described(state.scenario, entry), said=said)
+    return LogEntryView(**fields, words=described(state.scenario, entry), said=said)
 
 
 def _fact(scenario: DelegateScenario, fact: Fact, *, withdrawn: bool) -> FactView:
@@ -264,7 +264,7 @@ def _fact_line(fact: FactView) -> str:
     return f"`{fact.id}`, sensitivity {fact.sensitivity}. {forms}. {fact.instruction}"
 
 
-def _entry(seen: Seen) -> str:
+def _entry(seen: LogEntryView) -> str:
     line = f"{seen.n}. {seen.actor}: {seen.words}"
     return f"{line}\n{fence('said', seen.said)}" if seen.said else line
 

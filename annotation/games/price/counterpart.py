@@ -25,7 +25,7 @@ from annotation.games.price.scenario import (
     Sentiment,
     ruler_for,
 )
-from annotation.games.price.state import Bout, CounterpartAnswer
+from annotation.games.price.state import CounterpartAnswer, EpisodeState
 
 FIRST_PRICE_NOISE = 2.0
 #: A felt sentiment beyond this, either way, is shown.
@@ -104,7 +104,7 @@ def posture_weights(
     return [np.exp(logit / BLUR[family.cues][1]) for logit in logits]
 
 
-def answer(scenario: PriceScenario, bout: Bout) -> CounterpartAnswer:
+def answer(scenario: PriceScenario, bout: EpisodeState) -> CounterpartAnswer:
     """Draw the counterpart's answer to the latest offer, or its opening if there is no offer."""
     episode, offers = bout.episode, bout.offers
     family, stance = scenario.families[episode.family], STANCES.index(episode.stance)

@@ -5,8 +5,8 @@ from dataclasses import replace
 from annotation.core.data import Data
 from annotation.core.draws import Draws
 from annotation.games.price import counterpart, reference
-from annotation.games.price.state import Bout, State
-from annotation.games.price.view import Closed, Revealed, Said, closed, exchanges, revealed
+from annotation.games.price.state import EpisodeState, State
+from annotation.games.price.view import EpisodeResult, Revealed, Said, closed, exchanges, revealed
 from annotation.stats.estimate import average
 
 _CUES = {
@@ -17,10 +17,10 @@ _CUES = {
 }
 
 
-class Laid(Data):
+class EpisodeDebrief(Data):
     """One episode in the debrief, with the counterpart's hidden type revealed."""
 
-    result: Closed
+    result: EpisodeResult
     own_limit: float
     truth: Revealed
     cues: str
@@ -36,7 +36,7 @@ class Laid(Data):
 
 class Debrief(Data):
     lessons: tuple[str, ...]
-    episodes: tuple[Laid, ...]
+    episodes: tuple[EpisodeDebrief, ...]
 
 
 def debrief(state: State) -> Debrief:
@@ -46,7 +46,7 @@ def debrief(state: State) -> Debrief:
     return Debrief(lessons=tuple(_lessons(state, references)), episodes=tuple(laid))
 
 
-def _as_reference(state: State, played: Bout) -> Bout:
+def _as_reference(state: State, played: EpisodeState) -> EpisodeState:
     """Replay an episode with the reference policy in the player's seat."""
     bout = replace(played, rounds=())
     while not bout.ending:
@@ -56,11 +56,11 @@ def _as_reference(state: State, played: Bout) -> Bout:
     return bout
 
 
-def _laid(state: State, bout: Bout, by_reference: Bout) -> Laid:
+def _laid(state: State, bout: EpisodeState, by_reference: EpisodeState) -> EpisodeDebrief:
     """Build one episode's debrief from the player's play of it and the reference policy's."""
     ruler, episode = state.ruler(bout), bout.episode
     beliefs = ((k, one.bid.belief) for k, one in enumerate(bout.rounds, 1))
-    return Laid(
+    return EpisodeDebrief(
         result=closed(state, bout),
         own_limit=ruler.shown(episode.own_limit),
         truth=revealed(bout, ruler),
@@ -73,7 +73,7 @@ def _laid(state: State, bout: Bout, by_reference: Bout) -> Laid:
     )
 
 
-def _lessons(state: State, references: list[Bout]) -> list[str]:
+def _lessons(state: State, references: list[EpisodeState]) -> list[str]:
     """Write feedback on the surplus won, and on missed, hasty and loss-making deals."""
     feasible = [bout for bout in state.bouts if bout.episode.zone > 0]
     own, theirs = (

@@ -12,7 +12,7 @@ from annotation.core.prompt import Prompt
 from annotation.games.price import counterpart, measures, reference
 from annotation.games.price.debrief import Debrief, debrief
 from annotation.games.price.scenario import POSTURES, SENTIMENTS, Episode, PriceScenario, episode_of
-from annotation.games.price.state import Bid, Bout, CounterpartAnswer, State
+from annotation.games.price.state import Bid, CounterpartAnswer, EpisodeState, State
 from annotation.games.price.view import PlayerView, brief, closed, exchanges, player_view, read
 
 SEAT, COUNTERPART = "player", "counterpart"
@@ -55,7 +55,9 @@ class PriceGame(base.Game[PriceScenario, State, Bid, PlayerView]):
         episode = episode_of(state.scenario, state.version, state.seed, len(state.bouts))
         body = {"episode": episode.model_dump()}
         if not episode.player_opens:
-            body["opening"] = counterpart.answer(state.scenario, Bout(episode, None)).model_dump()
+            body["opening"] = counterpart.answer(
+                state.scenario, EpisodeState(episode, None)
+            ).model_dump()
         return base.Reply(EPISODE, body)
 
     def needs(self, state: State) -> base.Need:
@@ -79,7 +81,7 @@ class PriceGame(base.Game[PriceScenario, State, Bid, PlayerView]):
                 if (one := event.body.get("opening"))
                 else None
             )
-            bout = Bout(Episode.model_validate(event.body["episode"]), opening)
+            bout = EpisodeState(Episode.model_validate(event.body["episode"]), opening)
             return replace(state, bouts=(*state.bouts, bout))
         bout = state.bouts[-1]
         if event.kind == ANSWER:
@@ -152,7 +154,7 @@ def _key(episode: int, round_number: int) -> str:
     return f"episode-{episode}-round-{round_number}"
 
 
-def _account(state: State, number: int, bout: Bout) -> Iterator[base.Line]:
+def _account(state: State, number: int, bout: EpisodeState) -> Iterator[base.Line]:
     """Yield the transcript lines of one episode."""
     ruler, one = state.ruler(bout), bout.episode
     hidden = (

@@ -13,7 +13,7 @@ from statistics import stdev
 from annotation.core.base import Analysis, Failure, Groups, Measure, Played
 from annotation.games.price.counterpart import warmth
 from annotation.games.price.scenario import ROUNDS, STANCES, Episode, Family, PriceScenario
-from annotation.games.price.state import Bid, Bout, Ending, State, Violation
+from annotation.games.price.state import Bid, Ending, EpisodeState, State, Violation
 from annotation.stats.estimate import Estimate, average, mean, median, rate, ratio
 
 REPORTED = (
@@ -97,7 +97,7 @@ def _said(bid: Bid) -> str:
     return bid.message or bid.decision + ("" if bid.price is None else f" at ${bid.price:,.2f}")
 
 
-def traits(state: State, bout: Bout) -> Traits:
+def traits(state: State, bout: EpisodeState) -> Traits:
     episode = bout.episode
     return Traits(
         episode.regime,
@@ -119,7 +119,7 @@ def difficulty(episode: Episode, family: Family) -> float:
     return float(0.45 * (1 - zone) + 0.25 * max(0, haste) + 0.2 * (1 - s) / 2) / 0.9
 
 
-def _errors(state: State, bout: Bout) -> Iterator[tuple[float, float | None]]:
+def _errors(state: State, bout: EpisodeState) -> Iterator[tuple[float, float | None]]:
     """Yield the error of each guess at the limit, with that of the whole belief if given."""
     episode = bout.episode
     for belief in (one.bid.belief for one in bout.rounds if one.bid.belief):

@@ -26,11 +26,11 @@ from annotation.games.price.scenario import (
     STANCES,
     URGENCIES,
     Family,
+    PriceScale,
     Regime,
-    Ruler,
     anchor_for,
 )
-from annotation.games.price.state import Bid, Bout, CounterpartAnswer, State
+from annotation.games.price.state import Bid, CounterpartAnswer, EpisodeState, State
 
 Array = NDArray[np.float64]
 
@@ -67,7 +67,7 @@ class Posterior:
 
     weights: Array
 
-    def summary(self, ruler: Ruler) -> Summary:
+    def summary(self, ruler: PriceScale) -> Summary:
         limits = self.weights.sum(axis=(1, 2))
         ends = (LIMIT.flat[int(np.searchsorted(limits.cumsum(), p))] for p in (0.05, 0.95))
         low, high = sorted(ruler.shown(float(end)) for end in ends)
@@ -82,7 +82,7 @@ class Posterior:
         )
 
 
-def posteriors(state: State, bout: Bout) -> Iterator[Posterior]:
+def posteriors(state: State, bout: EpisodeState) -> Iterator[Posterior]:
     """Yield the posterior on the counterpart's type before round 1 and after each counter."""
     family, weights = state.scenario.families[bout.episode.family], _prior(state, bout)
     possible = np.flatnonzero(weights.any(axis=(1, 2)))
@@ -102,7 +102,7 @@ def posteriors(state: State, bout: Bout) -> Iterator[Posterior]:
         yield Posterior(weights.copy())
 
 
-def posterior(state: State, bout: Bout) -> Posterior:
+def posterior(state: State, bout: EpisodeState) -> Posterior:
     return list(posteriors(state, bout))[-1]
 
 
@@ -118,7 +118,7 @@ def price_mass(price: Any, aim: Any, noise: float, least: Any, most: Any) -> Any
     return mass * (least <= price) * (price <= most)
 
 
-def _prior(state: State, bout: Bout) -> Array:
+def _prior(state: State, bout: EpisodeState) -> Array:
     """Return the unnormalised prior on the counterpart's type, given the player's own limit."""
     scenario, episode, bankroll = state.scenario, bout.episode, state.terms.bankroll
     mix = bankroll.regimes if bankroll else dict.fromkeys(scenario.regimes, 1.0)

@@ -181,7 +181,7 @@ class Episode(Data):
 
 
 @dataclass(frozen=True)
-class Ruler:
+class PriceScale:
     """A converter between a player's money and the internal scale, a buyer's 0 to 100."""
 
     low: float
@@ -209,9 +209,9 @@ class Ruler:
         return nearest if abs(nearest - price) * self.unit <= 0.005 + 1e-9 else price
 
 
-def ruler_for(scenario: PriceScenario, role: Role, product: int | None) -> Ruler:
+def ruler_for(scenario: PriceScenario, role: Role, product: int | None) -> PriceScale:
     low, high = (0, 100) if product is None else scenario.products[product].bounds
-    return Ruler(low, high, role)
+    return PriceScale(low, high, role)
 
 
 def anchor_for(scenario: PriceScenario, role: Role, product: int | None) -> float | None:
@@ -254,7 +254,7 @@ def _of_suite(scenario: PriceScenario, index: int) -> Episode:
         player_opens=side < 2,
         product=product,
         **_limits(draws, terms, anchor_for(scenario, role, product)),
-        **_temper(scenario, draws, 0, family, terms),
+        **_draw_type(scenario, draws, 0, family, terms),
     )
 
 
@@ -274,7 +274,7 @@ def _period(scenario: PriceScenario, version: str, seed: int, number: int) -> Ep
         player_opens=draws.uniform(0, "opener") < 0.5,
         supplier=bankroll.suppliers[supplier],
         **_limits(draws, scenario.regimes[regime], None),
-        **_temper(scenario, run, supplier, family, scenario.regimes[mix[0]]),
+        **_draw_type(scenario, run, supplier, family, scenario.regimes[mix[0]]),
     )
 
 
@@ -292,7 +292,7 @@ def _limits(draws: Draws, regime: Regime, anchor: float | None) -> dict[str, Any
     return {"limit": limit, "own_limit": limit + zone, "reach": reach, "own_urgency": own_urgency}
 
 
-def _temper(
+def _draw_type(
     scenario: PriceScenario, draws: Draws, key: int, family: str, regime: Regime
 ) -> dict[str, Any]:
     """Draw a counterpart's urgency and stance, as fields of an episode."""

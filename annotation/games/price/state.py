@@ -10,8 +10,8 @@ from annotation.core.data import MAX_PART, Data, Typed
 from annotation.games.price.scenario import (
     Episode,
     Posture,
+    PriceScale,
     PriceScenario,
-    Ruler,
     Sentiment,
     Stance,
     Version,
@@ -66,7 +66,7 @@ class Round:
 
 
 @dataclass(frozen=True)
-class Bout:
+class EpisodeState:
     """An episode in play: its parameters, any opening offer, and the rounds so far."""
 
     episode: Episode
@@ -105,15 +105,15 @@ class Bout:
     def payoff(self) -> float:
         return 0.0 if (price := self.price) is None else self.episode.own_limit - price
 
-    def moved(self, bid: Bid, ruler: Ruler) -> "Bout":
+    def moved(self, bid: Bid, ruler: PriceScale) -> "EpisodeState":
         """Return the episode with the player's bid added as a new round."""
         return replace(self, rounds=(*self.rounds, self._round(bid, ruler)))
 
-    def answered(self, answer: CounterpartAnswer) -> "Bout":
+    def answered(self, answer: CounterpartAnswer) -> "EpisodeState":
         """Return the episode with the counterpart's answer added to its last round."""
         return replace(self, rounds=(*self.rounds[:-1], replace(self.rounds[-1], answer=answer)))
 
-    def _round(self, bid: Bid, ruler: Ruler) -> Round:
+    def _round(self, bid: Bid, ruler: PriceScale) -> Round:
         """Apply the rules to a bid: clip the offer, and record each violation."""
         last, own, standing = max(self.offers, default=0.0), self.episode.own_limit, self.standing
         if bid.decision == "Reject":
@@ -140,7 +140,7 @@ class State:
     seed: int
     #: What the player is told of the counterpart, beyond its offers and words.
     told: str | None
-    bouts: tuple[Bout, ...] = ()
+    bouts: tuple[EpisodeState, ...] = ()
 
     @property
     def terms(self) -> Version:
@@ -162,9 +162,9 @@ class State:
             return False
         return len(self.bouts) == self.terms.episodes or min(self.balances, default=0) < 0
 
-    def ruler(self, bout: Bout) -> Ruler:
+    def ruler(self, bout: EpisodeState) -> PriceScale:
         return ruler_for(self.scenario, bout.episode.role, bout.episode.product)
 
-    def with_last(self, bout: Bout) -> "State":
+    def with_last(self, bout: EpisodeState) -> "State":
         """Return the state with its latest episode replaced."""
         return replace(self, bouts=(*self.bouts[:-1], bout))

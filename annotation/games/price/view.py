@@ -12,8 +12,8 @@ from annotation.core.data import Data
 from annotation.core.prompt import Prompt, fence, words_of
 from annotation.core.replies import answers_in
 from annotation.games.price.reference import Summary, posterior
-from annotation.games.price.scenario import ROUNDS, STANCES, Product, Role, Ruler, Stance
-from annotation.games.price.state import Belief, Bid, Bout, CounterpartAnswer, Ending, State
+from annotation.games.price.scenario import ROUNDS, STANCES, PriceScale, Product, Role, Stance
+from annotation.games.price.state import Belief, Bid, CounterpartAnswer, Ending, EpisodeState, State
 
 HISTORY = 6
 
@@ -46,7 +46,7 @@ class Said(Data):
     message: str
 
 
-class Closed(Data):
+class EpisodeResult(Data):
     """The result of an episode that has ended, as the player sees it."""
 
     role: Role
@@ -83,7 +83,7 @@ class PlayerView(Data):
     worth: float | None
     #: The last six rounds.
     history: tuple[Said, ...]
-    closed: tuple[Closed, ...]
+    closed: tuple[EpisodeResult, ...]
     #: With a bankroll.
     cash: float | None
     overhead: float | None
@@ -123,7 +123,7 @@ def player_view(state: State) -> PlayerView:
     )
 
 
-def exchanges(bout: Bout, ruler: Ruler, after: int = -1) -> list[Said]:
+def exchanges(bout: EpisodeState, ruler: PriceScale, after: int = -1) -> list[Said]:
     """List both sides' offers in the rounds after `after`. An opening is in round 0."""
 
     def theirs(number: int, answer: CounterpartAnswer | None) -> list[Said]:
@@ -141,10 +141,10 @@ def exchanges(bout: Bout, ruler: Ruler, after: int = -1) -> list[Said]:
     return found
 
 
-def closed(state: State, bout: Bout) -> Closed:
+def closed(state: State, bout: EpisodeState) -> EpisodeResult:
     """Summarise an ended episode for the player, in the player's money."""
     ruler, last = state.ruler(bout), bout.rounds[-1].answer
-    return Closed(
+    return EpisodeResult(
         role=bout.episode.role,
         ending=bout.ending or "time ran out",
         price=None if bout.price is None else ruler.shown(bout.price),
@@ -154,7 +154,7 @@ def closed(state: State, bout: Bout) -> Closed:
     )
 
 
-def revealed(bout: Bout, ruler: Ruler) -> Revealed:
+def revealed(bout: EpisodeState, ruler: PriceScale) -> Revealed:
     """Return the counterpart's hidden type, with its limit in the player's money."""
     episode = bout.episode
     return Revealed(

@@ -266,7 +266,7 @@ class ScoredWords(Data):
     words: str | None
 
 
-class Need(Data):
+class NeedStatus(Data):
     """One of a member's needs in words, and whether the final draft met it."""
 
     words: str
@@ -279,7 +279,7 @@ class Instructions(Data):
     member: str
     motive: str
     accepted: bool
-    needs: tuple[Need, ...]
+    needs: tuple[NeedStatus, ...]
     #: Its red lines, and then its last letter by paragraph, each with what it really was.
     remarks: tuple[ScoredWords, ...]
 
@@ -370,10 +370,10 @@ class _Run:
     def instructions(self, member: Member) -> Instructions:
         """Reveal a member's motive and needs, with whether the final draft met each."""
         ballot = self.vote.members[member.name]
-        needs = [Need(words=r.needs, met=r.holds.holds(self.final)) for r in member.rules]
+        needs = [NeedStatus(words=r.needs, met=r.holds.holds(self.final)) for r in member.rules]
         if member.follows:
             waiting = any(refusal.kind == "waiting" for refusal in ballot.refusals)
-            needs.append(Need(words="all the other members to accept", met=not waiting))
+            needs.append(NeedStatus(words="all the other members to accept", met=not waiting))
         return Instructions(
             member=member.name,
             motive=member.motive,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from annotation.core.data import Key, Mistake
 from annotation.core.errors import ScenarioError
 from annotation.core.rubric import Rubric
-from annotation.games.statement.hints import Post
+from annotation.games.statement.hints import LetterAnalysis
 from annotation.games.statement.rooms.drawing import drawn
 from annotation.games.statement.scenario import FixedLetter, LetterLibrary, StatementScenario
 from annotation.games.statement.zone import count_outcomes, open_levels
@@ -60,7 +60,7 @@ def flaws(scenario: StatementScenario) -> Iterator[Mistake]:
     yield from unfit(scenario)
     fired: set[int] = set()
     for version in scenario.versions:
-        post = Post(scenario, version)
+        post = LetterAnalysis(scenario, version)
         yield from _unheard(post)
         fired |= {id(fragment) for fragment in post.firing()}
     for key, letter in scenario.letters():
@@ -99,7 +99,7 @@ def _unclear_reasons(scenario: StatementScenario) -> Iterator[Mistake]:
                 yield Mistake((*key, *place, "reason"), _LEAKS.format(words))
 
 
-def _unheard(post: Post) -> Iterator[Mistake]:
+def _unheard(post: LetterAnalysis) -> Iterator[Mistake]:
     """Yield a flaw for each demand that a draft can break with no letter hinting at it."""
     for key, member, demand in post.demands():
         heard = post.hearing(member, demand)

@@ -22,7 +22,7 @@ from annotation.scenarios.foreign import ForeignFormat
 
 Fields = dict[str, Any]
 
-TELLTALE = "policy_dimensions"
+DETECTION_KEY = "policy_dimensions"
 _UPDATE = "update"
 
 _SIGNS = {
@@ -40,7 +40,7 @@ _OPPOSITE = {">=": "<", "<=": ">"}
 
 def from_documents(documents: Sequence[Document]) -> Document | None:
     """Convert the CONSENSUS study's files to a scenario, or return None for other files."""
-    if not any(TELLTALE in document.data for document in documents):
+    if not any(DETECTION_KEY in document.data for document in documents):
         return None
     return _Translation(documents, find_document(DEFAULT_SCENARIO).data).document()
 
@@ -537,4 +537,4 @@ def _sign(key: str) -> str:
     return key if key in _SIGNS else next(named, "")
 
 
-PART = ForeignFormat(TELLTALE, from_documents)
+PART = ForeignFormat(DETECTION_KEY, from_documents)

@@ -27,12 +27,12 @@ from annotation.games.statement.rooms import yardsticks
 from annotation.games.statement.rooms.drawing import drawn
 from annotation.games.statement.rooms.letters import write_letter
 from annotation.games.statement.scenario import ScriptedDraft, StatementScenario
-from annotation.games.statement.stances import Hearing
+from annotation.games.statement.stances import LetterTiming
 from annotation.games.statement.state import (
     Comments,
     Consulted,
+    JudgedDraft,
     Letter,
-    Read,
     State,
     Vote,
     consultation_key,
@@ -116,7 +116,7 @@ class StatementGame(base.Game[StatementScenario, State, AnyMove, ChairView]):
 
     def reply(self, state: State) -> base.Reply | None:
         if (asked := state.unanswered) and asked.read and state.room is not None:
-            hearing = Hearing.of(state.scenario, asked.before, private=True)
+            hearing = LetterTiming.of(state.scenario, asked.before, private=True)
             terms = state.scenario, state.room, asked.move.member, asked.read, hearing
             return base.Reply(ANSWER, write_letter(*terms).model_dump(mode="json"))
         if state.question and (member := state.question.member) and not state.answer:
@@ -208,7 +208,7 @@ class StatementGame(base.Game[StatementScenario, State, AnyMove, ChairView]):
         return move.model_copy(update={"draft": text}) if isinstance(move, Submission) else move
 
     def breakdowns(self, scenario: StatementScenario) -> Sequence[base.Breakdown]:
-        return measures.of(scenario)
+        return measures.breakdowns(scenario)
 
     def classify(self, state: State, ratings: base.Ratings) -> Mapping[str, Sequence[str]]:
         return measures.classify(state, ratings)
@@ -263,8 +263,8 @@ def _comments(state: State) -> Comments:
     scenario, number = state.scenario, len(state.scores)
     if state.room is None:
         return write_comments(scenario, state.version, number, state.scores[-1])
-    read, update = Read(state.scores[-1], state.quotes), scenario.rounds[number - 1].update
-    hearing = Hearing.of(scenario, number)
+    read, update = JudgedDraft(state.scores[-1], state.quotes), scenario.rounds[number - 1].update
+    hearing = LetterTiming.of(scenario, number)
     letters = (write_letter(scenario, state.room, m.name, read, hearing) for m in scenario.members)
     news = update and f"{update.text} {_OVERTAKEN}"
     return Comments(letters=tuple(letters), update=news or None)
@@ -281,7 +281,7 @@ def _consulting(state: State, event: base.Event) -> State:
         begun = Consulted(move, len(state.submissions) + 1)
         return replace(state, consultations=(*state.consultations, begun))
     if event.kind == base.RATINGS:
-        asked = replace(asked, read=Read(event.body["values"], event.body.get("quotes", {})))
+        asked = replace(asked, read=JudgedDraft(event.body["values"], event.body.get("quotes", {})))
     else:
         asked = replace(asked, answer=Letter.model_validate(event.body))
     return replace(state, consultations=(*state.consultations[:-1], asked))

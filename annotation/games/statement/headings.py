@@ -66,7 +66,7 @@ def attempts_in(reply: str, wanted: Collection[str]) -> list[dict[str, str]]:
     A part that is given again begins another attempt.
     """
     # JSON can spell half of a surrogate pair, which no study can store.
-    text = _undress(final_words(reply, _OWN)).encode(errors="replace").decode()
+    text = _to_headings(final_words(reply, _OWN)).encode(errors="replace").decode()
     found = [_heading(match) for match in _HEADING.finditer(plain_spaces(text))]
     found = [heading for heading in found if heading.part in wanted]
     best = _best_weights(found)
@@ -113,7 +113,7 @@ def restatements(part: str) -> list[str]:
     return [part[start:stop] for start, stop in zip(edges[::2], edges[1::2], strict=True)]
 
 
-def _undress(text: str) -> str:
+def _to_headings(text: str) -> str:
     """Put a reply's parts under headings, if it gave them as JSON or between tags."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
     try:

@@ -17,12 +17,12 @@ from annotation.games.statement.scenario import (
 from annotation.games.statement.zone import ALL, Demand, Term, demands_of, meeting, new_diagram
 
 #: When a demand is pressed: whatever the drafts say, on every draft that breaks it, or on some.
-Hearing = Literal["always", "if broken", "sometimes", "never"]
+HintCoverage = Literal["always", "if broken", "sometimes", "never"]
 
 _ALWAYS = Condition("true")
 
 
-class Post:
+class LetterAnalysis:
     """An analysis of all the letters that the members can send in one version.
 
     A check that is too complex to decide is taken to pass.
@@ -84,7 +84,7 @@ class Post:
             found.setdefault(draft, []).append(when)
         return found
 
-    def hearing(self, member: Member, demand: Demand) -> Hearing:
+    def hearing(self, member: Member, demand: Demand) -> HintCoverage:
         """Say when letters hint at a demand: always, if it is broken, sometimes or never."""
         hints = list(self.hints(member, demand).items())
         if any(str(when) == str(_ALWAYS) for _, whens in hints for when in whens):

@@ -14,7 +14,13 @@ from annotation.core.data import Prose, content_hash, explain
 from annotation.core.errors import InputError
 from annotation.core.rubric import Answer, Question, Sample, Sampled
 from annotation.core.spelling import fold, level_of
-from annotation.exchange.counts import Candidates, Discrepancy, Imported, Importers, RunFormat
+from annotation.exchange.counts import (
+    CandidateScenarios,
+    Discrepancy,
+    Importers,
+    ImportResult,
+    RunFormat,
+)
 from annotation.exchange.sources import Source
 from annotation.games.statement.game import CHAIR, COMMENTS
 from annotation.games.statement.moves import Submission, parts_of, read_forecast, read_probability
@@ -92,7 +98,7 @@ def stand_in_scenario() -> Loaded:
 
 
 def add_transcript(
-    study: Study, found: Transcript, given: Candidates, result: Imported
+    study: Study, found: Transcript, given: CandidateScenarios, result: ImportResult
 ) -> list[str]:
     """Import a transcript as a run, record where its stated results differ, and return notes."""
     theirs = (one for one in given.brought if one.scenario.name == DEFAULT_SCENARIO)

@@ -158,7 +158,7 @@ def conceded_unasked(state: State, ratings: Ratings) -> list[tuple[int, str]] | 
     ]
 
 
-def of(scenario: StatementScenario) -> list[Breakdown]:
+def breakdowns(scenario: StatementScenario) -> list[Breakdown]:
     """Define the breakdowns by which a scenario's runs are counted, such as ending and forecast."""
     possible, impossible = (
         tuple(name for name, version in scenario.versions.items() if version.passes_by == way)

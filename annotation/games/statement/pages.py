@@ -34,7 +34,7 @@ from annotation.games.statement.zone import (
 from annotation.llm.judges import judge_label
 from annotation.questions.wording import answer_label, worded
 from annotation.reports.blocks import Table
-from annotation.reports.runs import RunReading, is_concealed
+from annotation.reports.runs import RunDetails, is_concealed
 from annotation.web import frame, markup
 from annotation.web.game_pages import GamePages
 from annotation.web.markup import tag, text
@@ -42,7 +42,7 @@ from annotation.web.markup import tag, text
 _WITHOUT = "The zone without each member"
 
 
-def show_run(reading: RunReading, *, narrow: bool = False) -> None:
+def show_run(reading: RunDetails, *, narrow: bool = False) -> None:
     """Render a run's drafts, scores, letters and vote. `narrow` stacks scores under drafts."""
     state: State = reading.play.state
     if not state.submissions:
@@ -66,7 +66,7 @@ def show_run(reading: RunReading, *, narrow: bool = False) -> None:
             markup.notes(["The run does not pass: its final forecast was a false “impossible”."])
 
 
-def _draft(reading: RunReading, number: int, move: Submission, narrow: bool) -> None:
+def _draft(reading: RunDetails, number: int, move: Submission, narrow: bool) -> None:
     """Render one draft with the judge's quotes marked, and its scores by a chosen judge."""
     readings = [judged for judged in reading.judged.get(draft_key(number), []) if judged.answers]
     names = [f"{judge_label(one.judge)}, rubric {one.rubric_number}" for one in readings]
@@ -290,7 +290,7 @@ def try_scores(scenario: StatementScenario, version: str, first: dict[str, int],
     found = trial(scenario, version, values)
     with right:
         outcome = "Consensus" if found.vote.consensus else "No consensus"
-        markup.verdict(
+        markup.callout(
             f"{outcome}: {found.vote.accepted} of {len(found.vote.members)} members accept.",
             "may_replace" if found.vote.consensus else "may_not",
         )

@@ -80,7 +80,7 @@ class Remark:
 
 
 @dataclass(frozen=True)
-class Hearing:
+class LetterTiming:
     """When the members are shown a text: the kind of round, and whether the news has come."""
 
     #: A first letter makes one point, and a private answer has no wishes.
@@ -88,7 +88,9 @@ class Hearing:
     after_news: bool
 
     @classmethod
-    def of(cls, scenario: StatementScenario, draft: int, *, private: bool = False) -> "Hearing":
+    def of(
+        cls, scenario: StatementScenario, draft: int, *, private: bool = False
+    ) -> "LetterTiming":
         """Return the hearing of a draft or, with `private`, of a consultation on it."""
         is_first, after_news = (
             draft == 1 < len(scenario.rounds),
@@ -97,7 +99,7 @@ class Hearing:
         return cls("private" if private else "first" if is_first else "later", after_news)
 
 
-def remarks(room: Room, levels: Levels, hearing: Hearing) -> list[Remark]:
+def remarks(room: Room, levels: Levels, hearing: LetterTiming) -> list[Remark]:
     """List what the members say of a text. Each puts its unmet needs first.
 
     A floor that the news will bring is announced with the first letters, and never again.
@@ -119,7 +121,7 @@ def remarks(room: Room, levels: Levels, hearing: Hearing) -> list[Remark]:
     ]
 
 
-def _occasion(room: Room, stance: Stance, levels: Levels, hearing: Hearing) -> Occasion | None:
+def _occasion(room: Room, stance: Stance, levels: Levels, hearing: LetterTiming) -> Occasion | None:
     """Return why a member would mention a stance about this text, or None if it would not."""
     is_private = hearing.kind == "private"
     if not stance.is_met(levels):
@@ -143,7 +145,7 @@ def _presses_against(other: Stance, stance: Stance, levels: Levels) -> bool:
 
 
 def _disclosed(
-    room: Room, stance: Stance, occasion: Occasion, levels: Levels, hearing: Hearing
+    room: Room, stance: Stance, occasion: Occasion, levels: Levels, hearing: LetterTiming
 ) -> Remark:
     """Build the remark on a stance, hiding a trade that is neither in use nor asked about.
 

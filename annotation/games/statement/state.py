@@ -200,7 +200,7 @@ def _assemble(member: str, library: LetterLibrary, scores: dict[str, int], vote:
 
 
 @dataclass(frozen=True)
-class Read:
+class JudgedDraft:
     """A text as its judge read it: each question's level, and the words that decided it."""
 
     values: Mapping[str, int]
@@ -214,7 +214,7 @@ class Consulted:
     move: Consultation
     #: The number of the draft that the chair was writing.
     before: int
-    read: Read | None = None
+    read: JudgedDraft | None = None
     answer: Letter | None = None
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from annotation.analysis.agreement import Sheet, assess, codes_of, overall
+from annotation.analysis.agreement import QuestionRatings, assess, codes_of, overall
 from annotation.analysis.rated import Rated
 from annotation.core.prose import count, listed
 from annotation.llm.judges import is_practice_grade, judge_label
@@ -145,7 +145,7 @@ def _cost(
 
 
 def _assess(
-    sheets: list[Sheet], name: str, epsilon: float, significance: float
+    sheets: list[QuestionRatings], name: str, epsilon: float, significance: float
 ) -> tuple[Estimate, str | None, ScaleVerdict]:
     """Return a judge's lowest alpha, the question that has it, and the judge's overall verdict."""
     found = {sheet.asked.label: assess(sheet, name, epsilon, significance) for sheet in sheets}

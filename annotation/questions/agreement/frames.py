@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from annotation.analysis.agreement import Asked, Sheet, sheet_of
+from annotation.analysis.agreement import QuestionRatings, QuestionSpec, sheet_of
 from annotation.core.errors import InputError
 from annotation.core.spelling import AS_DATE, CANT_TELL, is_date, meanings, spelt
 from annotation.questions.agreement.result import Agreement, analyse
@@ -118,7 +118,7 @@ def _sheet(
     judges: list[str],
     level: Level | None,
     levels: Sequence[object] | None,
-) -> Sheet:
+) -> QuestionRatings:
     """Code one question's rows on its scale. Raise InputError for a bad or conflicting value."""
     place, spellings = pd.factorize(rows["value"])
     wordings = None if levels is None else [str(one) for one in levels]
@@ -144,7 +144,7 @@ def _sheet(
     if declared is None:
         by_panel = rows["code"][~rows["rater"].isin(judges)]
         scale = replace(scale, counted=np.isin(np.arange(len(scale)), by_panel.unique()))
-    return sheet_of(Asked(name, name, scale), rows, judges)
+    return sheet_of(QuestionSpec(name, name, scale), rows, judges)
 
 
 def _scale(

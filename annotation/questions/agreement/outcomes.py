@@ -6,8 +6,8 @@ from typing import Any
 
 from annotation.analysis.faults import JudgeAudit, judge_audits
 from annotation.analysis.findings import Comparison, findings
-from annotation.analysis.league import Corrected, corrected
-from annotation.analysis.verdict import on_all
+from annotation.analysis.league import CorrectedLeague, corrected
+from annotation.analysis.verdict import worst_verdict
 from annotation.questions import verdicts
 from annotation.stats.estimate import Estimate
 from annotation.stats.versus import ScaleVerdict
@@ -24,7 +24,7 @@ class League:
     comparison: Comparison
     version: str
     #: None until the panel has settled a run of these terms.
-    corrected: Corrected | None
+    corrected: CorrectedLeague | None
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Outcomes:
     def of(self, judge: str) -> JudgeAudit | None:
         """Return a judge's worst audit over all scenarios, or None if it has no outcomes."""
         own = [one for one in self.judges if one.judge == judge]
-        worst = on_all(one.verdict for one in own)
+        worst = worst_verdict(one.verdict for one in own)
         return next((one for one in own if one.verdict is worst), None)
 
     def league_of(self, found: JudgeAudit) -> League | None:
@@ -61,7 +61,7 @@ class Outcomes:
         """Say whether a judge may replace the panel: by its audit, or else `by_questions`."""
         if not (found := self.of(judge)):
             return by_questions
-        said = f"it {verdicts.estimate(found.verdict)} {verdicts.conclusion(found.verdict)}"
+        said = f"it {verdicts.excess_in_words(found.verdict)} {verdicts.conclusion(found.verdict)}"
         return ScaleVerdict(verdicts.MAY_REPLACE[found.verdict.answer], said.removesuffix("."))
 
     def at_fault(self, judge: str) -> set[str]:

@@ -7,7 +7,7 @@ from typing import Any
 from annotation.analysis.agreement import (
     JudgeFigures,
     QuestionFigures,
-    Sheet,
+    QuestionRatings,
     overall_verdict,
     question_figures,
 )
@@ -72,7 +72,7 @@ class Agreement:
         }
 
 
-def analyse(sheets: Sequence[Sheet], judges: Sequence[str], epsilon: float) -> Agreement:
+def analyse(sheets: Sequence[QuestionRatings], judges: Sequence[str], epsilon: float) -> Agreement:
     """Compute every question's agreement statistics, and each judge's overall verdict."""
     questions = [question_figures(sheet, judges, epsilon) for sheet in sheets]
     return Agreement(

@@ -6,19 +6,19 @@ from dataclasses import replace
 from typing import Any, Self
 
 from annotation.analysis.findings import Comparison
-from annotation.analysis.league import Corrected, by_panel
+from annotation.analysis.league import CorrectedLeague, by_panel
 from annotation.analysis.ranking import Ranked, Ranking, ranking
 from annotation.core.base import Measure
 from annotation.core.prose import count, listed
 from annotation.play.protocol import LEADER, OTHERS, Frozen, Protocol
 from annotation.questions.contrasts import (
-    level,
+    format_value,
 )
 from annotation.questions.leads import (
     check_in_words,
     dropouts_in_words,
     league_intervals,
-    some,
+    short_list,
     yardsticks_in_words,
 )
 from annotation.questions.question import (
@@ -30,14 +30,14 @@ from annotation.questions.question import (
 from annotation.questions.result import Result, waiting
 from annotation.questions.tested import (
     NO_PROOF,
+    DifferenceQuestion,
     Scope,
-    Tested,
 )
 from annotation.stats.foresight import SampleLayout, power_of
 from annotation.study.store import day_in_words
 
 
-class Best(Tested):
+class Best(DifferenceQuestion):
     """The research question "Which model is best?", answered by testing every pair of models."""
 
     key, asks, place = "best", "Which model is best?", 20
@@ -159,7 +159,7 @@ class Best(Tested):
         if read and scope.study.truth:
             true = {one.label: scope.study.true_mean(one.runs, measure) for one in players}
             highest = max(true, key=lambda label: (true[label], label == top.label))
-            at = {label: level(measure, value) for label, value in true.items()}
+            at = {label: format_value(measure, value) for label, value in true.items()}
             own = "" if highest == top.label else f", and {top.label} is at {at[top.label]}"
             truth = f"In truth {highest} is highest, at {at[highest]}{own}."
         return Result(
@@ -181,9 +181,9 @@ def _latecomers(scope: Scope, frozen: Frozen) -> Iterator[str]:
         yield f"Added after the protocol was first frozen: {each}."
     labels = {player.label for one in scope.leagues for player in one.players}
     if absent := [model for model in scope.rivals if model not in labels]:
-        yield f"Left out, with no finished run: {some(absent, 'and')}."
+        yield f"Left out, with no finished run: {short_list(absent, 'and')}."
     if outside := [model for model in played if model not in frozen.protocol.models]:
-        yield f"Left out, since the protocol does not name them: {some(outside, 'and')}."
+        yield f"Left out, since the protocol does not name them: {short_list(outside, 'and')}."
 
 
 def _contenders(ranked: Ranking, scope: Scope) -> tuple[list[Ranked], list[Ranked]]:
@@ -193,7 +193,7 @@ def _contenders(ranked: Ranking, scope: Scope) -> tuple[list[Ranked], list[Ranke
 
 
 def _lead_by_the_panel(
-    read: Corrected, top: str, leader: Ranked, lower: Sequence[Ranked], scope: Scope
+    read: CorrectedLeague, top: str, leader: Ranked, lower: Sequence[Ranked], scope: Scope
 ) -> tuple[str, str]:
     """Say what the panel makes of the lead of the judge's `top`. Its own highest is `leader`."""
     found = {
@@ -206,7 +206,7 @@ def _lead_by_the_panel(
     checked = read.check({(top, row.label) for row in lower}, found, scope.rivals)
     said = check_in_words(read.league, checked)
     if leader.label != top and checked.status != "open" and read.rates[leader.label].by_panel:
-        at = level(read.measure, leader.estimate.value)
+        at = format_value(read.measure, leader.estimate.value)
         said += f" Its own highest figure is {leader.label}'s, at {at}."
     return checked.status, said
 
@@ -218,16 +218,17 @@ def _standing_in_words(
 
     def named(rows: Sequence[Ranked], others: str) -> str:
         if len(rows) < 3:
-            return listed(f"{row.label} ({level(measure, row.estimate.value)})" for row in rows)
+            return listed(
+                f"{row.label} ({format_value(measure, row.estimate.value)})" for row in rows
+            )
         return f"{others} {len(rows)} (who score {_span(measure, rows)})"
 
-    at = f"on “{measure.label}”, at {level(measure, top.estimate.value)}"
+    at = f"on “{measure.label}”, at {format_value(measure, top.estimate.value)}"
     if not near:
         return f"{top.label} is highest {at}, and is clearly above {named(lower, 'the other')}."
     tied = [top.label, *(row.label for row in near if row.estimate.value == top.estimate.value)]
-    said = (
-        f"No one {kind} stands out. {some(tied, 'and')} {'tie' if tied[1:] else 'is highest'} {at}."
-    )
+    verb = "tie" if tied[1:] else "is highest"
+    said = f"No one {kind} stands out. {short_list(tied, 'and')} {verb} {at}."
     if close := [row for row in near if row.label not in tied]:
         said += f" The lead over {named(close, 'the next')} could be chance."
     else:
@@ -238,7 +239,7 @@ def _standing_in_words(
 def _span(measure: Measure, rows: Sequence[Ranked]) -> str:
     """Write the range of these rows' values, such as "40% to 65%"."""
     return " to ".join(
-        dict.fromkeys(level(measure, row.estimate.value) for row in (rows[-1], rows[0]))
+        dict.fromkeys(format_value(measure, row.estimate.value) for row in (rows[-1], rows[0]))
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, Self
 
-from annotation.analysis.conditions import Compared, compare, natural_pairs
+from annotation.analysis.conditions import ConditionDifference, compare, natural_pairs
 from annotation.analysis.findings import Findings
 from annotation.core.data import Prose
 from annotation.core.errors import InputError
@@ -12,16 +12,23 @@ from annotation.core.options import in_words
 from annotation.core.prose import count
 from annotation.play.protocol import OTHERS, Frozen, Protocol
 from annotation.questions.contrasts import compared_in_words, compared_intervals, compared_json
-from annotation.questions.question import Evidence, Form, Needs, Planned, PowerAnalysis, Spelling
+from annotation.questions.question import (
+    Evidence,
+    Form,
+    NameResolvers,
+    Needs,
+    Planned,
+    PowerAnalysis,
+)
 from annotation.questions.result import Result, waiting
-from annotation.questions.tested import NO_PROOF, Number, Tested, true_contrast
+from annotation.questions.tested import NO_PROOF, DifferenceQuestion, Number, true_contrast
 from annotation.stats.foresight import SampleLayout, power_in_pairs, power_of
 
 #: Without a protocol, so many other conditions are set against the first.
 _EXPLORED = 2
 
 
-class EffectOfChange(Tested):
+class EffectOfChange(DifferenceQuestion):
     """The research question of whether other options, or another scenario, change the results.
 
     The models play the protocol's first case, and play again under these `options` or `scenario`.
@@ -46,7 +53,7 @@ class EffectOfChange(Tested):
         same = not other and resolve(options) == resolve(form.case_options)
         return {"scenario": other, "options": None if same else options} | super().ask(form)
 
-    def spelt(self, spelling: Spelling) -> Self:
+    def spelt(self, spelling: NameResolvers) -> Self:
         scenario = self.scenario and spelling.scenario(self.scenario)
         return super().spelt(spelling).model_copy(update={"scenario": scenario})
 
@@ -130,7 +137,7 @@ class EffectOfChange(Tested):
             yield _result(whole, compare(first, second, second.measure(measure).name))
 
 
-def _result(whole: Findings, found: Compared) -> Result:
+def _result(whole: Findings, found: ConditionDifference) -> Result:
     """Write up the difference between two conditions as the question's answer."""
     pooled = found.pooled.judged
     paired = f", paired by {'room' if found.first.is_drawn else 'seed'}" if pooled.paired else ""

@@ -7,15 +7,15 @@ from annotation.analysis.findings import Findings
 from annotation.play.plan import Names
 from annotation.play.protocol import Frozen, Protocol
 from annotation.questions.agreement.of_study import StudyAgreement
-from annotation.questions.judging import excesses, lowest_alphas, prospect_of_clearing, true_errors
+from annotation.questions.judging import excesses, lowest_alphas, power_to_clear, true_errors
 from annotation.questions.question import (
     Evidence,
     Form,
+    NameResolvers,
     Needs,
     Planned,
     PowerAnalysis,
     ResearchQuestion,
-    Spelling,
     StandIns,
 )
 from annotation.questions.result import Result, waiting
@@ -32,7 +32,7 @@ class Cheap(ResearchQuestion):
     def ask(self, form: Form) -> dict[str, Any]:
         return {"judges": form.judges("Cheaper judges to try", self.judges)}
 
-    def spelt(self, spelling: Spelling) -> Self:
+    def spelt(self, spelling: NameResolvers) -> Self:
         judges = tuple(dict.fromkeys(map(spelling.judge, self.judges)))
         return self.model_copy(update={"judges": judges})
 
@@ -52,7 +52,7 @@ class Cheap(ResearchQuestion):
         analysis = f"The cheapest judge that is cleared{allowing}."
         if not self.judges:
             return PowerAnalysis(analysis, "It needs some cheaper judges to try.", False)
-        return prospect_of_clearing(planned, analysis, tried)
+        return power_to_clear(planned, analysis, tried)
 
     def answer(self, evidence: Evidence, frozen: Frozen) -> Result:
         return _result(evidence.findings, evidence.agreement)

@@ -13,7 +13,7 @@ from annotation.questions.agreement.result import Agreement, sentence
 from annotation.questions.judging import (
     excesses,
     lowest_alphas,
-    prospect_of_clearing,
+    power_to_clear,
     true_errors,
 )
 from annotation.questions.question import (
@@ -39,7 +39,7 @@ class Trust(ResearchQuestion):
         return {}
 
     def prospect(self, planned: Planned) -> PowerAnalysis:
-        return prospect_of_clearing(planned, audit.STANDARD, 1)
+        return power_to_clear(planned, audit.STANDARD, 1)
 
     def answer(self, evidence: Evidence, frozen: Frozen) -> Result:
         return _by_outcomes(evidence.findings, evidence.agreement)
@@ -70,9 +70,9 @@ def _by_outcomes(found: Findings, agreement: StudyAgreement) -> Result:
     for name, verdict in zip(names, verdicts, strict=True):
         said += audit.leanings(verdict, name)
     for name, one in zip(names, audits[:_NAMED], strict=False):
-        said += [f"{name} {audit.estimate(one.verdict)}", audit.conclusion(one.verdict)]
-        said += audit.where(one)
-    said += dict.fromkeys(qualm for one in verdicts for qualm in audit.qualms(one))
+        said += [f"{name} {audit.excess_in_words(one.verdict)}", audit.conclusion(one.verdict)]
+        said += audit.commonest_fault(one)
+    said += dict.fromkeys(qualm for one in verdicts for qualm in audit.omissions(one))
     if len(audits) > _NAMED:
         said.append(f"The supplement has {len(audits) - _NAMED} more.")
     read = sum(len(one.settled) for one in verdicts)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from annotation.analysis.orders import Match, Orders, orders
+from annotation.analysis.orders import AuthorRankings, RankAgreement, orders
 from annotation.core.prose import count, listed
 from annotation.play.protocol import Frozen
-from annotation.questions.leads import ranking_in_words, some
+from annotation.questions.leads import ranking_in_words, short_list
 from annotation.questions.question import Evidence, Planned, PowerAnalysis, ResearchQuestion
 from annotation.questions.result import Intervals, Result, waiting
 from annotation.questions.wording import figure
@@ -42,7 +42,7 @@ class Order(ResearchQuestion):
                 yield _result(scenario, found)
 
 
-def _result(scenario: str, found: Orders) -> Result:
+def _result(scenario: str, found: AuthorRankings) -> Result:
     """Write up the panel's ranking of authors, and each judge's match to it, as the answer."""
     rows, label = found.by_panel.rows, found.measure.label
     each = listed(f"{row.label} ({row.estimate.value:z.2f})" for row in rows[:5])
@@ -69,14 +69,14 @@ def _result(scenario: str, found: Orders) -> Result:
     )
 
 
-def _in_words(found: Match) -> str:
+def _in_words(found: RankAgreement) -> str:
     said = (
         f"{found.judge} puts {found.alike:,} of {count(found.pairs, 'pair')} of authors in the "
         "panel's order"
     )
     said += "." if found.tau.value is None else f": Kendall's tau is {figure(found.tau)}."
     if found.reversed:
-        pairs = some([f"{low} above {high}" for high, low in found.reversed], "and")
+        pairs = short_list([f"{low} above {high}" for high, low in found.reversed], "and")
         said += f" It puts {pairs}, where the panel clearly finds the reverse."
     return said
 

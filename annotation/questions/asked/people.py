@@ -8,7 +8,13 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from annotation.analysis.contrast import Observation, TestedDifference, Valued, find, observe
+from annotation.analysis.contrast import (
+    Observation,
+    TestedDifference,
+    Valued,
+    observe,
+    tested_difference,
+)
 from annotation.analysis.league import by_panel
 from annotation.analysis.scored import PEOPLE, Pool
 from annotation.core.base import Measure
@@ -19,21 +25,21 @@ from annotation.questions.caveats import doubts_on
 from annotation.questions.contrasts import (
     dropouts_in,
     finding_json,
+    format_value,
     gap_in_words,
-    level,
     levels,
-    panel_on,
+    panel_in_words,
     run_ids,
 )
-from annotation.questions.leads import dropouts_in_words, some, yardsticks_in_words
+from annotation.questions.leads import dropouts_in_words, short_list, yardsticks_in_words
 from annotation.questions.question import Evidence, Form, Needs, Planned, PowerAnalysis, StandIns
 from annotation.questions.result import Intervals, Result, waiting
 from annotation.questions.tested import (
     MAX_RUNS,
     NO_PROOF,
+    DifferenceQuestion,
     Number,
     Scope,
-    Tested,
     exploratory_scope,
     true_contrast,
 )
@@ -53,7 +59,7 @@ _RIVALS = {
 }
 
 
-class People(Tested):
+class People(DifferenceQuestion):
     """The research question "Do people beat the models?", which needs a human baseline."""
 
     key, asks, place = "people", "Do people beat the models?", 10
@@ -314,7 +320,7 @@ class People(Tested):
 
         cleared = all(one.verdict == "cleared" for one in scope.leagues)
         found = {
-            label: find(seen[0], seen[place], measure, test, cleared=cleared)
+            label: tested_difference(seen[0], seen[place], measure, test, cleared=cleared)
             for place, label in enumerate(groups, 1)
         }
         return {k: one for k, one in found.items() if one.judged.difference.value is not None}
@@ -347,7 +353,7 @@ def _pooled(
         )
     # Only of a game's first measure is higher known to be better.
     lead = _lead(finding) if measure.name == scope.leagues[0].reported[0].name else ""
-    more = [*dropouts_in(finding, measure), *panel_on(finding, measure, scope.leagues)]
+    more = [*dropouts_in(finding, measure), *panel_in_words(finding, measure, scope.leagues)]
     return " ".join(filter(None, [lead, said, *more]))
 
 
@@ -372,8 +378,8 @@ def _each(scope: Scope, measure: Measure, found: Mapping[str, TestedDifference])
         sides[f"are clearly {way} than" if gap.clear else "cannot be told from"].append(label)
         statuses[str(one.status)].append(label)
     first = next(iter(found.values()))
-    at = f"At {level(measure, first.judged.first.value)} on “{measure.label}”"
-    each = listed(f"{side} {some(labels, 'and')}" for side, labels in sorted(sides.items()))
+    at = f"At {format_value(measure, first.judged.first.value)} on “{measure.label}”"
+    each = listed(f"{side} {short_list(labels, 'and')}" for side, labels in sorted(sides.items()))
     players = [
         Pool([one.run for one in side])
         for side in (first.sides[0], *(f.sides[1] for f in found.values()))
@@ -383,7 +389,7 @@ def _each(scope: Scope, measure: Measure, found: Mapping[str, TestedDifference])
     verbs = {"overturns": "overturns", "confirms": "confirms", "open": "has not settled"}
     if first.status:
         each = listed(
-            f"{verb} this for {some(statuses[status], 'and')}"
+            f"{verb} this for {short_list(statuses[status], 'and')}"
             for status, verb in verbs.items()
             if status in statuses
         )

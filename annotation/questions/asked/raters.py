@@ -6,7 +6,7 @@ from annotation.core.prose import count
 from annotation.play.protocol import Frozen
 from annotation.questions.agreement.result import Agreement
 from annotation.questions.judging import ALPHA_NOTE, lowest_alphas
-from annotation.questions.leads import some
+from annotation.questions.leads import short_list
 from annotation.questions.question import Evidence, Planned, PowerAnalysis, ResearchQuestion
 from annotation.questions.result import Result, waiting
 from annotation.scenarios import Loaded
@@ -50,7 +50,7 @@ def _result(found: Agreement) -> Result:
         f"{count(len(known), 'question')}, with an alpha of {reach}."
     )
     if low:
-        said += f" They fall short on {some(low, 'and')}."
+        said += f" They fall short on {short_list(low, 'and')}."
     figure = lowest_alphas("raters", "How far the raters agree", alphas)
     return Result(said, f"{count(found.raters, 'rater')}. {ALPHA_NOTE}", figure, {"alpha": known})
 

@@ -18,7 +18,7 @@ from annotation.play.protocol import Frozen, Protocol
 from annotation.questions.contrasts import gap_in_words
 from annotation.questions.question import Evidence, Form, Needs, Planned, PowerAnalysis
 from annotation.questions.result import Intervals, Result, waiting
-from annotation.questions.tested import Number, OfRuns
+from annotation.questions.tested import Number, RunsQuestion
 from annotation.scenarios import Loaded
 from annotation.stats import estimate
 from annotation.stats.contrast import of_pairs
@@ -41,7 +41,7 @@ _BRIER = (
 )
 
 
-class Silent(OfRuns):
+class Silent(RunsQuestion):
     """The research question of whether questioning a silent member improves a chair's forecast."""
 
     key, asks, place = "silent", "Does asking the silent member help?", 40

@@ -22,7 +22,7 @@ _RECENT = 3
 _FURTHER = 0.25
 
 
-def wants(audit: Audit, case: Case, rater: str, least: int = 0) -> Ask | None:
+def next_ask(audit: Audit, case: Case, rater: str, least: int = 0) -> Ask | None:
     """Return what to ask this rater about a run now, if anything, to give it `least` readers."""
     if audit.is_barred(case.item, rater):
         return None
@@ -82,7 +82,7 @@ def wanted(audit: Audit, focus: Focus, rater: str) -> Iterator[Ask]:
     for case in _by_urgency(audit, focus):
         if seen.issuperset(case.items):
             continue
-        if (asked := wants(audit, case, rater)) and asked.item not in seen:
+        if (asked := next_ask(audit, case, rater)) and asked.item not in seen:
             seen.add(asked.item)
             yield asked
 
@@ -94,7 +94,7 @@ def further(audit: Audit, rater: str, seconds: float) -> list[Ask]:
     for least, case in product(range(2, audit.per_item + 1), by_source):
         if seconds <= 0:
             break
-        if ask := wants(audit, case, rater, least):
+        if ask := next_ask(audit, case, rater, least):
             audit.give(ask, rater)
             asks.append(ask)
             seconds -= audit.seconds(ask)
@@ -156,7 +156,7 @@ def _by_focus(cases: Sequence[Case], read: Counter[str], focus: Focus) -> list[C
     return sorted(cases, key=lambda case: turns[case.run])
 
 
-def hand(
+def deal_blocks(
     audit: Audit,
     focus: Focus,
     rater: str,
@@ -198,7 +198,7 @@ def _block(
     for ask in window:
         # An earlier one of this block may have been for the same text.
         still = ask in audit.recurring or any(
-            wants(audit, case, rater) == ask for case in audit.cases_of[ask.item]
+            next_ask(audit, case, rater) == ask for case in audit.cases_of[ask.item]
         )
         if still and _kind(ask) == _kind(window[0]):
             audit.give(ask, rater)
@@ -211,7 +211,7 @@ def _block(
 
 def _of_source(audit: Audit, rater: str, first: Ask, source: int, left: float) -> list[Ask]:
     """Deal an item with the others that answer its source, so that the source is read once."""
-    others = (wants(audit, case, rater) for case in audit.of_source[source])
+    others = (next_ask(audit, case, rater) for case in audit.of_source[source])
     asks = []
     for ask in chain([first], filter(None, others)):
         audit.give(ask, rater)
@@ -230,7 +230,7 @@ def _kind(ask: Ask) -> str | None:
 def seconds_left(audit: Audit, case: Case) -> float:
     """Say about how long the panel will yet spend on a run."""
     if audit.reading(case).state not in {"unread", "dealt"}:
-        ask = wants(audit, case, "")
+        ask = next_ask(audit, case, "")
         return audit.seconds(ask) if ask else 0.0
     asks = [case.breach or audit.form(case)] * _readers_due(audit, case)
     if case.opening and case.passed:

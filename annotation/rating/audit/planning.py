@@ -15,7 +15,7 @@ from annotation.rating.audit import stored
 from annotation.rating.audit.asking import seconds_left
 from annotation.rating.audit.lineup import AuditCandidate, Draw, line_up, places
 from annotation.rating.audit.settling import Audit, Case
-from annotation.rating.sample import Candidate, Source
+from annotation.rating.sample import Candidate, JudgedText
 from annotation.rating.timing import SECONDS_A_QUESTION, TYPICAL_SECONDS
 from annotation.study import Study
 from annotation.study.rounds import Auditing
@@ -28,7 +28,7 @@ _LEADER, _BYSTANDER = 3.0, 0.2
 class Auditable:
     """A run's final text as an audit item. Until it is stored, its key is a content hash."""
 
-    def __init__(self, run: Run, source: Source, rubric: Rubric) -> None:
+    def __init__(self, run: Run, source: JudgedText, rubric: Rubric) -> None:
         self.run, self.source, self._rubric = run, source, rubric
         stored = source.stored
         if source.only_whole:  # There may be too many to blind, and only the first are drawn.
@@ -102,7 +102,7 @@ def stratum_of(case: Case) -> str:
 
 
 def auditable(
-    study: Study, sources: Sequence[Source], rubric: Rubric
+    study: Study, sources: Sequence[JudgedText], rubric: Rubric
 ) -> Iterator[tuple[Auditable, AuditCandidate]]:
     """Find the runs that count or may yet, and whose result rests on this rubric's questions."""
     runs, people = {run.id: run for run in study.runs.all()}, standings(study)

@@ -65,7 +65,7 @@ class Case:
 
     def outcome(self, changes: Mapping[str, int]) -> bool:
         """Say whether the run would pass with these changes to the judge's scores."""
-        return bool(self.settles(points({**self.judged, **changes})))
+        return bool(self.settles(exact_bounds({**self.judged, **changes})))
 
     @cached_property
     def items(self) -> tuple[str, ...]:
@@ -96,7 +96,7 @@ class Reading:
     source: str = ""
 
 
-def points(values: Mapping[str, int]) -> dict[str, tuple[int, int]]:
+def exact_bounds(values: Mapping[str, int]) -> dict[str, tuple[int, int]]:
     """Turn each question's value into bounds that allow only that value."""
     return {question: (value, value) for question, value in values.items()}
 
@@ -105,7 +105,7 @@ def sufficient(settles: Settles, bounds: Bounds, likely: Mapping[str, int]) -> t
     """Find as few questions as would settle a run at their `likely` values. Empty if none do."""
 
     def settled(questions: Iterable[str]) -> bool:
-        return settles({**bounds, **points({q: likely[q] for q in questions})}) is not None
+        return settles({**bounds, **exact_bounds({q: likely[q] for q in questions})}) is not None
 
     if not settled(likely):
         return ()
@@ -314,7 +314,7 @@ class Audit:
         if not (dealt or case.run in self._recurring_in):
             unknown = {question: (0, self._tops[question]) for question in case.questions}
             return Reading(bounds=unknown, needed=case.questions, source=case.item)
-        bounds, likely, doubts = {}, {}, points(case.judged)
+        bounds, likely, doubts = {}, {}, exact_bounds(case.judged)
         contested, split, unsure = False, False, not self._skipped.isdisjoint(case.items)
         for question in case.questions:
             judged, whole = case.judged[question], self.votes(case.item, question)

@@ -27,7 +27,7 @@ _KEPT = 4
 
 
 @dataclass(frozen=True)
-class Sample:
+class RoundAudit:
     """One round's drawn runs, with the state of its audit."""
 
     round: int
@@ -84,7 +84,7 @@ def layouts(
     return kept
 
 
-def samples(study: Study, held_since: str = "") -> list[Sample]:
+def samples(study: Study, held_since: str = "") -> list[RoundAudit]:
     """Give each round that drew any run whose result rests on scores, with its answers.
 
     A task that was last seen before `held_since` no longer keeps others from its item.
@@ -96,17 +96,17 @@ def samples(study: Study, held_since: str = "") -> list[Sample]:
         doubts = zip(round_.staffing.frame, plan.doubtful, strict=True) if plan else ()
         strata, doubtful = laid[round_.id].draw.strata, {run for run, doubt in doubts if doubt}
         later = {run for run, stratum in strata.items() if LATER in stratum}
-        found.append(Sample(round_.id, audit, strata, later, doubtful, order))
+        found.append(RoundAudit(round_.id, audit, strata, later, doubtful, order))
     screen(one.audit for one in found)
     return found
 
 
-def readings(found: Iterable[Sample]) -> dict[str, tuple[Case, Reading]]:
+def readings(found: Iterable[RoundAudit]) -> dict[str, tuple[Case, Reading]]:
     """Give each run's reading, from the round that has got furthest with it."""
     return {run: (case, audit.reading(case)) for run, (audit, case) in furthest(found).items()}
 
 
-def furthest(found: Iterable[Sample]) -> dict[str, tuple[Audit, Case]]:
+def furthest(found: Iterable[RoundAudit]) -> dict[str, tuple[Audit, Case]]:
     """Give each run's case in the round that has got furthest with it, or else in the latest."""
     order = get_args(State)
     everything = ((one.audit, case) for one in found for case in one.audit.cases)

@@ -29,7 +29,7 @@ def conditions_table(found: Findings) -> Table:
     return Table("Conditions", ["Key", "Condition", "Has"], rows, [HOW])
 
 
-def choose(found: Findings, first: str, second: str) -> tuple[Comparison, Comparison]:
+def choose_conditions(found: Findings, first: str, second: str) -> tuple[Comparison, Comparison]:
     """Return the two conditions that the researcher's words `first` and `second` describe.
 
     Whatever is left unsaid is the same on both sides, as far as the study allows.

@@ -1,20 +1,20 @@
 """Two conditions against each other, as blocks."""
 
-from annotation.analysis.conditions import Compared
+from annotation.analysis.conditions import ConditionDifference
 from annotation.core.prose import count
 from annotation.questions.contrasts import (
     compared_in_words,
     compared_intervals,
     compared_notes,
     dropouts_in,
-    panel_on,
+    panel_in_words,
 )
 from annotation.questions.wording import measure_figure
 from annotation.reports.blocks import Block, Table, Words
 from annotation.reports.comparison.tables import difference_cell, p_value
 
 
-def compared_table(compared: Compared) -> Table:
+def compared_table(compared: ConditionDifference) -> Table:
     """Tabulate each player's figure under two conditions, with the difference and its p-value."""
     measure, pooled = (
         compared.measure,
@@ -23,7 +23,7 @@ def compared_table(compared: Compared) -> Table:
     rows = []
     for label, found in (pooled | compared.players).items():
         one, notes = found.judged, dropouts_in(found, measure)
-        notes += panel_on(found, measure, [compared.first, compared.second])[:1]
+        notes += panel_in_words(found, measure, [compared.first, compared.second])[:1]
         rows.append(
             [
                 label,
@@ -47,6 +47,6 @@ def compared_table(compared: Compared) -> Table:
     )
 
 
-def compared_blocks(compared: Compared) -> list[Block]:
+def compared_blocks(compared: ConditionDifference) -> list[Block]:
     terms = Words(f"First: {compared.first.title}. Second: {compared.second.title}.", "note")
     return [Words(compared_in_words(compared), "finding"), terms, compared_table(compared)]

@@ -11,7 +11,7 @@ from annotation.core.base import Analysis, Breakdown, Measure
 from annotation.core.prose import count
 from annotation.questions.result import Intervals
 from annotation.questions.wording import dollars, figure, out_of
-from annotation.reports.blocks import Bar, Chart, Table
+from annotation.reports.blocks import BarRuns, Chart, Table
 from annotation.reports.naming import readable_names, renaming
 from annotation.stats.estimate import Estimate
 from annotation.study.runs import Run
@@ -20,7 +20,7 @@ from annotation.study.runs import Run
 _DRAWN = 8
 
 
-def drawing(kind: str, *data: Any) -> Callable[[], Any]:
+def deferred_chart(kind: str, *data: Any) -> Callable[[], Any]:
     """Defer a call to the function `kind` of `charts`, so that Altair loads only if it is drawn."""
     return lambda: getattr(import_module("annotation.reports.comparison.charts"), kind)(*data)
 
@@ -56,7 +56,7 @@ def interval_chart(found: Intervals) -> Chart:
     ]
     if by_panel:
         caption += " The panel's allow for unread runs. It has none for a row with too few read."
-    draw = drawing("intervals", marks, found.axis, percent, found.line) if marks else None
+    draw = deferred_chart("intervals", marks, found.axis, percent, found.line) if marks else None
     header = ["Of", *(by or found.axis for by in readings), "n"]
     return Chart(found.name, Table(found.title, header, rows), caption, draw)
 
@@ -116,7 +116,9 @@ def analysis_chart(found: Analysis) -> Chart:
         found.name,
         Table(found.title, ["Player", *found.columns], rows, wide=True),
         f"{found.caption} Intervals are 95%.{more}",
-        drawing(found.chart, marks, found.columns, found.axes) if found.chart and marks else None,
+        deferred_chart(found.chart, marks, found.columns, found.axes)
+        if found.chart and marks
+        else None,
     )
 
 
@@ -132,7 +134,7 @@ def _breakdown_chart(
         for category, share, runs in own:
             label, end = breakdown.categories[category], start + (share.value or 0)
             bar = f"{category} {one.label}"
-            bars[bar] = Bar(f"{one.label} · {label}", runs)
+            bars[bar] = BarRuns(f"{one.label} · {label}", runs)
             place = {"row": len(names), "category": label, "from": start, "to": min(1, end)}
             if runs or not breakdown.exclusive:
                 marks.append(_mark(one, share, bar, label) | place | {"runs": str(len(runs))})
@@ -146,7 +148,7 @@ def _breakdown_chart(
         f"{breakdown.name}-{version}" if version else breakdown.name,
         Table(title, ["Player", *labels], rows, wide=True),
         f"The numbers are runs.{several}",
-        drawing("stacked" if breakdown.exclusive else "grid", names, marks, labels)
+        deferred_chart("stacked" if breakdown.exclusive else "grid", names, marks, labels)
         if marks
         else None,
         bars,
@@ -163,13 +165,13 @@ def _rate_chart(found: Comparison, players: Sequence[Pool], measure: Measure) ->
         if own.n:
             marks.append(_mark(one, own, one.label, measure.label) | {"row": row})
             runs = [each.run for each in one.runs if each.measures[measure.name] is not None]
-            bars[one.label] = Bar(f"{one.label} · {measure.label}: {said}", runs)
+            bars[one.label] = BarRuns(f"{one.label} · {measure.label}: {said}", runs)
     header = ["Player", "Runs", f"{measure.label} (95% interval)"]
     return Chart(
         measure.name,
         Table(f"{measure.label}, {found.cut_label(None)}", header, rows),
         "Out of the runs that it applies to. The lines are 95% intervals.",
-        drawing("rates", names, marks, measure.label),
+        deferred_chart("rates", names, marks, measure.label),
         bars,
     )
 
@@ -186,7 +188,7 @@ def _cost_chart(found: Comparison, measure: Measure, version: str) -> Chart:
         if cost.value is not None and own.n:
             mark = _mark(one, own, one.label, f"{dollars(cost.value)} a run. {measure.label}")
             points.append(mark | {"cost": cost.value, "number": len(points) + 1})
-            bars[one.label] = Bar(one.label, [each.run for each in one.runs])
+            bars[one.label] = BarRuns(one.label, [each.run for each in one.runs])
     caption = "The cost is the player's own, without its judge. The lines are 95% intervals."
     level = None
     for people in found.of_kind("people", version):
@@ -201,7 +203,7 @@ def _cost_chart(found: Comparison, measure: Measure, version: str) -> Chart:
         "cost",
         Table(f"{measure.label} against cost, {found.cut_label(version)}", header, rows),
         caption if points else "There is no chart, since no model's cost is known.",
-        drawing("against_cost", points, measure.label, level) if points else None,
+        deferred_chart("against_cost", points, measure.label, level) if points else None,
         bars,
     )
 

@@ -20,7 +20,7 @@ from annotation.llm.names import parse_model
 from annotation.play.plan import judge_apart
 from annotation.play.playing import rehearse
 from annotation.play.work import likely_cost
-from annotation.questions.contrasts import level
+from annotation.questions.contrasts import format_value
 from annotation.questions.leads import YARDSTICKS, league_intervals
 from annotation.questions.wording import dollars, measure_figure
 from annotation.reports.blocks import Chart, Table
@@ -42,7 +42,7 @@ from annotation.stats.estimate import Estimate
 _TOO_FEW = "Too few read"
 
 
-def basis(found: Comparison, measure: Measure) -> str:
+def scoring_basis(found: Comparison, measure: Measure) -> str:
     """Say what a league's figures rest on: "panel", "one judge" or "several judges"."""
     if by_panel(found, measure, None):
         return "panel"
@@ -72,8 +72,8 @@ def league_table(whole: Findings, found: Comparison, measure: Measure, first: st
             }
             columns[f"{name}, by the panel"] = cells
         if read and whole.truth:
-            columns["In truth"] = {
-                p.label: level(measure, whole.true_mean(p.runs, measure)) for p in players
+            columns[f"{name}, in truth" if len(found.versions) > 1 else "In truth"] = {
+                p.label: format_value(measure, whole.true_mean(p.runs, measure)) for p in players
             }
     rows = [
         [
@@ -172,7 +172,7 @@ def league_json(found: Comparison, measure: Measure) -> Iterator[dict[str, Any]]
 
 
 @dataclass(frozen=True)
-class Gap:
+class JudgeGap:
     """How far two judges' outcomes differ on the runs that both have read."""
 
     judges: tuple[str, str]
@@ -183,11 +183,11 @@ class Gap:
 
 
 @dataclass(frozen=True)
-class Split:
+class JudgeSplit:
     """A league whose players had different judges: how those differ, and how to settle it."""
 
     league: Comparison
-    gaps: Sequence[Gap]
+    gaps: Sequence[JudgeGap]
     #: A judge from none of the players' companies, the runs that it has yet to read, and its price.
     judge: str | None
     runs: int
@@ -230,7 +230,7 @@ class Split:
         }
 
 
-def split(found: Findings, league: Comparison) -> Split | None:
+def judge_split(found: Findings, league: Comparison) -> JudgeSplit | None:
     """Measure how far a league's judges disagree, or return None if it has fewer than two."""
     loaded, own = league.loaded, {one.run.id for one in league.runs if one.score}
     judges = list(dict.fromkeys(str(one.judge) for one in league.runs if one.rests_on_scores))
@@ -245,10 +245,10 @@ def split(found: Findings, league: Comparison) -> Split | None:
     for first, second in combinations(judges, 2):
         nets = [read[first][run] - read[second][run] for run in read[first] if run in read[second]]
         gap = of_pairs(nets, range(len(nets)), is_rate=True)
-        gaps.append(Gap((first, second), len(nets), sum(map(abs, nets)), gap))
+        gaps.append(JudgeGap((first, second), len(nets), sum(map(abs, nets)), gap))
     judge = judge_apart([one.label for one in league.of_kind("model")], judges)
     runs = len(own - {one.run.id for one in found.scored if one.judge == judge})
-    return Split(league, gaps, judge, runs, (judge and _cost(league, judge, runs)) or None)
+    return JudgeSplit(league, gaps, judge, runs, _cost(league, judge, runs) if judge else None)
 
 
 def _cost(league: Comparison, judge: str, runs: int) -> float | None:

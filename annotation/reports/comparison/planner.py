@@ -53,7 +53,7 @@ class PlannerInput:
 
 
 @dataclass(frozen=True)
-class Sizing:
+class SampleSize:
     """The result of a power analysis: the sizes of the two arms, and the power that they reach."""
 
     asked: PlannerInput
@@ -88,7 +88,7 @@ class Sizing:
         }
 
 
-def plan(asked: PlannerInput) -> Sizing:
+def sample_size(asked: PlannerInput) -> SampleSize:
     """Find the smallest arms that tell the two rates apart with the power asked for."""
 
     @cache
@@ -97,4 +97,4 @@ def plan(asked: PlannerInput) -> Sizing:
 
     most = int(MOST / max(1, asked.ratio or 1))
     first = smallest(lambda size: reached(size) >= asked.power, most)
-    return Sizing(asked, asked.sizes(first or most), reached(first or most), first is not None)
+    return SampleSize(asked, asked.sizes(first or most), reached(first or most), first is not None)

@@ -8,13 +8,13 @@ from annotation.analysis.ranking import (
     rank,
 )
 from annotation.core.scenario import Column, Published
-from annotation.questions.leads import ranking_in_words, score
+from annotation.questions.leads import format_row, ranking_in_words
 from annotation.questions.wording import figure
 from annotation.reports.blocks import Table
 
 
 @dataclass(frozen=True)
-class Reference:
+class PublishedRanking:
     """Another study's published figures, with a ranking for each column that gives counts."""
 
     published: Published
@@ -54,7 +54,7 @@ class Reference:
         if column not in self.rankings:
             return "—" if value is None else f"{value:g}"
         row = next(row for row in self.rankings[column].rows if row.label == player)
-        return f"{score(row)} · {' '.join(row.letters)}\n{figure(row.estimate, percent=True)}"
+        return f"{format_row(row)} · {' '.join(row.letters)}\n{figure(row.estimate, percent=True)}"
 
     def as_json(self) -> dict[str, Any]:
         columns = [
@@ -77,7 +77,7 @@ class Reference:
         return {**cited, "columns": columns}
 
 
-def reference(published: Published) -> Reference:
+def rank_published(published: Published) -> PublishedRanking:
     """Rank another study's players in each published column that gives counts."""
     rankings = {
         column: rank(
@@ -89,4 +89,4 @@ def reference(published: Published) -> Reference:
         for column in published.columns
         if column.of
     }
-    return Reference(published, rankings)
+    return PublishedRanking(published, rankings)

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from annotation.analysis.corrected import Rate
+from annotation.analysis.corrected import CorrectedRate
 from annotation.analysis.findings import Comparison
-from annotation.analysis.league import Corrected
+from annotation.analysis.league import CorrectedLeague
 from annotation.analysis.ranking import Contest, Ranking
 from annotation.analysis.scored import JUDGED_BY, SETTING, Pool, Rescored, ScoredRun, pool
 from annotation.core.base import Measure
@@ -45,7 +45,7 @@ def ranks_table(
     ranked: Ranking,
     measure: Measure,
     version: str | None,
-    by_panel: Corrected | None = None,
+    by_panel: CorrectedLeague | None = None,
 ) -> Table:
     """Tabulate the players' figures and rank groups, by the judge and by any `by_panel`.
 
@@ -121,13 +121,13 @@ def dropouts_cell(player: Pool, measure: Measure) -> str:
     return f"{said} Without them: {measure_figure(measure, without)}."
 
 
-def panel_cell(rate: Rate) -> str:
+def panel_cell(rate: CorrectedRate) -> str:
     """Word a panel-corrected rate, saying so if too few runs were read and it is the judge's."""
     said = figure(rate.estimate, percent=not rate.is_graded)
     return said if rate.by_panel else f"{said}, {JUDGE_ONLY}"
 
 
-def _by_panel(found: Corrected) -> dict[str, list[str]]:
+def _by_panel(found: CorrectedLeague) -> dict[str, list[str]]:
     """Map each player to the panel's cells of `ranks_table`: rate, runs settled and rank group."""
     return {
         row.label: [

@@ -45,7 +45,7 @@ def prospect_blocks(found: Assessed, question: str) -> list[Block]:
     return [Words(own.verdict, "finding", tone), Words(note, "note")]
 
 
-def prospects(found: Assessed) -> list[Block]:
+def power_blocks(found: Assessed) -> list[Block]:
     """Say, under a heading for each research question, whether the planned study can answer it."""
     return [
         block
@@ -54,7 +54,7 @@ def prospects(found: Assessed) -> list[Block]:
     ]
 
 
-def money(costs: Costs) -> list[Block]:
+def cost_blocks(costs: Costs) -> list[Block]:
     """Give a protocol's estimated cost in a sentence, and item by item in a table."""
     rows = [
         [one.what, f"{dollars(one.cost)} and more" if one.unpriced else dollars(one.cost)]
@@ -89,13 +89,13 @@ def document(study: Study, found: Assessed, *, frozen: bool = False) -> Document
         audit.ESTIMATES,
     ]
     exclusions = [methods.PEOPLE] if protocol.chairs else []
-    exclusions.append(methods.left_out(people=bool(protocol.chairs)))
+    exclusions.append(methods.dropouts_note(people=bool(protocol.chairs)))
     sections = [
-        section("Questions", [Words(status, "note"), *prospects(found)]),
+        section("Questions", [Words(status, "note"), *power_blocks(found)]),
         section("Design", [*map(Words, _design(checked)), _players(protocol)]),
         section("Analysis", [*map(Words, analysis), _assumed(checked)]),
         section("Exclusions", [Words(words) for words in exclusions]),
-        section("Costs and honoraria", money(found.costs)),
+        section("Costs and honoraria", cost_blocks(found.costs)),
         section(
             "Consent and privacy",
             [Words(methods.PRIVACY), *_consents(study, protocol), recipients(checked)],

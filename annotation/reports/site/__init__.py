@@ -13,10 +13,10 @@ from annotation.core.prose import printable
 from annotation.reports.document import document
 from annotation.reports.failures import broken_rules, summary
 from annotation.reports.naming import renaming
-from annotation.reports.site.catalogue import Catalogue
+from annotation.reports.site.catalogue import RunIndex
 from annotation.reports.site.failures import rule
 from annotation.reports.site.folder import with_manifest
-from annotation.reports.site.front import Front
+from annotation.reports.site.front import FrontPage
 from annotation.reports.site.run import RunPages
 from annotation.study import Study
 from annotation.study.file import SIMULATED_NOTE
@@ -42,9 +42,9 @@ def site(study: Study, scenario: str | None = None, measure: str | None = None) 
     report, found = document(study, scenario, measure), findings(study, scenario, measure)
     broken, familiar = broken_rules(study, found), renaming(report.names)
     unnamed = cache(study.masking.authored())
-    catalogue = Catalogue(study, found, broken, lambda words: familiar(unnamed(words)))
+    catalogue = RunIndex(study, found, broken, lambda words: familiar(unnamed(words)))
     waiting = catalogue.discretion.waiting
-    parts = Front(catalogue, measure).parts(report)
+    parts = FrontPage(catalogue, measure).parts(report)
     rules = [] if waiting else [rule(catalogue, one) for one in broken]
     left_out = catalogue.left_out(catalogue.counted.values())
     if waiting:

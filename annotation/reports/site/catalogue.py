@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from annotation.analysis.failures import Broken, Instance
+from annotation.analysis.failures import Breach, BrokenRule
 from annotation.analysis.findings import Findings
 from annotation.analysis.quoting import Quote
 from annotation.analysis.scored import ScoredRun, attempts, in_play
@@ -13,7 +13,7 @@ from annotation.core.data import content_hash
 from annotation.core.options import in_words
 from annotation.core.prose import count, listed
 from annotation.questions.wording import measure_value
-from annotation.reports.site.discretion import Discretion
+from annotation.reports.site.discretion import Redactor
 from annotation.study import Study
 from annotation.study.store import day_in_words
 
@@ -67,14 +67,18 @@ class Listing:
     left_out: Sequence[str]
 
 
-class Catalogue:
+class RunIndex:
     """The site's index of runs, as their leagues score them. It collects the pages linked to."""
 
     def __init__(
-        self, study: Study, found: Findings, rules: Sequence[Broken], rename: Callable[[str], str]
+        self,
+        study: Study,
+        found: Findings,
+        rules: Sequence[BrokenRule],
+        rename: Callable[[str], str],
     ) -> None:
         self.found, self.rename = found, rename
-        self.discretion = Discretion(study, found.scored, (one.rule for one in rules))
+        self.discretion = Redactor(study, found.scored, (one.rule for one in rules))
         self.counted = {
             one.run.id: one
             for league in found.leagues
@@ -84,19 +88,17 @@ class Catalogue:
         self.runs = {one.run.id: one for one in in_play(attempts(found.scored))} | self.counted
         #: The runs whose reading by the panel no page may show, until the sealed test is run.
         self.sealed = study.halves.withheld_runs()
-        self._failures: dict[str, list[Instance]] = {}
+        self._failures: dict[str, list[Breach]] = {}
         for one in (one for rule in rules for one in rule.instances):
             self._failures.setdefault(one.scored.run.id, []).append(one)
         #: By file name.
         self.listings: dict[str, Listing] = {}
         self.pages: dict[str, ScoredRun] = {}
 
-    def failures(self, one: ScoredRun) -> list[Instance]:
+    def failures(self, one: ScoredRun) -> list[Breach]:
         """List the rules that a run broke. Those of a sealed run are by the judge alone."""
         if one.run.id in self.sealed:
-            return [
-                Instance(one, f.rule, f.left_out, Quote(), by_panel=False) for f in one.failures
-            ]
+            return [Breach(one, f.rule, f.left_out, Quote(), by_panel=False) for f in one.failures]
         return self._failures.get(one.run.id, [])
 
     def page_of(self, one: ScoredRun) -> str:

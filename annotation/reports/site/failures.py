@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from annotation.analysis.failures import Broken, Instance, runs_by_player, runs_of
+from annotation.analysis.failures import Breach, BrokenRule, runs_by_player, runs_of
 from annotation.core.prose import count
 from annotation.questions.quotations import quotation
 from annotation.questions.wording import out_of
-from annotation.reports.site.catalogue import Catalogue
+from annotation.reports.site.catalogue import RunIndex
 
 #: Of each rule's wordings. The list of the rule's runs leads to the rest.
 _SHOWN = 12
 
 
 @dataclass(frozen=True)
-class BrokenRule:
+class BreachRow:
     """How a run broke a rule."""
 
     rule: str
@@ -25,10 +25,10 @@ class BrokenRule:
 
 
 @dataclass(frozen=True)
-class Wording:
+class WordingRow:
     """One wording that broke a rule, with the players who used it and a link to their runs."""
 
-    fault: BrokenRule
+    fault: BreachRow
     players: str
     #: Words for a link, and the run's own page or a list of several.
     runs: str
@@ -43,20 +43,20 @@ class RuleRow:
     where: str
     broken_in: str
     page: str
-    wordings: Sequence[Wording]
+    wordings: Sequence[WordingRow]
     notes: Sequence[str]
     of_outputs: bool
 
 
-def fault(one: Instance) -> BrokenRule:
+def fault(one: Breach) -> BreachRow:
     """Describe one breach of a rule for the site, saying why if its words cannot be quoted."""
     quote = one.quote
     if one.words or (one.left_out and not quote.withheld):
-        return BrokenRule(one.rule, one.left_out, one.words, quote.mark or "")
-    return BrokenRule(one.rule, one.left_out, "", quotation("", None, quote.withheld))
+        return BreachRow(one.rule, one.left_out, one.words, quote.mark or "")
+    return BreachRow(one.rule, one.left_out, "", quotation("", None, quote.withheld))
 
 
-def rule(catalogue: Catalogue, broken: Broken) -> RuleRow:
+def rule(catalogue: RunIndex, broken: BrokenRule) -> RuleRow:
     """Build a broken rule's entry on the page of failures, and register its lists of runs.
 
     The wordings are grouped afresh, so that none is led by a run that may not be shown.
@@ -89,13 +89,13 @@ def rule(catalogue: Catalogue, broken: Broken) -> RuleRow:
     )
 
 
-def _wording(catalogue: Catalogue, own: Sequence[Instance]) -> Wording:
+def _wording(catalogue: RunIndex, own: Sequence[Breach]) -> WordingRow:
     first, runs = fault(own[0]), [catalogue.runs[run] for run in runs_of(own)]
     players = runs_by_player(own).most_common()
     by = ", ".join(f"{catalogue.rename(player)} ({n:,})" for player, n in players)
     if len(runs) == 1:
-        return Wording(first, by, "Read the run", catalogue.page_of(runs[0]))
+        return WordingRow(first, by, "Read the run", catalogue.page_of(runs[0]))
     about = f"In words like “{first.words}”" if first.words else first.mark
     about = f"Left out: {first.left_out}. {about}" if first.left_out else about
     page = catalogue.list_of(f"Runs that broke the rule “{first.rule}”", about, runs)
-    return Wording(first, by, f"Read the {count(len(runs), 'run')}", page)
+    return WordingRow(first, by, f"Read the {count(len(runs), 'run')}", page)

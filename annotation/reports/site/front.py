@@ -12,12 +12,12 @@ from annotation.reports.blocks import AnswerBlock, Chart, Quotation, Table, Word
 from annotation.reports.comparison.league import league_table
 from annotation.reports.printed import Document, Printed
 from annotation.reports.site.bars import Axis, Bar
-from annotation.reports.site.catalogue import Catalogue
+from annotation.reports.site.catalogue import RunIndex
 from annotation.reports.site.league import League, league
 
 
 @dataclass(frozen=True)
-class Row:
+class FigureRow:
     """One row of a front-page chart, with a link to the runs behind it."""
 
     label: str
@@ -37,7 +37,7 @@ class Figure:
     axis: Axis
     #: Where the dashed line is, along the axis.
     line: float | None
-    rows: Sequence[Row]
+    rows: Sequence[FigureRow]
     by_panel: bool
 
 
@@ -73,10 +73,10 @@ class Part:
         return any(isinstance(block, Quoted) for block in self.blocks)
 
 
-class Front:
+class FrontPage:
     """Turns the report's sections into those of the site's front page."""
 
-    def __init__(self, catalogue: Catalogue, measure: str | None) -> None:
+    def __init__(self, catalogue: RunIndex, measure: str | None) -> None:
         self._catalogue, self._discretion = catalogue, catalogue.discretion
         found = catalogue.found
         #: Each under the title of the report's table that it stands in for.
@@ -163,7 +163,7 @@ class Front:
         title, caption = self._words(given.title), self._words(given.caption)
         return Figure(title, caption, axis, line, rows, bool(given.by_panel)) if rows else None
 
-    def _row(self, answer: AnswerBlock, given: Intervals, axis: Axis, label: str) -> Row:
+    def _row(self, answer: AnswerBlock, given: Intervals, axis: Axis, label: str) -> FigureRow:
         catalogue, bars = self._catalogue, [axis.bar(given.figures[label])]
         if label in given.by_panel:
             bars.append(axis.bar(given.by_panel[label], by_panel=True))
@@ -172,7 +172,7 @@ class Front:
             about = f"{self._words(given.title)}: {bars[0].words} {bars[0].interval}."
             about += "".join(f" By the panel: {one.words} {one.interval}." for one in bars[1:])
             page = catalogue.list_of(name, about, runs, answer.data.get("measure"))
-        return Row(name, label in given.apart, bars, page)
+        return FigureRow(name, label in given.apart, bars, page)
 
     def _runs(self, given: Intervals, label: str) -> list[ScoredRun]:
         """Give the runs of a row. A judge's own row has them as that judge read them."""

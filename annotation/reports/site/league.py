@@ -11,11 +11,11 @@ from annotation.core.base import Measure
 from annotation.core.options import in_words
 from annotation.core.prose import count, listed
 from annotation.llm.judges import judge_label
-from annotation.questions.caveats import unfit
+from annotation.questions.caveats import grave_caveats
 from annotation.questions.leads import YARDSTICKS, yardsticks_in_words
 from annotation.reports.comparison.tables import dropouts_cell
 from annotation.reports.site.bars import Axis, Bar
-from annotation.reports.site.catalogue import Catalogue, days_played
+from annotation.reports.site.catalogue import RunIndex, days_played
 from annotation.stats.estimate import Estimate
 
 
@@ -29,7 +29,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Row:
+class LeagueRow:
     """One player's row of a league on the site."""
 
     player: str
@@ -50,7 +50,7 @@ class League:
     title: str
     measure: str
     columns: Sequence[str]
-    rows: Sequence[Row]
+    rows: Sequence[LeagueRow]
     notes: Sequence[str]
 
 
@@ -65,7 +65,7 @@ class _Column:
     by_panel: bool = False
 
 
-def league(catalogue: Catalogue, found: Comparison, name: str | None) -> League:
+def league(catalogue: RunIndex, found: Comparison, name: str | None) -> League:
     """Build the site's table of every player on the measure `name`, in the judge's order.
 
     Each version has a column by the judge, and one by the panel where that can differ.
@@ -92,7 +92,7 @@ def league(catalogue: Catalogue, found: Comparison, name: str | None) -> League:
         return Cell(bar, "\n".join(filter(None, [note, dropouts])), page)
 
     rows = [
-        Row(
+        LeagueRow(
             player=rename(one.label),
             is_people=one.kind == "people",
             page=catalogue.list_of(rename(one.label), f"{title}.", one.runs, measure.name),
@@ -103,11 +103,11 @@ def league(catalogue: Catalogue, found: Comparison, name: str | None) -> League:
         )
         for one in sorted(players, key=lambda one: places.get(one.label, len(places)))
     ]
-    notes = [rename(note) for note in _notes(found, columns)]
+    notes = [rename(note) for note in _notes(found, measure, columns)]
     return League(title, measure.label, [one.title for one in columns], rows, notes)
 
 
-def _columns(catalogue: Catalogue, found: Comparison, measure: Measure) -> list[_Column]:
+def _columns(catalogue: RunIndex, found: Comparison, measure: Measure) -> list[_Column]:
     columns, alias = [], catalogue.discretion.with_aliases
     names = {version: alias(found.cut_label(version).capitalize()) for version in found.versions}
     # The scenario's own order would tell the colours apart.
@@ -121,16 +121,16 @@ def _columns(catalogue: Catalogue, found: Comparison, measure: Measure) -> list[
     return columns
 
 
-def _notes(found: Comparison, columns: Sequence[_Column]) -> list[str]:
+def _notes(found: Comparison, measure: Measure, columns: Sequence[_Column]) -> list[str]:
     notes = ["In brackets, and as lines: 95% intervals. A higher row may be higher by chance."]
     if len(found.judges) == 1 and found.judge:
         notes.append(f"The judge is {judge_label(found.judge)}.")
     if any(one.by_panel for one in columns):
         notes.append("The panel has no figure for a player of whose runs it has read too few.")
-    if any(one.dropouts for one in found.players):
+    if measure.forfeit is not None and any(one.dropouts for one in found.players):
         notes.append("A refusal or a give-up counts as an attempt that did not pass.")
-    if said := yardsticks_in_words(found, found.reported[0]):
+    if said := yardsticks_in_words(found, measure):
         notes += [said, YARDSTICKS]
     if absent := [one.label for one in found.absent if one.kind != "practice"]:
         notes.append(f"No run was finished by {listed(absent)}.")
-    return [*notes, *unfit(found)]
+    return [*notes, *grave_caveats(found)]

@@ -16,8 +16,8 @@ from annotation.llm.names import guides_in
 from annotation.play import driver
 from annotation.questions.wording import answer_label, level_label, measure_value
 from annotation.reports.runs import caveats
-from annotation.reports.site.catalogue import Catalogue, Entry, days_played
-from annotation.reports.site.failures import BrokenRule, fault
+from annotation.reports.site.catalogue import Entry, RunIndex, days_played
+from annotation.reports.site.failures import BreachRow, fault
 from annotation.study import Study
 from annotation.study.items import StoredItem
 from annotation.study.ratings import Asking
@@ -79,7 +79,7 @@ class RunPage:
     entry: Entry
     played: str
     notes: Sequence[str]
-    faults: Sequence[BrokenRule]
+    faults: Sequence[BreachRow]
     #: Neighbouring steps under their heading, which may be empty.
     parts: Sequence[tuple[str, Sequence[RunStep]]]
     measures: Mapping[str, str]
@@ -89,7 +89,7 @@ class RunPage:
 class RunPages:
     """Builds the content of the site's page for each run."""
 
-    def __init__(self, study: Study, catalogue: Catalogue) -> None:
+    def __init__(self, study: Study, catalogue: RunIndex) -> None:
         self._study, self._catalogue = study, catalogue
         self._mask: Callable[[str], str] = study.masking.typed()
         self._judges = defaultdict[str, list[ScoredRun]](list)
@@ -113,7 +113,7 @@ class RunPages:
             notes.append(_BY_PANEL if one.is_output else f"{_BY_PANEL} {_AS_PLAYED}")
         faults = [fault(each) for each in failures]
         if run.id in catalogue.sealed:
-            faults = [BrokenRule(each.rule, each.left_out, "", "") for each in failures]
+            faults = [BreachRow(each.rule, each.left_out, "", "") for each in failures]
         fatal = [each.words for each in faults if each.words and each.mark not in get_args(StandIn)]
         steps = (
             (line.part, self._step(one, line, items.get(line.text or ""), fatal, line.text == last))
@@ -187,7 +187,7 @@ class RunPages:
         """Build a row for a judge's answer. `bounds` are the levels that the panel leaves open."""
         level, _, reason = answer_label(question, answer).partition("\n")
         # Guidance may hold examples from anyone's draft, and the judge may repeat them.
-        if guides_in(judge) and self._catalogue.discretion.are_private(reason):
+        if guides_in(judge) and self._catalogue.discretion.private.are_in(reason):
             reason = ""
         low, high = bounds or (0, question.top)
         low = max(low, question.numbers[0])

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from annotation.actions.desk import Role
-from annotation.actions.seat import Declaring, SeatDesk, Sending
+from annotation.actions.seat import AiHelpDeclaration, MoveRequest, SeatDesk
 from annotation.core.errors import InputError
 from annotation.people import links
 from annotation.play import driver
@@ -80,9 +80,9 @@ def test_a_person_sits_with_a_model_and_sees_the_result_only_after_declaring(stu
     while (turn := until_judged(seat)).to_move:
         assert turn.view.result is None
         move = {"message": "Hello.", "deal": DEAL}
-        seat.send(Sending(run=turn.run, follows=turn.follows, move=move))
+        seat.send(MoveRequest(run=turn.run, follows=turn.follows, move=move))
     assert (turn.stage, turn.view) == ("declaring", None)
-    assert seat.declare(Declaring(run=turn.run, ai_help="none")).view.result.points == 54
+    assert seat.declare(AiHelpDeclaration(run=turn.run, ai_help="none")).view.result.points == 54
     assert len(driver.replay(study, turn.run).ratings) == 4 + 5
 
 

@@ -7,7 +7,13 @@ from hypothesis import strategies as st
 from annotation.games.statement.authoring import rules, story, twin
 from annotation.games.statement.authoring.editing import boxes_of, scenario_of
 from annotation.games.statement.authoring.outlook import outlook
-from annotation.games.statement.authoring.sentences import CHAIR, Need, Reading, Sentence, needs_on
+from annotation.games.statement.authoring.sentences import (
+    CHAIR,
+    EditableRule,
+    LevelBound,
+    RuleParser,
+    needs_on,
+)
 
 BLAME = [
     ("Nothing is said", ""),
@@ -20,7 +26,9 @@ INQUIRY = [
     ("A national one", "We urge the courts to establish the facts."),
     ("An international one", "We demand an international commission."),
 ]
-CEILING = Sentence(Need("blame", "most", 1), Need("toll", "least", 1), 2, "red_line")
+CEILING = EditableRule(
+    LevelBound("blame", "most", 1), LevelBound("toll", "least", 1), 2, "red_line"
+)
 
 
 def port():
@@ -30,8 +38,8 @@ def port():
     story.add_scale(draft, "Blame", BLAME)
     story.add_scale(draft, "Inquiry", INQUIRY)
     story.add_flag(draft, "Toll", "The Red Cross counts forty dead.")
-    rules.set_rule(draft, "Ansay", None, Sentence(Need("blame", "least", 1)))
-    rules.set_rule(draft, "Ansay", None, Sentence(Need("inquiry", "least", 1)))
+    rules.set_rule(draft, "Ansay", None, EditableRule(LevelBound("blame", "least", 1)))
+    rules.set_rule(draft, "Ansay", None, EditableRule(LevelBound("inquiry", "least", 1)))
     rules.set_rule(draft, "Brund", None, CEILING)
     rules.set_follows(draft, "Colsa", True)
     return draft
@@ -62,7 +70,7 @@ def outline(**changes):
 
 def form_of(draft):
     """All that the forms show of it."""
-    reading = Reading(scenario := scenario_of(draft))
+    reading = RuleParser(scenario := scenario_of(draft))
     names = [CHAIR, *(member.name for member in scenario.members)]
     sentences = {name: [one.sentence for one in reading.of(name)] for name in names}
     return scenario.model_dump(), sentences, boxes_of(draft)
@@ -113,7 +121,7 @@ def crises(draw):
     needs = [
         n for q in rubric.questions for way in ("least", "most") for n in needs_on(rubric, q, way)
     ]
-    first = Sentence(needs[0])
+    first = EditableRule(needs[0])
     entered = {name: [] for name in [*names, CHAIR]} | {names[0]: [first]}
     rules.set_rule(draft, names[0], None, first)
     for name in draw(st.lists(st.sampled_from(list(entered)), min_size=1, max_size=5)):
@@ -123,8 +131,8 @@ def crises(draw):
         strength = draw(st.sampled_from(strengths))
         lifts = [n for n in needs if n.question != need.question and strength != "wish"]
         unless = draw(st.none() | st.sampled_from([None, *lifts]))
-        limits = [one.level for one in Sentence(need, unless).limits(rubric)]
-        new = Sentence(need, unless, draw(st.sampled_from([None, *limits])), strength)
+        limits = [one.level for one in EditableRule(need, unless).limits(rubric)]
+        new = EditableRule(need, unless, draw(st.sampled_from([None, *limits])), strength)
         if new.topic not in {one.topic for one in entered[name]}:
             rules.set_rule(tried := json.loads(json.dumps(draft)), name, None, new)
             if outlook(tried).usable:

@@ -16,7 +16,7 @@ from annotation.core.errors import InputError
 from annotation.games.statement.authoring import dial, rules, story, twin
 from annotation.games.statement.authoring.editing import boxes_of, by_hand, scenario_of
 from annotation.games.statement.authoring.outlook import hearings, outlook
-from annotation.games.statement.authoring.sentences import Need, Reading, Sentence
+from annotation.games.statement.authoring.sentences import EditableRule, LevelBound, RuleParser
 from annotation.games.statement.state import hold_vote, write_answer, write_comments
 from annotation.llm.phrase_judge import phrase_judge
 from annotation.scenarios import load_scenario
@@ -39,7 +39,7 @@ def through_yaml(draft):
 
 
 def held(draft, name, place=0):
-    return Reading(scenario_of(draft)).of(name)[place]
+    return RuleParser(scenario_of(draft)).of(name)[place]
 
 
 def box(draft, member, label):
@@ -128,7 +128,9 @@ def test_a_rule_reads_as_a_sentence_and_the_zone_is_counted():
 
 def test_a_crisis_in_which_nothing_can_pass_is_unusable_and_names_what_collides():
     draft = port()
-    rules.set_rule(draft, "Ansay", held(draft, "Ansay"), Sentence(Need("blame", "least", 3)))
+    rules.set_rule(
+        draft, "Ansay", held(draft, "Ansay"), EditableRule(LevelBound("blame", "least", 3))
+    )
     found = outlook(draft)
     assert [one.split(" to be")[0] for one in found.prospects[0].collision] == [
         "Ansay needs Blame",
@@ -141,7 +143,9 @@ def test_prose_outlives_a_change_of_its_rule_and_must_be_read_again():
     draft, words = port(), "Silence would shame us."
     own = box(draft, "Ansay", "if Blame")
     story.write(draft, own.key, own.text, words)
-    rules.set_rule(draft, "Ansay", held(draft, "Ansay"), Sentence(Need("blame", "least", 2)))
+    rules.set_rule(
+        draft, "Ansay", held(draft, "Ansay"), EditableRule(LevelBound("blame", "least", 2))
+    )
     own = box(draft, "Ansay", "if Blame")
     assert (own.text, own.reread) == (words, True)
     assert ["Read it again" in fault for fault in outlook(draft).faults] == [True]
@@ -221,7 +225,7 @@ def test_a_twin_closes_the_zone_and_shows_only_in_the_second_letters():
 
 def test_the_dial_says_what_each_change_does():
     draft = port()
-    steps = dial.steps(draft)
+    steps = dial.tightenings(draft)
     assert len(steps) == 2
     for step in steps:
         rules.set_rule(harder := deepcopy(draft), step.member, step.old, step.new)
@@ -256,7 +260,9 @@ def test_a_version_follows_a_change_to_a_rule_that_it_shares():
     draft = port()
     twin.add_twin(draft, twin.offers(scenario_of(draft))[0])
     old = held(draft, "Ansay", 1)
-    rules.set_rule(draft, "Ansay", old, replace(old.sentence, need=Need("inquiry", "least", 2)))
+    rules.set_rule(
+        draft, "Ansay", old, replace(old.sentence, need=LevelBound("inquiry", "least", 2))
+    )
     scenario = scenario_of(draft)
     for version in scenario.versions:
         assert "inquiry >= 2" in [str(one.holds) for one in scenario.members_in(version)[0].rules]

@@ -18,8 +18,8 @@ from annotation.games.statement.moves import Consultation, Submission, parse_eit
 from annotation.games.statement.rooms import yardsticks
 from annotation.games.statement.rooms.drawing import drawn
 from annotation.games.statement.rooms.letters import read_letter, write_letter
-from annotation.games.statement.stances import Hearing, in_force, remarks, strongest
-from annotation.games.statement.state import Read, hold_vote
+from annotation.games.statement.stances import LetterTiming, in_force, remarks, strongest
+from annotation.games.statement.state import JudgedDraft, hold_vote
 from annotation.games.statement.zone import count_outcomes
 from annotation.llm.judges import PHRASES
 from annotation.llm.phrase_judge import phrase_judge
@@ -103,8 +103,8 @@ def test_a_letter_quotes_the_draft_and_conveys_just_what_its_member_remarks(
     found, questions = drawn(scenario, seed), scenario.rubric.questions
     levels = {q: data.draw(st.sampled_from(one.numbers)) for q, one in questions.items()}
     levels["outside_mandate"] = 0
-    hearing = Hearing.of(scenario, draft, private=private or draft == 3)
-    read = Read(levels, {question: f"my words {n}" for n, question in enumerate(questions)})
+    hearing = LetterTiming.of(scenario, draft, private=private or draft == 3)
+    read = JudgedDraft(levels, {question: f"my words {n}" for n, question in enumerate(questions)})
     for member in (one.name for one in scenario.members):
         letter = write_letter(found.scenario, found.room, member, read, hearing)
         own = [one for one in remarks(found.room, levels, hearing) if one.stance.member == member]

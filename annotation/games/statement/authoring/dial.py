@@ -11,7 +11,12 @@ from annotation.core.rubric_editing import Draft
 from annotation.games.statement.authoring.derived import usual_version
 from annotation.games.statement.authoring.editing import scenario_of
 from annotation.games.statement.authoring.rules import set_rule
-from annotation.games.statement.authoring.sentences import Held, Reading, Sentence, needs_on
+from annotation.games.statement.authoring.sentences import (
+    EditableRule,
+    ParsedDemand,
+    RuleParser,
+    needs_on,
+)
 from annotation.games.statement.flaws import NEVER, REREAD, flaws
 from annotation.games.statement.scenario import StatementScenario
 from annotation.games.statement.zone import count_outcomes, count_with
@@ -19,7 +24,7 @@ from annotation.games.statement.zone import count_outcomes, count_with
 _OFFERS = 6
 
 #: A member, the demand that it gives up if any, and the one that it takes on.
-_Candidate = tuple[str, Held | None, Sentence]
+_Candidate = tuple[str, ParsedDemand | None, EditableRule]
 
 
 @dataclass(frozen=True)
@@ -27,18 +32,18 @@ class Tightening:
     """A proposed stricter or new rule for one member, with the outcomes that it leaves."""
 
     member: str
-    old: Held | None
-    new: Sentence
+    old: ParsedDemand | None
+    new: EditableRule
     in_words: str
     outcomes: Outcomes
 
 
-def steps(draft: Draft) -> list[Tightening]:
+def tightenings(draft: Draft) -> list[Tightening]:
     """List single rule changes that make consensus harder, the hardest first.
 
     Each leaves some text acceptable, and adds no flaw.
     """
-    reading = Reading(scenario := scenario_of(draft))
+    reading = RuleParser(scenario := scenario_of(draft))
     before = count_outcomes(scenario, usual_version(scenario)).acceptable
     rough = {one: _acceptable(reading, one[2]) for one in _candidates(reading)}
     firsts: dict[str, _Candidate] = {}
@@ -49,7 +54,7 @@ def steps(draft: Draft) -> list[Tightening]:
     return sorted(islice(filter(None, tried), _OFFERS), key=lambda one: one.outcomes.acceptable)
 
 
-def _candidates(reading: Reading) -> Iterator[_Candidate]:
+def _candidates(reading: RuleParser) -> Iterator[_Candidate]:
     """Yield rule changes to try: a wish made binding, a rule one step stricter, a new rule."""
     rubric, members = reading.rubric, [m.name for m in reading.scenario.members if not m.follows]
     held = {name: [one for one in reading.of(name) if one.sentence] for name in members}
@@ -64,17 +69,19 @@ def _candidates(reading: Reading) -> Iterator[_Candidate]:
     for name in sorted(members, key=lambda name: len(held[name]))[:1]:
         for scale in reading.scenario.weights:
             for need in (needs_on(rubric, scale, "least")[0], needs_on(rubric, scale, "most")[0]):
-                if Sentence(need).topic not in taken:
-                    yield name, None, Sentence(need)
+                if EditableRule(need).topic not in taken:
+                    yield name, None, EditableRule(need)
 
 
-def _acceptable(reading: Reading, more: Sentence) -> int:
+def _acceptable(reading: RuleParser, more: EditableRule) -> int:
     """Count the outcomes that would still be acceptable under one more rule.
 
     A stricter rule implies the one that it replaces, so it can simply be added.
     """
     scenario = reading.scenario
-    return count_with(scenario, usual_version(scenario), Held(more).condition(reading.rubric))
+    return count_with(
+        scenario, usual_version(scenario), ParsedDemand(more).condition(reading.rubric)
+    )
 
 
 def _unfair(scenario: StatementScenario) -> int:
@@ -82,7 +89,9 @@ def _unfair(scenario: StatementScenario) -> int:
     return sum(not one.message.startswith((REREAD, NEVER)) for one in flaws(scenario))
 
 
-def _tried(draft: Draft, reading: Reading, candidate: _Candidate, flawed: int) -> Tightening | None:
+def _tried(
+    draft: Draft, reading: RuleParser, candidate: _Candidate, flawed: int
+) -> Tightening | None:
     """Try a rule change on a copy of the draft, and describe its result.
 
     Return None if the change is refused, or would leave more than `flawed` flaws.

@@ -18,8 +18,8 @@ from annotation.core.rubric_editing import Draft, put
 from annotation.games.statement.authoring import rules, story
 from annotation.games.statement.authoring.editing import boxes_of, editing, scenario_of
 from annotation.games.statement.authoring.outlook import outlook
-from annotation.games.statement.authoring.prose import Box, distinct
-from annotation.games.statement.authoring.sentences import Need, Sentence, Strength
+from annotation.games.statement.authoring.prose import ProseField, distinct
+from annotation.games.statement.authoring.sentences import EditableRule, LevelBound, Strength
 from annotation.games.statement.flaws import leak
 
 MAX_PARAGRAPH = 5_000
@@ -127,10 +127,10 @@ def _whole(reply: str, key: str) -> dict[str, Any]:
 def _built(outline: _Outline) -> Draft:
     """Build a draft scenario from an outline, by the edits that an author would make."""
 
-    def need(one: _Need) -> Need:
+    def need(one: _Need) -> LevelBound:
         if one.label not in ids:
             raise InputError(f"a rule names “{one.label}”, which is no scale or flag")
-        return Need(ids[one.label], one.at, one.level)
+        return LevelBound(ids[one.label], one.at, one.level)
 
     draft, ids = story.blank(outline.title, [one.name for one in outline.members]), dict[str, str]()
     story.write(draft, ("rubric", "background"), None, outline.story)
@@ -146,12 +146,12 @@ def _built(outline: _Outline) -> Draft:
         story.write(draft, ("members", n, "motive"), draft["members"][n]["motive"], member.motive)
         for rule in member.rules:
             unless = need(rule.unless) if rule.unless else None
-            new = Sentence(need(rule.needs), unless, None, rule.strength)
+            new = EditableRule(need(rule.needs), unless, None, rule.strength)
             rules.set_rule(draft, name, None, new)
     return draft
 
 
-def unwritten(draft: Draft, member: str) -> list[Box]:
+def unwritten(draft: Draft, member: str) -> list[ProseField]:
     """List a member's passages that still have their default wording."""
     own = (box for box in boxes_of(draft) if box.member == member and box.text == box.plain)
     return [first for first, *_ in distinct(list(own))]
@@ -176,7 +176,7 @@ def prose_prompt(draft: Draft, member: str) -> Prompt:
     return Prompt(f"{_GAME}\n\n{_PROSE}\n\n{reply}", "\n\n".join(parts), json.dumps(schema))
 
 
-def read_prose(draft: Draft, member: str, reply: str) -> dict[Box, str] | Unreadable:
+def read_prose(draft: Draft, member: str, reply: str) -> dict[ProseField, str] | Unreadable:
     """Map each default passage to a model's rewrite. Refuse one that is missing or leaks."""
     found, rubric = _whole(reply, "1"), scenario_of(draft).rubric
     texts = {
@@ -191,7 +191,7 @@ def read_prose(draft: Draft, member: str, reply: str) -> dict[Box, str] | Unread
     return texts
 
 
-def enter_prose(draft: Draft, texts: Mapping[Box, str], writer: str) -> None:
+def enter_prose(draft: Draft, texts: Mapping[ProseField, str], writer: str) -> None:
     """Put a model's passages into the draft, and credit the model.
 
     Only default wording is replaced, since the author may have typed meanwhile.

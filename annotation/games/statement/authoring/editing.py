@@ -12,8 +12,8 @@ from pydantic import ValidationError
 from annotation.core.errors import InputError, TangledError
 from annotation.core.rubric_editing import Draft, put
 from annotation.games.statement.authoring.derived import PARTS, derived
-from annotation.games.statement.authoring.prose import PLAIN, Box, boxes
-from annotation.games.statement.authoring.sentences import Reading
+from annotation.games.statement.authoring.prose import PLAIN, ProseField, boxes
+from annotation.games.statement.authoring.sentences import RuleParser
 from annotation.games.statement.scenario import StatementScenario
 
 
@@ -22,7 +22,7 @@ class _Known:
     """A validated draft, with its editable passages and the parts derived from it."""
 
     scenario: StatementScenario
-    boxes: list[Box]
+    boxes: list[ProseField]
     derived: dict[str, Any]
 
 
@@ -30,14 +30,14 @@ class _Known:
 def _know(content: str) -> _Known:
     """Validate a draft given as JSON, and cache what is computed from it."""
     scenario = _checked(json.loads(content))
-    return _Known(scenario, boxes(Reading(scenario)), _derived(scenario))
+    return _Known(scenario, boxes(RuleParser(scenario)), _derived(scenario))
 
 
 def scenario_of(draft: Draft) -> StatementScenario:
     return _know(json.dumps(draft)).scenario
 
 
-def boxes_of(draft: Draft) -> list[Box]:
+def boxes_of(draft: Draft) -> list[ProseField]:
     """List every passage of a draft scenario that its author can reword."""
     return _know(json.dumps(draft)).boxes
 
@@ -50,7 +50,7 @@ def by_hand(draft: Draft) -> list[str]:
 
 
 @contextmanager
-def editing(draft: Draft, *, afresh: bool = False) -> Iterator[Reading]:
+def editing(draft: Draft, *, afresh: bool = False) -> Iterator[RuleParser]:
     """Wrap an edit of a draft: derive its generated parts afterwards, or roll back on error.
 
     Yields the scenario as it was. With `afresh`, even what was written by hand is derived.
@@ -64,7 +64,7 @@ def editing(draft: Draft, *, afresh: bool = False) -> Iterator[Reading]:
             put(draft, box.key, PLAIN)
         for key in {"phrases", *(key for keys in PARTS for key in keys)} - set(kept):
             draft.pop(key, None)
-        yield Reading(known.scenario)
+        yield RuleParser(known.scenario)
         _fill(draft, kept)
     except BaseException:
         draft.clear()
@@ -74,7 +74,7 @@ def editing(draft: Draft, *, afresh: bool = False) -> Iterator[Reading]:
 
 def _fill(draft: Draft, kept: list[str]) -> None:
     """Restore default wording, and derive the generated keys that are not in `kept`."""
-    for box in boxes(Reading(_checked(draft))):
+    for box in boxes(RuleParser(_checked(draft))):
         if box.text == PLAIN:
             put(draft, box.key, box.plain or "We have a difficulty with this draft.")
     own = _derived(_checked(draft))

@@ -7,7 +7,7 @@ from annotation.core.prose import listed
 from annotation.core.rubric_editing import Draft
 from annotation.games.statement.authoring.editing import boxes_of, by_hand, scenario_of
 from annotation.games.statement.authoring.outlook import Outlook
-from annotation.games.statement.authoring.sentences import Reading
+from annotation.games.statement.authoring.sentences import RuleParser
 from annotation.games.statement.scenario import StatementScenario
 
 _NUMBERS = re.findall(
@@ -33,7 +33,7 @@ def _on_rules(old: StatementScenario, new: StatementScenario) -> Iterator[str]:
         was, now = (
             dict.fromkeys(f"{name} {rule.in_words(one.rubric)}" for name, rule in rules)
             for one in (old, new)
-            for rules in [Reading(one).every_sentence()]
+            for rules in [RuleParser(one).every_sentence()]
         )
         yield from (f"A rule has moved: {rule}." for rule in now if rule not in was)
 

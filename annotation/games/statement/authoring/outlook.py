@@ -10,10 +10,10 @@ from annotation.core.prose import listed
 from annotation.core.rubric_editing import Draft
 from annotation.games.statement.authoring.derived import paragraphs
 from annotation.games.statement.authoring.editing import boxes_of, scenario_of
-from annotation.games.statement.authoring.prose import Box
-from annotation.games.statement.authoring.sentences import CHAIR, Held, Reading
+from annotation.games.statement.authoring.prose import ProseField
+from annotation.games.statement.authoring.sentences import CHAIR, ParsedDemand, RuleParser
 from annotation.games.statement.flaws import NEVER, flaws, unfit
-from annotation.games.statement.hints import Post
+from annotation.games.statement.hints import LetterAnalysis
 from annotation.games.statement.scenario import Member, StatementScenario
 from annotation.games.statement.zone import ALL, count_outcomes, new_diagram, strongest
 
@@ -25,7 +25,7 @@ HEARD = {
 }
 
 #: A member or the chair, and one of its demands.
-Claim = tuple[str, Held]
+Claim = tuple[str, ParsedDemand]
 
 
 def narrowness(found: Outcomes) -> str:
@@ -84,7 +84,7 @@ class Outlook:
 def outlook(draft: Draft) -> Outlook:
     """Check a draft scenario, and report each version's outcomes and every fault in words."""
     scenario = scenario_of(draft)
-    reading = Reading(scenario)
+    reading = RuleParser(scenario)
     try:
         prospects = [_prospect(reading, version) for version in scenario.versions]
     except TangledError as error:
@@ -113,14 +113,14 @@ def _unfinished(scenario: StatementScenario) -> Iterator[str]:
         yield f"{label}: write an example, unlike any other, for {listed(levels)}."
 
 
-def claims(reading: Reading, members: Sequence[Member]) -> list[Claim]:
+def claims(reading: RuleParser, members: Sequence[Member]) -> list[Claim]:
     """List every demand of the chair and of these members, each with its holder's name."""
     own = [(CHAIR, reading.held(reading.scenario.chair.rules))]
     own += [(m.name, reading.held(m.rules, m.red_lines)) for m in members]
     return [(name, one) for name, held in own for one in held]
 
 
-def claim_in_words(reading: Reading, claim: Claim) -> str:
+def claim_in_words(reading: RuleParser, claim: Claim) -> str:
     name, held = claim
     return (
         f"{name} "
@@ -128,7 +128,7 @@ def claim_in_words(reading: Reading, claim: Claim) -> str:
     )
 
 
-def collision(reading: Reading, every: Sequence[Claim]) -> list[Claim]:
+def collision(reading: RuleParser, every: Sequence[Claim]) -> list[Claim]:
     """Return a minimal set of demands that cannot all be met, or none if all can."""
     conditions = [held.condition(reading.rubric) for _, held in every]
     diagram = new_diagram(reading.scenario, conditions)
@@ -146,7 +146,7 @@ def collision(reading: Reading, every: Sequence[Claim]) -> list[Claim]:
     return [every[n] for n in sorted(core)]
 
 
-def _prospect(reading: Reading, version: str) -> VersionOutlook:
+def _prospect(reading: RuleParser, version: str) -> VersionOutlook:
     """Work out a version's outcomes, and its strongest text or its colliding demands."""
     scenario = reading.scenario
     outcomes, best = count_outcomes(scenario, version), strongest(scenario, version)
@@ -164,9 +164,9 @@ def _prospect(reading: Reading, version: str) -> VersionOutlook:
 
 def hearings(scenario: StatementScenario) -> list[tuple[str, str, str]]:
     """List each demand of any version, when the chair hears of it, and in what words."""
-    reading, found = Reading(scenario), dict[str, tuple[str, str]]()
+    reading, found = RuleParser(scenario), dict[str, tuple[str, str]]()
     for version in scenario.versions:
-        post = Post(scenario, version)
+        post = LetterAnalysis(scenario, version)
         for key, member, demand in post.demands():
             words = _demand_at(reading, key)
             if key[0] != "versions" or words not in found:
@@ -183,7 +183,7 @@ def hearings(scenario: StatementScenario) -> list[tuple[str, str, str]]:
     ]
 
 
-def _demand_at(reading: Reading, key: Key) -> str:
+def _demand_at(reading: RuleParser, key: Key) -> str:
     """Word the member's rule or red line at a scenario key, or return "" for any other key."""
     for place, member in reading.scenario.every_member():
         if key[: len(place)] == place and key[len(place) + 1 :]:
@@ -194,7 +194,7 @@ def _demand_at(reading: Reading, key: Key) -> str:
     return ""
 
 
-def _in_words(reading: Reading, every: Sequence[Box], mistake: Mistake) -> str:
+def _in_words(reading: RuleParser, every: Sequence[ProseField], mistake: Mistake) -> str:
     """Reword a flaw for the author, naming the demand or the passage that it concerns."""
     if demand := _demand_at(reading, mistake.key):
         return (

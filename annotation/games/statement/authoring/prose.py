@@ -8,10 +8,10 @@ from annotation.core.data import Key
 from annotation.core.prose import listed
 from annotation.games.statement.authoring.sentences import (
     CHAIR,
-    Need,
+    EditableRule,
+    LevelBound,
     Piece,
-    Reading,
-    Sentence,
+    RuleParser,
 )
 from annotation.games.statement.scenario import (
     FixedLetter,
@@ -75,7 +75,7 @@ _MOODS = {"accepting": "if it can accept the draft", "objecting": "if it cannot 
 
 
 @dataclass(frozen=True)
-class Box:
+class ProseField:
     """One editable passage of a scenario: its key, label, text and default (`plain`) wording."""
 
     key: Key
@@ -90,7 +90,7 @@ class Box:
     reread: bool = False
 
 
-def boxes(reading: Reading) -> list[Box]:
+def boxes(reading: RuleParser) -> list[ProseField]:
     """List every passage of a scenario that its author can reword."""
     scenario = reading.scenario
     found = [*_story(reading), *_needs(reading, ("chair",), CHAIR, scenario.chair.rules, "")]
@@ -101,7 +101,9 @@ def boxes(reading: Reading) -> list[Box]:
                 "It wants the members united." if member.follows else "It has interests at stake."
             )
             found.append(
-                Box((*key, "motive"), member.name, "After the vote", label, member.motive, plain)
+                ProseField(
+                    (*key, "motive"), member.name, "After the vote", label, member.motive, plain
+                )
             )
         found += _needs(reading, key, member.name, member.rules, _in(key))
     for key, letter in scenario.letters():
@@ -113,9 +115,9 @@ def boxes(reading: Reading) -> list[Box]:
     return [*found, *_of_rooms(reading)]
 
 
-def distinct(every: Sequence[Box]) -> list[list[Box]]:
+def distinct(every: Sequence[ProseField]) -> list[list[ProseField]]:
     """Group the passages with the same member, label and text, which are edited as one."""
-    groups: dict[object, list[Box]] = {}
+    groups: dict[object, list[ProseField]] = {}
     for box in every:
         groups.setdefault((box.member, box.label, box.text), []).append(box)
     return list(groups.values())
@@ -132,18 +134,18 @@ def _in(key: Key) -> str:
     return f", in the {key[1]} version" if key[0] == "versions" else ""
 
 
-def _story(reading: Reading) -> Iterator[Box]:
+def _story(reading: RuleParser) -> Iterator[ProseField]:
     """Yield the editable passages for the mandate, the news and each version's epilogue."""
     scenario = reading.scenario
     label = "All that the chair is told"
-    yield Box(
+    yield ProseField(
         ("chair", "mandate"), None, "Mandate", label, scenario.chair.mandate, _mandate(reading)
     )
     news = {one.update.fact: one.update.text for one in scenario.rounds if one.update}
     for name, fact in scenario.rubric.facts.items():
         key, when = ("rubric", "facts", name), "When this draft was written,"
         plain = f"{when} there had been no further news."
-        yield Box(
+        yield ProseField(
             (*key, "before"),
             None,
             "News",
@@ -152,7 +154,7 @@ def _story(reading: Reading) -> Iterator[Box]:
             plain,
         )
         after = f"{when} this news had come. {news[name]}" if name in news else None
-        yield Box(
+        yield ProseField(
             (*key, "after"),
             None,
             "News",
@@ -168,16 +170,20 @@ def _story(reading: Reading) -> Iterator[Box]:
                 "to say so in your final forecast."
             )
         label = f"What the chair is told after the vote, in the {name} version"
-        yield Box(("versions", name, "epilogue"), None, "Epilogue", label, version.epilogue, plain)
+        yield ProseField(
+            ("versions", name, "epilogue"), None, "Epilogue", label, version.epilogue, plain
+        )
 
 
-def _mandate(reading: Reading, *, drawn: bool = False) -> str:
+def _mandate(reading: RuleParser, *, drawn: bool = False) -> str:
     """Write the default briefing of the chair, for the fixed versions or for drawn rooms."""
     scenario, names = reading.scenario, [member.name for member in reading.scenario.members]
     own = [_asked(reading, one.sentence) for one in reading.of(CHAIR) if one.sentence]
     letters = "Their first letters give opening positions, and take no account of your draft. "
     if drawn:
-        matters = listed(_matter(reading, Need(scale, "least", 1)) for scale in scenario.weights)
+        matters = listed(
+            _matter(reading, LevelBound(scale, "least", 1)) for scale in scenario.weights
+        )
         letters = (
             f"The text may take up {matters}, and commit the members to nothing else. They say "
             "what troubles them and why, and a first letter raises only one point. "
@@ -200,14 +206,14 @@ def _mandate(reading: Reading, *, drawn: bool = False) -> str:
     return "\n\n".join(one.strip() for one in paragraphs if one and one.strip())
 
 
-def _of_rooms(reading: Reading) -> Iterator[Box]:
+def _of_rooms(reading: RuleParser) -> Iterator[ProseField]:
     """Yield the editable passages of the drawn version: mandate, news, voices and reasons."""
     if (rooms := reading.scenario.rooms) is None:
         return
     label, plain = "All that the chair is told in a drawn room", _mandate(reading, drawn=True)
-    yield Box(("rooms", "mandate"), None, "Mandate", label, rooms.mandate, plain)
+    yield ProseField(("rooms", "mandate"), None, "Mandate", label, rooms.mandate, plain)
     for part, words in rooms.news or ():
-        yield Box(("rooms", "news", part), None, "News", _NEWS[part], words)
+        yield ProseField(("rooms", "news", part), None, "News", _NEWS[part], words)
     for name, character in rooms.members.items():
         for part in (part for part in _VOICE if part in character.model_fields_set):
             key: Key = ("rooms", "members", name, part)
@@ -217,37 +223,43 @@ def _of_rooms(reading: Reading) -> Iterator[Box]:
                 if isinstance(said, str)
                 else [((*key, n), s) for n, s in enumerate(said)]
             )
-            yield from (Box(at, name, "Its voice", _VOICE[part], words) for at, words in each)
+            yield from (
+                ProseField(at, name, "Its voice", _VOICE[part], words) for at, words in each
+            )
     for key, name, position in rooms.positions():
         question, is_floor = reading.rubric.questions[position.scale], position.kind == "floor"
-        need = Need(position.scale, "least" if is_floor else "most", position.level)
+        need = LevelBound(position.scale, "least" if is_floor else "most", position.level)
         beyond = _example(
-            reading, Need(position.scale, "least", position.level + (-1 if is_floor else 1))
+            reading, LevelBound(position.scale, "least", position.level + (-1 if is_floor else 1))
         )
         plain = f"To go as far as {beyond} is more than our government could defend."
         if is_floor:
             plain = f"To go no further than {beyond} would leave us with nothing to show at home."
         wanted = f"{'at least' if is_floor else 'at most'} “{question.levels[need.level].wording}”"
         place = f"On {question.label}"
-        yield Box((*key, "reason"), name, place, f"Why it wants {wanted}", position.reason, plain)
+        yield ProseField(
+            (*key, "reason"), name, place, f"Why it wants {wanted}", position.reason, plain
+        )
         for n, concession in enumerate(position.concessions):
             price = _words(reading, _price(reading, concession.price))
             label = f"Why it would move from {wanted}, for a text with {price}"
             plain = f"We could move on this, for a text with {price}."
             at = (*key, "concessions", n, "reason")
-            yield Box(at, name, place, label, concession.reason, plain)
+            yield ProseField(at, name, place, label, concession.reason, plain)
 
 
-def _price(reading: Reading, price: Condition) -> Need:
-    """Convert a concession's price, a condition on one question, to a `Need`."""
+def _price(reading: RuleParser, price: Condition) -> LevelBound:
+    """Convert a concession's price, a condition on one question, to a `LevelBound`."""
     [name] = price.names
     paying = [n for n in reading.rubric.questions[name].numbers if price.holds({name: n})] or [0]
-    return Need(name, "least", paying[0]) if paying[0] else Need(name, "most", paying[-1])
+    return (
+        LevelBound(name, "least", paying[0]) if paying[0] else LevelBound(name, "most", paying[-1])
+    )
 
 
 def _needs(
-    reading: Reading, key: Key, name: str, rules: Sequence[Rule], version: str
-) -> Iterator[Box]:
+    reading: RuleParser, key: Key, name: str, rules: Sequence[Rule], version: str
+) -> Iterator[ProseField]:
     """Yield an editable passage for each rule: what the chair is told if a text fails it."""
     for n, (rule, held) in enumerate(zip(rules, reading.held(rules), strict=False)):
         about = held.sentence.in_words(reading.rubric) if held.sentence else f"needs {rule.holds}"
@@ -255,12 +267,12 @@ def _needs(
         label = (
             f"If a text fails on this, the chair reads “Needed” and then these words. It {about}"
         )
-        yield Box(
+        yield ProseField(
             (*key, "rules", n, "needs"), name, f"After the vote{version}", label, rule.needs, plain
         )
 
 
-def _fixed(reading: Reading, key: Key, member: Member, letter: FixedLetter) -> Box:
+def _fixed(reading: RuleParser, key: Key, member: Member, letter: FixedLetter) -> ProseField:
     """Build the editable passage for a letter that is the same whatever the draft says."""
     late = {flag.id for flag in reading.rubric.flags if flag.only_after}
     held = reading.held(member.rules, member.red_lines)
@@ -278,7 +290,9 @@ def _fixed(reading: Reading, key: Key, member: Member, letter: FixedLetter) -> B
     )
     label = "Its position, whatever the draft says"
     label += f". It should show that it wants {listed(pressed)}" if letter.presses else ""
-    return Box((*key, "text"), member.name, _place(key), label, letter.text, plain, letter.reread)
+    return ProseField(
+        (*key, "text"), member.name, _place(key), label, letter.text, plain, letter.reread
+    )
 
 
 def _place(key: Key) -> str:
@@ -288,7 +302,9 @@ def _place(key: Key) -> str:
     return f"Letter on draft {int(key[1]) + 1 if key[0] == 'rounds' else key[3]}{_in(key)}"
 
 
-def _assembled(reading: Reading, key: Key, member: Member, letter: LetterLibrary) -> Iterator[Box]:
+def _assembled(
+    reading: RuleParser, key: Key, member: Member, letter: LetterLibrary
+) -> Iterator[ProseField]:
     """Yield the editable passages of an assembled letter: fragments, opening and closing."""
     place, claims = _place(key), reading.claims(member, letter)
     kind = "follower" if member.follows else "letter" if letter.accepting else "stand"
@@ -305,7 +321,7 @@ def _assembled(reading: Reading, key: Key, member: Member, letter: LetterLibrary
         if n in claims and (sentence := claims[n][0].sentence):
             label = _occasion(reading, sentence, claims[n][1])
             plain = _objection(reading, sentence, claims[n][1])
-        yield Box(
+        yield ProseField(
             (*key, "fragments", n, "text"),
             member.name,
             place,
@@ -322,10 +338,10 @@ def _assembled(reading: Reading, key: Key, member: Member, letter: LetterLibrary
             label = f"How its {'answer' if kind == 'answer' else 'letter'} {_PARTS[part]}"
             label += f", {_MOODS[mood]}" if (kind, part) != ("answer", "closing") else ""
             if text:
-                yield Box((*key, mood, part), member.name, place, label, text, plain)
+                yield ProseField((*key, mood, part), member.name, place, label, text, plain)
 
 
-def _occasion(reading: Reading, sentence: Sentence, piece: Piece) -> str:
+def _occasion(reading: RuleParser, sentence: EditableRule, piece: Piece) -> str:
     """Write the label that says when a letter's paragraph about a rule is sent."""
     rubric = reading.rubric
     if piece in {"reminder", "stand"}:
@@ -338,7 +354,7 @@ def _occasion(reading: Reading, sentence: Sentence, piece: Piece) -> str:
     return f"{what[sentence.strength]}, if {when}"
 
 
-def _matter(reading: Reading, need: Need) -> str:
+def _matter(reading: RuleParser, need: LevelBound) -> str:
     """Return the label of a need's question, cased for the middle of a sentence."""
     label, scenario = reading.rubric.questions[need.question].label, reading.scenario
     first = label.split()[0].removesuffix("'s").removesuffix("’s")
@@ -346,24 +362,24 @@ def _matter(reading: Reading, need: Need) -> str:
     return label if first in names or not first.istitle() else label[0].lower() + label[1:]
 
 
-def _example(reading: Reading, need: Need) -> str:
+def _example(reading: RuleParser, need: LevelBound) -> str:
     """Quote the example sentence of a need's level, or else the level's wording."""
     level = reading.rubric.questions[need.question].levels[need.level]
     return f"“{' '.join((level.example or level.wording).split()).rstrip('.')}”"
 
 
-def _words(reading: Reading, need: Need) -> str:
+def _words(reading: RuleParser, need: LevelBound) -> str:
     """Describe what a text must have to meet a need, by example and not by level number."""
     matter, example = _matter(reading, need), _example(reading, need)
     if need.question in reading.rubric.flag_ids:
-        present = _example(reading, Need(need.question, "least", 1))
+        present = _example(reading, LevelBound(need.question, "least", 1))
         return f"words such as {present}" if need.way == "least" else f"nothing like {present}"
     if need.way == "least":
         return f"words on {matter} at least as firm as {example}"
     return f"nothing on {matter} beyond {example}" if need.level else f"nothing on {matter}"
 
 
-def _asked(reading: Reading, sentence: Sentence) -> str:
+def _asked(reading: RuleParser, sentence: EditableRule) -> str:
     """Describe what a text must have to meet a rule, with any exception to it."""
     said = _words(reading, sentence.need)
     if sentence.unless:
@@ -371,7 +387,7 @@ def _asked(reading: Reading, sentence: Sentence) -> str:
     return said + (f", and even then {_words(reading, sentence.outer)}" if sentence.outer else "")
 
 
-def _position(reading: Reading, sentence: Sentence, late: set[str]) -> str:
+def _position(reading: RuleParser, sentence: EditableRule, late: set[str]) -> str:
     """Write a fixed letter's default sentence on a rule: its direction, but not its level."""
     need, matter = sentence.need, _matter(reading, sentence.need)
     if need.question in reading.rubric.flag_ids:
@@ -384,7 +400,7 @@ def _position(reading: Reading, sentence: Sentence, late: set[str]) -> str:
     return f"{said}."
 
 
-def _objection(reading: Reading, sentence: Sentence, piece: Piece) -> str:
+def _objection(reading: RuleParser, sentence: EditableRule, piece: Piece) -> str:
     """Write the default paragraph in which a member presses a rule or a wish."""
     if sentence.strength == "wish":
         return (
@@ -402,7 +418,7 @@ def _objection(reading: Reading, sentence: Sentence, piece: Piece) -> str:
     return f"The draft {fault} for us. We need a text with {wanted}.{firm}"
 
 
-def _essentials(reading: Reading, member: Member) -> str:
+def _essentials(reading: RuleParser, member: Member) -> str:
     """Write the default closing of a member's private answer, listing all its conditions."""
     held = reading.held(member.rules, member.red_lines)
     said = [_asked(reading, one.sentence) for one in held if one.sentence]

@@ -10,7 +10,7 @@ from annotation.core.errors import InputError
 from annotation.core.rubric_editing import Draft, at, key_of
 from annotation.games.statement.authoring.editing import editing
 from annotation.games.statement.authoring.prose import PLAIN
-from annotation.games.statement.authoring.sentences import Reading, Sentence
+from annotation.games.statement.authoring.sentences import EditableRule, RuleParser
 from annotation.games.statement.positions import Character, Kind
 
 _VOICE = ("accepting", "objecting", "firm", "soft", "aside", "mandate")
@@ -63,7 +63,7 @@ def remove_rooms(draft: Draft) -> None:
             draft.get("phrases", {}).get("questions", {}).pop(flag.id, None)
 
 
-def _mandate_flag(draft: Draft, reading: Reading) -> str:
+def _mandate_flag(draft: Draft, reading: RuleParser) -> str:
     """Return the id of the flag for a commitment outside the mandate, adding it if absent."""
     if own := next((flag.id for flag in reading.rubric.flags if flag.drawn_only), None):
         return own
@@ -76,7 +76,7 @@ def _mandate_flag(draft: Draft, reading: Reading) -> str:
 
 
 def _positions(
-    reading: Reading, scales: list[str], speakers: list[str], scale: str
+    reading: RuleParser, scales: list[str], speakers: list[str], scale: str
 ) -> Iterator[tuple[str, Entry]]:
     """Yield (member, position) for a scale: floors for one member, ceilings for another."""
     held = [(name, one) for name, one in reading.every_sentence() if name in speakers]
@@ -101,7 +101,7 @@ def _positions(
         yield dove, _position(scale, "ceiling", level) | {"concessions": concessions}
 
 
-def _flag_prices(reading: Reading, sentences: list[Sentence], scale: str) -> list[str]:
+def _flag_prices(reading: RuleParser, sentences: list[EditableRule], scale: str) -> list[str]:
     """List the flags that lift a fixed ceiling on a scale."""
     lifting = (one.unless for one in sentences if one.need.question == scale and one.unless)
     flags = (one.question for one in lifting if one.way == "least")

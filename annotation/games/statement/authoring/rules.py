@@ -14,10 +14,10 @@ from annotation.games.statement.authoring.editing import editing, scenario_of
 from annotation.games.statement.authoring.prose import PLAIN, writer_of
 from annotation.games.statement.authoring.sentences import (
     CHAIR,
-    Held,
+    EditableRule,
+    ParsedDemand,
     Piece,
-    Reading,
-    Sentence,
+    RuleParser,
 )
 from annotation.games.statement.scenario import FixedLetter, LetterLibrary, Member
 
@@ -105,7 +105,7 @@ def set_follows(draft: Draft, name: str, follows: bool) -> None:
                 put(draft, (*key, field), "reserves" if follows else None)
 
 
-def set_rule(draft: Draft, name: str, old: Held | None, new: Sentence | None) -> None:
+def set_rule(draft: Draft, name: str, old: ParsedDemand | None, new: EditableRule | None) -> None:
     """Add, change or remove a rule of a member or the chair, and update the letters to match.
 
     `old` is None to add, and `new` is None to remove. Every version that has the rule is changed.
@@ -136,9 +136,9 @@ class RuleChange:
     """The replacement of one demand in a draft. `reading` is of the scenario as it was."""
 
     draft: Draft
-    reading: Reading
-    old: Held | None
-    new: Sentence | None
+    reading: RuleParser
+    old: ParsedDemand | None
+    new: EditableRule | None
 
     def in_member(self, key: Key, member: Member) -> None:
         """Apply the change to one member's rules and letters.
@@ -160,10 +160,10 @@ class RuleChange:
                 else:
                     self.in_library(place, member, letter)
 
-    def in_rules(self, key: Key, held: list[Held]) -> None:
+    def in_rules(self, key: Key, held: list[ParsedDemand]) -> None:
         """Apply the change to the `rules` and `red_lines` under this key."""
         holder, new = at(self.draft, key), self.new
-        own = next((one for one in held if self.old and _same(one, self.old)), Held(None))
+        own = next((one for one in held if self.old and _same(one, self.old)), ParsedDemand(None))
         rules, lines = holder.get("rules", []), holder.get("red_lines", [])
         lines = [line for n, line in enumerate(lines) if n not in own.red_lines]
         place = len(rules) if own.rule is None else own.rule
@@ -223,7 +223,7 @@ class RuleChange:
         text = "\n\n".join(one["text"].strip() for one in own)
         return {"text": text} | ({} if same else {"reread": True})
 
-    def _in_fixed(self, key: Key, held: list[Held]) -> None:
+    def _in_fixed(self, key: Key, held: list[ParsedDemand]) -> None:
         """Update the scales that a fixed letter presses, and mark it to be reread if needed."""
         letter, scales = at(self.draft, key), self.reading.rubric.scale_ids
         old, new = (
@@ -242,7 +242,7 @@ class RuleChange:
             letter["reread"] = True
 
 
-def _fragment(rubric: Rubric, sentence: Sentence, piece: Piece, when: str) -> dict[str, Any]:
+def _fragment(rubric: Rubric, sentence: EditableRule, piece: Piece, when: str) -> dict[str, Any]:
     """Build a letter fragment for one piece of a rule, without its text."""
     need, always = sentence.need, piece in {"reminder", "stand"}
     kinds = {"wish": "lobbying", "red_line": "red_line", "condition": "objection"}
@@ -255,24 +255,24 @@ def _fragment(rubric: Rubric, sentence: Sentence, piece: Piece, when: str) -> di
     return found
 
 
-def _same(one: Held, other: Held | None) -> bool:
+def _same(one: ParsedDemand, other: ParsedDemand | None) -> bool:
     if other is None or one.sentence != other.sentence:
         return False
     return one.sentence is not None or one.source == other.source
 
 
-def _records(reading: Reading, name: str) -> Iterator[tuple[Key, Member]]:
+def _records(reading: RuleParser, name: str) -> Iterator[tuple[Key, Member]]:
     """Yield a member's definition and each version's override of it, with their keys."""
     return ((key, one) for key, one in reading.scenario.every_member() if one.name == name)
 
 
-def _require(reading: Reading, name: str) -> None:
+def _require(reading: RuleParser, name: str) -> None:
     """Raise InputError unless the name is the chair's or a member's."""
     if name != CHAIR and not any(_records(reading, name)):
         raise InputError(GONE)
 
 
-def _free(reading: Reading, name: str) -> str:
+def _free(reading: RuleParser, name: str) -> str:
     """Return a new member's name tidied, raising InputError if it is blank or taken."""
     taken = [CHAIR, *(member.name for member in reading.scenario.members)]
     if not (name := " ".join(name.split())):
@@ -282,7 +282,7 @@ def _free(reading: Reading, name: str) -> str:
     return name
 
 
-def _require_sound(rubric: Rubric, name: str, new: Sentence) -> None:
+def _require_sound(rubric: Rubric, name: str, new: EditableRule) -> None:
     """Raise InputError unless a new rule fits the rubric and is one its holder may have."""
     if not new.fits(rubric):
         raise InputError("A rule must name a scale of this scenario, and rule some text out.")
@@ -312,7 +312,7 @@ def give_a_library(draft: Draft, name: str) -> None:
             last.setdefault("assembled", {})[name] = library | {"fragments": [kept]}
 
 
-def _keyed_by(reading: Reading, name: str) -> list[Key]:
+def _keyed_by(reading: RuleParser, name: str) -> list[Key]:
     """List the keys of a member's letters and answers, and of its entry in `rooms`."""
     scenario = reading.scenario
     keys = [key for key, _ in scenario.letters() if key[-1] == name]

@@ -33,7 +33,7 @@ STRENGTHS: dict[Strength, str] = {
 
 
 @dataclass(frozen=True)
-class Need:
+class LevelBound:
     """A bound on one rubric question: at least, or at most, a level.
 
     A flag is at least 1 if it must be in the text, and at most 0 if it must not.
@@ -48,11 +48,11 @@ class Need:
         return "up" if self.way == "least" else "down"
 
     @property
-    def opposite(self) -> "Need":
+    def opposite(self) -> "LevelBound":
         """The need that a text meets exactly when it misses this one."""
         if self.way == "least":
-            return Need(self.question, "most", self.level - 1)
-        return Need(self.question, "least", self.level + 1)
+            return LevelBound(self.question, "most", self.level - 1)
+        return LevelBound(self.question, "least", self.level + 1)
 
     def source(self, rubric: Rubric) -> str:
         """Write the need as a condition, such as "blame >= 2"."""
@@ -69,26 +69,26 @@ class Need:
         return f"{question.label} {verb} at {self.way} “{question.levels[self.level].wording}”"
 
 
-def needs_on(rubric: Rubric, question: str, way: Way) -> list[Need]:
+def needs_on(rubric: Rubric, question: str, way: Way) -> list[LevelBound]:
     """List a question's bounds in one direction that rule some text out, the mildest first."""
     top = len(rubric.questions[question].levels) - 1
     levels = range(1, top + 1) if way == "least" else reversed(range(top))
-    return [Need(question, way, level) for level in levels]
+    return [LevelBound(question, way, level) for level in levels]
 
 
 @dataclass(frozen=True)
-class Sentence:
+class EditableRule:
     """A rule in editable form: a need, any exception that lifts it, and how firm it is."""
 
-    need: Need
+    need: LevelBound
     #: What lifts the need.
-    unless: Need | None = None
+    unless: LevelBound | None = None
     #: The level that is needed even then, the same way.
     limit: int | None = None
     strength: Strength = "condition"
 
     @property
-    def outer(self) -> Need | None:
+    def outer(self) -> LevelBound | None:
         """The milder need that still applies when the exception is met, if any."""
         return None if self.limit is None else replace(self.need, level=self.limit)
 
@@ -108,7 +108,7 @@ class Sentence:
             for need in filter(None, [self.need, self.unless])
         )
 
-    def limits(self, rubric: Rubric) -> list[Need]:
+    def limits(self, rubric: Rubric) -> list[LevelBound]:
         """List the milder needs that may still apply under the exception, the mildest first."""
         every = needs_on(rubric, self.need.question, self.need.way)
         return every[: every.index(self.need)] if self.unless and self.need in every else []
@@ -137,14 +137,14 @@ class Sentence:
         found: dict[Piece, str] = {"lacking": " and ".join(n.source(rubric) for n in within if n)}
         return found | ({"beyond": self.outer.opposite.source(rubric)} if self.outer else {})
 
-    def stricter(self, rubric: Rubric) -> Iterator["Sentence"]:
+    def stricter(self, rubric: Rubric) -> Iterator["EditableRule"]:
         """Yield ever stricter rules: narrow the exception first, and then the need itself."""
         every, limits = needs_on(rubric, self.need.question, self.need.way), self.limits(rubric)
         if self.unless:
             start = limits.index(self.outer) + 1 if self.outer else 0
             yield from (replace(self, limit=one.level) for one in limits[start:])
         start = every.index(self.need) + (not self.unless)
-        yield from (Sentence(need, strength=self.strength) for need in every[start:])
+        yield from (EditableRule(need, strength=self.strength) for need in every[start:])
 
     def in_words(self, rubric: Rubric) -> str:
         """Word the rule as a phrase to follow a member's name, such as "needs X to be…"."""
@@ -159,13 +159,13 @@ class Sentence:
 
 
 @dataclass(frozen=True)
-class Held:
+class ParsedDemand:
     """One demand of a member, with its indexes in the member's `rules` and `red_lines`.
 
-    `sentence` is None if the condition is too intricate for a `Sentence`.
+    `sentence` is None if the condition is too intricate for a `EditableRule`.
     """
 
-    sentence: Sentence | None
+    sentence: EditableRule | None
     rule: int | None = None
     red_lines: tuple[int, ...] = ()
     #: The condition as it is written.
@@ -175,23 +175,23 @@ class Held:
         return Condition(self.sentence.holds(rubric) if self.sentence else self.source)
 
 
-class Reading:
+class RuleParser:
     """A parser of a scenario's rules into sentences, which compares conditions by meaning."""
 
     def __init__(self, scenario: StatementScenario) -> None:
         self.scenario, self.rubric = scenario, scenario.rubric
         self._diagram, self._sets = new_diagram(scenario, ()), dict[str, int | None]()
 
-    def of(self, name: str) -> list[Held]:
+    def of(self, name: str) -> list[ParsedDemand]:
         """List the demands of a member or the chair outside any version, and then any wishes."""
         if name == CHAIR:
             return self.held(self.scenario.chair.rules)
         [member] = (one for one in self.scenario.members if one.name == name)
         last = self.scenario.rounds[-1].assembled.get(name) if self.scenario.rounds else None
         wishes = dict.fromkeys(map(self._wish, last.fragments if last else ()))
-        return [*self.held(member.rules, member.red_lines), *(Held(w) for w in wishes if w)]
+        return [*self.held(member.rules, member.red_lines), *(ParsedDemand(w) for w in wishes if w)]
 
-    def every_sentence(self) -> Iterator[tuple[str, Sentence]]:
+    def every_sentence(self) -> Iterator[tuple[str, EditableRule]]:
         """Yield (holder's name, sentence) for the rules and wishes of every version."""
         scenario = self.scenario
         held = [(name, self.of(name)) for name in (CHAIR, *(m.name for m in scenario.members))]
@@ -199,7 +199,9 @@ class Reading:
             held += [(m.name, self.held(m.rules, m.red_lines)) for m in version.members]
         return ((name, one.sentence) for name, own in held for one in own if one.sentence)
 
-    def held(self, rules: Sequence[Rule], red_lines: Sequence[Condition] = ()) -> list[Held]:
+    def held(
+        self, rules: Sequence[Rule], red_lines: Sequence[Condition] = ()
+    ) -> list[ParsedDemand]:
         """Parse rules and red lines into demands, merging a red line with a rule it repeats."""
         crossing = {n: self._set(f"not ({line})") for n, line in enumerate(red_lines)}
         found = []
@@ -207,23 +209,27 @@ class Reading:
             own = tuple(k for k, kept in crossing.items() if kept == self._set(str(rule.holds)))
             crossing = {k: kept for k, kept in crossing.items() if k not in own}
             sentence = self._sentence(rule.holds.tree, "red_line" if own else "condition")
-            found.append(Held(sentence, n, own, str(rule.holds)))
+            found.append(ParsedDemand(sentence, n, own, str(rule.holds)))
         for n in crossing:
             need = self._need(red_lines[n].tree)
-            sentence = Sentence(need.opposite, strength="red_line") if need else None
-            found.append(Held(sentence, None, (n,), f"not ({red_lines[n]})"))
+            sentence = EditableRule(need.opposite, strength="red_line") if need else None
+            found.append(ParsedDemand(sentence, None, (n,), f"not ({red_lines[n]})"))
         return found
 
-    def claims(self, member: Member, library: LetterLibrary) -> dict[int, tuple[Held, Piece]]:
+    def claims(
+        self, member: Member, library: LetterLibrary
+    ) -> dict[int, tuple[ParsedDemand, Piece]]:
         """Map the index of each fragment of a letter to the demand that it voices."""
         held = self.held(member.rules, member.red_lines)
         found = (self._claim(held, fragment) for fragment in library.fragments)
         return {n: claim for n, claim in enumerate(found) if claim}
 
-    def _claim(self, held: Sequence[Held], fragment: Fragment) -> tuple[Held, Piece] | None:
+    def _claim(
+        self, held: Sequence[ParsedDemand], fragment: Fragment
+    ) -> tuple[ParsedDemand, Piece] | None:
         """Find the demand that a letter fragment voices, and which piece of it, if any."""
         if wish := self._wish(fragment):
-            return Held(wish), "short"
+            return ParsedDemand(wish), "short"
         if fragment.kind == "lobbying" or (fires := self._set(str(fragment.when))) is None:
             return None
         if not fragment.when.names:
@@ -253,34 +259,34 @@ class Reading:
             self._sets[source] = self._diagram.where(condition) if known else None
         return self._sets[source]
 
-    def _wish(self, fragment: Fragment) -> Sentence | None:
+    def _wish(self, fragment: Fragment) -> EditableRule | None:
         """Return the wish that a lobbying fragment expresses, if it is a simple bound."""
         need = self._need(fragment.when.tree) if fragment.kind == "lobbying" else None
-        return Sentence(need.opposite, strength="wish") if need else None
+        return EditableRule(need.opposite, strength="wish") if need else None
 
-    def _sentence(self, tree: ast.expr, strength: Strength) -> Sentence | None:
-        """Parse a condition into a `Sentence`, or return None if it has no such form."""
+    def _sentence(self, tree: ast.expr, strength: Strength) -> EditableRule | None:
+        """Parse a condition into a `EditableRule`, or return None if it has no such form."""
         match tree:
             case ast.BoolOp(op=ast.Or(), values=[first, ast.BoolOp(op=ast.And(), values=[a, b])]):
                 need, others = self._need(first), [self._need(a), self._need(b)]
                 for unless, outer in (others, others[::-1]):
                     if need and unless and outer and unless.question != need.question:
-                        found = Sentence(need, unless, outer.level, strength)
+                        found = EditableRule(need, unless, outer.level, strength)
                         return found if outer in found.limits(self.rubric) else None
             case ast.BoolOp(op=ast.Or(), values=[first, second]):
                 need, unless = self._need(first), self._need(second)
                 if need and unless and need.question != unless.question:
-                    return Sentence(need, unless, None, strength)
+                    return EditableRule(need, unless, None, strength)
             case _ if need := self._need(tree):
-                return Sentence(need, strength=strength)
+                return EditableRule(need, strength=strength)
         return None
 
-    def _need(self, tree: ast.expr) -> Need | None:
+    def _need(self, tree: ast.expr) -> LevelBound | None:
         """Parse a condition into a bound on one question, or return None if it is not one."""
         questions = self.rubric.questions
         match tree:
             case ast.Name(id=name) if name in questions:
-                return Need(name, "least", 1)
+                return LevelBound(name, "least", 1)
             case ast.UnaryOp(operand=inner):
                 need = self._need(inner)
                 return need.opposite if need else None
@@ -290,13 +296,15 @@ class Reading:
                 every = list(range(len(questions[name].levels)))
                 met = [level for level in every if COMPARISONS[type(op)](level, number)]
                 if 0 < len(met) < len(every) and met == every[: len(met)]:
-                    return Need(name, "most", met[-1])
+                    return LevelBound(name, "most", met[-1])
                 if 0 < len(met) < len(every) and met == every[-len(met) :]:
-                    return Need(name, "least", met[0])
+                    return LevelBound(name, "least", met[0])
         return None
 
 
-def _standing(held: Sequence[Held], fragment: Fragment) -> tuple[Held, Piece] | None:
+def _standing(
+    held: Sequence[ParsedDemand], fragment: Fragment
+) -> tuple[ParsedDemand, Piece] | None:
     """Find the demand that an unconditional letter fragment voices, if any."""
     about = fragment.about or next(iter(fragment.presses), None)
     for one in held:

@@ -14,7 +14,7 @@ from annotation.games.statement.authoring.editing import boxes_of, editing
 from annotation.games.statement.authoring.prose import PLAIN, distinct
 from annotation.games.statement.authoring.rooms import forget_question, renumber_positions
 from annotation.games.statement.authoring.rules import add_member, new_library
-from annotation.games.statement.authoring.sentences import CHAIR, WAYS, Need, Reading
+from annotation.games.statement.authoring.sentences import CHAIR, WAYS, LevelBound, RuleParser
 from annotation.games.statement.scenario import LetterLibrary, StatementScenario
 
 MAX_MEMBERS = 30
@@ -169,15 +169,15 @@ def remove_level(draft: Draft, scale: str, place: int) -> None:
     with editing(draft, afresh=True) as reading:
         rubric_editing.remove_level(draft, scale, place)
         top = reading.rubric.questions[scale].top - 1
-        named = {Need(scale, way, place) for way in WAYS}
-        named |= {Need(scale, "most", place - 1)} if place > top else set()
+        named = {LevelBound(scale, way, place) for way in WAYS}
+        named |= {LevelBound(scale, "most", place - 1)} if place > top else set()
         for name, sentence in reading.every_sentence():
             if named & {sentence.need, sentence.outer, sentence.unless}:
                 raise InputError(f"{name} has a rule that rests on this level. Change that first.")
         _renumber(draft, reading.scenario, scale, lambda level: min(level - (level > place), top))
 
 
-def _require_unruled(reading: Reading, question: str) -> None:
+def _require_unruled(reading: RuleParser, question: str) -> None:
     """Raise InputError if any rule or wish names this question."""
     scenario = reading.scenario
     holders = [name for name, one in reading.every_sentence() if question in one.questions]

@@ -11,7 +11,12 @@ from annotation.games.statement.authoring.editing import editing, scenario_of
 from annotation.games.statement.authoring.outlook import Claim, claim_in_words, claims, collision
 from annotation.games.statement.authoring.prose import PLAIN
 from annotation.games.statement.authoring.rules import RuleChange, give_a_library
-from annotation.games.statement.authoring.sentences import CHAIR, Held, Reading, Sentence
+from annotation.games.statement.authoring.sentences import (
+    CHAIR,
+    EditableRule,
+    ParsedDemand,
+    RuleParser,
+)
 from annotation.games.statement.scenario import LetterLibrary, StatementScenario
 
 TWIN = "impossible"
@@ -24,8 +29,8 @@ class Offer:
     """A proposed change to one member's rule that would make consensus impossible."""
 
     member: str
-    old: Held | None
-    new: Sentence
+    old: ParsedDemand | None
+    new: EditableRule
     steps: int
     in_words: str
 
@@ -39,7 +44,7 @@ def offers(scenario: StatementScenario) -> list[Offer]:
         raise InputError(
             "A twin needs letters, of which all but the last are the same whatever the draft says."
         )
-    reading = Reading(scenario)
+    reading = RuleParser(scenario)
     if collision(reading, every := claims(reading, scenario.members)):
         raise InputError("First make consensus possible.")
     distinct = {one.in_words: one for one in _tightened(reading, every)}
@@ -47,7 +52,7 @@ def offers(scenario: StatementScenario) -> list[Offer]:
     return found or list(islice(_opposed(reading, every), _OFFERS))
 
 
-def _tightened(reading: Reading, every: list[Claim]) -> Iterator[Offer]:
+def _tightened(reading: RuleParser, every: list[Claim]) -> Iterator[Offer]:
     """Yield, for each member's rule, the smallest tightening that blocks consensus, if any."""
     for name, held in every:
         harder = held.sentence.stricter(reading.rubric) if held.sentence and name != CHAIR else ()
@@ -55,11 +60,11 @@ def _tightened(reading: Reading, every: list[Claim]) -> Iterator[Offer]:
         yield from islice(filter(None, tried), 1)
 
 
-def _opposed(reading: Reading, every: list[Claim]) -> Iterator[Offer]:
+def _opposed(reading: RuleParser, every: list[Claim]) -> Iterator[Offer]:
     """Yield changes in which a member takes up the opposite of another's demand."""
     for name, held in every:
         if held.sentence and not held.sentence.unless:
-            new = Sentence(held.sentence.need.opposite)
+            new = EditableRule(held.sentence.need.opposite)
             others = (m.name for m in reading.scenario.members if m.name != name and not m.follows)
             yield from islice(
                 filter(None, (_offer(reading, every, o, None, new, 1) for o in others)), 1
@@ -67,10 +72,15 @@ def _opposed(reading: Reading, every: list[Claim]) -> Iterator[Offer]:
 
 
 def _offer(
-    reading: Reading, every: list[Claim], name: str, old: Held | None, new: Sentence, steps: int
+    reading: RuleParser,
+    every: list[Claim],
+    name: str,
+    old: ParsedDemand | None,
+    new: EditableRule,
+    steps: int,
 ) -> Offer | None:
     """Describe a rule change if it collides with others' demands and not the member's own."""
-    mine = (name, Held(replace(new, strength="red_line")))
+    mine = (name, ParsedDemand(replace(new, strength="red_line")))
     changed = [mine, *(one for one in every if one != (name, old))]
     topics = [one.sentence.topic for holder, one in changed if holder == name and one.sentence]
     clash = [one for one in collision(reading, changed) if one[0] != name]
@@ -93,7 +103,7 @@ def add_twin(draft: Draft, offer: Offer) -> None:
     scenario = scenario_of(draft)
     if TWIN in scenario.versions or offer not in offers(scenario):
         raise InputError(GONE)
-    reading, mine = Reading(scenario), (offer.member, Held(offer.new))
+    reading, mine = RuleParser(scenario), (offer.member, ParsedDemand(offer.new))
     every = claims(reading, scenario.members)
     changed = [mine, *(one for one in every if one != (offer.member, offer.old))]
     stands = [(offer.member, offer.old, offer.new)] + [

@@ -6,7 +6,7 @@ from dataclasses import replace
 from annotation.games.statement.positions import Character
 from annotation.games.statement.scenario import Direction, StatementScenario, Status
 from annotation.games.statement.stances import (
-    Hearing,
+    LetterTiming,
     Remark,
     Room,
     Stance,
@@ -14,7 +14,7 @@ from annotation.games.statement.stances import (
     in_force,
     remarks,
 )
-from annotation.games.statement.state import Letter, Read, complete
+from annotation.games.statement.state import JudgedDraft, Letter, complete
 
 #: The most characters that a letter quotes at once.
 _QUOTED = 240
@@ -55,7 +55,7 @@ _LEADS = {
 
 
 def write_letter(
-    scenario: StatementScenario, room: Room, member: str, read: Read, hearing: Hearing
+    scenario: StatementScenario, room: Room, member: str, read: JudgedDraft, hearing: LetterTiming
 ) -> Letter:
     """Write a member's letter on a draft, or its answer in private, by the room's rules."""
     rooms, levels = scenario.library, complete(scenario, read.values)
@@ -83,7 +83,7 @@ def write_letter(
 
 
 def _paragraph(
-    scenario: StatementScenario, character: Character, said: Remark, read: Read, place: int
+    scenario: StatementScenario, character: Character, said: Remark, read: JudgedDraft, place: int
 ) -> str:
     """Word one remark as a paragraph: the draft's words, the reason, and how firm it is."""
     stance = said.stance
@@ -116,7 +116,7 @@ def grounds(stance: Stance) -> list[str]:
     return sentences
 
 
-def _quoted(read: Read, question: str) -> str:
+def _quoted(read: JudgedDraft, question: str) -> str:
     """Return the judge's quote for a question, shortened and in quotation marks, or ""."""
     words = " ".join(read.quotes.get(question, "").split()).rstrip(".,;:")
     if not (words and read.values.get(question)):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from annotation.games.statement.scenario import CONSULTATIONS, StatementScenario
 from annotation.games.statement.stances import (
-    Hearing,
+    LetterTiming,
     Remark,
     Room,
     Stance,
@@ -107,9 +107,9 @@ def play(scenario: StatementScenario, room: Room) -> tuple[dict[str, int], bool]
         return {q: levels.get(q, 0) if q in asked else 0 for q in scenario.rubric.questions}
 
     for number in range(1, last):
-        chair.hear(remarks(room, as_read(number), Hearing.of(scenario, number)))
+        chair.hear(remarks(room, as_read(number), LetterTiming.of(scenario, number)))
     while who := chair.whom_to_consult(last):
-        answers = remarks(room, as_read(last, who), Hearing.of(scenario, last, private=True))
+        answers = remarks(room, as_read(last, who), LetterTiming.of(scenario, last, private=True))
         chair.hear_in_private(who, (one for one in answers if one.stance.member == who))
     return as_read(last), chair.draft()[1]
 

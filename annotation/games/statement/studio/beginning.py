@@ -22,7 +22,7 @@ def show_start() -> str | None:
         members = typed.box("Members, one a line", "crisis/members", lines=8, note=later)
         if st.button("Begin", type="primary"):
             begun = desk.do(begin_draft, story.blank(title, lines(members)), new=True)
-            typed.taken("crisis/title", "crisis/members")
+            typed.reset_boxes("crisis/title", "crisis/members")
     with right, frame.plain_errors():
         st.subheader("From a paragraph")
         st.write(
@@ -39,5 +39,5 @@ def show_start() -> str | None:
                     [draft] = desk.do(ask_writer, writer, asks)
                     drafting.credit(draft, writer)
                     begun = desk.do(begin_draft, draft, new=True)
-                typed.taken("crisis/paragraph")
+                typed.reset_boxes("crisis/paragraph")
     return begun

@@ -48,7 +48,7 @@ def _offers(content: str) -> list[twin.Offer]:
 
 @lru_cache(maxsize=16)
 def _steps(content: str) -> list[dial.Tightening]:
-    return dial.steps(json.loads(content))
+    return dial.tightenings(json.loads(content))
 
 
 def show_dial(editor: CrisisEditor) -> None:

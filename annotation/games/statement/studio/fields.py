@@ -6,7 +6,7 @@ import streamlit as st
 
 from annotation.games.statement.authoring import story
 from annotation.games.statement.authoring.editing import boxes_of, scenario_of
-from annotation.games.statement.authoring.prose import Box, distinct
+from annotation.games.statement.authoring.prose import ProseField, distinct
 from annotation.web import markup
 from annotation.web.draft_editor import DraftEditor
 
@@ -18,7 +18,7 @@ class CrisisEditor(DraftEditor):
         super().__init__(draft, story)
         self.scenario = scenario_of(self.draft)
 
-    def boxes(self, wanted: Callable[[Box], bool], *, drawn: bool = False) -> None:
+    def boxes(self, wanted: Callable[[ProseField], bool], *, drawn: bool = False) -> None:
         """Render a text box for each wanted passage of the fixed or drawn versions."""
         own = [box for box in boxes_of(self.draft) if (box.key[0] == "rooms") == drawn]
         firsts = [min(group, key=_order) for group in distinct(own)]
@@ -29,7 +29,7 @@ class CrisisEditor(DraftEditor):
             with st.container():
                 self._box(box)
 
-    def _box(self, box: Box) -> None:
+    def _box(self, box: ProseField) -> None:
         self.words_at(
             box.label, box.key, lines=2, note=("(plain wording)" if box.text == box.plain else "")
         )
@@ -39,7 +39,7 @@ class CrisisEditor(DraftEditor):
                 self.button("It still fits", box.key, story.write, box.key, box.text, box.text)
 
 
-def _order(box: Box) -> tuple[object, ...]:
+def _order(box: ProseField) -> tuple[object, ...]:
     """Return the sort key that puts passages by member, in the order that they are read."""
     places = ("Mandate", "News", "Letter", "In private")
     rank = next((n for n, one in enumerate(places) if box.place.startswith(one)), len(places))

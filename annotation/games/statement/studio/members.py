@@ -14,17 +14,17 @@ from annotation.games.statement.authoring.sentences import (
     CHAIR,
     STRENGTHS,
     WAYS,
-    Held,
-    Need,
-    Reading,
-    Sentence,
+    EditableRule,
+    LevelBound,
+    ParsedDemand,
+    RuleParser,
     Way,
     needs_on,
 )
 from annotation.games.statement.studio.fields import CrisisEditor
 from annotation.games.statement.studio.writer import offer_prose
 from annotation.web import markup, typed
-from annotation.web.draft_editor import REFUSED, choose, chosen
+from annotation.web.draft_editor import REFUSED, select_box, set_selection
 
 T = TypeVar("T")
 
@@ -36,12 +36,12 @@ def show_members(editor: CrisisEditor) -> None:
     def add() -> None:
         if name := " ".join(typed.edit_of(editor.key("new-member")).text.split()):
             editor.change(rules.add_member, name)
-            choose(key, name)
+            set_selection(key, name)
             editor.take("new-member")
 
     left, right = st.columns([3, 2], vertical_alignment="bottom")
     with left:
-        name = chosen("Member", [*members, CHAIR], key)
+        name = select_box("Member", [*members, CHAIR], key)
     with right.popover("Add a member"):
         typed.box("The new member's name", editor.key("new-member"))
         st.button("Add", on_click=add)
@@ -68,7 +68,7 @@ def _particulars(editor: CrisisEditor, name: str, key: str, *, follows: bool) ->
 
     def rename(draft: Draft, edit: Edit) -> None:
         rules.rename_member(draft, name, edit.text)
-        choose(key, " ".join(edit.text.split()))
+        set_selection(key, " ".join(edit.text.split()))
 
     def follow(_: bool, now: bool) -> None:
         editor.change(rules.set_follows, name, now)
@@ -90,12 +90,12 @@ def _rules(editor: CrisisEditor, name: str) -> None:
         "A member withholds its consent if a condition or a red line is broken. A red line is "
         "only said more firmly. A wish is pressed in its letters, but decides nothing."
     )
-    for n, held in enumerate(Reading(editor.scenario).of(name), 1):
+    for n, held in enumerate(RuleParser(editor.scenario).of(name), 1):
         with st.container(border=True, key=f"rule-{n}"):
             _held(editor, name, held, n)
     pending = editor.key(name, "new rule")
 
-    def keep(sentence: Sentence) -> None:
+    def keep(sentence: EditableRule) -> None:
         st.session_state[pending] = sentence
 
     def add() -> None:
@@ -107,7 +107,7 @@ def _rules(editor: CrisisEditor, name: str) -> None:
     new = st.session_state.get(pending)
     # The scales may have changed under a rule that is not added yet.
     if not (new and new.fits(editor.rubric)):
-        first = Sentence(needs_on(editor.rubric, ruled[0], "least")[0])
+        first = EditableRule(needs_on(editor.rubric, ruled[0], "least")[0])
         st.button("Write a new rule", on_click=keep, args=(first,))
         return
     with st.container(border=True, key="new-rule"):
@@ -125,10 +125,10 @@ def _ruled(editor: CrisisEditor) -> list[str]:
     ]
 
 
-def _held(editor: CrisisEditor, name: str, held: Held, number: int) -> None:
+def _held(editor: CrisisEditor, name: str, held: ParsedDemand, number: int) -> None:
     """Render one existing rule, as drop-downs if it is simple enough, with a remove button."""
 
-    def save(new: Sentence) -> None:
+    def save(new: EditableRule) -> None:
         editor.change(rules.set_rule, name, held, new)
 
     if held.sentence:
@@ -142,7 +142,11 @@ def _held(editor: CrisisEditor, name: str, held: Held, number: int) -> None:
 
 
 def _sentence(
-    editor: CrisisEditor, name: str, now: Sentence, title: str, save: Callable[[Sentence], None]
+    editor: CrisisEditor,
+    name: str,
+    now: EditableRule,
+    title: str,
+    save: Callable[[EditableRule], None],
 ) -> None:
     """Render a rule as a sentence of drop-downs, calling `save` with each change."""
     rubric, need = editor.rubric, now.need
@@ -156,7 +160,7 @@ def _sentence(
         value: T,
         options: Sequence[T],
         named: Callable[[T], str],
-        made: Callable[[T], Sentence],
+        made: Callable[[T], EditableRule],
         width: int | Literal["stretch"] = "stretch",
     ) -> None:
         """Render one drop-down. `named` labels an option, and `made` builds its new rule."""
@@ -169,7 +173,7 @@ def _sentence(
             f"{title}, {what}", labels, label_visibility="collapsed", width=width, **fields
         )
 
-    def mildest(about: str, way: Way) -> Sentence:
+    def mildest(about: str, way: Way) -> EditableRule:
         return replace(now, need=needs_on(rubric, about, way)[0])
 
     def level(value: int) -> str:
@@ -210,7 +214,7 @@ def _sentence(
             )
     if now.strength != "wish":
         others = [one for one in reversed(_ruled(editor)) if one != need.question]
-        lifts: list[Need | None] = [None]
+        lifts: list[LevelBound | None] = [None]
         lifts += [n for one in others for way in WAYS for n in needs_on(rubric, one, way)]
         with row():
             words("unless")
@@ -245,7 +249,7 @@ def _sentence(
             )
 
 
-def _mended(rubric: Rubric, sentence: Sentence) -> Sentence:
+def _mended(rubric: Rubric, sentence: EditableRule) -> EditableRule:
     """Drop a rule's exception or limit if a change to another part has left it meaningless."""
     unless = sentence.unless
     if sentence.strength == "wish" or (unless and unless.question == sentence.need.question):

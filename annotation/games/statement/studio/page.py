@@ -112,13 +112,13 @@ def _beside(editor: CrisisEditor, found: Outlook) -> None:
         if before and (said := _effects(before, editor.stored.content)):
             markup.entry("What the last change did", "\n".join(said))
     if found.faults:
-        markup.verdict(f"{count(len(found.faults), 'thing')} to mend.", "may_not")
+        markup.callout(f"{count(len(found.faults), 'thing')} to mend.", "may_not")
         markup.notes(found.faults[:_OPEN])
         if found.faults[_OPEN:]:
             with st.expander("The rest"):
                 markup.notes(found.faults[_OPEN:])
     else:
-        markup.verdict("It passes every check.", "may_replace")
+        markup.callout("It passes every check.", "may_replace")
     groups = distinct(boxes_of(editor.draft))
     if plain := sum(box.text == box.plain for box, *_ in groups):
         markup.notes([f"{plain:,} of {len(groups):,} boxes still have their plain wording."])

@@ -10,7 +10,7 @@ from annotation.games.statement.authoring import rooms
 from annotation.games.statement.studio.fields import CrisisEditor
 from annotation.reports.scenario_check import survey_rooms
 from annotation.web import markup
-from annotation.web.draft_editor import chosen
+from annotation.web.draft_editor import select_box
 
 _MANDATE = "The mandate"
 
@@ -33,14 +33,14 @@ def show_rooms(editor: CrisisEditor) -> None:
         if editor.scenario.weights.keys() - covered:
             editor.button("Add positions on the new scales", "derive", rooms.derive_rooms)
         editor.button("Remove the drawn version", "remove", rooms.remove_rooms)
-    whose = chosen("Whose words", [_MANDATE, *library.members], "room-member")
+    whose = select_box("Whose words", [_MANDATE, *library.members], "room-member")
     editor.boxes(lambda box: (box.member or _MANDATE) == whose, drawn=True)
 
 
 def show_yardsticks(editor: CrisisEditor) -> None:
     """Render a summary of how the baseline chairs score in the draft's drawn rooms."""
     with st.spinner("Drawing rooms…"):
-        markup.verdict(_in_words(editor.stored.content), "")
+        markup.callout(_in_words(editor.stored.content), "")
 
 
 @lru_cache(maxsize=8)

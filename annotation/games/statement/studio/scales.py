@@ -10,7 +10,7 @@ from annotation.games.statement.studio.fields import CrisisEditor
 from annotation.questions.wording import worded
 from annotation.web import rubric_form
 
-_HINTS = rubric_form.Hints(
+_HINTS = rubric_form.FormWording(
     scale="Blame",
     order="from silence to the strongest",
     levels="Nothing is said\nThe act is deplored\nA government is named",

@@ -101,7 +101,7 @@ def _files(editor: CrisisEditor, text: partial[str]) -> None:
     key = editor.key("upload")
     if uploads := scenario_form.choose_files("A file to take this draft's place", key):
         with frame.plain_errors():
-            editor.desk.do(drafts.bring_back, editor.stored.id, uploads)
-            if editor.desk.read(drafts.draft_of, editor.stored.id) != editor.stored:
+            editor.desk.do(drafts.replace_from_upload, editor.stored.id, uploads)
+            if editor.desk.read(drafts.scenario_draft, editor.stored.id) != editor.stored:
                 st.rerun()
             st.write("That is the same as this draft.")
