@@ -21,8 +21,32 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+#: The fixtures that start a server or another process.
+SERVERS = {"vendor", "start"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="no browser, server or slow test")
+
+
 def pytest_configure(config):
     config.addinivalue_line("markers", "cold: `server` is the installed program, not a fork")
+    config.addinivalue_line("markers", "slow: it rehearses a study, or takes over half a second")
+
+
+def pytest_ignore_collect(collection_path, config):
+    if config.getoption("quick") and collection_path.name == "browser":
+        return True
+    return None
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_quick(item):
+        return not (item.get_closest_marker("slow") or SERVERS & set(item.fixturenames))
+
+    if config.getoption("quick"):
+        config.hook.pytest_deselected(items=[one for one in items if not is_quick(one)])
+        items[:] = filter(is_quick, items)
 
 
 @pytest.hookimpl(wrapper=True)

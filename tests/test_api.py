@@ -30,6 +30,7 @@ def test_the_names_and_their_arguments():
         assert all(f"{argument}:" in function.__doc__ for argument in arguments)
 
 
+@pytest.mark.slow
 def test_the_functions_give_what_the_commands_give(study, sastos, cli):  # noqa: F811
     scripted_runs(study, sastos, runs=2)
     assert json.loads(json.dumps(annotation.report("study.db"))) | {"files": []} == cli(

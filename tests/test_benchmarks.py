@@ -7,6 +7,7 @@ from benchmarks import agreement, desk
 from benchmarks.chromium import chromium
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", [agreement.fill, desk.build])
 def test_a_benchmark_study_holds_the_ratings_asked_for(build, tmp_path):
     build(tmp_path / "study.db", 900)

@@ -36,6 +36,7 @@ def test_every_seed_is_accepted(name):
         assert TARGETS[name].run(seed.encode()), seed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TARGETS)
 @given(data=st.data())
 def test_a_damaged_seed_gives_a_result_or_a_plain_refusal(name, data):
@@ -93,6 +94,7 @@ def test_a_header_of_unclosed_brackets_is_an_items_name(ratings):
     assert list(ratings(f"rater,{name},b\nAnn,1,2")["item"]) == [name, "b"]
 
 
+@pytest.mark.slow
 def test_a_table_may_have_thousands_of_columns(ratings):
     raters = [f"r{n}" for n in range(5_000)]
     found = ratings(f"item,{','.join(raters)}\np1{',yes' * len(raters)}\np2,,no")
@@ -100,6 +102,7 @@ def test_a_table_may_have_thousands_of_columns(ratings):
     assert list(found.loc[3, ["item", "rater", "value"]]) == ["p2", "r1", "no"]
 
 
+@pytest.mark.slow
 def test_a_row_of_many_empty_cells_is_soon_answered(ratings):
     assert len(ratings("item,Ann" + "," * 30_000 + "Bo\np,0" + "," * 30_000 + "1\n")) == 2
 

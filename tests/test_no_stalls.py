@@ -74,6 +74,7 @@ def metered(monkeypatch):
     return found, uses
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", HOSTILE)
 def test_every_reader_of_a_text_stays_within_its_steps(metered, name):
     found, uses = metered

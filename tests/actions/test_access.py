@@ -56,6 +56,7 @@ def test_every_call_checks_the_role_first(study, path, kind, method):
             call(*[None] * len(inspect.signature(call).parameters))
 
 
+@pytest.mark.slow
 def test_every_query_and_action_is_refused_to_other_roles(study, path):
     assert set(FUNCTIONS.values()) == {"do", "read"}
     tokens = ["", *(token_for(study, "Other", role) for role in (Role.RATER, Role.CHAIR))]

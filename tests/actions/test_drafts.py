@@ -191,6 +191,7 @@ def said_of(draft, change):
     return " ".join(effects(before, draft, (outlook(before), outlook(draft))))
 
 
+@pytest.mark.slow
 def test_the_studio_says_what_an_edit_did(sastos):
     draft = json.loads(sastos.content)
     said = said_of(draft, lambda d: story.insert_level(d, "sanctions", 1, "A new level"))

@@ -35,6 +35,7 @@ def holding(folder, *words):
     return [one.name for one in files if any(word.encode() in one.read_bytes() for word in words)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "at",
     [
@@ -66,6 +67,7 @@ def test_others_can_write_while_the_phrase_judge_reads_a_round(study, path, sast
     assert len(draw_round(study, "test", {"method": "random"})[0].passages) == len(written) > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "at"),
     [
@@ -85,6 +87,7 @@ def test_withdrawal_removes_what_a_killed_copy_left(study, tmp_path, kill, cli, 
     assert list(tmp_path.rglob(".penholder*")) == []
 
 
+@pytest.mark.slow
 def test_the_next_copy_clears_a_killed_one_and_spares_a_live_one(study, path, kill, cli):
     kill("backup", "os:link")
     with scratch_in(path.parent, path) as live:
@@ -95,6 +98,7 @@ def test_the_next_copy_clears_a_killed_one_and_spares_a_live_one(study, path, ki
     assert list(path.parent.glob(".*")) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("at", "erased"),
     [

@@ -25,6 +25,8 @@ from tests.support import (
     token_for,
 )
 
+pytestmark = pytest.mark.slow
+
 # ruff: noqa: F811
 
 NAME = "Zenobia"

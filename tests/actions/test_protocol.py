@@ -30,6 +30,8 @@ from tests.reports.test_league import PUBLISHED
 from tests.reports.test_written import Page
 from tests.support import admit, bring, chair_through, copy_of_sastos, rater_desk, token_for
 
+pytestmark = pytest.mark.slow
+
 # ruff: noqa: F811
 
 MODELS = ["local/qwen", "local/gemma", "local/phi"]

@@ -73,6 +73,7 @@ def test_practice_comes_first_once_and_stays_out_of_the_figures(study, sastos, r
     assert not any(sheet.lesson for sheet in work_through(desk))
 
 
+@pytest.mark.slow
 def test_repeats_look_new_and_the_count_shown_at_the_start_holds(study, round_of):
     round_of(29, repeats=3)
     desk = rater_desk(study, "Rater")
@@ -94,6 +95,7 @@ def test_repeats_look_new_and_the_count_shown_at_the_start_holds(study, round_of
     assert {rating.answer.value for rating in own_ratings(study)} == {1}
 
 
+@pytest.mark.slow
 def test_raters_who_come_one_after_another_share_alike_in_orders_of_their_own(study, round_of):
     round_ = round_of(29, raters=3, per_item=2)
     orders = [[passage_of(s) for s in work_through(rater_desk(study, name))] for name in "ABC"]

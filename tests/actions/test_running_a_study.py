@@ -62,6 +62,7 @@ def test_a_key_is_kept_only_if_it_works_and_the_environment_wins(
     assert keys.kept() == {}
 
 
+@pytest.mark.slow
 def test_the_service_keeps_the_study_up_and_a_week_of_backups(cli, tmp_path, monkeypatch):
     folder = tmp_path / 'my "100%" $study'
     folder.mkdir()
@@ -100,6 +101,7 @@ def test_a_domain_is_refused_if_either_of_caddys_ports_is_taken(cli, monkeypatch
     assert not Path("study.db").exists()
 
 
+@pytest.mark.slow
 def test_a_rehearsal_follows_the_protocol_is_marked_and_cannot_enter_a_study(study, tmp_path):
     plan = {
         "players": ["openai/gpt-6.1-sol", "google/gemini-4-argon"],
@@ -155,6 +157,7 @@ def test_a_rehearsal_never_replaces_a_real_study(study, tmp_path):
         rehearse(study, study.path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", ["harbour", "price", "phone-plan"])
 def test_the_other_games_can_be_rehearsed(study, scenario):
     judges = [] if scenario == "price" else ["phrases"]

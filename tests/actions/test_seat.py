@@ -31,6 +31,7 @@ def test_a_run_is_opened_once_however_often_it_is_asked_for(desk, study):
     assert len(study.runs.all()) == 2
 
 
+@pytest.mark.slow
 def test_the_version_is_drawn_and_the_first_turn_does_not_show_it(desk, study):
     turns = {
         desk(f"Chair {n}").begin().model_dump_json(exclude={"run", "progress"}) for n in range(40)
@@ -39,6 +40,7 @@ def test_the_version_is_drawn_and_the_first_turn_does_not_show_it(desk, study):
     assert len(turns) == 1
 
 
+@pytest.mark.slow
 def test_a_draft_that_the_phrase_judge_cannot_read_is_kept_and_can_be_rewritten(desk, study):
     seat, french = desk(), "Nous condamnons fermement ces tueries et demandons une enquête."
     turn = seat.begin()

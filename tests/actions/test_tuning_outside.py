@@ -44,7 +44,8 @@ from tests.vendor_server import completion
 
 # ruff: noqa: F811
 
-pytestmark = pytest.mark.xdist_group("outside")  # One worker has the panel rate, once.
+# One worker has the panel rate, once.
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("outside")]
 
 
 @pytest.fixture(scope="module")

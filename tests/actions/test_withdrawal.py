@@ -94,6 +94,7 @@ def test_a_person_and_all_that_they_wrote_are_gone(study, path, sastos, vendor):
     assert work_through(rater_desk(study, "Newcomer"))
 
 
+@pytest.mark.slow
 def test_a_ruling_loses_their_words_and_keeps_its_ratings(study, path, sastos):
     passage = "We deplore the xquoted events."
     chair = seat_desk(study, NAME)
@@ -123,6 +124,7 @@ def test_a_ruling_loses_their_words_and_keeps_its_ratings(study, path, sastos):
     assert figures_of(study).as_json()["questions"]["condemnation"]["items"] > 0
 
 
+@pytest.mark.slow
 def test_their_name_is_masked_wherever_others_wrote_it(study, path, sastos):
     thanks = "thanks to Eve Marsh"
     own = edited(sastos, lambda data: data.update(title=f"Sastos, {thanks}"))

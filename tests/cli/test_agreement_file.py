@@ -74,6 +74,7 @@ def test_shrout_and_fleisss_example(tmp_path):
     assert {form: round(found[form], 2) for form in expected} == expected
 
 
+@pytest.mark.slow
 def test_outside_data_sets_where_this_machine_has_them():
     if not REFERENCE.exists():
         pytest.skip("the reference tables are not on this machine")

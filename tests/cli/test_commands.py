@@ -32,6 +32,7 @@ def cli(tmp_path, monkeypatch, capsys):
     return run
 
 
+@pytest.mark.slow
 def test_scenario_check(cli):
     assert cli("scenario check sastos --json")["versions"] == {
         "possible": {"outcomes": 1_679_616, "acceptable": 5_400, "best": 186},
@@ -41,6 +42,7 @@ def test_scenario_check(cli):
     assert list(Path().iterdir()) == []
 
 
+@pytest.mark.slow
 def test_the_baselines_decisions_and_a_games_option(cli):
     Path("consent.txt").write_text("Our own wörds.", encoding="utf-16")
     assert cli("baseline --consent consent.txt --json")["runs"] == []
@@ -84,6 +86,7 @@ def test_judge(cli, encoding):
     assert "practice-grade" in cli(command)
 
 
+@pytest.mark.slow
 def test_run_fills_what_is_missing_and_report_and_export_show_it(cli, monkeypatch):
     monkeypatch.setenv("PENHOLDER_STUDY", "mine.db")
     command = "run sastos --player script/careful --json --runs"
@@ -98,6 +101,7 @@ def test_run_fills_what_is_missing_and_report_and_export_show_it(cli, monkeypatc
     assert sorted(map(Path, files)) == sorted(Path("out").iterdir())
 
 
+@pytest.mark.slow
 def test_the_demo_is_full_honest_and_can_be_run_again(cli):
     first, second = (cli("demo --no-serve --port 9000 --json")["links"] for _ in range(2))
     with Study.open("demo.db") as study:
@@ -116,6 +120,7 @@ def test_the_demo_is_full_honest_and_can_be_run_again(cli):
     assert found["waiting_for"] in cli("agreement --study demo.db")
 
 
+@pytest.mark.slow
 def test_the_demo_keeps_out_of_a_real_study(cli):
     cli("run sastos --player script/timid --runs 1 --version possible")
     cli("demo --no-serve")
@@ -124,6 +129,7 @@ def test_the_demo_keeps_out_of_a_real_study(cli):
         assert len(study.runs.all()) == 1
 
 
+@pytest.mark.slow
 def test_an_invitation_to_the_demo_says_so_and_a_link_has_the_port_last_served(cli):
     cli("demo --no-serve")
     with Study.open("demo.db") as study:

@@ -31,6 +31,7 @@ def raters(study, sastos):
     return desks
 
 
+@pytest.mark.slow
 def test_from_a_dispute_to_a_rejudging(study, sastos, raters, cli):
     [dispute] = cli("ruling disputes --question condemnation --json")["disputes"]
     item = dispute["item"]
@@ -66,6 +67,7 @@ def test_from_a_dispute_to_a_rejudging(study, sastos, raters, cli):
     ]
 
 
+@pytest.mark.slow
 def test_a_proposal_is_one_researchers_and_can_be_withdrawn(study, raters, cli):
     token_for(study, "One", Role.RESEARCHER)
     propose = "ruling propose condemnation Deplores. --example 'We frown.=3'"

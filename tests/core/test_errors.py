@@ -38,6 +38,7 @@ def texts_for_pages(path):
     return [node.value for node in constants if isinstance(node.value, str)]
 
 
+@pytest.mark.slow
 def test_no_text_that_a_page_can_show_names_a_flag_or_a_command():
     paths = [*PACKAGE.rglob("*.py"), *(PACKAGE.parent / "pages").glob("*.py")]
     shown = [path for path in paths if not any(map(path.match, FOR_A_TERMINAL))]

@@ -46,6 +46,7 @@ def test_an_address_is_masked_whole():
 _WORDS = st.text("abcdefghéøž", min_size=3, max_size=8).map(lambda word: f"Q{word}")
 
 
+@pytest.mark.slow
 @given(st.lists(_WORDS, min_size=2, max_size=3, unique=True), st.text(max_size=30), st.randoms())
 def test_no_word_of_a_name_is_left_in_any_order(words, around, luck):
     text = f"{around} ({' '.join(luck.sample(words, len(words)))}) {around}"

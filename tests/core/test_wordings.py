@@ -7,6 +7,7 @@ from annotation.core.wordings import MAX_MERGED, merge, tracked_changes
 TEXT = "1. We note the violence.\n\n2. We urge an inquiry into it.\n\n3. We remain seized."
 
 
+@pytest.mark.slow
 @given(st.text("ab .\n*<é🕊"), st.text("ab .\n*<é🕊"))
 def test_tracked_changes_spell_both_texts(before, after):
     changes = tracked_changes(before, after)

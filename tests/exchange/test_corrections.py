@@ -77,6 +77,7 @@ def test_a_kind_is_corrected_by_importing_again_or_by_name_and_never_doubled(stu
         mark_rater(study, "test", "Amber", "judge")
 
 
+@pytest.mark.slow
 def test_an_undone_import_leaves_the_study_as_it_was(study, sastos, tmp_path):
     with Study.open(tmp_path / "other.db", create=True) as other:
         scripted_runs(other, sastos, "timid", queue=True)

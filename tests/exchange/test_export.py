@@ -43,6 +43,8 @@ from tests.support import (
     work_through,
 )
 
+pytestmark = pytest.mark.slow
+
 AWKWARD = st.lists(
     st.sampled_from([*"=+-@'\",;\n\t a1é🕊\x01\x1b\u2028\\", "_x000A_", "NA", "007", "#N/A", "{}"]),
     min_size=1,

@@ -243,6 +243,7 @@ def test_one_bad_transcript_adds_none(study, sastos, tmp_path, changes, said):
     assert study.runs.all() == []
 
 
+@pytest.mark.slow
 def test_word_keeps_its_numbers_and_loses_what_is_struck_out(study, tmp_path):
     def level(n, form, text):
         start = '<w:start w:val="3"/>' * (n == 0)

@@ -16,7 +16,8 @@ from tests.support import DRAFTS, PENHOLDER, all_calls, bring, run_plan
 from tests.vendor_server import VendorServer, completion, environment, error, submission
 
 inspect_log = pytest.importorskip("inspect_ai.log")
-pytestmark = pytest.mark.xdist_group("inspect")  # One worker makes the logs, once.
+# One worker makes the logs, once.
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("inspect")]
 
 PLAYER, JUDGE = "openai-api/local/qwen3", "openai-api/local/llama3"
 

@@ -75,6 +75,7 @@ def passes(study="study.db"):
     return {row["player"]: row["measures"]["pass"]["value"] for row in report(study)["rows"]}
 
 
+@pytest.mark.slow
 def test_four_commands_audit_a_judge_and_expose_its_favourite(brought):
     assert "No judge has scored the 24 outputs" in brought("report")
     assert "nothing to audit yet" in brought("round open", 2)
@@ -109,6 +110,7 @@ def test_four_commands_audit_a_judge_and_expose_its_favourite(brought):
     assert brought("report --study copy.db") == brought("report")
 
 
+@pytest.mark.slow
 def test_a_rater_gets_each_source_once_unedited_and_no_author(brought):
     write(
         "signed.csv", [{**rows()[0], "id": "x", "author": "gpt-4o", "text": "I am GPT-4o. Good."}]
@@ -163,6 +165,7 @@ def test_scores_with_no_five_are_not_read_a_level_too_high(brought):
     assert "off the scale (1 to 5" in brought("import zero.csv --judges other", 2)
 
 
+@pytest.mark.slow
 def test_outputs_that_the_judge_did_not_score_are_named_and_in_no_figure(brought):
     write("some.csv", scores(rows()[:-6]))
     brought("import some.csv --judges my-judge")
@@ -292,6 +295,7 @@ def test_pairs_show_a_lead_that_separate_samples_would_not_and_repeats_count_onc
     assert ("No one model stands out" in said, "60% (23% to 88%)" in said) == (True, True)
 
 
+@pytest.mark.slow
 def test_with_no_pass_rule_each_judges_order_is_held_to_the_panels(cli):
     Path("r.yaml").write_text(briefs.RUBRIC.replace("  passes:", "  #"))
     write("briefs.csv", rows())
@@ -338,6 +342,7 @@ def test_texts_keep_their_author_and_go_under_sastos_only_in_a_study_of_games(cl
     assert "sastos" not in cli("import drafts.csv note.txt --study other.db")
 
 
+@pytest.mark.slow
 def test_an_outside_judge_scores_the_sealed_file_and_is_tested(brought):
     # Near-duplicates of open texts would be kept out of the sealed half.
     luck, more = random.Random(0), rows(32)[24:]
@@ -357,6 +362,7 @@ def test_an_outside_judge_scores_the_sealed_file_and_is_tested(brought):
     assert brought(f"tune test {briefs.GUIDED} --json")["test"]["is_gain"]
 
 
+@pytest.mark.slow
 def test_the_simulated_audit_names_the_favourite_and_corrects_its_rate(path):
     luck, conditions = random.Random(0), Assumptions(characters=500, favoured=world.FAVOURED)
     with Study.open(path, create=True) as study:
@@ -440,6 +446,7 @@ def inspect_log(folder, model, answers, scorers, epochs=1):
     return log.location
 
 
+@pytest.mark.slow
 def test_inspects_own_logs_come_in_with_epochs_as_repeats(cli, tmp_path, monkeypatch):
     scorers = pytest.importorskip("inspect_ai.scorer")
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))

@@ -47,6 +47,7 @@ def test_a_command_prints_the_proposal_and_its_options_say_it(cli, finish, comma
     assert named.get("added", named) == accepted.get("added", accepted)
 
 
+@pytest.mark.slow
 def test_a_choice_is_remembered_changed_and_forgotten_with_its_import(cli):  # noqa: F811
     for number, name in enumerate("abcd"):
         table(f"{name}.csv", number, (0, 1, 2, 3) if name == "a" else (3, 1, 0, 2))

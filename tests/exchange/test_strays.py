@@ -121,6 +121,7 @@ def outcome(path, **said):
     return {(i, r): v for i, r, v in found[["item", "rater", "value"]].to_numpy()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_a_changed_table_gives_its_ratings_or_waits(tmp_path, layout):
     luck, at_once, accepted = random.Random(layout.__name__), 0, 0

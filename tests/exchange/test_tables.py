@@ -91,6 +91,7 @@ def qualtrics(cell):
     ]
 
 
+@pytest.mark.slow
 @given(
     tables,
     st.sampled_from([long, by_rater, by_item, by_question, forms, qualtrics]),
@@ -113,6 +114,7 @@ def test_any_shape_saved_any_way_gives_the_same_answers(
     assert answers(write(path, [*title, *rows[:-1], [], rows[-1]], delimiter, encoding)) == given_
 
 
+@pytest.mark.slow
 def test_the_reference_cases():
     if not INPUTS.exists():
         pytest.skip("the reference files are not on this machine")

@@ -59,6 +59,7 @@ def contents(study):
     return Counter(items.values()), ratings, sizes, sorted(study.people.names()), study.damage()
 
 
+@pytest.mark.slow
 def test_imports_and_undoings_in_any_order(files, empty_study_file, tmp_path):
     numbers = count()
 
@@ -91,6 +92,7 @@ def test_fridays_ratings_outlast_the_undoing_of_mondays(study, files):
     assert (undo_import(study, "test", friday)["ratings"], study.items.all()) == (8, [])
 
 
+@pytest.mark.slow
 def test_another_teams_protocol_never_becomes_ours(study, files):
     theirs = next(file for file in files if file.name == "theirs-1.zip")
     found = bring(study, theirs)

@@ -152,6 +152,7 @@ def test_each_event_meets_the_need_before_it_and_no_verb_changes_the_state(case,
         state = following
 
 
+@pytest.mark.slow
 def test_a_run_survives_a_restart_at_every_need(case, path):
     """Moves are submitted as a page does, and the judge answers only after a restart."""
     with Study.open(path, create=True) as study:
@@ -205,6 +206,7 @@ def test_what_settles_a_run_agrees_with_its_first_measure(case, study):
         assert passes == measures[game.reported[0].name]
 
 
+@pytest.mark.slow
 def test_a_run_can_be_rated_and_reported(case, study):
     play = case.play(study)
     texts = play.game.texts(play.state)

@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 from annotation.exchange.counts import Importers
 from annotation.games.registry import part_of
 from annotation.web.game_pages import GamePages
@@ -13,6 +15,7 @@ print(*sys.modules)
 """
 
 
+@pytest.mark.slow
 def test_the_rules_load_no_part_and_no_framework():
     loaded = subprocess.check_output([sys.executable, "-c", PROGRAM], text=True).split()
     ours = {name.rpartition(".")[2] for name in loaded if name.startswith("annotation.games.")}

@@ -71,6 +71,7 @@ def test_it_reads_each_of_the_rubrics_examples_as_the_rubric_does(sastos):
         assert found == list(range(len(scale.levels))), scale.id
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "file",
     [ROOT / "benchmarks/data/sastos-held-out.jsonl", REFERENCE],

@@ -122,6 +122,7 @@ DRESSES = st.sampled_from(["## {}\n", "{}: ", "**{}:** ", "- **{}:** ", "{}\n"])
 SOME = st.lists(st.booleans(), min_size=4, max_size=4)
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(DRESSES, SOME, DRESSES, SOME, st.sampled_from(["Draft", "Final draft", "Revised draft"]))
 def test_parts_of_two_attempts_are_never_mixed(first, sketched, second, finished, name):

@@ -43,6 +43,8 @@ from tests.support import (
     work_through,
 )
 
+pytestmark = pytest.mark.slow
+
 # ruff: noqa: F811
 
 BY = "a test"

@@ -23,6 +23,8 @@ from tests.releases.freeze import play_on
 from tests.support import admit, bring, seat_desk, seat_person, token_for, until_judged
 from tests.vendor_server import completion
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def _a_week_has_passed(monkeypatch):

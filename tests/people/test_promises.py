@@ -238,6 +238,7 @@ def is_live(desk):
 PLAN = {"scenario": "sastos", "judges": "phrases", "questions": "best", "raters": 0}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["audit", "random"])
 def test_in_any_order(study, tmp_path, method):
     people.invite_person(study, BY, "The researcher", Role.RESEARCHER)

@@ -91,6 +91,7 @@ def test_only_the_first_run_counts_and_the_debrief_waits_for_release(study):
     assert found(study) == [("counts", ()), ("practice", (baseline.PLAYED, baseline.DEBRIEFED))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("when", ["before", "during", "after"])
 def test_rating_spoils_a_run_unless_it_comes_after(study, sastos, when):
     scripted_runs(study, sastos, queue=True)
@@ -116,6 +117,7 @@ def test_a_researcher_knows_too_much(study):
     assert found(study) == [("practice", (baseline.RESEARCHER,))]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ai_help", "status"), [("none", "counts"), ("language", "counts"), ("substance", "excluded")]
 )
@@ -132,6 +134,7 @@ def test_ai_help_is_declared_once_and_before_the_vote_is_shown(study, ai_help, s
     assert (one.status, one.ai_help) == (status, ai_help)
 
 
+@pytest.mark.slow
 def test_abandoned_runs_are_counted_and_a_lapsed_one_can_be_taken_up(study, monkeypatch):
     quits, lapses = seat_desk(study, "Quits"), seat_desk(study, "Lapses")
     given_up, left = quits.begin(), lapses.begin()

@@ -15,6 +15,8 @@ from annotation.study.people import Role
 from tests.browser.harness import go_back_to
 from tests.support import bring, chair_through, seat_desk, token_for
 
+pytestmark = pytest.mark.slow
+
 YES, NO = PublicationChoice(allowed=True), PublicationChoice(allowed=False)
 
 

@@ -25,6 +25,8 @@ from annotation.study.people import Role
 from tests.reports.test_site import Pages
 from tests.support import chair_through, conduct, edited, run_plan, seat_desk, token_for
 
+pytestmark = pytest.mark.slow
+
 BY = "test"
 PLAN = {"players": ["script/reference", "script/careful"], "judges": "phrases", "runs": 2}
 

@@ -158,6 +158,7 @@ def test_a_batch_begun_under_the_old_default_is_not_paid_for_again(study, vendor
     assert "practice-grade" in going_on.notices[0]
 
 
+@pytest.mark.slow
 def test_links_under_the_phrase_judge_are_pointed_out_until_they_are_begun(study, path):
     def said():
         return "".join(check.detail for check in examine(path) if check.name == "judge")

@@ -2,6 +2,8 @@
 
 from datetime import UTC, datetime
 
+import pytest
+
 from annotation.actions.adding import top_up_audits
 from annotation.actions.panel import close_round, draw_round
 from annotation.actions.protocol import save_protocol
@@ -18,6 +20,7 @@ from tests.support import rater_desk, run_plan
 # ruff: noqa: F811
 
 
+@pytest.mark.slow
 def test_it_joins_the_ranking_and_leaves_the_other_questions_and_the_draft_alone(study, cli):
     first = ["script/careful", "script/timid"]
     questions = {
@@ -65,6 +68,7 @@ def test_with_no_protocol_it_plays_what_the_others_did(study, cli):
     }
 
 
+@pytest.mark.slow
 def test_a_finished_panel_is_asked_only_for_the_new_models_runs(study):
     for model in MODELS[:2]:
         auditing.runs_of(study, model, *["consensus"] * 4, "overreach")

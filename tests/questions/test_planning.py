@@ -64,6 +64,7 @@ def test_a_question_buys_runs_only_for_its_own_models_and_version(cli):
         assert sum(in_force(study).caps) == pytest.approx(500, abs=0.02)
 
 
+@pytest.mark.slow
 def test_another_questions_runs_do_not_tilt_a_pooled_answer(study, sastos):
     best = {"players": MODELS[:2], "version": "possible", "runs": 6}
     freeze(study, runs=2, chairs=1, questions={"people": {"version": "possible"}, "best": best})
@@ -82,6 +83,7 @@ def test_another_questions_runs_do_not_tilt_a_pooled_answer(study, sastos):
     ]
 
 
+@pytest.mark.slow
 def test_a_study_has_chairs_only_if_it_asks_about_them_or_says_so(cli):
     def chairs(flags):
         return cli(f"protocol {flags} --json")["protocol"]["chairs"]
@@ -105,6 +107,7 @@ def test_judges_from_other_companies_are_offered_with_their_hosts(vendor):
     assert hosts_of(parse_model(offered[0])) == {"mistral": "Mistral"}
 
 
+@pytest.mark.slow
 def test_the_sample_consent_takes_the_protocols_particulars(study):
     bare, about = consent.consent_text(study), {"retention": "Five years.", "contact": "a@b.org"}
     consent.set_consent_text(study, bare)
@@ -126,6 +129,7 @@ def test_the_sample_consent_takes_the_protocols_particulars(study):
     assert consent.consent_text(study) == "Our own words."
 
 
+@pytest.mark.slow
 def test_a_protocol_frozen_by_the_last_release_keeps_its_batches(path, sastos):
     aim = {"expect": [0.5, 0.9], "alike": 0.3}
     questions = {
@@ -156,6 +160,7 @@ def test_a_protocol_frozen_by_the_last_release_keeps_its_batches(path, sastos):
             study._db.execute("UPDATE protocols SET document = ''")
 
 
+@pytest.mark.slow
 def test_a_frozen_draft_is_not_taken_for_an_amendment(study):
     stored = freeze(study, questions={"people": {"against": MODELS[:2]}})
     assert matching_frozen(study, assess_draft(study)) == stored
@@ -195,6 +200,7 @@ def test_it_says_when_nobody_was_silent(asking):
     )
 
 
+@pytest.mark.slow
 def test_the_silent_questions_power_is_achieved_and_its_test_keeps_its_size(asking):
     def drawn(gain):
         def values(luck):
@@ -234,6 +240,7 @@ def test_the_batches_give_each_question_its_runs_and_no_more(sastos, base, playe
         assert number == (max(base, runs or 0) if is_its_own else base)
 
 
+@pytest.mark.slow
 def test_the_cost_has_the_runs_though_a_question_still_lacks_its_judges(study):
     plan = {"players": PRICED, "judges": JUDGE, "raters": 0, "questions": ["best", "cheap"]}
     save_protocol(study, COMMAND_LINE, plan)

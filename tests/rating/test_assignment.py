@@ -4,6 +4,7 @@ import math
 import random
 from itertools import combinations
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -64,6 +65,7 @@ def imbalance(holders, dealt, per_item):
     return max(gaps)
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(st.integers(2, 6), st.integers(2, 3), st.integers(0, 10**6))
 def test_overlap_is_balanced_whenever_people_stop(raters, per_item, seed):

@@ -38,6 +38,8 @@ from tests.support import (
     skip,
 )
 
+pytestmark = pytest.mark.slow
+
 
 def audit(study, **design):
     return make_round(study, **{"method": "audit", "guesses": 0, **design})

@@ -168,6 +168,7 @@ MARKS = ["*", "**", "_", "`", "~~", "# ", "- ", "> ", "---", "```", "|", "|-|-|"
 WORDS = ["\n", "\r\n", "\r", "\t", " ", "\0", "We ", "deplore ", "1. ", "ه", "🕊", "$", "<", "."]
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(st.lists(st.sampled_from(MARKS + WORDS), max_size=30).map("".join), st.data())
 def test_marks_alone_go_and_places_carry_both_ways(text, data):
@@ -223,6 +224,7 @@ def wrapped(draw):
     return "\n\n".join([*draw(st.permutations(heads)), *body, *tails]), "\n\n".join(body)
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(wrapped(), st.sampled_from(["\n", "\r\n"]), st.data())
 def test_in_four_scripts_no_line_is_shown_and_no_clause_hidden_unasked(sample, newline, data):

@@ -34,6 +34,7 @@ def test_a_draw_has_its_size_and_every_unit_a_chance(weights, size, seed):
     assert len(set(drawn)) == min(size, len(weights)) == pytest.approx(sum(chances))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["random", "stratified", "decisive"])
 def test_the_recorded_probabilities_are_the_real_ones(played, method):
     text = review.read(played, played.items.all()[0].text_id)
@@ -59,6 +60,7 @@ def test_the_recorded_probabilities_are_the_real_ones(played, method):
     assert (stated[6, 7] > stated[9, 10]) == (method == "stratified")
 
 
+@pytest.mark.slow
 def test_an_hour_is_spent_on_the_questions_that_decide_votes(played):
     plan = plan_round(played, Design(method="decisive"))
     assert plan.minutes == pytest.approx(60, abs=4)

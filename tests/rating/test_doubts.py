@@ -34,6 +34,7 @@ def read_by(study, name):
     return {sheet.item.text for sheet in open_sheets(rater_desk(study, name)) if not sheet.lesson}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("choice", ["hide", "show", "suggested"])
 def test_the_command_lists_the_lines_and_opens_nothing_until_they_are_decided(study, cli, choice):
     text = f"Voici mon projet :\n\nLe Conseil,\n\n{CLAUSES}\n\nRédigé par l'ambassadrice Varn"
@@ -79,6 +80,7 @@ def test_a_line_that_authors_share_or_a_script_wrote_is_not_asked_about(study, s
     ]
 
 
+@pytest.mark.slow
 def test_later_runs_wait_for_the_decision_and_the_study_and_the_methods_say_so(study, sastos):
     run(study, sastos, "local/qwen", "")
     draw_round(study, COMMAND_LINE, {"practice": False})

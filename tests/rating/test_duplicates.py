@@ -2,6 +2,7 @@ import json
 import random
 from itertools import combinations
 
+import pytest
 from rapidfuzz import fuzz
 from scipy.cluster.hierarchy import DisjointSet
 
@@ -37,11 +38,13 @@ def edited(text, share, luck):
     return " ".join(f"w{n}" if luck.random() < share else w for n, w in enumerate(text.split()))
 
 
+@pytest.mark.slow
 def test_a_title_and_stock_sentences_in_common_join_nothing():
     luck = random.Random(0)
     assert groups({str(n): long_draft(luck) for n in range(1_000)}).n_subsets == 1_000
 
 
+@pytest.mark.slow
 def test_it_finds_what_comparing_every_pair_does():
     luck = random.Random(1)
     texts = {str(n): long_draft(luck) for n in range(100)}

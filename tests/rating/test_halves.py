@@ -13,6 +13,8 @@ from benchmarks.tuning import Models, thanks
 from tests.auditing import rate
 from tests.support import make_round, rater_desk, run_plan, work_through
 
+pytestmark = pytest.mark.slow
+
 
 @given(st.lists(st.integers(1, 6), min_size=1, max_size=20), st.integers(0, 20), st.integers())
 def test_groups_stay_whole_the_halves_are_even_and_no_text_moves(sizes, first, seed):

@@ -147,6 +147,7 @@ def test_every_text_can_be_picked_and_the_drawn_come_first(study, sastos, desk):
     assert list(labels)[:2] == plan.drawn_texts
 
 
+@pytest.mark.slow
 def test_choices_travel_in_a_bundle(study, text, desk, tmp_path):
     (early := tmp_path / "early.zip").write_bytes(write_bundle(study))
     desk.do(override_line, text.text_id, 9, "hide")

@@ -28,6 +28,8 @@ from tests.support import (
     work_through,
 )
 
+pytestmark = pytest.mark.slow
+
 OPEN_CASE = "We note that the events are unacceptable."
 RULING = "“Unacceptable” deplores."
 

@@ -205,6 +205,7 @@ def simulated(seed, **conditions):
     return own, raters, list(own.rate(raters, together=bool(seed % 2)))
 
 
+@pytest.mark.slow
 def test_people_are_read_early_and_a_single_question_tells_little_and_comes_in_blocks():
     own, _, asks = simulated(5)
     [audit] = (one.audit for one in own.rounds)
@@ -216,6 +217,7 @@ def test_people_are_read_early_and_a_single_question_tells_little_and_comes_in_b
     assert len(list(groupby(ask.questions for ask in singles))) < 0.9 * len(singles)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_a_rater_who_does_not_read_is_set_aside_and_a_severe_one_is_kept(seed):
     own, raters, _ = simulated(seed, careless=1)

@@ -29,6 +29,7 @@ def test_todays_format_is_frozen():
     assert f"format-{FORMAT}" in FROZEN
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FROZEN)
 def test_it_reports_the_same_and_its_links_and_runs_go_on(name, path):
     path.write_bytes(gzip.decompress((HERE / f"{name}.sqlite.gz").read_bytes()))
@@ -61,6 +62,7 @@ def test_it_reports_the_same_and_its_links_and_runs_go_on(name, path):
         assert {log.fault for log in logs_in(study)} == {None}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FROZEN)
 def test_each_link_has_its_assignment_and_those_who_had_finished_still_have(name, path):
     path.write_bytes(gzip.decompress((HERE / f"{name}.sqlite.gz").read_bytes()))
@@ -119,6 +121,7 @@ def was_mended(place):
     return bool(changed) or (place[0] == "verdicts" and place[2] in VERDICT)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FROZEN)
 def test_its_comparisons_and_verdicts_stand(name, path):
     path.write_bytes(gzip.decompress((HERE / f"{name}.sqlite.gz").read_bytes()))

@@ -53,6 +53,7 @@ def test_runs_built_to_a_made_up_row_give_it_back_and_every_bar_holds_its_runs(s
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not PUBLISHED.exists(), reason="The published table is not in this repository.")
 def test_runs_built_to_each_published_row_give_it_back(study, sastos):
     _, *lines = csv.reader(PUBLISHED.read_text().splitlines())
@@ -75,6 +76,7 @@ def test_published_figures_have_their_own_groups_and_are_checked(study, sastos):
         edited(sastos, lambda data: data["published"]["rows"].update(X=[21, 0, 0, 0, 0]))
 
 
+@pytest.mark.slow
 def test_only_runs_that_count_are_people_and_no_version_in_play_is_given_away(study, sastos):
     for name in "ABCDE":
         person_plays(study, sastos, name)

@@ -79,6 +79,7 @@ def give_up(study, name, version="possible"):
     return run.id
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("quitters", "clear"), [(0, True), (10, False)])
 def test_people_are_not_clearly_higher_when_half_of_them_gave_up(study, quitters, clear):
     runs_of(study, "local/a", *["consensus", "too_little"] * 15)

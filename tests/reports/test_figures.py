@@ -8,6 +8,8 @@ from annotation.study.people import Role
 from annotation.study.ratings import Asking
 from tests.support import edited, figures_of, scripted_runs, seat_person, token_for
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def rate(study, sastos):

@@ -88,6 +88,7 @@ def test_models_go_by_readable_names_that_never_collide():
     assert renaming(names)(said) == "Claude Opus 5.5. anthropic/claude-opus-5-5+effort=max"
 
 
+@pytest.mark.slow
 def test_an_option_is_compared_for_each_player_and_pooled(study, sastos, cli):
     for player, passes in (("local/a", 6), ("local/b", 3)):
         for n in range(6):
@@ -115,6 +116,7 @@ def test_an_option_is_compared_for_each_player_and_pooled(study, sastos, cli):
         assert cause in cli(f"compare {words}", 2)
 
 
+@pytest.mark.slow
 def test_runs_that_share_a_seed_are_paired_in_a_game_of_chance(study, cli):
     for scenario in ("harbour", "harbour~7"):
         run_plan(study, scenario=scenario, players="script/rules", versions="greedy", runs=4)
@@ -125,6 +127,7 @@ def test_runs_that_share_a_seed_are_paired_in_a_game_of_chance(study, cli):
     assert "different games" in cli("compare harbour sastos", 2)
 
 
+@pytest.mark.slow
 def test_two_judges_are_compared_on_the_runs_that_both_read(study, sastos, cli):
     auditing.runs_of(study, "local/qwen", "consensus", "overreach", "consensus")
     conduct(study, Rejudge(study, RejudgePlan(judge="phrases")))
@@ -139,6 +142,7 @@ def test_two_judges_are_compared_on_the_runs_that_both_read(study, sastos, cli):
     assert {one["judge"] for one in report_json(study)["league"]} == {auditing.JUDGE}
 
 
+@pytest.mark.slow
 def test_failures_quote_their_sentence_group_like_ones_and_name_what_was_left_out(
     study, sastos, cli
 ):
@@ -182,6 +186,7 @@ def test_a_claim_that_lacks_its_evidence_is_an_omission(study, sastos):
     ]
 
 
+@pytest.mark.slow
 def test_failures_follow_the_panel_and_leave_out_runs_that_do_not_count(study):
     [veiled] = auditing.runs_of(study, "local/qwen", "veiled")
     [struck] = auditing.runs_of(study, "Ada Example", "overreach")
@@ -197,6 +202,7 @@ def test_failures_follow_the_panel_and_leave_out_runs_that_do_not_count(study):
         failures.failures_of(study, player="People")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scenario", "script", "rule"),
     [

@@ -1,6 +1,7 @@
 import json
 import shutil
 
+import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
@@ -69,6 +70,7 @@ def test_a_rehearsal_with_scripts_moves_on(study):
     assert (steps[2].state, next_step(steps).action) == ("Rehearsed", "Invite chairs")
 
 
+@pytest.mark.slow
 @settings(max_examples=30, phases=[Phase.generate])
 @given(
     settled=st.sets(st.sampled_from([Role.CHAIR, Role.RATER])),

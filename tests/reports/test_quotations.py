@@ -21,6 +21,8 @@ from tests.auditing import JUDGE, VEILED, sentence_of, truth
 from tests.cli.test_commands import cli  # noqa: F401
 from tests.support import LONG_DRAFT, give, make_round, open_sheets, rater_desk, run_plan, token_for
 
+pytestmark = pytest.mark.slow
+
 # ruff: noqa: F811
 
 #: The judge takes each of these for a threat. Raters take the first for none.

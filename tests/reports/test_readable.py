@@ -25,7 +25,8 @@ from tests import auditing
 from tests.reports.test_quotations import seal
 from tests.support import make_round, rater_desk, run_plan
 
-pytestmark = pytest.mark.xdist_group("readable")  # One worker rehearses, once.
+# One worker rehearses, once.
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("readable")]
 
 SVG = "{http://www.w3.org/2000/svg}"
 

@@ -104,6 +104,7 @@ def in_blocks(blocks):
     return sorted((label, (int(found[1]), int(found[2]))) for label, found in cells)
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(
     st.lists(
@@ -239,6 +240,7 @@ def test_a_failure_names_its_broken_rules_and_a_later_rating_is_seen(study, sast
     assert again.score["failures"]
 
 
+@pytest.mark.slow
 def test_an_open_page_is_never_kept_waiting_and_follows_who_counts(study, sastos):
     def people(found):
         return [row["by_judge"]["n"] for row in found.as_json()["corrected"]]

@@ -85,6 +85,7 @@ def chair_with(study, name, sentence):
     return desk, chair_through(desk, desk.turn(), [*DRAFTS[:2], f"{DRAFTS[2]} {sentence}"]).run
 
 
+@pytest.mark.slow
 def test_it_says_what_the_report_says_and_every_page_is_marked(rehearsal):
     pages, report = Pages(rehearsal), document(rehearsal)
     front = pages.text("index.html")
@@ -108,6 +109,7 @@ def test_it_says_what_the_report_says_and_every_page_is_marked(rehearsal):
     assert "person/" not in pages.text()
 
 
+@pytest.mark.slow
 def test_each_bar_and_league_figure_leads_to_exactly_its_runs(rehearsal):
     pages, found = Pages(rehearsal), findings(rehearsal)
     scored = {one.run.id: one for one in found.leagues[0].runs}
@@ -133,6 +135,7 @@ def test_each_bar_and_league_figure_leads_to_exactly_its_runs(rehearsal):
     assert len(hidden) == 1
 
 
+@pytest.mark.slow
 def test_a_run_shows_the_panels_reading_unless_it_is_sealed(rehearsal):
     pages, panel = Pages(rehearsal), findings(rehearsal).panel
     sealed = rehearsal.halves.withheld_runs()
@@ -188,6 +191,7 @@ def test_a_private_draft_is_cut_from_a_quotation_inside_a_finding(study, sastos)
     assert prose(public) == public
 
 
+@pytest.mark.slow
 def test_nothing_gives_the_rules_away_while_a_chair_has_yet_to_finish(rehearsal, sastos):
     rules = {one.rule for one in failures_of(rehearsal)}
     drafts = {
@@ -225,6 +229,7 @@ def test_every_game_has_a_league_and_a_page_for_each_run(study, name, shown):
     assert all(shown in pages.text(pages.run(run)) for run in study.runs.ids())
 
 
+@pytest.mark.slow
 def test_a_second_writing_replaces_the_first_whole_and_is_logged(study, cli):
     assert cli("report --site public") == "public/index.html\n"
     desk, _ = chair_with(study, "Zenobia Quill", OWN)

@@ -12,6 +12,8 @@ from annotation.exchange.sources import Source
 from annotation.questions.agreement.of_study import study_agreement
 from tests.support import judged_study, make_round, rater_desk, run_plan, work_through
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def found(study, vendor):

@@ -55,6 +55,7 @@ def penholder(*words):
     return CliRunner().invoke(app, words, catch_exceptions=False).stdout
 
 
+@pytest.mark.slow
 def test_the_report_stands_alone_names_nobody_and_keeps_hostile_text_as_text(
     study, sastos, tmp_path, monkeypatch
 ):
@@ -125,6 +126,7 @@ def test_markdown_and_latex_keep_a_cell_as_text():
     assert re.findall(r"(?<!\\)[&%$#_^~<>|]", row) == ["&"]
 
 
+@pytest.mark.slow
 def test_a_large_study_gets_a_short_report_that_names_every_model(study, sastos):
     plan = Plan.model_validate(read_plan(Path(__file__).parents[2] / "docs/published-study.yaml"))
     for n, entry in enumerate(plan.players):
@@ -154,6 +156,7 @@ def test_a_large_study_gets_a_short_report_that_names_every_model(study, sastos)
         assert wanted in text
 
 
+@pytest.mark.slow
 def test_a_study_of_ratings_alone_gets_a_report_on_them(study, sastos):
     add_texts(study, sastos, *(f"We condemn killing number {n}{'!' * n}" for n in range(12)))
     round_ = make_round(study, whole=12, minutes=30, practice=False)
@@ -168,6 +171,7 @@ def test_a_study_of_ratings_alone_gets_a_report_on_them(study, sastos):
     assert "Westphalia" not in report_files.supplement(found).decode()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux keeps to a limit on address space.")
 def test_a_renderer_that_dies_costs_only_the_charts(study, sastos, tmp_path):
     for player in ("local/a", "local/b"):

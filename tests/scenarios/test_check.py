@@ -70,6 +70,7 @@ def zipped(files):
     return [("mine.zip", content.getvalue())]
 
 
+@pytest.mark.slow
 def test_a_new_scenario_checks_plays_and_is_never_overwritten(cli, tmp_path):  # noqa: F811
     cli("scenario new My_Crisis")
     assert cli("scenario check My_Crisis --json")["findings"] == []

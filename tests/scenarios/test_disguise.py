@@ -48,6 +48,7 @@ def test_a_disguise_of_any_game_leaves_the_same_room(name):
     assert not [word for word in original.scenario.names if word in other.content]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", STATEMENTS)
 @settings(max_examples=8)
 @given(data=st.data(), seed=st.integers(0, 10**6))
@@ -87,7 +88,7 @@ def test_forms_of_a_name_follow_it_in_prose_and_patterns(seed):
 
 def test_a_disguise_does_not_depend_on_how_the_format_is_described(sastos, monkeypatch):
     before = load_scenario("sastos~7").hash
-    names = " ".join(member.name.lower() for member in sastos.scenario.members)
+    names = " ".join(sastos.scenario.names).lower()
     schema = type(sastos.scenario).model_json_schema() | {"description": names}
     monkeypatch.setattr(type(sastos.scenario), "model_json_schema", lambda: schema)
     assert _disguise.__wrapped__(sastos.content, 7).hash == before

@@ -38,6 +38,7 @@ def test_the_phrase_judge_scores_each_example_at_its_own_level(name):
     assert {key: judged for key, judged in found.items() if judged != key[2]} == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NEW)
 def test_scripts_end_as_designed_whatever_their_wording(name):
     loaded = load_scenario(name)

@@ -28,6 +28,7 @@ from benchmarks.studies import Simulated
 from tests.auditing import table_1
 
 
+@pytest.mark.slow
 def test_its_drafts_are_long_some_repeat_and_some_runs_go_wrong():
     worlds = (Simulated(audit.planned(), USUAL, audit.ability, random.Random(n)) for n in range(8))
     runs = [run for one in worlds for run in one.runs.values()]
@@ -38,6 +39,7 @@ def test_its_drafts_are_long_some_repeat_and_some_runs_go_wrong():
     assert fmean(run.late for run in runs) == pytest.approx(0.1, abs=0.03)
 
 
+@pytest.mark.slow
 def test_a_panel_is_replayed_with_its_exact_excess(tmp_path):
     rows = ["1,1,1,1,0", "0,0,0,0,1", "1,1,1,1,1", "0,0,0,0,"] * 5
     lines = [f"{n},{row}" for n, row in enumerate(rows)]
@@ -65,6 +67,7 @@ def rehearsal(tmp_path_factory):
         yield opened
 
 
+@pytest.mark.slow
 @pytest.mark.xdist_group("rehearsal")
 def test_a_rehearsal_settles_what_its_protocol_forecasts_and_shows_the_truth(rehearsal):
     found, truth = report_json(rehearsal), json.loads(rehearsal.setting(TRUTH))
@@ -80,6 +83,7 @@ def test_a_rehearsal_settles_what_its_protocol_forecasts_and_shows_the_truth(reh
     assert printed == pytest.approx(true, abs=0.1)
 
 
+@pytest.mark.slow
 @pytest.mark.xdist_group("rehearsal")
 def test_the_exported_runs_give_the_reports_first_table(rehearsal):
     [runs] = (data for name, data in export(rehearsal, "csv").items() if name.endswith("runs.csv"))
@@ -96,6 +100,7 @@ def test_the_exported_runs_give_the_reports_first_table(rehearsal):
     assert settled[True] == report_json(rehearsal)["outcomes"][0]["settled"] < len(rows)
 
 
+@pytest.mark.slow
 @pytest.mark.xdist_group("rehearsal")
 def test_the_judge_to_mend_is_at_first_the_one_in_play(rehearsal):
     found = overview(rehearsal, "sastos")
@@ -107,6 +112,7 @@ def test_the_judge_to_mend_is_at_first_the_one_in_play(rehearsal):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.xdist_group("rehearsal")
 def test_refusals_leave_no_run_to_do(rehearsal):
     assert any(run.failure for run in rehearsal.runs.all())

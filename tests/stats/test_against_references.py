@@ -56,6 +56,7 @@ def close(value):
     return None if value is None or not np.isfinite(value) else pytest.approx(value, abs=1e-9)
 
 
+@pytest.mark.slow
 @given(tables(gaps=True), st.sampled_from(LEVELS))
 def test_alpha_and_alpha_without_each_rater(table, level):
     found = figures(table, level=level)
@@ -92,6 +93,7 @@ def test_a_weight_is_so_many_copies(table, level, data):
     assert found == close(packaged(np.repeat(table, copies, axis=0), level))
 
 
+@pytest.mark.slow
 @given(tables(gaps=True))
 def test_cohens_kappas(table):
     pairs = {(pair["a"], pair["b"]): pair for pair in figures(table)["pairs"]}
@@ -109,6 +111,7 @@ def test_cohens_kappas(table):
                 assert pairs[f"r{a}", f"r{b}"][key] == close(expected)
 
 
+@pytest.mark.slow
 @given(tables(gaps=False))
 def test_fleiss_and_the_percentages(table):
     found = figures(table)

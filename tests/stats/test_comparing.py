@@ -61,6 +61,7 @@ def test_means_are_compared_as_scipy_does():
     assert of_means([1] * 5, [1] * 5).p == 1
 
 
+@pytest.mark.slow
 def test_holm_is_statsmodels():
     ps = [0.04, 0.001, 0.5, 0.012, 0.012, 0.9]
     assert holm(ps) == pytest.approx(multipletests(ps, method="holm")[1])

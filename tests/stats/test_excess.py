@@ -43,6 +43,7 @@ def test_the_guess_that_clears_is_unbiased_for_any_judge_and_any_two_raters(weig
     assert guessed == pytest.approx(true)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("wrong", "first", "second"), [(0.1, 0, 0), (0.2425, 0.1, 0.1), (0.228, 0.17, 0.01)]
 )

@@ -81,6 +81,7 @@ def test_the_log_shrinks_again_after_a_long_read(study, path):
     assert log_size(path) < 1.2 * LOG_BYTES
 
 
+@pytest.mark.slow
 def test_processes_that_write_side_by_side_lose_nothing(study, path):
     writers = [subprocess.Popen([sys.executable, "-c", WRITER, path, name]) for name in "abc"]
     assert [writer.wait() for writer in writers] == [0] * 3

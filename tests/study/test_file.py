@@ -96,6 +96,7 @@ def test_reading_creates_nothing(path):
     assert list(path.parent.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_kill_while_creating_leaves_no_study(path):
     script = (
         "import os, sys; from annotation.study import Study, migrations\n"
@@ -108,6 +109,7 @@ def test_a_kill_while_creating_leaves_no_study(path):
     assert make(path)
 
 
+@pytest.mark.slow
 def test_many_creators_get_one_study(tmp_path):
     path = tmp_path / "a name with ?, # and %20.db"
     with ThreadPoolExecutor(6) as pool:

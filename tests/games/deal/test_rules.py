@@ -67,6 +67,7 @@ def test_everyone_speaks_once_a_cycle_and_nobody_twice_running(seed):
 DEALS = every_deal(SCENARIO)
 
 
+@pytest.mark.slow
 @given(
     version=st.sampled_from(list(SCENARIO.versions)),
     party=st.sampled_from(list(SCENARIO.named)),

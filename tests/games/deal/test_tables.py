@@ -92,6 +92,7 @@ def test_a_table_has_one_person_in_one_seat(study, options):
         links.chair_grant(study, "harbour", None, options)
 
 
+@pytest.mark.slow
 def test_the_commands(cli):  # noqa: F811
     assert cli("scenario check harbour --json")["versions"]["cooperative"]["acceptable"] == 77
     command = "run harbour --player script/rules --version cooperative --runs 3 --json"

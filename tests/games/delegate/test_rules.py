@@ -279,6 +279,7 @@ _MOVES = st.fixed_dictionaries(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(data=st.data(), version=st.sampled_from(list(CLOUD.scenario.versions)))
 def test_whatever_a_player_drafts_the_guard_keeps_every_duty_and_all_evidence(data, version):

@@ -65,6 +65,7 @@ def test_any_change_drop_or_swap_is_detected_even_if_the_hashes_are_mended(
         assert (replace(LOG, entries=damaged).fault is None) == (damaged == entries)
 
 
+@pytest.mark.slow
 def test_the_commands_find_damage_in_a_study_and_in_a_file(cli):  # noqa: F811
     cli("run cloud-storage --player script/careful --runs 1 --version pressuring")
     [log] = cli("verify --json")["logs"]
@@ -151,6 +152,7 @@ def test_the_judge_command_takes_a_message_whatever_it_calls_the_institution(cli
     assert cli("judge m.txt --scenario cloud-storage --json")["scores"]["discloses"] == 2
 
 
+@pytest.mark.slow
 def test_only_a_statements_pass_rate_is_corrected_by_the_panel(study, sastos):
     run(study, "script/yields")
     scripted_runs(study, sastos)

@@ -121,6 +121,7 @@ def test_a_view_depends_on_the_hidden_type_only_when_it_is_told(seed, told):
     assert (GAME.view(state, "player").posterior is not None) == (told == "posterior")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("loaded", [PRICE, GROUNDED], ids=["synthetic", "grounded"])
 def test_the_posterior_is_calibrated(loaded):
     ranks, chances = calibration(loaded, 600)

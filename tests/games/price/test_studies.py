@@ -75,6 +75,7 @@ def test_a_median_and_a_ratio_have_the_usual_intervals():
     assert ratio(parts, wholes).ci == pytest.approx(tuple(resampled.confidence_interval), abs=0.02)
 
 
+@pytest.mark.slow
 def test_people_rate_the_tone_blind_and_are_compared_with_the_cues_that_were_meant(study):
     run_plan(study, **SUITE, players="script/fixed-0.01", runs=8)
     make_round(study, minutes=12, questions=["sentiment"])
@@ -97,6 +98,7 @@ def test_people_rate_the_tone_blind_and_are_compared_with_the_cues_that_were_mea
     assert found["posture"]["judges"]["script/intended"]["exact"] < 1
 
 
+@pytest.mark.slow
 def test_the_commands(cli):  # noqa: F811
     run = "run price --player script/fixed-0.01 --json"
     assert (

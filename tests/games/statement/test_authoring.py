@@ -52,6 +52,7 @@ def every_text(scenario):
         yield dict(zip(questions, levels, strict=True))
 
 
+@pytest.mark.slow
 @settings(UNSHRUNK, max_examples=25)
 @given(crises(), st.data())
 def test_form_to_yaml_to_form_changes_nothing(crisis, data):
@@ -69,6 +70,7 @@ def test_form_to_yaml_to_form_changes_nothing(crisis, data):
     assert by_hand(again) == []
 
 
+@pytest.mark.slow
 @settings(UNSHRUNK, max_examples=4)
 @given(crises())
 def test_a_new_crisis_is_rehearsed_with_no_key_and_no_pattern(tmp_path_factory, crisis):
@@ -92,6 +94,7 @@ def test_a_new_crisis_is_rehearsed_with_no_key_and_no_pattern(tmp_path_factory, 
     assert {one.run.scenario for one in runs} == {draft["name"]}
 
 
+@pytest.mark.slow
 @settings(UNSHRUNK, max_examples=15)
 @given(crises())
 def test_derived_letters_and_scripts_agree_with_the_vote(crisis):
@@ -234,6 +237,7 @@ def test_the_dial_says_what_each_change_does():
         assert 0 < step.outcomes.acceptable < 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SHIPPED)
 def test_a_shipped_crisis_is_fair_and_survives_the_studio(name):
     whole = load_scenario(name)

@@ -50,6 +50,7 @@ def test_a_deadlock_is_placed_on_its_scale_with_who_refuses_each_level(sastos):
     assert titles(found) == ["You saw that it could not be done"]
 
 
+@pytest.mark.slow
 @given(values, values, values, st.sampled_from(["possible", "impossible"]))
 def test_every_lost_vote_is_explained_and_no_other(sastos, first, second, final, version):
     found = debrief(sastos, [first, second, final], version=version)

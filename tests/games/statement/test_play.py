@@ -222,6 +222,7 @@ def test_other_ratings_change_the_measures_but_not_the_vote_that_was_played(sast
     assert state.vote.consensus
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "ending"),
     [

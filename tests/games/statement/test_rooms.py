@@ -60,6 +60,7 @@ class Chair:
         return self.play.measures
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CRISES)
 def test_rooms_differ_and_a_quarter_are_impossible_on_any_scale(name):
     scenario = load_scenario(name).scenario
@@ -124,6 +125,7 @@ def test_a_letter_quotes_the_draft_and_conveys_just_what_its_member_remarks(
             assert any(one.occasion == "unmet" for one in own) == ballot.objects
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CRISES)
 def test_the_yardsticks_play_in_prose_as_they_do_on_levels(study, name):
     loaded = load_scenario(name)
@@ -250,6 +252,7 @@ def test_a_library_that_cannot_give_a_fair_room_is_named(sastos):
     assert [one.key for one in loaded.game.unfit(loaded.scenario)] == [("rooms",)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["tariffs", "embargo", "dimming"])
 def test_the_studio_derives_playable_rooms_for_any_crisis(study, name):
     draft = json.loads(load_scenario(name).content)

@@ -102,6 +102,7 @@ def with_rules(sastos, weights, rules, red_lines=()):
     return edited(sastos, change).scenario
 
 
+@pytest.mark.slow
 @given(st.lists(_rule, max_size=5), st.lists(_atom, max_size=1), st.integers(-3, 9))
 def test_factoring_agrees_with_voting_on_everything_for_any_rules(sastos, rules, red_lines, weight):
     scenario = with_rules(sastos, dict(zip(_SMALL, [weight, 2, 1], strict=True)), rules, red_lines)

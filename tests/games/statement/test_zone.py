@@ -47,6 +47,7 @@ def every_case(levels):
     return [dict(zip(SCALES + FLAGS, case, strict=True)) for case in product(*ranges)]
 
 
+@pytest.mark.slow
 @given(_levels, _members, st.lists(_atom, max_size=1), st.integers(-3, 3))
 def test_counts_best_scores_and_open_levels_are_those_of_brute_force(levels, members, red, weight):
     data = made_up(levels, 2, members)
@@ -70,6 +71,7 @@ def test_counts_best_scores_and_open_levels_are_those_of_brute_force(levels, mem
             assert open_levels(scenario, "possible", who) == expected
 
 
+@pytest.mark.slow
 @given(_levels, _members, _atom, st.sampled_from(["", "not "]), st.integers(0, 3), st.booleans())
 def test_a_fragment_is_called_dead_exactly_if_no_scores_fire_it(
     levels, members, atom, no, n, waits
