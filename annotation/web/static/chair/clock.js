@@ -1,5 +1,5 @@
-import { call, failureIn } from "../common/server.js";
 import { LocalStore } from "../common/local_store.js";
+import { call, failureIn } from "../common/server.js";
 
 /** @typedef {{run: string, visit: string, seconds: number}} Visit */
 

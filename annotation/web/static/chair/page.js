@@ -1,11 +1,11 @@
 // The seat in any game. Each game's `game.js` calls `openSeat` with its own words and parts.
 
 import { fill, h, Problem, present } from "../common/dom.js";
+import { LocalStore } from "../common/local_store.js";
 import { discardButton, statusLine, toCopy } from "../common/notices.js";
 import { openSaver } from "../common/opening.js";
 import { call, failureIn, firstLoad, pause } from "../common/server.js";
 import { root, setting } from "../common/setting.js";
-import { LocalStore } from "../common/local_store.js";
 import { changed, confirmFirst } from "../common/taps.js";
 import { Clock } from "./clock.js";
 import {

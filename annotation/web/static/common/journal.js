@@ -1,8 +1,8 @@
 // What a device keeps of one person's work: the changes that the study has yet to take, and what
 // it said of those that it took. The second is kept in case the study goes back to a backup.
 
-import { setting } from "./setting.js";
 import { LocalStore } from "./local_store.js";
+import { setting } from "./setting.js";
 
 /** @import {Change, Slot} from "wire/desks" */
 

@@ -1,11 +1,11 @@
 // The rating desk.
 
 import { fill, h, Problem, present } from "../common/dom.js";
+import { LocalStore } from "../common/local_store.js";
 import { statusLine } from "../common/notices.js";
 import { openSaver } from "../common/opening.js";
 import { call, failureIn, firstLoad, RETRY_MS } from "../common/server.js";
 import { root } from "../common/setting.js";
-import { LocalStore } from "../common/local_store.js";
 import { changed } from "../common/taps.js";
 import { t, tn } from "../common/words.js";
 import { pressKey } from "./keys.js";

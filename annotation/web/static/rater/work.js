@@ -1,6 +1,6 @@
+import { LocalStore } from "../common/local_store.js";
 import { call } from "../common/server.js";
 import { setting } from "../common/setting.js";
-import { LocalStore } from "../common/local_store.js";
 import { t } from "../common/words.js";
 import { tongueOf } from "./language.js";
 
