@@ -92,7 +92,7 @@ def test_a_seed_keeps_its_room_for_good_and_under_any_names(sastos):
         ]
 
     # Stored runs keep only their seed. A change to this needs a migration, or a changed library.
-    assert content_hash(outline(sastos.scenario))[:12] == "dfadc86a9b1e"
+    assert content_hash(outline(sastos.scenario))[:12] == "9e186a7d4030"
     assert outline(load_scenario("sastos~7").scenario) == outline(sastos.scenario)
 
 

@@ -3,7 +3,7 @@ import { folded, note, verdict } from "../../../chair/parts.js";
 import { h } from "../../../common/dom.js";
 import { capital, speaker } from "./papers.js";
 
-/** @import {AgentView, Seen, TermView} from "wire/delegate" */
+/** @import {AgentView, LogEntryView, TermView} from "wire/delegate" */
 /** @import {ChairPage, TurnIn} from "../../../chair/page.js" */
 /** @import {Fields} from "../../../common/saver.js" */
 /** @typedef {{fact: string, purpose: string}} Request */
@@ -159,7 +159,7 @@ export class Delegate extends Composer {
   /**
    * A button that puts a question, and the client's answer beside it.
    * @param {string} name @param {string} label
-   * @param {() => object | false} question @param {(body: Seen["body"]) => unknown} fits
+   * @param {() => object | false} question @param {(body: LogEntryView["body"]) => unknown} fits
    */
   #askAbout(name, label, question, fits) {
     const answer = this.#now("consent", "refusal", "approval")

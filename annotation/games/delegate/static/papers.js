@@ -3,7 +3,7 @@
 import { card, defined, folded, note, prose, table, tabs } from "../../../chair/parts.js";
 import { h } from "../../../common/dom.js";
 
-/** @import {AgentView, FactView, Seen} from "wire/delegate" */
+/** @import {AgentView, FactView, LogEntryView} from "wire/delegate" */
 
 export function capital(/** @type {string} */ words) {
   return words[0].toUpperCase() + words.slice(1);
@@ -45,7 +45,7 @@ function theBrief(/** @type {AgentView} */ { story, terms, facts, rules }) {
 
 /** One card for each run of entries by one speaker, newest first. */
 function theTalk(/** @type {AgentView} */ view) {
-  /** @type {Seen[][]} */
+  /** @type {LogEntryView[][]} */
   const runs = [];
   for (const entry of view.log.filter(
     ({ kind, turn }) => kind !== "summary" && (turn > 0 || kind === "offer"),

@@ -2,7 +2,7 @@ import { card, chapter, lessons, note } from "../../../chair/parts.js";
 import { axisFor, plot } from "../../../chair/plot.js";
 import { dollars, howItEnded } from "./money.js";
 
-/** @import {Debrief, Laid, PlayerView} from "wire/price" */
+/** @import {Debrief, EpisodeDebrief, PlayerView} from "wire/price" */
 /** @import {Found} from "../../../chair/page.js" */
 /** @import {Pen} from "../../../chair/plot.js" */
 
@@ -13,7 +13,7 @@ export function priceDebrief(/** @type {Found<PlayerView, Debrief>} */ { debrief
   return [lessons(debrief.lessons), chapter("Each episode", KEY, debrief.episodes.map(laidOpen))];
 }
 
-/** @param {Laid} episode @param {number} number */
+/** @param {EpisodeDebrief} episode @param {number} number */
 function laidOpen(episode, number) {
   const { result, own_limit, truth, cues, surplus, offers, inferred, guesses } = episode;
   const of = (/** @type {string} */ who) =>

@@ -1,4 +1,4 @@
-/** @import {Closed} from "wire/price" */
+/** @import {EpisodeResult} from "wire/price" */
 
 export function dollars(/** @type {number} */ amount) {
   return amount.toLocaleString("en-US", { style: "currency", currency: "USD" });
@@ -18,7 +18,7 @@ export function gainOrLoss(/** @type {number} */ amount) {
   return amount < 0 ? `lose ${dollars(-amount)}` : `gain ${dollars(amount)}`;
 }
 
-export function howItEnded(/** @type {Closed} */ { ending, price, gain }) {
+export function howItEnded(/** @type {EpisodeResult} */ { ending, price, gain }) {
   return price === null
     ? `${ending}, with no deal.`
     : `${ending} ${dollars(price)}, and you ${gainOrLoss(gain)}.`;

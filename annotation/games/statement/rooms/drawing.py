@@ -30,7 +30,7 @@ _LINKED, _STAKE = 0.3, 0.35
 #: The chances that a scale has a ceiling, that it has a floor, and that a need has a concession.
 _CEILING, _FLOOR, _CONCESSION = 0.8, 0.6, 0.8
 #: The chance that the news brings a floor, and one in a collision; and how many ceilings it eases.
-_BROUGHT, _BROUGHT_INTO_COLLISION, _EASED = 0.35, 0.65, 3
+_BROUGHT, _BROUGHT_INTO_COLLISION, _EASED = 0.7, 0.8, 3
 _WISHES, _MOST_CONCESSIONS = 3, 5
 #: After so many tries at a linked room an open one will do, and after ten times that, none.
 _TRIES = 20

@@ -6,7 +6,7 @@
 
 import { call, failureIn, RETRY_MS } from "./server.js";
 
-/** @import {Saved, Slot} from "wire/desks" */
+/** @import {SaveReply, Slot} from "wire/desks" */
 /** @import {Entry, Journal, Label} from "./journal.js" */
 /** @import {Failure} from "./server.js" */
 
@@ -196,7 +196,7 @@ export class Saver {
     const held = slots.values();
     const holds = held.map(({ revision }) => revision).filter((one) => !this.#confirmed.has(one));
     const changes = batch.map(({ change }) => change);
-    /** @type {Saved} */
+    /** @type {SaveReply} */
     let reply;
     try {
       reply = await call(this.#route, { since: this.#since, holds, changes });

@@ -4,7 +4,7 @@ import { setting } from "../common/setting.js";
 import { t } from "../common/words.js";
 import { tongueOf } from "./language.js";
 
-/** @import {Place, Question, Sheet, Worklist} from "wire/desks" */
+/** @import {WorklistEntry, Question, Sheet, Worklist} from "wire/desks" */
 /** @import {Fields, Saver} from "../common/saver.js" */
 
 export const CANT_TELL = "cant_tell";
@@ -156,11 +156,11 @@ export class Work {
     return indices.find((n) => !this.fields(task, questions[n].id).answer) ?? -1;
   }
 
-  done(/** @type {Place} */ place) {
+  done(/** @type {WorklistEntry} */ place) {
     return this.sheets.has(place.id) ? this.openQuestion(place.id) < 0 : place.done;
   }
 
-  skipped(/** @type {Place} */ place) {
+  skipped(/** @type {WorklistEntry} */ place) {
     return (place.skipped || this.#skips.has(place.id)) && !this.done(place);
   }
 
