@@ -18,6 +18,7 @@ from openpyxl import Workbook, load_workbook
 from annotation.actions.example import example_files
 from annotation.actions.tuning import write_guide
 from annotation.cli import app
+from annotation.core.errors import InputError
 from annotation.questions import asked
 from annotation.questions.catalogue import catalogue
 from annotation.scenarios import load_scenario
@@ -208,12 +209,34 @@ def test_the_example_of_a_research_question_is_answered_as_printed(cli, tmp_path
         assert blocks(page, "text")[0] in printed[-1]
 
         (tmp_path / "plan.yaml").write_text("questions: {bar: {least: 0.8}}")
-        cli("protocol plan.yaml --player script/careful --judge phrases --freeze")
+        cli("protocol plan.yaml --player script/careful --judge phrases --runs 2 --freeze")
+        answers = {one["question"]: one for one in cli("report --json")["answers"]}
+        assert answers["bar"]["summary"].endswith("No run has finished.")
+        cli("run")
         answers = {one["question"]: one for one in cli("report --json")["answers"]}
         assert answers["bar"]["summary"] == "Clearly above 80%, by the judge: nobody."
     finally:
         catalogue.cache_clear()
         sys.modules.pop(f"{asked.__name__}.bar", None)
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        ("", "asked.toy must name"),
+        (
+            "from annotation.questions.asked.best import QUESTION as Best\n"
+            "class QUESTION(Best): pass",
+            "both have the key 'best'",
+        ),
+    ],
+)
+def test_a_slip_in_a_questions_file_is_named(tmp_path, monkeypatch, source, said):
+    (tmp_path / "toy.py").write_text(source)
+    monkeypatch.setattr(asked, "__path__", [*asked.__path__, str(tmp_path)])
+    with pytest.raises(InputError, match=said):
+        catalogue.__wrapped__()
+    del sys.modules[f"{asked.__name__}.toy"]
 
 
 def prepare(words, folder, text, vendor):

@@ -22,7 +22,9 @@ def protocol(
         typer.Option("--question", help="Such as people, best or judge. May be repeated."),
     ] = None,
     players: batches.Players = None,
-    judges: Annotated[list[str] | None, typer.Option("--judge", help="provider/model.")] = None,
+    judges: Annotated[
+        list[str] | None, typer.Option("--judge", help="provider/model, or phrases.")
+    ] = None,
     runs: Annotated[int | None, typer.Option(help="By each model, of each version.")] = None,
     chairs: Annotated[int | None, typer.Option(help="How many people will play.")] = None,
     raters: Annotated[int | None, typer.Option(help="How many people will rate.")] = None,

@@ -264,6 +264,7 @@ class Outcomes:
     more: Mapping[str, int] = field(default_factory=dict)
 
     def as_json(self) -> dict[str, int | None]:
+        """Return the counts of possible and acceptable outcomes, and the best one's worth."""
         return {
             "outcomes": self.outcomes,
             "acceptable": self.acceptable,

@@ -19,9 +19,13 @@ from annotation.questions.result import Result
 @cache
 def catalogue() -> dict[str, type[ResearchQuestion]]:
     """Return every research question's class by key, from the modules in `asked`."""
-    modules = (f"{asked.__name__}.{one.name}" for one in iter_modules(asked.__path__))
-    found: list[type[ResearchQuestion]] = [import_module(name).QUESTION for name in modules]
-    return {one.key: one for one in sorted(found, key=lambda one: one.place)}
+    found: dict[str, type[ResearchQuestion]] = {}
+    for name in (f"{asked.__name__}.{one.name}" for one in iter_modules(asked.__path__)):
+        if (question := getattr(import_module(name), "QUESTION", None)) is None:
+            raise InputError(f"{name} must name its research question's class QUESTION.")
+        if (first := found.setdefault(question.key, question)) is not question:
+            raise InputError(f"{name} and {first.__module__} both have the key '{question.key}'.")
+    return dict(sorted(found.items(), key=lambda pair: pair[1].place))
 
 
 def questions_of(protocol: Protocol) -> list[ResearchQuestion]:
@@ -30,7 +34,7 @@ def questions_of(protocol: Protocol) -> list[ResearchQuestion]:
     if unknown := protocol.questions.keys() - known.keys():
         raise InputError(
             f"The protocol cannot be used: questions.{min(unknown)} is no question. Choose from: "
-            f"{', '.join(known)}."
+            f"{', '.join(known)}. If a colleague wrote that question, add their file for it."
         )
     for key in (key for key in known if key in protocol.questions):
         try:

@@ -86,7 +86,7 @@ def assess(study: Study, protocol: Protocol) -> Assessed:
     """Validate a protocol, and work out each question's power and the whole study's cost."""
     found = check(study, protocol)
     trying = {one.key: one.needs(found.protocol).candidates for one in found.questions}
-    prospects = {one.key: one.prospect(found) for one in found.questions}
+    prospects = {one.key: one.power_analysis(found) for one in found.questions}
     return Assessed(found, prospects, costs(found, found.works, trying))
 
 

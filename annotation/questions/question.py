@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 from typing import Protocol as Interface
 
-from annotation.analysis.findings import Findings
+from annotation.analysis.findings import Comparison, Findings
 from annotation.core.data import Data
 from annotation.play.protocol import Batch, Frozen, Protocol, Workplan
 from annotation.questions.agreement.of_study import StudyAgreement
@@ -142,6 +142,17 @@ class Evidence:
     agreement: StudyAgreement
     frozen: Frozen | None
 
+    @property
+    def leagues(self) -> Sequence[Comparison]:
+        """The leagues of the protocol's cases, in its order. With no protocol, every league."""
+        return leagues_of(self.findings, self.frozen) if self.frozen else self.findings.leagues
+
+
+def leagues_of(findings: Findings, frozen: Frozen) -> list[Comparison]:
+    """Return the league of each case that has runs under a protocol's options and versions."""
+    terms = frozen.protocol.options, frozen.protocol.versions
+    return list(filter(None, (findings.league_of(one, *terms) for one in frozen.case_hashes)))
+
 
 @dataclass(frozen=True)
 class StandIns:
@@ -157,7 +168,7 @@ class StandIns:
 class ResearchQuestion(Data):
     """The base class of research questions. Its fields are a question's settings in a protocol.
 
-    A subclass gives its power analysis in `prospect`, and its result from the data in `answer`.
+    A subclass must define `power_analysis` and `answer`.
     """
 
     #: Its key in a protocol and in JSON, its words, and its place among the others.
@@ -191,7 +202,8 @@ class ResearchQuestion(Data):
         return Needs()
 
     @abstractmethod
-    def prospect(self, planned: Planned) -> PowerAnalysis: ...
+    def power_analysis(self, planned: Planned) -> PowerAnalysis:
+        """Work out what the question could find in a study of the planned size."""
 
     def assumes(self, planned: Planned) -> str:
         """Say in words what the question's power analysis assumes."""
@@ -206,7 +218,8 @@ class ResearchQuestion(Data):
         return self
 
     @abstractmethod
-    def answer(self, evidence: Evidence, frozen: Frozen) -> Result: ...
+    def answer(self, evidence: Evidence, frozen: Frozen) -> Result:
+        """Answer the question from the runs and ratings, as the frozen protocol asks it."""
 
     @classmethod
     def explore(cls, evidence: Evidence, measure: str | None) -> Iterator[Result]:

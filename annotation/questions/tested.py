@@ -28,6 +28,7 @@ from annotation.questions.question import (
     PowerAnalysis,
     ResearchQuestion,
     StandIns,
+    leagues_of,
 )
 from annotation.simulation import forecast
 from annotation.simulation.forecast import USUAL, Arm
@@ -121,11 +122,7 @@ class RunsQuestion(ResearchQuestion):
 
     def scope(self, findings: Findings, frozen: Frozen) -> "Scope":
         """Select the runs of the protocol's cases that the question is answered from."""
-        protocol = frozen.protocol
-        terms = protocol.options, protocol.versions
-        leagues = list(
-            filter(None, (findings.league_of(one, *terms) for one in frozen.case_hashes))
-        )
+        protocol, leagues = frozen.protocol, leagues_of(findings, frozen)
         runs, models = self.runs_each(protocol), self.models(protocol)
         # Another question's further runs would weigh some models and versions above the rest.
         is_cut = any(one.runs > runs and set(one.players) & set(models) for one in frozen.batches)

@@ -54,7 +54,7 @@ class Best(DifferenceQuestion):
     def after_adding(self, model: str, protocol: Protocol) -> Self:
         return self.model_copy(update={"players": (*self.players, model) if self.players else ()})
 
-    def prospect(self, planned: Planned) -> PowerAnalysis:
+    def power_analysis(self, planned: Planned) -> PowerAnalysis:
         protocol = planned.protocol
         models, runs = len(self.models(protocol)), self.runs_each(protocol)
         if models < 2:

@@ -87,7 +87,7 @@ class EffectOfChange(DifferenceQuestion):
         alike = f" Two runs of one seed correlate at {self.alike:g}." if paired else ""
         return super().assumes(planned) + alike
 
-    def prospect(self, planned: Planned) -> PowerAnalysis:
+    def power_analysis(self, planned: Planned) -> PowerAnalysis:
         protocol, by_chance = planned.protocol, planned.loaded.game.by_chance
         players = len(self.models(protocol)) * len(self.versions(planned))
         (scenario, options), each = self._terms(protocol), self.runs_each(protocol)

@@ -46,7 +46,7 @@ class Cheap(ResearchQuestion):
         judge = stand_ins.cheap_judge
         return self.model_copy(update={"judges": (judge,)}) if judge else None
 
-    def prospect(self, planned: Planned) -> PowerAnalysis:
+    def power_analysis(self, planned: Planned) -> PowerAnalysis:
         tried = max(1, len(self.judges))
         allowing = f", allowing for the {tried} that will be tried" if tried > 1 else ""
         analysis = f"The cheapest judge that is cleared{allowing}."

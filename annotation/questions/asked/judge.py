@@ -38,7 +38,7 @@ class Trust(ResearchQuestion):
         form.note("The raters audit the outcomes, in the time that you give them above.")
         return {}
 
-    def prospect(self, planned: Planned) -> PowerAnalysis:
+    def power_analysis(self, planned: Planned) -> PowerAnalysis:
         return power_to_clear(planned, audit.STANDARD, 1)
 
     def answer(self, evidence: Evidence, frozen: Frozen) -> Result:

@@ -28,7 +28,7 @@ class Order(ResearchQuestion):
         """Return False: protocols plan games, and this question is about imported outputs."""
         return False
 
-    def prospect(self, planned: Planned) -> PowerAnalysis:
+    def power_analysis(self, planned: Planned) -> PowerAnalysis:
         return PowerAnalysis(_METHOD, "No power is worked out for it.", False)
 
     def answer(self, evidence: Evidence, frozen: Frozen) -> Result:

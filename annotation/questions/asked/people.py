@@ -143,7 +143,7 @@ class People(DifferenceQuestion):
         )
         return self.paired(planned, layout, rivals)
 
-    def prospect(self, planned: Planned) -> PowerAnalysis:
+    def power_analysis(self, planned: Planned) -> PowerAnalysis:
         protocol, layout = planned.protocol, self.layout(planned)
         runs = layout.players * layout.share * layout.cases
         analysis = (

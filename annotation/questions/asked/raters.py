@@ -23,7 +23,7 @@ class Raters(ResearchQuestion):
         """Return False: a protocol's audits give too few texts two independent raters."""
         return False
 
-    def prospect(self, planned: Planned) -> PowerAnalysis:
+    def power_analysis(self, planned: Planned) -> PowerAnalysis:
         return PowerAnalysis(ALPHA_NOTE, "No power is worked out for it.", False)
 
     def answer(self, evidence: Evidence, frozen: Frozen) -> Result:

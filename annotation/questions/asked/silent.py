@@ -82,7 +82,7 @@ class Silent(RunsQuestion):
             f"{self.spread:g} and a correlation of {self.alike:g}."
         )
 
-    def prospect(self, planned: Planned) -> PowerAnalysis:
+    def power_analysis(self, planned: Planned) -> PowerAnalysis:
         protocol = planned.protocol
         runs = len(self.models(protocol)) * len(self.versions(planned)) * self.runs_each(protocol)
         analysis = (
