@@ -78,7 +78,7 @@ def _row() -> DeltaGenerator:
     return st.container(horizontal=True, wrap=False, gap="xxsmall", vertical_alignment="center")
 
 
-researcher = frame.desk(Researcher)
+researcher = frame.desk()
 st.title("Check the judge")
 with st.spinner("Working out the figures"):
     # Only a first visit waits for them. From then on they are brought up to date behind the page.

@@ -5,7 +5,6 @@ import streamlit as st
 from annotation.actions.batches import estimate_batch, start_batch
 from annotation.actions.desk import Role
 from annotation.actions.people import exclude_run, list_chairs, release_debriefs
-from annotation.actions.researcher import Researcher
 from annotation.core.errors import InputError
 from annotation.core.prose import count
 from annotation.people.links import practice_links_note
@@ -15,7 +14,7 @@ from annotation.reports.batches import dry_run_notes, dry_run_table
 from annotation.reports.roster import roster
 from annotation.web import batch, frame, markup, typed
 
-desk = frame.desk(Researcher)
+desk = frame.desk()
 chairs = desk.read(list_chairs)
 
 

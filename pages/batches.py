@@ -16,7 +16,6 @@ from annotation.actions.batches import (
     start_batches,
     unfinished_plans,
 )
-from annotation.actions.researcher import Researcher
 from annotation.actions.scenarios import offered_scenario
 from annotation.core.errors import PenholderError
 from annotation.core.prose import listed
@@ -34,7 +33,7 @@ from annotation.reports.batches import (
 from annotation.reports.blocks import Table
 from annotation.web import batch, frame, markup, scenario_form, typed
 
-desk = frame.desk(Researcher)
+desk = frame.desk()
 
 
 def start(kind: str, *plans: dict[str, Any]) -> None:

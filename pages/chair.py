@@ -4,7 +4,6 @@ import streamlit as st
 
 from annotation.actions.desk import Role
 from annotation.actions.preview import preview_seat
-from annotation.actions.researcher import Researcher
 from annotation.web import frame, participants, scenario_form
 
 st.title("What a chair sees")
@@ -14,7 +13,7 @@ st.write(
 )
 scenario = scenario_form.choose_scenario("Scenario")
 chosen = scenario_form.choose_options(scenario)
-desk = frame.desk(Researcher)
+desk = frame.desk()
 participants.show_preview(
     Role.CHAIR, (scenario, chosen), lambda: desk.read(preview_seat, scenario, chosen)
 )

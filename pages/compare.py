@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import streamlit as st
 
-from annotation.actions.researcher import Researcher
 from annotation.analysis.conditions import compare, natural_pairs
 from annotation.analysis.findings import findings
 from annotation.questions.contrasts import compared_intervals
@@ -14,7 +13,7 @@ from annotation.web import blocks, frame
 
 st.title("Compare two conditions")
 with st.spinner("Working out the figures"):
-    found = frame.desk(Researcher).read(findings)
+    found = frame.desk().read(findings)
 named = {one.key: one for one in found.conditions}
 if len(named) < 2:
     st.write(

@@ -9,7 +9,7 @@ from annotation.actions.exchange import (
     make_workbook,
     release_workbook,
 )
-from annotation.actions.researcher import Researcher, export_study
+from annotation.actions.researcher import export_study
 from annotation.core.catalogue import languages
 from annotation.core.errors import InputError
 from annotation.core.files import zipped
@@ -18,7 +18,7 @@ from annotation.web import frame, importing, markup, typed
 
 FORMATS = {"csv": "CSV", "xlsx": "Excel", "jsonl": "JSON Lines"}
 
-desk = frame.desk(Researcher)
+desk = frame.desk()
 
 
 def archive(file_format: str) -> bytes:

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from annotation.actions.researcher import Researcher
 from annotation.analysis.findings import findings
 from annotation.questions.wording import out_of
 from annotation.reports import failures
@@ -11,7 +10,7 @@ from annotation.reports.glossary import Glossary
 from annotation.reports.methods import only_outputs
 from annotation.web import blocks, figures, frame, markup
 
-researcher = frame.desk(Researcher)
+researcher = frame.desk()
 
 st.title("The words that failed")
 with st.spinner("Reading the runs"):

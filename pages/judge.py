@@ -16,7 +16,6 @@ from annotation.actions.adopting import (
 )
 from annotation.actions.batches import estimate_batch, moved_outcomes, start_batch
 from annotation.actions.panel import list_materials
-from annotation.actions.researcher import Researcher
 from annotation.actions.tuning_round import fresh_round_under_way, open_fresh_round
 from annotation.analysis.scored import Rescored
 from annotation.core.data import content_hash
@@ -40,7 +39,7 @@ PAGE = 4
 MOVED = 50
 FILES = {report.SEALED: "sealed texts", report.OPEN: "open texts", report.EVERY: "outputs"}
 
-desk = frame.desk(Researcher)
+desk = frame.desk()
 #: The keys of the boxes of guidance that are on the page.
 written: list[str] = []
 

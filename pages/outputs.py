@@ -5,7 +5,6 @@ import streamlit as st
 from annotation.actions.batches import estimate_batch, start_batch
 from annotation.actions.example import example_files
 from annotation.actions.outputs import rubrics_of_outputs
-from annotation.actions.researcher import Researcher
 from annotation.core.files import zipped
 from annotation.play.batch import is_busy
 from annotation.reports.batches import dry_run_notes, dry_run_table
@@ -14,7 +13,7 @@ from annotation.web import batch, frame, importing, markup, scenario_form, typed
 
 _JUDGE = "outputs/judge"
 
-desk = frame.desk(Researcher)
+desk = frame.desk()
 
 
 def offer_a_model(names: list[str]) -> None:

@@ -4,13 +4,12 @@ import streamlit as st
 
 from annotation.actions import people
 from annotation.actions.desk import Role
-from annotation.actions.researcher import Researcher
 from annotation.reports.blocks import Table
 from annotation.web import frame, inviting, markup, roster, typed
 
 LOGGED = 200
 
-desk = frame.desk(Researcher)
+desk = frame.desk()
 
 
 def withdraw() -> None:

@@ -3,13 +3,12 @@
 import streamlit as st
 
 from annotation.actions import protocol as actions
-from annotation.actions.researcher import Researcher
 from annotation.core.errors import PenholderError, on_page
 from annotation.reports.blocks import Detail, Words
 from annotation.reports.protocol.document import cost_blocks, prospect_blocks
 from annotation.web import blocks, frame, markup, protocol_form
 
-desk = frame.desk(Researcher)
+desk = frame.desk()
 
 st.title("Protocol")
 st.write(

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from annotation.actions.researcher import Researcher, take_report
+from annotation.actions.researcher import take_report
 from annotation.analysis.findings import Comparison, findings
 from annotation.core.files import zipped
 from annotation.play.protocol import in_force
@@ -27,7 +27,7 @@ from annotation.reports.protocol.departures import departures
 from annotation.web import blocks, figures, frame, markup
 from annotation.web.site import offer_site
 
-researcher = frame.desk(Researcher)
+researcher = frame.desk()
 st.title("Results")
 with st.spinner("Working out the figures"):
     drawn = researcher.read(cached_revision)

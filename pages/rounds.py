@@ -12,7 +12,6 @@ from annotation.actions.panel import (
     list_rounds,
     restaff_round,
 )
-from annotation.actions.researcher import Researcher
 from annotation.actions.sightings import note_seen, withheld_texts
 from annotation.core.prose import count
 from annotation.rating.rounds import RoundProgress
@@ -20,7 +19,7 @@ from annotation.reports import rounds as report
 from annotation.reports.tuning import UNSEAL_NOTE, held_back
 from annotation.web import batch, doubts, frame, markup, round_form, typed
 
-desk = frame.desk(Researcher)
+desk = frame.desk()
 materials, standings = desk.read(list_materials), desk.read(list_rounds)
 
 

@@ -4,7 +4,6 @@ import streamlit as st
 
 from annotation.actions import outputs
 from annotation.actions.drafts import loaded_from
-from annotation.actions.researcher import Researcher
 from annotation.core import rubric_editing
 from annotation.core.data import Key
 from annotation.core.prose import count, listed
@@ -24,7 +23,7 @@ _HINTS = rubric_form.FormWording(
     on_examples="Raters read the wording of each level, and its example if it has one.",
 )
 
-desk = frame.desk(Researcher)
+desk = frame.desk()
 
 
 def show_rule(editor: DraftEditor) -> None:

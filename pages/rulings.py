@@ -6,7 +6,6 @@ import streamlit as st
 
 from annotation.actions import panel
 from annotation.actions.batches import estimate_batch, ruling_outcomes, ruling_plan, start_batch
-from annotation.actions.researcher import Researcher
 from annotation.actions.sightings import note_seen
 from annotation.core.errors import InputError
 from annotation.core.prose import count
@@ -21,7 +20,7 @@ from annotation.web import batch, frame, markup, run_account, typed
 
 PAGE = 5
 
-desk = frame.desk(Researcher)
+desk = frame.desk()
 materials = desk.read(panel.list_materials)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import streamlit as st
 
-from annotation.actions.researcher import Researcher
 from annotation.actions.sightings import note_run_seen, withheld_runs
 from annotation.core.prose import count
 from annotation.reports.runs import (
@@ -22,7 +21,7 @@ from annotation.web import blocks, frame, markup, run_account, typed
 #: A list holds only so many runs at once.
 LISTED = 200
 
-researcher = frame.desk(Researcher)
+researcher = frame.desk()
 runs = {one.run.id: one for one in researcher.read(listed_runs)}
 sealed = researcher.read(withheld_runs)
 

@@ -6,7 +6,6 @@ from functools import partial
 import streamlit as st
 
 from annotation.actions.drafts import begin_draft, drafts_of, scenario_draft
-from annotation.actions.researcher import Researcher
 from annotation.actions.scenarios import add_edition, check_offered, check_upload
 from annotation.core.prose import count, listed
 from annotation.games.registry import part_of, parts
@@ -18,7 +17,7 @@ from annotation.scenarios.files import in_one_file, starter
 from annotation.web import frame, markup, scenario_form
 from annotation.web.game_pages import GamePages, Studio
 
-desk = frame.desk(Researcher)
+desk = frame.desk()
 
 
 def open_draft(draft: str) -> None:

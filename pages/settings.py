@@ -5,14 +5,13 @@ import streamlit as st
 from annotation.actions import keys
 from annotation.actions.desk import Role
 from annotation.actions.people import change_consent
-from annotation.actions.researcher import Researcher
 from annotation.actions.scenarios import games_in, show_other_games
 from annotation.core.errors import PenholderError, on_page
 from annotation.games.registry import GAMES
 from annotation.people.consent import consent_text, is_own
 from annotation.web import frame, markup, typed
 
-desk = frame.desk(Researcher)
+desk = frame.desk()
 
 STATES = {
     "file": ("Ready", "A key is kept. Enter another to replace it."),

@@ -6,7 +6,6 @@ import streamlit as st
 
 from annotation.actions.outputs import set_purpose
 from annotation.actions.rehearsal import rehearse_apart
-from annotation.actions.researcher import Researcher
 from annotation.actions.roster import admit_new_runs
 from annotation.core.prose import count
 from annotation.reports.blocks import Detail, RunLinks
@@ -15,7 +14,7 @@ from annotation.reports.progress import NextStep, is_blank, next_step, progress,
 from annotation.reports.runs import score_warning_blocks, score_warnings
 from annotation.web import blocks, figures, frame, markup, roster
 
-researcher = frame.desk(Researcher)
+researcher = frame.desk()
 with frame.plain_errors():
     researcher.do(admit_new_runs)
 drawn = researcher.read(cached_revision) if researcher.read(shows_verdict) else None

@@ -13,6 +13,7 @@ from annotation.actions.desk import Role, SaveRequest
 from annotation.actions.rater import RaterDesk
 from annotation.actions.seat import AiHelpDeclaration, MoveRequest, SeatDesk
 from annotation.core.waiting import wait
+from annotation.exchange.bundle import zip_bundle
 from annotation.exchange.columns import Hints
 from annotation.exchange.importing import Choices, import_files
 from annotation.exchange.sources import Source
@@ -253,3 +254,9 @@ def judged_study(study, vendor):
         while sheets := open_sheets(desk):
             for sheet, question in ((s, q.id) for s in sheets for q in s.item.questions):
                 give(desk, sheet, question, value=truth(sheet.item.text)[question])
+
+
+def write_bundle(study):
+    """The replication bundle, as an export has it."""
+    with study.unnamed() as unnamed:
+        return zip_bundle(unnamed)

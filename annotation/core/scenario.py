@@ -11,6 +11,8 @@ from annotation.core.rubric import Practice, Rubric
 
 #: The version in which a run's seed draws the other parties' hidden instructions: its room.
 DRAWN = "drawn"
+#: So many drawn rooms stand for them all, where no particular room is meant.
+TYPICAL_ROOMS = 25
 
 
 class Column(Data):

@@ -129,13 +129,7 @@ def _places(study: Study) -> set[str]:
     return {run_id for run_id in resumable_runs(study) if not study.runs.last_event(run_id)}
 
 
-def write_bundle(study: Study) -> bytes:
-    """Return the study's replication bundle as a zip file, with every name masked."""
-    with study.unnamed() as unnamed:
-        return _bundle(unnamed)
-
-
-def _bundle(study: Study) -> bytes:
+def zip_bundle(study: Study) -> bytes:
     """Zip the records of a study whose names are masked already."""
     with zipfile.ZipFile(
         file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1
@@ -288,7 +282,7 @@ def _require_sound(theirs: Study) -> None:
 def export(study: Study, file_format: str) -> dict[str, bytes]:
     """Return the study's tables and bundle by file name, all from one moment."""
     with study.unnamed() as unnamed:
-        tables, bundle = tidy_tables(unnamed), _bundle(unnamed)
+        tables, bundle = tidy_tables(unnamed), zip_bundle(unnamed)
     if file_format == "xlsx":
         return {"study.xlsx": formats.as_workbook(tables), BUNDLE: bundle}
     write = formats.as_csv if file_format == "csv" else formats.as_jsonl

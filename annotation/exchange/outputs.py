@@ -3,9 +3,9 @@
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -20,7 +20,7 @@ from annotation.exchange.rating_tables import RatingTable
 from annotation.exchange.ratings import RatingOptions, add_ratings, find_question
 from annotation.exchange.texts import ImportedText
 from annotation.play.outputs import add_outputs, use_rubric
-from annotation.scenarios import FORMAT, Loaded, restore, shipped
+from annotation.scenarios import FORMAT, Loaded, from_data, shipped
 from annotation.study import Study
 from annotation.study.items import StoredItem
 from annotation.study.outputs import NewOutput
@@ -83,11 +83,7 @@ class OutputsFile:
 
 def blank_rubric(name: str = _USUAL_NAME, title: str = _USUAL_TITLE) -> Loaded:
     """Return a scenario with no game and no questions, to file imported outputs under."""
-    return _loaded({"format": FORMAT, "name": name, "title": title, "rubric": {}})
-
-
-def _loaded(data: Mapping[str, Any]) -> Loaded:
-    return restore(json.dumps(dict(sorted(data.items()))))
+    return from_data({"format": FORMAT, "name": name, "title": title, "rubric": {}})
 
 
 def add_brought(
@@ -199,7 +195,7 @@ def _with_questions(study: Study, loaded: Loaded, brought: OutputsFile) -> Loade
     flags = draft["rubric"].get("flags", [])
     if brought.task and len(flags) == 1 and not draft["rubric"].get("scales"):
         draft["rubric"]["passes"] = flags[0]["id"]  # Inspect's one scorer says what is correct.
-    use_rubric(study, loaded := _loaded(draft))
+    use_rubric(study, loaded := from_data(draft))
     return loaded
 
 

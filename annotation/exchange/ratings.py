@@ -22,7 +22,14 @@ from annotation.exchange.texts import ImportedText, import_texts
 from annotation.play.outputs import use_rubric
 from annotation.questions.agreement.frames import refuse, refuse_two_answers
 from annotation.rating.rulings import rubric_in_force
-from annotation.scenarios import DEFAULT_SCENARIO, FORMAT, Loaded, load_scenario, restore, shipped
+from annotation.scenarios import (
+    DEFAULT_SCENARIO,
+    FORMAT,
+    Loaded,
+    from_data,
+    load_scenario,
+    shipped,
+)
 from annotation.study import Study
 from annotation.study.items import StoredItem
 from annotation.study.people import PERSON, kind_of
@@ -101,7 +108,7 @@ def own_rubric(
         else:
             answers = {"if_no": {"wording": "No"}, "if_yes": {"wording": "Yes"}}
             data["rubric"]["flags"].append(asked | answers)
-    return restore(json.dumps(dict(sorted(data.items()))))
+    return from_data(data)
 
 
 def _levels(name: str, spellings: Sequence[str]) -> list[str]:

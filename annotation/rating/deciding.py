@@ -1,12 +1,9 @@
 """Which questions and rules decide the runs that a study has of a scenario."""
 
 from annotation.core.base import Settles
-from annotation.core.scenario import DRAWN
+from annotation.core.scenario import DRAWN, TYPICAL_ROOMS
 from annotation.scenarios import Loaded
 from annotation.study import Study
-
-#: So many drawn rooms stand for them all, where a text has no room of its own.
-_ROOMS = 25
 
 
 def _versions(study: Study, loaded: Loaded) -> list[str]:
@@ -30,6 +27,6 @@ def rules(study: Study, loaded: Loaded) -> list[Settles]:
     found = (
         loaded.settles(version, seed)
         for version in _versions(study, loaded)
-        for seed in range(_ROOMS if loaded.scenario.is_drawn(version) else 1)
+        for seed in range(TYPICAL_ROOMS if loaded.scenario.is_drawn(version) else 1)
     )
     return list(filter(None, found))

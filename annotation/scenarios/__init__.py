@@ -13,13 +13,14 @@ from annotation.scenarios.disguise import disguise, split_seed
 from annotation.scenarios.document import Document, merged, read_documents
 from annotation.scenarios.files import read_file, read_folder, yaml_paths
 from annotation.scenarios.foreign import ForeignFormat
-from annotation.scenarios.loaded import FORMAT, Loaded, load_document, restore
+from annotation.scenarios.loaded import FORMAT, Loaded, from_data, load_document, restore
 
 __all__ = [
     "DEFAULT_SCENARIO",
     "FORMAT",
     "Loaded",
     "find_document",
+    "from_data",
     "is_foreign_folder",
     "is_scenario_folder",
     "is_shipped",

@@ -81,6 +81,11 @@ def load_document(document: Document) -> Loaded:
         raise UnsoundError(map(document.finding, _mistakes(document.data))) from None
 
 
+def from_data(data: Mapping[str, Any]) -> Loaded:
+    """Load a scenario that a program has built or changed, with its top keys sorted."""
+    return restore(json.dumps(dict(sorted(data.items()))))
+
+
 @lru_cache(maxsize=32)
 def restore(content: str) -> Loaded:
     """Load a scenario from the JSON that a study keeps."""

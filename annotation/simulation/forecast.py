@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from annotation.core.scenario import TYPICAL_ROOMS
 from annotation.play.protocol import CHAIRS, LEADER, OTHERS, Cell, Workplan
 from annotation.rating.audit.settling import TWICE
 from annotation.scenarios import Loaded
@@ -32,8 +33,6 @@ USUAL = Assumptions()
 
 _AUDITS, _TRIALS = 6, 800
 _MIDDLING = 0.7
-#: So many drawn rooms stand for them all.
-_ROOMS = 25
 #: The texts that each rater reads too late for the verdict: out of turn, or with no second opinion.
 _LEFT_HANGING = 2
 #: A larger study is tried at this size, in runs and in minutes of rating, and scaled up.
@@ -131,7 +130,7 @@ def _reach(plan: Workplan, scenarios: Mapping[str, Loaded]) -> AuditForecast | N
 
 def share_at_stake(loaded: Loaded, version: str) -> float:
     """Give the share of a version's runs whose result rests on scores."""
-    seeds = range(_ROOMS if loaded.scenario.is_drawn(version) else 1)
+    seeds = range(TYPICAL_ROOMS if loaded.scenario.is_drawn(version) else 1)
     return fmean(loaded.settles(version, seed) is not None for seed in seeds)
 
 

@@ -12,6 +12,7 @@ from statistics import mode
 from typing import Any, NamedTuple
 
 from annotation.analysis.scored import Dropout
+from annotation.core.scenario import TYPICAL_ROOMS
 from annotation.play.protocol import Workplan
 from annotation.play.seeds import seeds
 from annotation.rating.audit.settling import exact_bounds
@@ -28,8 +29,6 @@ _DOUBLY = 0.25
 _HARMLESS = 0.03
 #: In a drawn room, where strength counts, the chance that a text takes all that it can of a scale.
 _AMBITION = 0.7
-#: The blind spot is the one that most of so many drawn rooms allow.
-_ROOMS = 25
 #: One model in so many ever refuses.
 _REFUSER = 4
 
@@ -334,7 +333,7 @@ class World:
             writer = self.writer(loaded, next(iter(loaded.scenario.versions)))
             return writer.planted if writer else None
         if loaded.hash not in self._planted:
-            rooms = (seed for seed in range(_ROOMS) if loaded.settles(version, seed))
+            rooms = (seed for seed in range(TYPICAL_ROOMS) if loaded.settles(version, seed))
             each = (
                 DraftWriter(loaded, version, n, self.conditions, self.luck).planted for n in rooms
             )

@@ -24,7 +24,7 @@ def latest(*subjects: str, unfinished: Callable[[Watched], None] | None = None) 
     With `subjects`, it is shown only if it is of one of those and is running or unfinished. The
     whole page is drawn again when a batch starts or ends.
     """
-    desk = frame.desk(Researcher)
+    desk = frame.desk()
     batches = desk.read(watch)
 
     @st.fragment(run_every=1 if batches and batches[0].live else 5)

@@ -8,7 +8,6 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 import streamlit as st
 
 from annotation.actions.drafts import change_draft, scenario_draft, step_draft
-from annotation.actions.researcher import Researcher
 from annotation.core.data import Key, content_hash
 from annotation.core.errors import InputError, PenholderError, on_page
 from annotation.core.rubric_editing import Draft, rubric_of
@@ -47,7 +46,7 @@ class DraftEditor:
     """Widgets that edit one scenario draft, as it stood when the page was drawn."""
 
     def __init__(self, draft: str, changes: DraftChanges) -> None:
-        self.desk, self.changes = frame.desk(Researcher), changes
+        self.desk, self.changes = frame.desk(), changes
         self.stored = self.desk.read(scenario_draft, draft)
         self.draft: Draft = json.loads(self.stored.content)
         self.rubric = rubric_of(self.draft)

@@ -36,11 +36,10 @@ def watch() -> None:
             st.rerun()
 
 
-def desk(kind: type[Researcher]) -> Researcher:
+def desk() -> Researcher:
     """Return the researcher's interface to the study, or to its rehearsal if the tab is in it."""
-    return (RehearsalResearcher if st.session_state.get(_REHEARSAL) else kind)(
-        study_path(), _token(kind.role)
-    )
+    kind = RehearsalResearcher if st.session_state.get(_REHEARSAL) else Researcher
+    return kind(study_path(), _token(kind.role))
 
 
 def has_rehearsal() -> bool:
@@ -62,7 +61,7 @@ def _find_the_study() -> None:
 
 def is_for_outputs() -> bool:
     _find_the_study()
-    return desk(Researcher).read(lambda study: study.is_for_outputs)
+    return desk().read(lambda study: study.is_for_outputs)
 
 
 def surround() -> None:
@@ -72,10 +71,8 @@ def surround() -> None:
     state = st.session_state
     if state[_REHEARSAL]:  # So that it survives a reload.
         st.query_params[_REHEARSAL] = "yes"
-    simulated, names = desk(Researcher).read(
-        lambda study: (study.is_rehearsal, familiar_names(study))
-    )
-    typed.watch(f"{study_id(study_path())}/{desk(Researcher).holder().pseudonym}")
+    simulated, names = desk().read(lambda study: (study.is_rehearsal, familiar_names(study)))
+    typed.watch(f"{study_id(study_path())}/{desk().holder().pseudonym}")
     state[markup.SIMULATED], state[markup.NAMES] = simulated, names
     if simulated:
         with st.container(horizontal=True, vertical_alignment="center", key="simulated"):
@@ -86,7 +83,7 @@ def surround() -> None:
 
 def link_base() -> str:
     """Return what a new link starts with: the study's public address, or else this browser's."""
-    return desk(Researcher).read(lambda study: study.address) or urljoin(st.context.url or "", ".")
+    return desk().read(lambda study: study.address) or urljoin(st.context.url or "", ".")
 
 
 def _token(role: Role) -> str:

@@ -22,7 +22,7 @@ from annotation.web.inviting import ISSUED, SAID
 
 def show(role: Role) -> None:
     """Draw a role's roster: the invitation form, a row for each person, and their pay."""
-    desk = frame.desk(Researcher)
+    desk = frame.desk()
     rows = desk.read(roster, role)
     if rows and role is not Role.RESEARCHER:
         markup.callout(summary(rows), "")

@@ -31,7 +31,7 @@ _LINES_A_PAGE = 50
 
 def ask(materials: Mapping[str, RoundSources]) -> dict[str, Any]:
     """Draw the form that designs a round, and return the design."""
-    usual = frame.desk(Researcher).read(round_defaults)
+    usual = frame.desk().read(round_defaults)
     names = sorted(materials, key=lambda name: name != usual.get("scenario"))
     scenario = choose_of("Scenario", names)
     material = materials[scenario]

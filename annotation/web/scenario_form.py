@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from annotation.actions.researcher import Researcher
 from annotation.actions.scenarios import MAX_EDITION, Uploads, offered_scenario, scenario_labels
 from annotation.core.options import Option
 from annotation.web import frame, markup, typed
@@ -17,7 +16,7 @@ _OPEN = 2
 def choose_scenario(label: str, *, playable: bool = True) -> str:
     """Ask for a scenario and any disguise, and return its name, such as "sastos~7"."""
     left, right = st.columns([3, 2])
-    choices = frame.desk(Researcher).read(scenario_labels, playable=playable)
+    choices = frame.desk().read(scenario_labels, playable=playable)
     name = left.selectbox(label, choices, format_func=choices.__getitem__)
     seed = right.number_input(
         "Disguise",
@@ -72,7 +71,7 @@ def offer_edition(key: str, add: Callable[[str], str], *, disabled: bool = False
             typed.reset_boxes(key)
             st.rerun()
     if added := st.session_state.pop(f"{key}-added", None):
-        label = frame.desk(Researcher).read(scenario_labels).get(added, added)
+        label = frame.desk().read(scenario_labels).get(added, added)
         said = f"Added. Wherever a scenario is chosen, it is now “{label}”."
         markup.callout(said, "may_replace")
 
@@ -81,7 +80,7 @@ def choose_options(
     scenario: str, given: Mapping[str, Any] | None = None, key: str = "option"
 ) -> dict[str, Any]:
     """Draw a field for each of a game's options, starting from `given`, and return the values."""
-    loaded = frame.desk(Researcher).read(offered_scenario, scenario)
+    loaded = frame.desk().read(offered_scenario, scenario)
     known = loaded.game.options(loaded.scenario)
     with st.expander("Options of this game") if len(known) > _OPEN else st.container():
         chosen = {

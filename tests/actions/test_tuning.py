@@ -13,7 +13,6 @@ from annotation.actions.adopting import adopt_judge, adoption_plan
 from annotation.actions.exchange import undo_import
 from annotation.analysis.findings import findings
 from annotation.core.errors import InputError
-from annotation.exchange.bundle import write_bundle
 from annotation.play.batch import conduct
 from annotation.play.plan import Plan
 from annotation.play.playing import Playing
@@ -27,7 +26,7 @@ from annotation.study.withdrawal import withdraw
 from benchmarks.tuning import REASON, RULE, Models, audited, draft, rate_all, truth, tune
 from tests.cli.test_commands import cli  # noqa: F401
 from tests.sealing import too_few_sealed
-from tests.support import bring
+from tests.support import bring, write_bundle
 from tests.vendor_server import VendorServer, completion, environment, ratings
 
 # ruff: noqa: F811

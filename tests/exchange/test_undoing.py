@@ -9,7 +9,6 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from annotation.actions.exchange import undo_import
-from annotation.exchange.bundle import write_bundle
 from annotation.play.protocol import in_force
 from annotation.reports.document import document
 from annotation.reports.progress import progress
@@ -18,7 +17,7 @@ from annotation.study.transfer import TABLES
 from tests.actions.test_protocol import freeze
 from tests.exchange.test_import import transcript
 from tests.exchange.test_tables import write
-from tests.support import bring, make_round, rater_desk, scripted_runs, work_through
+from tests.support import bring, make_round, rater_desk, scripted_runs, work_through, write_bundle
 
 PLAN = {"judges": "phrases", "questions": "best", "raters": 0}
 

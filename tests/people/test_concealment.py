@@ -12,7 +12,6 @@ from annotation.actions.doctor import examine
 from annotation.actions.researcher import Researcher
 from annotation.actions.seat import SeatDesk, TimeReport
 from annotation.core.errors import InputError
-from annotation.exchange.bundle import write_bundle
 from annotation.exchange.tidy import tidy_tables
 from annotation.people import links
 from annotation.people.baseline import exclude, standings
@@ -20,7 +19,15 @@ from annotation.reports import baseline
 from annotation.reports.runs import read_run
 from annotation.study import Study
 from tests.releases.freeze import play_on
-from tests.support import admit, bring, seat_desk, seat_person, token_for, until_judged
+from tests.support import (
+    admit,
+    bring,
+    seat_desk,
+    seat_person,
+    token_for,
+    until_judged,
+    write_bundle,
+)
 from tests.vendor_server import completion
 
 pytestmark = pytest.mark.slow

@@ -6,14 +6,13 @@ from annotation.actions.exchange import undo_import
 from annotation.actions.people import revoke_links, withdraw_person
 from annotation.actions.protocol import freeze_protocol, save_protocol
 from annotation.actions.seat import PublicationChoice
-from annotation.exchange.bundle import write_bundle
 from annotation.exchange.tidy import tidy_tables
 from annotation.people.publication import private_runs, yet_to_finish
 from annotation.study import Study
 from annotation.study.actions import COMMAND_LINE as BY
 from annotation.study.people import Role
 from tests.browser.harness import go_back_to
-from tests.support import bring, chair_through, seat_desk, token_for
+from tests.support import bring, chair_through, seat_desk, token_for, write_bundle
 
 pytestmark = pytest.mark.slow
 

@@ -11,7 +11,6 @@ from annotation.actions.researcher import Researcher
 from annotation.cli import app
 from annotation.core.errors import InputError
 from annotation.core.rubric import Sample, Sampled
-from annotation.exchange.bundle import write_bundle
 from annotation.rating import review
 from annotation.reports.rounds import exposed_table, text_labels
 from annotation.study import Study
@@ -26,6 +25,7 @@ from tests.support import (
     rater_desk,
     token_for,
     work_through,
+    write_bundle,
 )
 
 NOTE = "Note: I have softened the call for sanctions."

@@ -29,7 +29,7 @@ from annotation.games.deal.scenario import ALL, DealScenario, find_deal, written
 from annotation.games.deal.state import Speech
 from annotation.play import driver
 from annotation.play.state import Play
-from annotation.scenarios import Loaded, load_scenario, restore
+from annotation.scenarios import Loaded, from_data, load_scenario
 from annotation.study import Study
 from annotation.study.runs import Seated, Terms
 
@@ -151,7 +151,7 @@ def _as_played(log: DealLog, loaded: Loaded, scenario: DealScenario) -> tuple[Lo
         names = {plain_name(seat.name): _party(log, seat.name, scenario) for seat in log.seats}
         if CONFIGURED in (versions := versions_of(log.seats, names)):
             data = json.loads(loaded.content) | {"versions": versions}
-            return restore(json.dumps(dict(sorted(data.items())))), CONFIGURED
+            return from_data(data), CONFIGURED
         return loaded, next(iter(scenario.versions))
     configured = scenario.versions.get(CONFIGURED)
     if configured and (
@@ -211,7 +211,7 @@ def _opening_as(log: DealLog, loaded: Loaded) -> Loaded:
     if deal == scenario.first_deal:
         return loaded
     data = json.loads(loaded.content) | {"opening": written(deal)}
-    return restore(json.dumps(dict(sorted(data.items()))))
+    return from_data(data)
 
 
 def _entry(name: str, number: int, given: Any) -> LoggedTurn:

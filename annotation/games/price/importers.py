@@ -12,7 +12,7 @@ from annotation.exchange.counts import Importers
 from annotation.exchange.grids import HEADER_WITHIN, read_grids
 from annotation.exchange.sources import Source
 from annotation.games.price.scenario import MAX_PRODUCTS, Product
-from annotation.scenarios import Loaded, restore
+from annotation.scenarios import Loaded, from_data
 
 _HEADERS = {
     "name": r"(product|item)?(name|title)|product|item",
@@ -30,7 +30,7 @@ def with_products(loaded: Loaded, source: Source) -> Loaded:
     products = [product.model_dump() for product in read_products(source)]
     family = loaded.scenario.family or loaded.scenario.name
     named = {"name": f"{family}-products", "family": family, "products": products}
-    return restore(json.dumps(dict(sorted((json.loads(loaded.content) | named).items()))))
+    return from_data(json.loads(loaded.content) | named)
 
 
 def read_products(source: Source) -> list[Product]:

@@ -6,7 +6,6 @@ from itertools import groupby
 
 import streamlit as st
 
-from annotation.actions.researcher import Researcher
 from annotation.core import rubric
 from annotation.core.errors import TangledError
 from annotation.core.rubric import Sampled
@@ -282,7 +281,7 @@ def choose_level(question: rubric.Question, first: int, key: str) -> int:
 @frame.plain_errors()
 def try_scores(scenario: StatementScenario, version: str, first: dict[str, int], key: str) -> None:
     """Render a level picker for each question, and the vote and letters that result."""
-    frame.desk(Researcher).holder()
+    frame.desk().holder()
     left, right = st.columns([2, 3], gap="large")
     with left:
         questions = scenario.rubric.questions.values()

@@ -55,7 +55,10 @@ function quoted(caption, { wording, words }) {
 
 function lostVote(/** @type {LostVote} */ { who, needs, warned, found, remedy }) {
   const remedies = remedy.map((reading, n) =>
-    quoted(n ? `And, on ${reading.label.toLowerCase()}:` : "What would have met it:", reading),
+    quoted(
+      n ? `And, on ${reading.label.toLowerCase()}:` : "What would have met this need alone:",
+      reading,
+    ),
   );
   return card(
     "card",

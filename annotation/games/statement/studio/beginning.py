@@ -3,7 +3,6 @@
 import streamlit as st
 
 from annotation.actions.drafts import ask_writer, begin_draft
-from annotation.actions.researcher import Researcher
 from annotation.games.statement.authoring import drafting, story
 from annotation.games.statement.studio.writer import choose_writer, say_cost
 from annotation.web import frame, typed
@@ -12,7 +11,7 @@ from annotation.web.draft_editor import lines
 
 def show_start() -> str | None:
     """Render the forms that start a draft scenario, and return its id once one is begun."""
-    desk, begun = frame.desk(Researcher), None
+    desk, begun = frame.desk(), None
     left, right = st.columns(2, gap="large")
     with left, frame.plain_errors():
         st.subheader("From nothing")

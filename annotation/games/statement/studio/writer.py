@@ -6,7 +6,6 @@ from functools import partial
 import streamlit as st
 
 from annotation.actions.drafts import ask_writer, change_draft, cost_of_asking, writers
-from annotation.actions.researcher import Researcher
 from annotation.core.prompt import Prompt
 from annotation.core.prose import count
 from annotation.games.statement.authoring import drafting
@@ -18,7 +17,7 @@ from annotation.web import frame, markup
 
 def choose_writer() -> str | None:
     """Render a picker for the model that writes, and return the choice, if any."""
-    known = frame.desk(Researcher).read(writers)
+    known = frame.desk().read(writers)
     if not known:
         st.caption("This needs a key, which you can enter under Settings.")
     found: str | None = st.selectbox(
