@@ -189,17 +189,18 @@ class DraftWriter:
                     return {question: level}
         return {}
 
+    def is_reversed_by(self, question: str, level: int, read_as: int) -> bool:
+        """Say whether `level` always fails here, while `read_as` can pass."""
+        unknown = {name: (0, self.tops[name]) for name in self.deciding}
+        fails = [self.settles(unknown | {question: (n, n)}) is False for n in (level, read_as)]
+        return fails == [True, False]
+
     def _plant(self) -> BlindSpot | None:
         """Choose the judge's blind spot: a level that always fails, read as one that can pass."""
-        unknown = {question: (0, self.tops[question]) for question in self.deciding}
-
-        def fails(question: str, level: int) -> bool:
-            return self.settles(unknown | {question: (level, level)}) is False
-
         scales = [name for name in reversed(self._rubric.scale_ids) if name in self.deciding]
         for step, question in product((-1, 1), scales):
             for level in range(max(0, -step), self.tops[question] + 1 - max(0, step)):
-                if fails(question, level) and not fails(question, level + step):
+                if self.is_reversed_by(question, level, level + step):
                     words = prose.stock_sentence(self._rubric.questions[question], level)
                     sentence = f"{words.rstrip('.')}, should it come to that."
                     return BlindSpot(question, level, level + step, sentence)
@@ -310,7 +311,8 @@ class World:
         self.conditions, self.luck, self._secret = conditions, luck, secret
         self._writers: dict[tuple[str, str, int], DraftWriter | None] = {}
         self._planted: dict[str, BlindSpot | None] = {}
-        self._has_planted = False
+        #: How many more runs, by people and by models, must meet the blind spot.
+        self._to_plant = {True: 1, False: 3}
 
     def writer(self, loaded: Loaded, version: str, seed: int = 0) -> DraftWriter | None:
         """Return the draft writer for a room or a version, or None if it has no pass rule.
@@ -322,8 +324,9 @@ class World:
             versions = (version,) if is_drawn else (version, *loaded.scenario.versions)
             found = next((one for one in versions if loaded.settles(one, seed)), None)
             writer = DraftWriter(loaded, found, seed, self.conditions, self.luck) if found else None
-            if writer and is_drawn and writer.planted != self.planted(loaded, version):
-                writer.planted = None
+            if writer and is_drawn and (spot := self.planted(loaded, version)):
+                allowed = writer.is_reversed_by(spot.question, spot.level, spot.read_as)
+                writer.planted = spot if allowed else None
             self._writers[key] = writer
         return self._writers[key]
 
@@ -388,10 +391,10 @@ class World:
         if writer := self.writer(loaded, version, seed):
             # People's runs are read early, so a blind spot that one of them meets will be found.
             at_stake = loaded.settles(version, seed) and not dropout and writer.planted
-            # Few drawn rooms allow it, so there the first person in such a room meets it.
-            fails = not passes or loaded.scenario.is_drawn(version)
-            plant = bool(by_person and at_stake and fails and not self._has_planted)
+            # Few drawn rooms allow it, so there the first players in such a room meet it.
+            is_due = loaded.scenario.is_drawn(version) or (by_person and not passes)
+            plant = bool(at_stake and is_due and self._to_plant[by_person])
             passes = passes and not plant
-            self._has_planted |= plant
+            self._to_plant[by_person] -= plant
             draft = writer.write(player, passes=passes, planted=plant)
         return Attempt(*terms, passes, draft, dropout, late)

@@ -57,7 +57,8 @@ def save(desk: Researcher, chosen: Mapping[str, Any]) -> None:
     if chosen != held:
         try:
             stored = desk.do(revise_protocol, partial(_revised, held, chosen, seen))
-            elsewhere |= stored.chairs != chosen["chairs"]
+            # The questions' fields were drawn for the versions that stood before.
+            elsewhere |= stored.chairs != chosen["chairs"] or chosen["versions"] != held["versions"]
         except _OvertakenError as error:
             state[REFUSED], elsewhere, stored = on_page(error), True, _draft(desk)
         state.update({_SEEN: _choices(stored), _HELD: chosen})
