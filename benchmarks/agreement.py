@@ -22,7 +22,7 @@ from annotation.exchange.texts import ImportedText, import_texts
 from annotation.people.links import invite
 from annotation.scenarios import load_scenario
 from annotation.stats.alpha import alpha
-from annotation.stats.jackknife import Ints, Scale
+from annotation.stats.jackknife import AnswerScale, Ints
 from annotation.study import Study
 from annotation.study.ratings import Asking
 from benchmarks.chromium import chromium
@@ -40,7 +40,7 @@ def answers(items: int, raters: int) -> Ints:
 
 def against_a_bootstrap() -> bool:
     table = answers(1_000, 5)
-    scale = Scale("ordinal", tuple("012345"), np.arange(6.0))
+    scale = AnswerScale("ordinal", tuple("012345"), np.arange(6.0))
 
     def ours() -> None:
         alpha((table[:, :, None] == scale.values).sum(axis=1, dtype=float), scale, np.arange(1_000))

@@ -11,7 +11,7 @@ import numpy as np
 from annotation.stats import coefficients
 from annotation.stats.alpha import alpha
 from annotation.stats.estimate import Estimate
-from annotation.stats.jackknife import Coded, Ints, Scale
+from annotation.stats.jackknife import AnswerScale, Coded, Ints
 from annotation.stats.versus import alt_test, versus
 
 TRIALS = 2_000
@@ -19,7 +19,7 @@ TRIALS = 2_000
 DESIGNS = ((100, 100), (30, 30), (100, 20))
 
 _RATERS = 3
-_SCALE = Scale("ordinal", tuple("012345"), np.arange(6.0))
+_SCALE = AnswerScale("ordinal", tuple("012345"), np.arange(6.0))
 
 
 def simulate(luck: np.random.Generator, items: int, drafts: int) -> tuple[Coded, Ints]:

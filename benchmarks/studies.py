@@ -13,7 +13,7 @@ from annotation.analysis.verdict import Verdict, compute_verdicts
 from annotation.people.baseline import Standing, Status
 from annotation.play.scoring import Score
 from annotation.questions.agreement.of_study import study_agreement
-from annotation.questions.agreement.outcomes import Outcomes
+from annotation.questions.agreement.outcomes import OutcomeAudit
 from annotation.questions.catalogue import protocol_from
 from annotation.questions.planning import assess
 from annotation.rating.audit.settling import Ask
@@ -42,7 +42,7 @@ class Planned:
 
     def answers(self, found: Findings) -> dict[str, AnswerBlock]:
         """Answer its questions as the report does."""
-        outcomes = Outcomes([JudgeAudit(one, ()) for one in found.verdicts])
+        outcomes = OutcomeAudit([JudgeAudit(one, ()) for one in found.verdicts])
         agreement = replace(self._unrated, outcomes=outcomes)
         return {one.key: one for one in answers(found, agreement, self.frozen)}
 

@@ -16,7 +16,7 @@ from annotation.stats import coefficients
 from annotation.stats.alpha import alpha, pairs_of
 from annotation.stats.coefficients import Habits, habits
 from annotation.stats.estimate import Estimate
-from annotation.stats.jackknife import Coded, Floats, Ints, Scale
+from annotation.stats.jackknife import AnswerScale, Coded, Floats, Ints
 from annotation.stats.versus import (
     SKEWED,
     Accord,
@@ -39,7 +39,7 @@ class QuestionSpec:
 
     name: str
     label: str
-    scale: Scale
+    scale: AnswerScale
     deciding: bool = True
 
 
@@ -145,7 +145,7 @@ class QuestionFigures:
     panel: dict[str, Estimate]
     skew: str | None
     icc: dict[str, Estimate]
-    pairs: list[coefficients.Pair]
+    pairs: list[coefficients.RaterPair]
     habits: dict[str, Habits]
     judges: dict[str, JudgeFigures]
     judge_pairs: dict[tuple[str, str], Estimate]

@@ -8,7 +8,7 @@ from annotation.analysis.checks import Gap, Status, check, together
 from annotation.analysis.corrected import CorrectedRate, rates
 from annotation.analysis.findings import Comparison
 from annotation.analysis.ranking import (
-    Contest,
+    PeopleVersusRival,
     Ranked,
     Ranking,
     Read,
@@ -69,7 +69,7 @@ class CorrectedLeague:
         return ranking(self.league, self.measure, self.version)
 
     @cached_property
-    def against(self) -> list[Contest]:
+    def against(self) -> list[PeopleVersusRival]:
         """People's difference from each rival, by the judge's scores."""
         return contests(self.league, self.measure, self.version)
 
@@ -111,7 +111,7 @@ class CorrectedLeague:
         return [(one.cluster, self.rates[author].values[one.run.id]) for one in runs]
 
     @cached_property
-    def contests(self) -> list[Contest]:
+    def contests(self) -> list[PeopleVersusRival]:
         """People's difference from each rival, by the panel's corrected rates."""
         found = []
         for one in self.against:
@@ -205,7 +205,7 @@ def corrected(found: Comparison, measure: Measure, version: str | None) -> Corre
     )
 
 
-def _clear(against: Sequence[Contest]) -> set[Pair]:
+def _clear(against: Sequence[PeopleVersusRival]) -> set[Pair]:
     """Return the contests that have a significant difference, as (higher, lower) labels."""
     return {
         (PEOPLE, one.rival.label) if (one.difference.value or 0) > 0 else (one.rival.label, PEOPLE)

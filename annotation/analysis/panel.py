@@ -9,7 +9,7 @@ from annotation.analysis.scored import ScoredRun, in_play
 from annotation.llm.names import guides_in
 from annotation.rating.audit.settling import Audit, Case, Reading, in_order
 from annotation.rating.audit.stored import RoundAudit, furthest, samples
-from annotation.stats.excess import Excess, Pair
+from annotation.stats.excess import Excess, TwoReadings
 from annotation.study import Study
 
 #: By run, whether a judge passed it.
@@ -84,10 +84,10 @@ class Panel:
         order = self.in_order(runs)
         return Excess(in_order(map(self._pair, order)), [judged.get(run) for run in order], tried)
 
-    def _pair(self, run: str) -> tuple[str, Pair]:
+    def _pair(self, run: str) -> tuple[str, TwoReadings]:
         """Return the item that a run's reading rests on, and its first two raters' outcomes."""
         if run not in self.cases:
-            return run, Pair(self.played[run])
+            return run, TwoReadings(self.played[run])
         audit, case = self.cases[run]
         return audit.reading(case).source, audit.pair(case)
 

@@ -202,7 +202,7 @@ def _p(first: Sequence[float], second: Sequence[float], is_rate: bool) -> float:
 
 
 @dataclass(frozen=True)
-class Contest:
+class PeopleVersusRival:
     """People's result against one rival model or script, with the tested difference."""
 
     rival: Pool
@@ -212,7 +212,7 @@ class Contest:
     difference: Difference
 
 
-def contests(found: Comparison, measure: Measure, version: str | None) -> list[Contest]:
+def contests(found: Comparison, measure: Measure, version: str | None) -> list[PeopleVersusRival]:
     """Test people against each model, or each script if no model played (more tests cost power)."""
     kind = "model" if found.of_kind("model") else "script"
     rivals = [one for one in found.playing(version) if one.kind == kind and one.values(measure)]
@@ -226,13 +226,13 @@ def contests(found: Comparison, measure: Measure, version: str | None) -> list[C
 
 def contest(
     people: Pool, rival: Pool, measure: Measure, comparisons: int, read: Sequence[Read] = ()
-) -> Contest:
+) -> PeopleVersusRival:
     """Test people against one rival. The panel's rates (`read`) are used only in drawn rooms."""
     if people.first.is_drawn:
         found = in_rooms(people, rival, measure, comparisons, read)
-        return Contest(rival, found.first, found.second, found.difference)
+        return PeopleVersusRival(rival, found.first, found.second, found.difference)
     gap = _difference(measure, people, rival, comparisons)
-    return Contest(rival, people.estimate(measure), rival.estimate(measure), gap)
+    return PeopleVersusRival(rival, people.estimate(measure), rival.estimate(measure), gap)
 
 
 def _difference(measure: Measure, people: Pool, rival: Pool, comparisons: int) -> Difference:

@@ -14,7 +14,7 @@ from annotation.llm.names import guides_in
 from annotation.rating.dealing import AUTHOR
 from annotation.rating.deciding import deciding
 from annotation.rating.rulings import rubric_in_force
-from annotation.stats.jackknife import Level, Scale
+from annotation.stats.jackknife import AnswerScale, Level
 from annotation.study import Study
 from annotation.study.people import PERSON, kind_of
 
@@ -130,7 +130,7 @@ def _asked(
             )
 
 
-def _scale(question: Question) -> Scale:
+def _scale(question: Question) -> AnswerScale:
     labels = tuple(level.wording for level in question.levels)
     level: Level = "ordinal" if question.kind == "scale" else "nominal"
-    return Scale(level, labels, np.array(question.numbers, dtype=float))
+    return AnswerScale(level, labels, np.array(question.numbers, dtype=float))

@@ -25,7 +25,7 @@ class Option:
     keys: Sequence[str] = ()
     help: str = ""
 
-    def settled(self, value: Any) -> Any:
+    def resolved(self, value: Any) -> Any:
         """Check a value for this option, and return it in its stored form."""
         if self.keys:
             if not isinstance(value, Mapping):
@@ -68,7 +68,7 @@ def resolve_options(
         if name not in options:
             has = ", ".join(options) or "none"
             raise InputError(f"'{scenario}' has no option '{name}'. It has: {has}.")
-        if (value := options[name].settled(value)) != options[name].default:
+        if (value := options[name].resolved(value)) != options[name].default:
             settled[name] = value
     return settled
 

@@ -22,9 +22,9 @@ from annotation.exchange.workbook import (
     AGREE,
     ANSWER,
     NOTE,
-    Example,
     Packet,
     Page,
+    WorkedExample,
     write_workbook,
 )
 from annotation.people.assignments import assign, bank
@@ -169,11 +169,11 @@ def _page(study: Study, task: Task, workbook: str, language: str) -> Page:
     return Page(translator.item(item), references)
 
 
-def _example(study: Study, task: Task, language: str) -> Example:
+def _example(study: Study, task: Task, language: str) -> WorkedExample:
     entry, translator = study.rounds.entry(task.round, task.item), Translator(study, task, language)
     item = translator.item(_shown(study, task, task.questions))
     explanation = translator.words(entry.explanation)
-    return Example(translator.practice(item) or item, entry.expected or 0, explanation)
+    return WorkedExample(translator.practice(item) or item, entry.expected or 0, explanation)
 
 
 def _hash(text: str) -> str:

@@ -63,7 +63,7 @@ class Page:
 
 
 @dataclass(frozen=True)
-class Example:
+class WorkedExample:
     """A worked example in a workbook: a practice item with its answer and explanation."""
 
     item: Item
@@ -79,7 +79,7 @@ class Packet:
     consent_reference: str
     #: The questions about the rater, if they have yet to be asked.
     background: Asked | None
-    examples: Sequence[Example]
+    examples: Sequence[WorkedExample]
     pages: Sequence[Page]
     words: Catalogue
     #: Whether a model translated any of its questions.

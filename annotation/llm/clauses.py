@@ -48,7 +48,7 @@ _OPENING_LABEL = re.compile(rf"[ \t>*_]*{_LABEL}")
 
 
 @dataclass(frozen=True)
-class Words:
+class NormalisedText:
     """Normalised text that remembers where each character stood in the original."""
 
     text: str
@@ -60,7 +60,7 @@ class Words:
         return self.origins[start][0], self.origins[stop - 1][1]
 
 
-def plain_words(original: str, start: int, stop: int) -> Words:
+def plain_words(original: str, start: int, stop: int) -> NormalisedText:
     """Normalise `original[start:stop]`: lower case, single spaces and numbers as digits."""
     letters: list[str] = []
     places: list[int] = []
@@ -78,7 +78,7 @@ def plain_words(original: str, start: int, stop: int) -> Words:
             word = token[0].replace(",", "") if token["digits"] else token[0]
         text += word
         origins += [(places[token.start()], places[token.end() - 1] + 1)] * len(word)
-    return Words(text, tuple(origins))
+    return NormalisedText(text, tuple(origins))
 
 
 def _plain(character: str) -> str:
@@ -114,7 +114,7 @@ class Clause:
     own: int
     sentence: str
     paragraph: str
-    words: Words
+    words: NormalisedText
     offset: int
 
     def origin(self, start: int, stop: int) -> tuple[int, int]:
@@ -146,7 +146,9 @@ def read_clauses(text: str, boundary: Bounded) -> list[Clause]:
     return clauses
 
 
-def _paragraph(words: Words, lead: str, boundary: Bounded, allowance: int) -> Iterator[Clause]:
+def _paragraph(
+    words: NormalisedText, lead: str, boundary: Bounded, allowance: int
+) -> Iterator[Clause]:
     """Yield a paragraph's clauses, repeating `lead` for at most `allowance` characters."""
     text, lead = words.text, lead if len(lead) <= allowance else ""
     paragraph = lead + text

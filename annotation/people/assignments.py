@@ -23,7 +23,7 @@ from annotation.study.people import Grant, Role
 
 
 @dataclass(frozen=True)
-class Progress:
+class AssignmentProgress:
     """How far a person is with one assignment."""
 
     assignment: Assignment
@@ -81,17 +81,17 @@ def assign(study: Study, person: str, role: Role, grant: Grant | None = None) ->
         )
 
 
-def progress_of(study: Study, person: str, role: Role) -> list[Progress]:
+def progress_of(study: Study, person: str, role: Role) -> list[AssignmentProgress]:
     """Say how far a person is with each of their assignments in a role, the oldest first."""
     if role is Role.RATER:
         return list(map(_rating, shares.progress_of_rater(study, person)))
     return [_chairing(study, one) for one in study.assignments.of(role, person)]
 
 
-def _rating(one: shares.RaterProgress) -> Progress:
-    """Convert a rater's state on one assignment into `Progress`."""
+def _rating(one: shares.RaterProgress) -> AssignmentProgress:
+    """Convert a rater's state on one assignment into `AssignmentProgress`."""
     work = list(one.work.values())
-    return Progress(
+    return AssignmentProgress(
         one.assignment,
         one.stage,
         one.minutes_done,
@@ -102,7 +102,7 @@ def _rating(one: shares.RaterProgress) -> Progress:
     )
 
 
-def _chairing(study: Study, assignment: Assignment) -> Progress:
+def _chairing(study: Study, assignment: Assignment) -> AssignmentProgress:
     """Work out a chair's progress. A case ends when given up, or finished and declared."""
     cases = {name_of(study, case) for case in assignment.cases}
     own = [one for one in standings_of(study, assignment.person) if one.run.scenario in cases]
@@ -117,7 +117,7 @@ def _chairing(study: Study, assignment: Assignment) -> Progress:
         seconds += sum(one.active_seconds or 0 for one in runs[:rooms])
     asked = len(cases) * assignment.rooms
     stage: shares.Stage = "finished" if played + given_up == asked else "working"
-    return Progress(assignment, stage, played, asked, seconds, given_up=given_up)
+    return AssignmentProgress(assignment, stage, played, asked, seconds, given_up=given_up)
 
 
 def bank(study: Study, person: str, role: Role) -> None:

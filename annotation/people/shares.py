@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 
 from annotation.play.protocol import in_force
 from annotation.study import Study
-from annotation.study.assignments import Assignment, Fee, Share, Work
+from annotation.study.assignments import Assignment, Fee, RoundWork, Share
 from annotation.study.people import Role
 from annotation.study.rounds import Round
 
@@ -32,7 +32,7 @@ class RaterProgress:
     """A rater's assignment, with their own work toward it."""
 
     assignment: Assignment
-    work: Mapping[int, Work]
+    work: Mapping[int, RoundWork]
     stage: Stage
 
     def left(self, number: int) -> Share:

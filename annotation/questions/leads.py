@@ -9,7 +9,7 @@ from annotation.analysis.league import (
     by_panel,
 )
 from annotation.analysis.ranking import (
-    Contest,
+    PeopleVersusRival,
     Ranked,
     Ranking,
     contests,
@@ -62,7 +62,7 @@ def people_in_words(found: Comparison, measure: Measure, version: str | None) ->
     return f"People: {measure_figure(measure, own)} over {count(own.n, 'run')}. {said}"
 
 
-def sides_in_words(against: Sequence[Contest]) -> str:
+def sides_in_words(against: Sequence[PeopleVersusRival]) -> str:
     """Say which rivals people are higher than, lower than, or cannot be told from."""
     sides: dict[str, list[str]] = {"are higher than": [], "are lower than": [], _LEVEL: []}
     for one in against:

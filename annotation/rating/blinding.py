@@ -16,7 +16,7 @@ from annotation.core.rubric import Item, Rubric
 from annotation.llm.names import maker_words
 from annotation.rating import cues, markdown, structure
 from annotation.rating.structure import Row
-from annotation.study.items import Edit, Override, StoredItem, edited
+from annotation.study.items import Override, Redaction, StoredItem, edited
 
 MASK = "[…]"
 
@@ -169,7 +169,7 @@ class Blinding:
 
     def edits(
         self, quotes: Iterable[Span] = (), overrides: Mapping[int, Override] | None = None
-    ) -> tuple[Edit, ...]:
+    ) -> tuple[Redaction, ...]:
         """Return the edits that blind the text. `quotes` are spans that always stay in view.
 
         `overrides` are a researcher's choices by line. A line in doubt that has none follows the
@@ -203,7 +203,7 @@ class Shown:
     """A blinded text as a rater reads it, with a mapping of spans to and from the original."""
 
     original: str
-    edits: Sequence[Edit]
+    edits: Sequence[Redaction]
 
     @cached_property
     def text(self) -> str:
@@ -266,7 +266,7 @@ def _clear(span: Span, *covers: bytearray) -> bool:
 
 def _assemble(
     layout: markdown.TextLayout, plain: Shown, cuts: Sequence[Span], masks: Sequence[Span]
-) -> tuple[Edit, ...]:
+) -> tuple[Redaction, ...]:
     """Join the edits into one list. Where they overlap, the one that hides more is made."""
     text, cut = layout.text, _covered(layout.text, cuts)
     wanted = list(_gaps(layout, plain, cut)) if cuts or layout.edits else []
@@ -275,12 +275,12 @@ def _assemble(
         for run in re.finditer(b"\1+", spans):
             for free in re.compile(b"\0+").finditer(bytes(taken[run.start() : run.end()])):
                 start, stop = run.start() + free.start(), run.start() + free.end()
-                wanted.append(Edit(start, stop, shown, "identity" if shown else "framing"))
+                wanted.append(Redaction(start, stop, shown, "identity" if shown else "framing"))
             taken[run.start() : run.end()] = run[0]
     return tuple(sorted([*wanted, *(edit for edit in layout.edits if _clear(edit[:2], taken))]))
 
 
-def _gaps(layout: markdown.TextLayout, plain: Shown, cut: bytearray) -> Iterator[Edit]:
+def _gaps(layout: markdown.TextLayout, plain: Shown, cut: bytearray) -> Iterator[Redaction]:
     """Close up each run of lines that has lost all its words, leaving at most one blank line."""
     text, lines = layout.text, layout.lines
     marks = _covered(text, (edit[:2] for edit in plain.edits if not edit.shown.strip()))
@@ -302,4 +302,4 @@ def _gaps(layout: markdown.TextLayout, plain: Shown, cut: bytearray) -> Iterator
             stop = lines[run[-1] + 1][0]
         elif run[0]:
             start = lines[run[0] - 1][1]
-        yield Edit(start, stop, shown, "markup" if _clear((start, stop), cut) else "framing")
+        yield Redaction(start, stop, shown, "markup" if _clear((start, stop), cut) else "framing")

@@ -13,7 +13,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Literal
 
 from annotation.core.prose import Span
-from annotation.study.items import Edit
+from annotation.study.items import Redaction
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -70,12 +70,12 @@ class TextLayout:
     text: str
     lines: list[Span]
     roles: dict[int, Role] = field(default_factory=dict)
-    edits: list[Edit] = field(default_factory=list)
+    edits: list[Redaction] = field(default_factory=list)
 
     def replace(self, start: int, stop: int, shown: str = "") -> None:
         """Record an edit that shows `shown` in place of a span of markup, unless it is empty."""
         if start < stop:
-            self.edits.append(Edit(start, stop, shown, "markup"))
+            self.edits.append(Redaction(start, stop, shown, "markup"))
 
 
 def lines_of(text: str) -> list[Span]:

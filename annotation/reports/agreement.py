@@ -9,7 +9,7 @@ from annotation.core.prose import count
 from annotation.llm.judges import PRACTICE_NOTE, is_practice_grade, judge_label
 from annotation.questions.agreement.costs import JudgeCosts
 from annotation.questions.agreement.of_study import PanelChecks, StudyAgreement
-from annotation.questions.agreement.outcomes import League
+from annotation.questions.agreement.outcomes import AuditedLeague
 from annotation.questions.agreement.result import Agreement, sentence
 from annotation.questions.leads import check_in_words, ranking_in_words
 from annotation.questions.wording import dollars, figure
@@ -280,7 +280,7 @@ def judge_outcome_blocks(found: StudyAgreement, one: JudgeAudit) -> list[Block]:
     ]
 
 
-def _ranking_check_blocks(league: League) -> list[Block]:
+def _ranking_check_blocks(league: AuditedLeague) -> list[Block]:
     """Say and chart whether the judge's ranking of players survives the panel's corrections."""
     if not (found := league.corrected):
         return []

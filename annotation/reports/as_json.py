@@ -5,7 +5,7 @@ from typing import Any
 from annotation.analysis.faults import judge_audits
 from annotation.analysis.findings import Comparison, findings
 from annotation.analysis.league import CorrectedLeague, corrected
-from annotation.analysis.ranking import Contest, contests, ranking
+from annotation.analysis.ranking import PeopleVersusRival, contests, ranking
 from annotation.analysis.scored import JUDGED_BY, SETTING, Pool, Rescored, in_play, pool, rescorings
 from annotation.core.base import Analysis, Measure
 from annotation.llm.judges import is_practice_grade
@@ -153,7 +153,7 @@ def _version_json(found: Comparison, measure: Measure, version: str | None) -> d
     }
 
 
-def _contest_json(one: Contest) -> dict[str, Any]:
+def _contest_json(one: PeopleVersusRival) -> dict[str, Any]:
     """Describe the difference between people and one other player."""
     return {
         "player": one.rival.label,

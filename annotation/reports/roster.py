@@ -9,7 +9,7 @@ from typing import Literal
 from annotation.analysis.shortfall import Shortfall
 from annotation.core.prose import count, listed
 from annotation.people.allowance import Stuck, stuck
-from annotation.people.assignments import Progress, on_todays_terms, progress_of
+from annotation.people.assignments import AssignmentProgress, on_todays_terms, progress_of
 from annotation.people.shares import Stage, stage_of
 from annotation.questions.wording import dollars
 from annotation.study import Study
@@ -54,7 +54,7 @@ class RosterRow:
     #: The oldest first. A rater who has only had workbooks has none.
     links: Sequence[Invitation]
     #: With each of their assignments, the oldest first.
-    work: Sequence[Progress] = ()
+    work: Sequence[AssignmentProgress] = ()
     #: Of their last act, if they have begun.
     worked_at: str | None = None
     #: Of a chair: the scenario and the edition of each case.
@@ -176,7 +176,7 @@ class RosterRow:
         parts = (max(o.owed, fee * (o.done + o.beyond) / (o.due or 1)) for o, fee in fees)
         return PayQuery(why, round(sum(parts), 2), sum(max(o.owed, fee) for o, fee in fees))
 
-    def _doubt(self, one: Progress) -> str | None:
+    def _doubt(self, one: AssignmentProgress) -> str | None:
         """Say why an assignment's fixed fee may not be the right pay, or return None if it is."""
         fee = one.assignment.fee
         if fee.per == "hour" or not fee.dollars:
@@ -195,7 +195,7 @@ class RosterRow:
         )
 
 
-def _percent(work: Sequence[Progress]) -> str:
+def _percent(work: Sequence[AssignmentProgress]) -> str:
     """Format the share of work done, rounded down so that only finished work reads 100%."""
     due = sum(one.due for one in work)
     return f"{int(100 * sum(one.done for one in work) / due + 1e-6) if due else 0}%"

@@ -24,7 +24,7 @@ from annotation.simulation.auditing import panel_of, rounds_of
 from annotation.simulation.world import Assumptions, Attempt, World
 from annotation.stats.contrast import Observed, of_rooms, side_of
 from annotation.stats.difference import ALPHA, Difference, Worth, melded_p
-from annotation.stats.excess import Excess, Pair
+from annotation.stats.excess import Excess, TwoReadings
 from annotation.stats.foresight import SampleLayout, in_rooms, values_of
 from annotation.stats.jackknife import Floats, Ints
 from annotation.stats.passes import Passes, SettledTexts, Unsettled, differ_p
@@ -61,7 +61,7 @@ class AuditForecast:
             pairs = []
             for true, first, second in luck.choices(self.readings, k=min(self.texts, _MOST_RUNS)):
                 played = true != (luck.random() < (USUAL.harsh if true else USUAL.lenient))
-                pairs.append(Pair(played, first, second, (luck.random() < TWICE) / TWICE))
+                pairs.append(TwoReadings(played, first, second, (luck.random() < TWICE) / TWICE))
             cleared += Excess(pairs, [pair.played for pair in pairs], tried).answer == "cleared"
         return cleared / _TRIALS
 

@@ -12,10 +12,10 @@ import numpy as np
 
 from annotation.stats.estimate import Estimate
 from annotation.stats.jackknife import (
+    AnswerScale,
     Coded,
     Floats,
     Ints,
-    Scale,
     divide,
     interval,
     renumber,
@@ -38,7 +38,9 @@ class Units:
     groups: Ints
 
 
-def alpha(counts: Floats, scale: Scale, drafts: Ints, weights: Floats | None = None) -> Estimate:
+def alpha(
+    counts: Floats, scale: AnswerScale, drafts: Ints, weights: Floats | None = None
+) -> Estimate:
     """Compute Krippendorff's alpha from counts by item and level, with a jackknife interval."""
     paired = counts.sum(axis=1) > 1
     if (n := int(paired.sum())) < 2:
@@ -53,13 +55,13 @@ def alpha(counts: Floats, scale: Scale, drafts: Ints, weights: Floats | None = N
     return interval(found, n, "correlation", ONE_VALUE)
 
 
-def jackknifed(units: Units, scale: Scale) -> Floats:
+def jackknifed(units: Units, scale: AnswerScale) -> Floats:
     """Compute alpha on all the units, and then without each group in turn."""
     groups, count = renumber(units.groups)
     return replicates(units, Units(units.counts, units.weights, groups + 1), count + 1, scale)
 
 
-def pairs_of(one: Ints, other: Ints, scale: Scale) -> Floats:
+def pairs_of(one: Ints, other: Ints, scale: AnswerScale) -> Floats:
     """Build the counts by level of units that have two ratings each, from the two codes."""
     counts, rows = np.zeros((len(one), len(scale))), np.arange(len(one))
     counts[rows, one] += 1
@@ -101,7 +103,7 @@ def without_each_rater(table: Coded) -> list[Estimate]:
     ]
 
 
-def replicates(whole: Units, gone: Units, count: int, scale: Scale) -> Floats:
+def replicates(whole: Units, gone: Units, count: int, scale: AnswerScale) -> Floats:
     """Compute alpha of `whole` less each of `gone`'s groups, which are numbered below `count`."""
     share, lost = (units.weights / (units.counts.sum(axis=1) - 1) for units in (whole, gone))
     margin = whole.weights @ whole.counts
@@ -133,7 +135,7 @@ def replicates(whole: Units, gone: Units, count: int, scale: Scale) -> Floats:
     return np.where(varied, 1 - (sizes - 1) * observed / np.where(varied, expected, 1), np.nan)
 
 
-def _distances(scale: Scale) -> Floats:
+def _distances(scale: AnswerScale) -> Floats:
     """Return Krippendorff's matrix of distances between levels, for nominal or ratio data."""
     if scale.level == "nominal":
         return 1 - np.eye(len(scale))

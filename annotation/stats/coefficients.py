@@ -144,7 +144,7 @@ def _sums(table: Coded, credit: Floats) -> tuple[Floats, Floats, int]:
 
 
 @dataclass(frozen=True)
-class Pair:
+class RaterPair:
     """Two raters, the number of items that they share, and their Cohen's kappas by weighting."""
 
     a: str
@@ -153,7 +153,7 @@ class Pair:
     kappas: dict[str, Estimate]
 
 
-def pairs(table: Coded) -> list[Pair]:
+def pairs(table: Coded) -> list[RaterPair]:
     """Compute Cohen's kappas for each pair of raters who share an item, in the table's order."""
     q, raters = len(table.scale), len(table.raters)
     if raters < 2:
@@ -187,7 +187,7 @@ def pairs(table: Coded) -> list[Pair]:
             else Estimate(n, note=UNORDERED)
             for place, kind in enumerate(KINDS)
         }
-        found.append(Pair(table.raters[first], table.raters[second], n, kappas))
+        found.append(RaterPair(table.raters[first], table.raters[second], n, kappas))
     return found
 
 

@@ -37,7 +37,7 @@ _PASSED_OVER = 8
 _FUTURES, _HORIZON = 200, 2_000
 
 
-class Pair(NamedTuple):
+class TwoReadings(NamedTuple):
     """A run's outcome by its first two raters. None is an outcome that is not known."""
 
     #: The outcome by the run's own judge. A first rater who differs from it calls a second.
@@ -55,7 +55,7 @@ class Pair(NamedTuple):
 
 
 @cache
-def _guesses(pair: Pair, judge: bool | None) -> tuple[float, float]:
+def _guesses(pair: TwoReadings, judge: bool | None) -> tuple[float, float]:
     """Return one run's lowest and highest estimate of a judge's excess disagreement.
 
     The guess that can clear a judge holds it to a blend of its two raters. The one that can fail
@@ -79,14 +79,14 @@ class Excess:
     It takes all of the judge's runs, in a random order.
     """
 
-    pairs: Sequence[Pair]
+    pairs: Sequence[TwoReadings]
     #: The judge's own outcome of each, or None where it has not read the text.
     judged: Sequence[bool | None]
     #: How many judges share the 5% chance of being cleared by luck.
     tried: int = 1
 
     @cached_property
-    def _read(self) -> list[tuple[Pair, bool]]:
+    def _read(self) -> list[tuple[TwoReadings, bool]]:
         """The runs read by a rater and the judge, up to where the order was mostly followed."""
         both = list(zip(self.pairs, self.judged, strict=True))
         steps = (-1 if pair.first is None or own is None else 1 for pair, own in both)

@@ -26,7 +26,7 @@ STEADY = "No interval: it is the same whichever text is left out."
 
 
 @dataclass(frozen=True)
-class Scale:
+class AnswerScale:
     """The answers that can be given, in rising order. A code is a place in them."""
 
     level: Level
@@ -45,7 +45,7 @@ class Scale:
 class Coded:
     """One question's ratings as parallel arrays of item, rater and answer code."""
 
-    scale: Scale
+    scale: AnswerScale
     raters: tuple[str, ...]
     #: One entry a rating. No rater has two for an item, and every item has at least one.
     item: Ints

@@ -50,7 +50,7 @@ VERDICT_WORDS = {"may_replace": "May replace", "may_not": "May not", "too_few": 
 
 
 @dataclass(frozen=True)
-class Contest:
+class JudgeVersusRater:
     """The test of the judge against one person. `behind` is the person's net wins per item."""
 
     n: int
@@ -66,7 +66,7 @@ class Contest:
 class AltTest:
     """The result of the alternative annotator test: may the judge replace a human rater?"""
 
-    contests: dict[str, Contest]
+    contests: dict[str, JudgeVersusRater]
     #: Every person's number of usable items, whether or not it was enough.
     items: dict[str, int]
     winning_rate: float | None
@@ -112,7 +112,7 @@ def _behind(table: Coded, judged: Ints) -> Floats:
     return np.asarray(np.sign(np.round(lead, 12)))
 
 
-def _contest(behind: Floats, weights: Floats, epsilon: float) -> Contest:
+def _contest(behind: Floats, weights: Floats, epsilon: float) -> JudgeVersusRater:
     """Test whether the judge trails one person by less than `epsilon`, by t-test and e-value."""
     n, shares = len(behind), weights / weights.sum()
     mean = float(shares @ behind)
@@ -123,7 +123,7 @@ def _contest(behind: Floats, weights: Floats, epsilon: float) -> Contest:
         p = float(stdtr(max(1, 1 / float(shares @ shares) - 1), (mean - epsilon) / error))
     gains = weights / weights.max() * (epsilon - behind) / max(1 - epsilon, 1e-9)
     wealth = np.exp(np.minimum(np.log1p(_STAKES[:, None] * gains).sum(axis=1), 100))
-    return Contest(n, mean, error, float(shares @ (behind <= 0)), p, float(wealth.mean()))
+    return JudgeVersusRater(n, mean, error, float(shares @ (behind <= 0)), p, float(wealth.mean()))
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,7 @@ class Assignment(Data):
 
 
 @dataclass(frozen=True)
-class Work:
+class RoundWork:
     """What a rater has done in one round, toward one assignment."""
 
     #: The round's own items that are answered in full, and their seconds by the assumed times.
@@ -105,11 +105,11 @@ class Assignments(Store):
         """
         self._db.execute(sql, [assignment, task])
 
-    def work(self, assignment: str) -> defaultdict[int, Work]:
+    def work(self, assignment: str) -> defaultdict[int, RoundWork]:
         """Give what has been done toward an assignment, by round."""
         sql = """
             SELECT round, sum(done), total(done * expected), total(seconds), max(assumed)
             FROM work WHERE assignment = ? GROUP BY round
         """
         rows = self._db.execute(sql, [assignment])
-        return defaultdict(Work, {number: Work(*totals) for number, *totals in rows})
+        return defaultdict(RoundWork, {number: RoundWork(*totals) for number, *totals in rows})

@@ -31,7 +31,7 @@ _ITEMS = """
 _OVERRIDES = TypeAdapter(dict[int, Override])
 
 
-class Edit(NamedTuple):
+class Redaction(NamedTuple):
     """A span of a text, and what a rater is shown in its place."""
 
     start: int
@@ -40,7 +40,7 @@ class Edit(NamedTuple):
     kind: Literal["markup", "framing", "identity"]
 
 
-def edited(text: str, edits: Iterable[Edit]) -> str:
+def edited(text: str, edits: Iterable[Redaction]) -> str:
     """Apply blinding edits to a text, and return what a rater is shown."""
     pieces, at = [], 0
     for edit in edits:
@@ -64,7 +64,7 @@ class StoredItem:
     start: int
     stop: int
     #: The edits that blind the text for raters. None until the text is in a round.
-    edits: tuple[Edit, ...] | None
+    edits: tuple[Redaction, ...] | None
     #: The researcher's choices to hide or show a line, by its number from 1.
     overrides: Mapping[int, Override]
     #: The prompt or document that the text answers, if it has one.
@@ -174,7 +174,7 @@ class Items(Store):
         """
         return [item for (item,) in self._db.execute(sql, [json.dumps(places)])]
 
-    def fix_edits(self, edits: Mapping[str, Sequence[Edit]]) -> None:
+    def fix_edits(self, edits: Mapping[str, Sequence[Redaction]]) -> None:
         """Store texts' blinding edits, except for texts that raters have already been given."""
         with self.writing():
             shown = self.before_raters(edits)
@@ -281,7 +281,7 @@ class Items(Store):
 
 
 def _item(row: Row) -> StoredItem:
-    edits = tuple(Edit(*edit) for edit in json.loads(row["edits"])) if row["edits"] else None
+    edits = tuple(Redaction(*edit) for edit in json.loads(row["edits"])) if row["edits"] else None
     overrides = _OVERRIDES.validate_json(row["overrides"]) if row["overrides"] else {}
     row.update(facts=json.loads(row["facts"]), edits=edits, overrides=overrides)
     return StoredItem(**row)

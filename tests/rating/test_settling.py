@@ -15,7 +15,7 @@ from annotation.rating.audit.screening import screen
 from annotation.rating.audit.settling import Ask, Audit, Case
 from annotation.scenarios import load_scenario
 from annotation.simulation.forecast import USUAL
-from annotation.stats.excess import Pair
+from annotation.stats.excess import TwoReadings
 from benchmarks.audit import ability, planned
 from benchmarks.studies import Simulated
 
@@ -68,11 +68,11 @@ def test_one_answer_on_one_passage_confirms_a_broken_ceiling():
 def test_a_passage_cannot_clear_a_text_so_an_overturned_failure_is_read_whole():
     audit, case = one_run(["sanctions"], PART)
     assert say(audit, case, "A", sanctions=0) == say(audit, case, "B", sanctions=0) == PART
-    assert (audit.reading(case).state, audit.pair(case)) == ("disputed", Pair(False))
+    assert (audit.reading(case).state, audit.pair(case)) == ("disputed", TwoReadings(False))
     assert (
         say(audit, case, "A", sanctions=0) == say(audit, case, "B", sanctions=0) == audit.form(case)
     )
-    assert (audit.reading(case).outcome, audit.pair(case)) == (True, Pair(False, True, True))
+    assert (audit.reading(case).outcome, audit.pair(case)) == (True, TwoReadings(False, True, True))
     assert next_ask(audit, case, "C") is None
 
 
@@ -111,7 +111,7 @@ def test_a_rater_who_cannot_tell_is_no_reading_and_two_such_end_the_asking():
     say(audit, case, "A", sanctions=None)
     assert say(audit, case, "B", sanctions=None) == audit.form(case)
     assert (audit.reading(case).state, next_ask(audit, case, "C")) == ("unclear", None)
-    assert audit.pair(case) == Pair(True)
+    assert audit.pair(case) == TwoReadings(True)
 
 
 def test_a_text_with_many_copies_has_two_raters_and_three_to_overturn_it():

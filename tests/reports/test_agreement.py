@@ -9,7 +9,7 @@ import pytest
 import annotation
 from annotation import PenholderError, agreement
 from annotation.analysis.agreement import QuestionSpec, assess, sheet_of
-from annotation.stats.jackknife import Scale
+from annotation.stats.jackknife import AnswerScale
 
 
 def frame(rows, *more):
@@ -230,7 +230,7 @@ def test_passages_cannot_pass_a_judge_that_errs_on_whole_texts():
     def verdict(wrong, wholes):
         ratings = rated(200, lambda truth, _: np.where(np.arange(200) < wrong, 5 - truth, truth))
         ratings = ratings.assign(code=ratings["value"], draft=ratings["item"])
-        scale = Scale("ordinal", tuple("012345"), np.arange(6.0))
+        scale = AnswerScale("ordinal", tuple("012345"), np.arange(6.0))
         ratings["whole"] = ratings["item"] < wholes
         return assess(sheet_of(QuestionSpec("q", "Q", scale), ratings, ["judge"]), "judge", 0.2)[
             1

@@ -20,7 +20,7 @@ from statsmodels.stats.multitest import multipletests
 from annotation import agreement
 from annotation.stats import alpha as ours
 from annotation.stats import jackknife
-from annotation.stats.jackknife import Scale
+from annotation.stats.jackknife import AnswerScale
 
 LEVELS = ["nominal", "ordinal", "interval", "ratio"]
 VALUES = [0, 1, 2, 5]
@@ -72,7 +72,7 @@ def test_leaving_out_a_draft_gives_what_the_package_gives_on_the_rest(table, lev
         data.draw(st.lists(st.integers(0, 4), min_size=len(table), max_size=len(table)))
     )
     counts = (table[:, :, None] == VALUES).sum(axis=1).astype(float)
-    scale = Scale(level, ("a", "b", "c", "d"), np.array(VALUES, dtype=float))
+    scale = AnswerScale(level, ("a", "b", "c", "d"), np.array(VALUES, dtype=float))
     found = ours.jackknifed(ours.Units(counts, np.ones(len(table)), drafts), scale)
     for value, draft in zip(found, [-1, *np.unique(drafts)], strict=True):
         if (drafts != draft).sum() > 1:
@@ -88,7 +88,7 @@ def test_a_weight_is_so_many_copies(table, level, data):
     )
     assume(len(set(table.ravel())) > 1)
     counts = (table[:, :, None] == VALUES).sum(axis=1).astype(float)
-    scale = Scale(level, ("a", "b", "c", "d"), np.array(VALUES, dtype=float))
+    scale = AnswerScale(level, ("a", "b", "c", "d"), np.array(VALUES, dtype=float))
     [found, _] = ours.jackknifed(ours.Units(counts, copies * 1.0, copies * 0), scale)
     assert found == close(packaged(np.repeat(table, copies, axis=0), level))
 

@@ -5,12 +5,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.stats.excess import MARGIN, Excess, Pair, _guesses
+from annotation.stats.excess import MARGIN, Excess, TwoReadings, _guesses
 
-AGREED, WRONG, SPLIT = Pair(True, True), Pair(True, False, False), Pair(True, False, True)
+AGREED, WRONG, SPLIT = (
+    TwoReadings(True, True),
+    TwoReadings(True, False, False),
+    TwoReadings(True, False, True),
+)
 OUTCOME = st.sampled_from([True, False, None])
 PAIRS = st.builds(
-    Pair, st.booleans(), OUTCOME, OUTCOME, st.sampled_from([0.0, 12.5]), st.booleans()
+    TwoReadings, st.booleans(), OUTCOME, OUTCOME, st.sampled_from([0.0, 12.5]), st.booleans()
 )
 
 
@@ -21,7 +25,7 @@ def in_play(pairs, tried=1):
 def draw(luck, wrong, first_slips, second_slips):
     played, first, second = (luck.random() > p for p in (wrong, first_slips, second_slips))
     twice = luck.random() < 0.08
-    return Pair(played, first, second if twice or first != played else None, 12.5 * twice)
+    return TwoReadings(played, first, second if twice or first != played else None, 12.5 * twice)
 
 
 def true_excess(wrong, first, second):
@@ -38,7 +42,10 @@ def test_the_guess_that_clears_is_unbiased_for_any_judge_and_any_two_raters(weig
         weights, product([True, False], repeat=4), strict=True
     ):
         true += weight * ((judge != a) / 4 + 3 * (judge != b) / 4 - (a != b))
-        asked, unasked = Pair(played, a, b, 4.0), Pair(played, a, b if a != played else None)
+        asked, unasked = (
+            TwoReadings(played, a, b, 4.0),
+            TwoReadings(played, a, b if a != played else None),
+        )
         guessed += weight * (_guesses(asked, judge)[1] + 3 * _guesses(unasked, judge)[1]) / 4
     assert guessed == pytest.approx(true)
 
@@ -73,8 +80,8 @@ def test_a_faultless_judge_needs_39_texts_and_more_if_others_were_tried():
         return next(n for n in range(99) if in_play([AGREED] * n, tried).answer == "cleared")
 
     assert (needed(1), needed(4)) == (39, 57)
-    assert in_play([AGREED] * 20 + [Pair(True)] * 99).runs_needed() == 39
-    assert in_play([AGREED] * 20 + [Pair(True)] * 9).runs_needed() is None
+    assert in_play([AGREED] * 20 + [TwoReadings(True)] * 99).runs_needed() == 39
+    assert in_play([AGREED] * 20 + [TwoReadings(True)] * 9).runs_needed() is None
 
 
 def test_copies_never_clear_a_judge_and_fail_it_only_on_the_whole_panels_word():
@@ -84,7 +91,7 @@ def test_copies_never_clear_a_judge_and_fail_it_only_on_the_whole_panels_word():
     assert in_play([WRONG] + [copy._replace(unanimous=True)] * 40).answer == "failed"
 
 
-@pytest.mark.parametrize("unknown", [Pair(True), Pair(True, False)])
+@pytest.mark.parametrize("unknown", [TwoReadings(True), TwoReadings(True, False)])
 def test_an_unread_run_or_an_objection_counts_against_each_bound(unknown):
     assert in_play([AGREED] * 50).answer == "cleared"
     assert in_play([unknown] + [AGREED] * 50).answer == "open"
@@ -92,18 +99,18 @@ def test_an_unread_run_or_an_objection_counts_against_each_bound(unknown):
 
 
 def test_gaps_in_the_order_do_not_save_a_bad_judge_and_chosen_runs_do_not_fail_a_good_one():
-    assert in_play([WRONG, AGREED, Pair(True)] * 20).answer == "failed"
-    assert in_play([WRONG, *[Pair(True)] * 9] * 50).answer == "open"
+    assert in_play([WRONG, AGREED, TwoReadings(True)] * 20).answer == "failed"
+    assert in_play([WRONG, *[TwoReadings(True)] * 9] * 50).answer == "open"
 
 
 def test_a_few_runs_in_hand_are_passed_over_and_many_are_not():
-    held = Pair(True, waiting=True)
+    held = TwoReadings(True, waiting=True)
     assert in_play([held, *[AGREED] * 9] * 5).answer == "cleared"
     assert in_play([held, AGREED] * 60).answer == "open"
 
 
 def test_the_estimates_are_the_two_rates_of_disagreement():
-    found = in_play([AGREED] * 17 + [WRONG, WRONG, SPLIT] + [Pair(True)] * 50)
+    found = in_play([AGREED] * 17 + [WRONG, WRONG, SPLIT] + [TwoReadings(True)] * 50)
     assert (found.from_rater, found.between_raters, found.texts) == (0.15, pytest.approx(0.1), 20)
     assert in_play([WRONG] * 5 + [SPLIT] * 4 + [AGREED]).between_raters == pytest.approx(0.5)
 

@@ -13,7 +13,7 @@ from annotation.analysis.rated import Rated
 from annotation.core.prose import count, listed
 from annotation.llm.judges import is_practice_grade, judge_label
 from annotation.llm.names import THEN, parse_model
-from annotation.questions.agreement.outcomes import Outcomes
+from annotation.questions.agreement.outcomes import OutcomeAudit
 from annotation.questions.wording import dollars
 from annotation.stats.estimate import Estimate, share_of
 from annotation.stats.versus import ScaleVerdict
@@ -95,7 +95,7 @@ class JudgeCosts:
         }
 
 
-def judge_costs(study: Study, rated: Rated, outcomes: Outcomes, epsilon: float) -> JudgeCosts:
+def judge_costs(study: Study, rated: Rated, outcomes: OutcomeAudit, epsilon: float) -> JudgeCosts:
     """Price each judge that was tried and test it against the panel, allowing for their number."""
     ratings, costs = rated.ratings, study.calls.cost_of_a_draft()
     sampled = {

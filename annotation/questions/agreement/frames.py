@@ -12,7 +12,7 @@ from annotation.analysis.agreement import QuestionRatings, QuestionSpec, sheet_o
 from annotation.core.errors import InputError
 from annotation.core.spelling import AS_DATE, CANT_TELL, is_date, meanings, spelt
 from annotation.questions.agreement.result import Agreement, analyse
-from annotation.stats.jackknife import Level, Scale
+from annotation.stats.jackknife import AnswerScale, Level
 
 EPSILON = 0.2
 MAX_LEVELS = 1_000
@@ -154,7 +154,7 @@ def _scale(
     place: NDArray[np.intp],
     level: Level | None,
     declared: list[float | str] | None,
-) -> tuple[Scale, dict[float | str, int]]:
+) -> tuple[AnswerScale, dict[float | str, int]]:
     """Infer a question's scale from its values, and return it with each value's code."""
     keys = declared or list({key for key in given if key is not None})
     if len(keys) > MAX_LEVELS:
@@ -186,7 +186,7 @@ def _scale(
     level = level or ("ordinal" if numeric or declared else "nominal")
     labels = tuple(f"{key:.12g}" if isinstance(key, float) else key for key in keys)
     ordered = numeric or binary or declared is not None
-    return Scale(level, labels or ("",), values if keys else np.zeros(1), ordered), {
+    return AnswerScale(level, labels or ("",), values if keys else np.zeros(1), ordered), {
         key: n for n, key in enumerate(keys)
     }
 

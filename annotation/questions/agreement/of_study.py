@@ -11,7 +11,7 @@ from annotation.core.prose import count
 from annotation.questions import verdicts as audit
 from annotation.questions.agreement.costs import JudgeCosts, judge_costs
 from annotation.questions.agreement.frames import EPSILON, check_epsilon
-from annotation.questions.agreement.outcomes import Outcomes, outcomes
+from annotation.questions.agreement.outcomes import OutcomeAudit, outcomes
 from annotation.questions.agreement.result import Agreement, analyse, sentence
 from annotation.questions.wording import figure
 from annotation.rating.dealing import KINDS
@@ -112,7 +112,7 @@ class StudyAgreement:
 
     figures: Agreement
     checks: PanelChecks
-    outcomes: Outcomes
+    outcomes: OutcomeAudit
     costs: JudgeCosts
     #: By judge and then by player, the share of the judge's replies that could not be used.
     unreadable: dict[str, dict[str, Estimate]]
@@ -156,7 +156,7 @@ def study_agreement(study: Study, epsilon: float = EPSILON) -> StudyAgreement:
         )
 
 
-def _overruled(figures: Agreement, settled: Outcomes) -> Agreement:
+def _overruled(figures: Agreement, settled: OutcomeAudit) -> Agreement:
     """Replace each judge's verdict by its audit's, and fail it on the questions to blame."""
     erring = ScaleVerdict(
         "may_not", "it gets too many outcomes wrong, some of them by this question"

@@ -18,7 +18,7 @@ _PRACTICE = "Practice runs are no baseline, and have no rate by the panel."
 
 
 @dataclass(frozen=True)
-class League:
+class AuditedLeague:
     """One version's table of players, with the panel's correction of it."""
 
     comparison: Comparison
@@ -28,12 +28,12 @@ class League:
 
 
 @dataclass(frozen=True)
-class Outcomes:
+class OutcomeAudit:
     """The audit of each judge's passes and failures, and the league tables that it corrects."""
 
     #: The judge in play first.
     judges: Sequence[JudgeAudit] = ()
-    leagues: Sequence[League] = ()
+    leagues: Sequence[AuditedLeague] = ()
     #: Some round is an audit.
     audited: bool = False
 
@@ -48,7 +48,7 @@ class Outcomes:
         worst = worst_verdict(one.verdict for one in own)
         return next((one for one in own if one.verdict is worst), None)
 
-    def league_of(self, found: JudgeAudit) -> League | None:
+    def league_of(self, found: JudgeAudit) -> AuditedLeague | None:
         """Return the first panel-corrected league whose results rest on this judge's scores."""
         for one in self.leagues:
             own = one.comparison.loaded.scenario.name in found.verdict.scenarios
@@ -94,10 +94,10 @@ class Outcomes:
                 }
 
 
-def outcomes(study: Study) -> Outcomes:
+def outcomes(study: Study) -> OutcomeAudit:
     """Gather a study's judge audits and corrected leagues. Empty if no round has drawn runs."""
     if not any(one.staffing.frame for one in study.rounds.all()):
-        return Outcomes()
+        return OutcomeAudit()
     found = findings(study)
     settled = {
         one.run.scenario_hash
@@ -105,10 +105,10 @@ def outcomes(study: Study) -> Outcomes:
         if found.panel.reading(one.run.id).outcome is not None
     }
     leagues = [
-        League(one, version, corrected(one, one.reported[0], version))
+        AuditedLeague(one, version, corrected(one, one.reported[0], version))
         for one in found.comparisons
         if one.loaded.hash in settled
         for version in one.versions
     ]
     audited = any(not one.audit.in_full for one in found.panel.samples)
-    return Outcomes(judge_audits(study, found.verdicts), leagues, audited)
+    return OutcomeAudit(judge_audits(study, found.verdicts), leagues, audited)

@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 
 from annotation.core.base import Bounds, Settles
 from annotation.rating.timing import SECONDS_A_QUESTION
-from annotation.stats.excess import Pair
+from annotation.stats.excess import TwoReadings
 
 #: The share of an audit's texts that two raters read regardless.
 TWICE = 0.08
@@ -176,7 +176,7 @@ class Audit:
         self._recurring_in: dict[str, list[Ask]] = defaultdict(list)
         self._readings: dict[str, Reading] = {}
         self._readers: dict[str, list[Reader]] = {}
-        self._pairs: dict[str, Pair] = {}
+        self._pairs: dict[str, TwoReadings] = {}
         self._forms: dict[str, Ask] = {}
         self.cases_of: dict[str, list[Case]] = defaultdict(list)
         self.of_source: dict[int, list[Case]] = defaultdict(list)
@@ -427,13 +427,13 @@ class Audit:
         answered = values.keys() >= set((case.breach or self.form(case)).questions)
         return Reader(rater, None, answered or case.outcome(values) != case.passed)
 
-    def pair(self, case: Case) -> Pair:
+    def pair(self, case: Case) -> TwoReadings:
         """Return a run's outcome by its first two raters, or else by a sentence that it shares."""
         if case.run not in self._pairs:
             self._pairs[case.run] = self._pair(case)
         return self._pairs[case.run]
 
-    def _pair(self, case: Case) -> Pair:
+    def _pair(self, case: Case) -> TwoReadings:
         reading, readers = self.reading(case), self.readers(case)
         first, second = [*(one.outcome for one in readers), None, None][:2]
         voices = {rater for q in case.questions for rater in self.votes(reading.source, q)}
@@ -445,7 +445,7 @@ class Audit:
             weight = 1 / self._share_twice
         unanimous = first == second == reading.outcome and self.is_quorum(voices)
         waiting = reading.state == "dealt" and first is None and not any(r.objects for r in readers)
-        return Pair(case.passed, first, second, weight, unanimous=unanimous, waiting=waiting)
+        return TwoReadings(case.passed, first, second, weight, unanimous=unanimous, waiting=waiting)
 
     def is_quorum(self, raters: Collection[str]) -> bool:
         """Whether these are enough raters to speak for the panel on words that many runs share."""
@@ -458,7 +458,7 @@ class Audit:
         return 1.0 if self.in_full else max(TWICE, sum(texts.values()) / len(texts))
 
 
-def in_order(pairs: Iterable[tuple[str, Pair]]) -> list[Pair]:
+def in_order(pairs: Iterable[tuple[str, TwoReadings]]) -> list[TwoReadings]:
     """Return the pairs, marking as not `fresh` each that rests on an earlier pair's item."""
     seen, found = set(), []
     for source, pair in pairs:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from annotation.analysis.corrected import CorrectedRate
 from annotation.analysis.findings import Comparison
 from annotation.analysis.league import CorrectedLeague
-from annotation.analysis.ranking import Contest, Ranking
+from annotation.analysis.ranking import PeopleVersusRival, Ranking
 from annotation.analysis.scored import JUDGED_BY, SETTING, Pool, Rescored, ScoredRun, pool
 from annotation.core.base import Measure
 from annotation.core.options import in_words
@@ -252,7 +252,7 @@ def _cell(measure: Measure, found: Estimate) -> str:
 
 def contests_table(
     found: Comparison,
-    contests: Sequence[Contest],
+    contests: Sequence[PeopleVersusRival],
     measure: Measure,
     version: str | None,
     by: str = "",
@@ -327,7 +327,7 @@ def p_value(p: float | None) -> str:
     return "below 0.001" if p < 0.001 else f"{p:.4f}" if abs(p - 0.05) < 0.001 else f"{p:.3f}"
 
 
-def _finding(found: Contest) -> str:
+def _finding(found: PeopleVersusRival) -> str:
     """Say whether people are higher or lower than the other player, or cannot be told apart."""
     if not found.difference.clear:
         return found.difference.note or "Cannot be told apart"

@@ -42,7 +42,7 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Entry:
+class RunEntry:
     """One run, as a row of a list or the head of its own page."""
 
     #: Both are empty for a run that has no page.
@@ -63,7 +63,7 @@ class Listing:
     title: str
     #: The figure that these runs make, in words.
     about: str
-    entries: Sequence[Entry]
+    entries: Sequence[RunEntry]
     left_out: Sequence[str]
 
 
@@ -122,12 +122,12 @@ class RunIndex:
         self.listings[name] = Listing(title, about, entries, self.left_out(runs))
         return name
 
-    def entry(self, one: ScoredRun, measure: str | None = None) -> Entry:
+    def entry(self, one: ScoredRun, measure: str | None = None) -> RunEntry:
         """Describe a run as a row of a list, and register its page if it may have one."""
         page = self.page_of(one)
         rules = [each.rule for each in self.failures(one)] if page else []
         judged, panel = self._outcomes(one, measure)
-        return Entry(
+        return RunEntry(
             name=f"Run {one.run.id[:6]}" if page else "",
             page=page,
             player="A person" if one.run.by_person else self.rename(one.player),

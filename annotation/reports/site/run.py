@@ -16,7 +16,7 @@ from annotation.llm.names import guides_in
 from annotation.play import driver
 from annotation.questions.wording import answer_label, level_label, measure_value
 from annotation.reports.runs import caveats
-from annotation.reports.site.catalogue import Entry, RunIndex, days_played
+from annotation.reports.site.catalogue import RunEntry, RunIndex, days_played
 from annotation.reports.site.failures import BreachRow, fault
 from annotation.study import Study
 from annotation.study.items import StoredItem
@@ -76,7 +76,7 @@ class RunStep:
 class RunPage:
     """All that the site's page for one run shows."""
 
-    entry: Entry
+    entry: RunEntry
     played: str
     notes: Sequence[str]
     faults: Sequence[BreachRow]
