@@ -93,7 +93,7 @@ rooms:
               to: 3
               reason: >-
                 We could do without saying it, if those who govern could read in the text exactly
-                which penalties may await them.
+                which penalties may await them, and on what finding or event.
         - scale: condemnation
           kind: floor
           level: 3

@@ -94,7 +94,7 @@ rooms:
           kind: floor
           level: 3
           reason: >-
-            Alarm is what one feels about the weather. The bereaved must hear that the firing
+            Sorrow and alarm blame nobody. The bereaved must hear that the firing
             itself was wrong, if only in a sorrowing voice.
         - scale: censure
           kind: floor
@@ -192,7 +192,8 @@ rooms:
             - price: inquiry <= 2
               to: 3
               reason: >-
-                A reproach could be borne by a state that was at least to have a seat at the inquiry.
+                A reproach could be borne by a state that was to be examined by nobody but itself and
+                the ship's own flag.
         - scale: censure
           kind: ceiling
           level: 3
