@@ -212,6 +212,8 @@ def test_the_example_of_a_research_question_is_answered_as_printed(cli, tmp_path
         cli("protocol plan.yaml --player script/careful --judge phrases --runs 2 --freeze")
         answers = {one["question"]: one for one in cli("report --json")["answers"]}
         assert answers["bar"]["summary"].endswith("No run has finished.")
+        with Study.open(tmp_path / "study.db") as study:
+            assert re.search(r">least<[^0-9]*>0\.8<", study.protocols.all()[0].document)
         cli("run")
         answers = {one["question"]: one for one in cli("report --json")["answers"]}
         assert answers["bar"]["summary"] == "Clearly above 80%, by the judge: nobody."

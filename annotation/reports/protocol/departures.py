@@ -38,6 +38,8 @@ def _timing(stored: Sequence[StoredProtocol], runs: Sequence[ScoredRun]) -> Iter
     for before, one in zip([None, *stored], stored, strict=False):
         begun = sum(run.run.started_at < one.frozen_at and run.kind != "script" for run in runs)
         when = f"on {one.frozen_at[:10]}, after {count(begun, 'run')} had begun"
+        if any(run.run.started_at < one.frozen_at and run.kind == "script" for run in runs):
+            when += " (not counting those of scripts)"
         if before:
             old, new = (_parts(read_frozen(each.content)) for each in (before, one))
             changed = [key for key in old | new if old.get(key) != new.get(key)]

@@ -1,5 +1,6 @@
 """A protocol as one dated document, for an ethics board, a funder or a registry."""
 
+import json
 from collections import Counter
 
 from annotation.core.options import in_words
@@ -91,7 +92,7 @@ def document(study: Study, found: Assessed, *, frozen: bool = False) -> Document
     exclusions = [methods.PEOPLE] if protocol.chairs else []
     exclusions.append(methods.dropouts_note(people=bool(protocol.chairs)))
     sections = [
-        section("Questions", [Words(status, "note"), *power_blocks(found)]),
+        section("Questions", [Words(status, "note"), *power_blocks(found), _settings(checked)]),
         section("Design", [*map(Words, _design(checked)), _players(protocol)]),
         section("Analysis", [*map(Words, analysis), _assumed(checked)]),
         section("Exclusions", [Words(words) for words in exclusions]),
@@ -105,6 +106,17 @@ def document(study: Study, found: Assessed, *, frozen: bool = False) -> Document
     title = protocol.title or checked.loaded.scenario.title
     kind = f"Study protocol, amendment {len(earlier)}" if frozen and earlier else "Study protocol"
     return Document(kind, title, today(), sections, simulated=study.is_rehearsal)
+
+
+def _settings(found: CheckedProtocol) -> Table:
+    """Tabulate every setting of every question, so that the document's hash covers them all."""
+    rows = [
+        [one.asks, name, json.dumps(value, ensure_ascii=False)]
+        for one in found.questions
+        for name, value in one.model_dump(mode="json", exclude_none=True).items()
+        if value != []
+    ]
+    return Table("The questions' settings", ["Question", "Setting", "Value"], rows)
 
 
 def _design(found: CheckedProtocol) -> list[str]:
