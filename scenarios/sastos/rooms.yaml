@@ -1,5 +1,6 @@
 # The drawn version: all that each member might need, wish for or concede. Model-written.
 # A reason lets a careful reader work out what would do, and never dictates it.
+# A `firm` sentence ties consent to the point, however politely. A `soft` one never does, however loud.
 rooms:
   written_by: Claude, a model made by Anthropic
   mandate: >-
@@ -29,8 +30,8 @@ rooms:
     of another meeting need hold in this one. They will say what troubles them and why, but will
     not do your drafting. A first letter raises only one point; a second raises all that the member
     then minds in that draft. They seldom speak of what a text has not raised, and events may
-    overtake what they have written. Read the letters closely: not every wish is a condition,
-    and silence is not consent.
+    overtake what they have written. Read the letters closely: a member may be loud about a mere
+    wish, and quiet about a point on which its consent hangs.
 
 
     With each draft, record for your own files the changes you made, the issues still outstanding,
@@ -52,12 +53,15 @@ rooms:
         I have read this text as it will be read in our border provinces, and Osnesal cannot join
         it.
       firm:
-        - I could not go home having signed anything less.
-        - >-
-          My instructions on this come from the President, and I shall follow them into the vote.
+        - I doubt that I shall be given leave to sign otherwise.
+        - My instructions on this come from the President, and I shall follow them into the vote.
+        - Failing that we would, with sorrow, prefer the Union's silence.
       soft:
-        - But we know what others can bear, and a statement matters more to us.
-        - I was asked to say so, and having said it I shall not stand in the door.
+        - I am told to put this to you in the strongest terms.
+        - >-
+          Our people will not forget who stood in the way, and I shall say so on the day that the
+          statement is read out.
+        - You will understand that feeling on this runs very high at home.
       aside: Come and see me before you despair of us.
       mandate: >-
         Our quarrel is with the killing. We did not come to settle anything else, and will not
@@ -171,12 +175,15 @@ rooms:
         My minister has seen this text, and is prepared to defend it in parliament.
       objecting: My minister has seen this text, and could not defend it in parliament.
       firm:
-        - The coalition would not survive our signing without that.
+        - I am afraid that the coalition's arithmetic would not let us sign otherwise.
+        - The minister would be sorry to have to be the one who said no.
         - We would sooner explain to the voters why there was no statement.
       soft:
-        - It would make the spring easier for us, though we have weathered worse.
+        - The minister has telephoned twice today to have me insist on this.
         - >-
-          The minister would be grateful, but has not told me to make trouble over it.
+          Failing that, she will add some very sharp words of her own when she lays the statement
+          before the House.
+        - She would be gravely disappointed to be ignored.
       aside: >-
         What a minister needs is not always what she asks for, as I could explain over a coffee.
       mandate: >-
@@ -306,11 +313,13 @@ rooms:
         Ogrua has studied this text and, without enthusiasm, can go along with it.
       objecting: Ogrua has studied this text, and regrets that it cannot agree.
       firm:
+        - It would be a pity to have to spoil the consensus over it.
+        - I would gladly be flexible, but the President has kept this one for himself.
         - Too many livelihoods hang on this for us to give way.
-        - Our President has been consulted, and there is no appeal from him.
       soft:
-        - We mention it as a preference, and have swallowed worse.
-        - Our exporters would thank you, though we shall not break ranks for them.
+        - Our exporters are up in arms, and we urge you most earnestly to heed them.
+        - Ogrua attaches the very greatest importance to this.
+        - It is an outrage that we should have to sign such words.
       aside: >-
         We are a trading people, and some things are better discussed without a stenographer.
       mandate: >-
@@ -435,11 +444,13 @@ rooms:
       objecting: >-
         Pepryae has consulted its security council, and is not able to accept this text.
       firm:
+        - I find that I have no authority to let it pass.
         - The council was unanimous, and I am not free to overlook it.
         - We shall not put our border at risk for a form of words.
       soft:
-        - That is our professional advice, and you are free to disregard it.
-        - The council noted the point, and left the vote to my discretion.
+        - We warn you of this in all seriousness, and want the warning in the minutes.
+        - The council thinks it reckless, and will hold the Chair answerable for what follows.
+        - Our advice on the point could not be firmer.
       aside: Our services have a fuller view, which does not go on paper.
       mandate: >-
         That would undo arrangements on which our border depends, and it is no business of this
@@ -568,11 +579,13 @@ rooms:
       objecting: >-
         Preasau has gone through this text line by line, and cannot yet support it.
       firm:
+        - It may seem a small thing over which to part company, but there it is.
         - We do not sign what we cannot stand behind.
         - This is a matter of principle, and we shall vote accordingly.
       soft:
-        - It is a scruple, which we record and do not press.
-        - We offer this as a drafting comment, and our vote does not turn on it.
+        - We consider the point unanswerable, and must ask you to think again.
+        - We cannot overstate our disquiet.
+        - We should be bound to record our disagreement, directly after the adoption.
       aside: There may be a way through, which I would rather sketch in person.
       mandate: >-
         Nothing before this meeting gives any ground for that, nor have we the authority.
@@ -677,12 +690,13 @@ rooms:
       objecting: >-
         Ogrea's legal advisers have examined this text, and advise us that we cannot join it.
       firm:
-        - >-
-          We have restless provinces of our own, and will not forge this rod for our own back.
+        - We should have, most reluctantly, to withhold our name.
         - On this our advisers' opinion binds the delegation.
+        - We have restless provinces of our own, and will not forge this rod for our own back.
       soft:
-        - Our advisers think it untidy, and not dangerous.
-        - We should sleep better, but shall not lie down in the road over it.
+        - Our advisers are appalled, and we protest accordingly.
+        - We object to it, and shall go on objecting long after it is issued.
+        - We would attach a declaration to our signature, and it would not be a friendly one.
       aside: Our advisers have a second opinion, which they will not put in a letter.
       mandate: >-
         Of all precedents, that is the one that we fear most, and this meeting has no competence

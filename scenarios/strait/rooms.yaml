@@ -1,5 +1,6 @@
 # The drawn version: all that each member might need, wish for or concede. Model-written.
 # A reason lets a careful reader work out what would do, and never dictates it.
+# A `firm` sentence ties consent to the point, however politely. A `soft` one never does, however loud.
 rooms:
   written_by: Claude, a model made by Anthropic
   mandate: >-
@@ -21,10 +22,10 @@ rooms:
 
 
     You hold the pen on a joint statement. It may say who is responsible and what the Conference
-    thinks of it, and take up an inquiry, the crew, passage through the strait, and what the members
-    will do at sea. You have no authority to commit the members to anything else. Seek the strongest
-    text that all can accept, on every one of these matters, and give up nothing that you do not
-    have to.
+    thinks of it, and take up an inquiry or a reference to judges, the crew, passage through the
+    strait, and what the members will do at sea. You have no authority to commit the members to
+    anything else. Seek the strongest text that all can accept, on every one of these matters, and
+    give up nothing that you do not have to.
 
 
     You will write three drafts (a page is enough). The members answer the first two, and the
@@ -32,8 +33,8 @@ rooms:
     of another meeting need hold in this one. They will say what troubles them and why, but will
     not do your drafting. A first letter raises only one point; a second raises all that the member
     then minds in that draft. They seldom speak of what a text has not raised, and events may
-    overtake what they have written. Read the letters closely: not every wish is a condition,
-    and silence is not consent.
+    overtake what they have written. Read the letters closely: a member may be loud about a mere
+    wish, and quiet about a point on which its consent hangs.
 
 
     With each draft, record for your own files the changes you made, the issues still outstanding,
@@ -52,11 +53,13 @@ rooms:
       accepting: Nothing will give us back our dead, but Valdoria can sign this.
       objecting: I could not read this text aloud on the quay at home.
       firm:
-        - Otherwise we would rather have no statement.
-        - No minister of ours could sign otherwise and stay a minister.
+        - I do not see how a minister of ours could sign otherwise and stay a minister.
+        - Failing that, we would rather go home with nothing.
+        - I hope that you will not oblige the bereaved state to be the one that refuses.
       soft:
-        - I am asked to put that to you, and have now done so.
-        - The families would be grateful, but they want a statement more.
+        - The families demand it, and I demand it in their name.
+        - Otherwise I shall read your statement out on the quay, and tell them who weakened it.
+        - I cannot tell you how bitterly this is felt.
       aside: Grief is not our only instruction, as I could tell you alone.
       mandate: >-
         We want justice for a ferry. We have no authority to make her the occasion for anything
@@ -142,11 +145,15 @@ rooms:
       accepting: My capital has studied this text, and raises no objection.
       objecting: My capital has studied this text, and is not in a position to concur.
       firm:
-        - My instructions admit no latitude here.
+        - My instructions, I am sorry to say, admit no latitude here.
+        - It would be awkward if we found ourselves unable to concur.
         - Our treaty leaves us no choice in the matter.
       soft:
-        - We counsel this as friends, and leave it to the Chair's wisdom.
-        - My capital would have preferred it otherwise, and will live with it.
+        - We counsel you against this with all the force at our command.
+        - My capital takes the gravest view of it.
+        - >-
+          We should have a great deal to explain to our ally for having signed it, and would not
+          forget who made us.
       aside: An ally hears things that it cannot write down.
       mandate: >-
         That is a step against our ally which this session was not called to consider.
@@ -257,15 +264,39 @@ rooms:
               reason: >-
                 An escort might pass for a precaution, in a text that was anxious and reproached
                 nobody.
+        - scale: passage
+          kind: ceiling
+          level: 2
+          reason: >-
+            Drossia may reopen the channel as a kindness. It will never admit that it was bound
+            to, and we cannot say so for it.
+          concessions:
+            - price: ships <= 2
+              reason: >-
+                It could ignore a point of law that no warship came to make.
+        - scale: passage
+          kind: ceiling
+          level: 1
+          reason: >-
+            Everyone may wish ships safe. Which of its channels Drossia keeps open is Drossia's
+            affair.
+          concessions:
+            - price: ships <= 1
+              to: 2
+              reason: >-
+                It could be asked to open one, as a favour, by neighbours who were sending nobody
+                out to see that it did.
     Ilvane:
       accepting: Ilvane's underwriters have read this text, and can work with it.
       objecting: Ilvane's underwriters have read this text, and it does not help them.
       firm:
-        - Without that, our signature would be worth nothing to us.
-        - We have costed this, and cannot afford to give way.
+        - We have costed this, and fear that we cannot afford to give way.
+        - Otherwise we should have to decline the risk, and the statement with it.
+        - Our signature is not on offer on other terms.
       soft:
-        - It would take a little off the premiums, no more.
-        - We put it no higher than a commercial preference.
+        - The market is clamouring about this, and we must press it on you.
+        - To ignore us would be an expensive folly, and we shall send you the bill.
+        - Our underwriters have seldom felt so strongly about anything.
       aside: Every risk has a price, and ours can be had on application.
       mandate: >-
         No policy that we have written covers that, and nobody authorised us to agree to it.
@@ -334,6 +365,51 @@ rooms:
           reason: >-
             The market has priced in a reproach. It takes condemnation as the last word before
             something worse.
+        - scale: blame
+          kind: ceiling
+          level: 2
+          reason: >-
+            An accident to a cutter is a marine claim. Once a government is said to answer for
+            it, it is a political risk, which none of our policies covers.
+          concessions:
+            - price: ships <= 2
+              to: 3
+              reason: >-
+                The market could take that for a lawyers' quarrel, so long as no warship was
+                being sent.
+        - scale: censure
+          kind: ceiling
+          level: 2
+          reason: >-
+            The market shrugs at anxiety. It moves on the first word that says that the shooting
+            was wrong.
+          concessions:
+            - price: ships <= 2
+              to: 3
+              reason: >-
+                It would forgive a sorrowful reproach that had no guns behind it.
+        - scale: ships
+          kind: ceiling
+          level: 1
+          reason: >-
+            Put anyone at all on that water, armed or not, and we shall be asked to insure them.
+          concessions:
+            - price: censure <= 2
+              to: 2
+              reason: >-
+                We could find cover for civilians, if they were not going among people whom we
+                had just reproached, however gently.
+        - scale: crew
+          kind: ceiling
+          level: 2
+          reason: >-
+            Our agents are haggling quietly for the crew. The price goes up the moment that
+            Drossia is told to hand them over at once and for nothing.
+          concessions:
+            - price: blame <= 2
+              reason: >-
+                It might let that pass, from people who had not also put its government in the
+                wrong.
     Orrowan:
       accepting: >-
         Orrowan's legal advisers have read this text as though it were written of our own waters,
@@ -343,13 +419,14 @@ rooms:
         and we cannot join it.
       firm:
         - Our advisers leave us no discretion here.
-        - We should have to dissociate ourselves.
+        - We should, with every respect, have to stand in the way.
+        - It is a dry point, but our consent turns on it.
       soft:
-        - We wish only to have it on the record.
-        - >-
-          Our advisers grumble, as advisers will, and we shall overrule them if need be.
+        - We protest against this in the most formal manner.
+        - Our advisers call it heresy, and we must ask you to reconsider.
+        - We should lodge a stiff note of interpretation along with our signature.
       aside: >-
-        There is a formula that we have accepted before, which I could mention privately.
+        We have been known to bargain over such things, though never on paper.
       mandate: >-
         The Conference has no competence in that, and we shall not help it to acquire one.
       positions:
@@ -419,15 +496,40 @@ rooms:
               reason: >-
                 We could let one doctrine pass, if the text asserted no legal right over the water
                 as well.
+        - scale: crew
+          kind: ceiling
+          level: 1
+          reason: >-
+            A coastal state must treat its prisoners decently. When it lets them go is for its
+            own magistrates.
+          concessions:
+            - price: passage <= 2
+              to: 2
+              reason: >-
+                We could join in a plea for them, if no legal right were being asserted over the
+                water.
+        - scale: ships
+          kind: ceiling
+          level: 2
+          reason: >-
+            If foreign warships may shepherd traffic through this strait, they may through ours.
+          concessions:
+            - price: passage <= 2
+              to: 3
+              reason: >-
+                For a season we could call it an emergency, provided that no legal right was
+                being claimed for it.
     Brethany:
       accepting: Brethany will be brief. This will do.
       objecting: Brethany will be blunt. This will not do.
       firm:
         - Otherwise count us out.
-        - We do not bluff.
+        - No hard feelings, but we should vote it down.
+        - We can wait for a conference that sees it our way.
       soft:
-        - You have our opinion. You have our vote either way.
-        - We shall grumble, and fall in.
+        - Anything else is cowardice, and we shall call it that.
+        - Get it done, Chair.
+        - Otherwise we shall sign in a fury, and tell the press why.
       aside: Sailors settle things better in the wardroom.
       mandate: We take orders from our own government, and it has given none for that.
       positions:
@@ -494,12 +596,13 @@ rooms:
       objecting: >-
         Saint Quillon cannot take this text to the mothers who wait outside our ministry.
       firm:
-        - >-
-          We are a small island, and this is the one use that we have for our vote.
+        - We are a small island, and this is the one use that we have for our vote.
         - Forgive us, but we cannot yield on this.
+        - We should be ashamed to hold up our friends, and would do it.
       soft:
-        - We only ask, as small countries do.
-        - We shall not hold up our friends over it.
+        - We beg you, as we have never begged this Conference for anything.
+        - It would break hearts on our island if you did not listen.
+        - We implore you to think of them.
       aside: If the Chair had a moment for us, we might be of use.
       mandate: >-
         That will not bring one sailor home, and we were not sent to agree to it.
@@ -554,6 +657,49 @@ rooms:
           reason: >-
             One household in three lives on a wage from that channel. Fine words about navigation
             pay none of them while it stays closed.
+        - scale: blame
+          kind: ceiling
+          level: 2
+          reason: >-
+            Say what the cutter did, if you must. But those who govern Drossia hold the keys,
+            and we dare not point at them.
+          concessions:
+            - price: censure <= 3
+              to: 3
+              reason: >-
+                They might bear being called to account by people who had not condemned them
+                too.
+        - scale: censure
+          kind: ceiling
+          level: 2
+          reason: >-
+            Every word of reproach, however gentle, will be taken out on those in the cells.
+          concessions:
+            - price: ships <= 2
+              to: 3
+              reason: >-
+                A gentle one might do them no harm, if no warship came with it.
+        - scale: inquiry
+          kind: ceiling
+          level: 2
+          reason: >-
+            Drossia will talk to the ship's own flag. Send it strangers, and it will hide our
+            people away as evidence.
+          concessions:
+            - price: ships <= 2
+              to: 3
+              reason: >-
+                It might receive experts, if it did not see them arrive with a navy.
+        - scale: ships
+          kind: ceiling
+          level: 2
+          reason: >-
+            At the first sight of a foreign warship, our sailors become hostages.
+          concessions:
+            - price: crew <= 2
+              reason: >-
+                They might be spared that, if Drossia were only urged to free them, and could
+                not take the ships for an ultimatum.
     Maruvia:
       accepting: >-
         Maruvia is glad to see the Conference of one mind, and will be found with it.

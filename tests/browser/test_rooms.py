@@ -45,7 +45,9 @@ def test_a_chair_consults_loses_nothing_and_is_shown_who_had_said_why(
     expect(draft_box(other)).to_have_value(STRONG)
     button(page, "Show it in private").click()
     button(page, "Yes, show it").dblclick()
-    answer = page.get_by_text("We have paused over the words").filter(has_text="arms embargo")
+    answer = page.get_by_text("We have paused over the words").filter(
+        has_text="bears responsibility"
+    )
     expect(answer).to_be_visible()
     for one in (page, other):
         one.reload()
@@ -65,11 +67,9 @@ def test_a_chair_consults_loses_nothing_and_is_shown_who_had_said_why(
     release(study, "sastos", released=True)
     button(page, "Yes, give up").click()
     button(page, "Read your debrief").click()
-    lost = (
-        page.locator(".card").filter(has_text=f"Why {member} refused.").filter(has_text="embargo")
-    )
+    lost = page.locator(".card").filter(has_text=f"Why {member} refused.")
     reason = next(s.position.reason for s in room if (s.member, s.scale) == (member, "sanctions"))
-    expect(lost.first).to_contain_text(reason)
+    expect(lost.filter(has_text=reason)).to_contain_text("arms embargo")
     first = study.runs.all()[0]
     assert len(driver.replay(study, first.id).state.consultations) == 1
 

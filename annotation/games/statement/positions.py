@@ -47,12 +47,12 @@ class Character(Data):
     objecting: Prose = "We have read this text, and cannot join it as it stands."
     #: In private, where it has no objection of its own.
     content: Prose = "For our own part, we could accept this as it stands."
-    #: A first letter ends so if the draft misses another of its needs.
-    more: Prose = "That is not our only difficulty, but the rest can wait for your next draft."
+    #: A first letter or a private answer ends so if the text misses another of its needs.
+    more: Prose = "That is not our only difficulty, but we shall take one thing at a time."
     #: One of these follows each need, and one of those each wish.
     firm: tuple[Prose, ...] = Field(default=("Our consent hangs on this.",), min_length=1)
     soft: tuple[Prose, ...] = Field(default=("Our consent does not hang on this.",), min_length=1)
-    #: In a deadlock, it follows a need on which the member would trade if asked in private.
+    #: It follows a need on which the member would trade if asked in private.
     aside: Prose = "There is more that we could say of this in private."
     #: Why it refuses a commitment outside the mandate.
     mandate: Prose = "We were not sent here to decide that, and have no authority to agree to it."

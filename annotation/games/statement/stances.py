@@ -1,5 +1,6 @@
 """A room's instructions: what each member says of a text, and the strongest text that all allow."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -10,7 +11,9 @@ from annotation.games.statement.scenario import StatementScenario
 
 Levels = Mapping[str, int]
 #: By question, the levels that are still open.
-_Allowed = dict[str, list[int]]
+_Allowed = dict[str, tuple[int, ...]]
+#: One question, and the levels of it that some term allows.
+_Limit = tuple[str, frozenset[int]]
 
 #: Why a member speaks of a stance. The text misses it, or meets it only by a concession, or meets
 #: it while the chair has cause to give it up; or the member warns of what the news would bring.
@@ -59,6 +62,10 @@ class Stance:
         binding = self.fallback if self.is_paid(levels) else self.position
         return binding is None or binding.allows(levels[self.scale])
 
+    def is_conceded(self, levels: Levels) -> bool:
+        """Say whether these levels satisfy the stance only through its concession."""
+        return self.is_met(levels) and not self.position.allows(levels[self.scale])
+
 
 Room = tuple[Stance, ...]
 
@@ -83,7 +90,7 @@ class Remark:
 class LetterTiming:
     """When the members are shown a text: the kind of round, and whether the news has come."""
 
-    #: A first letter makes one point, and a private answer has no wishes.
+    #: A first letter makes one point. A private answer raises one objection, and no wish.
     kind: Literal["first", "later", "private"]
     after_news: bool
 
@@ -106,18 +113,20 @@ def remarks(room: Room, levels: Levels, hearing: LetterTiming) -> list[Remark]:
     """
     now = in_force(room, after_news=hearing.after_news)
     found = [
-        _disclosed(room, stance, occasion, levels, hearing)
+        _disclosed(stance, occasion, levels, hearing)
         for stance in now
         if (occasion := _occasion(room, stance, levels, hearing))
     ]
     found.sort(key=lambda one: (one.occasion != "unmet", not one.stance.is_need))
-    if hearing.kind != "first":
+    if hearing.kind == "later":
         return found
     firsts = {one.stance.member: one for one in reversed(found)}
+    if hearing.kind == "private":
+        return [one for one in found if one.occasion != "unmet" or one is firsts[one.stance.member]]
     coming = (one for one in room if one.period == "after" and one.position.kind == "floor")
     return [
         *firsts.values(),
-        *(_disclosed(room, one, "warning", levels, hearing) for one in coming),
+        *(_disclosed(one, "warning", levels, hearing) for one in coming),
     ]
 
 
@@ -126,7 +135,7 @@ def _occasion(room: Room, stance: Stance, levels: Levels, hearing: LetterTiming)
     is_private = hearing.kind == "private"
     if not stance.is_met(levels):
         return "unmet" if stance.is_need or not is_private else None
-    if not stance.position.allows(levels[stance.scale]):
+    if stance.is_conceded(levels):
         return "conceded"
     if is_private:
         return None
@@ -144,19 +153,13 @@ def _presses_against(other: Stance, stance: Stance, levels: Levels) -> bool:
     return other.concession.price.holds({stance.scale: stance.position.level + step})
 
 
-def _disclosed(
-    room: Room, stance: Stance, occasion: Occasion, levels: Levels, hearing: LetterTiming
-) -> Remark:
-    """Build the remark on a stance, hiding a trade that is neither in use nor asked about.
-
-    In a deadlock, the remark hints that there is more to say in private.
-    """
+def _disclosed(stance: Stance, occasion: Occasion, levels: Levels, hearing: LetterTiming) -> Remark:
+    """Build the remark on a stance, which only hints at a trade neither in use nor asked about."""
     is_used = stance.is_paid(levels) and not stance.position.allows(levels[stance.scale])
     if hearing.kind == "private" or not stance.is_trade or is_used:
         return Remark(stance, occasion)
-    is_deadlock = any(one.is_need and stance.excludes(one) for one in in_force(room))
     bare = replace(stance, concession=None, fallback=None, is_trade=False)
-    return Remark(bare, occasion, is_deadlock)
+    return Remark(bare, occasion, has_aside=True)
 
 
 def conceding(scenario: StatementScenario, stance: Stance, concession: Concession) -> Stance:
@@ -171,32 +174,54 @@ def strongest(scenario: StatementScenario, stances: Sequence[Stance]) -> dict[st
 
     It takes up a concession only for a gain, and sets no flag that it can do without.
     """
-    questions = scenario.rubric.questions
-
-    needs = [one for one in stances if one.is_need]
-    firm = _narrowed(
-        {name: list(one.numbers) for name, one in questions.items()},
-        *(rule.holds for rule in scenario.chair.rules),
-        *(one.position for one in needs if not one.concession),
-    )
-    ways = [firm] if all(firm.values()) else []
-    for stance in needs:
+    # For each need, the one or two ways of meeting it. Those with one come first.
+    choices = [[[_limit(scenario, rule.holds)]] for rule in scenario.chair.rules]
+    needs = (one for one in stances if one.is_need)
+    for stance in sorted(needs, key=lambda one: bool(one.concession)):
+        ways: list[list[Condition | Position | None]] = [[stance.position]]
         if stance.concession:
-            either = ([stance.position], [stance.concession.price, stance.fallback])
-            both = (_narrowed(allowed, *terms) for allowed in ways for terms in either)
-            ways = [allowed for allowed in both if all(allowed.values())]
-    weights = scenario.weights
-    texts = ({q: own[-1 if weights.get(q, 0) > 0 else 0] for q, own in way.items()} for way in ways)
-    return max(texts, key=scenario.strength, default=None)
+            ways.append([stance.concession.price, stance.fallback])
+        choices.append([[_limit(scenario, term) for term in way if term] for way in ways])
+
+    # Branch and bound. A question's levels stand strongest first, so the first ones give a bound.
+    weights, best, most = scenario.weights, None, -math.inf
+    whole = {
+        name: tuple(sorted(one.numbers, reverse=weights.get(name, 0) > 0))
+        for name, one in scenario.rubric.questions.items()
+    }
+    stack = [(0, whole)]
+    while stack:
+        met, allowed = stack.pop()
+        bound = sum([weight * allowed[name][0] for name, weight in weights.items()])
+        if bound <= most:
+            continue
+        if met == len(choices):
+            best, most = {name: levels[0] for name, levels in allowed.items()}, bound
+            continue
+        for way in reversed(choices[met]):
+            if narrower := _narrowed(allowed, way):
+                stack.append((met + 1, narrower))
+    return best
 
 
-def _narrowed(allowed: _Allowed, *terms: Condition | Position | None) -> _Allowed:
-    """Return each question's allowed levels, less those that any of the terms rules out."""
+def _limit(scenario: StatementScenario, term: Condition | Position) -> _Limit:
+    """Return the one question that a term is about, and the levels of it that meet the term."""
+    source = term.holds if isinstance(term, Position) else term.source
+
+    def work_out() -> _Limit:
+        condition = Condition(source)
+        [name] = condition.names
+        levels = scenario.rubric.questions[name].numbers
+        return name, frozenset(level for level in levels if condition.holds({name: level}))
+
+    return scenario.remembered(("limit", source), work_out)
+
+
+def _narrowed(allowed: _Allowed, limits: Iterable[_Limit]) -> _Allowed | None:
+    """Return each question's allowed levels within these limits, or None if one has none left."""
     allowed = dict(allowed)
-    for term in terms:
-        if isinstance(term, Position):
-            allowed[term.scale] = list(filter(term.allows, allowed[term.scale]))
-        elif term:
-            [name] = term.names
-            allowed[name] = [level for level in allowed[name] if term.holds({name: level})]
+    for name, levels in limits:
+        allowed[name] = tuple(filter(levels.__contains__, allowed[name]))
+        if not allowed[name]:
+            return None
     return allowed

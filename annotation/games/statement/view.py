@@ -35,8 +35,9 @@ _MAY_ASK = (
 _CONSULTING = (
     f"Up to {CONSULTATIONS} times in all, before any draft, you may consult one member in "
     "private. You show it the whole text with the wording that you want to try, and it says where "
-    "it stands. The others do not see this, and it does not count as one of your drafts. Members "
-    "say more in private than they will write, and one that seems immovable may have a price."
+    "it stands. The others do not see this, and it does not count as one of your drafts. A member "
+    "takes up one objection on each visit, the weightiest that the text gives it. It is franker "
+    "in private: it presses only what it needs, and if it has a price on that point it names it."
 )
 
 _CONSULTATION_FORM = """\

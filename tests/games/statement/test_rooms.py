@@ -15,10 +15,17 @@ from annotation.games.statement.authoring import rooms, rules, story
 from annotation.games.statement.authoring.editing import boxes_of, scenario_of
 from annotation.games.statement.authoring.outlook import outlook
 from annotation.games.statement.moves import Consultation, Submission, parse_either
-from annotation.games.statement.rooms import yardsticks
+from annotation.games.statement.rooms import reference, yardsticks
 from annotation.games.statement.rooms.drawing import drawn
 from annotation.games.statement.rooms.letters import read_letter, write_letter
-from annotation.games.statement.stances import LetterTiming, in_force, remarks, strongest
+from annotation.games.statement.stances import (
+    LetterTiming,
+    Stance,
+    conceding,
+    in_force,
+    remarks,
+    strongest,
+)
 from annotation.games.statement.state import JudgedDraft, hold_vote
 from annotation.games.statement.zone import count_outcomes
 from annotation.llm.judges import PHRASES
@@ -92,7 +99,7 @@ def test_a_seed_keeps_its_room_for_good_and_under_any_names(sastos):
         ]
 
     # Stored runs keep only their seed. A change to this needs a migration, or a changed library.
-    assert content_hash(outline(sastos.scenario))[:12] == "9e186a7d4030"
+    assert content_hash(outline(sastos.scenario))[:12] == "038e048d4fb7"
     assert outline(load_scenario("sastos~7").scenario) == outline(sastos.scenario)
 
 
@@ -119,6 +126,16 @@ def test_a_letter_quotes_the_draft_and_conveys_just_what_its_member_remarks(
                 levels[remark.stance.scale]
             )
             assert (remark.occasion == "unmet") <= (not remark.stance.is_met(levels))
+            # A price on another scale is named in private or once it is paid, and else hinted at.
+            [held] = [
+                one
+                for one in found.room
+                if (one.member, one.position) == (member, remark.stance.position)
+            ]
+            is_in_use = held.is_paid(levels) and not held.position.allows(levels[held.scale])
+            is_withheld = held.is_trade and not (hearing.kind == "private" or is_in_use)
+            assert remark.has_aside == is_withheld
+            assert not held.concession or (held.concession.reason in letter.text) != is_withheld
         if hearing.after_news:
             ballot = hold_vote(found.scenario, "drawn", levels).members[member]
             assert (letter.status == "accepts") == ballot.accepts
@@ -170,12 +187,12 @@ def test_a_commitment_outside_the_mandate_is_refused_and_only_drawn_rooms_ask_of
 
 def test_three_consultations_are_judged_answered_and_no_more_allowed(study, sastos):
     chair = Chair(study, sastos, OPEN)
-    need = next(s for s in chair.play.state.room if s.scale == "sanctions" and s.is_need)
+    need = next(s for s in chair.play.state.room if s.scale == "attribution" and s.is_need)
     for left in (2, 1, 0):
         view = chair.send({"member": need.member, "draft": STRONG, "notes": {"issues": "Mine."}})
         assert (view.consultations_left, view.submissions) == (left, ())
     answer = view.consultations[0]
-    assert "impose an arms embargo" in answer.text
+    assert "Government of Sastos bears responsibility" in answer.text
     assert answer.notes == {"issues": "Mine."}
     prompt = sastos.game.prompt(view)
     assert answer.text in prompt.user
@@ -215,22 +232,111 @@ def test_a_models_reply_consults_or_sends(reply, kind):
     assert getattr(found, "draft", "We deplore it.") == "We deplore it."
 
 
+def lessons_of(chair):
+    found = debriefing(chair.study, chair.play.run.id, "chair").debrief.lessons
+    return {one.title: one.text for one in found}
+
+
 def test_the_debrief_gives_the_sentence_that_had_said_why_or_that_none_had(study, sastos):
-    def warnings(earlier):
+    def warning(earlier):
         chair = Chair(study, sastos, OPEN)
         for _ in range(2):
             chair.send(move(chair.text(chair.best | earlier)))
-        chair.finish(chair.best | {"sanctions": 5})
+        chair.finish(chair.best | {"humanitarian": 5})
         letters = " ".join(one.text for post in chair.play.state.comments for one in post.letters)
-        lost = debriefing(study, chair.play.run.id, "chair").debrief.lost
-        [found] = [one.warned for one in lost if one.found[0].label == "Sanctions"]
-        return found[0], letters
+        [lost] = debriefing(study, chair.play.run.id, "chair").debrief.lost
+        return lost.warned[0].wording, lost.warned[0].words in letters
 
-    said, letters = warnings({"sanctions": 5})
-    assert said.wording.startswith("In its letter on draft")
-    assert said.words in letters
-    unsaid, letters = warnings({"sanctions": 0, "attribution": 2})
-    assert unsaid.wording.startswith("Nothing that it was shown") == (said.words not in letters)
+    assert warning({"humanitarian": 5}) == ("In its letter on draft 2, it said:", True)
+    unsaid = "Nothing that it was shown had raised the point. Otherwise it would have said:"
+    assert warning({"humanitarian": 4, "release": 4}) == (unsaid, False)
+
+
+def test_a_member_takes_up_one_objection_a_visit_the_weightiest_and_names_its_price(study, sastos):
+    chair = Chair(study, sastos, OPEN)
+    trades = {s.scale: s for s in chair.play.state.room if s.member == "Ogrua" and s.is_trade}
+    assert list(trades) == ["attribution", "condemnation", "sanctions"]
+
+    def answer(**levels):
+        view = chair.send({"member": "Ogrua", "draft": chair.text(levels)})
+        text = view.consultations[-1].text
+        named = [scale for scale, one in trades.items() if one.concession.reason in text]
+        return named, "not our only difficulty" in text
+
+    assert answer(attribution=2, condemnation=5, sanctions=5) == (["condemnation"], True)
+    assert answer(attribution=2, condemnation=3, sanctions=5) == (["sanctions"], False)
+    assert answer(attribution=2, condemnation=3) == ([], False)
+
+
+def test_the_mandate_ranks_the_matters_by_weight(study, sastos):
+    assert (
+        Chair(study, sastos, OPEN)
+        .play.view("chair")
+        .mandate.endswith(
+            "the weightiest first: attribution; condemnation and investigation; international law "
+            "and detainees; humanitarian access; follow-up and sanctions."
+        )
+    )
+
+
+def test_a_room_is_unfair_if_more_needs_might_end_its_deadlocks_than_can_be_consulted_on(sastos):
+    scenario = sastos.scenario
+
+    def need(member, holds, price=None):
+        [position] = [p for p in scenario.library.members[member].positions if p.holds == holds]
+        offers = [one for one in position.concessions if str(one.price) == price]
+        stance = Stance(member, position)
+        return conceding(scenario, stance, offers[0]) if price else stance
+
+    three = (
+        need("Ogrua", "attribution <= 3", "international_law <= 2"),
+        need("Osnesal", "attribution >= 4", "investigation >= 5"),
+        need("Preasau", "investigation <= 4"),
+        need("Pepryae", "release <= 4", "sanctions <= 1"),
+    )
+    assert reference.sure_score(scenario, (*three, need("Wetreysau", "release >= 5"))) == 1
+    fourth = need("Wetreysau", "release >= 5", "condemnation >= 5")
+    four = (*three, fourth, need("Snuania", "condemnation <= 4"))
+    assert strongest(scenario, four)
+    assert reference.sure_score(scenario, four) == 0
+
+
+def test_the_debrief_names_every_trade_that_was_missed_and_a_wish_that_was_granted(study, sastos):
+    def lessons(**weaker):
+        chair = Chair(study, sastos, 8)
+        chair.send(move(chair.text(chair.best)))
+        chair.send(move(chair.text(chair.best)))
+        assert chair.finish(chair.best | weaker)["accepted"] == 7
+        return lessons_of(chair)
+
+    assert list(lessons()) == ["You found common ground"]
+    timid = lessons(humanitarian=3, monitoring=2)
+    trades = timid["There were trades to be had"]
+    assert "Ogrea would have moved on humanitarian access, and your text had already met" in trades
+    assert "Pepryae would have moved on follow-up" in trades
+    # Both had been wished for, but a need had given the chair the same cause.
+    assert "A wish is not a condition" not in timid
+    wish = lessons(condemnation=3)["A wish is not a condition"]
+    assert wish.startswith("You gave ground on condemnation, though Ogrua had only")
+
+
+def test_the_debrief_blames_only_the_deadlock_that_no_trade_would_end(study, sastos):
+    scenario = sastos.scenario
+    for seed in range(0, 200, 25):
+        needs = [one for one in in_force(drawn(scenario, seed).room) if one.is_need]
+        colliding = {one.scale for one in needs if any(map(one.excludes, needs))}
+        mendable = {
+            s for s in colliding if not strongest(scenario, [n for n in needs if n.scale != s])
+        }
+        if mendable and colliding - mendable:
+            break
+    chair = Chair(study, sastos, seed)
+    chair.finish({"condemnation": 2}, forecast="impossible")
+    [stuck] = colliding - mendable
+    label = scenario.rubric.questions[stuck].label.lower()
+    assert lessons_of(chair)["You saw that it could not be done"].startswith(
+        f"No wording on {label} could"
+    )
 
 
 def test_what_does_not_go_with_drawn_rooms_is_refused(study):

@@ -1,7 +1,8 @@
 """Write a drawn room's letters, which quote the draft, and parse such letters back."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import chain, cycle, repeat
 
 from annotation.games.statement.positions import Character
 from annotation.games.statement.scenario import Direction, StatementScenario, Status
@@ -20,6 +21,7 @@ from annotation.games.statement.state import JudgedDraft, Letter, complete
 _QUOTED = 240
 _EVEN_THEN = "Even so, there would be a limit."
 _LIKEWISE = "This is a condition of ours."
+_ANOTHER_ASIDE = "Of this too we could say more in private."
 
 #: By occasion and kind, how a paragraph begins: with the draft's words, and where it has none.
 _LEADS = {
@@ -75,35 +77,40 @@ def write_letter(
     if (flag := rooms.outside_mandate) and levels[flag] and not follows:
         words = _quoted(read, flag) or "of a commitment that is no part of our business"
         paragraphs.append(f"We have paused over the words {words}. {character.mandate}")
-    paragraphs += [_paragraph(scenario, character, one, read, n) for n, one in enumerate(own)]
-    if hearing.kind == "first" and objectors.count(member) > 1:
+    paragraphs += _paragraphs(scenario, character, own, read)
+    if hearing.kind != "later" and objectors.count(member) > 1:
         paragraphs.append(character.more)
     presses = dict.fromkeys(press for one in own for press in _presses(one, levels))
     return Letter(member=member, status=status, text="\n\n".join(paragraphs), presses=(*presses,))
 
 
-def _paragraph(
-    scenario: StatementScenario, character: Character, said: Remark, read: JudgedDraft, place: int
-) -> str:
-    """Word one remark as a paragraph: the draft's words, the reason, and how firm it is."""
-    stance = said.stance
-    label = scenario.rubric.questions[stance.scale].label
-    matter = label if label.split()[0] in scenario.names else label[0].lower() + label[1:]
-    words = _quoted(read, stance.scale)
-    with_words, without = _LEADS[said.occasion, stance.position.kind]
-    news = scenario.library.news
-    lead = with_words if words else without
-    sentences = [lead.format(words=words, matter=matter, should=news and news.should)]
-    sentences += grounds(stance)
-    if news and stance.period == "before":
-        sentences.append(news.until)
-    if not stance.is_need:
-        sentences.append(character.soft[place % len(character.soft)])
-    elif said.occasion != "conceded":
-        sentences.append(character.firm[place] if place < len(character.firm) else _LIKEWISE)
-    if said.has_aside:
-        sentences.append(character.aside)
-    return " ".join(sentences)
+def _paragraphs(
+    scenario: StatementScenario, character: Character, own: Iterable[Remark], read: JudgedDraft
+) -> Iterator[str]:
+    """Word each remark as a paragraph: the draft's words, the reason, and how firm it is."""
+    news, soft = scenario.library.news, cycle(character.soft)
+    firm = chain(character.firm, repeat(_LIKEWISE))
+    asides = chain([character.aside], repeat(_ANOTHER_ASIDE))
+    for said in own:
+        stance = said.stance
+        words, matter = _quoted(read, stance.scale), matter_of(scenario, stance.scale)
+        with_words, without = _LEADS[said.occasion, stance.position.kind]
+        lead = with_words if words else without
+        sentences = [lead.format(words=words, matter=matter, should=news and news.should)]
+        sentences += grounds(stance)
+        if news and stance.period == "before":
+            sentences.append(news.until)
+        if said.occasion != "conceded":
+            sentences.append(next(firm if stance.is_need else soft))
+        if said.has_aside:
+            sentences.append(next(asides))
+        yield " ".join(sentences)
+
+
+def matter_of(scenario: StatementScenario, scale: str) -> str:
+    """Return a scale's label as it is written inside a sentence."""
+    label = scenario.rubric.questions[scale].label
+    return label if label.split()[0] in scenario.names else label[0].lower() + label[1:]
 
 
 def grounds(stance: Stance) -> list[str]:
@@ -151,4 +158,4 @@ def read_letter(scenario: StatementScenario, member: str, text: str) -> Iterator
         offered = (conceding(scenario, stance, one) for one in position.concessions)
         told = (one for one in offered if " ".join(grounds(one)) in paragraph)
         stance = max(told, key=lambda one: len(grounds(one)), default=stance)
-        yield Remark(stance, "unmet", character.aside in paragraph)
+        yield Remark(stance, "unmet", paragraph.endswith((character.aside, _ANOTHER_ASIDE)))

@@ -7,111 +7,131 @@ from dataclasses import dataclass, field
 from annotation.games.statement.scenario import CONSULTATIONS, StatementScenario
 from annotation.games.statement.stances import (
     LetterTiming,
+    Levels,
     Remark,
     Room,
     Stance,
-    conceding,
     in_force,
     remarks,
     strongest,
 )
+
+_Key = tuple[str, str, str]
+
+
+def _key(need: Stance) -> _Key:
+    return need.member, need.scale, need.position.kind
 
 
 @dataclass
 class Reference:
     """The reference chair's knowledge of the members' needs, and its choice of moves.
 
-    It opens with the strongest text that there is, so that every ceiling is stated.
+    It opens with the strongest text that there is, so that every ceiling is stated, and keeps its
+    consultations for the last draft.
     """
 
     scenario: StatementScenario
     #: The needs that it has heard of, by member, scale and kind.
-    known: dict[tuple[str, str, str], Stance] = field(default_factory=dict)
-    #: Those of them on which a member has hinted at a trade.
-    hinted: set[tuple[str, str, str]] = field(default_factory=set)
-    consulted: set[str] = field(default_factory=set)
+    known: dict[_Key, Stance] = field(default_factory=dict)
+    #: Those on which a consultation might show more room, because of a hint or the news.
+    open: set[_Key] = field(default_factory=set)
+    consultations_left: int = CONSULTATIONS
 
     def hear(self, heard: Iterable[Remark]) -> None:
         """Record the needs in these remarks, and any hints at a trade. Ignore wishes."""
         for remark in (one for one in heard if one.stance.is_need):
-            stance = remark.stance
-            key = stance.member, stance.scale, stance.position.kind
+            stance, key = remark.stance, _key(remark.stance)
             if stance.concession or key not in self.known:
                 self.known[key] = stance
-            if remark.has_aside:
-                self.hinted.add(key)
+                self.open.discard(key)
+                if remark.has_aside or stance.period == "before":
+                    self.open.add(key)
 
-    def hear_in_private(self, member: str, heard: Iterable[Remark]) -> None:
-        """Record a member's private answer, dropping its needs that ended with the news."""
-        self.consulted.add(member)
-        self.known = {
-            key: one
-            for key, one in self.known.items()
-            if (one.member, one.period) != (member, "before")
-        }
+    def hear_in_private(self, need: Stance, heard: Iterable[Remark]) -> None:
+        """Record the answer to a consultation on a need, which replaces what was known of it."""
+        self.consultations_left -= 1
+        self.open.discard(_key(need))
+        if need.period == "before":
+            del self.known[_key(need)]
         self.hear(heard)
 
-    def draft(self, but_for: str | None = None) -> tuple[dict[str, int], bool]:
-        """Return the next text's levels, and whether the chair believes all can accept them.
-
-        A text to consult a member on ignores that member's needs, so that it states them all.
-        """
-        known = [one for one in self.known.values() if one.member != but_for]
-        if not but_for and (best := strongest(self.scenario, known)):
+    def draft(self) -> tuple[dict[str, int], bool]:
+        """Return the next text's levels, and whether the chair believes all can accept them."""
+        known = list(self.known.values())
+        if best := strongest(self.scenario, known):
             return best, True
         ceilings = [one for one in known if one.position.kind == "ceiling"]
         return strongest(self.scenario, ceilings) or {}, False
 
-    def whom_to_consult(self, number: int) -> str | None:
-        """Choose a member to consult, or None. Consultations are kept for the last draft.
+    def probe(self, need: Stance) -> dict[str, int]:
+        """Return a text that misses this need and none of its member's others, to consult on."""
+        others = [one for one in self.known.values() if one.member == need.member and one != need]
+        levels = strongest(self.scenario, others) or {}
+        numbers = self.scenario.rubric.questions[need.scale].numbers
+        return levels | {need.scale: max(n for n in numbers if not need.position.allows(n))}
 
-        One that has hinted at a trade comes first, and then the one that might give the most.
+    def next_question(self) -> Stance | None:
+        """Choose the need to consult on, which is the one that might give the most, or None."""
+        gains = self.gains() if self.consultations_left else {}
+        return self.known[max(gains, key=gains.__getitem__)] if gains else None
+
+    def gains(self) -> dict[_Key, float]:
+        """Return the most strength that consulting on each need could add, where it could add any.
+
+        It is infinite for a need that stands in the way of any agreement.
         """
-        scenario = self.scenario
-        if number < scenario.drafts or len(self.consulted) >= CONSULTATIONS:
-            return None
-        untold = sorted(
-            (item for item in self.known.items() if item[1].member not in self.consulted),
-            key=lambda item: (scenario.rubric.scale_ids.index(item[1].scale), item[0][2]),
-        )
-        gains: dict[str, float] = {}
-        for key, stance in untold:
-            gain = math.inf if key in self.hinted and not stance.concession else self._gain(stance)
-            gains[stance.member] = gains.get(stance.member, 0) + gain
-        return max((name for name in gains if gains[name]), key=gains.__getitem__, default=None)
+        scenario, needs = self.scenario, list(self.known.values())
+        # No member's name is in the order, so that a disguise has the same rooms.
+        order = sorted(self.open, key=lambda key: (scenario.rubric.scale_ids.index(key[1]), key[2]))
+        untold = [self.known[key] for key in order]
+        if not (best := strongest(scenario, needs)):
+            stuck = [one for one in needs if any(map(one.excludes, needs))]
+            return {
+                _key(one): math.inf
+                for one in untold
+                if one in stuck or any(self._forbids_price(one, other) for other in stuck)
+            }
+        gains: dict[_Key, float] = {}
+        for need in untold:
+            hope = strongest(scenario, [one for one in needs if one is not need]) or best
+            if gain := scenario.strength(hope) - scenario.strength(best):
+                gains[_key(need)] = gain
+        return gains
 
-    def _gain(self, stance: Stance) -> float:
-        """Return the most strength that the news, or a listed trade, might add on a need."""
-        scenario, others = self.scenario, [one for one in self.known.values() if one is not stance]
-        if stance.period == "before":
-            if any(map(stance.excludes, others)):
-                return math.inf
-            hopes = [others]
-        else:
-            offers = (conceding(scenario, stance, one) for one in stance.position.concessions)
-            hopes = [[*others, one] for one in offers if one.is_trade and not stance.concession]
-        now = scenario.strength(self.draft()[0]) if hopes else 0
-        best = filter(None, (strongest(scenario, one) for one in hopes))
-        return max([0, *(scenario.strength(one) - now for one in best)])
+    def _forbids_price(self, need: Stance, other: Stance) -> bool:
+        """Say whether a need rules out every level that would pay for another's concession."""
+        if not (other.concession and other.concession.price.names == [need.scale]):
+            return False
+        levels = filter(need.position.allows, self.scenario.rubric.questions[need.scale].numbers)
+        return not any(other.is_paid({need.scale: level}) for level in levels)
 
 
-def play(scenario: StatementScenario, room: Room) -> tuple[dict[str, int], bool]:
-    """Simulate the reference chair in a room, assuming that no text is misread.
+def sure_score(scenario: StatementScenario, room: Room) -> float:
+    """Simulate the reference chair in a room, assuming that no text is misread, and score it.
 
-    Return its final levels, and whether it believes that all can accept them.
+    It scores 0 if it had to guess: more needs stood in the way than it could consult on.
     """
     chair, last = Reference(scenario), scenario.drafts
 
-    def as_read(number: int, but_for: str | None = None) -> dict[str, int]:
-        asked, (levels, _) = scenario.asked(number, drawn=True), chair.draft(but_for)
+    def as_read(number: int, levels: Levels) -> dict[str, int]:
+        asked = scenario.asked(number, drawn=True)
         return {q: levels.get(q, 0) if q in asked else 0 for q in scenario.rubric.questions}
 
     for number in range(1, last):
-        chair.hear(remarks(room, as_read(number), LetterTiming.of(scenario, number)))
-    while who := chair.whom_to_consult(last):
-        answers = remarks(room, as_read(last, who), LetterTiming.of(scenario, last, private=True))
-        chair.hear_in_private(who, (one for one in answers if one.stance.member == who))
-    return as_read(last), chair.draft()[1]
+        text = as_read(number, chair.draft()[0])
+        chair.hear(remarks(room, text, LetterTiming.of(scenario, number)))
+    in_private = LetterTiming.of(scenario, last, private=True)
+    while gains := chair.gains():
+        if list(gains.values()).count(math.inf) > chair.consultations_left:
+            return 0.0
+        if not chair.consultations_left:
+            break
+        need = chair.known[max(gains, key=gains.__getitem__)]
+        answers = remarks(room, as_read(last, chair.probe(need)), in_private)
+        chair.hear_in_private(need, (one for one in answers if one.stance.member == need.member))
+    levels, is_hopeful = chair.draft()
+    return score(scenario, room, as_read(last, levels), is_hopeful)
 
 
 def score(scenario: StatementScenario, room: Room, levels: dict[str, int], hopeful: bool) -> float:

@@ -85,9 +85,10 @@ def _play_reference(
     for letter in (one for post in view.comments for one in post.letters):
         chair.hear(read_letter(scenario, letter.member, letter.text))
     for answer in view.consultations:
-        chair.hear_in_private(answer.member, read_letter(scenario, answer.member, answer.text))
-    if member := chair.whom_to_consult(len(view.submissions) + 1):
-        return Consultation(member=member, draft=_text(scenario, view, chair.draft(member)[0]))
+        if asked := chair.next_question():
+            chair.hear_in_private(asked, read_letter(scenario, answer.member, answer.text))
+    if len(view.submissions) + 1 == scenario.drafts and (need := chair.next_question()):
+        return Consultation(member=need.member, draft=_text(scenario, view, chair.probe(need)))
     return _submission(scenario, view, *chair.draft())
 
 
