@@ -97,7 +97,7 @@ rooms:
               to: 3
               reason: >-
                 We could do without saying it, if those who govern could read in the text exactly
-                which penalties may await them, and on what finding or event.
+                which penalties may await them once the investigators have reported.
         - scale: condemnation
           kind: floor
           level: 3
@@ -162,8 +162,9 @@ rooms:
           kind: floor
           level: 5
           reason: >-
-            An open road is of little use with nothing on it. Our provinces cannot feed and bandage
-            the region alone while the Union confines itself to calling on others.
+            We need the road clear of every checkpoint, and even then it is of little use with
+            nothing on it. Our provinces cannot feed and bandage the region alone while the Union
+            confines itself to calling on others.
         - scale: monitoring
           kind: floor
           level: 4
@@ -307,7 +308,8 @@ rooms:
           kind: floor
           level: 3
           reason: >-
-            Our voters will not believe in any penalty until they hear which one it might be.
+            Our voters will not believe in any penalty until they hear which one it might be, and
+            that it will be taken up when the investigators have reported.
     Ogrua:
       accepting: >-
         Ogrua has studied this text and, without enthusiasm, can go along with it.

@@ -162,14 +162,14 @@ rooms:
           kind: ceiling
           level: 1
           reason: >-
-            There are two accounts of that night, and this Conference cannot put a flag to the
-            shot on its own authority.
+            Our ally disputes every account of that night, and will not forgive a text that puts
+            a flag to the shot.
           concessions:
             - price: cites_log
               to: 2
               reason: >-
-                We have never objected to reporting what an authenticated record shows, should
-                there be one, so long as it is the record that speaks.
+                It could hardly blame us for reporting what an authenticated record shows, should
+                there be one, so long as it is the record that speaks and not the Conference.
         - scale: blame
           kind: ceiling
           level: 2

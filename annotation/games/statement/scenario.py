@@ -1,5 +1,6 @@
 """The shape of a statement scenario. `docs/scenario-reference.md` describes each key."""
 
+from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -206,13 +207,13 @@ class StatementScenario(Scenario):
             found: T = results[key]
         except KeyError:
             if len(results) >= _REMEMBERED:
-                results.clear()
+                results.popitem(last=False)
             found = results[key] = work_out()
         return found
 
     @cached_property
-    def _results(self) -> dict[Hashable, Any]:
-        return {}
+    def _results(self) -> OrderedDict[Hashable, Any]:
+        return OrderedDict()
 
     def strength(self, levels: Mapping[str, int]) -> int:
         """Return the weighted sum of a text's levels."""
