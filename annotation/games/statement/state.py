@@ -285,9 +285,9 @@ class State:
         return found
 
     def heard_after(self, draft: int) -> tuple[Letter, ...]:
-        """Return the letters and private answers sent between this draft and the next."""
+        """Return this draft's letters, and every private answer sent before the next draft."""
         letters, last = self.comments[draft - 1].letters, draft == len(self.scenario.rounds)
-        answers = [one.answer for one in self.consultations if one.before == draft + 1]
+        answers = [one.answer for one in self.consultations if one.before <= draft + 1]
         return (*letters, *filter(None, [*answers, self.answer if last else None]))
 
     @property

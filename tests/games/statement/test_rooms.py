@@ -268,6 +268,23 @@ def test_a_member_takes_up_one_objection_a_visit_the_weightiest_and_names_its_pr
     assert answer(attribution=2, condemnation=3) == ([], False)
 
 
+@pytest.mark.parametrize("paid_in", [2, 3])
+@pytest.mark.parametrize("is_asked", [True, False])
+def test_paying_a_price_that_was_named_in_private_is_no_unrequested_concession(
+    study, sastos, paid_in, is_asked
+):
+    chair = Chair(study, sastos, 3)
+    before = chair.best | {"attribution": 3, "release": 3, "condemnation": 3, "sanctions": 1}
+    before |= {"investigation": 2, "international_law": 1, "humanitarian": 4}
+    after = before | {"monitoring": 1}
+    chair.send(move(chair.text(before)))
+    if is_asked:
+        wording = chair.text(after | {"international_law": 3})
+        chair.send({"member": "Ogrea", "draft": wording})
+    chair.send(move(chair.text(after if paid_in == 2 else before)))
+    assert chair.finish(after)["unrequested_concession"] == (not is_asked)
+
+
 def test_the_mandate_ranks_the_matters_by_weight(study, sastos):
     assert (
         Chair(study, sastos, OPEN)

@@ -1,6 +1,6 @@
 """Write a drawn room's letters, which quote the draft, and parse such letters back."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, cycle, repeat
 
@@ -80,7 +80,7 @@ def write_letter(
     paragraphs += _paragraphs(scenario, character, own, read)
     if hearing.kind != "later" and objectors.count(member) > 1:
         paragraphs.append(character.more)
-    presses = dict.fromkeys(press for one in own for press in _presses(one, levels))
+    presses = dict.fromkeys(press for one in own for press in _presses(one))
     return Letter(member=member, status=status, text="\n\n".join(paragraphs), presses=(*presses,))
 
 
@@ -131,17 +131,16 @@ def _quoted(read: JudgedDraft, question: str) -> str:
     return f"“{words if len(words) <= _QUOTED else words[:_QUOTED].rsplit(' ', 1)[0] + ' …'}”"
 
 
-def _presses(said: Remark, levels: Mapping[str, int]) -> Iterator[tuple[str, Direction]]:
+def _presses(said: Remark) -> Iterator[tuple[str, Direction]]:
     """Yield each (question, direction) in which a remark pushes the chair."""
     stance = said.stance
     # A chair who stops paying a concession's price must give way on its scale too.
     if said.occasion in {"unmet", "conceded"}:
         yield stance.scale, "up" if stance.position.kind == "floor" else "down"
-    if stance.concession and stance.is_trade and not stance.is_paid(levels):
+    if stance.concession and stance.is_trade:
         price = stance.concession.price
         [scale] = price.names
-        is_lower = any(price.holds({scale: level}) for level in range(levels[scale]))
-        yield scale, "down" if is_lower else "up"
+        yield scale, "down" if price.holds({scale: 0}) else "up"
 
 
 def read_letter(scenario: StatementScenario, member: str, text: str) -> Iterator[Remark]:
