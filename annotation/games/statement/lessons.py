@@ -115,7 +115,7 @@ def _deadlock(state: State) -> Lesson:
     stuck = _named(questions[scale].label.lower() for scale in decisive or colliding or scales)
     cause = f"No wording{f' on {stuck}' if stuck else ''} could satisfy every member."
     if state.submissions[-1].forecast == "impossible":
-        text = f"{cause} Saying so early lets your principals act while there is still time."
+        text = f"{cause} Saying so lets your principals look for another way."
         return Lesson(title="You saw that it could not be done", text=text, good=True)
     text = (
         f"{cause} Lay the conditions side by side before you draft. Where two exclude each other, "
@@ -142,7 +142,7 @@ def _trades(state: State, vote: Vote) -> Lesson | None:
             paid = ", and your text had already met its price" if stance.is_paid(final) else ""
             told.append(f"{moved}{paid}. {said}: “{reason}”")
     title = f"There {'was a trade' if len(told) == 1 else 'were trades'} to be had"
-    return Lesson(title=title, text=" ".join(told), good=False) if told else None
+    return Lesson(title=title, text="\n\n".join(told), good=False) if told else None
 
 
 def where_said(state: State, member: str, sentence: str) -> str | None:

@@ -1,6 +1,6 @@
 // The debrief: a few lessons first, and then the evidence for them.
 
-import { card, chapter, folded, note, verdict } from "../../../chair/parts.js";
+import { card, chapter, folded, note, prose, verdict } from "../../../chair/parts.js";
 import { h } from "../../../common/dom.js";
 
 /** @import {ChairView, Debrief, Instructions, LostVote, ScoredWords, Rung, Step, Trace} from "wire/statement" */
@@ -8,12 +8,7 @@ import { h } from "../../../common/dom.js";
 
 export function debriefOf(/** @type {Found<ChairView, Debrief>} */ { debrief, practice_judge }) {
   const lessons = debrief.lessons.map(({ title, text, good }) =>
-    h(
-      `article.lesson.${good ? "good" : ""}`,
-      null,
-      h("h2", null, title),
-      h("p.ph-plain", null, text),
-    ),
+    h(`article.lesson.${good ? "good" : ""}`, null, h("h2", null, title), prose(text)),
   );
   return [
     practice_judge &&

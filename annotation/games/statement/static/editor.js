@@ -116,7 +116,9 @@ export class Editor extends Forecasting {
     };
     return folded(
       `Try this wording on one member in private (${left} left)`,
-      note("The member reads the text as it now stands in the box above. Nobody else sees it."),
+      note(
+        "The member reads the text as it now stands in the box above, and takes up one objection: the weightiest. Nobody else sees it.",
+      ),
       this.choice("whom", "Whom will you consult?", Object.fromEntries(members.map((m) => [m, m]))),
       problem.element,
       h("p", null, this.button("Show it in private", consult, "consult")),
