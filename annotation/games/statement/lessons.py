@@ -225,14 +225,14 @@ def _wishes_granted(state: State) -> Iterator[tuple[str, list[str]]]:
     room, final = state.room or (), complete(state.scenario, after)
     needs = [one for one in room if one.is_need and one.is_met(final)]
     for wish in (one for one in room if not one.is_need and one.position.kind == "ceiling"):
-        level = wish.position.level + 1
-        bolder = final | {wish.scale: level}
+        boldest = max(scores.get(wish.scale, 0) for scores in state.scores)
+        bolder = final | {wish.scale: wish.position.level + 1}
         ceilings = (s for s in room if s.is_need and s.position.kind == "ceiling")
         if (
             wish.is_met(final)
             and where_said(state, wish.member, wish.position.reason)
-            # No need gave the chair the same cause, even one that it might have traded away.
-            and all(one.position.allows(level) for one in ceilings if one.scale == wish.scale)
+            # No need gave the chair cause to retreat, even one that it might have traded away.
+            and all(one.position.allows(boldest) for one in ceilings if one.scale == wish.scale)
             and all(one.is_met(bolder) for one in needs)
         ):
             yield wish.scale, [wish.member]

@@ -319,9 +319,9 @@ def test_a_room_is_unfair_if_more_needs_might_end_its_deadlocks_than_can_be_cons
 
 
 def test_the_debrief_names_every_trade_that_was_missed_and_a_wish_that_was_granted(study, sastos):
-    def lessons(**weaker):
+    def lessons(opening=None, **weaker):
         chair = Chair(study, sastos, 8)
-        chair.send(move(chair.text(chair.best)))
+        chair.send(move(chair.text(chair.best | (opening or {}))))
         chair.send(move(chair.text(chair.best)))
         assert chair.finish(chair.best | weaker)["accepted"] == 7
         return lessons_of(chair)
@@ -335,6 +335,7 @@ def test_the_debrief_names_every_trade_that_was_missed_and_a_wish_that_was_grant
     assert "A wish is not a condition" not in timid
     wish = lessons(condemnation=3)["A wish is not a condition"]
     assert wish.startswith("You gave ground on condemnation, though Ogrua had only")
+    assert "A wish is not a condition" not in lessons({"condemnation": 5}, condemnation=3)
 
 
 def test_the_debrief_blames_only_the_deadlock_that_no_trade_would_end(study, sastos):
