@@ -2,7 +2,6 @@ import gc
 import hashlib
 import shutil
 
-import psutil
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -33,12 +32,6 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     config.addinivalue_line("markers", "cold: `server` is the installed program, not a fork")
     config.addinivalue_line("markers", "slow: it rehearses a study, or takes over half a second")
-
-
-@pytest.hookimpl(optionalhook=True)
-def pytest_xdist_auto_num_workers(config):
-    """Add a worker to those for the cores, since a test of a browser or a server often waits."""
-    return None if config.getoption("quick") else psutil.cpu_count() + 1
 
 
 def pytest_ignore_collect(collection_path, config):
