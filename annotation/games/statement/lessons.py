@@ -8,7 +8,7 @@ from annotation.core.data import Data
 from annotation.core.prose import listed
 from annotation.games.statement.measures import conceded_unasked
 from annotation.games.statement.rooms.letters import matter_of
-from annotation.games.statement.stances import in_force, strongest
+from annotation.games.statement.stances import colliding, in_force, strongest
 from annotation.games.statement.state import State, Vote, complete, hold_vote
 from annotation.games.statement.zone import count_outcomes, open_levels
 
@@ -106,13 +106,13 @@ def _deadlock(state: State) -> Lesson:
     scales = [scale for scale, levels in zone.items() if not levels]
     # A drawn room may have a deadlock that a trade would end, beside the one that none would.
     needs = [one for one in in_force(state.room or ()) if one.is_need]
-    colliding = [one.scale for one in needs if any(map(one.excludes, needs))]
+    deadlocked = [one.scale for one in colliding(needs)]
     decisive = [
         scale
-        for scale in colliding
+        for scale in deadlocked
         if strongest(state.scenario, [one for one in needs if one.scale != scale])
     ]
-    stuck = _named(questions[scale].label.lower() for scale in decisive or colliding or scales)
+    stuck = _named(questions[scale].label.lower() for scale in decisive or deadlocked or scales)
     cause = f"No wording{f' on {stuck}' if stuck else ''} could satisfy every member."
     if state.submissions[-1].forecast == "impossible":
         text = f"{cause} Saying so lets your principals look for another way."

@@ -75,6 +75,11 @@ def in_force(room: Iterable[Stance], *, after_news: bool = True) -> Room:
     return tuple(one for one in room if one.period != ("before" if after_news else "after"))
 
 
+def colliding(needs: Sequence[Stance]) -> list[Stance]:
+    """List the needs whose position excludes another's, before any concession."""
+    return [one for one in needs if any(map(one.excludes, needs))]
+
+
 @dataclass(frozen=True)
 class Remark:
     """One point that a member makes about a text, which becomes a paragraph of its letter."""
@@ -154,7 +159,7 @@ def _presses_against(other: Stance, stance: Stance, levels: Levels) -> bool:
 
 
 def _disclosed(stance: Stance, occasion: Occasion, levels: Levels, hearing: LetterTiming) -> Remark:
-    """Build the remark on a stance, which only hints at a trade neither in use nor asked about."""
+    """Build the remark on a stance. A letter withholds a trade whose price is not being paid."""
     is_used = stance.is_paid(levels) and not stance.position.allows(levels[stance.scale])
     if hearing.kind == "private" or not stance.is_trade or is_used:
         return Remark(stance, occasion)
@@ -202,6 +207,11 @@ def strongest(scenario: StatementScenario, stances: Sequence[Stance]) -> dict[st
             if narrower := _narrowed(allowed, way):
                 stack.append((met + 1, narrower))
     return best
+
+
+def within_ceilings(scenario: StatementScenario, needs: Sequence[Stance]) -> dict[str, int]:
+    """Find the strongest text that these needs' ceilings allow, whatever their floors ask."""
+    return strongest(scenario, [one for one in needs if one.position.kind == "ceiling"]) or {}
 
 
 def _limit(scenario: StatementScenario, term: Condition | Position) -> _Limit:

@@ -9,7 +9,14 @@ from typing import TypeVar
 from annotation.core.draws import Draws
 from annotation.games.statement.positions import Kind
 from annotation.games.statement.scenario import StatementScenario
-from annotation.games.statement.stances import Room, Stance, conceding, strongest
+from annotation.games.statement.stances import (
+    Room,
+    Stance,
+    colliding,
+    conceding,
+    strongest,
+    within_ceilings,
+)
 
 T = TypeVar("T")
 
@@ -117,8 +124,7 @@ class Attempt:
 
     def _best(self, needs: Sequence[Stance]) -> dict[str, int]:
         """Return the strongest text that meets these needs, or failing that their ceilings."""
-        ceilings = [one for one in needs if one.position.kind == "ceiling"]
-        return strongest(self._scenario, needs) or strongest(self._scenario, ceilings) or {}
+        return strongest(self._scenario, needs) or within_ceilings(self._scenario, needs)
 
     def _worth_of_trades(self, needs: Sequence[Stance]) -> float:
         """Return the share of the best text's strength that a chair who never trades would lose."""
@@ -133,9 +139,9 @@ class Attempt:
         if not (self._rooms.news and len(scenario.rounds) > 1 and scenario.rubric.facts):
             return found
         needs = [one for one in room if one.is_need]
-        colliding = {one.scale for one in needs if any(map(one.excludes, needs))}
+        deadlocked = {one.scale for one in colliding(needs)}
         for n, stance in enumerate(found):
-            chance = _BROUGHT_INTO_COLLISION if stance.scale in colliding else _BROUGHT
+            chance = _BROUGHT_INTO_COLLISION if stance.scale in deadlocked else _BROUGHT
             if stance.position.kind == "floor" and self._happens(chance):
                 found[n] = replace(stance, period="after")
         for _ in range(_EASED):
@@ -146,7 +152,7 @@ class Attempt:
                 for one in self._spoken
                 if one.position.kind == "ceiling"
                 # A room with a deadlock has no consultation to spare for a seeming one.
-                and not (colliding and any(map(one.excludes, needs)))
+                and not (deadlocked and any(map(one.excludes, needs)))
                 and (one.member, one.scale) not in taken
                 and (
                     (later := ceilings.get(one.scale)) is None
@@ -178,10 +184,13 @@ class Attempt:
         return self._uniform() < chance
 
     def _one_of(self, options: Sequence[T]) -> T | None:
-        return options[int(self._uniform() * len(options))] if options else None
+        return self._draws.choice(self._attempt, self._purpose(), options) if options else None
 
     def _shuffled(self, options: Sequence[T]) -> list[T]:
         return sorted(options, key=lambda _: self._uniform())
 
     def _uniform(self) -> float:
-        return self._draws.uniform(self._attempt, str(next(self._number)))
+        return self._draws.uniform(self._attempt, self._purpose())
+
+    def _purpose(self) -> str:
+        return str(next(self._number))

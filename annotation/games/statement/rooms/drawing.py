@@ -122,7 +122,7 @@ def _with_rules(scenario: StatementScenario, room: Room, shape: Shape) -> Statem
 
 
 def _mandate(scenario: StatementScenario) -> str:
-    """Return the drawn mandate, with the scales in order of weight, by which to judge a trade."""
+    """Return the chair's mandate for a drawn room, ending with the scales ranked by weight."""
     weights = scenario.weights
     ranks = [
         " and ".join(matter_of(scenario, scale) for scale in weights if weights[scale] == weight)
@@ -136,7 +136,7 @@ def _mandate(scenario: StatementScenario) -> str:
 
 
 def need_in_words(scenario: StatementScenario, stance: Stance) -> str:
-    """Word a need for after the vote, to follow "needs"."""
+    """Describe a need in the rubric's words, as the vote and the debrief show it."""
     questions = scenario.rubric.questions
 
     def limit(position: Position) -> str:

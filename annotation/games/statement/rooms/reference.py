@@ -11,9 +11,11 @@ from annotation.games.statement.stances import (
     Remark,
     Room,
     Stance,
+    colliding,
     in_force,
     remarks,
     strongest,
+    within_ceilings,
 )
 
 _Key = tuple[str, str, str]
@@ -49,7 +51,7 @@ class Reference:
                     self.open.add(key)
 
     def hear_in_private(self, need: Stance, heard: Iterable[Remark]) -> None:
-        """Record the answer to a consultation on a need, which replaces what was known of it."""
+        """Record a private answer on a need, and forget the need if the news had ended it."""
         self.consultations_left -= 1
         self.open.discard(_key(need))
         if need.period == "before":
@@ -61,8 +63,7 @@ class Reference:
         known = list(self.known.values())
         if best := strongest(self.scenario, known):
             return best, True
-        ceilings = [one for one in known if one.position.kind == "ceiling"]
-        return strongest(self.scenario, ceilings) or {}, False
+        return within_ceilings(self.scenario, known), False
 
     def probe(self, need: Stance) -> dict[str, int]:
         """Return a text that misses this need and none of its member's others, to consult on."""
@@ -86,7 +87,7 @@ class Reference:
         order = sorted(self.open, key=lambda key: (scenario.rubric.scale_ids.index(key[1]), key[2]))
         untold = [self.known[key] for key in order]
         if not (best := strongest(scenario, needs)):
-            stuck = [one for one in needs if any(map(one.excludes, needs))]
+            stuck = colliding(needs)
             return {
                 _key(one): math.inf
                 for one in untold
