@@ -82,6 +82,13 @@ def seat_person(study, name, version, judge="phrases", **options):
     return driver.open_run(study, load_scenario("sastos"), terms).run
 
 
+def rounds_to(printed, value):
+    """Whether the figure that opens a text is this value, which may round either way on a tie."""
+    figure, decimals, percent = re.match(r"(-?\d+(?:\.(\d+))?)(%?)", printed).groups("")
+    gap = float(figure) - value * (100 if percent else 1)
+    return abs(gap) <= 0.5 * 10 ** -len(decimals) + 1e-9
+
+
 def seat_desk(study, name):
     desk = SeatDesk(study.path, token_for(study, name, Role.CHAIR))
     admit(study, name)

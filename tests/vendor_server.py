@@ -277,6 +277,11 @@ class VendorServer:
         ready.set()
         await done.wait()
         server.close()
+        # A connection that was just accepted starts its task while the others are ending.
+        while open_ := asyncio.all_tasks() - {asyncio.current_task()}:
+            for task in open_:
+                task.cancel()
+            await asyncio.wait(open_)
 
     async def _connection(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         try:

@@ -17,7 +17,7 @@ from tests.browser.harness import (
     type_names,
     visit,
 )
-from tests.support import DRAFTS, scripted_runs, seat_person
+from tests.support import DRAFTS, rounds_to, scripted_runs, seat_person
 
 
 def invite(researcher, name, role):
@@ -101,7 +101,8 @@ def test_chair_to_consensus_rate_twice_and_find_alpha(server, new_page, study, s
         else:
             level = "ordinal" if question.kind == "scale" else "nominal"
             alpha = krippendorff.alpha(data, level_of_measurement=level)
-            expect(cells.nth(1)).to_have_text(re.compile(f"^{alpha:z.2f} "))
+            expect(cells.nth(1)).to_have_text(re.compile(r"^-?\d\.\d\d "))
+            assert rounds_to(cells.nth(1).inner_text(), alpha)
 
     visit(researcher, "data")
     with researcher.expect_download() as download:

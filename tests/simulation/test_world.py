@@ -26,6 +26,7 @@ from annotation.study.file import TRUTH
 from benchmarks import audit
 from benchmarks.studies import Simulated
 from tests.auditing import table_1
+from tests.support import rounds_to
 
 
 @pytest.mark.slow
@@ -92,10 +93,10 @@ def test_the_exported_runs_give_the_reports_first_table(rehearsal):
     for player, (by_judge, by_panel, *_) in table_1(rehearsal).items():
         own = [r for r in rows if (r["counts_as"], r["scenario"]) == (player, scenario)]
         judged = fmean(0 if row["dropout"] else float(row["pass"]) for row in own)
-        assert by_judge.startswith(f"{judged:.0%} (")
+        assert rounds_to(by_judge, judged)
         assert f"n = {len(own)}" in by_judge
         shown = by_judge if by_panel == "Too few read" else by_panel
-        assert shown.startswith(f"{fmean(float(row['table_value']) for row in own):.0%} (")
+        assert rounds_to(shown, fmean(float(row["table_value"]) for row in own))
     settled = Counter(row["panel_pass"] != "" for row in rows)
     assert settled[True] == report_json(rehearsal)["outcomes"][0]["settled"] < len(rows)
 
