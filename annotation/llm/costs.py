@@ -27,6 +27,8 @@ _OVERHEAD_TOKENS = 1_000
 _CACHE_WRITE = Decimal("1.25")
 #: The share of the usual price that a batch interface charges, where no rate is listed for it.
 _OVERNIGHT_SHARE = 0.5
+#: OpenRouter's hosts set their own prices. A call allows for this multiple of the model's price.
+DEAREST_HOST = 3
 
 
 class Price(Data):
@@ -71,6 +73,19 @@ class Prices:
         thousands = math.ceil((prompt.size + _OVERHEAD_TOKENS) / 1000)
         return self._worst(model, thousands * 1000, max_tokens)
 
+    def host_limit(self, model: Model) -> dict[str, float] | None:
+        """Return the highest rates that `worst_case` allows an OpenRouter host, per million tokens.
+
+        It is None for any other provider, and for a model with no price.
+        """
+        if model.provider != "openrouter" or not (price := self._price(model, "standard")):
+            return None
+        thousand = {"prompt": Usage(1000, 0), "completion": Usage(0, 1000)}
+        return {
+            name: round(1000 * _charge(price, usage) * DEAREST_HOST, 6)
+            for name, usage in thousand.items()
+        }
+
     def _work_out_worst(self, model: Model, tokens: int, max_tokens: int) -> float | None:
         """Return the highest cost of so many tokens: uncached, read from a cache or written."""
         if not self.known(model):
@@ -78,7 +93,8 @@ class Prices:
         # Overnight, a token that is read from a cache can be the dearest.
         cached = ((0, 0), (tokens, 0), (0, tokens))
         usages = (Usage(tokens, max_tokens, read, written) for read, written in cached)
-        return max(self.cost(model, usage) or 0.0 for usage in usages)
+        worst = max(self.cost(model, usage) or 0.0 for usage in usages)
+        return worst * DEAREST_HOST if model.provider == "openrouter" else worst
 
     def _look_up(
         self, model: Model, processing: Literal["standard", "batch"]

@@ -9,6 +9,7 @@ from email.utils import parsedate_to_datetime
 from typing import Any
 
 from annotation.llm import providers
+from annotation.llm.costs import DEAREST_HOST
 from annotation.llm.names import Model
 from annotation.llm.wire import CallFault, Kind, Parameters
 
@@ -86,6 +87,14 @@ def fatal(model: Model, fault: CallFault) -> Halt | None:
         return Halt(kind, f"{provider} refused the key in {where} for {model.id} ({fault}).")
     if fault.wait and fault.wait > LONGEST_WAIT and kind != "credit":
         return Halt("rate_limit", f"{provider} asks for a wait of {fault.wait / 60:,.0f} minutes.")
+    if kind == "price":
+        return Halt(
+            kind,
+            f"No host of {model.base} charges under {DEAREST_HOST} times the price that Penholder "
+            "has for it, so the cap on cost could not be kept. Choose another host, or clear the "
+            "cap.",
+            f"Or give the host's price with --price {model.base}=INPUT,OUTPUT.",
+        )
     words = {
         "access": f"{provider} does not let this account or key use {model.id} ({fault}).",
         "workspace": f"The key for {provider} needs the ID of one of its workspaces ({fault}). "
@@ -170,6 +179,7 @@ def _kind(status: int, body: str, *, waits: bool) -> Kind:
         (status in {402, 429}, "rate_limit"),
         (status in {408, 409} or status >= 500, "overload"),
         (status == 404 and _POLICY.search(body), "policy"),
+        (status == 404 and "max price" in body, "price"),
         (status != 404 and _BLOCKED.search(body), "blocked"),
         (_NO_MODEL.search(body) or (status == 404 and _NO_HOST_FITS not in body), "model"),
         (status == 403, "access"),

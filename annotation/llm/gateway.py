@@ -170,7 +170,10 @@ class Gateway:
         self._prices.known(model)
         # OpenAI's address is often pointed at somebody else's server.
         own = provider in _SELF_HOSTED or (provider == "openai" and not Prices({}).known(model))
-        line = _Line(providers.first_parameters(model), Context() if own else None)
+        parameters = providers.first_parameters(model)
+        if self.budget.cap is not None:
+            parameters = replace(parameters, max_price=self._prices.host_limit(model))
+        line = _Line(parameters, Context() if own else None)
         return self._lines.setdefault(model, line)
 
     def stop(self, halt: Halt) -> None:

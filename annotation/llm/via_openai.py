@@ -147,6 +147,8 @@ def _request(model: Model, prompt: Prompt, parameters: Parameters) -> dict[str, 
         # Without require_parameters, a host that lacks one would drop it unseen.
         pin = {"only": [model.host], "allow_fallbacks": False} if model.host else {}
         request["provider"] = {**pin, "require_parameters": True}
+        if parameters.max_price:
+            request["provider"]["max_price"] = parameters.max_price
         # For a host with a small context, OpenRouter would otherwise cut out the prompt's middle.
         request["plugins"] = [{"id": "context-compression", "enabled": False}]
     return request

@@ -32,6 +32,7 @@ Kind = Literal[
     "region",
     "model",
     "policy",
+    "price",  # Every host that could answer charges more than the cap on cost allows for.
     "credit",
 ]
 
@@ -54,6 +55,8 @@ class Parameters:
     breakpoint: bool = False
     streamed: bool = False
     overnight: bool = False
+    #: The highest rates that an OpenRouter host may charge, in dollars for a million tokens.
+    max_price: dict[str, float] | None = None
 
 
 @dataclass(frozen=True)

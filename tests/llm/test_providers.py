@@ -103,6 +103,35 @@ def test_openrouter_is_pinned_and_its_host_and_charge_are_recorded(ask, vendor):
     assert (reply.host, reply.cost) == ("Some host", 0.125)
 
 
+def host_charging(rate):
+    """An OpenRouter host with one rate for a million tokens, which writes the longest reply."""
+
+    def respond(request):
+        if rate > min(request.body["provider"].get("max_price", {"": rate}).values()):
+            return error("openrouter", 404, "No endpoints found that satisfy the max price")
+        response = completion(request, "Hello.")
+        response.body["usage"]["cost"] = rate * (1000 + request.body["max_tokens"]) / 1e6
+        return response
+
+    return [respond] * 40
+
+
+@pytest.mark.parametrize(
+    ("rate", "answered", "why"),
+    [(1, True, "Raise the cap"), (3, True, "Raise the cap"), (3.1, False, "No host .* 3 times")],
+)
+def test_a_host_dearer_than_the_known_price_cannot_pass_the_cap(ask, study, rate, answered, why):
+    prices = {"openrouter/x-ai/grok-4.7": {"input": 1, "output": 1}}
+    with pytest.raises(HaltedError, match=why):
+        ask("openrouter", *host_charging(rate), calls=40, max_cost=0.2, prices=prices)
+    spent = sum(call.reply.cost for call in all_calls(study) if call.reply)
+    assert (0.1 if answered else 0) <= spent <= (0.2 if answered else 0)
+
+
+def test_without_a_cap_any_host_may_answer(ask):
+    assert ask("openrouter", *host_charging(500)).text == "Hello."
+
+
 def test_odd_fields_beside_a_reply_do_not_lose_it(ask, vendor):
     def odd(request):
         response = completion(request, "Hello.")
