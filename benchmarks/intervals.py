@@ -43,7 +43,7 @@ def simulate(luck: np.random.Generator, items: int, drafts: int) -> tuple[Coded,
 def figures(table: Coded, judged: Ints) -> dict[str, Estimate]:
     against = versus(table, judged, 0.2)
     return {
-        "Alpha": alpha(table.counts, table.scale, table.drafts),
+        "Alpha": alpha(table.counts, table.scale, table.clusters),
         "Exact agreement": coefficients.exact(table),
         "Fleiss's kappa": coefficients.fleiss_kappa(table),
         "Gwet's AC2": coefficients.gwet_ac(table),

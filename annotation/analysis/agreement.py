@@ -49,7 +49,7 @@ class QuestionRatings:
 
     asked: QuestionSpec
     table: Coded
-    #: The panel's items, with their `draft`, `weight`, `author`, `length`, `shaped` and `whole`.
+    #: The panel's items, with their `cluster`, `weight`, `author`, `length`, `shaped` and `whole`.
     items: pd.DataFrame
     #: Each judge's code for each of those; -1 where it has none, or the item shaped a ruling.
     judged: dict[str, Ints]
@@ -82,7 +82,7 @@ def sheet_of(
 ) -> QuestionRatings:
     """Code one question's ratings as arrays, with the judges' kept apart from the panel's.
 
-    `ratings` has `item`, `rater`, `draft` and `code`, which is -1 where there is no value.
+    `ratings` has `item`, `rater`, `cluster` and `code`, which is -1 where there is no value.
     """
     if len(ratings) * len(asked.scale) > MAX_CELLS:
         raise InputError(
@@ -101,7 +101,7 @@ def sheet_of(
         item=item,
         rater=rater,
         code=panel["code"].to_numpy(np.intp),
-        drafts=pd.factorize(items["draft"])[0],
+        clusters=pd.factorize(items["cluster"])[0],
         weights=items["weight"].to_numpy(float),
     )
     judged = {
@@ -165,17 +165,17 @@ def question_figures(
 ) -> QuestionFigures:
     table = sheet.table
     panel = {
-        "alpha": alpha(table.counts, table.scale, table.drafts),
+        "alpha": alpha(table.counts, table.scale, table.clusters),
         "exact": coefficients.exact(table),
         "within_one": coefficients.within_one(table),
         "fleiss_kappa": coefficients.fleiss_kappa(table),
         "gwet_ac": coefficients.gwet_ac(table),
     }
     if table.weighted:
-        panel["alpha_weighted"] = alpha(table.counts, table.scale, table.drafts, table.weights)
+        panel["alpha_weighted"] = alpha(table.counts, table.scale, table.clusters, table.weights)
     return QuestionFigures(
         asked=sheet.asked,
-        items=len(table.drafts),
+        items=len(table.clusters),
         raters=len(table.raters),
         cant_tell=sheet.cant_tell,
         panel=panel,
@@ -303,7 +303,7 @@ def _judge_pairs(sheet: QuestionRatings) -> dict[tuple[str, str], Estimate]:
             one["code"].to_numpy(np.intp), other["code"].to_numpy(np.intp), sheet.table.scale
         )
         if len(shared):
-            found[a, b] = alpha(counts, sheet.table.scale, pd.factorize(one["draft"])[0])
+            found[a, b] = alpha(counts, sheet.table.scale, pd.factorize(one["cluster"])[0])
     return found
 
 

@@ -75,7 +75,7 @@ def rated_in(study: Study) -> Rated:
         [
             (
                 item.id,
-                item.source or item.text_id,  # The outputs of one source are not independent.
+                item.cluster,
                 item.author,
                 len(item.body) or np.nan,
                 harmonic_mean(weights.get(item.id, [1.0])),
@@ -83,7 +83,7 @@ def rated_in(study: Study) -> Rated:
             )
             for item in study.items.several(ratings["item"].unique()).values()
         ],
-        columns=["item", "draft", "author", "length", "weight", "whole"],
+        columns=["item", "cluster", "author", "length", "weight", "whole"],
     )
     ratings = ratings.merge(items, how="left", on="item")
     shaped = [

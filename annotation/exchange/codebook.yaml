@@ -21,6 +21,7 @@ ratings:
   shaped_ruling: 1 if a ruling on this question was made on this item.
   audit_only: 1 if an audit asked for it because of what a judge or another rater had said. Leave these out of any coefficient.
   read_in: The language in which a person read the question, such as fr. A translation keeps the question_hash. Empty for a judge, and where it was not recorded.
+  cluster: The source that the text answers, or else its run, or else the text. Items that share one are not independent, so intervals treat it as the unit.
 runs:
   run: The run's id.
   scenario: The scenario's name.

@@ -247,6 +247,8 @@ def _comparable(ratings: pd.DataFrame) -> pd.DataFrame:
     ratings = ratings[ratings["purpose"] == "independent"]
     if "shaped_ruling" in ratings:
         ratings = ratings[(ratings["rater_kind"] == "person") | ~_is_set(ratings["shaped_ruling"])]
+    if "cluster" in ratings:
+        ratings = ratings.assign(draft=ratings["cluster"])
     latest = ratings.groupby("question")["question_hash"].transform("last")
     earlier = ratings["question"] + "@" + ratings["question_hash"].str[:8]
     return ratings.assign(

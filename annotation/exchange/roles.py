@@ -10,7 +10,7 @@ from annotation.exchange.names import simple
 #: The further columns by which our own tables are known.
 EXPORTED = (
     "purpose", "showing", "state", "rater_kind", "question_hash", "shaped_ruling",
-    "audit_only", "facts", "start", "stop",
+    "audit_only", "cluster", "facts", "start", "stop",
 )  # fmt: skip
 #: These name the item if nothing else does.
 _IDS = {"id", "textid", "draftid", "statementid", "statement", "draft", "no", "key", "title"}

@@ -69,6 +69,7 @@ def codebook(study: Study, described: Mapping[str, Mapping[str, str]]) -> Export
 
 def _ratings(study: Study) -> Iterable[Row]:
     items = {item.id: item for item in study.items.all()}
+    clusters = {item.id: item.cluster for item in items.values()}
     questions = {question.hash: question for question in study.snapshots.questions()}
     shaped, steered, rows = study.proposals.shaped(), study.tasks.steered(), []
     for rating in study.ratings.current():
@@ -93,6 +94,7 @@ def _ratings(study: Study) -> Iterable[Row]:
                 "shaped_ruling": (item.id, question.id) in shaped,
                 "audit_only": (item.id, rating.asking.rater) in steered,
                 "read_in": rating.language,
+                "cluster": clusters[item.id],
                 "rated_at": rating.at,
                 **(_samples(answer, item.body) if isinstance(answer, Sampled) else {}),
             }

@@ -2,7 +2,7 @@
 
 The figure itself comes from the `krippendorff` package (GPL-3.0), which only this module calls.
 The package takes no weights, needs memory for items × levels², and would be called once for every
-draft left out. So `replicates` does the same sums for those cases, and a test holds the two equal.
+cluster left out. So `replicates` does the same sums for those cases. A test holds the two equal.
 """
 
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ class Units:
 
 
 def alpha(
-    counts: Floats, scale: AnswerScale, drafts: Ints, weights: Floats | None = None
+    counts: Floats, scale: AnswerScale, clusters: Ints, weights: Floats | None = None
 ) -> Estimate:
     """Compute Krippendorff's alpha from counts by item and level, with a jackknife interval."""
     paired = counts.sum(axis=1) > 1
@@ -47,7 +47,7 @@ def alpha(
         return Estimate(n, note=TOO_FEW)
     counts = counts[paired]
     scaled = np.ones(n) if weights is None else weights[paired] / weights[paired].mean()
-    found = jackknifed(Units(counts, scaled, drafts[paired]), scale)
+    found = jackknifed(Units(counts, scaled, clusters[paired]), scale)
     if np.isfinite(found[0]) and np.ptp(scaled) == 0 and counts.size * len(scale) <= _PACKAGE_CELLS:
         found[0] = krippendorff.alpha(
             value_counts=counts, value_domain=scale.values, level_of_measurement=scale.level

@@ -93,7 +93,7 @@ def icc(table: Coded) -> dict[str, Estimate]:
     ]
     x = (x - x.mean()) / (x.std() or 1)
     features = np.column_stack([np.ones(n), (x**2).sum(axis=1), x.sum(axis=1) ** 2, x])
-    sums = leave_out(features, table.drafts[complete])
+    sums = leave_out(features, table.clusters[complete])
     size, columns = sums[:, 0], sums[:, 3:]
     level = divide(columns.sum(axis=1) ** 2, size * k)
     total, items = sums[:, 1] - level, sums[:, 2] / k - level
@@ -128,18 +128,18 @@ def _percent(table: Coded, credit: Floats) -> Estimate:
     """Estimate percent agreement, where `credit` scores each pair of levels."""
     paired = table.sizes > 1
     agreed = _agreement(table, credit)[paired]
-    return jackknife.mean(agreed, np.ones(len(agreed)), table.drafts[paired], "share")
+    return jackknife.mean(agreed, np.ones(len(agreed)), table.clusters[paired], "share")
 
 
 def _sums(table: Coded, credit: Floats) -> tuple[Floats, Floats, int]:
     """Return observed agreement, each level's share and the number of items with two ratings.
 
-    The first two are on all drafts, and then without each in turn.
+    The first two are on all clusters, and then without each in turn.
     """
     paired = table.sizes > 1
     shares = table.counts / table.sizes[:, None]
     features = np.column_stack([_agreement(table, credit), paired, np.ones(len(paired)), shares])
-    sums = leave_out(features, table.drafts)
+    sums = leave_out(features, table.clusters)
     return divide(sums[:, 0], sums[:, 1]), divide(sums[:, 3:], sums[:, 2:3]), int(paired.sum())
 
 
@@ -206,12 +206,12 @@ def _kappas(sums: Floats, penalties: list[Floats]) -> Floats:
 
 
 def _left_out(table: Coded, first: int, second: int, penalties: list[Floats]) -> Floats:
-    """Return two raters' sums for `_kappas`, on all drafts and then without each in turn."""
+    """Return two raters' sums for `_kappas`, on all clusters and then without each in turn."""
     mine, theirs = table.by_rater[first], table.by_rater[second]
     items, i, j = np.intersect1d(table.item[mine], table.item[theirs], return_indices=True)
     row, column, levels = table.code[mine][i], table.code[theirs][j], np.eye(len(table.scale))
     features = [*(penalty[row, column] for penalty in penalties), levels[row], levels[column]]
-    return leave_out(np.column_stack(features), table.drafts[items])
+    return leave_out(np.column_stack(features), table.clusters[items])
 
 
 def _estimate(value: float, replicates: Floats | None, n: int) -> Estimate:
@@ -254,15 +254,15 @@ def habits(table: Coded, times: Floats, again: Floats) -> dict[str, Habits]:
         )
         severity = drift = Estimate(0, note=UNORDERED)
         if table.scale.ordered:
-            shared, drafts = others[own] > 0, table.drafts[table.item[own]]
-            severity = jackknife.mean(above[own][shared], np.ones(shared.sum()), drafts[shared])
+            shared, clusters = others[own] > 0, table.clusters[table.item[own]]
+            severity = jackknife.mean(above[own][shared], np.ones(shared.sum()), clusters[shared])
             course = _course(times[own])
             timed = shared & ~np.isnan(course)
             needs = (
                 f"It needs a timed sitting of {_LEAST_IN_A_SITTING} items that others rated too."
             )
             drift = jackknife.slope(
-                course[timed], above[own][timed], np.ones(timed.sum()), drafts[timed], needs
+                course[timed], above[own][timed], np.ones(timed.sum()), clusters[timed], needs
             )
         found[name] = Habits(len(own), severity, drift, consistency, without)
     return found

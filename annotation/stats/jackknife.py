@@ -1,6 +1,7 @@
-"""Ratings as arrays, and intervals from leaving out one draft at a time.
+"""Ratings as arrays, and intervals from leaving out one cluster at a time.
 
-Each statistic here is a function of sums over items, so leaving a draft out is a subtraction.
+A cluster is a group of items that are not independent, such as the passages of one run's drafts.
+Each statistic here is a function of sums over items, so leaving a cluster out is a subtraction.
 `docs/methods.md` has the method, and `benchmarks/README.md` its measured coverage.
 """
 
@@ -21,7 +22,7 @@ Ints = NDArray[np.intp]
 
 Shape = Literal["correlation", "share", "plain"]
 
-MIN_DRAFTS = 3
+MIN_CLUSTERS = 3
 STEADY = "No interval: it is the same whichever text is left out."
 
 
@@ -51,21 +52,21 @@ class Coded:
     item: Ints
     rater: Ints
     code: Ints
-    #: One entry an item: the draft that it was cut from, and its weight.
-    drafts: Ints
+    #: One entry an item: its cluster, and its weight.
+    clusters: Ints
     weights: Floats
 
     @cached_property
     def counts(self) -> Floats:
         """How many raters gave each item each answer."""
-        shape = (len(self.drafts), len(self.scale))
+        shape = (len(self.clusters), len(self.scale))
         flat = np.bincount(self.item * shape[1] + self.code, minlength=shape[0] * shape[1])
         return flat.reshape(shape).astype(float)
 
     @cached_property
     def sizes(self) -> Floats:
         """The number of ratings of each item."""
-        return np.bincount(self.item, minlength=len(self.drafts)).astype(float)
+        return np.bincount(self.item, minlength=len(self.clusters)).astype(float)
 
     @cached_property
     def totals(self) -> Floats:
@@ -109,10 +110,10 @@ def sum_by(features: Floats, groups: Ints, count: int) -> Floats:
     return np.asarray(members @ features)
 
 
-def leave_out(features: Floats, drafts: Ints) -> Floats:
-    """Sum the columns over all rows, and then without each draft's rows in turn."""
+def leave_out(features: Floats, clusters: Ints) -> Floats:
+    """Sum the columns over all rows, and then without each cluster's rows in turn."""
     total = features.sum(axis=0)
-    return np.vstack([total, total - sum_by(features, *renumber(drafts))])
+    return np.vstack([total, total - sum_by(features, *renumber(clusters))])
 
 
 def divide(top: Floats, bottom: Floats, scale: float = 1.0) -> Floats:
@@ -128,7 +129,7 @@ def standard_error(replicates: Floats) -> float:
 
 
 def _degrees(replicates: Floats) -> float:
-    """Return Satterthwaite's degrees of freedom: fewer if a few drafts make most of the error."""
+    """Return Satterthwaite's degrees of freedom: fewer if a few clusters make most of the error."""
     gaps = replicates[1:] - replicates[1:].mean()
     excess = max(0.0, float((gaps**4).mean() / (gaps**2).mean() ** 2) - 3)
     return 2 / (2 / (len(gaps) - 1) + excess / len(gaps))
@@ -145,22 +146,22 @@ def interval(
 ) -> Estimate:
     """Build an estimate with a jackknife interval, or with a note on why it has none.
 
-    `replicates` has the statistic on all the data, and then its value without each draft.
+    `replicates` has the statistic on all the data, and then its value without each cluster.
     """
-    value, drafts = float(replicates[0]), len(replicates) - 1
+    value, clusters = float(replicates[0]), len(replicates) - 1
     if not math.isfinite(value):
         return Estimate(n, note=undefined)
-    if drafts < MIN_DRAFTS:
-        return Estimate(n, value, note=f"An interval needs items from {MIN_DRAFTS} or more texts.")
+    if clusters < MIN_CLUSTERS:
+        return Estimate(n, value, note=f"An interval needs {MIN_CLUSTERS} or more unrelated texts.")
     if not np.isfinite(replicates).all():
         return Estimate(n, value, note="No interval: all the variation comes from one text.")
     error = standard_error(replicates)
     flat = error < 1e-10
-    t = t_quantile(_degrees(replicates) if heavy_tails and not flat else drafts - 1, confidence)
+    t = t_quantile(_degrees(replicates) if heavy_tails and not flat else clusters - 1, confidence)
     if shape == "share":
         # Wilson's, on as many independent items as would give this error.
         value = min(1.0, max(0.0, value))
-        size = drafts if flat else value * (1 - value) / error**2
+        size = clusters if flat else value * (1 - value) / error**2
         return Estimate(n, value, wilson(value, size, t))
     if flat:
         return Estimate(n, value, note=STEADY)
@@ -171,21 +172,21 @@ def interval(
     return Estimate(n, value, (math.tanh(centre - half), math.tanh(centre + half)))
 
 
-def mean(values: Floats, weights: Floats, drafts: Ints, shape: Shape = "plain") -> Estimate:
-    """Estimate a weighted mean, with a jackknife interval that leaves out one draft at a time."""
+def mean(values: Floats, weights: Floats, clusters: Ints, shape: Shape = "plain") -> Estimate:
+    """Estimate a weighted mean, with a jackknife interval that leaves out one cluster at a time."""
     if not len(values):
         return Estimate(0, note="No item has the ratings that this needs.")
-    sums = leave_out(np.column_stack([weights * values, weights]), drafts)
+    sums = leave_out(np.column_stack([weights * values, weights]), clusters)
     return interval(divide(sums[:, 0], sums[:, 1]), len(values), shape, "The weights are all 0.")
 
 
-def slope(x: Floats, y: Floats, weights: Floats, drafts: Ints, undefined: str) -> Estimate:
+def slope(x: Floats, y: Floats, weights: Floats, clusters: Ints, undefined: str) -> Estimate:
     """Estimate the weighted least-squares slope of `y` on `x`, with a jackknife interval."""
     if not len(x):
         return Estimate(0, note=undefined)
     x = x - x.mean()
     features = weights[:, None] * np.column_stack([np.ones(len(x)), x, y, x * x, x * y])
-    w, sx, sy, sxx, sxy = leave_out(features, drafts).T
+    w, sx, sy, sxx, sxy = leave_out(features, clusters).T
     return interval(
         divide(w * sxy - sx * sy, w * sxx - sx * sx, w[0] ** 2), len(x), "plain", undefined
     )

@@ -161,7 +161,7 @@ def accord(table: Coded) -> Accord:
     """Compute the panel's alpha, and whether its answers vary too little for alpha to tell."""
     given = table.counts[table.sizes > 1].sum(axis=0)
     weights = table.weights if table.weighted else None
-    found = alpha(table.counts, table.scale, table.drafts, weights).value
+    found = alpha(table.counts, table.scale, table.clusters, weights).value
     skewed = given.max(initial=0) >= SKEWED * given.sum()
     return Accord(found, bool(skewed and (exact(table).value or 0) >= SKEWED))
 
@@ -186,7 +186,7 @@ def versus(
     if n > 1:
         weights = table.weights[several] / table.weights[several].mean()
         theirs = jackknifed(
-            Units(table.counts[several], weights, table.drafts[several]), table.scale
+            Units(table.counts[several], weights, table.clusters[several]), table.scale
         )
         its = _with_a_person(table, judged, several)
         held_out, people = (interval(found, n, "correlation", ONE_VALUE) for found in (its, theirs))
@@ -199,8 +199,10 @@ def versus(
 
     items = np.flatnonzero(both)
     same = table.counts[items, judged[items]] / table.sizes[items]
-    alike = jackknife.mean(same, table.weights[both], table.drafts[both], "share")
-    bias = jackknife.mean(above_panel(table, judged)[both], table.weights[both], table.drafts[both])
+    alike = jackknife.mean(same, table.weights[both], table.clusters[both], "share")
+    bias = jackknife.mean(
+        above_panel(table, judged)[both], table.weights[both], table.clusters[both]
+    )
     return Versus(
         alpha=with_one,
         held_out=held_out,
@@ -226,7 +228,7 @@ def lean(table: Coded, judged: Ints, trait: Floats, undefined: str) -> Estimate:
         return Estimate(0, note=UNORDERED)
     kept = (judged >= 0) & ~np.isnan(trait)
     above = above_panel(table, judged)[kept]
-    return jackknife.slope(trait[kept], above, table.weights[kept], table.drafts[kept], undefined)
+    return jackknife.slope(trait[kept], above, table.weights[kept], table.clusters[kept], undefined)
 
 
 def _with_a_person(table: Coded, judged: Ints, items: NDArray[np.bool_]) -> Floats:
@@ -235,7 +237,7 @@ def _with_a_person(table: Coded, judged: Ints, items: NDArray[np.bool_]) -> Floa
     weights = table.counts[item, code] * table.weights[item]
     # As many values in all as the people gave, so that both alphas have the same small-sample term.
     weights *= max(table.sizes[items].sum(), 2 * items.sum()) / (2 * weights.sum())
-    units = Units(pairs_of(code, judged[item], table.scale), weights, table.drafts[item])
+    units = Units(pairs_of(code, judged[item], table.scale), weights, table.clusters[item])
     return jackknifed(units, table.scale)
 
 
@@ -319,7 +321,7 @@ def _growth_for_gap(found: Versus, significance: float) -> float:
     """Return the factor by which items must grow to show alpha within `MARGIN`. 0 if shown."""
     gap, bounds = found.difference.value or 0.0, found.difference.ci
     if bounds is None:
-        # With enough drafts and variety, only agreement that never wavers has no interval.
+        # With enough clusters and variety, only agreement that never wavers has no interval.
         return 0 if found.difference.note == STEADY else 2.0
     error = (gap - bounds[0]) / NormalDist().inv_cdf(1 - significance / 2)
     z = _at_any_look(found.difference.n, significance)

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from pydantic import TypeAdapter
 
 from annotation.core.base import Text
+from annotation.core.data import content_hash
 from annotation.core.errors import InputError
 from annotation.core.rubric import Item, Rubric
 from annotation.study.store import Row, Store, new_id
@@ -74,6 +75,13 @@ class StoredItem:
     def whole(self) -> bool:
         """Whether the item is its whole text, and not a passage of it."""
         return (self.start, self.stop) == (0, len(self.body))
+
+    @property
+    def cluster(self) -> str:
+        """The key that the item shares with correlated items: its source, run or text."""
+        if self.source:
+            return f"source-{content_hash(self.source)[:12]}"
+        return self.run or self.text_id
 
     def as_item(self, rubric: Rubric, questions: Iterable[str]) -> Item:
         """Build the item as a judge reads it, unedited. `shown_item` gives a person's."""

@@ -115,6 +115,11 @@ def without_what_it_had_wrong(expected):
                 one.pop(key, None)
 
 
+def is_an_interval_of_agreement(place):
+    """These now take a run's drafts as one cluster. With under three runs there is none."""
+    return place[0] == "by_question" and any(str(part).endswith("_ci") for part in place)
+
+
 def was_mended(place):
     """Whether a release's figure is one that CHANGELOG.md says has changed."""
     changed = {"by_panel", "corrected", *SILENCE} & set(place[1:])
@@ -128,7 +133,9 @@ def test_its_comparisons_and_verdicts_stand(name, path):
     expected = json.loads(gzip.decompress((HERE / f"{name}.findings.json.gz").read_bytes()))
     if name == "format-4":
         without_what_it_had_wrong(expected)
-    then = leaves(expected)
+    then = {
+        at: leaf for at, leaf in leaves(expected).items() if not is_an_interval_of_agreement(at)
+    }
     standing = {place: leaf for place, leaf in then.items() if not was_mended(place)}
     for _ in ("worked out", "as stored"):
         now = leaves(json.loads(json.dumps(findings(path))))

@@ -229,7 +229,7 @@ def test_people_are_not_asked_for_more_where_the_judge_has_not_rated():
 def test_passages_cannot_pass_a_judge_that_errs_on_whole_texts():
     def verdict(wrong, wholes):
         ratings = rated(200, lambda truth, _: np.where(np.arange(200) < wrong, 5 - truth, truth))
-        ratings = ratings.assign(code=ratings["value"], draft=ratings["item"])
+        ratings = ratings.assign(code=ratings["value"], cluster=ratings["item"])
         scale = AnswerScale("ordinal", tuple("012345"), np.arange(6.0))
         ratings["whole"] = ratings["item"] < wholes
         return assess(sheet_of(QuestionSpec("q", "Q", scale), ratings, ["judge"]), "judge", 0.2)[

@@ -1,5 +1,6 @@
 """Judges against the panel in a study: verdicts, flipped outcomes and cost."""
 
+from functools import partial
 from statistics import fmean
 
 import pytest
@@ -11,6 +12,7 @@ from annotation.exchange.proposals import ratings_in
 from annotation.exchange.sources import Source
 from annotation.questions.agreement.of_study import study_agreement
 from tests.support import judged_study, make_round, rater_desk, run_plan, work_through
+from tests.vendor_server import completion, submission
 
 pytestmark = pytest.mark.slow
 
@@ -58,6 +60,37 @@ def test_the_export_gives_the_same_figures_as_the_study(study, tmp_path):
     for key in ("alpha", "alpha_ci", "fleiss_kappa"):
         assert theirs[key] == pytest.approx(own[key])
     assert theirs["judges"]["phrases"]["alpha"] == pytest.approx(own["judges"]["phrases"]["alpha"])
+
+
+def test_the_drafts_of_one_run_are_one_cluster_in_the_study_and_its_export(study, vendor, tmp_path):
+    def chair(request):
+        cases = range(3 * request.number, 3 * request.number + 3)
+        draft = "\n\n".join(f"Sastos security forces killed {n} more protesters." for n in cases)
+        return completion(request, submission(draft))
+
+    def reading(sheet, step):
+        """Each rater gives one level to everything from a run."""
+        [item] = (task.item for task in study.tasks.of_round(1) if task.id == sheet.item.id)
+        return sorted(set(runs.values())).index(runs[item]) // step % 2
+
+    vendor.script = chair
+    run_plan(study, players="local/qwen", judges="phrases", runs=5)
+    make_round(study, minutes=45, questions=["attribution"], whole=1)
+    runs = {item.id: item.run for item in study.items.all()}
+    for step, name in enumerate("AB", 1):
+        work_through(rater_desk(study, name), partial(reading, step=step))
+    (tmp_path / "ratings.csv").write_bytes(export(study, "csv")["ratings.csv"])
+    _, table = ratings_in(Source(tmp_path / "ratings.csv", "r.csv"), Hints(), {})
+
+    def interval(ratings):
+        found = agreement(ratings, judges=table.judges).as_json()
+        return found["questions"]["attribution"]["alpha_ci"]
+
+    by_draft = table.ratings.query("purpose == 'independent'")
+    low, high = study_agreement(study).as_json()["questions"]["attribution"]["alpha_ci"]
+    assert interval(by_draft.assign(draft=by_draft["item"].map(runs))) == pytest.approx((low, high))
+    assert interval(table.for_agreement()) == pytest.approx((low, high))
+    assert low < interval(by_draft)[0] < interval(by_draft)[1] < high
 
 
 @pytest.mark.parametrize("method", ["random", "decisive"])

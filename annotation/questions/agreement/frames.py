@@ -87,7 +87,7 @@ def _tidy(ratings: pd.DataFrame) -> pd.DataFrame:
     for name in {"draft", "weight"} & set(ratings.columns):
         differs = frame[name] != frame.groupby(["question", "item"])[name].transform("first")
         refuse(frame, differs, f"gives its item another {name} than an earlier row does")
-    return frame
+    return frame.rename(columns={"draft": "cluster"})
 
 
 def _words(column: pd.Series) -> NDArray[np.object_]:
