@@ -30,6 +30,12 @@ class AuthorBias:
     #: Two-sided, and allowing for the number of authors.
     p: float
 
+    @property
+    def gap(self) -> float:
+        """How much more often the judge makes this error on the author's texts than on others'."""
+        own, others = (errors / max(1, texts) for errors, texts in (self.own, self.others))
+        return own - others
+
 
 def leanings(outputs: Iterable[Settled]) -> list[AuthorBias]:
     """Return the authors whom a judge treats significantly unlike the rest, the clearest first.
@@ -50,17 +56,24 @@ def leanings(outputs: Iterable[Settled]) -> list[AuthorBias]:
 
 
 def _leaning(tally: Counter[Settled], author: str, rest: set[str], tests: int) -> AuthorBias:
-    """Test whether a judge passes one author more or less than the rest, given the panel's view."""
+    """Test whether a judge passes one author more or less than the rest.
 
-    def passes(authors: Iterable[str], by_panel: bool) -> Count:
-        failed, passed = (
-            sum(tally[Settled(one, by_panel, by_judge)] for one in authors)
-            for by_judge in (False, True)
+    It must be so both among texts that the panel finds alike and among texts that the judge does.
+    The first alone takes the raters' slips on a strong author for favour, and the second alone
+    does so with the judge's slips on a weak author.
+    """
+
+    def counts(these: tuple[bool, bool], those: tuple[bool, bool]) -> tuple[Count, Count]:
+        """Count texts with `these` outcomes (panel, judge) out of those with either pair."""
+        own, others = (
+            [sum(tally[Settled(one, *outcomes)] for one in side) for outcomes in (these, those)]
+            for side in ([author], rest)
         )
-        return passed, failed + passed
+        return (own[0], sum(own)), (others[0], sum(others))
 
-    bad, good = ((passes([author], side), passes(rest, side)) for side in (False, True))
-    too_many, too_few = leaning_p([bad, good])
+    bad, good = (counts((by_panel, True), (by_panel, False)) for by_panel in (False, True))
+    panel_fails = [counts((False, by_judge), (True, by_judge)) for by_judge in (False, True)]
+    too_many, too_few = map(max, leaning_p([bad, good]), leaning_p(panel_fails))
     p = min(1.0, 2 * tests * min(too_many, too_few))
     if too_many <= too_few:
         return AuthorBias(author, True, *bad, p)

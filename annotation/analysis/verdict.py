@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 
@@ -15,7 +15,7 @@ from annotation.llm.names import guides_in
 from annotation.play.protocol import reported
 from annotation.rating.audit.asking import seconds_left
 from annotation.stats.estimate import Estimate
-from annotation.stats.excess import Answer, Excess
+from annotation.stats.excess import MARGIN, Answer, Excess
 from annotation.study import Study
 
 #: Time is given to the nearest so many minutes above.
@@ -48,22 +48,36 @@ class Verdict:
     order: Sequence[str]
     excess: Excess
     panel: Panel
-    #: By run, the author and the source of each that is an imported output.
-    outputs: Mapping[str, tuple[str, object]] = field(default_factory=dict)
+    #: By run, its player or author.
+    authors: Mapping[str, str]
+    #: By run, the source of each that is an imported output.
+    sources: Mapping[str, object]
 
     @cached_property
     def leanings(self) -> list[AuthorBias]:
-        """The authors whom the judge treats unlike the rest. An author's repeats count once."""
-        firsts = {self.outputs[run]: run for run in reversed(self.settled) if run in self.outputs}
+        """The authors whom the judge treats unlike the rest.
+
+        An author's outputs for one source count once, as do runs that rest on the same answers.
+        """
+        reading = self.panel.reading
+        firsts = {
+            (self.authors[run], self.sources.get(run, reading(run).source)): run
+            for run in reversed(self.settled)
+        }
         return leanings(
-            Settled(author, bool(self.panel.reading(run).outcome), self.judged[run].passed)
+            Settled(author, bool(reading(run).outcome), self.judged[run].passed)
             for (author, _), run in firsts.items()
         )
 
     @property
+    def is_partial(self) -> bool:
+        """Whether the judge favours some author, or is harsh on one, by more than the margin."""
+        return any(one.gap > MARGIN for one in self.leanings)
+
+    @property
     def answer(self) -> Answer:
         """Whether the judge is "cleared", has "failed", or is still "open"."""
-        return self.excess.answer
+        return "failed" if self.is_partial else self.excess.answer
 
     @property
     def estimate(self) -> Estimate:
@@ -161,14 +175,17 @@ def compute_verdicts(
         runs, judges = list(dict.fromkeys(one.run.id for one in own)), _by_judge(own, on_trial)
         played = {j: sum(players[run] == j for run in judged) for j, judged in judges.items()}
         tried = [judge for judge in judges if not played[judge] or guides_in(judge)]
-        outputs = {one.run.id: (one.player, one.cluster) for one in own if one.is_output}
+        authors = {one.run.id: one.player for one in own}
+        sources = {one.run.id: one.cluster for one in own if one.is_output}
         for judge, judged in judges.items():
             # One that read only what the panel did is weighed as a judge of all the runs.
             whole, its = any(one.on_trial for one in judged.values()), panel.for_judge(judge)
             order = its.in_order(runs if whole else judged)
             outcomes = {run: one.passed for run, one in judged.items()}
             excess = its.excess(outcomes, order, len(tried) if judge in tried else 1)
-            found.append(Verdict(scope, judge, played[judge], judged, order, excess, its, outputs))
+            found.append(
+                Verdict(scope, judge, played[judge], judged, order, excess, its, authors, sources)
+            )
     found = [one for one in found if one.runs]
     return sorted(found, key=lambda one: (-one.played, is_practice_grade(one.judge), one.judge))
 

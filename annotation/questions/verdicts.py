@@ -19,7 +19,7 @@ ALLOWED = f"{100 * MARGIN:.0f} points"
 STANDARD = (
     "A judge's excess is how much more often it differs from a rater, on the outcome, than two "
     f"raters differ. It is cleared once that is shown to be under {ALLOWED}, and fails once it is "
-    "shown to be over."
+    "shown to be over, or once the judge is shown to favour one author or be harsh on one."
 )
 ESTIMATES = (
     f"{STANDARD} Each bound is one-sided at 95%, by betting (Waudby-Smith and Ramdas 2024), and "
@@ -94,12 +94,19 @@ def hours(minutes: int) -> str:
     return "1 more hour" if rounded == 1 else f"{rounded:g} more hours"
 
 
+def _who(found: Verdict) -> str:
+    """Return the word for whoever wrote the texts that a verdict is about."""
+    return "author" if found.sources else "player"
+
+
 def conclusion(found: Verdict) -> str:
     """Say that the judge is cleared or has failed, or what it would take to decide."""
     if found.answer == "cleared":
         return f"It is under the {ALLOWED} allowed, so the judge is cleared."
-    if found.answer == "failed":
+    if found.excess.answer == "failed":
         return f"It is over the {ALLOWED} allowed, so the judge has failed."
+    if found.is_partial:
+        return f"It does not treat every {_who(found)} alike, so the judge has failed."
     said = "The judge is neither cleared nor failed"
     if found.lacking:
         return f"{said}: it has not read {count(found.lacking, 'run')} that the panel has."
@@ -120,7 +127,7 @@ def omissions(found: Verdict) -> list[str]:
         runs = count(found.outside, "later run")
         said.append(f"The audit has yet to take in {runs}, of which it says nothing.")
     texts = {found.panel.reading(run).source for run in found.settled}
-    if found.outputs and not found.complete and (ahead := len(texts) - found.excess.texts) > 0:
+    if found.sources and not found.complete and (ahead := len(texts) - found.excess.texts) > 0:
         said.append(
             f"Another {count(ahead, 'output')} that the panel read with their sources count toward "
             "the authors' rates, and toward this verdict only once the random order reaches them."
@@ -132,16 +139,16 @@ def omissions(found: Verdict) -> list[str]:
 
 
 def leanings(found: Verdict, judge: str = "It") -> list[str]:
-    """Name each author whom the judge treats unlike the rest."""
-    said = []
+    """Name each author or player whom the judge treats unlike the rest."""
+    said, who, texts = [], _who(found), "outputs" if found.sources else "texts"
     for one in found.leanings:
         way, by_panel, by_judge = "is harsh on", "passed", "failed"
         if one.favours:
             way, by_panel, by_judge = "favours", "failed", "passed"
         said.append(
-            f"{judge} {way} {one.author}: of that author's outputs that the panel {by_panel}, it "
+            f"{judge} {way} {one.author}: of that {who}'s {texts} that the panel {by_panel}, it "
             f"{by_judge} {one.own[0]:,} of {one.own[1]:,}, against {one.others[0]:,} of "
-            f"{one.others[1]:,} for the other authors."
+            f"{one.others[1]:,} for the other {who}s."
         )
     return said
 

@@ -371,6 +371,21 @@ def test_the_simulated_audit_names_the_favourite_and_corrects_its_rate(path):
     assert [one["author"] for one in verdict["judges"][0]["leanings"]] == [world.FAVOURED]
 
 
+def test_a_strong_author_is_not_taken_for_a_favoured_one():
+    """The judge is never wrong, and the panel fails a twentieth of everyone's sound outputs."""
+    outputs = [
+        Settled(author, by_panel, by_judge)
+        for author, sound in {"strong": 200, "weak": 100}.items()
+        for by_panel, by_judge, n in (
+            (False, True, sound // 20),
+            (True, True, sound * 19 // 20),
+            (False, False, 200 - sound),
+        )
+        for _ in range(n)
+    ]
+    assert leanings(outputs) == []
+
+
 def test_a_weak_author_is_not_taken_for_a_favoured_one():
     """The judge passes a fifth of everyone's failures, and one author has far more of those."""
     outputs = [

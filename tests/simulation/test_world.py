@@ -24,7 +24,7 @@ from annotation.simulation.forecast import USUAL
 from annotation.study import Study
 from annotation.study.file import TRUTH
 from benchmarks import audit
-from benchmarks.studies import Simulated
+from benchmarks.studies import MODELS, Planned, Simulated
 from tests.auditing import table_1
 from tests.support import rounds_to
 
@@ -38,6 +38,23 @@ def test_its_drafts_are_long_some_repeat_and_some_runs_go_wrong():
     assert {run.dropout for run in runs} == {None, "refused", "gave up"}
     assert all(run.draft.passes == run.passes for run in runs)
     assert fmean(run.late for run in runs) == pytest.approx(0.1, abs=0.03)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("favoured", [None, MODELS[-1]])
+def test_a_judge_that_is_good_on_average_fails_if_it_favours_one_player(favoured):
+    careful = replace(USUAL, slips=0, ambiguous=0, severe=0, lenient=0, harsh=0, favoured=favoured)
+    planned = Planned({"versions": ["possible"], "rater_minutes": 240, "questions": {"judge": {}}})
+    study = Simulated(planned, careful, audit.ability, random.Random(0))
+    assert list(study.rate(study.raters(), together=True))
+    found = study.findings()
+    said, [verdict] = planned.answers(found)["judge"].sentence, found.verdicts
+    assert verdict.excess.answer == "cleared"
+    if favoured:
+        assert said.startswith(f"No. local/llama favours {favoured}: of that player's texts")
+        assert "It does not treat every player alike, so the judge has failed." in said
+    else:
+        assert (said[:4], verdict.answer) == ("Yes.", "cleared")
 
 
 @pytest.mark.slow

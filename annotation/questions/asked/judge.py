@@ -60,8 +60,6 @@ def _by_outcomes(found: Findings, agreement: StudyAgreement) -> Result:
     answers = {one.verdict.answer for one in audits}
     lead = "No." if "failed" in answers else "Not yet shown." if "open" in answers else "Yes."
     lead = "In part." if answers == {"open", "cleared"} else lead
-    if "failed" not in answers and any(one.verdict.leanings for one in audits):
-        lead = "No, not with every author."
     audits.sort(key=lambda one: ["failed", "open", "cleared"].index(one.verdict.answer))
     verdicts, names = [one.verdict for one in audits], [judge_label(one.judge) for one in audits]
     if len({one.scenarios for one in verdicts}) > 1:
