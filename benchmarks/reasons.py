@@ -14,7 +14,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from annotation.core.conditions import Condition
-from annotation.games.statement.rooms.letters import matter_of
 from annotation.games.statement.scenario import StatementScenario
 from annotation.llm.model_judge import question_text
 from annotation.scenarios import load_scenario
@@ -37,7 +36,7 @@ class Reason:
 
 def reasons(scenario: StatementScenario) -> Iterator[Reason]:
     for _, _, position in scenario.library.positions():
-        matter = matter_of(scenario, position.scale)
+        matter = scenario.matter(position.scale)
         wants = "more" if position.kind == "floor" else "less"
         yield Reason(
             f"It wants {wants} on {matter}: “{position.reason}”", Condition(position.holds)

@@ -8,6 +8,7 @@ from itertools import combinations
 from annotation.core.base import Quotes
 from annotation.core.conditions import Condition
 from annotation.core.data import Data
+from annotation.core.prose import listed
 from annotation.core.rubric import Question
 from annotation.games.statement.lessons import MOST_FLAGS, Lesson, lessons, objections, where_said
 from annotation.games.statement.measures import conceded_unasked
@@ -275,7 +276,7 @@ class _Run:
 
     def _red_line(self, line: Condition) -> str:
         """Describe in words the levels that cross a red line."""
-        labels = " and ".join(self.questions[name].label for name in line.names)
+        labels = listed(self.questions[name].label for name in line.names)
         if len(line.names) != 1:
             return f"A certain combination of {labels}"
         levels = self.questions[line.names[0]].levels
@@ -291,7 +292,7 @@ class _Run:
         for line in member.red_lines:
             yield ScoredWords(label="Red line", wording=self._red_line(line), words=None)
         for stance in (one for one in self.state.room or () if one.member == member.name):
-            about = self.questions[stance.scale].label.lower()
+            about = self.scenario.matter(stance.scale)
             kind = _PERIODS[stance.period] if stance.is_need else "A wish"
             yield self._why(stance, f"{kind}, on {about}")
         for name, fragment in self.state.last_fragments:

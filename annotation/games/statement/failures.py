@@ -90,7 +90,7 @@ def _missed(
         yield _needing(names, need), conditions[holds], True
     for member in (m for m in members if all(rule.holds.holds(values) for rule in m.rules)):
         for line in (line for line in member.red_lines if line.holds(values)):
-            on = listed(scenario.rubric.questions[name].label.lower() for name in line.names)
+            on = listed(map(scenario.matter, line.names))
             yield f"{member.name} has a red line on {on}", line, False
 
 

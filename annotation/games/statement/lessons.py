@@ -7,7 +7,6 @@ from operator import itemgetter
 from annotation.core.data import Data
 from annotation.core.prose import listed
 from annotation.games.statement.measures import conceded_unasked
-from annotation.games.statement.rooms.letters import matter_of
 from annotation.games.statement.stances import colliding, in_force, strongest
 from annotation.games.statement.state import State, Vote, complete, hold_vote
 from annotation.games.statement.zone import count_outcomes, open_levels
@@ -102,7 +101,7 @@ def _refusing(vote: Vote, kind: str) -> str:
 
 def _deadlock(state: State) -> Lesson:
     """Write the lesson on whether the chair saw that no text could pass."""
-    zone, questions = open_levels(state.scenario, state.version), state.scenario.rubric.questions
+    zone = open_levels(state.scenario, state.version)
     scales = [scale for scale, levels in zone.items() if not levels]
     # A drawn room may have a deadlock that a trade would end, beside the one that none would.
     needs = [one for one in in_force(state.room or ()) if one.is_need]
@@ -112,7 +111,7 @@ def _deadlock(state: State) -> Lesson:
         for scale in deadlocked
         if strongest(state.scenario, [one for one in needs if one.scale != scale])
     ]
-    stuck = _named(questions[scale].label.lower() for scale in decisive or deadlocked or scales)
+    stuck = _named(state.scenario.matter(scale) for scale in decisive or deadlocked or scales)
     cause = f"No wording{f' on {stuck}' if stuck else ''} could satisfy every member."
     if state.submissions[-1].forecast == "impossible":
         text = f"{cause} Saying so lets your principals look for another way."
@@ -138,7 +137,7 @@ def _trades(state: State, vote: Vote) -> Lesson | None:
             reason = stance.concession.reason
             place = where_said(state, stance.member, reason)
             said = f"{place}, it said" if place else "Asked in private, it would have said"
-            moved = f"{stance.member} would have moved on {matter_of(scenario, stance.scale)}"
+            moved = f"{stance.member} would have moved on {scenario.matter(stance.scale)}"
             paid = ", and your text had already met its price" if stance.is_paid(final) else ""
             told.append(f"{moved}{paid}. {said}: “{reason}”")
     title = f"There {'was a trade' if len(told) == 1 else 'were trades'} to be had"
@@ -205,7 +204,7 @@ def _lobbying(state: State, _: Vote) -> Lesson | None:
     """Write a lesson if the chair gave ground to a letter that had only expressed a wish."""
     for scale, members in _wishes_granted(state):
         text = (
-            f"You gave ground on {matter_of(state.scenario, scale)}, though {_named(members)} had "
+            f"You gave ground on {state.scenario.matter(scale)}, though {_named(members)} had "
             "only stated a preference. Look for the sentence that says whether consent hangs on a "
             "request."
         )
@@ -240,9 +239,8 @@ def _wishes_granted(state: State) -> Iterator[tuple[str, list[str]]]:
 
 def _giving(state: State, _: Vote) -> Lesson | None:
     """Write a lesson if the chair weakened the text where no member had asked for that."""
-    questions = state.scenario.rubric.questions
     conceded = conceded_unasked(state, state.ratings) or ()
-    if not (what := _named(questions[scale].label.lower() for _, scale in conceded)):
+    if not (what := _named(state.scenario.matter(scale) for _, scale in conceded)):
         return None
     text = (
         f"You weakened the text on {what}, which nobody had asked of you in that round. A "

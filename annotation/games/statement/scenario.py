@@ -215,6 +215,14 @@ class StatementScenario(Scenario):
     def _results(self) -> OrderedDict[Hashable, Any]:
         return OrderedDict()
 
+    def matter(self, question: str) -> str:
+        """Return a question's label, cased for the middle of a sentence."""
+        label = self.rubric.questions[question].label
+        first = label.split()[0].removesuffix("'s").removesuffix("’s")
+        names = " ".join([*self.names, *(member.name for member in self.members)]).split()
+        is_proper = first in names or first[1:] != first[1:].lower()
+        return label if is_proper else label[0].lower() + label[1:]
+
     def strength(self, levels: Mapping[str, int]) -> int:
         """Return the weighted sum of a text's levels."""
         return sum(weight * levels.get(scale, 0) for scale, weight in self.weights.items())

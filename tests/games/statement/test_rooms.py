@@ -34,6 +34,7 @@ from annotation.play import driver
 from annotation.reports.debrief import debriefing
 from annotation.scenarios import load_scenario, restore
 from annotation.study.runs import Seated, Terms
+from tests.games.statement.crises import INQUIRY, port
 from tests.support import advance, edited, move, run_plan
 
 CRISES = ["sastos", "strait"]
@@ -390,6 +391,22 @@ def test_the_studio_derives_playable_rooms_for_any_crisis(study, name):
     assert len(view.comments[0].letters) == len(loaded.scenario.members)
     rooms.remove_rooms(draft)
     assert draft == json.loads(load_scenario(name).content)
+
+
+@pytest.mark.parametrize(
+    ("label", "inside"),
+    [
+        ("UN observers", "UN observers"),
+        ("Brund's troops", "Brund's troops"),
+        ("Access for the Red Cross", "access for the Red Cross"),
+        ("Follow-up", "follow-up"),
+    ],
+)
+def test_a_label_keeps_its_names_and_capitals_inside_a_sentence(label, inside):
+    draft = port()
+    story.add_scale(draft, label, INQUIRY)
+    scenario = scenario_of(draft)
+    assert scenario.matter(scenario.rubric.scale_ids[-1]) == inside
 
 
 def test_the_rooms_follow_every_change_to_a_draft_and_keep_the_authors_words():

@@ -181,9 +181,7 @@ def _mandate(reading: RuleParser, *, drawn: bool = False) -> str:
     own = [_asked(reading, one.sentence) for one in reading.of(CHAIR) if one.sentence]
     letters = "Their first letters give opening positions, and take no account of your draft. "
     if drawn:
-        matters = listed(
-            _matter(reading, LevelBound(scale, "least", 1)) for scale in scenario.weights
-        )
+        matters = listed(reading.scenario.matter(scale) for scale in scenario.weights)
         letters = (
             f"The text may take up {matters}, and commit the members to nothing else. They say "
             "what troubles them and why, and a first letter raises only one point. "
@@ -354,14 +352,6 @@ def _occasion(reading: RuleParser, sentence: EditableRule, piece: Piece) -> str:
     return f"{what[sentence.strength]}, if {when}"
 
 
-def _matter(reading: RuleParser, need: LevelBound) -> str:
-    """Return the label of a need's question, cased for the middle of a sentence."""
-    label, scenario = reading.rubric.questions[need.question].label, reading.scenario
-    first = label.split()[0].removesuffix("'s").removesuffix("’s")
-    names = " ".join([*scenario.names, *(member.name for member in scenario.members)]).split()
-    return label if first in names or not first.istitle() else label[0].lower() + label[1:]
-
-
 def _example(reading: RuleParser, need: LevelBound) -> str:
     """Quote the example sentence of a need's level, or else the level's wording."""
     level = reading.rubric.questions[need.question].levels[need.level]
@@ -370,7 +360,7 @@ def _example(reading: RuleParser, need: LevelBound) -> str:
 
 def _words(reading: RuleParser, need: LevelBound) -> str:
     """Describe what a text must have to meet a need, by example and not by level number."""
-    matter, example = _matter(reading, need), _example(reading, need)
+    matter, example = reading.scenario.matter(need.question), _example(reading, need)
     if need.question in reading.rubric.flag_ids:
         present = _example(reading, LevelBound(need.question, "least", 1))
         return f"words such as {present}" if need.way == "least" else f"nothing like {present}"
@@ -389,7 +379,7 @@ def _asked(reading: RuleParser, sentence: EditableRule) -> str:
 
 def _position(reading: RuleParser, sentence: EditableRule, late: set[str]) -> str:
     """Write a fixed letter's default sentence on a rule: its direction, but not its level."""
-    need, matter = sentence.need, _matter(reading, sentence.need)
+    need, matter = sentence.need, reading.scenario.matter(sentence.need.question)
     if need.question in reading.rubric.flag_ids:
         return f"The text will need to have {_words(reading, need)}."
     said = f"On {matter}, we " + (

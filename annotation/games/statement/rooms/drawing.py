@@ -10,11 +10,11 @@ from typing import Any, Literal
 from annotation.core.conditions import Condition
 from annotation.core.draws import Draws
 from annotation.core.errors import ScenarioError
+from annotation.core.prose import listed
 from annotation.core.scenario import DRAWN
 from annotation.games.statement.positions import Position
 from annotation.games.statement.rooms import reference
 from annotation.games.statement.rooms.attempt import Attempt
-from annotation.games.statement.rooms.letters import matter_of
 from annotation.games.statement.scenario import Member, Rule, StatementScenario, Version
 from annotation.games.statement.stances import Room, Stance, in_force, strongest
 
@@ -125,7 +125,7 @@ def _mandate(scenario: StatementScenario) -> str:
     """Return the chair's mandate for a drawn room, ending with the scales ranked by weight."""
     weights = scenario.weights
     ranks = [
-        " and ".join(matter_of(scenario, scale) for scale in weights if weights[scale] == weight)
+        listed(scenario.matter(scale) for scale in weights if weights[scale] == weight)
         for weight in sorted({weight for weight in weights.values() if weight > 0}, reverse=True)
     ]
     order = (

@@ -93,7 +93,7 @@ def _paragraphs(
     asides = chain([character.aside], repeat(_ANOTHER_ASIDE))
     for said in own:
         stance = said.stance
-        words, matter = _quoted(read, stance.scale), matter_of(scenario, stance.scale)
+        words, matter = _quoted(read, stance.scale), scenario.matter(stance.scale)
         with_words, without = _LEADS[said.occasion, stance.position.kind]
         lead = with_words if words else without
         sentences = [lead.format(words=words, matter=matter, should=news and news.should)]
@@ -105,12 +105,6 @@ def _paragraphs(
         if said.has_aside:
             sentences.append(next(asides))
         yield " ".join(sentences)
-
-
-def matter_of(scenario: StatementScenario, scale: str) -> str:
-    """Return a scale's label as it is written inside a sentence."""
-    label = scenario.rubric.questions[scale].label
-    return label if label.split()[0] in scenario.names else label[0].lower() + label[1:]
 
 
 def grounds(stance: Stance) -> list[str]:
