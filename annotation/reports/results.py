@@ -27,6 +27,7 @@ from annotation.reports.comparison import tables
 from annotation.reports.comparison.exhibits import analysis_chart, comparison_charts
 from annotation.reports.comparison.league import judge_split, league_chart
 from annotation.reports.comparison.published import rank_published
+from annotation.reports.protocol.departures import departures
 from annotation.reports.runs import score_warning_blocks, score_warnings
 from annotation.stats.estimate import share_of
 from annotation.study import Study
@@ -163,8 +164,11 @@ def terminal_results(study: Study, scenario: str | None, measure: str | None) ->
         return [Words("There are no runs yet.")]
     runs = {one.run.id for one in found.scored}
     own = (one for each in found.analyses.values() for one in each if one.chart != "lines")
+    frozen = governing_protocol(study, scenario)
+    departed = " ".join(departures(study, found)) if frozen else ""
     return [
-        *answers_for_study(study, found, governing_protocol(study, scenario), measure),
+        *answers_for_study(study, found, frozen, measure),
+        *([Words(departed, lead="Departures from the protocol, so far")] if departed else []),
         *(
             block
             for one in found.choices

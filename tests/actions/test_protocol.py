@@ -182,6 +182,7 @@ def test_batches_and_the_round_take_their_defaults_from_it(study, vendor, cli):
         "The panel has 0 raters, and 4 were planned.",
     ]
     freeze(study, judges="local/llama", runs=1)
+    assert "The protocol was amended" in " ".join(cli("report").split())
     assert cli("run --player local/phi --json")["completed"] == 2
     assert study.runs.all()[-1].terms.judge == "local/llama"
 
