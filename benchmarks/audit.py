@@ -25,8 +25,7 @@ from typing import Any
 
 from annotation.analysis.findings import Findings
 from annotation.analysis.scored import PEOPLE
-from annotation.reports.comparison.league import league_table
-from annotation.reports.comparison.tables import JUDGE_ONLY
+from annotation.reports.comparison.league import TOO_FEW_READ, league_table
 from annotation.simulation import world
 from annotation.simulation.forecast import USUAL
 from annotation.simulation.world import Assumptions, Draft, Levels, Rater, World
@@ -99,13 +98,15 @@ WORLDS: dict[str, Callable[[], Assumptions]] = {
 
 
 def printed_rates(found: Findings) -> dict[str, tuple[float, float, float, bool]]:
-    """Read each player's figure by the panel off the report's table, and whether it is marked."""
+    """Read each player's figure off the report's table, and whether it has only the judge's."""
     [league], rates = found.leagues, {}
     table = league_table(found, league, league.reported[0], None)
     column = next((n for n, name in enumerate(table.header) if name.endswith("panel")), 1)
     for row in table.rows:
-        value, low, high = (int(n) / 100 for n in re.findall(r"(\d+)%", row[column])[:3])
-        rates[row[0]] = value, low, high, JUDGE_ONLY in row[column]
+        by_judge = column == 1 or row[column] == TOO_FEW_READ
+        cell = row[1 if by_judge else column]
+        value, low, high = (int(n) / 100 for n in re.findall(r"(\d+)%", cell)[:3])
+        rates[row[0]] = value, low, high, by_judge
     return rates
 
 

@@ -39,7 +39,7 @@ from annotation.stats.contrast import of_pairs
 from annotation.stats.difference import Difference
 from annotation.stats.estimate import Estimate
 
-_TOO_FEW = "Too few read"
+TOO_FEW_READ = "Too few read"
 
 
 def scoring_basis(found: Comparison, measure: Measure) -> str:
@@ -67,7 +67,7 @@ def league_table(whole: Findings, found: Comparison, measure: Measure, first: st
         }
         if read:
             cells = {
-                label: panel_cell(rate) if rate.by_panel else _TOO_FEW
+                label: panel_cell(rate) if rate.by_panel else TOO_FEW_READ
                 for label, rate in read.rates.items()
             }
             columns[f"{name}, by the panel"] = cells
