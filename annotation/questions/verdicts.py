@@ -130,7 +130,7 @@ def omissions(found: Verdict) -> list[str]:
     if found.sources and not found.complete and (ahead := len(texts) - found.excess.texts) > 0:
         said.append(
             f"Another {count(ahead, 'output')} that the panel read with their sources count toward "
-            "the authors' rates, and toward this verdict only once the random order reaches them."
+            "the authors' rates, and toward the excess only once the random order reaches them."
         )
     if raters := found.panel.set_aside:
         who = count(len(raters), "rater")
