@@ -98,7 +98,7 @@ def false_passes(luck: np.random.Generator, weight: float) -> tuple[float, float
 def main() -> None:
     luck, within = np.random.default_rng(1), True
     print(
-        "| Figure (its true value) | 100 items | 30 items | 100 from 20 drafts |\n|---|---|---|---|"
+        "| Figure (its true value) | 100 items | 30 items | 100 in 20 clusters |\n|---|---|---|---|"
     )
     for name, shares in agreement_rows(luck):
         print(f"| {name} | {' | '.join(f'{share:.1%}' for share in shares)} |")
