@@ -70,7 +70,7 @@ def report(
 ) -> None:
     """How people and models compare, every measure, and the report to publish."""
     from annotation.reports.as_json import report_json
-    from annotation.reports.results import terminal_results
+    from annotation.reports.document import terminal_results
 
     files = _write_report(study, scenario, measure, html, to) if html or to else []
     pages = _write_site(study, site, scenario, measure) if site else []

@@ -10,8 +10,9 @@ from annotation.questions.caveats import (
     grave_caveats,
 )
 from annotation.reports import checklist, failures, methods, results
-from annotation.reports.answers import answers, governing_protocol, model_names
+from annotation.reports.answers import answers, answers_for_study, governing_protocol, model_names
 from annotation.reports.blocks import Block, Words
+from annotation.reports.comparison.exhibits import analysis_chart
 from annotation.reports.comparison.league import league_table, scoring_basis
 from annotation.reports.glossary import Glossary
 from annotation.reports.latest import latest_agreement
@@ -19,6 +20,7 @@ from annotation.reports.naming import renaming
 from annotation.reports.printed import Document, Section, section, today
 from annotation.reports.private_words import PrivateWords
 from annotation.reports.protocol.departures import departures
+from annotation.reports.runs import score_warning_blocks, score_warnings
 from annotation.reports.supplement import supplement_and_appendix
 from annotation.study import Study
 
@@ -87,6 +89,33 @@ def document(study: Study, scenario: str | None = None, measure: str | None = No
         study.is_rehearsal,
         explained(appendix),
     )
+
+
+def terminal_results(study: Study, scenario: str | None, measure: str | None) -> list[Block]:
+    """Return all of a study's results for a terminal.
+
+    The agreement tables, the methods and other studies' figures are left to the report.
+    """
+    found = findings(study, scenario, measure)
+    if not found.scored:
+        return [Words("There are no runs yet.")]
+    runs = {one.run.id for one in found.scored}
+    own = (one for each in found.analyses.values() for one in each if one.chart != "lines")
+    frozen = governing_protocol(study, scenario)
+    departed = " ".join(departures(study, found)) if frozen else ""
+    return [
+        *answers_for_study(study, found, frozen, measure),
+        *([Words(departed, lead="Departures from the protocol, so far")] if departed else []),
+        *(
+            block
+            for one in found.choices
+            for block in results.whole_comparison(found, one, one.measure(measure))
+        ),
+        *map(analysis_chart, own),
+        *results.behind_the_figures(found),
+        *results.whose_runs_count(found.standings),
+        *score_warning_blocks([mark for mark in score_warnings(study) if mark.run in runs]),
+    ]
 
 
 def _title(found: Findings, agreement: StudyAgreement) -> str:

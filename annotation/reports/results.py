@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from annotation.analysis.findings import Comparison, Findings, findings
+from annotation.analysis.findings import Comparison, Findings
 from annotation.analysis.league import corrected
 from annotation.analysis.ranking import contests, ranking
 from annotation.analysis.scored import JUDGED_BY, SETTING, in_play, pool, rescorings
@@ -21,16 +21,12 @@ from annotation.questions.leads import (
 )
 from annotation.questions.wording import out_of
 from annotation.reports import baseline
-from annotation.reports.answers import answers_for_study, governing_protocol
 from annotation.reports.blocks import Block, Detail, Words
 from annotation.reports.comparison import tables
-from annotation.reports.comparison.exhibits import analysis_chart, comparison_charts
+from annotation.reports.comparison.exhibits import comparison_charts
 from annotation.reports.comparison.league import judge_split, league_chart
 from annotation.reports.comparison.published import rank_published
-from annotation.reports.protocol.departures import departures
-from annotation.reports.runs import score_warning_blocks, score_warnings
 from annotation.stats.estimate import share_of
-from annotation.study import Study
 
 FIXED = "No score can change these results, so the panel's rates are the judge's."
 
@@ -152,30 +148,3 @@ def for_reference(published: Published) -> list[Block]:
     """Give another study's published figures, as a sentence and a table."""
     found = rank_published(published)
     return [Words(found.sentence), found.table()]
-
-
-def terminal_results(study: Study, scenario: str | None, measure: str | None) -> list[Block]:
-    """Return all of a study's results for a terminal.
-
-    The agreement tables, the methods and other studies' figures are left to the report.
-    """
-    found = findings(study, scenario, measure)
-    if not found.scored:
-        return [Words("There are no runs yet.")]
-    runs = {one.run.id for one in found.scored}
-    own = (one for each in found.analyses.values() for one in each if one.chart != "lines")
-    frozen = governing_protocol(study, scenario)
-    departed = " ".join(departures(study, found)) if frozen else ""
-    return [
-        *answers_for_study(study, found, frozen, measure),
-        *([Words(departed, lead="Departures from the protocol, so far")] if departed else []),
-        *(
-            block
-            for one in found.choices
-            for block in whole_comparison(found, one, one.measure(measure))
-        ),
-        *map(analysis_chart, own),
-        *behind_the_figures(found),
-        *whose_runs_count(found.standings),
-        *score_warning_blocks([mark for mark in score_warnings(study) if mark.run in runs]),
-    ]

@@ -21,9 +21,8 @@ from annotation.questions.agreement.outcomes import outcomes
 from annotation.reports.as_json import report_json
 from annotation.reports.blocks import Table, unfolded
 from annotation.reports.debrief import debriefing
-from annotation.reports.document import document
+from annotation.reports.document import document, terminal_results
 from annotation.reports.latest import latest_agreement
-from annotation.reports.results import terminal_results
 from annotation.study import Study
 from annotation.study.people import Role
 from annotation.study.ratings import Asking
