@@ -93,7 +93,7 @@ def fatal(model: Model, fault: CallFault) -> Halt | None:
             f"No host of {model.base} charges under {DEAREST_HOST} times the price that Penholder "
             "has for it, so the cap on cost could not be kept. Choose another host, or clear the "
             "cap.",
-            f"Or give the host's price with --price {model.base}=INPUT,OUTPUT.",
+            command=f"Or give the host's price with --price {model.base}=INPUT,OUTPUT.",
         )
     words = {
         "access": f"{provider} does not let this account or key use {model.id} ({fault}).",
