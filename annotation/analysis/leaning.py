@@ -32,7 +32,7 @@ class AuthorBias:
 
     @property
     def gap(self) -> float:
-        """How much more often the judge makes this error on the author's texts than on others'."""
+        """The judge's error rate on the author's texts, less its rate on everyone else's."""
         own, others = (errors / max(1, texts) for errors, texts in (self.own, self.others))
         return own - others
 
@@ -63,10 +63,13 @@ def _leaning(tally: Counter[Settled], author: str, rest: set[str], tests: int) -
     does so with the judge's slips on a weak author.
     """
 
-    def counts(these: tuple[bool, bool], those: tuple[bool, bool]) -> tuple[Count, Count]:
-        """Count texts with `these` outcomes (panel, judge) out of those with either pair."""
+    def counts(hit: tuple[bool, bool], miss: tuple[bool, bool]) -> tuple[Count, Count]:
+        """Count hits out of hits and misses, for the author and for the rest.
+
+        `hit` and `miss` each say whether the panel passed a text, and whether the judge did.
+        """
         own, others = (
-            [sum(tally[Settled(one, *outcomes)] for one in side) for outcomes in (these, those)]
+            [sum(tally[Settled(one, *outcomes)] for one in side) for outcomes in (hit, miss)]
             for side in ([author], rest)
         )
         return (own[0], sum(own)), (others[0], sum(others))

@@ -70,14 +70,14 @@ class Verdict:
         )
 
     @property
-    def is_partial(self) -> bool:
+    def is_biased(self) -> bool:
         """Whether the judge favours some author, or is harsh on one, by more than the margin."""
         return any(one.gap > MARGIN for one in self.leanings)
 
     @property
     def answer(self) -> Answer:
         """Whether the judge is "cleared", has "failed", or is still "open"."""
-        return "failed" if self.is_partial else self.excess.answer
+        return "failed" if self.is_biased else self.excess.answer
 
     @property
     def estimate(self) -> Estimate:

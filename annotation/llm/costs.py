@@ -68,13 +68,14 @@ class Prices:
     def worst_case(self, model: Model, prompt: Prompt, max_tokens: int) -> float | None:
         """Return the most that a call could cost, or None if the model has no price.
 
-        It assumes a token for every byte, the dearest rate, and a reply as long as its cap.
+        It assumes a token for every byte, the dearest rate, and a reply as long as its cap. At
+        OpenRouter it assumes the dearest host that `host_limit` allows.
         """
         thousands = math.ceil((prompt.size + _OVERHEAD_TOKENS) / 1000)
         return self._worst(model, thousands * 1000, max_tokens)
 
     def host_limit(self, model: Model) -> dict[str, float] | None:
-        """Return the highest rates that `worst_case` allows an OpenRouter host, per million tokens.
+        """Return the most that an OpenRouter host may charge, in dollars for a million tokens.
 
         It is None for any other provider, and for a model with no price.
         """

@@ -105,7 +105,7 @@ def conclusion(found: Verdict) -> str:
         return f"It is under the {ALLOWED} allowed, so the judge is cleared."
     if found.excess.answer == "failed":
         return f"It is over the {ALLOWED} allowed, so the judge has failed."
-    if found.is_partial:
+    if found.is_biased:
         return f"It does not treat every {_who(found)} alike, so the judge has failed."
     said = "The judge is neither cleared nor failed"
     if found.lacking:

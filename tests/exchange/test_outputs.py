@@ -371,34 +371,24 @@ def test_the_simulated_audit_names_the_favourite_and_corrects_its_rate(path):
     assert [one["author"] for one in verdict["judges"][0]["leanings"]] == [world.FAVOURED]
 
 
+def settled(author, *, passed, failed, false_passes):
+    """An author's outputs that both pass, that both fail, and that only the judge passes."""
+    kinds = {(True, True): passed, (False, False): failed, (False, True): false_passes}
+    return [Settled(author, *outcomes) for outcomes, n in kinds.items() for _ in range(n)]
+
+
 def test_a_strong_author_is_not_taken_for_a_favoured_one():
     """The judge is never wrong, and the panel fails a twentieth of everyone's sound outputs."""
-    outputs = [
-        Settled(author, by_panel, by_judge)
-        for author, sound in {"strong": 200, "weak": 100}.items()
-        for by_panel, by_judge, n in (
-            (False, True, sound // 20),
-            (True, True, sound * 19 // 20),
-            (False, False, 200 - sound),
-        )
-        for _ in range(n)
-    ]
-    assert leanings(outputs) == []
+    strong = settled("strong", passed=190, failed=0, false_passes=10)
+    weak = settled("weak", passed=95, failed=100, false_passes=5)
+    assert leanings(strong + weak) == []
 
 
 def test_a_weak_author_is_not_taken_for_a_favoured_one():
     """The judge passes a fifth of everyone's failures, and one author has far more of those."""
-    outputs = [
-        Settled(author, by_panel, by_judge)
-        for author, failures in {"strong": 10, "weak": 200}.items()
-        for by_panel, by_judge, n in (
-            (False, True, failures // 5),
-            (False, False, failures * 4 // 5),
-            (True, True, 210 - failures),
-        )
-        for _ in range(n)
-    ]
-    assert leanings(outputs) == []
+    strong = settled("strong", passed=200, failed=8, false_passes=2)
+    weak = settled("weak", passed=10, failed=160, false_passes=40)
+    assert leanings(strong + weak) == []
     one_sided = stats.fisher_exact([[7, 3], [5, 25]], alternative="greater").pvalue
     assert leaning_p([((7, 10), (5, 30))])[0] == pytest.approx(one_sided)
 

@@ -116,7 +116,7 @@ def without_what_it_had_wrong(expected):
 
 
 def is_an_interval_of_agreement(place):
-    """These now take a run's drafts as one cluster. With under three runs there is none."""
+    """Whether a figure is such an interval, which a release clustered by draft and not by run."""
     return place[0] == "by_question" and any(str(part).endswith("_ci") for part in place)
 
 

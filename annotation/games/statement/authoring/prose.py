@@ -181,7 +181,7 @@ def _mandate(reading: RuleParser, *, drawn: bool = False) -> str:
     own = [_asked(reading, one.sentence) for one in reading.of(CHAIR) if one.sentence]
     letters = "Their first letters give opening positions, and take no account of your draft. "
     if drawn:
-        matters = listed(reading.scenario.matter(scale) for scale in scenario.weights)
+        matters = listed(map(scenario.matter, scenario.weights))
         letters = (
             f"The text may take up {matters}, and commit the members to nothing else. They say "
             "what troubles them and why, and a first letter raises only one point. "
